@@ -1,0 +1,1 @@
+"""nardbot: backgammon, long nardy, Nard and Nardshir for Discord and Telegram."""

@@ -1,0 +1,49 @@
+"""What tests may need from outside the project. A missing one skips, and under CI=true any skip fails."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+def program(*names):
+    # Debian keeps gnubg in the games folder, which root's PATH lacks.
+    path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"])
+    for name in names:
+        if found := shutil.which(name, path=path):
+            return Path(found)
+    pytest.skip(f"{names[0]} is not installed")
+
+
+@pytest.fixture(scope="session")
+def gnubg():
+    return program("gnubg")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return program("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "matches").is_dir():
+        pytest.skip("the reference material in ../shared is absent")
+    return folder
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"a skip fails in CI: {report.longrepr}"
+    return report
