@@ -1,0 +1,67 @@
+"""The rules of the four games. Pure: frozen values, and no input, output, clock or randomness."""
+
+from .cube import Cube
+from .dice import ROLLS, Dice, parse_dice
+from .errors import Ambiguous, Illegal, Refusal, Unreadable
+from .events import Conceded, Declined, Doubled, Event, Offered, Opened, Passed, Played, Resigned, Rolled, Took
+from .game import Ending, Game, Phase, Result
+from .match import SINGLE_GAME, Match
+from .notation import format_play, parse_play
+from .plays import Play, PlayTree, legal_plays
+from .position import BAR, CHECKERS, OFF, Position
+from .position_text import format_position, parse_position
+from .record import Record
+from .referee import apply, replay
+from .steps import Step
+from .variant import Variant
+from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, VARIANTS, parse_variant
+
+__all__ = [
+    "BACKGAMMON",
+    "BAR",
+    "CHECKERS",
+    "LONG_NARDY",
+    "NARD",
+    "NARDSHIR",
+    "OFF",
+    "ROLLS",
+    "SINGLE_GAME",
+    "VARIANTS",
+    "Ambiguous",
+    "Conceded",
+    "Cube",
+    "Declined",
+    "Dice",
+    "Doubled",
+    "Ending",
+    "Event",
+    "Game",
+    "Illegal",
+    "Match",
+    "Offered",
+    "Opened",
+    "Passed",
+    "Phase",
+    "Play",
+    "PlayTree",
+    "Played",
+    "Position",
+    "Record",
+    "Refusal",
+    "Resigned",
+    "Result",
+    "Rolled",
+    "Step",
+    "Took",
+    "Unreadable",
+    "Variant",
+    "apply",
+    "format_play",
+    "format_position",
+    "legal_plays",
+    "parse_dice",
+    "parse_play",
+    "parse_position",
+    "parse_variant",
+    "replay",
+]

@@ -1,0 +1,107 @@
+"""Matches and events as JSON values, for the database and for the computer's process.
+
+Stored games depend on this form. A change needs a new FORMAT, and the old one must still be read.
+"""
+
+from typing import Any
+
+from .cube import Cube
+from .events import Conceded, Declined, Doubled, Event, Offered, Opened, Passed, Played, Resigned, Rolled, Took
+from .game import Ending, Game, Phase, Result
+from .match import Match
+from .position import BAR, CHECKERS, Position
+from .steps import Step
+from .variants import VARIANTS
+
+FORMAT = 1
+
+_EVENTS: dict[str, type[Event]] = {
+    "opened": Opened,
+    "rolled": Rolled,
+    "played": Played,
+    "doubled": Doubled,
+    "took": Took,
+    "passed": Passed,
+    "offered": Offered,
+    "declined": Declined,
+    "resigned": Resigned,
+    "conceded": Conceded,
+}
+_KINDS = {event: kind for kind, event in _EVENTS.items()}
+
+
+def dump_event(event: Event) -> list[Any]:
+    """The event's kind, then its fields in order."""
+    return [_KINDS[type(event)], *(getattr(event, name) for name in event.__match_args__)]
+
+
+def load_event(data: list[Any]) -> Event:
+    kind, *fields = data
+    if kind == "played":
+        fields[-1] = _steps(fields[-1])
+    elif kind in ("opened", "rolled"):
+        fields[-1] = tuple(fields[-1])
+    return _EVENTS[kind](*fields)
+
+
+def dump_match(match: Match) -> dict[str, Any]:
+    game = match.game
+    return {
+        "format": FORMAT,
+        "variant": match.variant.name,
+        "length": match.length,
+        "score": match.score,
+        "number": match.number,
+        "turn": match.turn,
+        "crawford_played": match.crawford_played,
+        "winner": match.winner,
+        "unlimited_cube": match.unlimited_cube,
+        "sides": game.position[:2],
+        "pins": [sorted(game.position.mover_pins), sorted(game.position.opponent_pins)],
+        "mover": game.mover,
+        "phase": game.phase.value,
+        "dice": game.dice,
+        "steps": game.steps,
+        "cube": game.cube,
+        "crawford": game.crawford,
+        "offer": game.offer and [game.offer.seat, game.offer.value],
+        "offered": sorted(game.offered),
+        "result": game.result,
+    }
+
+
+def load_match(data: dict[str, Any]) -> Match:
+    """Raises ValueError, LookupError or TypeError for anything that `dump_match` did not write."""
+    if data["format"] != FORMAT:
+        raise ValueError(f"unknown match format {data['format']!r}")
+    mover, opponent = map(tuple, data["sides"])
+    if any(len(side) != BAR + 1 or sum(side) != CHECKERS for side in (mover, opponent)):
+        raise ValueError("a side does not have 15 checkers")
+    result = data["result"]
+    game = Game(
+        Position(mover, opponent, *map(frozenset, data["pins"])),
+        data["mover"],
+        Phase(data["phase"]),
+        data["dice"] and tuple(data["dice"]),
+        _steps(data["steps"]),
+        Cube(*data["cube"]),
+        data["crawford"],
+        data["offer"] and Offered(*data["offer"]),
+        frozenset(data["offered"]),
+        result and Result(result[0], result[1], result[2], Ending(result[3])),
+    )
+    return Match(
+        VARIANTS[data["variant"]],
+        data["length"],
+        game,
+        tuple(data["score"]),
+        data["number"],
+        data["turn"],
+        data["crawford_played"],
+        data["winner"],
+        data["unlimited_cube"],
+    )
+
+
+def _steps(data: list[list[Any]]) -> tuple[Step, ...]:
+    return tuple(Step(*step) for step in data)

@@ -1,0 +1,76 @@
+"""What can happen in a match. Its history is a list of these, and replaying them gives its state."""
+
+from dataclasses import dataclass
+
+from .dice import Dice
+from .steps import Step
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """The opening throw, one die for each seat. After a finished game it begins the next one."""
+
+    dice: Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled:
+    seat: int
+    dice: Dice
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """A whole turn. No steps means that no move was legal."""
+
+    seat: int
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubled:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Took:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    """An offer to resign the game at `value`, before the cube."""
+
+    seat: int
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Declined:
+    """This seat turns down the opponent's offer to resign."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Resigned:
+    """This seat loses the game at `value`, before the cube: the largest possible, or one that was agreed."""
+
+    seat: int
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Conceded:
+    """This seat loses the whole match, by giving it up or by running out of time."""
+
+    seat: int
+    timed_out: bool = False
+
+
+Event = Opened | Rolled | Played | Doubled | Took | Passed | Offered | Declined | Resigned | Conceded

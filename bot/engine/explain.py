@@ -1,0 +1,93 @@
+"""Naming the rule behind a refused step, a forced play or a lost turn."""
+
+from itertools import combinations
+
+from . import steps
+from .errors import N_, Illegal
+from .plays import PlayTree, Stage
+from .position import BAR, OFF, occupied, point_name, rearmost
+from .variant import DiceUse
+
+HIGHER_DIE = N_("When only one die can be played, you must play the higher die.")
+WHOLE_ROLL = N_("The whole roll must be played, or the turn is lost.")
+MOST_DICE = N_("You must play as many dice as you can.")
+NO_ENTRY = N_("The points of entry from the bar are closed.")
+ALL_CLOSED = N_("Every point within reach is closed.")
+PINNED = N_("A pinned checker cannot move.")
+
+_ORDINARY = {
+    steps.BAR_FIRST,
+    steps.CAPTIVE,
+    steps.CLOSED,
+    steps.CLOSED_BY_CAPTIVE,
+    steps.NOT_HOME,
+    steps.NOT_REARMOST,
+}
+
+
+def _obstacle(tree: PlayTree, stage: Stage, source: int, die: int) -> str | None:
+    position = stage[0]
+    outcome = steps.try_step(tree.variant, tree.start, tree.dice, position, rearmost(position.mover), source, die)
+    return outcome if isinstance(outcome, str) else None
+
+
+def why_incomplete(tree: PlayTree, stage: Stage) -> Illegal:
+    """Why the turn cannot end at this stage, although each step to it could be made."""
+    if tree.branches(stage) and tree.plays[0].steps:
+        return Illegal("You still have a {die} to play.", die=tree.branches(stage)[0][0].die)
+    if tree.variant.dice_use is DiceUse.ALL_OR_NOTHING:
+        return Illegal(WHOLE_ROLL)
+    played = len(tree.root[1]) - len(stage[1])
+    return Illegal(HIGHER_DIE if played == len(tree.plays[0].steps) else MOST_DICE)
+
+
+def why_not(tree: PlayTree, stage: Stage, source: int, target: int) -> Illegal:
+    """Why no legal play takes a checker from `source` to `target` at this stage."""
+    position, unplayed = stage
+    if not unplayed:
+        return Illegal("All the dice have been played.")
+    if not position.mover[source]:
+        return Illegal(steps.NO_CHECKER, source=point_name(source))
+    distance = source - target
+    fitting = [
+        die
+        for count in range(1, len(unplayed) + 1)
+        for dice in combinations(unplayed, count)
+        if sum(dice) == distance or (target == OFF and sum(dice) > distance)
+        for die in dice
+    ]
+    if not fitting:
+        move = f"{point_name(source)}/{point_name(target)}"
+        return Illegal("{move} does not fit the dice left: {dice}.", move=move, dice="-".join(map(str, unplayed)))
+    for step, following in tree.branches(stage):
+        if step.source == source and step.die == fitting[0]:
+            while tree.branches(following):
+                following = tree.branches(following)[0][1]
+            return why_incomplete(tree, following)
+    rule = _obstacle(tree, stage, source, fitting[0]) or MOST_DICE
+    return Illegal(rule, source=point_name(source), target=point_name(source - fitting[0]))
+
+
+def why_forced(tree: PlayTree) -> str | None:
+    """The rule that leaves a turn with one play or none, as a catalogue key. None if no rule stands out."""
+    play = tree.plays[0]
+    first_steps = tree.branches(tree.root)
+    if first_steps and not play.steps:
+        return WHOLE_ROLL
+    if len(play.steps) == 1 and not tree.branches(tree.stage_after(play.steps) or tree.root):
+        lower_would_do = any(step.die < play.steps[0].die and not tree.is_complete(to) for step, to in first_steps)
+        if lower_would_do and occupied(play.result.mover):
+            return HIGHER_DIE
+    obstacles = set()
+    for made in range(len(play.steps) + 1):
+        stage = tree.stage_after(play.steps[:made]) or tree.root
+        obstacles |= {_obstacle(tree, stage, source, die) for source in occupied(stage[0].mover) for die in stage[1]}
+    if own_rules := sorted(rule for rule in obstacles - _ORDINARY if rule):
+        return own_rules[0]
+    if play.result.mover[BAR] and len(play.steps) < len(tree.root[1]):
+        return NO_ENTRY
+    if steps.CAPTIVE in obstacles:
+        return PINNED
+    if not play.steps:
+        return ALL_CLOSED
+    return steps.BAR_FIRST if steps.BAR_FIRST in obstacles else None

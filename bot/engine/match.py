@@ -1,0 +1,101 @@
+"""The state of a match, and what it allows."""
+
+from dataclasses import dataclass
+
+from .cube import HIGHEST
+from .errors import N_, Illegal
+from .game import Game, Phase
+from .plays import PlayTree, play_tree
+from .variant import Scoring, Variant
+
+SINGLE_GAME = 0
+"""The length of a match that is one game, which pays its points."""
+
+CRAWFORD = N_("This is the Crawford game, which is played without the cube.")
+ONE_POINT_MATCH = N_("A 1-point match has no cube.")
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A match and its current game. `referee.apply` is the way from one state to the next."""
+
+    variant: Variant
+    length: int
+    game: Game
+    score: tuple[int, int] = (0, 0)
+    """Includes the current game once that is over."""
+    number: int = 1
+    """Which game this is."""
+    turn: int = 0
+    """Rises with every turn, through all games, so that it names one turn of the match."""
+    crawford_played: bool = False
+    """Whether the Crawford game has begun."""
+    winner: int | None = None
+    unlimited_cube: bool = False
+    """Allows what other servers do: doubling a dead cube, and past 64."""
+
+    @classmethod
+    def new(cls, variant: Variant, length: int = SINGLE_GAME) -> "Match":
+        """A match before its first throw."""
+        if length != SINGLE_GAME:
+            check_length(variant, length)
+        return cls(variant, length, Game(variant.start))
+
+    @property
+    def is_over(self) -> bool:
+        return self.winner is not None or (self.length == SINGLE_GAME and self.game.phase is Phase.OVER)
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.variant.match_scoring if self.length and self.variant.match_scoring else self.variant.scoring
+
+    @property
+    def tree(self) -> PlayTree:
+        """The ways to play the dice that are on the board."""
+        if self.game.phase is not Phase.MOVE or self.game.dice is None:
+            raise Illegal("There is no roll to play yet.")
+        return play_tree(self.variant, self.game.position, self.game.dice)
+
+    @property
+    def cube_in_play(self) -> bool:
+        """Whether this game has a cube at all."""
+        return self.variant.has_cube and self.length != 1 and not self.game.crawford
+
+    @property
+    def may_double(self) -> bool:
+        """Whether the mover may double now."""
+        return self.game.phase is Phase.ROLL and self.why_no_double(self.game.mover) is None
+
+    def why_no_double(self, seat: int) -> str | None:
+        """What keeps this seat from doubling before its roll, as a catalogue key."""
+        cube = self.game.cube
+        if not self.variant.has_cube:
+            return N_("This game is played without the cube.")
+        if self.game.crawford:
+            return CRAWFORD
+        if cube.owner not in (None, seat):
+            return N_("The cube belongs to your opponent.")
+        if self.unlimited_cube:
+            return None
+        if self.length == 1:
+            return ONE_POINT_MATCH
+        if cube.value >= HIGHEST:
+            return N_("The cube goes no higher than 64.")
+        if self.length and self.score[seat] + cube.value >= self.length:
+            return N_("The present stake already wins you the match.")
+        return None
+
+    def resignations(self, seat: int) -> tuple[int, ...]:
+        """The values, before the cube, at which this seat could still lose the game. Smallest first."""
+        return self.scoring.still_possible(self.game.seen_by(seat))
+
+
+def check_length(variant: Variant, length: int) -> None:
+    """Raise Illegal unless a match of the variant can be played to this many points."""
+    if length not in variant.lengths:
+        raise Illegal(
+            "A match of this game is played to between {low} and {high} points, not {length}.",
+            low=variant.lengths[0],
+            high=variant.lengths[-1],
+            length=length,
+        )

@@ -1,0 +1,119 @@
+"""Plays as people and programs write them."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from .errors import Ambiguous, Illegal, Unreadable, excerpt
+from .explain import why_incomplete, why_not
+from .plays import Play, PlayTree, Stage
+from .position import BAR, OFF, Position, point_name
+from .steps import Step
+
+Leg = tuple[int, int]
+"""A checker's way from one named point to the next, by one die or several."""
+
+_LONGEST = 200
+_NAMES = {"bar": BAR, "b": BAR, "бар": BAR, "off": OFF, "o": OFF, "выброс": OFF}
+_POINT = r"(?:[0-9]{1,2}|bar|b|бар|off|o|выброс)"
+_ROLL = re.compile(r"([1-6])-?([1-6])\s*:")
+_JOINT = re.compile(r"\s*(?:->|[-–—/\\→>])\s*")
+_MOVE = re.compile(rf"({_POINT}\*?(?:/{_POINT}\*?)+)(?:\(([1-4])\))?\*?")
+_NO_MOVE = {"", "cannot move", "can't move", "no move"}
+
+
+def format_play(steps: Sequence[Step]) -> str:
+    """Standard notation, such as `24/18*/13` or `13/11(2)`. Empty for no move."""
+    journeys: list[list[Step]] = []
+    for step in steps:
+        for journey in journeys:
+            if journey[-1].target == step.source:
+                journey.append(step)
+                break
+        else:
+            journeys.append([step])
+    journeys.sort(key=lambda journey: (-journey[0].source, -journey[-1].target))
+    words = []
+    for _, group in groupby(journeys, key=lambda journey: _journey(journey).rstrip("*")):
+        alike = [_journey(journey) for journey in group]
+        words.append(max(alike, key=len) + (f"({len(alike)})" if len(alike) > 1 else ""))
+    return " ".join(words)
+
+
+def _journey(steps: list[Step]) -> str:
+    stops = [step for step in steps[:-1] if step.captures] + steps[-1:]
+    return "/".join([point_name(steps[0].source), *(point_name(s.target) + "*" * s.captures for s in stops)])
+
+
+def parse_play(tree: PlayTree, text: str) -> Play:
+    """The legal play that the text means.
+
+    Where a checker has two routes it takes the one that does not hit. Raises Unreadable, Illegal or Ambiguous.
+    """
+    found: dict[Position, tuple[Step, ...]] = {}
+    furthest: tuple[tuple[int, int], Stage, list[Leg]] | None = None
+
+    def follow(stage: Stage, legs: list[Leg], steps: tuple[Step, ...]) -> None:
+        nonlocal furthest
+        progress = (-len(legs), len(steps))
+        if furthest is None or progress > furthest[0]:
+            furthest = (progress, stage, legs)
+        if not legs and tree.is_complete(stage):
+            found.setdefault(stage[0], steps)
+        for index, (source, target) in enumerate(legs):
+            for step, following in tree.branches(stage):
+                if step.source == source and _on_the_way(step, target, following[1]):
+                    rest = [] if step.target == target else [(step.target, target)]
+                    follow(following, legs[:index] + rest + legs[index + 1 :], (*steps, step))
+
+    follow(tree.root, _legs(tree, text), ())
+    if not found:
+        assert furthest is not None
+        _, stage, legs = furthest
+        raise why_not(tree, stage, *legs[0]) if legs else why_incomplete(tree, stage)
+    fewest = min(map(_captured, found))
+    plays = [Play(steps, result) for result, steps in found.items() if _captured(result) == fewest]
+    if len(plays) > 1:
+        first, second = (format_play(play.steps) for play in plays[:2])
+        raise Ambiguous("That could mean {first} or {second}. Please name the stop.", first=first, second=second)
+    return plays[0]
+
+
+def _on_the_way(step: Step, target: int, unplayed: tuple[int, ...]) -> bool:
+    left = step.target - target
+    sums = [sum(unplayed[:count]) for count in range(len(unplayed) + 1)]
+    return left in sums or (target == OFF and left < sums[-1])
+
+
+def _captured(position: Position) -> int:
+    return position.opponent[BAR] + len(position.opponent_pins)
+
+
+def _legs(tree: PlayTree, text: str) -> list[Leg]:
+    unreadable = Unreadable("I cannot read “{text}” as a play. Write it like 8/5 6/5.", text=excerpt(text))
+    if len(text) > _LONGEST:
+        raise unreadable
+    plain = text.strip().lower()
+    if roll := _ROLL.match(plain):
+        if sorted(map(int, roll.groups())) != sorted(tree.dice):
+            raise Illegal("The roll is {dice}.", dice="-".join(map(str, tree.dice)))
+        plain = plain[roll.end() :].strip()
+    if plain.rstrip(".") in _NO_MOVE:
+        return []
+    words = re.sub(r"\s+(?=[(*])", "", _JOINT.sub("/", plain)).replace(",", " ").replace(";", " ").split()
+    if "/" not in "".join(words) and len(words) % 2 == 0:
+        words = [f"{source}/{target}" for source, target in zip(words[::2], words[1::2], strict=True)]
+    legs: list[Leg] = []
+    for word in words:
+        move = _MOVE.fullmatch(word)
+        if not move:
+            raise unreadable
+        points = [_NAMES[name] if name in _NAMES else int(name) for name in move[1].replace("*", "").split("/")]
+        if max(points) > BAR:
+            raise Unreadable("There is no point {point}.", point=max(points))
+        if any(source <= target for source, target in pairwise(points)):
+            raise Illegal("{move} goes backward: checkers travel from 24 toward 1.", move=word)
+        legs += list(pairwise(points)) * int(move[2] or 1)
+    if len(legs) > len(tree.root[1]):
+        raise Illegal("That is more steps than the roll gives.")
+    return legs

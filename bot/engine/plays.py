@@ -1,0 +1,140 @@
+"""Whole turns. Legality belongs to the complete play; the buttons are its next steps."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from .dice import Dice
+from .position import CHECKERS, OFF, Position, occupied
+from .steps import Step, try_step
+from .variant import DiceUse, Variant
+
+Stage = tuple[Position, tuple[int, ...]]
+"""A moment within a turn: the position, and the dice still to play."""
+
+
+class Play(NamedTuple):
+    """A complete turn: one of the ways to reach `result`, in which the mover is still first."""
+
+    steps: tuple[Step, ...]
+    result: Position
+
+
+def _onward(variant: Variant, start: Position, dice: Dice, stage: Stage) -> list[tuple[Step, Stage]]:
+    position, unplayed = stage
+    sources = occupied(position.mover) if unplayed else ()
+    found = []
+    for index, die in enumerate(unplayed[:1] if dice[0] == dice[1] else unplayed):
+        rest = unplayed[:index] + unplayed[index + 1 :]
+        for source in sources:
+            outcome = try_step(variant, start, dice, position, sources[0], source, die)
+            if not isinstance(outcome, str):
+                found.append((outcome[0], (outcome[1], rest)))
+    return found
+
+
+def _won(stage: Stage) -> bool:
+    return stage[0].mover[OFF] == CHECKERS
+
+
+class PlayTree:
+    """Every way to play one roll. Orders of steps that reach the same stage share it."""
+
+    def __init__(self, variant: Variant, position: Position, dice: Dice) -> None:
+        self.variant = variant
+        self.start = position
+        self.dice = dice
+        self.root: Stage = (position, variant.uses(dice))
+        self._branches: dict[Stage, list[tuple[Step, Stage]]] = {}
+        self._ends = self._grow()
+        by_result: dict[Position, tuple[Step, ...]] = {}
+        for (result, _), steps in self._ends.items():
+            by_result.setdefault(result, steps)
+        self.plays = tuple(Play(steps, result) for result, steps in by_result.items())
+        """One play for each distinct result. A turn with no move has one play, of no steps."""
+
+    def _grow(self) -> dict[Stage, tuple[Step, ...]]:
+        """Try every step, a die at a time, and return the stages at which the turn may end."""
+        wins: dict[Stage, tuple[Step, ...]] = {}
+        deepest: dict[Stage, tuple[Step, ...]] = {self.root: ()}
+        for _ in self.root[1]:
+            deeper: dict[Stage, tuple[Step, ...]] = {}
+            for stage, steps in deepest.items():
+                if _won(stage):
+                    wins[stage] = steps
+                self._branches[stage] = branches = _onward(self.variant, self.start, self.dice, stage)
+                for step, following in branches:
+                    if following not in deeper:
+                        deeper[following] = (*steps, step)
+            if not deeper:
+                return wins | self._when_stuck(deepest) or {self.root: ()}
+            deepest = deeper
+        return wins | deepest
+
+    def _when_stuck(self, deepest: dict[Stage, tuple[Step, ...]]) -> dict[Stage, tuple[Step, ...]]:
+        match self.variant.dice_use:
+            case DiceUse.ALL_OR_NOTHING:
+                return {}
+            case DiceUse.MOST_THEN_HIGHER:
+                lowest = min(unplayed for _, unplayed in deepest)
+                return {stage: steps for stage, steps in deepest.items() if stage[1] == lowest}
+            case DiceUse.MOST:
+                return deepest
+
+    @cached_property
+    def _alive(self) -> set[Stage]:
+        alive = set(self._ends)
+        for stage, branches in reversed(self._branches.items()):
+            if any(following in alive for _, following in branches):
+                alive.add(stage)
+        return alive
+
+    def branches(self, stage: Stage) -> list[tuple[Step, Stage]]:
+        """The steps that could be made from a stage, whether or not a legal play follows."""
+        return self._branches.get(stage, [])
+
+    def is_complete(self, stage: Stage) -> bool:
+        """Whether the turn may end at this stage."""
+        return stage in self._ends
+
+    def stage_after(self, steps: Iterable[Step]) -> Stage | None:
+        """Where these steps lead, or None if one of them cannot be made."""
+        stage: Stage | None = self.root
+        for made in steps:
+            if stage is None:
+                break
+            stage = next((following for step, following in self.branches(stage) if step == made), None)
+        return stage
+
+    def next_steps(self, steps: Sequence[Step] = ()) -> list[Step]:
+        """The steps that continue these toward a legal play, rearmost checker first."""
+        stage = self.stage_after(steps)
+        # Where either die bears a checker off, the other is as good for the next, so one step stands for both.
+        distinct = {
+            (step.source, step.target): step
+            for step, following in (self.branches(stage) if stage else ())
+            if following in self._alive
+        }
+        return sorted(distinct.values(), reverse=True)
+
+
+@lru_cache(maxsize=128)
+def play_tree(variant: Variant, position: Position, dice: Dice) -> PlayTree:
+    """The tree of a turn, kept for a while because every tap of that turn asks for it."""
+    return PlayTree(variant, position, dice)
+
+
+def legal_plays(variant: Variant, position: Position, dice: Dice) -> tuple[Play, ...]:
+    """One play for each distinct legal result. A turn with no move has one play, of no steps."""
+    return PlayTree(variant, position, dice).plays
+
+
+def can_play_whole(variant: Variant, position: Position, dice: Dice) -> bool:
+    """Whether some play uses every die or ends the game. It stops at the first one found."""
+
+    def completes(stage: Stage) -> bool:
+        if not stage[1] or _won(stage):
+            return True
+        return any(completes(following) for _, following in _onward(variant, position, dice, stage))
+
+    return completes((position, variant.uses(dice)))

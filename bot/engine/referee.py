@@ -1,0 +1,144 @@
+"""From one state of a match to the next. Every event is checked, so a history that replays is a legal one."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+
+from .errors import Illegal
+from .events import Conceded, Declined, Doubled, Event, Offered, Opened, Passed, Played, Resigned, Rolled, Took
+from .explain import why_incomplete, why_not
+from .game import Ending, Game, Phase, Result
+from .match import SINGLE_GAME, Match
+from .position import CHECKERS, OFF
+
+
+def replay(match: Match, events: Iterable[Event]) -> Match:
+    """The state after all of these events."""
+    return reduce(apply, events, match)
+
+
+def apply(match: Match, event: Event) -> Match:
+    """The state after this event. Raises Illegal, with the reason, if the rules do not allow it now."""
+    if match.is_over:
+        raise Illegal("This match is over.")
+    if isinstance(event, Opened | Rolled) and not all(1 <= die <= 6 for die in event.dice):
+        raise Illegal("A die shows 1 to 6.")
+    if isinstance(event, Opened):
+        return _open(match, event)
+    game, seat = match.game, event.seat
+    if game.phase is Phase.OVER:
+        raise Illegal("This game is over.")
+    match event:
+        case Rolled():
+            require_turn(match, seat, Phase.ROLL)
+            return with_game(match, phase=Phase.MOVE, dice=event.dice)
+        case Played():
+            return _play(match, event)
+        case Doubled():
+            require_turn(match, seat, Phase.ROLL)
+            if reason := match.why_no_double(seat):
+                raise Illegal(reason)
+            return with_game(match, phase=Phase.DOUBLED, offer=None)
+        case Took():
+            require_turn(match, seat, Phase.DOUBLED)
+            return with_game(match, phase=Phase.ROLL, cube=game.cube.taken_by(seat), offer=None)
+        case Passed():
+            require_turn(match, seat, Phase.DOUBLED)
+            return _end(match, 1 - seat, 1, Ending.PASSED)
+        case Offered():
+            _require_possible(match, seat, event.value)
+            if seat in game.offered:
+                raise Illegal("You may offer to resign once a turn.")
+            if game.offer:
+                raise Illegal("Answer your opponent's offer first.")
+            return with_game(match, offer=event, offered=game.offered | {seat})
+        case Declined():
+            if not game.offer or game.offer.seat == seat:
+                raise Illegal("There is no offer for you to answer.")
+            return with_game(match, offer=None)
+        case Resigned():
+            _require_possible(match, seat, event.value)
+            return _end(match, 1 - seat, event.value, Ending.RESIGNED)
+        case Conceded():
+            ending = Ending.TIMED_OUT if event.timed_out else Ending.CONCEDED
+            return replace(_end(match, 1 - seat, match.resignations(seat)[-1], ending), winner=1 - seat)
+
+
+def require_turn(match: Match, seat: int, phase: Phase) -> None:
+    """Raise Illegal unless the game is in this phase and waiting for this seat."""
+    game = match.game
+    if game.phase is Phase.OVER:
+        raise Illegal("This game is over.")
+    if game.phase is Phase.OPENING:
+        raise Illegal("The game begins with the opening throw.")
+    if seat != game.to_act:
+        raise Illegal("It is not your turn.")
+    if game.phase is phase:
+        return
+    if game.phase is Phase.DOUBLED:
+        raise Illegal("Take or pass the double first.")
+    if phase is Phase.DOUBLED:
+        raise Illegal("There is no double to answer.")
+    raise Illegal("Roll the dice first.") if game.phase is Phase.ROLL else Illegal("The dice are already rolled.")
+
+
+def with_game(match: Match, **changes: object) -> Match:
+    """The match with these fields of its game changed."""
+    return replace(match, game=replace(match.game, **changes))  # type: ignore[arg-type]
+
+
+def _require_possible(match: Match, seat: int, value: int) -> None:
+    if value not in match.resignations(seat):
+        raise Illegal("This game cannot be resigned for {value}.", value=value)
+
+
+def _open(match: Match, throw: Opened) -> Match:
+    if match.game.phase is Phase.OVER:
+        crawford = match.variant.has_cube and not match.crawford_played and match.length - 1 in match.score
+        match = replace(
+            match,
+            game=Game(match.variant.start, crawford=crawford),
+            number=match.number + 1,
+            crawford_played=match.crawford_played or crawford,
+        )
+    elif match.game.phase is not Phase.OPENING:
+        raise Illegal("The game has already begun.")
+    first, second = throw.dice
+    if first == second:
+        return match
+    match = with_game(replace(match, turn=match.turn + 1), mover=int(second > first), phase=Phase.ROLL)
+    if match.variant.plays_opening_dice:
+        return with_game(match, phase=Phase.MOVE, dice=(max(throw.dice), min(throw.dice)))
+    return match
+
+
+def _play(match: Match, play: Played) -> Match:
+    require_turn(match, play.seat, Phase.MOVE)
+    tree, game = match.tree, match.game
+    stage = tree.root
+    for made, step in enumerate(play.steps, 1):
+        following = tree.stage_after(play.steps[:made])
+        if following is None:
+            raise why_not(tree, stage, step.source, step.target)
+        stage = following
+    if not tree.is_complete(stage):
+        raise why_incomplete(tree, stage)
+    position = stage[0].flipped()
+    game = Game(position, 1 - play.seat, Phase.ROLL, cube=game.cube, crawford=game.crawford)
+    match = replace(match, game=game, turn=match.turn + 1)
+    if position.opponent[OFF] == CHECKERS:
+        return _end(match, play.seat, match.scoring.pays(position), Ending.BORNE_OFF)
+    if match.variant.is_drawn and match.variant.is_drawn(match.variant, position):
+        return _end(match, None, 0, Ending.DRAWN)
+    return match
+
+
+def _end(match: Match, winner: int | None, value: int, ending: Ending) -> Match:
+    points = value * match.game.cube.value
+    result = Result(winner, value, points, ending)
+    match = with_game(match, phase=Phase.OVER, dice=None, steps=(), offer=None, result=result)
+    if winner is None:
+        return match
+    score = (match.score[0] + points * (winner == 0), match.score[1] + points * (winner == 1))
+    won = match.length == SINGLE_GAME or score[winner] >= match.length
+    return replace(match, score=score, winner=winner if won else None)

@@ -1,0 +1,84 @@
+"""A variant is a value made of small rules. Shared code asks for these rules, never for a name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from .dice import Dice
+from .position import BAR, CHECKERS, OFF, Position
+
+OPPOSITE_WAYS = (OFF, *range(24, 0, -1), BAR)
+SAME_WAY = (OFF, *range(13, 25), *range(1, 13), BAR)
+
+
+class Contact(Enum):
+    """What happens to a lone enemy checker when another arrives."""
+
+    HIT = auto()
+    PIN = auto()
+    BLOCK = auto()
+
+
+class DiceUse(Enum):
+    """What must be played when the whole roll cannot be."""
+
+    MOST_THEN_HIGHER = auto()
+    MOST = auto()
+    ALL_OR_NOTHING = auto()
+
+
+Limit = Callable[[Position, Dice, Position], str | None]
+"""Given the turn's first position, its roll and the position after a step: the rule that it breaks, if any."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """What a lost game costs, before the cube. Both functions take the position with the loser as mover."""
+
+    pays: Callable[[Position], int]
+    still_possible: Callable[[Position], tuple[int, ...]]
+    """The values at which the game may be resigned, smallest first."""
+    names: Mapping[int, str] = field(default_factory=dict)
+    """Catalogue keys for the wins that have a name of their own."""
+    rated_by_games: bool = False
+    """Whether a match counts for ratings by its games, because its points are too many to be a length."""
+
+
+ONE_POINT = Scoring(pays=lambda _: 1, still_possible=lambda _: (1,))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Variant:
+    """The rules of one game. The defaults are backgammon's ways of moving, with no cube and one point a win."""
+
+    name: str
+    title: str
+    start: Position
+    aliases: tuple[str, ...] = ()
+    facing: tuple[int, ...] = OPPOSITE_WAYS
+    """My point p is the opponent's `facing[p]`."""
+    closed_by: range = range(2, CHECKERS + 1)
+    contact: Contact = Contact.HIT
+    double_steps: int = 4
+    dice_use: DiceUse = DiceUse.MOST_THEN_HIGHER
+    limits: tuple[Limit, ...] = ()
+    plays_opening_dice: bool = False
+    has_cube: bool = False
+    scoring: Scoring = ONE_POINT
+    match_scoring: Scoring | None = None
+    """The scoring in a match, where it differs from a single game's."""
+    lengths: range = range(1, 26)
+    usual_lengths: tuple[int, ...] = (3, 5, 7)
+    is_drawn: Callable[["Variant", Position], bool] | None = None
+
+    @property
+    def same_way(self) -> bool:
+        """Whether both sides travel in one direction round the board."""
+        return self.facing == SAME_WAY
+
+    def uses(self, dice: Dice) -> tuple[int, ...]:
+        """The steps that a roll gives, highest first."""
+        return (dice[0],) * self.double_steps if dice[0] == dice[1] else (max(dice), min(dice))
+
+    def __repr__(self) -> str:
+        return f"<Variant {self.name}>"
