@@ -1,0 +1,133 @@
+"""A turn's steps as curved arrows.
+
+Painting a whole smooth arrow would cost more than all the rest of the picture. So its shaft is laid from short
+ready-made pieces, one for each direction.
+"""
+
+import cmath
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from math import pi
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from renderer import marks
+from renderer.layout import BAR_SLOTS, MIDDLE, RADIUS, SLAB, SLOTS, Layout, Spot
+from renderer.paint import Sheet, Sprite, coverage
+from renderer.scene import BAR, OFF, Arrow, Scene
+from renderer.stacks import Stacks, free_slot, stack_of
+from renderer.themes import Colour, Theme
+
+DIRECTIONS = 120
+SHAFT = 11
+PIECE = 20
+HEAD = 34
+
+
+class End(NamedTuple):
+    spot: Spot
+    empty: bool
+    """No checker lies here in the picture."""
+
+
+def draw_arrows(picture: Image.Image, theme: Theme, scene: Scene, layout: Layout, stacks: Stacks) -> None:
+    flights = list(_flights(scene, layout, stacks))
+    for arrow, start, end in flights:
+        for spot, empty in start, end:
+            if empty:
+                marks.ghost(theme, arrow.seat, theme.arrows[arrow.kind]).put(picture, spot)
+        if arrow.hit:
+            marks.burst(theme).put(picture, end.spot)
+    # Two checkers that make the same step may share both ends, and then share the arrow.
+    for kind, start, end in dict.fromkeys((arrow.kind, start, end) for arrow, start, end in flights):
+        colour = theme.arrows[kind]
+        *shaft, (tip, heading) = _path(start.spot, end.spot, start.empty)
+        for spot, direction in shaft:
+            _piece(colour, theme.outline, direction % (DIRECTIONS // 2)).put(picture, spot)
+        _head(colour, theme.outline, heading).put(picture, tip)
+
+
+def _flights(scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[tuple[Arrow, End, End]]:
+    """Each arrow with the slots that its checker leaves and reaches."""
+
+    def end(seat: int, point: int, height: int) -> End:
+        place = layout.places[seat][point]
+        if point == OFF:
+            return End((place.x, place.y + place.way * max(SLAB * height - SLAB // 2, RADIUS)), False)
+        stack = stack_of(stacks, place, seat)
+        above = max(height, 1) - (stack.checkers if stack else 0)
+        if stack and above <= 0:
+            return End(place.slot(min(stack.first + max(height, 1) - 1, stack.top)), False)
+        free = free_slot(stacks, place)
+        slot = min(free + above - 1, (BAR_SLOTS if point == BAR else SLOTS) - 1)
+        return End(place.slot(slot), slot >= free)
+
+    # Take back the steps that have been made, then play all of them forward.
+    counts = [list(side.counts) for side in scene.sides]
+    for arrow in scene.arrows:
+        if arrow.kind != "hint":
+            counts[arrow.seat][arrow.source] += 1
+            counts[arrow.seat][arrow.target] -= 1
+    for arrow in scene.arrows:
+        own = counts[arrow.seat]
+        start = end(arrow.seat, arrow.source, own[arrow.source])
+        own[arrow.source] -= 1
+        own[arrow.target] += 1
+        place = layout.places[arrow.seat][arrow.target]
+        if arrow.hit and arrow.kind == "hint":
+            yield arrow, start, End(place.slot(0), False)
+        else:
+            yield arrow, start, end(arrow.seat, arrow.target, own[arrow.target])
+
+
+@lru_cache(maxsize=1024)
+def _path(start: Spot, end: Spot, from_ghost: bool) -> tuple[tuple[Spot, int], ...]:
+    """The place and direction of each piece of a shaft, and last those of the head."""
+    a, b = complex(*start), complex(*end)
+    length = max(abs(b - a), 1)
+    # The curve bows toward the middle of the board, where it covers least. A short hop bows most.
+    bow = (b - a) / length * 1j * (0.12 * length + 5200 / max(length, 80))
+    if bow.imag * (MIDDLE - (a + b).imag / 2) < 0:
+        bow = -bow
+    t = np.linspace(0, 1, 48)
+    curve = (1 - t) ** 2 * a + 2 * t * (1 - t) * ((a + b) / 2 + bow) + t**2 * b
+    along = np.concatenate(([0], np.cumsum(np.abs(np.diff(curve)))))
+
+    tip = along[-1] - (RADIUS - 16)
+    neck = tip - HEAD + 6
+    tail = min(0 if from_ghost else RADIUS - 12, neck - PIECE)
+    stops = np.append(np.linspace(tail, neck, int(np.ceil((neck - tail) / PIECE)) + 1), tip)
+    joints = np.interp(stops, along, curve).tolist()
+    return tuple(
+        ((round((p + q).real / 2), round((p + q).imag / 2)), round(cmath.phase(q - p) / (2 * pi) * DIRECTIONS))
+        for p, q in pairwise(joints)
+    )
+
+
+def _turned(size: int, direction: int) -> Sheet:
+    """A sheet whose x runs in the given direction."""
+    sheet = Sheet(size, size)
+    turn = cmath.rect(1, 2 * pi * direction / DIRECTIONS)
+    sheet.x, sheet.y = sheet.x * turn.real + sheet.y * turn.imag, sheet.y * turn.real - sheet.x * turn.imag
+    return sheet
+
+
+@lru_cache(maxsize=600)
+def _piece(colour: Colour, outline: Colour, direction: int) -> Sprite:
+    sheet = _turned(40, direction)
+    # The outline fades out before the colour does, so that the next piece joins without a seam.
+    sheet.fill(np.abs(sheet.y) - SHAFT / 2 - 2.5, outline, coverage(np.abs(sheet.x) - PIECE / 2 - 1.5, 3))
+    sheet.fill(np.abs(sheet.y) - SHAFT / 2, colour, coverage(np.abs(sheet.x) - PIECE / 2 - 4.5, 3), blur=1.4)
+    return sheet.sprite()
+
+
+@lru_cache(maxsize=600)
+def _head(colour: Colour, outline: Colour, direction: int) -> Sprite:
+    sheet = _turned(72, direction)
+    head = sheet.polygon([(HEAD / 2, 0), (-HEAD / 2, 18), (-HEAD / 2, -18)])
+    sheet.fill(head - 2.5, outline)
+    sheet.fill(np.minimum(head, sheet.box(12, SHAFT, 0, x=-HEAD / 2)), colour)
+    return sheet.sprite()
