@@ -22,7 +22,7 @@ class Play(NamedTuple):
 
 def _onward(variant: Variant, start: Position, dice: Dice, stage: Stage) -> list[tuple[Step, Stage]]:
     position, unplayed = stage
-    sources = occupied(position.mover) if unplayed else ()
+    sources = occupied(position.mover) if unplayed else []
     found = []
     for index, die in enumerate(unplayed[:1] if dice[0] == dice[1] else unplayed):
         rest = unplayed[:index] + unplayed[index + 1 :]

@@ -1,0 +1,1 @@
+"""A platform's events in, its messages out, and nothing else."""

@@ -1,0 +1,1 @@
+"""One conversation for every platform: commands, buttons, screens, the outbox and translations."""

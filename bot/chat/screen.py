@@ -1,0 +1,97 @@
+"""What the bot shows, in no platform's terms. Names travel as spans, so they never become markup."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from renderer import Scene
+
+
+class Style(Enum):
+    PLAIN = auto()
+    BOLD = auto()
+    CODE = auto()
+    """To be copied: a code, an XGID, a hash."""
+    NAME = auto()
+    """Written by a user. It must not ping, link, or read as a command."""
+    COMMAND = auto()
+    """One of the bot's commands, such as `/play`. A Telegram group needs the bot's name after it."""
+    LINK = auto()
+    """An address of ours."""
+
+
+class Span(NamedTuple):
+    """A run of text, which an adapter escapes whatever its style."""
+
+    text: str
+    style: Style = Style.PLAIN
+    mention: str | None = None
+    """Whom to notify, if the message is a new one: a player's id, or `@username` where only that is known."""
+
+
+Text = tuple[Span, ...]
+
+
+def plain(text: Text) -> str:
+    """The words alone."""
+    return "".join(span.text for span in text)
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    MAIN = auto()
+    GOOD = auto()
+    GRAVE = auto()
+
+
+class Button(NamedTuple):
+    label: str
+    token: str
+    """At most 64 bytes, and unique on its screen. It comes back in a `Press`."""
+    tone: Tone = Tone.PLAIN
+    enabled: bool = True
+    """Where a platform cannot disable a button it stays live, and a press gets the reason."""
+    gesture: Literal["roll", "step", "undo", "done"] | None = None
+    """What the button means to a live board."""
+    step: tuple[int, int] | None = None
+    """The source and target of a step, in the mover's numbering."""
+
+
+Rows = tuple[tuple[Button, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A JPEG, and a description of at most 1024 characters."""
+
+    data: bytes
+    alt: str
+    scene: Scene | None = None
+    """What a board was drawn from."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A download. One whose name ends in `.gif` should play in the chat."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """One message: at most 5 rows of 5 buttons, and 1024 UTF-16 units of text with a picture or a file, else 1800.
+
+    An edit may add a picture or replace it. It never takes one away, and never carries a file.
+    """
+
+    text: Text
+    rows: Rows = ()
+    picture: Picture | None = None
+    file: File | None = None
+    private: bool = False
+    """For the asker's eyes only, where the platform can do that."""
+    actor: str | None = None
+    """The player whom the message is waiting for."""
+    turn: tuple[int, int] | None = None
+    """On a board: the match and its turn. The same pair means the same roll."""

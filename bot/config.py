@@ -1,0 +1,81 @@
+"""The host's settings, from the environment or a `.env` file in the working folder."""
+
+import codecs
+import io
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
+
+
+class SetupError(Exception):
+    """Something that the host must put right. The message is one line."""
+
+
+def _one_word(token: SecretStr) -> SecretStr:
+    text = token.get_secret_value()
+    if not (text.isascii() and text.isprintable()) or " " in text:
+        raise ValueError("a token is one word, with no spaces or special characters")
+    return token
+
+
+def _default_database() -> Path:
+    return user_data_path("nardbot", appauthor=False) / "nardbot.db"
+
+
+Token = Annotated[SecretStr, AfterValidator(_one_word)]
+Rate = Annotated[float, Field(ge=2, allow_inf_nan=False)]
+
+
+class Settings(BaseModel, frozen=True, validate_by_name=True):
+    """Every setting is described in `.env.example`."""
+
+    discord_token: Token | None = Field(None, alias="DISCORD_TOKEN")
+    telegram_token: Token | None = Field(None, alias="TELEGRAM_TOKEN")
+    database: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+        default_factory=_default_database, alias="NARDBOT_DATABASE"
+    )
+    telegram_group_rate: Rate = Field(20, alias="NARDBOT_TELEGRAM_GROUP_RATE")
+    telegram_private_rate: Rate = Field(60, alias="NARDBOT_TELEGRAM_PRIVATE_RATE")
+    port: int = Field(8024, ge=0, le=65535, alias="NARDBOT_PORT")
+    require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")
+    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = Field(
+        "INFO", alias="NARDBOT_LOG_LEVEL"
+    )
+
+    @property
+    def tokens(self) -> list[str]:
+        return [token.get_secret_value() for token in (self.discord_token, self.telegram_token) if token]
+
+
+def load_settings(env_file: Path = Path(".env")) -> Settings:
+    """The environment wins over the file, and an empty value counts as unset."""
+    names = {field.alias for field in Settings.model_fields.values()}
+    sources = [*_read_env_file(env_file).items(), *os.environ.items()]
+    values = {name: value.strip() for name, value in sources if name in names and value and value.strip()}
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        # The error's own text quotes the value, which may be a token.
+        problem = error.errors()[0]
+        reason = problem["msg"].removeprefix("Value error, ")
+        raise SetupError(f"The setting {problem['loc'][0]} is not valid: {reason[0].lower()}{reason[1:]}.") from None
+
+
+def _read_env_file(path: Path) -> dict[str, str | None]:
+    # Notepad adds .txt to the name, and saves with a byte-order mark, as UTF-16, or in the system's code page.
+    found = next((file for file in (path, path.with_name(path.name + ".txt")) if file.is_file()), None)
+    if found is None:
+        return {}
+    try:
+        data = found.read_bytes()
+    except OSError as error:
+        raise SetupError(f"Cannot read {found}: {error.strerror}.") from None
+    try:
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("mbcs" if os.name == "nt" else "latin-1")
+    return {name.upper(): value for name, value in dotenv_values(stream=io.StringIO(text), interpolate=False).items()}

@@ -1,0 +1,1 @@
+"""One function for each thing that a player can do, and what the passing of time does."""

@@ -1,0 +1,59 @@
+"""Who is asking, and where."""
+
+import unicodedata
+from dataclasses import dataclass
+
+_LONGEST_NAME = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: str
+    """The platform's name, a colon, and its own id of the user: `discord:1234`."""
+    name: str
+    username: str | None = None
+    """Telegram's @username, without the @."""
+    language: str | None = None
+    """The client's language, such as `ru` or `en-US`."""
+    is_bot: bool = False
+    is_us: bool = False
+    """This very bot."""
+    anonymous: bool = False
+    """A placeholder for someone who writes in a chat's name. It is never seated."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chat:
+    platform: str
+    id: str
+    """A channel, thread or DM on Discord; a group or private chat on Telegram."""
+    community: str = ""
+    """The platform's id of the server or group that shares a leaderboard. Empty in a private chat with the bot."""
+    topic: str = ""
+    """A Telegram forum topic."""
+    language: str | None = None
+    """The community's own language, where the platform has one."""
+
+    @property
+    def private(self) -> bool:
+        return not self.community
+
+    @property
+    def key(self) -> str:
+        """Names the chat with all of its topics."""
+        return f"{self.platform}:{self.id}"
+
+    @property
+    def community_key(self) -> str:
+        return f"{self.platform}:{self.community}" if self.community else ""
+
+
+def platform_of(player: str) -> str:
+    """The platform in a player's id, or in a chat's key."""
+    return player.partition(":")[0]
+
+
+def tidy_name(name: str) -> str:
+    """A display name as one short line, without the control characters that could reorder the text around it."""
+    visible = "".join(c for c in " ".join(name.split()) if c == "\u200d" or unicodedata.category(c)[0] != "C")
+    return (visible if len(visible) <= _LONGEST_NAME else visible[: _LONGEST_NAME - 1] + "…").strip() or "?"
