@@ -14,7 +14,8 @@ from renderer.stacks import Stacks, free_slot, stack_of, stacks_of
 from renderer.table import empty_board
 from renderer.themes import PALETTES, Theme
 
-QUALITY = 82
+LARGEST = 200_000  # bytes
+QUALITIES = (78, 65, 50)  # the first keeps all but a freak picture within LARGEST
 NUMBER_SIZE = 48
 
 
@@ -24,8 +25,11 @@ def draw_board(scene: Scene) -> bytes:
 
 
 def encode(picture: Image.Image) -> bytes:
-    out = BytesIO()
-    picture.save(out, "JPEG", quality=QUALITY)
+    for quality in QUALITIES:
+        out = BytesIO()
+        picture.save(out, "JPEG", quality=quality)
+        if out.tell() <= LARGEST:
+            break
     return out.getvalue()
 
 

@@ -18,14 +18,14 @@ def _turned(material: Material, radius: int) -> Sheet:
     body = sheet.disc(radius)
     out = body / radius + 1
     facing = -(0.55 * sheet.x + 0.83 * sheet.y) / (body + radius)
-    slope = np.interp(out, (0, 0.56, 0.64, 0.72, 0.8, 0.9, 1), (0, -0.16, -0.7, -0.1, 0.05, 0.45, 1.1))
+    slope = np.interp(out, (0, 0.52, 0.63, 0.73, 0.8, 0.9, 1), (0, -0.24, -0.7, -0.1, 0.12, 0.6, 1.1))
     lit = (slope * facing).astype(np.float32)
 
     sheet.shadow(sheet.disc(radius + 1, 1.5, 3), 0.75, 9)
-    sheet.fill(body, material.body, light=0.98 + 0.3 * np.minimum(lit, 0) - 0.03 * sheet.y / radius)
+    sheet.fill(body, material.body, light=0.98 + 0.36 * np.minimum(lit, 0) - 0.04 * sheet.y / radius)
     sheen = np.exp(-((sheet.disc(0, -0.3 * radius, -0.45 * radius) / (0.8 * radius)) ** 2))
     sheet.fill(body, WHITE, np.clip(0.42 * np.maximum(lit, 0) + 0.07 * sheen, 0, 1))
-    sheet.fill(stroke(body + 1, 2), material.rim, 0.85)
+    sheet.fill(stroke(body + 1, 2.2), material.rim, 0.9)
     return sheet
 
 

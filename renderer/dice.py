@@ -62,7 +62,7 @@ def _solid(size: int, spin: int) -> Solid:
     normal = beyond / reach
     lamp = (normal * (-0.36 * right - 0.5 * down + 0.79 * toward)).sum(axis=0)
     gloss = np.clip((normal * (-0.42 * right - 0.62 * down + 0.66 * toward)).sum(axis=0), 0, 1) ** 14
-    return Solid(nearest * size / 2 - 0.6, ray[0], ray[1], ray[2], 0.56 + 0.46 * np.clip(lamp, -0.1, 1), gloss)
+    return Solid(nearest * size / 2 - 0.6, ray[0], ray[1], ray[2], 0.64 + 0.39 * np.clip(lamp, -0.1, 1), gloss)
 
 
 def _block(size: int, spin: int, material: Material, glow: Colour | None = None) -> tuple[Sheet, Solid]:
@@ -73,12 +73,12 @@ def _block(size: int, spin: int, material: Material, glow: Colour | None = None)
         sheet.shadow(np.roll(solid.outline, (5, 4), (0, 1)) - 5, 0.6, 12)
     sheet.fill(solid.outline - 1.2, material.rim, 0.8)
     sheet.fill(solid.outline, material.body, light=solid.light)
-    sheet.fill(solid.outline, WHITE, 0.4 * solid.gloss + 0.16 * np.maximum(solid.light - 0.6, 0))
+    sheet.fill(solid.outline, WHITE, 0.4 * solid.gloss + 0.16 * np.maximum(solid.light - 0.66, 0))
     return sheet, solid
 
 
 def _pips(value: int, across: Field, down: Field) -> Field:
-    radius = 0.26 if value == 1 else 0.19
+    radius = 0.28 if value == 1 else 0.205
     shape: Field = np.min([np.hypot(across - 0.48 * x, down - 0.48 * y) for x, y in PIPS[value]], axis=0)
     return (shape - radius) * DIE_SIZE / 2
 
@@ -89,7 +89,7 @@ def die(theme: Theme, seat: int, value: int, used: bool, lie: int) -> Sprite:
     if used:
         fresh = die(theme, seat, value, False, lie)
         faded = fresh.image.resize((fresh.image.width * 3 // 4, fresh.image.height * 3 // 4), Image.Resampling.BICUBIC)
-        bands = [band.point(lambda level: level * 0.5) for band in faded.split()]
+        bands = [band.point(lambda level: level * 0.55) for band in faded.split()]
         return Sprite(Image.merge("RGBa", bands), fresh.dx * 3 // 4, fresh.dy * 3 // 4)
 
     material = theme.sides[seat]

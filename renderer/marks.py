@@ -19,7 +19,7 @@ def _outlined(sheet: Sheet, shape: Field, colour: Colour, theme: Theme) -> Sprit
 def movable(theme: Theme) -> Sprite:
     """A ring round a checker that may move."""
     sheet = Sheet(100, 100)
-    return _outlined(sheet, stroke(sheet.disc(RADIUS - 1), 10), theme.movable, theme)
+    return _outlined(sheet, stroke(sheet.disc(RADIUS - 3.5), 9), theme.movable, theme)
 
 
 @cache

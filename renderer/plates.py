@@ -7,9 +7,9 @@ from PIL import Image
 from renderer.checkers import checker
 from renderer.layout import HEIGHT, MIDDLE, STRIP, WIDTH
 from renderer.lettering import line, numeral, set_line, writable
-from renderer.paint import Sheet, Sprite, mix, stroke
+from renderer.paint import Sheet, Sprite, stroke
 from renderer.scene import Scene
-from renderer.themes import BLACK, Theme
+from renderer.themes import Theme
 
 PLATE_LEFT, PLATE_WIDTH, PLATE_HEIGHT = 8, 716, 60
 SCORE_WIDTH = 84
@@ -76,6 +76,6 @@ def _banner(theme: Theme) -> Sprite:
     sheet = Sheet(BANNER_WIDTH + 24, BANNER_HEIGHT + 24)
     panel = sheet.box(BANNER_WIDTH, BANNER_HEIGHT, 22)
     sheet.shadow(panel - 4, 0.6, 14)
-    sheet.fill(panel, mix(theme.backdrop, BLACK, 0.1), light=1.2 - sheet.y / 150)
+    sheet.fill(panel, theme.backdrop, light=1.2 - sheet.y / 150)
     sheet.fill(stroke(panel + 2, 4), theme.accent)
     return sheet.sprite()

@@ -25,7 +25,6 @@ from renderer.scene import OFF
 from renderer.themes import BLACK, WHITE, Theme
 
 POINT_LENGTH = 356
-BRASS = (206, 164, 84)
 
 
 def empty_board(theme: Theme, layout: Layout, has_bar: bool) -> Image.Image:
@@ -110,34 +109,39 @@ def _plank(theme: Theme, width: int) -> Sheet:
     return sheet
 
 
+def _carve(sheet: Sheet, theme: Theme, width: int, height: int, corner: int, y: float) -> None:
+    well = sheet.box(width, height, corner, y=y)
+    sheet.fill(stroke(well, 3), WHITE, 0.16)
+    sheet.fill(well, theme.well, light=_grain(sheet.width, sheet.height, 5, theme.grain))
+    lit = coverage(sheet.box(width - 4, height - 4, corner, x=4, y=y + 5), 14)
+    sheet.fill(well, BLACK, 0.65 * (1 - lit))
+
+
 @cache
 def _post(theme: Theme, width: int, trays: tuple[int, ...]) -> Image.Image:
     """One end of the frame, with a tray at its top (1), its bottom (-1), both or neither."""
     sheet = _plank(theme, width)
     for way in trays:
-        y = way * (TRAY_HEIGHT + 4 - FIELD_HEIGHT) / 2
-        well = sheet.box(TRAY_WIDTH + 4, TRAY_HEIGHT - 2, 8, y=y)
-        sheet.fill(stroke(well, 3), WHITE, 0.16)
-        sheet.fill(well, theme.well)
-        lit = coverage(sheet.box(TRAY_WIDTH, TRAY_HEIGHT - 6, 8, x=4, y=y + 5), 12)
-        sheet.fill(well, BLACK, 0.6 * (1 - lit))
+        _carve(sheet, theme, TRAY_WIDTH + 4, TRAY_HEIGHT - 2, 8, way * (TRAY_HEIGHT + 4 - FIELD_HEIGHT) / 2)
     return sheet.tile()
 
 
 @cache
 def _bar(theme: Theme, width: int, in_use: bool) -> Image.Image:
+    """A bar in use has a groove for each side's hit checkers, against which dark ones stand out."""
     sheet = _plank(theme, width)
     sheet.wash(0.25 * (2 * sheet.x / width) ** 2, BLACK)
     sheet.fill(stroke(sheet.x, 2), BLACK, 0.55)
-    # A bar in use keeps its hinges small and near the ends, clear of the checkers.
-    metal = BRASS if theme.grain == 1 else mix(theme.frame, WHITE, 0.35)
-    leaf_width = min(width - 6, 30 if in_use else 46)
-    for y in (-320, 320) if in_use else (-250, 250):
-        leaf = sheet.box(leaf_width, 60, 4, y=y)
+    leaf_width, leaf_height = min(width - 6, 46), 30 if in_use else 60
+    for way in -1, 1:
+        if in_use:
+            _carve(sheet, theme, width - 12, 226, width // 2 - 6, way * 172)
+        y = way * (310 if in_use else 250)
+        leaf = sheet.box(leaf_width, leaf_height, 4, y=y)
         sheet.shadow(leaf - 2, 0.6, 5)
-        sheet.fill(leaf, metal, light=0.72 - (sheet.y - y) / 260)
-        sheet.fill(sheet.box(8, 66, 4, y=y), metal, light=np.maximum(1.1 - np.abs(sheet.x + 1) / 7, 0))
-        if leaf_width > 24:
-            screws = np.hypot(np.abs(sheet.x) - leaf_width / 4 - 2, np.abs(sheet.y - y) - 18) - 2.2
-            sheet.fill(screws, BLACK, 0.55)
+        sheet.fill(leaf, theme.metal, light=0.72 - (sheet.y - y) / 260)
+        pin = sheet.box(8, leaf_height + 6, 4, y=y)
+        sheet.fill(pin, theme.metal, light=np.maximum(1.1 - np.abs(sheet.x + 1) / 7, 0))
+        screws = np.hypot(np.abs(sheet.x) - 14, np.abs(sheet.y - y) - leaf_height / 4) - 2.2
+        sheet.fill(np.maximum(screws, leaf), BLACK, 0.55)
     return sheet.tile()

@@ -28,6 +28,7 @@ class Theme:
     points: tuple[Colour, Colour]
     inlay: Colour
     well: Colour
+    metal: Colour
     grain: float
     """How strongly the wood shows, from 0 to 1."""
     sides: tuple[Material, Material]
@@ -49,11 +50,12 @@ PALETTES: dict[ThemeName, Theme] = {
         field=(196, 146, 90),
         points=((134, 52, 34), (232, 200, 146)),
         inlay=(58, 32, 18),
-        well=(40, 24, 16),
+        well=(128, 88, 52),
+        metal=(206, 164, 84),
         grain=1.0,
         sides=(
-            Material(body=(250, 245, 232), rim=(104, 84, 60), ink=(30, 22, 18)),
-            Material(body=(38, 34, 36), rim=(150, 134, 118), ink=(255, 252, 244)),
+            Material(body=(252, 245, 228), rim=(104, 84, 60), ink=(30, 22, 18)),
+            Material(body=(38, 34, 36), rim=(176, 160, 142), ink=(255, 252, 244)),
         ),
         text=(255, 243, 218),
         quiet_text=(204, 182, 150),
@@ -67,14 +69,15 @@ PALETTES: dict[ThemeName, Theme] = {
     "dark": Theme(
         backdrop=(13, 15, 20),
         frame=(35, 39, 48),
-        field=(60, 69, 84),
-        points=((44, 112, 124), (112, 122, 142)),
+        field=(74, 84, 101),
+        points=((48, 126, 138), (128, 138, 158)),
         inlay=(26, 30, 38),
-        well=(17, 19, 25),
+        well=(70, 79, 96),
+        metal=(128, 136, 150),
         grain=0.6,
         sides=(
             Material(body=(236, 238, 242), rim=(70, 76, 88), ink=(16, 18, 24)),
-            Material(body=(22, 23, 29), rim=(176, 186, 204), ink=(250, 252, 255)),
+            Material(body=(22, 23, 29), rim=(200, 210, 226), ink=(250, 252, 255)),
         ),
         text=(234, 239, 247),
         quiet_text=(160, 171, 190),
@@ -92,7 +95,8 @@ PALETTES: dict[ThemeName, Theme] = {
         field=(142, 146, 152),
         points=((92, 96, 104), (190, 194, 200)),
         inlay=(20, 20, 20),
-        well=(72, 74, 80),
+        well=(92, 96, 104),
+        metal=(110, 110, 110),
         grain=0.0,
         sides=(
             Material(body=(255, 255, 255), rim=(0, 0, 0), ink=(0, 0, 0)),
