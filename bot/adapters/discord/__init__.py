@@ -1,0 +1,6 @@
+"""Discord: slash commands and buttons in servers, threads and DMs."""
+
+from .adapter import DiscordAdapter
+from .doctor import check_token
+
+__all__ = ["DiscordAdapter", "check_token"]

@@ -1,0 +1,196 @@
+"""The connection to Discord's gateway."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.chat.language import language
+from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request
+
+from .commands import register_commands
+from .errors import BAD_TOKEN, deliver
+from .events import chat_of, person_of, request_of, typed_so_far
+from .platform import DiscordPlatform
+from .reply import DiscordReply
+
+log = logging.getLogger(__name__)
+
+_FATAL_CLOSES = {
+    4004: BAD_TOKEN,
+    4010: "Discord refused the bot's shard (close code 4010). Start the bot again.",
+    4011: "Discord now needs more shards (close code 4011). Start the bot again, and it will open them.",
+    4012: "Discord no longer serves this version of its gateway (close code 4012). Upgrade nardbot.",
+    4013: "Discord does not know the bot's intents (close code 4013). Upgrade nardbot.",
+    4014: "Discord refused the bot's intents (close code 4014), though it asks for no privileged one.",
+}
+# A thousand connections in a day reset the token, and this pause allows fewer than 720.
+_LONGEST_PAUSE = 120
+_SUGGESTION_DEADLINE = 2
+
+
+def quiet_library() -> None:
+    """Leave out the library's advice about voice, and its debug lines, which quote interaction tokens."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    logging.getLogger("discord").setLevel(logging.WARNING)
+
+
+class _Client(discord.AutoShardedClient):
+    def __init__(self, adapter: "DiscordAdapter") -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+        )
+        self._adapter = adapter
+
+    async def setup_hook(self) -> None:
+        await register_commands(self)
+        self._adapter.logged_in()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        self._adapter.receive(interaction)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self._adapter.lose(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self._adapter.lose(event.guild_id, event.thread_id)
+
+
+class DiscordAdapter:
+    """Serves the conversation on Discord. See `bot.chat.ports.Adapter`."""
+
+    name = "discord"
+
+    def __init__(self, listener: Listener, token: str) -> None:
+        quiet_library()
+        self._listener = listener
+        self._token = token
+        self.client: discord.AutoShardedClient = _Client(self)
+        self._platform = DiscordPlatform(self.client)
+        self._in_hand: set[asyncio.Task[None]] = set()
+        self._session: asyncio.Task[None] | None = None
+        self._connected = False
+        self._listening = True
+        self._closed = False
+
+    async def run(self) -> None:
+        if self._closed:
+            return
+        self._session = asyncio.create_task(self._stay_connected())
+        try:
+            await self._session
+        except asyncio.CancelledError:
+            if not self._closed:
+                raise
+
+    async def stop_listening(self) -> None:
+        self._listening = False
+        if self._in_hand:
+            await asyncio.wait(self._in_hand)
+
+    async def close(self) -> None:
+        already, self._closed, self._listening = self._closed, True, False
+        tasks = [*self._in_hand, *filter(None, [self._session])]
+        for task in () if already else tasks:
+            task.cancel()
+        if tasks:
+            await asyncio.wait(tasks)
+
+    async def _stay_connected(self) -> None:
+        pause = 1
+        while True:
+            began = time.monotonic()
+            reason = await self._connect_once()
+            pause = 1 if time.monotonic() - began > _LONGEST_PAUSE else pause
+            log.warning("Discord is out of reach (%s); trying again in %d s", reason, pause)
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, _LONGEST_PAUSE)
+            self.client = _Client(self)
+            self._platform.use(self.client)
+
+    async def _connect_once(self) -> str:
+        """Serve until the library, which resumes a dropped gateway itself, gives up. Returns why it did."""
+        try:
+            async with self.client:
+                await self.client.start(self._token)
+        except discord.LoginFailure:
+            raise CannotRun(BAD_TOKEN) from None
+        except discord.PrivilegedIntentsRequired:
+            raise CannotRun(_FATAL_CLOSES[4014]) from None
+        except discord.ConnectionClosed as error:
+            if error.code in _FATAL_CLOSES:
+                raise CannotRun(_FATAL_CLOSES[error.code]) from None
+            return f"close code {error.code}"
+        except (discord.DiscordException, DeliveryFailed, aiohttp.ClientError, OSError) as error:
+            return type(error).__name__
+        return "the gateway closed"
+
+    def logged_in(self) -> None:
+        log.info("Connected to Discord as %s", self.client.user)
+        if not self._connected:
+            self._connected = True
+            self._listener.connect(self._platform)
+
+    def receive(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.autocomplete:
+            self._start(self._suggest(interaction))
+        elif interaction.type in (discord.InteractionType.application_command, discord.InteractionType.component):
+            request = request_of(interaction)
+            self._platform.observe(interaction, request.chat, request.person)
+            reply = DiscordReply(self._platform, interaction, request.chat)
+            self._start(self._answer(request, reply) if self._listening else self._turn_away(request, reply))
+
+    def lose(self, guild: int, channel: int) -> None:
+        if self._listening:
+            self._start(self._listener.chat_closed(Chat(self.name, str(channel), str(guild))))
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._in_hand.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._in_hand.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A Discord event failed", exc_info=error)
+
+    async def _answer(self, request: Request, reply: DiscordReply) -> None:
+        acknowledged = asyncio.create_task(reply.acknowledge_in_time())
+        try:
+            await self._listener.handle(request, reply)
+        finally:
+            await acknowledged
+        await reply.clear_placeholder()
+        if self._platform.owes_explanation(request.chat):
+            t = language(request.person.language)
+            with suppress(DeliveryFailed):
+                await reply.note(
+                    t.text(
+                        "I could not post here by myself, so boards and reminders may be missing. Ask an admin to give "
+                        "me View Channel, Send Messages, Send Messages in Threads and Attach Files."
+                    )
+                )
+
+    async def _turn_away(self, request: Request, reply: DiscordReply) -> None:
+        t = language(request.person.language)
+        with suppress(DeliveryFailed):
+            await reply.note(t.text("I am restarting. Your game is safe: try again in a moment."))
+
+    async def _suggest(self, interaction: discord.Interaction) -> None:
+        plays: list[str] = []
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SUGGESTION_DEADLINE):
+                if self._listening:
+                    typed = typed_so_far(interaction)
+                    plays = await self._listener.suggest_plays(person_of(interaction), chat_of(interaction), typed)
+        with suppress(DeliveryFailed):
+            choices = [discord.app_commands.Choice(name=play, value=play) for play in plays[:25]]
+            await deliver(interaction.response.autocomplete(choices))

@@ -1,0 +1,25 @@
+"""Checking a token without joining the gateway, so that a running bot is not disturbed."""
+
+import discord
+
+from bot.chat.ports import CannotRun, DeliveryFailed
+
+from .adapter import quiet_library
+from .errors import BAD_TOKEN, deliver
+from .platform import PERMISSIONS
+
+
+async def check_token(token: str) -> list[str]:
+    """Lines for the host, with the invite link. Raises CannotRun if the bot could not serve with this token."""
+    quiet_library()
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        try:
+            await deliver(client.login(token))
+        except discord.LoginFailure:
+            raise CannotRun(BAD_TOKEN) from None
+        except DeliveryFailed as error:
+            raise CannotRun(f"Discord cannot be reached, so the token was not checked: {error}.") from None
+        if client.application and client.application.interactions_endpoint_url:
+            raise CannotRun("Clear the Interactions Endpoint URL in Discord's Developer Portal: it diverts every tap.")
+        link = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+        return [f"Discord accepts the token of {client.user}.", f"Invite the bot to a server: {link}"]

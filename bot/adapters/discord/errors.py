@@ -1,0 +1,75 @@
+"""Discord's refusals, as the failures that the conversation knows."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
+import aiohttp
+import discord
+
+from bot.chat.ports import ChatClosed, DeliveryFailed, MessageGone, Outage, Throttled
+
+T = TypeVar("T")
+
+BAD_TOKEN = "Discord refused DISCORD_TOKEN. Reset the token on the Bot page of the Developer Portal, and copy it again."
+
+# Longer than the library's own retries after server errors, which pause for 25 seconds in all.
+_TIMEOUT = 45
+_UNSTATED_WAIT = 60
+
+
+class TokenSpent(DeliveryFailed):
+    """An interaction's token serves no more. The channel may still."""
+
+
+class AnsweredAlready(DeliveryFailed):
+    """An earlier try of this callback took effect, and its reply was lost."""
+
+
+class NoPermission(ChatClosed):
+    """The bot may not act in the channel, though it may still answer interactions there."""
+
+
+_FAILURES: dict[int, type[DeliveryFailed]] = {
+    10003: ChatClosed,  # unknown channel
+    10004: ChatClosed,  # unknown server
+    10008: MessageGone,
+    10013: ChatClosed,  # unknown user
+    10015: TokenSpent,  # unknown webhook
+    10062: TokenSpent,  # unknown interaction: the answer came too late
+    30046: MessageGone,  # too many edits to an old message
+    40060: AnsweredAlready,
+    40094: TokenSpent,  # no follow-ups left
+    50001: NoPermission,
+    50007: ChatClosed,  # the user takes no DMs
+    50013: NoPermission,
+    50027: TokenSpent,
+    50083: MessageGone,  # an archived thread, which a new message reopens
+    50278: ChatClosed,  # no server in common
+    160005: ChatClosed,  # a locked thread
+}
+
+
+async def deliver(request: Awaitable[T]) -> T:
+    """Await one of the library's requests. Raises only DeliveryFailed."""
+    try:
+        async with asyncio.timeout(_TIMEOUT):
+            return await request
+    except discord.RateLimited as error:
+        raise Throttled(error.retry_after) from None
+    except discord.HTTPException as error:
+        raise _failure(error) from None
+    except (OSError, aiohttp.ClientError, RuntimeError) as error:
+        # RuntimeError is a closed session. The error's own text may quote an address, and with it a token.
+        raise Outage(type(error).__name__) from None
+
+
+def _failure(error: discord.HTTPException) -> DeliveryFailed:
+    reason = f"{error.status} (code {error.code}): {' '.join(error.text.split())[:200]}"
+    if error.code in _FAILURES:
+        return _FAILURES[error.code](reason)
+    if error.status == 429:
+        return Throttled(float(error.response.headers.get("Retry-After", _UNSTATED_WAIT)))
+    if error.status >= 500:
+        return Outage(reason)
+    return ChatClosed(reason) if error.status == 403 else DeliveryFailed(reason)

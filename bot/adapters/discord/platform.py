@@ -1,0 +1,156 @@
+"""Sending to Discord: through a recent interaction's token where one serves, and otherwise through the channel."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import cast
+
+import discord
+
+from bot.chat.ports import Chat, MessageGone, Person
+from bot.chat.screen import Screen
+
+from .errors import NoPermission, TokenSpent, deliver
+from .markup import changed_message, new_message
+from .recent import Recent
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+)
+"""The least that lets the bot post a board unprompted."""
+
+_TOKEN_LIFE = 14 * 60  # Discord says 15 minutes
+_REMEMBERED = 2048
+
+
+@dataclass(slots=True)
+class Hook:
+    """An acknowledged interaction's token. It needs no permission, and is outside the bot's global rate limit."""
+
+    webhook: discord.Webhook
+    expires: float
+    original: str | None = None
+    """The message that was pressed, or that the first answer created."""
+
+    @classmethod
+    def of(cls, interaction: discord.Interaction) -> "Hook":
+        return cls(interaction.followup, time.monotonic() + _TOKEN_LIFE)
+
+    @property
+    def alive(self) -> bool:
+        return time.monotonic() < self.expires
+
+    def spend(self) -> None:
+        self.expires = 0
+
+    def address(self, message: str | None) -> int:
+        # The library puts this into the address unchecked, and has no other way to name the original by a token alone.
+        return cast(int, "@original") if message in (None, self.original) else int(message or 0)
+
+
+class DiscordPlatform:
+    name = "discord"
+    live_board = False
+
+    def __init__(self, client: discord.Client) -> None:
+        self.use(client)
+        self._moderators: Recent[tuple[str, str], bool] = Recent(_REMEMBERED)
+        self._may_post: Recent[str, bool] = Recent(_REMEMBERED)
+        self._refused: Recent[str, bool] = Recent(_REMEMBERED)
+
+    def use(self, client: discord.Client) -> None:
+        """Send through this client from now on. Tokens are tied to the old one's session."""
+        self._client = client
+        self._chat_hooks: Recent[str, Hook] = Recent(_REMEMBERED)
+        self._message_hooks: Recent[str, Hook] = Recent(_REMEMBERED)
+
+    def observe(self, interaction: discord.Interaction, chat: Chat, person: Person) -> None:
+        """Learn the user's permissions and the bot's, which each interaction states."""
+        if chat.private:
+            return
+        theirs, ours = interaction.permissions, interaction.app_permissions
+        if theirs.administrator or theirs.manage_guild or theirs.manage_messages:
+            self._moderators.put((chat.id, person.id), True)
+        else:
+            self._moderators.drop((chat.id, person.id))
+        may_send = (
+            ours.send_messages_in_threads if isinstance(interaction.channel, discord.Thread) else ours.send_messages
+        )
+        self._may_post.put(chat.id, ours.administrator or (ours.view_channel and ours.attach_files and may_send))
+
+    def owes_explanation(self, chat: Chat) -> bool:
+        """Whether something was refused here for a permission that is still missing. True once for each refusal."""
+        refused = self._refused.get(chat.id)
+        self._refused.drop(chat.id)
+        return bool(refused) and not self._may_post.get(chat.id)
+
+    def remember(self, chat: Chat, hook: Hook, message: str | None) -> None:
+        """Keep a token for later posts to its chat, and later edits of a message that it reaches."""
+        self._chat_hooks.put(chat.id, hook, hook.expires)
+        if message:
+            self._message_hooks.put(message, hook, hook.expires)
+
+    def allowance(self, chat: Chat) -> None:
+        """Discord states its limits in headers, which the library obeys."""
+
+    def start_link(self, payload: str) -> str | None:
+        return f"https://discord.com/users/{self._client.user.id}" if self._client.user else None
+
+    async def private_chat(self, player: str) -> Chat:
+        channel = await deliver(self._client.create_dm(discord.Object(int(player.partition(":")[2]))))
+        return Chat(self.name, str(channel.id))
+
+    async def is_admin(self, chat: Chat, person: Person) -> bool:
+        return bool(self._moderators.get((chat.id, person.id)))
+
+    async def post(self, chat: Chat, screen: Screen) -> str:
+        # A follow-up shows as a reply to its interaction, so an unprompted message prefers the channel.
+        hook = self._chat_hooks.get(chat.id)
+        if self._may_post.get(chat.id) is False and (message := await self.follow_up(chat, hook, screen)):
+            return message
+        try:
+            return str((await deliver(self._channel(chat).send(**new_message(screen)))).id)
+        except NoPermission:
+            self._may_post.put(chat.id, False)
+            if message := await self.follow_up(chat, hook, screen):
+                return message
+            self._refused.put(chat.id, True)
+            raise
+
+    async def follow_up(self, chat: Chat, hook: Hook | None, screen: Screen, *, private: bool = False) -> str | None:
+        """Post through a token. None if it does not serve."""
+        if hook is None or not hook.alive:
+            return None
+        try:
+            sent = await deliver(hook.webhook.send(wait=True, ephemeral=private, **new_message(screen)))
+        except TokenSpent:
+            hook.spend()
+            return None
+        self.remember(chat, hook, str(sent.id))
+        return str(sent.id)
+
+    async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
+        if (hook := self._message_hooks.get(message)) and hook.alive:
+            try:
+                await deliver(hook.webhook.edit_message(hook.address(message), **changed_message(screen)))
+                return
+            except TokenSpent:
+                hook.spend()
+        try:
+            await deliver(self._channel(chat).get_partial_message(int(message)).edit(**changed_message(screen)))
+        except NoPermission:
+            self._refused.put(chat.id, True)
+            raise
+
+    async def retire(self, chat: Chat, message: str) -> None:
+        hook = self._message_hooks.get(message)
+        self._message_hooks.drop(message)
+        with suppress(MessageGone):
+            if hook and hook.alive:
+                with suppress(TokenSpent):
+                    await deliver(hook.webhook.delete_message(hook.address(message)))
+                    return
+            await deliver(self._channel(chat).get_partial_message(int(message)).delete())
+
+    def _channel(self, chat: Chat) -> discord.PartialMessageable:
+        return self._client.get_partial_messageable(int(chat.id))

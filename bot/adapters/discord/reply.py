@@ -1,0 +1,158 @@
+"""Answering one interaction: in a single callback where the answer is quick, and in time whatever happens."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import Any
+
+import discord
+
+from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Outage
+from bot.chat.screen import Screen, Span, Text
+
+from .errors import AnsweredAlready, TokenSpent, deliver
+from .markup import changed_message, new_message, notifies
+from .platform import DiscordPlatform, Hook
+
+PATIENCE = 0.25
+"""How long an answer may take, in seconds, before the interaction is acknowledged without it."""
+
+_PLACEHOLDER_LIFE = 10
+
+
+class DiscordReply:
+    """The first callback is special: there is one, it has three seconds, and it fixes who sees its message.
+
+    A lock makes later calls wait for it, since the token serves nothing before it has been accepted.
+    """
+
+    notes_are_free = True
+
+    def __init__(self, platform: DiscordPlatform, interaction: discord.Interaction, chat: Chat) -> None:
+        self._platform = platform
+        self._chat = chat
+        self._hook = Hook.of(interaction)
+        self._pressed = str(interaction.message.id) if interaction.message else None
+        self._response: discord.InteractionResponse[Any] | None = interaction.response
+        """Dropped once used, so that a reply kept for later does not keep the whole interaction."""
+        self._lock = asyncio.Lock()
+        self._answered = asyncio.Event()
+        self._thinking = False
+        """A command's public placeholder is waiting to be filled in."""
+        self._receipt: Text | None = None
+        """What to tell the author of a command whose effect shows in another message."""
+
+    async def post(self, chat: Chat, screen: Screen) -> str:
+        message = await self._post(screen) if chat.id == self._chat.id else None
+        if message is None and screen.private and not chat.private:
+            raise MessageGone("the interaction has expired, and the channel is not private")
+        return message or await self._platform.post(chat, screen)
+
+    async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
+        if message == self._pressed:
+            async with self._lock:
+                if response := self._take_response():
+                    self._hook.original = message
+                    if await self._call_back(response.edit_message(**changed_message(screen))):
+                        return
+        self._receipt = self._receipt or (Span("✓"),)
+        await self._platform.edit(chat, message, screen)
+
+    async def note(self, text: Text) -> None:
+        with suppress(MessageGone):
+            await self.post(self._chat, Screen(text, private=True))
+
+    async def confirm(self, text: Text, *, link: str | None = None) -> None:
+        self._receipt = text
+
+    async def acknowledge_in_time(self) -> None:
+        """Wait for the first answer, and stand in for it if it is slow. Never raises."""
+        if await self._answered_within(PATIENCE):
+            return
+        with suppress(DeliveryFailed):
+            if self._receipt and not self._pressed:
+                await self.note(self._receipt)
+                return
+            async with self._lock:
+                if response := self._take_response():
+                    self._hook.original = self._pressed
+                    if not self._pressed:
+                        self._thinking = True
+                        self._answered.clear()
+                    await self._call_back(response.defer())
+
+    async def clear_placeholder(self) -> None:
+        """After the command has been handled: do not leave the bot "thinking" if no answer follows. Never raises."""
+        if not self._thinking or (not self._receipt and await self._answered_within(_PLACEHOLDER_LIFE)):
+            return
+        with suppress(DeliveryFailed):
+            await self.note(self._receipt or (Span("✓"),))
+
+    async def _answered_within(self, seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._answered.wait()
+        return self._answered.is_set()
+
+    def _take_response(self) -> "discord.InteractionResponse[Any] | None":
+        response, self._response = self._response, None
+        if response:
+            self._answered.set()
+        return response
+
+    async def _call_back(self, callback: Awaitable[Any]) -> Any:
+        """The callback's result, or None if it is not known to have worked. The token may serve even then."""
+        try:
+            result = await deliver(callback)
+        except (AnsweredAlready, Outage):
+            result = None
+        except TokenSpent:
+            self._hook.spend()
+            return None
+        except DeliveryFailed:
+            self._hook.spend()
+            raise
+        if not self._thinking:
+            self._platform.remember(self._chat, self._hook, self._hook.original)
+        return result
+
+    async def _post(self, screen: Screen) -> str | None:
+        private = screen.private and not self._chat.private
+        async with self._lock:
+            if response := self._take_response():
+                result = await self._call_back(response.send_message(ephemeral=private, **new_message(screen)))
+                return self._created(result.message_id) if result else await self._fill_original(screen)
+            if self._thinking:
+                self._thinking = False
+                self._answered.set()
+                if private or notifies(screen):
+                    return await self._replace_placeholder(screen, private)
+                return await self._fill_original(screen)
+        return await self._platform.follow_up(self._chat, self._hook, screen, private=private)
+
+    def _created(self, message: int) -> str:
+        self._hook.original = str(message)
+        self._platform.remember(self._chat, self._hook, self._hook.original)
+        return self._hook.original
+
+    async def _fill_original(self, screen: Screen) -> str | None:
+        if not self._hook.alive:
+            return None
+        try:
+            filled = await deliver(self._hook.webhook.edit_message(self._hook.address(None), **changed_message(screen)))
+        except TokenSpent:
+            self._hook.spend()
+            return None
+        except MessageGone:
+            return None
+        return self._created(filled.id)
+
+    async def _replace_placeholder(self, screen: Screen, private: bool) -> str | None:
+        # A follow-up to an unfilled placeholder only fills it in, which can neither hide it nor notify anyone.
+        placeholder = await self._fill_original(Screen((Span("…"),)))
+        try:
+            return await self._platform.follow_up(self._chat, self._hook, screen, private=private)
+        finally:
+            if placeholder:
+                with suppress(DeliveryFailed):
+                    await self._platform.retire(self._chat, placeholder)

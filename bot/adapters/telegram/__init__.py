@@ -1,0 +1,6 @@
+"""Telegram: commands and inline buttons in groups, forum topics and private chats, by long polling."""
+
+from .adapter import TelegramAdapter
+from .doctor import check_token
+
+__all__ = ["TelegramAdapter", "check_token"]

@@ -1,0 +1,192 @@
+"""The long poll for Telegram's updates."""
+
+import asyncio
+import json
+import logging
+from collections import OrderedDict
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any, cast
+from urllib.parse import urlencode
+
+from telegram import ChatMember, Message, Update
+from telegram.error import Conflict, InvalidToken, TelegramError
+
+from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request, Throttled
+
+from .commands import register_commands
+from .errors import BAD_TOKEN, failure
+from .events import chat_of, command_of, press_of
+from .platform import TelegramPlatform
+from .reply import TelegramReply
+from .transport import new_bot
+
+log = logging.getLogger(__name__)
+
+# Edited messages are not asked for: editing a command must not run it again.
+_UPDATE_KINDS = json.dumps(["message", "callback_query", "my_chat_member"])
+_POLL_SECONDS = 25
+_LONGEST_PAUSE = 30
+_SETTLING = 0.1
+"""The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""
+_REMEMBERED = 2048
+
+
+class TelegramAdapter:
+    """Serves the conversation on Telegram. See `bot.chat.ports.Adapter`. The rates are requests a minute to a chat."""
+
+    name = "telegram"
+
+    def __init__(self, listener: Listener, token: str, group_rate: float, private_rate: float) -> None:
+        self._listener = listener
+        self._bot = new_bot(token)
+        self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
+        self._offset = 0
+        self._seen: OrderedDict[str, None] = OrderedDict()
+        self._in_hand: set[asyncio.Task[None]] = set()
+        self._polling: asyncio.Task[None] | None = None
+        self._connected = False
+        self._listening = True
+        self._closed = asyncio.Event()
+
+    async def run(self) -> None:
+        if self._listening:
+            self._polling = asyncio.create_task(self._keep_polling())
+            try:
+                await self._polling
+            except asyncio.CancelledError:
+                if self._listening or cast(asyncio.Task[None], asyncio.current_task()).cancelling():
+                    raise
+        await self._closed.wait()
+
+    async def stop_listening(self) -> None:
+        await self._stop_polling()
+        if self._in_hand:
+            await asyncio.wait(self._in_hand)
+        if self._offset:
+            # Tell Telegram what has been handled, or the next start would be sent it again.
+            with suppress(TelegramError, TimeoutError):
+                await asyncio.wait_for(self._poll(seconds=0), 2)
+
+    async def close(self) -> None:
+        await self._stop_polling()
+        for task in self._in_hand:
+            task.cancel()
+        await self._platform.clear_notes()
+        await self._bot.request.shutdown()
+        self._closed.set()
+
+    async def _stop_polling(self) -> None:
+        self._listening = False
+        if self._polling:
+            self._polling.cancel()
+            await asyncio.wait([self._polling])
+
+    async def _keep_polling(self) -> None:
+        pause, prepared = 1.0, False
+        while True:
+            try:
+                if not prepared:
+                    await self._prepare()
+                    prepared = True
+                await self._take(await self._poll(_POLL_SECONDS))
+                pause = 1
+                continue
+            except InvalidToken:
+                raise CannotRun(BAD_TOKEN) from None
+            except Conflict as error:
+                prepared = "webhook" not in error.message.lower()
+                log.warning("Another program is using TELEGRAM_TOKEN: stop one of the two. Trying again in %d s", pause)
+            except (TelegramError, DeliveryFailed) as error:
+                problem = failure(error) if isinstance(error, TelegramError) else error
+                pause = max(pause, problem.seconds) if isinstance(problem, Throttled) else pause
+                log.warning("Telegram is out of reach (%s); trying again in %d s", problem, pause)
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, _LONGEST_PAUSE)
+
+    async def _prepare(self) -> None:
+        await self._bot.initialize()
+        await self._bot.delete_webhook()
+        await register_commands(self._bot)
+        if not self._connected:
+            self._connected = True
+            log.info("Connected to Telegram as %s", self._bot.name)
+            self._listener.connect(self._platform)
+
+    async def _poll(self, seconds: int) -> list[dict[str, Any]]:
+        # The library's own method reads a batch as a whole, so one update that it cannot read would block all others.
+        query = urlencode({"offset": self._offset, "timeout": seconds, "allowed_updates": _UPDATE_KINDS})
+        updates = await self._bot.request.post(f"{self._bot.base_url}/getUpdates?{query}", read_timeout=seconds + 10)
+        return cast(list[dict[str, Any]], updates)
+
+    async def _take(self, updates: list[dict[str, Any]]) -> None:
+        # With nothing left to confirm the offset is dropped, because after a quiet week ids start again at random.
+        self._offset = updates[-1]["update_id"] + 1 if updates else 0
+        unsettled = []
+        for data in updates:
+            try:
+                unsettled.append(self._dispatch(self._read(data)))
+            except Exception:
+                log.exception("Skipped a Telegram update that could not be read")
+        if waits := [future for future in unsettled if future]:
+            await asyncio.wait(waits, timeout=_SETTLING)
+
+    def _read(self, data: dict[str, Any]) -> Update:
+        pressed = data.get("callback_query", {}).get("message", {})
+        for unused in ("reply_markup", "photo", "caption_entities"):  # most of the cost of reading a press
+            pressed.pop(unused, None)
+        return Update.de_json(data, self._bot)
+
+    def _dispatch(self, update: Update) -> asyncio.Future[None] | None:
+        """Start on an update. The future is done once it has been stored."""
+        if (query := update.callback_query) and (press := press_of(query, self._bot)):
+            return self._serve(press, query=query.id)
+        if (change := update.my_chat_member) and change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
+            return self._start(self._listener.chat_closed(chat_of(change.chat)))
+        if message := update.message:
+            if message.migrate_to_chat_id or message.migrate_from_chat_id:
+                return self._migrate(message)
+            if command := command_of(message, self._bot):
+                return self._serve(command, message=message.message_id)
+        return None
+
+    def _migrate(self, message: Message) -> asyncio.Future[None] | None:
+        old = str(message.migrate_from_chat_id or message.chat.id)
+        new = str(message.migrate_to_chat_id or message.chat.id)
+        if self._is_repeat(f"moved:{old}"):  # the old group and the new one each announce it
+            return None
+        return self._start(self._listener.chat_moved(Chat(self.name, old, old), new))
+
+    def _serve(
+        self, request: Request, *, query: str | None = None, message: int | None = None
+    ) -> asyncio.Future[None] | None:
+        if self._is_repeat(request.event):
+            return None
+        reply = TelegramReply(self._bot, self._platform, request, query=query, message=message)
+        self._start(self._answer(request, reply))
+        return reply.settled
+
+    async def _answer(self, request: Request, reply: TelegramReply) -> None:
+        try:
+            await self._listener.handle(request, reply)
+        finally:
+            await reply.finish()
+
+    def _is_repeat(self, event: str) -> bool:
+        if event in self._seen:
+            return True
+        self._seen[event] = None
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
+        return False
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._in_hand.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._in_hand.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A Telegram update failed", exc_info=error)

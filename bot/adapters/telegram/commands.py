@@ -1,0 +1,29 @@
+"""Registering the command menu, in every language that we speak."""
+
+import logging
+
+from telegram import Bot, BotCommand
+
+from bot.chat.command_list import COMMANDS
+from bot.chat.language import LANGUAGES, language
+from bot.chat.ports import DeliveryFailed, Outage
+
+from .errors import deliver
+
+log = logging.getLogger(__name__)
+
+
+async def register_commands(bot: Bot) -> None:
+    """Replace each language's list if it differs from ours. Raises Outage if it should be tried again."""
+    try:
+        for code in LANGUAGES:
+            wanted = [(spec.name, language(code)(spec.description)) for spec in COMMANDS]
+            # English is also the list for every language that has none.
+            audience = None if code == "en" else code
+            present = await deliver(bot.get_my_commands(language_code=audience))
+            if [(command.command, command.description) for command in present] != wanted:
+                await deliver(bot.set_my_commands([BotCommand(*entry) for entry in wanted], language_code=audience))
+    except Outage:
+        raise
+    except DeliveryFailed as error:
+        log.warning("Telegram did not take the command list, so the old one stays until the next start: %s", error)

@@ -1,0 +1,24 @@
+"""Checking a token without polling, so that a running bot is not disturbed."""
+
+from telegram.error import InvalidToken, TelegramError
+
+from bot.chat.ports import CannotRun
+
+from .errors import BAD_TOKEN
+from .transport import new_bot
+
+
+async def check_token(token: str) -> list[str]:
+    """Lines for the host. Raises CannotRun if the bot could not serve with this token."""
+    try:
+        async with new_bot(token) as bot:
+            lines = [f"Telegram accepts the token of {bot.name}: {bot.link}"]
+            if not bot.can_join_groups:
+                lines.append("The bot cannot be added to groups. To allow it, send /setjoingroups to @BotFather.")
+            if (await bot.get_webhook_info()).url:
+                lines.append("A webhook is set for this bot. Starting nardbot removes it.")
+            return lines
+    except InvalidToken:
+        raise CannotRun(BAD_TOKEN) from None
+    except TelegramError as error:
+        raise CannotRun(f"Telegram cannot be reached, so the token was not checked: {error.message[:200]}.") from None

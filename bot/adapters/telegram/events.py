@@ -1,0 +1,106 @@
+"""Updates as neutral requests."""
+
+import re
+
+import telegram
+from telegram import Bot, CallbackQuery, Message, MessageEntity, User
+
+from bot.chat.command_list import COMMANDS
+from bot.chat.ports import Chat, Command, Person, Press, Upload
+from bot.play.people import tidy_name
+
+from .errors import deliver
+
+_NAMES = frozenset(spec.name for spec in COMMANDS)
+_COMMAND = re.compile(r"/(\w+)(?:@(\w+))?")
+_PLAY = re.compile(r"(?:\d+|bar) ?[/→]", re.IGNORECASE)
+
+
+def chat_of(chat: telegram.Chat, message: object = None) -> Chat:
+    # Replies outside a forum carry a thread id too, which Telegram refuses to take back.
+    topic = message.message_thread_id if isinstance(message, Message) and message.is_topic_message else None
+    return Chat("telegram", str(chat.id), "" if chat.type == chat.PRIVATE else str(chat.id), str(topic or ""))
+
+
+def _person(user: User, bot: Bot) -> Person:
+    name = tidy_name(user.full_name)
+    return Person(f"telegram:{user.id}", name, user.username, user.language_code, user.is_bot, user.id == bot.id)
+
+
+def _author(message: Message, bot: Bot) -> Person | None:
+    if message.from_user is None:
+        return None
+    if message.sender_chat:
+        return Person(f"telegram:{message.from_user.id}", tidy_name(message.sender_chat.title or ""), anonymous=True)
+    return _person(message.from_user, bot)
+
+
+def press_of(query: CallbackQuery, bot: Bot) -> Press | None:
+    if query.message is None:
+        return None
+    chat = chat_of(query.message.chat, query.message)
+    person = _person(query.from_user, bot)
+    return Press(f"telegram:{query.id}", person, chat, str(query.message.message_id), query.data or "")
+
+
+def command_of(message: Message, bot: Bot) -> Command | None:
+    """None for a message that is not meant for us."""
+    person, chat = _author(message, bot), chat_of(message.chat, message)
+    other, text = _cut_mention(message, bot)
+    if person is None or (asked := _asked(message, text.strip(), chat, bot)) is None:
+        return None
+    name, words = asked
+    quoted = message.reply_to_message
+    if quoted and quoted.forum_topic_created:  # every message in a topic looks like a reply to its opening
+        quoted = None
+    # Under privacy mode people reply to the bot just to be heard, so that names nobody.
+    if other is None and quoted and "@" not in words and (author := _author(quoted, bot)) and not author.is_us:
+        other = author
+    upload = _upload(message, bot)
+    if upload is None and quoted and (quoted.document or other):  # our own pictures are boards, not uploads
+        upload = _upload(quoted, bot)
+    # Update ids start afresh after a quiet week, but a message's id stays its own.
+    event = f"telegram:{message.chat.id}:{message.message_id}"
+    return Command(event, person, chat, name, words, other=other, upload=upload)
+
+
+def _asked(message: Message, text: str, chat: Chat, bot: Bot) -> tuple[str, str] | None:
+    """The command's name and words."""
+    if found := _COMMAND.match(text):
+        name, addressee = found[1].lower(), found[2]
+        ours = addressee.lower() == bot.username.lower() if addressee else chat.private or name in _NAMES
+        return (name, text[found.end() :].strip()) if ours else None
+    if not chat.private:
+        return None
+    if message.document:
+        return "review", ""
+    if _PLAY.match(text):
+        return "move", text
+    return ("help", "") if text else None
+
+
+def _cut_mention(message: Message, bot: Bot) -> tuple[Person | None, str]:
+    """The person whom the text names, if Telegram says who that is, and the text without that name."""
+    text = message.text or message.caption or ""
+    units = text.encode("utf-16-le", "replace")
+    for entity in message.entities or message.caption_entities:
+        start, end = 2 * entity.offset, 2 * (entity.offset + entity.length)
+        words = units[start:end].decode("utf-16-le", "replace")
+        is_us = entity.type == MessageEntity.MENTION and words.lower() == bot.name.lower()
+        if user := bot.bot if is_us else entity.user:
+            return _person(user, bot), (units[:start] + units[end:]).decode("utf-16-le", "replace")
+    return None, text
+
+
+def _upload(message: Message, bot: Bot) -> Upload | None:
+    # A photo is passed on too, so that its sender learns why it cannot be reviewed.
+    attached = message.document or (message.photo[-1] if message.photo else None)
+    if attached is None:
+        return None
+
+    async def read() -> bytes:
+        file = await deliver(bot.get_file(attached.file_id))
+        return bytes(await deliver(file.download_as_bytearray()))
+
+    name = (message.document.file_name or "file") if message.document else "photo.jpg"
+    return Upload(name, attached.file_size or 0, read)

@@ -1,0 +1,66 @@
+"""A screen as Telegram's HTML and inline keyboard."""
+
+import html
+import re
+import unicodedata
+from typing import Any
+
+from bot.chat.screen import Rows, Span, Style, Text, Tone, plain
+
+_LONGEST_TOAST = 200
+_BUTTON_STYLES = {Tone.MAIN: "primary", Tone.GOOD: "success", Tone.GRAVE: "danger"}
+
+# Telegram finds mentions, tags, commands and addresses in plain text. An invisible character inside stops it.
+_LIVE_PART = re.compile(r"[@#$](?=\w)|(?<![\w/<>])/(?=\w)|:(?=//)|(?<=\w)\.(?=\w)")
+
+
+def markup(text: Text, command_suffix: str = "") -> str:
+    """HTML that shows the spans as they are. In a group, commands need `@botname` after them to reach the bot."""
+    return "".join(_span(span, command_suffix) for span in text)
+
+
+def _span(span: Span, command_suffix: str) -> str:
+    if span.mention and span.mention.startswith("@"):
+        return html.escape(span.mention)
+    words = html.escape(_inert(span.text) if span.style is Style.NAME else span.text, quote=False)
+    platform, _, user = (span.mention or "").partition(":")
+    if platform == "telegram":
+        return f'<a href="tg://user?id={int(user)}">{words}</a>'
+    match span.style:
+        case Style.BOLD:
+            return f"<b>{words}</b>"
+        case Style.CODE:
+            return f"<pre>{words}</pre>" if "\n" in words else f"<code>{words}</code>"
+        case Style.COMMAND:
+            command, space, rest = words.partition(" ")
+            return command + command_suffix + space + rest
+    return words
+
+
+def _inert(name: str) -> str:
+    name = _LIVE_PART.sub("\\g<0>\u2060", name)
+    if not name.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in name):
+        return f"\u2068{name}\u2069"  # isolated, or it would reorder the score beside it
+    return name
+
+
+def toast(text: Text) -> str:
+    """The words alone, cut to fit a callback answer."""
+    units = plain(text).encode("utf-16-le")
+    if len(units) <= 2 * _LONGEST_TOAST:
+        return plain(text)
+    return units[: 2 * (_LONGEST_TOAST - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+def keyboard(rows: Rows) -> dict[str, Any]:
+    """The `reply_markup` argument as plain data, which is several times cheaper than the library's objects."""
+    buttons = [
+        [
+            {"text": button.label, "callback_data": button.token}
+            | ({"style": _BUTTON_STYLES[button.tone]} if button.enabled and button.tone in _BUTTON_STYLES else {})
+            for button in row
+        ]
+        for row in rows
+        if row
+    ]
+    return {"reply_markup": {"inline_keyboard": buttons}} if buttons else {}

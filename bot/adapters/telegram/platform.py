@@ -1,0 +1,116 @@
+"""Sending to Telegram."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from telegram import Bot, ChatMember, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
+
+from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Person
+from bot.chat.screen import Screen, Text
+
+from .errors import HasCaption, NotModified, TooOldToDelete, deliver
+from .markup import keyboard, markup
+
+NOTE_LIFE = 10
+"""For how many seconds a group sees the answer to one member's typed command."""
+
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+class TelegramPlatform:
+    name = "telegram"
+    live_board = False
+
+    def __init__(self, bot: Bot, group_rate: float, private_rate: float) -> None:
+        self._bot = bot
+        self._group_rate = group_rate
+        self._private_rate = private_rate
+        self._fading: set[asyncio.Task[None]] = set()
+        self._closing = asyncio.Event()
+
+    def allowance(self, chat: Chat) -> float:
+        return self._private_rate if chat.private else self._group_rate
+
+    def start_link(self, payload: str) -> str:
+        return f"https://t.me/{self._bot.username}?start={payload}"
+
+    async def private_chat(self, player: str) -> Chat:
+        return Chat(self.name, player.partition(":")[2])
+
+    async def is_admin(self, chat: Chat, person: Person) -> bool:
+        if chat.private:
+            return False
+        try:
+            member = await deliver(self._bot.get_chat_member(int(chat.id), int(person.id.partition(":")[2])))
+        except DeliveryFailed:
+            return False
+        return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+
+    async def post(self, chat: Chat, screen: Screen, *, reply_to: int | None = None) -> str:
+        words = self._markup(chat, screen.text)
+        common: dict[str, Any] = {
+            "chat_id": int(chat.id),
+            "message_thread_id": int(chat.topic) if chat.topic else None,
+            "reply_parameters": ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None,
+            "parse_mode": "HTML",
+            "api_kwargs": keyboard(screen.rows),
+        }
+        if screen.file:
+            # Telegram turns a GIF that comes as a document into an animation.
+            document = InputFile(screen.file.data, screen.file.name)
+            request = self._bot.send_document(document=document, caption=words, **common)
+        elif screen.picture:
+            request = self._bot.send_photo(photo=InputFile(screen.picture.data, "board.jpg"), caption=words, **common)
+        else:
+            request = self._bot.send_message(text=words, link_preview_options=_NO_PREVIEW, **common)
+        return str((await deliver(request)).message_id)
+
+    async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
+        words = self._markup(chat, screen.text)
+        target: dict[str, Any] = {
+            "chat_id": int(chat.id),
+            "message_id": int(message),
+            "api_kwargs": keyboard(screen.rows),
+        }
+        with suppress(NotModified):
+            if screen.picture:
+                photo = InputMediaPhoto(screen.picture.data, words, "HTML", filename="board.jpg")
+                await deliver(self._bot.edit_message_media(photo, **target))
+                return
+            try:
+                await deliver(
+                    self._bot.edit_message_text(words, parse_mode="HTML", link_preview_options=_NO_PREVIEW, **target)
+                )
+            except HasCaption:
+                await deliver(self._bot.edit_message_caption(caption=words, parse_mode="HTML", **target))
+
+    async def retire(self, chat: Chat, message: str) -> None:
+        with suppress(MessageGone, NotModified):
+            try:
+                await deliver(self._bot.delete_message(int(chat.id), int(message)))
+            except TooOldToDelete:
+                await deliver(self._bot.edit_message_reply_markup(int(chat.id), int(message)))
+
+    async def note(self, chat: Chat, text: Text, reply_to: int | None) -> None:
+        """Answer one person. A group sees the answer only briefly."""
+        message = await self.post(chat, Screen(text), reply_to=None if chat.private else reply_to)
+        if not chat.private:
+            task = asyncio.create_task(self._fade(chat, message))
+            self._fading.add(task)
+            task.add_done_callback(self._fading.discard)
+
+    async def _fade(self, chat: Chat, message: str) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._closing.wait(), NOTE_LIFE)
+        with suppress(DeliveryFailed):
+            await self.retire(chat, message)
+
+    async def clear_notes(self) -> None:
+        """Delete the notes that are still showing, since nothing will remember them after a restart."""
+        self._closing.set()
+        if self._fading:
+            await asyncio.wait(self._fading, timeout=2)
+
+    def _markup(self, chat: Chat, text: Text) -> str:
+        return markup(text, "" if chat.private else self._bot.name)
