@@ -1,0 +1,174 @@
+"""What the network sees of a board. Trained weights depend on every number here.
+
+The first inputs are planes of the board: one or more checkers on each point, two or more, and so on. The rest
+describe each side's race, mobility, the walls ahead of it and the shots at it.
+"""
+
+from itertools import product
+
+import numpy as np
+
+from bot.computer.selfplay.board import (
+    BAR,
+    BLOCK,
+    CAPTIVE,
+    HIT,
+    HOME,
+    OFF,
+    OTHER,
+    POINTS,
+    SIZE,
+    Board,
+    Rules,
+    captives_of,
+    holding,
+    mirrored,
+)
+from bot.computer.selfplay.jit import inner, kernel
+from bot.computer.selfplay.lanes import Floats, bit_count, lowest_bit
+
+_PLANES = 6
+_PER_SIDE = 48
+_SIDES = _PLANES * SIZE
+INPUTS = _SIDES + 2 * _PER_SIDE
+# Two places in the first plane that no point uses.
+_BIAS, _LEAD = 26, 27
+
+
+def _blocked_shares() -> Floats:
+    """For each pattern of closed points on the 12 ahead (bit 12 - d is d pips on), the share of rolls it stops."""
+    is_open = [np.arange(4096) >> (12 - pips) & 1 == 0 for pips in range(13)]
+    passes = [is_open[one + two] & (is_open[one] | is_open[two]) for one, two in product(range(1, 7), repeat=2)]
+    return np.asarray(1 - np.mean(passes, axis=0), np.float32)
+
+
+_BLOCKED_SHARES = _blocked_shares()
+
+
+@inner
+def _masks(board: Board, side: int) -> tuple[int, int, int, int]:
+    """Where a side has one or more free checkers, two or more, three or more, and captives."""
+    one, two, three = holding(board, side, 1), holding(board, side, 2), holding(board, side, 3)
+    return one & ~1, two & ~1, three & ~1, captives_of(board, side)
+
+
+@inner
+def _describe_race(board: Board, side: int, held: int, closed: int, inputs: Floats, at: int) -> int:
+    """Eleven inputs: how far the side has to go, and how hemmed in its checkers are. Returns its pip count."""
+    pips = outside = pips_to_home = crossings = rear = stuck_rear = 0
+    blocked = worst = rear_blocked = np.float32(0)
+    while held:
+        rear = lowest_bit(held)
+        held &= held - 1
+        count = abs(board[side + rear])
+        pips += count * rear
+        outside += count * (rear > HOME)
+        pips_to_home += count * max(rear - HOME, 0)
+        crossings += count * ((rear - 1) // 6)
+        stuck_rear = rear if board[side + rear] == CAPTIVE else stuck_rear
+        rear_blocked = _BLOCKED_SHARES[(closed << 12 >> rear) & 4095]
+        blocked += np.float32(count) * rear_blocked
+        worst = max(worst, rear_blocked)
+    inputs[at] = pips / 180 - 1
+    inputs[at + 1] = board[side + OFF] / 8
+    inputs[at + 2] = outside / 8 - 1
+    inputs[at + 3] = pips_to_home / 135 - 1
+    inputs[at + 4] = min(crossings, 16) / 8 - 2
+    inputs[at + 5] = rear / 12 - 2
+    inputs[at + 6] = stuck_rear / 12
+    inputs[at + 7] = blocked / 4
+    inputs[at + 8] = worst
+    inputs[at + 9] = rear_blocked
+    inputs[at + 10] = outside == 0
+    return pips
+
+
+@inner
+def _describe_mobility(free: int, spares: int, closed: int, inputs: Floats, at: int) -> None:
+    """Twenty-four inputs: for each die, how many points can play it, and whether one can without being given up."""
+    landings = POINTS & ~closed
+    for die in range(1, 7):
+        movers = bit_count(free >> die & landings)
+        inputs[at + die - 1] = movers == 0
+        inputs[at + die + 5] = movers == 1
+        inputs[at + die + 11] = movers == 2
+        inputs[at + die + 17] = spares >> die & landings == 0
+
+
+@inner
+def _describe_walls(held: int, closed: int, inputs: Floats, at: int) -> None:
+    """Nine inputs: rows of three to six closed points ahead of the side, and whether it waits right behind them."""
+    behind = held
+    for shift in (1, 2, 4, 8, 16):
+        behind |= behind >> shift
+    ahead = closed & behind
+    rows = ahead & ahead << 1
+    for length in range(3, 7):
+        rows &= ahead << (length - 1)
+        inputs[at + length - 3] = rows != 0
+        inputs[at + length + 1] = rows << 1 & held != 0
+    inputs[at + 8] = bit_count(ahead) / 8
+
+
+@inner
+def _describe_shots(rules: Rules, free: int, closed: int, blots: int, inputs: Floats, at: int) -> None:
+    """Four inputs: how many rolls land on a lone enemy, how far it had come, on two of them, and rolls stopped dead."""
+    landings = POINTS & ~closed
+    entering = free & 1 << BAR
+    starters = entering if entering else free
+    shots = reach = double_shots = stopped = 0
+    for high in range(1, 7):
+        for low in range(1, high + 1):
+            by_high, by_low = starters >> high & landings, starters >> low & landings
+            reached = by_high | by_low
+            if by_high:
+                reached |= (free | by_high) >> low & landings
+            if by_low:
+                reached |= (free | by_low) >> high & landings
+            if high == low:
+                for _ in range(rules.double_steps - 2):
+                    reached |= reached >> high & landings
+            ways = 1 if high == low else 2
+            struck = reached & blots
+            shots += ways * (struck != 0)
+            double_shots += ways * (struck & (struck - 1) != 0)
+            reach += ways * max(BAR - lowest_bit(struck), 0)
+            stopped += ways * (reached == 0)
+    inputs[at] = shots / 18
+    inputs[at + 1] = reach / 360
+    inputs[at + 2] = double_shots / 18
+    inputs[at + 3] = stopped / 36
+
+
+@kernel
+def encode(rules: Rules, board: Board, inputs: Floats) -> None:
+    """Fill `inputs`, which must have started as zeros, for a board whose mover has just played."""
+    for index in range(SIZE):
+        count = np.float32(board[index])
+        inputs[index] = count != 0
+        inputs[SIZE + index] = count > 1
+        inputs[2 * SIZE + index] = count > 2
+        inputs[3 * SIZE + index] = count > 3
+        inputs[4 * SIZE + index] = max(count - np.float32(4), np.float32(0)) * np.float32(0.25)
+        # The last plane marks captives, or tall stacks where there can be none.
+        inputs[5 * SIZE + index] = count > 6 if rules.contact == BLOCK else count < 0
+
+    sides = _masks(board, 0), _masks(board, OTHER)
+    lead = 0
+    for side in range(2):
+        free, spares, _, captives = sides[side]
+        one, two, three, _ = sides[1 - side]
+        if rules.contact == BLOCK:
+            closed = mirrored(rules, one)
+        elif rules.contact == HIT:
+            closed = mirrored(rules, two)
+        else:
+            closed = mirrored(rules, two & ~three) | captives
+        at = _SIDES + side * _PER_SIDE
+        lead = _describe_race(board, side * OTHER, free | captives, closed, inputs, at) - lead
+        _describe_mobility(free, spares, closed, inputs, at + 11)
+        _describe_walls(free | captives, closed, inputs, at + 35)
+        if rules.contact != BLOCK:
+            _describe_shots(rules, free, closed, mirrored(rules, one & ~two) & ~captives, inputs, at + 44)
+    inputs[_BIAS] = 1
+    inputs[_LEAD] = 2 * lead / (abs(lead) + 30)

@@ -1,0 +1,159 @@
+"""Thirty-two floats as one value inside a kernel, and the bit instructions that Numba lacks.
+
+Left to itself the compiler writes a layer's running sums to memory after every row. As `Lanes` they stay in
+registers. LLVM splits them into whatever vectors the processor has. These functions exist in kernels only, take
+C-contiguous arrays, and check no bounds.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+WIDTH = 32
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_ZEROS = ir.Constant(_VECTOR, None)
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+class Lanes(types.Type):  # type: ignore[misc]
+    """The Numba type of `WIDTH` floats."""
+
+
+_LANES = Lanes("Lanes")
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def aligned_zeros(size: int) -> Floats:
+    """Zeros that start on a cache line, so that no vector load straddles two."""
+    padded = np.zeros(size + 16, np.float32)
+    start = -padded.ctypes.data % 64 // 4
+    return padded[start : start + size]
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Any = _VECTOR) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
+
+
+def _repeated(builder: Any, value: Any) -> Any:
+    empty = ir.Constant(ir.VectorType(value.type, WIDTH), None)
+    first = builder.insert_element(empty, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, empty, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
+
+
+def _as_mask(builder: Any, truths: Any) -> Any:
+    return builder.zext(builder.bitcast(truths, ir.IntType(WIDTH)), ir.IntType(64))
+
+
+def _call(builder: Any, name: str, result: Any, args: list[Any], **options: Any) -> Any:
+    kind = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args, **options)
+
+
+@_intrinsic
+def zeros(_typing: Any) -> Any:
+    """Lanes of zero."""
+    return _LANES(), lambda *_: _ZEROS
+
+
+@_intrinsic
+def load(_typing: Any, array: Any, start: Any) -> Any:
+    """The floats of `array` from flat index `start`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4, typ=_VECTOR)
+
+    return _LANES(array, types.intp), emit
+
+
+@_intrinsic
+def store(_typing: Any, array: Any, start: Any, lanes: Any) -> Any:
+    """Write `lanes` into `array` from flat index `start`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.store(args[2], _address(context, builder, signature, args), align=4)
+
+    return types.void(array, types.intp, _LANES), emit
+
+
+@_intrinsic
+def add_scaled(_typing: Any, total: Any, scale: Any, lanes: Any) -> Any:
+    """`total + scale * lanes`, for a scalar `scale`."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _VECTOR, [_repeated(builder, args[1]), args[2], args[0]])
+
+    return _LANES(_LANES, types.float32, _LANES), emit
+
+
+@_intrinsic
+def rectified(_typing: Any, lanes: Any) -> Any:
+    """`lanes` with zero in place of each negative."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", args[0], _ZEROS), args[0], _ZEROS)
+
+    return _LANES(_LANES), emit
+
+
+@_intrinsic
+def dot(_typing: Any, left: Any, right: Any) -> Any:
+    """The sum of the lanes' products."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        terms = [ir.FloatType()(0), builder.fmul(*args)]
+        return _call(builder, f"llvm.vector.reduce.fadd.v{WIDTH}f32", ir.FloatType(), terms, fastmath=("fast",))
+
+    return types.float32(_LANES, _LANES), emit
+
+
+@_intrinsic
+def differing(_typing: Any, left: Any, right: Any) -> Any:
+    """A mask with a bit for each lane in which the two differ."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return _as_mask(builder, builder.fcmp_ordered("!=", *args))
+
+    return types.int64(_LANES, _LANES), emit
+
+
+@_intrinsic
+def bytes_at_least(_typing: Any, array: Any, start: Any, least: Any) -> Any:
+    """A mask with a bit for each of the `WIDTH` signed bytes from `start` that is `least` or more."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        leasts = _repeated(builder, args[2])
+        counts = builder.load(_address(context, builder, signature, args, leasts.type), align=1, typ=leasts.type)
+        return _as_mask(builder, builder.icmp_signed(">=", counts, leasts))
+
+    return types.int64(array, types.intp, types.int8), emit
+
+
+@_intrinsic
+def highest_bit(_typing: Any, mask: Any) -> Any:
+    """The index of the highest set bit, or -1 for an empty mask."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.sub(args[0].type(63), builder.ctlz(args[0], cgutils.false_bit))
+
+    return types.int64(types.int64), emit
+
+
+@_intrinsic
+def bit_count(_typing: Any, mask: Any) -> Any:
+    """How many bits are set."""
+    return types.int64(types.int64), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+
+
+@_intrinsic
+def lowest_bit(_typing: Any, mask: Any) -> Any:
+    """The index of the lowest set bit, or 64 for an empty mask."""
+    return types.int64(types.int64), lambda _context, builder, _sig, args: builder.cttz(args[0], cgutils.false_bit)

@@ -1,0 +1,191 @@
+"""The legal plays of a turn, listed step by step into preallocated arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.computer.selfplay.board import (
+    BAR,
+    BLOCK,
+    CAPTIVE,
+    CHECKERS,
+    HEAD,
+    HIGHER_DIE,
+    HIT,
+    HOME,
+    OFF,
+    OTHER,
+    PIN,
+    SIZE,
+    TURN_LOST,
+    Board,
+    Rules,
+    across,
+    copy,
+    holding,
+    is_closed,
+    mirrored,
+    rearmost,
+    turn_over,
+)
+from bot.computer.selfplay.jit import inner, kernel
+from bot.computer.selfplay.lanes import lowest_bit
+
+# Four equal steps among 15 checkers pass through at most C(19, 4) = 3,876 positions, the start included.
+MAX_BOARDS = 4096
+_SLOTS = 2 * MAX_BOARDS
+# A board's key is the sum of its counts times these, so a step changes it by a few additions.
+_KEYS = np.random.default_rng(0).integers(-(2**56), 2**56, SIZE)
+
+
+class PlayList(NamedTuple):
+    """Room for the positions of one turn, with a hash table that finds repeats and never needs clearing."""
+
+    boards: Board
+    keys: NDArray[np.int64]
+    slot_of_row: NDArray[np.int16]
+    row_in_slot: NDArray[np.int16]
+
+
+def new_play_list() -> PlayList:
+    return PlayList(
+        np.zeros((MAX_BOARDS, SIZE), np.int8),
+        np.zeros(MAX_BOARDS, np.int64),
+        np.zeros(MAX_BOARDS, np.int16),
+        np.zeros(_SLOTS, np.int16),
+    )
+
+
+@inner
+def _walls_in(rules: Rules, board: Board, ahead_of_all: int) -> bool:
+    """Whether the mover holds six points in a row within `ahead_of_all`, a mask in the enemy's numbering."""
+    row = mirrored(rules, holding(board, 0, 1)) & ahead_of_all
+    row &= row >> 1
+    return row & row >> 2 & row >> 4 != 0
+
+
+@inner
+def _step(rules: Rules, board: Board, source: int, target: int) -> int:
+    """Move one checker, hitting, pinning or releasing as the rules say. Returns the change in the board's key."""
+    board[source] -= 1
+    board[target] += 1
+    change: int = _KEYS[target] - _KEYS[source]
+    if rules.contact == PIN and board[source] == 0:
+        enemy = OTHER + across(rules, source)
+        if board[enemy] == CAPTIVE:
+            board[enemy] = 1
+            change += 2 * _KEYS[enemy]
+    if rules.contact != BLOCK and target != OFF:
+        enemy = OTHER + across(rules, target)
+        if board[enemy] == 1 and rules.contact == HIT:
+            board[enemy] = 0
+            board[OTHER + BAR] += 1
+            change += _KEYS[OTHER + BAR] - _KEYS[enemy]
+        elif board[enemy] == 1:
+            board[enemy] = CAPTIVE
+            change -= 2 * _KEYS[enemy]
+    return change
+
+
+@inner
+def _keep_if_new(plays: PlayList, first: int, row: int, key: int) -> int:
+    """Keep `row` unless it repeats one of the rows from `first` on. Returns the next free row."""
+    slot = key & (_SLOTS - 1)
+    while True:
+        held = plays.row_in_slot[slot]
+        if not (first <= held < row and plays.slot_of_row[held] == slot):
+            break
+        if plays.keys[held] == key:
+            return row
+        slot = (slot + 1) & (_SLOTS - 1)
+    plays.row_in_slot[slot] = row
+    plays.slot_of_row[row] = slot
+    plays.keys[row] = key
+    return row + 1
+
+
+@kernel
+def _play_die(rules: Rules, plays: PlayList, rows: tuple[int, int], die: int, head: int, first: int, end: int) -> int:
+    """Add to the rows `first:end` all that `die` makes of `rows`, leaving at least `head` checkers on the head."""
+    # Off is point 0, so once an enemy checker is off no point is ahead of them all.
+    ahead_of_all = (1 << lowest_bit(holding(plays.boards[0], OTHER, 1))) - 1
+    for row in range(rows[0], rows[1]):
+        board = plays.boards[row]
+        if board[OFF] == CHECKERS:  # The game is over, whatever dice remain.
+            copy(board, plays.boards[end])
+            end = _keep_if_new(plays, first, end, plays.keys[row])
+            continue
+        sources = holding(board, 0, 1)
+        sources &= 1 << BAR if board[BAR] > 0 else ~(1 << OFF)
+        if board[HEAD] <= head:
+            sources &= ~(1 << HEAD)
+        rear = rearmost(board, 0)
+        while sources:
+            source = lowest_bit(sources)
+            sources &= sources - 1
+            target = max(source - die, OFF)
+            if target == OFF:
+                if rear > HOME or (source != die and source != rear):
+                    continue
+            elif is_closed(rules, board[target], board[OTHER + across(rules, target)]):
+                continue
+            after = plays.boards[end]
+            copy(board, after)
+            key = plays.keys[row] + _step(rules, after, source, target)
+            if not (rules.wall_rule and _walls_in(rules, after, ahead_of_all)):
+                end = _keep_if_new(plays, first, end, key)
+    return end
+
+
+@kernel
+def list_plays(rules: Rules, board: Board, high: int, low: int, plays: PlayList) -> tuple[int, int]:
+    """Put each distinct result of the roll in `plays.boards[first:end]`, and return `first, end`.
+
+    Results stay in the mover's view. A lost turn gives the rows 0:1, which hold the unchanged board.
+    """
+    copy(board, plays.boards[0])
+    plays.keys[0] = 0
+    head = 0
+    if rules.head_rule:
+        two_leave = board[HEAD] == CHECKERS and high == low and (high == 3 or high == 4 or high == 6)
+        head = board[HEAD] - (2 if two_leave else 1)
+    first, end = np.int64(0).item(), np.int64(1).item()  # Not literals, for which Numba would compile a copy.
+
+    if high == low:
+        for _ in range(rules.double_steps):
+            further = _play_die(rules, plays, (first, end), high, head, end, end)
+            if further == end:
+                return (0, 1) if rules.partial_roll == TURN_LOST else (first, end)
+            first, end = end, further
+        return first, end
+
+    after_high = _play_die(rules, plays, (first, end), high, head, end, end)
+    after_low = _play_die(rules, plays, (first, end), low, head, after_high, after_high)
+    both = _play_die(rules, plays, (end, after_high), low, head, after_low, after_low)
+    both = _play_die(rules, plays, (after_high, after_low), high, head, after_low, both)
+    if both > after_low:
+        return after_low, both
+    if after_low == end or rules.partial_roll == TURN_LOST:
+        return 0, 1
+    if rules.partial_roll == HIGHER_DIE and after_high > end:
+        return end, after_high
+    return end, after_low
+
+
+@inner
+def heads_are_pinned(board: Board) -> bool:
+    """The draw in which each side has a captive on its own 24."""
+    return bool(board[HEAD] == CAPTIVE and board[OTHER + HEAD] == CAPTIVE)
+
+
+@kernel
+def is_deadlocked(rules: Rules, board: Board, plays: PlayList) -> bool:
+    """The draw in which neither side could play any roll. Overwrites `plays`."""
+    stuck = True
+    for _ in range(2):
+        for high in range(1, 7):
+            for low in range(1, high + 1):
+                stuck = stuck and list_plays(rules, board, high, low, plays)[0] == 0
+        turn_over(board, board)
+    return stuck
