@@ -32,7 +32,7 @@ class Match:
     """Whether the Crawford game has begun."""
     winner: int | None = None
     unlimited_cube: bool = False
-    """Allows what other servers do: doubling a dead cube, and past 64."""
+    """Allows what other servers do: doubling a dead cube or past 64, and resigning for more than could be lost."""
 
     @classmethod
     def new(cls, variant: Variant, length: int = SINGLE_GAME) -> "Match":

@@ -88,7 +88,7 @@ def with_game(match: Match, **changes: object) -> Match:
 
 
 def _require_possible(match: Match, seat: int, value: int) -> None:
-    if value not in match.resignations(seat):
+    if value not in match.resignations(seat) and not (match.unlimited_cube and value in match.scoring.names):
         raise Illegal("This game cannot be resigned for {value}.", value=value)
 
 

@@ -1,0 +1,85 @@
+"""`nardbot hint`."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from bot.computer import Computer, Hint, Level, Prospects
+from bot.engine import Doubled, Event, Match, Passed, Played, Took, Unreadable, format_play, format_position
+from bot.engine.errors import excerpt
+
+from .batch import Request, read_arguments, serve
+from .moves import Batch, Dice, Game, Position
+
+
+def hint(
+    game: Game = None,
+    position: Position = None,
+    dice: Dice = None,
+    level: Annotated[str, typer.Option(help="Whose choice to mark: easy, medium or hard.")] = "hard",
+    batch: Batch = False,
+) -> None:
+    """Rank the plays, or without dice give the cube action. An ID brings its own cube and score."""
+    chosen = _level(level)
+    computer = Computer()
+    with asyncio.Runner() as runner:
+
+        def answer(match: Match, request: Request) -> dict[str, object]:
+            play = runner.run(computer.choose(match, _level(request.get("level", chosen))))
+            return {"play": format_play(play.steps), "result": format_position(play.result)}
+
+        try:
+            if batch:
+                serve(answer)
+            else:
+                print("\n".join(runner.run(_advise(computer, read_arguments(game, position, dice), chosen))))
+        finally:
+            runner.run(computer.close())
+
+
+def describe(action: Event | None) -> str:
+    """A play or a cube action in a few words."""
+    if isinstance(action, Played):
+        return format_play(action.steps) or "no move"
+    return {Doubled: "double", Took: "take", Passed: "pass"}.get(type(action), "no double") if action else "no double"
+
+
+def _level(word: object) -> Level:
+    try:
+        return Level(str(word).lower())
+    except ValueError:
+        raise Unreadable("The levels are easy, medium and hard, not “{word}”.", word=excerpt(str(word))) from None
+
+
+async def _advise(computer: Computer, match: Match, level: Level) -> list[str]:
+    if match.game.dice is None:
+        return list(_cube_lines(await computer.hint(match)))
+    plays = (await computer.hint(match, len(match.tree.plays))).plays
+    choice = plays[0].play if level is Level.HARD else await computer.choose(match, level)
+    words = [describe(Played(0, play.steps)) for play, _ in plays]
+    width = max(map(len, words))
+    return [
+        f"{place:3}. {text:<{width}}  {prospects.equity:+.3f} ({prospects.equity - plays[0].prospects.equity:+.3f})"
+        f"  {_chances(prospects)}{f'  <- {level}' if play.result == choice.result else ''}"
+        for place, (text, (play, prospects)) in enumerate(zip(words, plays, strict=True), 1)
+    ]
+
+
+def _cube_lines(advice: Hint) -> Iterator[str]:
+    yield f"Equity {advice.prospects.equity:+.3f}  {_chances(advice.prospects)}"
+    if cube := advice.cube:
+        yield f"No double     {cube.no_double:+.3f}"
+        yield f"Double, take  {cube.double_take:+.3f}"
+        yield f"Double, pass  {cube.double_pass:+.3f}"
+        action = "double" if cube.should_double else "too good to double" if cube.too_good else "no double"
+        yield f"Best: {action}, {'take' if cube.should_take else 'pass'}"
+
+
+def _chances(prospects: Prospects) -> str:
+    chances = prospects.chances
+    words = f"wins {chances.win:6.1%}"
+    if chances.win_double or chances.lose_double:
+        words += f"  wins double {chances.win_double:5.1%}  loses double {chances.lose_double:5.1%}"
+    return words + (f"  draws {chances.draw:5.1%}" if chances.draw else "")

@@ -1,0 +1,91 @@
+"""`nardbot review`."""
+
+import asyncio
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from bot.computer import Computer, Mistake, Review
+from bot.engine import Record, format_position
+from bot.formats import has_ids, write_xgid
+
+from .hint import describe
+from .replay import File, Json, heading, open_record
+
+_LISTED = 10
+
+
+def review(file: File, as_json: Json = False) -> None:
+    """Find the errors and the error rates in a match file."""
+    record = open_record(file)
+    verdict = asyncio.run(_with_progress(record))
+    print(json.dumps(_data(record, verdict)) if as_json else "\n".join(_lines(record, verdict)))
+
+
+async def _with_progress(record: Record) -> Review:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    computer = Computer()
+    try:
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("Reviewing", total=len(record.events))
+            return await computer.review(record, lambda done, _: bar.update(task, completed=done))
+    finally:
+        await computer.close()
+
+
+def _position(mistake: Mistake) -> str:
+    match = mistake.match
+    return write_xgid(match) if has_ids(match.variant) else format_position(match.game.position)
+
+
+def _data(record: Record, verdict: Review) -> dict[str, Any]:
+    players = [
+        {
+            "name": record.names[seat],
+            "pr": verdict.pr(seat),
+            "decisions": player.decisions,
+            "loss_per_decision": player.loss_per_decision,
+            **player._asdict(),
+        }
+        for seat, player in enumerate(verdict.players)
+    ]
+    errors = [
+        {
+            "player": mistake.seat,
+            "game": mistake.game,
+            "move": mistake.move,
+            "position": _position(mistake),
+            "dice": mistake.match.game.dice,
+            "made": describe(mistake.made),
+            "best": describe(mistake.best),
+            "loss": mistake.loss,
+        }
+        for mistake in verdict.mistakes
+    ]
+    return {"players": players, "errors": errors, "chances": verdict.chances, "finished": verdict.finished}
+
+
+def _lines(record: Record, verdict: Review) -> Iterator[str]:
+    yield heading(record) + ("" if verdict.finished else " (unfinished)")
+    for seat, player in enumerate(verdict.players):
+        yield ""
+        if verdict.has_pr:
+            yield f"{record.names[seat]}: PR {verdict.pr(seat):.1f} over {player.decisions} decisions"
+            yield f"  checker play {verdict.as_pr(player.play_rate):.1f} over {player.play_decisions}"
+            yield f"  cube {verdict.as_pr(player.cube_rate):.1f} over {player.cube_decisions}"
+        else:
+            yield f"{record.names[seat]}: {player.loss_per_decision:.4f} loss per decision, by this bot's network"
+            yield f"  decisions {player.decisions}"
+        yield f"  errors {player.errors}, of which blunders {player.blunders}"
+        yield f"  luck {player.luck:+.2f}"
+    yield ""
+    yield "The worst errors:" if verdict.mistakes else "No errors."
+    for mistake in verdict.mistakes[:_LISTED]:
+        dice = mistake.match.game.dice
+        roll = " with {}{}".format(*dice) if dice else ""
+        yield f"  {-mistake.loss:+.3f}  game {mistake.game}, move {mistake.move}, {record.names[mistake.seat]}{roll}"
+        yield f"          {describe(mistake.made)}, but the best is {describe(mistake.best)}"
+        yield f"          {_position(mistake)}"

@@ -1,0 +1,28 @@
+"""The formats that players already use: match files, XGIDs and GNU IDs. See docs/formats.md.
+
+    record = read_match(data)                     # bytes of a .mat, a .txt or our own text form
+    suffix, text = write_match(record)            # (".mat", ...) for backgammon, (".txt", ...) for the others
+    match = read_position(variant, text, dice)    # position text, an XGID or a GNU ID
+    write_xgid(match), write_gnu_id(match)        # for a variant that `has_ids`
+
+Whatever cannot be read raises a `Refusal`. Reading a match plays it through the rules, at about a millisecond a move,
+so call `read_match` and `write_match` in a thread. `check_size` refuses a file before it is downloaded.
+"""
+
+from .files import MAX_FILE_BYTES, check_size, read_match, write_match
+from .gnu_id import write_gnu_id
+from .numbering import move_numbers
+from .positions import has_ids, read_position
+from .xgid import write_xgid
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "check_size",
+    "has_ids",
+    "move_numbers",
+    "read_match",
+    "read_position",
+    "write_gnu_id",
+    "write_match",
+    "write_xgid",
+]

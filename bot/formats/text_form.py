@@ -1,0 +1,150 @@
+"""Our own match file, for the games that .mat cannot hold. It keeps every event. See docs/formats.md."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from bot.engine import (
+    Conceded,
+    Declined,
+    Doubled,
+    Event,
+    Match,
+    Offered,
+    Opened,
+    Passed,
+    Phase,
+    Played,
+    Record,
+    Resigned,
+    Rolled,
+    Took,
+    Unreadable,
+    apply,
+    parse_dice,
+    parse_play,
+    parse_variant,
+)
+from bot.engine.errors import excerpt
+from bot.engine.record import resumed
+
+from .numbering import located, move_numbers
+from .writing import UNNAMED, one_line, spell_out
+
+FORMAT = 1
+
+_TITLE = re.compile(r"nardbot match, format ([0-9]{1,6})", re.IGNORECASE)
+_FIELD = re.compile(r"(rules|length|player [12]) ?:(.*)", re.IGNORECASE)
+_LINE = re.compile(r"(?:([0-9]{1,6})\) ?)?p([12]) (.+)")
+_TURN = re.compile(r"([0-9]{2}) ?:(.*)")
+_VALUE = re.compile(r"(offers|resigns) ([0-9]{1,3})")
+_KINDS: dict[str, Callable[[int], Event]] = {
+    "doubles": Doubled,
+    "takes": Took,
+    "passes": Passed,
+    "declines": Declined,
+    "concedes": Conceded,
+}
+_TIMED_OUT = "runs out of time"
+
+
+def write_text_form(record: Record) -> str:
+    start = record.start
+    lines = [f"nardbot match, format {FORMAT}", f"Rules: {start.variant.name}", f"Length: {start.length}"]
+    lines += [f"{unnamed}: {one_line(name)}" for unnamed, name in zip(UNNAMED, record.names, strict=True)]
+    game = 0
+    previous: Event | None = None
+    for move, (_, event, after) in zip(move_numbers(record), record.walk(), strict=True):
+        if after.number != game:
+            game = after.number
+            lines += ["", f"Game {game}"]
+        if isinstance(event, Opened):
+            lines.append("Opening throw: {}-{}".format(*event.dice))
+        elif isinstance(event, Played) and isinstance(previous, Rolled):
+            lines[-1] = f"{lines[-1].replace('rolls ', '')}: {spell_out(event.steps)}".rstrip()
+        else:
+            lines.append(f"{move:3}) P{event.seat + 1} {_words(event)}".rstrip())
+        if result := after.game.result:
+            outcome = "Drawn" if result.winner is None else f"P{result.winner + 1} wins {result.points}"
+            lines.append("; {}, score {}-{}".format(outcome, *after.score))
+        previous = event
+    return "\n".join(lines) + "\n"
+
+
+def _words(event: Event) -> str:
+    match event:
+        case Rolled():
+            return "rolls {}{}".format(*event.dice)
+        case Played():
+            return f"plays {spell_out(event.steps)}"
+        case Offered():
+            return f"offers {event.value}"
+        case Resigned():
+            return f"resigns {event.value}"
+        case Conceded(timed_out=True):
+            return _TIMED_OUT
+    return next(word for word, kind in _KINDS.items() if kind is type(event))
+
+
+def is_text_form(lines: list[str]) -> bool:
+    return any(_TITLE.fullmatch(" ".join(line.split())) for line in lines)
+
+
+def read_text_form(lines: list[str]) -> Record:
+    lines = [" ".join(line.split()) for line in lines]
+    title = next(index for index, line in enumerate(lines) if _TITLE.fullmatch(line))
+    if int(lines[title].split()[-1]) != FORMAT:
+        raise Unreadable("This match file was written by a newer nardbot than this one.")
+    body = next((i for i in range(title, len(lines)) if lines[i].lower().startswith("game ")), len(lines))
+    fields = {found[1].lower(): found[2].strip() for line in lines[title:body] if (found := _FIELD.match(line))}
+    if len(fields) < 4 or not re.fullmatch("[0-9]{1,6}", fields["length"]):
+        raise Unreadable("The file's header needs the lines Rules, Length, Player 1 and Player 2.")
+    start = match = Match.new(parse_variant(fields["rules"]), int(fields["length"]))
+    events: list[Event] = []
+    move = 1
+    for index in range(body, len(lines)):
+        line = lines[index].lower()
+        if not line or line.startswith((";", "#")) or re.fullmatch("game [0-9]+", line):
+            continue
+        opens = line.startswith("opening throw")
+        numbered = _LINE.fullmatch(line)
+        if match.is_over and not opens and not numbered:
+            continue
+        move = 1 if opens else int(numbered[1]) if numbered and numbered[1] else move
+        game = match.number + (opens and match.game.phase is Phase.OVER)
+        with located(game, move, at_broken_end=index == len(lines) - 1):
+            for event, after in _read_line(resumed(match) if opens else match, line):
+                events.append(event)
+                match = after
+    return Record((fields["player 1"] or UNNAMED[0], fields["player 2"] or UNNAMED[1]), start, tuple(events))
+
+
+def _read_line(match: Match, line: str) -> Iterator[tuple[Event, Match]]:
+    """The line's events, each with the state after it."""
+    event: Event
+    if line.startswith("opening throw"):
+        event = Opened(parse_dice(line.partition(":")[2]))
+    elif not (found := _LINE.fullmatch(line)):
+        raise Unreadable("I cannot read “{text}”.", text=excerpt(line))
+    elif turn := _TURN.fullmatch(found[3]):
+        rolled = Rolled(int(found[2]) - 1, parse_dice(turn[1]))
+        match = apply(match, rolled)
+        yield rolled, match
+        event = Played(rolled.seat, parse_play(match.tree, turn[2]).steps)
+    else:
+        event = _read_words(match, int(found[2]) - 1, found[3])
+    yield event, apply(match, event)
+
+
+def _read_words(match: Match, seat: int, words: str) -> Event:
+    verb, _, rest = words.partition(" ")
+    if verb == "rolls":
+        return Rolled(seat, parse_dice(rest))
+    if verb == "plays":
+        return Played(seat, parse_play(match.tree, rest).steps)
+    if valued := _VALUE.fullmatch(words):
+        return (Offered if verb == "offers" else Resigned)(seat, int(valued[2]))
+    if words == _TIMED_OUT:
+        return Conceded(seat, timed_out=True)
+    if words in _KINDS:
+        return _KINDS[words](seat)
+    raise Unreadable("I cannot read “{text}”.", text=excerpt(words))
