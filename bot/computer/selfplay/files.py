@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bot.computer.selfplay.lanes import aligned_zeros
-from bot.computer.selfplay.network import Network, as_network, weight_count
+from bot.computer.selfplay.network import BLOCK, Network, as_network, weight_count
 from bot.engine import Variant
 
 # Raise this when the inputs, the layers or the endings change: old weights would then load, and play nonsense.
@@ -52,6 +52,8 @@ def save_network(path: Path, variant: Variant, network: Network, games: int) -> 
 def load_network(path: Path, variant: Variant) -> Network:
     layers = read_arrays(path, variant, *Network._fields)
     hidden = layers[0].shape[-1]
+    if hidden % BLOCK:  # The kernels check no bounds.
+        raise UnusableFile(f"{path} has {hidden} hidden units, which is not a multiple of {BLOCK}.")
     network = as_network(aligned_zeros(weight_count(hidden)), hidden)
     for stored, layer in zip(layers, network, strict=True):
         if stored.shape != layer.shape:

@@ -1,0 +1,69 @@
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from bot.cli.train import train
+from bot.computer.selfplay import load_judge
+from bot.computer.selfplay.training import Trainer
+from bot.engine import NARDSHIR, Match
+
+
+@pytest.fixture
+def run(tmp_path):
+    app = typer.Typer()
+    app.command()(train)
+    return lambda line: CliRunner().invoke(app, ["--out", str(tmp_path), "--hidden", "64", *line.split()])
+
+
+def test_training_shows_progress_and_leaves_weights_that_play(run, tmp_path):
+    result = run("nardshir --games 20")
+    assert result.exit_code == 0
+    assert "20/20" in result.output
+    assert 0 < load_judge(NARDSHIR, tmp_path).prospects(Match.new(NARDSHIR)).chances.win < 1
+
+
+def test_the_same_command_resumes_after_ctrl_c(run, monkeypatch):
+    train_round = Trainer.train_round
+
+    def interrupted(trainer):
+        if trainer.games_played:
+            raise KeyboardInterrupt
+        train_round(trainer)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.cli.train.CHECKPOINT_GAMES", 200)
+        patch.setattr(Trainer, "train_round", interrupted)
+        assert run("nardshir --games 250").exit_code == 130
+    output = run("nardshir --games 250").output
+    assert "Resuming after 200 games" in output
+    assert "after 250 games" in output
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [("chess", "no game called"), ("backgammon", "has a cube"), ("nard --hidden 100", "multiple of 64")],
+)
+def test_a_bad_request_gets_one_line_and_writes_nothing(run, tmp_path, line, reason):
+    result = run(line)
+    assert result.exit_code == 1
+    assert reason in result.output
+    assert len(result.output.splitlines()) == 1
+    assert not any(tmp_path.iterdir())
+
+
+def test_another_runs_checkpoint_is_left_alone(run, tmp_path):
+    run("nardshir --games 5")
+    before = (tmp_path / "nardshir.checkpoint.npz").read_bytes()
+    assert "seed 1 and 64 hidden units" in run("nardshir --games 5 --seed 2").output
+    assert (tmp_path / "nardshir.checkpoint.npz").read_bytes() == before
+
+
+def test_weights_without_a_checkpoint_are_never_overwritten(run, tmp_path):
+    (tmp_path / "nardshir.npz").write_bytes(b"an hour's work")
+    assert run("nardshir --games 5").exit_code == 1
+    assert (tmp_path / "nardshir.npz").read_bytes() == b"an hour's work"
+
+
+def test_a_folder_that_cannot_be_made_is_named(run, tmp_path):
+    (tmp_path / "file").touch()
+    assert "Cannot write to" in run(f"nardshir --games 5 --out {tmp_path / 'file'}").output
