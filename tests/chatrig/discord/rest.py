@@ -1,0 +1,152 @@
+"""The REST routes: channels, interaction callbacks and their webhooks."""
+
+from dataclasses import dataclass, field
+
+from ..seen import Result
+from ..server import Refused
+from .limits import check_choices, check_commands, need
+from .posts import EPHEMERAL, LOADING, Post
+from .world import APPLICATION, BOT, Channel, User, snowflake
+
+COMMAND, PRESS, AUTOCOMPLETE = 2, 3, 4
+MESSAGE, THINKING, ACKNOWLEDGE, UPDATE, CHOICES = 4, 5, 6, 7, 8
+
+
+@dataclass(eq=False)
+class Interaction:
+    kind: int
+    user: User
+    channel: Channel
+    at: float
+    source: Post | None = None
+    original: Post | None = None
+    result: Result = field(default_factory=Result)
+    id: str = field(default_factory=snowflake)
+
+
+class Rest:
+    def __init__(self, rig):
+        self.rig = rig
+        self.interactions = {}
+
+    def route(self, method, path, body, files, query):
+        rig = self.rig
+        match method, path.strip("/").split("/"):
+            case "POST", ["interactions", _, token, "callback"]:
+                return self._callback(self.interactions.get(token), body["type"], body.get("data") or {}, files)
+            case "POST", ["webhooks", _, token]:
+                return self._follow_up(self._acknowledged(token), body, files)
+            case _, ["webhooks", _, token, "messages", message]:
+                interaction = self._acknowledged(token)
+                post = interaction.original if message == "@original" else interaction.channel.messages.get(message)
+                reached = post and (message == "@original" or post.interaction is interaction)
+                return self._touch(method, post if reached else None, body, files)
+            case "POST", ["channels", channel, "messages"]:
+                return self._send(self._reach(channel, files), body, files)
+            case "PATCH" | "DELETE", ["channels", channel_id, "messages", message]:
+                channel = self._reach(channel_id, files)
+                if method == "PATCH" and channel.archived:
+                    raise Refused(400, "Thread is archived", 50083)
+                post = channel.messages.get(message)
+                return self._touch(method, post if post and not post.only_for else None, body, files)
+            case "POST", ["users", "@me", "channels"]:
+                return rig.chat("dm:" + rig.users_by_id[str(body["recipient_id"])].name).wire()
+            case "GET", ["users", "@me"]:
+                return BOT
+            case "GET", ["oauth2", "applications", "@me"]:
+                about = {"id": APPLICATION, "name": "rigbot", "description": "", "icon": None, "verify_key": "0"}
+                return about | {"bot_public": True, "bot_require_code_grant": False, "owner": BOT} | rig.application
+            case "GET", ["gateway", "bot"]:
+                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+                return {"url": rig.gateway.url, "shards": 1, "session_start_limit": limit}
+            case "PUT", ["applications", _, "commands"]:
+                check_commands(body)
+                rig.commands = [spec | {"id": snowflake(), "application_id": APPLICATION} for spec in body]
+                return rig.commands
+            case "GET", ["applications", _, "commands"]:
+                hidden = () if query.get("with_localizations") else ("name_localizations", "description_localizations")
+                return [{key: spec[key] for key in spec if key not in hidden} for spec in rig.commands]
+        raise NotImplementedError(f"{method} {path}")
+
+    def _reach(self, channel_id, files):
+        channel = self.rig.chats_by_id.get(channel_id)
+        if channel is None:
+            raise Refused(404, "Unknown Channel", 10003)
+        if "view" in channel.deny:
+            raise Refused(403, "Missing Access", 50001)
+        if files and "attach" in channel.deny:
+            raise Refused(403, "Missing Permissions", 50013)
+        return channel
+
+    def _send(self, channel, body, files):
+        if ("send_in_threads" if channel.parent else "send") in channel.deny:
+            raise Refused(403, "Missing Permissions", 50013)
+        if channel.recipient and not channel.recipient.dms_open:
+            raise Refused(403, "Cannot send messages to this user", 50007)
+        if channel.locked:
+            raise Refused(403, "Thread is locked", 160005)
+        channel.archived = False
+        return self._create(channel, body, files).wire(self.rig.url)
+
+    def _callback(self, interaction, kind, data, files):
+        if interaction and interaction.result.callback_type:
+            raise Refused(400, "Interaction has already been acknowledged.", 40060)
+        if not interaction or self.rig.now() - interaction.at > self.rig.deadline:
+            raise Refused(404, "Unknown interaction", 10062)
+        need((kind == CHOICES) == (interaction.kind == AUTOCOMPLETE), f"callback type {kind}")
+        post = None
+        if kind in (MESSAGE, THINKING):
+            data = data if kind == MESSAGE else {"flags": data.get("flags", 0) | LOADING}
+            post = self._create(interaction.channel, data, files, interaction)
+        elif kind in (ACKNOWLEDGE, UPDATE):
+            post = interaction.source
+            need(post, "no message to update")
+            if kind == UPDATE:
+                self._touch("PATCH", post, data, files)
+        else:
+            check_choices(data["choices"])
+            interaction.result.choices = [choice["value"] for choice in data["choices"]]
+        interaction.original, interaction.result.callback_type = post, kind
+        interaction.result.acknowledge()
+        about = {"id": interaction.id, "type": interaction.kind} | ({"response_message_id": post.id} if post else {})
+        shown = {"message": post.wire(self.rig.url)} if kind in (MESSAGE, UPDATE) else {}
+        return {"interaction": about, "resource": {"type": kind} | shown}
+
+    def _acknowledged(self, token):
+        interaction = self.interactions.get(token)
+        if not interaction or self.rig.now() - interaction.at > 15 * 60:
+            raise Refused(401, "Invalid Webhook Token", 50027)
+        if not interaction.result.callback_type:
+            raise Refused(404, "Unknown Webhook", 10015)
+        return interaction
+
+    def _follow_up(self, interaction, body, files):
+        if interaction.original and interaction.original.flags & LOADING:
+            return self._touch("PATCH", interaction.original, body, files)
+        return self._create(interaction.channel, body, files, interaction).wire(self.rig.url)
+
+    def _create(self, channel, body, files, interaction=None):
+        post = Post(channel, (body.get("flags") or 0) & ~(0 if interaction else EPHEMERAL), interaction)
+        post.change(body, files)
+        if not post.only_for:
+            post.notify(body.get("allowed_mentions"), self.rig.users_by_id)
+        channel.messages[post.id] = post
+        self._shown(post)
+        return post
+
+    def _touch(self, method, post, body, files):
+        if post is None or post.id not in post.channel.messages:
+            raise Refused(404, "Unknown Message", 10008)
+        if method == "DELETE":
+            del post.channel.messages[post.id]
+            return None
+        post.change(body, files)
+        post.flags &= ~LOADING
+        post.edits += 1
+        self._shown(post)
+        return post.wire(self.rig.url)
+
+    def _shown(self, post):
+        if post.only_for and post.content:
+            post.interaction.result.toast = post.content
+        self.rig.on_message(post.snapshot())

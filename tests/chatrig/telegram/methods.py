@@ -1,0 +1,144 @@
+"""The Bot API's methods."""
+
+import math
+import re
+from dataclasses import replace
+
+from ..server import Refused
+from .limits import Html, check_commands, check_photo, check_text, checked_keyboard, need, units
+from .world import BOT, Post
+
+
+class Methods:
+    def __init__(self, rig):
+        self.rig = rig
+        self.queries = {}
+        self.uploads = {}
+        self.moved = {}
+        """The old id of each upgraded group, with its chat."""
+
+    def call(self, name, params):
+        match name:
+            case "answerCallbackQuery":
+                return self._answer(params)
+            case "sendMessage" | "sendPhoto" | "sendDocument":
+                return self._send(self._reach(params), params)
+            case "editMessageText" | "editMessageCaption" | "editMessageMedia" | "editMessageReplyMarkup":
+                return self._edit(name.removeprefix("editMessage"), self._reach(params), params)
+            case "deleteMessage":
+                return self._delete(self._reach(params), params["message_id"])
+            case "getChatMember":
+                self._reach(params)
+                user = self.rig.users_by_id[params["user_id"]]
+                role = {"status": "creator", "is_anonymous": False} if user.admin else {"status": "member"}
+                return role | {"user": user.wire()}
+            case "getFile":
+                need(len(self.uploads[params["file_id"]]) <= 20 * 2**20, "file is too big")
+                return dict.fromkeys(["file_id", "file_unique_id", "file_path"], params["file_id"])
+            case "getMe":
+                return BOT | {"can_join_groups": True, "can_read_all_group_messages": False}
+            case "deleteWebhook":
+                return True
+            case "getWebhookInfo":
+                return {"url": "", "has_custom_certificate": False, "pending_update_count": 0}
+            case "getMyCommands":
+                return self.rig.commands.get(params.get("language_code", ""), [])
+            case "setMyCommands":
+                check_commands(params["commands"])
+                self.rig.commands[params.get("language_code", "")] = params["commands"]
+                return True
+        raise NotImplementedError(name)
+
+    def _answer(self, params):
+        at, result = self.queries.pop(params["callback_query_id"], (-math.inf, None))
+        need(self.rig.now() - at <= 10, "query is too old and response timeout expired or query ID is invalid")
+        need(units(params.get("text", "")) <= 200, "MESSAGE_TOO_LONG")
+        result.toast, result.alert, result.link = params.get("text"), bool(params.get("show_alert")), params.get("url")
+        result.acknowledge()
+        return True
+
+    def _reach(self, params):
+        chat_id = params["chat_id"]
+        if user := self.rig.users_by_id.get(chat_id):
+            if user.blocked:
+                raise Refused(403, "Forbidden: bot was blocked by the user")
+            if not user.started:
+                raise Refused(403, "Forbidden: bot can't initiate conversation with a user")
+        if chat := self.moved.get(chat_id):
+            why = "Bad Request: group chat was upgraded to a supergroup chat"
+            raise Refused(400, why, migrate_to_chat_id=chat.id)
+        chat = self.rig.chats_by_id.get(chat_id)
+        need(chat, "chat not found")
+        if chat.kicked:
+            raise Refused(403, "Forbidden: bot was kicked from the supergroup chat")
+        return chat
+
+    def _spend(self, chat):
+        limit = self.rig.private_limit if chat.user else self.rig.group_limit
+        if limit is None:
+            return
+        now = self.rig.now()
+        while chat.spent and chat.spent[0] <= now - 60:
+            chat.spent.popleft()
+        if len(chat.spent) >= limit:
+            wait = math.ceil(chat.spent[0] + 60 - now)
+            raise Refused(429, f"Too Many Requests: retry after {wait}", retry_after=wait)
+        chat.spent.append(now)
+
+    def _write(self, post, source):
+        """Set the post's words. Returns the names of the users whom they mention."""
+        post.html = source.get("caption" if post.has_media else "text", "").strip()
+        parsed = Html(post.html) if source.get("parse_mode") == "HTML" else None
+        post.text = (parsed.text if parsed else post.html).strip()
+        check_text(post.text, post.has_media)
+        linked = [self.rig.users_by_id[id] for id in (parsed.mentions if parsed else ())]
+        handles = {handle.lower() for handle in re.findall(r"(?<!\w)@(\w+)", post.text)}
+        named = (
+            [user for user in self.rig.users.values() if (user.username or "").lower() in handles] if handles else []
+        )
+        return list(dict.fromkeys(user.name for user in linked + named))
+
+    def _photo(self, chat, photo, params):
+        need(chat.photos, "not enough rights to send photos to the chat")
+        photo = params[photo.removeprefix("attach://")] if isinstance(photo, str) else photo
+        check_photo(photo[1])
+        return photo
+
+    def _send(self, chat, params):
+        topic = params.get("message_thread_id")
+        need(not topic or chat.kind == "forum", "message thread not found")
+        post = Post(chat.name, chat.envelope(BOT, self.rig.now(), topic), document=params.get("document"))
+        if "photo" in params:
+            post.photo = self._photo(chat, params["photo"], params)
+        post.pinged = self._write(post, params)
+        post.keyboard = checked_keyboard(params.get("reply_markup"))
+        return self._show(chat, post)
+
+    def _edit(self, part, chat, params):
+        old = chat.messages.get(params["message_id"])
+        need(old, "message to edit not found")
+        post = replace(old, keyboard=checked_keyboard(params.get("reply_markup")))
+        if part == "Media":
+            post.photo = self._photo(chat, params["media"]["media"], params)
+            self._write(post, params["media"])
+        elif part != "ReplyMarkup":
+            need(post.has_media == (part == "Caption"), f"there is no {part.lower()} in the message to edit")
+            self._write(post, params)
+        need(part == "Media" or post != old, "message is not modified: the new content and markup are exactly the same")
+        post.edits += 1
+        return self._show(chat, post)
+
+    def _show(self, chat, post):
+        self._spend(chat)
+        chat.messages[post.envelope["message_id"]] = post
+        while chat.unanswered:
+            chat.unanswered.pop().acknowledge()
+        self.rig.on_message(post.snapshot())
+        return post.wire()
+
+    def _delete(self, chat, message_id):
+        post = chat.messages.get(message_id)
+        need(post, "message to delete not found")
+        need(self.rig.now() - post.envelope["date"] < 48 * 3600, "message can't be deleted")
+        del chat.messages[message_id]
+        return True

@@ -1,0 +1,51 @@
+"""The queue behind getUpdates."""
+
+import asyncio
+import itertools
+from contextlib import suppress
+
+from ..server import Refused
+
+
+class Updates:
+    def __init__(self, rig):
+        self.rig = rig
+        self.ids = itertools.count(1000)
+        self.allowed = []
+        self.waiting = []
+        """Each update that no later poll has confirmed, after the time at which it expires."""
+        self._last = self._poll = None
+
+    def push(self, kind, payload, *, even_if_unwanted=False):
+        if even_if_unwanted or not self.allowed or kind in self.allowed:
+            self._last = kind, payload
+            life = 150 if kind == "callback_query" else 24 * 3600
+            self.waiting.append((self.rig.now() + life, {"update_id": next(self.ids), kind: payload}))
+            if self._poll and not self._poll.done():
+                self._poll.set_result(None)
+
+    def repeat(self):
+        self.push(*self._last)
+
+    def evict_poller(self):
+        if self._poll and not self._poll.done():
+            why = "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running"
+            self._poll.set_exception(Refused(409, why))
+
+    async def get(self, params):
+        self.evict_poller()
+        self.rig.ready, self.allowed = True, params.get("allowed_updates", self.allowed)
+        now, offset = self.rig.now(), params.get("offset", 0)
+        self.waiting = [(end, update) for end, update in self.waiting if update["update_id"] >= offset and end > now]
+        if not self.waiting and params.get("timeout"):
+            self._poll = asyncio.get_running_loop().create_future()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._poll, params["timeout"])
+        return [update for _, update in self.waiting[: params.get("limit", 100)]]
+
+    def end_poll(self):
+        """Answer the present poll now, as if its time had run out. False if there is none."""
+        if not self._poll or self._poll.done():
+            return False
+        self._poll.set_result(None)
+        return True
