@@ -1,0 +1,21 @@
+# docker build -t nardbot .
+# docker run -d --name nardbot --restart unless-stopped --stop-timeout 30 --env-file .env -v nardbot:/data nardbot
+
+FROM python:3.11-slim AS build
+COPY . /source
+RUN python -m venv /opt/nardbot && /opt/nardbot/bin/pip install --no-cache-dir /source
+
+FROM python:3.11-slim
+COPY --from=build /opt/nardbot /opt/nardbot
+COPY deploy/entrypoint.sh /opt/nardbot/entrypoint.sh
+RUN useradd --system --uid 999 --home-dir /data nardbot && install -d -o nardbot -m 700 /data
+
+ENV PATH=/opt/nardbot/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    NARDBOT_DATABASE=/data/nardbot.db \
+    NARDBOT_REQUIRE_TOKEN=true \
+    NUMBA_CACHE_DIR=/data/cache
+USER nardbot
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["sh", "/opt/nardbot/entrypoint.sh"]
