@@ -1,6 +1,8 @@
 """How this package's functions are compiled."""
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -9,6 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels work in arrays that Python hands them and allocate nothing, so Numba's reference counting can go.
 _OPTIONS = {"fastmath": True, "error_model": "numpy", "nogil": True, "no_cfunc_wrapper": True, "_nrt": False}
+_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
 def kernel(function: Function) -> Function:
@@ -16,6 +19,9 @@ def kernel(function: Function) -> Function:
 
     Numba keeps it beside the source, or in the user's cache folder if the package is read-only.
     """
+    # Numba watches only a kernel's own file, and would keep code inlined from another that has since changed.
+    # Its cache files go by this name, so a change anywhere in the package compiles afresh.
+    function.__qualname__ += f"_{_SOURCES:08x}"
     try:
         return cast(Function, njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # Neither folder is writable, so every start compiles.
