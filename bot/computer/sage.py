@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 import bgbot_cpp
 import bgsage
 
-from bot.engine import BAR, OFF, ROLLS, Dice, Match, Play, Position, Variant
+from bot.engine import BAR, OFF, ROLLS, Dice, Match, Phase, Play, Position, Variant
 from bot.engine.cube import HIGHEST
 from bot.engine.position import HOME, pips
 
 from .advice import CubeAdvice
 from .judge import Chances, Level, Prospects, RankedPlay
 
-PLAY_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.13}
-CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.15}
+PLAY_NOISE = {Level.MEDIUM: 0.06, Level.EASY: 0.19}
+CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
 """Standard deviations, in equity, of what the weaker levels add to a 1-ply evaluation."""
 
 FILTERS = ((8, 0.12), (4, 0.04))
@@ -165,21 +165,19 @@ class SageJudge:
         quick, win = self._quick_cube(position, stakes)
         # The network alone misjudges the last rolls of a race, where a small lead is a double.
         calm = win < (0.45 if pips(position.mover) < _SHORT_RACE else 0.62)
-        if calm and quick.no_double - quick.doubled > _CLEAR_NO_DOUBLE and not self._on_offer(match):
-            return quick
-        return self._deep_cube(board_of(position), stakes)
+        if calm and quick.no_double - quick.doubled > _CLEAR_NO_DOUBLE and match.game.phase is not Phase.DOUBLED:
+            return _without_delay(quick, stakes)
+        return _without_delay(self._deep_cube(board_of(position), stakes), stakes)
 
     def cube_at(self, match: Match, level: Level, rng: Random) -> CubeAdvice:
         if level is Level.HARD:
             return self.cube(match)
-        quick, _ = self._quick_cube(match.game.position, Stakes.of(match))
+        stakes = Stakes.of(match)
+        (held, taken, passed), _ = self._quick_cube(match.game.position, stakes)
         # One misjudgement of the position moves both equities, and counts twice once the stake is doubled.
-        slip = rng.gauss(0, CUBE_NOISE[level]) / 2
-        return CubeAdvice(min(quick.no_double + slip, max(quick.no_double, 0.99)), quick.double_take + 2 * slip, 1.0)
-
-    @staticmethod
-    def _on_offer(match: Match) -> bool:
-        return match.game.to_act != match.game.mover
+        # It never makes a plain win look too good to double.
+        slip = rng.gauss(0, CUBE_NOISE[level])
+        return _without_delay(CubeAdvice(min(held + slip, max(held, 0.99)), taken + 2 * slip, passed), stakes)
 
     def _rank(self, plays: Iterable[Play], stakes: Stakes, ply: int) -> list[RankedPlay]:
         return _best_first(RankedPlay(play, self._after_play(board_of(play.result), stakes, ply)) for play in plays)
@@ -216,6 +214,13 @@ class SageJudge:
     def _search_cube(self, board: Board, stakes: Stakes) -> CubeAdvice:
         found = self._analyzers[3].cube_action(list(board), **stakes.arguments(), beaver=False)
         return CubeAdvice(round(found.equity_nd, 5), round(found.equity_dt, 5), 1.0)
+
+
+def _without_delay(cube: CubeAdvice, stakes: Stakes) -> CubeAdvice:
+    """When any loss already ends the match, a double that is taken costs nothing, so waiting cannot be better."""
+    if 0 < stakes.their_away <= stakes.cube < stakes.away:
+        return cube._replace(double_take=max(cube.double_take, cube.no_double + 1e-6))
+    return cube
 
 
 def _shortlist(ranked: list[RankedPlay], count: int, margin: float) -> list[RankedPlay]:

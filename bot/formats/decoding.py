@@ -19,7 +19,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
 def decode_lines(data: bytes) -> list[str]:
-    """The lines of a text file, with tabs expanded. The last is empty if the file ends with a newline."""
+    """The lines of a text file. The last is empty if the file ends with a newline."""
     if _PICTURE.match(data):
         raise Unreadable("That is a picture. Send the match as a .mat or .txt file.")
     if data.startswith(b"RGMH"):
@@ -33,7 +33,7 @@ def decode_lines(data: bytes) -> list[str]:
         raise Unreadable("That file is empty.")
     if text.lstrip().startswith("(;FF["):
         raise Unreadable("That is an .sgf file. In GNU Backgammon, export the match as .mat and send that.")
-    return [line.expandtabs() for line in re.split(r"\r\n|\r|\n", _ODD_SPACE.sub(" ", text))]
+    return re.split(r"\r\n|\r|\n", _ODD_SPACE.sub(" ", text))
 
 
 def _encoding(data: bytes) -> str:

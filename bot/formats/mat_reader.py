@@ -26,7 +26,7 @@ from bot.engine import (
 from bot.engine.errors import excerpt
 from bot.engine.record import resumed
 
-from .mat_sheet import Cell, GameSheet, Sheet, scan
+from .mat_sheet import Cell, Claim, GameSheet, Sheet, scan
 from .numbering import located
 from .writing import UNNAMED, one_line
 
@@ -34,7 +34,6 @@ _ROLL = re.compile(r"([0-9])-?([0-9]) ?: ?(.*)")
 _DOUBLE = re.compile(r"(?:re)?doubles?(?: ?(?:=>|to) ?([0-9]{1,9}))?")
 _TAKE = re.compile(r"takes?|accepts?")
 _PASS = re.compile(r"drops?|pass(?:es)?|rejects?")
-_RESULT = re.compile(r"(wins?|loss?es) ([0-9]{1,9}) (?:points?|pts?)\b(.*)")
 _MOST = 3
 _NO_THROW = Opened((1, 1))
 """A tied throw begins a game and decides nothing: it stands for one that was given up before its first roll."""
@@ -78,7 +77,7 @@ class _Reader:
                 raise Unreadable("Game {game} comes after the end of the match.", game=game.number)
             return
         self.check_score(game, following)
-        actions = [cell for cell in game.cells if not _ends_game(cell)]
+        actions = [cell for cell in game.cells if not cell.claim and not cell.text.startswith("resign")]
         for cell in actions:
             with located(game.number, cell.row, at_broken_end=cell.at_broken_end):
                 self.read_action(cell, actions)
@@ -101,7 +100,7 @@ class _Reader:
             )
 
     def read_action(self, cell: Cell, actions: list[Cell]) -> None:
-        text = cell.text.lower()
+        text = cell.text
         seat = self.seat_of(cell, actions)
         if roll := _ROLL.fullmatch(text):
             self.read_turn(seat, (int(roll[1]), int(roll[2])), roll[3], is_last=cell is actions[-1])
@@ -124,7 +123,7 @@ class _Reader:
         if self.begun:
             return self.match.game.to_act
         # A first row with one cell and more rows below can only be the second player's.
-        return int(cell.indented or len(actions) > 1)
+        return int(cell.column == 1 or len(actions) > 1)
 
     def read_turn(self, seat: int, dice: tuple[int, int], play: str, *, is_last: bool) -> None:
         if self.begun:
@@ -142,9 +141,9 @@ class _Reader:
 
     def read_ending(self, game: GameSheet, following: GameSheet | None) -> None:
         """The game stopped before the last checker was off: it was resigned, or is the last and unfinished."""
-        results = [(cell, found) for cell in game.cells if (found := _RESULT.match(cell.text.lower()))]
+        claims = [(cell, claim) for cell in game.cells if (claim := cell.claim)]
         gains = _gains(game, following)
-        if not results and not gains:
+        if not claims and not gains:
             if following:
                 raise Unreadable("The game stops here without a result, and yet another follows.")
             return
@@ -153,18 +152,17 @@ class _Reader:
         if gains:
             self.resign(*gains, ends_match=False)
         else:
-            points = int(results[-1][1][2])
-            ends_match = any("match" in found[3] for _, found in results)
-            winner = self.winner([cell for cell, _ in results], points, ends_match=ends_match)
-            self.resign(winner, points, ends_match=ends_match)
+            last = claims[-1][1]
+            self.resign(self.winner(claims), last.points, ends_match=last.ends_match)
 
-    def winner(self, results: list[Cell], points: int, *, ends_match: bool) -> int:
-        cell = next((cell for cell in results if cell.seat is not None), results[-1])
-        if cell.seat is not None or self.sheet.has_columns:
-            seat = int(cell.indented) if cell.seat is None else cell.seat
-            return seat if cell.text.lower().startswith("win") else 1 - seat
-        reach = [seat for seat in (0, 1) if self.match.score[seat] + points >= self.match.length]
-        if ends_match and len(reach) == 1:
+    def winner(self, claims: list[tuple[Cell, Claim]]) -> int:
+        placed = [(cell.seat, claim) for cell, claim in claims] + [(cell.column, claim) for cell, claim in claims]
+        for seat, claim in placed:
+            if seat is not None:
+                return seat if claim.wins else 1 - seat
+        last = claims[-1][1]
+        reach = [seat for seat in (0, 1) if self.match.score[seat] + last.points >= self.match.length]
+        if last.ends_match and len(reach) == 1:
             return reach[0]
         raise Unreadable("The file has lost its columns, so I cannot tell who resigned. Send it as it was saved.")
 
@@ -187,11 +185,6 @@ class _Reader:
             self.add(Resigned(loser, points // cube))
 
 
-def _ends_game(cell: Cell) -> bool:
-    text = cell.text.lower()
-    return text.startswith("resign") or _RESULT.match(text) is not None
-
-
 def _gains(game: GameSheet, following: GameSheet | None) -> tuple[int, int] | None:
     """The winner and the points, as the next game's score has them."""
     if game.score is None or following is None or following.score is None:
@@ -209,7 +202,7 @@ def _first_state(sheet: Sheet, length: int) -> Match:
     if sheet.tags.get("crawford", "on").lower() == "off":
         return replace(match, crawford_played=True)
     if length > 1 and length - 1 in score:
-        doubled = any(_DOUBLE.match(cell.text.lower()) for cell in game.cells)
+        doubled = any(_DOUBLE.match(cell.text) for cell in game.cells)
         crawford = score[0] != score[1] and not doubled
         return replace(match, game=replace(match.game, crawford=crawford), crawford_played=True)
     return match

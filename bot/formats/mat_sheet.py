@@ -8,34 +8,51 @@ from typing import NamedTuple
 from bot.engine import Unreadable
 
 _LONGEST_LINE = 400
-_RIGHT_COLUMN = 16
-"""A cell that starts this far in is the second player's. Left cells start at 4 to 8, and right ones near 33."""
+_RIGHT_COLUMN = 15
+"""A cell that starts this far right of its game's heading is the second player's. Those start near 33."""
 
 _TAG = re.compile(r'[;#]\s*\[([^"\]]*)"(.*)"\s*\]')
 _LENGTH = re.compile(r"(?:^|[\s|*])([0-9]{1,4})[ -]*(?:points?|pt) +match\b", re.IGNORECASE)
 _GAME = re.compile(r"Game +([0-9]{1,6})", re.IGNORECASE)
 _SCORE = re.compile(r": *([0-9]{1,9})(?: +|$)")
-_ROW = re.compile(r" *([0-9]{1,6}) ?\)")
+_ROW = re.compile(r"\s*([0-9]{1,6}) ?\)")
 _CELL = re.compile(
-    r"(?<![^ )])(?:[0-9]-?[0-9] ?:|(?:(?:re)?double|take|accept|drop|pass|reject|beaver|raccoon|win|los[es]|resign))",
+    r"(?<![^\s)])(?:[0-9]-?[0-9] ?:|(?:re)?double|take|accept|drop|pass|reject|beaver|raccoon|win|los[es]|resign)",
     re.IGNORECASE,
 )
+_RESULT = re.compile(r"(wins?|loss?es) ([0-9]{1,9}) (?:points?|pts?)\b(.*)")
 _RATING = re.compile(r" *, *[0-9][0-9.,/]*$")
 
 
+class Claim(NamedTuple):
+    """`Wins 2 points`, or the loser's `Losses 2 point`."""
+
+    wins: bool
+    points: int
+    ends_match: bool
+
+
 class Cell(NamedTuple):
-    """One action. `seat` is certain only in a row of two; a lone cell has just its indentation to go by."""
+    """One action, in lower case."""
 
     row: int
     text: str
     seat: int | None
-    indented: bool
+    """Certain in a row of two cells, and None for a lone one."""
+    column: int | None
+    """Where a lone cell seems to stand. None if the file's spacing was lost, as by pasting it into a web page."""
     at_broken_end: bool
+
+    @property
+    def claim(self) -> Claim | None:
+        found = _RESULT.match(self.text)
+        return Claim(found[1].startswith("win"), int(found[2]), "match" in found[3]) if found else None
 
 
 @dataclass
 class GameSheet:
     number: int
+    margin: int = 0
     names: tuple[str, str] | None = None
     score: tuple[int, int] | None = None
     cells: list[Cell] = field(default_factory=list)
@@ -46,8 +63,6 @@ class Sheet:
     length: int | None = None
     tags: dict[str, str] = field(default_factory=dict)
     games: list[GameSheet] = field(default_factory=list)
-    has_columns: bool = False
-    """Whether the spacing survived, so that indentation tells the players apart."""
 
 
 def scan(lines: list[str]) -> Sheet:
@@ -55,20 +70,23 @@ def scan(lines: list[str]) -> Sheet:
     sheet = Sheet()
     for index, whole in enumerate(lines, 1):
         line = whole.rstrip()[:_LONGEST_LINE]
-        words = line.strip()
+        words = line.expandtabs().strip()
+        game = sheet.games[-1] if sheet.games else None
         if not words:
             continue
-        if words.startswith((";", "#")) and not (sheet.games and _awaits(sheet.games[-1], words)):
+        if game and game.score is None and not game.cells and (players := _players(words)):
+            game.names, game.score = players
+        elif words.startswith((";", "#")):
             _comment(sheet, words)
         elif sheet.length is not None and (heading := _GAME.fullmatch(words)):
-            sheet.games.append(GameSheet(int(heading[1])))
-        elif not sheet.games:
-            if length := _LENGTH.search(words):
-                sheet.length = int(length[1])
-        elif _awaits(sheet.games[-1], words):
-            sheet.games[-1].names, sheet.games[-1].score = _players(words) or (None, None)
-        else:
-            _row(sheet, line, at_broken_end=index == len(lines))
+            sheet.games.append(GameSheet(int(heading[1]), len(line.expandtabs()) - len(words)))
+        elif (not game or sheet.games[0].score is None) and (length := _LENGTH.search(words)):
+            # Until a game has its players, everything may still have been a free-text header.
+            sheet.length, sheet.games = int(length[1]), []
+        elif game and index == len(lines) and "game".startswith(words.lower()):
+            sheet.games.append(GameSheet(game.number + 1))
+        elif game:
+            game.cells += _cells(game, line, at_broken_end=index == len(lines))
     return sheet
 
 
@@ -77,10 +95,6 @@ def _comment(sheet: Sheet, words: str) -> None:
         raise Unreadable("This file sets up a position of its own. I read only games played from the start.")
     if not sheet.games and (tag := _TAG.match(words)):
         sheet.tags[tag[1].strip().lower()] = tag[2]
-
-
-def _awaits(game: GameSheet, words: str) -> bool:
-    return game.score is None and not game.cells and _players(words) is not None
 
 
 def _players(words: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
@@ -96,21 +110,20 @@ def _players(words: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
     return (left, right), (int(first[1]), int(second[1]))
 
 
-def _row(sheet: Sheet, line: str, *, at_broken_end: bool) -> None:
-    cells = sheet.games[-1].cells
+def _cells(game: GameSheet, line: str, *, at_broken_end: bool) -> list[Cell]:
     numbered = _ROW.match(line)
-    row = int(numbered[1]) if numbered else cells[-1].row if cells else 1
+    row = int(numbered[1]) if numbered else game.cells[-1].row if game.cells else 1
     begin = numbered.end() if numbered else 0
-    if not line[begin:].strip():
-        return
     first = len(line) - len(line[begin:].lstrip())
     starts = [found.start() for found in _CELL.finditer(line, begin)]
     if first not in starts:
         starts = [first, *starts] if numbered else [first]
-    texts = [line[start:end] for start, end in pairwise([*starts, len(line)])]
-    sheet.has_columns |= first >= _RIGHT_COLUMN
-    for column, text in enumerate(texts):
-        seat = column if len(texts) == 2 else None
-        cells.append(Cell(row, " ".join(text.split()), seat, first >= _RIGHT_COLUMN, at_broken_end))
-    # Rows whose left cells differ in length while their right cells line up have kept their spacing.
-    sheet.has_columns |= len(texts) == 2 and len(texts[0]) - len(texts[0].rstrip()) > 8
+    texts = [" ".join(line[start:end].lower().split()) for start, end in pairwise([*starts, len(line)])]
+    column = int(len(line[:first].expandtabs()) - game.margin >= _RIGHT_COLUMN) if first - begin > 1 else None
+    cells = [
+        Cell(row, text, seat if len(texts) == 2 else None, column, at_broken_end)
+        for seat, text in enumerate(texts)
+        if text
+    ]
+    after_result = any(cell.claim for cell in game.cells[-2:])
+    return [cell for cell in cells if numbered or cell.claim or not after_result]

@@ -78,7 +78,8 @@ def _rows(cells: list[Cell]) -> list[str]:
         if seat == 0 or not rows:
             rows.append(["", ""])
         rows[-1][seat] = text
-    return [f"{number:3}) {left:<{_COLUMN}}{right}".rstrip() for number, (left, right) in enumerate(rows, 1)]
+    # A row keeps its padding: on a short line GNU Backgammon 1.07 reads the rest of the line before it again.
+    return [f"{number:3}) {left:<{_COLUMN}}{right}" for number, (left, right) in enumerate(rows, 1)]
 
 
 def _result(event: Event, after: Match) -> list[str]:

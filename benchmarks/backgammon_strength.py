@@ -1,0 +1,133 @@
+"""The three backgammon levels and hard's cube, judged by GNU Backgammon at 2-ply in the same run.
+
+python -m benchmarks.backgammon_strength [--plays 2000] [--cubes 400] [--seed 1]
+"""
+
+import argparse
+import time
+from itertools import count, islice
+from random import Random
+from statistics import fmean, quantiles, stdev
+
+from bot.computer import Level
+from bot.computer.advice import cube_is_live, decide
+from bot.computer.engines import load_judge
+from bot.engine import BACKGAMMON, Match, Opened, Phase, Played, Record, Rolled, apply, parse_play
+from bot.engine.referee import with_game
+from bot.formats import write_gnu_id
+from tests import gnubg
+from tests.conftest import program
+
+LENGTHS = (0, 3, 0, 5, 0, 7, 0, 0)
+"""About as many money games as match games."""
+NEAR_A_DOUBLE = 0.2
+
+
+def self_play(judge, length, level, rng):
+    """The record of a match that one level plays against itself."""
+    start = match = Match.new(BACKGAMMON, length)
+    events = []
+    while not match.is_over:
+        dice = (rng.randint(1, 6), rng.randint(1, 6))
+        if match.game.phase in (Phase.OPENING, Phase.OVER):
+            event = Opened(dice)
+        else:
+            event = decide(judge, match, match.game.to_act, level, rng) or Rolled(match.game.mover, dice)
+        events.append(event)
+        match = apply(match, event)
+    return Record(("One", "Two"), start, tuple(events))
+
+
+def sample(judge, wanted, rng):
+    """A third of the wanted states in medium's games, so that few come from any one game."""
+    for number in count():
+        record = self_play(judge, LENGTHS[number % len(LENGTHS)], Level.MEDIUM, rng)
+        yield from (match for match, _, _ in record.walk() if wanted(match) and rng.random() < 1 / 3)
+
+
+def is_unforced(match):
+    return match.game.phase is Phase.MOVE and len(match.tree.plays) > 1
+
+
+def values(referee, states):
+    """gnubg's equity for the player who has just moved, in each state."""
+    live = list(dict.fromkeys(state for state in states if state.game.phase is not Phase.OVER))
+    equities = gnubg.cube_equities(referee, map(write_gnu_id, live))
+    found = {state: -equity[0 if cube_is_live(state) else 1] for state, equity in zip(live, equities, strict=True)}
+    return [found.get(state) or float(state.game.result.value if state.game.result else 0) for state in states]
+
+
+def play_losses(referee, turns, best, chosen):
+    """Both plays are evaluated at 2-ply, so one that gnubg's filter dropped is judged as closely as any."""
+    pairs = [
+        [apply(match, Played(match.game.mover, play.steps)) for play in plays]
+        for match, *plays in zip(turns, best, chosen, strict=True)
+        if plays[0].result != plays[1].result
+    ]
+    equities = values(referee, [state for pair in pairs for state in pair])
+    losses = [max(theirs - ours, 0.0) for theirs, ours in zip(equities[::2], equities[1::2], strict=True)]
+    return losses + [0.0] * (len(turns) - len(losses))
+
+
+def with_error(losses):
+    return f"{fmean(losses):.4f} ± {stdev(losses) / len(losses) ** 0.5:.4f}"
+
+
+def judge_plays(referee, judge, number, rng):
+    turns = list(islice(sample(judge, is_unforced, rng), number))
+    answers = gnubg.best_plays(referee, map(write_gnu_id, turns))
+    best = [parse_play(match.tree, words) for match, (words, _) in zip(turns, answers, strict=True)]
+    their_seconds = sum(seconds for _, seconds in answers)
+    print(f"{len(turns)} unforced plays; gnubg took {their_seconds:.1f} s of CPU")
+    for level in reversed(Level):
+        chosen, seconds = [], []
+        for match in turns:
+            began = time.process_time()
+            chosen.append(judge.choose(match, level, rng))
+            seconds.append(time.process_time() - began)
+        print(
+            f"{level:6}  loses {with_error(play_losses(referee, turns, best, chosen))} a play,"
+            f" in {sum(seconds) / their_seconds:.2f} times gnubg's CPU;"
+            f" 95% within {quantiles(seconds, n=20)[-1] * 1000:.0f} ms",
+            flush=True,
+        )
+
+
+def judge_cubes(referee, judge, number, rng):
+    states = sample(judge, cube_is_live, rng)
+    close = []
+    while len(close) < number:
+        batch = list(islice(states, 400))
+        for match, (_, held, taken, passed) in zip(
+            batch, gnubg.cube_equities(referee, map(write_gnu_id, batch)), strict=True
+        ):
+            if taken >= min(held - NEAR_A_DOUBLE, passed):
+                close.append((match, held, taken, passed))
+    del close[number:]
+    print(f"{number} cube decisions, {sum(not match.length for match, *_ in close)} of them for money")
+    for level in reversed(Level):
+        doubling, answering = [], []
+        for match, held, taken, passed in close:
+            doubled = min(taken, passed)
+            doubles = judge.cube_at(match, level, rng).should_double
+            takes = judge.cube_at(with_game(match, phase=Phase.DOUBLED), level, rng).should_take
+            doubling.append(max(held, doubled) - (doubled if doubles else held))
+            answering.append((taken if takes else passed) - doubled)
+        print(f"{level:6}  loses {with_error(doubling)} as the doubler and {with_error(answering)} as the taker")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plays", type=int, default=2000)
+    parser.add_argument("--cubes", type=int, default=400)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    referee, judge = program("gnubg"), load_judge(BACKGAMMON)
+    if options.plays:
+        judge_plays(referee, judge, options.plays, Random(options.seed))
+    if options.cubes:
+        judge_cubes(referee, judge, options.cubes, Random(options.seed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+"""The real worker processes, and what happens when they fail."""
+
+import asyncio
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from bot.computer import Computer, ComputerFailed, Level
+from bot.engine import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, Illegal, Phase, Played, apply, format_play
+from bot.formats import read_match, read_position
+from tests.formats.generated import random_record
+from tests.formats.samples import MATCH
+
+from .states import START, state
+
+OPENING = state(START, (3, 1))
+
+
+@pytest.fixture
+async def computer():
+    computer = Computer()
+    yield computer
+    await computer.close()
+
+
+@pytest.fixture
+def fake_bgsage(tmp_path, monkeypatch):
+    """Puts a module of the given code before the real bgsage, in the workers only."""
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")])))
+    return (tmp_path / "bgsage.py").write_text
+
+
+async def opening_play(computer):
+    return format_play((await computer.decide(OPENING, 0, Level.HARD)).steps)
+
+
+def test_importing_the_computer_loads_no_engine():
+    code = "import sys, bot.computer; print(*{'bgsage', 'bgbot_cpp', 'numba', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+async def test_the_worker_plays_at_low_priority_without_the_tokens(computer, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "secret")
+    assert await opening_play(computer) == "8/5 6/5"
+    assert await computer.unavailable(BACKGAMMON) is None
+    (worker,) = map(psutil.Process, computer.pids)
+    assert worker.nice() > psutil.Process().nice()
+    assert "DISCORD_TOKEN" not in worker.environ()
+    with pytest.raises(Illegal, match="not your turn"):
+        await computer.decide(OPENING, 1, Level.HARD)
+    assert computer.pids == [worker.pid]
+
+
+async def test_a_worker_that_dies_idle_or_in_a_turn_is_replaced(computer):
+    await opening_play(computer)
+    psutil.Process(*computer.pids).kill()
+    assert await opening_play(computer) == "8/5 6/5"
+
+    worker = psutil.Process(*computer.pids)
+    worker.suspend()
+    turn = asyncio.create_task(opening_play(computer))
+    await asyncio.sleep(0.05)
+    worker.kill()
+    assert await turn == "8/5 6/5"
+
+
+async def test_a_worker_that_hangs_is_replaced():
+    computer = Computer(patience=1.5)
+    try:
+        await computer.unavailable(BACKGAMMON, wait=60)
+        worker = psutil.Process(*computer.pids)
+        worker.suspend()
+        assert isinstance(await computer.decide(OPENING, 0, Level.EASY), Played)
+        assert not worker.is_running()
+    finally:
+        await computer.close()
+
+
+@pytest.mark.parametrize("code", ["raise ModuleNotFoundError('bgsage')", "import os; os._exit(132)"])
+async def test_an_engine_that_cannot_load_is_reported_until_it_can(computer, fake_bgsage, tmp_path, code):
+    fake_bgsage(code)
+    assert "cannot run on this machine" in str(await computer.unavailable(BACKGAMMON, wait=60))
+    with pytest.raises(ComputerFailed):
+        await opening_play(computer)
+    assert computer.pids == []
+    (tmp_path / "bgsage.py").unlink()
+    assert await opening_play(computer) == "8/5 6/5"
+    assert await computer.unavailable(BACKGAMMON) is None
+
+
+async def test_a_job_that_fails_twice_is_refused_and_the_next_is_served(computer):
+    impossible = state(START, (3, 1))
+    object.__setattr__(impossible.game, "position", impossible.game.position._replace(mover=(1, 2)))
+    with pytest.raises(ComputerFailed, match="Nothing is lost"):
+        await computer.hint(impossible)
+    assert await opening_play(computer) == "8/5 6/5"
+
+
+async def test_turns_and_hints_go_before_reviews_and_a_review_can_be_cancelled(computer):
+    record, done = read_match(MATCH.encode()), []
+    reviews = [asyncio.create_task(computer.review(record, lambda *counts: done.append(counts))) for _ in range(3)]
+    while not done:
+        await asyncio.sleep(0.01)
+    before = len(done)
+    await asyncio.gather(computer.hint(OPENING), opening_play(computer))
+    assert len(done) - before <= 2
+    assert done[0] == (1, len(record.events))
+    for review in reviews:
+        review.cancel()
+    assert await opening_play(computer) == "8/5 6/5"
+
+
+async def test_closing_stops_the_worker_and_answers_those_who_wait(computer):
+    await opening_play(computer)
+    worker = psutil.Process(*computer.pids)
+    worker.suspend()
+    waiting = [asyncio.create_task(opening_play(computer)) for _ in range(2)]
+    await asyncio.sleep(0.01)
+    await computer.close()
+    assert [type(error) for error in await asyncio.gather(*waiting, return_exceptions=True)] == [ComputerFailed] * 2
+    assert not worker.is_running()
+
+
+async def test_a_worker_ends_when_its_parent_is_killed():
+    code = """if True:
+        import asyncio, bot.computer, bot.engine
+        async def main():
+            computer = bot.computer.Computer()
+            await computer.unavailable(bot.engine.BACKGAMMON, wait=60)
+            print(*computer.pids, flush=True)
+            await asyncio.sleep(60)
+        asyncio.run(main())
+    """
+    parent = await asyncio.create_subprocess_exec(sys.executable, "-c", code, stdout=subprocess.PIPE)
+    worker = psutil.Process(int(await parent.stdout.readline()))
+    parent.kill()
+    await parent.wait()
+    async with asyncio.timeout(20):
+        while not has_ended(worker):
+            await asyncio.sleep(0.02)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def test_the_other_games_are_played_hinted_and_reviewed_even_without_bgsage(computer, fake_bgsage):
+    fake_bgsage("import os; os._exit(132)")
+    await computer.start()
+    for variant in (LONG_NARDY, NARD, NARDSHIR):
+        assert await computer.unavailable(variant, wait=600) is None
+        match = read_position(variant, "13:3 8:6 6:6 / 11:3 8:6 6:6", (4, 3))
+        play = await computer.decide(match, 0, Level.HARD)
+        assert apply(match, play).game.phase is Phase.ROLL
+        assert (await computer.hint(match)).best == play
+
+        review = await computer.review(random_record(variant, 0, seed=5, giving_up=0.02))
+        assert review.pr(0) is None
+        assert review.mistakes
+        assert all(player.loss_per_decision > 0.005 and not player.cube_decisions for player in review.players)
+        assert review.chances[0][0] == 0.5
+        assert review.chances[0][-1] in (0, 1)
