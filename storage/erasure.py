@@ -1,0 +1,33 @@
+"""Deleting everything that identifies a player. A new column that names one belongs here too."""
+
+from . import standings
+from .database import Session
+
+
+async def erase(db: Session, player: str, username: str | None, private_chat: str) -> None:
+    """Opponents keep their matches and results, with a nameless seat across the board."""
+    for standing in await standings.of_player(db, player):
+        await standings.remove(db, standing)
+    # A match that nobody else played goes too, unless a group's message still has to show that it ended.
+    await db.run(
+        "DELETE FROM matches WHERE player0 = ? AND player1 IS NULL"
+        " AND NOT EXISTS (SELECT 1 FROM views WHERE match_id = matches.id AND views.chat != ?)",
+        player,
+        private_chat,
+    )
+    await db.run(
+        "UPDATE results SET opponent = NULL WHERE opponent = ?"
+        " AND match_id IN (SELECT match_id FROM results WHERE player = ?)",
+        player,
+        player,
+    )
+    for seat in (0, 1):
+        await db.run(f"UPDATE matches SET player{seat} = NULL, name{seat} = '' WHERE player{seat} = ?", player)
+    await db.run("UPDATE matches SET invited = NULL, name1 = '' WHERE invited IN (?, ?)", player, f"@{username or ''}")
+    await db.run("UPDATE matches SET chat = '' WHERE chat = ?", private_chat)
+    await db.run("DELETE FROM views WHERE chat = ?", private_chat)
+    await db.run("DELETE FROM chats WHERE id = ?", private_chat)
+    await db.run("DELETE FROM reviews WHERE owner = ?", player)
+    for table in ("results", "error_rates", "review_requests"):
+        await db.run(f"DELETE FROM {table} WHERE player = ?", player)
+    await db.run("DELETE FROM players WHERE id = ?", player)

@@ -1,0 +1,52 @@
+"""Checking and copying a database from outside, while the bot may be running on it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from .database import StorageError, schema_version
+
+
+@contextmanager
+def _existing(path: Path) -> Iterator[sqlite3.Connection]:
+    if not path.is_file():
+        raise StorageError(f"There is no database at {path}.")
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as connection:
+            if not schema_version(connection):
+                raise StorageError("it holds no tables")
+            yield connection
+    except (sqlite3.Error, StorageError) as error:
+        raise StorageError(f"Cannot use the database {path}: {error}.") from error
+
+
+def check(path: Path) -> dict[str, int]:
+    """Run SQLite's integrity check, and count the matches by status."""
+    with _existing(path) as connection:
+        if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise StorageError(f"it is damaged ({' '.join(verdict.split())})")
+        if not os.access(path, os.W_OK):
+            raise StorageError("it is not writable")
+        return dict(connection.execute("SELECT status, count(*) FROM matches GROUP BY status"))
+
+
+def back_up(path: Path, target: Path) -> None:
+    """Write a consistent copy as one new file. A failure leaves no file behind."""
+    if target.exists():
+        raise StorageError(f"{target} already exists. Name a new file.")
+    partial = target.with_name(f"{target.name}.partial")
+    with _existing(path) as source:
+        try:
+            partial.unlink(missing_ok=True)
+            partial.touch(mode=0o600)
+            with closing(sqlite3.connect(partial)) as copy:
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+            partial.replace(target)
+            return
+        except (OSError, sqlite3.Error) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+    partial.unlink(missing_ok=True)
+    raise StorageError(f"Cannot write {target}: {reason}.")

@@ -1,0 +1,130 @@
+"""Matches from challenge to result, with their histories."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .database import Session
+from .rows import Rows
+
+
+class MatchRow(NamedTuple):
+    id: int
+    status: str
+    kind: str
+    pace: str
+    chat: str
+    """Where it began."""
+    topic: str
+    community: str
+    seed: str
+    state: str
+    """Versioned JSON: the position, dice, cube, score and provisional steps."""
+    created_at: float
+    version: int = 1
+    """Rises with every change."""
+    public_version: int = 1
+    """The last version that changed more than the mover's provisional steps."""
+    level: str = ""
+    """The computer's, which sits in seat 1. Empty between people."""
+    language: str | None = None
+    """For its board in a group that has not chosen one."""
+    player0: str | None = None
+    player1: str | None = None
+    name0: str = ""
+    name1: str = ""
+    touched0: float = 0
+    touched1: float = 0
+    invited: str | None = None
+    """Who alone may accept: a player's id, or a lower-case @username."""
+    code: str | None = None
+    words: str = "{}"
+    """JSON: the players' words for the dice, by player while waiting and by seat afterwards."""
+    rolls: int = 0
+    events: int = 0
+    moved: int = 0
+    """Bit n is set once seat n has played a turn."""
+    hinted: bool = False
+    remark: str = ""
+    """Why it was cancelled, or went unrated."""
+    due: str | None = None
+    """What the bot itself must do next, at `due_at`."""
+    due_at: float | None = None
+    ended_at: float | None = None
+
+
+_ROWS = Rows("matches", MatchRow)
+add = _ROWS.add
+
+
+async def get(db: Session, match_id: int) -> MatchRow | None:
+    return await _ROWS.first(db, "WHERE id = ?", match_id)
+
+
+async def change(db: Session, old: MatchRow, new: MatchRow) -> bool:
+    """False, and nothing is written, if the stored match is no longer at the version of `old`."""
+    return await _ROWS.change(db, old, new, "version")
+
+
+async def with_code(db: Session, code: str) -> MatchRow | None:
+    return await _ROWS.first(db, "WHERE code = ?", code)
+
+
+async def open_of(db: Session, player: str) -> list[MatchRow]:
+    """A player's waiting and live matches."""
+    return await _ROWS.all(
+        db,
+        "WHERE id IN (SELECT id FROM matches WHERE player0 = ? AND ended_at IS NULL"
+        " UNION ALL SELECT id FROM matches WHERE player1 = ? AND ended_at IS NULL)",
+        player,
+        player,
+    )
+
+
+async def open_in(db: Session, chat: str, topic: str, limit: int) -> list[MatchRow]:
+    return await _ROWS.all(db, "WHERE chat = ? AND ended_at IS NULL AND topic = ? LIMIT ?", chat, topic, limit)
+
+
+async def inviting(db: Session, invited: str) -> list[MatchRow]:
+    return await _ROWS.all(db, "WHERE invited = ?", invited)
+
+
+async def last_finished(db: Session, player: str, community: str | None = None) -> MatchRow | None:
+    """A player's latest finished match, in one community or in any."""
+    clause = "= ? AND status = 'finished' AND community = coalesce(?, community) ORDER BY ended_at DESC, id DESC"
+    found = [await _ROWS.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
+    return max(filter(None, found), key=lambda row: (row.ended_at or 0, row.id), default=None)
+
+
+async def longest_queued(db: Session, other_than: str) -> MatchRow | None:
+    return await _ROWS.first(db, "WHERE kind = 'queue' AND status = 'waiting' AND player0 != ? ORDER BY id", other_than)
+
+
+async def due(db: Session, now: float, limit: int) -> list[tuple[int, str]]:
+    """The ids of the matches that the bot must attend to, each with what is due."""
+    return await db.fetch("SELECT id, due FROM matches WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
+
+
+async def postpone(db: Session, match_id: int, until: float) -> None:
+    """Put off what is due without touching the rest, which may be unreadable."""
+    await db.run("UPDATE matches SET due_at = ? WHERE id = ? AND due_at IS NOT NULL", until, match_id)
+
+
+async def add_events(db: Session, match_id: int, first: int, events: Sequence[str]) -> None:
+    await db.run_many("INSERT INTO events VALUES (?, ?, ?)", [(match_id, *pair) for pair in enumerate(events, first)])
+
+
+async def events(db: Session, match_id: int) -> list[str]:
+    return [
+        event for (event,) in await db.fetch("SELECT event FROM events WHERE match_id = ? ORDER BY number", match_id)
+    ]
+
+
+async def add_game(db: Session, match_id: int, number: int, state: str) -> None:
+    await db.run("INSERT INTO games VALUES (?, ?, ?)", match_id, number, state)
+
+
+async def games(db: Session, match_id: int) -> list[str]:
+    """The last states of all the games before the current one."""
+    return [
+        state for (state,) in await db.fetch("SELECT state FROM games WHERE match_id = ? ORDER BY number", match_id)
+    ]

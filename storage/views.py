@@ -1,0 +1,74 @@
+"""A view is one message that shows one game. It is deleted once the match's last state has been delivered."""
+
+from typing import NamedTuple
+
+from .database import Session
+from .rows import Rows
+
+
+class ViewRow(NamedTuple):
+    id: int
+    match_id: int
+    chat: str
+    topic: str
+    community: str
+    seat: int | None
+    """Whose own view it is. None for a message that both players share."""
+    game: int = 1
+    message: str | None = None
+    """None until it is posted."""
+    shown: int = 0
+    """The version of the match that the message shows."""
+    stale_message: str | None = None
+    """An earlier copy, to retire once the new one is up."""
+    alert: int | None = None
+    """The seat that the next post mentions."""
+    parked: bool = False
+    """The players have moved to private chats; only the result comes back here."""
+    stalled: bool = False
+    """The chat refuses the bot, so nothing is sent until someone there acts."""
+
+
+_ROWS = Rows("views", ViewRow)
+add = _ROWS.add
+change = _ROWS.change
+
+
+async def get(db: Session, view_id: int) -> ViewRow | None:
+    return await _ROWS.first(db, "WHERE id = ?", view_id)
+
+
+async def of_match(db: Session, match_id: int) -> list[ViewRow]:
+    return await _ROWS.all(db, "WHERE match_id = ?", match_id)
+
+
+async def in_chat(db: Session, chat: str) -> list[ViewRow]:
+    return await _ROWS.all(db, "WHERE chat = ?", chat)
+
+
+async def maybe_behind(db: Session, platform: str) -> list[int]:
+    """The ids of the matches with a view on this platform that may have something left to send."""
+    found = await db.fetch(
+        "SELECT DISTINCT match_id FROM views JOIN matches ON matches.id = match_id"
+        " WHERE views.chat LIKE ? AND NOT stalled"
+        " AND (shown < version OR message IS NULL OR stale_message IS NOT NULL OR ended_at IS NOT NULL)",
+        f"{platform}:%",
+    )
+    return [match_id for (match_id,) in found]
+
+
+async def repost(db: Session, view_id: int, alert: int | None = None) -> None:
+    """Have the view posted again at the bottom of its chat, and its present message retired."""
+    await db.run(
+        "UPDATE views SET stale_message = coalesce(message, stale_message), message = NULL, alert = ? WHERE id = ?",
+        alert,
+        view_id,
+    )
+
+
+async def stall_chat(db: Session, chat: str) -> None:
+    await db.run("UPDATE views SET stalled = TRUE WHERE chat = ?", chat)
+
+
+async def remove(db: Session, view_id: int) -> None:
+    await db.run("DELETE FROM views WHERE id = ?", view_id)
