@@ -34,6 +34,12 @@ class Chat:
     language: str | None = None
     """The community's own language, where the platform has one."""
 
+    @classmethod
+    def stored(cls, key: str, topic: str, community_key: str) -> "Chat":
+        """The chat that a record names."""
+        platform, _, chat_id = key.partition(":")
+        return cls(platform, chat_id, community_key.partition(":")[2], topic)
+
     @property
     def private(self) -> bool:
         return not self.community
