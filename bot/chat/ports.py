@@ -144,6 +144,10 @@ class Platform(Sender, Protocol):
         """`discord`, `telegram` or `local`."""
 
     @property
+    def most_rows(self) -> int:
+        """How many rows of buttons a message can hold."""
+
+    @property
     def live_board(self) -> bool:
         """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
 

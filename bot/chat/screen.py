@@ -80,7 +80,7 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    """One message: at most 5 rows of 5 buttons, and 1024 UTF-16 units of text with a picture or a file, else 1800.
+    """One message: rows of at most 5 buttons, and 1024 UTF-16 units of text with a picture or a file, else 1800.
 
     An edit may add a picture or replace it. It never takes one away, and never carries a file.
     """

@@ -50,13 +50,13 @@ class Hook:
 
 class DiscordPlatform:
     name = "discord"
+    most_rows = 5
     live_board = False
 
     def __init__(self, client: discord.Client) -> None:
         self.use(client)
         self._moderators: Recent[tuple[str, str], bool] = Recent(_REMEMBERED)
         self._may_post: Recent[str, bool] = Recent(_REMEMBERED)
-        self._refused: Recent[str, bool] = Recent(_REMEMBERED)
 
     def use(self, client: discord.Client) -> None:
         """Send through this client from now on. Tokens are tied to the old one's session."""
@@ -77,12 +77,6 @@ class DiscordPlatform:
             ours.send_messages_in_threads if isinstance(interaction.channel, discord.Thread) else ours.send_messages
         )
         self._may_post.put(chat.id, ours.administrator or (ours.view_channel and ours.attach_files and may_send))
-
-    def owes_explanation(self, chat: Chat) -> bool:
-        """Whether something was refused here for a permission that is still missing. True once for each refusal."""
-        refused = self._refused.get(chat.id)
-        self._refused.drop(chat.id)
-        return bool(refused) and not self._may_post.get(chat.id)
 
     def remember(self, chat: Chat, hook: Hook, message: str | None) -> None:
         """Keep a token for later posts to its chat, and later edits of a message that it reaches."""
@@ -114,7 +108,6 @@ class DiscordPlatform:
             self._may_post.put(chat.id, False)
             if message := await self.follow_up(chat, hook, screen):
                 return message
-            self._refused.put(chat.id, True)
             raise
 
     async def follow_up(self, chat: Chat, hook: Hook | None, screen: Screen, *, private: bool = False) -> str | None:
@@ -136,11 +129,7 @@ class DiscordPlatform:
                 return
             except TokenSpent:
                 hook.spend()
-        try:
-            await deliver(self._channel(chat).get_partial_message(int(message)).edit(**changed_message(screen)))
-        except NoPermission:
-            self._refused.put(chat.id, True)
-            raise
+        await deliver(self._channel(chat).get_partial_message(int(message)).edit(**changed_message(screen)))
 
     async def retire(self, chat: Chat, message: str) -> None:
         hook = self._message_hooks.get(message)

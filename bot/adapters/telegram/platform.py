@@ -20,6 +20,7 @@ _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 class TelegramPlatform:
     name = "telegram"
+    most_rows = 12
     live_board = False
 
     def __init__(self, bot: Bot, group_rate: float, private_rate: float) -> None:

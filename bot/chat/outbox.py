@@ -1,0 +1,191 @@
+"""Everything that the bot sends waits here for its chat's allowance. One chat's trouble delays no other.
+
+A job makes one request at most, and reads its state when its time comes, so only the newest state is ever sent.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Hashable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TypeVar
+
+from .bucket import Bucket
+from .ports import Chat, DeliveryFailed, Outage, Platform, Throttled
+
+log = logging.getLogger(__name__)
+
+_LONGEST_BACKOFF = 60
+_MESSAGE_TRIES = 5
+_FAIR_SHARE = 3
+"""Answers a minute that one user gets from a group's allowance before others come first; also how many may wait."""
+_Result = TypeVar("_Result")
+
+
+class Outcome(Enum):
+    NOTHING = auto()
+    """No request was needed."""
+    SENT = auto()
+    MORE = auto()
+    """A request was made, and the job wants another turn."""
+
+
+Work = Callable[[], Awaitable[Outcome]]
+
+
+@dataclass
+class _Job:
+    work: Work
+    asker: str | None
+    tried: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class _Lane:
+    """Jobs that run one at a time: all of a chat that has an allowance, or else all of one message."""
+
+    def __init__(self, allowance: float | None) -> None:
+        # A burst plus a minute's refill never exceeds the allowance.
+        burst = max(1, (allowance or 0) // 5)
+        self.bucket = Bucket(burst, (allowance - burst) / 60) if allowance else None
+        self.jobs: dict[Hashable, _Job] = {}
+        self.busy = False
+        self.throttled_until = 0.0
+        self.backoff_until = 0.0
+        self.wake = asyncio.Event()
+        self._outages = 0
+        self._answered: deque[tuple[float, str]] = deque()
+
+    def delay(self, job: _Job) -> float:
+        """How long until the job may run. A user who has had their share gets only what is to spare."""
+        now = asyncio.get_running_loop().time()
+        while self._answered and self._answered[0][0] < now - 60:
+            self._answered.popleft()
+        wait = max(0, self.throttled_until - now, self.backoff_until - now)
+        if self.bucket is None:
+            return wait
+        greedy = sum(asker == job.asker for _, asker in self._answered) >= _FAIR_SHARE
+        return max(wait, self.bucket.wait_for(max(1, self.bucket.size * 0.75) if greedy else 1))
+
+    async def run(self) -> None:
+        """Until no job is left and the allowance has recovered, after which the lane holds nothing worth keeping."""
+        while True:
+            self.wake.clear()
+            if self.jobs:
+                delay, _, key = min((self.delay(job), place, key) for place, (key, job) in enumerate(self.jobs.items()))
+                if not delay:
+                    await self._attempt(key, self.jobs.pop(key))
+                    continue
+            elif not (delay := self.bucket.wait_for(self.bucket.size) if self.bucket else 0):
+                return
+            with suppress(TimeoutError):
+                async with asyncio.timeout(delay + 0.001):
+                    await self.wake.wait()
+
+    async def _attempt(self, key: Hashable, job: _Job) -> None:
+        clock, outcome = asyncio.get_running_loop().time, Outcome.MORE
+        self.busy = True
+        try:
+            outcome = await job.work()
+            self._outages = 0
+        except Throttled as throttled:
+            log.warning("a chat is throttled for %g s", throttled.seconds)
+            self.throttled_until = clock() + throttled.seconds
+        except Outage as outage:
+            log.warning("sending failed and will be tried again: %s", outage)
+            self.backoff_until = clock() + min(2 ** min(self._outages, 10), _LONGEST_BACKOFF)
+            self._outages += 1
+        except Exception:
+            log.exception("a message could not be sent")
+            outcome = Outcome.SENT
+        finally:
+            self.busy = False
+            job.tried.set()
+        if outcome is not Outcome.NOTHING and self.bucket:
+            self.bucket.spend()
+            if job.asker:
+                self._answered.append((clock(), job.asker))
+        if outcome is Outcome.MORE:
+            self.jobs.setdefault(key, job)
+
+
+class Outbox:
+    def __init__(self, platforms: Mapping[str, Platform]) -> None:
+        self._platforms = platforms
+        self._lanes: dict[Hashable, _Lane] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def submit(self, chat: Chat, key: Hashable, work: Work, asker: str | None = None) -> asyncio.Event | None:
+        """Queue work in place of any that waits under the same key. It is tried again after a 429 or an outage.
+
+        If it can run at once, returns an event that is set when it has been tried.
+        """
+        lane = self._lane(chat, key)
+        job = _Job(work, None if chat.private else asker)
+        # Somebody is there to see the answer, so an outage is probed again now.
+        lane.backoff_until = 0
+        at_once = not (lane.busy or lane.jobs or lane.delay(job))
+        if key in lane.jobs:
+            job.tried = lane.jobs[key].tried
+        lane.jobs[key] = job
+        lane.wake.set()
+        return job.tried if at_once else None
+
+    def send(
+        self, chat: Chat, request: Callable[[], Awaitable[_Result]], asker: str | None = None, key: Hashable = None
+    ) -> tuple[asyncio.Future[_Result], asyncio.Event | None]:
+        """Queue one request, with a few retries. Returns its result to come, and what `submit` returns."""
+        result: asyncio.Future[_Result] = asyncio.get_running_loop().create_future()
+        tries = 0
+
+        async def work() -> Outcome:
+            nonlocal tries
+            tries += 1
+            try:
+                value = await request()
+            except Exception as error:
+                if isinstance(error, Throttled | Outage) and tries < _MESSAGE_TRIES:
+                    raise
+                if not result.done():
+                    result.set_exception(error)
+            else:
+                if not result.done():
+                    result.set_result(value)
+            return Outcome.SENT
+
+        lane = self._lanes.get(chat.key)
+        if asker and lane and sum(job.asker == asker for job in lane.jobs.values()) >= _FAIR_SHARE:
+            result.set_exception(DeliveryFailed("too many answers are waiting for one user"))
+            return result, None
+        return result, self.submit(chat, key or object(), work, asker)
+
+    def throttled_for(self, chat: Chat) -> float:
+        """The seconds for which the platform has told the bot to leave this chat alone."""
+        lane = self._lanes.get(chat.key)
+        return max(0.0, lane.throttled_until - asyncio.get_running_loop().time()) if lane else 0.0
+
+    @property
+    def idle(self) -> bool:
+        return not any(lane.busy or lane.jobs for lane in self._lanes.values())
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _lane(self, chat: Chat, key: Hashable) -> _Lane:
+        allowance = self._platforms[chat.platform].allowance(chat)
+        name = chat.key if allowance else key
+        if name not in self._lanes:
+            self._lanes[name] = _Lane(allowance)
+            task = asyncio.create_task(self._serve(name))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        return self._lanes[name]
+
+    async def _serve(self, name: Hashable) -> None:
+        try:
+            await self._lanes[name].run()
+        finally:
+            del self._lanes[name]

@@ -1,0 +1,1 @@
+"""The messages that show a match, built from its state alone."""

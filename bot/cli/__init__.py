@@ -1,0 +1,45 @@
+"""The `nardbot` command."""
+
+import os
+import sys
+
+import typer
+
+from bot.config import SetupError
+from bot.engine import Refusal
+from storage import StorageError
+
+from .hint import hint
+from .hosting import backup, doctor
+from .moves import moves
+from .replay import replay
+from .review import review
+from .run import local, run
+from .train import train
+from .verify import verify
+
+__all__ = ["main"]
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.callback(invoke_without_command=True)(run)
+for _command in (local, moves, hint, replay, review, verify, backup, doctor, train):
+    # A position may begin with "-", which is no option.
+    app.command(context_settings={"ignore_unknown_options": _command in (moves, hint)})(_command)
+
+
+def main() -> None:
+    """Whatever the user can put right is one line on standard error, with a non-zero exit status."""
+    try:
+        sys.exit(app(prog_name="nardbot", standalone_mode=False))
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (Refusal, SetupError, StorageError) as error:
+        sys.exit(f"nardbot: {error}")
+    except OSError as error:
+        sys.exit(f"nardbot: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+    except typer.Abort:
+        sys.exit(130)
+    except typer.TyperException as error:
+        print(f"nardbot: {' '.join(error.format_message().split())}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,93 @@
+"""`nardbot doctor` and `nardbot backup`."""
+
+import asyncio
+import os
+from collections.abc import Awaitable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.computer import Computer
+from bot.config import Settings, SetupError, load_settings
+from bot.engine import VARIANTS, Refusal, Variant
+from bot.logs import start_logging
+from storage import StorageError, maintenance
+
+_ENGINE_SECONDS = 180
+
+
+def backup(
+    target: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default this folder.")] = None,
+) -> None:
+    """Copy the database, safely, while the bot runs."""
+    database, target = load_settings().database, target or Path()
+    if target.is_dir():
+        target /= f"nardbot-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
+    maintenance.back_up(database, target)
+    print(f"Copied the database {database} to {target.absolute()}")
+
+
+def doctor() -> None:
+    """Check the settings, the database, the engines and the tokens."""
+    settings = load_settings()
+    start_logging("ERROR", settings.tokens)
+    print("ok    Settings")
+    if problems := asyncio.run(_examine(settings)):
+        raise SetupError(f"{problems} of the checks failed.")
+
+
+async def _examine(settings: Settings) -> int:
+    verdicts = [await _report(f"Database {settings.database}", _database(settings.database))]
+    if settings.discord_token:
+        from bot.adapters import discord
+
+        verdicts.append(await _report("Discord", discord.check_token(settings.discord_token.get_secret_value())))
+    if settings.telegram_token:
+        from bot.adapters import telegram
+
+        verdicts.append(await _report("Telegram", telegram.check_token(settings.telegram_token.get_secret_value())))
+    if not settings.tokens:
+        verdicts.append(await _report("Tokens", _no_tokens(settings)))
+    computer = Computer()
+    try:
+        for variant in VARIANTS.values():
+            verdicts.append(await _report(f"Computer, {variant.title}", _engine(computer, variant)))
+    finally:
+        await computer.close()
+    return verdicts.count(False)
+
+
+async def _report(subject: str, check: Awaitable[list[str]]) -> bool:
+    from bot.chat.ports import CannotRun
+
+    try:
+        findings = await check
+    except (CannotRun, Refusal, SetupError, StorageError) as error:
+        print(f"FAIL  {subject}: {error}", flush=True)
+        return False
+    print(f"ok    {subject}", *findings, sep="\n      ", flush=True)
+    return True
+
+
+async def _database(path: Path) -> list[str]:
+    if path.exists():
+        counts = maintenance.check(path)
+        return [f"{counts.get('live', 0)} live and {counts.get('finished', 0)} finished matches"]
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise StorageError(f"It cannot be created, because {folder} is not a writable folder.")
+    return ["It will be created at the first start."]
+
+
+async def _no_tokens(settings: Settings) -> list[str]:
+    if settings.require_token:
+        raise SetupError("No token is set. Set DISCORD_TOKEN or TELEGRAM_TOKEN.")
+    return ["None is set, so nardbot will serve the local page."]
+
+
+async def _engine(computer: Computer, variant: Variant) -> list[str]:
+    if refusal := await computer.unavailable(variant, _ENGINE_SECONDS):
+        raise refusal
+    return []

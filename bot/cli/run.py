@@ -1,0 +1,66 @@
+"""`nardbot` and `nardbot local`."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from bot.config import Settings, SetupError, load_settings
+from bot.logs import start_logging
+
+log = logging.getLogger("nardbot")
+
+_HOW_TO_GET_A_TOKEN = """\
+No token is set, so nardbot serves its local page. To bring it to a chat, put a token in a .env file:
+  DISCORD_TOKEN   from https://discord.com/developers/applications (New Application, Bot, Reset Token)
+  TELEGRAM_TOKEN  from @BotFather on Telegram (/newbot)"""
+
+
+def run(context: typer.Context) -> None:
+    """Backgammon, long nardy, Nard and Nardshir for Discord and Telegram.
+
+    With no command, runs the bot on each platform that has a token, or else serves the local page.
+    """
+    if context.invoked_subcommand:
+        return
+    settings = load_settings()
+    if not settings.tokens:
+        if settings.require_token:
+            raise SetupError("No token is set. Set DISCORD_TOKEN or TELEGRAM_TOKEN.")
+        print(_HOW_TO_GET_A_TOKEN, flush=True)
+    _run(settings, local_port=None if settings.tokens else settings.port)
+
+
+def local(
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default NARDBOT_PORT, or 8024.")] = None,
+) -> None:
+    """Serve the same chat as a page on this computer, against the computer or for two on one device."""
+    settings = load_settings()
+    _run(settings, local_port=settings.port if port is None else port)
+
+
+def _run(settings: Settings, local_port: int | None) -> None:
+    from bot.chat.ports import CannotRun
+
+    start_logging(settings.log_level, settings.tokens)
+    try:
+        with suppress(KeyboardInterrupt, asyncio.CancelledError):
+            asyncio.run(_serve(settings, local_port))
+    except CannotRun as error:
+        raise SetupError(str(error)) from None
+    log.info("stopped")
+
+
+async def _serve(settings: Settings, local_port: int | None) -> None:
+    from bot.app import App
+
+    task = asyncio.current_task()
+    assert task is not None
+    with suppress(NotImplementedError):  # Windows has no SIGTERM to handle.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, lambda: task.cancelling() or task.cancel())
+    async with App(settings) as app:
+        print(f"Database: {settings.database}", flush=True)
+        await app.serve(app.platform_adapters() if local_port is None else [app.local_adapter(local_port)])

@@ -1,0 +1,20 @@
+"""`nardbot verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def verify(
+    file: Annotated[Path, typer.Argument(help="The file that /fair gives after a match.")],
+    commitment: Annotated[str | None, typer.Option(help="The commitment that you saw before the first roll.")] = None,
+) -> None:
+    """Recompute every roll of a match from its dice proof."""
+    from bot.play.fair_dice import Proof
+
+    proof = Proof.loads(file.read_bytes())
+    proof.verify(commitment)
+    print(f"All {len(proof.rolls)} rolls follow from the seed, whose commitment is {proof.commitment}.")
+    if commitment is None:
+        print("Check that this is the commitment that you saw before the first roll.")
