@@ -1,27 +1,38 @@
 """Composes a scene from ready-made tiles and sprites. Numbers, counts and dice go on last, over any mark."""
 
+from collections import deque
 from io import BytesIO
 
 from PIL import Image
 
 from renderer import checkers, dice, marks
 from renderer.arrows import draw_arrows
-from renderer.layout import SLAB, SLOTS, TRAY_HEIGHT, Layout, layout_of
+from renderer.layout import HEIGHT, SLAB, SLOTS, TRAY_HEIGHT, WIDTH, Layout, layout_of
 from renderer.lettering import numeral
 from renderer.plates import draw_banner, draw_plates
 from renderer.scene import BAR, OFF, Scene
 from renderer.stacks import Stacks, free_slot, stack_of, stacks_of
-from renderer.table import empty_board
+from renderer.table import draw_table
 from renderer.themes import PALETTES, Theme
 
 LARGEST = 200_000  # bytes
 QUALITIES = (78, 65, 50)  # the first keeps all but a freak picture within LARGEST
 NUMBER_SIZE = 48
 
+# A new canvas has to be cleared, which costs a tenth of a picture.
+_spare_canvases: deque[Image.Image] = deque(maxlen=2)
+
 
 def draw_board(scene: Scene) -> bytes:
     """The scene as a JPEG."""
-    return encode(compose(scene))
+    try:
+        canvas = _spare_canvases.pop()
+    except IndexError:
+        canvas = None
+    picture = compose(scene, canvas)
+    jpeg = encode(picture)
+    _spare_canvases.append(picture)
+    return jpeg
 
 
 def encode(picture: Image.Image) -> bytes:
@@ -33,10 +44,11 @@ def encode(picture: Image.Image) -> bytes:
     return out.getvalue()
 
 
-def compose(scene: Scene) -> Image.Image:
+def compose(scene: Scene, canvas: Image.Image | None = None) -> Image.Image:
     theme, layout = PALETTES[scene.theme], layout_of(scene)
     stacks = stacks_of(scene, layout)
-    picture = empty_board(theme, layout, scene.has_bar)
+    picture = canvas or Image.new("RGB", (WIDTH, HEIGHT))
+    draw_table(picture, theme, layout, scene.has_bar)
     draw_plates(picture, theme, scene)
     _draw_checkers(picture, theme, scene, layout, stacks)
     if scene.arrows:

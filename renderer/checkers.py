@@ -40,8 +40,8 @@ def captive(theme: Theme, seat: int) -> Sprite:
     material = theme.sides[seat]
     sheet = _turned(material, RADIUS)
     sheet.fill(stroke(sheet.disc(RADIUS - 3), 6), theme.hit)
-    sheet.fill(stroke(sheet.box(19, 30, 9.5, y=-5), 6), material.ink)
-    sheet.fill(sheet.box(34, 24, 4, y=7), material.ink)
+    sheet.fill(stroke(sheet.box(17, 26, 8.5, y=-4), 5), material.ink)
+    sheet.fill(sheet.box(29, 21, 4, y=7), material.ink)
     sheet.fill(sheet.box(5, 11, 2.5, y=7), material.body)
     return sheet.sprite()
 

@@ -26,7 +26,8 @@ class Line(NamedTuple):
         self, picture: Image.Image, spot: Spot, colour: Colour, align: Literal["left", "centre", "right"] = "centre"
     ) -> None:
         shift = {"left": 0, "centre": self.mask.width // 2, "right": self.mask.width}[align]
-        picture.paste(colour, (spot[0] - shift, spot[1] - self.rise), self.mask)
+        # Pillow pastes an image through a mask three times as fast as it pastes a colour.
+        picture.paste(Image.new("RGB", self.mask.size, colour), (spot[0] - shift, spot[1] - self.rise), self.mask)
 
 
 @cache

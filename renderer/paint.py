@@ -21,7 +21,10 @@ class Sprite(NamedTuple):
     dy: int
 
     def put(self, picture: Image.Image, spot: Spot) -> None:
-        picture.paste(self.image, (spot[0] + self.dx, spot[1] + self.dy), self.image)
+        # Image.paste's checks cost as much as the paste itself, and a board has a hundred sprites.
+        pixels, x, y = self.image.im, spot[0] + self.dx, spot[1] + self.dy
+        width, height = pixels.size
+        picture.im.paste(pixels, (x, y, x + width, y + height), pixels)
 
 
 class Sheet:
@@ -34,13 +37,15 @@ class Sheet:
         self._planes = np.zeros((4, height, width), np.float32)
 
     def disc(self, radius: float, x: float = 0, y: float = 0) -> Field:
-        return np.hypot(self.x - x, self.y - y) - radius
+        shape: Field = np.hypot(self.x - x, self.y - y) - radius
+        return shape
 
     def box(self, width: float, height: float, corner: float, x: float = 0, y: float = 0) -> Field:
         across = np.abs(self.x - x) - width / 2 + corner
         down = np.abs(self.y - y) - height / 2 + corner
-        outside: Field = np.hypot(np.maximum(across, 0), np.maximum(down, 0))
-        return outside + np.minimum(np.maximum(across, down), 0) - corner
+        outside = np.hypot(np.maximum(across, 0), np.maximum(down, 0))
+        shape: Field = outside + np.minimum(np.maximum(across, down), 0) - corner
+        return shape
 
     def polygon(self, corners: Sequence[tuple[float, float]]) -> Field:
         """A convex polygon, its corners given clockwise."""
@@ -65,9 +70,9 @@ class Sheet:
         self.wash(coverage(shape, blur) ** 2 * opacity, BLACK)
 
     def sprite(self) -> Sprite:
-        """The sheet without its empty margins, to be put down by its centre."""
+        """The sheet without its all but empty margins, to be put down by its centre."""
         bands = self._bands()
-        left, top, right, bottom = bands[3].getbbox() or (0, 0, 1, 1)
+        left, top, right, bottom = bands[3].point(lambda alpha: alpha * (alpha > 8)).getbbox() or (0, 0, 1, 1)
         image = Image.merge("RGBa", bands).crop((left, top, right, bottom))
         return Sprite(image, left - self.width // 2, top - self.height // 2)
 

@@ -1,6 +1,7 @@
 """The empty board. It is kept as tiles, so that all layouts of a theme share the same wood."""
 
 from functools import cache
+from threading import Lock
 
 import numpy as np
 from PIL import Image
@@ -10,7 +11,6 @@ from renderer.layout import (
     FIELD_HEIGHT,
     FIELD_TOP,
     HALF,
-    HEIGHT,
     PITCH,
     RAIL,
     STRIP,
@@ -26,13 +26,16 @@ from renderer.themes import BLACK, WHITE, Theme
 
 POINT_LENGTH = 356
 
+# Painting a theme's wood takes a moment and much memory, so threads wait for one painter.
+_painting = Lock()
 
-def empty_board(theme: Theme, layout: Layout, has_bar: bool) -> Image.Image:
-    """A new picture of the board, with no numbers, plates or checkers."""
-    picture = Image.new("RGB", (WIDTH, HEIGHT), None)
-    for tile, spot in _tiles(theme, layout, has_bar):
+
+def draw_table(picture: Image.Image, theme: Theme, layout: Layout, has_bar: bool) -> None:
+    """Covers the whole picture with the board, which has no numbers, plates or checkers yet."""
+    with _painting:
+        tiles = _tiles(theme, layout, has_bar)
+    for tile, spot in tiles:
         picture.paste(tile, spot)
-    return picture
 
 
 @cache
