@@ -59,6 +59,8 @@ class Message:
 class Result:
     """The outcome of one action, which goes on filling in as the bot answers."""
 
+    event: str = ""
+    """The platform's id of a press or an interaction."""
     ack_seconds: float | None = None
     toast: str | None = None
     """A toast or alert on Telegram, an ephemeral reply on Discord."""

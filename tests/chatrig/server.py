@@ -68,7 +68,7 @@ class Rig(LoopThread):
         self.calls = deque(maxlen=calls_kept)
         self.errors = []
         """Requests refused on their merits, or that the stand-in does not model. Injected faults are left out."""
-        self.on_message = lambda message: None
+        self.watchers = []
         """Called on the server's thread with each message that the bot has posted or edited."""
         self._faults = []
         self._skew = 0.0
@@ -122,6 +122,10 @@ class Rig(LoopThread):
         except TimeoutError as error:
             shown = "\n\n".join(map(str, self.messages(chat, as_user)[-4:]))
             raise AssertionError(f"nothing in {chat} shows {words}: {error}\n{shown}") from None
+
+    def announce(self, message):
+        for watcher in self.watchers:
+            watcher(message)
 
     @on_loop
     def requests(self, pattern):

@@ -169,15 +169,6 @@ class DiscordAdapter:
         finally:
             await acknowledged
         await reply.clear_placeholder()
-        if self._platform.owes_explanation(request.chat):
-            t = language(request.person.language)
-            with suppress(DeliveryFailed):
-                await reply.note(
-                    t.text(
-                        "I could not post here by myself, so boards and reminders may be missing. Ask an admin to give "
-                        "me View Channel, Send Messages, Send Messages in Threads and Attach Files."
-                    )
-                )
 
     async def _turn_away(self, request: Request, reply: DiscordReply) -> None:
         t = language(request.person.language)

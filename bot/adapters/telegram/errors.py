@@ -30,10 +30,6 @@ class TooOldToDelete(DeliveryFailed):
     """A message can be deleted for 48 hours."""
 
 
-class NoPhotos(ChatClosed):
-    """The group lets the bot write, but not send pictures."""
-
-
 # A 400 has no code, only its wording. The first match counts.
 _FAILURES: dict[str, type[DeliveryFailed]] = {
     "not modified": NotModified,
@@ -43,8 +39,6 @@ _FAILURES: dict[str, type[DeliveryFailed]] = {
     "to delete not found": MessageGone,
     "can't be edited": MessageGone,
     "message_id_invalid": MessageGone,
-    "rights to send photos": NoPhotos,
-    "chat_send_photos_forbidden": NoPhotos,
     "rights": ChatClosed,
     "forbidden": ChatClosed,
     "chat_restricted": ChatClosed,

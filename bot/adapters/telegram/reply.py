@@ -5,11 +5,10 @@ from contextlib import suppress
 
 from telegram import Bot
 
-from bot.chat.language import language
 from bot.chat.ports import Chat, DeliveryFailed, Outage, Request
 from bot.chat.screen import Screen, Text
 
-from .errors import NoPhotos, deliver
+from .errors import deliver
 from .markup import toast
 from .platform import TelegramPlatform
 
@@ -41,19 +40,11 @@ class TelegramReply:
 
     async def post(self, chat: Chat, screen: Screen) -> str:
         self._answer_press()
-        try:
-            return await self._platform.post(chat, screen)
-        except NoPhotos:
-            await self._ask_for_photos(chat)
-            raise
+        return await self._platform.post(chat, screen)
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
         self._answer_press()
-        try:
-            await self._platform.edit(chat, message, screen)
-        except NoPhotos:
-            await self._ask_for_photos(chat)
-            raise
+        await self._platform.edit(chat, message, screen)
 
     async def note(self, text: Text) -> None:
         if self.notes_are_free:
@@ -91,9 +82,3 @@ class TelegramReply:
                 with suppress(Outage):
                     await deliver(self._bot.answer_callback_query(query, words or None, alert or None, link))
                     return
-
-    async def _ask_for_photos(self, chat: Chat) -> None:
-        t = language(self._request.person.language)
-        with suppress(DeliveryFailed):
-            text = t.text("I may not send photos here. Ask an admin to allow it, and then send /board.")
-            await self._platform.post(chat, Screen(text))

@@ -124,19 +124,6 @@ def test_an_archived_thread_takes_a_new_board_unless_it_is_locked(discord, bot):
         bot.run(bot.platform.post(chat, board()))
 
 
-def test_a_missing_permission_is_explained_once_at_the_next_press(discord, bot, table):
-    message, chat = table
-    discord.chat("general", deny={"attach"})
-    discord.advance(3600)
-    with pytest.raises(ChatClosed):
-        bot.run(bot.platform.post(chat, board("reminder")))
-    for _ in range(2):
-        discord.press("alice", message, "Done")
-        bot.handled()
-    bot.run(bot.adapter.stop_listening())
-    assert ["Attach Files" in m.text for m in discord.messages("general", "alice")] == [False, True]
-
-
 def test_closed_dms_close_the_chat(discord, bot):
     chat = bot.run(bot.platform.private_chat(f"discord:{discord.user('bob', dms_open=False).id}"))
     with pytest.raises(ChatClosed):

@@ -63,13 +63,6 @@ def test_the_bot_cannot_write_first(telegram, bot):
         bot.run(bot.platform.post(chat, board()))
 
 
-def test_a_group_that_forbids_photos_is_told_what_is_needed(telegram, bot):
-    telegram.chat("group", photos=False)
-    telegram.say("alice", "group", "/board")
-    assert isinstance(bot.handled(), ChatClosed)
-    assert telegram.see("group", "may not send photos")
-
-
 def test_an_answer_is_tried_again_after_a_server_error_but_not_when_too_late(telegram, bot):
     message, _ = bot.open("group")
     bot.script = lambda request, reply: reply.confirm(words("stored"))

@@ -149,4 +149,4 @@ class Rest:
     def _shown(self, post):
         if post.only_for and post.content:
             post.interaction.result.toast = post.content
-        self.rig.on_message(post.snapshot())
+        self.rig.announce(post.snapshot())

@@ -159,7 +159,7 @@ class DiscordRig(Rig):
             event["user"] = user.wire()
         if source:
             event["message"] = source.wire(self.url)
-        self._last_interaction = event
+        self._last_interaction, interaction.result.event = event, interaction.id
         self.gateway.emit("INTERACTION_CREATE", event)
         return interaction.result
 

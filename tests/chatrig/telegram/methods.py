@@ -133,7 +133,7 @@ class Methods:
         chat.messages[post.envelope["message_id"]] = post
         while chat.unanswered:
             chat.unanswered.pop().acknowledge()
-        self.rig.on_message(post.snapshot())
+        self.rig.announce(post.snapshot())
         return post.wire()
 
     def _delete(self, chat, message_id):

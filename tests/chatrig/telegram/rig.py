@@ -177,7 +177,8 @@ class TelegramRig(Rig):
 
     @on_loop
     def _press(self, user, message, data):
-        post, query, result = message.raw["post"], str(new_id()), Result()
+        post, query = message.raw["post"], str(new_id())
+        result = Result(query)
         current = self.chats_by_id[post.envelope["chat"]["id"]].messages.get(message.id)
         shown = current.wire() if current else {"chat": post.envelope["chat"], "message_id": message.id, "date": 0}
         self._methods.queries[query] = self.now(), result
