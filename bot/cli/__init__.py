@@ -12,6 +12,7 @@ from storage import StorageError
 from .hint import hint
 from .hosting import backup, doctor
 from .moves import moves
+from .render import render
 from .replay import replay
 from .review import review
 from .run import local, run
@@ -22,9 +23,9 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(run)
-for _command in (local, moves, hint, replay, review, verify, backup, doctor, train):
+for _command in (local, moves, hint, render, replay, review, verify, backup, doctor, train):
     # A position may begin with "-", which is no option.
-    app.command(context_settings={"ignore_unknown_options": _command in (moves, hint)})(_command)
+    app.command(context_settings={"ignore_unknown_options": _command in (moves, hint, render)})(_command)
 
 
 def main() -> None:

@@ -1,0 +1,40 @@
+"""Keeps other web sites out. Any page in the browser can address loopback, so a request must show its origin."""
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def _is_ours(request: web.Request) -> bool:
+    address = request.get_extra_info("sockname")
+    port = "" if not address or address[1] == 80 else f":{address[1]}"
+    # A foreign name in Host means a site whose own name has been pointed at loopback.
+    host = request.headers.get("Host")
+    if host not in (f"127.0.0.1{port}", f"localhost{port}"):
+        return False
+    if "Origin" in request.headers or request.method not in ("GET", "HEAD") or "Upgrade" in request.headers:
+        return request.headers.get("Origin") == f"http://{host}"
+    # Browsers send no Origin for pictures and scripts. From elsewhere, only a link to the page itself is followed.
+    return request.path == "/" or request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none")
+
+
+@web.middleware
+async def own_origin_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if not _is_ours(request):
+        raise web.HTTPForbidden(text="This page takes requests only from itself.")
+    return await handler(request)
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")

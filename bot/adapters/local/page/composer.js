@@ -1,0 +1,50 @@
+// The line for typing, with its list of commands, and files by button or by dropping.
+
+import { byId, element } from "./dom.js";
+
+/** `say(text)` resolves to whether the bot took the line, which otherwise stays for another try. */
+export function setUpComposer({ say, upload, commands }) {
+  const [form, line, list, file] = ["composer", "line", "commands", "file"].map(byId);
+
+  async function send(text) {
+    list.hidden = true;
+    line.value = "";
+    if (!(await say(text))) line.value ||= text;
+  }
+
+  function suggest() {
+    const typed = /^\/(\w*)$/.exec(line.value.toLowerCase());
+    const found = Object.entries(commands()).filter(([name]) => typed && name.startsWith(typed[1]));
+    list.hidden = !found.length;
+    list.replaceChildren(
+      ...found.map(([name, about]) => {
+        const onclick = () => {
+          line.value = `/${name} `;
+          list.hidden = true;
+          line.focus();
+        };
+        return element("button", { type: "button", onclick }, element("strong", {}, `/${name}`), about);
+      }),
+    );
+  }
+
+  line.addEventListener("input", suggest);
+  form.addEventListener("keydown", (event) => event.key === "Escape" && (list.hidden = true));
+  addEventListener("pointerdown", (event) => form.contains(event.target) || (list.hidden = true));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (line.value.trim()) send(line.value);
+  });
+
+  byId("attach").addEventListener("click", () => file.click());
+  file.addEventListener("change", () => {
+    if (file.files.length) upload(file.files[0]);
+    file.value = "";
+  });
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    upload(event.dataTransfer.files[0]);
+  });
+}

@@ -1,0 +1,90 @@
+// The chat's messages.
+
+import { element } from "./dom.js";
+
+const TAGS = { bold: "strong", code: "code", name: "bdi" };
+
+export class Feed {
+  #cards = new Map();
+
+  /** `press(message, button)` and `say(text)` are the player's actions. */
+  constructor(node, { press, say }) {
+    Object.assign(this, { node, press, say });
+  }
+
+  /** Shows these messages, and rebuilds only those whose `look` has changed. A message may bring a `figure`. */
+  show(messages) {
+    const ids = new Set(messages.map((message) => message.id));
+    for (const [id, card] of this.#cards) {
+      if (ids.has(id)) continue;
+      card.node.remove();
+      this.#cards.delete(id);
+    }
+    let added = false;
+    for (const message of messages) {
+      if (!this.#cards.has(message.id)) {
+        this.#cards.set(message.id, this.#newCard(message));
+        added = true;
+      }
+      const card = this.#cards.get(message.id);
+      if (card.look !== message.look) this.#fill(card, message);
+    }
+    if (added) this.#scroll();
+  }
+
+  text(spans) {
+    return spans.map(([words, style]) => {
+      if (style === "command") return element("button", { className: "command", onclick: () => this.say(words) }, words);
+      if (style === "link" && /^https?:\/\//.test(words)) {
+        return element("a", { href: words, target: "_blank", rel: "noopener noreferrer" }, words);
+      }
+      return element(TAGS[style] ?? "span", {}, words);
+    });
+  }
+
+  #newCard(message) {
+    const [figure, body] = [element("div", { className: "figure" }), element("div", { className: "body" })];
+    const node = element("article", { className: message.author === null ? "message" : "message typed" }, figure, body);
+    this.node.append(node);
+    return { node, figure, body };
+  }
+
+  #fill(card, message) {
+    const { picture, file, figure } = message;
+    const focused = card.node.contains(document.activeElement);
+    const scroll = card.look === undefined ? () => this.#scroll() : null;
+    card.look = message.look;
+    card.node.classList.toggle("live", Boolean(message.live));
+    card.node.classList.toggle("pictured", Boolean(picture || figure));
+
+    const film = file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null;
+    const still = picture ?? film;
+    const shown = figure ?? (still && element("img", { src: still.url, alt: still.alt, onload: scroll }));
+    // Moving the live board in the document would end a drag, so it is left where it is.
+    if (card.figure.firstChild !== shown) card.figure.replaceChildren(...(shown ? [shown] : []));
+
+    const rows = message.rows.map((row) => {
+      const steps = row.every((button) => button.step);
+      return element("div", { className: steps ? "row steps" : "row" }, ...row.map((b) => this.#button(message, b)));
+    });
+    card.body.replaceChildren(
+      element("p", { className: "text" }, ...this.text(message.text)),
+      ...(file ? [element("a", { className: "download", href: file.url, download: file.name }, file.name)] : []),
+      ...(rows.length ? [element("div", { className: "rows" }, ...rows)] : []),
+    );
+    if (focused) card.body.querySelector(".rows button:enabled")?.focus({ preventScroll: true });
+  }
+
+  #button(message, button) {
+    const onclick = () => this.press(message, button);
+    const node = element("button", { className: button.tone, disabled: !button.enabled, onclick }, button.label);
+    if (button.gesture) node.dataset.gesture = button.gesture;
+    return node;
+  }
+
+  /** To the last message: its end, or its start if it is taller than the chat. */
+  #scroll() {
+    const last = this.node.lastElementChild;
+    if (last) this.node.scrollTop = last.offsetTop - this.node.offsetTop - 8;
+  }
+}

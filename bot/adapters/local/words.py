@@ -1,0 +1,34 @@
+"""The page's own words, served to it in its language."""
+
+from bot.chat.command_list import COMMANDS
+from bot.chat.language import Language
+
+
+def default_names(t: Language) -> dict[str, tuple[str, ...]]:
+    """What the players of each room are called until they choose names."""
+    return {"solo": (t("Player"),), "pair": (t("Player 1"), t("Player 2"))}
+
+
+def page_words(t: Language) -> dict[str, object]:
+    return {
+        "language": t.code,
+        "names": default_names(t),
+        "commands": {command.name: t(command.description) for command in COMMANDS},
+        "words": {
+            "solo": t("Computer"),
+            "pair": t("Two players"),
+            "newGame": t("New game"),
+            "names": t("Players' names"),
+            "save": t("Save"),
+            "cancel": t("Cancel"),
+            "chat": t("Chat"),
+            "type": t("Type / for commands"),
+            "send": t("Send"),
+            "attach": t("Review a match file"),
+            "speaker": t("Who is typing"),
+            "roll": t("Roll"),
+            "tapToRoll": t("Tap to roll"),
+            "tapWhenDone": t("Tap the dice to finish"),
+            "offline": t("The bot is not answering. Your game is saved, and goes on when the bot is back."),
+        },
+    }

@@ -1,0 +1,45 @@
+"""The whole bot behind its local page, with loaded dice and a simple computer."""
+
+import asyncio
+
+from bot.adapters.local import LocalAdapter
+from tests.chat.harness import World
+
+QUIET_BROWSER = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+class Site:
+    def __init__(self, database):
+        self.world = World(database)
+        # Seat 0 wins the opening throw with 3-1. The next rolls are 6-5 and 4-2.
+        self.world.dice.script = [(3, 1), (6, 5), (4, 2)]
+        self.port = 0
+
+    async def __aenter__(self):
+        await self.world.__aenter__()
+        self.adapter = LocalAdapter(self.world.app.conversation, self.port)
+        self._running = asyncio.create_task(self.adapter.run())
+        await asyncio.wait_for(self.adapter.listening.wait(), 10)
+        self.origin = self.adapter.url.rstrip("/")
+        self.port = int(self.origin.rpartition(":")[2])
+        return self
+
+    async def __aexit__(self, *error):
+        await self.adapter.stop_listening()
+        await self.adapter.close()
+        await self._running
+        await self.world.__aexit__(*error)
+
+    async def restart(self):
+        await self.__aexit__()
+        await self.__aenter__()
+
+    async def game(self):
+        return (await self.world.table()).match.game

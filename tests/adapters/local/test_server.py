@@ -1,0 +1,200 @@
+"""The page's server, without a browser."""
+
+import asyncio
+import io
+import json
+import re
+from importlib import resources
+
+import aiohttp
+import pytest
+
+from bot.adapters.local import LocalAdapter
+from bot.adapters.local.rooms import KEPT_MESSAGES, Room
+from bot.adapters.local.words import page_words
+from bot.chat.language import language
+from bot.chat.ports import CannotRun, MessageGone
+from bot.chat.screen import Screen
+
+from .site import Site
+
+
+@pytest.fixture
+async def site(tmp_path):
+    async with Site(tmp_path / "nardbot.db") as running:
+        yield running
+
+
+@pytest.fixture
+async def client(site):
+    async with aiohttp.ClientSession(site.origin) as session:
+        yield session
+
+
+@pytest.fixture
+def page(site, client):
+    return Page(site, client)
+
+
+class Page:
+    """Makes the page's own requests."""
+
+    def __init__(self, site, client):
+        self.site, self.client, self.ours = site, client, {"Origin": site.origin}
+
+    async def act(self, path, **action):
+        async with self.client.post(f"/rooms/{path}", json=action, headers=self.ours) as response:
+            assert response.status == 200
+            await self.site.world.settle()
+            return await response.json()
+
+    async def messages(self, room):
+        async with self.client.ws_connect(f"/rooms/{room}", headers=self.ours) as socket:
+            return (await socket.receive_json())["messages"]
+
+    async def last_words(self, room):
+        return words((await self.messages(room))[-1]["text"])
+
+    async def press(self, room, label, **more):
+        message, button = [
+            (message, button)
+            for message in await self.messages(room)
+            for row in message["rows"]
+            for button in row
+            if label in button["label"]
+        ][-1]
+        return (await self.act(f"{room}/press", message=message["id"], token=button["token"], **more))["notes"]
+
+
+def words(spans):
+    return "".join(text for text, _ in spans)
+
+
+async def test_the_page_is_served_on_loopback_under_a_strict_policy(site, client):
+    assert site.origin.startswith("http://127.0.0.1:")
+    for host in "127.0.0.1", "localhost":
+        async with client.get("/", headers={"Host": f"{host}:{site.port}"}) as response:
+            assert (response.status, response.content_type) == (200, "text/html")
+            policy = response.headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "frame-ancestors 'none'" in policy
+    assert set(re.findall(r" ([^ ;]+)(?:;|$)", policy)) == {"'self'", "'none'"}
+
+
+async def test_only_the_pages_own_origin_is_served(site, client, page):
+    play = {"text": "/play easy"}
+    strangers = [{"Origin": origin} for origin in ("http://other.example", "null", f"http://127.0.0.1:{site.port + 1}")]
+    renamed = {"Host": f"other.example:{site.port}", "Origin": f"http://other.example:{site.port}"}
+    for headers in (*strangers, renamed, {}):
+        async with client.post("/rooms/solo/say", json=play, headers=headers) as response:
+            assert response.status == 403
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            await client.ws_connect("/rooms/solo", headers=headers)
+    for path, headers in ("/", {"Host": renamed["Host"]}), ("/idle", {"Sec-Fetch-Site": "cross-site"}):
+        async with client.get(path, headers=headers) as response:
+            assert response.status == 403
+    assert await page.messages("solo") == []
+
+
+async def test_a_bad_request_gets_its_reason_and_changes_nothing(client, page):
+    for path, body, status, reason in [
+        ("solo/say", b"\xff{", 400, "JSON"),
+        ("solo/say", b"[]", 400, "object"),
+        ("solo/say", b'{"text": "\\ud800"}', 400, "JSON"),
+        ("solo/say", json.dumps({"text": "x" * 2001}), 400, "text"),
+        ("pair/say", b'{"text": "/help", "speaker": 2}', 400, "speaker"),
+        ("solo/press", b"{}", 400, "message"),
+        ("solo/upload", b"file", 400, "JSON"),
+        ("attic/say", b'{"text": "/help"}', 404, "room"),
+    ]:
+        async with client.post(f"/rooms/{path}", data=body, headers=page.ours) as response:
+            assert (response.status, reason in await response.text()) == (status, True), path
+    for path in "/page/nothing.js", "/page/..%2Fserver.py", "/rooms/solo/messages/none/0/live":
+        async with client.get(path) as response:
+            assert response.status == 404
+    assert (await page.act("solo/press", message="none", token="nonsense"))["notes"]
+    assert await page.messages("solo") == await page.messages("pair") == []
+
+
+async def test_a_file_that_is_too_large_is_refused_with_the_limit(client, page):
+    about = {"about": json.dumps({"name": "film.mat"})}
+    for size in 2**20 + 1, 5 * 2**20:
+        body = io.BytesIO(bytes(size))
+        async with client.post("/rooms/solo/upload", params=about, data=body, headers=page.ours) as response:
+            assert response.status == 200
+        assert "1 MB" in await page.last_words("solo")
+
+
+async def test_a_bare_play_is_a_move_and_other_words_bring_help(site, page):
+    await page.act("solo/say", text="/PLAY Easy")
+    await page.act("solo/say", text="24/1")
+    assert (await site.game()).dice == (3, 1)
+    await page.act("solo/say", text="8/5 6/5")
+    assert (await site.game()).position.mover[5] == 2
+    await page.act("solo/say", text="hello")
+    assert "/play" in await page.last_words("solo")
+
+
+async def test_each_button_is_pressed_by_the_player_it_belongs_to(site, page):
+    await page.act("pair/say", text="/play @two 5")
+    assert await page.press("pair", "Relaxed") == []  # the challenger's, though the challenge awaits the other
+    assert await page.press("pair", "Accept") == []
+    await page.act("pair/say", text="/resign", speaker=1)
+    assert await page.press("pair", "1 point", speaker=0) == []
+    assert (await site.game()).offer.seat == 1
+    assert await page.press("pair", "Accept resignation") == []
+    table = await site.world.table()
+    assert (table.row.pace, table.match.score) == ("live", (1, 0))
+
+
+async def test_a_refused_move_is_not_tried_as_the_other_player(page):
+    await page.act("pair/say", text="/play")
+    await page.press("pair", "Accept")
+    (note,) = await page.press("pair", "Done")
+    assert "turn" not in words(note).replace("this turn", "")
+
+
+async def test_a_room_is_greeted_once_and_its_game_returns_after_a_restart(site, page):
+    for _ in range(2):
+        await page.act("pair/greet")
+    assert len(await page.messages("pair")) == 1
+    await page.act("pair/say", text="/play easy nard", speaker=1)
+    await site.restart()
+    await page.act("pair/greet")
+    (board,) = await page.messages("pair")
+    assert "Player 2 to play 6-5" in words(board["text"])
+
+
+async def test_a_port_in_use_is_one_line_for_the_host(site):
+    second = LocalAdapter(site.world.app.conversation, site.port)
+    with pytest.raises(CannotRun, match=f"port {site.port}: .*--port"):
+        await second.run()
+    await second.close()
+    await second.close()
+
+
+async def test_a_stopping_bot_takes_no_more_requests_and_lets_go_of_its_pages(site, client, page):
+    async with client.ws_connect("/rooms/solo", headers=page.ours) as socket:
+        await socket.receive_json()
+        await site.adapter.stop_listening()
+        async with client.post("/rooms/solo/say", json={"text": "/play easy"}, headers=page.ours) as response:
+            assert response.status == 503
+        _, last = await asyncio.gather(site.adapter.close(), socket.receive())
+        assert last.type is aiohttp.WSMsgType.CLOSE
+
+
+def test_a_room_forgets_old_messages_but_never_its_live_board():
+    room = Room("solo", ("local:solo",))
+    board, old = room.post(Screen((), turn=(1, 1))), room.post(Screen(()))
+    for _ in range(KEPT_MESSAGES):
+        room.post(Screen(()))
+    assert (len(room.messages), room.board().id) == (KEPT_MESSAGES, board)
+    with pytest.raises(MessageGone):
+        room.edit(old, Screen(()))
+
+
+def test_the_page_uses_exactly_the_words_that_it_is_served():
+    files = [file for file in (resources.files("bot.adapters.local") / "page").iterdir() if file.is_file()]
+    source = "\n".join(file.read_text("utf-8") for file in files)
+    used = set(re.findall(r'(?:data-word="|data-label="|words\.)(\w+)', source))
+    assert used == set(page_words(language("en"))["words"])
