@@ -1,15 +1,19 @@
-"""The three backgammon levels and hard's cube, judged by GNU Backgammon at 2-ply in the same run.
+"""The three backgammon levels and hard's cube, judged by GNU Backgammon at 2-ply in the same run; and how long
+hard keeps a player waiting. A count of 0 skips its part.
 
-python -m benchmarks.backgammon_strength [--plays 2000] [--cubes 400] [--seed 1]
+python -m benchmarks.backgammon_strength [--plays 2000] [--cubes 400] [--turns 300] [--seed 1]
 """
 
 import argparse
+import asyncio
 import time
-from itertools import count, islice
+from itertools import count, cycle, islice
 from random import Random
-from statistics import fmean, quantiles, stdev
+from statistics import fmean, median, quantiles, stdev
 
-from bot.computer import Level
+import psutil
+
+from bot.computer import Computer, Level
 from bot.computer.advice import cube_is_live, decide
 from bot.computer.engines import load_judge
 from bot.engine import BACKGAMMON, Match, Opened, Phase, Played, Record, Rolled, apply, parse_play
@@ -73,6 +77,10 @@ def with_error(losses):
     return f"{fmean(losses):.4f} ± {stdev(losses) / len(losses) ** 0.5:.4f}"
 
 
+def percentile_95(seconds):
+    return quantiles(seconds, n=20)[-1]
+
+
 def judge_plays(referee, judge, number, rng):
     turns = list(islice(sample(judge, is_unforced, rng), number))
     answers = gnubg.best_plays(referee, map(write_gnu_id, turns))
@@ -88,7 +96,7 @@ def judge_plays(referee, judge, number, rng):
         print(
             f"{level:6}  loses {with_error(play_losses(referee, turns, best, chosen))} a play,"
             f" in {sum(seconds) / their_seconds:.2f} times gnubg's CPU;"
-            f" 95% within {quantiles(seconds, n=20)[-1] * 1000:.0f} ms",
+            f" 95% within {percentile_95(seconds) * 1000:.0f} ms",
             flush=True,
         )
 
@@ -116,10 +124,42 @@ def judge_cubes(referee, judge, number, rng):
         print(f"{level:6}  loses {with_error(doubling)} as the doubler and {with_error(answering)} as the taker")
 
 
+async def time_turns(judge, number, rng):
+    """Whole turns of hard, cube and play, through the real worker while it also reviews one match after another."""
+    turns = list(islice(sample(judge, is_unforced, rng), number))
+    records = [self_play(judge, 3, Level.MEDIUM, rng) for _ in range(10)]
+    computer = Computer()
+    await computer.unavailable(BACKGAMMON, wait=60)
+    worker = psutil.Process(*computer.pids)
+
+    async def keep_reviewing():
+        for record in cycle(records):
+            await computer.review(record)
+
+    reviewing = asyncio.create_task(keep_reviewing())
+    waits, work, memory = [], [], []
+    for match in turns:
+        await asyncio.sleep(rng.uniform(0, 0.2))
+        began, used = time.perf_counter(), sum(worker.cpu_times()[:2])
+        for state in (with_game(match, phase=Phase.ROLL, dice=None), match):
+            await computer.decide(state, match.game.mover, Level.HARD)
+        waits.append(time.perf_counter() - began)
+        work.append(sum(worker.cpu_times()[:2]) - used)
+        memory.append(worker.memory_info().rss >> 20)
+    reviewing.cancel()
+    await computer.close()
+    for name, seconds in (("on the clock", waits), ("of the worker's CPU", work)):
+        print(
+            f"a turn beside a review: median {median(seconds):.2f} s, 95% within {percentile_95(seconds):.2f} s {name}"
+        )
+    print("the worker after each quarter of", number, "turns:", *memory[number // 4 - 1 :: number // 4], "MB")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plays", type=int, default=2000)
     parser.add_argument("--cubes", type=int, default=400)
+    parser.add_argument("--turns", type=int, default=300)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     referee, judge = program("gnubg"), load_judge(BACKGAMMON)
@@ -127,6 +167,8 @@ def main():
         judge_plays(referee, judge, options.plays, Random(options.seed))
     if options.cubes:
         judge_cubes(referee, judge, options.cubes, Random(options.seed))
+    if options.turns:
+        asyncio.run(time_turns(judge, options.turns, Random(options.seed)))
 
 
 if __name__ == "__main__":

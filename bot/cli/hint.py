@@ -82,4 +82,4 @@ def _chances(prospects: Prospects) -> str:
     words = f"wins {chances.win:6.1%}"
     if chances.win_double or chances.lose_double:
         words += f"  wins double {chances.win_double:5.1%}  loses double {chances.lose_double:5.1%}"
-    return words + (f"  draws {chances.draw:5.1%}" if chances.draw else "")
+    return words + (f"  draws {chances.draw:5.1%}" if chances.draw >= 0.0005 else "")

@@ -34,7 +34,8 @@ _ROLL = re.compile(r"([0-9])-?([0-9]) ?: ?(.*)")
 _DOUBLE = re.compile(r"(?:re)?doubles?(?: ?(?:=>|to) ?([0-9]{1,9}))?")
 _TAKE = re.compile(r"takes?|accepts?")
 _PASS = re.compile(r"drops?|pass(?:es)?|rejects?")
-_MOST = 3
+_LARGEST_VALUE = 3
+_HIGHEST_CUBE = 2**15
 _NO_THROW = Opened((1, 1))
 """A tied throw begins a game and decides nothing: it stands for one that was given up before its first roll."""
 
@@ -106,6 +107,8 @@ class _Reader:
             self.read_turn(seat, (int(roll[1]), int(roll[2])), roll[3], is_last=cell is actions[-1])
         elif double := _DOUBLE.fullmatch(text):
             self.add(Doubled(seat))
+            if self.match.game.cube.value >= _HIGHEST_CUBE:
+                raise Illegal("I follow the cube no higher than {cube}.", cube=_HIGHEST_CUBE)
             if double[1] and int(double[1]) != (stake := 2 * self.match.game.cube.value):
                 raise Illegal("This double makes the stake {stake}, not {written}.", stake=stake, written=double[1])
         elif _TAKE.fullmatch(text):
@@ -176,7 +179,7 @@ class _Reader:
         elif match.length and (ends_match or points >= needed):
             # Servers cut or inflate the points of a last game, so they only say that enough were given.
             possible = match.resignations(loser)
-            given = max(points, needed) if points <= _MOST * cube else needed
+            given = max(points, needed) if points <= _LARGEST_VALUE * cube else needed
             value = next((value for value in possible if value * cube >= given), possible[-1])
             self.add(Resigned(loser, value) if value * cube >= needed else Conceded(loser))
         elif points % cube:

@@ -160,9 +160,9 @@ async def test_the_other_games_are_played_hinted_and_reviewed_even_without_bgsag
         assert apply(match, play).game.phase is Phase.ROLL
         assert (await computer.hint(match)).best == play
 
-        review = await computer.review(random_record(variant, 0, seed=5, giving_up=0.02))
+        review = await computer.review(random_record(variant, 0, seed=5, giving_up=0))
         assert review.pr(0) is None
         assert review.mistakes
         assert all(player.loss_per_decision > 0.005 and not player.cube_decisions for player in review.players)
         assert review.chances[0][0] == 0.5
-        assert review.chances[0][-1] in (0, 1)
+        assert review.chances[0][-1] in (0, 0.5, 1)

@@ -1,0 +1,29 @@
+import json
+
+from .running import error, output
+from .test_moves import BAD_LINES, START, request
+
+
+def test_it_ranks_every_play_and_marks_the_levels_choice():
+    lines = output("hint", "backgammon", START, "31").splitlines()
+    assert len(lines) == 16
+    assert lines[0].split()[:3] == ["1.", "8/5", "6/5"]
+    assert [line for line in lines if line.endswith("<- hard")] == lines[:1]
+
+
+def test_without_dice_it_gives_the_cube_action():
+    assert output("hint", "backgammon", "1:6 / 1:6").splitlines()[-1] == "Best: double, pass"
+
+
+def test_an_unknown_level_gets_one_line():
+    assert "easy, medium and hard" in error("hint", "backgammon", START, "31", "--level", "expert")
+
+
+def test_a_batch_gives_the_play_and_its_result_and_survives_every_bad_line():
+    bad = [*BAD_LINES, request(level="expert"), request(position="6:2 / -")]
+    stuck = "bar:1 6:14 / 6:3 5:3 4:3 3:2 2:2 1:2"
+    lines = b"\n".join([*bad, request(), request(position=stuck, level="easy")])
+    *errors, best, none = map(json.loads, output("hint", "--batch", stdin=lines).splitlines())
+    assert [list(reply) for reply in errors] == [["error"]] * len(bad)
+    assert best == {"play": "8/5 6/5", "result": "24:2 13:5 8:2 6:4 5:2 / 24:2 13:5 8:3 6:5"}
+    assert none == {"play": "", "result": stuck}

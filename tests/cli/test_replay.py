@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from tests.formats.samples import MATCH
+from tests.formats.test_writing import TEXT
+
+from .running import error, output
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "match.txt").write_text(text)
+        return tmp_path / "match.txt"
+
+    return save
+
+
+def test_it_prints_each_game_and_the_result(saved):
+    assert output("replay", saved(TEXT)).splitlines() == [
+        "Long nardy, 3-point match: Ann against Bob",
+        "Game 1: Ann wins 2 points, by resignation",
+        "Game 2: Ann wins 2 points, on time",
+        "Ann 4 - 0 Bob. Ann wins the match.",
+    ]
+
+
+def test_json_gives_an_unfinished_game_no_winner(saved):
+    assert json.loads(output("replay", saved(MATCH[: MATCH.index("  2) 61")]), "--json")) == {
+        "length": 3,
+        "games": [{"winner": 1, "points": 1}, {"winner": 0, "points": 2}, {"winner": None, "points": None}],
+    }
+
+
+def test_an_illegal_play_is_named_by_game_and_move(saved):
+    assert "Game 2, move 1" in error("replay", saved(MATCH.replace("24/13", "24/12")))
+
+
+def test_a_missing_file_gets_one_line(tmp_path):
+    assert "nothing.mat" in error("replay", tmp_path / "nothing.mat")

@@ -1,0 +1,31 @@
+import json
+
+import pytest
+
+from tests.computer.test_review import MATCH
+
+from .running import error, output
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "match.mat").write_bytes(MATCH)
+    return tmp_path / "match.mat"
+
+
+def test_it_prints_the_rates_and_the_worst_errors(file):
+    printed = output("review", file)
+    assert "Ann: PR " in printed
+    assert "game 1, move 2, Bob\n          pass, but the best is take\n          XGID=" in printed
+
+
+def test_json_has_the_players_in_the_files_order(file):
+    ann, bob = json.loads(output("review", file, "--json"))["players"]
+    assert (ann["name"], bob["name"]) == ("Ann", "Bob")
+    assert ann["pr"] == pytest.approx(500 * ann["loss_per_decision"])
+    assert min(ann["pr"], bob["pr"]) > 100
+
+
+def test_a_picture_gets_one_line(file):
+    file.write_bytes(b"\x89PNG\r\n\x1a\n")
+    assert "picture" in error("review", file)
