@@ -49,7 +49,7 @@ class Language:
 
     def refusal(self, refusal: Refusal) -> Text:
         """A refusal's reason. Its values may quote a user, so they are marked as a user's words."""
-        values = {k: Span(v, Style.NAME) if isinstance(v, str) and "@" in v else v for k, v in refusal.values.items()}
+        values = {name: Span(v, Style.NAME) if isinstance(v, str) else v for name, v in refusal.values.items()}
         return self.text(refusal.template, **values)
 
     def _spans(self, value: object) -> Text:

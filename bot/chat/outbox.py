@@ -125,7 +125,7 @@ class Outbox:
         job = _Job(work, None if chat.private else asker)
         # Somebody is there to see the answer, so an outage is probed again now.
         lane.backoff_until = 0
-        at_once = not (lane.busy or lane.jobs or lane.delay(job))
+        at_once = not lane.busy and not lane.delay(job) and all(map(lane.delay, lane.jobs.values()))
         if key in lane.jobs:
             job.tried = lane.jobs[key].tried
         lane.jobs[key] = job

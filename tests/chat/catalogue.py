@@ -1,0 +1,50 @@
+"""Finds every message in the source. `python -m tests.chat.catalogue` brings the translation files up to date."""
+
+import ast
+from pathlib import Path
+
+from babel.messages import Catalog, pofile
+
+import bot.chat.conversation
+from bot.engine import Refusal
+
+SOURCE = Path(bot.__file__).parent
+ENGLISH_ONLY = {"cli", "selfplay"}
+LOCALES = SOURCE / "chat" / "locales"
+
+
+def _refusals(kind=Refusal):
+    yield kind.__name__
+    for subclass in kind.__subclasses__():
+        yield from _refusals(subclass)
+
+
+def source_messages():
+    """A catalogue of all that a chat can show. The command line speaks English."""
+    # Babel's own extractor misses calls inside f-strings.
+    makers, catalogue = {"N_", "t", "text", "plural", *_refusals()}, Catalog()
+    for path in sorted(SOURCE.rglob("*.py")):
+        calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
+        for call in [] if ENGLISH_ONLY & set(path.relative_to(SOURCE).parts) else sorted(calls, key=lambda c: c.lineno):
+            name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+            texts = [argument.value for argument in call.args[:2] if isinstance(argument, ast.Constant)]
+            if name in makers and texts:
+                catalogue.add(tuple(texts) if name == "plural" else texts[0])
+    return catalogue
+
+
+def translations(code):
+    with (LOCALES / f"{code}.po").open("rb") as file:
+        return pofile.read_po(file, locale=code)
+
+
+def save(catalogue):
+    with (LOCALES / f"{catalogue.locale}.po").open("wb") as file:
+        pofile.write_po(file, catalogue, width=120, no_location=True, ignore_obsolete=True)
+
+
+if __name__ == "__main__":
+    for path in LOCALES.glob("*.po"):
+        updated = translations(path.stem)
+        updated.update(source_messages(), no_fuzzy_matching=True, update_creation_date=False)
+        save(updated)
