@@ -11,7 +11,7 @@ from bot.app import App
 from bot.chat.ports import Chat, ChatClosed, Command, MessageGone, Person, Press
 from bot.chat.screen import Screen, plain
 from bot.config import Settings
-from bot.engine import Declined, Phase, Played, Took, parse_position
+from bot.engine import Declined, Phase, Played, Refusal, Took, parse_position
 from bot.engine.referee import with_game
 from bot.play import fair_dice
 
@@ -154,6 +154,9 @@ class SimpleComputer:
     async def unavailable(self, variant):
         return self.refusal
 
+    async def review(self, record, progress):
+        raise Refusal("This computer does not review.")
+
     async def decide(self, match, seat, level):
         if self.failure:
             raise self.failure
@@ -213,7 +216,9 @@ class User:
     async def press(self, label=None, message=None, token=None, event=None):
         """Press a button of `message`, by default the newest that has it."""
         if message is None:
-            message = next(m for m in reversed(self.messages) if token or any(label in text for text in m.labels))
+            having = [m for m in self.messages if token or any(label in text for text in m.labels)]
+            assert having, f"no {label!r} under {self.last.text!r}: {self.last.labels}"
+            message = having[-1]
         event = event or f"test:{next(_events)}"
         return await self._send(Press(event, self.person, self.chat, message.id, token or message.token(label)))
 
@@ -328,7 +333,7 @@ async def tap_at_random(users, random):
 
 
 def _moves_on(button, random):
-    odds = {"undo": 0.1, "double": 0.1, "pass": 0.2, "stakes": 0, "private": 0}
+    odds = {"undo": 0.05, "double": 0.1, "pass": 0.2, "stakes": 0, "private": 0}
     return random.random() < odds.get(button.token.split(":")[1], 1)
 
 

@@ -1,5 +1,7 @@
 """Replaying a recorded match by its buttons, on any platform."""
 
+from dataclasses import replace
+
 from bot.chat.screens.phrases import step_label
 from bot.engine import Doubled, Opened, Passed, Played, Resigned, Rolled, Took, apply
 
@@ -10,9 +12,14 @@ def dice_script(record):
     for before, event, _ in record.walk():
         if isinstance(event, Opened | Rolled):
             script.append(event.dice)
-        elif isinstance(event, Resigned) and before.game.dice is None and not before.may_double:
+        elif isinstance(event, Resigned) and before.game.dice is None and not _may_double(before):
             script.append(_harmless(before))
     return script
+
+
+def _may_double(match):
+    """Here, rather than on the server where the match was played."""
+    return replace(match, unlimited_cube=False).may_double
 
 
 def _harmless(match):
@@ -25,7 +32,7 @@ def taps(record):
     """What the players press, as (seat, label) pairs. A label that begins with a slash is a command."""
     for before, event, _ in record.walk():
         match event:
-            case Rolled(seat) if before.may_double:
+            case Rolled(seat) if _may_double(before):
                 yield seat, "Roll"
             case Doubled(seat):
                 yield seat, "Double"

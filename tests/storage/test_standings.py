@@ -1,0 +1,21 @@
+from random import Random
+
+from storage import open_database, standings
+from storage.standings import Ladder, Standing
+
+
+async def test_a_rank_is_the_place_in_the_listed_table_through_changes_removals_and_a_move(tmp_path):
+    random, ladder = Random(3), Ladder("old", "nard")
+    async with open_database(tmp_path / "nardbot.db") as db, db.transaction() as session:
+        for _ in range(300):
+            player = f"p{random.randrange(60)}"
+            old = await standings.get(session, ladder, player)
+            if old and random.random() < 0.2:
+                await standings.remove(session, old)
+            else:
+                await standings.put(session, old, Standing(*ladder, player, random.randrange(-20, 20) / 4))
+        await standings.move_community(session, "old", "new")
+        table = await standings.page(session, Ladder("new", "nard"), 0, 100)
+        assert len(table) > 30
+        assert [await standings.rank(session, standing) for standing in table] == list(range(1, len(table) + 1))
+        assert await standings.page(session, ladder, 0, 100) == []
