@@ -16,7 +16,8 @@ import psutil
 from bot.engine import CHECKERS, OFF, VARIANTS, PlayTree
 from bot.engine.position import pips
 from renderer import THEMES, Arrow, Cube, Die, Scene, Side, draw_board, draw_replay
-from renderer.board import LARGEST, compose
+from renderer.board import compose
+from renderer.jpeg import LARGEST
 
 LONGEST_GAME = 200
 

@@ -4,11 +4,9 @@ Painting a whole smooth arrow would cost more than all the rest of the picture. 
 ready-made pieces, one for each direction.
 """
 
-import cmath
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
-from math import pi
+from math import atan, atan2, ceil, copysign, cos, hypot, sin, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +20,7 @@ from renderer.stacks import Stacks, free_slot, stack_of
 from renderer.themes import Colour, Theme
 
 DIRECTIONS = 120
+NOTCH = tau / DIRECTIONS
 SHAFT = 11
 PIECE = 20
 HEAD = 34
@@ -47,7 +46,7 @@ def draw_arrows(picture: Image.Image, theme: Theme, scene: Scene, layout: Layout
         *shaft, (tip, heading) = _path(start.spot, end.spot, start.empty)
         for spot, direction in shaft:
             _piece(colour, theme.outline, direction % (DIRECTIONS // 2)).put(picture, spot)
-        _head(colour, theme.outline, heading).put(picture, tip)
+        _head(colour, theme.outline, heading % DIRECTIONS).put(picture, tip)
 
 
 def _flights(scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[tuple[Arrow, End, End]]:
@@ -83,35 +82,32 @@ def _flights(scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[tuple[Arr
             yield arrow, start, end(arrow.seat, arrow.target, own[arrow.target])
 
 
-@lru_cache(maxsize=1024)
-def _path(start: Spot, end: Spot, from_ghost: bool) -> tuple[tuple[Spot, int], ...]:
-    """The place and direction of each piece of a shaft, and last those of the head."""
-    a, b = complex(*start), complex(*end)
-    length = max(abs(b - a), 1)
-    # The curve bows toward the middle of the board, where it covers least. A short hop bows most.
-    bow = (b - a) / length * 1j * (0.12 * length + 5200 / max(length, 80))
-    if bow.imag * (MIDDLE - (a + b).imag / 2) < 0:
-        bow = -bow
-    t = np.linspace(0, 1, 48)
-    curve = (1 - t) ** 2 * a + 2 * t * (1 - t) * ((a + b) / 2 + bow) + t**2 * b
-    along = np.concatenate(([0], np.cumsum(np.abs(np.diff(curve)))))
+def _path(start: Spot, end: Spot, from_ghost: bool) -> list[tuple[Spot, int]]:
+    """The place and direction of each piece of a shaft along an arc of a circle, and last those of the head."""
+    (x, y), (end_x, end_y) = start, end
+    chord, heading = max(hypot(end_x - x, end_y - y), 1), atan2(end_y - y, end_x - x)
+    # The arc bows toward the middle of the board, where it covers least. A short hop bows most.
+    bow = 2 * atan(0.12 + 5200 / max(chord, 80) ** 2)
+    bow = copysign(bow, (end_x - x) * (2 * MIDDLE - y - end_y))
+    radius = chord / (2 * sin(bow))
+    centre_x, centre_y = x + radius * sin(heading + bow), y - radius * cos(heading + bow)
 
-    tip = along[-1] - (RADIUS - 16)
+    tip = 2 * radius * bow - (RADIUS - 16)
     neck = tip - HEAD + 6
     tail = min(0 if from_ghost else RADIUS - 12, neck - PIECE)
-    stops = np.append(np.linspace(tail, neck, int(np.ceil((neck - tail) / PIECE)) + 1), tip)
-    joints = np.interp(stops, along, curve).tolist()
-    return tuple(
-        ((round((p + q).real / 2), round((p + q).imag / 2)), round(cmath.phase(q - p) / (2 * pi) * DIRECTIONS))
-        for p, q in pairwise(joints)
-    )
+    pieces = ceil((neck - tail) / PIECE)
+    stops = [tail + (neck - tail) * (index + 0.5) / pieces for index in range(pieces)] + [(neck + tip) / 2]
+    return [
+        ((round(centre_x - radius * sin(angle)), round(centre_y + radius * cos(angle))), round(angle / NOTCH))
+        for angle in [heading + bow - stop / radius for stop in stops]
+    ]
 
 
 def _turned(size: int, direction: int) -> Sheet:
     """A sheet whose x runs in the given direction."""
     sheet = Sheet(size, size)
-    turn = cmath.rect(1, 2 * pi * direction / DIRECTIONS)
-    sheet.x, sheet.y = sheet.x * turn.real + sheet.y * turn.imag, sheet.y * turn.real - sheet.x * turn.imag
+    across, down = cos(direction * NOTCH), sin(direction * NOTCH)
+    sheet.x, sheet.y = sheet.x * across + sheet.y * down, sheet.y * across - sheet.x * down
     return sheet
 
 

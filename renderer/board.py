@@ -1,12 +1,12 @@
 """Composes a scene from ready-made tiles and sprites. Numbers, counts and dice go on last, over any mark."""
 
 from collections import deque
-from io import BytesIO
 
 from PIL import Image
 
 from renderer import checkers, dice, marks
 from renderer.arrows import draw_arrows
+from renderer.jpeg import encode
 from renderer.layout import HEIGHT, SLAB, SLOTS, TRAY_HEIGHT, WIDTH, Layout, layout_of
 from renderer.lettering import numeral
 from renderer.plates import draw_banner, draw_plates
@@ -15,8 +15,6 @@ from renderer.stacks import Stacks, free_slot, stack_of, stacks_of
 from renderer.table import draw_table
 from renderer.themes import PALETTES, Theme
 
-LARGEST = 200_000  # bytes
-QUALITIES = (78, 65, 50)  # the first keeps all but a freak picture within LARGEST
 NUMBER_SIZE = 48
 
 # A new canvas has to be cleared, which costs a tenth of a picture.
@@ -33,15 +31,6 @@ def draw_board(scene: Scene) -> bytes:
     jpeg = encode(picture)
     _spare_canvases.append(picture)
     return jpeg
-
-
-def encode(picture: Image.Image) -> bytes:
-    for quality in QUALITIES:
-        out = BytesIO()
-        picture.save(out, "JPEG", quality=quality)
-        if out.tell() <= LARGEST:
-            break
-    return out.getvalue()
 
 
 def compose(scene: Scene, canvas: Image.Image | None = None) -> Image.Image:

@@ -2,7 +2,8 @@
 
 from PIL import Image, ImageDraw
 
-from renderer.board import compose, encode
+from renderer.board import compose
+from renderer.jpeg import encode
 from renderer.layout import HEIGHT, STRIP, WIDTH
 from renderer.lettering import set_line, writable
 from renderer.scene import Scene

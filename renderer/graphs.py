@@ -7,8 +7,8 @@ from math import ceil, floor
 
 from PIL import Image, ImageDraw
 
-from renderer.board import encode
 from renderer.checkers import checker
+from renderer.jpeg import encode
 from renderer.lettering import set_line, writable
 from renderer.paint import mix
 from renderer.scene import ThemeName

@@ -77,6 +77,7 @@ class Desk:
         if other:
             words = _MENTION.sub("", words, count=1).strip()
 
+        self._check_open()
         visit.room.post(Screen((Span(upload.name if upload else text, Style.NAME),)), author=person.name)
         reply = await self._ask(visit, Command(_event(), person, visit.chat, name, words, other=other, upload=upload))
         for note in reply.release():
@@ -106,9 +107,12 @@ class Desk:
         if self._in_hand:
             await asyncio.wait(self._in_hand)
 
-    async def _ask(self, visit: Visit, request: Request) -> LocalReply:
+    def _check_open(self) -> None:
         if not self._open:
             raise Outage("the bot is stopping")
+
+    async def _ask(self, visit: Visit, request: Request) -> LocalReply:
+        self._check_open()
         reply = LocalReply(self._platform, visit.room)
         task = asyncio.create_task(self._conversation.handle(request, reply))
         self._in_hand.add(task)

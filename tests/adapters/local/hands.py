@@ -12,6 +12,7 @@ class Hands:
         self.board = page.locator(".board")
         self.caption = page.locator(".message.live .text")
         self.same_way = False
+        self._rails = None
 
     async def say(self, text):
         await self.page.locator("#line").fill(text)
@@ -28,7 +29,7 @@ class Hands:
     async def spot(self, point):
         """Where a point is on the screen, once the board is ready for the next gesture."""
         await expect(self.board).to_have_attribute("aria-busy", "false")
-        reading = await self.reading()
+        reading = self._rails = self._rails or await self.reading()
         x, way = reading.tray(1) if point == OFF else (reading.bar_x, 0) if point == BAR else reading.points[point]
         return await self.on_screen(x, RAILS[way] + 60 * way if way else HEIGHT / 2 - 98)
 
@@ -45,6 +46,7 @@ class Hands:
             await self.tap_at(*await self.spot(point))
 
     async def roll(self):
+        self._rails = None  # the numbers change with the mover
         await expect(self.board).to_contain_class("rolling")
         await expect(self.board).to_have_attribute("aria-busy", "false")
         await self.tap_at(*await self.on_screen(300, HEIGHT / 2))

@@ -60,25 +60,21 @@ async def two_players(visit, device=DESKTOP, game="backgammon"):
     return hands
 
 
-@pytest.mark.parametrize(
-    ("game", "device", "tapped", "dragged", "position"),
-    [
-        ("backgammon", DESKTOP, [8, 5, 6, 5], [(24, 18), (18, 13)], "24:2 13:5 8:2 6:4 5:2 / 24:1 13:6 8:3 6:5"),
-        ("long-nardy", PHONE, [24, 18, 18], [(24, 20), (20, 18)], "24:14 13:1 / 24:14 18:1"),
-        ("nard", DESKTOP, [24, 19, 24], [(24, 20), (24, 22)], "24:13 19:1 18:1 / 24:13 22:1 20:1"),
-        (
-            "nardshir",
-            PHONE,
-            [13, 8, 13],
-            [(13, 9), (8, 6)],
-            "24:2 13:1 8:4 7:3 6:3 3:2 / 24:2 13:2 9:1 8:2 7:2 6:4 3:2",
-        ),
-    ],
-    ids=VARIANTS,
-)
-async def test_one_player_plays_a_turn_by_taps_and_the_other_by_drags(
-    visit, site, game, device, tapped, dragged, position
-):
+# A checker with only one step to make needs no second tap.
+TURNS = {
+    "backgammon": (DESKTOP, [8, 5, 6], [(24, 18), (18, 13)], "24:2 13:5 8:2 6:4 5:2 / 24:1 13:6 8:3 6:5"),
+    "long-nardy": (PHONE, [24, 20, 13], [(24, 22), (22, 17)], "24:13 20:1 11:1 / 24:13 17:1 13:1"),
+    "nard": (DESKTOP, [24, 19, 24], [(24, 20), (24, 22)], "24:13 19:1 18:1 / 24:13 22:1 20:1"),
+    "nardshir": (PHONE, [13, 8, 13], [(13, 9), (8, 6)], "24:2 13:1 8:4 7:3 6:3 3:2 / 24:2 13:2 9:1 8:2 7:2 6:4 3:2"),
+}
+
+
+@pytest.mark.parametrize("game", VARIANTS)
+async def test_one_player_plays_a_turn_by_taps_and_the_other_by_drags(visit, site, game):
+    device, tapped, dragged, position = TURNS[game]
+    if game == "long-nardy":
+        # Both first turns are forced, 24/13, and so play themselves.
+        site.world.dice.script = [(3, 1), (6, 5), (6, 5), (4, 2), (5, 2)]
     hands = await two_players(visit, device, game)
     await hands.roll()
     await hands.tap(*tapped)
@@ -94,9 +90,9 @@ async def test_one_player_plays_a_turn_by_taps_and_the_other_by_drags(
 
 async def test_an_automatic_roll_is_hidden_until_a_tap_and_then_tumbles_to_its_numbers(visit, site):
     hands = await visit(reduced_motion="no-preference")
-    await hands.say("/play easy long-nardy")
-    hands.same_way = True
+    await hands.say("/play easy nard")
     await expect(hands.caption).to_contain_text("to play ?-?")
+    await expect(hands.caption).to_contain_text("Opening throw: ⚪ ?, ⚫ ?")
     assert (await site.game()).dice == (6, 5)
     assert (await hands.dice(), (await hands.reading()).movable()) == ([], set())
     assert await hands.page.locator(".live .rows button").all_inner_texts() == ["Roll"]
