@@ -26,9 +26,9 @@ _DICE_SHOWN = re.compile(r"▶.* to play \**(\d)-(\d)")
 class CrashTrial:
     """Three pairs and a player against the computer on each stand-in. Any check that fails raises AssertionError."""
 
-    def __init__(self, bot, database, seed=1):
+    def __init__(self, bot, database, seed=1, doubling=0.03):
         self.bot, self.database, self.chance = bot, database, random.Random(seed)
-        self.crowds = [Crowd(rig, seed, doubling=0.03) for rig in bot.rigs]
+        self.crowds = [Crowd(rig, seed, doubling) for rig in bot.rigs]
         self.found = Counter()
         """What the kills interrupted, and what was checked."""
         self._rolls_shown = defaultdict(set)

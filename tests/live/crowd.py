@@ -76,6 +76,13 @@ class Crowd:
                 missed += 1
         return missed
 
+    async def finish(self):
+        """Play each match to its end."""
+        for pair in self.pairs.values():
+            while not pair.board.button("Rematch"):
+                self.tap(pair)
+                await self._until(lambda pair=pair: pair.chat in self._ready)
+
     async def settle(self, timeout=60):
         await self._until(lambda: len(self._ready) == len(self.pairs), timeout)
 

@@ -16,7 +16,10 @@ def moves(message):
 
 
 def next_button(message, chance):
-    """A button that takes the turn on. It never doubles, and always takes."""
+    """A button that takes the turn on. It never doubles, always takes, and seldom hits, so that games end."""
     if "press Done" in message.text:
         return message.find("Done")
-    return message.button("Roll") or message.button("Take") or chance.choice(moves(message))
+    if button := message.button("Roll") or message.button("Take"):
+        return button
+    choices = moves(message)
+    return chance.choices(choices, [0.2 if "*" in choice.label else 1 for choice in choices])[0]

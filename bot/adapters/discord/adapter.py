@@ -167,6 +167,7 @@ class DiscordAdapter:
         try:
             await self._listener.handle(request, reply)
         finally:
+            reply.settle()
             await acknowledged
         await reply.clear_placeholder()
 

@@ -17,6 +17,9 @@ from .platform import DiscordPlatform, Hook
 PATIENCE = 0.25
 """How long an answer may take, in seconds, before the interaction is acknowledged without it."""
 
+LAST_MOMENT = 2
+"""Until then a press is not acknowledged before it has been stored, or a crash could lose an acknowledged tap."""
+
 _PLACEHOLDER_LIFE = 10
 
 
@@ -37,6 +40,7 @@ class DiscordReply:
         """Dropped once used, so that a reply kept for later does not keep the whole interaction."""
         self._lock = asyncio.Lock()
         self._answered = asyncio.Event()
+        self._settled = asyncio.Event()
         self._thinking = False
         """A command's public placeholder is waiting to be filled in."""
         self._receipt: Text | None = None
@@ -49,6 +53,7 @@ class DiscordReply:
         return message or await self._platform.post(chat, screen)
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
+        self.settle()
         if message == self._pressed:
             async with self._lock:
                 if response := self._take_response():
@@ -64,11 +69,18 @@ class DiscordReply:
 
     async def confirm(self, text: Text, *, link: str | None = None) -> None:
         self._receipt = text
+        self.settle()
+
+    def settle(self) -> None:
+        """The request has been stored or refused."""
+        self._settled.set()
 
     async def acknowledge_in_time(self) -> None:
         """Wait for the first answer, and stand in for it if it is slow. Never raises."""
-        if await self._answered_within(PATIENCE):
+        if await _is_set_within(self._answered, PATIENCE):
             return
+        if self._pressed:
+            await _is_set_within(self._settled, LAST_MOMENT - PATIENCE)
         with suppress(DeliveryFailed):
             if self._receipt and not self._pressed:
                 await self.note(self._receipt)
@@ -83,16 +95,10 @@ class DiscordReply:
 
     async def clear_placeholder(self) -> None:
         """After the command has been handled: do not leave the bot "thinking" if no answer follows. Never raises."""
-        if not self._thinking or (not self._receipt and await self._answered_within(_PLACEHOLDER_LIFE)):
+        if not self._thinking or (not self._receipt and await _is_set_within(self._answered, _PLACEHOLDER_LIFE)):
             return
         with suppress(DeliveryFailed):
             await self.note(self._receipt or (Span("✓"),))
-
-    async def _answered_within(self, seconds: float) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._answered.wait()
-        return self._answered.is_set()
 
     def _take_response(self) -> "discord.InteractionResponse[Any] | None":
         response, self._response = self._response, None
@@ -156,3 +162,10 @@ class DiscordReply:
             if placeholder:
                 with suppress(DeliveryFailed):
                     await self._platform.retire(self._chat, placeholder)
+
+
+async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()

@@ -29,6 +29,7 @@ def test_an_idle_board_is_answered_and_redrawn_in_one_callback(discord, bot, pat
 
 def test_a_slow_redraw_is_acknowledged_first(discord, bot):
     async def script(request, reply):
+        await reply.confirm(words("stored"))
         await after_the_acknowledgement(discord)
         await reply.edit(request.chat, request.message, board("moved"))
 
@@ -37,6 +38,14 @@ def test_a_slow_redraw_is_acknowledged_first(discord, bot):
     assert discord.press("alice", message, "Done").callback_type == 6
     assert discord.see("general", "moved").id == message.id
     assert not discord.requests("/channels")
+
+
+def test_a_press_is_not_acknowledged_before_it_is_stored_until_the_last_moment(discord, bot, impatient, monkeypatch):
+    monkeypatch.setattr("bot.adapters.discord.reply.LAST_MOMENT", 0.3)
+    message, _ = bot.open("general")
+    bot.script = lambda request, reply: asyncio.sleep(60)
+    result = discord.press("alice", message, "Done")
+    assert (result.callback_type, result.ack_seconds >= 0.3) == (6, True)
 
 
 def test_a_press_that_changes_nothing_is_still_acknowledged(discord, bot):

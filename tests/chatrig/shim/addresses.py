@@ -15,7 +15,7 @@ def replacements(env):
         original(self, token, env["TELEGRAM_BASE_URL"], env["TELEGRAM_BASE_FILE_URL"], *args, **kwargs)
 
     return [
-        (discord.http.Route, "BASE", env.get("DISCORD_API_BASE", "no-stand-in:")),
+        (discord.http.Route, "BASE", env.get("DISCORD_API_BASE", "no-stand-in:/api/v10")),
         (discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(env.get("DISCORD_GATEWAY_URL", "no-stand-in:"))),
         (telegram.Bot, "__init__", init),
     ]

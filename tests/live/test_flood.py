@@ -1,0 +1,75 @@
+"""Telegram's allowance of 20 requests a minute, and users who flood."""
+
+import random
+
+import pytest
+
+from .reading import next_button, seat_to_act
+from .stage import Stage, start_match
+
+
+@pytest.fixture
+def stage(tmp_path):
+    with Stage(tmp_path, rationed=True) as running:
+        yield running
+
+
+def pair(stage, names, chat="club"):
+    players = [stage.player(stage.telegram, name, chat) for name in names]
+    start_match(*players)
+    return players
+
+
+def test_two_brisk_games_in_a_group_meet_no_429_and_every_tap_is_answered_at_once(stage):
+    telegram, chance = stage.telegram, random.Random(1)
+    games = [pair(stage, names) for names in (("alice", "bob"), ("carol", "dave"))]
+    boards = [board.id for board in games[0][0].boards]
+    stage.world.patient = False
+    for _ in range(130):
+        for players, board_id in zip(games, boards, strict=True):
+            (board,) = [message for message in players[0].boards if message.id == board_id]
+            # The clock stands still here, so an answer that waited for the allowance would never come.
+            assert players[seat_to_act(board)].press(next_button(board, chance), board).toast
+        stage.hurry(1)
+    assert len(telegram.requests("editMessageMedia")) >= 34
+    assert not telegram.errors
+
+
+def test_a_429_pauses_its_own_chat_only_which_then_gets_its_newest_state(stage):
+    telegram = stage.telegram
+    (alice, _), (carol, _) = pair(stage, ("alice", "bob")), pair(stage, ("carol", "dave"), "other")
+    stage.world.patient = False
+    telegram.inject("editMessageMedia", 429, retry_after=25)
+    alice.press("8→5")
+    assert "catch up in" in alice.press("6→5").toast
+    carol.press("8→5")
+    assert carol.sees("So far: 8/5")
+    edits = alice.board.edits
+    stage.hurry(26)
+    assert alice.sees("press Done").edits == edits + 1
+
+
+def test_a_user_who_mashes_is_slowed_and_nobody_else(stage, rig, alice, bob, carol):
+    start_match(alice, bob)
+    stage.world.patient = False
+    board = alice.board
+    mashed = [rig.press("carol", board, "8→5", wait=False) for _ in range(60)]
+    rig.press("alice", board, "8→5")
+    assert alice.sees("So far: 8/5")
+    rig.wait_for(lambda: all(result.toast for result in mashed))
+    assert sum("too fast" in result.toast for result in mashed) >= 10
+
+
+def test_a_flood_of_commands_leaves_the_groups_allowance_to_the_game(stage):
+    telegram = stage.telegram
+    alice, _ = pair(stage, ("alice", "bob"))
+    stage.hurry(15)
+    stage.world.patient = False
+    before = stage.world.handled
+    for _ in range(25):
+        telegram.command("carol", "club", "help", wait=False)
+    telegram.wait_for(lambda: stage.world.handled == before + 25)
+    alice.press("8→5")
+    assert alice.sees("So far: 8/5", timeout=3)
+    assert len(alice.messages) <= 5
+    stage.hurry(60)
