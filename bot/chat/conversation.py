@@ -21,6 +21,7 @@ from .ask import Ask, Services
 from .background import Background
 from .boards import Boards, quietly
 from .flood import FloodGuard
+from .language import language
 from .outbox import Outbox
 from .ports import Chat, Command, DeliveryFailed, Person, Platform, Press, Reply, Request
 from .review_desk import ReviewDesk
@@ -122,6 +123,10 @@ class Conversation:
                     words = typed.lower().replace("-", "/").split()
                     return [play for play in plays if all(word in play for word in words)][:_SUGGESTIONS]
         return []
+
+    async def language_of(self, person: Person) -> str:
+        profile, _ = await profiles.profile_of(self.services.club, person)
+        return language(profile.language, profile.client_language).code
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
         await places.move_chat(self.services.club, chat.key, f"{chat.platform}:{new_id}")
