@@ -11,6 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from bot.engine import PlayTree, parse_position, parse_variant
 from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Scene, Side, draw_board
 
 PHONE = 360
@@ -36,7 +37,7 @@ def side(text, name, score):
     return Side(tuple(counts), frozenset(captives), name, pips, score)
 
 
-def scene(game, light, dark, roll="", *, used=0, last="", steps="", hint="", movable=(), landings=(), **more):
+def scene(game, light, dark, roll="", *, used=0, last="", steps="", hint="", **more):
     """A scene with light to play, unless `turn` says otherwise. Steps read like `13/8 6/5*`."""
     turn = more.setdefault("turn", 0)
     mover = turn or 0
@@ -46,55 +47,55 @@ def scene(game, light, dark, roll="", *, used=0, last="", steps="", hint="", mov
         for seat, text, kind in ((1 - mover, last, "played"), (mover, steps, "provisional"), (mover, hint, "hint"))
         for step in text.split()
     )
+    choices = []
+    if roll and not hint:
+        variant = parse_variant(game)
+        position = parse_position(variant, " / ".join((light, dark)[:: 1 - 2 * mover]))
+        choices = PlayTree(variant, position, (int(roll[0]), int(roll[1]))).next_steps()
     return Scene(
         sides=(side(light, names[0], 3), side(dark, names[1], 2)),
         dice=tuple(Die(int(value), mover, index < used) for index, value in enumerate(roll)),
         arrows=arrows,
-        movable=frozenset(movable),
-        landings=frozenset(landings),
+        movable=frozenset(step.source for step in choices),
+        landings=frozenset(step.target for step in choices),
         **{"title": f"{game} · to 7", "numbering": mover, **GAMES[game], **more},
     )
 
 
 # fmt: off
 BACKGAMMON = scene(
-    "Backgammon", "24:2 13:3 8:2 7:2 6:4 5:2", "24:1 21:1 13:3 9:1 8:2 6:3 5:2 4:2", "43", last="13/9 24/21",
-    movable=(24, 13, 8, 7, 6, 5), landings=(10, 9, 5, 4, 3, 2), cube=Cube(2, 0),
+    "Backgammon", "24:2 13:3 8:2 7:2 6:4 5:2", "24:1 21:1 13:3 9:1 8:2 6:3 5:2 4:2", "64", last="13/9 24/21",
+    cube=Cube(2, 0),
 )
 LONG_NARDY = scene(
     "Long nardy", "24:9 20:1 19:1 18:2 15:1 9:1", "24:8 22:1 19:2 18:1 17:1 14:1 11:1", "52", last="24/18 14/11",
-    movable=(24, 20, 19, 18, 15, 9), landings=(22, 19, 18, 17, 16, 15, 14, 13, 4),
 )
 NARD = scene(
     "Nard", "24:5 18:3 15:pinned 13:2 9:1 7:3", "24:6 18:3 16:pinned 13:2 10:1 7:2", "61", last="13/10*",
-    movable=(24, 13, 9, 7), landings=(23, 8, 7, 6, 3, 1),
 )
 NARDSHIR = scene(
     "Nardshir", "24:2 13:2 9:1 8:3 7:2 6:3 3:2", "24:2 13:3 8:2 7:2 6:2 5:2 3:2", "44", used=1, steps="13/9",
-    movable=(13, 9, 8, 7, 6), landings=(9, 5, 4, 3, 2),
 )
 SCENES = [
-    scene("Backgammon", START, START, "31", movable=(24, 13, 8, 6), landings=(23, 21, 10, 7, 5, 3)),
+    scene("Backgammon", START, START, "31"),
     BACKGAMMON,
     scene("Backgammon", "bar:2 13:4 8:3 6:4 5:2", "bar:1 24:1 13:4 8:2 6:4 5:2 1:1", "5555", last="6/5* 5/1*",
-          movable=(BAR,), note="Crawford game", cube=None),
-    scene("Backgammon", "6:2 5:3 4:2 2:1", "6:4 5:2 3:3 1:2", "6666", used=1, steps="6/0", turn=1, movable=(6,),
-          landings=(OFF,), cube=Cube(64, 1), home_left=True),
+          note="Crawford game", cube=None),
+    scene("Backgammon", "6:2 5:3 4:2 2:1", "6:4 5:2 3:3 1:2", "6666", used=1, steps="6/0", turn=1,
+          cube=Cube(64, 1), home_left=True),
     scene("Backgammon", "13:3 8:2 7:2 6:3 5:3 4:2", "bar:1 24:2 13:4 8:3 6:5", turn=1, cube=Cube(4, 0, 1),
           names=("Александра Константиновна", "李小龙"), title="Короткие нарды · до 11", pips_label="пипсы"),
     scene("Backgammon", "", "19:1 6:9 5:3 4:2", turn=None, banner="Anna wins 6 points\nBackgammon, with the cube on 2",
           cube=Cube(2, 1)),
     scene("Backgammon", START, "24:1 20:1 13:4 9:1 8:3 6:5", "31", hint="8/5* 6/5", bottom=1),
-    scene("Backgammon", "24:1 13:6 8:3 6:5", "24:1 13:2 11:1 8:4 6:5 1:2", "21", last="24/18 18/12 13/7 7/1"),
-    scene("Long nardy", "24:15", "24:15", "6666", movable=(24,), landings=(18,)),
+    scene("Backgammon", "24:2 13:6 8:2 6:5", "24:1 13:3 9:1 8:3 6:4 5:1 2:2", "21", last="13/9 13/9 9/5 6/2"),
+    scene("Long nardy", "24:15", "24:15", "6666"),
     LONG_NARDY,
-    scene("Long nardy", "6:3 5:2 3:4 1:1", "6:6 5:2 4:1 2:2", "53", last="4/0 2/0", movable=(6, 5, 3),
-          landings=(OFF, 1, 2, 3), bottom=1),
+    scene("Long nardy", "6:3 5:2 3:4 1:1", "6:6 5:2 4:1 2:2", "53", last="4/0 2/0", bottom=1),
     scene("Long nardy", "9:2 6:7 5:3 4:3", "", turn=None, banner="Boris wins by mars", home_left=True),
-    scene("Nard", "24:15", "24:15", "52", movable=(24,), landings=(22, 19)),
+    scene("Nard", "24:15", "24:15", "52"),
     NARD,
-    scene("Nard", "12:7 6:3 5:4 3:pinned", "22:6 20:1 19:3 13:5", "21", turn=1, movable=(22, 20, 19, 13),
-          landings=(21, 20, 19, 18, 17, 12, 11)),
+    scene("Nard", "12:7 6:3 5:4 3:pinned", "22:6 20:1 19:3 13:5", "21", turn=1),
     NARDSHIR,
 ]
 # fmt: on
@@ -127,9 +128,9 @@ def main():
     folder.mkdir(parents=True, exist_ok=True)
     if arguments.docs:
         (folder / "board.jpg").write_bytes(draw_board(BACKGAMMON))
-        sheet([BACKGAMMON, LONG_NARDY, NARD, NARDSHIR], 2, 560).save(folder / "games.jpg", quality=82)
+        sheet([BACKGAMMON, LONG_NARDY, NARD, NARDSHIR], 2, 560).save(folder / "games.jpg", quality=72, optimize=True)
         themed = [replace(BACKGAMMON, theme=theme) for theme in THEMES]
-        sheet(themed, len(themed), 400).save(folder / "themes.jpg", quality=82)
+        sheet(themed, len(themed), 400).save(folder / "themes.jpg", quality=72, optimize=True)
         return
     for theme in THEMES:
         sheet([replace(each, theme=theme) for each in SCENES], 4, PHONE).save(folder / f"{theme}.png")

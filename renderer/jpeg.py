@@ -27,5 +27,5 @@ def _scratch_file() -> BinaryIO:
     # Pillow lets other threads run only while it encodes into a real file. Linux can keep one in memory.
     if sys.platform == "linux":
         with suppress(OSError, AttributeError):
-            return open(os.memfd_create("picture"), "w+b", buffering=0)
+            return os.fdopen(os.memfd_create("picture"), "w+b", buffering=0)
     return BytesIO()

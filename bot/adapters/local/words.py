@@ -3,6 +3,8 @@
 from bot.chat.command_list import COMMANDS
 from bot.chat.language import Language
 
+ONLINE_ONLY = {"invite", "join"}
+
 
 def default_names(t: Language) -> dict[str, tuple[str, ...]]:
     """What the players of each room are called until they choose names."""
@@ -13,7 +15,7 @@ def page_words(t: Language) -> dict[str, object]:
     return {
         "language": t.code,
         "names": default_names(t),
-        "commands": {command.name: t(command.description) for command in COMMANDS},
+        "commands": {command.name: t(command.description) for command in COMMANDS if command.name not in ONLINE_ONLY},
         "words": {
             "solo": t("Computer"),
             "pair": t("Two players"),

@@ -56,7 +56,7 @@ async def two_players(visit, device=DESKTOP, game="backgammon"):
     hands.same_way = VARIANTS[game].same_way
     await hands.say(f"/play {game}")
     await hands.button("Accept").click()
-    await expect(hands.board).to_be_visible()
+    await expect(hands.board).to_be_in_viewport(ratio=1)
     return hands
 
 

@@ -20,16 +20,17 @@ export class Feed {
       card.node.remove();
       this.#cards.delete(id);
     }
-    let added = false;
+    let news = null;
     for (const message of messages) {
-      if (!this.#cards.has(message.id)) {
-        this.#cards.set(message.id, this.#newCard(message));
-        added = true;
-      }
+      if (!this.#cards.has(message.id)) this.#cards.set(message.id, this.#newCard(message));
       const card = this.#cards.get(message.id);
-      if (card.look !== message.look) this.#fill(card, message);
+      if (card.look === message.look) continue;
+      // A board that is being played holds still, unless it has slipped out of sight.
+      const playing = message.live && card.node.classList.contains("live");
+      this.#fill(card, message);
+      if (playing ? !this.#inSight(card) : message === messages.at(-1)) news = card;
     }
-    if (added) this.#scroll();
+    if (news) this.#scrollTo(news);
   }
 
   text(spans) {
@@ -49,17 +50,21 @@ export class Feed {
     return { node, figure, body };
   }
 
+  #newPicture(card) {
+    return element("img", { onload: () => card.node === this.node.lastElementChild && this.#scrollTo(card) });
+  }
+
   #fill(card, message) {
     const { picture, file, figure } = message;
     const focused = card.node.contains(document.activeElement);
-    const scroll = card.look === undefined ? () => this.#scroll() : null;
     card.look = message.look;
     card.node.classList.toggle("live", Boolean(message.live));
-    card.node.classList.toggle("pictured", Boolean(picture || figure));
 
     const film = file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null;
     const still = picture ?? film;
-    const shown = figure ?? (still && element("img", { src: still.url, alt: still.alt, onload: scroll }));
+    // The same element keeps showing its old picture until the new one has come.
+    if (still) Object.assign((card.picture ??= this.#newPicture(card)), { src: still.url, alt: still.alt });
+    const shown = figure ?? (still && card.picture);
     // Moving the live board in the document would end a drag, so it is left where it is.
     if (card.figure.firstChild !== shown) card.figure.replaceChildren(...(shown ? [shown] : []));
 
@@ -82,9 +87,13 @@ export class Feed {
     return node;
   }
 
-  /** To the last message: its end, or its start if it is taller than the chat. */
-  #scroll() {
-    const last = this.node.lastElementChild;
-    if (last) this.node.scrollTop = last.offsetTop - this.node.offsetTop - 8;
+  #inSight(card) {
+    const head = card.figure.firstChild ?? card.body.querySelector(".row") ?? card.body;
+    const [box, frame] = [head.getBoundingClientRect(), this.node.getBoundingClientRect()];
+    return box.bottom > frame.top && box.top < frame.bottom;
+  }
+
+  #scrollTo(card) {
+    this.node.scrollTop = card.node.offsetTop - this.node.offsetTop - 8;
   }
 }
