@@ -21,7 +21,7 @@ put = _ROWS.put
 
 
 async def get(db: Session, chat: str) -> ChatRow:
-    return await _ROWS.first(db, "WHERE id = ?", chat) or ChatRow(chat)
+    return await _ROWS.get(db, chat) or ChatRow(chat)
 
 
 async def move(db: Session, old: str, new: str) -> None:

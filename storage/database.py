@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,10 @@ class Session:
         except sqlite3.Error as error:
             raise StorageError(str(error)) from error
 
+    async def look_up(self, sql: str, *values: object) -> list[Any]:
+        """As `fetch`, for a row or two by their key."""
+        return await self.fetch(sql, *values)
+
     async def run(self, sql: str, *values: object) -> int:
         """Returns the number of rows changed."""
         try:
@@ -45,14 +49,29 @@ class Session:
             raise StorageError(str(error)) from error
 
 
+class _Reader(Session):
+    """Looks keys up on the spot: that takes microseconds, several times less than the hop, and a tap needs six."""
+
+    def __init__(self, connection: aiosqlite.Connection, direct: sqlite3.Connection) -> None:
+        super().__init__(connection)
+        self._direct = direct
+
+    async def look_up(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return self._direct.execute(sql, values).fetchall()
+        except sqlite3.Error:
+            # The event loop never waits for a lock.
+            return await self.fetch(sql, *values)
+
+
 class Database:
     """One connection writes, a transaction at a time. Another reads, so nobody sees a row before it is stored."""
 
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+    def __init__(self, writer: aiosqlite.Connection, reader: Session) -> None:
         self._connection = writer
         self._writer = Session(writer)
         self._lock = asyncio.Lock()
-        self.reader = Session(reader)
+        self.reader = reader
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Session]:
@@ -122,9 +141,10 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             ]
             await writer.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
             await reader.execute("PRAGMA query_only = ON")
+            direct = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None, timeout=0)))
         except filelock.Timeout:
             raise StorageError(f"Another nardbot is already running on the database {path}.") from None
         except (OSError, sqlite3.Error, StorageError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             raise StorageError(f"Cannot use the database {path}: {reason}.") from error
-        yield Database(writer, reader)
+        yield Database(writer, _Reader(reader, direct))

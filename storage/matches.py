@@ -57,7 +57,7 @@ add = _ROWS.add
 
 
 async def get(db: Session, match_id: int) -> MatchRow | None:
-    return await _ROWS.first(db, "WHERE id = ?", match_id)
+    return await _ROWS.get(db, match_id)
 
 
 async def change(db: Session, old: MatchRow, new: MatchRow) -> bool:

@@ -28,7 +28,7 @@ change = _ROWS.change
 
 
 async def get(db: Session, player: str) -> PlayerRow | None:
-    return await _ROWS.first(db, "WHERE id = ?", player)
+    return await _ROWS.get(db, player)
 
 
 async def get_many(db: Session, players: list[str]) -> dict[str, PlayerRow]:

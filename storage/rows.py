@@ -20,6 +20,13 @@ class Rows(Generic[Row]):
     async def all(self, db: Session, clause: str, *values: object) -> list[Row]:
         return [self._make(row) for row in await db.fetch(f"{self._select} {clause}", *values)]
 
+    async def keyed(self, db: Session, column: str, key: object) -> list[Row]:
+        """The few rows with this value in an indexed column."""
+        return [self._make(row) for row in await db.look_up(f"{self._select} WHERE {column} = ?", key)]
+
+    async def get(self, db: Session, row_id: object) -> Row | None:
+        return next(iter(await self.keyed(db, "id", row_id)), None)
+
     async def first(self, db: Session, clause: str, *values: object) -> Row | None:
         return next(iter(await self.all(db, f"{clause} LIMIT 1", *values)), None)
 

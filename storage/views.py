@@ -35,11 +35,11 @@ change = _ROWS.change
 
 
 async def get(db: Session, view_id: int) -> ViewRow | None:
-    return await _ROWS.first(db, "WHERE id = ?", view_id)
+    return await _ROWS.get(db, view_id)
 
 
 async def of_match(db: Session, match_id: int) -> list[ViewRow]:
-    return await _ROWS.all(db, "WHERE match_id = ?", match_id)
+    return await _ROWS.keyed(db, "match_id", match_id)
 
 
 async def in_chat(db: Session, chat: str) -> list[ViewRow]:
