@@ -64,7 +64,7 @@ class Stage:
                 stack.enter_context(rig)
             stack.enter_context(redirected(*self.rigs))
             # The adapter's tokens must age with the stand-in's.
-            for module in ("platform", "recent"):
+            for module in ("hook", "recent"):
                 stack.enter_context(
                     mock.patch(f"bot.adapters.discord.{module}.time", SimpleNamespace(monotonic=self.discord.now))
                 )

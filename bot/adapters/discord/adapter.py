@@ -166,10 +166,10 @@ class DiscordAdapter:
         acknowledged = asyncio.create_task(reply.acknowledge_in_time())
         try:
             await self._listener.handle(request, reply)
-        finally:
-            reply.settle()
+            await reply.finish()
             await acknowledged
-        await reply.clear_placeholder()
+        finally:
+            acknowledged.cancel()
 
     async def _turn_away(self, request: Request, reply: DiscordReply) -> None:
         t = language(request.person.language)

@@ -1,9 +1,6 @@
 """Sending to Discord: through a recent interaction's token where one serves, and otherwise through the channel."""
 
-import time
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import cast
 
 import discord
 
@@ -11,6 +8,7 @@ from bot.chat.ports import Chat, MessageGone, Person
 from bot.chat.screen import Screen
 
 from .errors import NoPermission, TokenSpent, deliver
+from .hook import Hook
 from .markup import changed_message, new_message
 from .recent import Recent
 
@@ -19,33 +17,7 @@ PERMISSIONS = discord.Permissions(
 )
 """The least that lets the bot post a board unprompted."""
 
-_TOKEN_LIFE = 14 * 60  # Discord says 15 minutes
 _REMEMBERED = 2048
-
-
-@dataclass(slots=True)
-class Hook:
-    """An acknowledged interaction's token. It needs no permission, and is outside the bot's global rate limit."""
-
-    webhook: discord.Webhook
-    expires: float
-    original: str | None = None
-    """The message that was pressed, or that the first answer created."""
-
-    @classmethod
-    def of(cls, interaction: discord.Interaction) -> "Hook":
-        return cls(interaction.followup, time.monotonic() + _TOKEN_LIFE)
-
-    @property
-    def alive(self) -> bool:
-        return time.monotonic() < self.expires
-
-    def spend(self) -> None:
-        self.expires = 0
-
-    def address(self, message: str | None) -> int:
-        # The library puts this into the address unchecked, and has no other way to name the original by a token alone.
-        return cast(int, "@original") if message in (None, self.original) else int(message or 0)
 
 
 class DiscordPlatform:
@@ -112,32 +84,27 @@ class DiscordPlatform:
 
     async def follow_up(self, chat: Chat, hook: Hook | None, screen: Screen, *, private: bool = False) -> str | None:
         """Post through a token. None if it does not serve."""
-        if hook is None or not hook.alive:
-            return None
-        try:
-            sent = await deliver(hook.webhook.send(wait=True, ephemeral=private, **new_message(screen)))
-        except TokenSpent:
-            hook.spend()
-            return None
-        self.remember(chat, hook, str(sent.id))
-        return str(sent.id)
+        if hook:
+            with suppress(TokenSpent):
+                message = await hook.post(screen, private=private)
+                self.remember(chat, hook, message)
+                return message
+        return None
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
-        if (hook := self._message_hooks.get(message)) and hook.alive:
-            try:
-                await deliver(hook.webhook.edit_message(hook.address(message), **changed_message(screen)))
+        if hook := self._message_hooks.get(message):
+            with suppress(TokenSpent):
+                await hook.edit(message, screen)
                 return
-            except TokenSpent:
-                hook.spend()
         await deliver(self._channel(chat).get_partial_message(int(message)).edit(**changed_message(screen)))
 
     async def retire(self, chat: Chat, message: str) -> None:
         hook = self._message_hooks.get(message)
         self._message_hooks.drop(message)
         with suppress(MessageGone):
-            if hook and hook.alive:
+            if hook:
                 with suppress(TokenSpent):
-                    await deliver(hook.webhook.delete_message(hook.address(message)))
+                    await hook.delete(message)
                     return
             await deliver(self._channel(chat).get_partial_message(int(message)).delete())
 

@@ -11,8 +11,9 @@ from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Outage
 from bot.chat.screen import Screen, Span, Text
 
 from .errors import AnsweredAlready, TokenSpent, deliver
+from .hook import Hook
 from .markup import changed_message, new_message, notifies
-from .platform import DiscordPlatform, Hook
+from .platform import DiscordPlatform
 
 PATIENCE = 0.25
 """How long an answer may take, in seconds, before the interaction is acknowledged without it."""
@@ -20,7 +21,7 @@ PATIENCE = 0.25
 LAST_MOMENT = 2
 """Until then a press is not acknowledged before it has been stored, or a crash could lose an acknowledged tap."""
 
-_PLACEHOLDER_LIFE = 10
+_QUEUED_ANSWER = 2
 
 
 class DiscordReply:
@@ -34,33 +35,36 @@ class DiscordReply:
     def __init__(self, platform: DiscordPlatform, interaction: discord.Interaction, chat: Chat) -> None:
         self._platform = platform
         self._chat = chat
-        self._hook = Hook.of(interaction)
         self._pressed = str(interaction.message.id) if interaction.message else None
+        self._hook = Hook(interaction)
         self._response: discord.InteractionResponse[Any] | None = interaction.response
-        """Dropped once used, so that a reply kept for later does not keep the whole interaction."""
+        """The first callback, until it is used."""
         self._lock = asyncio.Lock()
         self._answered = asyncio.Event()
         self._settled = asyncio.Event()
+        self._posted = asyncio.Event()
         self._thinking = False
         """A command's public placeholder is waiting to be filled in."""
-        self._receipt: Text | None = None
+        self._receipt: Text = ()
         """What to tell the author of a command whose effect shows in another message."""
+        self._edited = False
 
     async def post(self, chat: Chat, screen: Screen) -> str:
+        self._posted.set()
         message = await self._post(screen) if chat.id == self._chat.id else None
         if message is None and screen.private and not chat.private:
             raise MessageGone("the interaction has expired, and the channel is not private")
         return message or await self._platform.post(chat, screen)
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
-        self.settle()
+        self._settled.set()
         if message == self._pressed:
             async with self._lock:
                 if response := self._take_response():
                     self._hook.original = message
                     if await self._call_back(response.edit_message(**changed_message(screen))):
                         return
-        self._receipt = self._receipt or (Span("✓"),)
+        self._edited = True
         await self._platform.edit(chat, message, screen)
 
     async def note(self, text: Text) -> None:
@@ -69,10 +73,6 @@ class DiscordReply:
 
     async def confirm(self, text: Text, *, link: str | None = None) -> None:
         self._receipt = text
-        self.settle()
-
-    def settle(self) -> None:
-        """The request has been stored or refused."""
         self._settled.set()
 
     async def acknowledge_in_time(self) -> None:
@@ -82,23 +82,22 @@ class DiscordReply:
         if self._pressed:
             await _is_set_within(self._settled, LAST_MOMENT - PATIENCE)
         with suppress(DeliveryFailed):
-            if self._receipt and not self._pressed:
-                await self.note(self._receipt)
-                return
             async with self._lock:
                 if response := self._take_response():
                     self._hook.original = self._pressed
-                    if not self._pressed:
-                        self._thinking = True
-                        self._answered.clear()
+                    self._thinking = not self._pressed
                     await self._call_back(response.defer())
 
-    async def clear_placeholder(self) -> None:
-        """After the command has been handled: do not leave the bot "thinking" if no answer follows. Never raises."""
-        if not self._thinking or (not self._receipt and await _is_set_within(self._answered, _PLACEHOLDER_LIFE)):
+    async def finish(self) -> None:
+        """The request has been handled. Answer a command that has posted nothing, or it would "think" for ever."""
+        self._settled.set()
+        if self._pressed:
             return
-        with suppress(DeliveryFailed):
-            await self.note(self._receipt or (Span("✓"),))
+        if not self._edited:
+            await _is_set_within(self._posted, _QUEUED_ANSWER)
+        if not self._posted.is_set():
+            with suppress(DeliveryFailed):
+                await self.note(self._receipt or (Span("✓"),))
 
     def _take_response(self) -> "discord.InteractionResponse[Any] | None":
         response, self._response = self._response, None
@@ -130,28 +129,21 @@ class DiscordReply:
                 return self._created(result.message_id) if result else await self._fill_original(screen)
             if self._thinking:
                 self._thinking = False
-                self._answered.set()
                 if private or notifies(screen):
                     return await self._replace_placeholder(screen, private)
                 return await self._fill_original(screen)
         return await self._platform.follow_up(self._chat, self._hook, screen, private=private)
 
-    def _created(self, message: int) -> str:
+    def _created(self, message: int | str) -> str:
         self._hook.original = str(message)
         self._platform.remember(self._chat, self._hook, self._hook.original)
         return self._hook.original
 
     async def _fill_original(self, screen: Screen) -> str | None:
-        if not self._hook.alive:
-            return None
         try:
-            filled = await deliver(self._hook.webhook.edit_message(self._hook.address(None), **changed_message(screen)))
-        except TokenSpent:
-            self._hook.spend()
+            return self._created(await self._hook.edit(None, screen))
+        except (TokenSpent, MessageGone):
             return None
-        except MessageGone:
-            return None
-        return self._created(filled.id)
 
     async def _replace_placeholder(self, screen: Screen, private: bool) -> str | None:
         # A follow-up to an unfilled placeholder only fills it in, which can neither hide it nor notify anyone.

@@ -95,10 +95,10 @@ def test_a_command_that_only_edits_the_board_gets_a_private_receipt(discord, bot
 
 
 def test_a_command_with_no_answer_does_not_think_for_ever(discord, bot, impatient, monkeypatch):
-    monkeypatch.setattr("bot.adapters.discord.reply._PLACEHOLDER_LIFE", 0.01)
+    monkeypatch.setattr("bot.adapters.discord.reply._QUEUED_ANSWER", 0.2)
     bot.script = lambda request, reply: asyncio.sleep(0)
-    assert discord.command("alice", "general", "games").callback_type == 5
-    assert discord.wait_for(lambda: not discord.messages("general"))
+    result = discord.command("alice", "general", "games")
+    assert discord.wait_for(lambda: result.toast and not discord.messages("general"))
 
 
 def test_only_the_one_who_is_mentioned_is_pinged(discord, bot):

@@ -185,7 +185,7 @@ class DiscordRig(Rig):
         return await self.serve("GET /cdn", None, handler)
 
     async def _request(self, request):
-        body, files, path = {}, {}, "/" + request.match_info["path"]
+        body, files, path = {}, {}, request.rel_url.raw_path.removeprefix("/api/v10")
         if request.content_type.startswith("multipart"):
             form = await read_form(request)
             body = json.loads(form.pop("payload_json"))
