@@ -40,6 +40,12 @@ def shared():
     return folder
 
 
+@pytest.fixture
+def unpainted(monkeypatch):
+    """Boards keep their scenes but are not drawn, for tests that show thousands."""
+    monkeypatch.setattr("bot.chat.screens.board.draw_board", lambda scene: b"")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -6,9 +6,11 @@ from bot.engine import Refusal
 from storage import Session, chats, matches, standings, views
 from storage.views import ViewRow
 
-from .club import Actor, Club
+from .club import Actor, Club, readable
+from .endings import cancelled
+from .pace import Due, first_reminder
 from .people import Chat
-from .table import Table
+from .table import Kind, Remark, Table
 from .turns import seat_at
 
 
@@ -66,7 +68,10 @@ async def move_to_private(club: Club, actor: Actor, match_id: int, private: Mapp
 
     def act(table: Table) -> Table:
         seat_at(table, actor)
-        return table.changed(public_version=table.row.version + 1)
+        moved = table.changed(kind=Kind.MOVED)
+        if table.row.due == Due.REMIND and table.row.due_at is not None:
+            return moved.changed(due_at=table.row.due_at - first_reminder(table) + first_reminder(moved))
+        return moved
 
     async def also(session: Session, table: Table) -> None:
         for seat, chat in private.items():
@@ -85,12 +90,9 @@ async def close_chat(club: Club, chat: Chat) -> list[ViewRow]:
     async with club.db.transaction() as session:
         closed = [view for view in await views.in_chat(session, chat.key) if not view.stalled]
         await views.stall_chat(session, chat.key)
-        for view in closed:
-            for other in await views.of_match(session, view.match_id):
-                if other.parked and chat.private and (row := await matches.get(session, view.match_id)):
-                    game = Table.read(row).match.number
-                    await views.change(session, other, other._replace(parked=False, game=game))
-                    await views.repost(session, other.id, alert=view.seat)
+        for view in closed if chat.private else ():
+            for table in readable(filter(None, [await matches.get(session, view.match_id)])):
+                await _lose_touch(club, session, table, view.seat)
     for view in closed:
         club.on_change(view.match_id)
     return closed
@@ -104,6 +106,16 @@ async def move_chat(club: Club, old: str, new: str) -> None:
         await standings.move_community(session, old, new)
     for view in moved:
         club.on_change(view.match_id)
+
+
+async def _lose_touch(club: Club, session: Session, table: Table, seat: int | None) -> None:
+    if table.is_waiting and table.row.kind == Kind.QUEUE:
+        # Nobody should be paired with a player who will never see the board.
+        await club.store(session, table, cancelled(club, table, Remark.WITHDRAWN))
+    for view in await views.of_match(session, table.id):
+        if view.parked:
+            await views.change(session, view, view._replace(parked=False, game=table.match.number))
+            await views.repost(session, view.id, alert=seat)
 
 
 async def _bring_up(session: Session, table: Table, chat: Chat, seat: int) -> None:

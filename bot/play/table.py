@@ -27,6 +27,8 @@ class Status(StrEnum):
 class Kind(StrEnum):
     CHALLENGE = "challenge"
     """In a group, on one shared board."""
+    MOVED = "moved"
+    """A group's match that went on in private chats."""
     INVITATION = "invitation"
     QUEUE = "queue"
     COMPUTER = "computer"

@@ -4,12 +4,6 @@ from .harness import World
 
 
 @pytest.fixture
-def unpainted(monkeypatch):
-    """Boards keep their scenes but are not drawn, for tests that show thousands."""
-    monkeypatch.setattr("bot.chat.screens.board.draw_board", lambda scene: b"")
-
-
-@pytest.fixture
 async def world(tmp_path, unpainted):
     async with World(tmp_path / "nardbot.db") as running:
         # Seat 0 wins the opening throw with 3-1, and the reply is 6-5.

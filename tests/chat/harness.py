@@ -1,11 +1,11 @@
 """The whole bot under a platform that lives in memory, for tests that read as transcripts."""
 
 import asyncio
-import itertools
 import logging
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from random import Random
+from uuid import uuid4
 
 from bot.app import App
 from bot.chat.ports import Chat, ChatClosed, Command, MessageGone, Person, Press
@@ -14,8 +14,6 @@ from bot.config import Settings
 from bot.engine import Declined, Phase, Played, Refusal, Took, parse_position
 from bot.engine.referee import with_game
 from bot.play import fair_dice
-
-_events = itertools.count()
 
 
 @dataclass
@@ -71,7 +69,6 @@ class MemoryPlatform:
         self.name, self.most_rows = name, most_rows
         self.messages, self.admins, self.closed = {}, set(), set()
         self.rate, self.faults, self.requests = None, [], 0
-        self._ids = itertools.count(1)
 
     def allowance(self, chat):
         return self.rate
@@ -87,7 +84,7 @@ class MemoryPlatform:
 
     async def post(self, chat, screen):
         self._receive(chat, screen)
-        message = Message(str(next(self._ids)), chat, screen, [span.mention for span in screen.text if span.mention])
+        message = Message(uuid4().hex[:12], chat, screen, [span.mention for span in screen.text if span.mention])
         self.messages[message.id] = message
         return message.id
 
@@ -208,7 +205,7 @@ class User:
 
     async def say(self, text, other=None, event=None, **more):
         name, _, words = text.removeprefix("/").partition(" ")
-        event = event or f"test:{next(_events)}"
+        event = event or f"test:{uuid4()}"
         return await self._send(
             Command(event, self.person, self.chat, name, words, other=other and other.person, **more)
         )
@@ -219,7 +216,7 @@ class User:
             having = [m for m in self.messages if token or any(label in text for text in m.labels)]
             assert having, f"no {label!r} under {self.last.text!r}: {self.last.labels}"
             message = having[-1]
-        event = event or f"test:{next(_events)}"
+        event = event or f"test:{uuid4()}"
         return await self._send(Press(event, self.person, self.chat, message.id, token or message.token(label)))
 
     async def _send(self, request):

@@ -65,6 +65,7 @@ async def test_options_are_words_in_any_order(alice, words, terms):
         ("{word}", "“{word}”"),
         ("nard bg", "contradicts"),
         ("@alice", "yourself"),
+        ("@Other_Bot", "Only a person"),
         ("@bob easy", "not both"),
     ],
 )

@@ -78,3 +78,10 @@ async def test_a_game_against_the_computer_that_is_abandoned_for_a_new_one_is_lo
     assert "Computer (hard) wins 3 points" in me.messages[0].text
     await me.say("/leaderboard")
     assert "Computer (hard) · All time\n🥇 Alice 1478 · 0 won, 1 lost" in me.last.text
+
+
+async def test_after_the_crawford_game_the_leader_is_told_why_they_have_no_double(world, alice, bob):
+    await start_match(alice, bob, "2")
+    await world.set_position("1:1 / 6:14", (6, 5))
+    await world.set_position("1:1 / 6:14", (6, 5), mover=1)
+    assert "Alice needs one point, and so cannot double.\n⚫ Bob needs one point" in alice.last.text

@@ -98,6 +98,8 @@ async def test_a_group_match_moves_to_private_chats_and_its_result_comes_back(wo
     assert ("continues in private chats" in ann.last.text, ann.last.rows) == (True, [])
     parked = ann.last
     await ann.dm.say("/move 8/5 6/5")
+    await world.wait(60)
+    assert ben.dm.last.pinged == [ben.id]
     await ben.dm.press("Roll")
     await ben.dm.say("/move 24/13")
     assert ann.last is parked
@@ -139,3 +141,10 @@ async def test_in_a_group_games_lists_only_that_groups(alice):
     await alice.dm.say("/play easy")
     await alice.say("/games")
     assert "no unfinished matches here" in alice.last.text
+
+
+async def test_nobody_is_paired_with_a_player_who_has_blocked_the_bot(world, alice, ann):
+    await ann.dm.say("/join")
+    await world.app.conversation.chat_closed(ann.dm.chat)
+    await alice.dm.say("/join")
+    assert "Looking for an opponent" in alice.dm.last.text

@@ -26,7 +26,8 @@ async def play(ask: Ask, command: Command) -> None:
     if other and other.is_us:
         # Naming the bot is asking for the computer.
         level = level or "medium"
-    elif other and (other.is_bot or other.anonymous):
+    elif (other and (other.is_bot or other.anonymous)) or (invitee and invitee.key.endswith("bot")):
+        # A bare username cannot be looked up, but Telegram keeps those that end in "bot" for bots.
         raise Refusal("Only a person can be challenged. To play the computer, name a level: easy, medium or hard.")
     elif other:
         invitee = Invitee(other.id, tidy_name(other.name))

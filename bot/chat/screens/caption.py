@@ -73,8 +73,7 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         return [t.text("This match continues in private chats. Its result will be posted here.")]
     told = []
     if any(isinstance(happening.event, Opened) for happening in board.recap):
-        reason = board.match.why_no_double(board.match.game.mover)
-        told += [t.text(reason)] if reason in (CRAWFORD, ONE_POINT_MATCH) else []
+        told += _cube_limits(board.match, names, t)
     chosen = any(
         isinstance(event, Played) and not forced and not table.is_computer(event.seat)
         for event, _, forced in board.recap
@@ -82,6 +81,15 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     if board.match.number == 1 and not chosen:
         told.append(t.text("Dice commitment: {hash}", hash=code(commitment(table.row.seed))))
     return [*told, *_now(viewing, names)]
+
+
+def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Text]:
+    if (reason := match.why_no_double(match.game.mover)) in (CRAWFORD, ONE_POINT_MATCH):
+        return [t.text(reason)]
+    leaders = [name for name, score in zip(names, match.score, strict=True) if score == match.length - 1]
+    return [
+        t.text("{name} needs one point, and so cannot double.", name=name) for name in leaders if match.cube_in_play
+    ]
 
 
 def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
