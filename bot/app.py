@@ -86,6 +86,7 @@ class App:
         One that stops for good leaves the others running. When the last one does, its CannotRun is raised.
         """
         await self.computer.start()
+        await self.conversation.warm_up()
         running = {asyncio.create_task(adapter.run()): adapter for adapter in adapters}
         try:
             while running:

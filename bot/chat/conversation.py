@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.computer import Computer
-from bot.engine import Phase, Refusal, format_play
+from bot.engine import VARIANTS, Match, Phase, Refusal, format_play
 from bot.engine.errors import excerpt
 from bot.play import places, profiles
 from bot.play.club import Actor, Club, Repeated
 from bot.play.keeper import Keeper
 from bot.play.people import tidy_name
+from renderer import draw_board
 from storage import StorageError
 from storage.players import PlayerRow
 
@@ -26,6 +27,7 @@ from .outbox import Outbox
 from .ports import Chat, Command, DeliveryFailed, Person, Platform, Press, Reply, Request
 from .review_desk import ReviewDesk
 from .routes import BOARD_HANDLERS, BUTTON_HANDLERS, COMMAND_HANDLERS
+from .scenes import Look, position_scene
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,11 @@ class Conversation:
         services.platforms[platform.name] = platform
         services.background.spawn(services.boards.catch_up(platform.name))
         services.reviews.wake()
+
+    async def warm_up(self) -> None:
+        """The first picture makes the board's artwork, which takes as long as fifty others. No player should wait."""
+        for variant in VARIANTS.values():
+            await self.services.background.quick(draw_board, position_scene(Match.new(variant), Look(language())))
 
     async def flush(self) -> None:
         """Give what is queued a few seconds. A board that is left behind catches up after the restart."""
