@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import sqrt
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,13 +15,14 @@ from bot.engine.position import HOME, pips
 from .advice import CubeAdvice
 from .judge import Chances, Level, Prospects, RankedPlay
 
-PLAY_NOISE = {Level.MEDIUM: 0.06, Level.EASY: 0.19}
+PLAY_NOISE = {Level.MEDIUM: 0.07, Level.EASY: 0.2}
 CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
 """Standard deviations, in equity, of what the weaker levels add to a 1-ply evaluation."""
 
-FILTERS = ((8, 0.12), (4, 0.04))
+FILTERS = ((6, 0.08), (3, 0.03))
 """How many plays, within what equity of the best, go on from 1-ply to 2-ply and from there to 3-ply."""
 
+_NO_SPREAD, _FULL_SPREAD = 0.005, 0.3
 _SHOWN_IN_DEPTH = 3
 _LONGEST_TABLE = 25
 _CLEAR_NO_DOUBLE = 0.15
@@ -33,7 +33,7 @@ Board = tuple[int, ...]
 
 
 class Stakes(NamedTuple):
-    """The cube and the score from one player's side. With nothing to win in particular, both are 0 away."""
+    """The cube and the score from one player's side. In a money game both are 0 away."""
 
     cube: int
     owner: str
@@ -116,12 +116,11 @@ class SageJudge:
         stakes = Stakes.of(match)
         ranked = self._rank(plays, stakes, 1)
         if level is not Level.HARD:
-            # A decided game tempts nobody, so the noise fades as the plays cease to matter.
-            win = ranked[0].prospects.chances.win
+            # Where the plays hardly differ, as in a race, full noise would make the choice look aimless.
             spread = ranked[0].prospects.equity - ranked[-1].prospects.equity
-            noise = PLAY_NOISE[level] * (sqrt(max(win * (1 - win), 0.0) * 4) if spread < 0.01 else 1.0)
-            if noise < 0.01:
+            if spread < _NO_SPREAD:
                 return ranked[0].play
+            noise = PLAY_NOISE[level] * min(spread / _FULL_SPREAD, 1.0)
             return max(ranked, key=lambda play: play.prospects.equity + rng.gauss(0, noise)).play
         for ply, (count, margin) in enumerate(FILTERS, 2):
             if len(ranked := _shortlist(ranked, count, margin)) > 1:
