@@ -5,7 +5,7 @@ import re
 import secrets
 from dataclasses import dataclass
 
-from bot.chat.language import language
+from bot.chat.language import Language, language
 from bot.chat.ports import Chat, Command, Listener, Outage, Person, Press, Request, Upload
 from bot.chat.screen import Screen, Span, Style, Text
 
@@ -32,8 +32,12 @@ class Visit:
         return Chat(PLATFORM, self.room.name, self.room.name if shared else "", language=self.language)
 
     @property
+    def default_names(self) -> tuple[str, ...]:
+        return default_names(language(self.language), len(self.room.players))
+
+    @property
     def people(self) -> list[Person]:
-        defaults = default_names(language(self.language))[self.room.name]
+        defaults = self.default_names
         chosen = (*self.names, *[""] * len(defaults))
         return [
             Person(player, name.strip() or default, language=self.language)
@@ -48,6 +52,10 @@ class Desk:
         self._open = True
         self._in_hand: set[asyncio.Task[None]] = set()
         self._greeted: set[str] = set()
+
+    async def language_of(self, visit: Visit) -> Language:
+        """The page's language: that of the room's first player, who may have chosen another than the browser's."""
+        return language(await self._conversation.language_of(visit.people[0]))
 
     async def greet(self, visit: Visit) -> None:
         """Once after each start of the bot: bring back the room's unfinished game, or else say hello."""

@@ -40,7 +40,8 @@ class LocalPlatform:
         return Chat(PLATFORM, player.partition(":")[2])
 
     async def is_admin(self, chat: Chat, person: Person) -> bool:
-        return False
+        # Whoever sits at the device may change how the room's boards look.
+        return True
 
 
 class LocalReply:

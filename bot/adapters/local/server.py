@@ -11,7 +11,6 @@ from aiohttp import WSCloseCode, web
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel, Field, ValidationError
 
-from bot.chat.language import language
 from bot.chat.ports import DeliveryFailed, Outage, Upload
 from bot.chat.screen import Screen
 from renderer import draw_board
@@ -75,9 +74,9 @@ class Server:
             [
                 web.get("/", self._page),
                 web.get("/page/{name}", self._page),
-                web.get("/words", self._words),
                 web.get("/idle", self._idle),
                 web.get("/rooms/{room}", self._watch),
+                web.get("/rooms/{room}/words", self._words),
                 web.post("/rooms/{room}/greet", self._greet),
                 web.post("/rooms/{room}/say", self._say),
                 web.post("/rooms/{room}/press", self._press),
@@ -96,7 +95,8 @@ class Server:
         return web.Response(body=self._files[name], content_type=TYPES[PurePath(name).suffix])
 
     async def _words(self, request: web.Request) -> web.Response:
-        return web.json_response(page_words(language(request.query.get("language"))))
+        visit = Visit(self._room(request), request.query.get("language", "en"))
+        return web.json_response(page_words(await self._desk.language_of(visit), visit.default_names))
 
     async def _idle(self, request: web.Request) -> web.Response:
         return _jpeg(await asyncio.to_thread(draw_board, idle_scene()))

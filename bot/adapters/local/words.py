@@ -6,15 +6,15 @@ from bot.chat.language import Language
 ONLINE_ONLY = {"invite", "join"}
 
 
-def default_names(t: Language) -> dict[str, tuple[str, ...]]:
-    """What the players of each room are called until they choose names."""
-    return {"solo": (t("Player"),), "pair": (t("Player 1"), t("Player 2"))}
+def default_names(t: Language, players: int) -> tuple[str, ...]:
+    """What the players of a room are called until they choose names."""
+    return (t("Player"),) if players == 1 else (t("Player 1"), t("Player 2"))
 
 
-def page_words(t: Language) -> dict[str, object]:
+def page_words(t: Language, names: tuple[str, ...]) -> dict[str, object]:
     return {
         "language": t.code,
-        "names": default_names(t),
+        "names": names,
         "commands": {command.name: t(command.description) for command in COMMANDS if command.name not in ONLINE_ONLY},
         "words": {
             "solo": t("Computer"),

@@ -199,3 +199,12 @@ async def test_a_match_is_downloaded_and_a_file_uploaded(visit, site, tmp_path):
     )
     await expect(hands.page.locator(".typed").last).to_have_text("cat.mat")
     await expect(hands.page.locator(".message").last).to_contain_text("picture")
+
+
+async def test_the_page_speaks_the_browsers_language_until_the_settings_say_otherwise(visit):
+    hands = await visit(locale="ru-RU")
+    await expect(hands.page.locator("#new-game")).to_have_text("Новая игра")
+    await hands.say("/settings")
+    await hands.button("Язык").click()
+    await expect(hands.page.locator("#new-game")).to_have_text("New game")
+    await expect(hands.page.locator("html")).to_have_attribute("lang", "en")

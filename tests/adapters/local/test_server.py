@@ -147,6 +147,12 @@ async def test_each_button_is_pressed_by_the_player_it_belongs_to(site, page):
     assert (table.row.pace, table.match.score) == ("live", (1, 0))
 
 
+async def test_either_player_may_change_the_rooms_theme(site, page):
+    await page.act("pair/say", text="/settings", speaker=1)
+    assert await page.press("pair", "This group") == await page.press("pair", "Theme") == []
+    assert "Theme: dark" in json.dumps(await page.messages("pair"))
+
+
 async def test_a_refused_move_is_not_tried_as_the_other_player(page):
     await page.act("pair/say", text="/play")
     await page.press("pair", "Accept")
@@ -197,4 +203,4 @@ def test_the_page_uses_exactly_the_words_that_it_is_served():
     files = [file for file in (resources.files("bot.adapters.local") / "page").iterdir() if file.is_file()]
     source = "\n".join(file.read_text("utf-8") for file in files)
     used = set(re.findall(r'(?:data-word="|data-label="|words\.)(\w+)', source))
-    assert used == set(page_words(language("en"))["words"])
+    assert used == set(page_words(language("en"), ())["words"])

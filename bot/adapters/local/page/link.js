@@ -25,17 +25,21 @@ export class Link {
 
   /** The bot's answer, or null if it gave none. */
   act(action, details = {}) {
-    return this.#post(action, JSON.stringify({ ...this.visitor(), ...details }));
+    return this.#ask(action, { method: "POST", body: JSON.stringify({ ...this.visitor(), ...details }) });
+  }
+
+  words() {
+    return this.#ask(`words?${new URLSearchParams({ language: this.visitor().language })}`);
   }
 
   upload(file) {
     const about = JSON.stringify({ ...this.visitor(), name: file.name });
-    return this.#post(`upload?${new URLSearchParams({ about })}`, file);
+    return this.#ask(`upload?${new URLSearchParams({ about })}`, { method: "POST", body: file });
   }
 
-  async #post(action, body) {
+  async #ask(action, options) {
     try {
-      const response = await fetch(`${this.address}/${action}`, { method: "POST", body });
+      const response = await fetch(`${this.address}/${action}`, options);
       return response.ok ? await response.json() : null;
     } catch {
       return null;

@@ -46,15 +46,18 @@ async function press(message, button) {
     return false;
   }
   if (button.gesture === "roll" && shownBoard) veil.rolling(shownBoard);
-  return answered(await link.act("press", { message: message.id, token: button.token }));
+  const answer = await link.act("press", { message: message.id, token: button.token });
+  // It may have been the language setting.
+  if (!button.gesture) speak();
+  return answered(answer);
 }
 
 async function say(text) {
   return answered(await link.act("say", { text }));
 }
 
-async function speak(language) {
-  catalogue = await (await fetch(`/words?${new URLSearchParams({ language })}`)).json();
+async function speak() {
+  catalogue = (await link.words()) ?? catalogue;
   const { words } = catalogue;
   document.documentElement.lang = catalogue.language;
   for (const node of document.querySelectorAll("[data-word]")) node.textContent = words[node.dataset.word];
@@ -67,7 +70,7 @@ async function speak(language) {
 
 function setSpeaker(index) {
   speaker = index;
-  byId("speaker").textContent = names[speaker] || catalogue.names[room][speaker];
+  byId("speaker").textContent = names[speaker] || catalogue.names[speaker];
 }
 
 const enabledButtons = (message) => message.rows.flat().filter((button) => button.enabled);
@@ -76,9 +79,6 @@ const enabledButtons = (message) => message.rows.flat().filter((button) => butto
 async function render() {
   const turn = ++renders;
   const { messages, board: newest } = state;
-  const language = messages.findLast((message) => message.language)?.language;
-  if (language && language !== catalogue.language) await speak(language);
-
   let live = newest && messages.find((message) => message.id === newest.message);
   if (live) {
     const veiled = veil.covers(newest, enabledButtons(live));
@@ -114,7 +114,7 @@ function setUpNames() {
   byId("rename").addEventListener("click", () => {
     const field = (placeholder, index) =>
       element("input", { placeholder, ariaLabel: placeholder, maxLength: 32, value: names[index] ?? "" });
-    byId("name-fields").replaceChildren(...catalogue.names[room].map(field));
+    byId("name-fields").replaceChildren(...catalogue.names.map(field));
     dialog.showModal();
   });
   byId("keep-names").addEventListener("click", () => dialog.close());
@@ -127,7 +127,7 @@ function setUpNames() {
   });
 }
 
-await speak(navigator.language);
+await speak();
 memory.set("room", room);
 document.querySelector(`[data-room="${room}"]`).ariaCurrent = "page";
 byId("speaker").hidden = room !== "pair";
