@@ -50,9 +50,10 @@ class DiscordReply:
         self._edited = False
 
     async def post(self, chat: Chat, screen: Screen) -> str:
-        self._posted.set()
-        message = await self._post(screen) if chat.id == self._chat.id else None
-        if message is None and screen.private and not chat.private:
+        # In a DM a menu is an ordinary message, which lasts and can be edited for ever.
+        private = screen.private and not chat.private
+        message = await self._post(screen, private) if chat.id == self._chat.id else None
+        if message is None and private:
             raise MessageGone("the interaction has expired, and the channel is not private")
         return message or await self._platform.post(chat, screen)
 
@@ -68,8 +69,8 @@ class DiscordReply:
         await self._platform.edit(chat, message, screen)
 
     async def note(self, text: Text) -> None:
-        with suppress(MessageGone):
-            await self.post(self._chat, Screen(text, private=True))
+        if await self._post(Screen(text), private=True) is None and self._chat.private:
+            await self._platform.post(self._chat, Screen(text))
 
     async def confirm(self, text: Text, *, link: str | None = None) -> None:
         self._receipt = text
@@ -121,8 +122,8 @@ class DiscordReply:
             self._platform.remember(self._chat, self._hook, self._hook.original)
         return result
 
-    async def _post(self, screen: Screen) -> str | None:
-        private = screen.private and not self._chat.private
+    async def _post(self, screen: Screen, private: bool) -> str | None:
+        self._posted.set()
         async with self._lock:
             if response := self._take_response():
                 result = await self._call_back(response.send_message(ephemeral=private, **new_message(screen)))

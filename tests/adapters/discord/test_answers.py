@@ -54,12 +54,13 @@ def test_a_press_that_changes_nothing_is_still_acknowledged(discord, bot):
     assert discord.press("alice", message, "Done").callback_type == 6
 
 
-def test_a_refusal_is_for_the_asker_alone(discord, bot):
-    message, _ = bot.open("general")
+@pytest.mark.parametrize("chat", ["general", "dm:bob"])
+def test_a_refusal_is_ephemeral(discord, bot, chat):
+    message, _ = bot.open(chat, "bob")
     bot.script = lambda request, reply: reply.note(words("Not your turn"))
     result = discord.press("bob", message, "Done")
     assert discord.wait_for(lambda: result.toast) == "Not your turn"
-    assert [m.text for m in discord.messages("general", "alice")] == ["board"]
+    assert [m.text for m in discord.messages(chat)] == ["board"]
 
 
 @pytest.mark.parametrize("kind", ["public", "private", "mention"])
