@@ -1,6 +1,7 @@
 """`nardbot hint`."""
 
 import asyncio
+import logging
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -23,7 +24,7 @@ def hint(
 ) -> None:
     """Rank the plays, or without dice give the cube action. An ID brings its own cube and score."""
     chosen = _level(level)
-    computer = Computer()
+    computer = quiet_computer()
     with asyncio.Runner() as runner:
 
         def answer(match: Match, request: Request) -> dict[str, object]:
@@ -39,11 +40,24 @@ def hint(
             runner.run(computer.close())
 
 
+def quiet_computer() -> Computer:
+    """A computer that logs no retries, so that a command which fails says so in one line."""
+    logging.getLogger("bot.computer").setLevel(logging.ERROR)
+    return Computer()
+
+
 def describe(action: Event | None) -> str:
     """A play or a cube action in a few words."""
-    if isinstance(action, Played):
-        return format_play(action.steps) or "no move"
-    return {Doubled: "double", Took: "take", Passed: "pass"}.get(type(action), "no double") if action else "no double"
+    match action:
+        case Played():
+            return format_play(action.steps) or "no move"
+        case Doubled():
+            return "double"
+        case Took():
+            return "take"
+        case Passed():
+            return "pass"
+    return "no double"
 
 
 def _level(word: object) -> Level:

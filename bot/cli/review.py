@@ -5,11 +5,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from bot.computer import Computer, Mistake, Review
+from bot.computer import Mistake, Review
 from bot.engine import Record, format_position
 from bot.formats import has_ids, write_xgid
 
-from .hint import describe
+from .hint import describe, quiet_computer
 from .replay import File, Json, heading, open_record
 
 _LISTED = 10
@@ -27,7 +27,7 @@ async def _with_progress(record: Record) -> Review:
     from rich.progress import Progress
 
     console = Console(stderr=True)
-    computer = Computer()
+    computer = quiet_computer()
     try:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task("Reviewing", total=len(record.events))

@@ -102,6 +102,10 @@ class Supervisor:
             try:
                 if not answer.done():
                     outcome = await self._attempt(variant, job)
+            except Exception:
+                # If this loop ended, every later job would wait for ever.
+                log.exception("A job for the %s engine went wrong", variant.name)
+                await self._stop()
             finally:
                 _settle(answer, outcome)
 

@@ -14,7 +14,8 @@ _RIGHT_COLUMN = 15
 _TAG = re.compile(r'[;#]\s*\[([^"\]]*)"(.*)"\s*\]')
 _LENGTH = re.compile(r"(?:^|[\s|*])([0-9]{1,4})[ -]*(?:points?|pt) +match\b", re.IGNORECASE)
 _GAME = re.compile(r"Game +([0-9]{1,6})", re.IGNORECASE)
-_SCORE = re.compile(r": *([0-9]{1,9})(?: +|$)")
+# After a long first name, GNU Backgammon leaves no space between its score and the second name.
+_SCORE = re.compile(r": *([0-9]{1,9})(?![0-9]) *")
 _ROW = re.compile(r"\s*([0-9]{1,6}) ?\)")
 _CELL = re.compile(
     r"(?<![^\s)])(?:[0-9]-?[0-9] ?:|(?:re)?double|take|accept|drop|pass|reject|beaver|raccoon|win|los[es]|resign)",

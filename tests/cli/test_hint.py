@@ -27,3 +27,9 @@ def test_a_batch_gives_the_play_and_its_result_and_survives_every_bad_line():
     assert [list(reply) for reply in errors] == [["error"]] * len(bad)
     assert best == {"play": "8/5 6/5", "result": "24:2 13:5 8:2 6:4 5:2 / 24:2 13:5 8:3 6:5"}
     assert none == {"play": "", "result": stuck}
+
+
+def test_an_engine_that_cannot_run_gets_one_line(tmp_path, monkeypatch):
+    (tmp_path / "bgsage.py").write_text("raise ImportError('no wheel')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert "cannot run on this machine" in error("hint", "backgammon", START, "31")

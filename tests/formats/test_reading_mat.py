@@ -1,9 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from bot.engine import Ending, Phase, Refusal
-from bot.formats import MAX_FILE_BYTES, check_size, mat_reader, move_numbers, read_match
+from bot.engine import BACKGAMMON, Ending, Phase, Refusal, Resigned, apply
+from bot.formats import MAX_FILE_BYTES, check_size, mat_reader, move_numbers, read_match, read_position
 
 from .generated import final, results
 from .samples import MATCH, RESULTS
@@ -255,7 +256,7 @@ def test_a_money_session_holds_many_games():
 
 def test_each_move_of_a_long_file_is_played_once(monkeypatch):
     game = MATCH[MATCH.index(" Game 1") : MATCH.index(" Game 2")]
-    played, apply = [], mat_reader.apply
+    played = []
     monkeypatch.setattr(mat_reader, "apply", lambda match, event: played.append(event) or apply(match, event))
     record = read("0 point match\n" + game * 300)
     assert len(played) == len(record.events) == 300 * 10
@@ -267,3 +268,10 @@ def test_a_megabyte_of_one_thing_is_read_or_refused(filler):
     junk = filler * ((MAX_FILE_BYTES - 2000) // len(filler))
     for text in (junk + "x\n", "3 point match\nGame 1\n" + junk + "x\n"):
         assert refusal(text)
+
+
+def test_a_gammon_may_be_resigned_on_other_servers_when_it_can_no_longer_be_lost():
+    saved = read_position(BACKGAMMON, "6:14 / 1:2")
+    assert apply(replace(saved, unlimited_cube=True), Resigned(0, 2)).score == (0, 2)
+    with pytest.raises(Refusal, match="cannot be resigned"):
+        apply(saved, Resigned(0, 2))

@@ -19,7 +19,7 @@ from bot.engine import (
     Rolled,
 )
 from bot.formats import read_match, write_match
-from tests.gnubg import import_matches
+from tests.gnubg import ask, import_matches
 
 from .generated import final, random_record, results, story
 
@@ -172,3 +172,17 @@ def test_format_1_of_the_text_form_stays_readable():
 def test_a_fault_in_the_text_form_is_named(text, message):
     with pytest.raises(Refusal, match=message):
         read_match(text.encode())
+
+
+def test_gnubgs_own_export_of_a_match_reads_like_ours(exported, gnubg, tmp_path):
+    body = """
+    def answer(path):
+        gnubg.command("import mat " + json.dumps(path))
+        gnubg.command("export match mat " + json.dumps(path + ".again"))
+    """
+    records = {tmp_path / f"{number}.mat": exported[number] for number in range(0, 100, 11)}
+    for path, (_, text, _) in records.items():
+        path.write_text(text, encoding="utf-8")
+    ask(gnubg, body, map(str, records))
+    for path, (*_, told) in records.items():
+        assert story(read_match(path.with_suffix(".mat.again").read_bytes())) == told
