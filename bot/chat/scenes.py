@@ -33,6 +33,7 @@ def position_scene(match: Match, look: Look, names: tuple[str, str] = ("", ""), 
     the mover's.
     """
     game, t = match.game, look.t
+    title = t(match.variant.title)
     position, unplayed = current_stage(match)
     by_seat = (position, position.flipped()) if game.mover == 0 else (position.flipped(), position)
     light, dark = (_side(by_seat[seat], names[seat], match.score[seat] if match.length else None) for seat in (0, 1))
@@ -47,7 +48,7 @@ def position_scene(match: Match, look: Look, names: tuple[str, str] = ("", ""), 
         turn=None if game.phase is Phase.OVER else game.to_act,
         dice=_dice(match, unplayed),
         cube=_cube(match),
-        title=t(match.variant.title) if match.length == SINGLE_GAME else t("Match to {n}", n=match.length),
+        title=title if match.length == SINGLE_GAME else t("{game} · to {n}", game=title, n=match.length),
         note=t("Crawford game") if game.crawford else "",
         pips_label=t("pips"),
     )
