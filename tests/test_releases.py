@@ -1,0 +1,80 @@
+"""What users stored with a release opens, whole, in this one, and the buttons that it posted still work."""
+
+import json
+import shutil
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from bot.chat.ports import Chat
+from bot.chat.screen import Screen
+from bot.engine import VARIANTS, replay
+from bot.play.fair_dice import Proof, commitment, rolls_in
+from storage.database import migrations
+
+from .chat.harness import Message, World, play_out
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+@pytest.fixture(params=range(1, len(migrations()) + 1), ids="schema {}".format)
+async def world(request, tmp_path, unpainted):
+    shutil.copyfile(FIXTURES / f"schema-{request.param}.db", tmp_path / "nardbot.db")
+    notes = json.loads((FIXTURES / f"schema-{request.param}.json").read_text("utf-8"))
+    world = World(tmp_path / "nardbot.db")
+    world.now, world.posted, world.dice.seed = notes["now"] + 365 * 86400, notes["messages"], None
+    for posted in world.posted:
+        chat = Chat(*posted["chat"])
+        posted["message"] = Message(posted["id"], chat, Screen(()), [])
+        world.platforms[chat.platform].messages[posted["id"]] = posted["message"]
+    async with world:
+        yield world
+
+
+def user_at(world, posted, name):
+    return world.user(name, posted["chat"][0]).at(posted["message"].chat)
+
+
+async def test_every_history_replays_to_its_state_with_the_dice_of_its_seed(world):
+    kinds = set()
+    for (match_id,) in await world.app.club.db.reader.fetch("SELECT id FROM matches"):
+        table = await world.table(match_id)
+        record = await world.app.club.record(table, table.names)
+        assert replay(record.start, record.events).game.position == table.match.game.position
+        Proof(commitment(table.row.seed), table.row.seed, table.words, rolls_in(record.events)).verify()
+        kinds.add((table.match.variant.name, table.row.status))
+    assert kinds >= {(name, status) for name in VARIANTS for status in ("live", "finished")}
+
+
+async def test_live_games_go_on_from_their_posted_buttons(world):
+    boards = [posted for posted in world.posted if posted["actor"]]
+    assert len(boards) >= 6
+    for posted in boards:
+        user = user_at(world, posted, posted["actor"].partition(":")[2])
+        token = [token for label, token in posted["buttons"].items() if "→" in label or label in ("Done", "Roll")][-1]
+        assert not (await user.press(token=token, message=posted["message"])).notes
+        assert user.board.id == posted["id"]
+    solo = world.user("eve").dm
+    await play_out([solo], Random(1))
+    assert "Rating" in solo.last.text
+
+
+async def test_ratings_and_reviews_are_still_there(world):
+    for name in VARIANTS:
+        ann = world.user("ann", "discord", f"finished-{name}")
+        await ann.say("/stats")
+        assert "Latest reviews" in ann.last.text
+        await ann.say("/review")
+        assert "Review: " in ann.last.text
+
+
+async def test_every_other_posted_button_is_still_understood(world):
+    pressed = 0
+    for posted in world.posted:
+        for token in [] if posted["actor"] else posted["buttons"].values():
+            world.platforms[posted["chat"][0]].messages[posted["id"]] = posted["message"]
+            answer = await user_at(world, posted, "ann").press(token=token, message=posted["message"])
+            assert not any(words in answer.said for words in ("do not recognise", "went wrong", "belongs to someone"))
+            pressed += 1
+    assert pressed > 30
