@@ -22,10 +22,13 @@ _MOVE = re.compile(rf"({_POINT}\*?(?:/{_POINT}\*?)+)(?:\(([1-4])\))?\*?")
 _NO_MOVE = {"", "cannot move", "can't move", "no move"}
 
 
-def format_play(steps: Sequence[Step]) -> str:
-    """Standard notation, such as `24/18*/13` or `13/11(2)`. Empty for no move."""
+def format_play(steps: Sequence[Step], numbers: Sequence[int] = range(BAR + 1)) -> str:
+    """Standard notation, such as `24/18*/13` or `13/11(2)`. Empty for no move.
+
+    `numbers` gives each point the number to write, where that is not the mover's own.
+    """
     journeys: list[list[Step]] = []
-    for step in steps:
+    for step in sorted(steps, key=lambda step: -step.source):
         for journey in journeys:
             if journey[-1].target == step.source:
                 journey.append(step)
@@ -34,15 +37,16 @@ def format_play(steps: Sequence[Step]) -> str:
             journeys.append([step])
     journeys.sort(key=lambda journey: (-journey[0].source, -journey[-1].target))
     words = []
-    for _, group in groupby(journeys, key=lambda journey: _journey(journey).rstrip("*")):
-        alike = [_journey(journey) for journey in group]
+    for _, group in groupby(journeys, key=lambda journey: _journey(journey, numbers).rstrip("*")):
+        alike = [_journey(journey, numbers) for journey in group]
         words.append(max(alike, key=len) + (f"({len(alike)})" if len(alike) > 1 else ""))
     return " ".join(words)
 
 
-def _journey(steps: list[Step]) -> str:
+def _journey(steps: list[Step], numbers: Sequence[int]) -> str:
     stops = [step for step in steps[:-1] if step.captures] + steps[-1:]
-    return "/".join([point_name(steps[0].source), *(point_name(s.target) + "*" * s.captures for s in stops)])
+    names = (point_name(numbers[step.target]) + "*" * step.captures for step in stops)
+    return "/".join([point_name(numbers[steps[0].source]), *names])
 
 
 def parse_play(tree: PlayTree, text: str) -> Play:

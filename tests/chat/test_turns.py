@@ -33,7 +33,7 @@ async def test_steps_are_provisional_until_done(alice):
 async def test_a_shared_board_never_flips_and_its_caption_uses_the_movers_numbers(alice):
     await alice.say("/move 8/5 6/5")
     assert (alice.last.scene.bottom, alice.last.scene.numbering) == (0, 1)
-    assert "Alice rolled 3-1: 19/20 17/20" in alice.last.text
+    assert "Alice rolled 3-1: 17/20 19/20" in alice.last.text
     assert [(arrow.source, arrow.target) for arrow in alice.last.scene.arrows] == [(8, 5), (6, 5)]
     assert "White: 2 on 1, 5 on 12, 2 on 17, 4 on 19, 2 on 20." in alice.last.screen.picture.alt
 

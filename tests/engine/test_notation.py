@@ -8,6 +8,7 @@ from bot.engine import (
     Ambiguous,
     Illegal,
     Refusal,
+    Step,
     Unreadable,
     format_play,
     parse_play,
@@ -123,3 +124,7 @@ def test_a_lone_checker_needs_no_explaining(position):
 def test_an_impossible_position_is_refused_with_its_cause(variant, position, cause):
     with pytest.raises(Refusal, match=cause):
         parse_position(variant, position)
+
+
+def test_steps_that_join_up_are_written_as_one_move_in_whichever_order_they_were_made():
+    assert format_play([Step(3, 2, 1), Step(2, 1, 1), Step(4, 3, 1), Step(18, 17, 1, True)]) == "18/17* 4/1"

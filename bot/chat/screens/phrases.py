@@ -76,10 +76,7 @@ def step_label(step: Step) -> str:
 
 def play_text(match: Match, seat: int, steps: Sequence[Step], numbering: int) -> str:
     """A seat's play in the point numbers of `numbering`."""
-    if seat != numbering:
-        facing = match.variant.facing
-        steps = [step._replace(source=facing[step.source], target=facing[step.target]) for step in steps]
-    return format_play(steps)
+    return format_play(steps) if seat == numbering else format_play(steps, match.variant.facing)
 
 
 def points_text(points: int, t: Language) -> str:
