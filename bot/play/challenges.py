@@ -78,36 +78,33 @@ async def play_computer(club: Club, actor: Actor, terms: Terms, level: str) -> T
 async def accept(club: Club, actor: Actor, match_id: int, terms: Terms) -> Table:
     """Take up a challenge, on the terms that the actor read."""
     async with open_seating(club, actor) as seating:
-        row = await matches.get(seating.session, match_id)
-        if row is None:
-            raise Refusal("That match no longer exists.")
-        table = Table.read(row)
+        table = await club.load(match_id, seating.session)
         _require_waiting(table)
-        if actor.id == row.player0:
+        if actor.id == table.row.player0:
             raise Refusal("You cannot accept your own challenge.")
         if not _may_accept(table, actor):
             raise Refusal("This challenge is for someone else. Start your own with /play.")
         if terms != Terms.of(table):
             raise Refusal("The terms have just changed. Look at them again.")
-        await seating.make_room(actor.id, actor.chat if row.kind == Kind.CHALLENGE else None)
+        await seating.make_room(actor.id, actor.chat if table.row.kind == Kind.CHALLENGE else None)
         return await seating.begin(table)
 
 
-async def find_invitation(club: Club, actor: Actor, code: str) -> Table:
-    """The open invitation with this code, which may be typed in any case and with spaces or hyphens."""
+async def find_invitation(club: Club, actor: Actor, text: str) -> tuple[Table, str]:
+    """The open invitation whose code begins the text, in any letter case, and the word for the dice after it."""
+    code, word = (*text.split(maxsplit=1), "", "")[:2]
     row = await matches.with_code(club.db.reader, re.sub(r"[^0-9A-Z]", "", code.upper()))
     if row is None:
         raise Refusal("There is no invitation with that code. Check it, or ask for a new one.")
-    return _joinable(Table.read(row), actor)
+    if word:
+        _require_word(word)
+    return _joinable(Table.read(row), actor), word
 
 
-async def join(club: Club, actor: Actor, invitation: Table, private: Chat) -> Table:
+async def join(club: Club, actor: Actor, invitation: Table, private: Chat, word: str) -> Table:
     """Take up an invitation. Each player gets a board in their own private chat."""
     async with open_seating(club, actor) as seating:
-        row = await matches.get(seating.session, invitation.id)
-        if row is None:
-            raise Refusal("That match no longer exists.")
-        return await seating.join(_joinable(Table.read(row), actor), private)
+        return await seating.join(_joinable(await club.load(invitation.id, seating.session), actor), private, word)
 
 
 async def join_queue(club: Club, actor: Actor, terms: Terms, private: Chat) -> Table:
@@ -149,8 +146,7 @@ async def change_terms(club: Club, actor: Actor, match_id: int, terms: Terms) ->
 
 async def add_word(club: Club, actor: Actor, word: str) -> Table:
     """Mix a word into the dice of a challenge here: the actor's own, one for them, or the newest open one."""
-    if not _WORD.fullmatch(word):
-        raise Refusal("Give one word of up to 32 letters, digits or hyphens.")
+    _require_word(word)
     here = [view.match_id for view in await views.in_chat(club.db.reader, actor.chat.key)]
     rows = [row for match_id in here if (row := await matches.get(club.db.reader, match_id))]
     mine = [t for t in readable(rows) if t.is_waiting and (actor.id in t.players or _may_accept(t, actor))]
@@ -166,6 +162,11 @@ async def add_word(club: Club, actor: Actor, word: str) -> Table:
 
     chosen = max(mine, key=lambda table: (_is(actor, table.row.invited), actor.id in table.players, table.id))
     return await club.change(chosen.id, actor, act)
+
+
+def _require_word(word: str) -> None:
+    if not _WORD.fullmatch(word):
+        raise Refusal("Give one word of up to 32 letters, digits or hyphens.")
 
 
 def _is(actor: Actor, invited: str | None) -> bool:

@@ -50,8 +50,8 @@ class Club:
     on_change: Callable[[int], None] = lambda match_id: None
     """Told of a match that changed without its own player's tap: by the computer, a deadline, or another match."""
 
-    async def load(self, match_id: int) -> Table:
-        row = await matches.get(self.db.reader, match_id)
+    async def load(self, match_id: int, session: Session | None = None) -> Table:
+        row = await matches.get(session or self.db.reader, match_id)
         if row is None:
             raise Refusal("That match no longer exists.")
         return Table.read(row)

@@ -80,9 +80,9 @@ class Seating:
     async def show(self, table: Table, chat: Chat, seat: int | None, alert: int | None = None) -> None:
         await views.add(self.session, ViewRow(0, table.id, chat.key, chat.topic, chat.community_key, seat, alert=alert))
 
-    async def begin(self, table: Table) -> Table:
+    async def begin(self, table: Table, word: str = "") -> Table:
         """Seat the actor across from the challenger, who is told by a new message if they wait in private."""
-        actor, given = self.actor, json.loads(table.row.words)
+        actor, given = self.actor, json.loads(table.row.words) | ({self.actor.id: word} if word else {})
         words = {seat: given[player] for seat, player in enumerate((table.row.player0, actor.id)) if player in given}
         for view in await views.of_match(self.session, table.id):
             if view.seat == 0:
@@ -92,10 +92,10 @@ class Seating:
         )
         return await self.club.store(self.session, table, seated, actor)
 
-    async def join(self, table: Table, private: Chat) -> Table:
+    async def join(self, table: Table, private: Chat, word: str = "") -> Table:
         await self.make_room(self.actor.id)
         await self.show(table, private, seat=1)
-        return await self.begin(table)
+        return await self.begin(table, word)
 
 
 @asynccontextmanager

@@ -32,7 +32,7 @@ async def test_each_player_has_their_own_view_in_their_own_chat_on_either_platfo
     assert ann.last.edits == 0
     await alice.say("/move 8/5 6/5")
     assert "3-1: 8/5 6/5" in alice.last.text
-    assert "3-1: 19/20 17/20" in ann.last.text
+    assert "3-1: 17/20 19/20" in ann.last.text
     await world.wait(60)
     assert (ann.last.pinged, len(ann.messages)) == ([ann.id], 1)
 
@@ -148,3 +148,11 @@ async def test_nobody_is_paired_with_a_player_who_has_blocked_the_bot(world, ali
     await world.app.conversation.chat_closed(ann.dm.chat)
     await alice.dm.say("/join")
     assert "Looking for an opponent" in alice.dm.last.text
+
+
+async def test_whoever_joins_gives_their_word_for_the_dice_after_the_code(world, alice, ann):
+    code = await invite(alice.dm)
+    await alice.dm.say("/fair mine")
+    assert "one word" in (await ann.dm.say(f"/join {code} two words")).said
+    await ann.dm.say(f"/join {code} hers")
+    assert (await world.table()).words == ("mine", "hers")

@@ -29,7 +29,7 @@ async def show_help(ask: Ask, command: Command) -> None:
         t("Play friends or the computer, with the buttons under the board."),
         "",
         t.text("/play challenges someone here, or with a level plays the computer."),
-        t.text("/invite and /join pair you with anyone, by private chat."),
+        t.text("/invite and /join pair you with anyone, by private chat.") if ask.platform.start_link("") else None,
         t.text("/board brings your board back, and /games lists your matches."),
         t.text("/move takes a typed play, and /resign gives up."),
         t.text("/hint and /review coach you, and /export gives a match as a file."),

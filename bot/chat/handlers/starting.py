@@ -54,8 +54,8 @@ async def join(ask: Ask, command: Command) -> None:
 
 
 async def join_by_code(ask: Ask, code: str) -> None:
-    invitation = await challenges.find_invitation(ask.club, ask.actor, code)
-    await _show_in_private(ask, await challenges.join(ask.club, ask.actor, invitation, await ask.private_chat()))
+    invitation, word = await challenges.find_invitation(ask.club, ask.actor, code)
+    await _show_in_private(ask, await challenges.join(ask.club, ask.actor, invitation, await ask.private_chat(), word))
 
 
 async def open_menu(ask: Ask) -> None:
@@ -131,9 +131,7 @@ async def _play_computer(ask: Ask, terms: Terms, level: str) -> None:
 async def _invite(ask: Ask, terms: Terms) -> None:
     table = await challenges.invite(ask.club, ask.actor, terms, await ask.private_chat())
     if not ask.chat.private:
-        await ask.post(
-            Screen(invitation_text(table.row.code or "", ask.services.platforms.values(), ask.t), private=True)
-        )
+        await ask.post(Screen(invitation_text(table, ask.services.platforms.values(), ask.t), private=True))
     await ask.show(table)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from bot.engine import SINGLE_GAME, VARIANTS
 from bot.play.fair_dice import commitment
 from bot.play.pace import PACES
-from bot.play.table import Kind, Remark
+from bot.play.table import Kind, Remark, Table
 from bot.play.terms import Terms
 
 from .. import tokens
@@ -34,7 +34,7 @@ def challenge_screen(viewing: Viewing, platforms: Iterable[Platform]) -> Screen:
         opponent = user_text(row.name1, row.invited if viewing.alert == 1 else None)
         call = t.text("🎲 {name} challenges {opponent}.", name=challenger, opponent=opponent)
     elif row.code:
-        call = invitation_text(row.code, platforms, t)
+        call = invitation_text(table, platforms, t)
     elif row.kind == Kind.QUEUE:
         call = t.text("Looking for an opponent. I will write as soon as someone sends /join.")
     else:
@@ -64,12 +64,14 @@ def challenge_screen(viewing: Viewing, platforms: Iterable[Platform]) -> Screen:
     return Screen(text, (tuple(answers), changes), actor=row.invited)
 
 
-def invitation_text(invitation_code: str, platforms: Iterable[Platform], t: Language) -> Text:
+def invitation_text(table: Table, platforms: Iterable[Platform], t: Language) -> Text:
+    invitation_code = table.row.code or ""
     links = [Span(link, Style.LINK) for platform in platforms if (link := platform.start_link(invitation_code))]
     return lines(
         t.text("✉️ Your invitation is ready. A friend sends me this, on Discord or Telegram:"),
         code(f"/join {invitation_code}"),
         *links,
+        t("They may put a word of their own after the code, to mix it into the dice."),
     )
 
 
