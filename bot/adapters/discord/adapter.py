@@ -97,12 +97,13 @@ class DiscordAdapter:
             await asyncio.wait(self._in_hand)
 
     async def close(self) -> None:
-        already, self._closed, self._listening = self._closed, True, False
-        tasks = [*self._in_hand, *filter(None, [self._session])]
-        for task in () if already else tasks:
-            task.cancel()
-        if tasks:
-            await asyncio.wait(tasks)
+        self._closed, self._listening = True, False
+        tasks = {*self._in_hand, *filter(None, [self._session])}
+        # The library can swallow a cancellation that comes just as a shard connects.
+        while tasks:
+            for task in tasks:
+                task.cancel()
+            _, tasks = await asyncio.wait(tasks, timeout=2)
 
     async def _stay_connected(self) -> None:
         pause = 1
