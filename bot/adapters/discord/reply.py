@@ -22,6 +22,7 @@ LAST_MOMENT = 2
 """Until then a press is not acknowledged before it has been stored, or a crash could lose an acknowledged tap."""
 
 _QUEUED_ANSWER = 2
+"""How long a handled command's answer may still wait in the outbox."""
 
 
 class DiscordReply:
@@ -63,8 +64,14 @@ class DiscordReply:
             async with self._lock:
                 if response := self._take_response():
                     self._hook.original = message
-                    if await self._call_back(response.edit_message(**changed_message(screen))):
-                        return
+                    try:
+                        if await self._call_back(response.edit_message(**changed_message(screen))):
+                            return
+                    except DeliveryFailed:
+                        # The edit was refused, perhaps for a deleted message, but the press still needs its answer.
+                        with suppress(DeliveryFailed):
+                            await self._call_back(response.defer())
+                        raise
         self._edited = True
         await self._platform.edit(chat, message, screen)
 
@@ -115,9 +122,6 @@ class DiscordReply:
         except TokenSpent:
             self._hook.spend()
             return None
-        except DeliveryFailed:
-            self._hook.spend()
-            raise
         if not self._thinking:
             self._platform.remember(self._chat, self._hook, self._hook.original)
         return result

@@ -110,6 +110,12 @@ def test_a_deleted_board_is_gone_and_retiring_it_is_no_error(discord, bot, table
     bot.run(bot.platform.retire(chat, str(message.id)))
 
 
+def test_a_press_on_a_board_that_was_just_deleted_is_still_acknowledged(discord, bot, table):
+    discord.delete(table[0])
+    assert discord.press("alice", table[0], "Done").callback_type == 6
+    assert isinstance(bot.handled(), MessageGone)
+
+
 def test_an_archived_thread_takes_a_new_board_unless_it_is_locked(discord, bot):
     discord.chat("table", thread_of="general")
     message, chat = bot.open("table")
