@@ -8,6 +8,7 @@ twice, with the players changing seats, and standard errors are taken over those
 """
 
 import argparse
+import gc
 import importlib.util
 import sys
 import time
@@ -99,6 +100,7 @@ def main():
             duels = options.duel or [*LADDER, "hard:sparring"]
         elif variant is LONG_NARDY:
             print(f"No sparring partner: there is no baseline.py in {options.sparring}.", file=sys.stderr)
+        gc.freeze()  # Or the collector spends much of the run walking over Numba's objects.
         for names in duels:
             one, _, other = names.partition(":")
             if not {one, other} <= players.keys():

@@ -10,7 +10,7 @@ SEARCH_WINDOW = 0.08
 # The weaker levels do not look ahead, and misjudge each play by a normal error. Its standard deviation is this share
 # of that of the game's result, so they go wrong where the game is open and not where it is decided.
 NOISE = {
-    LONG_NARDY: {Level.MEDIUM: 0.03, Level.EASY: 0.08},
-    NARD: {Level.MEDIUM: 0.04, Level.EASY: 0.12},
-    NARDSHIR: {Level.MEDIUM: 0.05, Level.EASY: 0.14},
+    LONG_NARDY: {Level.MEDIUM: 0.06, Level.EASY: 0.14},
+    NARD: {Level.MEDIUM: 0.08, Level.EASY: 0.16},
+    NARDSHIR: {Level.MEDIUM: 0.08, Level.EASY: 0.16},
 }
