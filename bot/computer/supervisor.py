@@ -22,6 +22,7 @@ _ATTEMPTS = 2
 _LOAD_SECONDS = 600.0
 """Compiling for the first time takes a minute or so, and several times that on a small, busy machine."""
 _RELOAD_SECONDS = 60.0
+_ROLL_SECONDS = 0.1
 _LONGEST_ANSWER = 1 << 22
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 _LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
@@ -108,6 +109,17 @@ class Supervisor:
                 await self._stop()
             finally:
                 _settle(answer, outcome)
+            if job.get("task") == "decide" and outcome is None:
+                await self._await_the_roll()
+
+    async def _await_the_roll(self) -> None:
+        """After "no double" the same turn's play is asked for at once, and a review should not slip in between."""
+        deadline = time.monotonic() + _ROLL_SECONDS
+        while not self._queue.empty() and time.monotonic() < deadline:
+            self._queue.put_nowait(first := self._queue.get_nowait())
+            if first[0] is not Urgency.REVIEW:
+                return
+            await asyncio.sleep(0.005)
 
     async def _attempt(self, variant: Variant, job: Job) -> object:
         for attempt in range(_ATTEMPTS):

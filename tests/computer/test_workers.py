@@ -108,6 +108,11 @@ async def test_turns_and_hints_go_before_reviews_and_a_review_can_be_cancelled(c
     await asyncio.gather(computer.hint(OPENING), opening_play(computer))
     assert len(done) - before <= 2
     assert done[0] == (1, len(record.events))
+
+    assert await computer.decide(state(START), 0, Level.HARD) is None
+    before = len(done)
+    await opening_play(computer)
+    assert len(done) == before, "a review came between the cube decision and the play of one turn"
     for review in reviews:
         review.cancel()
     assert await opening_play(computer) == "8/5 6/5"
