@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from bot.computer import Review
-from bot.engine import Record, Refusal
+from bot.engine import Played, Record, Refusal
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
 from storage import Session, matches, players, reviews
 from storage.reviews import RequestRow, ReviewRow
@@ -16,6 +16,8 @@ from .table import Status, Table
 MOST_QUEUED = 3
 """Reviews that one player may have waiting."""
 MOST_QUEUED_IN_ALL = 100
+MOST_TURNS = 5000
+"""In an uploaded match: about three times a long one. More would hold up everyone's reviews for hours."""
 
 
 async def require_room(db: Session, player: str) -> None:
@@ -36,6 +38,8 @@ async def of_match(club: Club, actor: Actor, table: Table) -> ReviewRow:
 
 async def of_file(club: Club, actor: Actor, record: Record) -> ReviewRow:
     """The same for an uploaded match, however its file was saved."""
+    if sum(isinstance(event, Played) for event in record.events) > MOST_TURNS:
+        raise Refusal("That file has over {most} turns, which is the limit here. Send a part of it.", most=MOST_TURNS)
     fields = {
         "names": [tidy_name(name) for name in record.names],
         "start": dump_match(record.start),
