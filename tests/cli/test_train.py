@@ -1,3 +1,5 @@
+from importlib import import_module
+
 import pytest
 import typer
 from typer.testing import CliRunner
@@ -31,7 +33,7 @@ def test_the_same_command_resumes_after_ctrl_c(run, monkeypatch):
         train_round(trainer)
 
     with monkeypatch.context() as patch:
-        patch.setattr("bot.cli.train.CHECKPOINT_GAMES", 200)
+        patch.setattr(import_module("bot.cli.train"), "CHECKPOINT_GAMES", 200)
         patch.setattr(Trainer, "train_round", interrupted)
         assert run("nardshir --games 250").exit_code == 130
     output = run("nardshir --games 250").output
