@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from contextlib import suppress
 from queue import SimpleQueue
 from random import Random
@@ -30,6 +31,8 @@ def serve(engine: str) -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     # Whatever a library prints must not be taken for an answer.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # BLAS can raise this flag on sound numbers. An answer that really holds a NaN fails below, as it is encoded.
+    warnings.filterwarnings("ignore", "invalid value encountered in matmul")
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
     judges: dict[Variant, Judge] = {}
