@@ -60,6 +60,8 @@ class CrashTrial:
 
     def check_history(self):
         """Every stored roll follows from its seed and is the one that players saw, and each result counted once."""
+        # Stopped first, or a press that Telegram delivers again could change a match between two of these reads.
+        assert self.bot.stop() == 0
         for match in self._query("SELECT * FROM matches WHERE rolls > 0"):
             self._check_match(match)
         rated = self._query("SELECT id FROM matches WHERE status = 'finished' AND remark = ''")
@@ -79,7 +81,7 @@ class CrashTrial:
         for _, event, match in Record(("", ""), Match.new(stored.variant, stored.length), events).walk():
             if isinstance(event, Opened | Rolled):
                 rolled[match.turn] = tuple(sorted(event.dice))
-        assert (match.game.position, match.score) == (stored.game.position, stored.score)
+        assert (match.game.position, match.score) == (stored.game.position, stored.score), (dict(row), events)
         for turn, dice in self._rolls_shown[row["id"]]:
             assert rolled.get(turn) == dice, f"match {row['id']} showed {dice} at turn {turn}"
             self.found["rolls seen and kept"] += 1
