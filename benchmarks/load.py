@@ -71,6 +71,8 @@ def percentile(values, share):
 def run_at(rate, seconds, crowds, bot, database):
     """Print what one load did. Returns whether the bot held."""
     rates = (rate * DISCORD_SHARE, rate * (1 - DISCORD_SHARE), COMPUTER_TAPS)
+    for crowd in crowds:
+        crowd.taps = []
     process = psutil.Process(bot.process.pid)
     cpu, began = sum(process.cpu_times()[:2]), time.monotonic()
     plays = [crowd.rig.start(crowd.play_at(each, seconds)) for crowd, each in zip(crowds, rates, strict=True)]
@@ -83,7 +85,7 @@ def run_at(rate, seconds, crowds, bot, database):
     print(f"{rate} taps a second: the main process took {busy:.0%} of a core, {process.memory_info().rss / 1e6:.0f} MB")
     held = not unmade
     for name, crowd in zip(("Discord", "Telegram", "computer"), crowds, strict=True):
-        taps, crowd.taps = crowd.taps, []
+        taps = crowd.taps
         lost = sum(f"{crowd.rig.name}:{tap.result.event}" not in stored for tap in taps)
         acks = [tap.result.ack_seconds or float("inf") for tap in taps]
         boards = [tap.board_seconds or float("inf") for tap in taps]
