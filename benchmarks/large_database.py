@@ -14,10 +14,10 @@ from pathlib import Path
 from random import Random
 
 import psutil
-from tests.live.installed import NARDBOT
 
 from tests.chat.harness import World, play_out, start_match
 from tests.chatrig import BotProcess, TelegramRig
+from tests.live.installed import NARDBOT
 
 FINISHED, LIVE, PLAYERS = 100_000, 10_000, 50_000
 ROUNDS = 300
