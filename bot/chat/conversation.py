@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import replace
 
@@ -31,7 +30,6 @@ from .scenes import Look, position_scene
 
 log = logging.getLogger(__name__)
 
-_RECENT_EVENTS = 2000
 _SUGGESTIONS = 25
 _FOR_ANYONE = {"help", "start"}
 _CLOSING_SECONDS = 3
@@ -46,7 +44,6 @@ class Conversation:
         boards = Boards(club, platforms, outbox, background)
         reviews = ReviewDesk(club, computer, platforms, outbox, background)
         self.services = Services(club, computer, keeper, platforms, background, outbox, boards, reviews, FloodGuard())
-        self._recent: OrderedDict[str, None] = OrderedDict()
 
     def connect(self, platform: Platform) -> None:
         services = self.services
@@ -71,13 +68,6 @@ class Conversation:
         await self.services.background.close()
 
     async def handle(self, request: Request, reply: Reply) -> None:
-        # What changes a match is also checked in its transaction, which holds across restarts.
-        if request.event in self._recent:
-            return
-        self._recent[request.event] = None
-        if len(self._recent) > _RECENT_EVENTS:
-            self._recent.popitem(last=False)
-
         person = request.person
         stranger = PlayerRow(person.id, tidy_name(person.name), client_language=person.language)
         ask = Ask(self.services, request, reply, Actor(stranger, request.chat, request.event))

@@ -53,6 +53,15 @@ def test_simultaneous_and_repeated_taps_act_once(stage, rig, alice, bob, carol):
     assert len(stage.run(stage.world.table()).match.game.steps) == 1
 
 
+def test_a_repeated_command_leaves_its_first_answer_alone(stage, rig, alice):
+    challenge = alice.say("play")
+    rig.repeat()
+    alice.dm.say("help")
+    for _ in range(4):
+        stage.hurry(1)
+    assert [(message.id, message.text) for message in alice.messages] == [(challenge.id, challenge.text)]
+
+
 @pytest.mark.parametrize("name", ["@everyone @carol", "<b>**x**</b>", "שלום \u202eabc"])
 def test_names_stay_text(stage, rig, bob, carol, name):
     alice = stage.player(rig, "alice", display=name)

@@ -78,7 +78,8 @@ def test_a_bad_token_is_one_line_and_stops_only_its_own_platform(tmp_path, rigs)
         telegram.command("alice", "dm:alice", "help")
         telegram.wait_for(lambda: "Discord refused DISCORD_TOKEN" in bot.log)
         telegram.token = "7000001:revoked"
-        telegram.wait_for(telegram.end_poll)
+        # A poll that began before this is still open; one that begins after it is refused by itself.
+        telegram.end_poll()
         assert bot.process.wait(30) == 1
     finally:
         bot.stop()

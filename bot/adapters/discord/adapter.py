@@ -3,9 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any
 
 import aiohttp
 import discord
@@ -13,6 +11,7 @@ import discord
 from bot.chat.language import language
 from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request
 
+from ..inbox import Inbox
 from .commands import register_commands
 from .errors import BAD_TOKEN, deliver
 from .events import chat_of, person_of, request_of, typed_so_far
@@ -75,7 +74,7 @@ class DiscordAdapter:
         self._token = token
         self.client: discord.AutoShardedClient = _Client(self)
         self._platform = DiscordPlatform(self.client)
-        self._in_hand: set[asyncio.Task[None]] = set()
+        self._inbox = Inbox()
         self._session: asyncio.Task[None] | None = None
         self._connected = False
         self._listening = True
@@ -93,12 +92,11 @@ class DiscordAdapter:
 
     async def stop_listening(self) -> None:
         self._listening = False
-        if self._in_hand:
-            await asyncio.wait(self._in_hand)
+        await self._inbox.finish()
 
     async def close(self) -> None:
         self._closed, self._listening = True, False
-        tasks = {*self._in_hand, *filter(None, [self._session])}
+        tasks = {*self._inbox.in_hand, *filter(None, [self._session])}
         # The library can swallow a cancellation that comes just as a shard connects.
         while tasks:
             for task in tasks:
@@ -142,26 +140,18 @@ class DiscordAdapter:
 
     def receive(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.autocomplete:
-            self._start(self._suggest(interaction))
+            self._inbox.start(self._suggest(interaction))
         elif interaction.type in (discord.InteractionType.application_command, discord.InteractionType.component):
             request = request_of(interaction)
+            if self._inbox.is_repeat(request.event):
+                return
             self._platform.observe(interaction, request.chat, request.person)
             reply = DiscordReply(self._platform, interaction, request.chat)
-            self._start(self._answer(request, reply) if self._listening else self._turn_away(request, reply))
+            self._inbox.start(self._answer(request, reply) if self._listening else self._turn_away(request, reply))
 
     def lose(self, guild: int, channel: int) -> None:
         if self._listening:
-            self._start(self._listener.chat_closed(Chat(self.name, str(channel), str(guild))))
-
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._in_hand.add(task)
-        task.add_done_callback(self._finished)
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self._in_hand.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            log.error("A Discord event failed", exc_info=error)
+            self._inbox.start(self._listener.chat_closed(Chat(self.name, str(channel), str(guild))))
 
     async def _answer(self, request: Request, reply: DiscordReply) -> None:
         acknowledged = asyncio.create_task(reply.acknowledge_in_time())

@@ -9,6 +9,7 @@ from bot.chat.language import Language, language
 from bot.chat.ports import Chat, Command, Listener, Outage, Person, Press, Request, Upload
 from bot.chat.screen import Screen, Span, Style, Text
 
+from ..inbox import Inbox
 from .platform import LocalPlatform, LocalReply
 from .rooms import PLATFORM, Room
 from .words import default_names
@@ -50,7 +51,7 @@ class Desk:
         self._conversation = conversation
         self._platform = platform
         self._open = True
-        self._in_hand: set[asyncio.Task[None]] = set()
+        self._inbox = Inbox()
         self._greeted: set[str] = set()
 
     async def language_of(self, visit: Visit) -> Language:
@@ -112,8 +113,7 @@ class Desk:
     async def close(self) -> None:
         """Take no more requests, and wait for those in hand."""
         self._open = False
-        if self._in_hand:
-            await asyncio.wait(self._in_hand)
+        await self._inbox.finish()
 
     def _check_open(self) -> None:
         if not self._open:
@@ -122,10 +122,7 @@ class Desk:
     async def _ask(self, visit: Visit, request: Request) -> LocalReply:
         self._check_open()
         reply = LocalReply(self._platform, visit.room)
-        task = asyncio.create_task(self._conversation.handle(request, reply))
-        self._in_hand.add(task)
-        task.add_done_callback(self._in_hand.discard)
-        await asyncio.shield(task)
+        await asyncio.shield(self._inbox.start(self._conversation.handle(request, reply)))
         return reply
 
 

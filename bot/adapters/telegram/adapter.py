@@ -3,8 +3,6 @@
 import asyncio
 import json
 import logging
-from collections import OrderedDict
-from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, cast
 from urllib.parse import urlencode
@@ -14,6 +12,7 @@ from telegram.error import Conflict, InvalidToken, TelegramError
 
 from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request, Throttled
 
+from ..inbox import Inbox
 from .commands import register_commands
 from .errors import BAD_TOKEN, failure
 from .events import chat_of, command_of, press_of
@@ -29,7 +28,6 @@ _POLL_SECONDS = 25
 _LONGEST_PAUSE = 30
 _SETTLING = 0.1
 """The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""
-_REMEMBERED = 2048
 
 
 class TelegramAdapter:
@@ -42,8 +40,7 @@ class TelegramAdapter:
         self._bot = new_bot(token)
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
         self._offset = 0
-        self._seen: OrderedDict[str, None] = OrderedDict()
-        self._in_hand: set[asyncio.Task[None]] = set()
+        self._inbox = Inbox()
         self._polling: asyncio.Task[None] | None = None
         self._connected = False
         self._listening = True
@@ -61,8 +58,7 @@ class TelegramAdapter:
 
     async def stop_listening(self) -> None:
         await self._stop_polling()
-        if self._in_hand:
-            await asyncio.wait(self._in_hand)
+        await self._inbox.finish()
         if self._offset:
             # Tell Telegram what has been handled, or the next start would be sent it again.
             with suppress(TelegramError, TimeoutError):
@@ -70,7 +66,7 @@ class TelegramAdapter:
 
     async def close(self) -> None:
         await self._stop_polling()
-        for task in self._in_hand:
+        for task in self._inbox.in_hand:
             task.cancel()
         await self._platform.clear_notes()
         await self._bot.request.shutdown()
@@ -142,7 +138,7 @@ class TelegramAdapter:
         if (query := update.callback_query) and (press := press_of(query, self._bot)):
             return self._serve(press, query=query.id)
         if (change := update.my_chat_member) and change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
-            return self._start(self._listener.chat_closed(chat_of(change.chat)))
+            return self._inbox.start(self._listener.chat_closed(chat_of(change.chat)))
         if message := update.message:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 return self._migrate(message)
@@ -153,17 +149,17 @@ class TelegramAdapter:
     def _migrate(self, message: Message) -> asyncio.Future[None] | None:
         old = str(message.migrate_from_chat_id or message.chat.id)
         new = str(message.migrate_to_chat_id or message.chat.id)
-        if self._is_repeat(f"moved:{old}"):  # the old group and the new one each announce it
+        if self._inbox.is_repeat(f"moved:{old}"):  # the old group and the new one each announce it
             return None
-        return self._start(self._listener.chat_moved(Chat(self.name, old, old), new))
+        return self._inbox.start(self._listener.chat_moved(Chat(self.name, old, old), new))
 
     def _serve(
         self, request: Request, *, query: str | None = None, message: int | None = None
     ) -> asyncio.Future[None] | None:
-        if self._is_repeat(request.event):
+        if self._inbox.is_repeat(request.event):
             return None
         reply = TelegramReply(self._bot, self._platform, request, query=query, message=message)
-        self._start(self._answer(request, reply))
+        self._inbox.start(self._answer(request, reply))
         return reply.settled
 
     async def _answer(self, request: Request, reply: TelegramReply) -> None:
@@ -171,22 +167,3 @@ class TelegramAdapter:
             await self._listener.handle(request, reply)
         finally:
             await reply.finish()
-
-    def _is_repeat(self, event: str) -> bool:
-        if event in self._seen:
-            return True
-        self._seen[event] = None
-        if len(self._seen) > _REMEMBERED:
-            self._seen.popitem(last=False)
-        return False
-
-    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._in_hand.add(task)
-        task.add_done_callback(self._finished)
-        return task
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self._in_hand.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            log.error("A Telegram update failed", exc_info=error)
