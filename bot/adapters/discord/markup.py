@@ -29,7 +29,7 @@ def content(text: Text, *, notify: bool = False) -> str:
         if is_code:
             parts.append(_code("".join(span.text for span in spans)))
         else:
-            parts.append(_LINE_MARK.sub(r"\g<0>\\", "".join(_words(span, notify) for span in spans)))
+            parts.append(_LINE_MARK.sub(lambda mark: f"{mark[0]}\\", "".join(_words(span, notify) for span in spans)))
     return "".join(parts)[:_LONGEST_CONTENT]
 
 
@@ -43,9 +43,9 @@ def _words(span: Span, notify: bool) -> str:
         return f"<@{user}>"
     if span.style is Style.LINK:
         return span.text
-    text = _INLINE_MARK.sub(r"\\\g<0>", span.text)
+    text = _INLINE_MARK.sub(lambda mark: f"\\{mark[0]}", span.text)
     if span.style is Style.NAME:
-        text = _LIVE_PART.sub("\\g<0>\u200b", text)
+        text = _LIVE_PART.sub(lambda part: f"{part[0]}\u200b", text)
         if not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text):
             return f"\u2068{text}\u2069"  # isolated, or it would reorder the score beside it
     if span.style is Style.BOLD and (core := text.strip()):
