@@ -37,7 +37,7 @@ def compose(scene: Scene, canvas: Image.Image | None = None) -> Image.Image:
     theme, layout = PALETTES[scene.theme], layout_of(scene)
     stacks = stacks_of(scene, layout)
     picture = canvas or Image.new("RGB", (WIDTH, HEIGHT))
-    draw_table(picture, theme, layout, scene.has_bar)
+    draw_table(picture, scene)
     draw_plates(picture, theme, scene)
     _draw_checkers(picture, theme, scene, layout, stacks)
     if scene.arrows:

@@ -98,11 +98,11 @@ class Layout:
 
 
 def layout_of(scene: Scene) -> Layout:
-    return _layout(scene.same_way, scene.home_left, scene.bottom)
+    return lay_out(scene.same_way, scene.home_left, scene.bottom)
 
 
 @cache
-def _layout(same_way: bool, home_left: bool, bottom: int) -> Layout:
+def lay_out(same_way: bool, home_left: bool, bottom: int) -> Layout:
     # Laid out with the home on the right, then mirrored. Trays at both ends take their room from the bar.
     left = TRAY_POST if same_way else PLAIN_POST
     right = WIDTH - TRAY_POST - HALF

@@ -26,8 +26,10 @@ class Line(NamedTuple):
         self, picture: Image.Image, spot: Spot, colour: Colour, align: Literal["left", "centre", "right"] = "centre"
     ) -> None:
         shift = {"left": 0, "centre": self.mask.width // 2, "right": self.mask.width}[align]
-        # Pillow pastes an image through a mask three times as fast as it pastes a colour.
-        picture.paste(Image.new("RGB", self.mask.size, colour), (spot[0] - shift, spot[1] - self.rise), self.mask)
+        x, y, (width, height) = spot[0] - shift, spot[1] - self.rise, self.mask.size
+        # Pillow pastes an image through a mask three times as fast as it pastes a colour. See also `Sprite.put`.
+        ink = Image.new("RGB", (width, height), colour)
+        picture.im.paste(ink.im, (x, y, x + width, y + height), self.mask.im)
 
 
 @cache

@@ -11,6 +11,7 @@ from renderer.layout import (
     FIELD_HEIGHT,
     FIELD_TOP,
     HALF,
+    HEIGHT,
     PITCH,
     RAIL,
     STRIP,
@@ -19,10 +20,12 @@ from renderer.layout import (
     WIDTH,
     Layout,
     Spot,
+    lay_out,
+    layout_of,
 )
 from renderer.paint import Field, Sheet, coverage, mix, stroke
-from renderer.scene import OFF
-from renderer.themes import BLACK, WHITE, Theme
+from renderer.scene import OFF, Scene
+from renderer.themes import BLACK, PALETTES, WHITE, Theme
 
 POINT_LENGTH = 356
 
@@ -30,12 +33,24 @@ POINT_LENGTH = 356
 _painting = Lock()
 
 
-def draw_table(picture: Image.Image, theme: Theme, layout: Layout, has_bar: bool) -> None:
+def draw_table(picture: Image.Image, scene: Scene) -> None:
     """Covers the whole picture with the board, which has no numbers, plates or checkers yet."""
     with _painting:
-        tiles = _tiles(theme, layout, has_bar)
+        if scene.theme == "wood" and not scene.home_left:
+            tiles = [(_usual_table(scene.same_way, scene.has_bar), (0, 0))]
+        else:
+            tiles = _tiles(PALETTES[scene.theme], layout_of(scene), scene.has_bar)
     for tile, spot in tiles:
         picture.paste(tile, spot)
+
+
+@cache
+def _usual_table(same_way: bool, has_bar: bool) -> Image.Image:
+    """One piece is copied faster than its tiles. At 5 MB each, only the look that most chats keep has them."""
+    table = Image.new("RGB", (WIDTH, HEIGHT))
+    for tile, spot in _tiles(PALETTES["wood"], lay_out(same_way, home_left=False, bottom=0), has_bar):
+        table.paste(tile, spot)
+    return table
 
 
 @cache

@@ -1,6 +1,7 @@
 """`nardbot` and `nardbot local`."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -12,6 +13,9 @@ from bot.config import Settings, SetupError, load_settings
 from bot.logs import start_logging
 
 log = logging.getLogger("nardbot")
+
+_YOUNG_OBJECTS = 10_000
+"""Between collections. At Python's default, nearly every tap would start one."""
 
 _HOW_TO_GET_A_TOKEN = """\
 No token is set, so nardbot serves its local page. To bring it to a chat, put a token in a .env file:
@@ -63,4 +67,8 @@ async def _serve(settings: Settings, local_port: int | None) -> None:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, lambda: task.cancelling() or task.cancel())
     async with App(settings) as app:
         print(f"Database: {settings.database}", flush=True)
-        await app.serve(app.platform_adapters() if local_port is None else [app.local_adapter(local_port)])
+        adapters = app.platform_adapters() if local_port is None else [app.local_adapter(local_port)]
+        # The libraries are loaded, and last as long as the process: no tap should wait while they are searched.
+        gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
+        await app.serve(adapters)

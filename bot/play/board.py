@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bot.engine import Dice, Event, Match, Offered, Opened, Phase, Played, Position, Rolled, apply
@@ -53,6 +54,7 @@ class Board:
         return json.dumps(fields, separators=(",", ":"))
 
     @classmethod
+    @lru_cache(maxsize=1024)  # What was read to show a board is read again at its next tap.
     def loads(cls, text: str) -> "Board":
         fields = json.loads(text)
         recap = tuple(
