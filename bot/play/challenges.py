@@ -66,10 +66,10 @@ async def invite_again(club: Club, actor: Actor, terms: Terms, invitee: Invitee,
         return table
 
 
-async def play_computer(club: Club, actor: Actor, terms: Terms, level: str) -> Table:
-    """A match that starts at once. An unfinished one against the computer in this chat is lost."""
+async def play_computer(club: Club, actor: Actor, terms: Terms, level: str, *, abandon: bool) -> Table:
+    """A match that starts at once. An unfinished one against the computer in this chat is lost, or else refuses it."""
     async with open_seating(club, actor) as seating:
-        await seating.make_room(actor.id, actor.chat, abandon_computer=True)
+        await seating.make_room(actor.id, actor.chat, abandon_computer=abandon)
         table = await seating.create(Kind.COMPUTER, terms, actor.chat, level=level)
         await seating.show(table, actor.chat, seat=0)
         return await club.store(seating.session, table, table.changed(status=Status.LIVE), actor)

@@ -43,7 +43,7 @@ class Seating:
                 continue
             if table.row.level and abandon_computer:
                 ended = table.after(Conceded(0))
-            elif chat.private:
+            elif chat.private and not table.row.level:
                 continue
             elif table.is_waiting:
                 ended = cancelled(self.club, table, Remark.WITHDRAWN)

@@ -130,6 +130,20 @@ async def test_rematch_is_a_new_challenge_which_the_other_players_rematch_accept
     assert "⚪ Bob 0 : 0 ⚫ Alice" in alice.last.text
 
 
+@pytest.mark.parametrize("private", [True, False])
+async def test_a_second_tap_on_rematch_does_not_lose_the_new_game_against_the_computer(alice, private):
+    me = alice.dm if private else alice
+    await me.say("/play easy")
+    await me.say("/resign")
+    await me.press("Concede")
+    record = me.board
+    await me.press("Rematch", record)
+    board = me.board
+    assert "You already have a match in this chat" in (await me.press("Rematch", record)).said
+    assert me.board is board
+    assert "▶" in board.text
+
+
 async def test_in_private_play_alone_gives_a_menu_that_starts_a_game(alice):
     await alice.dm.say("/play")
     await alice.dm.press("Single game")

@@ -103,7 +103,8 @@ async def rematch(ask: Ask, match_id: int) -> None:
     if old.row.status != Status.FINISHED:
         raise Refusal("Finish this match first.")
     if old.row.level:
-        return await _play_computer(ask, terms, old.row.level)
+        # The button stays in the chat, and a second tap on it must not lose the match that the first began.
+        return await _play_computer(ask, terms, old.row.level, abandon=False)
     opponent = old.players[seat]
     if opponent is None:
         raise Refusal("Your opponent is no longer here. Start a new match with /play.")
@@ -122,10 +123,10 @@ async def rematch(ask: Ask, match_id: int) -> None:
     return await ask.show(await challenges.invite_again(ask.club, ask.actor, terms, invitee, theirs))
 
 
-async def _play_computer(ask: Ask, terms: Terms, level: str) -> None:
+async def _play_computer(ask: Ask, terms: Terms, level: str, *, abandon: bool = True) -> None:
     if refusal := await ask.services.computer.unavailable(terms.variant):
         raise refusal
-    await ask.show(await challenges.play_computer(ask.club, ask.actor, terms, level))
+    await ask.show(await challenges.play_computer(ask.club, ask.actor, terms, level, abandon=abandon))
 
 
 async def _invite(ask: Ask, terms: Terms) -> None:
