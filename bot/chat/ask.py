@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from bot.computer import Computer
@@ -15,6 +15,7 @@ from storage import chats
 
 from .background import Background
 from .boards import Boards, cannot_post, quietly
+from .chores import Chores
 from .flood import FloodGuard
 from .language import Language, language
 from .outbox import Outbox
@@ -39,7 +40,8 @@ class Services:
     outbox: Outbox
     boards: Boards
     reviews: ReviewDesk
-    flood: FloodGuard
+    flood: FloodGuard = field(default_factory=FloodGuard)
+    chores: Chores = field(default_factory=Chores)
 
 
 class Ask:

@@ -14,16 +14,11 @@ _Result = TypeVar("_Result")
 class Background:
     def __init__(self) -> None:
         self._boards = ThreadPoolExecutor(2, "boards")
-        self._chores = ThreadPoolExecutor(1, "chores")
         self._tasks: set[asyncio.Task[object]] = set()
 
     async def quick(self, call: Callable[..., _Result], *arguments: object) -> _Result:
         """Run a few milliseconds of drawing in a thread."""
         return await asyncio.get_running_loop().run_in_executor(self._boards, call, *arguments)
-
-    async def slow(self, call: Callable[..., _Result], *arguments: object) -> _Result:
-        """Run something like reading a file or drawing a replay in a thread of its own, so that no board waits."""
-        return await asyncio.get_running_loop().run_in_executor(self._chores, call, *arguments)
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)
@@ -38,8 +33,7 @@ class Background:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        for threads in (self._boards, self._chores):
-            threads.shutdown(wait=False, cancel_futures=True)
+        self._boards.shutdown(wait=False, cancel_futures=True)
 
     def _finished(self, task: asyncio.Task[object]) -> None:
         self._tasks.discard(task)

@@ -20,7 +20,6 @@ from . import tokens
 from .ask import Ask, Services
 from .background import Background
 from .boards import Boards, quietly
-from .flood import FloodGuard
 from .language import language
 from .outbox import Outbox
 from .ports import Chat, Command, DeliveryFailed, Person, Platform, Press, Reply, Request
@@ -43,7 +42,7 @@ class Conversation:
         background, outbox = Background(), Outbox(platforms)
         boards = Boards(club, platforms, outbox, background)
         reviews = ReviewDesk(club, computer, platforms, outbox, background)
-        self.services = Services(club, computer, keeper, platforms, background, outbox, boards, reviews, FloodGuard())
+        self.services = Services(club, computer, keeper, platforms, background, outbox, boards, reviews)
 
     def connect(self, platform: Platform) -> None:
         services = self.services

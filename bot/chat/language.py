@@ -30,6 +30,10 @@ class Language:
         self.code = code
         self._catalogue = catalogue
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A catalogue cannot be pickled, so a language travels to a chore by its code."""
+        return language, (self.code,)
+
     def __call__(self, template: str, /, **values: object) -> str:
         """A plain string."""
         return self._catalogue.gettext(template).format(**values)

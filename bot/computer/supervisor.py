@@ -3,15 +3,13 @@
 import asyncio
 import json
 import logging
-import os
-import subprocess
-import sys
 import time
 from contextlib import suppress
 from enum import IntEnum
 from itertools import count
 from typing import Any
 
+from bot.children import start_child
 from bot.engine import Illegal, Refusal, Variant
 
 from .engines import ENGINES
@@ -23,9 +21,6 @@ _LOAD_SECONDS = 600.0
 """Compiling for the first time takes a minute or so, and several times that on a small, busy machine."""
 _RELOAD_SECONDS = 60.0
 _ROLL_SECONDS = 0.1
-_LONGEST_ANSWER = 1 << 22
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
-_LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
 
 
 class ComputerFailed(Refusal):
@@ -140,17 +135,8 @@ class Supervisor:
 
     async def _restart(self) -> None:
         await self._stop()
-        # The worker has no use for the bot's tokens.
-        environment = {name: value for name, value in os.environ.items() if not name.endswith("_TOKEN")}
         try:
-            self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "bot.computer.worker", self._engine),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=environment | dict.fromkeys(_ONE_THREAD, "1"),
-                limit=_LONGEST_ANSWER,
-                creationflags=_LOW_PRIORITY,
-            )
+            self._process = await start_child("bot.computer.worker", self._engine)
             self._unloadable = await self._read(_LOAD_SECONDS)
         except (_Fault, OSError) as fault:
             self._unloadable = {variant.name: str(fault) for variant in ENGINES[self._engine]}

@@ -3,10 +3,8 @@
 It reads one JSON job a line and writes one answer a line. Its first line says which variants it could not load.
 """
 
-import ctypes
 import json
 import os
-import signal
 import sys
 import threading
 import warnings
@@ -15,6 +13,7 @@ from queue import SimpleQueue
 from random import Random
 from typing import Any
 
+from bot.children import step_back
 from bot.engine import Refusal, Variant
 from bot.engine.codec import dump_event, load_event, load_match
 
@@ -22,9 +21,6 @@ from . import advice, wire
 from .analysis import examine
 from .engines import ENGINES, load_judge
 from .judge import Judge, Level
-
-_NICENESS = 5
-_PR_SET_PDEATHSIG = 1
 
 
 def serve(engine: str) -> None:
@@ -82,19 +78,8 @@ def _describe(error: Exception) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())[:300]
 
 
-def _step_back() -> None:
-    """Leave the processor to the chats first, and Ctrl-C to the parent."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.nice(_NICENESS)
-    if sys.platform == "linux":
-        # An engine that is stuck in native code would never let `_listen` run.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
-
-
 if __name__ == "__main__":
-    _step_back()
+    step_back()
     with suppress(BrokenPipeError):
         serve(sys.argv[1])
     os._exit(0)

@@ -1,11 +1,9 @@
 """/review and /export."""
 
-from bot.engine import Doubled, Match, Opened, Played, Record, Refusal
-from bot.engine.referee import with_game
+from bot.engine import Record, Refusal
 from bot.formats import check_size, read_match, write_match
 from bot.play import places, reviewing
 from bot.play.table import Status, Table
-from renderer import Scene, draw_replay
 from storage import reviews
 from storage.reviews import ReviewRow
 
@@ -13,9 +11,8 @@ from .. import tokens
 from ..ask import Ask
 from ..ports import Command, DeliveryFailed, Upload
 from ..review_desk import progress_screen
-from ..scenes import Look, position_scene, with_arrows
 from ..screen import Button, File, Screen
-from ..screens.board import with_result
+from ..screens.film import film
 from ..screens.phrases import seat_names
 from ..screens.review import ReviewPages
 
@@ -43,7 +40,7 @@ async def turn_page(ask: Ask, review_id: int, page: int, button: str) -> None:
 
 async def export(ask: Ask, command: Command) -> None:
     table = await places.last_finished(ask.club, ask.actor)
-    suffix, text = await ask.services.background.slow(write_match, await _record(ask, table))
+    suffix, text = await ask.services.chores.run(ask.actor.id, write_match, await _record(ask, table))
     animate = Button(ask.t("Replay the last game"), tokens.ANIMATE(ask.actor.id, table.id))
     file = File(f"nardbot-{table.id}{suffix}", text.encode())
     await ask.post(Screen(ask.t.text("Your last finished match."), ((animate,),), file=file))
@@ -55,30 +52,12 @@ async def animate(ask: Ask, match_id: int) -> None:
     if table.row.status != Status.FINISHED:
         raise Refusal("Finish this match first.")
     await ask.confirm(ask.t.text("Drawing the replay…"))
-    film = await ask.services.background.slow(_film, await _record(ask, table), await ask.look(), seat)
-    await ask.post(Screen(ask.t.text("The last game, move by move."), file=File(f"nardbot-{table.id}.gif", film)))
+    gif = await ask.services.chores.run(ask.actor.id, film, await _record(ask, table), await ask.look(), seat)
+    await ask.post(Screen(ask.t.text("The last game, move by move."), file=File(f"nardbot-{table.id}.gif", gif)))
 
 
 async def _record(ask: Ask, table: Table) -> Record:
     return await ask.club.record(table, seat_names(table, ask.t))
-
-
-def _film(record: Record, look: Look, viewer: int) -> bytes:
-    scenes, last = [], record.start
-
-    def scene_of(match: Match) -> Scene:
-        return position_scene(match, look, record.names, viewer)
-
-    for before, event, last in record.walk():
-        if isinstance(event, Opened):
-            scenes = [scene_of(last)]
-        elif isinstance(event, Played):
-            scenes.append(
-                with_arrows(scene_of(with_game(before, steps=event.steps)), event.seat, event.steps, "played")
-            )
-        elif isinstance(event, Doubled):
-            scenes.append(scene_of(last))
-    return draw_replay([*scenes, with_result(scene_of(last), last, record.names, look.t)])
 
 
 async def _read(ask: Ask, upload: Upload) -> Record:
@@ -88,7 +67,7 @@ async def _read(ask: Ask, upload: Upload) -> Record:
         data = await upload.read()
     except DeliveryFailed:
         raise Refusal("I could not download that file. Please send it again.") from None
-    return await ask.services.background.slow(read_match, data)
+    return await ask.services.chores.run(ask.actor.id, read_match, data)
 
 
 async def _open(ask: Ask, row: ReviewRow) -> None:
