@@ -91,12 +91,19 @@ class _Buttons(discord.ui.View):
         ]
 
 
+class _File(discord.File):
+    def close(self) -> None:
+        super().close()
+        # The library leaves the buffer pointing at itself, so each picture would wait for the garbage collector.
+        del self.fp.close
+
+
 def _files(screen: Screen) -> list[discord.File]:
-    files = []
+    files: list[discord.File] = []
     if screen.picture:
-        files.append(discord.File(io.BytesIO(screen.picture.data), "board.jpg", description=screen.picture.alt))
+        files.append(_File(io.BytesIO(screen.picture.data), "board.jpg", description=screen.picture.alt))
     if screen.file:
-        files.append(discord.File(io.BytesIO(screen.file.data), screen.file.name))
+        files.append(_File(io.BytesIO(screen.file.data), screen.file.name))
     return files
 
 

@@ -1,7 +1,9 @@
+import weakref
+
 import pytest
 
-from bot.adapters.discord.markup import content
-from bot.chat.screen import Span, Style
+from bot.adapters.discord.markup import changed_message, content
+from bot.chat.screen import Picture, Screen, Span, Style
 
 
 @pytest.mark.parametrize(
@@ -49,3 +51,12 @@ def test_only_a_new_message_writes_a_mention_and_only_for_a_discord_user():
 
 def test_escaping_never_takes_a_message_past_the_limit():
     assert len(content((Span("*" * 1800, Style.NAME),))) == 2000
+
+
+async def test_a_picture_is_freed_as_soon_as_the_library_has_done_with_it():
+    (file,) = changed_message(Screen((), picture=Picture(b"jpeg", "a board")))["attachments"]
+    buffer = weakref.ref(file.fp)
+    file.close()
+    file.close()
+    del file
+    assert buffer() is None
