@@ -93,6 +93,7 @@ async def test_an_automatic_roll_is_hidden_until_a_tap_and_then_tumbles_to_its_n
     await hands.say("/play easy nard")
     await expect(hands.caption).to_contain_text("to play ?-?")
     await expect(hands.caption).to_contain_text("Opening throw: ⚪ ?, ⚫ ?")
+    await expect(hands.caption.locator(".disc.black").first).to_have_css("background-color", "rgb(0, 0, 0)")
     assert (await site.game()).dice == (6, 5)
     assert (await hands.dice(), (await hands.reading()).movable()) == ([], set())
     assert await hands.page.locator(".live .rows button").all_inner_texts() == ["Roll"]

@@ -3,6 +3,12 @@
 import { element } from "./dom.js";
 
 const TAGS = { bold: "strong", code: "code", name: "bdi" };
+const DISCS = { "⚪": "disc white", "⚫": "disc black" };
+
+/** Without an emoji font these are outlines in the text's colour, so on a dark page the sides would look swapped. */
+function withDiscs(text) {
+  return text.split(/([⚪⚫])/).map((run, index) => (index % 2 ? element("span", { className: DISCS[run] }, run) : run));
+}
 
 export class Feed {
   #cards = new Map();
@@ -39,7 +45,7 @@ export class Feed {
       if (style === "link" && /^https?:\/\//.test(words)) {
         return element("a", { href: words, target: "_blank", rel: "noopener noreferrer" }, words);
       }
-      return element(TAGS[style] ?? "span", {}, words);
+      return element(TAGS[style] ?? "span", {}, ...withDiscs(words));
     });
   }
 
