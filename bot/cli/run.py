@@ -14,8 +14,8 @@ from bot.logs import start_logging
 
 log = logging.getLogger("nardbot")
 
-_YOUNG_OBJECTS = 10_000
-"""Between collections. At Python's default, nearly every tap would start one."""
+_COLLECTIONS = (10_000, 1, 1)
+"""Few of young objects, or nearly every tap would start one. Then the old ones' turn must come sooner."""
 
 _HOW_TO_GET_A_TOKEN = """\
 No token is set, so nardbot serves its local page. To bring it to a chat, put a token in a .env file:
@@ -70,5 +70,5 @@ async def _serve(settings: Settings, local_port: int | None) -> None:
         adapters = app.platform_adapters() if local_port is None else [app.local_adapter(local_port)]
         # The libraries are loaded, and last as long as the process: no tap should wait while they are searched.
         gc.freeze()
-        gc.set_threshold(_YOUNG_OBJECTS)
+        gc.set_threshold(*_COLLECTIONS)
         await app.serve(adapters)
