@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import logging
 import re
 import threading
 import time
@@ -11,6 +12,10 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from .loop import LoopThread
+
+log = logging.getLogger(__name__)
+# A bot that stops, or whose clock is hurried past a timeout, hangs up in the middle of a reply. That is no fault.
+log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], ConnectionResetError)))
 
 
 class Refused(Exception):
@@ -85,7 +90,7 @@ class Rig(LoopThread):
     async def _listen(self):
         app = web.Application(client_max_size=60 * 2**20)
         app.add_routes(self.routes())
-        self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None, handler_cancellation=True)
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None, handler_cancellation=True, logger=log)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
