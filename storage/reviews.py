@@ -53,10 +53,6 @@ async def requests(db: Session) -> list[RequestRow]:
     return await _REQUESTS.all(db, "ORDER BY id")
 
 
-async def get_request(db: Session, request_id: int) -> RequestRow | None:
-    return await _REQUESTS.first(db, "WHERE id = ?", request_id)
-
-
 async def remove_request(db: Session, request_id: int) -> None:
     await db.run("DELETE FROM review_requests WHERE id = ?", request_id)
 

@@ -1,19 +1,15 @@
 """The events that an adapter has in hand, and those that it has already had."""
 
-import asyncio
-import logging
 from collections import OrderedDict
-from collections.abc import Coroutine
-from typing import Any
 
-log = logging.getLogger(__name__)
+from bot.chat.tasks import Tasks
 
 _REMEMBERED = 2048
 
 
-class Inbox:
+class Inbox(Tasks):
     def __init__(self) -> None:
-        self.in_hand: set[asyncio.Task[None]] = set()
+        super().__init__("an event")
         self._seen: OrderedDict[str, None] = OrderedDict()
 
     def is_repeat(self, event: str) -> bool:
@@ -27,19 +23,3 @@ class Inbox:
         if len(self._seen) > _REMEMBERED:
             self._seen.popitem(last=False)
         return False
-
-    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self.in_hand.add(task)
-        task.add_done_callback(self._finished)
-        return task
-
-    async def finish(self) -> None:
-        """Wait for the events in hand."""
-        if self.in_hand:
-            await asyncio.wait(self.in_hand)
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self.in_hand.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            log.error("An event failed", exc_info=error)

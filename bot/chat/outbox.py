@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from .bucket import Bucket
 from .ports import Chat, DeliveryFailed, Outage, Platform, Throttled
+from .tasks import Tasks
 
 log = logging.getLogger(__name__)
 
@@ -114,7 +115,7 @@ class Outbox:
     def __init__(self, platforms: Mapping[str, Platform]) -> None:
         self._platforms = platforms
         self._lanes: dict[Hashable, _Lane] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = Tasks("a chat's outbox")
 
     def submit(self, chat: Chat, key: Hashable, work: Work, asker: str | None = None) -> asyncio.Event | None:
         """Queue work in place of any that waits under the same key. It is tried again after a 429 or an outage.
@@ -170,18 +171,15 @@ class Outbox:
         return not any(lane.busy or lane.jobs for lane in self._lanes.values())
 
     async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._tasks.cancel()
+        await self._tasks.finish()
 
     def _lane(self, chat: Chat, key: Hashable) -> _Lane:
         allowance = self._platforms[chat.platform].allowance(chat)
         name = chat.key if allowance else key
         if name not in self._lanes:
             self._lanes[name] = _Lane(allowance)
-            task = asyncio.create_task(self._serve(name))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._tasks.start(self._serve(name))
         return self._lanes[name]
 
     async def _serve(self, name: Hashable) -> None:

@@ -66,8 +66,7 @@ class TelegramAdapter:
 
     async def close(self) -> None:
         await self._stop_polling()
-        for task in self._inbox.in_hand:
-            task.cancel()
+        self._inbox.cancel()
         await self._platform.clear_notes()
         await self._bot.request.shutdown()
         self._closed.set()
