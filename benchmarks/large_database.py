@@ -51,7 +51,7 @@ async def build(path, share):
         copy("standings", players, "player = 'telegram:ann'", player="'telegram:' || n", score=f"1100 + {bell}")
         db.execute("DELETE FROM bands")
         db.execute(
-            "INSERT INTO bands SELECT community, game, level, period, floor(score), count(*) FROM standings"
+            "INSERT INTO bands SELECT community, variant, level, period, floor(score), count(*) FROM standings"
             " GROUP BY 1, 2, 3, 4, 5"
         )
         copy("matches", finished, "id = 1", id="n + 2", **seats)
@@ -60,6 +60,7 @@ async def build(path, share):
         copy("matches", live, "id = 2", id=f"n + {finished + 2}", **seats)
         copy("events", live, "match_id = 2", match_id=f"n + {finished + 2}")
         copy("views", live, "match_id = 2", id="NULL", match_id=f"n + {finished + 2}", chat=seats["chat"])
+        copy("work", live, "subject = 2", subject=f"n + {finished + 2}")
 
 
 async def requests(paths):

@@ -8,9 +8,9 @@ from random import Random
 
 from PIL import Image
 
-from bot.chat.language import language
-from bot.chat.scenes import Look, position_scene
 from bot.engine import BACKGAMMON, VARIANTS, Match, Played, legal_plays
+from bot.i18n.language import language
+from bot.presentation.scenes import Look, position_scene
 from renderer import draw_board
 from tests.engine.helpers import random_history
 

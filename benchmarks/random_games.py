@@ -12,7 +12,7 @@ from tests.chat.test_whole_matches import play_at_random
 
 
 async def main(games, names):
-    with tempfile.TemporaryDirectory() as folder, mock.patch("bot.chat.screens.board.draw_board", lambda scene: b""):
+    with tempfile.TemporaryDirectory() as folder, mock.patch("bot.presentation.board.draw_board", lambda scene: b""):
         async with World(Path(folder) / "nardbot.db") as world:
             for name in names:
                 taps = sum([await play_at_random(world, VARIANTS[name], seed) for seed in range(games)])

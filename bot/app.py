@@ -5,60 +5,80 @@ import logging
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from typing import Any, Self
 
 from bot.chat.conversation import Conversation
 from bot.chat.ports import Adapter, CannotRun
 from bot.computer import Computer
 from bot.config import Settings
-from bot.play import fair_dice
-from bot.play.clock import Clock
-from bot.play.club import Club
-from bot.play.keeper import Keeper
-from bot.play.table import DiceSource
+from bot.delivery.courier import Courier
+from bot.delivery.outbox import Outbox
+from bot.delivery.ports import Platforms
+from bot.play import review_runner, reviews
+from bot.play.followers import FOLLOWERS
+from bot.play.matches import computer_turns, deadlines, fair_dice
+from bot.play.matches.stored import DiceSource
+from bot.play.store import Store
+from bot.play.uptime import Uptime
+from bot.presentation.board import warm_up
+from bot.runtime.jobs import ChildJobs
 from storage import StorageError, open_database
 
 log = logging.getLogger(__name__)
 
 _IN_FLIGHT_SECONDS = 4
+_CLOSING_SECONDS = 3
 
 
 class App:
-    """The running bot, as an async context manager. Tests put in their own clock, dice or computer."""
+    """The running bot, as an async context manager. Tests put in their own time, dice or computer."""
 
     def __init__(
         self,
         settings: Settings,
-        clock: Callable[[], float] = time.time,
+        wall: Callable[[], float] = time.time,
         dice: DiceSource = fair_dice.roll,
         computer: Computer | None = None,
     ) -> None:
         self.settings = settings
         self.computer = computer or Computer()
-        self._clock = Clock(clock)
+        self._wall = wall
         self._dice = dice
         self._stack = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
             db = await stack.enter_async_context(open_database(self.settings.database))
-            await self._clock.resume(db)
-            self.club = Club(db, self._clock, self._dice)
-            self.keeper = Keeper(self.club, self.computer)
-            self.conversation = Conversation(self.club, self.computer, self.keeper)
-            self.club.on_change = self.conversation.services.boards.changed
+            uptime = Uptime(db, self._wall)
+            await uptime.beat()
+            self.store = store = Store(db, uptime, FOLLOWERS, self._dice)
+            self.platforms = Platforms()
+            self.outbox = Outbox(self.platforms)
+            courier = Courier(store, self.platforms, self.outbox)
+            services: dict[type, object] = {Computer: self.computer, ChildJobs: ChildJobs()}
+            self.conversation = Conversation(store, self.platforms, self.outbox, courier, services)
+            self._serve_due_work()
 
-            stack.push_async_callback(self._last_beat)
+            stack.enter_context(store.news.listening(courier.hear))
+            stack.push_async_callback(self._leave)
             stack.push_async_callback(self.computer.close)
-            stack.push_async_callback(self.conversation.close)
-            stack.push_async_callback(self.keeper.close)
-            for work in (self.keeper.run(), self.conversation.services.reviews.run()):
-                await stack.enter_async_context(_running(work))
+            stack.push_async_callback(self.outbox.close)
+            stack.push_async_callback(store.work.close)
+            for loop in (uptime.keep_beating(), store.work.run()):
+                await stack.enter_async_context(_running(loop))
             self._stack = stack.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
+
+    def _serve_due_work(self) -> None:
+        store, serve = self.store, self.store.work.serve
+        serve(deadlines.DEADLINE_WORK, partial(deadlines.pass_deadline, store))
+        serve(deadlines.COMPUTER_WORK, partial(computer_turns.take_turns, store, self.computer))
+        runner = review_runner.ReviewRunner(store, self.computer, self.platforms.is_rationed)
+        serve(reviews.REVIEW, runner.review, at_once=review_runner.AT_ONCE)
 
     def platform_adapters(self) -> list[Adapter]:
         """One for each token. A library is imported only if its platform is in use."""
@@ -76,7 +96,7 @@ class App:
         return adapters
 
     def local_adapter(self, port: int) -> Adapter:
-        from bot.adapters.local import LocalAdapter
+        from bot.adapters.web.local import LocalAdapter
 
         return LocalAdapter(self.conversation, port)
 
@@ -86,7 +106,7 @@ class App:
         One that stops for good leaves the others running. When the last one does, its CannotRun is raised.
         """
         await self.computer.start()
-        await self.conversation.warm_up()
+        await warm_up()
         running = {asyncio.create_task(adapter.run()): adapter for adapter in adapters}
         try:
             while running:
@@ -102,15 +122,22 @@ class App:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_IN_FLIGHT_SECONDS):
                     await asyncio.gather(*(adapter.stop_listening() for adapter in running.values()))
-            await self.conversation.flush()
+            await self._flush()
             await asyncio.gather(*(adapter.close() for adapter in running.values()), return_exceptions=True)
             for task in running:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
 
-    async def _last_beat(self) -> None:
+    async def _flush(self) -> None:
+        """Give what is queued a few seconds. A board that is left behind catches up after the restart."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CLOSING_SECONDS):
+                while not self.outbox.idle:
+                    await asyncio.sleep(0.02)
+
+    async def _leave(self) -> None:
         with suppress(StorageError):
-            await self._clock.beat(self.club.db)
+            await self.store.uptime.leave()
 
 
 @asynccontextmanager

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from .database import Session
-from .rows import Rows
+from .tables import Table
 
 
-class ChatRow(NamedTuple):
+class ChatSettings(NamedTuple):
     id: str
-    game: str | None = None
+    variant: str | None = None
     length: int = 0
     pace: str | None = None
     language: str | None = None
@@ -16,18 +16,18 @@ class ChatRow(NamedTuple):
     home_left: bool = False
 
 
-_ROWS = Rows("chats", ChatRow)
-put = _ROWS.put
+_TABLE = Table("chats", ChatSettings)
+put = _TABLE.put
 
 
-async def get(db: Session, chat: str) -> ChatRow:
-    return await _ROWS.get(db, chat) or ChatRow(chat)
+async def get(db: Session, chat: str) -> ChatSettings:
+    return await _TABLE.get(db, chat) or ChatSettings(chat)
 
 
 async def move(db: Session, old: str, new: str) -> None:
     """Re-key a group that is its own community. Its messages stay behind, so its views are posted anew."""
     await db.run("UPDATE results SET community = ? WHERE match_id IN (SELECT id FROM matches WHERE chat = ?)", new, old)
-    await db.run("UPDATE matches SET chat = ?, community = ? WHERE chat = ?", new, new, old)
+    await db.run("UPDATE matches SET chat = ?, community = ?, version = version + 1 WHERE chat = ?", new, new, old)
     await db.run(
         "UPDATE views SET chat = ?, community = ?, message = NULL, stale_message = NULL, stalled = FALSE"
         " WHERE chat = ?",
@@ -35,7 +35,7 @@ async def move(db: Session, old: str, new: str) -> None:
         new,
         old,
     )
-    await db.run("UPDATE review_requests SET chat = ?, community = ?, message = NULL WHERE chat = ?", new, new, old)
+    await db.run("UPDATE notices SET chat = ?, community = ?, message = NULL WHERE chat = ?", new, new, old)
     if await db.fetch("SELECT 1 FROM chats WHERE id = ?", old):
         await db.run("DELETE FROM chats WHERE id = ?", new)
         await db.run("UPDATE chats SET id = ? WHERE id = ?", new, old)

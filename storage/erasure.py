@@ -22,12 +22,18 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
         player,
     )
     for seat in (0, 1):
-        await db.run(f"UPDATE matches SET player{seat} = NULL, name{seat} = '' WHERE player{seat} = ?", player)
-    await db.run("UPDATE matches SET invited = NULL, name1 = '' WHERE invited IN (?, ?)", player, f"@{username or ''}")
-    await db.run("UPDATE matches SET chat = '' WHERE chat = ?", private_chat)
+        await _blank(db, f"player{seat} = NULL, name{seat} = ''", f"player{seat} = ?", player)
+    await _blank(db, "invited = NULL, name1 = ''", "invited IN (?, ?)", player, f"@{username or ''}")
+    await _blank(db, "chat = ''", "chat = ?", private_chat)
     await db.run("DELETE FROM views WHERE chat = ?", private_chat)
     await db.run("DELETE FROM chats WHERE id = ?", private_chat)
     await db.run("DELETE FROM reviews WHERE owner = ?", player)
-    for table in ("results", "error_rates", "review_requests"):
+    await db.run("UPDATE work SET owner = NULL WHERE owner = ?", player)
+    for table in ("results", "error_rates", "notices"):
         await db.run(f"DELETE FROM {table} WHERE player = ?", player)
     await db.run("DELETE FROM players WHERE id = ?", player)
+
+
+async def _blank(db: Session, assignments: str, condition: str, *values: object) -> None:
+    """The version rises, so that a change which was prepared from the old row cannot bring a name back."""
+    await db.run(f"UPDATE matches SET {assignments}, version = version + 1 WHERE {condition}", *values)

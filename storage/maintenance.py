@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from .database import StorageError, schema_version
+from .database import StorageError
+from .sqlite import schema_version
 
 
 @contextmanager

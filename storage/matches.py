@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .database import Session
-from .rows import Rows
+from .tables import Table
 
 
 class MatchRow(NamedTuple):
+    """Flat, as SQL has it. `bot.play` reads it into typed parts, and changes only those."""
+
     id: int
     status: str
-    kind: str
+    origin: str
+    place: str
     pace: str
     chat: str
     """Where it began."""
@@ -37,7 +40,7 @@ class MatchRow(NamedTuple):
     invited: str | None = None
     """Who alone may accept: a player's id, or a lower-case @username."""
     code: str | None = None
-    words: str = "{}"
+    dice_words: str = "{}"
     """JSON: the players' words for the dice, by player while waiting and by seat afterwards."""
     rolls: int = 0
     events: int = 0
@@ -52,26 +55,26 @@ class MatchRow(NamedTuple):
     ended_at: float | None = None
 
 
-_ROWS = Rows("matches", MatchRow)
-add = _ROWS.add
+_TABLE = Table("matches", MatchRow)
+add = _TABLE.add
 
 
 async def get(db: Session, match_id: int) -> MatchRow | None:
-    return await _ROWS.get(db, match_id)
+    return await _TABLE.get(db, match_id)
 
 
 async def change(db: Session, old: MatchRow, new: MatchRow) -> bool:
     """False, and nothing is written, if the stored match is no longer at the version of `old`."""
-    return await _ROWS.change(db, old, new, "version")
+    return await _TABLE.change(db, old, new, "version")
 
 
 async def with_code(db: Session, code: str) -> MatchRow | None:
-    return await _ROWS.first(db, "WHERE code = ?", code)
+    return await _TABLE.first(db, "WHERE code = ?", code)
 
 
 async def open_of(db: Session, player: str) -> list[MatchRow]:
     """A player's waiting and live matches."""
-    return await _ROWS.all(
+    return await _TABLE.all(
         db,
         "WHERE id IN (SELECT id FROM matches WHERE player0 = ? AND ended_at IS NULL"
         " UNION ALL SELECT id FROM matches WHERE player1 = ? AND ended_at IS NULL)",
@@ -81,32 +84,24 @@ async def open_of(db: Session, player: str) -> list[MatchRow]:
 
 
 async def open_in(db: Session, chat: str, topic: str, limit: int) -> list[MatchRow]:
-    return await _ROWS.all(db, "WHERE chat = ? AND ended_at IS NULL AND topic = ? LIMIT ?", chat, topic, limit)
+    return await _TABLE.all(db, "WHERE chat = ? AND ended_at IS NULL AND topic = ? LIMIT ?", chat, topic, limit)
 
 
 async def inviting(db: Session, invited: str) -> list[MatchRow]:
-    return await _ROWS.all(db, "WHERE invited = ?", invited)
+    return await _TABLE.all(db, "WHERE invited = ?", invited)
 
 
 async def last_finished(db: Session, player: str, community: str | None = None) -> MatchRow | None:
     """A player's latest finished match, in one community or in any."""
     clause = "= ? AND status = 'finished' AND community = coalesce(?, community) ORDER BY ended_at DESC, id DESC"
-    found = [await _ROWS.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
+    found = [await _TABLE.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
     return max(filter(None, found), key=lambda row: (row.ended_at or 0, row.id), default=None)
 
 
 async def longest_queued(db: Session, other_than: str) -> MatchRow | None:
-    return await _ROWS.first(db, "WHERE kind = 'queue' AND status = 'waiting' AND player0 != ? ORDER BY id", other_than)
-
-
-async def due(db: Session, now: float, limit: int) -> list[tuple[int, str]]:
-    """The ids of the matches that the bot must attend to, each with what is due."""
-    return await db.fetch("SELECT id, due FROM matches WHERE due_at <= ? ORDER BY due_at LIMIT ?", now, limit)
-
-
-async def postpone(db: Session, match_id: int, until: float) -> None:
-    """Put off what is due without touching the rest, which may be unreadable."""
-    await db.run("UPDATE matches SET due_at = ? WHERE id = ? AND due_at IS NOT NULL", until, match_id)
+    return await _TABLE.first(
+        db, "WHERE origin = 'queue' AND status = 'waiting' AND player0 != ? ORDER BY id", other_than
+    )
 
 
 async def add_events(db: Session, match_id: int, first: int, events: Sequence[str]) -> None:

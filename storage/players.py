@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from .database import Session
-from .rows import Rows
+from .tables import Table
 
 
-class PlayerRow(NamedTuple):
+class Profile(NamedTuple):
     id: str
     name: str
     username: str | None = None
@@ -22,20 +22,21 @@ class PlayerRow(NamedTuple):
     """May be named in bot-wide tables."""
 
 
-_ROWS = Rows("players", PlayerRow)
-put = _ROWS.put
-change = _ROWS.change
+_TABLE = Table("players", Profile)
+put = _TABLE.put
+change = _TABLE.change
 
 
-async def get(db: Session, player: str) -> PlayerRow | None:
-    return await _ROWS.get(db, player)
+async def get(db: Session, player: str) -> Profile | None:
+    return await _TABLE.get(db, player)
 
 
-async def get_many(db: Session, players: list[str]) -> dict[str, PlayerRow]:
-    return {row.id: row for row in await _ROWS.all(db, f"WHERE id IN ({', '.join('?' * len(players))})", *players)}
+async def get_many(db: Session, players: list[str]) -> dict[str, Profile]:
+    found = await _TABLE.all(db, f"WHERE id IN ({', '.join('?' * len(players))})", *players) if players else []
+    return {row.id: row for row in found}
 
 
-async def rated_in(db: Session, community: str, username: str) -> PlayerRow | None:
+async def rated_in(db: Session, community: str, username: str) -> Profile | None:
     """The player with this username, if they have a rating in the community."""
     clause = "WHERE username = ? AND EXISTS (SELECT 1 FROM standings WHERE player = id AND community = ?)"
-    return await _ROWS.first(db, clause, username, community)
+    return await _TABLE.first(db, clause, username, community)

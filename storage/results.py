@@ -3,18 +3,18 @@
 from typing import NamedTuple
 
 from .database import Session
-from .rows import Rows
 from .standings import Ladder
+from .tables import Table
 
 
-class ResultRow(NamedTuple):
+class RatedResult(NamedTuple):
     match_id: int
     seat: int
     player: str
     opponent: str | None
     """None for the computer, and for a player who has been forgotten."""
     community: str
-    game: str
+    variant: str
     level: str
     won: bool
     rating: float
@@ -29,22 +29,22 @@ class HeadToHead(NamedTuple):
     losses: int
 
 
-_ROWS = Rows("results", ResultRow)
-_IN_LADDER = "player = ? AND community = ? AND game = ? AND level = ?"
+_TABLE = Table("results", RatedResult)
+_IN_LADDER = "player = ? AND community = ? AND variant = ? AND level = ?"
 
 
-async def add(db: Session, result: ResultRow) -> None:
-    await _ROWS.put(db, result, key="match_id, seat")
+async def add(db: Session, result: RatedResult) -> None:
+    await _TABLE.put(db, result, key="match_id, seat")
 
 
-async def of_match(db: Session, match_id: int) -> list[ResultRow]:
-    return await _ROWS.all(db, "WHERE match_id = ? ORDER BY seat", match_id)
+async def of_match(db: Session, match_id: int) -> list[RatedResult]:
+    return await _TABLE.all(db, "WHERE match_id = ? ORDER BY seat", match_id)
 
 
-async def latest(db: Session, ladder: Ladder, player: str, count: int) -> list[ResultRow]:
+async def latest(db: Session, ladder: Ladder, player: str, count: int) -> list[RatedResult]:
     """Oldest first."""
     clause = f"WHERE {_IN_LADDER} ORDER BY at DESC, match_id DESC LIMIT ?"
-    return (await _ROWS.all(db, clause, player, *ladder[:3], count))[::-1]
+    return (await _TABLE.all(db, clause, player, *ladder[:3], count))[::-1]
 
 
 async def between(db: Session, player: str, opponent: str, since: float) -> int:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from .database import Session
-from .rows import Rows
+from .tables import Table
 
 ALL_TIME = ""
 
@@ -13,14 +13,14 @@ class Ladder(NamedTuple):
     """One table. An empty community is bot-wide, an empty level is play between people, and a period is a month."""
 
     community: str
-    game: str
+    variant: str
     level: str = ""
     period: str = ALL_TIME
 
 
 class Standing(NamedTuple):
     community: str
-    game: str
+    variant: str
     level: str
     period: str
     player: str
@@ -37,24 +37,24 @@ class Standing(NamedTuple):
 
     @property
     def ladder(self) -> Ladder:
-        return Ladder(self.community, self.game, self.level, self.period)
+        return Ladder(self.community, self.variant, self.level, self.period)
 
 
-_ROWS = Rows("standings", Standing)
-_LADDER = "community = ? AND game = ? AND level = ? AND period = ?"
+_TABLE = Table("standings", Standing)
+_LADDER = "community = ? AND variant = ? AND level = ? AND period = ?"
 
 
 async def get(db: Session, ladder: Ladder, player: str) -> Standing | None:
-    return await _ROWS.first(db, f"WHERE {_LADDER} AND player = ?", *ladder, player)
+    return await _TABLE.first(db, f"WHERE {_LADDER} AND player = ?", *ladder, player)
 
 
 async def of_player(db: Session, player: str) -> list[Standing]:
     """Latest played first."""
-    return await _ROWS.all(db, "WHERE player = ? ORDER BY played_at DESC", player)
+    return await _TABLE.all(db, "WHERE player = ? ORDER BY played_at DESC", player)
 
 
 async def page(db: Session, ladder: Ladder, skip: int, count: int) -> list[Standing]:
-    return await _ROWS.all(db, f"WHERE {_LADDER} ORDER BY score DESC, player LIMIT ? OFFSET ?", *ladder, count, skip)
+    return await _TABLE.all(db, f"WHERE {_LADDER} ORDER BY score DESC, player LIMIT ? OFFSET ?", *ladder, count, skip)
 
 
 async def rank(db: Session, standing: Standing) -> int:
@@ -72,8 +72,8 @@ async def rank(db: Session, standing: Standing) -> int:
 
 
 async def put(db: Session, old: Standing | None, new: Standing) -> None:
-    """Store `new` in place of `old`, which is what the table held for that player."""
-    await _ROWS.put(db, new, key="player, community, game, level, period")
+    """Store `new` in place of `old`, which was read with its player locked."""
+    await _TABLE.put(db, new, key="player, community, variant, level, period")
     await _count(db, new, +1)
     if old:
         await _count(db, old, -1)
@@ -84,9 +84,13 @@ async def remove(db: Session, standing: Standing) -> None:
     await _count(db, standing, -1)
 
 
+async def players_in(db: Session, community: str) -> list[str]:
+    return [player for (player,) in await db.fetch("SELECT player FROM standings WHERE community = ?", community)]
+
+
 async def move_community(db: Session, old: str, new: str) -> None:
-    """A player who already has a standing under the new id keeps the older, longer one."""
-    for standing in await _ROWS.all(db, "WHERE community = ?", old):
+    """With its players locked. One who already has a standing under the new id keeps the older, longer one."""
+    for standing in await _TABLE.all(db, "WHERE community = ?", old):
         moved = standing._replace(community=new)
         await put(db, await get(db, moved.ladder, moved.player), moved)
     await db.run("DELETE FROM standings WHERE community = ?", old)
@@ -95,7 +99,7 @@ async def move_community(db: Session, old: str, new: str) -> None:
 
 async def _count(db: Session, standing: Standing, players: int) -> None:
     await db.run(
-        "INSERT INTO bands VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (community, game, level, period, band)"
+        "INSERT INTO bands VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (community, variant, level, period, band)"
         " DO UPDATE SET players = bands.players + excluded.players",
         *standing.ladder,
         math.floor(standing.score),

@@ -1,16 +1,33 @@
-"""The bot's own notes: when it last ran, and which platform events it has acted on."""
+"""The bot's own notes: when it last ran, in which processes, and which platform events it has acted on."""
 
 from .database import Session
 
 
-async def clock(db: Session) -> tuple[float, float] | None:
+async def uptime(db: Session) -> tuple[float, float] | None:
     """When the bot was last known to be running, and how long it has been down in all."""
-    return next(iter(await db.fetch("SELECT last_seen, downtime FROM clock")), None)
+    return next(iter(await db.look_up("SELECT last_seen, downtime FROM uptime")), None)
 
 
-async def set_clock(db: Session, last_seen: float, downtime: float) -> None:
-    if not await db.run("UPDATE clock SET last_seen = ?, downtime = ?", last_seen, downtime):
-        await db.run("INSERT INTO clock VALUES (?, ?)", last_seen, downtime)
+async def set_uptime(db: Session, last_seen: float, downtime: float) -> None:
+    if not await db.run("UPDATE uptime SET last_seen = ?, downtime = ?", last_seen, downtime):
+        await db.run("INSERT INTO uptime VALUES (?, ?)", last_seen, downtime)
+
+
+async def add_process(db: Session, process: str, alive_until: float) -> None:
+    await db.run("INSERT INTO processes VALUES (?, ?)", process, alive_until)
+
+
+async def renew_process(db: Session, process: str, alive_until: float) -> bool:
+    """False if it has been given up for dead."""
+    return await db.run("UPDATE processes SET alive_until = ? WHERE id = ?", alive_until, process) == 1
+
+
+async def drop_process(db: Session, process: str) -> None:
+    await db.run("DELETE FROM processes WHERE id = ?", process)
+
+
+async def drop_silent_processes(db: Session, before: float) -> None:
+    await db.run("DELETE FROM processes WHERE alive_until < ?", before)
 
 
 async def first_sight(db: Session, event: str, now: float) -> bool:

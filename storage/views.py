@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .database import Session
-from .rows import Rows
+from .tables import Table
 
 
 class ViewRow(NamedTuple):
@@ -14,7 +14,7 @@ class ViewRow(NamedTuple):
     community: str
     seat: int | None
     """Whose own view it is. None for a message that both players share."""
-    game: int = 1
+    game_number: int = 1
     message: str | None = None
     """None until it is posted."""
     shown: int = 0
@@ -29,32 +29,21 @@ class ViewRow(NamedTuple):
     """The chat refuses the bot, so nothing is sent until someone there acts."""
 
 
-_ROWS = Rows("views", ViewRow)
-add = _ROWS.add
-change = _ROWS.change
+_TABLE = Table("views", ViewRow)
+add = _TABLE.add
+change = _TABLE.change
 
 
 async def get(db: Session, view_id: int) -> ViewRow | None:
-    return await _ROWS.get(db, view_id)
+    return await _TABLE.get(db, view_id)
 
 
 async def of_match(db: Session, match_id: int) -> list[ViewRow]:
-    return await _ROWS.keyed(db, "match_id", match_id)
+    return await _TABLE.keyed(db, "match_id", match_id)
 
 
 async def in_chat(db: Session, chat: str) -> list[ViewRow]:
-    return await _ROWS.all(db, "WHERE chat = ?", chat)
-
-
-async def maybe_behind(db: Session, platform: str) -> list[int]:
-    """The ids of the matches with a view on this platform that may have something left to send."""
-    found = await db.fetch(
-        "SELECT DISTINCT match_id FROM views JOIN matches ON matches.id = match_id"
-        " WHERE views.chat LIKE ? AND NOT stalled"
-        " AND (shown < version OR message IS NULL OR stale_message IS NOT NULL OR ended_at IS NOT NULL)",
-        f"{platform}:%",
-    )
-    return [match_id for (match_id,) in found]
+    return await _TABLE.all(db, "WHERE chat = ?", chat)
 
 
 async def repost(db: Session, view_id: int, alert: int | None = None) -> None:

@@ -43,7 +43,7 @@ def shared():
 @pytest.fixture
 def unpainted(monkeypatch):
     """Boards keep their scenes but are not drawn, for tests that show thousands."""
-    monkeypatch.setattr("bot.chat.screens.board.draw_board", lambda scene: b"")
+    monkeypatch.setattr("bot.presentation.board.draw_board", lambda scene: b"")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,20 +8,20 @@ from random import Random
 import pytest
 
 from bot.chat.ports import Chat
-from bot.chat.screen import Screen
 from bot.engine import VARIANTS, replay
-from bot.play.fair_dice import Proof, commitment, rolls_in
-from storage.database import migrations
+from bot.play.matches import finding
+from bot.play.matches.fair_dice import Proof, commitment, rolls_in
+from bot.presentation.screen import Screen
 
 from .chat.harness import Message, World, play_out
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
 
-@pytest.fixture(params=range(1, len(migrations()) + 1), ids="schema {}".format)
+@pytest.fixture(params=sorted(path.stem for path in FIXTURES.glob("schema-*.db")))
 async def world(request, tmp_path, unpainted):
-    shutil.copyfile(FIXTURES / f"schema-{request.param}.db", tmp_path / "nardbot.db")
-    notes = json.loads((FIXTURES / f"schema-{request.param}.json").read_text("utf-8"))
+    shutil.copyfile(FIXTURES / f"{request.param}.db", tmp_path / "nardbot.db")
+    notes = json.loads((FIXTURES / f"{request.param}.json").read_text("utf-8"))
     world = World(tmp_path / "nardbot.db")
     world.now, world.posted, world.dice.seed = notes["now"] + 365 * 86400, notes["messages"], None
     for posted in world.posted:
@@ -38,12 +38,12 @@ def user_at(world, posted, name):
 
 async def test_every_history_replays_to_its_state_with_the_dice_of_its_seed(world):
     kinds = set()
-    for (match_id,) in await world.app.club.db.reader.fetch("SELECT id FROM matches"):
-        table = await world.table(match_id)
-        record = await world.app.club.record(table, table.names)
-        assert replay(record.start, record.events).game.position == table.match.game.position
-        Proof(commitment(table.row.seed), table.row.seed, table.words, rolls_in(record.events)).verify()
-        kinds.add((table.match.variant.name, table.row.status))
+    for (match_id,) in await world.app.store.db.reader.fetch("SELECT id FROM matches"):
+        stored = await world.stored(match_id)
+        record = await finding.record_of(world.app.store, stored, stored.names)
+        assert replay(record.start, record.events).game.position == stored.match.game.position
+        Proof(commitment(stored.dice.seed), stored.dice.seed, stored.dice.seat_words, rolls_in(record.events)).verify()
+        kinds.add((stored.match.variant.name, stored.status))
     assert kinds >= {(name, status) for name in VARIANTS for status in ("live", "finished")}
 
 

@@ -1,131 +1,137 @@
 """The one way in for every platform, and the one boundary at which errors become replies."""
 
-import asyncio
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
-from bot.computer import Computer
-from bot.engine import VARIANTS, Match, Phase, Refusal, format_play
+from bot.delivery.courier import Answer, Courier
+from bot.delivery.notices import Notices
+from bot.delivery.outbox import Outbox
+from bot.delivery.ports import Platforms, quietly
+from bot.delivery.views import Views
+from bot.engine import Refusal
 from bot.engine.errors import excerpt
-from bot.play import places, profiles
-from bot.play.club import Actor, Club, Repeated
-from bot.play.keeper import Keeper
-from bot.play.people import tidy_name
-from renderer import draw_board
-from storage import StorageError
-from storage.players import PlayerRow
+from bot.play import chats, profiles
+from bot.play.matches import places
+from bot.play.matches.views import view_work
+from bot.play.notices import Notice, notice_work
+from bot.play.people import Actor, Profile, tidy_name
+from bot.play.store import Repeated, StorageError, Store
+from bot.presentation.looks import look_of
+from bot.presentation.scenes import Look
+from bot.presentation.screen import Screen
 
-from . import tokens
-from .ask import Ask, Services
-from .background import Background
-from .boards import Boards, quietly
-from .language import language
-from .outbox import Outbox
+from . import registry, tokens
+from .exchange import Exchange
+from .features import board, turns
+from .flood import FloodGuard
 from .ports import Chat, Command, DeliveryFailed, Person, Platform, Press, Reply, Request
-from .review_desk import ReviewDesk
-from .routes import BOARD_HANDLERS, BUTTON_HANDLERS, COMMAND_HANDLERS
-from .scenes import Look, position_scene
+from .registry import supplied
 
 log = logging.getLogger(__name__)
 
-_SUGGESTIONS = 25
-_FOR_ANYONE = {"help", "start"}
-_CLOSING_SECONDS = 3
-
 
 class Conversation:
-    """Meets `ports.Listener`."""
+    """Meets `ports.Listener`. `services` are what features may ask for by type, besides the store and the platforms."""
 
-    def __init__(self, club: Club, computer: Computer, keeper: Keeper) -> None:
-        platforms: dict[str, Platform] = {}
-        background, outbox = Background(), Outbox(platforms)
-        boards = Boards(club, platforms, outbox, background)
-        reviews = ReviewDesk(club, computer, platforms, outbox, background)
-        self.services = Services(club, computer, keeper, platforms, background, outbox, boards, reviews)
+    def __init__(
+        self, store: Store, platforms: Platforms, outbox: Outbox, courier: Courier, services: Mapping[type, object]
+    ) -> None:
+        self.flood = FloodGuard()
+        self._store = store
+        self._platforms = platforms
+        self._outbox = outbox
+        self._courier = courier
+        offered = {Store: store, Platforms: platforms, FloodGuard: self.flood, **services}
+        self._commands = {name: supplied(handler, offered) for name, handler in registry.COMMAND_HANDLERS.items()}
+        self._buttons = {verb: supplied(handler, offered) for verb, handler in registry.BUTTON_HANDLERS.items()}
+        self._links = {prefix: supplied(handler, offered) for prefix, handler in registry.LINK_HANDLERS.items()}
+        self._notices = {kind: supplied(draw, offered) for kind, draw in registry.NOTICE_SCREENS.items()}
+        self._views = Views(store, platforms, supplied(board.match_screen, offered))
 
     def connect(self, platform: Platform) -> None:
-        services = self.services
-        services.platforms[platform.name] = platform
-        services.background.spawn(services.boards.catch_up(platform.name))
-        services.reviews.wake()
-
-    async def warm_up(self) -> None:
-        """The first picture makes the board's artwork, which takes as long as fifty others. No player should wait."""
-        for variant in VARIANTS.values():
-            await self.services.background.quick(draw_board, position_scene(Match.new(variant), Look(language())))
-
-    async def flush(self) -> None:
-        """Give what is queued a few seconds. A board that is left behind catches up after the restart."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_CLOSING_SECONDS):
-                while not self.services.outbox.idle:
-                    await asyncio.sleep(0.02)
-
-    async def close(self) -> None:
-        await self.services.outbox.close()
-        await self.services.background.close()
+        self._platforms[platform.name] = platform
+        self._courier.carry(view_work(platform.name), self._views)
+        self._courier.carry(notice_work(platform.name), Notices(self._store, self._notice_screen))
 
     async def handle(self, request: Request, reply: Reply) -> None:
-        person = request.person
-        stranger = PlayerRow(person.id, tidy_name(person.name), client_language=person.language)
-        ask = Ask(self.services, request, reply, Actor(stranger, request.chat, request.event))
-        if not await self.services.flood.admit(person.id):
+        person, chat = request.person, request.chat
+        stranger = Actor(
+            Profile(person.id, tidy_name(person.name), client_language=person.language), chat, request.event
+        )
+        exchange = Exchange(request, reply, stranger, self._platforms[chat.platform], self._outbox)
+        if not await self.flood.admit(person.id):
             if reply.notes_are_free:
-                await quietly(reply.note(ask.t.text("That is too fast. Wait a moment, then try again.")))
+                await quietly(reply.note(exchange.t.text("That is too fast. Wait a moment, then try again.")))
             return
+        # Posting new boards by command is as much a user's use of a group's allowance as any other answer.
+        answer = Answer(chat, reply, None if isinstance(request, Press) or request.name == "move" else person.id)
+        async with self._courier.answering(request.event, answer):
+            await self._serve_safely(exchange)
+        if answer.refused and not chat.private:
+            await exchange.note(exchange.cannot_post())
+
+    async def _serve_safely(self, exchange: Exchange) -> None:
         try:
-            await self._serve(ask)
+            await self._serve(exchange)
         except Repeated:
-            log.debug("event %s was delivered again", request.event)
+            log.debug("event %s was delivered again", exchange.request.event)
         except DeliveryFailed as failure:
             log.info("an answer was dropped: %s", failure)
         except StorageError as error:
             log.error("the database refused a request: %s", error)
-            await ask.note(ask.t.text("I could not save that, so nothing has changed. Please try again in a moment."))
+            await exchange.note(
+                exchange.t.text("I could not save that, so nothing has changed. Please try again in a moment.")
+            )
         except Exception:
             log.exception("a request failed")
-            await ask.note(ask.t.text("Something went wrong on my side. Your matches are safe; please try again."))
+            await exchange.note(
+                exchange.t.text("Something went wrong on my side. Your matches are safe; please try again.")
+            )
 
-    async def _serve(self, ask: Ask) -> None:
-        request, pressed_match = ask.request, None
-        profile, stored = await profiles.profile_of(ask.club, request.person)
-        ask.actor = replace(ask.actor, profile=profile)
-        if stored and stored != profile:
-            await profiles.keep_current(ask.club, stored, profile)
+    async def _serve(self, exchange: Exchange) -> None:
+        request, pressed_match = exchange.request, None
+        exchange.actor = replace(exchange.actor, profile=await profiles.profile_of(self._store, request.person))
         try:
-            if request.person.anonymous and not (isinstance(request, Command) and request.name in _FOR_ANYONE):
+            spec = registry.SPECS.get(request.name) if isinstance(request, Command) else None
+            if request.person.anonymous and not (spec and spec.anonymous):
                 raise Refusal("You are writing anonymously, so I cannot tell who you are. Write under your own name.")
-            if isinstance(request, Press):
-                verb, fields = tokens.parse(request.token, request.person.id)
-                pressed_match = int(fields[0]) if verb in BOARD_HANDLERS else None
-                await BUTTON_HANDLERS[verb](ask, *fields)
-            elif request.name in COMMAND_HANDLERS:
-                await COMMAND_HANDLERS[request.name](ask, request)
-            else:
-                raise Refusal("I have no command “{name}”. See /help.", name=excerpt(request.name))
+            if isinstance(request, Command):
+                return await self._obey(exchange, request)
+            verb, fields = tokens.parse(request.token, request.person.id)
+            pressed_match = int(fields[0]) if verb.on_board else None
+            await self._buttons[verb](exchange, *fields)
         except Refusal as refusal:
-            await ask.note(ask.t.refusal(refusal))
+            await exchange.note(exchange.t.refusal(refusal))
             if pressed_match is not None:
-                # An honest tap is often refused because its board is behind.
-                await ask.refresh(pressed_match)
+                await places.look_again(self._store, exchange.actor, pressed_match)
+        return None
+
+    async def _obey(self, exchange: Exchange, command: Command) -> None:
+        payload = command.text.strip() if command.name == "start" and not command.person.anonymous else ""
+        if prefixes := [prefix for prefix in self._links if payload.startswith(prefix)] if payload else None:
+            prefix = max(prefixes, key=len)
+            await self._links[prefix](exchange, payload.removeprefix(prefix))
+        elif command.name in self._commands:
+            await self._commands[command.name](exchange, command)
+        else:
+            raise Refusal("I have no command “{name}”. See /help.", name=excerpt(command.name))
+
+    async def _notice_screen(self, notice: Notice, look: Look) -> Screen | None:
+        return cast(Screen | None, await self._notices[notice.kind](notice, look))
 
     async def suggest_plays(self, person: Person, chat: Chat, typed: str) -> list[str]:
         with suppress(StorageError):
-            for table in (await places.tables_here(self.services.club, person.id, chat))[:1]:
-                game = table.match.game
-                if table.is_live and game.phase is Phase.MOVE and table.players[game.mover] == person.id:
-                    plays = [format_play(play.steps) for play in table.match.tree.plays]
-                    words = typed.lower().replace("-", "/").split()
-                    return [play for play in plays if all(word in play for word in words)][:_SUGGESTIONS]
+            return await turns.suggestions(self._store, person.id, chat, typed)
         return []
 
     async def language_of(self, person: Person) -> str:
-        profile, _ = await profiles.profile_of(self.services.club, person)
-        return language(profile.language, profile.client_language).code
+        return look_of(await profiles.profile_of(self._store, person)).t.code
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
-        await places.move_chat(self.services.club, chat.key, f"{chat.platform}:{new_id}")
+        await chats.move_chat(self._store, chat, new_id)
 
     async def chat_closed(self, chat: Chat) -> None:
-        await self.services.boards.close_chat(chat)
+        await chats.close_chat(self._store, chat)

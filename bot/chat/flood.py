@@ -1,9 +1,10 @@
 """Slowing the one user who mashes buttons or floods commands, and nobody else."""
 
 import asyncio
-from collections import OrderedDict
 
-from .bucket import Bucket
+from cachetools import LRUCache
+
+from bot.runtime.bucket import Bucket
 
 _BURST = 30
 _PER_SECOND = 3
@@ -13,14 +14,11 @@ _MOST_USERS = 10_000
 
 class FloodGuard:
     def __init__(self) -> None:
-        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+        self._buckets: LRUCache[str, Bucket] = LRUCache(_MOST_USERS)
 
     async def admit(self, player: str) -> bool:
         """Wait for the player's next turn to be heard. False if that is too far off, and the request is dropped."""
         bucket = self._buckets[player] = self._buckets.get(player) or Bucket(_BURST, _PER_SECOND)
-        self._buckets.move_to_end(player)
-        if len(self._buckets) > _MOST_USERS:
-            self._buckets.popitem(last=False)
         delay = bucket.wait_for()
         if delay > _LONGEST_DELAY:
             return False

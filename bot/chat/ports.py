@@ -1,12 +1,24 @@
-"""The contract between the conversation and an adapter: neutral requests in, screens out."""
+"""The contract between the conversation and an adapter: neutral requests in, screens out.
+
+Its outward half is in `bot.delivery.ports`, and is named here too.
+"""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from bot.delivery.ports import (
+    ChatClosed,
+    ChatMoved,
+    DeliveryFailed,
+    MessageGone,
+    Outage,
+    Platform,
+    Reply,
+    Sender,
+    Throttled,
+)
 from bot.play.people import Chat, Person
-
-from .screen import Screen, Text
 
 __all__ = [
     "Adapter",
@@ -47,12 +59,12 @@ class Command:
     chat: Chat
     name: str
     """Without the slash or the bot's name."""
-    words: str = ""
+    text: str = ""
     """What followed the command, where options are typed as words. A mention that gave `other` is cut out."""
     options: Mapping[str, str] = field(default_factory=dict)
     """The options by name, as text, where the platform names them."""
     other: Person | None = None
-    """Whom the command names or replies to, if the platform says who that is. A bare @username stays in `words`."""
+    """Whom the command names or replies to, if the platform says who that is. A bare @username stays in `text`."""
     upload: Upload | None = None
 
 
@@ -68,103 +80,8 @@ class Press:
 Request = Command | Press
 
 
-class DeliveryFailed(Exception):
-    """A request that the platform refused for good. The subclasses say what else can be done."""
-
-
-class Throttled(DeliveryFailed):
-    """Send nothing to this chat for a while."""
-
-    def __init__(self, seconds: float) -> None:
-        super().__init__(f"retry after {seconds:g} s")
-        self.seconds = seconds
-
-
-class Outage(DeliveryFailed):
-    """A server error, a timeout or a lost connection. The request may have taken effect; try again later."""
-
-
-class MessageGone(DeliveryFailed):
-    """The message was deleted or can no longer be edited. A new one may be posted."""
-
-
-class ChatClosed(DeliveryFailed):
-    """The bot is blocked, removed or lacks a permission there. Nothing is retried until someone there acts."""
-
-
-class ChatMoved(DeliveryFailed):
-    """The chat has a new id, and its old messages are out of reach."""
-
-    def __init__(self, new_id: str) -> None:
-        super().__init__(f"moved to {new_id}")
-        self.new_id = new_id
-
-
 class CannotRun(Exception):
     """An adapter has stopped for good. The message is one line for the host, with no token in it."""
-
-
-class Sender(Protocol):
-    """Each call is one request as far as the chat's allowance goes, and raises only DeliveryFailed."""
-
-    async def post(self, chat: Chat, screen: Screen) -> str:
-        """Send a new message and return its id."""
-
-    async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
-        """Replace a message's text, buttons and picture. No change counts as success."""
-
-
-class Reply(Sender, Protocol):
-    """The way back to one request.
-
-    Its `post` and `edit` use the event's own means while those last, and the platform's ordinary ones otherwise. They
-    may be called several times, for any message of the request's chat, and long after `Listener.handle` has returned.
-    The adapter sees to it that every event is acknowledged in time, whatever the conversation does or omits.
-    """
-
-    @property
-    def notes_are_free(self) -> bool:
-        """False if `note` posts a message, which the conversation then queues within the chat's allowance."""
-
-    async def note(self, text: Text) -> None:
-        """Tell the asker something short, as privately as the platform allows. A refusal is one."""
-
-    async def confirm(self, text: Text, *, link: str | None = None) -> None:
-        """Say at once that a tap has been stored, where that is free: Telegram's toast, which may open a link.
-
-        Elsewhere do nothing, since the edit that follows says the same. It never raises.
-        """
-
-
-class Platform(Sender, Protocol):
-    """What the bot can do on a platform unprompted."""
-
-    @property
-    def name(self) -> str:
-        """`discord`, `telegram` or `local`."""
-
-    @property
-    def most_rows(self) -> int:
-        """How many rows of buttons a message can hold."""
-
-    @property
-    def live_board(self) -> bool:
-        """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
-
-    def allowance(self, chat: Chat) -> float | None:
-        """The requests a minute that this chat may be sent, its topics included. None for no limit."""
-
-    def start_link(self, payload: str) -> str | None:
-        """An address that opens a private chat with the bot and, where the platform can, sends `/start payload`."""
-
-    async def private_chat(self, player: str) -> Chat:
-        """The bot's private chat with a player. Only a post shows whether it is open."""
-
-    async def retire(self, chat: Chat, message: str) -> None:
-        """Delete a message, or take its buttons away if it is too old for that. A missing one counts as success."""
-
-    async def is_admin(self, chat: Chat, person: Person) -> bool:
-        """Whether this person moderates the chat. False if that cannot be learned."""
 
 
 class Listener(Protocol):

@@ -22,9 +22,9 @@ def render(
     """Draw the board from the side to move. With dice, the legal moves are marked."""
     from PIL import Image
 
-    from bot.chat.scenes import Look, position_scene, with_marks
     from bot.engine import Unreadable
     from bot.engine.errors import excerpt
+    from bot.presentation.scenes import Look, position_scene, with_marks
     from renderer import THEMES, draw_board
 
     from .batch import read_arguments

@@ -11,7 +11,7 @@ def verify(
     commitment: Annotated[str | None, typer.Option(help="The commitment that you saw before the first roll.")] = None,
 ) -> None:
     """Recompute every roll of a match from its dice proof."""
-    from bot.play.fair_dice import Proof
+    from bot.play.matches.fair_dice import Proof
 
     proof = Proof.loads(file.read_bytes())
     proof.verify(commitment)

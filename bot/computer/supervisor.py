@@ -9,8 +9,8 @@ from enum import IntEnum
 from itertools import count
 from typing import Any
 
-from bot.children import start_child
 from bot.engine import Illegal, Refusal, Variant
+from bot.runtime.children import start_child
 
 from .engines import ENGINES
 

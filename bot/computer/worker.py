@@ -13,9 +13,9 @@ from queue import SimpleQueue
 from random import Random
 from typing import Any
 
-from bot.children import step_back
 from bot.engine import Refusal, Variant
 from bot.engine.codec import dump_event, load_event, load_match
+from bot.runtime.children import step_back
 
 from . import advice, wire
 from .analysis import examine

@@ -3,6 +3,8 @@
 import unicodedata
 from dataclasses import dataclass
 
+from storage.players import Profile as Profile
+
 _LONGEST_NAME = 32
 
 
@@ -40,6 +42,10 @@ class Chat:
         platform, _, chat_id = key.partition(":")
         return cls(platform, chat_id, community_key.partition(":")[2], topic)
 
+    def is_same(self, other: "Chat") -> bool:
+        """Whether both name one chat and topic."""
+        return (self.platform, self.id, self.topic) == (other.platform, other.id, other.topic)
+
     @property
     def private(self) -> bool:
         return not self.community
@@ -52,6 +58,19 @@ class Chat:
     @property
     def community_key(self) -> str:
         return f"{self.platform}:{self.community}" if self.community else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """A player acting in a chat. `event` is the platform's id of what they did."""
+
+    profile: Profile
+    chat: Chat
+    event: str
+
+    @property
+    def id(self) -> str:
+        return self.profile.id
 
 
 def platform_of(player: str) -> str:

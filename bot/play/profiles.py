@@ -1,49 +1,53 @@
 """A player's identity and settings, and forgetting them."""
 
 from bot.engine import Conceded
-from storage import chats, erasure, matches, players
-from storage.chats import ChatRow
-from storage.players import PlayerRow
+from storage import erasure, matches, players
 
-from .club import Actor, Club, readable
-from .endings import cancelled
-from .people import Chat, Person, tidy_name
-from .table import Remark
+from .matches.rows import readable
+from .matches.stored import Remark
+from .people import Actor, Chat, Person, Profile, tidy_name
+from .store import Store, Transaction, action
 
 
-async def profile_of(club: Club, person: Person) -> tuple[PlayerRow, PlayerRow | None]:
-    """The person's settings under their present name and language, and what is stored of them, if anything."""
-    stored = await players.get(club.db.reader, person.id)
-    profile = (stored or PlayerRow(person.id, ""))._replace(
-        name=tidy_name(person.name), username=person.username and person.username.lower()
+async def stored_profile(store: Store, player: str | None) -> Profile | None:
+    return await players.get(store.db.reader, player) if player else None
+
+
+async def profile_of(store: Store, person: Person) -> Profile:
+    """The person's settings under their present name and language. Nothing is stored of a newcomer."""
+    stored = await stored_profile(store, person.id)
+    known = stored or Profile(person.id, "")
+    profile = known._replace(
+        name=tidy_name(person.name),
+        username=person.username and person.username.lower(),
+        client_language=person.language or known.client_language,
     )
-    return profile._replace(client_language=person.language or profile.client_language), stored
+    if stored and stored != profile:
+        await store.db.transact(lambda session: players.change(session, stored, profile))
+    return profile
 
 
-async def keep_current(club: Club, stored: PlayerRow, profile: PlayerRow) -> None:
-    async with club.db.statement() as session:
-        await players.change(session, stored, profile)
+async def register(tx: Transaction, profile: Profile) -> None:
+    """Make sure that the player is stored. Settings that they have changed meanwhile stay."""
+    await players.put(tx.session, profile, "name", "username", "client_language")
 
 
-async def save_settings(club: Club, actor: Actor, row: PlayerRow | ChatRow) -> None:
-    """A player's own settings, or a community's."""
-    async with club.transaction(actor) as session:
-        await (players.put(session, row) if isinstance(row, PlayerRow) else chats.put(session, row))
+@action
+async def save_setting(tx: Transaction, actor: Actor, profile: Profile, field: str) -> None:
+    await players.put(tx.session, profile, field)
 
 
-async def forget(club: Club, actor: Actor, private: Chat) -> None:
+@action
+async def forget(tx: Transaction, actor: Actor, private: Chat) -> None:
     """Concede the actor's live matches, close their challenges, and delete who they are."""
-    async with club.transaction(actor) as session:
-        rows = await matches.open_of(session, actor.id)
-        for key in (actor.id, f"@{actor.profile.username or ''}"):
-            rows += await matches.inviting(session, key)
-        tables = readable(rows)
-        for table in tables:
-            if table.is_live:
-                await club.store(session, table, table.after(Conceded(table.seat_of(actor.id))))
-            elif table.is_waiting:
-                why = Remark.WITHDRAWN if actor.id in table.players else Remark.DECLINED
-                await club.store(session, table, cancelled(club, table, why))
-        await erasure.erase(session, actor.id, actor.profile.username, private.key)
-    for table in tables:
-        club.on_change(table.id)
+    await tx.lock_players(actor.id)
+    rows = await matches.open_of(tx.session, actor.id)
+    for key in (actor.id, f"@{actor.profile.username or ''}"):
+        rows += await matches.inviting(tx.session, key)
+    for stored in readable(rows):
+        if stored.is_live:
+            await tx.save(stored, stored.after(Conceded(stored.seat_of(actor.id))))
+        elif stored.is_waiting:
+            why = Remark.WITHDRAWN if actor.id in stored.players else Remark.DECLINED
+            await tx.save(stored, stored.cancelled(why, tx.now))
+    await erasure.erase(tx.session, actor.id, actor.profile.username, private.key)

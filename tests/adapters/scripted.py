@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from PIL import Image
 
-from bot.chat.screen import Button, Picture, Screen, Span, Style, Tone
+from bot.i18n.text import Span, Style
+from bot.presentation.screen import Button, Picture, Screen, Tone
 from tests.chatrig import LoopThread, redirected
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 from babel.messages import Catalog, pofile
 
 import bot.chat.conversation
+from bot.chat.features import COMMANDS
 from bot.engine import Refusal
 
 SOURCE = Path(bot.__file__).parent
 ENGLISH_ONLY = {"cli", "selfplay"}
-LOCALES = SOURCE / "chat" / "locales"
+LOCALES = SOURCE / "i18n" / "locales"
 
 
 def _refusals(kind=Refusal):
@@ -30,6 +31,9 @@ def source_messages():
             texts = [argument.value for argument in call.args[:2] if isinstance(argument, ast.Constant)]
             if name in makers and texts:
                 catalogue.add(tuple(texts) if name == "plural" else texts[0])
+    for spec in COMMANDS:
+        for key in (f"command:{spec.name}", *(f"option:{option.name}" for option in spec.options)):
+            catalogue.add(key)
     return catalogue
 
 

@@ -3,17 +3,18 @@
 import asyncio
 import logging
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from uuid import uuid4
 
 from bot.app import App
 from bot.chat.ports import Chat, ChatClosed, Command, MessageGone, Person, Press
-from bot.chat.screen import Screen, plain
 from bot.config import Settings
 from bot.engine import Declined, Phase, Played, Refusal, Took, parse_position
 from bot.engine.referee import with_game
-from bot.play import fair_dice
+from bot.i18n.text import plain
+from bot.play.matches import fair_dice
+from bot.presentation.screen import Screen
 
 
 @dataclass
@@ -220,9 +221,9 @@ class User:
         return await self._send(Press(event, self.person, self.chat, message.id, token or message.token(label)))
 
     async def _send(self, request):
-        answer, services = Answer(self.platform), self.world.app.conversation.services
+        answer = Answer(self.platform)
         if self.world.patient:
-            services.flood.forgive(self.id)
+            self.world.app.conversation.flood.forgive(self.id)
         await self.world.app.conversation.handle(request, answer)
         if self.world.patient:
             await self.world.settle()
@@ -266,13 +267,14 @@ class World(logging.Handler):
     async def wait(self, seconds):
         """Let time pass while the bot runs."""
         self.now += seconds
-        await self.app.keeper.sweep()
+        await self.app.store.work.sweep()
         await self.settle()
 
     async def settle(self):
-        services = self.app.conversation.services
+        """Wait for all that is in hand, but for reviews."""
+        work = self.app.store.work
         async with asyncio.timeout(120):
-            while not (services.keeper.idle and services.background.idle and services.outbox.idle):
+            while work.is_sweeping or work.in_hand.keys() - {"review"} or not self.app.outbox.idle:
                 await asyncio.sleep(0.0005)
 
     async def until(self, holds, seconds=120):
@@ -284,22 +286,22 @@ class World(logging.Handler):
         person = Person(f"{platform}:{name}", display or name.capitalize(), name, language, **more)
         return User(self, person, Chat(platform, group, group))
 
-    async def table(self, match_id=None):
+    async def stored(self, match_id=None):
         """The stored match, by default the newest."""
-        club = self.app.club
-        return await club.load(match_id or (await club.db.reader.fetch("SELECT max(id) FROM matches"))[0][0])
+        store = self.app.store
+        return await store.load(match_id or (await store.db.reader.fetch("SELECT max(id) FROM matches"))[0][0])
 
     async def set_position(self, position, dice=None, mover=0, **game):
         """Put the newest match at a position, as if play had led there."""
 
-        def act(table):
+        def act(stored):
             phase = Phase.MOVE if dice else Phase.ROLL
-            at = parse_position(table.match.variant, position)
-            match = with_game(table.match, position=at, dice=dice, mover=mover, phase=phase, steps=(), **game)
-            return table.showing(match).changed(moved=0b11, public_version=0)
+            at = parse_position(stored.match.variant, position)
+            match = with_game(stored.match, position=at, dice=dice, mover=mover, phase=phase, steps=(), **game)
+            seats = tuple(seat._replace(has_moved=True) for seat in stored.seats)
+            return replace(stored.showing(match), seats=seats, public_version=0)
 
-        table = await self.app.club.change((await self.table()).id, None, act)
-        self.app.club.on_change(table.id)
+        await self.app.store.change((await self.stored()).id, None, act)
         await self.settle()
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.chat.screens.phrases import step_label
 from bot.engine import Doubled, Opened, Passed, Played, Resigned, Rolled, Took, apply
+from bot.presentation.phrases import step_label
 
 
 def dice_script(record):

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from bot.chat.ports import Chat
-from bot.chat.screen import Style
 from bot.engine import Refusal
+from bot.i18n.text import Style
 
 from .harness import start_match, win
 
@@ -35,7 +35,7 @@ async def test_of_two_simultaneous_accepts_one_is_seated(world, alice, bob, caro
     await alice.say("/play")
     answers = await asyncio.gather(bob.press("Accept"), carol.press("Accept"))
     assert sorted(answer.said for answer in answers) == ["", "This challenge has already been accepted."]
-    assert (await world.table()).row.rolls == 1
+    assert (await world.stored()).dice.rolls == 1
 
 
 @pytest.mark.parametrize(

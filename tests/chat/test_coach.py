@@ -94,7 +94,7 @@ async def test_bad_files_and_too_many_are_refused_at_once(world, alice, monkeypa
     assert "1 MB" in (await me.say("/review", upload=upload(b"", size=2_000_000))).said
     assert "Game 1, move 2" in (await me.say("/review", upload=upload(MATCH % (2, 21)))).said
     with monkeypatch.context() as patch:
-        patch.setattr("bot.play.reviewing.MOST_TURNS", 3)
+        patch.setattr("bot.play.reviews.MOST_TURNS", 3)
         assert "over 3 turns" in (await me.say("/review", upload=upload(MATCH % (2, 22)))).said
     world.computer.review = lambda record, progress: asyncio.Event().wait()
     for die in (2, 3, 4):

@@ -1,4 +1,4 @@
-from bot.play.pace import DAY, HOUR, MINUTE
+from bot.play.matches.pace import DAY, HOUR, MINUTE
 
 from .harness import start_match
 

@@ -67,7 +67,7 @@ async def test_an_admin_cancels_a_match_unrated_unless_they_play_in_it(world, al
     await carol.press("Cancel 1")
     await carol.press("Cancel the match")
     assert ("An admin cancelled" in alice.board.text, alice.board.rows) == (True, [])
-    assert await world.app.club.db.reader.fetch("SELECT * FROM standings") == []
+    assert await world.app.store.db.reader.fetch("SELECT * FROM standings") == []
 
 
 async def test_a_game_against_the_computer_that_is_abandoned_for_a_new_one_is_lost(alice):

@@ -6,6 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.chat import tokens
+from bot.chat.features.endings import ANSWER, RESIGN
+from bot.chat.features.leaderboard import LADDER
+from bot.chat.features.turns import STEP
 from bot.chat.ports import Chat, ChatMoved, Outage, Throttled
 from bot.engine import Refusal
 
@@ -23,7 +26,7 @@ async def test_a_locked_database_refuses_the_tap_and_harms_nothing(world, alice,
 
 async def test_a_full_disk_refuses_the_request_and_harms_nothing(world, alice, bob):
     async def limit_pages(pages):
-        async with world.app.club.db.statement() as session:
+        async with world.app.store.db.transaction() as session:
             await session.fetch(f"PRAGMA max_page_count = {pages}")
 
     await start_match(alice, bob)
@@ -37,7 +40,7 @@ async def test_a_full_disk_refuses_the_request_and_harms_nothing(world, alice, b
     await limit_pages(100_000)
     await alice.say("/move 8/5 6/5")
     assert "Bob to roll" in alice.last.text
-    assert await world.app.club.db.reader.fetch("PRAGMA integrity_check") == [("ok",)]
+    assert await world.app.store.db.reader.fetch("PRAGMA integrity_check") == [("ok",)]
 
 
 async def test_a_board_whose_posting_cannot_be_recorded_is_not_posted_twice(world, alice):
@@ -58,7 +61,7 @@ async def test_one_unreadable_match_does_not_stop_the_others(world, alice, bob):
     there = Chat("discord", "there", "club")
     await start_match(alice, bob, "live")
     await start_match(alice.at(there), bob.at(there), "live")
-    async with world.app.club.db.statement() as session:
+    async with world.app.store.db.transaction() as session:
         await session.run("UPDATE matches SET state = substr(state, 1, 50), version = 99 WHERE id = 1")
     await world.restart()
     assert "cannot be read" in (await alice.press("8→5")).said
@@ -81,8 +84,8 @@ async def test_boards_that_an_outage_left_behind_catch_up_after_a_restart(world,
     await start_match(alice, bob, "3")
     world.patient, alice.platform.faults = False, [Outage()] * 100
     await bob.say("/resign", event="lost")
-    await bob.press(token=tokens.RESIGN(bob.id, 1, 1, 1, 1), message=bob.board)
-    await alice.press(token=tokens.ANSWER(1, 1, 1, True), message=bob.board)
+    await bob.press(token=RESIGN(bob.id, 1, 1, 1, 1), message=bob.board)
+    await alice.press(token=ANSWER(1, 1, 1, True), message=bob.board)
     alice.platform.faults.clear()
     await world.restart()
     record, board = alice.messages
@@ -144,7 +147,7 @@ async def test_a_flood_of_commands_does_not_use_up_a_groups_allowance(world, ali
 
 @given(st.data())
 def test_a_mutated_token_is_read_or_cleanly_refused(data):
-    token = data.draw(st.sampled_from([tokens.STEP(1, 2, 8, 5), tokens.LADDER("me", "nard", "", 1, 0, "page")]))
+    token = data.draw(st.sampled_from([STEP(1, 2, 8, 5), LADDER("me", "nard", "", 1, 0, "page")]))
     start = data.draw(st.integers(0, len(token)))
     token = (
         token[:start]
@@ -162,7 +165,7 @@ def test_a_mutated_token_is_read_or_cleanly_refused(data):
 async def test_every_button_survives_any_fields_that_its_token_could_hold(world, alice, bob):
     await win(alice, bob)
     await start_match(alice, bob)
-    for verb in tokens._VERBS.values():
+    for verb in tokens.VERBS.values():
         for number, word in ((0, ""), (1, "nard"), (2, "8-5.99-0"), (10**12 - 1, "live"), (2, "easy")):
             fields = [number if kind == "n" else word for kind in verb.fields]
             await bob.say("/help")

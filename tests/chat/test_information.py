@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from bot.chat.command_list import COMMANDS
-from bot.chat.lessons import LESSONS
-from bot.chat.routes import COMMAND_HANDLERS
+from bot.chat.features import COMMANDS
+from bot.chat.registry import COMMAND_HANDLERS
 from bot.engine import VARIANTS
-from bot.play.fair_dice import Proof
+from bot.play.matches.fair_dice import Proof
+from bot.presentation.lessons import LESSONS
 
 
 async def test_help_names_every_registered_command_and_its_buttons_work_for_anyone(alice, bob):
@@ -49,6 +49,6 @@ async def test_the_dice_follow_from_the_commitment_and_the_players_words(world, 
     await bob.say("/fair")
     proof = Proof.loads(bob.last.screen.file.data)
     proof.verify(published)
-    assert (proof.words, len(proof.rolls)) == (("мой", "mine"), (await world.table()).row.rolls)
+    assert (proof.words, len(proof.rolls)) == (("мой", "mine"), (await world.stored()).dice.rolls)
     assert proof.seed in bob.last.text
     assert "Your doubles" in bob.last.text

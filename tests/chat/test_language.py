@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from bot.chat.language import LANGUAGES, language
-from bot.chat.screen import Span, Style, plain
 from bot.engine import Refusal
+from bot.i18n.language import LANGUAGES, language
+from bot.i18n.text import Span, Style, plain
 
 from .catalogue import source_messages, translations
 

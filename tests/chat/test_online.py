@@ -155,4 +155,4 @@ async def test_whoever_joins_gives_their_word_for_the_dice_after_the_code(world,
     await alice.dm.say("/fair mine")
     assert "one word" in (await ann.dm.say(f"/join {code} two words")).said
     await ann.dm.say(f"/join {code} hers")
-    assert (await world.table()).words == ("mine", "hers")
+    assert (await world.stored()).dice.seat_words == ("mine", "hers")

@@ -49,7 +49,7 @@ async def test_forget_leaves_no_trace_of_a_player_and_opponents_keep_their_resul
 
     await leaver.say("/forget")
     await leaver.press("Cancel", leaver.last)
-    assert (await world.table()).is_live
+    assert (await world.stored()).is_live
     await leaver.say("/forget")
     await leaver.press("Delete my data")
     assert "A former player concedes" in bob.board.text

@@ -1,5 +1,5 @@
 from bot.engine import Cube
-from bot.play.pace import DAY
+from bot.play.matches.pace import DAY
 
 from .harness import start_match, win
 

@@ -49,9 +49,9 @@ async def test_wrong_taps_get_their_reason_and_change_nothing(world, alice, bob,
     assert "no match in progress" in (await carol.say("/move 8/5 6/5")).said
     assert alice.last is first_turn
     await alice.say("/move 8/5 6/5")
-    version = (await world.table()).row.version
+    version = (await world.stored()).version
     assert "earlier turn" in (await alice.press("8→5", first_turn)).said
-    assert (await world.table()).row.version == version
+    assert (await world.stored()).version == version
 
 
 async def test_taps_on_a_keyboard_that_lags_are_honoured(alice):
@@ -71,7 +71,7 @@ async def test_simultaneous_taps_on_done_or_take_act_once(world, alice, bob):
     assert "from 1 to 2" in (await alice.press("What is a double?")).said
     answers = await asyncio.gather(alice.press("Take"), alice.press("Take"))
     assert sum(bool(answer.notes) for answer in answers) == 1
-    assert (await world.table()).match.game.cube == Cube(2, 0)
+    assert (await world.stored()).match.game.cube == Cube(2, 0)
     assert "Bob to play 6-5" in bob.last.text
 
 

@@ -2,9 +2,10 @@ from random import Random
 
 import pytest
 
-from bot.chat import tokens
+from bot.chat.features.settings import SETTING
 from bot.engine import VARIANTS, Opened, Rolled, replay
 from bot.formats import read_match
+from bot.play.matches import finding
 
 from .harness import play_out, start_match
 from .recorded import dice_script, taps
@@ -19,14 +20,14 @@ async def play_at_random(world, variant, seed):
     if seed % 3:
         for user in users:
             await user.say("/settings")
-            await user.press(token=tokens.SETTING(user.id, False, "quick", "on"))
+            await user.press(token=SETTING(user.id, False, "quick", "on"))
     await users[0].say(f"/play {variant.name}")
     await users[1].press(token=users[1].last.buttons[0].token)
     tapped = await play_out(users, Random(seed))
-    table = await world.table()
-    record = await world.app.club.record(table, table.names)
-    assert table.match.is_over
-    assert replay(record.start, record.events) == table.match
+    stored = await world.stored()
+    record = await finding.record_of(world.app.store, stored, stored.names)
+    assert stored.match.is_over
+    assert replay(record.start, record.events) == stored.match
     assert len(users[0].last.labels) == 2
     users[0].platform.messages.clear()
     return tapped
@@ -50,7 +51,7 @@ async def test_the_real_matches_replay_by_their_buttons_at_about_three_taps_a_tu
             answer = await (users[seat].say(label) if label.startswith("/") else users[seat].press(label))
             assert not answer.notes, (file.name, label, answer.notes)
             pressed += "esign" not in label
-        recorded, match = replay(record.start, record.events), (await world.table()).match
+        recorded, match = replay(record.start, record.events), (await world.stored()).match
         assert (match.score, match.winner) == (recorded.score, recorded.winner), file.name
         rolls += sum(isinstance(event, Opened | Rolled) for event in record.events)
     print(f"{pressed} taps for {rolls} rolls: {pressed / rolls:.3f} a turn")

@@ -13,8 +13,8 @@ from contextlib import closing
 
 from bot.engine import CHECKERS, OFF, Match, Opened, Phase, Record, Rolled, format_play
 from bot.engine.codec import load_event
-from bot.play import fair_dice
-from bot.play.board import Board
+from bot.play.matches import fair_dice
+from bot.play.matches.snapshot import Snapshot
 
 from .crowd import Crowd
 from .reading import seat_to_act
@@ -72,7 +72,7 @@ class CrashTrial:
         self.found["rated matches"] = len(rated)
 
     def _check_match(self, row):
-        stored = Board.loads(row["state"]).match
+        stored = Snapshot.loads(row["state"]).match
         rows = self._query("SELECT event FROM events WHERE match_id = ? ORDER BY number", row["id"])
         events = tuple(load_event(json.loads(event)) for (event,) in rows)
         rolls = fair_dice.rolls_in(events)
@@ -115,7 +115,7 @@ class CrashTrial:
         if row["status"] != "live":
             label = "Accept" if row["status"] == "waiting" else "Rematch"
             return bool(board.button(label)) and board.button(label).data.split(":")[2] == str(row["id"])
-        match = Board.loads(row["state"]).match
+        match = Snapshot.loads(row["state"]).match
         if seat_to_act(board) != match.game.to_act or _turn_of(board) != (row["id"], match.turn):
             return False
         if match.game.phase is not Phase.MOVE:
@@ -132,7 +132,7 @@ class CrashTrial:
             on_target = len(pair.players) == 1 and button.label == "Done"
         elif self._aim == "last move" and button.label == "Done" and "/off" in pair.board.text:
             ((state,),) = self._query("SELECT state FROM matches WHERE id = ?", _turn_of(pair.board)[0])
-            game = Board.loads(state).match.game
+            game = Snapshot.loads(state).match.game
             on_target = game.position.mover[OFF] + sum(step.target == OFF for step in game.steps) >= CHECKERS - 1
         else:
             on_target = self._aim == "last move" and button.label.startswith("Pass (")

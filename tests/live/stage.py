@@ -26,7 +26,7 @@ class _Served(World):
 
         async def counted(request, reply):
             if self.patient:
-                self.app.conversation.services.flood.forgive(request.person.id)
+                self.app.conversation.flood.forgive(request.person.id)
             await handle(request, reply)
             self.handled += 1
 
@@ -64,10 +64,9 @@ class Stage:
                 stack.enter_context(rig)
             stack.enter_context(redirected(*self.rigs))
             # The adapter's tokens must age with the stand-in's.
-            for module in ("hook", "recent"):
-                stack.enter_context(
-                    mock.patch(f"bot.adapters.discord.{module}.time", SimpleNamespace(monotonic=self.discord.now))
-                )
+            stack.enter_context(
+                mock.patch("bot.adapters.discord.hook.time", SimpleNamespace(monotonic=self.discord.now))
+            )
             self.thread = stack.enter_context(LoopThread())
             self.thread.loop.time = lambda: time.monotonic() + self._hurried
             self.run(self.world.__aenter__())

@@ -18,7 +18,7 @@ def test_a_real_match_is_played_by_its_buttons(stage, alice, bob, shared):
     for seat, label in taps(record):
         player = (alice, bob)[seat]
         player.say(label[1:]) if label.startswith("/") else player.press(label)
-    assert stage.run(stage.world.table()).match.score == final.score
+    assert stage.run(stage.world.stored()).match.score == final.score
     assert len(alice.boards) == final.number
     assert alice.board.shows(f"{final.score[0]} : {final.score[1]}", "wins the match", "Rematch")
 
@@ -50,7 +50,7 @@ def test_simultaneous_and_repeated_taps_act_once(stage, rig, alice, bob, carol):
     alice.press("24→23")
     rig.repeat()
     alice.say("games")
-    assert len(stage.run(stage.world.table()).match.game.steps) == 1
+    assert len(stage.run(stage.world.stored()).match.game.steps) == 1
 
 
 def test_a_repeated_command_leaves_its_first_answer_alone(stage, rig, alice):

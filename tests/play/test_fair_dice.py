@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.engine import Refusal, Unreadable
-from bot.play.fair_dice import Proof, commitment, roll
+from bot.play.matches.fair_dice import Proof, commitment, roll
 
 SEED, WORDS = "ab" * 32, ("зары", "")
 PROOF = Proof(commitment(SEED), SEED, WORDS, tuple(roll(SEED, WORDS, index) for index in range(200)))

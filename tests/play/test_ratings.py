@@ -1,6 +1,6 @@
 import pytest
 
-from bot.play.ratings import rating_change
+from bot.play.ratings.formula import rating_change
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from bot.chat.language import language
-from bot.chat.scenes import Look, position_scene, with_marks
 from bot.engine import BAR, CHECKERS, OFF, VARIANTS, format_position, legal_plays
 from bot.formats import read_position
+from bot.i18n.language import language
+from bot.presentation.scenes import Look, position_scene, with_marks
 from renderer import THEMES, draw_board
 
 from .reading import Reading

@@ -4,8 +4,8 @@ from contextlib import closing, suppress
 
 import pytest
 
-from storage import StorageError, database, maintenance, open_database, players
-from storage.players import PlayerRow
+from storage import StorageError, maintenance, open_database, players, sqlite
+from storage.players import Profile
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ async def opens(path):
 async def test_a_row_is_seen_only_once_it_is_committed(path):
     async with open_database(path) as db:
         async with db.transaction() as session:
-            await players.put(session, PlayerRow("a", "'; DROP TABLE players; --"))
+            await players.put(session, Profile("a", "'; DROP TABLE players; --"))
             assert await players.get(db.reader, "a") is None
         assert (await players.get(db.reader, "a")).name == "'; DROP TABLE players; --"
 
@@ -29,7 +29,7 @@ async def test_a_row_is_seen_only_once_it_is_committed(path):
 async def test_a_failed_or_cancelled_transaction_leaves_nothing_for_another_to_commit(path):
     async def write(db, player, then):
         async with db.transaction() as session:
-            await players.put(session, PlayerRow(player, player))
+            await players.put(session, Profile(player, player))
             await then
 
     async with open_database(path) as db:
@@ -78,11 +78,11 @@ async def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
 
 async def test_a_migration_is_applied_whole_or_not_at_all(path, monkeypatch):
     await opens(path)
-    scripts, change = database.migrations(), "INSERT INTO players VALUES ('new', '', '', '', '', '', 0, 0, 0, 0);"
-    monkeypatch.setattr(database, "migrations", lambda: [*scripts, change + " SELECT nonsense;"])
+    scripts, change = sqlite.migrations(), "INSERT INTO players VALUES ('new', '', '', '', '', '', 0, 0, 0, 0);"
+    monkeypatch.setattr(sqlite, "migrations", lambda: [*scripts, change + " SELECT nonsense;"])
     with pytest.raises(StorageError):
         await opens(path)
-    monkeypatch.setattr(database, "migrations", lambda: [*scripts, change])
+    monkeypatch.setattr(sqlite, "migrations", lambda: [*scripts, change])
     assert await opens(path) == await opens(path) == [("new",)]
 
 

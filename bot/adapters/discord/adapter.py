@@ -8,8 +8,8 @@ from contextlib import suppress
 import aiohttp
 import discord
 
-from bot.chat.language import language
 from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request
+from bot.i18n.language import language
 
 from ..inbox import Inbox
 from .commands import register_commands

@@ -7,25 +7,14 @@ from typing import Any
 import discord
 from discord.http import Route
 
-from bot.chat.command_list import COMMANDS, CommandSpec, Option
-from bot.chat.language import language, supported
+from bot.chat.features import COMMANDS
 from bot.chat.ports import DeliveryFailed, Outage
-from bot.engine.errors import N_
+from bot.chat.registry import CommandSpec, Option
+from bot.i18n.language import language, supported
 
 from .errors import deliver
 
 log = logging.getLogger(__name__)
-
-NAMES = (
-    N_("command:play"), N_("command:board"), N_("command:move"), N_("command:resign"), N_("command:games"),
-    N_("command:leaderboard"), N_("command:stats"), N_("command:invite"), N_("command:join"), N_("command:hint"),
-    N_("command:review"), N_("command:export"), N_("command:fair"), N_("command:rules"), N_("command:settings"),
-    N_("command:forget"), N_("command:help"), N_("command:start"),
-    N_("option:opponent"), N_("option:game"), N_("option:length"), N_("option:level"), N_("option:pace"),
-    N_("option:play"), N_("option:player"), N_("option:code"), N_("option:position"), N_("option:dice"),
-    N_("option:file"), N_("option:word"),
-)  # fmt: skip
-"""Catalogue keys for the names. Each translation is one word in lower case, without the prefix."""
 
 _OPTION_TYPES = {"text": 3, "play": 3, "number": 4, "person": 6, "file": 11}
 _SERVERS_AND_DMS = [0, 1]
@@ -39,6 +28,7 @@ def _translations(key: str) -> dict[str, str]:
 
 
 def _described(kind: str, spec: CommandSpec | Option) -> dict[str, Any]:
+    """A name's key in the catalogue is like `command:play`, and its translation is one word in lower case."""
     return {
         "name": spec.name,
         "name_localizations": _translations(f"{kind}:{spec.name}"),

@@ -8,7 +8,8 @@ from typing import Any
 
 import discord
 
-from bot.chat.screen import Rows, Screen, Span, Style, Text, Tone
+from bot.i18n.text import Span, Style, Text
+from bot.presentation.screen import Keyboard, Screen, Tone
 
 _LONGEST_CONTENT = 2000
 _LONGEST_LABEL = 80
@@ -66,7 +67,7 @@ def notifies(screen: Screen) -> bool:
 class _Buttons(discord.ui.View):
     """Buttons that the library never stores: presses are routed by their ids, so they outlive the process."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Keyboard) -> None:
         super().__init__(timeout=None)
         self._rows = rows
         self.stop()

@@ -3,14 +3,14 @@
 from contextlib import suppress
 
 import discord
+from cachetools import LRUCache
 
 from bot.chat.ports import Chat, MessageGone, Person
-from bot.chat.screen import Screen
+from bot.presentation.screen import Screen
 
 from .errors import NoPermission, TokenSpent, deliver
 from .hook import Hook
 from .markup import changed_message, new_message
-from .recent import Recent
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
@@ -27,14 +27,14 @@ class DiscordPlatform:
 
     def __init__(self, client: discord.Client) -> None:
         self.use(client)
-        self._moderators: Recent[tuple[str, str], bool] = Recent(_REMEMBERED)
-        self._may_post: Recent[str, bool] = Recent(_REMEMBERED)
+        self._moderators: LRUCache[tuple[str, str], bool] = LRUCache(_REMEMBERED)
+        self._may_post: LRUCache[str, bool] = LRUCache(_REMEMBERED)
 
     def use(self, client: discord.Client) -> None:
         """Send through this client from now on. Tokens are tied to the old one's session."""
         self._client = client
-        self._chat_hooks: Recent[str, Hook] = Recent(_REMEMBERED)
-        self._message_hooks: Recent[str, Hook] = Recent(_REMEMBERED)
+        self._chat_hooks: LRUCache[str, Hook] = LRUCache(_REMEMBERED)
+        self._message_hooks: LRUCache[str, Hook] = LRUCache(_REMEMBERED)
 
     def observe(self, interaction: discord.Interaction, chat: Chat, person: Person) -> None:
         """Learn the user's permissions and the bot's, which each interaction states."""
@@ -42,19 +42,19 @@ class DiscordPlatform:
             return
         theirs, ours = interaction.permissions, interaction.app_permissions
         if theirs.administrator or theirs.manage_guild or theirs.manage_messages:
-            self._moderators.put((chat.id, person.id), True)
+            self._moderators[chat.id, person.id] = True
         else:
-            self._moderators.drop((chat.id, person.id))
+            self._moderators.pop((chat.id, person.id), None)
         may_send = (
             ours.send_messages_in_threads if isinstance(interaction.channel, discord.Thread) else ours.send_messages
         )
-        self._may_post.put(chat.id, ours.administrator or (ours.view_channel and ours.attach_files and may_send))
+        self._may_post[chat.id] = ours.administrator or (ours.view_channel and ours.attach_files and may_send)
 
     def remember(self, chat: Chat, hook: Hook, message: str | None) -> None:
         """Keep a token for later posts to its chat, and later edits of a message that it reaches."""
-        self._chat_hooks.put(chat.id, hook, hook.expires)
+        self._chat_hooks[chat.id] = hook
         if message:
-            self._message_hooks.put(message, hook, hook.expires)
+            self._message_hooks[message] = hook
 
     def allowance(self, chat: Chat) -> None:
         """Discord states its limits in headers, which the library obeys."""
@@ -77,7 +77,7 @@ class DiscordPlatform:
         try:
             return str((await deliver(self._channel(chat).send(**new_message(screen)))).id)
         except NoPermission:
-            self._may_post.put(chat.id, False)
+            self._may_post[chat.id] = False
             if message := await self.follow_up(chat, hook, screen):
                 return message
             raise
@@ -99,8 +99,7 @@ class DiscordPlatform:
         await deliver(self._channel(chat).get_partial_message(int(message)).edit(**changed_message(screen)))
 
     async def retire(self, chat: Chat, message: str) -> None:
-        hook = self._message_hooks.get(message)
-        self._message_hooks.drop(message)
+        hook = self._message_hooks.pop(message, None)
         with suppress(MessageGone):
             if hook:
                 with suppress(TokenSpent):

@@ -8,7 +8,8 @@ from typing import Any
 import discord
 
 from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Outage
-from bot.chat.screen import Screen, Span, Text
+from bot.i18n.text import Span, Text
+from bot.presentation.screen import Screen
 
 from .errors import AnsweredAlready, TokenSpent, deliver
 from .hook import Hook

@@ -4,9 +4,9 @@ import logging
 
 from telegram import Bot, BotCommand
 
-from bot.chat.command_list import COMMANDS
-from bot.chat.language import LANGUAGES, language
+from bot.chat.features import COMMANDS
 from bot.chat.ports import DeliveryFailed, Outage
+from bot.i18n.language import LANGUAGES, language
 
 from .errors import deliver
 

@@ -5,7 +5,7 @@ import re
 import telegram
 from telegram import Bot, CallbackQuery, Message, MessageEntity, User
 
-from bot.chat.command_list import COMMANDS
+from bot.chat.features import COMMANDS
 from bot.chat.ports import Chat, Command, Person, Press, Upload
 from bot.play.people import tidy_name
 

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
-from bot.chat.screen import Rows, Span, Style, Text, Tone, plain
+from bot.i18n.text import Span, Style, Text, plain
+from bot.presentation.screen import Keyboard, Tone
 
 _LONGEST_TOAST = 200
 _BUTTON_STYLES = {Tone.MAIN: "primary", Tone.GOOD: "success", Tone.GRAVE: "danger"}
@@ -52,7 +53,7 @@ def toast(text: Text) -> str:
     return units[: 2 * (_LONGEST_TOAST - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def keyboard(rows: Rows) -> dict[str, Any]:
+def keyboard(rows: Keyboard) -> dict[str, Any]:
     """The `reply_markup` argument as plain data, which is several times cheaper than the library's objects."""
     buttons = [
         [

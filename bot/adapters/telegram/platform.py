@@ -7,7 +7,9 @@ from typing import Any
 from telegram import Bot, ChatMember, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
 
 from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Person
-from bot.chat.screen import Screen, Text
+from bot.i18n.text import Text
+from bot.presentation.screen import Screen
+from bot.runtime.tasks import Tasks
 
 from .errors import HasCaption, NotModified, TooOldToDelete, deliver
 from .markup import keyboard, markup
@@ -27,7 +29,7 @@ class TelegramPlatform:
         self._bot = bot
         self._group_rate = group_rate
         self._private_rate = private_rate
-        self._fading: set[asyncio.Task[None]] = set()
+        self._fading = Tasks("a fading note")
         self._closing = asyncio.Event()
 
     def allowance(self, chat: Chat) -> float:
@@ -97,9 +99,7 @@ class TelegramPlatform:
         """Answer one person. A group sees the answer only briefly."""
         message = await self.post(chat, Screen(text), reply_to=None if chat.private else reply_to)
         if not chat.private:
-            task = asyncio.create_task(self._fade(chat, message))
-            self._fading.add(task)
-            task.add_done_callback(self._fading.discard)
+            self._fading.start(self._fade(chat, message))
 
     async def _fade(self, chat: Chat, message: str) -> None:
         with suppress(TimeoutError):
@@ -110,8 +110,8 @@ class TelegramPlatform:
     async def clear_notes(self) -> None:
         """Delete the notes that are still showing, since nothing will remember them after a restart."""
         self._closing.set()
-        if self._fading:
-            await asyncio.wait(self._fading, timeout=2)
+        if self._fading.in_hand:
+            await asyncio.wait(self._fading.in_hand, timeout=2)
 
     def _markup(self, chat: Chat, text: Text) -> str:
         return markup(text, "" if chat.private else self._bot.name)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from telegram import Bot
 
 from bot.chat.ports import Chat, DeliveryFailed, Outage, Request
-from bot.chat.screen import Screen, Text
+from bot.i18n.text import Text
+from bot.presentation.screen import Screen
 
 from .errors import deliver
 from .markup import toast

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat.screen import File, Screen
+from bot.presentation.screen import File, Screen
 
 from ..scripted import board, picture, words
 

@@ -6,10 +6,9 @@ import logging
 import pytest
 
 from bot.adapters.discord import DiscordAdapter, check_token
-from bot.adapters.discord.commands import NAMES
-from bot.adapters.discord.recent import Recent
-from bot.chat.command_list import COMMANDS
+from bot.chat.features import COMMANDS
 from bot.chat.ports import CannotRun
+from tests.chat.catalogue import source_messages
 from tests.chatrig import redirected
 
 from ..scripted import board, serving
@@ -38,7 +37,8 @@ def test_commands_are_registered_only_when_they_change(discord):
 
 def test_every_name_has_a_catalogue_key():
     options = {f"option:{option.name}" for spec in COMMANDS for option in spec.options}
-    assert set(NAMES) == options | {f"command:{spec.name}" for spec in COMMANDS}
+    keys = {message.id for message in source_messages() if str(message.id).startswith(("command:", "option:"))}
+    assert keys == options | {f"command:{spec.name}" for spec in COMMANDS}
 
 
 def test_it_serves_on_when_the_days_command_creations_are_used_up(discord, caplog):
@@ -112,11 +112,3 @@ async def test_the_doctor_gives_an_invite_link_with_the_least_permissions(discor
         discord.application["interactions_endpoint_url"] = discord.url
         with pytest.raises(CannotRun, match="Interactions Endpoint URL"):
             await check_token(discord.token)
-
-
-def test_what_is_remembered_is_bounded_in_size_and_time():
-    recent = Recent(2)
-    for key in "abc":
-        recent.put(key, key)
-    recent.put("c", "c", until=0)
-    assert [recent.get(key) for key in "abc"] == [None, "b", None]

@@ -1,7 +1,7 @@
 """What the conversation is told."""
 
 from bot.chat.ports import Chat, Person, Press
-from bot.chat.screen import Screen
+from bot.presentation.screen import Screen
 
 from ..scripted import words
 

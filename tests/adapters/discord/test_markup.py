@@ -3,7 +3,8 @@ import weakref
 import pytest
 
 from bot.adapters.discord.markup import changed_message, content
-from bot.chat.screen import Picture, Screen, Span, Style
+from bot.i18n.text import Span, Style
+from bot.presentation.screen import Picture, Screen
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.adapters.local import LocalAdapter
+from bot.adapters.web.local import LocalAdapter
 from tests.chat.harness import World
 
 QUIET_BROWSER = [
@@ -42,4 +42,4 @@ class Site:
         await self.__aenter__()
 
     async def game(self):
-        return (await self.world.table()).match.game
+        return (await self.world.stored()).match.game

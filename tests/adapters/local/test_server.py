@@ -9,12 +9,12 @@ from importlib import resources
 import aiohttp
 import pytest
 
-from bot.adapters.local import LocalAdapter
-from bot.adapters.local.rooms import KEPT_MESSAGES, Room
-from bot.adapters.local.words import page_words
-from bot.chat.language import language
+from bot.adapters.web.local import LocalAdapter
+from bot.adapters.web.local.labels import page_labels
+from bot.adapters.web.local.rooms import KEPT_MESSAGES, Room
 from bot.chat.ports import CannotRun, MessageGone
-from bot.chat.screen import Screen
+from bot.i18n.language import language
+from bot.presentation.screen import Screen
 
 from .site import Site
 
@@ -143,8 +143,8 @@ async def test_each_button_is_pressed_by_the_player_it_belongs_to(site, page):
     assert await page.press("pair", "1 point", speaker=0) == []
     assert (await site.game()).offer.seat == 1
     assert await page.press("pair", "Accept resignation") == []
-    table = await site.world.table()
-    assert (table.row.pace, table.match.score) == ("live", (1, 0))
+    stored = await site.world.stored()
+    assert (stored.pace, stored.match.score) == ("live", (1, 0))
 
 
 async def test_either_player_may_change_the_rooms_theme(site, page):
@@ -200,7 +200,7 @@ def test_a_room_forgets_old_messages_but_never_its_live_board():
 
 
 def test_the_page_uses_exactly_the_words_that_it_is_served():
-    files = [file for file in (resources.files("bot.adapters.local") / "page").iterdir() if file.is_file()]
+    files = [file for file in (resources.files("bot.adapters.web.local") / "page").iterdir() if file.is_file()]
     source = "\n".join(file.read_text("utf-8") for file in files)
     used = set(re.findall(r'(?:data-word="|data-label="|words\.)(\w+)', source))
-    assert used == set(page_words(language("en"), ())["words"])
+    assert used == set(page_labels(language("en"), ())["words"])

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from bot.chat.screen import File, Screen, Span, Style
+from bot.i18n.text import Span, Style
+from bot.presentation.screen import File, Screen
 
 from ..scripted import board, picture, words
 

@@ -7,7 +7,7 @@ import logging
 import pytest
 
 from bot.adapters.telegram import TelegramAdapter, check_token
-from bot.chat.command_list import COMMANDS
+from bot.chat.features import COMMANDS
 from bot.chat.ports import CannotRun
 from tests.chatrig import redirected
 

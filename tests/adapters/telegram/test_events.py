@@ -19,7 +19,7 @@ def test_a_command_carries_its_author_place_and_words(telegram, bot):
     (command,) = bot.requests
     assert command.person == Person(f"telegram:{alice.id}", "Алиса", "alice", "ru")
     assert command.chat == Chat("telegram", group, group)
-    assert (command.name, command.words, command.other) == ("play", "@bob long-nardy 5", None)
+    assert (command.name, command.text, command.other) == ("play", "@bob long-nardy 5", None)
 
 
 def test_what_is_not_meant_for_the_bot_is_left_alone(telegram, bot):
@@ -37,7 +37,7 @@ def test_what_is_not_meant_for_the_bot_is_left_alone(telegram, bot):
 def test_a_private_chat_understands_more(telegram, bot, text, name, words):
     telegram.say("alice", "dm:alice", text)
     (command,) = bot.requests
-    assert (command.name, command.words, command.chat.private) == (name, words, True)
+    assert (command.name, command.text, command.chat.private) == (name, words, True)
 
 
 def test_a_reply_names_its_author_unless_the_words_name_another(telegram, bot):
@@ -53,12 +53,12 @@ def test_a_reply_names_its_author_unless_the_words_name_another(telegram, bot):
 def test_a_text_mention_names_someone_who_has_no_username(telegram, bot):
     bob = telegram.user("bob", display="🎲 Bob 5", username=None)
     telegram.say("alice", "group", "/play 🎲 Bob 5 nard", mention="bob")
-    assert (bot.requests[0].other.id, bot.requests[0].words) == (f"telegram:{bob.id}", "nard")
+    assert (bot.requests[0].other.id, bot.requests[0].text) == (f"telegram:{bob.id}", "nard")
 
 
 def test_naming_the_bot_is_recognised(telegram, bot):
     telegram.say("alice", "group", "/play @rig_bot 3")
-    assert (bot.requests[0].other.is_us, bot.requests[0].words) == (True, "3")
+    assert (bot.requests[0].other.is_us, bot.requests[0].text) == (True, "3")
 
 
 def test_a_topic_is_kept_and_its_opening_is_not_an_opponent(telegram, bot):

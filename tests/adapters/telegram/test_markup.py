@@ -1,7 +1,7 @@
 import pytest
 
 from bot.adapters.telegram.markup import markup, toast
-from bot.chat.screen import Span, Style
+from bot.i18n.text import Span, Style
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,208 @@
+"""The page's addresses. It acts by POST, and hears of every change to its room over a WebSocket."""
+
+import asyncio
+from contextlib import suppress
+from importlib import resources
+from pathlib import PurePath
+from typing import Annotated, TypeVar
+from urllib.parse import quote
+
+from aiohttp import WSCloseCode, web
+from aiohttp.typedefs import Handler
+from pydantic import BaseModel, Field, ValidationError
+
+from bot.chat.ports import DeliveryFailed, Outage, Upload
+from bot.presentation.screen import Screen
+from renderer import draw_board
+
+from .guard import add_headers, own_origin_only
+from .labels import page_labels
+from .platform import LocalPlatform
+from .rooms import Room
+from .views import idle_scene, live_scene, room_view, text_view
+from .visits import Visit, Visits
+
+LARGEST_BODY = 4 * 2**20  # above the conversation's own limit on files, so that it gives the reason
+# Not from `mimetypes`, which on Windows may call a script plain text.
+TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".ttf": "font/ttf",
+}
+FONTS = "SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf"
+
+
+class _Visitor(BaseModel):
+    language: str = Field("en", max_length=35)
+    names: tuple[Annotated[str, Field(max_length=64)], ...] = Field((), max_length=2)
+    speaker: int = Field(0, ge=0, le=1)
+
+
+class _Line(_Visitor):
+    text: str = Field(min_length=1, max_length=2000)
+
+
+class _Press(_Visitor):
+    message: str = Field(max_length=64)
+    token: str = Field(max_length=64)
+
+
+class _File(_Visitor):
+    name: str = Field(min_length=1, max_length=255)
+
+
+Action = TypeVar("Action", bound=_Visitor)
+
+
+class Server:
+    def __init__(self, platform: LocalPlatform, visits: Visits) -> None:
+        self._platform = platform
+        self._visits = visits
+        self._sockets: set[web.WebSocketResponse] = set()
+        fonts = [resources.files("font_source_sans_pro") / "files" / name for name in FONTS]
+        files = [*(resources.files(__package__) / "page").iterdir(), *fonts]
+        self._files = {file.name: file.read_bytes() for file in files if PurePath(file.name).suffix in TYPES}
+
+    def application(self) -> web.Application:
+        app = web.Application(middlewares=[own_origin_only, _plain_errors], client_max_size=LARGEST_BODY)
+        app.on_response_prepare.append(add_headers)
+        app.on_shutdown.append(self._close_sockets)
+        message = "/rooms/{room}/messages/{message}/{version}"
+        app.add_routes(
+            [
+                web.get("/", self._page),
+                web.get("/page/{name}", self._page),
+                web.get("/idle", self._idle),
+                web.get("/rooms/{room}", self._watch),
+                web.get("/rooms/{room}/words", self._words),
+                web.post("/rooms/{room}/greet", self._greet),
+                web.post("/rooms/{room}/say", self._say),
+                web.post("/rooms/{room}/press", self._press),
+                web.post("/rooms/{room}/upload", self._upload),
+                web.get(f"{message}/picture", self._picture),
+                web.get(f"{message}/live", self._live),
+                web.get(f"{message}/file", self._file),
+            ]
+        )
+        return app
+
+    async def _page(self, request: web.Request) -> web.Response:
+        name = request.match_info.get("name", "index.html")
+        if name not in self._files:
+            raise web.HTTPNotFound
+        return web.Response(body=self._files[name], content_type=TYPES[PurePath(name).suffix])
+
+    async def _words(self, request: web.Request) -> web.Response:
+        visit = Visit(self._room(request), request.query.get("language", "en"))
+        return web.json_response(page_labels(await self._visits.language_of(visit), visit.default_names))
+
+    async def _idle(self, request: web.Request) -> web.Response:
+        return _jpeg(await asyncio.to_thread(draw_board, idle_scene()))
+
+    def _room(self, request: web.Request) -> Room:
+        if (room := self._platform.rooms.get(request.match_info["room"])) is None:
+            raise web.HTTPNotFound(text="There is no such room.")
+        return room
+
+    async def _watch(self, request: web.Request) -> web.WebSocketResponse:
+        room, socket = self._room(request), web.WebSocketResponse(compress=False, timeout=1, max_msg_size=1024)
+        await socket.prepare(request)
+        self._sockets.add(socket)
+        teller = asyncio.create_task(_tell(room, socket))
+        try:
+            async for _ in socket:
+                pass
+        finally:
+            teller.cancel()
+            self._sockets.discard(socket)
+        return socket
+
+    async def _close_sockets(self, app: web.Application) -> None:
+        await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets))
+
+    def _read(self, request: web.Request, kind: type[Action], json: str | bytes) -> tuple[Visit, Action]:
+        action = kind.model_validate_json(json)
+        return Visit(self._room(request), action.language, action.names), action
+
+    async def _greet(self, request: web.Request) -> web.Response:
+        visit, _ = self._read(request, _Visitor, await request.read())
+        await self._visits.greet(visit)
+        return web.json_response({})
+
+    async def _say(self, request: web.Request) -> web.Response:
+        visit, line = self._read(request, _Line, await request.read())
+        await self._visits.say(visit, line.speaker, line.text)
+        return web.json_response({})
+
+    async def _press(self, request: web.Request) -> web.Response:
+        visit, press = self._read(request, _Press, await request.read())
+        notes = await self._visits.press(visit, press.speaker, press.message, press.token)
+        return web.json_response({"notes": [text_view(note) for note in notes]})
+
+    async def _upload(self, request: web.Request) -> web.Response:
+        visit, file = self._read(request, _File, request.query.get("about", ""))
+        if request.content_length is None:
+            raise web.HTTPLengthRequired
+        data = await request.read() if request.content_length < LARGEST_BODY else None
+
+        async def read() -> bytes:
+            if data is None:
+                raise DeliveryFailed("the file is too large")
+            return data
+
+        await self._visits.say(visit, file.speaker, "", Upload(file.name, request.content_length, read))
+        return web.json_response({})
+
+    def _screen(self, request: web.Request) -> Screen:
+        message = self._room(request).messages.get(request.match_info["message"])
+        if message is None or str(message.version) != request.match_info["version"]:
+            raise web.HTTPNotFound(text="That message has changed or is gone.")
+        return message.screen
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        if not (picture := self._screen(request).picture):
+            raise web.HTTPNotFound
+        return _jpeg(picture.data)
+
+    async def _live(self, request: web.Request) -> web.Response:
+        screen = self._screen(request)
+        if not (screen.picture and screen.picture.scene):
+            raise web.HTTPNotFound
+        point = request.query.get("lifted", "")
+        lifted = int(point) if point.isdecimal() and len(point) <= 2 else None
+        scene = live_scene(screen, screen.picture.scene, veiled="veiled" in request.query, lifted=lifted)
+        return _jpeg(await asyncio.to_thread(draw_board, scene))
+
+    async def _file(self, request: web.Request) -> web.Response:
+        if not (file := self._screen(request).file):
+            raise web.HTTPNotFound
+        return web.Response(
+            body=file.data,
+            content_type="image/gif" if file.name.endswith(".gif") else "application/octet-stream",
+            headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"},
+        )
+
+
+async def _tell(room: Room, socket: web.WebSocketResponse) -> None:
+    """Send the whole room after each change. A page that falls behind skips to the newest state."""
+    with room.watch() as changed, suppress(ConnectionError):
+        while await changed.wait():
+            changed.clear()
+            await socket.send_json(room_view(room))
+
+
+def _jpeg(data: bytes) -> web.Response:
+    return web.Response(body=data, content_type="image/jpeg")
+
+
+@web.middleware
+async def _plain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise web.HTTPBadRequest(text=f"{next(iter(problem['loc']), 'request')}: {problem['msg']}") from None
+    except Outage:
+        raise web.HTTPServiceUnavailable(text="The bot is stopping.") from None

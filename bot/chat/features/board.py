@@ -1,0 +1,49 @@
+"""A match's own message, which each feature gives its buttons, and /board."""
+
+from bot.delivery.ports import Platforms
+from bot.engine import Refusal
+from bot.engine.errors import N_
+from bot.play.matches import finding, places
+from bot.play.matches.stored import Status
+from bot.play.store import Store
+from bot.presentation.board import board_screen
+from bot.presentation.screen import Keyboard, Screen
+from bot.presentation.viewing import Viewing
+
+from ..exchange import Exchange
+from ..ports import Command
+from ..registry import command
+from . import challenge, endings, private_play, rematch, review, turns
+
+
+@command(
+    "board",
+    N_("Post my board again at the bottom"),
+    order=20,
+    help=N_("/board brings your board back, and /games lists your matches."),
+)
+async def board(exchange: Exchange, command: Command, *, store: Store) -> None:
+    found = await finding.open_here(store, exchange.actor.id, exchange.chat)
+    if not found:
+        raise Refusal("You have no match in progress here. Start one with /play.")
+    await places.show_here(store, exchange.actor, found[0].id)
+    await exchange.confirm()
+
+
+async def match_screen(viewing: Viewing, *, platforms: Platforms) -> Screen:
+    if not viewing.stored.has_begun:
+        return challenge.challenge_screen(viewing, platforms)
+    return await board_screen(viewing, _keyboard)
+
+
+def _keyboard(viewing: Viewing) -> Keyboard:
+    stored, match = viewing.stored, viewing.snapshot.match
+    if stored.status is Status.FINISHED and match.is_over:
+        return ((rematch.rematch_button(viewing), review.review_button(viewing)),)
+    if not viewing.in_play:
+        return ()
+    extras = (*endings.buttons(viewing), *turns.retry_buttons(viewing)) or private_play.buttons(viewing)
+    last_row = (extras,) if extras else ()
+    if stored.awaits_computer or not viewing.serves(match.game.to_act):
+        return last_row
+    return (*turns.keyboard(viewing, viewing.most_rows - len(last_row)), *last_row)

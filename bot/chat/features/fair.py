@@ -1,0 +1,73 @@
+"""/fair."""
+
+from collections import Counter
+
+from bot.engine import Dice, Event, Refusal, Rolled
+from bot.engine.errors import N_
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, code, joined, lines
+from bot.play.lobby import challenges
+from bot.play.matches import finding
+from bot.play.matches.fair_dice import Proof, commitment, rolls_in
+from bot.play.store import Store
+from bot.presentation.phrases import seat_names
+from bot.presentation.screen import File, Screen
+
+from ..exchange import Exchange
+from ..options import text_option
+from ..ports import Command
+from ..registry import Option, command
+
+_FACES = "⚀⚁⚂⚃⚄⚅"
+
+
+@command("fair", N_("Check the dice"), Option("word", N_("A word of yours to mix into the dice")), order=130)
+async def fair(exchange: Exchange, command: Command, *, store: Store) -> None:
+    t = exchange.t
+    if word := text_option(command, "word"):
+        await challenges.add_word(store, exchange.actor, word)
+        await exchange.note(t.text("Your word is mixed into the dice."))
+        return await exchange.confirm()
+
+    current = (await finding.open_here(store, exchange.actor.id, exchange.chat))[:1]
+    finished = await finding.last_finished(store, exchange.actor)
+    if not (current or finished):
+        raise Refusal("Each match's dice are fixed by a secret seed, which I show here once it is over. Try /play.")
+    told: list[Text | str] = []
+    for stored in current:
+        told += [
+            lines(bold(t("Your present match"))),
+            t.text("Dice commitment: {hash}", hash=code(commitment(stored.dice.seed))),
+            t("Its seed stays secret until the match is over."),
+            "",
+        ]
+    file = None
+    if finished:
+        events = (await finding.record_of(store, finished, seat_names(finished, t))).events
+        proof = Proof(commitment(finished.dice.seed), finished.dice.seed, finished.dice.seat_words, rolls_in(events))
+        file = File(f"nardbot-{finished.id}-dice.json", proof.dumps().encode())
+        told += [
+            lines(bold(t("Your last finished match"))),
+            t.text("Dice commitment: {hash}", hash=code(proof.commitment)),
+            t.text("Seed: {seed}", seed=code(proof.seed)),
+            *_counts(_own_rolls(events, finished.seat_of(exchange.actor.id)), t),
+            t.text("{command} recomputes every roll from the file.", command=code("nardbot verify")),
+            "",
+        ]
+    told.append(t("This shows that no roll was chosen later. The host, who holds the seed, could still foresee them."))
+    return await exchange.post(Screen(lines(*told), file=file, private=True))
+
+
+def _own_rolls(events: tuple[Event, ...], seat: int) -> list[Dice]:
+    """An opening throw is left out: it is shared, and can never be a double."""
+    return [event.dice for event in events if isinstance(event, Rolled) and event.seat == seat]
+
+
+def _counts(rolls: list[Dice], t: Language) -> list[Text]:
+    faces = Counter(die for dice in rolls for die in dice)
+    counts = joined(*(f"{face} {faces[value]}" for value, face in enumerate(_FACES, 1)), by="  ")
+    doubles = sum(first == second for first, second in rolls)
+    return [
+        t.text("Your dice: {counts} (expected: {expected} each)", counts=counts, expected=f"{len(rolls) / 3:.1f}"),
+        t.text("Your doubles: {count} (expected: {expected})", count=doubles, expected=f"{len(rolls) / 6:.1f}"),
+    ]

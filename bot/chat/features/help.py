@@ -1,0 +1,55 @@
+"""/help and /start."""
+
+from bot.engine.errors import N_
+from bot.i18n.text import bold, lines
+from bot.play.store import Store
+from bot.presentation.screen import Button, Screen, Tone
+
+from .. import tokens
+from ..exchange import Exchange
+from ..ports import Command
+from ..registry import button, command, command_specs, link
+from ..tokens import Verb
+from . import leaderboard, play, rules, settings
+
+OPEN = Verb("open", "w")
+"""Anyone may press it."""
+
+
+@link("")
+async def follow_link(exchange: Exchange, payload: str, *, store: Store) -> None:
+    """A link that no other feature knows is a greeting, or else an invitation's code."""
+    if payload != "hello" and exchange.chat.private:
+        await play.join_by_code(exchange, payload, store)
+    else:
+        await show_help(exchange)
+
+
+@command("help", N_("What this bot does"), order=170, anonymous=True)
+@command("start", N_("Begin here"), order=180, anonymous=True)
+async def show_help(exchange: Exchange, command: Command | None = None) -> None:
+    t, online = exchange.t, bool(exchange.platform.start_link(""))
+    text = lines(
+        bold(t("🎲 Backgammon, long nardy, Nard and Nardshir")),
+        t("Play friends or the computer, with the buttons under the board."),
+        "",
+        *(t.text(spec.help) for spec in command_specs() if spec.help and (online or not spec.online)),
+    )
+    rows = (
+        (Button(t("Play"), OPEN("play"), Tone.MAIN), Button(t("Rules"), OPEN("rules"))),
+        (Button(t("Leaderboard"), OPEN("leaderboard")), Button(t("Settings"), OPEN("settings"))),
+    )
+    await exchange.post(Screen(text, rows))
+
+
+@button(OPEN)
+async def open_screen(exchange: Exchange, screen: str, *, store: Store) -> None:
+    match tokens.one_of(screen, ("play", "rules", "leaderboard", "settings")):
+        case "play":
+            await play.open_menu(exchange, store)
+        case "rules":
+            await rules.open_rules(exchange, store)
+        case "leaderboard":
+            await leaderboard.open_leaderboard(exchange, store)
+        case _:
+            await settings.settings(exchange)

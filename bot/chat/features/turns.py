@@ -1,0 +1,220 @@
+"""The buttons of a turn, and /move.
+
+Undo and Done are the first row, so they keep their places however many steps are left. Double, Take and Pass are on
+the second, so that one tap too many on Done or Roll never lands on them.
+"""
+
+import math
+import re
+
+from bot.engine import Doubled, Passed, Phase, Refusal, Step, Took, format_play
+from bot.engine.errors import N_
+from bot.engine.position import point_name
+from bot.engine.turn import current_stage
+from bot.play.matches import computer_turns, finding, turns
+from bot.play.matches.stored import Duty, StoredMatch
+from bot.play.store import Store
+from bot.presentation.phrases import dice_text, in_rows, step_label
+from bot.presentation.screen import Button, Keyboard, Tone
+from bot.presentation.viewing import Viewing
+
+from .. import tokens
+from ..exchange import Exchange
+from ..flood import FloodGuard
+from ..options import text_option
+from ..ports import Chat, Command
+from ..registry import Option, button, command
+from ..tokens import Verb
+
+# Each names the match, the turn, and the move.
+ROLL = Verb("roll", "nn", on_board=True)
+DOUBLE = Verb("double", "nn", on_board=True)
+TAKE = Verb("take", "nn", on_board=True)
+PASS = Verb("pass", "nn", on_board=True)
+PICK = Verb("pick", "nnn", on_board=True)
+STEP = Verb("step", "nnnn", on_board=True)
+WHOLE = Verb("whole", "nnw", on_board=True)
+UNDO = Verb("undo", "nnn", on_board=True)
+DONE = Verb("done", "nn", on_board=True)
+RETRY = Verb("retry", "n", on_board=True)
+STAKES = Verb("stakes", "n")
+
+_WIDEST = 5
+_COMFORTABLE = 4
+_HALF_ROW_LETTERS = 16
+_SUGGESTIONS = 25
+
+
+def keyboard(viewing: Viewing, rows: int) -> Keyboard:
+    """For the player who is to act, in at most this many rows."""
+    t, match = viewing.t, viewing.snapshot.match
+    turn, cube = (viewing.stored.id, match.turn), match.game.cube.value
+    if match.game.phase is Phase.MOVE:
+        return _moves(viewing, rows - 1)
+    if match.game.phase is Phase.ROLL:
+        return (Button(t("Roll"), ROLL(*turn), Tone.MAIN, gesture="roll"),), (Button(t("Double"), DOUBLE(*turn)),)
+    take = Button(t("Take (play for {stake})", stake=cube * 2), TAKE(*turn), Tone.GOOD)
+    drop = Button(t("Pass (lose {stake})", stake=cube), PASS(*turn), Tone.GRAVE)
+    return (Button(t("What is a double?"), STAKES(cube)),), (take, drop)
+
+
+def retry_buttons(viewing: Viewing) -> tuple[Button, ...]:
+    stored = viewing.stored
+    return (Button(viewing.t("Try again"), RETRY(stored.id), Tone.MAIN),) if stored.duty is Duty.RETRY else ()
+
+
+def _moves(viewing: Viewing, rows: int) -> Keyboard:
+    t, match, picked = viewing.t, viewing.snapshot.match, viewing.snapshot.picked
+    turn, made, tree = (viewing.stored.id, match.turn), match.game.steps, match.tree
+    live = viewing.live_board
+    whole = len(tree.plays) <= turns.WHOLE_PLAYS and not live
+    complete = tree.is_complete(current_stage(match))
+    controls = (
+        Button(t("Undo"), UNDO(*turn, whole), enabled=bool(made) or picked is not None, gesture="undo"),
+        Button(t("Done"), DONE(*turn), Tone.GOOD if complete else Tone.PLAIN, complete, gesture="done"),
+    )
+    if whole:
+        plays = [
+            Button(
+                " ".join(map(step_label, play.steps)),
+                WHOLE(*turn, ".".join(f"{step.source}-{step.target}" for step in play.steps)),
+                Tone.MAIN if play.steps == made else Tone.PLAIN,
+            )
+            for play in tree.plays
+        ]
+        one_each = len(plays) <= rows and max(len(play.label) for play in plays) > _HALF_ROW_LETTERS
+        return (controls, *in_rows(plays, 1 if one_each else 2))
+
+    steps = [step for step in tree.next_steps(made) if picked in (None, step.source)]
+    if live or len(steps) <= rows * _WIDEST:
+        buttons = [_step_button(turn, step) for step in steps]
+    else:
+        sources = dict.fromkeys(step.source for step in steps)
+        buttons = [Button(f"{point_name(source)} …", PICK(*turn, source)) for source in sources]
+    needed = math.ceil(len(buttons) / _COMFORTABLE) or 1
+    width = math.ceil(len(buttons) / (needed if live else min(needed, rows)))
+    return (controls, *in_rows(buttons, width or 1))
+
+
+def _step_button(turn: tuple[int, int], step: Step) -> Button:
+    return Button(step_label(step), STEP(*turn, *step[:2]), gesture="step", step=(step.source, step.target))
+
+
+async def suggestions(store: Store, player: str, chat: Chat, typed: str) -> list[str]:
+    """Legal plays for completing /move."""
+    for stored in (await finding.open_here(store, player, chat))[:1]:
+        game = stored.match.game
+        if stored.is_live and game.phase is Phase.MOVE and stored.players[game.mover] == player:
+            plays = [format_play(play.steps) for play in stored.match.tree.plays]
+            parts = typed.lower().replace("-", "/").split()
+            return [play for play in plays if all(part in play for part in parts)][:_SUGGESTIONS]
+    return []
+
+
+@command(
+    "move",
+    N_("Type a whole play"),
+    Option("play", N_("Such as 8/5 6/5"), "play", required=True),
+    order=30,
+    help=N_("/move takes a typed play, and /resign gives up."),
+)
+async def move(exchange: Exchange, command: Command, *, store: Store, flood: FloodGuard) -> None:
+    play = text_option(command, "play")
+    stored = await finding.live_here(store, exchange.actor)
+    if not play:
+        raise Refusal("Give the play after the command, like this: /move 8/5 6/5")
+    await _confirm(
+        exchange,
+        flood,
+        await turns.typed_play(store, exchange.actor, stored.id, stored.match.turn, play),
+        stored.match.turn,
+    )
+
+
+@button(ROLL)
+async def roll(exchange: Exchange, match_id: int, turn: int, *, store: Store, flood: FloodGuard) -> None:
+    await _confirm(exchange, flood, await turns.roll(store, exchange.actor, match_id, turn), turn)
+
+
+@button(DOUBLE)
+async def double(exchange: Exchange, match_id: int, turn: int, *, store: Store) -> None:
+    await turns.use_cube(store, exchange.actor, match_id, turn, Doubled)
+    await exchange.confirm(exchange.t.text("You double."))
+
+
+@button(TAKE)
+async def take(exchange: Exchange, match_id: int, turn: int, *, store: Store) -> None:
+    await turns.use_cube(store, exchange.actor, match_id, turn, Took)
+    await exchange.confirm(exchange.t.text("You take."))
+
+
+@button(PASS)
+async def drop(exchange: Exchange, match_id: int, turn: int, *, store: Store) -> None:
+    await turns.use_cube(store, exchange.actor, match_id, turn, Passed)
+    await exchange.confirm(exchange.t.text("You pass."))
+
+
+@button(STAKES)
+async def explain_double(exchange: Exchange, stake: int) -> None:
+    text = exchange.t.text(
+        "A double raises the stake from {stake} to {doubled}. Take: play on, and only you may double next. "
+        "Pass: give up this game for {stake}.",
+        stake=stake,
+        doubled=stake * 2,
+    )
+    await exchange.note(text)
+
+
+@button(PICK)
+async def pick(exchange: Exchange, match_id: int, turn: int, source: int, *, store: Store) -> None:
+    await turns.pick(store, exchange.actor, match_id, turn, source)
+    await exchange.confirm(exchange.t.text("Now choose where that checker goes."))
+
+
+@button(STEP)
+async def step(
+    exchange: Exchange, match_id: int, turn: int, source: int, target: int, *, store: Store, flood: FloodGuard
+) -> None:
+    await _confirm(exchange, flood, await turns.step(store, exchange.actor, match_id, turn, source, target), turn)
+
+
+@button(WHOLE)
+async def whole_play(
+    exchange: Exchange, match_id: int, turn: int, play: str, *, store: Store, flood: FloodGuard
+) -> None:
+    steps = [(int(source), int(target)) for source, target in re.findall(r"(\d+)-(\d+)", play)]
+    if not steps:
+        raise tokens.unknown_button()
+    await _confirm(exchange, flood, await turns.whole_play(store, exchange.actor, match_id, turn, steps), turn)
+
+
+@button(UNDO)
+async def undo(exchange: Exchange, match_id: int, turn: int, whole: int, *, store: Store, flood: FloodGuard) -> None:
+    await _confirm(exchange, flood, await turns.undo(store, exchange.actor, match_id, turn, whole=bool(whole)), turn)
+
+
+@button(DONE)
+async def done(exchange: Exchange, match_id: int, turn: int, *, store: Store, flood: FloodGuard) -> None:
+    await _confirm(exchange, flood, await turns.done(store, exchange.actor, match_id, turn), turn)
+
+
+@button(RETRY)
+async def retry_computer(exchange: Exchange, match_id: int, *, store: Store) -> None:
+    await computer_turns.retry(store, exchange.actor, match_id)
+    await exchange.confirm()
+
+
+async def _confirm(exchange: Exchange, flood: FloodGuard, stored: StoredMatch, turn: int) -> None:
+    """The toast says where the turn stands, because in a busy group the picture can be seconds behind."""
+    t, match, game = exchange.t, stored.match, stored.match.game
+    if match.turn != turn or game.phase is not Phase.MOVE or game.dice is None:
+        flood.forgive(exchange.actor.id)
+        return await exchange.confirm(t.text("Your turn is played."))
+    stage, made = current_stage(match), " ".join(map(step_label, game.steps))
+    if not game.steps:
+        return await exchange.confirm(t.text("You have {dice} to play.", dice=dice_text(game.dice)))
+    if match.tree.is_complete(stage):
+        return await exchange.confirm(t.text("{play}: press Done.", play=made))
+    return await exchange.confirm(
+        t.text("{play}, with {dice} left to play.", play=made, dice="-".join(map(str, stage[1])))
+    )

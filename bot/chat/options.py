@@ -1,0 +1,122 @@
+"""Options as people type them: in any order and letter case, with everyday aliases."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.engine import SINGLE_GAME, Dice, Refusal, Variant, parse_dice, parse_variant
+from bot.engine.errors import excerpt
+from bot.engine.match import check_length
+from bot.engine.variants import find_variant
+from bot.play.lobby.terms import Terms
+
+from .ports import Command
+
+_KEYWORDS: dict[str, dict[str, tuple[str, ...]]] = {
+    "level": {
+        "easy": ("легко", "лёгкий", "легкий"),
+        "medium": ("средне", "средний"),
+        "hard": ("сложно", "сложный", "трудный"),
+    },
+    "pace": {"live": ("быстрый", "быстро"), "relaxed": ("спокойный", "спокойно")},
+    "length": {"single": ("партия",)},
+    "computer": {"computer": ("bot", "компьютер", "бот")},
+}
+_MEANINGS = {
+    word: (option, value)
+    for option, values in _KEYWORDS.items()
+    for value, aliases in values.items()
+    for word in (value, *aliases)
+}
+_USERNAME = re.compile(r"@\w{1,32}")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
+_ROLL = re.compile(r"(?<!\S)[0-9][-, ]?[0-9](?!\S)")
+
+
+@dataclass(frozen=True)
+class PlayOptions:
+    terms: Terms
+    level: str | None
+    username: str | None
+    """With its @."""
+
+
+def play_options(command: Command, last: Terms) -> PlayOptions:
+    """The options of /play and /invite. What is left out is the chat's last choice."""
+    given = dict(command.options)
+    for option, value, word in _meanings(command.text):
+        if given.setdefault(option, value) != value:
+            raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
+    for option in ("level", "pace"):
+        if option in given and given[option] not in _KEYWORDS[option]:
+            raise _unknown(given[option])
+    terms = last.with_variant(parse_variant(given["game"])) if "game" in given else last
+    if given.get("length") == "single":
+        terms = terms._replace(length=SINGLE_GAME)
+    elif "length" in given:
+        check_length(terms.variant, int(given["length"]))
+        terms = terms._replace(length=int(given["length"]))
+    level = given.get("level", "medium" if "computer" in given else None)
+    return PlayOptions(terms._replace(pace=given.get("pace", terms.pace)), level, given.get("username"))
+
+
+def game_option(command: Command) -> Variant | None:
+    """For a command whose only option is the game."""
+    word = text_option(command, "game")
+    return parse_variant(word) if word else None
+
+
+def text_option(command: Command, name: str) -> str:
+    """For a command with one option."""
+    return command.options.get(name, command.text).strip()
+
+
+def hint_options(command: Command) -> tuple[Variant | None, str, Dice | None]:
+    """The game, the position and the dice. Whatever is neither of the others is the position."""
+    options, words = dict(command.options), command.text
+    if roll := _ROLL.search(words):
+        options["dice"], words = roll[0], words[: roll.start()] + words[roll.end() :]
+    rest = []
+    for word, variant in _games(words.split()):
+        if variant:
+            options["game"] = variant.name
+        else:
+            rest.append(word)
+    return (
+        parse_variant(options["game"]) if "game" in options else None,
+        options.get("position", " ".join(rest)).strip(),
+        parse_dice(options["dice"]) if "dice" in options else None,
+    )
+
+
+def _games(words: list[str]) -> Iterator[tuple[str, Variant | None]]:
+    """Each word with the game that it names, if any. Two words may name one game: `short nardy`."""
+    place = 0
+    while place < len(words):
+        pair = " ".join(words[place : place + 2])
+        width = 2 if find_variant(pair) else 1
+        word = pair if width == 2 else words[place]
+        yield word, find_variant(word)
+        place += width
+
+
+def _meanings(text: str) -> Iterator[tuple[str, str, str]]:
+    for word, variant in _games(text.replace(",", " ").split()):
+        if variant:
+            yield "game", variant.name, word
+        elif word.casefold() in _MEANINGS:
+            yield *_MEANINGS[word.casefold()], word
+        elif _NUMBER.fullmatch(word):
+            yield "length", str(int(word)), word
+        elif _USERNAME.fullmatch(word):
+            yield "username", word, word
+        else:
+            raise _unknown(word)
+
+
+def _unknown(word: str) -> Refusal:
+    return Refusal(
+        "I do not know the word “{word}”. Try a @name, a game (backgammon, long-nardy, nard, nardshir), a length, "
+        "a level (easy, medium, hard) or a pace (live, relaxed).",
+        word=excerpt(word),
+    )

@@ -1,1 +1,0 @@
-"""The messages that show a match, built from its state alone."""

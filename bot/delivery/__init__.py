@@ -1,0 +1,1 @@
+"""Keeping messages up with what is stored, within each chat's allowance."""

@@ -1,0 +1,1 @@
+"""Languages: the catalogues, and text that keeps users' words apart from ours."""

@@ -1,0 +1,67 @@
+"""A chat's settings, and what becomes of its matches when it shuts the bot out or gets a new id."""
+
+from storage import chats, matches, standings
+from storage import notices as stored_notices
+from storage import views as stored_views
+from storage.chats import ChatSettings as ChatSettings
+
+from . import notices
+from .matches import views
+from .matches.rows import readable
+from .matches.stored import Origin, Remark, StoredMatch
+from .people import Actor, Chat
+from .store import Store, Transaction, action
+
+UNREACHABLE = "unreachable"
+"""The kind of notice that tells a player of an opponent whose private chat is closed."""
+
+
+async def settings_of(store: Store, community: str) -> ChatSettings:
+    return await chats.get(store.db.reader, community)
+
+
+@action
+async def save_setting(tx: Transaction, actor: Actor, settings: ChatSettings, field: str) -> None:
+    await chats.put(tx.session, settings, field)
+
+
+async def close_chat(store: Store, chat: Chat) -> None:
+    """Stop sending to a chat that refuses the bot. A match that moved there goes back."""
+
+    async def close(tx: Transaction) -> None:
+        closed = [view for view in await stored_views.in_chat(tx.session, chat.key) if not view.stalled]
+        await stored_views.stall_chat(tx.session, chat.key)
+        for view in closed:
+            for stored in readable([await matches.get(tx.session, view.match_id)]):
+                if view.seat is not None and chat.private:
+                    await _lose_touch(tx, stored, view.seat)
+
+    await store.run(None, close)
+
+
+async def move_chat(store: Store, chat: Chat, new_id: str) -> None:
+    """Follow a group to its new id, with its matches, settings and ratings. Doing it twice is harmless."""
+    old, new = chat.key, f"{chat.platform}:{new_id}"
+
+    async def move(tx: Transaction) -> None:
+        await tx.session.lock(old, new)
+        await chats.move(tx.session, old, new)
+        await tx.lock_players(*await standings.players_in(tx.session, old))
+        await standings.move_community(tx.session, old, new)
+        for view in await stored_views.in_chat(tx.session, new):
+            await views.mark_late(tx, view)
+        for notice in await stored_notices.in_chat(tx.session, new):
+            await notices.mark_late(tx, notice)
+
+    await store.run(None, move)
+
+
+async def _lose_touch(tx: Transaction, stored: StoredMatch, seat: int) -> None:
+    if stored.is_waiting and stored.origin is Origin.QUEUE:
+        # Nobody should be paired with a player who will never see the board.
+        await tx.save(stored, stored.cancelled(Remark.WITHDRAWN, tx.now))
+    for view in await views.of_match(tx.session, stored.id):
+        if view.parked:
+            await views.bring_back(tx, view, stored, alert=seat)
+        elif stored.is_live and view.seat == 1 - seat and not view.stalled:
+            await notices.post(tx, UNREACHABLE, stored.id, views.chat_of(view), player=stored.players[1 - seat])

@@ -1,0 +1,7 @@
+"""All that follows from a change to a match, in the order in which it hears."""
+
+from .matches import deadlines, views
+from .ratings import entering
+from .store import Follower
+
+FOLLOWERS: tuple[Follower, ...] = (deadlines.follow, entering.follow, views.follow)

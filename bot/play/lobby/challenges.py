@@ -1,0 +1,150 @@
+"""Challenges in groups, games against the computer, and answering whatever is waiting."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.computer import Level
+from bot.engine import Match, Refusal
+from storage import matches
+from storage import views as stored_views
+
+from ..matches import views
+from ..matches.rows import readable
+from ..matches.stored import Origin, Place, Remark, Seat, Status, StoredMatch
+from ..people import Actor
+from ..store import Store, Transaction, action
+from .seating import begin, drafted, make_room
+from .terms import Terms, remember_terms
+
+_MOST_WORDS = 20
+_WORD = re.compile(r"[\w-]{1,32}")
+
+
+class Invitee(NamedTuple):
+    """The one person who may accept: `key` is a player's id, or a lower-case @username."""
+
+    key: str
+    name: str
+
+
+def require_other(actor: Actor, invitee: Invitee) -> None:
+    if _is(actor, invitee.key):
+        raise Refusal("You cannot challenge yourself. Name a friend, or a level to play the computer.")
+
+
+def addressed(draft: StoredMatch, invitee: Invitee | None) -> StoredMatch:
+    return replace(draft, invited=invitee.key).with_seat(1, Seat(name=invitee.name)) if invitee else draft
+
+
+@action
+async def challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
+    """A challenge in a group, to one person or to anyone. It replaces the actor's earlier one there."""
+    return await post_challenge(tx, actor, terms, invitee)
+
+
+async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
+    await make_room(tx, actor, actor.chat)
+    await remember_terms(tx.session, actor.chat, terms)
+    stored = await tx.add(
+        addressed(drafted(tx, Origin.CHALLENGE, Place.SHARED, terms, actor.chat, actor.profile), invitee)
+    )
+    await views.add(tx, stored, actor.chat, seat=None, alert=1 if invitee else None)
+    return stored
+
+
+@action
+async def play_computer(tx: Transaction, actor: Actor, terms: Terms, level: Level) -> StoredMatch:
+    """A match that starts at once. An unfinished one against the computer in this chat is lost."""
+    await make_room(tx, actor, actor.chat, abandon_computer=True)
+    return await seat_computer(tx, actor, terms, level)
+
+
+async def seat_computer(tx: Transaction, actor: Actor, terms: Terms, level: Level) -> StoredMatch:
+    await remember_terms(tx.session, actor.chat, terms)
+    draft = drafted(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)
+    waiting = await tx.add(replace(draft, level=level))
+    await views.add(tx, waiting, actor.chat, seat=0)
+    return await tx.save(waiting, replace(waiting, status=Status.LIVE))
+
+
+@action
+async def accept(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
+    """Take up a challenge, on the terms that the actor read."""
+    return await take_up(tx, actor, await tx.load(match_id), terms)
+
+
+async def take_up(tx: Transaction, actor: Actor, stored: StoredMatch, terms: Terms) -> StoredMatch:
+    _require_waiting(stored)
+    if actor.id == stored.players[0]:
+        raise Refusal("You cannot accept your own challenge.")
+    if not may_accept(stored, actor):
+        raise Refusal("This challenge is for someone else. Start your own with /play.")
+    if terms != Terms.of(stored):
+        raise Refusal("The terms have just changed. Look at them again.")
+    await make_room(tx, actor, actor.chat if stored.place is Place.SHARED else None)
+    return await begin(tx, stored, actor.profile)
+
+
+async def turn_down(store: Store, actor: Actor, match_id: int, why: Remark) -> StoredMatch:
+    """Withdraw one's own challenge, or decline another's."""
+
+    def act(stored: StoredMatch) -> StoredMatch:
+        _require_waiting(stored)
+        if why is Remark.WITHDRAWN and actor.id != stored.players[0]:
+            raise Refusal("Only the challenger can withdraw this.")
+        if why is Remark.DECLINED and not _is(actor, stored.invited):
+            raise Refusal("This challenge is for someone else. Start your own with /play.")
+        return stored.cancelled(why, store.uptime.now())
+
+    return await store.change(match_id, actor, act)
+
+
+@action
+async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
+    stored = await tx.load(match_id)
+    _require_waiting(stored)
+    if actor.id != stored.players[0]:
+        raise Refusal("Only the challenger can change the terms.")
+    await remember_terms(tx.session, actor.chat, terms)
+    return await tx.save(stored, replace(stored.showing(Match.new(terms.variant, terms.length)), pace=terms.pace))
+
+
+@action
+async def add_word(tx: Transaction, actor: Actor, word: str) -> StoredMatch:
+    """Mix a word into the dice of a challenge here: the actor's own, one for them, or the newest open one."""
+    require_word(word)
+    shown = await stored_views.in_chat(tx.session, actor.chat.key)
+    here = readable([await matches.get(tx.session, view.match_id) for view in shown])
+    mine = [
+        stored for stored in here if stored.is_waiting and (actor.id in stored.players or may_accept(stored, actor))
+    ]
+    if not mine:
+        raise Refusal("A word can be added only while a challenge of yours, or for you, is waiting here.")
+    stored = max(mine, key=lambda stored: (_is(actor, stored.invited), actor.id in stored.players, stored.id))
+    words = {**stored.dice.words, actor.id: word}
+    if len(words) > _MOST_WORDS and actor.id not in stored.players:
+        raise Refusal("Too many words have been added to this challenge.")
+    return await tx.save(stored, replace(stored, dice=stored.dice._replace(words=words)))
+
+
+def require_word(word: str) -> None:
+    if not _WORD.fullmatch(word):
+        raise Refusal("Give one word of up to 32 letters, digits or hyphens.")
+
+
+def may_accept(stored: StoredMatch, actor: Actor) -> bool:
+    if stored.place is Place.PRIVATE:
+        return actor.chat.private and stored.invited == actor.id
+    return stored.chat.is_same(actor.chat) and (stored.invited is None or _is(actor, stored.invited))
+
+
+def _is(actor: Actor, invited: str | None) -> bool:
+    return invited == actor.id or (actor.profile.username is not None and invited == f"@{actor.profile.username}")
+
+
+def _require_waiting(stored: StoredMatch) -> None:
+    if stored.status is Status.CANCELLED:
+        raise Refusal("This challenge is no longer open.")
+    if not stored.is_waiting:
+        raise Refusal("This challenge has already been accepted.")

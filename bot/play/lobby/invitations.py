@@ -1,0 +1,84 @@
+"""Matches between private chats: by a code, or with whoever is waiting in the queue."""
+
+import re
+import secrets
+from dataclasses import replace
+
+from bot.engine import Refusal
+from storage import matches
+
+from ..matches import views
+from ..matches.finding import open_of
+from ..matches.rows import from_row
+from ..matches.stored import Origin, Place, Remark, StoredMatch
+from ..people import Actor, Chat
+from ..store import Store, Transaction, action
+from .challenges import require_word
+from .seating import begin, drafted, make_room
+from .terms import Terms, remember_terms
+
+_CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_CODE_LENGTH = 12  # 59 bits
+
+
+@action
+async def invite(tx: Transaction, actor: Actor, terms: Terms, private: Chat) -> StoredMatch:
+    """An invitation with a code, shown in the actor's private chat."""
+    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+    draft = drafted(tx, Origin.INVITATION, Place.PRIVATE, terms, private, actor.profile)
+    return await wait_in_private(tx, actor, replace(draft, code=code))
+
+
+async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> StoredMatch:
+    await make_room(tx, actor)
+    await remember_terms(tx.session, actor.chat, Terms.of(draft))
+    stored = await tx.add(draft)
+    await views.add(tx, stored, draft.chat, seat=0)
+    return stored
+
+
+async def find(store: Store, actor: Actor, text: str) -> tuple[StoredMatch, str]:
+    """The open invitation whose code begins the text, in any letter case, and the word for the dice after it."""
+    code, word = (*text.split(maxsplit=1), "", "")[:2]
+    row = await matches.with_code(store.db.reader, re.sub(r"[^0-9A-Z]", "", code.upper()))
+    if row is None:
+        raise Refusal("There is no invitation with that code. Check it, or ask for a new one.")
+    if word:
+        require_word(word)
+    return _joinable(from_row(row), actor), word
+
+
+@action
+async def join(tx: Transaction, actor: Actor, match_id: int, private: Chat, word: str) -> StoredMatch:
+    """Take up an invitation. Each player gets a board in their own private chat."""
+    return await _join(tx, actor, _joinable(await tx.load(match_id), actor), private, word)
+
+
+@action
+async def join_queue(tx: Transaction, actor: Actor, terms: Terms, private: Chat) -> StoredMatch:
+    """Start a match with whoever has waited longest, on their terms, or else wait."""
+    await tx.session.lock("queue")
+    if any(stored.is_waiting and stored.origin is Origin.QUEUE for stored in await open_of(tx.session, actor.id)):
+        raise Refusal("You are already waiting for an opponent. I will write as soon as someone joins.")
+    if row := await matches.longest_queued(tx.session, other_than=actor.id):
+        return await _join(tx, actor, from_row(row), private)
+    return await wait_in_private(tx, actor, drafted(tx, Origin.QUEUE, Place.PRIVATE, terms, private, actor.profile))
+
+
+async def _join(tx: Transaction, actor: Actor, waiting: StoredMatch, private: Chat, word: str = "") -> StoredMatch:
+    await make_room(tx, actor)
+    stored = await begin(tx, waiting, actor.profile, word)
+    await views.add(tx, stored, private, seat=1)
+    return stored
+
+
+def _joinable(stored: StoredMatch, actor: Actor) -> StoredMatch:
+    if stored.remark is Remark.EXPIRED:
+        raise Refusal("That invitation has expired. Ask for a new one.")
+    if stored.remark is Remark.WITHDRAWN:
+        raise Refusal("That invitation was withdrawn.")
+    if not stored.is_waiting:
+        raise Refusal("That code has already been used.")
+    if stored.players[0] == actor.id:
+        raise Refusal("That is your own invitation. Send the code to a friend.")
+    return stored

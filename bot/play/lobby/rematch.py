@@ -1,0 +1,67 @@
+"""Playing the same opponent again, on the same terms."""
+
+from collections.abc import Awaitable, Callable
+
+from bot.computer import Computer
+from bot.engine import Refusal
+
+from ..matches import views
+from ..matches.finding import open_of
+from ..matches.stored import Origin, Place, Status, StoredMatch
+from ..people import Actor, Chat
+from ..store import Store, Transaction, action
+from .challenges import Invitee, addressed, may_accept, post_challenge, seat_computer, take_up
+from .invitations import wait_in_private
+from .seating import drafted, make_room
+from .terms import Terms
+
+PrivateChats = Callable[[str], Awaitable[Chat | None]]
+"""The bot's private chat with a player, if their platform can be reached."""
+
+
+async def rematch(
+    store: Store, computer: Computer, private_chat: PrivateChats, actor: Actor, match_id: int
+) -> StoredMatch:
+    """A new challenge. If the opponent has already made that one, this accepts it."""
+    old = await store.load(match_id)
+    seat = 1 - old.seat_of(actor.id)
+    if old.status is not Status.FINISHED:
+        raise Refusal("Finish this match first.")
+    if old.level:
+        if refusal := await computer.unavailable(old.match.variant):
+            raise refusal
+        return await _against_computer(store, actor, old)
+    opponent = old.players[seat]
+    if opponent is None:
+        raise Refusal("Your opponent is no longer here. Start a new match with /play.")
+    theirs = await private_chat(opponent) if actor.chat.private else None
+    return await _against_person(store, actor, Terms.of(old), Invitee(opponent, old.names[seat]), theirs)
+
+
+@action
+async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> StoredMatch:
+    # The button stays in the chat, and a second tap on it must not lose the match that the first began.
+    assert old.level
+    await make_room(tx, actor, actor.chat)
+    return await seat_computer(tx, actor, Terms.of(old), old.level)
+
+
+@action
+async def _against_person(
+    tx: Transaction, actor: Actor, terms: Terms, opponent: Invitee, theirs: Chat | None
+) -> StoredMatch:
+    await tx.lock_players(actor.id, opponent.key)
+    for stored in await open_of(tx.session, opponent.key):
+        if stored.is_waiting and stored.invited == actor.id and may_accept(stored, actor):
+            return await take_up(tx, actor, stored, terms)
+    if not actor.chat.private:
+        return await post_challenge(tx, actor, terms, opponent)
+    if theirs is None:
+        raise Refusal("I cannot reach your opponent just now.")
+    for stored in await open_of(tx.session, actor.id):
+        if stored.is_waiting and (stored.origin, stored.invited) == (Origin.INVITATION, opponent.key):
+            raise Refusal("Your opponent has your challenge already.")
+    draft = drafted(tx, Origin.INVITATION, Place.PRIVATE, terms, actor.chat, actor.profile)
+    stored = await wait_in_private(tx, actor, addressed(draft, opponent))
+    await views.add(tx, stored, theirs, seat=1, alert=1)
+    return stored

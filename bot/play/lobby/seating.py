@@ -1,0 +1,87 @@
+"""The steps of starting a match. They share one transaction, so that its checks still hold when it commits."""
+
+from dataclasses import replace
+
+from bot.engine import Conceded, Match, Refusal
+
+from ..matches import fair_dice, views
+from ..matches.finding import open_of
+from ..matches.snapshot import Snapshot
+from ..matches.stored import MatchDice, Origin, Place, Remark, Seat, Status, StoredMatch
+from ..people import Actor, Chat, Profile
+from ..profiles import register
+from ..store import Transaction
+from .terms import Terms
+
+MOST_OPEN = 20
+"""Waiting and live matches of one player."""
+
+
+async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None, *, abandon_computer: bool = False) -> None:
+    """Keep a player to one match in a group chat, and to one against the computer in a private chat."""
+    await tx.lock_players(actor.id)
+    await register(tx, actor.profile)
+    kept = 0
+    for stored in await open_of(tx.session, actor.id):
+        if chat is None or not stored.chat.is_same(chat) or (chat.private and not stored.level):
+            kept += 1
+        elif stored.level and abandon_computer:
+            await tx.save(stored, stored.after(Conceded(0)))
+        elif stored.is_waiting:
+            await tx.save(stored, stored.cancelled(Remark.WITHDRAWN, tx.now))
+        else:
+            raise Refusal("You already have a match in this chat. See it with /board, or end it with /resign.")
+    if kept >= MOST_OPEN:
+        raise Refusal("You have {most} unfinished matches, which is the limit. See /games.", most=MOST_OPEN)
+
+
+def drafted(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat: Chat, first: Profile) -> StoredMatch:
+    """A match with its first seat taken, still to be added."""
+    return StoredMatch(
+        id=0,
+        snapshot=Snapshot(Match.new(terms.variant, terms.length)),
+        seats=(Seat(first.id, first.name, tx.now), Seat()),
+        dice=MatchDice(fair_dice.new_seed(), {}),
+        origin=origin,
+        place=place,
+        chat=chat,
+        pace=terms.pace,
+        created_at=tx.now,
+        language=chat.language or first.language or first.client_language,
+    )
+
+
+async def begin(tx: Transaction, waiting: StoredMatch, second: Profile, word: str = "") -> StoredMatch:
+    """Seat the second player. The first is told by a new message if they wait in private."""
+    given = {**waiting.dice.words, **({second.id: word} if word else {})}
+    words = {str(seat): given[player] for seat, player in enumerate((waiting.players[0], second.id)) if player in given}
+    for view in await views.of_match(tx.session, waiting.id):
+        if view.seat == 0:
+            await views.repost(tx, view, alert=0)
+    seated = waiting.with_seat(1, Seat(second.id, second.name))
+    return await tx.save(
+        waiting, replace(seated, status=Status.LIVE, invited=None, dice=seated.dice._replace(words=words))
+    )
+
+
+async def arrange(
+    tx: Transaction,
+    terms: Terms,
+    chat: Chat,
+    players: tuple[Profile, Profile],
+    private: tuple[Chat, Chat] | None = None,
+) -> StoredMatch:
+    """Start a match for two players, at someone else's word, and call them to it.
+
+    It belongs to `chat`, and is played there unless their `private` chats are given. It displaces nothing.
+    """
+    for profile in players:
+        await register(tx, profile)
+    place = Place.PRIVATE if private else Place.SHARED
+    waiting = await tx.add(drafted(tx, Origin.ARRANGED, place, terms, chat, players[0]))
+    stored = await begin(tx, waiting, players[1])
+    for seat, own in enumerate(private or ()):
+        await views.add(tx, stored, own, seat, alert=seat)
+    if not private:
+        await views.add(tx, stored, chat, None, alert=stored.match.game.to_act)
+    return stored

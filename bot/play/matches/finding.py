@@ -1,0 +1,66 @@
+"""Finding a player's matches, and reading a match's past."""
+
+import json
+
+from bot.engine import Match, Record, Refusal
+from bot.engine.codec import load_event
+from storage import Session, matches, views
+
+from ..people import Actor, Chat
+from ..store import Store
+from .rows import from_row, readable
+from .snapshot import Snapshot
+from .stored import StoredMatch
+
+
+async def open_of(db: Session, player: str) -> list[StoredMatch]:
+    """A player's waiting and live matches, the last touched first."""
+    found = readable(await matches.open_of(db, player))
+    return sorted(found, key=lambda stored: (stored.seats[stored.seat_of(player)].touched, stored.id), reverse=True)
+
+
+async def open_here(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
+    """The player's open matches that a command here can mean, the likeliest first.
+
+    In a group these are that chat's. In private they are all: live ones first, then those shown here, then by touch.
+    """
+    found = await open_of(store.db.reader, player)
+    if not chat.private:
+        return [stored for stored in found if stored.chat.is_same(chat)]
+    shown = {view.match_id for view in await views.in_chat(store.db.reader, chat.key)}
+    return sorted(found, key=lambda stored: (stored.is_waiting, stored.id not in shown))
+
+
+async def live_here(store: Store, actor: Actor) -> StoredMatch:
+    """The match that a command such as /move means."""
+    found = await open_here(store, actor.id, actor.chat)
+    if not found or not found[0].is_live:
+        raise Refusal("You have no match in progress here. Start one with /play.")
+    return found[0]
+
+
+async def live_in(store: Store, chat: Chat, limit: int) -> list[StoredMatch]:
+    found = readable(await matches.open_in(store.db.reader, chat.key, chat.topic, limit))
+    return [stored for stored in found if stored.is_live]
+
+
+async def last_finished(store: Store, actor: Actor) -> StoredMatch | None:
+    """In a group, only that community's matches count, so that it never sees another's members."""
+    row = await matches.last_finished(store.db.reader, actor.id, actor.chat.community_key or None)
+    return from_row(row) if row else None
+
+
+async def require_finished(store: Store, actor: Actor) -> StoredMatch:
+    if stored := await last_finished(store, actor):
+        return stored
+    raise Refusal("You have no finished match here yet. Start one with /play.")
+
+
+async def record_of(store: Store, stored: StoredMatch, names: tuple[str, str]) -> Record:
+    events = tuple(load_event(json.loads(event)) for event in await matches.events(store.db.reader, stored.id))
+    return Record(names, Match.new(stored.match.variant, stored.match.length), events)
+
+
+async def games_of(db: Session, stored: StoredMatch) -> list[Snapshot]:
+    """Each game as it ended, and the present one as it stands."""
+    return [*map(Snapshot.loads, await matches.games(db, stored.id)), stored.snapshot]

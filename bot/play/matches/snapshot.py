@@ -1,0 +1,68 @@
+"""One moment of a game: the engine's state, and what has happened since a person last played."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from bot.engine import Dice, Event, Match, Offered, Opened, Phase, Played, Position, Rolled, apply
+from bot.engine.codec import dump_event, dump_match, load_event, load_match
+
+RECAP_TURNS = 6
+_RECAP_ENTRIES = 10
+
+
+class Happening(NamedTuple):
+    """An event, with the dice that a play used. `forced_from` is the position before a play that made itself."""
+
+    event: Event
+    dice: Dice | None = None
+    forced_from: Position | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    match: Match
+    recap: tuple[Happening, ...] = ()
+    """From the last turn that a person made, or the game's first throw."""
+    skipped: int = 0
+    """Turns that have dropped off the front of the recap."""
+    picked: int | None = None
+    """The checker chosen, where the buttons ask for it before its destination."""
+
+    def after(self, event: Event, *, forced: bool = False, by_person: bool = False) -> "Snapshot":
+        game, match = self.match.game, apply(self.match, event)
+        if isinstance(event, Rolled | Offered):
+            return replace(self, match=match)
+        if isinstance(event, Played):
+            happening = Happening(event, game.dice, game.position if forced else None)
+        else:
+            happening = Happening(event)
+        if (isinstance(event, Played) and by_person) or (isinstance(event, Opened) and game.phase is Phase.OVER):
+            return Snapshot(match, (happening,))
+        recap, skipped = [*self.recap, happening], self.skipped
+        while len(recap) > _RECAP_ENTRIES or sum(isinstance(h.event, Played) for h in recap) > RECAP_TURNS:
+            skipped += isinstance(recap.pop(0).event, Played)
+        return Snapshot(match, tuple(recap), skipped)
+
+    def dumps(self) -> str:
+        recap = [
+            [dump_event(event), dice, before and [*before[:2], sorted(before[2]), sorted(before[3])]]
+            for event, dice, before in self.recap
+        ]
+        fields = dump_match(self.match) | {"recap": recap, "skipped": self.skipped, "picked": self.picked}
+        return json.dumps(fields, separators=(",", ":"))
+
+    @classmethod
+    @lru_cache(maxsize=1024)  # What was read to show a board is read again at its next tap.
+    def loads(cls, text: str) -> "Snapshot":
+        fields = json.loads(text)
+        recap = tuple(
+            Happening(load_event(event), dice and tuple(dice), before and _position(before))
+            for event, dice, before in fields["recap"]
+        )
+        return cls(load_match(fields), recap, fields["skipped"], fields["picked"])
+
+
+def _position(fields: list[Any]) -> Position:
+    return Position(tuple(fields[0]), tuple(fields[1]), frozenset(fields[2]), frozenset(fields[3]))

@@ -1,0 +1,232 @@
+"""A match with its seats, from the challenge to the result. It is a value; a transaction saves it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.computer import Level
+from bot.engine import Dice, Event, Match, Opened, Phase, Played, Refusal, Rolled
+
+from ..people import Chat
+from .snapshot import Snapshot
+
+COMPUTER_SEAT = 1
+
+DiceSource = Callable[[str, tuple[str, str], int], Dice]
+"""From a match's seed, its players' dice words and the roll's index."""
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    LIVE = "live"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Origin(StrEnum):
+    """How the players came together."""
+
+    CHALLENGE = "challenge"
+    INVITATION = "invitation"
+    QUEUE = "queue"
+    DIRECT = "direct"
+    """Its player started it, with nobody to ask."""
+    ARRANGED = "arranged"
+    """Someone else seated both."""
+
+
+class Place(StrEnum):
+    """Where it is played."""
+
+    SHARED = "shared"
+    """On one board in a group."""
+    PRIVATE = "private"
+    """Each player on a board of their own."""
+
+
+class Remark(StrEnum):
+    """Why a match was cancelled, or finished without counting."""
+
+    WITHDRAWN = "withdrawn"
+    DECLINED = "declined"
+    EXPIRED = "expired"
+    BY_ADMIN = "by-admin"
+    BARELY_BEGUN = "barely-begun"
+    PAIR_LIMIT = "pair-limit"
+    HINTED = "hinted"
+
+
+class Duty(StrEnum):
+    """What the bot itself must do next about a match."""
+
+    EXPIRE = "expire"
+    COMPUTER = "computer"
+    RETRY = "retry"
+    """The computer failed, and will be asked again."""
+    REMIND = "remind"
+    WARN = "warn"
+    TIME_UP = "time-up"
+    """The slow player has been warned."""
+    FORFEIT = "forfeit"
+    """The time is up, and the opponent may claim the match."""
+
+
+class Due(NamedTuple):
+    duty: Duty
+    at: float
+    """In uptime."""
+
+
+class Seat(NamedTuple):
+    player: str | None = None
+    """None for an empty seat, the computer, or a player who has been forgotten."""
+    name: str = ""
+    touched: float = 0
+    """When its player last acted here."""
+    has_moved: bool = False
+
+
+class MatchDice(NamedTuple):
+    seed: str
+    words: Mapping[str, str]
+    """What players have mixed in: by player while the match waits, and by seat afterwards."""
+    rolls: int = 0
+
+    @property
+    def seat_words(self) -> tuple[str, str]:
+        return self.words.get("0", ""), self.words.get("1", "")
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    id: int
+    snapshot: Snapshot
+    seats: tuple[Seat, Seat]
+    dice: MatchDice
+    origin: Origin
+    place: Place
+    chat: Chat
+    """Where it began."""
+    pace: str
+    created_at: float
+    level: Level | None = None
+    """The computer's, if that is the opponent."""
+    language: str | None = None
+    """For its board in a group that has not chosen one."""
+    status: Status = Status.WAITING
+    invited: str | None = None
+    """Who alone may accept: a player's id, or a lower-case @username."""
+    code: str | None = None
+    hinted: bool = False
+    remark: Remark | None = None
+    due: Due | None = None
+    ended_at: float | None = None
+    version: int = 1
+    """Rises with every change."""
+    public_version: int = 1
+    """The last version that changed more than the mover's provisional steps."""
+    events: int = 0
+    """How many are stored."""
+    new_events: tuple[Event, ...] = ()
+    """Since it was loaded."""
+    ended_games: tuple[Snapshot, ...] = ()
+    """The games that another has followed since it was loaded."""
+
+    @property
+    def match(self) -> Match:
+        return self.snapshot.match
+
+    @property
+    def players(self) -> tuple[str | None, str | None]:
+        return self.seats[0].player, self.seats[1].player
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.seats[0].name, self.seats[1].name
+
+    @property
+    def is_live(self) -> bool:
+        return self.status is Status.LIVE
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.status is Status.WAITING
+
+    @property
+    def has_begun(self) -> bool:
+        return self.dice.rolls > 0
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ended_at is not None
+
+    @property
+    def duty(self) -> Duty | None:
+        return self.due.duty if self.due else None
+
+    @property
+    def awaits_computer(self) -> bool:
+        """Whether the computer has to play, or to answer an offer. It waits for the answer to its own."""
+        game = self.match.game
+        if not (self.level and self.is_live):
+            return False
+        return game.offer.seat != COMPUTER_SEAT if game.offer else game.to_act == COMPUTER_SEAT
+
+    @property
+    def computer_is_thinking(self) -> bool:
+        return self.duty is Duty.COMPUTER
+
+    def is_computer(self, seat: int) -> bool:
+        return self.level is not None and seat == COMPUTER_SEAT
+
+    def seat_of(self, player: str) -> int:
+        """Refuses a spectator."""
+        if player not in self.players:
+            raise Refusal("You are not playing in this match. Start your own with /play.")
+        return self.players.index(player)
+
+    def with_seat(self, number: int, seat: Seat) -> "StoredMatch":
+        return replace(self, seats=(self.seats[0], seat) if number else (seat, self.seats[1]))
+
+    def showing(self, match: Match, picked: int | None = None) -> "StoredMatch":
+        """With a change that is no part of the history: provisional steps, or a challenge's terms."""
+        return replace(self, snapshot=replace(self.snapshot, match=match, picked=picked))
+
+    def after(self, event: Event, *, forced: bool = False) -> "StoredMatch":
+        """With this event in its history. The engine refuses an illegal one."""
+        by_person = isinstance(event, Played) and not forced and not self.is_computer(event.seat)
+        snapshot = self.snapshot.after(event, forced=forced, by_person=by_person)
+        stored = replace(
+            self,
+            snapshot=snapshot,
+            dice=self.dice._replace(rolls=self.dice.rolls + 1) if isinstance(event, Opened | Rolled) else self.dice,
+            new_events=(*self.new_events, event),
+            ended_games=self.ended_games + (self.snapshot,) * (snapshot.match.number != self.match.number),
+        )
+        if isinstance(event, Played) and not self.seats[event.seat].has_moved:
+            return stored.with_seat(event.seat, self.seats[event.seat]._replace(has_moved=True))
+        return stored
+
+    def next_roll(self, source: DiceSource) -> Dice:
+        return source(self.dice.seed, self.dice.seat_words, self.dice.rolls)
+
+    def advanced(self, source: DiceSource) -> "StoredMatch":
+        """After everything that needs no decision: opening throws, rolls with no cube to think of, forced plays."""
+        stored = self
+        while stored.is_live and not stored.match.is_over:
+            match, game = stored.match, stored.match.game
+            if game.phase in (Phase.OPENING, Phase.OVER):
+                stored = stored.after(Opened(stored.next_roll(source)))
+            elif game.phase is Phase.ROLL and not match.may_double:
+                stored = stored.after(Rolled(game.mover, stored.next_roll(source)))
+            elif game.phase is Phase.MOVE and len(match.tree.plays) == 1:
+                stored = stored.after(Played(game.mover, match.tree.plays[0].steps), forced=True)
+            else:
+                break
+        return stored
+
+    def cancelled(self, why: Remark, now: float) -> "StoredMatch":
+        """Ended with no result. Words that are still filed under players' ids go."""
+        dice = self.dice._replace(words={}) if self.is_waiting else self.dice
+        return replace(self, status=Status.CANCELLED, remark=why, ended_at=now, dice=dice)

@@ -1,0 +1,117 @@
+"""What a player does at the board. Each names the turn that its button was made for."""
+
+from collections.abc import Callable, Iterable
+
+from bot.engine import Doubled, Illegal, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
+from bot.engine.referee import require_turn
+from bot.engine.turn import add_step, current_stage, set_steps, undo_step
+
+from ..people import Actor
+from ..store import Store
+from .stored import StoredMatch
+
+WHOLE_PLAYS = 6
+"""Up to this many distinct plays are offered whole, rather than step by step."""
+
+
+def seat_at(stored: StoredMatch, actor: Actor, turn: int | None = None) -> int:
+    """The actor's seat at a live match that is still at this turn."""
+    seat = stored.seat_of(actor.id)
+    if stored.is_waiting:
+        raise Refusal("This match has not begun.")
+    if not stored.is_live:
+        raise Refusal("This match is over.")
+    if turn is not None and turn != stored.match.turn:
+        raise Refusal("That button is from an earlier turn.")
+    return seat
+
+
+async def at_turn(
+    store: Store, actor: Actor, match_id: int, turn: int | None, act: Callable[[StoredMatch, int], StoredMatch]
+) -> StoredMatch:
+    """Change a live match as one of its players."""
+    return await store.change(match_id, actor, lambda stored: act(stored, seat_at(stored, actor, turn)))
+
+
+async def roll(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        return stored.after(Rolled(seat, stored.next_roll(store.dice)))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def use_cube(
+    store: Store, actor: Actor, match_id: int, turn: int, action: type[Doubled | Took | Passed]
+) -> StoredMatch:
+    """Double, take or pass. A turn holds one double at most, so the turn names the offer."""
+    return await at_turn(store, actor, match_id, turn, lambda stored, seat: stored.after(action(seat)))
+
+
+async def pick(store: Store, actor: Actor, match_id: int, turn: int, source: int) -> StoredMatch:
+    """Choose the checker, to choose its destination next."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        match = stored.match
+        require_turn(match, seat, Phase.MOVE)
+        if all(step.source != source for step in match.tree.next_steps(match.game.steps)):
+            raise Illegal("That checker has no legal move now.")
+        return stored.showing(match, picked=source)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def step(store: Store, actor: Actor, match_id: int, turn: int, source: int, target: int) -> StoredMatch:
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        return _quickly(stored.showing(add_step(stored.match, seat, source, target)), actor)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def whole_play(
+    store: Store, actor: Actor, match_id: int, turn: int, steps: Iterable[tuple[int, int]]
+) -> StoredMatch:
+    """Put a play in place of the provisional steps."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        match = set_steps(stored.match, seat, ())
+        for source, target in steps:
+            match = add_step(match, seat, source, target)
+        return _quickly(stored.showing(match), actor)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def undo(store: Store, actor: Actor, match_id: int, turn: int, *, whole: bool) -> StoredMatch:
+    """Put a chosen checker down, or take back the last step, or the play that was entered whole."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_turn(stored.match, seat, Phase.MOVE)
+        if stored.snapshot.picked is not None:
+            return stored.showing(stored.match)
+        match = undo_step(stored.match, seat)
+        return stored.showing(set_steps(match, seat, ()) if whole else match)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def done(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    return await at_turn(
+        store, actor, match_id, turn, lambda stored, seat: stored.after(Played(seat, stored.match.game.steps))
+    )
+
+
+async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text: str) -> StoredMatch:
+    """A whole play in notation, which ends the turn."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_turn(stored.match, seat, Phase.MOVE)
+        return stored.after(Played(seat, parse_play(stored.match.tree, text).steps))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+def _quickly(stored: StoredMatch, actor: Actor) -> StoredMatch:
+    game = stored.match.game
+    if actor.profile.quick_play and stored.match.tree.is_complete(current_stage(stored.match)):
+        return stored.after(Played(game.mover, game.steps))
+    return stored

@@ -1,0 +1,73 @@
+"""Which of a match's messages are late. Each such view is due work, which `bot.delivery` does."""
+
+from storage import views
+from storage.views import ViewRow
+
+from ..news import Change
+from ..people import Chat, platform_of
+from ..store import Transaction
+from ..work import Job
+from .stored import StoredMatch
+
+of_match = views.of_match
+
+
+def view_work(platform: str) -> str:
+    """Only a process that is connected to the platform can do it."""
+    return f"view:{platform}"
+
+
+def chat_of(view: ViewRow) -> Chat:
+    return Chat.stored(view.chat, view.topic, view.community)
+
+
+def is_behind(view: ViewRow, stored: StoredMatch) -> bool:
+    """Whether its board has to be posted or edited."""
+    if view.message is None:
+        # A challenge that was closed before it could be posted need never appear.
+        return stored.has_begun or stored.is_waiting
+    if view.parked:
+        return view.shown == 0
+    sees_steps = view.seat in (None, stored.match.game.mover)
+    return view.shown < (stored.version if sees_steps else stored.public_version)
+
+
+async def follow(tx: Transaction, change: Change) -> None:
+    old, new = change
+    if old is None or (tx.actor is None and old.computer_is_thinking and new.computer_is_thinking):
+        return  # The computer's turn is shown whole.
+    for view in await views.of_match(tx.session, new.id):
+        if view.parked and new.has_ended:
+            await bring_back(tx, view, new)
+        elif view.stalled:
+            if tx.actor and tx.actor.chat.key == view.chat:
+                await mark_late(tx, view)
+        elif new.has_ended or is_behind(view, new):
+            await mark_late(tx, view)
+
+
+async def mark_late(tx: Transaction, view: ViewRow) -> None:
+    await tx.make_due(Job(view_work(platform_of(view.chat)), view.id))
+
+
+async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:
+    """Show the match in a chat: as a seat's own board, or with no seat as one that both share."""
+    view = ViewRow(0, stored.id, chat.key, chat.topic, chat.community_key, seat, stored.match.number, alert=alert)
+    await mark_late(tx, await views.add(tx.session, view))
+
+
+async def repost(tx: Transaction, view: ViewRow, alert: int | None = None) -> None:
+    """Post it again at the bottom of its chat. Unlike an edit, that notifies the seat of `alert`."""
+    await views.repost(tx.session, view.id, alert)
+    await mark_late(tx, view)
+
+
+async def park(tx: Transaction, view: ViewRow) -> None:
+    await views.change(tx.session, view, view._replace(parked=True, shown=0))
+    await mark_late(tx, view)
+
+
+async def bring_back(tx: Transaction, view: ViewRow, stored: StoredMatch, alert: int | None = None) -> None:
+    """Have a view that was parked or stalled show the present game."""
+    await views.change(tx.session, view, view._replace(parked=False, stalled=False, game_number=stored.match.number))
+    await repost(tx, view, alert)

@@ -1,0 +1,50 @@
+"""What a transaction changed, told to whoever is listening once it is stored."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from .matches.stored import StoredMatch
+from .work import Job
+
+
+class Change(NamedTuple):
+    """One step of a match."""
+
+    old: StoredMatch | None
+    """None for a match that has just been created."""
+    new: StoredMatch
+
+    @property
+    def ends(self) -> bool:
+        """Whether this is the step that finished or cancelled it. Each match has exactly one."""
+        return self.new.has_ended and not (self.old and self.old.has_ended)
+
+
+class Bulletin(NamedTuple):
+    cause: str | None
+    """The platform's id of the request behind it, if there was one."""
+    matches: Mapping[int, StoredMatch]
+    """As they now stand."""
+    leased: Mapping[Job, int]
+    """The work that it made due and leased to this process, with each job's mark."""
+
+
+class News:
+    """Only a wake-up: whatever must follow a change is stored with it as due work."""
+
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[Bulletin], None]] = []
+
+    @contextmanager
+    def listening(self, listener: Callable[[Bulletin], None]) -> Iterator[None]:
+        """The listener is called as each transaction ends, so it must neither wait nor raise."""
+        self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    def publish(self, bulletin: Bulletin) -> None:
+        for listener in self._listeners:
+            listener(bulletin)

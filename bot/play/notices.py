@@ -1,0 +1,52 @@
+"""Messages that the bot owes a chat, other than boards. They survive outages and restarts, as boards do.
+
+A notice says only what it is about. The feature that owns its kind draws it when the chat's turn comes.
+"""
+
+import json
+from collections.abc import Mapping
+
+from storage import notices
+from storage.notices import Notice as Notice
+
+from .people import Chat, platform_of
+from .store import Transaction
+from .work import Job
+
+
+def notice_work(platform: str) -> str:
+    return f"notice:{platform}"
+
+
+def chat_of(notice: Notice) -> Chat:
+    return Chat.stored(notice.chat, notice.topic, notice.community)
+
+
+async def post(
+    tx: Transaction,
+    kind: str,
+    subject: int,
+    chat: Chat,
+    *,
+    player: str | None = None,
+    detail: Mapping[str, object] | None = None,
+    final: bool = True,
+) -> Notice:
+    """A new message. Unless `final`, it is kept for `update`."""
+    where = (chat.key, chat.topic, chat.community_key)
+    notice = Notice(0, kind, subject, *where, player, chat.language, json.dumps(detail or {}), final)
+    await mark_late(tx, notice := await notices.add(tx.session, notice))
+    return notice
+
+
+async def update(
+    tx: Transaction, notice: Notice, *, detail: Mapping[str, object] | None = None, final: bool = False
+) -> None:
+    """Have its message drawn again."""
+    changed = notice._replace(detail=notice.detail if detail is None else json.dumps(detail), final=final)
+    await notices.change(tx.session, notice, changed)
+    await mark_late(tx, notice)
+
+
+async def mark_late(tx: Transaction, notice: Notice) -> None:
+    await tx.make_due(Job(notice_work(platform_of(notice.chat)), notice.id))

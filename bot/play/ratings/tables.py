@@ -1,0 +1,86 @@
+"""Reading the tables: a page of a leaderboard, and one player's records."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from storage import players, results, reviews, standings
+from storage.results import HeadToHead
+from storage.results import RatedResult as RatedResult
+from storage.standings import ALL_TIME as ALL_TIME
+from storage.standings import Ladder as Ladder
+from storage.standings import Standing as Standing
+
+from ..people import Profile
+from ..store import Store
+from .formula import START
+
+PAGE = 10
+_GRAPH_MATCHES = 100
+_OPPONENTS = 5
+_REVIEWS = 5
+
+
+class Line(NamedTuple):
+    rank: int
+    standing: Standing
+    profile: Profile | None
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    mine: Line | None
+    """The reader's own line, wherever it stands."""
+    has_more: bool
+
+
+class Records(NamedTuple):
+    rank: int
+    curve: list[tuple[datetime, float]]
+    rivals: list[HeadToHead]
+    error_rates: list[float]
+
+
+def month_of(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m")
+
+
+async def page_of(store: Store, ladder: Ladder, page: int, reader: Profile) -> Page:
+    db = store.db.reader
+    found = await standings.page(db, ladder, page * PAGE, PAGE + 1)
+    profiles = await players.get_many(db, [standing.player for standing in found]) | {reader.id: reader}
+    ranked = enumerate(found[:PAGE], page * PAGE + 1)
+    lines = [Line(rank, standing, profiles.get(standing.player)) for rank, standing in ranked]
+    mine = next((line for line in lines if line.standing.player == reader.id), None)
+    if mine is None and (standing := await standings.get(db, ladder, reader.id)):
+        mine = Line(await standings.rank(db, standing), standing, reader)
+    return Page(lines, mine, len(found) > PAGE)
+
+
+async def first_level(store: Store, community: str, variant: str, player: str) -> str:
+    """The table to open: play between people, unless only the player's games against the computer fill one."""
+    mine = [standing for standing in await standings_of(store, player, community) if standing.variant == variant]
+    if mine and not (community and await standings.page(store.db.reader, Ladder(community, variant), 0, 1)):
+        return mine[0].level
+    return ""
+
+
+async def standings_of(store: Store, player: str, community: str) -> list[Standing]:
+    """In the community's tables of all time, the latest played first."""
+    held = await standings.of_player(store.db.reader, player)
+    return [standing for standing in held if (standing.community, standing.period) == (community, ALL_TIME)]
+
+
+async def rated_player(store: Store, community: str, username: str) -> Profile | None:
+    return await players.rated_in(store.db.reader, community, username)
+
+
+async def records_of(store: Store, standing: Standing) -> Records:
+    db, ladder, player = store.db.reader, standing.ladder, standing.player
+    history = await results.latest(db, ladder, player, _GRAPH_MATCHES)
+    first = (history[0].at, history[0].rating - history[0].change) if history else (standing.played_at, START)
+    return Records(
+        await standings.rank(db, standing),
+        [(datetime.fromtimestamp(at, UTC), rating) for at, rating in (first, *((r.at, r.rating) for r in history))],
+        [] if ladder.level else await results.head_to_head(db, ladder, player, _OPPONENTS),
+        await reviews.error_rates(db, player, ladder.variant, _REVIEWS),
+    )

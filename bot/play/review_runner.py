@@ -1,0 +1,82 @@
+"""Doing a review that is due, and telling those who wait how far it has come."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from bot.computer import Computer, Review
+from bot.engine import Record, Refusal
+from bot.engine.errors import N_
+from storage import StorageError, matches, reviews
+from storage.reviews import ReviewRow
+
+from . import notices
+from .matches.rows import readable
+from .people import Chat
+from .reviews import REVIEW, conclude, record_of, waiting_for
+from .store import Store, Transaction
+from .work import Lease
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 8
+"""Each is a different player's, and each asks the computer about one event at a time, so they take turns."""
+_PROGRESS_SECONDS = 5
+_TICKS_WHERE_RATIONED = 4
+
+
+class ReviewRunner:
+    def __init__(self, store: Store, computer: Computer, is_rationed: Callable[[Chat], bool]) -> None:
+        self._store = store
+        self._computer = computer
+        self._is_rationed = is_rationed
+
+    async def review(self, lease: Lease) -> None:
+        store, review_id = self._store, lease.job.subject
+        detail: dict[str, object] = {}
+        try:
+            row = await reviews.get(store.db.reader, review_id)
+            if row and row.result is None and (result := await self._judge(row.id, await record_of(store, row))):
+                await store.run(None, partial(_keep, row, result))
+        except StorageError:
+            raise
+        except Refusal as refusal:
+            detail = {"failure": refusal.template, "values": {name: str(v) for name, v in refusal.values.items()}}
+        except Exception:
+            log.exception("review %d failed", review_id)
+            detail = {"failure": N_("The review failed. Please try again.")}
+        await store.run(None, lambda tx: conclude(tx, review_id, detail))
+
+    async def _judge(self, review_id: int, record: Record) -> Review | None:
+        """None if nobody waits for it any more."""
+        progress = {"done": 0, "total": 1}
+        judging = asyncio.create_task(
+            self._computer.review(record, lambda done, total: progress.update(done=done, total=total))
+        )
+        try:
+            tick = 0
+            while not (await asyncio.wait([judging], timeout=_PROGRESS_SECONDS))[0]:
+                tick += 1
+                if not await self._store.run(None, partial(self._report, review_id, progress, tick), durable=False):
+                    return None
+            return judging.result()
+        finally:
+            judging.cancel()
+
+    async def _report(self, review_id: int, progress: dict[str, int], tick: int, tx: Transaction) -> bool:
+        await tx.session.lock(REVIEW)
+        waiting = await waiting_for(tx.session, review_id)
+        for notice in waiting:
+            if tick % _TICKS_WHERE_RATIONED == 0 or not self._is_rationed(notices.chat_of(notice)):
+                await notices.update(tx, notice, detail=progress)
+        return bool(waiting)
+
+
+async def _keep(row: ReviewRow, result: Review, tx: Transaction) -> None:
+    await reviews.change(tx.session, row, row._replace(result=result.to_json()))
+    for stored in readable([await matches.get(tx.session, row.match_id or 0)]):
+        for player, performance in zip(stored.players, result.players, strict=True):
+            if player and performance.decisions:
+                variant, rate = stored.match.variant.name, performance.loss_per_decision
+                await reviews.add_error_rate(tx.session, player, variant, stored.id, rate)

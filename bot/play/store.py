@@ -1,0 +1,176 @@
+"""The store is the one way to change anything: a transaction, its followers, and then the news."""
+
+import json
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from bot.engine import Refusal
+from bot.engine.codec import dump_event
+from storage import Conflict, Database, Session, matches, upkeep, work
+from storage import StorageError as StorageError
+
+from .matches import fair_dice
+from .matches.pace import next_due
+from .matches.rows import from_row, to_row
+from .matches.stored import DiceSource, Status, StoredMatch
+from .news import Bulletin, Change, News
+from .people import Actor
+from .uptime import Uptime
+from .work import DueWork, Job
+
+Follower = Callable[["Transaction", Change], Awaitable[None]]
+"""Hears of each change to a match within its transaction, so that what it stores counts exactly once."""
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class Repeated(Exception):
+    """The platform has delivered an event that was already acted on."""
+
+
+class NoSuchMatch(Refusal):
+    """It has been erased, or never was."""
+
+
+class Store:
+    def __init__(
+        self, db: Database, uptime: Uptime, followers: Sequence[Follower], dice: DiceSource = fair_dice.roll
+    ) -> None:
+        self.db = db
+        self.uptime = uptime
+        self.followers = followers
+        self.dice = dice
+        self.work = DueWork(db, uptime)
+        self.news = News()
+
+    async def load(self, match_id: int) -> StoredMatch:
+        return await _load(self.db.reader, match_id)
+
+    async def run(
+        self, actor: Actor | None, act: Callable[["Transaction"], Awaitable[_Result]], *, durable: bool = True
+    ) -> _Result:
+        """Run `act` in a transaction, and again from the start after a conflict. The actor's event counts once."""
+
+        async def attempt(session: Session) -> tuple[Transaction, _Result]:
+            tx = Transaction(self, session, actor)
+            if actor and not await upkeep.first_sight(session, actor.event, tx.now):
+                raise Repeated
+            return tx, await act(tx)
+
+        tx, result = await self.db.transact(attempt, durable=durable)
+        self.news.publish(Bulletin(actor.event if actor else None, tx.saved, tx.leased))
+        for job, mark in tx.leased.items():
+            self.work.start(job, mark)
+        if tx.left_due:
+            self.work.wake()
+        return result
+
+    async def change(
+        self, match_id: int, actor: Actor | None, act: Callable[[StoredMatch], StoredMatch]
+    ) -> StoredMatch:
+        """Load a match, act on it and save it. Of two simultaneous taps, the second meets the first one's result."""
+        return await self.run(actor, lambda tx: tx.change(match_id, act))
+
+
+class Transaction:
+    """It may be run again, so nothing in it may touch the world outside."""
+
+    def __init__(self, store: Store, session: Session, actor: Actor | None) -> None:
+        self.session = session
+        self.actor = actor
+        self.now = store.uptime.now()
+        self.running = store.uptime.running()
+        """The time in uptime."""
+        self.saved: dict[int, StoredMatch] = {}
+        self.leased: dict[Job, int] = {}
+        self.left_due = False
+        self._store = store
+
+    async def load(self, match_id: int) -> StoredMatch:
+        return await _load(self.session, match_id)
+
+    async def lock_players(self, *players: str | None) -> None:
+        """Guards all that is counted for a player: open matches, ratings and limits."""
+        await self.session.lock(*filter(None, players))
+
+    async def change(self, match_id: int, act: Callable[[StoredMatch], StoredMatch]) -> StoredMatch:
+        old = await self.load(match_id)
+        new = act(old)
+        return old if new is old else await self.save(old, new)
+
+    async def add(self, new: StoredMatch) -> StoredMatch:
+        """Store a match that is waiting, and give it its id."""
+        new = replace(new, due=next_due(None, new, self.running))
+        row = await matches.add(self.session, to_row(new, new.snapshot.dumps()))
+        return await self._tell(Change(None, replace(new, id=row.id)))
+
+    async def save(self, old: StoredMatch, new: StoredMatch) -> StoredMatch:
+        """Write the step from `old` to `new`, with all that follows by itself, such as rolls and forced plays."""
+        new, version = new.advanced(self._store.dice), old.version + 1
+        if new.is_live and new.match.is_over:
+            new = replace(new, status=Status.FINISHED, ended_at=self.now)
+        only_steps = new.is_live and replace(new, snapshot=old.snapshot) == old
+        if self.actor and self.actor.id in new.players:
+            seat = new.seat_of(self.actor.id)
+            new = new.with_seat(seat, new.seats[seat]._replace(touched=self.now))
+        saved = replace(
+            new,
+            due=next_due(old, new, self.running),
+            version=version,
+            public_version=old.public_version if only_steps else version,
+            events=old.events + len(new.new_events),
+            new_events=(),
+            ended_games=(),
+        )
+        if not await matches.change(self.session, to_row(old, ""), to_row(saved, saved.snapshot.dumps())):
+            raise Conflict(f"match {old.id} has changed")
+        if new.new_events:
+            events = [json.dumps(dump_event(event), separators=(",", ":")) for event in new.new_events]
+            await matches.add_events(self.session, new.id, old.events, events)
+        for game in new.ended_games:
+            await matches.add_game(self.session, new.id, game.match.number, game.dumps())
+        return await self._tell(Change(old, saved))
+
+    async def make_due(
+        self, job: Job, at: float | None = None, *, owner: str | None = None, postpone: bool = True
+    ) -> None:
+        """By default at once. An owner's jobs of one kind are done one at a time."""
+        at = self.running if at is None else at
+        at_once = at <= self.running
+        holder = self._store.work.holder_for(job.kind) if at_once else None
+        mark = await work.put(self.session, job, at, holder=holder, owner=owner, postpone=postpone)
+        if mark is not None:
+            self.leased[job] = mark
+        self.left_due |= at_once and holder is None
+
+    async def withdraw(self, job: Job) -> None:
+        self.leased.pop(job, None)
+        await work.remove(self.session, job)
+
+    async def _tell(self, change: Change) -> StoredMatch:
+        self.saved[change.new.id] = change.new
+        for follow in self._store.followers:
+            await follow(self, change)
+        return self.saved[change.new.id]
+
+
+def action(
+    act: Callable[Concatenate[Transaction, Actor, _Arguments], Awaitable[_Result]],
+) -> Callable[Concatenate[Store, Actor, _Arguments], Coroutine[Any, Any, _Result]]:
+    """Makes a function of a transaction and an actor into one of the store, which is that whole transaction."""
+
+    @wraps(act)
+    async def run(store: Store, actor: Actor, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        return await store.run(actor, lambda tx: act(tx, actor, *args, **kwargs))
+
+    return run
+
+
+async def _load(db: Session, match_id: int) -> StoredMatch:
+    row = await matches.get(db, match_id)
+    if row is None:
+        raise NoSuchMatch("That match no longer exists.")
+    return from_row(row)

@@ -1,0 +1,76 @@
+"""This process's heartbeat. It keeps its leases alive, and measures the time for which the whole bot was down."""
+
+import asyncio
+import logging
+import math
+import secrets
+import time
+from collections.abc import Callable
+
+from storage import Database, Session, StorageError, upkeep
+
+log = logging.getLogger(__name__)
+
+_BEAT_SECONDS_ALONE = 10.0
+_BEAT_SECONDS_SHARED = 1.5
+LEASE_SECONDS = 8.0
+"""A process that is silent for this long loses its work to the others."""
+_EVENTS_KEPT_SECONDS = 2 * 24 * 3600
+
+
+class Uptime:
+    def __init__(self, db: Database, wall: Callable[[], float] = time.time) -> None:
+        self.now = wall
+        self.process = ""
+        """The name under which this process holds leases. It takes a new one after being given up for dead."""
+        self._db = db
+        self._interval = _BEAT_SECONDS_SHARED if db.shared else _BEAT_SECONDS_ALONE
+        self._downtime = 0.0
+        self._last_beat = -math.inf
+
+    def running(self) -> float:
+        """The time that deadlines are set in, which stands still while the bot is down."""
+        return self.now() - self._downtime
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the last beat is recent, and so `running` is right and this process's leases hold."""
+        return time.monotonic() - self._last_beat < 2.5 * self._interval
+
+    async def keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(self._interval if self.is_current else 0.2)
+            try:
+                await self.beat()
+            except StorageError as error:
+                log.warning("the heartbeat could not be stored: %s", error)
+                await asyncio.sleep(1)
+
+    async def beat(self) -> None:
+        """Record that the bot is running. After a crash, the seconds since the last beat go to the players."""
+        began = time.monotonic()
+        self.process, self._downtime = await self._db.transact(self._beat)
+        self._last_beat = began
+
+    async def leave(self) -> None:
+        """Give this process's work to the others at once."""
+        await self.beat()
+        await self._db.transact(lambda session: upkeep.drop_process(session, self.process))
+
+    async def _beat(self, session: Session) -> tuple[str, float]:
+        await session.lock("uptime")
+        now, process, shared = self.now(), self.process, self._db.shared
+        last_seen, downtime = await upkeep.uptime(session) or (now, 0.0)
+        # While another process beats, the bot is up.
+        if not self.is_current and not (shared and now - last_seen < 2 * self._interval):
+            downtime += now - last_seen
+        await upkeep.set_uptime(session, now, downtime)
+        await upkeep.drop_sightings(session, before=now - _EVENTS_KEPT_SECONDS)
+
+        alive_until = time.time() + LEASE_SECONDS
+        if not await upkeep.renew_process(session, process, alive_until):
+            if not shared:
+                await upkeep.drop_silent_processes(session, math.inf)
+            await upkeep.add_process(session, process := secrets.token_hex(8), alive_until)
+        await upkeep.drop_silent_processes(session, time.time())
+        return process, downtime

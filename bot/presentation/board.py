@@ -1,0 +1,70 @@
+"""The board message: picture, caption and buttons."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.engine import SINGLE_GAME, VARIANTS, Match, Played, Variant
+from bot.engine.referee import with_game
+from bot.i18n.language import Language, language
+from bot.runtime.threads import in_thread
+from renderer import Scene, draw_board
+
+from .alt_text import describe
+from .caption import caption, win_text
+from .phrases import colour, seat_names
+from .scenes import Look, position_scene, with_arrows, with_marks
+from .screen import Keyboard, Picture, Screen
+from .viewing import Viewing
+
+
+async def board_screen(viewing: Viewing, keyboard: Callable[[Viewing], Keyboard]) -> Screen:
+    match = viewing.snapshot.match
+    if match.game.steps and not (viewing.in_play and viewing.serves(match.game.mover)):
+        # Provisional steps are their mover's own business.
+        viewing = replace(viewing, snapshot=replace(viewing.snapshot, match=with_game(match, steps=()), picked=None))
+    return Screen(
+        caption(viewing),
+        keyboard(viewing),
+        await board_picture(board_scene(viewing), match.variant, viewing.t),
+        actor=viewing.stored.players[match.game.to_act] if viewing.in_play else None,
+        turn=(viewing.stored.id, match.turn),
+    )
+
+
+async def board_picture(scene: Scene, variant: Variant, t: Language) -> Picture:
+    return Picture(await in_thread(draw_board, scene), describe(scene, variant, t), scene)
+
+
+async def warm_up() -> None:
+    """The first picture makes the board's artwork, which takes as long as fifty others. No player should wait."""
+    for variant in VARIANTS.values():
+        await in_thread(draw_board, position_scene(Match.new(variant), Look(language())))
+
+
+def board_scene(viewing: Viewing) -> Scene:
+    t, snapshot, match = viewing.t, viewing.snapshot, viewing.snapshot.match
+    game, names = match.game, seat_names(viewing.stored, t)
+    scene = position_scene(match, viewing.look, names, viewing.viewer)
+    if viewing.in_play and viewing.serves(game.mover):
+        scene = with_marks(scene, match, snapshot.picked)
+    plays = [event for event, _, _ in snapshot.recap if isinstance(event, Played) and event.steps]
+    if game.steps:
+        scene = with_arrows(scene, game.mover, game.steps, "provisional")
+    elif plays:
+        scene = with_arrows(scene, plays[-1].seat, plays[-1].steps, "played")
+    return with_result(scene, match, names, t)
+
+
+def with_result(scene: Scene, match: Match, names: tuple[str, str], t: Language) -> Scene:
+    """With a banner, if the game is over."""
+    game = match.game
+    if game.result is None:
+        return scene
+    winner = game.result.winner
+    if winner is None:
+        return replace(scene, banner=t("Draw"))
+    detail = win_text(match, game.result, t)
+    if match.is_over and match.length != SINGLE_GAME:
+        detail = t("the match, {won} : {lost}", won=match.score[winner], lost=match.score[1 - winner])
+    banner, plain = (f"{t('{name} wins', name=name)}\n{detail}" for name in (names[winner], colour(winner, t)))
+    return replace(scene, banner=banner, plain_banner=plain)

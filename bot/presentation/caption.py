@@ -1,0 +1,153 @@
+"""The words under a board: who plays, what happened, and who must do what now."""
+
+from bot.engine import SINGLE_GAME, Ending, Match, Opened, Phase, Played, Result
+from bot.engine.match import CRAWFORD, ONE_POINT_MATCH
+from bot.engine.turn import current_stage
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, code, joined, lines, plain, user_text
+from bot.play.lobby.terms import Terms
+from bot.play.matches.fair_dice import commitment
+from bot.play.matches.pace import PACES
+from bot.play.matches.stored import Duty, Remark, Status
+from bot.play.ratings.entering import PAIR_LIMIT
+
+from .phrases import DISCS, dice_text, duration_text, play_text, points_text, seat_names, terms_text
+from .recap import recap_lines
+from .viewing import Viewing
+
+# Telegram's 1024, less room for what an adapter adds: its name after commands, and marks that keep names inert.
+_LONGEST = 900
+
+
+def caption(viewing: Viewing) -> Text:
+    t, snapshot = viewing.t, viewing.snapshot
+    first, second = (
+        joined(disc, user_text(name)) for disc, name in zip(DISCS, seat_names(viewing.stored, t), strict=True)
+    )
+    names = (first, second)
+    heading, footing = _heading(viewing, names), _footing(viewing, names)
+    for leave_out in range(len(snapshot.recap) + 1):
+        recap = [] if viewing.parked else recap_lines(snapshot, names, viewing.numbering, t, leave_out)
+        text = lines(*heading, "" if recap else None, *recap, "", *footing)
+        if len(plain(text).encode("utf-16-le")) <= 2 * _LONGEST:
+            break
+    return text
+
+
+def win_text(match: Match, result: Result, t: Language) -> str:
+    """What a win paid, and its name if it has one: `4 points (gammon)`."""
+    named = result.ending in (Ending.BORNE_OFF, Ending.RESIGNED) and match.scoring.names.get(result.value)
+    return points_text(result.points, t) + (f" ({t(named)})" if named else "")
+
+
+def _heading(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
+    t, match = viewing.t, viewing.snapshot.match
+    game = t("game {number}", number=match.number) if match.length != SINGLE_GAME else None
+    cube = t("cube {value}", value=match.game.cube.value) if match.game.cube.value > 1 else None
+    return [
+        joined(names[0], bold(f"{match.score[0]} : {match.score[1]}"), names[1]),
+        joined(terms_text(Terms.of(viewing.stored), t), game, cube, by=" · "),
+    ]
+
+
+def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
+    t, stored, snapshot = viewing.t, viewing.stored, viewing.snapshot
+    if result := snapshot.match.game.result:
+        return _ending(viewing, result, names)
+    if stored.status is Status.CANCELLED:
+        return [t.text("An admin cancelled this match. It is not rated.")]
+    if viewing.parked:
+        return [t.text("This match continues in private chats. Its result will be posted here.")]
+    told = []
+    if any(isinstance(happening.event, Opened) for happening in snapshot.recap):
+        told += _cube_limits(snapshot.match, names, t)
+    chosen = any(
+        isinstance(event, Played) and not forced and not stored.is_computer(event.seat)
+        for event, _, forced in snapshot.recap
+    )
+    if snapshot.match.number == 1 and not chosen:
+        told.append(t.text("Dice commitment: {hash}", hash=code(commitment(stored.dice.seed))))
+    return [*told, *_now(viewing, names)]
+
+
+def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Text]:
+    if (reason := match.why_no_double(match.game.mover)) in (CRAWFORD, ONE_POINT_MATCH):
+        return [t.text(reason)]
+    leaders = [name for name, score in zip(names, match.score, strict=True) if score == match.length - 1]
+    return [
+        t.text("{name} needs one point, and so cannot double.", name=name) for name in leaders if match.cube_in_play
+    ]
+
+
+def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
+    t, stored, match = viewing.t, viewing.stored, viewing.snapshot.match
+    game, due, pace = match.game, stored.duty, PACES[stored.pace]
+    if due is Duty.RETRY:
+        return [t.text("The computer could not think just now. Your game is safe, and it will try again shortly.")]
+    if stored.awaits_computer:
+        return [t.text("{name} is thinking…", name=names[1])]
+
+    def called(seat: int) -> Text:
+        disc, space, name = names[seat]
+        return (disc, space, name._replace(mention=stored.players[seat])) if viewing.alert == seat else names[seat]
+
+    told = [joined("▶", _task(viewing, called(game.to_act)))]
+    if offer := game.offer:
+        stake = win_text(match, Result(None, offer.value, offer.value * game.cube.value, Ending.RESIGNED), t)
+        told.append(t.text("{name} offers to resign for {stake}.", name=names[offer.seat], stake=stake))
+    if due is Duty.TIME_UP:
+        left = duration_text(pace.limit - pace.warn, t)
+        told.append(t.text("⏳ Time left: {time}. After that the match can be claimed.", time=left))
+    elif due is Duty.FORFEIT:
+        told.append(t.text("⌛ The time is up. {name} may claim the match.", name=called(1 - game.to_act)))
+    return told
+
+
+def _task(viewing: Viewing, name: Text) -> Text:
+    t, match = viewing.t, viewing.snapshot.match
+    game = match.game
+    if game.phase is Phase.DOUBLED:
+        return t.text("{name} to take or pass.", name=name)
+    if game.dice is None:
+        return t.text("{name} to roll or double.", name=name)
+    task = t.text("{name} to play {dice}.", name=name, dice=bold(dice_text(game.dice)))
+    if viewing.snapshot.picked is not None and viewing.serves(game.mover):
+        return joined(task, t("Now choose where that checker goes."))
+    if not game.steps:
+        return task
+    play = play_text(match, game.mover, game.steps, viewing.numbering)
+    if match.tree.is_complete(current_stage(match)):
+        return joined(task, t("{play}: press Done.", play=play))
+    return joined(task, t("So far: {play}.", play=play))
+
+
+def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[Text]:
+    t, match = viewing.t, viewing.snapshot.match
+    if result.winner is None:
+        return [t.text("The game is drawn: neither side can ever finish. It pays no points.")]
+    winner, loser = names[result.winner], names[1 - result.winner]
+    how = {
+        Ending.PASSED: t.text("{name} passes.", name=loser),
+        Ending.RESIGNED: t.text("{name} resigns.", name=loser),
+        Ending.CONCEDED: t.text("{name} concedes.", name=loser),
+        Ending.TIMED_OUT: t.text("{name} ran out of time.", name=loser),
+    }.get(result.ending)
+    told = [joined(how, t.text("{name} wins {stake}.", name=winner, stake=win_text(match, result, t)))]
+    if match.is_over:
+        if match.length != SINGLE_GAME:
+            told.append(t.text("🏆 {name} wins the match.", name=winner))
+        told += _ratings(viewing, names)
+    return told
+
+
+def _ratings(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
+    t = viewing.t
+    match viewing.stored.remark:
+        case Remark.BARELY_BEGUN:
+            return [t.text("Unrated: it ended before both players had moved.")]
+        case Remark.PAIR_LIMIT:
+            return [t.text("Unrated: two players' matches count up to {limit} a day.", limit=PAIR_LIMIT)]
+        case Remark.HINTED:
+            return [t.text("Unrated: a win with hints does not count.")]
+    changes = [joined(names[row.seat], f"{row.rating:.0f} ({row.change:+.1f})") for row in viewing.results]
+    return [t.text("Rating: {changes}", changes=joined(*changes, by=", "))] if changes else []

@@ -1,0 +1,54 @@
+"""The caption's account of everything since a person last played."""
+
+from bot.engine import Declined, Doubled, Opened, Played, Took
+from bot.engine.explain import why_forced
+from bot.engine.plays import play_tree
+from bot.i18n.language import Language
+from bot.i18n.text import Text, joined
+from bot.play.matches.snapshot import Happening, Snapshot
+
+from .phrases import dice_text, play_text
+
+
+def recap_lines(
+    snapshot: Snapshot, names: tuple[Text, Text], numbering: int, t: Language, leave_out: int = 0
+) -> list[Text]:
+    """A line for each happening, in the picture's numbers. The first `leave_out` are only counted."""
+    skipped = snapshot.skipped + sum(isinstance(happening.event, Played) for happening in snapshot.recap[:leave_out])
+    told: list[Text] = []
+    if skipped:
+        told.append(joined(t.plural("{n} earlier turn is not shown.", "{n} earlier turns are not shown.", skipped)))
+    explained: set[str | None] = {None}
+    for happening in snapshot.recap[leave_out:]:
+        line = _line(snapshot, happening, names, numbering, t)
+        if happening.forced_from and happening.dice:
+            rule = why_forced(play_tree(snapshot.match.variant, happening.forced_from, happening.dice))
+            line = joined(line, t(rule) if rule and rule not in explained else None)
+            explained.add(rule)
+        if line:
+            told.append(line)
+    return told
+
+
+def _line(snapshot: Snapshot, happening: Happening, names: tuple[Text, Text], numbering: int, t: Language) -> Text:
+    match happening.event:
+        case Opened((first, second)) if first == second:
+            return t.text("Opening throw: {die} each, so again.", die=first)
+        case Opened((first, second)):
+            template_values = {"first": first, "second": second, "name": names[second > first]}
+            return t.text("Opening throw: ⚪ {first}, ⚫ {second}. {name} starts.", **template_values)
+        case Played(seat, steps) if happening.dice:
+            values = {"name": names[seat], "dice": dice_text(happening.dice)}
+            play = play_text(snapshot.match, seat, steps, numbering)
+            if not steps:
+                return t.text("{name} rolled {dice} and cannot move.", **values)
+            if happening.forced_from:
+                return t.text("{name} rolled {dice}: {play}, the only legal play.", play=play, **values)
+            return t.text("{name} rolled {dice}: {play}", play=play, **values)
+        case Doubled(seat):
+            return t.text("{name} doubles.", name=names[seat])
+        case Took(seat):
+            return t.text("{name} takes.", name=names[seat])
+        case Declined(seat):
+            return t.text("{name} turns the resignation down.", name=names[seat])
+    return ()

@@ -1,0 +1,97 @@
+"""From the engine's state to what the renderer draws."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import renderer
+from bot.engine import SINGLE_GAME, Match, Phase, Position, Step
+from bot.engine.position import pips
+from bot.engine.turn import current_stage
+from bot.engine.variant import Contact
+from bot.i18n.language import Language, language
+from renderer import THEMES, Arrow, ArrowKind, Die, Scene, ThemeName
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How one chat likes its boards."""
+
+    t: Language
+    theme: ThemeName = "wood"
+    home_left: bool = False
+
+    @classmethod
+    def stored(cls, theme: str, home_left: bool, *languages: str | None) -> "Look":
+        return cls(language(*languages), next((name for name in THEMES if name == theme), "wood"), bool(home_left))
+
+
+def position_scene(match: Match, look: Look, names: tuple[str, str] = ("", ""), viewer: int | None = None) -> Scene:
+    """The checkers with any provisional steps made, the dice, the cube and the score, and no marks.
+
+    A viewer gets their own numbers and their home at the bottom. With none, the board never flips and the numbers are
+    the mover's.
+    """
+    game, t = match.game, look.t
+    title = t(match.variant.title)
+    position, unplayed = current_stage(match)
+    by_seat = (position, position.flipped()) if game.mover == 0 else (position.flipped(), position)
+    light, dark = (_side(by_seat[seat], names[seat], match.score[seat] if match.length else None) for seat in (0, 1))
+    return Scene(
+        sides=(light, dark),
+        same_way=match.variant.same_way,
+        has_bar=match.variant.contact is Contact.HIT,
+        bottom=viewer or 0,
+        numbering=numbering_of(match, viewer),
+        home_left=look.home_left,
+        theme=look.theme,
+        turn=None if game.phase is Phase.OVER else game.to_act,
+        dice=_dice(match, unplayed),
+        cube=_cube(match),
+        title=title if match.length == SINGLE_GAME else t("{game} · to {n}", game=title, n=match.length),
+        note=t("Crawford game") if game.crawford else "",
+        pips_label=t("pips"),
+    )
+
+
+def numbering_of(match: Match, viewer: int | None) -> int:
+    """Whose numbers a picture has: its viewer's, else the mover's, and at the end the winner's."""
+    result = match.game.result
+    return next(seat for seat in (viewer, result.winner if result else None, match.game.mover) if seat is not None)
+
+
+def with_marks(scene: Scene, match: Match, picked: int | None = None) -> Scene:
+    """With the checkers that may move next and where they may land, or only those of one picked checker."""
+    if match.game.phase is not Phase.MOVE:
+        return scene
+    steps = [step for step in match.tree.next_steps(match.game.steps) if picked in (None, step.source)]
+    return replace(
+        scene, movable=frozenset(step.source for step in steps), landings=frozenset(step.target for step in steps)
+    )
+
+
+def with_arrows(scene: Scene, seat: int, steps: Iterable[Step], kind: ArrowKind) -> Scene:
+    arrows = (Arrow(seat, step.source, step.target, step.captures, kind) for step in steps)
+    return replace(scene, arrows=(*scene.arrows, *arrows))
+
+
+def _side(position: Position, name: str, score: int | None) -> renderer.Side:
+    return renderer.Side(position.mover, position.mover_pins, name, pips(position.mover), score)
+
+
+def _dice(match: Match, unplayed: tuple[int, ...]) -> tuple[Die, ...]:
+    if match.game.dice is None:
+        return ()
+    uses = match.variant.uses(match.game.dice)
+    return tuple(
+        Die(value, match.game.mover, used=uses[index:].count(value) > unplayed.count(value))
+        for index, value in enumerate(uses)
+    )
+
+
+def _cube(match: Match) -> renderer.Cube | None:
+    game = match.game
+    if not match.cube_in_play:
+        return None
+    if game.phase is Phase.DOUBLED:
+        return renderer.Cube(game.cube.value * 2, game.cube.owner, offered_to=game.to_act)
+    return renderer.Cube(game.cube.value, game.cube.owner)

@@ -1,0 +1,68 @@
+"""What the bot shows, in no platform's terms."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from bot.i18n.text import Text
+from renderer import Scene
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    MAIN = auto()
+    GOOD = auto()
+    GRAVE = auto()
+
+
+class Button(NamedTuple):
+    label: str
+    token: str
+    """At most 64 bytes, and unique on its screen. It comes back in a `Press`."""
+    tone: Tone = Tone.PLAIN
+    enabled: bool = True
+    """Where a platform cannot disable a button it stays live, and a press gets the reason."""
+    gesture: Literal["roll", "step", "undo", "done"] | None = None
+    """What the button means to a live board."""
+    step: tuple[int, int] | None = None
+    """The source and target of a step, in the mover's numbering."""
+
+
+Keyboard = tuple[tuple[Button, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A JPEG, and a description of at most 1024 characters."""
+
+    data: bytes
+    alt: str
+    scene: Scene | None = None
+    """What a board was drawn from."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A download. One whose name ends in `.gif` should play in the chat."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """One message: rows of at most 5 buttons, and 1024 UTF-16 units of text with a picture or a file, else 1800.
+
+    An edit may add a picture or replace it. It never takes one away, and never carries a file.
+    """
+
+    text: Text
+    rows: Keyboard = ()
+    picture: Picture | None = None
+    file: File | None = None
+    private: bool = False
+    """For the asker's eyes only, where the platform can do that."""
+    actor: str | None = None
+    """The player whom the message is waiting for."""
+    turn: tuple[int, int] | None = None
+    """On a board: the match and its turn. The same pair means the same roll."""

@@ -1,0 +1,47 @@
+"""One game of a match as one message shows it."""
+
+from dataclasses import dataclass
+
+from bot.i18n.language import Language
+from bot.play.matches.snapshot import Snapshot
+from bot.play.matches.stored import StoredMatch
+from bot.play.people import Chat
+from bot.play.ratings.tables import RatedResult
+
+from .scenes import Look, numbering_of
+
+
+@dataclass(frozen=True, slots=True)
+class Viewing:
+    stored: StoredMatch
+    snapshot: Snapshot
+    """The match's own, or that of an earlier game."""
+    chat: Chat
+    look: Look
+    viewer: int | None = None
+    """None for a message that both players share."""
+    alert: int | None = None
+    parked: bool = False
+    results: tuple[RatedResult, ...] = ()
+    most_rows: int = 5
+    live_board: bool = False
+    """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
+    rationed: bool = False
+    """Whether its chat's allowance makes it lag."""
+
+    @property
+    def t(self) -> Language:
+        return self.look.t
+
+    @property
+    def in_play(self) -> bool:
+        """Whether the message shows a game that is still to be played in it."""
+        return self.stored.is_live and self.snapshot.match.game.result is None and not self.parked
+
+    @property
+    def numbering(self) -> int:
+        return numbering_of(self.snapshot.match, self.viewer)
+
+    def serves(self, seat: int) -> bool:
+        """Whether this seat's buttons belong on the message."""
+        return self.viewer in (None, seat)

@@ -1,0 +1,1 @@
+"""Tasks, threads and child processes. Nothing here knows of chats or matches."""

@@ -1,0 +1,158 @@
+"""The SQLite file: opening, migrating, and transactions."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+import filelock
+
+from .database import Database, Session, StorageError, migrations
+
+APPLICATION_ID = 0x4E415244  # "NARD"
+_BUSY_SECONDS = 1.0
+
+
+class _Session(Session):
+    """A query goes to aiosqlite's thread. Work by key is done on the spot, in a fraction of the time of that hop."""
+
+    def __init__(self, threaded: aiosqlite.Connection, direct: sqlite3.Connection) -> None:
+        self.threaded = threaded
+        self.direct = direct
+
+    async def fetch(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return list(await self.threaded.execute_fetchall(sql, values))
+        except sqlite3.Error as error:
+            raise StorageError(str(error)) from error
+
+    async def look_up(self, sql: str, *values: object) -> list[Any]:
+        try:
+            return self.direct.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            if _is_busy(error):  # The event loop never waits for a lock.
+                return await self.fetch(sql, *values)
+            raise StorageError(str(error)) from error
+
+    async def run(self, sql: str, *values: object) -> int:
+        try:
+            return self.direct.execute(sql, values).rowcount
+        except sqlite3.Error as error:
+            raise StorageError(str(error)) from error
+
+    async def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        try:
+            self.direct.executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise StorageError(str(error)) from error
+
+    async def lock(self, *names: str) -> None:
+        """A transaction already holds the whole file's write lock."""
+
+    async def begin(self) -> None:
+        """Take the file's write lock, which another program may hold for a moment."""
+        until = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self.direct.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.Error as error:
+                if not _is_busy(error) or time.monotonic() > until:
+                    raise StorageError(str(error)) from error
+            await asyncio.sleep(0.02)
+
+
+def _is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+class _Sqlite(Database):
+    shared = False
+
+    def __init__(self, reader: _Session, writer: _Session, hasty_writer: _Session) -> None:
+        self.reader = reader
+        self._writer = writer
+        self._hasty_writer = hasty_writer
+        self._queue = asyncio.Lock()
+        """SQLite takes one writer at a time, so the others wait here instead of polling it."""
+
+    @asynccontextmanager
+    async def transaction(self, *, durable: bool = True) -> AsyncIterator[Session]:
+        session = self._writer if durable else self._hasty_writer
+        async with self._queue:
+            await session.begin()
+            try:
+                yield session
+                # Only a durable commit waits for the disk.
+                await (session.fetch if durable else session.run)("COMMIT")
+            except BaseException:
+                # Shielded: a cancelled task must not leave its transaction for the next one to commit.
+                with suppress(sqlite3.Error):
+                    await asyncio.shield(session.threaded.rollback())
+                raise
+
+
+def schema_version(connection: sqlite3.Connection) -> int:
+    """Raises StorageError for a database that this release must leave alone."""
+    application, version, tables = connection.execute(
+        "SELECT * FROM pragma_application_id, pragma_user_version, (SELECT count(*) FROM sqlite_master)"
+    ).fetchone()
+    if tables and application != APPLICATION_ID:
+        raise StorageError("it belongs to another program")
+    if version > len(migrations()):
+        raise StorageError("it was written by a newer release of nardbot")
+    return int(version)
+
+
+def _prepare(path: Path) -> None:
+    connection = sqlite3.connect(path, isolation_level=None)
+    try:
+        version = schema_version(connection)
+        connection.execute("PRAGMA journal_mode = WAL")
+        for number, script in enumerate(migrations()[version:], version + 1):
+            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
+            connection.executescript(f"BEGIN IMMEDIATE; {script} {marks} COMMIT;")
+    finally:
+        connection.close()
+
+
+async def _writer(stack: AsyncExitStack, path: Path, settings: str) -> _Session:
+    """One connection, which the event loop and aiosqlite's thread use in turn."""
+    direct = sqlite3.connect(path, isolation_level=None, timeout=0, check_same_thread=False, cached_statements=256)
+    threaded = await stack.enter_async_context(aiosqlite.Connection(lambda: direct, 64))
+    await threaded.executescript(f"PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; {settings}")
+    return _Session(threaded, direct)
+
+
+async def _reader(stack: AsyncExitStack, path: Path) -> _Session:
+    threaded = await stack.enter_async_context(aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS))
+    direct = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None, timeout=0)))
+    await threaded.execute("PRAGMA query_only = ON")
+    direct.execute("PRAGMA query_only = ON")
+    return _Session(threaded, direct)
+
+
+@asynccontextmanager
+async def open_database(path: Path) -> AsyncIterator[Database]:
+    """Create or migrate the file, and hold it against a second bot."""
+    async with AsyncExitStack() as stack:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # It holds the seeds of live matches, so only its owner may read it.
+            if not path.exists():
+                path.touch(mode=0o600)
+            stack.enter_context(filelock.FileLock(f"{path.resolve()}.lock", timeout=0))
+            await asyncio.to_thread(_prepare, path)
+            writer = await _writer(stack, path, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
+            hasty_writer = await _writer(stack, path, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0")
+            reader = await _reader(stack, path)
+        except filelock.Timeout:
+            raise StorageError(f"Another nardbot is already running on the database {path}.") from None
+        except (OSError, sqlite3.Error, StorageError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise StorageError(f"Cannot use the database {path}: {reason}.") from error
+        yield _Sqlite(reader, writer, hasty_writer)

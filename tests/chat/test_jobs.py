@@ -1,0 +1,58 @@
+"""ChildJobs, in real child processes."""
+
+import asyncio
+import os
+import time
+
+import psutil
+import pytest
+
+from bot.engine import NARD, Match, Refusal, Unreadable
+from bot.formats import read_match
+from bot.i18n.language import language
+from bot.runtime.jobs import ChildJobs
+
+
+def children():
+    return [child for child in psutil.Process().children() if "bot.runtime.jobs" in child.cmdline()]
+
+
+async def test_a_chore_runs_in_another_process_that_has_no_tokens(monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", "secret")
+    assert await ChildJobs().run("alice", os.getppid) == os.getpid()
+    assert await ChildJobs().run("alice", os.getenv, "DISCORD_TOKEN") is None
+
+
+async def test_variants_and_languages_come_back_as_themselves():
+    assert (await ChildJobs().run("alice", Match.new, NARD)).variant is NARD
+    assert await ChildJobs().run("alice", language, "ru") is language("ru")
+
+
+async def test_a_refusal_comes_back_whole():
+    file = b" 3 point match\n Game 1\n Ann : 0     Bob : 0\n  1) 31: 8/2 6/5\n"
+    with pytest.raises(Unreadable) as here:
+        read_match(file)
+    with pytest.raises(Unreadable) as there:
+        await ChildJobs().run("alice", read_match, file)
+    assert str(there.value) == str(here.value)
+    assert isinstance(there.value.values["reason"], Refusal)
+
+
+@pytest.mark.parametrize(("call", "argument", "cause"), [(int, "x", "ValueError"), (os._exit, 3, "status 3")])
+async def test_a_failure_names_its_cause(call, argument, cause):
+    with pytest.raises(RuntimeError, match=cause):
+        await ChildJobs().run("alice", call, argument)
+
+
+async def test_one_players_chores_hold_up_nobody_else_and_end_when_cancelled():
+    chores = ChildJobs()
+    endless = [asyncio.create_task(chores.run("mallory", time.sleep, 600)) for _ in range(3)]
+    assert await chores.run("alice", abs, -1) == 1
+    with pytest.raises(Refusal, match="too fast"):
+        await chores.run("mallory", abs, -1)
+    assert len(children()) == 1
+    for task in endless:
+        task.cancel()
+    await asyncio.wait(endless)
+    assert not children()
+    assert await chores.run("mallory", abs, -1) == 1
