@@ -6,13 +6,13 @@ from PIL import Image
 
 from renderer import checkers, dice, marks
 from renderer.arrows import draw_arrows
+from renderer.empty_board import draw_empty_board
 from renderer.jpeg import encode
 from renderer.layout import HEIGHT, SLAB, SLOTS, TRAY_HEIGHT, WIDTH, Layout, layout_of
 from renderer.lettering import numeral
 from renderer.plates import draw_banner, draw_plates
 from renderer.scene import BAR, OFF, Scene
 from renderer.stacks import Stacks, free_slot, stack_of, stacks_of
-from renderer.table import draw_table
 from renderer.themes import PALETTES, Theme
 
 NUMBER_SIZE = 48
@@ -37,7 +37,7 @@ def compose(scene: Scene, canvas: Image.Image | None = None) -> Image.Image:
     theme, layout = PALETTES[scene.theme], layout_of(scene)
     stacks = stacks_of(scene, layout)
     picture = canvas or Image.new("RGB", (WIDTH, HEIGHT))
-    draw_table(picture, scene)
+    draw_empty_board(picture, scene)
     draw_plates(picture, theme, scene)
     _draw_checkers(picture, theme, scene, layout, stacks)
     if scene.arrows:

@@ -38,9 +38,9 @@ def draw_plates(picture: Image.Image, theme: Theme, scene: Scene) -> None:
         if name := writable(side.name):
             line(name, 42, right - NAME_LEFT, 34).write(picture, (NAME_LEFT, y), ink, "left")
 
-        if words := writable(scene.note if near else scene.title):
+        if text := writable(scene.note if near else scene.title):
             room = TITLE_RIGHT - PLATE_LEFT - PLATE_WIDTH - 16
-            line(words, 38, room, 26).write(picture, (TITLE_RIGHT, y), theme.accent if near else theme.text, "right")
+            line(text, 38, room, 26).write(picture, (TITLE_RIGHT, y), theme.accent if near else theme.text, "right")
 
 
 @cache

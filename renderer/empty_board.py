@@ -33,11 +33,11 @@ POINT_LENGTH = 356
 _painting = Lock()
 
 
-def draw_table(picture: Image.Image, scene: Scene) -> None:
+def draw_empty_board(picture: Image.Image, scene: Scene) -> None:
     """Covers the whole picture with the board, which has no numbers, plates or checkers yet."""
     with _painting:
         if scene.theme == "wood" and not scene.home_left:
-            tiles = [(_usual_table(scene.same_way, scene.has_bar), (0, 0))]
+            tiles = [(_usual_board(scene.same_way, scene.has_bar), (0, 0))]
         else:
             tiles = _tiles(PALETTES[scene.theme], layout_of(scene), scene.has_bar)
     for tile, spot in tiles:
@@ -45,12 +45,12 @@ def draw_table(picture: Image.Image, scene: Scene) -> None:
 
 
 @cache
-def _usual_table(same_way: bool, has_bar: bool) -> Image.Image:
+def _usual_board(same_way: bool, has_bar: bool) -> Image.Image:
     """One piece is copied faster than its tiles. At 5 MB each, only the look that most chats keep has them."""
-    table = Image.new("RGB", (WIDTH, HEIGHT))
+    board = Image.new("RGB", (WIDTH, HEIGHT))
     for tile, spot in _tiles(PALETTES["wood"], lay_out(same_way, home_left=False, bottom=0), has_bar):
-        table.paste(tile, spot)
-    return table
+        board.paste(tile, spot)
+    return board
 
 
 @cache
