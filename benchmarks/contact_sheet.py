@@ -1,6 +1,6 @@
-"""Contact sheets for judging the board by eye: each picture 360 pixels wide, after a second JPEG compression.
+"""Contact sheets for judging the pictures by eye: each picture 360 pixels wide, after a second JPEG compression.
 
-python -m benchmarks.contact_sheet FOLDER     writes a sheet for each theme
+python -m benchmarks.contact_sheet FOLDER     writes the sheets of each theme
 python -m benchmarks.contact_sheet --docs     redraws the boards in docs/images
 """
 
@@ -13,6 +13,10 @@ from PIL import Image
 
 from bot.engine import PlayTree, parse_position, parse_variant
 from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Scene, Side, draw_board
+from renderer.brackets import draw_bracket
+from renderer.posters import Captions
+from renderer.standings import draw_standings
+from tests.renderer.tournaments import knockout, swiss
 
 PHONE = 360
 GAP = 8
@@ -109,9 +113,22 @@ def as_received(jpeg, width):
     return picture.resize((width, picture.height * width // picture.width), Image.Resampling.LANCZOS)
 
 
-def sheet(scenes, columns, width):
-    pictures = [as_received(draw_board(each), width) for each in scenes]
-    across, down = width + GAP, pictures[0].height + GAP
+def tournament_pictures(theme):
+    persian = Captions("جام پاییز ۱۴۰۵", "دور 2 از 5 · بازی تا 7", "در جریان", right_to_left=True)
+    brackets = (2, 1), (3, 0), (8, 3), (9, 1), (16, 4), (256, 2)
+    return [
+        *(draw_bracket(knockout(*each), theme) for each in brackets),
+        draw_bracket(knockout(40, 2, persian), theme, around=1),
+        draw_standings(swiss(16), theme, around=7),
+        draw_standings(swiss(5, over=True, tie_breaks=("H2H",)), theme),
+        draw_standings(swiss(256, tie_breaks=("H2H", "Buch.", "SB")), theme, page=-1),
+        draw_standings(swiss(12, captions=persian), theme),
+    ]
+
+
+def sheet(jpegs, columns, width):
+    pictures = [as_received(each, width) for each in jpegs]
+    across, down = width + GAP, max(picture.height for picture in pictures) + GAP
     page = Image.new("RGB", (columns * across - GAP, -(-len(pictures) // columns) * down - GAP), "white")
     for index, picture in enumerate(pictures):
         page.paste(picture, (index % columns * across, index // columns * down))
@@ -128,12 +145,14 @@ def main():
     folder.mkdir(parents=True, exist_ok=True)
     if arguments.docs:
         (folder / "board.jpg").write_bytes(draw_board(BACKGAMMON))
-        sheet([BACKGAMMON, LONG_NARDY, NARD, NARDSHIR], 2, 560).save(folder / "games.jpg", quality=72, optimize=True)
-        themed = [replace(BACKGAMMON, theme=theme) for theme in THEMES]
+        games = map(draw_board, (BACKGAMMON, LONG_NARDY, NARD, NARDSHIR))
+        sheet(games, 2, 560).save(folder / "games.jpg", quality=72, optimize=True)
+        themed = [draw_board(replace(BACKGAMMON, theme=theme)) for theme in THEMES]
         sheet(themed, len(themed), 400).save(folder / "themes.jpg", quality=72, optimize=True)
         return
     for theme in THEMES:
-        sheet([replace(each, theme=theme) for each in SCENES], 4, PHONE).save(folder / f"{theme}.png")
+        sheet([draw_board(replace(each, theme=theme)) for each in SCENES], 4, PHONE).save(folder / f"{theme}.png")
+        sheet(tournament_pictures(theme), 4, PHONE).save(folder / f"{theme}-tournaments.png")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from renderer.themes import Colour
 LONGEST = 120  # letters; no line of a picture has room for more
 CAPITAL_HEIGHT = 0.65  # of the font's size
 
+Align = Literal["left", "centre", "right"]
+
 
 class Line(NamedTuple):
     """A line of text, ready to be written in any colour."""
@@ -22,9 +24,7 @@ class Line(NamedTuple):
     rise: int
     """From the top of the mask to the middle of a capital letter."""
 
-    def write(
-        self, picture: Image.Image, spot: Spot, colour: Colour, align: Literal["left", "centre", "right"] = "centre"
-    ) -> None:
+    def write(self, picture: Image.Image, spot: Spot, colour: Colour, align: Align = "centre") -> None:
         shift = {"left": 0, "centre": self.mask.width // 2, "right": self.mask.width}[align]
         x, y, (width, height) = spot[0] - shift, spot[1] - self.rise, self.mask.size
         # Pillow pastes an image through a mask three times as fast as it pastes a colour. See also `Sprite.put`.
