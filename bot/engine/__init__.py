@@ -1,4 +1,4 @@
-"""The rules of the four games. Pure: frozen values, and no input, output, clock or randomness."""
+"""The rules of the games. Pure: frozen values, and no input, output, clock or randomness."""
 
 from .cube import Cube
 from .dice import ROLLS, Dice, parse_dice
@@ -14,7 +14,7 @@ from .record import Record
 from .referee import apply, replay
 from .steps import Step
 from .variant import Variant
-from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, VARIANTS, parse_variant
+from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA, VARIANTS, parse_variant
 
 __all__ = [
     "BACKGAMMON",
@@ -26,6 +26,8 @@ __all__ = [
     "OFF",
     "ROLLS",
     "SINGLE_GAME",
+    "SPORT_NARDY",
+    "TAVLA",
     "VARIANTS",
     "Ambiguous",
     "Conceded",

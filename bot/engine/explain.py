@@ -1,5 +1,6 @@
 """Naming the rule behind a refused step, a forced play or a lost turn."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
 from . import steps
@@ -31,6 +32,15 @@ def _obstacle(tree: PlayTree, stage: Stage, source: int, die: int) -> str | None
     return outcome if isinstance(outcome, str) else None
 
 
+def _obstacles(tree: PlayTree, stages: Iterable[Stage]) -> set[str | None]:
+    return {_obstacle(tree, at, source, die) for at in stages for source in occupied(at[0].mover) for die in at[1]}
+
+
+def _own_rule(obstacles: set[str | None]) -> str | None:
+    """One of the variant's own limits among these, which a player is likelier to have missed than the rest."""
+    return min((rule for rule in obstacles - _ORDINARY if rule), default=None)
+
+
 def why_incomplete(tree: PlayTree, stage: Stage) -> Illegal:
     """Why the turn cannot end at this stage, although each step to it could be made."""
     if tree.branches(stage) and tree.plays[0].steps:
@@ -38,7 +48,11 @@ def why_incomplete(tree: PlayTree, stage: Stage) -> Illegal:
     if tree.variant.dice_use is DiceUse.ALL_OR_NOTHING:
         return Illegal(WHOLE_ROLL)
     played = len(tree.root[1]) - len(stage[1])
-    return Illegal(HIGHER_DIE if played == len(tree.plays[0].steps) else MOST_DICE)
+    if played == len(tree.plays[0].steps):
+        return Illegal(HIGHER_DIE)
+    if rule := _own_rule(_obstacles(tree, [stage])):
+        return Illegal("You must play as many dice as you can, and that way one is lost. {rule}", rule=Illegal(rule))
+    return Illegal(MOST_DICE)
 
 
 def why_not(tree: PlayTree, stage: Stage, source: int, target: int) -> Illegal:
@@ -61,6 +75,8 @@ def why_not(tree: PlayTree, stage: Stage, source: int, target: int) -> Illegal:
         return Illegal("{move} does not fit the dice left: {dice}.", move=move, dice="-".join(map(str, unplayed)))
     for step, following in tree.branches(stage):
         if step.source == source and step.die == fitting[0]:
+            if step.target != target:
+                return why_not(tree, following, step.target, target)
             while tree.branches(following):
                 following = tree.branches(following)[0][1]
             return why_incomplete(tree, following)
@@ -74,16 +90,14 @@ def why_forced(tree: PlayTree) -> str | None:
     first_steps = tree.branches(tree.root)
     if first_steps and not play.steps:
         return WHOLE_ROLL
-    if len(play.steps) == 1 and not tree.branches(tree.stage_after(play.steps) or tree.root):
-        lower_would_do = any(step.die < play.steps[0].die and not tree.is_complete(to) for step, to in first_steps)
-        if lower_would_do and occupied(play.result.mover):
+    way = [tree.stage_after(play.steps[:made]) or tree.root for made in range(len(play.steps) + 1)]
+    obstacles = _obstacles(tree, way)
+    if len(play.steps) == 1 and occupied(play.result.mover) and not _own_rule(_obstacles(tree, way[1:])):
+        lower = (to for step, to in first_steps if step.die < play.steps[0].die)
+        if not tree.branches(way[1]) and not all(map(tree.is_complete, lower)):
             return HIGHER_DIE
-    obstacles = set()
-    for made in range(len(play.steps) + 1):
-        stage = tree.stage_after(play.steps[:made]) or tree.root
-        obstacles |= {_obstacle(tree, stage, source, die) for source in occupied(stage[0].mover) for die in stage[1]}
-    if own_rules := sorted(rule for rule in obstacles - _ORDINARY if rule):
-        return own_rules[0]
+    if rule := _own_rule(obstacles) or _own_rule(_obstacles(tree, tree.stages)):
+        return rule
     if play.result.mover[BAR] and len(play.steps) < len(tree.root[1]):
         return NO_ENTRY
     if steps.CAPTIVE in obstacles:

@@ -6,7 +6,8 @@ from .cube import HIGHEST
 from .errors import N_, Illegal
 from .game import Game, Phase
 from .plays import PlayTree, play_tree
-from .variant import Scoring, Variant
+from .scoring import Scoring
+from .variant import Variant
 
 SINGLE_GAME = 0
 """The length of a match that is one game, which pays its points."""

@@ -89,6 +89,11 @@ class PlayTree:
                 alive.add(stage)
         return alive
 
+    @property
+    def stages(self) -> Iterable[Stage]:
+        """Every stage that steps can reach with a die still unplayed, whether or not a legal play follows."""
+        return self._branches.keys()
+
     def branches(self, stage: Stage) -> list[tuple[Step, Stage]]:
         """The steps that could be made from a stage, whether or not a legal play follows."""
         return self._branches.get(stage, [])

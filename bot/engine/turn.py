@@ -5,6 +5,7 @@ from .explain import why_not
 from .game import Phase
 from .match import Match
 from .plays import Stage
+from .position import CHECKERS, OFF
 from .referee import require_turn, with_game
 from .steps import Step
 
@@ -27,7 +28,7 @@ def add_step(match: Match, seat: int, source: int, target: int) -> Match:
         if (step.source, step.target) == (source, target):
             return with_game(match, steps=(*steps, step))
     stage = current_stage(match)
-    if match.tree.is_complete(stage):
+    if not stage[1] or stage[0].mover[OFF] == CHECKERS:
         raise Illegal("Your play is complete. Press Done, or Undo.")
     raise why_not(match.tree, stage, source, target)
 

@@ -1,11 +1,12 @@
 """A variant is a value made of small rules. Shared code asks for these rules, never for a name."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from .dice import Dice
 from .position import BAR, CHECKERS, OFF, Position
+from .scoring import ONE_POINT, Scoring
 
 OPPOSITE_WAYS = (OFF, *range(24, 0, -1), BAR)
 SAME_WAY = (OFF, *range(13, 25), *range(1, 13), BAR)
@@ -31,22 +32,6 @@ Limit = Callable[[Position, Dice, Position], str | None]
 """Given the turn's first position, its roll and the position after a step: the rule that it breaks, if any."""
 
 
-@dataclass(frozen=True, eq=False)
-class Scoring:
-    """What a lost game costs, before the cube. Both functions take the position with the loser as mover."""
-
-    pays: Callable[[Position], int]
-    still_possible: Callable[[Position], tuple[int, ...]]
-    """The values at which the game may be resigned, smallest first."""
-    names: Mapping[int, str] = field(default_factory=dict)
-    """Catalogue keys for the wins that have a name of their own."""
-    rated_by_games: bool = False
-    """Whether a match counts for ratings by its games, because its points are too many to be a length."""
-
-
-ONE_POINT = Scoring(pays=lambda _: 1, still_possible=lambda _: (1,))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Variant:
     """The rules of one game. The defaults are backgammon's ways of moving, with no cube and one point a win."""
@@ -62,6 +47,7 @@ class Variant:
     double_steps: int = 4
     dice_use: DiceUse = DiceUse.MOST_THEN_HIGHER
     limits: tuple[Limit, ...] = ()
+    """Each is a named function, by which other implementations of the rules know it, or refuse the variant."""
     plays_opening_dice: bool = False
     has_cube: bool = False
     scoring: Scoring = ONE_POINT

@@ -1,4 +1,4 @@
-"""What holds in every position of seeded random matches, in all four games."""
+"""What holds in every position of seeded random matches, in every game."""
 
 import json
 from functools import cache

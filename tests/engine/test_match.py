@@ -5,6 +5,8 @@ from bot.engine import (
     LONG_NARDY,
     NARD,
     NARDSHIR,
+    SPORT_NARDY,
+    TAVLA,
     Conceded,
     Cube,
     Declined,
@@ -32,10 +34,26 @@ def test_a_tie_is_thrown_again_and_the_higher_die_plays_both():
     assert (game.mover, game.phase, game.dice) == (1, Phase.MOVE, (5, 2))
 
 
-@pytest.mark.parametrize("variant", [LONG_NARDY, NARD, NARDSHIR])
+@pytest.mark.parametrize("variant", [LONG_NARDY, NARD, NARDSHIR, TAVLA])
 def test_in_the_other_games_the_starter_rolls_afresh_with_no_cube(variant):
     match = apply(Match.new(variant), Opened((5, 2)))
     assert (match.game.mover, match.game.phase, match.may_double) == (0, Phase.ROLL, False)
+
+
+def test_sport_nardy_plays_the_opening_dice_and_then_has_a_cube():
+    match = apply(Match.new(SPORT_NARDY), Opened((2, 5)))
+    assert (match.game.mover, match.game.dice) == (1, (5, 2))
+    match = replay(play(match, "24/17"), [Doubled(0), Took(1), Rolled(0, (6, 6))])
+    assert apply(play(match, "24/18(2)"), Conceded(1)).score == (4, 0)
+
+
+def test_sport_nardy_has_a_crawford_game():
+    assert replay(Match.new(SPORT_NARDY, 3), [Opened((2, 1)), Resigned(0, 2), Opened((2, 1))]).game.crawford
+
+
+def test_tavla_pays_a_mars_but_no_triple():
+    assert play(at(TAVLA, "1:1 / bar:1 6:14", 2, 1), "1/off").score == (2, 0)
+    assert at(TAVLA, START).resignations(0) == (1, 2)
 
 
 def test_the_taker_alone_may_redouble():

@@ -1,4 +1,4 @@
-"""The four games, a small file each."""
+"""The games, a small file each."""
 
 from ..errors import Unreadable, excerpt
 from ..variant import Variant
@@ -6,10 +6,22 @@ from .backgammon import BACKGAMMON
 from .long_nardy import LONG_NARDY
 from .nard import NARD
 from .nardshir import NARDSHIR
+from .sport_nardy import SPORT_NARDY
+from .tavla import TAVLA
 
-__all__ = ["BACKGAMMON", "LONG_NARDY", "NARD", "NARDSHIR", "VARIANTS", "find_variant", "parse_variant"]
+__all__ = [
+    "BACKGAMMON",
+    "LONG_NARDY",
+    "NARD",
+    "NARDSHIR",
+    "SPORT_NARDY",
+    "TAVLA",
+    "VARIANTS",
+    "find_variant",
+    "parse_variant",
+]
 
-VARIANTS = {variant.name: variant for variant in (BACKGAMMON, LONG_NARDY, NARD, NARDSHIR)}
+VARIANTS = {variant.name: variant for variant in (BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA)}
 _BY_WORD = {word: variant for variant in VARIANTS.values() for word in (variant.name, *variant.aliases)}
 
 

@@ -2,8 +2,9 @@
 
 from ..dice import Dice
 from ..errors import N_
-from ..position import CHECKERS, HEAD, OFF, Position, mirrored
-from ..variant import SAME_WAY, Contact, Scoring, Variant
+from ..position import CHECKERS, HEAD, Position, mirrored
+from ..scoring import Scoring
+from ..variant import SAME_WAY, Contact, Variant
 
 _TWO_FROM_THE_HEAD = {(3, 3), (4, 4), (6, 6)}
 _WALL = bytes([True] * 6)
@@ -27,10 +28,6 @@ def wall_rule(start: Position, dice: Dice, after: Position) -> str | None:
     return None
 
 
-def _pays(loser: Position) -> int:
-    return 1 if loser.mover[OFF] else 2
-
-
 LONG_NARDY = Variant(
     name="long-nardy",
     title=N_("Long nardy"),
@@ -40,5 +37,5 @@ LONG_NARDY = Variant(
     closed_by=range(1, CHECKERS + 1),
     contact=Contact.BLOCK,
     limits=(head_rule, wall_rule),
-    scoring=Scoring(_pays, lambda loser: tuple(range(1, _pays(loser) + 1)), names={2: N_("mars")}),
+    scoring=Scoring(gammon=True, names={2: N_("mars")}),
 )
