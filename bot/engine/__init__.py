@@ -1,13 +1,28 @@
-"""The rules of the games. Pure: frozen values, and no input, output, clock or randomness."""
+"""The rules of the games. Pure: frozen values, and no input, output or randomness. Time is passed in."""
 
+from .clock import TIME_CONTROLS, Clock, TimeControl
 from .cube import Cube
 from .dice import ROLLS, Dice, parse_dice
 from .errors import Ambiguous, Illegal, Refusal, Unreadable
-from .events import Conceded, Declined, Doubled, Event, Offered, Opened, Passed, Played, Resigned, Rolled, Took
+from .events import (
+    Beavered,
+    Conceded,
+    Declined,
+    Doubled,
+    Ended,
+    Event,
+    Offered,
+    Opened,
+    Passed,
+    Played,
+    Resigned,
+    Rolled,
+    Took,
+)
 from .game import Ending, Game, Phase, Result
-from .match import SINGLE_GAME, Match
+from .match import MONEY, SINGLE_GAME, Match
 from .notation import format_play, parse_play
-from .plays import Play, PlayTree, legal_plays
+from .plays import Play, PlayTree, can_move, legal_plays
 from .position import BAR, CHECKERS, OFF, Position
 from .position_text import format_position, parse_position
 from .record import Record
@@ -21,6 +36,7 @@ __all__ = [
     "BAR",
     "CHECKERS",
     "LONG_NARDY",
+    "MONEY",
     "NARD",
     "NARDSHIR",
     "OFF",
@@ -28,13 +44,17 @@ __all__ = [
     "SINGLE_GAME",
     "SPORT_NARDY",
     "TAVLA",
+    "TIME_CONTROLS",
     "VARIANTS",
     "Ambiguous",
+    "Beavered",
+    "Clock",
     "Conceded",
     "Cube",
     "Declined",
     "Dice",
     "Doubled",
+    "Ended",
     "Ending",
     "Event",
     "Game",
@@ -54,10 +74,12 @@ __all__ = [
     "Result",
     "Rolled",
     "Step",
+    "TimeControl",
     "Took",
     "Unreadable",
     "Variant",
     "apply",
+    "can_move",
     "format_play",
     "format_position",
     "legal_plays",

@@ -1,31 +1,50 @@
-"""Matches and events as JSON values, for the database and for the computer's process.
+"""Matches, events and clocks as JSON values, for the database and for the computer's process.
 
 Stored games depend on this form. A change needs a new FORMAT, and the old one must still be read.
 """
 
 from typing import Any
 
+from .clock import Clock, Decision, TimeControl
 from .cube import Cube
-from .events import Conceded, Declined, Doubled, Event, Offered, Opened, Passed, Played, Resigned, Rolled, Took
+from .events import (
+    Beavered,
+    Conceded,
+    Declined,
+    Doubled,
+    Ended,
+    Event,
+    Offered,
+    Opened,
+    Passed,
+    Played,
+    Resigned,
+    Rolled,
+    Took,
+)
 from .game import Ending, Game, Phase, Result
 from .match import Match
 from .position import BAR, CHECKERS, Position
 from .steps import Step
 from .variants import VARIANTS
 
-FORMAT = 1
+FORMAT = 2
+_FLAGS = ("money", "ended", "jacoby", "beavers")
+"""Since format 2."""
 
 _EVENTS: dict[str, type[Event]] = {
     "opened": Opened,
     "rolled": Rolled,
     "played": Played,
     "doubled": Doubled,
+    "beavered": Beavered,
     "took": Took,
     "passed": Passed,
     "offered": Offered,
     "declined": Declined,
     "resigned": Resigned,
     "conceded": Conceded,
+    "ended": Ended,
 }
 _KINDS = {event: kind for kind, event in _EVENTS.items()}
 
@@ -56,6 +75,7 @@ def dump_match(match: Match) -> dict[str, Any]:
         "crawford_played": match.crawford_played,
         "winner": match.winner,
         "unlimited_cube": match.unlimited_cube,
+        "flags": [flag for flag in _FLAGS if getattr(match, flag)],
         "sides": game.position[:2],
         "pins": [sorted(game.position.mover_pins), sorted(game.position.opponent_pins)],
         "mover": game.mover,
@@ -72,7 +92,7 @@ def dump_match(match: Match) -> dict[str, Any]:
 
 def load_match(data: dict[str, Any]) -> Match:
     """Raises ValueError, LookupError or TypeError for anything that `dump_match` did not write."""
-    if data["format"] != FORMAT:
+    if data["format"] not in (1, FORMAT):
         raise ValueError(f"unknown match format {data['format']!r}")
     mover, opponent = map(tuple, data["sides"])
     if any(len(side) != BAR + 1 or sum(side) != CHECKERS for side in (mover, opponent)):
@@ -100,7 +120,17 @@ def load_match(data: dict[str, Any]) -> Match:
         data["crawford_played"],
         data["winner"],
         data["unlimited_cube"],
+        **{flag: flag in data.get("flags", ()) for flag in _FLAGS},
     )
+
+
+def dump_clock(clock: Clock) -> list[Any]:
+    return [clock.control, clock.banks, clock.game, clock.decision, clock.delay, clock.since]
+
+
+def load_clock(data: list[Any]) -> Clock:
+    control, banks, game, decision, delay, since = data
+    return Clock(TimeControl(*control), tuple(banks), game, decision and Decision(*decision), delay, since)
 
 
 def _steps(data: list[list[Any]]) -> tuple[Step, ...]:

@@ -33,6 +33,13 @@ class Doubled:
 
 
 @dataclass(frozen=True, slots=True)
+class Beavered:
+    """This seat takes a double and redoubles at once, keeping the cube. The doubler takes that or passes."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class Took:
     seat: int
 
@@ -73,4 +80,11 @@ class Conceded:
     timed_out: bool = False
 
 
-Event = Opened | Rolled | Played | Doubled | Took | Passed | Offered | Declined | Resigned | Conceded
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """This seat ends a money session, between games."""
+
+    seat: int
+
+
+Event = Opened | Rolled | Played | Doubled | Beavered | Took | Passed | Offered | Declined | Resigned | Conceded | Ended

@@ -18,6 +18,8 @@ class Phase(StrEnum):
     """The mover is to roll, or to double first."""
     DOUBLED = "doubled"
     """The mover has doubled, and the opponent is to answer."""
+    BEAVERED = "beavered"
+    """The opponent has taken, as the cube shows, and redoubled at once. The mover is to answer."""
     MOVE = "move"
     OVER = "over"
 

@@ -6,14 +6,17 @@ from .cube import HIGHEST
 from .errors import N_, Illegal
 from .game import Game, Phase
 from .plays import PlayTree, play_tree
-from .scoring import Scoring
+from .scoring import ONE_POINT, Scoring
 from .variant import Variant
 
 SINGLE_GAME = 0
 """The length of a match that is one game, which pays its points."""
+MONEY = -1
+"""What `Match.new` takes in place of a length for a money session. The session's own `length` is SINGLE_GAME."""
 
 CRAWFORD = N_("This is the Crawford game, which is played without the cube.")
 ONE_POINT_MATCH = N_("A 1-point match has no cube.")
+AT_HIGHEST = N_("The cube goes no higher than 64.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,20 +37,37 @@ class Match:
     winner: int | None = None
     unlimited_cube: bool = False
     """Allows what other servers do: doubling a dead cube or past 64, and resigning for more than could be lost."""
+    money: bool = False
+    """Whether this is a session: single games with a running score, until it is `ended`. The leader then wins."""
+    ended: bool = False
+    jacoby: bool = False
+    beavers: bool = False
 
     @classmethod
     def new(cls, variant: Variant, length: int = SINGLE_GAME) -> "Match":
         """A match before its first throw."""
         if length != SINGLE_GAME:
             check_length(variant, length)
+        if length == MONEY:
+            return cls(variant, SINGLE_GAME, Game(variant.start), money=True, jacoby=True, beavers=True)
         return cls(variant, length, Game(variant.start))
 
     @property
+    def agreed_length(self) -> int:
+        """What to give `Match.new` for another match like this one: the length, or MONEY."""
+        return MONEY if self.money else self.length
+
+    @property
     def is_over(self) -> bool:
+        if self.money:
+            return self.ended
         return self.winner is not None or (self.length == SINGLE_GAME and self.game.phase is Phase.OVER)
 
     @property
     def scoring(self) -> Scoring:
+        """How the game is scored as the cube now stands."""
+        if self.jacoby and self.game.cube.owner is None:
+            return ONE_POINT
         return self.variant.match_scoring if self.length and self.variant.match_scoring else self.variant.scoring
 
     @property
@@ -81,10 +101,23 @@ class Match:
         if self.length == 1:
             return ONE_POINT_MATCH
         if cube.value >= HIGHEST:
-            return N_("The cube goes no higher than 64.")
+            return AT_HIGHEST
         if self.length and self.score[seat] + cube.value >= self.length:
             return N_("The present stake already wins you the match.")
         return None
+
+    @property
+    def may_beaver(self) -> bool:
+        """Whether the double on offer may be beavered."""
+        return self.game.phase is Phase.DOUBLED and self.why_no_beaver() is None
+
+    def why_no_beaver(self) -> str | None:
+        """What keeps the cube on offer from being beavered, as a catalogue key."""
+        if not self.beavers:
+            return N_("Beavers belong to money sessions.")
+        if self.game.phase is Phase.BEAVERED:
+            return N_("A beaver is taken or passed: there are no raccoons.")
+        return AT_HIGHEST if 4 * self.game.cube.value > HIGHEST and not self.unlimited_cube else None
 
     def resignations(self, seat: int) -> tuple[int, ...]:
         """The values, before the cube, at which this seat could still lose the game. Smallest first."""
@@ -92,8 +125,14 @@ class Match:
 
 
 def check_length(variant: Variant, length: int) -> None:
-    """Raise Illegal unless a match of the variant can be played to this many points."""
-    if length not in variant.lengths:
+    """Raise Illegal unless a match of the variant can be played to this many points, or for MONEY."""
+    if length == MONEY and not variant.has_money_play:
+        raise Illegal(
+            "Money sessions are for backgammon. A match of this game is played to between {low} and {high} points.",
+            low=variant.lengths[0],
+            high=variant.lengths[-1],
+        )
+    if length != MONEY and length not in variant.lengths:
         raise Illegal(
             "A match of this game is played to between {low} and {high} points, not {length}.",
             low=variant.lengths[0],

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from .dice import Dice
+from .dice import ROLLS, Dice
 from .position import CHECKERS, OFF, Position, occupied
 from .steps import Step, try_step
 from .variant import DiceUse, Variant
@@ -143,3 +143,10 @@ def can_play_whole(variant: Variant, position: Position, dice: Dice) -> bool:
         return any(completes(following) for _, following in _onward(variant, position, dice, stage))
 
     return completes((position, variant.uses(dice)))
+
+
+def can_move(variant: Variant, position: Position) -> bool:
+    """Whether any roll could move anything. On the bar against a closed board, none can."""
+    if variant.dice_use is DiceUse.ALL_OR_NOTHING:
+        return any(can_play_whole(variant, position, dice) for dice in ROLLS)
+    return any(_onward(variant, position, dice, (position, variant.uses(dice))) for dice in ROLLS)

@@ -1,10 +1,10 @@
 """A match as it was played: what files hold, and what a review reads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .events import Event, Opened
-from .game import Phase
+from .game import Game, Phase
 from .match import SINGLE_GAME, Match
 from .referee import apply
 
@@ -13,7 +13,7 @@ from .referee import apply
 class Record:
     """The players, the state before the first throw, and every event since.
 
-    A record of single games may hold several of them, as a money session does.
+    A record of single games may hold several of them, although it is no money session.
     """
 
     names: tuple[str, str]
@@ -31,10 +31,7 @@ class Record:
 
 
 def resumed(match: Match) -> Match:
-    """After a single game, the next one of the same session, with the score kept. Any other state as it is."""
-    if match.length != SINGLE_GAME or match.game.phase is not Phase.OVER:
+    """After a single game, the next one of the same record, with the score kept. Any other state as it is."""
+    if match.length != SINGLE_GAME or match.money or match.game.phase is not Phase.OVER:
         return match
-    game = Match.new(match.variant).game
-    return Match(
-        match.variant, SINGLE_GAME, game, match.score, match.number + 1, match.turn, unlimited_cube=match.unlimited_cube
-    )
+    return replace(match, game=Game(match.variant.start), number=match.number + 1, winner=None)

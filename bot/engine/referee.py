@@ -5,7 +5,21 @@ from dataclasses import replace
 from functools import reduce
 
 from .errors import Illegal
-from .events import Conceded, Declined, Doubled, Event, Offered, Opened, Passed, Played, Resigned, Rolled, Took
+from .events import (
+    Beavered,
+    Conceded,
+    Declined,
+    Doubled,
+    Ended,
+    Event,
+    Offered,
+    Opened,
+    Passed,
+    Played,
+    Resigned,
+    Rolled,
+    Took,
+)
 from .explain import why_incomplete, why_not
 from .game import Ending, Game, Phase, Result
 from .match import SINGLE_GAME, Match
@@ -26,7 +40,9 @@ def apply(match: Match, event: Event) -> Match:
     if isinstance(event, Opened):
         return _open(match, event)
     game, seat = match.game, event.seat
-    if game.phase is Phase.OVER:
+    if game.phase is Phase.OVER and isinstance(event, Conceded) and match.money:
+        return _end_session(match)
+    if game.phase is Phase.OVER and not isinstance(event, Ended):
         raise Illegal("This game is over.")
     match event:
         case Rolled():
@@ -39,9 +55,15 @@ def apply(match: Match, event: Event) -> Match:
             if reason := match.why_no_double(seat):
                 raise Illegal(reason)
             return with_game(match, phase=Phase.DOUBLED, offer=None)
+        case Beavered():
+            require_turn(match, seat, Phase.DOUBLED)
+            if reason := match.why_no_beaver():
+                raise Illegal(reason)
+            return with_game(match, phase=Phase.BEAVERED, cube=game.cube.taken_by(seat), offer=None)
         case Took():
             require_turn(match, seat, Phase.DOUBLED)
-            return with_game(match, phase=Phase.ROLL, cube=game.cube.taken_by(seat), offer=None)
+            # Even after a beaver, the cube goes to the player who was doubled first.
+            return with_game(match, phase=Phase.ROLL, cube=game.cube.taken_by(1 - game.mover), offer=None)
         case Passed():
             require_turn(match, seat, Phase.DOUBLED)
             return _end(match, 1 - seat, 1, Ending.PASSED)
@@ -61,11 +83,14 @@ def apply(match: Match, event: Event) -> Match:
             return _end(match, 1 - seat, event.value, Ending.RESIGNED)
         case Conceded():
             ending = Ending.TIMED_OUT if event.timed_out else Ending.CONCEDED
-            return replace(_end(match, 1 - seat, match.resignations(seat)[-1], ending), winner=1 - seat)
+            match = _end(match, 1 - seat, match.resignations(seat)[-1], ending)
+            return _end_session(match) if match.money else replace(match, winner=1 - seat)
+        case Ended():
+            return _end_session(match)
 
 
 def require_turn(match: Match, seat: int, phase: Phase) -> None:
-    """Raise Illegal unless the game is in this phase and waiting for this seat."""
+    """Raise Illegal unless the game is in this phase and waiting for this seat. A beaver counts as a double."""
     game = match.game
     if game.phase is Phase.OVER:
         raise Illegal("This game is over.")
@@ -73,9 +98,9 @@ def require_turn(match: Match, seat: int, phase: Phase) -> None:
         raise Illegal("The game begins with the opening throw.")
     if seat != game.to_act:
         raise Illegal("It is not your turn.")
-    if game.phase is phase:
+    if game.phase is phase or (game.phase is Phase.BEAVERED and phase is Phase.DOUBLED):
         return
-    if game.phase is Phase.DOUBLED:
+    if game.phase in (Phase.DOUBLED, Phase.BEAVERED):
         raise Illegal("Take or pass the double first.")
     if phase is Phase.DOUBLED:
         raise Illegal("There is no double to answer.")
@@ -88,7 +113,7 @@ def with_game(match: Match, **changes: object) -> Match:
 
 
 def _require_possible(match: Match, seat: int, value: int) -> None:
-    if value not in match.resignations(seat) and not (match.unlimited_cube and value in match.scoring.names):
+    if value not in match.resignations(seat) and not (match.unlimited_cube and value in match.variant.scoring.names):
         raise Illegal("This game cannot be resigned for {value}.", value=value)
 
 
@@ -140,5 +165,14 @@ def _end(match: Match, winner: int | None, value: int, ending: Ending) -> Match:
     if winner is None:
         return match
     score = (match.score[0] + points * (winner == 0), match.score[1] + points * (winner == 1))
-    won = match.length == SINGLE_GAME or score[winner] >= match.length
+    won = not match.money and (match.length == SINGLE_GAME or score[winner] >= match.length)
     return replace(match, score=score, winner=winner if won else None)
+
+
+def _end_session(match: Match) -> Match:
+    if not match.money:
+        raise Illegal("Only a money session can be ended. A match is played out or conceded.")
+    if match.game.phase not in (Phase.OPENING, Phase.OVER):
+        raise Illegal("A session is ended between games. Finish or resign this one first.")
+    first, second = match.score
+    return replace(match, ended=True, winner=None if first == second else int(second > first))

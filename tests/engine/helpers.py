@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 from bot.engine import (
+    Beavered,
     Doubled,
+    Ended,
     Game,
     Match,
     Opened,
@@ -32,16 +34,18 @@ def play(match, text):
     return apply(match, Played(match.game.mover, parse_play(match.tree, text).steps))
 
 
-def random_history(match, random):
-    """Each event of a match played at random, with the states before and after it."""
+def random_history(match, random, doubling=0.02):
+    """Each event of a match played at random, with the states before and after it. A session has four games."""
     while not match.is_over:
         game, dice = match.game, (random.randint(1, 6), random.randint(1, 6))
-        if game.phase in (Phase.OPENING, Phase.OVER):
+        if game.phase is Phase.OVER and match.money and match.number > 3:
+            event = Ended(0)
+        elif game.phase in (Phase.OPENING, Phase.OVER):
             event = Opened(dice)
         elif game.phase is Phase.ROLL:
-            event = Doubled(game.mover) if match.may_double and random.random() < 0.02 else Rolled(game.mover, dice)
-        elif game.phase is Phase.DOUBLED:
-            event = random.choice([Took, Took, Passed])(game.to_act)
+            event = Doubled(game.mover) if match.may_double and random.random() < doubling else Rolled(game.mover, dice)
+        elif game.phase in (Phase.DOUBLED, Phase.BEAVERED):
+            event = random.choice([Took, Took, Passed] + [Beavered] * match.may_beaver)(game.to_act)
         else:
             event = Played(game.mover, random.choice(match.tree.plays).steps)
         before, match = match, apply(match, event)

@@ -12,5 +12,6 @@ BACKGAMMON = Variant(
     start=mirrored({24: 2, 13: 5, 8: 3, 6: 5}),
     plays_opening_dice=True,
     has_cube=True,
+    has_money_play=True,
     scoring=Scoring(gammon=True, backgammon=True, names={2: N_("gammon"), 3: N_("backgammon")}),
 )

@@ -1,8 +1,7 @@
 """Nard, the modern Near Eastern game: pinning, shared points, and the whole roll or nothing."""
 
-from ..dice import ROLLS
 from ..errors import N_
-from ..plays import can_play_whole
+from ..plays import can_move
 from ..position import CHECKERS, HEAD, Position, mirrored
 from ..scoring import Scoring
 from ..variant import Contact, DiceUse, Variant
@@ -11,7 +10,7 @@ from ..variant import Contact, DiceUse, Variant
 def deadlock_rule(variant: Variant, position: Position) -> bool:
     if HEAD in position.mover_pins and HEAD in position.opponent_pins:
         return True
-    return not any(can_play_whole(variant, side, dice) for side in (position, position.flipped()) for dice in ROLLS)
+    return not can_move(variant, position) and not can_move(variant, position.flipped())
 
 
 NARD = Variant(
