@@ -102,6 +102,20 @@ SCENES = [
     scene("Nard", "12:7 6:3 5:4 3:pinned", "22:6 20:1 19:3 13:5", "21", turn=1),
     NARDSHIR,
 ]
+NAMES = [
+    ("Արամ Խաչատրյան", "გიორგი ბერიძე"), ("علی‌رضا گل‌محمدی", "مُحَمَّد بن عبد الله"), ("דָּוִד (David) 7", "Işıl İnce Əliyeva"),
+    ("प्रिया क्षत्रिय", "সৌরভ গাঙ্গুলী"), ("முருகன்", "శ్రీనివాస్ ಕೃಷ್ಣ"), ("สมชาย น้ำผึ้ง", "ਗੁਰਪ੍ਰੀਤ ધ્રુવ ശ്രീ"),
+    ("🎲 Anna ❤️ 👨‍👩‍👧 🇦🇲", "👍🏽 1️⃣ 𝓜𝓪𝔁 Z̷̢̛͑̓͗̈́͝a̶lgo"), ("李小龙 さくら 김민준", "བཀྲ་ཤིས"),
+    ("سید محمدحسین طباطبایی تبریزی نژاد اصل", "श्रीमती लक्ष्मीबाई कृष्णमूर्ति त्रिपाठी"), ("សុខ ស្រីពេជ្រ ພອນ", "အောင်ဆန်း ኃይሌ සිරි"),
+]
+PERSIAN = {"title": "تخته‌نرد · تا 7", "note": "بازی کرافورد", "pips_label": "خال"}
+LETTERED = [
+    *(scene("Backgammon", START, START, names=names) for names in NAMES),
+    scene("Backgammon", "", "6:9", turn=None, names=("Anna", "پژمان"), banner="Anna برد\nمسابقه، 7 : 3",
+          plain_banner="سفید برد", **PERSIAN),
+    scene("Backgammon", "", "6:9", turn=None, names=("پژمان", "Çağrı"), banner="پژمان kazandı\nmaçı, 7 : 3",
+          plain_banner="Beyaz kazandı", title="Tavla · 7 sayılık", note="Crawford oyunu"),
+]
 # fmt: on
 
 
@@ -152,6 +166,8 @@ def main():
         return
     for theme in THEMES:
         sheet([draw_board(replace(each, theme=theme)) for each in SCENES], 4, PHONE).save(folder / f"{theme}.png")
+        lettered = [draw_board(replace(each, theme=theme)) for each in LETTERED]
+        sheet(lettered, 4, PHONE).save(folder / f"{theme}-names.png")
         sheet(tournament_pictures(theme), 4, PHONE).save(folder / f"{theme}-tournaments.png")
 
 

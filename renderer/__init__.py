@@ -7,6 +7,7 @@ from renderer.board import draw_board
 from renderer.comparison import draw_comparison
 from renderer.graphs import draw_chances_graph, draw_rating_graph
 from renderer.hit_testing import geometry
+from renderer.lettering import can_draw
 from renderer.replay import draw_replay
 from renderer.scene import BAR, OFF, THEMES, Arrow, ArrowKind, Cube, Die, Scene, Side, ThemeName
 
@@ -21,6 +22,7 @@ __all__ = [
     "Scene",
     "Side",
     "ThemeName",
+    "can_draw",
     "draw_board",
     "draw_chances_graph",
     "draw_comparison",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from renderer.layout import WIDTH, Box
+from renderer.lettering import legible
 from renderer.paint import mix
 from renderer.posters import HEADING, MARGIN, TROPHY, Captions, Entrant, Poster
 from renderer.scene import ThemeName
@@ -180,7 +181,7 @@ def _draw_pairing(poster: Poster, bracket: Bracket, pairing: Pairing, box: Box, 
             right -= poster.write(result, (right, y), size, ink, 110, "right") + 12
         if entrant.seed is not None:
             left += poster.write(str(entrant.seed), (left, y + 2), 28, quiet) + 10
-        poster.write(entrant.name, (left, y), 40, ink, right - left)
+        poster.write(legible(entrant.name), (left, y), 40, ink, right - left)
     if playing:
         poster.panel(box, None, theme.movable)
         poster.playing_mark((box.right - 6, box.top + LINE))
@@ -190,4 +191,4 @@ def _draw_champion(poster: Poster, label: str, champion: Entrant, box: Box) -> N
     x, y, room = (box.left + box.right) // 2, (box.top + box.bottom) // 2, box.right - box.left - 24
     poster.panel(box, poster.theme.accent)
     poster.write(f"{TROPHY} {label}", (x, y - 32), 34, poster.theme.outline, room, "centre")
-    poster.write(champion.name, (x, y + 22), 42 if room < 400 else 56, poster.theme.outline, room, "centre")
+    poster.write(legible(champion.name), (x, y + 22), 42 if room < 400 else 56, poster.theme.outline, room, "centre")

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 from renderer.board import compose
 from renderer.jpeg import encode
 from renderer.layout import HEIGHT, STRIP, WIDTH
-from renderer.lettering import set_line, writable
+from renderer.lettering import set_line
 from renderer.scene import Scene
 from renderer.themes import PALETTES
 
@@ -24,7 +24,7 @@ def draw_comparison(played: tuple[Scene, str], best: tuple[Scene, str]) -> bytes
         top = index * (CAPTION + BOARD_HEIGHT)
         middle = top + CAPTION // 2 + 2
         ImageDraw.Draw(picture).rectangle((8, middle - 22, 19, middle + 22), colour)
-        set_line(writable(caption), 44, BOARD_WIDTH - 44, 28).write(picture, (32, middle), theme.text, "left")
+        set_line(caption, 44, BOARD_WIDTH - 44, 28).write(picture, (32, middle), theme.text, "left")
         board = compose(scene).resize(
             (BOARD_WIDTH, BOARD_HEIGHT), Image.Resampling.BICUBIC, (0, STRIP, WIDTH, HEIGHT - STRIP)
         )

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from renderer.checkers import checker
 from renderer.jpeg import encode
-from renderer.lettering import set_line, writable
+from renderer.lettering import legible, set_line
 from renderer.paint import mix
 from renderer.scene import ThemeName
 from renderer.themes import PALETTES, Colour, Theme
@@ -53,7 +53,7 @@ class _Plot:
 
 def _page(theme: Theme, title: str, room: int) -> Image.Image:
     picture = Image.new("RGB", SIZE, theme.backdrop)
-    set_line(writable(title), 54, room, 38).write(picture, (32, 56), theme.text, "left")
+    set_line(title, 54, room, 38).write(picture, (32, 56), theme.text, "left")
     return picture
 
 
@@ -115,5 +115,5 @@ def draw_chances_graph(
             label.write(picture, (plot.spot((start + end) / 2, 0)[0], 664), colours.quiet_text)
     for seat, y in (0, 722), (1, 136):
         checker(colours, seat, 24).put(picture, (LEFT + 24, y))
-        set_line(writable(names[seat]), 46, RIGHT - LEFT - 64).write(picture, (LEFT + 64, y), colours.text, "left")
+        set_line(legible(names[seat]), 46, RIGHT - LEFT - 64).write(picture, (LEFT + 64, y), colours.text, "left")
     return encode(picture)

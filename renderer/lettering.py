@@ -1,18 +1,22 @@
-"""Text, in Source Sans Pro Bold (SIL Open Font License), which has Latin, Greek and Cyrillic."""
+"""Lines of text in any script, fitted to their room."""
 
-import unicodedata
-from functools import cache, lru_cache
-from importlib.resources import files
+from bisect import bisect
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
+from renderer.fonts import EM, UNSEEN
 from renderer.layout import Spot
 from renderer.paint import Sprite
+from renderer.shaping import ELLIPSIS, GAP, graphemes_of, ink, shape, spelling
 from renderer.themes import Colour
 
-LONGEST = 120  # letters; no line of a picture has room for more
-CAPITAL_HEIGHT = 0.65  # of the font's size
+# As shares of the size of type.
+CAPITAL_HEIGHT = 0.65
+REACH = 0.68  # of any line, above and below the middle of a capital
+
+NAMELESS = "👤"
 
 Align = Literal["left", "centre", "right"]
 
@@ -28,30 +32,35 @@ class Line(NamedTuple):
         shift = {"left": 0, "centre": self.mask.width // 2, "right": self.mask.width}[align]
         x, y, (width, height) = spot[0] - shift, spot[1] - self.rise, self.mask.size
         # Pillow pastes an image through a mask three times as fast as it pastes a colour. See also `Sprite.put`.
-        ink = Image.new("RGB", (width, height), colour)
-        picture.im.paste(ink.im, (x, y, x + width, y + height), self.mask.im)
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    path = files("font_source_sans_pro") / "files" / "SourceSansPro-Bold.ttf"
-    # The basic layout gives the same pixels with or without libraqm.
-    return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
+        fill = Image.new("RGB", (width, height), colour)
+        picture.im.paste(fill.im, (x, y, x + width, y + height), self.mask.im)
 
 
 def set_line(text: str, size: int, width: int = 2000, smallest: int | None = None) -> Line:
     """Sets text within `width`: in smaller type down to `smallest`, and then cut short with an ellipsis."""
-    text = " ".join(text.split())[:LONGEST]
-    length = _font(size).getlength(text)
-    if length > width:
-        size = max(int(size * width / length), smallest or size)
-    font = _font(size)
-    while len(text) > 1 and (length := font.getlength(text)) > width:
-        text = text[: min(len(text) - 2, int(len(text) * width / length))].rstrip() + "…"
-    left, top, right, bottom = (int(edge) for edge in font.getbbox(text, anchor="ls"))
-    mask = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
-    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor="ls")
-    return Line(mask, -top - round(size * CAPITAL_HEIGHT / 2))
+    graphemes, reach = graphemes_of(text), round(size * REACH)
+    glyphs, length = shape(graphemes)
+    if length * size > width * EM:
+        size = max(width * EM // length, smallest or size)
+    if length * size > width * EM:
+        ends = range(1, len(graphemes))
+        fitting = bisect(ends, width * EM, key=lambda end: size * shape(_cut(graphemes, end)).width)
+        glyphs, _ = shape(_cut(graphemes, fitting))
+    mask, ascent = ink(glyphs, size)
+    # Marks and tails may be taller than a plate. The line gives way, and a tower of accents is cropped.
+    if mask.height > 2 * reach:
+        size = max(size * 2 * (reach - 1) // mask.height, size * 3 // 4)
+        mask, ascent = ink(glyphs, size)
+    if (excess := mask.height - 2 * reach) > 0:
+        top = min(max(ascent - size, 0), excess)
+        mask, ascent = mask.crop((0, top, mask.width, top + 2 * reach)), ascent - top
+    return Line(mask, min(max(ascent - round(size * CAPITAL_HEIGHT / 2), mask.height - reach), reach))
+
+
+def _cut(graphemes: list[str], end: int) -> list[str]:
+    while end and graphemes[end - 1] in (" ", ELLIPSIS):
+        end -= 1
+    return [*graphemes[:end], ELLIPSIS]
 
 
 # Room for the names, titles and pip counts of some hundreds of live matches, at about 6 KB each.
@@ -68,19 +77,16 @@ def numeral(value: int, size: int, colour: Colour) -> Sprite:
 
 
 @lru_cache(maxsize=2048)
-def writable(text: str) -> str:
-    """The text without any emoji and other signs that the font lacks, or "" if it lacks a letter or a digit."""
-    kept = []
-    for character in unicodedata.normalize("NFKC", text[:LONGEST]):
-        kind = unicodedata.category(character)[0]
-        if character.isspace() or (kind not in "CM" and _has_glyph(character)):
-            kept.append(character)
-        elif kind in "LN":
-            return ""
-    return "".join(kept).strip()
+def can_draw(name: str) -> bool:
+    """Whether a picture would show every letter of a name, and not leave it blank. If not, pass it another name."""
+    return GAP not in spelling(name) and _shows(name)
 
 
 @lru_cache(maxsize=2048)
-def _has_glyph(character: str) -> bool:
-    # A font draws the same box for every character that it lacks, such as this one that Unicode never assigns.
-    return set_line(character, 20).mask.tobytes() != set_line("\uffff", 20).mask.tobytes()
+def legible(name: str) -> str:
+    """The name, or a silhouette if none of it can be drawn."""
+    return name if not name or _shows(name) else NAMELESS
+
+
+def _shows(text: str) -> bool:
+    return bool(UNSEEN.sub("", spelling(text)).strip(f" {GAP}"))

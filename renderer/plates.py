@@ -5,8 +5,9 @@ from functools import cache
 from PIL import Image
 
 from renderer.checkers import checker
+from renderer.direction import mark_of
 from renderer.layout import HEIGHT, MIDDLE, STRIP, WIDTH
-from renderer.lettering import line, numeral, set_line, writable
+from renderer.lettering import can_draw, legible, line, numeral, set_line
 from renderer.paint import Sheet, Sprite, stroke
 from renderer.scene import Scene
 from renderer.themes import Theme
@@ -15,7 +16,7 @@ PLATE_LEFT, PLATE_WIDTH, PLATE_HEIGHT = 8, 716, 60
 SCORE_WIDTH = 84
 NAME_LEFT = 104
 TITLE_RIGHT = WIDTH - 14
-BANNER_WIDTH, BANNER_HEIGHT = 900, 120
+BANNER_WIDTH, BANNER_HEIGHT = 900, 132
 
 
 def draw_plates(picture: Image.Image, theme: Theme, scene: Scene) -> None:
@@ -31,14 +32,14 @@ def draw_plates(picture: Image.Image, theme: Theme, scene: Scene) -> None:
             right -= SCORE_WIDTH
         right -= 20
         if side.pips is not None:
-            line(str(side.pips), 42).write(picture, (right - 64, y), ink, "left")
+            line(str(side.pips), 42).write(picture, (right - 62, y), ink, "left")
             label = line(scene.pips_label, 30, 100, 24)
-            label.write(picture, (right - 72, y + 4), quiet, "right")
+            label.write(picture, (right - 74, y + 4), quiet, "right")
             right -= 88 + label.mask.width
-        if name := writable(side.name):
+        if name := legible(side.name):
             line(name, 42, right - NAME_LEFT, 34).write(picture, (NAME_LEFT, y), ink, "left")
 
-        if text := writable(scene.note if near else scene.title):
+        if text := scene.note if near else scene.title:
             room = TITLE_RIGHT - PLATE_LEFT - PLATE_WIDTH - 16
             line(text, 38, room, 26).write(picture, (TITLE_RIGHT, y), theme.accent if near else theme.text, "right")
 
@@ -61,14 +62,16 @@ def _plate(theme: Theme, seat: int, lit: bool, scored: bool) -> Image.Image:
 
 
 def draw_banner(picture: Image.Image, theme: Theme, scene: Scene) -> None:
-    headline, _, detail = (writable(scene.banner) or writable(scene.plain_banner)).partition("\n")
-    if not headline:
-        return
+    text = scene.banner if can_draw(scene.banner) else scene.plain_banner or scene.banner
+    headline, _, detail = text.partition("\n")
+    if scene.plain_banner:
+        # A sentence runs the way of its language, and not that of a name with which it begins.
+        headline = mark_of(scene.plain_banner) + headline
     x, room = WIDTH // 2, BANNER_WIDTH - 60
     _banner(theme).put(picture, (x, MIDDLE))
-    set_line(headline, 60 if detail else 68, room, 40).write(picture, (x, MIDDLE - 21 * bool(detail)), theme.accent)
+    set_line(headline, 56 if detail else 68, room, 40).write(picture, (x, MIDDLE - 26 * bool(detail)), theme.accent)
     if detail:
-        set_line(detail, 40, room, 30).write(picture, (x, MIDDLE + 30), theme.text)
+        set_line(detail, 40, room, 30).write(picture, (x, MIDDLE + 33), theme.text)
 
 
 @cache

@@ -6,9 +6,10 @@ from functools import cache, lru_cache
 
 from PIL import Image
 
+from renderer.direction import RIGHT_TO_LEFT
 from renderer.jpeg import encode
 from renderer.layout import WIDTH, Box, Spot
-from renderer.lettering import Align, set_line, writable
+from renderer.lettering import Align, set_line
 from renderer.paint import Sheet, Sprite, mix, stroke
 from renderer.scene import ThemeName
 from renderer.themes import PALETTES, Colour, Theme
@@ -46,12 +47,13 @@ class Poster:
 
     def __init__(self, captions: Captions, theme: ThemeName, height: int) -> None:
         self.theme, self._captions = PALETTES[theme], captions
+        self._mark = RIGHT_TO_LEFT if captions.right_to_left else ""
         self.faint = mix(self.theme.backdrop, self.theme.quiet_text, 0.4)
         self._picture = Image.new("RGB", (WIDTH, HEADING + height + FOOTER), self.theme.backdrop)
 
     def write(self, text: str, spot: Spot, size: int, colour: Colour, room: int = WIDTH, align: Align = "left") -> int:
         """Writes within `room`, in type a little smaller if need be, and gives the width taken."""
-        if not (text := writable(text)):
+        if not text:
             return 0
         line = set_line(text, size, room, max(size - 6, 28))
         if self._captions.right_to_left and align != "centre":
@@ -80,7 +82,7 @@ class Poster:
         if playing:
             right -= self.write(captions.playing, (right, y), 36, theme.quiet_text, 300, "right") + 24
             self.playing_mark((right, y))
-        self.write(captions.note, (MARGIN + 8, y), 38, theme.accent, right - MARGIN - 48)
+        self.write(self._mark + captions.note, (MARGIN + 8, y), 38, theme.accent, right - MARGIN - 48)
         return encode(self._picture)
 
     def _across(self, x: int) -> int:

@@ -25,7 +25,7 @@ class Side:
     captives: frozenset[int] = frozenset()
     """The points on which a checker of this side is pinned."""
     name: str = ""
-    """Left off the plate if the font lacks its letters, and shortened if it is too long."""
+    """In any script, and shortened if it is too long. See `can_draw`."""
     pips: int | None = None
     score: int | None = None
 
@@ -104,6 +104,6 @@ class Scene:
     banner: str = ""
     """The result, across the middle of the board. A second line, after a newline, is set smaller."""
     plain_banner: str = ""
-    """Shown instead of `banner` if that holds a name that the font cannot write: "White wins"."""
+    """`banner` with no name: "White wins". It sets the direction, and is shown if the name cannot be drawn."""
     pips_label: str = "pips"
     """Stands before each pip count, so it needs no plural."""

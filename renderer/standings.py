@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from renderer.layout import WIDTH, Box
+from renderer.lettering import legible
 from renderer.paint import mix
 from renderer.posters import HEADING, MARGIN, TROPHY, Captions, Entrant, Poster
 from renderer.scene import ThemeName
@@ -99,7 +100,7 @@ def _draw_placing(poster: Poster, columns: _Columns, placing: Placing, top: int,
         ink = strong = quiet = mix(theme.plate, theme.quiet_text, 0.8)
     poster.panel(Box(MARGIN, top, WIDTH - MARGIN, top + PITCH - 5), ground)
     poster.write(TROPHY if placing.champion else str(placing.rank), (MARGIN + RANK // 2, y), 40, quiet, RANK, "centre")
-    width = poster.write(placing.entrant.name, (columns.name, y), 42, ink, columns.name_room)
+    width = poster.write(legible(placing.entrant.name), (columns.name, y), 42, ink, columns.name_room)
     if placing.withdrawn:
         poster.rule(Box(columns.name - 4, y + 1, columns.name + width + 4, y + 4), ink)
     poster.write(placing.points, (columns.figures[0], y), 44, strong, FIGURE - 8, "centre")
@@ -107,4 +108,5 @@ def _draw_placing(poster: Poster, columns: _Columns, placing: Placing, top: int,
         poster.write(figure, (x, y), 38, quiet, FIGURE - 8, "centre")
     if placing.playing:
         poster.playing_mark((columns.opponent - 22, y))
-    poster.write(placing.opponent, (columns.opponent, y), 38, ink if placing.playing else quiet, columns.opponent_room)
+    colour = ink if placing.playing else quiet
+    poster.write(legible(placing.opponent), (columns.opponent, y), 38, colour, columns.opponent_room)

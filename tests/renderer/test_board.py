@@ -186,32 +186,6 @@ def test_the_plate_of_the_player_to_act_is_lit():
     assert [lit(0), lit(1), lit(None)] == [[True, False], [False, True], [False, False]]
 
 
-def named(name):
-    return replace(OPENING, sides=(replace(OPENING.sides[0], name=name), OPENING.sides[1]))
-
-
-@pytest.mark.parametrize("name", ["Anna", "Ёжик", "Γιώργος", "Nguyễn", "<b>@everyone", "W" * 5000])
-def test_a_name_is_written_within_its_plate(name):
-    left, top, right, _ = changed(named(""), named(name))
-    assert (left >= 100, top > HEIGHT - 72, right < 480) == (True, True, True)
-
-
-@pytest.mark.parametrize("name", ["李小龙", "محمد", "דוד", "Bruce 李", "🎲", "\u202e\u200d\x00", "\ud800"])
-def test_a_name_that_the_font_cannot_write_is_left_off(name):
-    assert changed(named(""), named(name)) is None
-
-
-@pytest.mark.parametrize("name", ["Anna 🎲", "❤️Anna", "𝐀𝐧𝐧𝐚", "An\u200bna\n"])
-def test_a_name_is_written_without_its_ornaments(name):
-    assert changed(named("Anna"), named(name)) is None
-
-
-def test_a_banner_with_an_unwritable_name_gives_way_to_the_plain_one():
-    assert changed(OPENING, replace(OPENING, banner="White wins")) is not None
-    fallback = replace(OPENING, banner="李小龙 wins", plain_banner="White wins")
-    assert changed(replace(OPENING, banner="White wins"), fallback) is None
-
-
 def test_a_picture_is_an_opaque_jpeg_that_both_platforms_take_as_it_is():
     for shown in (*SCENES, *islice(live_scenes(seed=2, matches=4), 20)):
         jpeg = draw_board(shown)

@@ -43,7 +43,7 @@ def test_the_rating_line_rises_and_falls_with_the_rating():
 
 @pytest.mark.parametrize("ratings", [(1500,), (1500, 1500), (-40, 9000), tuple(range(1000, 3000))])
 def test_any_history_has_a_line(ratings):
-    assert near(column(decoded(draw_rating_graph(dated(*ratings), "李")), 0.6), WOOD.accent, 60).any()
+    assert near(column(decoded(draw_rating_graph(dated(*ratings), "ᏣᎳᎩ")), 0.6), WOOD.accent, 60).any()
 
 
 def test_the_light_area_is_the_first_players_chances():
