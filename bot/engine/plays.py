@@ -111,16 +111,16 @@ class PlayTree:
             stage = next((following for step, following in self.branches(stage) if step == made), None)
         return stage
 
+    def legal_branches(self, stage: Stage) -> list[tuple[Step, Stage]]:
+        """The steps from a stage that a legal play follows, rearmost checker first."""
+        # Where either die bears a checker off, the other is as good for the next, so one step stands for both.
+        distinct = {branch[0][:2]: branch for branch in self.branches(stage) if branch[1] in self._alive}
+        return [distinct[move] for move in sorted(distinct, reverse=True)]
+
     def next_steps(self, steps: Sequence[Step] = ()) -> list[Step]:
         """The steps that continue these toward a legal play, rearmost checker first."""
         stage = self.stage_after(steps)
-        # Where either die bears a checker off, the other is as good for the next, so one step stands for both.
-        distinct = {
-            (step.source, step.target): step
-            for step, following in (self.branches(stage) if stage else ())
-            if following in self._alive
-        }
-        return sorted(distinct.values(), reverse=True)
+        return [step for step, _ in self.legal_branches(stage)] if stage else []
 
 
 @lru_cache(maxsize=128)
