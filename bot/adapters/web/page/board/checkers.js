@@ -1,0 +1,161 @@
+// The thirty checkers. Given any position, those that are out of place fly to where they are wanted.
+
+import { element, reducedMotion } from "../dom.js";
+import { BAR, OFF } from "./geometry.js";
+import { stack } from "./position.js";
+
+/** @import {Geometry, Spot} from "./geometry.js" */
+
+const SETTLE_MS = 130;
+
+class Checker {
+  /** @type {Spot} */
+  spot = { x: 0, y: 0 };
+  /** @type {Animation | null} */
+  #flight = null;
+
+  /** @param {number} seat */
+  constructor(seat) {
+    this.node = element("div", `checker seat${seat}`);
+  }
+
+  /** @param {Spot} spot */
+  put(spot) {
+    this.#flight?.cancel();
+    this.spot = spot;
+    this.node.style.translate = `${spot.x}px ${spot.y}px`;
+  }
+
+  /**
+   * @param {Spot} spot
+   * @param {{ms: number, delay?: number, high?: boolean}} flight `high` is through the air, above the others
+   */
+  fly(spot, { ms, delay = 0, high = false }) {
+    if (spot.x === this.spot.x && spot.y === this.spot.y && ms) return;
+    const from = ms ? getComputedStyle(this.node).translate : "";
+    this.put(spot);
+    if (!ms) return;
+    const translate = [from, this.node.style.translate];
+    const frames = high ? { translate, scale: [1, 1.28, 1], zIndex: [60, 60] } : { translate, zIndex: [50, 50] };
+    const easing = high ? "cubic-bezier(.35, .1, .25, 1)" : "ease-out";
+    this.#flight = this.node.animate(frames, { duration: ms, delay, easing, fill: "backwards" });
+  }
+}
+
+export class Checkers {
+  node = element("div", "checkers");
+  /** By seat, then by point, from the rail inward. */
+  #stacks = [0, 1].map(() => Array.from({ length: BAR + 1 }, () => /** @type {Checker[]} */ ([])));
+  /** @type {{checker: Checker, seat: number, point: number} | null} */
+  #held = null;
+  /** @type {{sides: Side[], geometry: Geometry} | null} */
+  #shown = null;
+
+  /**
+   * @param {Side[]} sides
+   * @param {Geometry} geometry
+   * @param {number} ms how long a checker's flight takes
+   */
+  show(sides, geometry, ms) {
+    const moved = new Set(sides.flatMap((side, seat) => this.#restack(seat, side.counts)));
+    const dropped = this.#held && moved.has(this.#held.checker) ? this.#held.checker : null;
+    if (dropped) this.#release();
+    const still = reducedMotion.matches || geometry !== this.#shown?.geometry;
+    this.#shown = { sides, geometry };
+    const flight = dropped ? SETTLE_MS : ms;
+    this.#arrange((checker, point) => {
+      if (still || (!ms && moved.has(checker))) return { ms: 0 };
+      if (!moved.has(checker) || checker === dropped) return { ms: SETTLE_MS };
+      // A blot waits to be hit.
+      return point === BAR ? { ms: 1.3 * ms, delay: 0.75 * flight, high: true } : { ms, high: true };
+    });
+  }
+
+  /**
+   * Takes the top checker of a point into the hand, or moves the one that is there.
+   * @param {number} seat
+   * @param {number} point
+   * @param {Spot} spot
+   */
+  carry(seat, point, spot) {
+    const checker = this.#stacks[seat][point].at(-1);
+    if (checker && !this.#held) {
+      this.#held = { checker, seat, point };
+      checker.node.classList.add("held");
+      checker.node.textContent = "";
+      this.#arrange(() => ({ ms: reducedMotion.matches ? 0 : SETTLE_MS }));
+    }
+    this.#held?.checker.put(spot);
+  }
+
+  /** Sends the checker in the hand back to where it came from. */
+  putBack() {
+    if (!this.#held) return;
+    this.#release();
+    this.#arrange(() => ({ ms: reducedMotion.matches ? 0 : 1.6 * SETTLE_MS }));
+  }
+
+  /**
+   * Rings the checkers that may move, and raises the chosen one.
+   * @param {number} seat
+   * @param {number[]} movable
+   * @param {number | null} chosen
+   */
+  mark(seat, movable, chosen) {
+    for (const node of this.node.children) node.classList.remove("movable", "chosen");
+    for (const point of movable) {
+      this.#stacks[seat][point].at(-1)?.node.classList.add(point === chosen ? "chosen" : "movable");
+    }
+  }
+
+  #release() {
+    this.#held?.checker.node.classList.remove("held");
+    this.#held = null;
+  }
+
+  /**
+   * Moves the spare checkers of some points to the points that lack them, and returns those.
+   * @param {number} seat
+   * @param {number[]} counts
+   */
+  #restack(seat, counts) {
+    const stacks = this.#stacks[seat];
+    const spare = stacks.flatMap((checkers, point) => checkers.splice(counts[point]));
+    const moved = [...spare];
+    stacks.forEach((checkers, point) => {
+      while (checkers.length < counts[point]) {
+        const checker = spare.shift() ?? new Checker(seat);
+        if (!checker.node.parentNode) this.node.append(checker.node);
+        checker.node.dataset.point = String(point);
+        checkers.push(checker);
+      }
+    });
+    for (const checker of spare) checker.node.remove();
+    return moved;
+  }
+
+  /** @param {(checker: Checker, point: number) => {ms: number, delay?: number, high?: boolean}} flightOf */
+  #arrange(flightOf) {
+    if (!this.#shown) return;
+    const { geometry } = this.#shown;
+    const sides = structuredClone(this.#shown.sides);
+    if (this.#held) sides[this.#held.seat].counts[this.#held.point] -= 1;
+    for (const [seat, { counts, captives }] of sides.entries()) {
+      for (const [point, count] of counts.entries()) {
+        if (!count) continue;
+        const { first, shown } = point === OFF ? { first: 0, shown: count } : stack(sides, seat, point, geometry);
+        const lying = this.#stacks[seat][point].filter((checker) => checker !== this.#held?.checker);
+        for (const [index, checker] of lying.entries()) {
+          const { node } = checker;
+          const top = index === count - 1;
+          node.classList.toggle("off", point === OFF);
+          node.classList.toggle("captive", captives.includes(point));
+          node.classList.toggle("buried", index >= shown - 1 && index < count - 2);
+          node.textContent = top && count > shown ? String(count) : "";
+          node.style.zIndex = String(first + index + 1);
+          checker.fly(geometry.slot(seat, point, first + Math.min(index, shown - 1)), flightOf(checker, point));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,110 @@
+// Dice as solid cubes, which roll across the board from the thrower's hand.
+
+import { element, reducedMotion, styled } from "../dom.js";
+
+/** @import {Geometry, Spot} from "./geometry.js" */
+
+/** The cells of a three-by-three grid that hold a pip, by face. */
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const SPACING = 1.36;
+
+/** @param {number} value */
+function solid(value) {
+  // Opposite faces add up to seven.
+  const [low, right] = [1, 2, 3].filter((other) => other !== value && other !== 7 - value);
+  const faces = Object.entries({ up: value, down: 7 - value, low, high: 7 - low, right, left: 7 - right });
+  const pip = (/** @type {number} */ cell) =>
+    styled(element("i"), { column: String(cell % 3), row: String(Math.floor(cell / 3)) });
+  return element(
+    "div",
+    "solid",
+    ...["up", "low", "right"].map((side) => element("div", `core ${side}`)),
+    ...faces.map(([side, pips]) => element("div", `face ${side}`, ...PIPS[pips].map(pip))),
+  );
+}
+
+/** @type {(x: number, y: number, z: number) => string} */
+const pose = (x, y, z) => `rotateX(${x}deg) rotateY(${y}deg) rotateZ(${z}deg)`;
+/** @type {(low: number, high: number) => number} */
+const between = (low, high) => low + (high - low) * Math.random();
+
+export class Dice {
+  node = element("div", "dice");
+  #lying = "";
+  /** @type {(Spot & {size: number})[]} */
+  #spots = [];
+
+  /**
+   * Dice that are already there stay as they fell, and only fade as they are used.
+   * @param {Die[]} dice
+   * @param {Geometry} geometry
+   */
+  show(dice, geometry) {
+    const lying = dice.map(({ seat, value }) => `${seat}:${value}`).join();
+    if (lying !== this.#lying) this.node.replaceChildren(...dice.map(newDie));
+    this.#lying = lying;
+    this.#spots = dice.map((die) => {
+      const own = dice.filter(({ seat }) => seat === die.seat);
+      const size = Math.min(geometry.die, (5.7 * geometry.pitch) / (SPACING * own.length));
+      const { x, y } = geometry.throwing(die.seat);
+      return { x: x + SPACING * size * (own.indexOf(die) - (own.length - 1) / 2), y, size };
+    });
+    for (const [index, node] of this.#nodes().entries()) {
+      styled(node, this.#spots[index]).classList.toggle("used", Boolean(dice[index].used));
+    }
+  }
+
+  /**
+   * Rolls the dice that are shown in from their thrower's corner. A double's extra dice appear once two have landed.
+   * @param {Die[]} dice
+   * @param {Geometry} geometry
+   * @param {number} ms
+   */
+  roll(dice, geometry, ms) {
+    if (reducedMotion.matches) return;
+    for (const [index, node] of this.#nodes().entries()) {
+      if (dice.length > 2 && (index === 0 || index === 3)) {
+        const frames = { scale: [0, 1], opacity: [0, 1] };
+        node.animate(frames, { duration: 0.25 * ms, delay: 0.8 * ms, easing: "ease-out", fill: "backwards" });
+        continue;
+      }
+      const way = dice[index].seat === geometry.bottom ? 1 : -1;
+      const { size } = this.#spots[index];
+      const [x, y] = [way * between(0.5, 2.5) * geometry.pitch, way * 0.55 * geometry.height];
+      const wide = between(-0.5, 0.5) * size;
+      const duration = ms * between(0.85, 1);
+      // Down from the hand, on past the resting place, and back off the wood in two smaller bounces.
+      const path = [
+        { translate: `${x}px ${y}px`, scale: 1.7, opacity: 0, easing: "ease-in" },
+        { offset: 0.06, opacity: 1 },
+        { offset: 0.3, translate: `${0.3 * x}px ${0.2 * y}px`, scale: 1, easing: "linear" },
+        { offset: 0.47, translate: `${wide}px ${-0.12 * y}px`, scale: 1.26, easing: "linear" },
+        { offset: 0.62, translate: `${wide - 0.12 * x}px ${-0.2 * y}px`, scale: 1, easing: "linear" },
+        { offset: 0.74, translate: `${0.5 * wide}px ${-0.09 * y}px`, scale: 1.09, easing: "ease-out" },
+        { translate: "0px 0px", scale: 1, opacity: 1 },
+      ];
+      node.animate(path, { duration });
+      const cube = /** @type {HTMLElement} */ (node.firstElementChild);
+      const spin = pose(-way * between(560, 800), way * between(200, 480), between(-200, 200));
+      cube.animate({ transform: [spin, cube.style.transform] }, { duration, easing: "cubic-bezier(.25, .45, .4, 1)" });
+    }
+  }
+
+  /** @param {Spot} spot */
+  cover({ x, y }) {
+    return this.#spots.some((die) => Math.abs(die.x - x) < die.size && Math.abs(die.y - y) < 0.8 * die.size);
+  }
+
+  #nodes() {
+    return /** @type {HTMLElement[]} */ ([...this.node.children]);
+  }
+}
+
+/** @param {Die} die */
+function newDie({ seat, value }) {
+  const cube = solid(value);
+  cube.style.transform = pose(15, -10, between(-11, 11));
+  const node = element("div", `die seat${seat}`, cube);
+  node.dataset.value = String(value);
+  return node;
+}

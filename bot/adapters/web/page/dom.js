@@ -1,0 +1,98 @@
+// Builds elements. Text only ever becomes a text node, so nobody's words can turn into markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties or just the class
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, properties = {}, ...children) {
+  const node = document.createElement(tag);
+  Object.assign(node, typeof properties === "string" ? { className: properties } : properties);
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Node[]} children
+ */
+export function shape(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
+/** @param {string} path on a grid of 24 by 24 */
+export const icon = (path) =>
+  shape("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, shape("path", { d: path }));
+
+/**
+ * Sets CSS variables. A number is a length in pixels.
+ * @template {HTMLElement} Target
+ * @param {Target} node
+ * @param {Record<string, string | number>} variables
+ */
+export function styled(node, variables) {
+  for (const [name, value] of Object.entries(variables)) {
+    node.style.setProperty(`--${name}`, typeof value === "number" ? `${value}px` : value);
+  }
+  return node;
+}
+
+/** @param {Words} words */
+export const written = (words) =>
+  words.map((run) => {
+    if (typeof run === "string") return run;
+    return element("bdi", run[1] === "notation" ? { className: "notation", dir: "ltr" } : "name", run[0]);
+  });
+
+/**
+ * Leaves a node alone if it already says this, so that a screen reader does not hear it twice.
+ * @param {HTMLElement} node
+ * @param {Words} words
+ */
+export function write(node, words) {
+  if (node.textContent !== plain(words)) node.replaceChildren(...written(words));
+}
+
+/** @param {Words} words */
+export const plain = (words) => words.map((run) => (typeof run === "string" ? run : run[0])).join("");
+
+/**
+ * @param {string} template from the catalogue
+ * @param {Record<string, string | number>} values
+ */
+export const filled = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** What the browser keeps between visits. Where it keeps nothing, the page works without. */
+export const memory = {
+  /** @param {string} key */
+  get(key) {
+    try {
+      return JSON.parse(localStorage.getItem(key) ?? "null");
+    } catch {
+      return null;
+    }
+  },
+
+  /**
+   * @param {string} key
+   * @param {unknown} value null to forget it
+   */
+  set(key, value) {
+    try {
+      if (value === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, JSON.stringify(value));
+    } catch {
+      // Storage is switched off or full.
+    }
+  },
+};

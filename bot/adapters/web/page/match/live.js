@@ -1,0 +1,74 @@
+// Keeps one match on the screen, from the line to the server.
+
+import { preload } from "../board/view.js";
+import { write } from "../dom.js";
+import { Link } from "../link.js";
+import { unacknowledged } from "./results.js";
+import { MatchView } from "./view.js";
+
+/**
+ * @typedef {object} Host
+ * @property {(view: MatchView) => void} show
+ * @property {(message: Message) => void} [hear] each message, after the view has had it
+ */
+
+export class LiveMatch {
+  /** @type {MatchView | null} */
+  view = null;
+  #seen = /** @type {number | null} */ (null);
+  #link;
+  /** Messages are shown in order, though one may have to wait for its artwork. */
+  #shown = Promise.resolve();
+  #closed = false;
+
+  /**
+   * @param {URL} address
+   * @param {number} match
+   * @param {object} credentials
+   * @param {Host} host
+   */
+  constructor(address, match, credentials, host) {
+    this.match = match;
+    this.host = host;
+    this.#link = new Link(address, {
+      hello: () => ({ ...credentials, match, seen: this.#seen, game: unacknowledged(match) }),
+      receive: (message) => {
+        this.#seen = message.state?.events ?? this.#seen;
+        this.#shown = this.#shown.then(() => this.#show(message)).catch(reportError);
+      },
+      online: (online) => {
+        const screen = this.view?.screen;
+        if (screen) write(screen.offline, online ? [] : [screen.catalogue.words.offline]);
+      },
+    });
+  }
+
+  close() {
+    this.#closed = true;
+    this.#link.close();
+    for (const plate of this.view?.screen.plates ?? []) plate.showClock(null, false);
+  }
+
+  /** @param {Message} message */
+  async #show(message) {
+    const { state, artwork, catalogue } = message;
+    if (artwork) await preload(artwork);
+    if (this.#closed) return;
+    if (!this.view && state && artwork && catalogue) {
+      this.view = new MatchView({ state, artwork, catalogue }, (order) => this.#send(order));
+      this.host.show(this.view);
+    }
+    this.view?.receive(message);
+    this.host.hear?.(message);
+  }
+
+  /**
+   * Resolves once the state that came with the answer is on the screen.
+   * @param {Order} order
+   */
+  async #send(order) {
+    const answer = await this.#link.send(order);
+    await this.#shown;
+    return answer;
+  }
+}

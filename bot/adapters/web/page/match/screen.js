@@ -1,0 +1,113 @@
+// The parts of a match's screen, and how they are put together. match.css arranges them for each shape of room.
+
+import { BAR, OFF } from "../board/geometry.js";
+import { pips } from "../board/position.js";
+import { BoardView } from "../board/view.js";
+import { element, filled, plain, write, written } from "../dom.js";
+import { Row } from "./buttons.js";
+import { Card } from "./card.js";
+import { Plate } from "./plate.js";
+import { Sheet } from "./sheet.js";
+
+const LOG_LINES = 40;
+const TOAST_MS = 4500;
+
+export class Screen {
+  title = element("h1");
+  log = element("div", { className: "log", role: "log" });
+  status = element("p", { className: "status", role: "status" });
+  offline = element("p", { className: "offline", role: "alert" });
+  controls = new Row("controls");
+  #refocus = () => this.controls.focus(-1);
+  answers = new Row("answers", this.#refocus);
+  steps = new Row("steps", this.#refocus);
+  card = new Card(this.#refocus);
+  plates = [new Plate(0), new Plate(1)];
+  sheet = new Sheet();
+  header = element("header", {}, this.title);
+  #toast = element("p", { className: "toast", role: "alert" });
+  #timer = 0;
+
+  /**
+   * @param {Artwork} art
+   * @param {Catalogue} catalogue
+   */
+  constructor(art, catalogue) {
+    this.catalogue = catalogue;
+    this.view = new BoardView(art);
+    this.view.node.append(this.card.node, element("div", "notices", this.offline, this.#toast));
+    this.steps.node.dir = "ltr";
+    const choices = element("div", "ways", this.answers.node, this.steps.node);
+    const news = element("div", "news", this.log, this.status);
+    const plates = this.plates.map(({ node }) => node);
+    const parts = [this.header, ...plates, this.view.node, news, choices, this.controls.node];
+    this.node = element("div", "match-room", element("div", "match", ...parts), this.sheet.node);
+    this.node.addEventListener("keydown", (event) => this.#arrow(event));
+  }
+
+  /** @param {Words} words */
+  note(words) {
+    if (!words.length) return;
+    this.log.append(element("p", {}, ...written(words)));
+    if (this.log.children.length > LOG_LINES) this.log.firstElementChild?.remove();
+  }
+
+  /** @param {Words} words none to take it away */
+  toast(words) {
+    clearTimeout(this.#timer);
+    this.#toast.replaceChildren(...written(words));
+    this.#timer = setTimeout(() => write(this.#toast, []), TOAST_MS + 25 * plain(words).length);
+  }
+
+  /**
+   * A step as the chat's buttons name it.
+   * @param {Step} step
+   */
+  label([source, target, , capture]) {
+    return `${this.#pointName(source)}→${this.#pointName(target)}${capture ? "*" : ""}`;
+  }
+
+  /**
+   * The pip counts, and the position in words for a screen reader.
+   * @param {Side[]} sides
+   * @param {Player[]} players
+   */
+  describe(sides, players) {
+    const { words } = this.catalogue;
+    const told = sides.map((side, seat) => {
+      this.plates[seat].showPips(filled(words.pips, { pips: pips(side) }));
+      const stacks = side.counts.flatMap((count, point) => {
+        const template = side.captives.includes(point)
+          ? words.captive
+          : { [BAR]: words.onBar, [OFF]: words.borneOff }[point];
+        return count ? [filled(template ?? words.stack, { count, point })] : [];
+      });
+      return `${players[seat].name}: ${stacks.reverse().join(", ")}.`;
+    });
+    const cube = this.view.diagram?.cube;
+    this.view.surface.setAttribute(
+      "aria-label",
+      [...told, cube ? filled(words.cube, { value: cube.value }) : ""].join(" "),
+    );
+  }
+
+  /** @param {number} point */
+  #pointName(point) {
+    return { [BAR]: this.catalogue.words.bar, [OFF]: this.catalogue.words.off }[point] ?? point;
+  }
+
+  /**
+   * The arrow keys go from button to button, within a dialog or under the board.
+   * @param {KeyboardEvent} event
+   */
+  #arrow(event) {
+    const from = /** @type {HTMLButtonElement} */ (event.target);
+    const forward = getComputedStyle(from).direction === "rtl" ? -1 : 1;
+    const way = { ArrowDown: 1, ArrowUp: -1, ArrowRight: forward, ArrowLeft: -forward }[event.key];
+    const within = from.closest("dialog, .card")?.querySelectorAll("button");
+    const buttons = [...(within ?? this.node.querySelectorAll(".ways button, .controls button"))];
+    if (!way || !buttons.includes(from)) return;
+    event.preventDefault();
+    /** @type {HTMLElement} */ (buttons.at((buttons.indexOf(from) + way) % buttons.length)).focus();
+  }
+}

@@ -1,0 +1,169 @@
+// What the server and the page say to each other. docs/web-board.md tells how it is used.
+// A point is in its seat's own numbering: checkers travel from 24 toward 1, the bar is 25 and off is 0.
+
+/** Translated words. A user's own words, and notation, each keep their direction. */
+type Words = (string | [text: string, style: "name" | "notation"])[];
+
+interface Side {
+  counts: number[];
+  captives: number[];
+}
+
+/** A checker's move by one die, and what it does to a lone checker there. */
+type Step = [source: number, target: number, die: number, capture: "" | "hit" | "pin"];
+
+/**
+ * Ways to go on with a turn. Stage 0 is its start, and a stage with no branches is a whole play.
+ * `next` is null where a large tree has been cut short; the server sends more as the turn gets there.
+ */
+type Tree = [...step: Step, next: number | null][][];
+
+interface Arrow {
+  seat: number;
+  source: number;
+  target: number;
+  kind: "played" | "provisional" | "hint";
+}
+
+interface Cube {
+  value: number;
+  owner: number | null;
+  /** The seat that must answer. `value` is then the stake on offer. */
+  offeredTo: number | null;
+}
+
+interface Die {
+  seat: number;
+  value: number;
+  used?: boolean;
+}
+
+/** All that a `BoardView` shows. */
+interface Diagram {
+  sides: Side[];
+  /** The seat whose home is at the bottom. */
+  bottom: number;
+  /** The seat whose numbers are on the rails. */
+  numbering: number;
+  cube?: Cube | null;
+  dice?: Die[];
+  arrows?: Arrow[];
+}
+
+/** From `renderer.artwork`, in the pixels of the renderer's picture. */
+interface Artwork {
+  width: number;
+  rail: number;
+  field: number;
+  halves: [left: number, right: number][];
+  pitch: number;
+  radius: number;
+  step: number;
+  tray: { width: number; height: number; slab: number };
+  /** For the near side and the far one, by point. */
+  places: [x: number, y: number, way: number][][];
+  colours: Record<string, string>;
+  images: Record<string, string>;
+}
+
+interface Catalogue {
+  language: string;
+  direction: "ltr" | "rtl";
+  words: Record<string, string>;
+  phrases: Record<string, string>;
+}
+
+/** What the page asks of the server. */
+interface Order {
+  do: string;
+  [detail: string]: unknown;
+}
+
+/** A button that the server offers. The page sends its order back as it came. */
+interface Action {
+  label: string;
+  order: Order;
+  place: "main" | "side" | "answer" | "result" | "menu";
+  tone?: "main" | "good" | "grave";
+  /** To be agreed to before the order is sent. */
+  question?: Words;
+}
+
+interface Result {
+  winner: number | null;
+  headline: Words;
+  lines: Words[];
+  score: number[] | null;
+}
+
+/** Each is told once, in order. `ended` may come alone after a gap, so it carries its board. */
+type Happening = { words: Words } & (
+  | { kind: "opened"; dice: number[]; sides: Side[]; cube: Cube | null; uses: Die[] }
+  | { kind: "rolled"; seat: number; uses: Die[] }
+  | { kind: "played"; seat: number; steps: Step[]; forced: boolean; rule: string }
+  | { kind: "cube"; seat: number; cube: Cube }
+  | { kind: "said"; seat: number }
+  | { kind: "ended"; game: number; sides: Side[]; cube: Cube | null; result: Result }
+);
+
+interface Player {
+  name: string;
+  score: number | null;
+}
+
+/** Seconds, as they stood when the state was sent. */
+interface Clocks {
+  banks: number[];
+  delay: number;
+  running: number | null;
+}
+
+/** One viewer's whole view of a match. */
+interface State {
+  match: number;
+  game: number;
+  turn: number;
+  /** How many events the match has had. */
+  events: number;
+  /** The seats that the viewer plays: none for a watcher, and both where two share a device. */
+  seats: number[];
+  /** The seat that must act. */
+  actor: number | null;
+  players: Player[];
+  title: string;
+  note: string;
+  status: Words;
+  /** The position before this turn's steps, with the arrows of the last turn. */
+  board: Diagram;
+  /** For the player to move alone. The tree is left out if the page already has the whole of it. */
+  move: { steps: Step[]; tree?: Tree } | null;
+  /** Whether a roll that the bot made by itself is shown without waiting for a tap. */
+  rollsForMe: boolean;
+  clocks: Clocks | null;
+  actions: Action[];
+  /** Of the game on the board, when no other has followed it. */
+  result: Result | null;
+  happenings: Happening[];
+}
+
+interface Answer {
+  id: string;
+  refusal?: Words;
+  note?: Words;
+  arrows?: Arrow[];
+}
+
+/** From the server. Each part is sent only when it has changed. */
+interface Message {
+  catalogue?: Catalogue;
+  artwork?: Artwork;
+  state?: State;
+  /** Which seats have a board open and in sight. */
+  present?: boolean[];
+  phrase?: { seat: number; phrase: string };
+  answer?: Answer;
+  /** A rematch has begun, and the page is to go there. */
+  sequel?: number;
+  /** The page may not come back with this sign-in, for this reason. */
+  farewell?: Words;
+}
