@@ -31,6 +31,7 @@ from renderer.paint import Sprite
 from renderer.scene import BAR, THEMES, Scene, Side, ThemeName
 from renderer.themes import PALETTES, Colour
 
+_COLOURS = "backdrop", "frame", "text", "plate", "accent", "outline", "hit", "movable", "landing"
 _SHARP_RADIUS = 56
 """A checker is looked at closely, so it is painted larger than in a picture."""
 
@@ -39,10 +40,8 @@ _SHARP_RADIUS = 56
 def artwork(theme: ThemeName, same_way: bool, has_bar: bool, home_left: bool) -> dict[str, object]:
     """Where everything lies, the theme's colours, and the names of its images, as JSON values."""
     palette, layout = PALETTES[theme], lay_out(same_way, home_left, bottom=0)
-    colours = {
-        name: getattr(palette, name) for name in ("backdrop", "frame", "text", "plate", "accent", "outline", "hit")
-    }
-    colours |= {"quiet": palette.quiet_text, "movable": palette.movable, "landing": palette.landing, **palette.arrows}
+    colours: dict[str, Colour] = {name: getattr(palette, name) for name in _COLOURS}
+    colours.update(palette.arrows.items(), quiet=palette.quiet_text)
     images = {"wood": _wood_name(theme, same_way, has_bar, home_left)}
     for seat, material in enumerate(palette.sides):
         colours |= {f"body{seat}": material.body, f"rim{seat}": material.rim, f"ink{seat}": material.ink}
