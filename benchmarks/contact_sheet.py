@@ -1,6 +1,6 @@
-"""Contact sheets for judging the board by eye: each picture 360 pixels wide, after a second JPEG compression.
+"""Contact sheets for judging the pictures by eye: each picture 360 pixels wide, after a second JPEG compression.
 
-python -m benchmarks.contact_sheet FOLDER     writes a sheet for each theme
+python -m benchmarks.contact_sheet FOLDER     writes the sheets of each theme
 python -m benchmarks.contact_sheet --docs     redraws the boards in docs/images
 """
 
@@ -13,6 +13,10 @@ from PIL import Image
 
 from bot.engine import PlayTree, parse_position, parse_variant
 from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Scene, Side, draw_board
+from renderer.brackets import draw_bracket
+from renderer.posters import Captions
+from renderer.standings import draw_standings
+from tests.renderer.tournaments import knockout, swiss
 
 PHONE = 360
 GAP = 8
@@ -98,6 +102,20 @@ SCENES = [
     scene("Nard", "12:7 6:3 5:4 3:pinned", "22:6 20:1 19:3 13:5", "21", turn=1),
     NARDSHIR,
 ]
+NAMES = [
+    ("Արամ Խաչատրյան", "გიორგი ბერიძე"), ("علی‌رضا گل‌محمدی", "مُحَمَّد بن عبد الله"), ("דָּוִד (David) 7", "Işıl İnce Əliyeva"),
+    ("प्रिया क्षत्रिय", "সৌরভ গাঙ্গুলী"), ("முருகன்", "శ్రీనివాస్ ಕೃಷ್ಣ"), ("สมชาย น้ำผึ้ง", "ਗੁਰਪ੍ਰੀਤ ધ્રુવ ശ്രീ"),
+    ("🎲 Anna ❤️ 👨‍👩‍👧 🇦🇲", "👍🏽 1️⃣ 𝓜𝓪𝔁 Z̷̢̛͑̓͗̈́͝a̶lgo"), ("李小龙 さくら 김민준", "བཀྲ་ཤིས"),
+    ("سید محمدحسین طباطبایی تبریزی نژاد اصل", "श्रीमती लक्ष्मीबाई कृष्णमूर्ति त्रिपाठी"), ("សុខ ស្រីពេជ្រ ພອນ", "အောင်ဆန်း ኃይሌ සිරි"),
+]
+PERSIAN = {"title": "تخته‌نرد · تا 7", "note": "بازی کرافورد", "pips_label": "خال"}
+LETTERED = [
+    *(scene("Backgammon", START, START, names=names) for names in NAMES),
+    scene("Backgammon", "", "6:9", turn=None, names=("Anna", "پژمان"), banner="Anna برد\nمسابقه، 7 : 3",
+          plain_banner="سفید برد", **PERSIAN),
+    scene("Backgammon", "", "6:9", turn=None, names=("پژمان", "Çağrı"), banner="پژمان kazandı\nmaçı, 7 : 3",
+          plain_banner="Beyaz kazandı", title="Tavla · 7 sayılık", note="Crawford oyunu"),
+]
 # fmt: on
 
 
@@ -109,9 +127,22 @@ def as_received(jpeg, width):
     return picture.resize((width, picture.height * width // picture.width), Image.Resampling.LANCZOS)
 
 
-def sheet(scenes, columns, width):
-    pictures = [as_received(draw_board(each), width) for each in scenes]
-    across, down = width + GAP, pictures[0].height + GAP
+def tournament_pictures(theme):
+    persian = Captions("جام پاییز ۱۴۰۵", "دور 2 از 5 · بازی تا 7", "در جریان", right_to_left=True)
+    brackets = (2, 1), (3, 0), (8, 3), (9, 1), (16, 4), (256, 2)
+    return [
+        *(draw_bracket(knockout(*each), theme) for each in brackets),
+        draw_bracket(knockout(40, 2, persian), theme, around=1),
+        draw_standings(swiss(16), theme, around=7),
+        draw_standings(swiss(5, over=True, tie_breaks=("H2H",)), theme),
+        draw_standings(swiss(256, tie_breaks=("H2H", "Buch.", "SB")), theme, page=-1),
+        draw_standings(swiss(12, captions=persian), theme),
+    ]
+
+
+def sheet(jpegs, columns, width):
+    pictures = [as_received(each, width) for each in jpegs]
+    across, down = width + GAP, max(picture.height for picture in pictures) + GAP
     page = Image.new("RGB", (columns * across - GAP, -(-len(pictures) // columns) * down - GAP), "white")
     for index, picture in enumerate(pictures):
         page.paste(picture, (index % columns * across, index // columns * down))
@@ -128,12 +159,16 @@ def main():
     folder.mkdir(parents=True, exist_ok=True)
     if arguments.docs:
         (folder / "board.jpg").write_bytes(draw_board(BACKGAMMON))
-        sheet([BACKGAMMON, LONG_NARDY, NARD, NARDSHIR], 2, 560).save(folder / "games.jpg", quality=72, optimize=True)
-        themed = [replace(BACKGAMMON, theme=theme) for theme in THEMES]
+        games = map(draw_board, (BACKGAMMON, LONG_NARDY, NARD, NARDSHIR))
+        sheet(games, 2, 560).save(folder / "games.jpg", quality=72, optimize=True)
+        themed = [draw_board(replace(BACKGAMMON, theme=theme)) for theme in THEMES]
         sheet(themed, len(themed), 400).save(folder / "themes.jpg", quality=72, optimize=True)
         return
     for theme in THEMES:
-        sheet([replace(each, theme=theme) for each in SCENES], 4, PHONE).save(folder / f"{theme}.png")
+        sheet([draw_board(replace(each, theme=theme)) for each in SCENES], 4, PHONE).save(folder / f"{theme}.png")
+        lettered = [draw_board(replace(each, theme=theme)) for each in LETTERED]
+        sheet(lettered, 4, PHONE).save(folder / f"{theme}-names.png")
+        sheet(tournament_pictures(theme), 4, PHONE).save(folder / f"{theme}-tournaments.png")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from bot.chat.ports import Chat
-from bot.engine import VARIANTS, replay
+from bot.engine import replay
 from bot.play.matches import finding
 from bot.play.matches.fair_dice import Proof, commitment, rolls_in
 from bot.presentation.screen import Screen
@@ -16,6 +16,7 @@ from bot.presentation.screen import Screen
 from .chat.harness import Message, World, play_out
 
 FIXTURES = Path(__file__).with_name("fixtures")
+RELEASED_GAMES = ("backgammon", "long-nardy", "nard", "nardshir")
 
 
 @pytest.fixture(params=sorted(path.stem for path in FIXTURES.glob("schema-*.db")))
@@ -44,7 +45,7 @@ async def test_every_history_replays_to_its_state_with_the_dice_of_its_seed(worl
         assert replay(record.start, record.events).game.position == stored.match.game.position
         Proof(commitment(stored.dice.seed), stored.dice.seed, stored.dice.seat_words, rolls_in(record.events)).verify()
         kinds.add((stored.match.variant.name, stored.status))
-    assert kinds >= {(name, status) for name in VARIANTS for status in ("live", "finished")}
+    assert kinds >= {(name, status) for name in RELEASED_GAMES for status in ("live", "finished")}
 
 
 async def test_live_games_go_on_from_their_posted_buttons(world):
@@ -61,7 +62,7 @@ async def test_live_games_go_on_from_their_posted_buttons(world):
 
 
 async def test_ratings_and_reviews_are_still_there(world):
-    for name in VARIANTS:
+    for name in RELEASED_GAMES:
         ann = world.user("ann", "discord", f"finished-{name}")
         await ann.say("/stats")
         assert "Latest reviews" in ann.last.text

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from .dice import Dice
+from .dice import ROLLS, Dice
 from .position import CHECKERS, OFF, Position, occupied
 from .steps import Step, try_step
 from .variant import DiceUse, Variant
@@ -89,6 +89,11 @@ class PlayTree:
                 alive.add(stage)
         return alive
 
+    @property
+    def stages(self) -> Iterable[Stage]:
+        """Every stage that steps can reach with a die still unplayed, whether or not a legal play follows."""
+        return self._branches.keys()
+
     def branches(self, stage: Stage) -> list[tuple[Step, Stage]]:
         """The steps that could be made from a stage, whether or not a legal play follows."""
         return self._branches.get(stage, [])
@@ -106,16 +111,16 @@ class PlayTree:
             stage = next((following for step, following in self.branches(stage) if step == made), None)
         return stage
 
+    def legal_branches(self, stage: Stage) -> list[tuple[Step, Stage]]:
+        """The steps from a stage that a legal play follows, rearmost checker first."""
+        # Where either die bears a checker off, the other is as good for the next, so one step stands for both.
+        distinct = {branch[0][:2]: branch for branch in self.branches(stage) if branch[1] in self._alive}
+        return [distinct[move] for move in sorted(distinct, reverse=True)]
+
     def next_steps(self, steps: Sequence[Step] = ()) -> list[Step]:
         """The steps that continue these toward a legal play, rearmost checker first."""
         stage = self.stage_after(steps)
-        # Where either die bears a checker off, the other is as good for the next, so one step stands for both.
-        distinct = {
-            (step.source, step.target): step
-            for step, following in (self.branches(stage) if stage else ())
-            if following in self._alive
-        }
-        return sorted(distinct.values(), reverse=True)
+        return [step for step, _ in self.legal_branches(stage)] if stage else []
 
 
 @lru_cache(maxsize=128)
@@ -138,3 +143,10 @@ def can_play_whole(variant: Variant, position: Position, dice: Dice) -> bool:
         return any(completes(following) for _, following in _onward(variant, position, dice, stage))
 
     return completes((position, variant.uses(dice)))
+
+
+def can_move(variant: Variant, position: Position) -> bool:
+    """Whether any roll could move anything. On the bar against a closed board, none can."""
+    if variant.dice_use is DiceUse.ALL_OR_NOTHING:
+        return any(can_play_whole(variant, position, dice) for dice in ROLLS)
+    return any(_onward(variant, position, dice, (position, variant.uses(dice))) for dice in ROLLS)
