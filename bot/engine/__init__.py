@@ -5,12 +5,14 @@ from .cube import Cube
 from .dice import ROLLS, Dice, parse_dice
 from .errors import Ambiguous, Illegal, Refusal, Unreadable
 from .events import (
+    Awarded,
     Beavered,
     Conceded,
     Declined,
     Doubled,
     Ended,
     Event,
+    Misplayed,
     Offered,
     Opened,
     Passed,
@@ -21,7 +23,7 @@ from .events import (
 )
 from .game import Ending, Game, Phase, Result
 from .match import MONEY, SINGLE_GAME, Match
-from .notation import format_play, parse_play
+from .notation import format_play, is_play, parse_play
 from .plays import Play, PlayTree, can_move, legal_plays
 from .position import BAR, CHECKERS, OFF, Position
 from .position_text import format_position, parse_position
@@ -47,6 +49,7 @@ __all__ = [
     "TIME_CONTROLS",
     "VARIANTS",
     "Ambiguous",
+    "Awarded",
     "Beavered",
     "Clock",
     "Conceded",
@@ -60,6 +63,7 @@ __all__ = [
     "Game",
     "Illegal",
     "Match",
+    "Misplayed",
     "Offered",
     "Opened",
     "Passed",
@@ -82,6 +86,7 @@ __all__ = [
     "can_move",
     "format_play",
     "format_position",
+    "is_play",
     "legal_plays",
     "parse_dice",
     "parse_play",

@@ -1,4 +1,4 @@
-"""Matches, events and clocks as JSON values, for the database and for the computer's process.
+"""Matches, events, clocks and refusals as JSON values, for the database and for the computer's process.
 
 Stored games depend on this form. A change needs a new FORMAT, and the old one must still be read.
 """
@@ -7,13 +7,16 @@ from typing import Any
 
 from .clock import Clock, Decision, TimeControl
 from .cube import Cube
+from .errors import Refusal
 from .events import (
+    Awarded,
     Beavered,
     Conceded,
     Declined,
     Doubled,
     Ended,
     Event,
+    Misplayed,
     Offered,
     Opened,
     Passed,
@@ -45,12 +48,16 @@ _EVENTS: dict[str, type[Event]] = {
     "resigned": Resigned,
     "conceded": Conceded,
     "ended": Ended,
+    "misplayed": Misplayed,
+    "awarded": Awarded,
 }
 _KINDS = {event: kind for kind, event in _EVENTS.items()}
 
 
 def dump_event(event: Event) -> list[Any]:
     """The event's kind, then its fields in order."""
+    if isinstance(event, Misplayed):
+        return ["misplayed", event.seat, [*event.result[:2], *map(sorted, event.result[2:])]]
     return [_KINDS[type(event)], *(getattr(event, name) for name in event.__match_args__)]
 
 
@@ -58,6 +65,9 @@ def load_event(data: list[Any]) -> Event:
     kind, *fields = data
     if kind == "played":
         fields[-1] = _steps(fields[-1])
+    elif kind == "misplayed":
+        mover, opponent, *pins = fields[-1]
+        fields[-1] = Position(tuple(mover), tuple(opponent), *map(frozenset, pins))
     elif kind in ("opened", "rolled"):
         fields[-1] = tuple(fields[-1])
     return _EVENTS[kind](*fields)
@@ -131,6 +141,17 @@ def dump_clock(clock: Clock) -> list[Any]:
 def load_clock(data: list[Any]) -> Clock:
     control, banks, game, decision, delay, since = data
     return Clock(TimeControl(*control), tuple(banks), game, decision and Decision(*decision), delay, since)
+
+
+def dump_refusal(refusal: Refusal) -> list[Any]:
+    """For keeping a file's slips, still translatable. The values must be texts, numbers or refusals."""
+    values = refusal.values.items()
+    return [refusal.template, {name: dump_refusal(v) if isinstance(v, Refusal) else v for name, v in values}]
+
+
+def load_refusal(data: list[Any]) -> Refusal:
+    template, values = data
+    return Refusal(template, **{name: load_refusal(v) if isinstance(v, list) else v for name, v in values.items()})
 
 
 def _steps(data: list[list[Any]]) -> tuple[Step, ...]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from .dice import Dice
+from .position import Position
 from .steps import Step
 
 
@@ -87,4 +88,38 @@ class Ended:
     seat: int
 
 
-Event = Opened | Rolled | Played | Doubled | Beavered | Took | Passed | Offered | Declined | Resigned | Conceded | Ended
+@dataclass(frozen=True, slots=True)
+class Misplayed:
+    """In a file read leniently: an illegal play that stood. This seat is the mover of `result`."""
+
+    seat: int
+    result: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Awarded:
+    """In a file read leniently: a game that cannot be followed further goes to this seat, as if by resignation.
+
+    The points are after the cube. With none, the game has no winner.
+    """
+
+    seat: int
+    points: int
+
+
+Event = (
+    Opened
+    | Rolled
+    | Played
+    | Doubled
+    | Beavered
+    | Took
+    | Passed
+    | Offered
+    | Declined
+    | Resigned
+    | Conceded
+    | Ended
+    | Misplayed
+    | Awarded
+)

@@ -1,7 +1,7 @@
 """Plays as people and programs write them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 
 from .errors import Ambiguous, Illegal, Unreadable, excerpt
@@ -9,16 +9,17 @@ from .explain import why_incomplete, why_not
 from .plays import Play, PlayTree, Stage
 from .position import BAR, OFF, Position, point_name
 from .steps import Step
+from .typed import NO_WORDS, folded
 
 Leg = tuple[int, int]
 """A checker's way from one named point to the next, by one die or several."""
 
 _LONGEST = 200
 _NAMES = {"bar": BAR, "b": BAR, "бар": BAR, "off": OFF, "o": OFF, "выброс": OFF}
-_POINT = r"(?:[0-9]{1,2}|bar|b|бар|off|o|выброс)"
+_WORD = re.compile(r"[^\W\d]+")
 _ROLL = re.compile(r"([1-6])-?([1-6])\s*:")
-_JOINT = re.compile(r"\s*(?:->|[-–—/\\→>])\s*")
-_MOVE = re.compile(rf"({_POINT}\*?(?:/{_POINT}\*?)+)(?:\(([1-4])\))?\*?")
+_JOINT = re.compile(r"\s*(?:->|[-–—/\\→←>])\s*")
+_MOVE = re.compile(r"([0-9]{1,2}\*?(?:/[0-9]{1,2}\*?)+)(?:\(([1-4])\))?\*?")
 _NO_MOVE = {"", "cannot move", "can't move", "no move"}
 
 
@@ -49,8 +50,8 @@ def _journey(steps: list[Step], numbers: Sequence[int]) -> str:
     return "/".join([point_name(numbers[steps[0].source]), *names])
 
 
-def parse_play(tree: PlayTree, text: str) -> Play:
-    """The legal play that the text means.
+def parse_play(tree: PlayTree, text: str, names: Mapping[str, int] = NO_WORDS) -> Play:
+    """The legal play that the text means. `names` adds words for BAR and OFF.
 
     Where a checker has two routes it takes the one that does not hit. Raises Unreadable, Illegal or Ambiguous.
     """
@@ -70,7 +71,7 @@ def parse_play(tree: PlayTree, text: str) -> Play:
                     rest = [] if step.target == target else [(step.target, target)]
                     follow(following, legs[:index] + rest + legs[index + 1 :], (*steps, step))
 
-    follow(tree.root, _legs(tree, text), ())
+    follow(tree.root, _legs_for(tree, text, names), ())
     if not found:
         assert furthest is not None
         _, stage, legs = furthest
@@ -93,31 +94,54 @@ def _captured(position: Position) -> int:
     return position.opponent[BAR] + len(position.opponent_pins)
 
 
-def _legs(tree: PlayTree, text: str) -> list[Leg]:
-    unreadable = Unreadable("I cannot read “{text}” as a play. Write it like 8/5 6/5.", text=excerpt(text))
-    if len(text) > _LONGEST:
-        raise unreadable
-    plain = text.strip().lower()
-    if roll := _ROLL.match(plain):
-        if sorted(map(int, roll.groups())) != sorted(tree.dice):
-            raise Illegal("The roll is {dice}.", dice="-".join(map(str, tree.dice)))
-        plain = plain[roll.end() :].strip()
-    if plain.rstrip(".") in _NO_MOVE:
-        return []
-    words = re.sub(r"\s+(?=[(*])", "", _JOINT.sub("/", plain)).replace(",", " ").replace(";", " ").split()
-    if "/" not in "".join(words) and len(words) % 2 == 0:
-        words = [f"{source}/{target}" for source, target in zip(words[::2], words[1::2], strict=True)]
+def is_play(text: str, names: Mapping[str, int] = NO_WORDS) -> bool:
+    """Whether a message is spelt as a play, legal or not, and so is no ordinary talk."""
+    try:
+        _moves(text, names)
+    except Unreadable:
+        return False
+    return any(map(str.isalnum, text))
+
+
+def read_legs(text: str, names: Mapping[str, int] = NO_WORDS) -> list[Leg]:
+    """What a play says, whatever the dice and the position."""
     legs: list[Leg] = []
-    for word in words:
-        move = _MOVE.fullmatch(word)
-        if not move:
-            raise unreadable
-        points = [_NAMES[name] if name in _NAMES else int(name) for name in move[1].replace("*", "").split("/")]
+    for points, times in _moves(text, names):
         if max(points) > BAR:
             raise Unreadable("There is no point {point}.", point=max(points))
         if any(source <= target for source, target in pairwise(points)):
-            raise Illegal("{move} goes backward: checkers travel from 24 toward 1.", move=word)
-        legs += list(pairwise(points)) * int(move[2] or 1)
+            move = "/".join(map(point_name, points))
+            raise Illegal("{move} goes backward: checkers travel from 24 toward 1.", move=move)
+        legs += list(pairwise(points)) * times
+    return legs
+
+
+def _legs_for(tree: PlayTree, text: str, names: Mapping[str, int]) -> list[Leg]:
+    roll = _ROLL.match(folded(text[:_LONGEST]).strip())
+    if roll and sorted(map(int, roll.groups())) != sorted(tree.dice):
+        raise Illegal("The roll is {dice}.", dice="-".join(map(str, tree.dice)))
+    legs = read_legs(text, names)
     if len(legs) > len(tree.root[1]):
         raise Illegal("That is more steps than the roll gives.")
     return legs
+
+
+def _moves(text: str, names: Mapping[str, int]) -> list[tuple[list[int], int]]:
+    """The points that each word of a play names, and how many checkers go that way."""
+    unreadable = Unreadable("I cannot read “{text}” as a play. Write it like 8/5 6/5.", text=excerpt(text))
+    if len(text) > _LONGEST:
+        raise unreadable
+    plain = folded(text).replace("’", "'").strip()
+    if roll := _ROLL.match(plain):
+        plain = plain[roll.end() :].strip()
+    if plain.rstrip(".") in _NO_MOVE:
+        return []
+    known = _NAMES | {folded(name): point for name, point in names.items()}
+    plain = _WORD.sub(lambda word: f" {known[word[0]]} " if word[0] in known else word[0], plain)
+    words = re.sub(r"\s+(?=[(*])", "", _JOINT.sub("/", plain)).replace(",", " ").replace(";", " ").split()
+    if "/" not in "".join(words) and len(words) % 2 == 0:
+        words = [f"{source}/{target}" for source, target in zip(words[::2], words[1::2], strict=True)]
+    moves = [move for word in words if (move := _MOVE.fullmatch(word))]
+    if len(moves) < len(words):
+        raise unreadable
+    return [(list(map(int, move[1].replace("*", "").split("/"))), int(move[2] or 1)) for move in moves]

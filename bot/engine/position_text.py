@@ -4,6 +4,7 @@ import re
 
 from .errors import Illegal, Unreadable, excerpt
 from .position import BAR, CHECKERS, HEAD, OFF, Position, Side, occupied, point_name, side_of
+from .typed import plain
 from .variant import Contact, Variant
 
 _STACK = re.compile(r"(bar|[0-9]{1,2}):([0-9]{1,3}|pinned)")
@@ -21,7 +22,7 @@ def _format_side(side: Side, pins: frozenset[int]) -> str:
 
 def parse_position(variant: Variant, text: str) -> Position:
     """Read a position that is possible in this variant. Checkers that are not listed are off."""
-    halves = text.lower().split("/")
+    halves = plain(text).lower().split("/")
     if len(halves) != 2 or not all(half.strip() for half in halves):
         raise Unreadable("A position is two sides with a slash between them, such as 24:2 13:5 / 6:5 bar:1.")
     (mover, mover_pins), (opponent, opponent_pins) = map(_parse_side, halves)

@@ -1,4 +1,7 @@
-"""From one state of a match to the next. Every event is checked, so a history that replays is a legal one."""
+"""From one state of a match to the next.
+
+Every event is checked, so a history that replays is a legal one, but for what Misplayed and Awarded own up to.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,12 +9,14 @@ from functools import reduce
 
 from .errors import Illegal
 from .events import (
+    Awarded,
     Beavered,
     Conceded,
     Declined,
     Doubled,
     Ended,
     Event,
+    Misplayed,
     Offered,
     Opened,
     Passed,
@@ -23,7 +28,8 @@ from .events import (
 from .explain import why_incomplete, why_not
 from .game import Ending, Game, Phase, Result
 from .match import SINGLE_GAME, Match
-from .position import CHECKERS, OFF
+from .position import CHECKERS, OFF, Position
+from .position_text import check_position
 
 
 def replay(match: Match, events: Iterable[Event]) -> Match:
@@ -87,6 +93,14 @@ def apply(match: Match, event: Event) -> Match:
             return _end_session(match) if match.money else replace(match, winner=1 - seat)
         case Ended():
             return _end_session(match)
+        case Misplayed():
+            require_turn(match, seat, Phase.MOVE)
+            check_position(match.variant, event.result)
+            return _next_turn(match, event.result)
+        case Awarded(points=0):
+            return _end(match, None, 0, Ending.DRAWN)
+        case Awarded():
+            return _end(match, seat, max(event.points // game.cube.value, 1), Ending.RESIGNED, event.points)
 
 
 def require_turn(match: Match, seat: int, phase: Phase) -> None:
@@ -139,7 +153,7 @@ def _open(match: Match, throw: Opened) -> Match:
 
 def _play(match: Match, play: Played) -> Match:
     require_turn(match, play.seat, Phase.MOVE)
-    tree, game = match.tree, match.game
+    tree = match.tree
     stage = tree.root
     for made, step in enumerate(play.steps, 1):
         following = tree.stage_after(play.steps[:made])
@@ -148,18 +162,22 @@ def _play(match: Match, play: Played) -> Match:
         stage = following
     if not tree.is_complete(stage):
         raise why_incomplete(tree, stage)
-    position = stage[0].flipped()
-    game = Game(position, 1 - play.seat, Phase.ROLL, cube=game.cube, crawford=game.crawford)
+    return _next_turn(match, stage[0])
+
+
+def _next_turn(match: Match, result: Position) -> Match:
+    position, game = result.flipped(), match.game
+    game = Game(position, 1 - game.mover, Phase.ROLL, cube=game.cube, crawford=game.crawford)
     match = replace(match, game=game, turn=match.turn + 1)
     if position.opponent[OFF] == CHECKERS:
-        return _end(match, play.seat, match.scoring.pays(position), Ending.BORNE_OFF)
+        return _end(match, 1 - game.mover, match.scoring.pays(position), Ending.BORNE_OFF)
     if match.variant.is_drawn and match.variant.is_drawn(match.variant, position):
         return _end(match, None, 0, Ending.DRAWN)
     return match
 
 
-def _end(match: Match, winner: int | None, value: int, ending: Ending) -> Match:
-    points = value * match.game.cube.value
+def _end(match: Match, winner: int | None, value: int, ending: Ending, points: int | None = None) -> Match:
+    points = points or value * match.game.cube.value
     result = Result(winner, value, points, ending)
     match = with_game(match, phase=Phase.OVER, dice=None, steps=(), offer=None, result=result)
     if winner is None:

@@ -2,6 +2,7 @@ import pytest
 
 from bot.engine import (
     BACKGAMMON,
+    BAR,
     LONG_NARDY,
     NARD,
     NARDSHIR,
@@ -11,8 +12,11 @@ from bot.engine import (
     Step,
     Unreadable,
     format_play,
+    is_play,
+    parse_dice,
     parse_play,
     parse_position,
+    parse_variant,
 )
 from bot.engine.explain import why_forced
 
@@ -128,3 +132,60 @@ def test_an_impossible_position_is_refused_with_its_cause(variant, position, cau
 
 def test_steps_that_join_up_are_written_as_one_move_in_whichever_order_they_were_made():
     assert format_play([Step(3, 2, 1), Step(2, 1, 1), Step(4, 3, 1), Step(18, 17, 1, True)]) == "18/17* 4/1"
+
+
+@pytest.mark.parametrize(
+    "text", ["۸/۵ ۶/۵", "٨/٥، ٦/٥", "\u200f8/5\u200e \u20666/5\u2069", "۳۱: ۸←۵ ۶←۵", "８/５ ６/５"]
+)
+def test_a_play_may_be_typed_in_any_digits_and_direction(text):
+    assert reads(START, (3, 1), text) == "8/5 6/5"
+
+
+def test_dice_and_positions_may_be_typed_in_any_digits():
+    assert parse_dice("\u200f۳،١") == (3, 1)
+    assert parse_position(BACKGAMMON, "۶:۵ / ٦:٥") == parse_position(BACKGAMMON, "6:5 / 6:5")
+
+
+@pytest.mark.parametrize("text", ["KIRIK/22 6/5", "Kırık-22 6-5", "بار/۲۲ ۶/۵", "Бар/22 6/5"])
+def test_a_caller_may_add_words_for_the_bar(text):
+    names = {"kırık": BAR, "بار": BAR}
+    assert is_play(text, names)
+    assert format_play(parse_play(tree(BACKGAMMON, "bar:1 6:5 / 6:5", 3, 1), text, names).steps) == "bar/22 6/5"
+
+
+def test_the_russian_words_need_no_passing_in():
+    assert reads("6:5 / 6:5", (6, 6), "6/выброс(4)") == "6/off(4)"
+    assert parse_variant("Длинные нарды") is LONG_NARDY
+
+
+@pytest.mark.parametrize("word", ["GÜLBAHAR İKİ", "gülbahar-iki", "تخته\u200cنرد", "تخته نرد", "يك"])
+def test_a_caller_may_add_names_for_a_game(word):
+    assert parse_variant(word, dict.fromkeys(["gülbahar iki", "تخته نرد", "یک"], "nard")) is NARD
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "8/5, 6/5",
+        "8-5 6-5",
+        "8→5",
+        "8 5 6 5",
+        "31: 8/5 6/5",
+        "24/18*/13",
+        "Bar/22",
+        "b/22",
+        "6/o",
+        "13/11(2)",
+        "Cannot Move",
+        "5/8",
+    ],
+)
+def test_every_spelling_of_a_play_is_known_for_one(text):
+    assert is_play(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["", " ...", "hello", "31", "b", "bob/22", "see you at 8-5", "1 2 3", START, "8/5 " * 99]
+)
+def test_ordinary_talk_is_no_play(text):
+    assert not is_play(text)

@@ -1,6 +1,10 @@
 """The games, a small file each."""
 
+import re
+from collections.abc import Mapping
+
 from ..errors import Unreadable, excerpt
+from ..typed import NO_WORDS, folded
 from ..variant import Variant
 from .backgammon import BACKGAMMON
 from .long_nardy import LONG_NARDY
@@ -22,17 +26,24 @@ __all__ = [
 ]
 
 VARIANTS = {variant.name: variant for variant in (BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA)}
-_BY_WORD = {word: variant for variant in VARIANTS.values() for word in (variant.name, *variant.aliases)}
 
 
-def find_variant(word: str) -> Variant | None:
-    """The game with this name or everyday alias, in any letter case."""
-    return _BY_WORD.get("-".join(word.casefold().replace("_", " ").split()))
+def _key(name: str) -> str:
+    return "".join(re.split(r"(?<=\w)[-_ ](?=\w)", " ".join(folded(name).split())))
 
 
-def parse_variant(word: str) -> Variant:
+_BY_WORD = {_key(word): variant for variant in VARIANTS.values() for word in (variant.name, *variant.aliases)}
+
+
+def find_variant(word: str, aliases: Mapping[str, str] = NO_WORDS) -> Variant | None:
+    """The game with this name or everyday alias, however it is typed. `aliases` adds words, each with a game's name."""
+    key = _key(word)
+    return _BY_WORD.get(key) or next((VARIANTS[name] for alias, name in aliases.items() if _key(alias) == key), None)
+
+
+def parse_variant(word: str, aliases: Mapping[str, str] = NO_WORDS) -> Variant:
     """Like `find_variant`, but an unknown word is refused."""
-    if variant := find_variant(word):
+    if variant := find_variant(word, aliases):
         return variant
     raise Unreadable(
         "I know no game called “{word}”. There are: {games}.", word=excerpt(word), games=", ".join(VARIANTS)
