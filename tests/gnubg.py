@@ -73,9 +73,27 @@ def cube_equities(gnubg, gnu_ids):
     return ask(gnubg, body, gnu_ids)[0]
 
 
-def import_matches(gnubg, paths, analyse=False):
-    """Each file as gnubg's match dictionary, with `seconds` of CPU for its analysis; and all that gnubg printed."""
+def save_again(gnubg, paths, jacoby=False):
+    """Import each .mat file, and save it beside itself as .sgf and as .again, gnubg's own .mat."""
     body = f"""
+    gnubg.command("set jacoby {"on" if jacoby else "off"}")
+
+    def answer(path):
+        gnubg.command("import mat " + json.dumps(path))
+        gnubg.command("save match " + json.dumps(path[:-3] + "sgf"))
+        gnubg.command("export match mat " + json.dumps(path[:-3] + "again"))
+    """
+    ask(gnubg, body, map(str, paths))
+
+
+def import_matches(gnubg, paths, analyse=False, jacoby=False):
+    """Each file as gnubg's match dictionary, with `seconds` of CPU for its analysis; and all that gnubg printed.
+
+    gnubg ignores a file's Jacoby tag and goes by its own setting.
+    """
+    body = f"""
+    gnubg.command("set jacoby {"on" if jacoby else "off"}")
+
     def answer(path):
         gnubg.command("import mat " + json.dumps(path))
         began = time.process_time()

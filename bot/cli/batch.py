@@ -6,15 +6,18 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.engine import Dice, Match, Refusal, Unreadable, parse_dice, parse_variant
-from bot.formats import read_position
+from bot.formats import is_position, read_position
 
 Request = dict[str, Any]
 
 
-def read_arguments(game: str | None, position: str | None, dice: str | None) -> Match:
-    """The match that a command line's GAME POSITION DICE describe."""
+def read_arguments(game: str | None, position: str | None, dice: str | None, more: list[str] | None = None) -> Match:
+    """The match that a command line's GAME POSITION DICE describe, or else a pasted position, in quotes or not."""
+    whole = " ".join(word for word in (game, position, dice, *(more or ())) if word is not None)
+    if game is not None and (more or is_position(game)):
+        return read_position(None, whole)
     if game is None or position is None:
-        raise Unreadable("Give a game, a position and the dice, or use --batch.")
+        raise Unreadable("Give a game, a position and the dice, or an XGID.")
     return read_position(parse_variant(game), position, None if dice is None else parse_dice(dice))
 
 

@@ -8,17 +8,18 @@ from typing import Annotated
 import typer
 
 from bot.computer import Computer, Hint, Level, Prospects
-from bot.engine import Doubled, Event, Match, Passed, Played, Took, Unreadable, format_play, format_position
+from bot.engine import Beavered, Doubled, Event, Match, Passed, Played, Took, Unreadable, format_play, format_position
 from bot.engine.errors import excerpt
 
 from .batch import Request, read_arguments, serve
-from .moves import Batch, Dice, Game, Position
+from .moves import Batch, Dice, Game, More, Position
 
 
 def hint(
     game: Game = None,
     position: Position = None,
     dice: Dice = None,
+    more: More = None,
     level: Annotated[str, typer.Option(help="Whose choice to mark: easy, medium or hard.")] = "hard",
     batch: Batch = False,
 ) -> None:
@@ -35,7 +36,7 @@ def hint(
             if batch:
                 serve(answer)
             else:
-                print("\n".join(runner.run(_advise(computer, read_arguments(game, position, dice), chosen))))
+                print("\n".join(runner.run(_advise(computer, read_arguments(game, position, dice, more), chosen))))
         finally:
             runner.run(computer.close())
 
@@ -53,6 +54,8 @@ def describe(action: Event | None) -> str:
             return format_play(action.steps) or "no move"
         case Doubled():
             return "double"
+        case Beavered():
+            return "beaver"
         case Took():
             return "take"
         case Passed():

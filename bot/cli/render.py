@@ -6,16 +6,17 @@ from typing import Annotated
 
 import typer
 
-from .moves import Dice
+from .moves import Dice, Game, More, Position
 
 FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
 
 
 def render(
-    game: Annotated[str, typer.Argument(help="backgammon, long-nardy, nard or nardshir.")],
-    position: Annotated[str, typer.Argument(help="Position text, an XGID or a GNU ID.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .jpg, .png or .webp file to write.")],
+    game: Game = None,
+    position: Position = None,
     dice: Dice = None,
+    more: More = None,
     theme: Annotated[str, typer.Option(help="wood, dark or contrast.")] = "wood",
     home_left: Annotated[bool, typer.Option("--home-left", help="Put the home on the left.")] = False,
 ) -> None:
@@ -33,7 +34,7 @@ def render(
         raise Unreadable("The themes are wood, dark and contrast, not “{word}”.", word=excerpt(theme))
     if not (kind := FORMATS.get(output.suffix.lower())):
         raise Unreadable("A picture's name ends in .jpg, .png or .webp, unlike “{name}”.", name=excerpt(output.name))
-    match = read_arguments(game, position, dice)
+    match = read_arguments(game, position, dice, more)
     scene = position_scene(match, Look.stored(theme.lower(), home_left), viewer=match.game.mover)
     jpeg = draw_board(with_marks(scene, match))
     if kind == "JPEG":

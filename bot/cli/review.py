@@ -6,20 +6,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.computer import Mistake, Review
-from bot.engine import Record, format_position
-from bot.formats import has_ids, write_xgid
+from bot.engine import Record, Refusal, format_position
+from bot.formats import has_ids, write_position, write_xgid
 
 from .hint import describe, quiet_computer
-from .replay import File, Json, heading, open_record
+from .replay import File, Json, heading, open_match
 
 _LISTED = 10
 
 
 def review(file: File, as_json: Json = False) -> None:
     """Find the errors and the error rates in a match file."""
-    record = open_record(file)
+    record, slips = open_match(file, lenient=True)
     verdict = asyncio.run(_with_progress(record))
-    print(json.dumps(_data(record, verdict)) if as_json else "\n".join(_lines(record, verdict)))
+    if as_json:
+        print(json.dumps(_data(record, verdict) | {"warnings": list(map(str, slips))}))
+    else:
+        print("\n".join(_lines(record, verdict, slips)))
 
 
 async def _with_progress(record: Record) -> Review:
@@ -58,6 +61,7 @@ def _data(record: Record, verdict: Review) -> dict[str, Any]:
             "game": mistake.game,
             "move": mistake.move,
             "position": _position(mistake),
+            "paste": write_position(mistake.match),
             "dice": mistake.match.game.dice,
             "made": describe(mistake.made),
             "best": describe(mistake.best),
@@ -68,8 +72,9 @@ def _data(record: Record, verdict: Review) -> dict[str, Any]:
     return {"players": players, "errors": errors, "chances": verdict.chances, "finished": verdict.finished}
 
 
-def _lines(record: Record, verdict: Review) -> Iterator[str]:
+def _lines(record: Record, verdict: Review, slips: tuple[Refusal, ...]) -> Iterator[str]:
     yield heading(record) + ("" if verdict.finished else " (unfinished)")
+    yield from (f"Warning: {slip}" for slip in slips)
     for seat, player in enumerate(verdict.players):
         yield ""
         if verdict.has_pr:
@@ -88,4 +93,4 @@ def _lines(record: Record, verdict: Review) -> Iterator[str]:
         roll = " with {}{}".format(*dice) if dice else ""
         yield f"  {-mistake.loss:+.3f}  game {mistake.game}, move {mistake.move}, {record.names[mistake.seat]}{roll}"
         yield f"          {describe(mistake.made)}, but the best is {describe(mistake.best)}"
-        yield f"          {_position(mistake)}"
+        yield f"          {write_position(mistake.match)}"

@@ -1,28 +1,35 @@
 """The formats that players already use: match files, XGIDs and GNU IDs. See docs/formats.md.
 
-    record = read_match(data)                     # bytes of a .mat, a .txt or our own text form
+    record = read_match(data)                     # bytes of a .mat, an .sgf or our own text form
+    record, slips = read_leniently(data)          # the same, past a transcriber's slips
     suffix, text = write_match(record)            # (".mat", ...) for backgammon, (".txt", ...) for the others
-    match = read_position(variant, text, dice)    # position text, an XGID or a GNU ID
+    match = read_position(variant, text, dice)    # position text, or any paste with an XGID or a GNU ID
+    write_position(match)                         # a line that reads back with its game, dice, cube and score
     write_xgid(match), write_gnu_id(match)        # for a variant that `has_ids`
 
 Whatever cannot be read raises a `Refusal`. Reading a match plays it through the rules, at about a millisecond a move,
 so call `read_match` and `write_match` in a thread. `check_size` refuses a file before it is downloaded.
 """
 
-from .files import MAX_FILE_BYTES, check_size, read_match, write_match
+from .files import MAX_EVENTS, MAX_FILE_BYTES, Reading, check_size, read_leniently, read_match, write_match
 from .gnu_id import write_gnu_id
 from .numbering import move_numbers
-from .positions import has_ids, read_position
+from .positions import has_ids, is_position, read_position, write_position
 from .xgid import write_xgid
 
 __all__ = [
+    "MAX_EVENTS",
     "MAX_FILE_BYTES",
+    "Reading",
     "check_size",
     "has_ids",
+    "is_position",
     "move_numbers",
+    "read_leniently",
     "read_match",
     "read_position",
     "write_gnu_id",
     "write_match",
+    "write_position",
     "write_xgid",
 ]

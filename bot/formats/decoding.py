@@ -15,7 +15,9 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _ODD_SPACE = re.compile(r"[^\S\r\n\t ]")
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+COLOUR_CODE = r"\x1b\[[0-9;]{0,20}m"
+"""What a copy from a terminal may hold."""
+_INVISIBLE = re.compile(rf"[\ufeff\u200b\x1a]|{COLOUR_CODE}")
 
 
 def decode_lines(data: bytes) -> list[str]:
@@ -31,8 +33,6 @@ def decode_lines(data: bytes) -> list[str]:
         raise Unreadable("That is a binary file. Send the match as a .mat or .txt file.")
     if not text.strip():
         raise Unreadable("That file is empty.")
-    if text.lstrip().startswith("(;FF["):
-        raise Unreadable("That is an .sgf file. In GNU Backgammon, export the match as .mat and send that.")
     return re.split(r"\r\n|\r|\n", _ODD_SPACE.sub(" ", text))
 
 

@@ -2,7 +2,7 @@
 
 from base64 import b64decode, b64encode
 
-from bot.engine import BAR, Cube, Match, Phase, Position, Unreadable
+from bot.engine import BACKGAMMON, BAR, Cube, Game, Match, Phase, Position, Unreadable
 from bot.engine.position import side_of
 
 from .setting import set_up
@@ -34,26 +34,25 @@ def read_gnu_id(position_id: str, match_id: str | None) -> Match:
     if len(points) <= 2 * BAR or any(points[2 * BAR :]):
         raise Unreadable("That GNU position ID is damaged: it does not describe a board.")
     opponent, mover = (side_of(dict(enumerate(map(len, points[at : at + BAR]), 1))) for at in (0, BAR))
-    field = dict.fromkeys(_WIDTHS, 0) | {"owner": _MIDDLE, "mover": 1}
+    field = dict.fromkeys(_WIDTHS, 0) | {"owner": _MIDDLE, "mover": 1, "no_jacoby": 1}
     if match_id:
         bits = _number(match_id)
         for name, width in _WIDTHS.items():
             bits, field[name] = divmod(bits, 1 << width)
     dice = (field["first_die"], field["second_die"])
-    return set_up(
-        Position(mover, opponent),
-        mover=1 - field["mover"],
-        dice=dice if any(dice) else None,
-        doubled=bool(field["doubled"]),
-        cube=Cube(2 ** field["cube"], {0: 1, 1: 0}.get(field["owner"])),
-        length=field["length"],
-        score=(field["score_1"], field["score_0"]),
-        crawford=bool(field["crawford"]),
+    seat, cube = 1 - field["mover"], Cube(2 ** field["cube"], {0: 1, 1: 0}.get(field["owner"]))
+    phase = Phase.MOVE if any(dice) else Phase.ROLL
+    if field["doubled"]:
+        phase = Phase.BEAVERED if field["to_act"] == field["mover"] and cube.owner == 1 - seat else Phase.DOUBLED
+    game = Game(
+        Position(mover, opponent), seat, phase, dice if any(dice) else None, cube=cube, crawford=bool(field["crawford"])
     )
+    score = (field["score_1"], field["score_0"])
+    return set_up(BACKGAMMON, game, field["length"], score, jacoby=not field["no_jacoby"])
 
 
 def write_gnu_id(match: Match) -> str:
-    """`position:match` for a backgammon match, before any provisional steps."""
+    """`position:match` for a backgammon match, before any provisional steps. It has no place for the beaver rule."""
     game = match.game
     board = "".join("1" * count + "0" for side in (game.position.opponent, game.position.mover) for count in side[1:])
     first_die, second_die = sorted(game.dice or (0, 0), reverse=True)
@@ -64,14 +63,14 @@ def write_gnu_id(match: Match) -> str:
         "crawford": game.crawford,
         "state": _OVER if game.phase is Phase.OVER else _PLAYING,
         "to_act": 1 - game.to_act,
-        "doubled": game.phase is Phase.DOUBLED,
+        "doubled": game.phase in (Phase.DOUBLED, Phase.BEAVERED),
         "resignation": 0,
         "first_die": first_die,
         "second_die": second_die,
         "length": match.length,
         "score_0": match.score[1],
         "score_1": match.score[0],
-        "no_jacoby": 1,
+        "no_jacoby": not match.jacoby,
     }
     bits = 0
     for name, width in reversed(_WIDTHS.items()):

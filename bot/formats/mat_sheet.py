@@ -1,11 +1,12 @@
 """The layout of a .mat file: its header, its games and the cells of their two columns. No rules are applied here."""
 
 import re
-from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
 
-from bot.engine import Unreadable
+from bot.engine import BAR, Position, Unreadable
+from bot.engine.position import side_of
+
+from .sheet import SETS_UP, Cell, GameSheet, Sheet
 
 _LONGEST_LINE = 400
 _RIGHT_COLUMN = 15
@@ -21,49 +22,10 @@ _CELL = re.compile(
     r"(?<![^\s)])(?:[0-9]-?[0-9] ?:|(?:re)?double|take|accept|drop|pass|reject|beaver|raccoon|win|los[es]|resign)",
     re.IGNORECASE,
 )
-_RESULT = re.compile(r"(wins?|loss?es) ([0-9]{1,9}) (?:points?|pts?)\b(.*)")
+_GLUED_ROW = re.compile(r"(?<=\s)(?=[0-9]{1,3}\) +(?:los|win))", re.IGNORECASE)
+_ILLEGAL = re.compile(r"illegal play *\(((?:[^;]*+;){39}[^)]*)\)", re.IGNORECASE)
+_COUNT = re.compile(r" *-?[0-9]{1,2} *")
 _RATING = re.compile(r" *, *[0-9][0-9.,/]*$")
-
-
-class Claim(NamedTuple):
-    """`Wins 2 points`, or the loser's `Losses 2 point`."""
-
-    wins: bool
-    points: int
-    ends_match: bool
-
-
-class Cell(NamedTuple):
-    """One action, in lower case."""
-
-    row: int
-    text: str
-    seat: int | None
-    """Certain in a row of two cells, and None for a lone one."""
-    column: int | None
-    """Where a lone cell seems to stand. None if the file's spacing was lost, as by pasting it into a web page."""
-    at_broken_end: bool
-
-    @property
-    def claim(self) -> Claim | None:
-        found = _RESULT.match(self.text)
-        return Claim(found[1].startswith("win"), int(found[2]), "match" in found[3]) if found else None
-
-
-@dataclass
-class GameSheet:
-    number: int
-    margin: int = 0
-    names: tuple[str, str] | None = None
-    score: tuple[int, int] | None = None
-    cells: list[Cell] = field(default_factory=list)
-
-
-@dataclass
-class Sheet:
-    length: int | None = None
-    tags: dict[str, str] = field(default_factory=dict)
-    games: list[GameSheet] = field(default_factory=list)
 
 
 def scan(lines: list[str]) -> Sheet:
@@ -80,20 +42,21 @@ def scan(lines: list[str]) -> Sheet:
         elif words.startswith((";", "#")):
             _comment(sheet, words)
         elif sheet.length is not None and (heading := _GAME.fullmatch(words)):
-            sheet.games.append(GameSheet(int(heading[1]), len(line.expandtabs()) - len(words)))
+            sheet.add(GameSheet(int(heading[1]), len(line.expandtabs()) - len(words)))
         elif (not game or sheet.games[0].score is None) and (length := _LENGTH.search(words)):
             # Until a game has its players, everything may still have been a free-text header.
             sheet.length, sheet.games = int(length[1]), []
         elif game and index == len(lines) and "game".startswith(words.lower()):
-            sheet.games.append(GameSheet(game.number + 1))
+            sheet.add(GameSheet(game.number + 1))
         elif game:
-            game.cells += _cells(game, line, at_broken_end=index == len(lines))
+            for row in _rows(line):
+                game.cells += _cells(game, row, at_broken_end=index == len(lines))
     return sheet
 
 
 def _comment(sheet: Sheet, words: str) -> None:
     if words.lstrip("; ").startswith("Set Pos"):
-        raise Unreadable("This file sets up a position of its own. I read only games played from the start.")
+        raise Unreadable(SETS_UP)
     if not sheet.games and (tag := _TAG.match(words)):
         sheet.tags[tag[1].strip().lower()] = tag[2]
 
@@ -111,20 +74,42 @@ def _players(words: str) -> tuple[tuple[str, str], tuple[int, int]] | None:
     return (left, right), (int(first[1]), int(second[1]))
 
 
+def _rows(line: str) -> list[str]:
+    """Galaxy may leave out the line break before the row with the result."""
+    rows = _GLUED_ROW.split(line, maxsplit=1)
+    return rows if rows[0].strip() else [line]
+
+
 def _cells(game: GameSheet, line: str, *, at_broken_end: bool) -> list[Cell]:
     numbered = _ROW.match(line)
     row = int(numbered[1]) if numbered else game.cells[-1].row if game.cells else 1
     begin = numbered.end() if numbered else 0
     first = len(line) - len(line[begin:].lstrip())
-    starts = [found.start() for found in _CELL.finditer(line, begin)]
+    # The record of an illegal play holds the players' names, which may look like actions.
+    masked = _ILLEGAL.sub(lambda found: "x" * len(found[0]), line)
+    starts = [found.start() for found in _CELL.finditer(masked, begin)]
     if first not in starts:
         starts = [first, *starts] if numbered else [first]
     texts = [" ".join(line[start:end].lower().split()) for start, end in pairwise([*starts, len(line)])]
     column = int(len(line[:first].expandtabs()) - game.margin >= _RIGHT_COLUMN) if first - begin > 1 else None
     cells = [
-        Cell(row, text, seat if len(texts) == 2 else None, column, at_broken_end)
+        Cell(row, text, seat if len(texts) == 2 else None, column, at_broken_end, _boards(text))
         for seat, text in enumerate(texts)
         if text
     ]
     after_result = any(cell.claim for cell in game.cells[-2:])
     return [cell for cell in cells if numbered or cell.claim or not after_result]
+
+
+def _boards(text: str) -> tuple[Position, ...]:
+    """An illegal play's result is in Snowie's form, whose 26 counts are a bar, the points and the other bar."""
+    found = _ILLEGAL.search(text)
+    fields = found[1].split(";")[12:38] if found else []
+    if not fields or not all(map(_COUNT.fullmatch, fields)):
+        return ()
+    first_bar, *counts, second_bar = map(int, fields)
+    ours = {point: count for point, count in enumerate(counts, 1) if count > 0}
+    theirs = {BAR - point: -count for point, count in enumerate(counts, 1) if count < 0}
+    bars = (abs(first_bar), abs(second_bar))
+    boards = [Position(side_of(ours | {BAR: one}), side_of(theirs | {BAR: other})) for one, other in (bars, bars[::-1])]
+    return (*boards, *(board.flipped() for board in boards))

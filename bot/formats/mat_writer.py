@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine import Conceded, Doubled, Event, Match, Opened, Passed, Phase, Played, Record, Took
+from bot.engine import Beavered, Conceded, Doubled, Ended, Event, Match, Opened, Passed, Phase, Played, Record, Took
 
 from .writing import UNNAMED, one_line, spell_out
 
@@ -16,18 +16,19 @@ Cell = tuple[int, str]
 
 
 def write_mat(record: Record) -> str:
-    """Tied opening throws and offers to resign have no place in the format, and are left out."""
+    """Tied opening throws, offers to resign and the end of a session have no place in the format, and are left out."""
     names = _names(record.names)
     lines = ['; [Site "nardbot"]', f'; [Player 1 "{names[0]}"]', f'; [Player 2 "{names[1]}"]']
     no_crawford = record.start.crawford_played and record.start.length - 1 not in record.start.score
-    lines += ['; [Variation "Backgammon"]', f'; [Crawford "{"Off" if no_crawford else "On"}"]']
+    lines += ['; [Variation "Backgammon"]', _switch("Crawford", not no_crawford)]
     if not record.start.length:
-        lines += ['; [Jacoby "Off"]', '; [Beaver "Off"]']
-    if record.events and isinstance(last := record.events[-1], Conceded):
+        lines += [_switch("Jacoby", record.start.jacoby), _switch("Beaver", record.start.beavers)]
+    moments = [moment for moment in record.walk() if not _only_ends_session(*moment[:2])]
+    if moments and isinstance(last := moments[-1][1], Conceded):
         lines.append(f'; [Forfeit "{"time" if last.timed_out else "conceded"}"]')
     lines += ["", f" {record.start.length} point match"]
     games: dict[int, list[tuple[Match, Event, Match]]] = {}
-    for before, event, after in record.walk():
+    for before, event, after in moments:
         games.setdefault(after.number, []).append((before, event, after))
     for number, history in games.items() or [(record.start.number, [])]:
         score = history[0][0].score if history else record.start.score
@@ -36,6 +37,14 @@ def write_mat(record: Record) -> str:
         if history:
             lines += _result(*history[-1][1:])
     return "\n".join(lines) + "\n"
+
+
+def _switch(rule: str, on: bool) -> str:
+    return f'; [{rule} "{"On" if on else "Off"}"]'
+
+
+def _only_ends_session(before: Match, event: Event) -> bool:
+    return isinstance(event, Ended) or (isinstance(event, Conceded) and before.game.phase is Phase.OVER)
 
 
 def _names(names: tuple[str, str]) -> list[str]:
@@ -55,6 +64,8 @@ def _cells(history: list[tuple[Match, Event, Match]]) -> list[Cell]:
                 cells.append((event.seat, f"{_roll(before)} {spell_out(event.steps)}"))
             case Doubled():
                 cells.append((event.seat, f" Doubles => {2 * before.game.cube.value}"))
+            case Beavered():
+                cells.append((event.seat, f" Doubles => {4 * before.game.cube.value}"))
             case Took():
                 cells.append((event.seat, " Takes"))
             case Passed():
@@ -65,7 +76,20 @@ def _cells(history: list[tuple[Match, Event, Match]]) -> list[Cell]:
         # GNU Backgammon would make a forced play itself, and that might end the game another way.
         if last.game.phase is Phase.MOVE and len(last.tree.plays) > 1:
             cells.append((last.game.mover, f"{_roll(last)} ????"))
-    return cells
+    return _with_beavers(cells)
+
+
+def _with_beavers(cells: list[Cell]) -> list[Cell]:
+    """`Beavers` has no `Takes`: the doubler just rolls.
+
+    Where no roll follows, GNU Backgammon would take the next game's first for it, so there it stays a second double.
+    """
+    written: list[Cell] = []
+    for seat, text in cells:
+        if text[0].isdigit() and [words.split()[0] for _, words in written[-3:]] == ["Doubles", "Doubles", "Takes"]:
+            written[-2:] = [(1 - seat, written[-2][1].replace("Doubles", "Beavers"))]
+        written.append((seat, text))
+    return written
 
 
 def _roll(match: Match) -> str:

@@ -3,7 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.engine import Doubled, Event, Opened, Passed, Record, Refusal, Rolled, Took, Unreadable
+from bot.engine import (
+    Beavered,
+    Declined,
+    Doubled,
+    Event,
+    Offered,
+    Opened,
+    Passed,
+    Record,
+    Refusal,
+    Rolled,
+    Took,
+    Unreadable,
+)
 
 
 def actor(event: Event) -> int | None:
@@ -18,8 +31,11 @@ def move_numbers(record: Record) -> list[int]:
     """For each event, its row in its game: a row holds an action of the first player and then one of the second."""
     numbers = []
     row = 0
+    beavered = False
     for event in record.events:
-        acts = isinstance(event, Rolled | Doubled | Took | Passed)
+        # The take of a beaver is not written: the doubler just rolls.
+        acts = isinstance(event, Rolled | Doubled | Beavered | Passed) or (isinstance(event, Took) and not beavered)
+        beavered = isinstance(event, Beavered) or (beavered and isinstance(event, Offered | Declined))
         if isinstance(event, Opened):
             row, acts = 0, record.start.variant.plays_opening_dice and actor(event) is not None
         if acts and (row == 0 or actor(event) == 0):
@@ -41,4 +57,8 @@ def located(game: int, move: int, *, at_broken_end: bool = False) -> Iterator[No
                 move=move,
                 reason=reason,
             ) from None
-        raise Unreadable("Game {game}, move {move}: {reason}", game=game, move=move, reason=reason) from None
+        raise locate(reason, game, move) from None
+
+
+def locate(reason: Refusal, game: int, move: int) -> Unreadable:
+    return Unreadable("Game {game}, move {move}: {reason}", game=game, move=move, reason=reason)

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from bot.engine import (
+    MONEY,
+    Beavered,
     Conceded,
     Declined,
     Doubled,
+    Ended,
     Event,
     Match,
     Offered,
@@ -33,27 +37,35 @@ from .writing import UNNAMED, one_line, spell_out
 FORMAT = 1
 
 _TITLE = re.compile(r"nardbot match, format ([0-9]{1,6})", re.IGNORECASE)
-_FIELD = re.compile(r"(rules|length|player [12]) ?:(.*)", re.IGNORECASE)
+_FIELD = re.compile(r"(rules|length|jacoby|beavers|player [12]) ?:(.*)", re.IGNORECASE)
 _LINE = re.compile(r"(?:([0-9]{1,6})\) ?)?p([12]) (.+)")
 _TURN = re.compile(r"([0-9]{2}) ?:(.*)")
 _VALUE = re.compile(r"(offers|resigns) ([0-9]{1,3})")
 _KINDS: dict[str, Callable[[int], Event]] = {
     "doubles": Doubled,
+    "beavers": Beavered,
     "takes": Took,
     "passes": Passed,
     "declines": Declined,
     "concedes": Conceded,
+    "ends the session": Ended,
 }
 _TIMED_OUT = "runs out of time"
 
 
 def write_text_form(record: Record) -> str:
     start = record.start
-    lines = [f"nardbot match, format {FORMAT}", f"Rules: {start.variant.name}", f"Length: {start.length}"]
+    lines = [
+        f"nardbot match, format {FORMAT}",
+        f"Rules: {start.variant.name}",
+        f"Length: {'money' if start.money else start.length}",
+    ]
+    if start.money or start.jacoby or start.beavers:
+        lines += [f"Jacoby: {'on' if start.jacoby else 'off'}", f"Beavers: {'on' if start.beavers else 'off'}"]
     lines += [f"{unnamed}: {one_line(name)}" for unnamed, name in zip(UNNAMED, record.names, strict=True)]
     game = 0
     previous: Event | None = None
-    for move, (_, event, after) in zip(move_numbers(record), record.walk(), strict=True):
+    for move, (before, event, after) in zip(move_numbers(record), record.walk(), strict=True):
         if after.number != game:
             game = after.number
             lines += ["", f"Game {game}"]
@@ -63,7 +75,7 @@ def write_text_form(record: Record) -> str:
             lines[-1] = f"{lines[-1].replace('rolls ', '')}: {spell_out(event.steps)}".rstrip()
         else:
             lines.append(f"{move:3}) P{event.seat + 1} {_words(event)}".rstrip())
-        if result := after.game.result:
+        if (result := after.game.result) and not before.game.result:
             outcome = "Drawn" if result.winner is None else f"P{result.winner + 1} wins {result.points}"
             lines.append("; {}, score {}-{}".format(outcome, *after.score))
         previous = event
@@ -96,9 +108,7 @@ def read_text_form(lines: list[str]) -> Record:
         raise Unreadable("This match file was written by a newer nardbot than this one.")
     body = next((i for i in range(title, len(lines)) if lines[i].lower().startswith("game ")), len(lines))
     fields = {found[1].lower(): found[2].strip() for line in lines[title:body] if (found := _FIELD.match(line))}
-    if len(fields) < 4 or not re.fullmatch("[0-9]{1,6}", fields["length"]):
-        raise Unreadable("The file's header needs the lines Rules, Length, Player 1 and Player 2.")
-    start = match = Match.new(parse_variant(fields["rules"]), int(fields["length"]))
+    start = match = _first_state(fields)
     events: list[Event] = []
     move = 1
     for index in range(body, len(lines)):
@@ -116,6 +126,19 @@ def read_text_form(lines: list[str]) -> Record:
                 events.append(event)
                 match = after
     return Record((fields["player 1"] or UNNAMED[0], fields["player 2"] or UNNAMED[1]), start, tuple(events))
+
+
+def _first_state(fields: dict[str, str]) -> Match:
+    length = fields.get("length", "").lower()
+    if not {"rules", "player 1", "player 2"} <= fields.keys() or not re.fullmatch("[0-9]{1,6}|money", length):
+        raise Unreadable("The file's header needs the lines Rules, Length, Player 1 and Player 2.")
+    match = Match.new(parse_variant(fields["rules"]), MONEY if length == "money" else int(length))
+    if match.length or not match.variant.has_money_play:
+        return match
+    jacoby, beavers = (
+        fields[rule].lower() == "on" if rule in fields else match.money for rule in ("jacoby", "beavers")
+    )
+    return replace(match, jacoby=jacoby, beavers=beavers)
 
 
 def _read_line(match: Match, line: str) -> Iterator[tuple[Event, Match]]:

@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+from tests.formats.samples import INPUTS
+
 from .running import error, output
 from .test_moves import BAD_LINES, START, request
 
@@ -33,3 +37,16 @@ def test_an_engine_that_cannot_run_gets_one_line(tmp_path, monkeypatch):
     (tmp_path / "bgsage.py").write_text("raise ImportError('no wheel')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert "cannot run on this machine" in error("hint", "backgammon", START, "31")
+
+
+def test_whole_pastes_get_the_best_play_for_their_own_dice():
+    best = dict.fromkeys(["paste-not-a-roll", "paste-too-long", "gnu-id-in-text"], "8/4 6/4")
+    best["paste-steals-dice"] = "2/off 1/off"
+    lines = b"\n".join(request(position=(INPUTS / f"{name}.txt").read_text(), dice=None) for name in best)
+    replies = map(json.loads, output("hint", "--batch", stdin=lines).splitlines())
+    assert [reply["play"] for reply in replies] == list(best.values())
+
+
+@pytest.mark.parametrize(("name", "best"), [("too-good", "too good to double, pass"), ("jacoby-xgid", "double, pass")])
+def test_the_jacoby_rule_of_an_xgid_changes_the_cube_action(name, best):
+    assert output("hint", "backgammon", (INPUTS / f"{name}.txt").read_text()).splitlines()[-1] == f"Best: {best}"

@@ -68,3 +68,17 @@ def test_a_batch_answers_each_line_before_the_next_arrives():
         process.stdin.write(request(game="long-nardy", position="24:15 / 24:15", dice=[6, 5]) + b"\n")
         process.stdin.flush()
         assert json.loads(process.stdout.readline()) == {"results": ["24:14 13:1 / 24:15"]}
+
+
+def test_a_printed_position_can_be_pasted_back_with_or_without_quotes():
+    printed = "sport-nardy 24:15 / 24:15 65 match=5 score=1-2 their-cube=2"
+    assert output("moves", printed) == output("moves", *printed.split()) == "24/13   24:14 13:1 / 24:15\n"
+
+
+def test_a_batch_takes_the_new_games():
+    lines = [
+        request(game="tavla", position="8:1 / 20:1", dice=[3, 2]),
+        request(game="sport-nardy", position="24:15 / 24:15"),
+    ]
+    replies = map(json.loads, output("moves", "--batch", stdin=b"\n".join(lines)).splitlines())
+    assert [reply["results"] for reply in replies] == [["3:1 / 20:1"], ["24:14 20:1 / 24:15"]]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.formats.samples import MATCH
+from tests.formats.samples import INPUTS, MATCH
 from tests.formats.test_writing import TEXT
 
 from .running import error, output
@@ -39,3 +39,17 @@ def test_an_illegal_play_is_named_by_game_and_move(saved):
 
 def test_a_missing_file_gets_one_line(tmp_path):
     assert "nothing.mat" in error("replay", tmp_path / "nothing.mat")
+
+
+def test_lenient_reading_names_each_slip_and_goes_on():
+    file = INPUTS / "illegal-play.mat"
+    assert "Game 2, move 1" in error("replay", file)
+    data = json.loads(output("replay", file, "--lenient", "--json"))
+    assert [game["winner"] for game in data["games"]] == [1, 0, 1]
+    assert [warning[:14] for warning in data["warnings"]] == ["Game 2, move 1"]
+
+
+def test_a_skipped_game_says_so(saved):
+    lines = output("replay", saved(MATCH.replace("24/13", "23/12")), "--lenient").splitlines()
+    assert lines[1] == "Warning: Game 2, move 1: You have no checker on 23. I skipped the rest of this game."
+    assert lines[3] == "Game 2: Ann wins 2 points, as the file says"

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.computer.test_review import MATCH
+from tests.formats.samples import INPUTS
 
 from .running import error, output
 
@@ -29,3 +30,11 @@ def test_json_has_the_players_in_the_files_order(file):
 def test_a_picture_gets_one_line(file):
     file.write_bytes(b"\x89PNG\r\n\x1a\n")
     assert "picture" in error("review", file)
+
+
+def test_it_reviews_past_a_misplay_and_a_skipped_game_and_names_both(file):
+    file.write_text((INPUTS / "illegal-play.mat").read_text().replace("31: 8/5 6/5", "31: 9/6 6/5", 1))
+    data = json.loads(output("review", file, "--json"))
+    assert [warning[:14] for warning in data["warnings"]] == ["Game 1, move 1", "Game 2, move 1"]
+    assert {error["game"] for error in data["errors"]} == {2, 3}
+    assert all(error["paste"].startswith("XGID=") for error in data["errors"])

@@ -3,9 +3,11 @@
 from random import Random
 
 from bot.engine import (
+    Beavered,
     Conceded,
     Declined,
     Doubled,
+    Ended,
     Match,
     Offered,
     Opened,
@@ -23,6 +25,8 @@ from bot.engine import (
 def random_event(match, rng, giving_up):
     game = match.game
     dice = (rng.randint(1, 6), rng.randint(1, 6))
+    if match.money and game.phase is Phase.OVER and rng.random() < 0.35:
+        return rng.choice([Ended, Ended, Conceded])(0)
     if game.phase in (Phase.OPENING, Phase.OVER):
         return Opened(dice)
     if game.offer:
@@ -32,8 +36,8 @@ def random_event(match, rng, giving_up):
             return Conceded(seat, timed_out=rng.random() < 0.5)
         value = rng.choice(match.resignations(seat))
         return Resigned(seat, value) if value == match.resignations(seat)[-1] else Offered(seat, value)
-    if game.phase is Phase.DOUBLED:
-        return rng.choice([Took, Passed])(game.to_act)
+    if game.phase in (Phase.DOUBLED, Phase.BEAVERED):
+        return rng.choice([Took, Passed] + [Beavered] * match.may_beaver)(game.to_act)
     if game.phase is Phase.MOVE:
         return Played(game.mover, rng.choice(match.tree.plays).steps)
     return Doubled(game.mover) if match.may_double and rng.random() < 0.06 else Rolled(game.mover, dice)
@@ -67,9 +71,16 @@ def story(record):
     ]
 
 
+def within_games(record):
+    """The walk, without the end of a session."""
+    return [moment for moment in record.walk() if isinstance(moment[1], Opened) or not moment[0].game.result]
+
+
 def results(record):
     """The winner and the points of each finished game."""
-    return [(after.game.result.winner, after.game.result.points) for *_, after in record.walk() if after.game.result]
+    return [
+        (after.game.result.winner, after.game.result.points) for *_, after in within_games(record) if after.game.result
+    ]
 
 
 def final(record):

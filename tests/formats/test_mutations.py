@@ -1,22 +1,32 @@
 """Whatever is done to a text, each parser gives a sound result or a refusal of one line."""
 
+import json
 from contextlib import contextmanager
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.engine import BACKGAMMON, CHECKERS, ROLLS, VARIANTS, Refusal, format_position, parse_play
-from bot.engine.codec import dump_match, load_match
-from bot.formats import read_match, read_position, write_gnu_id, write_match, write_xgid
+from bot.engine import BACKGAMMON, CHECKERS, ROLLS, VARIANTS, Refusal, format_position, is_play, parse_play
+from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
+from bot.formats import (
+    is_position,
+    read_leniently,
+    read_match,
+    read_position,
+    write_gnu_id,
+    write_match,
+    write_position,
+    write_xgid,
+)
 
-from .generated import results
-from .samples import MATCH
+from .generated import final, results
+from .samples import ILLEGAL, INPUTS, MATCH, SGF
 from .test_writing import TEXT
 
 PIECES = st.one_of(
     st.sampled_from("0123456789/:-*() \n\t"),
     st.sampled_from(["", "bar", "off", "pinned", "D", "Wins ", "Takes", "Game 2", "????", "{x}", "²", "٣", "İ", "\0"]),
-    st.sampled_from(["9" * 5000, "-1", "P", "p", "+"]),
+    st.sampled_from(["9" * 5000, "-1", "P", "p", "+", "[", "]", ";", "\\", "Beavers", "\u200f"]),
     st.text(max_size=3),
 )
 
@@ -47,6 +57,7 @@ def test_notation(text, dice):
     tree = read_position(BACKGAMMON, "4HPwATDgc/ABMA", dice).tree
     with or_a_clean_refusal():
         assert parse_play(tree, text).result in {play.result for play in tree.plays}
+        assert is_play(text) or not tree.plays[0].steps
 
 
 @settings(max_examples=300)
@@ -78,6 +89,48 @@ def test_match_files(text, encoding):
         record = read_match(text.encode(encoding, errors="replace"))
     if record:
         assert results(read_match(write_match(record)[1].encode())) == results(record)
+
+
+PASTES = [path.read_text() for path in sorted(INPUTS.glob("*.txt"))]
+FILES = [path.read_text() for path in sorted(INPUTS.glob("*.mat"))]
+PRINTED = "sport-nardy 24:14 13:1 / 24:15 65 match=5 score=4-2 my-cube=2"
+
+
+@settings(max_examples=400)
+@given(mutated(*PASTES, PRINTED, "tavla 31 24:2 13:5 / bar:1 6:5"))
+def test_pastes(text):
+    with or_a_clean_refusal():
+        match = read_position(None, text)
+        assert is_position(text)
+        again = read_position(None, write_position(match))
+        assert (again.variant, again.length, again.game) == (match.variant, match.length, match.game)
+
+
+@settings(max_examples=300)
+@given(mutated(SGF))
+def test_sgf(text):
+    record = None
+    with or_a_clean_refusal():
+        record = read_match(text.encode(errors="replace"))
+    if record:
+        assert results(read_match(write_match(record)[1].encode())) == results(record)
+
+
+@settings(max_examples=500)
+@given(mutated(MATCH, SGF, ILLEGAL, *FILES))
+def test_lenient_reading(text):
+    reading = None
+    with or_a_clean_refusal():
+        reading = read_leniently(text.encode(errors="replace"))
+    if reading and reading.record.events:
+        record, slips = reading
+        assert load_match(dump_match(final(record))) == final(record)
+        assert tuple(load_event(json.loads(json.dumps(dump_event(event)))) for event in record.events) == record.events
+        for slip in slips:
+            with or_a_clean_refusal():
+                raise load_refusal(json.loads(json.dumps(dump_refusal(slip))))
+        if not slips:
+            assert read_match(text.encode(errors="replace")).events == record.events
 
 
 @given(st.binary(max_size=200), st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf", MATCH.encode()]))

@@ -100,14 +100,14 @@ def test_an_xgid_does_not_flip_with_the_turn():
     [
         START,
         f"XGID={BOARD}:0:0:1:00:0:0:0:0:10",
-        f" `xgid={BOARD}:0:0:1:00:0:0:3:0:10`\n",
+        f" `xgid={BOARD}:0:0:1:00:0:0:0:0:10`\n",
         f"{BOARD}:0:0:1:00:0:0:0:0",
         f"XGID={BOARD.replace('--', '—')}:0:0:1:00:0:0:0:0:10",
         f"XGID={BOARD}:0:0:1:00:0:0:0:0:10\n\nX:Player 1   O:Player 2",
         "4HPwATDgc/ABMA",
-        "4HPwATDgc/ABMA:cAkAAAAAAAAA",
-        "GNUBGID 4HPwATDgc/ABMA:cAkAAAAAAAAA",
-        "GNU Backgammon  Position ID: 4HPwATDgc/ABMA\n   Match ID   : cAkAAAAAAAAA",
+        "4HPwATDgc/ABMA:cAkAAAAAAAAE",
+        "GNUBGID 4HPwATDgc/ABMA:cAkAAAAAAAAE",
+        "GNU Backgammon  Position ID: 4HPwATDgc/ABMA\n   Match ID   : cAkAAAAAAAAE",
     ],
 )
 def test_the_start_can_be_pasted_in_many_ways(text):
@@ -127,7 +127,8 @@ def test_given_dice_replace_those_of_an_id():
         (f"XGID={BOARD}:0:0:1:71:0:0:0:0:10", "1 to 6"),
         (f"XGID={BOARD}:0:0:1:00:5:0:0:5:10", "already ended"),
         (f"XGID={BOARD}:1:-1:1:D:0:0:0:5:10", "double on offer"),
-        (f"XGID={BOARD}:0:0:1:B:0:0:2:0:10", "beaver"),
+        (f"XGID={BOARD}:0:0:1:B:0:0:0:5:10", "beaver"),
+        (f"XGID={BOARD}:0:0:1:R:0:0:2:0:10", "raccoon"),
         ("//////////////", "does not describe a board"),
         ("4HPwATDgc/ABM", "14 characters"),
         ("4HPwATDgc/ABMA:cAkA", "14 characters"),

@@ -93,6 +93,7 @@ SAVED = {
     "blank lines": MATCH.replace("\n", "\n\n").encode(),
     "trailing spaces": MATCH.replace("\n", "   \n").encode(),
     "no final newline": MATCH.rstrip().encode(),
+    "terminal colours": edited("  2) 62: 24/18", "\x1b[1;32m  2) 62: 24/18\x1b[0m").encode(),
     "end-of-file mark": (MATCH + "\x1a").encode(),
     "a header": ("+---------------+\n| Club night: 7 point match, final |\nGame 9\n\n" + MATCH).encode(),
     "a footer": (MATCH + "\nSent from my phone\nWinner: Bob\n").encode(),

@@ -8,6 +8,8 @@ from bot.engine import (
     LONG_NARDY,
     NARD,
     NARDSHIR,
+    SPORT_NARDY,
+    TAVLA,
     Conceded,
     Doubled,
     Ending,
@@ -19,7 +21,7 @@ from bot.engine import (
     Rolled,
 )
 from bot.formats import read_match, write_match
-from tests.gnubg import ask, import_matches
+from tests.gnubg import ask, import_matches, save_again
 
 from .generated import final, random_record, results, story
 
@@ -104,7 +106,7 @@ def test_an_unfinished_match_can_be_written_after_any_event():
         assert story(read_match(write_match(part)[1].encode())) == story(part)
 
 
-@pytest.mark.parametrize("variant", [LONG_NARDY, NARD, NARDSHIR])
+@pytest.mark.parametrize("variant", [LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA])
 @pytest.mark.parametrize("seed", range(5))
 def test_the_text_form_keeps_every_event(variant, seed):
     record = random_record(variant, variant.usual_lengths[0] if seed else 0, seed, giving_up=0.02 * bool(seed))
@@ -186,3 +188,18 @@ def test_gnubgs_own_export_of_a_match_reads_like_ours(exported, gnubg, tmp_path)
     ask(gnubg, body, map(str, records))
     for path, (*_, told) in records.items():
         assert story(read_match(path.with_suffix(".mat.again").read_bytes())) == told
+
+
+def test_a_hundred_matches_saved_by_gnubg_as_sgf_have_the_same_score_and_plays(exported, gnubg, tmp_path):
+    paths = [tmp_path / f"{number}.mat" for number in range(len(exported))]
+    for path, (_, text, _) in zip(paths, exported, strict=True):
+        path.write_text(text, encoding="utf-8")
+    save_again(gnubg, paths)
+
+    def kept(told):
+        """The form has no word for a match given up: its last game is resigned, and the match may be unfinished."""
+        return [(line[1:3], line[4] and line[4][:3], line[5:]) for line in told]
+
+    for path, (record, text, told) in zip(paths, exported, strict=True):
+        again = read_match(path.with_suffix(".sgf").read_bytes())
+        assert (again.start.length, kept(story(again))) == (record.start.length, kept(told)), text
