@@ -15,6 +15,17 @@ class Tone(Enum):
     GRAVE = auto()
 
 
+class MiniApp(NamedTuple):
+    """The ways to open the web board inside Telegram."""
+
+    address: str
+    """For a private chat."""
+    start: str
+    """Given to the bot's main Mini App, which any chat can open."""
+    payload: str
+    """Without one, a group's button sends this to the private chat with `/start`."""
+
+
 class Button(NamedTuple):
     label: str
     token: str
@@ -26,6 +37,8 @@ class Button(NamedTuple):
     """What the button means to a live board."""
     step: tuple[int, int] | None = None
     """The source and target of a step, in the mover's numbering."""
+    app: MiniApp | None = None
+    """What it opens instead of being pressed, on a platform that has Mini Apps."""
 
 
 Keyboard = tuple[tuple[Button, ...], ...]

@@ -17,6 +17,7 @@ from .errors import deliver
 log = logging.getLogger(__name__)
 
 _OPTION_TYPES = {"text": 3, "play": 3, "number": 4, "person": 6, "file": 11}
+_ENTRY_POINT = 4
 _SERVERS_AND_DMS = [0, 1]
 # Installed by a user alone, the bot could post no reminder, and could edit no board after 15 minutes.
 _SERVER_INSTALL = [0]
@@ -76,8 +77,10 @@ async def register_commands(client: discord.Client) -> None:
     path = f"/applications/{client.application_id}/commands"
     try:
         present = await deliver(client.http.request(Route("GET", path), params={"with_localizations": "true"}))
-        if {c["name"]: _essence(c) for c in present} != {c["name"]: _essence(c) for c in wanted}:
-            await deliver(client.http.request(Route("PUT", path), json=wanted))
+        # Switching Activities on makes an entry-point command, and Discord refuses any list that leaves it out.
+        kept = [command for command in present if command.get("type") == _ENTRY_POINT]
+        if {c["name"]: _essence(c) for c in present if c not in kept} != {c["name"]: _essence(c) for c in wanted}:
+            await deliver(client.http.request(Route("PUT", path), json=[*wanted, *kept]))
             log.info("Registered %d commands with Discord", len(wanted))
     except Outage:
         raise

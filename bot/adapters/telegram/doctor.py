@@ -8,13 +8,18 @@ from .errors import BAD_TOKEN
 from .transport import new_bot
 
 
-async def check_token(token: str) -> list[str]:
+async def check_token(token: str, web_url: str | None = None) -> list[str]:
     """Lines for the host. Raises CannotRun if the bot could not serve with this token."""
     try:
         async with new_bot(token) as bot:
             lines = [f"Telegram accepts the token of {bot.name}: {bot.link}"]
             if not bot.can_join_groups:
                 lines.append("The bot cannot be added to groups. To allow it, send /setjoingroups to @BotFather.")
+            if web_url and not bot.bot.has_main_web_app:
+                lines.append(
+                    "In groups, Open board leads through the bot's private chat. To open it at once, give @BotFather "
+                    f"{web_url} as the bot's Main App."
+                )
             if (await bot.get_webhook_info()).url:
                 lines.append("A webhook is set for this bot. Starting nardbot removes it.")
             return lines

@@ -30,9 +30,15 @@ class TooOldToDelete(DeliveryFailed):
     """A message can be deleted for 48 hours."""
 
 
+class BadAddress(DeliveryFailed):
+    """A button's address is not one that Telegram opens."""
+
+
 # A 400 has no code, only its wording. The first match counts.
 _FAILURES: dict[str, type[DeliveryFailed]] = {
     "not modified": NotModified,
+    "web app url": BadAddress,
+    "button_url_invalid": BadAddress,
     "no text in the message": HasCaption,
     "can't be deleted": TooOldToDelete,
     "to edit not found": MessageGone,

@@ -3,10 +3,11 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Any
 
 from bot.i18n.text import Span, Style, Text, plain
-from bot.presentation.screen import Keyboard, Tone
+from bot.presentation.screen import Keyboard, MiniApp, Tone
 
 _LONGEST_TOAST = 200
 _BUTTON_STYLES = {Tone.MAIN: "primary", Tone.GOOD: "success", Tone.GRAVE: "danger"}
@@ -53,15 +54,15 @@ def toast(text: Text) -> str:
     return units[: 2 * (_LONGEST_TOAST - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def keyboard(rows: Keyboard) -> dict[str, Any]:
+def keyboard(rows: Keyboard, opener: Callable[[MiniApp], dict[str, Any] | None]) -> dict[str, Any]:
     """The `reply_markup` argument as plain data, which is several times cheaper than the library's objects."""
     buttons = [
         [
-            {"text": button.label, "callback_data": button.token}
+            {"text": button.label, **effect}
             | ({"style": _BUTTON_STYLES[button.tone]} if button.enabled and button.tone in _BUTTON_STYLES else {})
             for button in row
+            if (effect := opener(button.app) if button.app else {"callback_data": button.token})
         ]
         for row in rows
-        if row
     ]
-    return {"reply_markup": {"inline_keyboard": buttons}} if buttons else {}
+    return {"reply_markup": {"inline_keyboard": [*filter(None, buttons)]}} if any(buttons) else {}

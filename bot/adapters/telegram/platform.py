@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from telegram import Bot, ChatMember, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
@@ -13,6 +14,7 @@ from bot.runtime.tasks import Tasks
 
 from .errors import HasCaption, NotModified, TooOldToDelete, deliver
 from .markup import keyboard, markup
+from .mini_apps import MiniApps
 
 NOTE_LIFE = 10
 """For how many seconds a group sees the answer to one member's typed command."""
@@ -27,6 +29,7 @@ class TelegramPlatform:
 
     def __init__(self, bot: Bot, group_rate: float, private_rate: float) -> None:
         self._bot = bot
+        self._apps = MiniApps(bot)
         self._group_rate = group_rate
         self._private_rate = private_rate
         self._fading = Tasks("a fading note")
@@ -57,7 +60,7 @@ class TelegramPlatform:
             "message_thread_id": int(chat.topic) if chat.topic else None,
             "reply_parameters": ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None,
             "parse_mode": "HTML",
-            "api_kwargs": keyboard(screen.rows),
+            "api_kwargs": keyboard(screen.rows, partial(self._apps.opener, chat)),
         }
         if screen.file:
             # Telegram turns a GIF that comes as a document into an animation.
@@ -67,16 +70,17 @@ class TelegramPlatform:
             request = self._bot.send_photo(photo=InputFile(screen.picture.data, "board.jpg"), caption=words, **common)
         else:
             request = self._bot.send_message(text=words, link_preview_options=_NO_PREVIEW, **common)
-        return str((await deliver(request)).message_id)
+        with self._apps.tried():
+            return str((await deliver(request)).message_id)
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
         words = self._markup(chat, screen.text)
         target: dict[str, Any] = {
             "chat_id": int(chat.id),
             "message_id": int(message),
-            "api_kwargs": keyboard(screen.rows),
+            "api_kwargs": keyboard(screen.rows, partial(self._apps.opener, chat)),
         }
-        with suppress(NotModified):
+        with suppress(NotModified), self._apps.tried():
             if screen.picture:
                 photo = InputMediaPhoto(screen.picture.data, words, "HTML", filename="board.jpg")
                 await deliver(self._bot.edit_message_media(photo, **target))

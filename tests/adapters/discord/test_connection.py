@@ -112,3 +112,13 @@ async def test_the_doctor_gives_an_invite_link_with_the_least_permissions(discor
         discord.application["interactions_endpoint_url"] = discord.url
         with pytest.raises(CannotRun, match="Interactions Endpoint URL"):
             await check_token(discord.token)
+
+
+def test_an_entry_point_command_is_kept_and_is_no_reason_to_register_again(discord):
+    launch = {"id": "1", "type": 4, "handler": 2, "name": "launch", "description": "Launch", "name_localizations": {}}
+    discord.commands = [launch]
+    for _ in range(2):
+        with started(discord):
+            assert [command["name"] for command in discord.commands] == [*(spec.name for spec in COMMANDS), "launch"]
+    assert len(discord.requests("PUT")) == 1
+    assert not discord.errors

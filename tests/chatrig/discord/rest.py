@@ -61,6 +61,9 @@ class Rest:
                 return {"url": rig.gateway.url, "shards": 1, "session_start_limit": limit}
             case "PUT", ["applications", _, "commands"]:
                 check_commands(body)
+                entry_points = [[spec for spec in each if spec.get("type") == 4] for each in (rig.commands, body)]
+                if entry_points[0] and not any(spec.get("handler") for spec in entry_points[1]):
+                    raise Refused(400, "You cannot remove this app's Entry Point command in a bulk update", code=50240)
                 rig.commands = [spec | {"id": snowflake(), "application_id": APPLICATION} for spec in body]
                 return rig.commands
             case "GET", ["applications", _, "commands"]:

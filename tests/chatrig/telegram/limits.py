@@ -48,12 +48,18 @@ def check_text(text, is_caption):
     need(units(text) <= (1024 if is_caption else 4096), "message is too long")
 
 
-def checked_keyboard(markup):
+def checked_keyboard(markup, private=True):
     rows = [row for row in (markup or {}).get("inline_keyboard", []) if row]
     need(sum(map(len, rows)) <= 100 and all(len(row) <= 8 for row in rows), "reply markup is too long")
     for button in (button for row in rows for button in row):
         need(button.get("text"), "text must be non-empty")
-        need(1 <= len(button.get("callback_data", "").encode()) <= 64, "BUTTON_DATA_INVALID")
+        need(len(button.keys() & {"callback_data", "url", "web_app"}) == 1, "BUTTON_TYPE_INVALID")
+        need(1 <= len(button.get("callback_data", "-").encode()) <= 64, "BUTTON_DATA_INVALID")
+        need(button.get("url", "https://").startswith("https://"), "BUTTON_URL_INVALID")
+        if app := button.get("web_app"):
+            need(private, "BUTTON_TYPE_INVALID")
+            why = f"inline keyboard button Web App URL '{app['url']}' is invalid: Only HTTPS links are allowed"
+            need(app["url"].startswith("https://"), why)
         need(button.get("style") in (None, "primary", "success", "danger"), "invalid button style")
     return rows
 

@@ -36,7 +36,8 @@ class Methods:
                 need(len(self.uploads[params["file_id"]]) <= 20 * 2**20, "file is too big")
                 return dict.fromkeys(["file_id", "file_unique_id", "file_path"], params["file_id"])
             case "getMe":
-                return BOT | {"can_join_groups": True, "can_read_all_group_messages": False}
+                rights = {"can_join_groups": True, "can_read_all_group_messages": False}
+                return BOT | rights | {"has_main_web_app": self.rig.has_main_web_app}
             case "deleteWebhook":
                 return True
             case "getWebhookInfo":
@@ -111,13 +112,13 @@ class Methods:
         if "photo" in params:
             post.photo = self._photo(chat, params["photo"], params)
         post.pinged = self._write(post, params)
-        post.keyboard = checked_keyboard(params.get("reply_markup"))
+        post.keyboard = checked_keyboard(params.get("reply_markup"), bool(chat.user))
         return self._show(chat, post)
 
     def _edit(self, part, chat, params):
         old = chat.messages.get(params["message_id"])
         need(old, "message to edit not found")
-        post = replace(old, keyboard=checked_keyboard(params.get("reply_markup")))
+        post = replace(old, keyboard=checked_keyboard(params.get("reply_markup"), bool(chat.user)))
         if part == "Media":
             post.photo = self._photo(chat, params["media"]["media"], params)
             self._write(post, params["media"])

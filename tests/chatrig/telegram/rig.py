@@ -27,6 +27,7 @@ class TelegramRig(Rig):
         super().__init__(**kwargs)
         self.group_limit, self.private_limit = group_limit, private_limit
         self.users, self.users_by_id, self.chats, self.chats_by_id = {}, {}, {}, {}
+        self.has_main_web_app = False
         self.commands = {}
         """The command list of each language."""
         self.updates, self._methods = Updates(self), Methods(self)

@@ -100,7 +100,7 @@ class Post:
             self.envelope["message_id"],
             self.chat,
             self.text,
-            [[Button(b["text"], b["callback_data"], style=b.get("style")) for b in row] for row in self.keyboard],
+            [[Button(b["text"], _data(b), style=b.get("style")) for b in row] for row in self.keyboard],
             image=self.photo and self.photo[1],
             files=dict(filter(None, [self.photo, self.document])),
             pinged=self.pinged,
@@ -108,3 +108,8 @@ class Post:
             topic=self.envelope.get("message_thread_id"),
             raw={"post": self, "html": self.html},
         )
+
+
+def _data(button):
+    """What it sends, or the address that it opens."""
+    return button.get("callback_data") or button.get("url") or button["web_app"]["url"]

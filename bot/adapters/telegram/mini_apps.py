@@ -1,0 +1,42 @@
+"""Buttons that open the web board inside Telegram."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from telegram import Bot
+
+from bot.chat.ports import Chat, Outage
+from bot.presentation.screen import MiniApp
+
+from .errors import BadAddress
+
+log = logging.getLogger(__name__)
+
+
+class MiniApps:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._refused = False
+
+    def opener(self, chat: Chat, app: MiniApp) -> dict[str, Any] | None:
+        """What such a button carries in this chat, or None if it is to be left out."""
+        if self._refused:
+            return None
+        if chat.private:
+            return {"web_app": {"url": app.address}}
+        query = f"startapp={app.start}" if self._bot.bot.has_main_web_app else f"start={app.payload}"
+        return {"url": f"https://t.me/{self._bot.username}?{query}"}
+
+    @contextmanager
+    def tried(self) -> Iterator[None]:
+        """One bad address would have every board refused, so the message is sent again without the button."""
+        try:
+            yield
+        except BadAddress as error:
+            if self._refused:
+                raise
+            self._refused = True
+            log.warning("Telegram refuses NARDBOT_WEB_URL, so its boards have no Open board button: %s", error)
+            raise Outage("the web board's address was refused") from None
