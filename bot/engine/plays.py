@@ -102,6 +102,10 @@ class PlayTree:
         """Whether the turn may end at this stage."""
         return stage in self._ends
 
+    def leads_to_a_play(self, stage: Stage) -> bool:
+        """Whether some legal play passes through this stage, or ends there."""
+        return stage in self._alive
+
     def stage_after(self, steps: Iterable[Step]) -> Stage | None:
         """Where these steps lead, or None if one of them cannot be made."""
         stage: Stage | None = self.root
@@ -136,13 +140,14 @@ def legal_plays(variant: Variant, position: Position, dice: Dice) -> tuple[Play,
 
 def can_play_whole(variant: Variant, position: Position, dice: Dice) -> bool:
     """Whether some play uses every die or ends the game. It stops at the first one found."""
+    return completes(variant, position, dice, (position, variant.uses(dice)))
 
-    def completes(stage: Stage) -> bool:
-        if not stage[1] or _won(stage):
-            return True
-        return any(completes(following) for _, following in _onward(variant, position, dice, stage))
 
-    return completes((position, variant.uses(dice)))
+def completes(variant: Variant, start: Position, dice: Dice, stage: Stage) -> bool:
+    """The same, from a stage of the turn."""
+    if not stage[1] or _won(stage):
+        return True
+    return any(completes(variant, start, dice, following) for _, following in _onward(variant, start, dice, stage))
 
 
 def can_move(variant: Variant, position: Position) -> bool:
