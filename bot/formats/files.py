@@ -52,7 +52,7 @@ def read_leniently(data: bytes, max_events: int | None = MAX_EVENTS) -> Reading:
     if is_text_form(lines):
         return Reading(_bounded(read_text_form(lines), max_events))
     reader = LenientReader.through(_sheet(lines))
-    if reader.first_fault and not any(isinstance(event, Played) for event in reader.events):
+    if reader.first_fault and not any(isinstance(event, Played | Awarded) for event in reader.events):
         raise reader.first_fault
     return Reading(_bounded(reader.record, max_events), tuple(reader.slips))
 

@@ -1,5 +1,6 @@
 """Reading on past a transcriber's slips: from the position that resulted, or else from the next game."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.engine import (
@@ -33,6 +34,8 @@ class _Moment(NamedTuple):
 
 
 class LenientReader(SheetReader):
+    """Notes as a slip what `SheetReader` would refuse. A sound file gives the same events."""
+
     def __init__(self, sheet: Sheet, length: int) -> None:
         super().__init__(sheet, length)
         self.slips: list[Refusal] = []
@@ -51,6 +54,12 @@ class LenientReader(SheetReader):
             raise Unreadable(
                 "The file has over {most} slips. The first: {fault}", most=_MOST_SLIPS, fault=self.first_fault
             )
+
+    def first_score(self, game: GameSheet) -> tuple[int, int]:
+        """Game 1 began at 0-0, whatever its heading says, if that is what leads to the next score."""
+        return (
+            (0, 0) if game.claimed and replace(game, score=(0, 0)).gained == game.claimed else super().first_score(game)
+        )
 
     def check_heading(self, game: GameSheet) -> bool:
         previous, self.game = self.game, game
@@ -91,13 +100,14 @@ class LenientReader(SheetReader):
             super().read_game(game)
         except Refusal as fault:
             if self.misplays or not self.game_over:
-                return self.skip(game, fault)
+                self.skip(game, fault)
+                return
             self.note(fault, Refusal("{fault} I skipped the rest of this game.", fault=fault))
         if contradiction := self.contradiction(game):
-            return self.skip(game, contradiction)
+            self.skip(game, contradiction)
+            return
         for misplay in self.misplays:
             self.note(misplay, Refusal("{fault} I went on from the position that resulted.", fault=misplay))
-        return None
 
     def trust(self) -> None:
         if not self.misplays and not self.game_over:
@@ -142,11 +152,9 @@ class LenientReader(SheetReader):
         """Sound plays outweigh one line of the file, but not its result and its next score together."""
         result = self.match.game.result if self.game_over else None
         stated = self.stated(game) if self.misplays or game.gained == game.claimed else None
-        if (
-            not result
-            or not stated
-            or (stated.winner == result.winner and (stated.points == result.points or self.match_over))
-        ):
+        if not result or not stated:
+            return None
+        if stated.winner == result.winner and (stated.points == result.points or self.match_over):
             return None
         return Unreadable("Game {game}: the plays do not lead to the result that is written.", game=game.number)
 

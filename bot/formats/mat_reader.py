@@ -48,12 +48,15 @@ NO_THROW = Opened((1, 1))
 
 
 class SheetReader:
+    """Turns cells into events, and refuses the first that the rules do not allow."""
+
     def __init__(self, sheet: Sheet, length: int) -> None:
         self.sheet = sheet
         self.events: list[Event] = []
-        self.start = self.match = _first_state(sheet, length)
+        self.start = self.match = _first_state(sheet, length, self.first_score(sheet.games[0]))
         self.begun = False
         self.row = 0
+        """Of the last action read."""
 
     @classmethod
     def through(cls, sheet: Sheet) -> Self:
@@ -75,6 +78,10 @@ class SheetReader:
     def record(self) -> Record:
         first, second = map(one_line, self.sheet.games[0].names or UNNAMED)
         return Record((first or UNNAMED[0], second or UNNAMED[1]), self.start, tuple(self.events))
+
+    def first_score(self, game: GameSheet) -> tuple[int, int]:
+        """A file may begin in the middle of a match, with the games before it left out."""
+        return game.score or (0, 0)
 
     def add(self, event: Event) -> None:
         self.match = apply(self.match if self.begun else resumed(self.match), event)
@@ -249,10 +256,9 @@ class SheetReader:
             self.add(Resigned(loser, points // cube))
 
 
-def _first_state(sheet: Sheet, length: int) -> Match:
-    """A file may begin in the middle of a match, with the games before it left out."""
+def _first_state(sheet: Sheet, length: int, score: tuple[int, int]) -> Match:
     game = sheet.games[0]
-    score = game.score if game.score and (not length or max(game.score) < length) else (0, 0)
+    score = score if not length or max(score) < length else (0, 0)
     match = Match(BACKGAMMON, length, Game(BACKGAMMON.start), score, max(game.number, 1), unlimited_cube=True)
     if not length:
         cells = (pair for game in sheet.games for pair in pairwise(game.actions))

@@ -96,6 +96,7 @@ def test_a_sound_file_has_no_slips(way):
         ("61: 13/7 8/7", " Doubles => 2", f"Game 3, move 2: This is the Crawford game.*{SKIPPED}"),
         ("  2)  Doubles => 2                Takes\n", "", None),
         ("Bob : 1\n  1) 65", "Bob : 2\n  1) 65", "Game 2 starts at 0-2"),
+        ("Bob : 0", "Bob : 2", "Game 1 starts at 0-2"),
         ("Ann : 2", "Ann : 1", "Game 3 starts at 1-1"),
         ("Ann : 2                         Bob : 1", "Ann : 0        Bob : 3", "Game 3 starts at 0-3"),
         (" Ann : 0                         Bob : 1\n", "", "Game 2 lacks the line"),
@@ -139,7 +140,7 @@ def test_a_file_that_is_cut_off_keeps_what_it_has():
 
 def test_a_file_with_nothing_to_review_is_refused_with_its_first_fault():
     with pytest.raises(Refusal, match=r"Game 1, move 1: You have no checker on 9\.$"):
-        read(MATCH[: MATCH.index(" Game 2")].replace("8/5 6/5", "9/6 6/5"))
+        read(MATCH[: MATCH.index("  4)")].replace("8/5 6/5", "9/6 6/5"))
 
 
 def test_a_record_with_slips_is_not_written_as_if_it_were_sound():
