@@ -16,7 +16,7 @@ Position = Annotated[
     typer.Argument(help="Such as “24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5”, an XGID or a GNU ID.", show_default=False),
 ]
 Dice = Annotated[str | None, typer.Argument(help="Such as 31. An ID may hold them already.", show_default=False)]
-More = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")]
+More = Annotated[list[str] | None, typer.Argument(hidden=True, metavar="words")]
 """The rest of a position that was pasted without quotes."""
 Batch = Annotated[bool, typer.Option("--batch", help="Answer one JSON request a line from standard input.")]
 

@@ -85,13 +85,12 @@ def _beside(found: Found, aliases: Mapping[str, str]) -> Words:
 
 
 def _in_text(text: str, aliases: Mapping[str, str]) -> Words:
-    """A position that the bot printed is a line of its own, and may come with the rest of its message."""
-    lines = (
-        sort_words(line, aliases) for line in text.split("\n") if len(line) < _LONGEST_TEXT and _SIDES.search(line)
-    )
-    printed = next((words for words in lines if words.games), None)
-    others = "\n".join(line for line in text.split("\n") if not _SIDES.search(line))
-    if printed and _PROSE.search(sort_words(others[:_LONGEST_TEXT], aliases).rest):
+    """A position that the bot printed is a line that names its game, and may come with the rest of its message."""
+    lines = text.split("\n")
+    line = next((line for line in lines if _SIDES.search(line)), "")
+    others = " ".join(other for other in lines if other != line)
+    printed, around = (sort_words(part[:_LONGEST_TEXT], aliases) for part in (line, others))
+    if printed.games and len(line) <= _LONGEST_TEXT and _PROSE.search(around.rest):
         return printed
     if len(text) > _LONGEST_TEXT:
         raise Unreadable("That is too long to be a position.")

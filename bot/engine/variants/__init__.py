@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ..errors import Unreadable, excerpt
 from ..typed import NO_WORDS, folded
@@ -28,7 +29,9 @@ __all__ = [
 VARIANTS = {variant.name: variant for variant in (BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA)}
 
 
+@lru_cache(maxsize=1024)  # Every alias is compared with every word of a message.
 def _key(name: str) -> str:
+    """The same for `long nardy`, `Long-Nardy` and `long_nardy`."""
     return "".join(re.split(r"(?<=\w)[-_ ](?=\w)", " ".join(folded(name).split())))
 
 
