@@ -1,25 +1,36 @@
 """What a board costs, against Pillow encoding the same picture as a plain JPEG, and whether memory stays flat.
 
-python -m benchmarks.pictures [--pictures 2000] [--memory 20000]
+python -m benchmarks.pictures [--pictures 1000] [--memory 20000] [--beside CHECKOUT]
 """
 
 import argparse
+import importlib
+import math
 import random
 import statistics
 import sys
+from dataclasses import replace
 from io import BytesIO
-from itertools import islice
+from itertools import islice, product
+from pathlib import Path
 from time import process_time
 
 import psutil
+from PIL import Image, ImageChops, ImageStat
 
 from bot.engine import CHECKERS, OFF, VARIANTS, PlayTree
 from bot.engine.position import pips
-from renderer import THEMES, Arrow, Cube, Die, Scene, Side, draw_board, draw_replay
+from renderer import THEMES, Arrow, Cube, Die, Scene, Side, draw_board, draw_replay, mosaic
 from renderer.board import compose
+from renderer.brackets import draw_bracket
 from renderer.jpeg import LARGEST
+from renderer.standings import draw_standings
+from tests.renderer.tournaments import NAMES, knockout, swiss
 
 LONGEST_GAME = 200
+MATCHES = 500
+AIM = 1.25
+"""The most that a picture may cost, in plain encodes."""
 
 
 def game_scenes(variant, chance):
@@ -33,7 +44,8 @@ def game_scenes(variant, chance):
         "title": f"{variant.title} · to {chance.randint(1, 25)}",
         "cube": Cube(2 ** chance.randrange(7), chance.choice([0, 1, None])) if variant.has_cube else None,
     }
-    players = [(f"Player {chance.randrange(10**6)}", chance.randrange(25)) for _ in range(2)]
+    numbers = [(chance.randrange(10**6), chance.randrange(25)) for _ in range(2)]
+    players = [(f"{number} {NAMES[number % len(NAMES)]}", score) for number, score in numbers]
     position, last = variant.start, ()
     for turn in range(LONGEST_GAME):
         seat, roll = turn % 2, (chance.randint(1, 6), chance.randint(1, 6))
@@ -91,39 +103,95 @@ def megabytes():
     return psutil.Process().memory_info().rss / 2**20
 
 
+def error(jpeg, picture):
+    """The root mean square of what encoding has changed, in levels of 255."""
+    return math.hypot(*ImageStat.Stat(ImageChops.difference(Image.open(BytesIO(jpeg)), picture)).rms) / 3**0.5
+
+
+def imported_from(checkout):
+    """Another checkout's renderer, beside ours in this process."""
+    ours = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == "renderer"}
+    sys.path.insert(0, str(checkout))
+    try:
+        return importlib.import_module("renderer"), importlib.import_module("renderer.board")
+    finally:
+        sys.path.pop(0)
+        sys.modules.update(ours)
+
+
+def plain_encode(picture):
+    picture.save(BytesIO(), "JPEG", quality=85)
+
+
+def measure(scenes, renderers):
+    """Each renderer's mean milliseconds, kilobytes and error, and the milliseconds of a plain encode."""
+    figures, plain = [([], [], []) for _ in renderers], []
+    for index, scene in enumerate(scenes):
+        for (draw, paint), (times, sizes, errors) in zip(renderers, figures, strict=True):
+            seconds, jpeg = timed(draw, scene)
+            times.append(seconds * 1000)
+            sizes.append(len(jpeg) / 1000)
+            if index % 20 == 0:
+                errors.append(error(jpeg, paint(scene)))
+        if index % 4 == 0:
+            plain.append(timed(plain_encode, compose(scene))[0] * 1000)
+    return [[statistics.mean(each) for each in three] for three in figures], statistics.mean(plain)
+
+
+def report(label, scenes, renderers):
+    """Prints a line, and gives whether we are no slower than the aim or the other renderer, and no larger."""
+    (ours, *others), plain = measure(scenes, renderers)
+    shown = [f"{ms:5.2f} ms, {ms / plain:.2f} encodes, {kb:.0f} KB, error {off:.2f}" for ms, kb, off in (ours, *others)]
+    print(f"{label:<21}", " | beside: ".join(shown), f"| plain encode {plain:.2f} ms", flush=True)
+    return ours[0] / plain <= AIM and all(ours[0] <= ms and ours[1] <= kb for ms, kb, _ in others)
+
+
+def uncached(scenes):
+    for scene in scenes:
+        mosaic._kept.cache_clear()
+        yield scene
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--pictures", type=int, default=2000, help="how many to time")
+    parser.add_argument("--pictures", type=int, default=1000, help="how many to time in each look")
     parser.add_argument("--memory", type=int, default=20000, help="how many to draw first, watching memory")
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="time this checkout's renderer as well")
     options = parser.parse_args()
 
-    scenes = live_scenes(seed=1)
-    first, *_ = islice(scenes, 1000)
+    scenes = live_scenes(seed=1, matches=MATCHES)
+    first, *_ = islice(scenes, 5 * MATCHES)
     before = megabytes()
     print(f"first picture: {timed(draw_board, first)[0] * 1000:.0f} ms")
     largest, grown = 0, []
     for part in range(1, 6):
         largest = max(largest, *(len(draw_board(scene)) for scene in islice(scenes, options.memory // 5)))
         grown.append(megabytes() - before)
-        print(f"after {part * (options.memory // 5):>6} pictures: +{grown[-1]:.1f} MB")
+        print(f"after {part * (options.memory // 5):>6} pictures: +{grown[-1]:.1f} MB, largest {largest / 1000:.0f} KB")
 
-    ours, plain, sizes = [], [], []
-    for scene in islice(scenes, options.pictures):
-        seconds, jpeg = timed(draw_board, scene)
-        ours.append(seconds)
-        sizes.append(len(jpeg))
-        plain.append(timed(compose(scene).save, BytesIO(), "JPEG", quality=85)[0])
-    ratio = sum(ours) / sum(plain)
-    slow = statistics.quantiles([a / b for a, b in zip(ours, plain, strict=True)], n=100)[-1]
-    largest = max(largest, *sizes)
-    print(f"a whole picture {statistics.mean(ours) * 1000:.2f} ms, plain encode {statistics.mean(plain) * 1000:.2f} ms")
-    print(f"ratio {ratio:.2f} (at most 2), 99th percentile {slow:.2f}")
-    print(f"size: mean {statistics.mean(sizes) / 1000:.0f} KB, largest {largest / 1000:.0f} KB (at most 200)")
+    renderers = [(draw_board, compose)]
+    if options.beside:
+        other, board = imported_from(options.beside)
+        renderers.append((other.draw_board, board.compose))
+    looks = {"all looks at once": {}} | {
+        f"{theme}, home {side}": {"theme": theme, "home_left": side == "left"}
+        for theme, side in product(THEMES, ("right", "left"))
+    }
+    held = [largest <= LARGEST, grown[-1] - grown[2] < 5]
+    for label, look in looks.items():
+        alike = (replace(scene, **look) for scene in scenes)
+        for scene, (draw, _) in product(islice(alike, 2 * MATCHES), renderers):
+            draw(scene)
+        held.append(report(label, islice(alike, options.pictures), renderers))
+    report("with no cell kept", uncached(islice(scenes, options.pictures // 5)), renderers)
 
     game = [scene for scene in game_scenes(VARIANTS["backgammon"], random.Random(1)) if not scene.movable][:60]
     seconds, gif = timed(draw_replay, game)
     print(f"a replay of {len(game)} turns: {seconds:.2f} s, {len(gif) / 1000:.0f} KB")
-    return 0 if ratio <= 2 and largest <= LARGEST and grown[-1] - grown[1] < 5 else 1
+    for label, draw, shown in ("bracket", draw_bracket, knockout(256, 3)), ("standings", draw_standings, swiss(256)):
+        pages = [timed(draw, shown, page=page) for page in range(16)]
+        print(f"a page of {label}: {statistics.mean(seconds for seconds, _ in pages) * 1000:.0f} ms")
+    return 0 if all(held) else 1
 
 
 if __name__ == "__main__":

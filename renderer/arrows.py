@@ -10,13 +10,13 @@ from math import atan, atan2, ceil, copysign, cos, hypot, sin, tau
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from renderer import marks
 from renderer.layout import BAR_SLOTS, MIDDLE, RADIUS, SLAB, SLOTS, Layout, Spot
 from renderer.paint import Sheet, Sprite, coverage
 from renderer.scene import BAR, OFF, Arrow, Scene
 from renderer.stacks import Stacks, free_slot, stack_of
+from renderer.stamps import Stamp, stamp
 from renderer.themes import Colour, Theme
 
 DIRECTIONS = 120
@@ -32,21 +32,24 @@ class End(NamedTuple):
     """No checker lies here in the picture."""
 
 
-def draw_arrows(picture: Image.Image, theme: Theme, scene: Scene, layout: Layout, stacks: Stacks) -> None:
+def arrows(theme: Theme, scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[Stamp]:
     flights = list(_flights(scene, layout, stacks))
     for arrow, start, end in flights:
         for spot, empty in start, end:
             if empty:
-                marks.ghost(theme, arrow.seat, theme.arrows[arrow.kind]).put(picture, spot)
+                yield stamp(marks.ghost(theme, arrow.seat, theme.arrows[arrow.kind]), spot)
         if arrow.hit:
-            marks.burst(theme).put(picture, end.spot)
+            yield stamp(marks.burst(theme), end.spot)
     # Two checkers that make the same step may share both ends, and then share the arrow.
     for kind, start, end in dict.fromkeys((arrow.kind, start, end) for arrow, start, end in flights):
-        colour = theme.arrows[kind]
-        *shaft, (tip, heading) = _path(start.spot, end.spot, start.empty)
-        for spot, direction in shaft:
-            _piece(colour, theme.outline, direction % (DIRECTIONS // 2)).put(picture, spot)
-        _head(colour, theme.outline, heading % DIRECTIONS).put(picture, tip)
+        yield from _arrow(theme.arrows[kind], theme.outline, start.spot, end.spot, start.empty)
+
+
+@lru_cache(maxsize=2048)
+def _arrow(colour: Colour, outline: Colour, start: Spot, end: Spot, from_ghost: bool) -> tuple[Stamp, ...]:
+    *shaft, (tip, heading) = _path(start, end, from_ghost)
+    pieces = (Stamp(_piece(colour, outline, direction % (DIRECTIONS // 2)), spot) for spot, direction in shaft)
+    return *pieces, Stamp(_head(colour, outline, heading % DIRECTIONS), tip)
 
 
 def _flights(scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[tuple[Arrow, End, End]]:

@@ -56,7 +56,7 @@ def count(theme: Theme, seat: int, checkers: int) -> Sprite:
     image = face.image.convert("RGBA")
     digits = numeral(checkers, 54 if checkers < 10 else 46, material.ink)
     image.alpha_composite(digits.image.convert("RGBA"), (digits.dx - face.dx, digits.dy - face.dy))
-    return face._replace(image=image.convert("RGBa"))
+    return Sprite(image.convert("RGBa"), face.dx, face.dy)
 
 
 @cache

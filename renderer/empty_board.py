@@ -11,7 +11,6 @@ from renderer.layout import (
     FIELD_HEIGHT,
     FIELD_TOP,
     HALF,
-    HEIGHT,
     PITCH,
     RAIL,
     STRIP,
@@ -19,12 +18,11 @@ from renderer.layout import (
     TRAY_WIDTH,
     WIDTH,
     Layout,
-    Spot,
     lay_out,
-    layout_of,
 )
-from renderer.paint import Field, Sheet, coverage, mix, stroke
+from renderer.paint import Field, Sheet, Sprite, coverage, mix, stroke
 from renderer.scene import OFF, Scene
+from renderer.stamps import Stamp, press, stamp
 from renderer.themes import BLACK, PALETTES, WHITE, Theme
 
 POINT_LENGTH = 356
@@ -34,27 +32,17 @@ _painting = Lock()
 
 
 def draw_empty_board(picture: Image.Image, scene: Scene) -> None:
+    press(picture, empty_board(scene))
+
+
+def empty_board(scene: Scene) -> tuple[Stamp, ...]:
     """Covers the whole picture with the board, which has no numbers, plates or checkers yet."""
     with _painting:
-        if scene.theme == "wood" and not scene.home_left:
-            tiles = [(_usual_board(scene.same_way, scene.has_bar), (0, 0))]
-        else:
-            tiles = _tiles(PALETTES[scene.theme], layout_of(scene), scene.has_bar)
-    for tile, spot in tiles:
-        picture.paste(tile, spot)
+        return _tiles(PALETTES[scene.theme], lay_out(scene.same_way, scene.home_left, 0), scene.has_bar)
 
 
 @cache
-def _usual_board(same_way: bool, has_bar: bool) -> Image.Image:
-    """One piece is copied faster than its tiles. At 5 MB each, only the look that most chats keep has them."""
-    board = Image.new("RGB", (WIDTH, HEIGHT))
-    for tile, spot in _tiles(PALETTES["wood"], lay_out(same_way, home_left=False, bottom=0), has_bar):
-        board.paste(tile, spot)
-    return board
-
-
-@cache
-def _tiles(theme: Theme, layout: Layout, has_bar: bool) -> list[tuple[Image.Image, Spot]]:
+def _tiles(theme: Theme, layout: Layout, has_bar: bool) -> tuple[Stamp, ...]:
     left, right = layout.halves
     tiles = [
         (_rail(theme, 1), (0, 0)),
@@ -66,7 +54,7 @@ def _tiles(theme: Theme, layout: Layout, has_bar: bool) -> list[tuple[Image.Imag
     for start, end in (0, left), (right + HALF, WIDTH):
         trays = tuple(sorted(side[OFF].way for side in layout.places if start < side[OFF].x < end))
         tiles.append((_post(theme, end - start, trays), (start, FIELD_TOP)))
-    return tiles
+    return tuple(stamp(*tile) for tile in tiles)
 
 
 def _grain(width: int, height: int, seed: int, strength: float) -> Field:
@@ -86,7 +74,7 @@ def _grain(width: int, height: int, seed: int, strength: float) -> Field:
 
 
 @cache
-def _half(theme: Theme, index: int) -> Image.Image:
+def _half(theme: Theme, index: int) -> Sprite:
     sheet = Sheet(HALF, FIELD_HEIGHT)
     sheet.wash(1.0, theme.field, _grain(HALF, FIELD_HEIGHT, 11 + index, theme.grain))
 
@@ -105,11 +93,11 @@ def _half(theme: Theme, index: int) -> Image.Image:
         np.minimum(FIELD_HEIGHT / 2 + sheet.y, (FIELD_HEIGHT / 2 - sheet.y) * 2.5),
     )
     sheet.wash(0.5 * np.exp(-wall / 7) + 0.14 * theme.grain * np.exp(-wall / 90), BLACK)
-    return sheet.tile()
+    return Sprite(sheet.tile())
 
 
 @cache
-def _rail(theme: Theme, way: int) -> Image.Image:
+def _rail(theme: Theme, way: int) -> Sprite:
     """The frame's top (1) or bottom (-1), with the strip beyond it."""
     sheet = Sheet(WIDTH, FIELD_TOP)
     sheet.wash(1.0, theme.backdrop)
@@ -117,7 +105,7 @@ def _rail(theme: Theme, way: int) -> Image.Image:
     sheet.fill(frame, theme.frame, light=_grain(FIELD_TOP, WIDTH, 32 + way, theme.grain * 1.5).T)
     sheet.fill(stroke(frame + 1.5, 3), WHITE, 0.13)
     sheet.fill(stroke(way * sheet.y - FIELD_TOP / 2, 4), mix(theme.frame, theme.accent, 0.4))
-    return sheet.tile()
+    return Sprite(sheet.tile())
 
 
 def _plank(theme: Theme, width: int) -> Sheet:
@@ -136,16 +124,16 @@ def _carve(sheet: Sheet, theme: Theme, width: int, height: int, corner: int, y: 
 
 
 @cache
-def _post(theme: Theme, width: int, trays: tuple[int, ...]) -> Image.Image:
+def _post(theme: Theme, width: int, trays: tuple[int, ...]) -> Sprite:
     """One end of the frame, with a tray at its top (1), its bottom (-1), both or neither."""
     sheet = _plank(theme, width)
     for way in trays:
         _carve(sheet, theme, TRAY_WIDTH + 4, TRAY_HEIGHT - 2, 8, way * (TRAY_HEIGHT + 4 - FIELD_HEIGHT) / 2)
-    return sheet.tile()
+    return Sprite(sheet.tile())
 
 
 @cache
-def _bar(theme: Theme, width: int, in_use: bool) -> Image.Image:
+def _bar(theme: Theme, width: int, in_use: bool) -> Sprite:
     """A bar in use has a groove for each side's hit checkers, against which dark ones stand out."""
     sheet = _plank(theme, width)
     sheet.wash(0.25 * (2 * sheet.x / width) ** 2, BLACK)
@@ -162,4 +150,4 @@ def _bar(theme: Theme, width: int, in_use: bool) -> Image.Image:
         sheet.fill(pin, theme.metal, light=np.maximum(1.1 - np.abs(sheet.x + 1) / 7, 0))
         screws = np.hypot(np.abs(sheet.x) - 14, np.abs(sheet.y - y) - leaf_height / 4) - 2.2
         sheet.fill(np.maximum(screws, leaf), BLACK, 0.55)
-    return sheet.tile()
+    return Sprite(sheet.tile())

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from PIL import Image
 
 from renderer.fonts import EM, UNSEEN
-from renderer.layout import Spot
+from renderer.layout import Box, Spot
 from renderer.paint import Sprite
 from renderer.shaping import ELLIPSIS, GAP, graphemes_of, ink, shape, spelling
 from renderer.themes import Colour
@@ -28,12 +28,34 @@ class Line(NamedTuple):
     rise: int
     """From the top of the mask to the middle of a capital letter."""
 
+    def box(self, spot: Spot, align: Align) -> Box:
+        width, height = self.mask.size
+        x, y = spot[0] - {"left": 0, "centre": width // 2, "right": width}[align], spot[1] - self.rise
+        return Box(x, y, x + width, y + height)
+
     def write(self, picture: Image.Image, spot: Spot, colour: Colour, align: Align = "centre") -> None:
-        shift = {"left": 0, "centre": self.mask.width // 2, "right": self.mask.width}[align]
-        x, y, (width, height) = spot[0] - shift, spot[1] - self.rise, self.mask.size
-        # Pillow pastes an image through a mask three times as fast as it pastes a colour. See also `Sprite.put`.
-        fill = Image.new("RGB", (width, height), colour)
-        picture.im.paste(fill.im, (x, y, x + width, y + height), self.mask.im)
+        picture.im.paste(colour, self.box(spot, align), self.mask.im)  # see `Sprite.put`
+
+
+class Writing(NamedTuple):
+    """Text on a board. It holds no pixels, so that thousands can be remembered."""
+
+    text: str
+    colour: Colour
+    align: Align
+    size: int
+    width: int = 2000
+    smallest: int | None = None
+
+    @property
+    def line(self) -> Line:
+        return _line(self.text, self.size, self.width, self.smallest)
+
+    def box(self, spot: Spot) -> Box:
+        return self.line.box(spot, self.align)
+
+    def put(self, picture: Image.Image, spot: Spot) -> None:
+        self.line.write(picture, spot, self.colour, self.align)
 
 
 def set_line(text: str, size: int, width: int = 2000, smallest: int | None = None) -> Line:
@@ -64,7 +86,7 @@ def _cut(graphemes: list[str], end: int) -> list[str]:
 
 
 # Room for the names, titles and pip counts of some hundreds of live matches, at about 6 KB each.
-line = lru_cache(maxsize=1536)(set_line)
+_line = lru_cache(maxsize=2048)(set_line)
 
 
 @lru_cache(maxsize=512)

@@ -1,30 +1,38 @@
 """Paints smooth shapes. A shape is its signed distance from each pixel: negative inside, and zero on the edge."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from renderer.layout import Spot
+from renderer.layout import Box, Spot
 from renderer.themes import BLACK, Colour
 
 Field = NDArray[np.floating]
 
 
-class Sprite(NamedTuple):
-    """A small image with premultiplied alpha, which Pillow pastes twice as fast as straight alpha."""
+@dataclass(frozen=True, slots=True, eq=False)
+class Sprite:
+    """An opaque image, or one with premultiplied alpha, which Pillow pastes twice as fast as straight alpha."""
 
     image: Image.Image
-    dx: int
-    dy: int
+    dx: int = 0
+    dy: int = 0
+
+    def box(self, spot: Spot) -> Box:
+        x, y, (width, height) = spot[0] + self.dx, spot[1] + self.dy, self.image.size
+        return Box(x, y, x + width, y + height)
 
     def put(self, picture: Image.Image, spot: Spot) -> None:
         # Image.paste's checks cost as much as the paste itself, and a board has a hundred sprites.
         pixels, x, y = self.image.im, spot[0] + self.dx, spot[1] + self.dy
         width, height = pixels.size
-        picture.im.paste(pixels, (x, y, x + width, y + height), pixels)
+        if pixels.bands == 4:
+            picture.im.paste(pixels, (x, y, x + width, y + height), pixels)
+        else:
+            picture.im.paste(pixels, (x, y, x + width, y + height))
 
 
 class Sheet:

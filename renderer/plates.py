@@ -1,15 +1,15 @@
 """The words of the picture: each player's plate, the title and the banner."""
 
+from collections.abc import Iterator
 from functools import cache
-
-from PIL import Image
 
 from renderer.checkers import checker
 from renderer.direction import mark_of
 from renderer.layout import HEIGHT, MIDDLE, STRIP, WIDTH
-from renderer.lettering import can_draw, legible, line, numeral, set_line
+from renderer.lettering import Writing, can_draw, legible, numeral
 from renderer.paint import Sheet, Sprite, stroke
 from renderer.scene import Scene
+from renderer.stamps import Stamp, stamp
 from renderer.themes import Theme
 
 PLATE_LEFT, PLATE_WIDTH, PLATE_HEIGHT = 8, 716, 60
@@ -19,33 +19,33 @@ TITLE_RIGHT = WIDTH - 14
 BANNER_WIDTH, BANNER_HEIGHT = 900, 132
 
 
-def draw_plates(picture: Image.Image, theme: Theme, scene: Scene) -> None:
+def plates(theme: Theme, scene: Scene) -> Iterator[Stamp]:
     for seat, side in enumerate(scene.sides):
         near, lit = seat == scene.bottom, seat == scene.turn
         y = HEIGHT - STRIP // 2 if near else STRIP // 2
         ink, quiet = (theme.outline, theme.outline) if lit else (theme.text, theme.quiet_text)
-        picture.paste(_plate(theme, seat, lit, side.score is not None), (PLATE_LEFT, y - PLATE_HEIGHT // 2))
+        yield stamp(_plate(theme, seat, lit, side.score is not None), (PLATE_LEFT, y - PLATE_HEIGHT // 2))
 
         right = PLATE_LEFT + PLATE_WIDTH
         if side.score is not None:
-            numeral(side.score, 50 if side.score < 100 else 44, theme.text).put(picture, (right - 45, y))
+            yield stamp(numeral(side.score, 50 if side.score < 100 else 44, theme.text), (right - 45, y))
             right -= SCORE_WIDTH
         right -= 20
         if side.pips is not None:
-            line(str(side.pips), 42).write(picture, (right - 62, y), ink, "left")
-            label = line(scene.pips_label, 30, 100, 24)
-            label.write(picture, (right - 74, y + 4), quiet, "right")
-            right -= 88 + label.mask.width
+            yield stamp(Writing(str(side.pips), ink, "left", 42), (right - 62, y))
+            label = Writing(scene.pips_label, quiet, "right", 30, 100, 24)
+            yield stamp(label, (right - 74, y + 4))
+            right -= 88 + label.line.mask.width
         if name := legible(side.name):
-            line(name, 42, right - NAME_LEFT, 34).write(picture, (NAME_LEFT, y), ink, "left")
+            yield stamp(Writing(name, ink, "left", 42, right - NAME_LEFT, 34), (NAME_LEFT, y))
 
         if text := scene.note if near else scene.title:
             room = TITLE_RIGHT - PLATE_LEFT - PLATE_WIDTH - 16
-            line(text, 38, room, 26).write(picture, (TITLE_RIGHT, y), theme.accent if near else theme.text, "right")
+            yield stamp(Writing(text, theme.accent if near else theme.text, "right", 38, room, 26), (TITLE_RIGHT, y))
 
 
 @cache
-def _plate(theme: Theme, seat: int, lit: bool, scored: bool) -> Image.Image:
+def _plate(theme: Theme, seat: int, lit: bool, scored: bool) -> Sprite:
     """The plate of the player who must act is bright, and carries a pointer."""
     sheet = Sheet(PLATE_WIDTH, PLATE_HEIGHT)
     left = -PLATE_WIDTH / 2
@@ -58,24 +58,25 @@ def _plate(theme: Theme, seat: int, lit: bool, scored: bool) -> Image.Image:
         sheet.fill(window, theme.backdrop)
     tile = sheet.tile()
     checker(theme, seat, 24).put(tile, (58, PLATE_HEIGHT // 2))
-    return tile
+    return Sprite(tile)
 
 
-def draw_banner(picture: Image.Image, theme: Theme, scene: Scene) -> None:
+def banner(theme: Theme, scene: Scene) -> Iterator[Stamp]:
     text = scene.banner if can_draw(scene.banner) else scene.plain_banner or scene.banner
     headline, _, detail = text.partition("\n")
     if scene.plain_banner:
         # A sentence runs the way of its language, and not that of a name with which it begins.
         headline = mark_of(scene.plain_banner) + headline
     x, room = WIDTH // 2, BANNER_WIDTH - 60
-    _banner(theme).put(picture, (x, MIDDLE))
-    set_line(headline, 56 if detail else 68, room, 40).write(picture, (x, MIDDLE - 26 * bool(detail)), theme.accent)
+    yield stamp(_panel(theme), (x, MIDDLE))
+    size, y = (56, MIDDLE - 26) if detail else (68, MIDDLE)
+    yield stamp(Writing(headline, theme.accent, "centre", size, room, 40), (x, y))
     if detail:
-        set_line(detail, 40, room, 30).write(picture, (x, MIDDLE + 33), theme.text)
+        yield stamp(Writing(detail, theme.text, "centre", 40, room, 30), (x, MIDDLE + 33))
 
 
 @cache
-def _banner(theme: Theme) -> Sprite:
+def _panel(theme: Theme) -> Sprite:
     sheet = Sheet(BANNER_WIDTH + 24, BANNER_HEIGHT + 24)
     panel = sheet.box(BANNER_WIDTH, BANNER_HEIGHT, 22)
     sheet.shadow(panel - 4, 0.6, 14)

@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from benchmarks.contact_sheet import SCENES, START, scene
-from benchmarks.pictures import game_scenes, live_scenes
+from benchmarks.contact_sheet import LETTERED, SCENES, START, scene
+from benchmarks.pictures import error, game_scenes, live_scenes
 from bot.engine import VARIANTS
-from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Side, draw_board, geometry
+from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Side, draw_board, geometry, mosaic
 from renderer.board import compose
+from renderer.jpeg import encode
 from renderer.themes import PALETTES
 
 from .reading import HEIGHT, WIDTH, Reading, near
@@ -195,10 +196,41 @@ def test_a_picture_is_an_opaque_jpeg_that_both_platforms_take_as_it_is():
         assert len(jpeg) <= 200_000
 
 
+def test_a_picture_joined_from_kept_cells_is_the_file_that_encoding_it_whole_gives():
+    for shown in (*SCENES, *LETTERED, *islice(live_scenes(seed=3, matches=3), 90)):
+        assert draw_board(shown) == mosaic.encode_whole(compose(shown)), shown
+
+
+def test_only_what_has_changed_is_encoded_again(monkeypatch):
+    heights, whole = [], mosaic.encode_whole
+    draw_board(OPENING)
+    monkeypatch.setattr(mosaic, "encode_whole", lambda picture: heights.append(picture.height) or whole(picture))
+    draw_board(OPENING)
+    assert heights == []
+    draw_board(replace(OPENING, note="Only here"))
+    assert heights == [2 * 64]
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_picture_is_smaller_and_truer_than_a_plain_jpeg_at_quality_76(theme):
+    shown = replace(SCENES[1], theme=theme)
+    picture, ours = compose(shown), draw_board(shown)
+    plain = encode(picture)
+    assert len(ours) <= len(plain)
+    assert error(ours, picture) < error(plain, picture)
+
+
+def test_a_picture_too_large_is_encoded_more_coarsely(monkeypatch):
+    limit = len(draw_board(OPENING)) - 1
+    for module in "renderer.board", "renderer.jpeg":
+        monkeypatch.setattr(f"{module}.LARGEST", limit)
+    assert limit * 0.6 < len(draw_board(OPENING)) <= limit
+
+
 def test_threads_draw_the_same_pictures():
     scenes = [replace(shown, title=f"Game {number}") for number, shown in enumerate(SCENES)]
     with ThreadPoolExecutor(8) as threads:
-        assert list(threads.map(draw_board, scenes)) == [draw_board(shown) for shown in scenes]
+        assert list(threads.map(draw_board, scenes * 2)) == [mosaic.encode_whole(compose(each)) for each in scenes] * 2
 
 
 @games
