@@ -1,19 +1,21 @@
 """The caption's account of everything since a person last played."""
 
-from bot.engine import Declined, Doubled, Opened, Played, Took
+from collections.abc import Sequence
+
+from bot.engine import BAR, Declined, Doubled, Match, Opened, Played, Step, Took, format_play
 from bot.engine.explain import why_forced
 from bot.engine.plays import play_tree
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined
 from bot.play.matches.snapshot import Happening, Snapshot
 
-from .phrases import dice_text, play_text
+from .phrases import dice_text
 
 
 def recap_lines(
     snapshot: Snapshot, names: tuple[Text, Text], numbering: int, t: Language, leave_out: int = 0
 ) -> list[Text]:
-    """A line for each happening, in the picture's numbers. The first `leave_out` are only counted."""
+    """A line for each happening, under a picture numbered for that seat. The first `leave_out` are only counted."""
     skipped = snapshot.skipped + sum(isinstance(happening.event, Played) for happening in snapshot.recap[:leave_out])
     told: list[Text] = []
     if skipped:
@@ -30,6 +32,18 @@ def recap_lines(
     return told
 
 
+def spoken_play(match: Match, seat: int, steps: Sequence[Step], numbering: int, t: Language) -> str:
+    """In its player's own numbers, as players say it, and where to see it on a picture that has the other side's."""
+    if seat == numbering:
+        return format_play(steps)
+    return t("{play} (on this board: {ways})", play=format_play(steps), ways=arrowed(steps, match.variant.facing))
+
+
+def arrowed(steps: Sequence[Step], numbers: Sequence[int] = range(BAR + 1)) -> str:
+    """Each checker's way, written as on the buttons: `24→18 17→15`."""
+    return format_play(steps, numbers).replace("/", "→")
+
+
 def _line(snapshot: Snapshot, happening: Happening, names: tuple[Text, Text], numbering: int, t: Language) -> Text:
     match happening.event:
         case Opened((first, second)) if first == second:
@@ -39,7 +53,7 @@ def _line(snapshot: Snapshot, happening: Happening, names: tuple[Text, Text], nu
             return t.text("Opening throw: ⚪ {first}, ⚫ {second}. {name} starts.", **template_values)
         case Played(seat, steps) if happening.dice:
             values = {"name": names[seat], "dice": dice_text(happening.dice)}
-            play = play_text(snapshot.match, seat, steps, numbering)
+            play = spoken_play(snapshot.match, seat, steps, numbering, t)
             if not steps:
                 return t.text("{name} rolled {dice} and cannot move.", **values)
             if happening.forced_from:

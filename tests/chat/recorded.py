@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.chat.move_buttons import play_label
 from bot.engine import Doubled, Opened, Passed, Played, Resigned, Rolled, Took, apply
 from bot.presentation.phrases import step_label
 
@@ -46,7 +47,7 @@ def taps(record):
             case Played(seat, steps) if len(before.tree.plays) > 1:
                 result = before.tree.stage_after(steps)[0]
                 [play] = [play for play in before.tree.plays if play.result == result]
-                yield seat, " ".join(map(step_label, play.steps))
+                yield seat, play_label(before, play.steps)
                 yield seat, "Done"
             case Resigned(seat, value):
                 points = value * before.game.cube.value

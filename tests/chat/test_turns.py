@@ -30,10 +30,10 @@ async def test_steps_are_provisional_until_done(alice):
     assert len(alice.messages) == 1
 
 
-async def test_a_shared_board_never_flips_and_its_caption_uses_the_movers_numbers(alice):
+async def test_a_shared_board_never_flips_and_its_caption_gives_a_play_in_both_numberings(alice):
     await alice.say("/move 8/5 6/5")
     assert (alice.last.scene.bottom, alice.last.scene.numbering) == (0, 1)
-    assert "Alice rolled 3-1: 17/20 19/20" in alice.last.text
+    assert "Alice rolled 3-1: 8/5 6/5 (on this board: 17→20 19→20)" in alice.last.text
     assert [(arrow.source, arrow.target) for arrow in alice.last.scene.arrows] == [(8, 5), (6, 5)]
     assert "White: 2 on 1, 5 on 12, 2 on 17, 4 on 19, 2 on 20." in alice.last.screen.picture.alt
 

@@ -4,23 +4,20 @@ Undo and Done are the first row, so they keep their places however many steps ar
 the second, so that one tap too many on Done or Roll never lands on them.
 """
 
-import math
-import re
-
-from bot.engine import Doubled, Passed, Phase, Refusal, Step, Took, format_play
+from bot.engine import Doubled, Passed, Phase, Refusal, Took, format_play
 from bot.engine.errors import N_
-from bot.engine.position import point_name
 from bot.engine.turn import current_stage
 from bot.play.matches import computer_turns, finding, turns
 from bot.play.matches.stored import Duty, StoredMatch
 from bot.play.store import Store
-from bot.presentation.phrases import dice_text, in_rows, step_label
+from bot.presentation.phrases import dice_text, step_label
 from bot.presentation.screen import Button, Keyboard, Tone
 from bot.presentation.viewing import Viewing
 
 from .. import tokens
 from ..exchange import Exchange
 from ..flood import FloodGuard
+from ..move_buttons import MoveTokens, move_buttons, read_steps, steps_field
 from ..options import text_option
 from ..ports import Chat, Command
 from ..registry import Option, button, command
@@ -39,9 +36,6 @@ DONE = Verb("done", "nn", on_board=True)
 RETRY = Verb("retry", "n", on_board=True)
 STAKES = Verb("stakes", "n")
 
-_WIDEST = 5
-_COMFORTABLE = 4
-_HALF_ROW_LETTERS = 16
 _SUGGESTIONS = 25
 
 
@@ -50,7 +44,7 @@ def keyboard(viewing: Viewing, rows: int) -> Keyboard:
     t, match = viewing.t, viewing.snapshot.match
     turn, cube = (viewing.stored.id, match.turn), match.game.cube.value
     if match.game.phase is Phase.MOVE:
-        return _moves(viewing, rows - 1)
+        return _moves(viewing, rows)
     if match.game.phase is Phase.ROLL:
         return (Button(t("Roll"), ROLL(*turn), Tone.MAIN, gesture="roll"),), (Button(t("Double"), DOUBLE(*turn)),)
     take = Button(t("Take (play for {stake})", stake=cube * 2), TAKE(*turn), Tone.GOOD)
@@ -64,40 +58,16 @@ def retry_buttons(viewing: Viewing) -> tuple[Button, ...]:
 
 
 def _moves(viewing: Viewing, rows: int) -> Keyboard:
-    t, match, picked = viewing.t, viewing.snapshot.match, viewing.snapshot.picked
-    turn, made, tree = (viewing.stored.id, match.turn), match.game.steps, match.tree
-    live = viewing.live_board
-    whole = len(tree.plays) <= turns.WHOLE_PLAYS and not live
-    complete = tree.is_complete(current_stage(match))
-    controls = (
-        Button(t("Undo"), UNDO(*turn, whole), enabled=bool(made) or picked is not None, gesture="undo"),
-        Button(t("Done"), DONE(*turn), Tone.GOOD if complete else Tone.PLAIN, complete, gesture="done"),
+    match = viewing.snapshot.match
+    turn = (viewing.stored.id, match.turn)
+    carried = MoveTokens(
+        step=lambda step: STEP(*turn, *step[:2]),
+        pick=lambda source: PICK(*turn, source),
+        whole=lambda steps: WHOLE(*turn, steps_field(steps)),
+        undo=lambda whole: UNDO(*turn, whole),
+        done=DONE(*turn),
     )
-    if whole:
-        plays = [
-            Button(
-                " ".join(map(step_label, play.steps)),
-                WHOLE(*turn, ".".join(f"{step.source}-{step.target}" for step in play.steps)),
-                Tone.MAIN if play.steps == made else Tone.PLAIN,
-            )
-            for play in tree.plays
-        ]
-        one_each = len(plays) <= rows and max(len(play.label) for play in plays) > _HALF_ROW_LETTERS
-        return (controls, *in_rows(plays, 1 if one_each else 2))
-
-    steps = [step for step in tree.next_steps(made) if picked in (None, step.source)]
-    if live or len(steps) <= rows * _WIDEST:
-        buttons = [_step_button(turn, step) for step in steps]
-    else:
-        sources = dict.fromkeys(step.source for step in steps)
-        buttons = [Button(f"{point_name(source)} …", PICK(*turn, source)) for source in sources]
-    needed = math.ceil(len(buttons) / _COMFORTABLE) or 1
-    width = math.ceil(len(buttons) / (needed if live else min(needed, rows)))
-    return (controls, *in_rows(buttons, width or 1))
-
-
-def _step_button(turn: tuple[int, int], step: Step) -> Button:
-    return Button(step_label(step), STEP(*turn, *step[:2]), gesture="step", step=(step.source, step.target))
+    return move_buttons(match, viewing.snapshot.picked, carried, viewing.t, rows, live=viewing.live_board)
 
 
 async def suggestions(store: Store, player: str, chat: Chat, typed: str) -> list[str]:
@@ -182,7 +152,7 @@ async def step(
 async def whole_play(
     exchange: Exchange, match_id: int, turn: int, play: str, *, store: Store, flood: FloodGuard
 ) -> None:
-    steps = [(int(source), int(target)) for source, target in re.findall(r"(\d+)-(\d+)", play)]
+    steps = read_steps(play)
     if not steps:
         raise tokens.unknown_button()
     await _confirm(exchange, flood, await turns.whole_play(store, exchange.actor, match_id, turn, steps), turn)

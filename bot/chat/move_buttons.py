@@ -1,0 +1,74 @@
+"""The buttons that move checkers, in a match or a puzzle. Undo and Done come first, so they keep their places."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from bot.engine import Match, Step
+from bot.engine.position import point_name
+from bot.engine.turn import current_stage
+from bot.i18n.language import Language
+from bot.play.matches.turns import WHOLE_PLAYS
+from bot.presentation.phrases import in_rows, step_label
+from bot.presentation.recap import arrowed
+from bot.presentation.screen import Button, Keyboard, Tone
+
+_WIDEST = 5
+_COMFORTABLE = 4
+_HALF_ROW_LETTERS = 16
+
+
+class MoveTokens(NamedTuple):
+    """What each kind of button carries."""
+
+    step: Callable[[Step], str]
+    pick: Callable[[int], str]
+    whole: Callable[[Sequence[Step]], str]
+    undo: Callable[[bool], str]
+    """Given whether plays are entered whole."""
+    done: str
+
+
+def move_buttons(
+    match: Match, picked: int | None, tokens: MoveTokens, t: Language, rows: int, *, live: bool = False
+) -> Keyboard:
+    """In at most this many rows, unless the board is `live`."""
+    made, tree, rows = match.game.steps, match.tree, rows - 1
+    whole = len(tree.plays) <= WHOLE_PLAYS and not live
+    complete = tree.is_complete(current_stage(match))
+    controls = (
+        Button(t("Undo"), tokens.undo(whole), enabled=bool(made) or picked is not None, gesture="undo"),
+        Button(t("Done"), tokens.done, Tone.GOOD if complete else Tone.PLAIN, complete, gesture="done"),
+    )
+    if whole:
+        plays = [
+            Button(play_label(match, steps), tokens.whole(steps), Tone.MAIN if steps == made else Tone.PLAIN)
+            for steps, _ in tree.plays
+        ]
+        one_each = len(plays) <= rows and max(len(play.label) for play in plays) > _HALF_ROW_LETTERS
+        return (controls, *in_rows(plays, 1 if one_each else 2))
+
+    steps = [step for step in tree.next_steps(made) if picked in (None, step.source)]
+    if live or len(steps) <= rows * _WIDEST:
+        buttons = [Button(step_label(step), tokens.step(step), gesture="step", step=step[:2]) for step in steps]
+    else:
+        sources = dict.fromkeys(step.source for step in steps)
+        buttons = [Button(f"{point_name(source)} …", tokens.pick(source)) for source in sources]
+    needed = math.ceil(len(buttons) / _COMFORTABLE) or 1
+    width = math.ceil(len(buttons) / (needed if live else min(needed, rows)))
+    return (controls, *in_rows(buttons, width or 1))
+
+
+def play_label(match: Match, steps: Sequence[Step]) -> str:
+    """Step by step, but a double's four would not fit a phone, so there each checker's way is written once."""
+    first, second = match.tree.dice
+    return arrowed(steps) if first == second else " ".join(map(step_label, steps))
+
+
+def steps_field(steps: Sequence[Step]) -> str:
+    return ".".join(f"{step.source}-{step.target}" for step in steps)
+
+
+def read_steps(field: str) -> list[tuple[int, int]]:
+    return [(int(source), int(target)) for source, target in re.findall(r"(\d+)-(\d+)", field)]
