@@ -15,7 +15,7 @@ from bot.config import Settings
 from bot.delivery.courier import Courier
 from bot.delivery.outbox import Outbox
 from bot.delivery.ports import Platforms
-from bot.play import review_runner, reviews
+from bot.play import review_runner, reviews, tidying
 from bot.play.followers import FOLLOWERS
 from bot.play.matches import computer_turns, deadlines, fair_dice
 from bot.play.matches.stored import DiceSource
@@ -75,7 +75,8 @@ class App:
 
     def _serve_due_work(self) -> None:
         store, serve = self.store, self.store.work.serve
-        serve(deadlines.DEADLINE_WORK, partial(deadlines.pass_deadline, store))
+        serve(deadlines.DEADLINE_WORK, partial(deadlines.pass_deadline, store, self.platforms.private_chat))
+        serve(tidying.TIDYING_WORK, partial(tidying.tidy, store))
         serve(deadlines.COMPUTER_WORK, partial(computer_turns.take_turns, store, self.computer))
         runner = review_runner.ReviewRunner(store, self.computer, self.platforms.is_rationed)
         serve(reviews.REVIEW, runner.review, at_once=review_runner.AT_ONCE)

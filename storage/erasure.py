@@ -1,7 +1,8 @@
 """Deleting everything that identifies a player. A new column that names one belongs here too."""
 
-from . import standings
+from . import blocks, standings
 from .database import Session
+from .players import pseudonym
 
 
 async def erase(db: Session, player: str, username: str | None, private_chat: str) -> None:
@@ -16,8 +17,9 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
         private_chat,
     )
     await db.run(
-        "UPDATE results SET opponent = NULL WHERE opponent = ?"
+        "UPDATE results SET opponent = NULL, former = ? WHERE opponent = ?"
         " AND match_id IN (SELECT match_id FROM results WHERE player = ?)",
+        pseudonym(player),
         player,
         player,
     )
@@ -29,8 +31,9 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
     await db.run("DELETE FROM chats WHERE id = ?", private_chat)
     await db.run("DELETE FROM reviews WHERE owner = ?", player)
     await db.run("UPDATE work SET owner = NULL WHERE owner = ?", player)
-    for table in ("results", "error_rates", "notices"):
+    for table in ("results", "error_rates", "notices", "blocks"):
         await db.run(f"DELETE FROM {table} WHERE player = ?", player)
+    await blocks.hide(db, player)
     await db.run("DELETE FROM players WHERE id = ?", player)
 
 

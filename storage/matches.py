@@ -53,6 +53,16 @@ class MatchRow(NamedTuple):
     """What the bot itself must do next, at `due_at`."""
     due_at: float | None = None
     ended_at: float | None = None
+    due_since: float = 0
+    due_version: int = 0
+    steps_version: int = 1
+    friendly: bool = False
+    clock: str | None = None
+    """JSON."""
+    rolling: int = 0
+    """Bit n is set if seat n's dice roll themselves, and bit n + 2 if it has asked to stop before its next roll."""
+    series0: int = 0
+    series1: int = 0
 
 
 _TABLE = Table("matches", MatchRow)
@@ -92,15 +102,29 @@ async def inviting(db: Session, invited: str) -> list[MatchRow]:
 
 
 async def last_finished(db: Session, player: str, community: str | None = None) -> MatchRow | None:
-    """A player's latest finished match, in one community or in any."""
-    clause = "= ? AND status = 'finished' AND community = coalesce(?, community) ORDER BY ended_at DESC, id DESC"
+    """A player's latest match that was begun and is over, in one community or in any."""
+    clause = "= ? AND ended_at IS NOT NULL AND rolls > 0 AND community = coalesce(?, community) ORDER BY ended_at DESC"
+    clause += ", id DESC"
     found = [await _TABLE.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
     return max(filter(None, found), key=lambda row: (row.ended_at or 0, row.id), default=None)
 
 
-async def longest_queued(db: Session, other_than: str) -> MatchRow | None:
-    return await _TABLE.first(
-        db, "WHERE origin = 'queue' AND status = 'waiting' AND player0 != ? ORDER BY id", other_than
+async def queued(db: Session, limit: int) -> list[MatchRow]:
+    """Longest waiting first."""
+    return await _TABLE.all(db, "WHERE origin = 'queue' AND status = 'waiting' ORDER BY id LIMIT ?", limit)
+
+
+async def ended_since(db: Session, player: str, since: float, seat: int = 0) -> list[MatchRow]:
+    """Those in which the player had this seat, the latest first. Whoever began a match has seat 0."""
+    return await _TABLE.all(db, f"WHERE player{seat} = ? AND ended_at > ? ORDER BY ended_at DESC", player, since)
+
+
+async def drop_never_begun(db: Session, before: float, limit: int) -> int:
+    return await db.run(
+        "DELETE FROM matches WHERE id IN"
+        " (SELECT id FROM matches WHERE status = 'cancelled' AND rolls = 0 AND ended_at < ? LIMIT ?)",
+        before,
+        limit,
     )
 
 

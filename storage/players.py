@@ -1,5 +1,6 @@
 """Players and their settings."""
 
+import hashlib
 from typing import NamedTuple
 
 from .database import Session
@@ -20,11 +21,18 @@ class Profile(NamedTuple):
     reminders: bool = True
     listed: bool = False
     """May be named in bot-wide tables."""
+    auto_roll: bool = False
+    """Rolls without asking, although they could double."""
 
 
 _TABLE = Table("players", Profile)
 put = _TABLE.put
 change = _TABLE.change
+
+
+def pseudonym(player: str) -> str:
+    """Stands for a forgotten player where a limit on them must outlast their record."""
+    return hashlib.blake2s(player.encode(), digest_size=12).hexdigest()
 
 
 async def get(db: Session, player: str) -> Profile | None:
@@ -40,3 +48,13 @@ async def rated_in(db: Session, community: str, username: str) -> Profile | None
     """The player with this username, if they have a rating in the community."""
     clause = "WHERE username = ? AND EXISTS (SELECT 1 FROM standings WHERE player = id AND community = ?)"
     return await _TABLE.first(db, clause, username, community)
+
+
+async def with_username(db: Session, username: str) -> Profile | None:
+    return await _TABLE.first(db, "WHERE username = ?", username)
+
+
+async def all_rated_in(db: Session, community: str, limit: int) -> list[Profile]:
+    return await _TABLE.all(
+        db, "WHERE id IN (SELECT player FROM standings WHERE community = ?) LIMIT ?", community, limit
+    )

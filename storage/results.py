@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .database import Session
+from .players import pseudonym
 from .standings import Ladder
 from .tables import Table
 
@@ -21,6 +22,10 @@ class RatedResult(NamedTuple):
     """After the match."""
     change: float
     at: float
+    game_number: int = 0
+    """In a money session, whose games are rated one by one."""
+    capped: bool = False
+    """Whether the day's limit made the change smaller."""
 
 
 class HeadToHead(NamedTuple):
@@ -34,22 +39,32 @@ _IN_LADDER = "player = ? AND community = ? AND variant = ? AND level = ?"
 
 
 async def add(db: Session, result: RatedResult) -> None:
-    await _TABLE.put(db, result, key="match_id, seat")
+    await _TABLE.put(db, result, key="match_id, game_number, seat")
 
 
-async def of_match(db: Session, match_id: int) -> list[RatedResult]:
-    return await _TABLE.all(db, "WHERE match_id = ? ORDER BY seat", match_id)
+async def of_match(db: Session, match_id: int, game_number: int = 0) -> list[RatedResult]:
+    return await _TABLE.all(db, "WHERE match_id = ? AND game_number = ? ORDER BY seat", match_id, game_number)
 
 
 async def latest(db: Session, ladder: Ladder, player: str, count: int) -> list[RatedResult]:
     """Oldest first."""
-    clause = f"WHERE {_IN_LADDER} ORDER BY at DESC, match_id DESC LIMIT ?"
+    clause = f"WHERE {_IN_LADDER} ORDER BY at DESC, match_id DESC, game_number DESC LIMIT ?"
     return (await _TABLE.all(db, clause, player, *ladder[:3], count))[::-1]
 
 
-async def between(db: Session, player: str, opponent: str, since: float) -> int:
-    sql = "SELECT count(*) FROM results WHERE player = ? AND at > ? AND opponent = ?"
-    return int((await db.fetch(sql, player, since, opponent))[0][0])
+async def changes_against(db: Session, player: str, opponent: str, since: float) -> list[float]:
+    """In every table, and even if the opponent has been forgotten since."""
+    sql = "SELECT change FROM results WHERE player = ? AND at > ? AND (opponent = ? OR former = ?)"
+    return [change for (change,) in await db.fetch(sql, player, since, opponent, pseudonym(opponent))]
+
+
+async def opponents(db: Session, ladder: Ladder, player: str) -> int:
+    sql = f"SELECT count(DISTINCT opponent) FROM results WHERE {_IN_LADDER}"
+    return int((await db.fetch(sql, player, *ladder[:3]))[0][0])
+
+
+async def drop_pseudonyms(db: Session, before: float) -> None:
+    await db.run("UPDATE results SET former = NULL WHERE former IS NOT NULL AND at < ?", before)
 
 
 async def head_to_head(db: Session, ladder: Ladder, player: str, count: int) -> list[HeadToHead]:

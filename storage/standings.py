@@ -34,6 +34,8 @@ class Standing(NamedTuple):
     streak: int = 0
     """Wins in a row, or losses as a negative number."""
     played_at: float = 0
+    opponents: int = 0
+    """How many people it rests on, counted until that is enough."""
 
     @property
     def ladder(self) -> Ladder:

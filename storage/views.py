@@ -61,3 +61,12 @@ async def stall_chat(db: Session, chat: str) -> None:
 
 async def remove(db: Session, view_id: int) -> None:
     await db.run("DELETE FROM views WHERE id = ?", view_id)
+
+
+async def drop_stalled(db: Session, ended_before: float) -> None:
+    """Those whose chats never let the bot show how their matches ended."""
+    await db.run(
+        "DELETE FROM views WHERE stalled"
+        " AND EXISTS (SELECT 1 FROM matches WHERE matches.id = match_id AND ended_at < ?)",
+        ended_before,
+    )

@@ -14,7 +14,7 @@ from bot.delivery.views import Views
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
 from bot.play import chats, profiles
-from bot.play.matches import places
+from bot.play.matches import deadlines, places
 from bot.play.matches.views import view_work
 from bot.play.notices import Notice, notice_work
 from bot.play.people import Actor, Profile, tidy_name
@@ -135,3 +135,6 @@ class Conversation:
 
     async def chat_closed(self, chat: Chat) -> None:
         await chats.close_chat(self._store, chat)
+
+    async def outage(self, platform: str, *, down: bool) -> None:
+        await deadlines.note_outage(self._store, platform, down=down)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.engine import SINGLE_GAME, Dice, Refusal, Variant, parse_dice, parse_variant
+from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Dice, Refusal, Variant, parse_dice, parse_variant
 from bot.engine.errors import excerpt
 from bot.engine.match import check_length
 from bot.engine.variants import find_variant
@@ -18,8 +18,14 @@ _KEYWORDS: dict[str, dict[str, tuple[str, ...]]] = {
         "medium": ("средне", "средний"),
         "hard": ("сложно", "сложный", "трудный"),
     },
-    "pace": {"live": ("быстрый", "быстро"), "relaxed": ("спокойный", "спокойно")},
-    "length": {"single": ("партия",)},
+    "pace": {
+        "live": ("быстрый", "быстро"),
+        "relaxed": ("спокойный", "спокойно"),
+        "clock": ("часы",),
+        "blitz": ("блиц",),
+    },
+    "rated": {"friendly": ("unrated", "false", "товарищеский", "товарищеская"), "rated": ("true", "рейтинговый")},
+    "length": {"single": ("партия",), "money": ("манигейм",)},
     "computer": {"computer": ("bot", "компьютер", "бот")},
 }
 _MEANINGS = {
@@ -39,31 +45,58 @@ class PlayOptions:
     level: str | None
     username: str | None
     """With its @."""
+    pace_is_given: bool
 
 
 def play_options(command: Command, last: Terms) -> PlayOptions:
     """The options of /play and /invite. What is left out is the chat's last choice."""
-    given = dict(command.options)
+    given = {
+        name: _MEANINGS.get(value.strip().casefold(), (name, value.strip()))[1]
+        for name, value in command.options.items()
+    }
     for option, value, word in _meanings(command.text):
         if given.setdefault(option, value) != value:
             raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
-    for option in ("level", "pace"):
+    for option in ("level", "pace", "rated"):
         if option in given and given[option] not in _KEYWORDS[option]:
             raise _unknown(given[option])
     terms = last.with_variant(parse_variant(given["game"])) if "game" in given else last
     if given.get("length") == "single":
         terms = terms._replace(length=SINGLE_GAME)
     elif "length" in given:
-        check_length(terms.variant, int(given["length"]))
-        terms = terms._replace(length=int(given["length"]))
+        terms = _with_length(terms, given["length"], game_is_given="game" in given)
     level = given.get("level", "medium" if "computer" in given else None)
-    return PlayOptions(terms._replace(pace=given.get("pace", terms.pace)), level, given.get("username"))
+    return PlayOptions(
+        terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly"),
+        level,
+        given.get("username"),
+        "pace" in given,
+    )
+
+
+def _with_length(terms: Terms, text: str, *, game_is_given: bool) -> Terms:
+    if text == "money":
+        terms = terms._replace(variant=terms.variant if game_is_given else BACKGAMMON, length=MONEY)
+    elif _NUMBER.fullmatch(text):
+        # A negative number must not pass for the one that stands for money.
+        terms = terms._replace(length=int(text) if int(text) != MONEY else SINGLE_GAME)
+    else:
+        raise Refusal("“{word}” is not a length. Give the points to play to, single, or money.", word=excerpt(text))
+    check_length(terms.variant, terms.length)
+    return terms
 
 
 def game_option(command: Command) -> Variant | None:
     """For a command whose only option is the game."""
     word = text_option(command, "game")
     return parse_variant(word) if word else None
+
+
+def game_and_rest(command: Command) -> tuple[Variant | None, str]:
+    """For a command that takes a game and one other text, in either order."""
+    parts = list(_games(command.text.split()))
+    named = parse_variant(command.options["game"]) if "game" in command.options else None
+    return next((variant for _, variant in parts if variant), named), " ".join(word for word, v in parts if not v)
 
 
 def text_option(command: Command, name: str) -> str:
@@ -116,7 +149,8 @@ def _meanings(text: str) -> Iterator[tuple[str, str, str]]:
 
 def _unknown(word: str) -> Refusal:
     return Refusal(
-        "I do not know the word “{word}”. Try a @name, a game (backgammon, long-nardy, nard, nardshir), a length, "
-        "a level (easy, medium, hard) or a pace (live, relaxed).",
+        "I do not know the word “{word}”. Try a @name, a game ({games}), a length, "
+        "a level (easy, medium, hard), a pace (live, relaxed, clock, blitz) or friendly.",
+        games=", ".join(VARIANTS),
         word=excerpt(word),
     )

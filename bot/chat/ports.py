@@ -105,6 +105,9 @@ class Listener(Protocol):
     async def chat_closed(self, chat: Chat) -> None:
         """The bot was blocked or removed there."""
 
+    async def outage(self, platform: str, *, down: bool) -> None:
+        """The platform's events have stopped coming, or come again. Its players' time stands still in between."""
+
 
 class Adapter(Protocol):
     """One platform's connection, as the application runs it."""

@@ -24,7 +24,7 @@ class Option:
 
     name: str
     description: str
-    kind: Literal["text", "number", "person", "file", "play"] = "text"
+    kind: Literal["text", "number", "person", "file", "play", "flag"] = "text"
     choices: Mapping[str, str] = field(default_factory=dict)
     """Each value with its label."""
     required: bool = False

@@ -2,11 +2,10 @@
 
 import logging
 from collections.abc import Awaitable
-from contextlib import suppress
 from typing import Protocol
 
 from bot.i18n.text import Text
-from bot.play.people import Chat, Person, platform_of
+from bot.play.people import Chat, OutOfReach, Person, platform_of
 from bot.presentation.screen import Screen
 
 log = logging.getLogger(__name__)
@@ -110,17 +109,25 @@ class Platform(Sender, Protocol):
 class Platforms(dict[str, Platform]):
     """Those that are connected, by name."""
 
+    has_web_board = False
+
     def is_rationed(self, chat: Chat) -> bool:
         """Whether this is a group whose members share a small allowance."""
         platform = self.get(chat.platform)
         return bool(platform and platform.allowance(chat) and not chat.private)
 
+    def is_prompt(self, chat: Chat) -> bool:
+        """Whether players there can get their boards fast enough for a game clock."""
+        return self.has_web_board or not self.is_rationed(chat)
+
     async def private_chat(self, player: str) -> Chat | None:
-        """None if the player's platform cannot be reached."""
-        if platform := self.get(platform_of(player)):
-            with suppress(DeliveryFailed):
-                return await platform.private_chat(player)
-        return None
+        """Meets `PrivateChats`."""
+        try:
+            return await self[platform_of(player)].private_chat(player)
+        except (KeyError, Outage, Throttled):
+            raise OutOfReach("I cannot reach your opponent just now.") from None
+        except DeliveryFailed:
+            return None
 
 
 async def quietly(sending: Awaitable[object]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from bot.play import chats
-from bot.play.matches import finding
-from bot.play.matches.stored import Status, StoredMatch
+from bot.play.matches import deadlines, finding
+from bot.play.matches.stored import StoredMatch
 from bot.play.matches.views import chat_of, is_behind
 from bot.play.people import Chat
 from bot.play.store import NoSuchMatch, Store
@@ -59,7 +59,7 @@ class Views:
 
     async def _next_request(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> Outcome:
         """Its board first, and then the retiring of an older copy."""
-        chat, new = chat_of(view), view
+        chat, new, turn_is_out = chat_of(view), view, False
         if is_behind(view, stored):
             screen = await self._draw(await self._viewing(view, stored))
             if view.message is None:
@@ -67,6 +67,7 @@ class Views:
             else:
                 await sending.sender.edit(chat, view.message, screen)
             new = new._replace(shown=stored.version)
+            turn_is_out = view.game_number == stored.match.number and not view.parked
         elif view.stale_message:
             with suppress(MessageGone, ChatClosed):
                 await self._platforms[chat.platform].retire(chat, view.stale_message)
@@ -75,12 +76,14 @@ class Views:
 
         if new.stale_message is None and not new.parked and new.game_number < stored.match.number:
             # The finished game's message stays as its record, and the next game gets its own.
-            new = new._replace(game_number=new.game_number + 1, message=None)
+            new = new._replace(game_number=new.game_number + 1, message=None, shown=0)
         elif new.stale_message is None and stored.has_ended:
             await sending.record(lambda session: views.remove(session, view.id), True)
             return sent
         if new is not view:
             await _record(sending, view, new)
+        if turn_is_out and stored.due and view.shown < stored.due.version:
+            await deadlines.got_out(self._store, stored, view.seat)
         return Outcome.MORE if new.stale_message or new.message is None else sent
 
     async def _viewing(self, view: ViewRow, stored: StoredMatch) -> Viewing:
@@ -88,6 +91,11 @@ class Views:
         if view.game_number < stored.match.number and not view.parked:
             snapshot = (await finding.games_of(self._db, stored))[view.game_number - 1]
         platform, owner = self._platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
+        match = snapshot.match
+        is_decided, rated_game = (
+            match.game.result and (match.money or match.is_over),
+            match.number if match.money else 0,
+        )
         return Viewing(
             stored,
             snapshot,
@@ -96,7 +104,7 @@ class Views:
             view.seat,
             alert=view.alert if view.message is None else None,
             parked=bool(view.parked),
-            results=tuple(await results.of_match(self._db, stored.id)) if stored.status is Status.FINISHED else (),
+            results=tuple(await results.of_match(self._db, stored.id, rated_game)) if is_decided else (),
             most_rows=platform.most_rows,
             live_board=platform.live_board,
             rationed=self._platforms.is_rationed(chat),

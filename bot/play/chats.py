@@ -4,9 +4,10 @@ from storage import chats, matches, standings
 from storage import notices as stored_notices
 from storage import views as stored_views
 from storage.chats import ChatSettings as ChatSettings
+from storage.work import Job
 
 from . import notices
-from .matches import views
+from .matches import deadlines, views
 from .matches.rows import readable
 from .matches.stored import Origin, Remark, StoredMatch
 from .people import Actor, Chat
@@ -35,6 +36,9 @@ async def close_chat(store: Store, chat: Chat) -> None:
             for stored in readable([await matches.get(tx.session, view.match_id)]):
                 if view.seat is not None and chat.private:
                     await _lose_touch(tx, stored, view.seat)
+                elif stored.is_live:
+                    # An alert that was on its way there is tried in private.
+                    await tx.make_due(Job(deadlines.DEADLINE_WORK, stored.id))
 
     await store.run(None, close)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from .matches.stored import StoredMatch
+from .matches.stored import Status, StoredMatch
 from .work import Job
 
 
@@ -19,6 +19,13 @@ class Change(NamedTuple):
     def ends(self) -> bool:
         """Whether this is the step that finished or cancelled it. Each match has exactly one."""
         return self.new.has_ended and not (self.old and self.old.has_ended)
+
+    @property
+    def decides(self) -> bool:
+        """Whether this step gave a result to rate: the match's, or in a money session a game's."""
+        if self.new.match.money:
+            return self.new.match.game.result is not None and bool(self.old and not self.old.match.game.result)
+        return self.ends and self.new.status is Status.FINISHED
 
 
 class Bulletin(NamedTuple):

@@ -1,8 +1,10 @@
 """Who is asking, and where."""
 
 import unicodedata
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from bot.engine import Refusal
 from storage.players import Profile as Profile
 
 _LONGEST_NAME = 32
@@ -71,6 +73,14 @@ class Actor:
     @property
     def id(self) -> str:
         return self.profile.id
+
+
+class OutOfReach(Refusal):
+    """A player's platform is down."""
+
+
+PrivateChats = Callable[[str], Awaitable[Chat | None]]
+"""The bot's private chat with a player: None if there can be none. Raises OutOfReach."""
 
 
 def platform_of(player: str) -> str:

@@ -8,15 +8,15 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from bot.engine import Refusal
 from bot.engine.codec import dump_event
-from storage import Conflict, Database, Session, matches, upkeep, work
+from storage import Conflict, Database, Session, matches, outages, upkeep, work
 from storage import StorageError as StorageError
 
 from .matches import fair_dice
-from .matches.pace import next_due
+from .matches.pace import next_clock, next_due
 from .matches.rows import from_row, to_row
 from .matches.stored import DiceSource, Status, StoredMatch
 from .news import Bulletin, Change, News
-from .people import Actor
+from .people import Actor, platform_of
 from .uptime import Uptime
 from .work import DueWork, Job
 
@@ -107,24 +107,33 @@ class Transaction:
         row = await matches.add(self.session, to_row(new, new.snapshot.dumps()))
         return await self._tell(Change(None, replace(new, id=row.id)))
 
-    async def save(self, old: StoredMatch, new: StoredMatch) -> StoredMatch:
-        """Write the step from `old` to `new`, with all that follows by itself, such as rolls and forced plays."""
-        new, version = new.advanced(self._store.dice), old.version + 1
-        if new.is_live and new.match.is_over:
-            new = replace(new, status=Status.FINISHED, ended_at=self.now)
-        only_steps = new.is_live and replace(new, snapshot=old.snapshot) == old
+    async def save(self, old: StoredMatch, new: StoredMatch, *, unseen: bool = False) -> StoredMatch:
+        """Write the step from `old` to `new`, with all that follows by itself, such as rolls and forced plays.
+
+        `unseen` says that no board in a chat need be drawn again for it.
+        """
+        version, only_steps = old.version + 1, replace(new, snapshot=old.snapshot) == old
         if self.actor and self.actor.id in new.players:
             seat = new.seat_of(self.actor.id)
-            new = new.with_seat(seat, new.seats[seat]._replace(touched=self.now))
+            new = new.with_seat(
+                seat, new.seats[seat]._replace(touched=self.now, auto_roll=bool(self.actor.profile.auto_roll))
+            )
+        new = new.advanced(self._store.dice)
+        if new.is_live and new.match.is_over:
+            new = replace(new, status=Status.FINISHED, ended_at=self.now)
+        unseen = unseen and not new.new_events
+        only_steps = only_steps and new.is_live and not (new.new_events or new.between_games)
         saved = replace(
             new,
-            due=next_due(old, new, self.running),
+            clock=next_clock(new, await self.clock_time(old)),
             version=version,
-            public_version=old.public_version if only_steps else version,
+            public_version=old.public_version if unseen or only_steps else version,
+            steps_version=old.steps_version if unseen else version,
             events=old.events + len(new.new_events),
             new_events=(),
             ended_games=(),
         )
+        saved = replace(saved, due=next_due(old, saved, self.running))
         if not await matches.change(self.session, to_row(old, ""), to_row(saved, saved.snapshot.dumps())):
             raise Conflict(f"match {old.id} has changed")
         if new.new_events:
@@ -133,6 +142,17 @@ class Transaction:
         for game in new.ended_games:
             await matches.add_game(self.session, new.id, game.match.number, game.dumps())
         return await self._tell(Change(old, saved))
+
+    async def time_lost(self, player: str | None, since: float) -> float:
+        """For how long since then the player's platform has been down."""
+        return await outages.lost(self.session, platform_of(player or ""), since, self.running)
+
+    async def clock_time(self, stored: StoredMatch) -> float:
+        """The time to read its game clock by, which stands still while the running player's platform is down."""
+        clock = stored.clock
+        if clock is None or clock.running is None or clock.since is None or clock.delay_left(self.running):
+            return self.running
+        return self.running - await self.time_lost(stored.players[clock.running], clock.since)
 
     async def make_due(
         self, job: Job, at: float | None = None, *, owner: str | None = None, postpone: bool = True

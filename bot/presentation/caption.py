@@ -4,14 +4,13 @@ from bot.engine import SINGLE_GAME, Ending, Match, Opened, Phase, Played, Result
 from bot.engine.match import CRAWFORD, ONE_POINT_MATCH
 from bot.engine.turn import current_stage
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, code, joined, lines, plain, user_text
+from bot.i18n.text import Text, bold, joined, lines, plain, user_text
 from bot.play.lobby.terms import Terms
-from bot.play.matches.fair_dice import commitment
-from bot.play.matches.pace import PACES
-from bot.play.matches.stored import Duty, Remark, Status
-from bot.play.ratings.entering import PAIR_LIMIT
+from bot.play.matches.pace import pace_of
+from bot.play.matches.stored import Duty, Remark, Status, StoredMatch
+from bot.play.ratings.entering import PAIR_GAIN, PAIR_LIMIT
 
-from .phrases import DISCS, dice_text, duration_text, play_text, points_text, seat_names, terms_text
+from .phrases import DISCS, commitment_text, dice_text, duration_text, play_text, points_text, seat_names, terms_text
 from .recap import recap_lines
 from .viewing import Viewing
 
@@ -42,12 +41,24 @@ def win_text(match: Match, result: Result, t: Language) -> str:
 
 def _heading(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     t, match = viewing.t, viewing.snapshot.match
-    game = t("game {number}", number=match.number) if match.length != SINGLE_GAME else None
+    game = t("game {number}", number=match.number) if match.agreed_length != SINGLE_GAME else None
     cube = t("cube {value}", value=match.game.cube.value) if match.game.cube.value > 1 else None
     return [
         joined(names[0], bold(f"{match.score[0]} : {match.score[1]}"), names[1]),
-        joined(terms_text(Terms.of(viewing.stored), t), game, cube, by=" · "),
+        joined(terms_text(Terms.of(viewing.stored), t), game, cube, series_text(viewing.stored, t), by=" · "),
     ]
+
+
+def series_text(stored: StoredMatch, t: Language) -> str | None:
+    """The running score of a run of rematches."""
+    first, second = stored.series
+    return t("series {first} : {second}", first=first, second=second) if any(s.series for s in stored.seats) else None
+
+
+def cancelled_text(stored: StoredMatch, t: Language) -> Text:
+    if stored.remark is Remark.OUT_OF_REACH:
+        return t.text("This match is cancelled, unrated: a player could not be reached for two weeks.")
+    return t.text("An admin cancelled this match. It is not rated.")
 
 
 def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
@@ -55,7 +66,7 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     if result := snapshot.match.game.result:
         return _ending(viewing, result, names)
     if stored.status is Status.CANCELLED:
-        return [t.text("An admin cancelled this match. It is not rated.")]
+        return [cancelled_text(stored, t)]
     if viewing.parked:
         return [t.text("This match continues in private chats. Its result will be posted here.")]
     told = []
@@ -66,7 +77,7 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         for event, _, forced in snapshot.recap
     )
     if snapshot.match.number == 1 and not chosen:
-        told.append(t.text("Dice commitment: {hash}", hash=code(commitment(stored.dice.seed))))
+        told.append(commitment_text(stored.dice.seed, t))
     return [*told, *_now(viewing, names)]
 
 
@@ -81,7 +92,7 @@ def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Te
 
 def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     t, stored, match = viewing.t, viewing.stored, viewing.snapshot.match
-    game, due, pace = match.game, stored.duty, PACES[stored.pace]
+    game, due, pace = match.game, stored.duty, pace_of(stored)
     if due is Duty.RETRY:
         return [t.text("The computer could not think just now. Your game is safe, and it will try again shortly.")]
     if stored.awaits_computer:
@@ -97,7 +108,15 @@ def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         told.append(t.text("{name} offers to resign for {stake}.", name=names[offer.seat], stake=stake))
     if due is Duty.TIME_UP:
         left = duration_text(pace.limit - pace.warn, t)
-        told.append(t.text("⏳ Time left: {time}. After that the match can be claimed.", time=left))
+        if stored.level:
+            told.append(t.text("⏳ Time left: {time}. After that this match counts as given up.", time=left))
+        else:
+            told.append(t.text("⏳ Time left: {time}. After that the match can be claimed.", time=left))
+    elif clock := stored.clock:
+        banks = (f"{disc} {int(bank) // 60}:{int(bank) % 60:02}" for disc, bank in zip(DISCS, clock.banks, strict=True))
+        told.append(
+            t.text("⏱ {banks}, after {n} free seconds a turn", banks=" · ".join(banks), n=int(clock.control.delay))
+        )
     elif due is Duty.FORFEIT:
         told.append(t.text("⌛ The time is up. {name} may claim the match.", name=called(1 - game.to_act)))
     return told
@@ -106,6 +125,8 @@ def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
 def _task(viewing: Viewing, name: Text) -> Text:
     t, match = viewing.t, viewing.snapshot.match
     game = match.game
+    if game.phase is Phase.BEAVERED:
+        return t.text("{name} to take or pass the beaver.", name=name)
     if game.phase is Phase.DOUBLED:
         return t.text("{name} to take or pass.", name=name)
     if game.dice is None:
@@ -133,6 +154,8 @@ def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[
         Ending.TIMED_OUT: t.text("{name} ran out of time.", name=loser),
     }.get(result.ending)
     told = [joined(how, t.text("{name} wins {stake}.", name=winner, stake=win_text(match, result, t)))]
+    if match.money:
+        return [*told, *_ratings(viewing, names), *_session(viewing, names)]
     if match.is_over:
         if match.length != SINGLE_GAME:
             told.append(t.text("🏆 {name} wins the match.", name=winner))
@@ -140,9 +163,29 @@ def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[
     return told
 
 
+def _session(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
+    t, stored, match = viewing.t, viewing.stored, viewing.snapshot.match
+    if match.is_over:
+        if match.winner is None:
+            return [t.text("The session has ended level.")]
+        lead = points_text(abs(match.score[0] - match.score[1]), t)
+        return [t.text("🏆 The session has ended. {name} is ahead by {lead}.", name=names[match.winner], lead=lead)]
+    if not viewing.between_games:
+        return [cancelled_text(stored, t)] if stored.status is Status.CANCELLED else []
+    if (ready := viewing.snapshot.ready) is not None:
+        return [
+            t.text("{name} is ready for the next game. {other}, play on?", name=names[ready], other=names[1 - ready])
+        ]
+    return [t.text("Play on, or end the session here.")]
+
+
 def _ratings(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     t = viewing.t
-    match viewing.stored.remark:
+    match viewing.stored.remark if viewing.snapshot.match.number == viewing.stored.match.number else None:
+        case Remark.FRIENDLY:
+            return [t.text("Unrated: it was a friendly.")]
+        case Remark.PAIR_GAIN:
+            return [t.text("Unrated: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)]
         case Remark.BARELY_BEGUN:
             return [t.text("Unrated: it ended before both players had moved.")]
         case Remark.PAIR_LIMIT:
@@ -150,4 +193,9 @@ def _ratings(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         case Remark.HINTED:
             return [t.text("Unrated: a win with hints does not count.")]
     changes = [joined(names[row.seat], f"{row.rating:.0f} ({row.change:+.1f})") for row in viewing.results]
-    return [t.text("Rating: {changes}", changes=joined(*changes, by=", "))] if changes else []
+    told = [t.text("Rating: {changes}", changes=joined(*changes, by=", "))] if changes else []
+    if any(row.capped for row in viewing.results):
+        told.append(
+            t.text("That is less than usual: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)
+        )
+    return told

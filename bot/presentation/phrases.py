@@ -3,16 +3,23 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from bot.engine import SINGLE_GAME, Dice, Match, Step, format_play
+from bot.engine import MONEY, SINGLE_GAME, Dice, Match, Step, format_play
 from bot.engine.errors import N_
 from bot.engine.position import point_name
 from bot.i18n.language import Language
+from bot.i18n.text import Text, code, joined
 from bot.play.lobby.terms import Terms
-from bot.play.matches.pace import HOUR, MINUTE
+from bot.play.matches.fair_dice import SHORT_COMMITMENT, commitment
+from bot.play.matches.pace import DAY, HOUR, MINUTE
 from bot.play.matches.stored import StoredMatch
 
 LEVELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
-PACE_LABELS = {"live": N_("Live: 5 minutes a turn"), "relaxed": N_("Relaxed: 48 hours a turn")}
+PACE_LABELS = {
+    "live": N_("Live: 5 minutes a turn"),
+    "relaxed": N_("Relaxed: 48 hours a turn"),
+    "clock": N_("Clock: 2 minutes a point, and 12 seconds a turn"),
+    "blitz": N_("Blitz: 20 seconds a point, and 8 seconds a turn"),
+}
 DISCS = ("⚪", "⚫")
 _Item = TypeVar("_Item")
 
@@ -54,14 +61,25 @@ def points_text(points: int, t: Language) -> str:
 
 
 def length_text(length: int, t: Language) -> str:
+    if length == MONEY:
+        return t("money session")
     return t("single game") if length == SINGLE_GAME else t.plural("match to {n} point", "match to {n} points", length)
 
 
 def terms_text(terms: Terms, t: Language) -> str:
-    return f"{t(terms.variant.title)}, {length_text(terms.length, t)}"
+    return f"{t(terms.variant.title)}, {length_text(terms.length, t)}" + (
+        f", {t('friendly')}" if terms.friendly else ""
+    )
+
+
+def commitment_text(seed: str, t: Language) -> Text:
+    """Enough of it to hold the bot to, where all of it would crowd a board. /fair gives the whole."""
+    return t.text("Dice commitment: {hash}", hash=joined(code(commitment(seed)[:SHORT_COMMITMENT]), "…", by=""))
 
 
 def duration_text(seconds: int, t: Language) -> str:
+    if seconds > 2 * DAY:
+        return t.plural("{n} day", "{n} days", seconds // DAY)
     if seconds >= HOUR:
         return t.plural("{n} hour", "{n} hours", seconds // HOUR)
     return t.plural("{n} minute", "{n} minutes", seconds // MINUTE)

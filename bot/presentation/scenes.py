@@ -32,10 +32,11 @@ def position_scene(match: Match, look: Look, names: tuple[str, str] = ("", ""), 
     the mover's.
     """
     game, t = match.game, look.t
-    title = t(match.variant.title)
     position, unplayed = current_stage(match)
     by_seat = (position, position.flipped()) if game.mover == 0 else (position.flipped(), position)
-    light, dark = (_side(by_seat[seat], names[seat], match.score[seat] if match.length else None) for seat in (0, 1))
+    light, dark = (
+        _side(by_seat[seat], names[seat], match.score[seat] if match.agreed_length else None) for seat in (0, 1)
+    )
     return Scene(
         sides=(light, dark),
         same_way=match.variant.same_way,
@@ -47,10 +48,17 @@ def position_scene(match: Match, look: Look, names: tuple[str, str] = ("", ""), 
         turn=None if game.phase is Phase.OVER else game.to_act,
         dice=_dice(match, unplayed),
         cube=_cube(match),
-        title=title if match.length == SINGLE_GAME else t("{game} · to {n}", game=title, n=match.length),
+        title=_title(match, t),
         note=t("Crawford game") if game.crawford else "",
         pips_label=t("pips"),
     )
+
+
+def _title(match: Match, t: Language) -> str:
+    title = t(match.variant.title)
+    if match.money:
+        return t("{game} · money", game=title)
+    return title if match.length == SINGLE_GAME else t("{game} · to {n}", game=title, n=match.length)
 
 
 def numbering_of(match: Match, viewer: int | None) -> int:
@@ -92,6 +100,6 @@ def _cube(match: Match) -> renderer.Cube | None:
     game = match.game
     if not match.cube_in_play:
         return None
-    if game.phase is Phase.DOUBLED:
+    if game.phase in (Phase.DOUBLED, Phase.BEAVERED):
         return renderer.Cube(game.cube.value * 2, game.cube.owner, offered_to=game.to_act)
     return renderer.Cube(game.cube.value, game.cube.owner)

@@ -39,6 +39,11 @@ class Viewing:
         return self.stored.is_live and self.snapshot.match.game.result is None and not self.parked
 
     @property
+    def between_games(self) -> bool:
+        """Whether it shows the game after which a money session is waiting."""
+        return self.stored.between_games and self.snapshot.match.number == self.stored.match.number and not self.parked
+
+    @property
     def numbering(self) -> int:
         return numbering_of(self.snapshot.match, self.viewer)
 

@@ -75,6 +75,7 @@ async def test_a_game_against_the_computer_that_is_abandoned_for_a_new_one_is_lo
     await me.say("/play hard")
     await me.say("/move 8/5 6/5")
     await me.say("/play easy")
+    await me.press("Give it up")
     assert "Computer (hard) wins 3 points" in me.messages[0].text
     await me.say("/leaderboard")
     assert "Computer (hard) · All time\n🥇 Alice 1478 · 0 won, 1 lost" in me.last.text

@@ -35,14 +35,14 @@ async def test_rules_pages_through_a_games_lessons_each_with_its_own_picture(wor
 async def test_the_dice_follow_from_the_commitment_and_the_players_words(world, alice, bob, carol):
     world.dice.script, world.dice.seed = [], None
     await alice.say("/play nardshir 3")
-    published = re.search("[0-9a-f]{64}", alice.last.text)[0]
+    published = re.search("[0-9a-f]{16}", alice.last.text)[0]
     assert "one word" in (await alice.say("/fair a|b")).said
     for user, word in ((alice, "мой"), (bob, "mine"), (carol, "unseated")):
         await user.say(f"/fair {word}")
     await bob.press("Accept")
     assert "only while a challenge" in (await bob.say("/fair late")).said
     await bob.say("/fair")
-    assert re.findall("[0-9a-f]{64}", bob.last.text) == [published]
+    assert [whole[:16] for whole in re.findall("[0-9a-f]{64}", bob.last.text)] == [published]
 
     await bob.say("/resign")
     await bob.press("Concede")

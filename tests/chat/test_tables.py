@@ -10,10 +10,11 @@ async def test_a_result_reaches_the_final_message_the_leaderboard_and_the_stats(
     await win(alice, bob)
     await bob.say("/leaderboard")
     assert (
-        "🥇 Alice 1520 · 2 won, 0 lost · 2 points · ▲2\n🥈 Bob 1480 · 0 won, 2 lost · 0 points · ▼2 ◂" in bob.last.text
+        "🥇 Alice 1520? · 2 won, 0 lost · 2 points · ▲2\n🥈 Bob 1480? · 0 won, 2 lost · 0 points · ▼2 ◂"
+        in bob.last.text
     )
     await bob.say("/stats @Alice")
-    assert "Rating 1520, place 1" in bob.last.text
+    assert "Rating 1520?, place 1" in bob.last.text
     assert "Head to head\nBob 2 : 0" in bob.last.text
     assert bob.last.screen.picture.data.startswith(b"\xff\xd8")
 
@@ -62,7 +63,7 @@ async def test_the_table_is_paged_and_my_own_row_is_always_shown(world, bob):
     await bob.say("/leaderboard")
     assert "\n…\n12. Bob" in bob.last.text
     await bob.press("▶")
-    assert [line.split()[0] for line in bob.last.text.splitlines()[1:]] == ["11.", "12."]
+    assert [line.split()[0] for line in bob.last.text.splitlines()[1:-2]] == ["11.", "12."]
 
 
 async def test_bot_wide_tables_name_only_those_who_opted_in(world, alice, bob):

@@ -16,7 +16,7 @@ from .errors import deliver
 
 log = logging.getLogger(__name__)
 
-_OPTION_TYPES = {"text": 3, "play": 3, "number": 4, "person": 6, "file": 11}
+_OPTION_TYPES = {"text": 3, "play": 3, "number": 4, "flag": 5, "person": 6, "file": 11}
 _ENTRY_POINT = 4
 _SERVERS_AND_DMS = [0, 1]
 # Installed by a user alone, the bot could post no reminder, and could edit no board after 15 minutes.

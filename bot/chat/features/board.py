@@ -13,7 +13,7 @@ from bot.presentation.viewing import Viewing
 from ..exchange import Exchange
 from ..ports import Command
 from ..registry import command
-from . import challenge, endings, private_play, rematch, review, turns
+from . import challenge, endings, money, private_play, rematch, review, turns
 
 
 @command(
@@ -40,9 +40,14 @@ def _keyboard(viewing: Viewing) -> Keyboard:
     stored, match = viewing.stored, viewing.snapshot.match
     if stored.status is Status.FINISHED and match.is_over:
         return ((rematch.rematch_button(viewing), review.review_button(viewing)),)
+    if viewing.between_games:
+        return money.keyboard(viewing)
     if not viewing.in_play:
         return ()
-    extras = (*endings.buttons(viewing), *turns.retry_buttons(viewing)) or private_play.buttons(viewing)
+    extras = (*endings.buttons(viewing), *turns.retry_buttons(viewing)) or (
+        *turns.hold_buttons(viewing),
+        *private_play.buttons(viewing),
+    )
     last_row = (extras,) if extras else ()
     if stored.awaits_computer or not viewing.serves(match.game.to_act):
         return last_row

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from bot.engine import SINGLE_GAME, Ending, Result
+from bot.engine import Ending, Refusal, Result
 from bot.engine.errors import N_
-from bot.i18n.text import user_text
+from bot.i18n.language import Language
+from bot.i18n.text import joined, user_text
 from bot.play.matches import endings, finding
-from bot.play.matches.stored import Duty
+from bot.play.matches.stored import Duty, StoredMatch
+from bot.play.ratings.entering import loss_would_count
 from bot.play.store import Store
 from bot.presentation.caption import win_text
 from bot.presentation.phrases import in_rows, seat_names
@@ -41,6 +43,8 @@ def buttons(viewing: Viewing) -> Iterator[Button]:
 async def resign_menu(exchange: Exchange, command: Command, *, store: Store) -> None:
     t, me = exchange.t, exchange.actor.id
     stored = await finding.live_here(store, exchange.actor)
+    if stored.between_games:
+        raise Refusal("No game is in progress. Press End session under the board, or find it with /board.")
     match, seat = stored.match, stored.seat_of(me)
     values, cube = match.resignations(seat), match.game.cube.value
     buttons = []
@@ -48,13 +52,20 @@ async def resign_menu(exchange: Exchange, command: Command, *, store: Store) -> 
         stake = win_text(match, Result(None, value, value * cube, Ending.RESIGNED), t)
         label = t("Resign: {stake}", stake=stake) if value == values[-1] else t("Offer to resign: {stake}", stake=stake)
         buttons.append(Button(label, RESIGN(me, stored.id, match.number, cube, value)))
-    concede = t("Concede") if match.length == SINGLE_GAME else t("Concede the match")
+    concede = (
+        t("Concede the match") if match.length else t("Concede and end the session") if match.money else t("Concede")
+    )
     last_row = (Button(concede, CONCEDE(me, stored.id), Tone.GRAVE), cancel_button(exchange))
     opponent = user_text(seat_names(stored, t)[1 - seat])
     text = t.text(
         "Give up against {name}? The largest value counts at once; a smaller one needs consent.", name=opponent
     )
+    text = joined(text, await loss_text(store, stored, seat, t))
     await exchange.post(Screen(text, (*in_rows(buttons, 1), last_row), private=True))
+
+
+async def loss_text(store: Store, stored: StoredMatch, seat: int, t: Language) -> str:
+    return t("The loss will be rated.") if await loss_would_count(store, stored, seat) else t("It will not be rated.")
 
 
 @button(RESIGN)

@@ -1,5 +1,6 @@
 """/help and /start."""
 
+from bot.delivery.ports import Platforms
 from bot.engine.errors import N_
 from bot.i18n.text import bold, lines
 from bot.play.store import Store
@@ -43,10 +44,10 @@ async def show_help(exchange: Exchange, command: Command | None = None) -> None:
 
 
 @button(OPEN)
-async def open_screen(exchange: Exchange, screen: str, *, store: Store) -> None:
+async def open_screen(exchange: Exchange, screen: str, *, store: Store, platforms: Platforms) -> None:
     match tokens.one_of(screen, ("play", "rules", "leaderboard", "settings")):
         case "play":
-            await play.open_menu(exchange, store)
+            await play.open_menu(exchange, store, platforms)
         case "rules":
             await rules.open_rules(exchange, store)
         case "leaderboard":

@@ -58,6 +58,14 @@ def table_name(level: str, community: str, t: Language) -> str:
     return t("Between members") if community else t("Invited play")
 
 
+def rating_text(standing: Standing) -> str:
+    return f"{standing.score:.0f}" + "?" * tables.is_provisional(standing)
+
+
+def provisional_text(t: Language) -> str:
+    return t("? marks a provisional rating: it rests on fewer than {count} opponents.", count=tables.ESTABLISHED)
+
+
 def record_text(standing: Standing, t: Language) -> str:
     return t("{wins} won, {losses} lost", wins=standing.wins, losses=standing.losses)
 
@@ -75,6 +83,8 @@ async def _screen(exchange: Exchange, store: Store, variant: str, level: str, *,
         body.append(lines("", t.text("You have no rated result here yet. Try /play.")))
     elif found.mine not in found.lines:
         body += [lines("…"), _row(exchange, *found.mine)]
+    if not monthly and any(tables.is_provisional(line.standing) for line in (*found.lines, found.mine) if line):
+        body.append(lines("", provisional_text(t)))
     if exchange.chat.private and not exchange.actor.profile.listed:
         body.append(lines("", t.text("Others see you as anonymous until you allow your name in /settings.")))
 
@@ -97,6 +107,6 @@ def _row(exchange: Exchange, place: int, standing: Standing, profile: Profile | 
     t, is_me = exchange.t, standing.player == exchange.actor.id
     named = profile and (is_me or profile.listed or standing.community)
     name = user_text(profile.name) if profile and named else t("Anonymous")
-    score = f"{standing.score:+.0f}" if standing.period else f"{standing.score:.0f}"
+    score = f"{standing.score:+.0f}" if standing.period else rating_text(standing)
     details = joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · ")
     return joined(_MEDALS.get(place, f"{place}."), name, bold(score), "·", details, "◂" * is_me)

@@ -4,13 +4,15 @@ from bot.computer import Computer, Level
 from bot.delivery.ports import Platforms
 from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.i18n.text import bold, lines
+from bot.i18n.text import bold, joined, lines
 from bot.play.lobby import challenges, invitations
 from bot.play.lobby.challenges import Invitee
+from bot.play.lobby.seating import AlreadyPlaying
 from bot.play.lobby.terms import Terms, last_terms
+from bot.play.matches.stored import StoredMatch
 from bot.play.people import tidy_name
 from bot.play.store import Store
-from bot.presentation.phrases import LEVELS, PACE_LABELS, terms_text
+from bot.presentation.phrases import LEVELS, PACE_LABELS, seat_names, terms_text
 from bot.presentation.screen import Button, Keyboard, Screen, Tone
 
 from .. import tokens
@@ -19,19 +21,25 @@ from ..menus import GAME
 from ..options import play_options, text_option
 from ..ports import Command
 from ..registry import Option, button, command
+from ..terms import read_terms, require_prompt, terms_buttons, terms_fields
 from ..tokens import Verb
-from .challenge import invitation_text, read_terms, terms_buttons, terms_fields
+from . import endings, games
+from .challenge import invitation_text
 
 MENU = Verb("menu", "wnw", owned=True)
 BEGIN = Verb("begin", "wnww", owned=True)
+ANEW = Verb("anew", "nwnww", owned=True)
+"""Names the match against the computer that is given up for the new one."""
 
 _INVITE, _QUEUE = "invite", "queue"
+_DOUBLE_TAP_SECONDS = 10
 _OPTIONS = (
     Option("opponent", N_("Whom to challenge"), "person"),
     GAME,
-    Option("length", N_("Points to play to; leave it out for a single game"), "number"),
+    Option("length", N_("Points to play to, single, or money")),
     Option("level", N_("Play the computer at this level"), choices=LEVELS),
     Option("pace", N_("Time for a turn"), choices=PACE_LABELS),
+    Option("rated", N_("Whether it counts for the ratings"), "flag"),
 )
 
 
@@ -67,14 +75,20 @@ async def play(exchange: Exchange, command: Command, *, store: Store, computer: 
     if invitee:
         challenges.require_other(exchange.actor, invitee)
 
+    terms = options.terms
+    if not options.pace_is_given and (level or not platforms.is_prompt(exchange.chat)):
+        terms = terms.without_clock()
+    if command.name == "play" or level:
+        require_prompt(terms, exchange.chat, platforms)
+
     if level:
-        await _play_computer(exchange, options.terms, level, store, computer)
+        await _play_computer(exchange, terms, level, store, computer)
     elif command.name == "invite" or (invitee and exchange.chat.private):
-        await _invite(exchange, options.terms, store, platforms)
+        await _invite(exchange, terms, store, platforms)
     elif exchange.chat.private:
-        await exchange.post(_menu(exchange, options.terms))
+        await exchange.post(_menu(exchange, terms, platforms))
     else:
-        await challenges.challenge(store, exchange.actor, options.terms, invitee)
+        await challenges.challenge(store, exchange.actor, terms, invitee)
         await exchange.confirm()
 
 
@@ -98,13 +112,13 @@ async def join_by_code(exchange: Exchange, code: str, store: Store) -> None:
     await _point_to_private(exchange)
 
 
-async def open_menu(exchange: Exchange, store: Store) -> None:
-    await exchange.post(_menu(exchange, await last_terms(store, exchange.chat)))
+async def open_menu(exchange: Exchange, store: Store, platforms: Platforms) -> None:
+    await exchange.post(_menu(exchange, await last_terms(store, exchange.chat), platforms))
 
 
 @button(MENU)
-async def change_menu(exchange: Exchange, variant: str, length: int, pace: str) -> None:
-    await exchange.update(_menu(exchange, read_terms(variant, length, pace)))
+async def change_menu(exchange: Exchange, variant: str, length: int, pace: str, *, platforms: Platforms) -> None:
+    await exchange.update(_menu(exchange, read_terms(variant, length, pace), platforms))
 
 
 @button(BEGIN)
@@ -120,6 +134,7 @@ async def begin(
     platforms: Platforms,
 ) -> None:
     terms = read_terms(variant, length, pace)
+    require_prompt(terms, exchange.chat, platforms)
     if against == _QUEUE:
         await _queue(exchange, terms, store)
     elif against != _INVITE:
@@ -131,11 +146,59 @@ async def begin(
         await exchange.confirm()
 
 
-async def _play_computer(exchange: Exchange, terms: Terms, level: str, store: Store, computer: Computer) -> None:
+@button(ANEW)
+async def begin_anew(
+    exchange: Exchange,
+    match_id: int,
+    variant: str,
+    length: int,
+    pace: str,
+    level: str,
+    *,
+    store: Store,
+    computer: Computer,
+) -> None:
+    terms, level = read_terms(variant, length, pace), tokens.one_of(level, LEVELS)
+    await _play_computer(exchange, terms, level, store, computer, giving_up=match_id)
+
+
+async def _play_computer(
+    exchange: Exchange, terms: Terms, level: str, store: Store, computer: Computer, giving_up: int | None = None
+) -> None:
     if refusal := await computer.unavailable(terms.variant):
         raise refusal
-    await challenges.play_computer(store, exchange.actor, terms, Level(level))
-    await exchange.confirm()
+    try:
+        await challenges.play_computer(store, exchange.actor, terms, Level(level), giving_up)
+    except AlreadyPlaying as playing:
+        old = playing.stored
+        if not old.level:
+            raise
+        if (
+            (Terms.of(old), old.level) == (terms, level)
+            and store.uptime.now() - old.created_at < _DOUBLE_TAP_SECONDS
+            and not old.seats[0].has_moved
+        ):
+            raise Refusal("That game has already started. Its board is here.") from None
+        return await exchange.post(await _go_on_or_give_up(exchange, old, terms, level, store))
+    if giving_up:
+        await exchange.update(Screen(exchange.t.text("The new game has started.")))
+    return await exchange.confirm()
+
+
+async def _go_on_or_give_up(exchange: Exchange, old: StoredMatch, terms: Terms, level: str, store: Store) -> Screen:
+    t, me = exchange.t, exchange.actor.id
+    text = lines(
+        t.text(
+            "You are still playing {opponent} here: {terms}, {score}.",
+            opponent=seat_names(old, t)[1],
+            terms=terms_text(Terms.of(old), t),
+            score=" : ".join(map(str, old.match.score)),
+        ),
+        joined(t("Go on with it, or give it up and start the new game?"), await endings.loss_text(store, old, 0, t)),
+    )
+    go_on = Button(t("Go on with it"), games.SWITCH(me, old.id), Tone.MAIN)
+    anew = Button(t("Give it up and start anew"), ANEW(me, old.id, *terms_fields(terms), level), Tone.GRAVE)
+    return Screen(text, ((go_on,), (anew,)), private=True)
 
 
 async def _invite(exchange: Exchange, terms: Terms, store: Store, platforms: Platforms) -> None:
@@ -156,19 +219,25 @@ async def _point_to_private(exchange: Exchange) -> None:
     await exchange.confirm()
 
 
-def _menu(exchange: Exchange, terms: Terms) -> Screen:
+def _menu(exchange: Exchange, terms: Terms, platforms: Platforms) -> Screen:
     t, me = exchange.t, exchange.actor.id
 
     def starts(label: str, against: str, tone: Tone = Tone.PLAIN) -> Button:
         return Button(label, BEGIN(me, *terms_fields(terms), against), tone)
 
     rows: Keyboard = (
-        terms_buttons(terms, t, lambda changed: MENU(me, *terms_fields(changed))),
+        *terms_buttons(
+            terms, t, lambda changed: MENU(me, *terms_fields(changed)), clocks=platforms.is_prompt(exchange.chat)
+        ),
         tuple(starts(f"🤖 {t(label)}", level, Tone.MAIN) for level, label in LEVELS.items()),
     )
     if not exchange.chat.private:
         rows += ((starts(t("Challenge anyone here"), _INVITE),),)
     elif exchange.platform.start_link(""):
         rows += ((starts(t("Invite a friend"), _INVITE), starts(t("Find an opponent"), _QUEUE)),)
-    text = lines(bold(terms_text(terms, t)), t("Change the terms with the first row, then choose an opponent."))
+    text = lines(
+        bold(terms_text(terms, t)),
+        t(PACE_LABELS[terms.pace]) if terms.has_clock else None,
+        t("Change the terms with the ↻ buttons, then choose an opponent."),
+    )
     return Screen(text, rows, private=True)

@@ -36,6 +36,7 @@ _LOOK: dict[str, tuple[str, str, dict[str, tuple[object, str]]]] = {
 }
 _PERSONAL = _LOOK | {
     "quick": ("quick_play", N_("Quick play: {value}"), {**_SWITCH}),
+    "auto-roll": ("auto_roll", N_("Roll for me: {value}"), {**_SWITCH}),
     "reminders": ("reminders", N_("Reminders: {value}"), {**_SWITCH}),
     "listed": ("listed", N_("My name in bot-wide tables: {value}"), {**_SWITCH}),
 }
@@ -85,6 +86,7 @@ def _screen(exchange: Exchange, row: Profile | ChatSettings) -> Screen:
         bold(t("Your settings")),
         t("Tap one to change it. Theme and home are for your boards in private chats, from the next move."),
         t("Quick play ends your turn on its last step, with no Done."),
+        t("Roll for me skips Roll and Double. A button under the board stops it when you want to double."),
     )
     group = [] if exchange.chat.private else [Button(t("This group's boards"), SETTING(me, True, "", ""))]
-    return Screen(text, (*in_rows(buttons[:4], 2), *in_rows([*buttons[4:], *group], 1)), private=True)
+    return Screen(text, (*in_rows(buttons[:6], 2), *in_rows([*buttons[6:], *group], 1)), private=True)

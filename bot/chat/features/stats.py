@@ -1,11 +1,11 @@
 """/stats."""
 
 from bot.engine import VARIANTS, Refusal, Variant
-from bot.engine.errors import N_
+from bot.engine.errors import N_, excerpt
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.play import profiles
-from bot.play.people import Profile
+from bot.play.people import Profile, tidy_name
 from bot.play.ratings import tables
 from bot.play.store import Store
 from bot.presentation.phrases import following, points_text
@@ -14,42 +14,71 @@ from bot.presentation.screen import Button, Picture, Screen
 from bot.runtime.threads import in_thread
 from renderer import draw_rating_graph
 
+from .. import tokens
 from ..exchange import Exchange
+from ..menus import GAME
+from ..options import game_and_rest
 from ..ports import Command
 from ..registry import Option, button, command
 from ..tokens import Verb
-from .leaderboard import record_text, streak_text, table_name
+from .leaderboard import provisional_text, rating_text, record_text, streak_text, table_name
 
 STATS = Verb("stats", "www", owned=True)
 
 
-@command("stats", N_("Rating graph and records"), Option("player", N_("Whose records"), "person"), order=70)
+@command("stats", N_("Rating graph and records"), Option("player", N_("Whose records"), "person"), GAME, order=70)
 async def stats(exchange: Exchange, command: Command, *, store: Store) -> None:
-    word = command.text.strip().removeprefix("@").lower()
-    player: Profile | None = exchange.actor.profile
+    variant, name = game_and_rest(command)
+    player, community = exchange.actor.profile, exchange.chat.community_key
     if command.other and not command.other.is_us:
-        player = await profiles.stored_profile(store, command.other.id)
-    elif word and word != exchange.actor.profile.username:
-        player = await tables.rated_player(store, exchange.chat.community_key, word)
-    await exchange.post(await _screen(exchange, store, player))
+        player = await profiles.stored_profile(store, command.other.id) or Profile(
+            command.other.id, tidy_name(command.other.name)
+        )
+    elif name and name.removeprefix("@").casefold() not in (player.username, player.name.casefold()):
+        if exchange.chat.private:
+            raise _only_own()
+        found = await tables.rated_players(store, community, name)
+        if not found:
+            raise Refusal(
+                "Nobody called “{name}” has a rated result here. Try their @username, or reply to them.",
+                name=excerpt(name),
+            )
+        if len(found) > 1:
+            raise Refusal(
+                "Several players here are called “{name}”. Give a @username, or reply to one.", name=excerpt(name)
+            )
+        player = found[0]
+    await exchange.post(await _screen(exchange, store, player, variant.name if variant else None))
+
+
+def _only_own() -> Refusal:
+    return Refusal("In private I show only your own records. Ask in a group that you share.")
 
 
 @button(STATS)
 async def switch_table(exchange: Exchange, user: str, variant: str, level: str, *, store: Store) -> None:
     player = await profiles.stored_profile(store, f"{exchange.chat.platform}:{user}")
-    await exchange.update(await _screen(exchange, store, player, (variant, level)))
+    if player is None:
+        raise Refusal("That player is no longer here.")
+    await exchange.update(await _screen(exchange, store, player, tokens.one_of(variant, VARIANTS), level))
 
 
 async def _screen(
-    exchange: Exchange, store: Store, player: Profile | None, wanted: tuple[str, str] | None = None
+    exchange: Exchange, store: Store, player: Profile, wanted: str | None, wanted_level: str | None = None
 ) -> Screen:
     t, community = exchange.t, exchange.chat.community_key
-    if exchange.chat.private and (player is None or player.id != exchange.actor.id):
-        raise Refusal("In private I show only your own records. Ask in a group that you share.")
-    held = {(s.variant, s.level): s for s in await tables.standings_of(store, player.id, community)} if player else {}
-    if not (player and held):
+    if exchange.chat.private and player.id != exchange.actor.id:
+        raise _only_own()
+    held = {(s.variant, s.level): s for s in await tables.standings_of(store, player.id, community)}
+    if not held:
         raise Refusal("There are no rated results to show here yet. A finished match with /play gives one.")
-    key = wanted if wanted in held else next(iter(held))
+    keys = [key for key in held if wanted in (None, key[0])]
+    if not keys:
+        raise Refusal(
+            "{name} has no rated results in that game here. Send /stats with no game to see the others.",
+            name=player.name,
+        )
+    key = max(keys, key=lambda key: key[1] == wanted_level)
     standing, variant = held[key], VARIANTS[key[0]]
     title = f"{t(variant.title)} · {table_name(standing.level, community, t)}"
 
@@ -60,7 +89,8 @@ async def _screen(
     named_wins = variant.scoring.names.get(2)
     text = lines(
         joined(user_text(player.name), bold(title), by=" · "),
-        t("Rating {rating}, place {place}", rating=round(standing.score), place=rank),
+        t("Rating {rating}, place {place}", rating=rating_text(standing), place=rank),
+        provisional_text(t) if tables.is_provisional(standing) else None,
         joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · "),
         t("Wins by {kind}: {count}", kind=t(named_wins), count=standing.gammons) if named_wins else None,
         _error_trend(variant, error_rates, t),

@@ -4,7 +4,7 @@ Undo and Done are the first row, so they keep their places however many steps ar
 the second, so that one tap too many on Done or Roll never lands on them.
 """
 
-from bot.engine import Doubled, Passed, Phase, Refusal, Took, format_play
+from bot.engine import Beavered, Doubled, Passed, Phase, Refusal, Took, format_play
 from bot.engine.errors import N_
 from bot.engine.turn import current_stage
 from bot.play.matches import computer_turns, finding, turns
@@ -34,7 +34,10 @@ WHOLE = Verb("whole", "nnw", on_board=True)
 UNDO = Verb("undo", "nnn", on_board=True)
 DONE = Verb("done", "nn", on_board=True)
 RETRY = Verb("retry", "n", on_board=True)
+BEAVER = Verb("beaver", "nn", on_board=True)
+HOLD = Verb("hold", "n", on_board=True)
 STAKES = Verb("stakes", "n")
+BEAVER_STAKES = Verb("beavers", "n")
 
 _SUGGESTIONS = 25
 
@@ -49,7 +52,22 @@ def keyboard(viewing: Viewing, rows: int) -> Keyboard:
         return (Button(t("Roll"), ROLL(*turn), Tone.MAIN, gesture="roll"),), (Button(t("Double"), DOUBLE(*turn)),)
     take = Button(t("Take (play for {stake})", stake=cube * 2), TAKE(*turn), Tone.GOOD)
     drop = Button(t("Pass (lose {stake})", stake=cube), PASS(*turn), Tone.GRAVE)
-    return (Button(t("What is a double?"), STAKES(cube)),), (take, drop)
+    if match.game.phase is Phase.BEAVERED:
+        return (Button(t("What is a beaver?"), BEAVER_STAKES(cube)),), (take, drop)
+    asking = Button(t("What is a double?"), STAKES(cube))
+    if not match.may_beaver:
+        return (asking,), (take, drop)
+    beaver = Button(t("Beaver (play for {stake})", stake=cube * 4), BEAVER(*turn))
+    return (asking, Button(t("What is a beaver?"), BEAVER_STAKES(cube * 2))), (take, drop), (beaver,)
+
+
+def hold_buttons(viewing: Viewing) -> tuple[Button, ...]:
+    """For a player whose dice roll themselves although they could double. It never shows that it was pressed."""
+    stored = viewing.stored
+    seats = [seat for seat in (0, 1) if viewing.serves(seat) and stored.seats[seat].auto_roll]
+    if any(stored.match.why_no_double(seat) is None for seat in seats):
+        return (Button(viewing.t("Stop before my roll"), HOLD(stored.id)),)
+    return ()
 
 
 def retry_buttons(viewing: Viewing) -> tuple[Button, ...]:
@@ -122,6 +140,29 @@ async def take(exchange: Exchange, match_id: int, turn: int, *, store: Store) ->
 async def drop(exchange: Exchange, match_id: int, turn: int, *, store: Store) -> None:
     await turns.use_cube(store, exchange.actor, match_id, turn, Passed)
     await exchange.confirm(exchange.t.text("You pass."))
+
+
+@button(BEAVER)
+async def beaver(exchange: Exchange, match_id: int, turn: int, *, store: Store) -> None:
+    await turns.use_cube(store, exchange.actor, match_id, turn, Beavered)
+    await exchange.confirm(exchange.t.text("You beaver."))
+
+
+@button(HOLD)
+async def hold_roll(exchange: Exchange, match_id: int, *, store: Store) -> None:
+    await turns.hold_roll(store, exchange.actor, match_id)
+    await exchange.note(exchange.t.text("I will stop before your next roll, so that you can double."))
+
+
+@button(BEAVER_STAKES)
+async def explain_beaver(exchange: Exchange, stake: int) -> None:
+    text = exchange.t.text(
+        "A beaver takes a double and redoubles at once, keeping the cube. The doubler then plays on for {doubled}, "
+        "or passes and pays {stake}.",
+        stake=stake,
+        doubled=stake * 2,
+    )
+    await exchange.note(text)
 
 
 @button(STAKES)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.computer import Level
-from bot.engine import Match, Refusal
+from bot.engine import Conceded, Match, Refusal
 from storage import matches
 from storage import views as stored_views
 
+from ..blocks import require_may_challenge, require_welcome
 from ..matches import views
+from ..matches.finding import open_of
 from ..matches.rows import readable
 from ..matches.stored import Origin, Place, Remark, Seat, Status, StoredMatch
 from ..people import Actor
@@ -26,6 +28,8 @@ class Invitee(NamedTuple):
 
     key: str
     name: str
+    series: tuple[int, int] = (0, 0)
+    """For a rematch: the challenger's wins so far, and theirs."""
 
 
 def require_other(actor: Actor, invitee: Invitee) -> None:
@@ -34,7 +38,15 @@ def require_other(actor: Actor, invitee: Invitee) -> None:
 
 
 def addressed(draft: StoredMatch, invitee: Invitee | None) -> StoredMatch:
-    return replace(draft, invited=invitee.key).with_seat(1, Seat(name=invitee.name)) if invitee else draft
+    return (
+        with_series(replace(draft, invited=invitee.key).with_seat(1, Seat(name=invitee.name)), invitee.series)
+        if invitee
+        else draft
+    )
+
+
+def with_series(draft: StoredMatch, wins: tuple[int, int]) -> StoredMatch:
+    return replace(draft, seats=(draft.seats[0]._replace(series=wins[0]), draft.seats[1]._replace(series=wins[1])))
 
 
 @action
@@ -46,24 +58,32 @@ async def challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invite
 async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
     await make_room(tx, actor, actor.chat)
     await remember_terms(tx.session, actor.chat, terms)
-    stored = await tx.add(
-        addressed(drafted(tx, Origin.CHALLENGE, Place.SHARED, terms, actor.chat, actor.profile), invitee)
-    )
+    draft = addressed(drafted(tx, Origin.CHALLENGE, Place.SHARED, terms, actor.chat, actor.profile), invitee)
+    await require_may_challenge(tx, draft)
+    stored = await tx.add(draft)
     await views.add(tx, stored, actor.chat, seat=None, alert=1 if invitee else None)
     return stored
 
 
 @action
-async def play_computer(tx: Transaction, actor: Actor, terms: Terms, level: Level) -> StoredMatch:
-    """A match that starts at once. An unfinished one against the computer in this chat is lost."""
-    await make_room(tx, actor, actor.chat, abandon_computer=True)
+async def play_computer(
+    tx: Transaction, actor: Actor, terms: Terms, level: Level, giving_up: int | None = None
+) -> StoredMatch:
+    """A match that starts at once. Raises AlreadyPlaying, unless that is the match which the actor is `giving_up`."""
+    await tx.lock_players(actor.id)
+    for old in await open_of(tx.session, actor.id) if giving_up else ():
+        if old.id == giving_up and old.level:
+            await tx.save(old, old.after(Conceded(0)))
     return await seat_computer(tx, actor, terms, level)
 
 
-async def seat_computer(tx: Transaction, actor: Actor, terms: Terms, level: Level) -> StoredMatch:
+async def seat_computer(
+    tx: Transaction, actor: Actor, terms: Terms, level: Level, series: tuple[int, int] = (0, 0)
+) -> StoredMatch:
+    await make_room(tx, actor, actor.chat)
     await remember_terms(tx.session, actor.chat, terms)
     draft = drafted(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)
-    waiting = await tx.add(replace(draft, level=level))
+    waiting = await tx.add(with_series(replace(draft, level=level), series))
     await views.add(tx, waiting, actor.chat, seat=0)
     return await tx.save(waiting, replace(waiting, status=Status.LIVE))
 
@@ -82,6 +102,7 @@ async def take_up(tx: Transaction, actor: Actor, stored: StoredMatch, terms: Ter
         raise Refusal("This challenge is for someone else. Start your own with /play.")
     if terms != Terms.of(stored):
         raise Refusal("The terms have just changed. Look at them again.")
+    await require_welcome(tx.session, actor.id, stored.players[0])
     await make_room(tx, actor, actor.chat if stored.place is Place.SHARED else None)
     return await begin(tx, stored, actor.profile)
 
@@ -107,7 +128,10 @@ async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Term
     if actor.id != stored.players[0]:
         raise Refusal("Only the challenger can change the terms.")
     await remember_terms(tx.session, actor.chat, terms)
-    return await tx.save(stored, replace(stored.showing(Match.new(terms.variant, terms.length)), pace=terms.pace))
+    return await tx.save(
+        stored,
+        replace(stored.showing(Match.new(terms.variant, terms.length)), pace=terms.pace, friendly=terms.friendly),
+    )
 
 
 @action

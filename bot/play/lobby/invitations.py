@@ -7,9 +7,10 @@ from dataclasses import replace
 from bot.engine import Refusal
 from storage import matches
 
+from ..blocks import are_apart, require_may_challenge, require_welcome
 from ..matches import views
 from ..matches.finding import open_of
-from ..matches.rows import from_row
+from ..matches.rows import from_row, readable
 from ..matches.stored import Origin, Place, Remark, StoredMatch
 from ..people import Actor, Chat
 from ..store import Store, Transaction, action
@@ -19,6 +20,7 @@ from .terms import Terms, remember_terms
 
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _CODE_LENGTH = 12  # 59 bits
+_QUEUE_LOOKED_AT = 50
 
 
 @action
@@ -32,6 +34,7 @@ async def invite(tx: Transaction, actor: Actor, terms: Terms, private: Chat) -> 
 async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> StoredMatch:
     await make_room(tx, actor)
     await remember_terms(tx.session, actor.chat, Terms.of(draft))
+    await require_may_challenge(tx, draft)
     stored = await tx.add(draft)
     await views.add(tx, stored, draft.chat, seat=0)
     return stored
@@ -60,12 +63,14 @@ async def join_queue(tx: Transaction, actor: Actor, terms: Terms, private: Chat)
     await tx.session.lock("queue")
     if any(stored.is_waiting and stored.origin is Origin.QUEUE for stored in await open_of(tx.session, actor.id)):
         raise Refusal("You are already waiting for an opponent. I will write as soon as someone joins.")
-    if row := await matches.longest_queued(tx.session, other_than=actor.id):
-        return await _join(tx, actor, from_row(row), private)
+    for waiting in readable(await matches.queued(tx.session, _QUEUE_LOOKED_AT)):
+        if waiting.friendly == terms.friendly and not await are_apart(tx.session, actor.id, waiting.players[0]):
+            return await _join(tx, actor, waiting, private)
     return await wait_in_private(tx, actor, drafted(tx, Origin.QUEUE, Place.PRIVATE, terms, private, actor.profile))
 
 
 async def _join(tx: Transaction, actor: Actor, waiting: StoredMatch, private: Chat, word: str = "") -> StoredMatch:
+    await require_welcome(tx.session, actor.id, waiting.players[0])
     await make_room(tx, actor)
     stored = await begin(tx, waiting, actor.profile, word)
     await views.add(tx, stored, private, seat=1)

@@ -1,22 +1,17 @@
 """Playing the same opponent again, on the same terms."""
 
-from collections.abc import Awaitable, Callable
-
 from bot.computer import Computer
 from bot.engine import Refusal
 
 from ..matches import views
 from ..matches.finding import open_of
 from ..matches.stored import Origin, Place, Status, StoredMatch
-from ..people import Actor, Chat
+from ..people import Actor, Chat, PrivateChats
 from ..store import Store, Transaction, action
 from .challenges import Invitee, addressed, may_accept, post_challenge, seat_computer, take_up
 from .invitations import wait_in_private
-from .seating import drafted, make_room
+from .seating import drafted
 from .terms import Terms
-
-PrivateChats = Callable[[str], Awaitable[Chat | None]]
-"""The bot's private chat with a player, if their platform can be reached."""
 
 
 async def rematch(
@@ -35,15 +30,19 @@ async def rematch(
     if opponent is None:
         raise Refusal("Your opponent is no longer here. Start a new match with /play.")
     theirs = await private_chat(opponent) if actor.chat.private else None
-    return await _against_person(store, actor, Terms.of(old), Invitee(opponent, old.names[seat]), theirs)
+    return await _against_person(
+        store,
+        actor,
+        Terms.of(old),
+        Invitee(opponent, old.names[seat], (old.series[1 - seat], old.series[seat])),
+        theirs,
+    )
 
 
 @action
 async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> StoredMatch:
-    # The button stays in the chat, and a second tap on it must not lose the match that the first began.
     assert old.level
-    await make_room(tx, actor, actor.chat)
-    return await seat_computer(tx, actor, Terms.of(old), old.level)
+    return await seat_computer(tx, actor, Terms.of(old), old.level, old.series)
 
 
 @action
@@ -57,7 +56,7 @@ async def _against_person(
     if not actor.chat.private:
         return await post_challenge(tx, actor, terms, opponent)
     if theirs is None:
-        raise Refusal("I cannot reach your opponent just now.")
+        raise Refusal("Your opponent does not take my private messages.")
     for stored in await open_of(tx.session, actor.id):
         if stored.is_waiting and (stored.origin, stored.invited) == (Origin.INVITATION, opponent.key):
             raise Refusal("Your opponent has your challenge already.")

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bot.engine import Conceded, Match, Refusal
+from bot.engine import Match, Refusal
+from bot.engine.errors import N_
 
 from ..matches import fair_dice, views
 from ..matches.finding import open_of
@@ -17,7 +18,13 @@ MOST_OPEN = 20
 """Waiting and live matches of one player."""
 
 
-async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None, *, abandon_computer: bool = False) -> None:
+class AlreadyPlaying(Refusal):
+    def __init__(self, stored: StoredMatch) -> None:
+        super().__init__(N_("You already have a match in this chat. See it with /board, or end it with /resign."))
+        self.stored = stored
+
+
+async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None) -> None:
     """Keep a player to one match in a group chat, and to one against the computer in a private chat."""
     await tx.lock_players(actor.id)
     await register(tx, actor.profile)
@@ -25,12 +32,10 @@ async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None, *, 
     for stored in await open_of(tx.session, actor.id):
         if chat is None or not stored.chat.is_same(chat) or (chat.private and not stored.level):
             kept += 1
-        elif stored.level and abandon_computer:
-            await tx.save(stored, stored.after(Conceded(0)))
         elif stored.is_waiting:
             await tx.save(stored, stored.cancelled(Remark.WITHDRAWN, tx.now))
         else:
-            raise Refusal("You already have a match in this chat. See it with /board, or end it with /resign.")
+            raise AlreadyPlaying(stored)
     if kept >= MOST_OPEN:
         raise Refusal("You have {most} unfinished matches, which is the limit. See /games.", most=MOST_OPEN)
 
@@ -40,12 +45,13 @@ def drafted(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat: C
     return StoredMatch(
         id=0,
         snapshot=Snapshot(Match.new(terms.variant, terms.length)),
-        seats=(Seat(first.id, first.name, tx.now), Seat()),
+        seats=(Seat(first.id, first.name, tx.now, auto_roll=bool(first.auto_roll)), Seat()),
         dice=MatchDice(fair_dice.new_seed(), {}),
         origin=origin,
         place=place,
         chat=chat,
         pace=terms.pace,
+        friendly=terms.friendly,
         created_at=tx.now,
         language=chat.language or first.language or first.client_language,
     )
@@ -58,7 +64,9 @@ async def begin(tx: Transaction, waiting: StoredMatch, second: Profile, word: st
     for view in await views.of_match(tx.session, waiting.id):
         if view.seat == 0:
             await views.repost(tx, view, alert=0)
-    seated = waiting.with_seat(1, Seat(second.id, second.name))
+    seated = waiting.with_seat(
+        1, waiting.seats[1]._replace(player=second.id, name=second.name, auto_roll=bool(second.auto_roll))
+    )
     return await tx.save(
         waiting, replace(seated, status=Status.LIVE, invited=None, dice=seated.dice._replace(words=words))
     )

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Variant
+from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Variant
+from bot.engine.clock import TIME_CONTROLS
 from storage import Session, chats
 
 from ..matches.pace import DEFAULT_PACE
@@ -15,15 +16,24 @@ class Terms(NamedTuple):
     variant: Variant = BACKGAMMON
     length: int = SINGLE_GAME
     pace: str = DEFAULT_PACE
+    friendly: bool = False
+    """Unrated. It is never remembered as a chat's last choice."""
 
     @classmethod
     def of(cls, stored: StoredMatch) -> "Terms":
-        return cls(stored.match.variant, stored.match.length, stored.pace)
+        return cls(stored.match.variant, stored.match.agreed_length, stored.pace, stored.friendly)
 
     def with_variant(self, variant: Variant) -> "Terms":
         """A length is kept only among games that count their points alike."""
-        alike = variant.lengths == self.variant.lengths
-        return Terms(variant, self.length if alike else SINGLE_GAME, self.pace)
+        alike = variant.has_money_play if self.length == MONEY else variant.lengths == self.variant.lengths
+        return self._replace(variant=variant, length=self.length if alike else SINGLE_GAME)
+
+    @property
+    def has_clock(self) -> bool:
+        return self.pace in TIME_CONTROLS
+
+    def without_clock(self) -> "Terms":
+        return self._replace(pace="live") if self.has_clock else self
 
 
 async def last_terms(store: Store, chat: Chat) -> Terms:

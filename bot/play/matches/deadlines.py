@@ -1,19 +1,32 @@
-"""What the passing of time does to a match. Each stage sets the next, so a warning always precedes a claim."""
+"""What the passing of time does to a match.
+
+Each stage sets the next, and waits until its board has got through, so a delivered warning precedes every claim. Time
+stands still while the slow player's platform is down. It runs on for one who has shut the bot out.
+"""
 
 from dataclasses import replace
+from functools import partial
 
-from bot.engine import Conceded
-from storage import players
+from bot.engine import Conceded, Ended
+from storage import outages, players
+from storage.views import ViewRow
 
 from ..news import Change
-from ..store import Store, Transaction
+from ..people import Chat, OutOfReach, PrivateChats
+from ..store import NoSuchMatch, Store, Transaction
 from ..work import Job, Lease
 from . import views
-from .pace import PACES, UNCLAIMED, first_reminder
-from .stored import Due, Duty, Remark, StoredMatch
+from .pace import DAY, UNCLAIMED, first_reminder, pace_of
+from .stored import Due, Duty, Place, Remark, StoredMatch
 
 DEADLINE_WORK = "deadline"
 COMPUTER_WORK = "computer"
+
+_RECHECK_SECONDS = 10
+_LONGEST_OUTAGE = 14 * DAY
+_PROMPT_SECONDS = 5
+"""A board that gets through sooner than this is not worth moving a deadline for."""
+_AFTER_AN_ALERT = (Duty.WARN, Duty.TIME_UP, Duty.FORFEIT)
 
 
 async def follow(tx: Transaction, change: Change) -> None:
@@ -33,41 +46,143 @@ def _job(stored: StoredMatch) -> Job | None:
     return Job(kind, stored.id) if stored.due else None
 
 
-async def pass_deadline(store: Store, lease: Lease) -> None:
-    """Take a match one stage on, if that is still due."""
+async def note_outage(store: Store, platform: str, *, down: bool) -> None:
+    """A platform has stopped being heard from, or is heard again."""
 
     async def act(tx: Transaction) -> None:
-        stored = await tx.load(lease.job.subject)
-        if stored.due and stored.due.at <= tx.running and _job(stored) == lease.job:
-            await _alert(tx, await tx.save(stored, _next_stage(stored, stored.due, tx)))
+        await tx.session.lock(platform)
+        if not down:
+            await outages.end(tx.session, platform, tx.running)
+        elif not await outages.is_down(tx.session, platform):
+            await outages.begin(tx.session, platform, tx.running)
 
     await store.run(None, act)
 
 
-def _next_stage(stored: StoredMatch, due: Due, tx: Transaction) -> StoredMatch:
-    pace = PACES[stored.pace]
+async def got_out(store: Store, shown: StoredMatch, seat: int | None) -> None:
+    """A board in this state has reached a seat, or with None both. The time for that turn starts now, if it had not."""
+    due, clock = shown.due, shown.clock
+    if due is None or seat not in (None, shown.match.game.to_act) or not due.version:
+        return
+    if due.duty is Duty.FLAG and clock:
+        started = partial(_start_clock, now=store.uptime.running())
+    elif due.duty in (Duty.REMIND, Duty.WARN, Duty.TIME_UP) and store.uptime.running() - due.since > _PROMPT_SECONDS:
+        started = partial(_start_again, now=store.uptime.running())
+    else:
+        return
+
+    async def act(tx: Transaction) -> None:
+        stored = await tx.load(shown.id)
+        if stored.due == due:
+            await tx.save(stored, started(stored), unseen=True)
+
+    await store.run(None, act, durable=False)
+
+
+def _start_clock(stored: StoredMatch, now: float) -> StoredMatch:
+    return replace(stored, clock=stored.clock and stored.clock.started(now))
+
+
+def _start_again(stored: StoredMatch, now: float) -> StoredMatch:
+    due = stored.due
+    return replace(stored, due=due and Due(due.duty, now + due.at - due.since, now))
+
+
+async def pass_deadline(store: Store, private_chat: PrivateChats, lease: Lease) -> None:
+    """Take a match one stage on, if that is due. An alert that has no way to its player is first tried in private."""
+    try:
+        stored = await store.load(lease.job.subject)
+        private = None
+        if _lacks_way(stored, await views.of_match(store.db.reader, stored.id)):
+            private = await private_chat(stored.players[_alerted(stored)] or "")
+    except NoSuchMatch:
+        return
+    except OutOfReach:
+        await store.run(None, partial(_wait, stored, _RECHECK_SECONDS))
+    else:
+        await store.run(None, partial(_pass, lease.job, stored.due, private))
+
+
+async def _pass(job: Job, due: Due | None, private: Chat | None, tx: Transaction) -> None:
+    stored = await tx.load(job.subject)
+    if due is None or stored.due != due or _job(stored) != job:
+        return
+    shown, slow = await views.of_match(tx.session, stored.id), stored.match.game.to_act
+    if private and _lacks_way(stored, shown):
+        await views.add(tx, stored, private, _alerted(stored), alert=_alerted(stored))
+        stored = await tx.save(stored, replace(stored, place=Place.PRIVATE, due=due._replace(version=stored.version)))
+        await _wait(stored, 0, tx)
+    elif due.duty is Duty.EXPIRE:
+        await (_expire(tx, stored) if due.at <= tx.running else _wait(stored, 0, tx))
+    elif (left := due.at + await tx.time_lost(stored.players[slow], due.since) - tx.running) > 0:
+        await _wait(stored, max(left, 1), tx)
+    elif (reached := views.serving(shown, slow)) and all(view.shown < due.version for view in reached):
+        await _wait(stored, _RECHECK_SECONDS, tx)
+    else:
+        await _alert(tx, await tx.save(stored, _next_stage(stored, due, tx.running)), shown)
+
+
+async def _wait(stored: StoredMatch, seconds: float, tx: Transaction) -> None:
+    """Look again after this long, or at the deadline if that is later."""
+    if stored.due and tx.running - stored.due.at > _LONGEST_OUTAGE and stored.is_live:
+        await tx.save(stored, stored.cancelled(Remark.OUT_OF_REACH, tx.now))
+    elif stored.due:
+        at = tx.running + seconds
+        await tx.make_due(Job(DEADLINE_WORK, stored.id), at if seconds else max(at, stored.due.at))
+
+
+async def _expire(tx: Transaction, stored: StoredMatch) -> None:
+    if stored.between_games:
+        await tx.save(stored, stored.after(Ended(int(stored.snapshot.ready == 0))))
+    else:
+        await tx.save(stored, stored.cancelled(Remark.EXPIRED, tx.now))
+
+
+def _next_stage(stored: StoredMatch, due: Due, now: float) -> StoredMatch:
+    pace = pace_of(stored)
     match due.duty:
         case Duty.REMIND:
-            return replace(stored, due=Due(Duty.WARN, due.at + pace.warn - first_reminder(stored)))
+            duty, at = Duty.WARN, due.at + pace.warn - first_reminder(stored)
         case Duty.WARN:
-            return replace(stored, due=Due(Duty.TIME_UP, tx.running + pace.limit - pace.warn))
-        case Duty.TIME_UP:
-            return replace(stored, due=Due(Duty.FORFEIT, tx.running + UNCLAIMED))
-        case Duty.FORFEIT:
+            duty, at = Duty.TIME_UP, now + pace.limit - pace.warn
+        case Duty.TIME_UP if not stored.level:
+            duty, at = Duty.FORFEIT, now + UNCLAIMED
+        case Duty.FLAG if stored.clock and stored.clock.running is None:
+            return _start_clock(stored, now)
+        case _:
             return stored.after(Conceded(stored.match.game.to_act, timed_out=True))
-    return stored.cancelled(Remark.EXPIRED, tx.now)
+    return replace(stored, due=Due(duty, at, now, stored.version + 1))
 
 
-async def _alert(tx: Transaction, stored: StoredMatch) -> None:
+async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> None:
     """Post the board again for whoever should look at it: edits notify nobody."""
-    if not stored.is_live:
+    if stored.duty not in _AFTER_AN_ALERT:
         return
-    slow = stored.match.game.to_act
-    seat = 1 - slow if stored.duty is Duty.FORFEIT else slow
+    seat = _alerted(stored)
     if stored.duty is Duty.WARN:
         profile = await players.get(tx.session, stored.players[seat] or "")
         if profile and not profile.reminders:
             return
-    shown = [view for view in await views.of_match(tx.session, stored.id) if not view.stalled and not view.parked]
-    for view in [view for view in shown if view.seat == seat] or [view for view in shown if view.seat is None]:
+    reached = views.serving(shown, seat)
+    for view in reached:
         await views.repost(tx, view, alert=seat)
+    if _lacks_way(stored, shown):
+        await tx.make_due(Job(DEADLINE_WORK, stored.id))
+    elif not reached and stored.duty is Duty.TIME_UP:
+        # They may have let the bot back in without saying so.
+        for view in shown:
+            if view.seat == seat:
+                await views.bring_back(tx, view, stored, alert=seat)
+
+
+def _alerted(stored: StoredMatch) -> int:
+    slow = stored.match.game.to_act
+    return 1 - slow if stored.duty is Duty.FORFEIT else slow
+
+
+def _lacks_way(stored: StoredMatch, shown: list[ViewRow]) -> bool:
+    """Whether the latest alert has no chat to go to, and the player's private one is untried."""
+    seat = _alerted(stored)
+    if stored.duty not in (*_AFTER_AN_ALERT, Duty.FLAG) or views.serving(shown, seat):
+        return False
+    return not any(view.seat == seat and not view.community for view in shown)

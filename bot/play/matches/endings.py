@@ -16,6 +16,8 @@ async def resign(store: Store, actor: Actor, match_id: int, game_number: int, st
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         match = stored.match
+        if stored.between_games:
+            raise Refusal("This game is over.")
         if (match.number, match.game.cube.value) != (game_number, stake) or value not in match.resignations(seat):
             raise Refusal("The game has moved on since that menu. Send /resign again.")
         return stored.after((Resigned if value == match.resignations(seat)[-1] else Offered)(seat, value))

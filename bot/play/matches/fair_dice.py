@@ -10,6 +10,9 @@ from itertools import count
 
 from bot.engine import Dice, Event, Opened, Refusal, Rolled, Unreadable
 
+SHORT_COMMITMENT = 16
+"""The digits of it that a board shows."""
+
 _FORMAT = 1
 _EVEN_BYTES = 252  # The largest multiple of 6 that a byte can hold; higher ones would favour the low faces.
 
@@ -67,7 +70,8 @@ class Proof:
 
     def verify(self, published: str | None = None) -> None:
         """Raise a refusal that names the first thing that does not hold."""
-        if published is not None and published.strip().lower() != self.commitment:
+        start = self.commitment if published is None else published.strip().rstrip("….").lower()
+        if len(start) < SHORT_COMMITMENT or not self.commitment.startswith(start):
             raise Refusal("The proof's commitment is not the one that was published.")
         if commitment(self.seed) != self.commitment:
             raise Refusal("The seed does not match the commitment.")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from bot.computer import Level
 from bot.engine import Refusal
+from bot.engine.codec import dump_clock, load_clock
 from storage.matches import MatchRow
 
 from ..people import Chat
@@ -25,8 +26,8 @@ def from_row(row: MatchRow) -> StoredMatch:
             id=row.id,
             snapshot=Snapshot.loads(row.state),
             seats=(
-                Seat(row.player0, row.name0, row.touched0, bool(row.moved & 1)),
-                Seat(row.player1, row.name1, row.touched1, bool(row.moved & 2)),
+                Seat(row.player0, row.name0, row.touched0, *_flags(row, 0), row.series0),
+                Seat(row.player1, row.name1, row.touched1, *_flags(row, 1), row.series1),
             ),
             dice=MatchDice(row.seed, json.loads(row.dice_words), row.rolls),
             origin=Origin(row.origin),
@@ -41,14 +42,21 @@ def from_row(row: MatchRow) -> StoredMatch:
             code=row.code,
             hinted=bool(row.hinted),
             remark=Remark(row.remark) if row.remark else None,
-            due=Due(Duty(row.due), row.due_at or 0) if row.due else None,
+            due=Due(Duty(row.due), row.due_at or 0, row.due_since, row.due_version) if row.due else None,
             ended_at=row.ended_at,
             version=row.version,
             public_version=row.public_version,
+            steps_version=row.steps_version,
             events=row.events,
+            friendly=bool(row.friendly),
+            clock=load_clock(json.loads(row.clock)) if row.clock else None,
         )
     except (ValueError, LookupError, TypeError) as error:
         raise Damaged("The stored record of match {id} cannot be read. Please tell the host.", id=row.id) from error
+
+
+def _flags(row: MatchRow, seat: int) -> tuple[bool, bool, bool]:
+    return bool(row.moved >> seat & 1), bool(row.rolling >> seat & 1), bool(row.rolling >> seat & 4)
 
 
 def to_row(stored: StoredMatch, state: str) -> MatchRow:
@@ -64,6 +72,9 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
         touched0=first.touched,
         touched1=second.touched,
         moved=first.has_moved | second.has_moved << 1,
+        rolling=first.auto_roll | second.auto_roll << 1 | first.holds_roll << 2 | second.holds_roll << 3,
+        series0=first.series,
+        series1=second.series,
         seed=stored.dice.seed,
         dice_words=json.dumps(stored.dice.words) if stored.dice.words else "{}",
         rolls=stored.dice.rolls,
@@ -83,10 +94,15 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
         remark=stored.remark or "",
         due=stored.duty,
         due_at=stored.due.at if stored.due else None,
+        due_since=stored.due.since if stored.due else 0.0,
+        due_version=stored.due.version if stored.due else 0,
         ended_at=stored.ended_at,
         version=stored.version,
         public_version=stored.public_version,
+        steps_version=stored.steps_version,
         events=stored.events,
+        friendly=stored.friendly,
+        clock=json.dumps(dump_clock(stored.clock)) if stored.clock else None,
     )
 
 

@@ -29,6 +29,8 @@ class Snapshot:
     """Turns that have dropped off the front of the recap."""
     picked: int | None = None
     """The checker chosen, where the buttons ask for it before its destination."""
+    ready: int | None = None
+    """The seat that has asked for a money session's next game."""
 
     def after(self, event: Event, *, forced: bool = False, by_person: bool = False) -> "Snapshot":
         game, match = self.match.game, apply(self.match, event)
@@ -51,6 +53,7 @@ class Snapshot:
             for event, dice, before in self.recap
         ]
         fields = dump_match(self.match) | {"recap": recap, "skipped": self.skipped, "picked": self.picked}
+        fields |= {} if self.ready is None else {"ready": self.ready}
         return json.dumps(fields, separators=(",", ":"))
 
     @classmethod
@@ -61,7 +64,7 @@ class Snapshot:
             Happening(load_event(event), dice and tuple(dice), before and _position(before))
             for event, dice, before in fields["recap"]
         )
-        return cls(load_match(fields), recap, fields["skipped"], fields["picked"])
+        return cls(load_match(fields), recap, fields["skipped"], fields["picked"], fields.get("ready"))
 
 
 def _position(fields: list[Any]) -> Position:

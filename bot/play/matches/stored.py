@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.computer import Level
-from bot.engine import Dice, Event, Match, Opened, Phase, Played, Refusal, Rolled
+from bot.engine import Dice, Event, Match, Opened, Phase, Played, Refusal, Rolled, can_move
+from bot.engine.clock import Clock
 
 from ..people import Chat
 from .snapshot import Snapshot
@@ -55,6 +56,10 @@ class Remark(StrEnum):
     BARELY_BEGUN = "barely-begun"
     PAIR_LIMIT = "pair-limit"
     HINTED = "hinted"
+    FRIENDLY = "friendly"
+    PAIR_GAIN = "pair-gain"
+    OUT_OF_REACH = "out-of-reach"
+    """A player's platform stayed down."""
 
 
 class Duty(StrEnum):
@@ -70,12 +75,18 @@ class Duty(StrEnum):
     """The slow player has been warned."""
     FORFEIT = "forfeit"
     """The time is up, and the opponent may claim the match."""
+    FLAG = "flag"
+    """A game clock runs out."""
 
 
 class Due(NamedTuple):
     duty: Duty
     at: float
-    """In uptime."""
+    """In uptime, like `since`."""
+    since: float = 0
+    """When the wait for it began."""
+    version: int = 0
+    """The wait counts only once the player's board has shown this version."""
 
 
 class Seat(NamedTuple):
@@ -85,6 +96,12 @@ class Seat(NamedTuple):
     touched: float = 0
     """When its player last acted here."""
     has_moved: bool = False
+    """Whether it has made a play of its own choice."""
+    auto_roll: bool = False
+    holds_roll: bool = False
+    """Whether it has asked to stop before its next roll, to think of doubling."""
+    series: int = 0
+    """Its wins in the run of rematches that led to this one."""
 
 
 class MatchDice(NamedTuple):
@@ -118,7 +135,9 @@ class StoredMatch:
     invited: str | None = None
     """Who alone may accept: a player's id, or a lower-case @username."""
     code: str | None = None
+    friendly: bool = False
     hinted: bool = False
+    clock: Clock | None = None
     remark: Remark | None = None
     due: Due | None = None
     ended_at: float | None = None
@@ -126,6 +145,8 @@ class StoredMatch:
     """Rises with every change."""
     public_version: int = 1
     """The last version that changed more than the mover's provisional steps."""
+    steps_version: int = 1
+    """The last version that changed anything that a board shows."""
     events: int = 0
     """How many are stored."""
     new_events: tuple[Event, ...] = ()
@@ -146,6 +167,11 @@ class StoredMatch:
         return self.seats[0].name, self.seats[1].name
 
     @property
+    def series(self) -> tuple[int, int]:
+        """Each seat's wins in the run of rematches, with this one once it is decided."""
+        return self.seats[0].series + (self.match.winner == 0), self.seats[1].series + (self.match.winner == 1)
+
+    @property
     def is_live(self) -> bool:
         return self.status is Status.LIVE
 
@@ -162,6 +188,11 @@ class StoredMatch:
         return self.ended_at is not None
 
     @property
+    def between_games(self) -> bool:
+        """Whether a money session waits to be told to go on."""
+        return self.is_live and self.match.money and self.match.game.phase is Phase.OVER
+
+    @property
     def duty(self) -> Duty | None:
         return self.due.duty if self.due else None
 
@@ -169,7 +200,7 @@ class StoredMatch:
     def awaits_computer(self) -> bool:
         """Whether the computer has to play, or to answer an offer. It waits for the answer to its own."""
         game = self.match.game
-        if not (self.level and self.is_live):
+        if not (self.level and self.is_live) or self.between_games:
             return False
         return game.offer.seat != COMPUTER_SEAT if game.offer else game.to_act == COMPUTER_SEAT
 
@@ -204,8 +235,10 @@ class StoredMatch:
             new_events=(*self.new_events, event),
             ended_games=self.ended_games + (self.snapshot,) * (snapshot.match.number != self.match.number),
         )
-        if isinstance(event, Played) and not self.seats[event.seat].has_moved:
+        if isinstance(event, Played) and not forced and not self.seats[event.seat].has_moved:
             return stored.with_seat(event.seat, self.seats[event.seat]._replace(has_moved=True))
+        if isinstance(event, Rolled) and self.seats[event.seat].holds_roll:
+            return stored.with_seat(event.seat, self.seats[event.seat]._replace(holds_roll=False))
         return stored
 
     def next_roll(self, source: DiceSource) -> Dice:
@@ -214,17 +247,24 @@ class StoredMatch:
     def advanced(self, source: DiceSource) -> "StoredMatch":
         """After everything that needs no decision: opening throws, rolls with no cube to think of, forced plays."""
         stored = self
-        while stored.is_live and not stored.match.is_over:
+        while stored.is_live and not (stored.match.is_over or stored.between_games):
             match, game = stored.match, stored.match.game
             if game.phase in (Phase.OPENING, Phase.OVER):
                 stored = stored.after(Opened(stored.next_roll(source)))
-            elif game.phase is Phase.ROLL and not match.may_double:
+            elif game.phase is Phase.ROLL and not stored._asks_before_roll():
                 stored = stored.after(Rolled(game.mover, stored.next_roll(source)))
             elif game.phase is Phase.MOVE and len(match.tree.plays) == 1:
                 stored = stored.after(Played(game.mover, match.tree.plays[0].steps), forced=True)
             else:
                 break
         return stored
+
+    def _asks_before_roll(self) -> bool:
+        match = self.match
+        seat = self.seats[match.game.mover]
+        return match.may_double and (
+            seat.holds_roll or (not seat.auto_roll and can_move(match.variant, match.game.position))
+        )
 
     def cancelled(self, why: Remark, now: float) -> "StoredMatch":
         """Ended with no result. Words that are still filed under players' ids go."""

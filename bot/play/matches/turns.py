@@ -1,13 +1,14 @@
 """What a player does at the board. Each names the turn that its button was made for."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from bot.engine import Doubled, Illegal, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
+from bot.engine import Beavered, Doubled, Illegal, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
 from bot.engine.referee import require_turn
 from bot.engine.turn import add_step, current_stage, set_steps, undo_step
 
 from ..people import Actor
-from ..store import Store
+from ..store import Store, Transaction, action
 from .stored import StoredMatch
 
 WHOLE_PLAYS = 6
@@ -30,7 +31,28 @@ async def at_turn(
     store: Store, actor: Actor, match_id: int, turn: int | None, act: Callable[[StoredMatch, int], StoredMatch]
 ) -> StoredMatch:
     """Change a live match as one of its players."""
-    return await store.change(match_id, actor, lambda stored: act(stored, seat_at(stored, actor, turn)))
+
+    async def change(tx: Transaction) -> StoredMatch:
+        stored = await tx.load(match_id)
+        seat = seat_at(stored, actor, turn)
+        if stored.clock and stored.clock.out_of_time(await tx.clock_time(stored)) is not None:
+            raise Refusal("The clock has run out, so the match is over.")
+        if stored.clock and seat == stored.match.game.to_act:
+            # Whoever acts has the turn before them, by whatever way it came.
+            return await tx.save(stored, act(replace(stored, clock=stored.clock.started(tx.running)), seat))
+        return await tx.save(stored, act(stored, seat))
+
+    return await store.run(actor, change)
+
+
+@action
+async def hold_roll(tx: Transaction, actor: Actor, match_id: int) -> StoredMatch:
+    """Have the actor asked before their next roll, although their dice usually roll themselves."""
+    stored = await tx.load(match_id)
+    seat = seat_at(stored, actor)
+    if reason := stored.match.why_no_double(seat):
+        raise Refusal(reason)
+    return await tx.save(stored, stored.with_seat(seat, stored.seats[seat]._replace(holds_roll=True)), unseen=True)
 
 
 async def roll(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
@@ -41,10 +63,10 @@ async def roll(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMa
 
 
 async def use_cube(
-    store: Store, actor: Actor, match_id: int, turn: int, action: type[Doubled | Took | Passed]
+    store: Store, actor: Actor, match_id: int, turn: int, event: type[Doubled | Took | Passed | Beavered]
 ) -> StoredMatch:
-    """Double, take or pass. A turn holds one double at most, so the turn names the offer."""
-    return await at_turn(store, actor, match_id, turn, lambda stored, seat: stored.after(action(seat)))
+    """A turn holds one double at most, and a beaver goes to the other seat, so the turn names the offer."""
+    return await at_turn(store, actor, match_id, turn, lambda stored, seat: stored.after(event(seat)))
 
 
 async def pick(store: Store, actor: Actor, match_id: int, turn: int, source: int) -> StoredMatch:

@@ -29,7 +29,13 @@ def is_behind(view: ViewRow, stored: StoredMatch) -> bool:
     if view.parked:
         return view.shown == 0
     sees_steps = view.seat in (None, stored.match.game.mover)
-    return view.shown < (stored.version if sees_steps else stored.public_version)
+    return view.shown < (stored.steps_version if sees_steps else stored.public_version)
+
+
+def serving(shown: list[ViewRow], seat: int) -> list[ViewRow]:
+    """Those of a match's views through which this seat can be reached: its own, or else the one that both share."""
+    usable = [view for view in shown if not view.stalled and not view.parked]
+    return [view for view in usable if view.seat == seat] or [view for view in usable if view.seat is None]
 
 
 async def follow(tx: Transaction, change: Change) -> None:
@@ -42,7 +48,7 @@ async def follow(tx: Transaction, change: Change) -> None:
         elif view.stalled:
             if tx.actor and tx.actor.chat.key == view.chat:
                 await mark_late(tx, view)
-        elif new.has_ended or is_behind(view, new):
+        elif change.ends or is_behind(view, new):
             await mark_late(tx, view)
 
 

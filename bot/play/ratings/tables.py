@@ -15,6 +15,9 @@ from ..store import Store
 from .formula import START
 
 PAGE = 10
+ESTABLISHED = 3
+"""A rating between people is provisional until it rests on this many opponents."""
+_MOST_SEARCHED = 5000
 _GRAPH_MATCHES = 100
 _OPPONENTS = 5
 _REVIEWS = 5
@@ -44,6 +47,10 @@ def month_of(moment: float) -> str:
     return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m")
 
 
+def is_provisional(standing: Standing) -> bool:
+    return not standing.level and standing.opponents < ESTABLISHED
+
+
 async def page_of(store: Store, ladder: Ladder, page: int, reader: Profile) -> Page:
     db = store.db.reader
     found = await standings.page(db, ladder, page * PAGE, PAGE + 1)
@@ -70,8 +77,14 @@ async def standings_of(store: Store, player: str, community: str) -> list[Standi
     return [standing for standing in held if (standing.community, standing.period) == (community, ALL_TIME)]
 
 
-async def rated_player(store: Store, community: str, username: str) -> Profile | None:
-    return await players.rated_in(store.db.reader, community, username)
+async def rated_players(store: Store, community: str, name: str) -> list[Profile]:
+    """Those in the community's tables with this username, or else this name, or else this first name."""
+    name = name.removeprefix("@").casefold()
+    if exact := await players.rated_in(store.db.reader, community, name):
+        return [exact]
+    members = await players.all_rated_in(store.db.reader, community, _MOST_SEARCHED)
+    whole = [member for member in members if member.name.casefold() == name]
+    return whole or [member for member in members if member.name.casefold().startswith(f"{name} ")]
 
 
 async def records_of(store: Store, standing: Standing) -> Records:

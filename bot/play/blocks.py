@@ -1,0 +1,101 @@
+"""Keeping one player from pestering another: blocks, and a cool-down on challenges that go unanswered."""
+
+import math
+
+from bot.engine import Refusal
+from storage import Session, blocks, matches, players
+from storage.blocks import Block as Block
+
+from .matches.pace import DAY, HOUR, MINUTE
+from .matches.rows import readable
+from .matches.stored import Place, Remark, StoredMatch
+from .people import Actor, Profile
+from .profiles import register
+from .store import Store, Transaction, action
+
+MOST_BLOCKS = 200
+_UNANSWERED = {Place.PRIVATE: ((1, 10 * MINUTE), (3, DAY)), Place.SHARED: ((5, HOUR),)}
+"""How many challenges to one person may come to nothing within how long. One in private is a message that pings."""
+
+
+async def has_blocked(db: Session, player: str | None, other: str | None) -> bool:
+    return bool(player and other) and await blocks.exists(db, player or "", other or "")
+
+
+async def are_apart(db: Session, first: str | None, second: str | None) -> bool:
+    """Whether either has blocked the other."""
+    return await has_blocked(db, first, second) or await has_blocked(db, second, first)
+
+
+async def require_welcome(db: Session, player: str, other: str | None) -> None:
+    if await has_blocked(db, player, other):
+        raise Refusal("You have blocked this player. To play them, lift that with /block.")
+    if await has_blocked(db, other, player):
+        raise Refusal("This player is not taking matches with you.")
+
+
+async def require_may_challenge(tx: Transaction, draft: StoredMatch) -> None:
+    """With the challenger locked."""
+    challenger, invited = draft.players[0], draft.invited
+    if not (challenger and invited):
+        return
+    named = await players.with_username(tx.session, invited[1:]) if invited.startswith("@") else None
+    await require_welcome(tx.session, challenger, named.id if named else invited)
+    earlier = [
+        row.ended_at or 0
+        for row in await matches.ended_since(tx.session, challenger, tx.now - DAY)
+        if (row.invited, row.place) == (invited, draft.place)
+    ]
+    waits = [earlier[most - 1] + within - tx.now for most, within in _UNANSWERED[draft.place] if len(earlier) >= most]
+    if (wait := max(waits, default=0)) > 0:
+        raise Refusal(
+            "This player has not taken up your latest challenges. They can challenge you, "
+            "or you can try again in {minutes} min.",
+            minutes=math.ceil(wait / MINUTE),
+        )
+
+
+async def blocked_by(store: Store, player: str) -> list[Block]:
+    return await blocks.of_player(store.db.reader, player)
+
+
+async def find_by_username(store: Store, username: str) -> Profile | None:
+    return await players.with_username(store.db.reader, username.removeprefix("@").lower())
+
+
+async def recent_opponents(store: Store, player: str) -> list[StoredMatch]:
+    """A match with each person whom the player has lately met or been challenged by, and has not blocked."""
+    db, since = store.db.reader, store.uptime.now() - 7 * DAY
+    rows = [*await matches.inviting(db, player), *await matches.open_of(db, player)]
+    rows += [row for seat in (0, 1) for row in await matches.ended_since(db, player, since, seat)]
+    by_other = {other_in(stored, player)[0]: stored for stored in readable(sorted(rows))}
+    found = [stored for other, stored in by_other.items() if other and not await has_blocked(db, player, other)]
+    return sorted(found, key=lambda stored: -stored.id)
+
+
+def other_in(stored: StoredMatch, player: str) -> tuple[str | None, str]:
+    """The id and name of whoever faces the player, or has challenged them."""
+    seat = stored.seats[0 if stored.invited == player else 1 - stored.seat_of(player)]
+    return seat.player, seat.name
+
+
+@action
+async def block(tx: Transaction, actor: Actor, other: str, name: str) -> None:
+    """Their waiting challenges to the actor are declined. A match in progress goes on."""
+    if other == actor.id:
+        raise Refusal("You cannot block yourself.")
+    await tx.lock_players(actor.id, other)
+    if await has_blocked(tx.session, actor.id, other):
+        return
+    if len(await blocks.of_player(tx.session, actor.id)) >= MOST_BLOCKS:
+        raise Refusal("You have blocked {most} players, which is the limit. Lift a block first.", most=MOST_BLOCKS)
+    await register(tx, actor.profile)
+    await blocks.add(tx.session, Block(0, actor.id, other, name))
+    for stored in readable(await matches.open_of(tx.session, other)):
+        if stored.is_waiting and stored.invited in (actor.id, f"@{actor.profile.username}"):
+            await tx.save(stored, stored.cancelled(Remark.DECLINED, tx.now))
+
+
+@action
+async def unblock(tx: Transaction, actor: Actor, block_id: int) -> None:
+    await blocks.remove(tx.session, actor.id, block_id)

@@ -1,0 +1,36 @@
+"""Whom each player has blocked. Being forgotten does not lift a block."""
+
+from typing import NamedTuple
+
+from .database import Session
+from .players import pseudonym
+from .tables import Table
+
+
+class Block(NamedTuple):
+    id: int
+    player: str
+    blocked: str
+    name: str
+
+
+_TABLE = Table("blocks", Block)
+add = _TABLE.add
+
+
+async def exists(db: Session, player: str, other: str) -> bool:
+    sql = "SELECT 1 FROM blocks WHERE player = ? AND blocked IN (?, ?)"
+    return bool(await db.look_up(sql, player, other, pseudonym(other)))
+
+
+async def of_player(db: Session, player: str) -> list[Block]:
+    """The latest first."""
+    return await _TABLE.all(db, "WHERE player = ? ORDER BY id DESC", player)
+
+
+async def remove(db: Session, player: str, block_id: int) -> None:
+    await db.run("DELETE FROM blocks WHERE player = ? AND id = ?", player, block_id)
+
+
+async def hide(db: Session, blocked: str) -> None:
+    await db.run("UPDATE blocks SET blocked = ?, name = '' WHERE blocked = ?", pseudonym(blocked), blocked)
