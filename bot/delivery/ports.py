@@ -31,6 +31,10 @@ class MessageGone(DeliveryFailed):
     """The message was deleted or can no longer be edited. A new one may be posted."""
 
 
+class MessageFrozen(MessageGone):
+    """It can no longer be edited, but is still there with its buttons."""
+
+
 class ChatClosed(DeliveryFailed):
     """The bot is blocked, removed or lacks a permission there. Nothing is retried until someone there acts."""
 
@@ -69,7 +73,7 @@ class Reply(Sender, Protocol):
         """Tell the asker something short, as privately as the platform allows. A refusal is one."""
 
     async def confirm(self, text: Text, *, link: str | None = None) -> None:
-        """Say at once that a tap has been stored, where that is free: Telegram's toast, which may open a link.
+        """Say at once that a tap has been stored, where that is free: Telegram's toast, or else a link to open.
 
         Elsewhere do nothing, since the edit that follows says the same. It never raises.
         """
@@ -89,6 +93,10 @@ class Platform(Sender, Protocol):
     @property
     def live_board(self) -> bool:
         """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
+
+    @property
+    def install_link(self) -> str | None:
+        """Where only those who share a server with the bot can write to it: the address that adds it to one."""
 
     def allowance(self, chat: Chat) -> float | None:
         """The requests a minute that this chat may be sent, its topics included. None for no limit."""

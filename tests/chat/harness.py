@@ -65,6 +65,7 @@ def check_limits(screen, most_rows):
 
 class MemoryPlatform:
     live_board = False
+    install_link = None
 
     def __init__(self, name, most_rows):
         self.name, self.most_rows = name, most_rows

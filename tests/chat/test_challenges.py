@@ -9,7 +9,8 @@ from bot.i18n.text import Style
 from .harness import start_match, win
 
 
-async def test_a_named_challenge_pings_its_opponent_and_becomes_the_board(alice, bob):
+async def test_a_named_challenge_pings_its_opponent_and_becomes_the_board(world, alice, bob):
+    world.dice.script = [(1, 3)]
     await alice.say("/play", other=bob)
     challenge = alice.last
     assert challenge.pinged == [bob.id]
@@ -165,3 +166,11 @@ async def test_a_challenge_expires(world, alice):
     assert "Accept" in alice.last.labels
     await world.wait(60)
     assert ("expired" in alice.last.text, alice.last.rows) == (True, [])
+
+
+@pytest.mark.parametrize(("opening", "called"), [((3, 1), True), ((1, 3), False)])
+async def test_an_accepted_challenge_calls_a_challenger_who_has_the_first_turn(world, alice, bob, opening, called):
+    world.dice.script = [opening]
+    await start_match(alice, bob)
+    [board] = alice.messages
+    assert (alice.id in board.pinged) == called

@@ -60,6 +60,38 @@ async def test_naming_a_friend_in_private_gives_an_invitation(alice):
     assert "/join " in alice.dm.last.text
 
 
+async def test_an_invitation_that_names_its_opponent_is_theirs_alone(world, ann, ben):
+    code = await invite(ann.dm, "@Ben")
+    assert "Ask @Ben to send me this" in ann.dm.last.text
+    assert "discord.example" not in ann.dm.last.text
+    assert "for someone else" in (await world.user("eve", "telegram").dm.say(f"/join {code}")).said
+    await ben.dm.say(f"/join {code}")
+    assert "⚪ Ann 0 : 0 ⚫ Ben" in ben.dm.last.text
+
+
+async def test_an_opponent_who_is_invited_in_a_group_is_called_there_and_plays_in_private(alice, bob, carol):
+    await alice.say("/invite", other=bob)
+    assert ("Alice invites Bob to play in private chats" in bob.last.text, bob.last.pinged) == (True, [bob.id])
+    assert "for someone else" in (await carol.press("Accept")).said
+    bob.platform.closed.add(bob.dm.chat.id)
+    assert (await bob.press("Accept")).link.startswith("https://discord.example/")
+    bob.platform.closed.clear()
+    await bob.press("Accept")
+    assert ("continues in private chats" in bob.last.text, bob.last.rows) == (True, [])
+    assert all("Alice to play 3-1" in user.dm.last.text for user in (alice, bob))
+    await bob.dm.say("/resign")
+    await bob.dm.press("Concede")
+    assert "Alice wins" in bob.last.text
+
+
+async def test_an_invitation_can_be_declined_in_its_group(alice, bob):
+    await alice.say("/invite", other=bob)
+    code = re.search(r"/join (\w+)", alice.dm.last.text)[1]
+    await bob.press("Decline")
+    assert "was declined" in alice.dm.last.text
+    assert "was declined" in (await bob.dm.say(f"/join {code}")).said
+
+
 async def test_join_alone_pairs_two_waiting_players(alice, ann):
     await alice.dm.say("/join")
     assert "already waiting" in (await alice.dm.say("/join")).said

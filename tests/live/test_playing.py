@@ -28,7 +28,8 @@ def test_a_challenge_pings_its_opponent_who_alone_can_accept(alice, bob, carol):
     assert challenge.pinged == ["bob"]
     assert "for someone else" in carol.press("Accept").toast
     bob.press("Accept")
-    assert (alice.board.id, seat_to_act(alice.board)) == (challenge.id, 0)
+    assert ([message.pinged for message in alice.boards], seat_to_act(alice.board)) == ([["alice"]], 0)
+    assert challenge.id not in [message.id for message in alice.messages]
 
 
 def test_bad_taps_get_their_reasons_in_private_and_change_nothing(stage, rig, alice, bob, carol):
@@ -68,7 +69,7 @@ def test_names_stay_text(stage, rig, bob, carol, name):
     start_match(alice, bob)
     shown = alice.board.text.translate(dict.fromkeys(map(ord, "\\\u200b\u2060\u2068\u2069")))
     assert name.replace("\u202e", "") in shown
-    assert alice.board.pinged == ["bob"]
+    assert alice.board.pinged == ["alice"]
 
 
 def test_buttons_work_after_a_restart_and_days_later(stage, alice):
@@ -115,4 +116,4 @@ def test_on_telegram_each_topic_has_its_own_match_under_privacy_mode(stage):
             telegram, lambda topic=topic: telegram.say("alice", "club", "/play@rig_bot", topic=topic, reply_to="bob")
         )
         bob.press("Accept")
-    assert [(board.topic, board.pinged) for board in bob.boards] == [(7, ["bob"]), (8, ["bob"])]
+    assert [(board.topic, board.pinged) for board in bob.boards] == [(7, ["alice"]), (8, ["alice"])]

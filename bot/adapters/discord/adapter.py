@@ -17,6 +17,7 @@ from .errors import BAD_TOKEN, deliver
 from .events import chat_of, person_of, request_of, typed_so_far
 from .platform import DiscordPlatform
 from .reply import DiscordReply
+from .threads import is_outsider, knock
 
 log = logging.getLogger(__name__)
 
@@ -146,14 +147,17 @@ class DiscordAdapter:
             if self._inbox.is_repeat(request.event):
                 return
             self._platform.observe(interaction, request.chat, request.person)
-            reply = DiscordReply(self._platform, interaction, request.chat)
-            self._inbox.start(self._answer(request, reply) if self._listening else self._turn_away(request, reply))
+            reply = DiscordReply(self._platform, interaction, request)
+            if self._listening:
+                self._inbox.start(self._answer(request, reply, is_outsider(interaction)))
+            else:
+                self._inbox.start(self._turn_away(request, reply))
 
     def lose(self, guild: int, channel: int) -> None:
         if self._listening:
             self._inbox.start(self._listener.chat_closed(Chat(self.name, str(channel), str(guild))))
 
-    async def _answer(self, request: Request, reply: DiscordReply) -> None:
+    async def _answer(self, request: Request, reply: DiscordReply, outsider: bool) -> None:
         acknowledged = asyncio.create_task(reply.acknowledge_in_time())
         try:
             await self._listener.handle(request, reply)
@@ -161,6 +165,10 @@ class DiscordAdapter:
             await acknowledged
         finally:
             acknowledged.cancel()
+        if outsider and self.client.user and not self._inbox.is_repeat(f"knock:{request.chat.id}"):
+            t = language(request.chat.language, request.person.language)
+            with suppress(DeliveryFailed):
+                await reply.post(request.chat, knock(self.client.user, t))
 
     async def _turn_away(self, request: Request, reply: DiscordReply) -> None:
         t = language(request.person.language)

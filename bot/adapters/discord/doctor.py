@@ -6,7 +6,7 @@ from bot.chat.ports import CannotRun, DeliveryFailed
 
 from .adapter import quiet_library
 from .errors import BAD_TOKEN, deliver
-from .platform import PERMISSIONS
+from .platform import install_link
 
 
 async def check_token(token: str) -> list[str]:
@@ -21,5 +21,4 @@ async def check_token(token: str) -> list[str]:
             raise CannotRun(f"Discord cannot be reached, so the token was not checked: {error}.") from None
         if client.application and client.application.interactions_endpoint_url:
             raise CannotRun("Clear the Interactions Endpoint URL in Discord's Developer Portal: it diverts every tap.")
-        link = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
-        return [f"Discord accepts the token of {client.user}.", f"Invite the bot to a server: {link}"]
+        return [f"Discord accepts the token of {client.user}.", f"Invite the bot to a server: {install_link(client)}"]

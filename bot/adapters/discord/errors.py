@@ -8,6 +8,7 @@ import aiohttp
 import discord
 
 from bot.chat.ports import ChatClosed, DeliveryFailed, MessageGone, Outage, Throttled
+from bot.delivery.ports import MessageFrozen
 
 T = TypeVar("T")
 
@@ -37,14 +38,14 @@ _FAILURES: dict[int, type[DeliveryFailed]] = {
     10013: ChatClosed,  # unknown user
     10015: TokenSpent,  # unknown webhook
     10062: TokenSpent,  # unknown interaction: the answer came too late
-    30046: MessageGone,  # too many edits to an old message
+    30046: MessageFrozen,  # too many edits to an old message
     40060: AnsweredAlready,
     40094: TokenSpent,  # no follow-ups left
     50001: NoPermission,
     50007: ChatClosed,  # the user takes no DMs
     50013: NoPermission,
     50027: TokenSpent,
-    50083: MessageGone,  # an archived thread, which a new message reopens
+    50083: MessageFrozen,  # an archived thread, which a new message reopens
     50278: ChatClosed,  # no server in common
     160005: ChatClosed,  # a locked thread
 }

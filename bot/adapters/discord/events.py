@@ -15,8 +15,14 @@ _ATTACHMENT = discord.AppCommandOptionType.attachment.value
 
 
 def chat_of(interaction: discord.Interaction) -> Chat:
-    language = interaction.guild_locale.value if interaction.guild_locale else None
-    return Chat("discord", str(interaction.channel_id), str(interaction.guild_id or ""), language=language)
+    return Chat("discord", str(interaction.channel_id), str(interaction.guild_id or ""), language=_spoken(interaction))
+
+
+def _spoken(interaction: discord.Interaction) -> str | None:
+    """Only a Community server can choose a language. Every other one is said to speak American English."""
+    guild, locale = interaction.guild, interaction.guild_locale
+    is_default = locale is discord.Locale.american_english and not (guild and "COMMUNITY" in guild.features)
+    return None if locale is None or is_default else locale.value
 
 
 def person_of(interaction: discord.Interaction) -> Person:

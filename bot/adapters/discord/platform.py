@@ -1,16 +1,19 @@
 """Sending to Discord: through a recent interaction's token where one serves, and otherwise through the channel."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 import discord
 from cachetools import LRUCache
 
-from bot.chat.ports import Chat, MessageGone, Person
+from bot.chat.ports import Chat, MessageGone, Person, Throttled
+from bot.delivery.ports import MessageFrozen
 from bot.presentation.screen import Screen
 
 from .errors import NoPermission, TokenSpent, deliver
 from .hook import Hook
 from .markup import changed_message, new_message
+from .threads import is_outsider
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
@@ -18,6 +21,11 @@ PERMISSIONS = discord.Permissions(
 """The least that lets the bot post a board unprompted."""
 
 _REMEMBERED = 2048
+_OLD_MESSAGE = timedelta(hours=1)
+
+
+def install_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
 class DiscordPlatform:
@@ -48,7 +56,8 @@ class DiscordPlatform:
         may_send = (
             ours.send_messages_in_threads if isinstance(interaction.channel, discord.Thread) else ours.send_messages
         )
-        self._may_post[chat.id] = ours.administrator or (ours.view_channel and ours.attach_files and may_send)
+        allowed = ours.administrator or (ours.view_channel and ours.attach_files and may_send)
+        self._may_post[chat.id] = allowed and not is_outsider(interaction)
 
     def remember(self, chat: Chat, hook: Hook, message: str | None) -> None:
         """Keep a token for later posts to its chat, and later edits of a message that it reaches."""
@@ -58,6 +67,10 @@ class DiscordPlatform:
 
     def allowance(self, chat: Chat) -> None:
         """Discord states its limits in headers, which the library obeys."""
+
+    @property
+    def install_link(self) -> str:
+        return install_link(self._client)
 
     def start_link(self, payload: str) -> str | None:
         return f"https://discord.com/users/{self._client.user.id}" if self._client.user else None
@@ -96,7 +109,14 @@ class DiscordPlatform:
             with suppress(TokenSpent):
                 await hook.edit(message, screen)
                 return
-        await deliver(self._channel(chat).get_partial_message(int(message)).edit(**changed_message(screen)))
+        target = self._channel(chat).get_partial_message(int(message))
+        try:
+            await deliver(target.edit(**changed_message(screen)))
+        except Throttled:
+            # Edits of old messages have a limit of their own (30046), a 429 whose code the library does not pass on.
+            if discord.utils.utcnow() - target.created_at > _OLD_MESSAGE:
+                raise MessageFrozen("too many edits to old messages") from None
+            raise
 
     async def retire(self, chat: Chat, message: str) -> None:
         hook = self._message_hooks.pop(message, None)

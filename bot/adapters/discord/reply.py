@@ -7,7 +7,7 @@ from typing import Any
 
 import discord
 
-from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Outage
+from bot.chat.ports import Chat, Command, DeliveryFailed, MessageGone, Outage, Request
 from bot.i18n.text import Span, Text
 from bot.presentation.screen import Screen
 
@@ -25,6 +25,9 @@ LAST_MOMENT = 2
 _QUEUED_ANSWER = 2
 """How long a handled command's answer may still wait in the outbox."""
 
+DISCREET = frozenset({"move", "hint", "resign", "games", "join", "fair", "settings", "forget"})
+"""Commands whose answer is usually for their author alone, so that others are not shown a placeholder either."""
+
 
 class DiscordReply:
     """The first callback is special: there is one, it has three seconds, and it fixes who sees its message.
@@ -34,9 +37,10 @@ class DiscordReply:
 
     notes_are_free = True
 
-    def __init__(self, platform: DiscordPlatform, interaction: discord.Interaction, chat: Chat) -> None:
+    def __init__(self, platform: DiscordPlatform, interaction: discord.Interaction, request: Request) -> None:
         self._platform = platform
-        self._chat = chat
+        self._chat = request.chat
+        self._thinks_privately = isinstance(request, Command) and request.name in DISCREET and not request.chat.private
         self._pressed = str(interaction.message.id) if interaction.message else None
         self._hook = Hook(interaction)
         self._response: discord.InteractionResponse[Any] | None = interaction.response
@@ -46,7 +50,7 @@ class DiscordReply:
         self._settled = asyncio.Event()
         self._posted = asyncio.Event()
         self._thinking = False
-        """A command's public placeholder is waiting to be filled in."""
+        """A command's placeholder is waiting to be filled in."""
         self._receipt: Text = ()
         """What to tell the author of a command whose effect shows in another message."""
         self._edited = False
@@ -95,7 +99,7 @@ class DiscordReply:
                 if response := self._take_response():
                     self._hook.original = self._pressed
                     self._thinking = not self._pressed
-                    await self._call_back(response.defer())
+                    await self._call_back(response.defer(ephemeral=self._thinks_privately))
 
     async def finish(self) -> None:
         """The request has been handled. Answer a command that has posted nothing, or it would "think" for ever."""
@@ -135,7 +139,7 @@ class DiscordReply:
                 return self._created(result.message_id) if result else await self._fill_original(screen)
             if self._thinking:
                 self._thinking = False
-                if private or notifies(screen):
+                if private != self._thinks_privately or notifies(screen):
                     return await self._replace_placeholder(screen, private)
                 return await self._fill_original(screen)
         return await self._platform.follow_up(self._chat, self._hook, screen, private=private)
@@ -152,7 +156,7 @@ class DiscordReply:
             return None
 
     async def _replace_placeholder(self, screen: Screen, private: bool) -> str | None:
-        # A follow-up to an unfilled placeholder only fills it in, which can neither hide it nor notify anyone.
+        # A follow-up to an unfilled placeholder only fills it in, which neither changes who sees it nor notifies.
         placeholder = await self._fill_original(Screen((Span("…"),)))
         try:
             return await self._platform.follow_up(self._chat, self._hook, screen, private=private)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, cast
 from urllib.parse import urlencode
 
@@ -14,6 +15,7 @@ from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request, T
 
 from ..inbox import Inbox
 from .commands import register_commands
+from .comments import Discussions, deep_thread, topic_under
 from .errors import BAD_TOKEN, failure
 from .events import chat_of, command_of, press_of
 from .platform import TelegramPlatform
@@ -39,6 +41,7 @@ class TelegramAdapter:
         self._listener = listener
         self._bot = new_bot(token)
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
+        self._discussions = Discussions(self._bot)
         self._offset = 0
         self._inbox = Inbox()
         self._polling: asyncio.Task[None] | None = None
@@ -142,7 +145,7 @@ class TelegramAdapter:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 return self._migrate(message)
             if command := command_of(message, self._bot):
-                return self._serve(command, message=message.message_id)
+                return self._serve(command, message=message.message_id, thread=deep_thread(message))
         return None
 
     def _migrate(self, message: Message) -> asyncio.Future[None] | None:
@@ -153,16 +156,18 @@ class TelegramAdapter:
         return self._inbox.start(self._listener.chat_moved(Chat(self.name, old, old), new))
 
     def _serve(
-        self, request: Request, *, query: str | None = None, message: int | None = None
+        self, request: Request, *, query: str | None = None, message: int | None = None, thread: int | None = None
     ) -> asyncio.Future[None] | None:
         if self._inbox.is_repeat(request.event):
             return None
         reply = TelegramReply(self._bot, self._platform, request, query=query, message=message)
-        self._inbox.start(self._answer(request, reply))
+        self._inbox.start(self._answer(request, reply, thread))
         return reply.settled
 
-    async def _answer(self, request: Request, reply: TelegramReply) -> None:
+    async def _answer(self, request: Request, reply: TelegramReply, thread: int | None) -> None:
         try:
+            if thread and await self._discussions.include(request.chat):
+                request = replace(request, chat=replace(request.chat, topic=topic_under(thread)))
             await self._listener.handle(request, reply)
         finally:
             await reply.finish()

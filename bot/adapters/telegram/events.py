@@ -9,6 +9,7 @@ from bot.chat.features import COMMANDS
 from bot.chat.ports import Chat, Command, Person, Press, Upload
 from bot.play.people import tidy_name
 
+from .comments import topic_under
 from .errors import deliver
 
 _NAMES = frozenset(spec.name for spec in COMMANDS)
@@ -17,9 +18,17 @@ _PLAY = re.compile(r"(?:\d+|bar) ?[/→]", re.IGNORECASE)
 
 
 def chat_of(chat: telegram.Chat, message: object = None) -> Chat:
+    topic = _topic(message) if isinstance(message, Message) else ""
+    return Chat("telegram", str(chat.id), "" if chat.type == chat.PRIVATE else str(chat.id), topic)
+
+
+def _topic(message: Message) -> str:
     # Replies outside a forum carry a thread id too, which Telegram refuses to take back.
-    topic = message.message_thread_id if isinstance(message, Message) and message.is_topic_message else None
-    return Chat("telegram", str(chat.id), "" if chat.type == chat.PRIVATE else str(chat.id), str(topic or ""))
+    if message.is_topic_message:
+        return str(message.message_thread_id or "")
+    quoted, is_ours = message.reply_to_message, bool(message.from_user and message.from_user.id == message.get_bot().id)
+    # A message of ours that has buttons is a reply only among comments.
+    return topic_under(quoted.message_id) if quoted and (quoted.is_automatic_forward or is_ours) else ""
 
 
 def _person(user: User, bot: Bot) -> Person:
@@ -47,11 +56,12 @@ def command_of(message: Message, bot: Bot) -> Command | None:
     """None for a message that is not meant for us."""
     person, chat = _author(message, bot), chat_of(message.chat, message)
     other, text = _cut_mention(message, bot)
-    if person is None or (asked := _asked(message, text.strip(), chat, bot)) is None:
+    if person is None or message.is_automatic_forward or (asked := _asked(message, text.strip(), chat, bot)) is None:
         return None
     name, words = asked
     quoted = message.reply_to_message
-    if quoted and quoted.forum_topic_created:  # every message in a topic looks like a reply to its opening
+    if quoted and (quoted.forum_topic_created or quoted.is_automatic_forward):
+        # Every message in a topic looks like a reply to its opening, and every comment to its post.
         quoted = None
     # Under privacy mode people reply to the bot just to be heard, so that names nobody.
     if other is None and quoted and "@" not in words and (author := _author(quoted, bot)) and not author.is_us:

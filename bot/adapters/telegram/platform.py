@@ -12,6 +12,7 @@ from bot.i18n.text import Text
 from bot.presentation.screen import Screen
 from bot.runtime.tasks import Tasks
 
+from .comments import post_of
 from .errors import HasCaption, NotModified, TooOldToDelete, deliver
 from .markup import keyboard, markup
 from .mini_apps import MiniApps
@@ -26,6 +27,7 @@ class TelegramPlatform:
     name = "telegram"
     most_rows = 12
     live_board = False
+    install_link = None
 
     def __init__(self, bot: Bot, group_rate: float, private_rate: float) -> None:
         self._bot = bot
@@ -54,10 +56,11 @@ class TelegramPlatform:
         return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
 
     async def post(self, chat: Chat, screen: Screen, *, reply_to: int | None = None) -> str:
-        words = self._markup(chat, screen.text)
+        words, commented = self._markup(chat, screen.text), post_of(chat)
+        reply_to = reply_to or commented
         common: dict[str, Any] = {
             "chat_id": int(chat.id),
-            "message_thread_id": int(chat.topic) if chat.topic else None,
+            "message_thread_id": int(chat.topic) if chat.topic and not commented else None,
             "reply_parameters": ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None,
             "parse_mode": "HTML",
             "api_kwargs": keyboard(screen.rows, partial(self._apps.opener, chat)),

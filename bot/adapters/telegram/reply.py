@@ -56,7 +56,8 @@ class TelegramReply:
             await self._platform.note(self._request.chat, text, self._message)
 
     async def confirm(self, text: Text, *, link: str | None = None) -> None:
-        self._answer_press(toast(text), link=link)
+        # A client that is given both shows the words, and never opens the link.
+        self._answer_press("" if link else toast(text), link=link)
 
     async def finish(self) -> None:
         """Answer the press if nothing has, and wait until that answer has gone."""

@@ -1,12 +1,11 @@
 """A match that has not begun: a challenge, an invitation, or a place in the queue."""
 
 from bot.delivery.ports import Platforms
-from bot.i18n.language import Language
-from bot.i18n.text import Span, Style, Text, bold, code, joined, lines, user_text
+from bot.i18n.text import bold, joined, lines, user_text
 from bot.play.lobby import challenges
 from bot.play.lobby.terms import Terms
 from bot.play.matches.pace import PACES
-from bot.play.matches.stored import Origin, Remark, StoredMatch
+from bot.play.matches.stored import Origin, Remark
 from bot.play.store import Store
 from bot.presentation.caption import cancelled_text, series_text
 from bot.presentation.phrases import (
@@ -23,6 +22,7 @@ from ..exchange import Exchange
 from ..registry import button
 from ..terms import read_terms, require_prompt, terms_buttons, terms_fields
 from ..tokens import Verb
+from .invitation import TAKE_UP, invitation_text
 
 # Each names the match, and then its game, length and pace.
 ACCEPT = Verb("accept", "nwnw", on_board=True)
@@ -71,11 +71,13 @@ def challenge_screen(viewing: Viewing, platforms: Platforms) -> Screen:
         }.get(stored.remark or "", cancelled_text(stored, t))
         return Screen(lines(why, terms_text(terms, t)))
 
-    if stored.invited:
-        opponent = user_text(stored.names[1], stored.invited if viewing.alert == 1 else None)
-        call = t.text("🎲 {name} challenges {opponent}.", name=challenger, opponent=opponent)
+    opponent = user_text(stored.names[1], stored.invited if viewing.alert == 1 else None)
+    if stored.code and viewing.serves(1):
+        call = t.text("✉️ {name} invites {opponent} to play in private chats.", name=challenger, opponent=opponent)
     elif stored.code:
         call = invitation_text(stored, platforms, t)
+    elif stored.invited:
+        call = t.text("🎲 {name} challenges {opponent}.", name=challenger, opponent=opponent)
     elif stored.origin is Origin.QUEUE:
         call = t.text("Looking for an opponent. I will write as soon as someone sends /join.")
     else:
@@ -98,7 +100,8 @@ def challenge_screen(viewing: Viewing, platforms: Platforms) -> Screen:
 
     answers = []
     if viewing.serves(1):
-        answers.append(Button(t("Accept"), ACCEPT(stored.id, *terms_fields(terms)), Tone.GOOD))
+        accepts = TAKE_UP(stored.id) if stored.code else ACCEPT(stored.id, *terms_fields(terms))
+        answers.append(Button(t("Accept"), accepts, Tone.GOOD))
         answers += [Button(t("Decline"), DECLINE(stored.id))] if stored.invited else []
     if not viewing.serves(0):
         text = lines(text, t.text("To stop a player's challenges, send /block."))
@@ -107,16 +110,3 @@ def challenge_screen(viewing: Viewing, platforms: Platforms) -> Screen:
     clocks = platforms.is_prompt(viewing.chat)
     changes = terms_buttons(terms, t, lambda changed: TERMS(stored.id, *terms_fields(changed)), clocks=clocks)
     return Screen(text, (tuple(answers), *changes), actor=stored.invited)
-
-
-def invitation_text(stored: StoredMatch, platforms: Platforms, t: Language) -> Text:
-    invitation_code = stored.code or ""
-    links = [
-        Span(link, Style.LINK) for platform in platforms.values() if (link := platform.start_link(invitation_code))
-    ]
-    return lines(
-        t.text("✉️ Your invitation is ready. A friend sends me this, on Discord or Telegram:"),
-        code(f"/join {invitation_code}"),
-        *links,
-        t("They may put a word of their own after the code, to mix it into the dice."),
-    )

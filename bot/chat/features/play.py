@@ -24,7 +24,7 @@ from ..registry import Option, button, command
 from ..terms import read_terms, require_prompt, terms_buttons, terms_fields
 from ..tokens import Verb
 from . import endings, games
-from .challenge import invitation_text
+from .invitation import invitation_text
 
 MENU = Verb("menu", "wnw", owned=True)
 BEGIN = Verb("begin", "wnww", owned=True)
@@ -84,7 +84,7 @@ async def play(exchange: Exchange, command: Command, *, store: Store, computer: 
     if level:
         await _play_computer(exchange, terms, level, store, computer)
     elif command.name == "invite" or (invitee and exchange.chat.private):
-        await _invite(exchange, terms, store, platforms)
+        await _invite(exchange, terms, store, platforms, invitee)
     elif exchange.chat.private:
         await exchange.post(_menu(exchange, terms, platforms))
     else:
@@ -201,9 +201,11 @@ async def _go_on_or_give_up(exchange: Exchange, old: StoredMatch, terms: Terms, 
     return Screen(text, ((go_on,), (anew,)), private=True)
 
 
-async def _invite(exchange: Exchange, terms: Terms, store: Store, platforms: Platforms) -> None:
-    stored = await invitations.invite(store, exchange.actor, terms, await exchange.private_chat())
-    if not exchange.chat.private:
+async def _invite(
+    exchange: Exchange, terms: Terms, store: Store, platforms: Platforms, invitee: Invitee | None = None
+) -> None:
+    stored = await invitations.invite(store, exchange.actor, terms, await exchange.private_chat(), invitee)
+    if not exchange.chat.private and not invitee:
         await exchange.post(Screen(invitation_text(stored, platforms, exchange.t), private=True))
     await exchange.confirm()
 

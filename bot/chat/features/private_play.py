@@ -44,8 +44,7 @@ async def go_private(exchange: Exchange, match_id: int, *, store: Store) -> None
     try:
         private = {mine: await exchange.private_chat()}
     except PrivateChatClosed:
-        address = exchange.platform.start_link(f"{_LINK}{match_id}")
-        return await exchange.confirm(t.text("Open our private chat and press Start."), address)
+        return await exchange.confirm(link=exchange.platform.start_link(f"{_LINK}{match_id}"))
     if not exchange.chat.private:
         # The rest can take a moment, and a tap must be answered at once.
         await exchange.confirm(

@@ -141,7 +141,9 @@ async def add_word(tx: Transaction, actor: Actor, word: str) -> StoredMatch:
     shown = await stored_views.in_chat(tx.session, actor.chat.key)
     here = readable([await matches.get(tx.session, view.match_id) for view in shown])
     mine = [
-        stored for stored in here if stored.is_waiting and (actor.id in stored.players or may_accept(stored, actor))
+        stored
+        for stored in here
+        if stored.is_waiting and (actor.id in stored.players or _is(actor, stored.invited) or may_accept(stored, actor))
     ]
     if not mine:
         raise Refusal("A word can be added only while a challenge of yours, or for you, is waiting here.")
@@ -159,8 +161,12 @@ def require_word(word: str) -> None:
 
 def may_accept(stored: StoredMatch, actor: Actor) -> bool:
     if stored.place is Place.PRIVATE:
-        return actor.chat.private and stored.invited == actor.id
-    return stored.chat.is_same(actor.chat) and (stored.invited is None or _is(actor, stored.invited))
+        return actor.chat.private and stored.invited == actor.id and not stored.code
+    return stored.chat.is_same(actor.chat) and is_open_to(stored, actor)
+
+
+def is_open_to(stored: StoredMatch, actor: Actor) -> bool:
+    return stored.invited is None or _is(actor, stored.invited)
 
 
 def _is(actor: Actor, invited: str | None) -> bool:

@@ -14,7 +14,7 @@ from ..matches.rows import from_row, readable
 from ..matches.stored import Origin, Place, Remark, StoredMatch
 from ..people import Actor, Chat
 from ..store import Store, Transaction, action
-from .challenges import require_word
+from .challenges import Invitee, addressed, is_open_to, require_word
 from .seating import begin, drafted, make_room
 from .terms import Terms, remember_terms
 
@@ -24,11 +24,14 @@ _QUEUE_LOOKED_AT = 50
 
 
 @action
-async def invite(tx: Transaction, actor: Actor, terms: Terms, private: Chat) -> StoredMatch:
-    """An invitation with a code, shown in the actor's private chat."""
+async def invite(tx: Transaction, actor: Actor, terms: Terms, private: Chat, invitee: Invitee | None) -> StoredMatch:
+    """An invitation with a code, shown in the actor's private chat. An invitee is called in the group, if any."""
     code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
     draft = drafted(tx, Origin.INVITATION, Place.PRIVATE, terms, private, actor.profile)
-    return await wait_in_private(tx, actor, replace(draft, code=code))
+    stored = await wait_in_private(tx, actor, addressed(replace(draft, code=code), invitee))
+    if invitee and not actor.chat.private:
+        await views.add(tx, stored, actor.chat, seat=None, alert=1)
+    return stored
 
 
 async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> StoredMatch:
@@ -48,13 +51,13 @@ async def find(store: Store, actor: Actor, text: str) -> tuple[StoredMatch, str]
         raise Refusal("There is no invitation with that code. Check it, or ask for a new one.")
     if word:
         require_word(word)
-    return _joinable(from_row(row), actor), word
+    return joinable(from_row(row), actor), word
 
 
 @action
 async def join(tx: Transaction, actor: Actor, match_id: int, private: Chat, word: str) -> StoredMatch:
     """Take up an invitation. Each player gets a board in their own private chat."""
-    return await _join(tx, actor, _joinable(await tx.load(match_id), actor), private, word)
+    return await _join(tx, actor, joinable(await tx.load(match_id), actor), private, word)
 
 
 @action
@@ -72,18 +75,25 @@ async def join_queue(tx: Transaction, actor: Actor, terms: Terms, private: Chat)
 async def _join(tx: Transaction, actor: Actor, waiting: StoredMatch, private: Chat, word: str = "") -> StoredMatch:
     await require_welcome(tx.session, actor.id, waiting.players[0])
     await make_room(tx, actor)
+    for view in await views.of_match(tx.session, waiting.id):
+        if view.seat is None:
+            await views.park(tx, view)
     stored = await begin(tx, waiting, actor.profile, word)
     await views.add(tx, stored, private, seat=1)
     return stored
 
 
-def _joinable(stored: StoredMatch, actor: Actor) -> StoredMatch:
+def joinable(stored: StoredMatch, actor: Actor) -> StoredMatch:
     if stored.remark is Remark.EXPIRED:
         raise Refusal("That invitation has expired. Ask for a new one.")
     if stored.remark is Remark.WITHDRAWN:
         raise Refusal("That invitation was withdrawn.")
-    if not stored.is_waiting:
+    if stored.remark is Remark.DECLINED:
+        raise Refusal("That invitation was declined.")
+    if not stored.is_waiting or not stored.code:
         raise Refusal("That code has already been used.")
     if stored.players[0] == actor.id:
         raise Refusal("That is your own invitation. Send the code to a friend.")
+    if not is_open_to(stored, actor):
+        raise Refusal("That invitation is for someone else. Make your own with /invite.")
     return stored

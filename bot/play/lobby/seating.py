@@ -58,18 +58,19 @@ def drafted(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat: C
 
 
 async def begin(tx: Transaction, waiting: StoredMatch, second: Profile, word: str = "") -> StoredMatch:
-    """Seat the second player. The first is told by a new message if they wait in private."""
+    """Seat the second player. The first is told by a new message if they wait in private, or have the first turn."""
     given = {**waiting.dice.words, **({second.id: word} if word else {})}
     words = {str(seat): given[player] for seat, player in enumerate((waiting.players[0], second.id)) if player in given}
-    for view in await views.of_match(tx.session, waiting.id):
-        if view.seat == 0:
-            await views.repost(tx, view, alert=0)
     seated = waiting.with_seat(
         1, waiting.seats[1]._replace(player=second.id, name=second.name, auto_roll=bool(second.auto_roll))
     )
-    return await tx.save(
+    stored = await tx.save(
         waiting, replace(seated, status=Status.LIVE, invited=None, dice=seated.dice._replace(words=words))
     )
+    for view in await views.of_match(tx.session, waiting.id):
+        if view.seat == 0 or (view.seat is None and not view.parked and stored.match.game.to_act == 0):
+            await views.repost(tx, view, alert=0)
+    return stored
 
 
 async def arrange(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.chat.ports import Person
 from bot.presentation.screen import File, Screen
 
 from ..scripted import board, picture, words
@@ -63,15 +64,17 @@ def test_a_refusal_is_ephemeral(discord, bot, chat):
     assert [m.text for m in discord.messages(chat)] == ["board"]
 
 
+@pytest.mark.parametrize("name", ["play", "hint"])
 @pytest.mark.parametrize("kind", ["public", "private", "mention"])
-def test_a_slow_command_ends_as_a_quick_one_would(discord, bot, impatient, kind):
+def test_a_slow_command_ends_as_a_quick_one_would(discord, bot, impatient, kind, name):
     async def script(request, reply):
         await after_the_acknowledgement(discord)
-        screen = board("answer", mention=request.other if kind == "mention" else None)
+        screen = board("answer", mention=bob if kind == "mention" else None)
         return await reply.post(request.chat, replace(screen, private=kind == "private"))
 
     bot.script = script
-    assert discord.command("alice", "general", "play", opponent="bob").callback_type == 5
+    bob = Person(f"discord:{discord.user('bob').id}", "Bob")
+    assert discord.command("alice", "general", name).callback_type == 5
     posted = bot.handled()
     (shown,) = discord.messages("general", "alice")
     assert (str(shown.id), shown.image) == (posted, picture().data)
@@ -93,6 +96,17 @@ def test_a_command_that_only_edits_the_board_gets_a_private_receipt(discord, bot
     result = discord.command("alice", "general", "move", play="8/5")
     assert discord.wait_for(lambda: result.toast) == "Played 8/5"
     discord.wait_for(lambda: [m.text for m in discord.messages("general")] == ["moved"])
+
+
+def test_a_typed_play_shows_others_no_placeholder_while_its_board_uploads(discord, bot, impatient):
+    message, _ = bot.open("general")
+    bot.script = lambda request, reply: reply.edit(request.chat, str(message.id), board("moved"))
+    discord.inject("PATCH /webhooks", delay=0.2)
+    public = []
+    discord.watchers.append(lambda shown: shown.only_for or public.append(shown.text))
+    result = discord.command("alice", "general", "move", play="8/5")
+    discord.wait_for(lambda: result.toast)
+    assert (result.callback_type, public) == (5, ["moved"])
 
 
 def test_a_command_with_no_answer_does_not_think_for_ever(discord, bot, impatient, monkeypatch):

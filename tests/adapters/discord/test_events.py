@@ -26,7 +26,7 @@ def test_bots_are_marked_and_so_is_this_one(discord, bot):
 
 def test_a_thread_is_a_chat_of_its_server_and_a_dm_is_private(discord, bot):
     thread = discord.chat("table", thread_of="general")
-    assert bot.open("table")[1] == Chat("discord", thread.id, discord.chat("general").guild, language="en-US")
+    assert bot.open("table")[1] == Chat("discord", thread.id, discord.chat("general").guild)
     assert bot.open("dm:alice")[1].private
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.chat.ports import ChatClosed, DeliveryFailed, MessageGone, Outage, Throttled
+from bot.delivery.ports import MessageFrozen
 
 from ..scripted import board, words
 
@@ -49,6 +50,17 @@ def test_a_short_429_is_waited_out_and_a_long_one_is_reported(discord, bot):
     with pytest.raises(Throttled) as raised:
         bot.run(bot.platform.post(chat, board()))
     assert raised.value.seconds == 90
+
+
+def test_the_limit_on_editing_old_messages_is_not_waited_out(discord, bot):
+    discord.chat("general", old_edit_wait=600)
+    _, chat = bot.open("general")
+    with pytest.raises(MessageFrozen):
+        bot.run(bot.platform.edit(chat, "1", board()))
+    assert [call.status for call in discord.requests("PATCH")] == [429]
+    discord.inject("PATCH", 429, retry_after=90)
+    with pytest.raises(Throttled):
+        bot.run(bot.platform.edit(chat, bot.run(bot.platform.post(chat, board())), board("new")))
 
 
 def test_an_expired_interaction_is_redrawn_through_the_channel(discord, bot, table):

@@ -10,7 +10,7 @@ from ..scripted import board, picture, words
 
 def test_a_tap_is_answered_without_waiting_for_its_upload(telegram, bot):
     async def script(request, reply):
-        await reply.confirm(words("13→8"), link="https://t.me/rig_bot?start=x")
+        await reply.confirm(words("13→8"))
         await reply.edit(request.chat, request.message, board("moved", "red"))
 
     message, _ = bot.open("group")
@@ -18,8 +18,14 @@ def test_a_tap_is_answered_without_waiting_for_its_upload(telegram, bot):
     telegram.inject("editMessageMedia", delay=60, times=40)
     results = [telegram.press("alice", message, "13→8", wait=False) for _ in range(40)]
     telegram.wait_for(lambda: all(result.acknowledged for result in results))
-    assert {(result.toast, result.link) for result in results} == {("13→8", "https://t.me/rig_bot?start=x")}
+    assert {result.toast for result in results} == {"13→8"}
     assert telegram.messages("group")[0].edits == 0
+
+
+def test_a_link_is_sent_alone_or_no_client_would_open_it(telegram, bot):
+    message, _ = bot.open("group")
+    bot.script = lambda request, reply: reply.confirm(words("Open it"), link="https://t.me/rig_bot?start=x")
+    assert telegram.press("alice", message, "Done").link == "https://t.me/rig_bot?start=x"
 
 
 def test_one_edit_replaces_picture_caption_and_buttons(telegram, bot):

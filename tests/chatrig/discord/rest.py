@@ -6,7 +6,7 @@ from ..seen import Result
 from ..server import Refused
 from .limits import check_choices, check_commands, need
 from .posts import EPHEMERAL, LOADING, Post
-from .world import APPLICATION, BOT, Channel, User, snowflake
+from .world import APPLICATION, BOT, Channel, User, made_at, snowflake
 
 COMMAND, PRESS, AUTOCOMPLETE = 2, 3, 4
 MESSAGE, THINKING, ACKNOWLEDGE, UPDATE, CHOICES = 4, 5, 6, 7, 8
@@ -47,6 +47,9 @@ class Rest:
                 channel = self._reach(channel_id, files)
                 if method == "PATCH" and channel.archived:
                     raise Refused(400, "Thread is archived", 50083)
+                if method == "PATCH" and channel.old_edit_wait and rig.now() - made_at(message) > 3600:
+                    why = "Maximum number of edits to messages older than 1 hour reached."
+                    raise Refused(429, why, 30046, retry_after=channel.old_edit_wait)
                 post = channel.messages.get(message)
                 return self._touch(method, post if post and not post.only_for else None, body, files)
             case "POST", ["users", "@me", "channels"]:
@@ -75,7 +78,7 @@ class Rest:
         channel = self.rig.chats_by_id.get(channel_id)
         if channel is None:
             raise Refused(404, "Unknown Channel", 10003)
-        if "view" in channel.deny:
+        if "view" in channel.deny or channel.hidden:
             raise Refused(403, "Missing Access", 50001)
         if files and "attach" in channel.deny:
             raise Refused(403, "Missing Permissions", 50013)
@@ -86,6 +89,8 @@ class Rest:
             raise Refused(403, "Missing Permissions", 50013)
         if channel.recipient and not channel.recipient.dms_open:
             raise Refused(403, "Cannot send messages to this user", 50007)
+        if channel.recipient and not channel.recipient.shares_server:
+            raise Refused(403, "Cannot send messages to this user due to having no mutual guilds", 50278)
         if channel.locked:
             raise Refused(403, "Thread is locked", 160005)
         channel.archived = False
@@ -133,6 +138,8 @@ class Rest:
         post.change(body, files)
         if not post.only_for:
             post.notify(body.get("allowed_mentions"), self.rig.users_by_id)
+            if APPLICATION in map(str, (body.get("allowed_mentions") or {}).get("users", ())):
+                self.rig.mention_bot(channel.name)
         channel.messages[post.id] = post
         self._shown(post)
         return post

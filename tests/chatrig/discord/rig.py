@@ -52,14 +52,14 @@ class DiscordRig(Rig):
                 self._add(Channel(name, recipient=self.user(name[3:])))
             elif thread_of:
                 parent = self.chat(thread_of)
-                self.gateway.emit("THREAD_CREATE", self._add(Channel(name, parent.guild, parent)).wire())
+                if not (thread := self._add(Channel(name, parent.guild, parent, **settings))).hidden:
+                    self.gateway.emit("THREAD_CREATE", thread.wire())
             elif server in self.guilds:
                 self.gateway.emit("CHANNEL_CREATE", self._add(Channel(name, self.guilds[server])).wire())
             else:
                 self.guilds[server] = snowflake()
-                self.gateway.emit(
-                    "GUILD_CREATE", guild(self.guilds[server], [self._add(Channel(name, self.guilds[server]))])
-                )
+                first = self._add(Channel(name, self.guilds[server], **settings))
+                self.gateway.emit("GUILD_CREATE", guild(self.guilds[server], [first]))
         vars(self.chats[name]).update(settings)
         return self.chats[name]
 
@@ -99,6 +99,13 @@ class DiscordRig(Rig):
         self.gateway.emit("THREAD_DELETE" if channel.parent else "CHANNEL_DELETE", channel.wire())
 
     @on_loop
+    def mention_bot(self, chat):
+        """That adds it to a private thread."""
+        if (thread := self.chats[chat]).hidden:
+            thread.joined = True
+            self.gateway.emit("THREAD_CREATE", thread.wire())
+
+    @on_loop
     def drop_gateway(self, code=4000):
         self.gateway.drop(code)
 
@@ -109,6 +116,8 @@ class DiscordRig(Rig):
 
     @on_loop
     def _command(self, kind, user, chat, name, options):
+        if not self.user(user).shares_server:
+            raise ValueError(f"{user} shares no server with the bot, and so sees none of its commands")
         spec = {spec["name"]: spec for spec in self.commands}[name]
         declared = {option["name"]: option for option in spec["options"]}
         if missing := [key for key, option in declared.items() if option.get("required") and key not in options]:
@@ -154,7 +163,7 @@ class DiscordRig(Rig):
         }
         if channel.guild:
             event["member"] = member(user.wire(), ADMIN if user.admin else EVERYDAY)
-            event |= {"guild_id": channel.guild, "guild_locale": channel.locale}
+            event |= {"guild_id": channel.guild, "guild_locale": channel.locale or "en-US"}
         else:
             event["user"] = user.wire()
         if source:

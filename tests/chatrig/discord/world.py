@@ -11,11 +11,16 @@ EVERYDAY = sum(PERMISSIONS.values())
 ADMIN = (1 << 52) - 1
 LONG_AGO = "2020-01-01T00:00:00+00:00"
 
+_EPOCH = 1420070400000
 _serial = itertools.count()
 
 
 def snowflake():
-    return str((int(time.time() * 1000) - 1420070400000) << 22 | next(_serial) % 2**22)
+    return str((int(time.time() * 1000) - _EPOCH) << 22 | next(_serial) % 2**22)
+
+
+def made_at(id):
+    return ((int(id) >> 22) + _EPOCH) / 1000
 
 
 def member(user, permissions=EVERYDAY):
@@ -30,6 +35,8 @@ class User:
     locale: str = "en-US"
     admin: bool = False
     dms_open: bool = True
+    shares_server: bool = True
+    """Without one, the user sees none of the bot's commands, and cannot be written to."""
     bot: bool = False
     id: str = field(default_factory=snowflake)
 
@@ -48,7 +55,13 @@ class Channel:
     """Makes this a DM."""
     deny: frozenset = frozenset()
     """The permissions that the bot lacks."""
-    locale: str = "en-US"
+    locale: str | None = None
+    """Only a Community server has one."""
+    private: bool = False
+    """A private thread, which hides from the bot until it has `joined`."""
+    joined: bool = False
+    old_edit_wait: float = 0
+    """If set, the allowance for editing messages over an hour old is spent, for this long."""
     archived: bool = False
     locked: bool = False
     id: str = field(default_factory=snowflake)
@@ -58,6 +71,10 @@ class Channel:
     def bot_permissions(self):
         return EVERYDAY - sum(PERMISSIONS[name] for name in self.deny)
 
+    @property
+    def hidden(self):
+        return self.private and not self.joined
+
     def wire(self):
         if self.recipient:
             return {"id": self.id, "type": 1, "recipients": [self.recipient.wire()]}
@@ -66,7 +83,7 @@ class Channel:
             return channel | {"permission_overwrites": []}
         state = {"archived": self.archived, "locked": self.locked, "auto_archive_duration": 1440}
         return channel | {
-            "type": 11,
+            "type": 12 if self.private else 11,
             "parent_id": self.parent.id,
             "owner_id": APPLICATION,
             "message_count": 0,
@@ -76,7 +93,9 @@ class Channel:
 
 
 def guild(guild_id, channels):
-    channels = [channel for channel in channels if channel.guild == guild_id and not channel.archived]
+    channels = [
+        channel for channel in channels if channel.guild == guild_id and not (channel.archived or channel.hidden)
+    ]
     everyone = {"id": guild_id, "name": "@everyone", "permissions": str(EVERYDAY), "position": 0, "color": 0}
     return {
         "id": guild_id,
@@ -85,6 +104,7 @@ def guild(guild_id, channels):
         "unavailable": False,
         "member_count": 1,
         "preferred_locale": "en-US",
+        "features": ["COMMUNITY"] if any(channel.locale for channel in channels) else [],
         "roles": [everyone],
         "members": [member(BOT)],
         "channels": [channel.wire() for channel in channels if not channel.parent],

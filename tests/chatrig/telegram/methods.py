@@ -2,11 +2,15 @@
 
 import math
 import re
+from collections import deque
 from dataclasses import replace
 
 from ..server import Refused
 from .limits import Html, check_commands, check_photo, check_text, checked_keyboard, need, units
 from .world import BOT, Post
+
+BOT_LINK = f"https://t.me/{BOT['username']}?start="
+_OVERALL_SECONDS = 3
 
 
 class Methods:
@@ -16,6 +20,7 @@ class Methods:
         self.uploads = {}
         self.moved = {}
         """The old id of each upgraded group, with its chat."""
+        self._spent = deque()
 
     def call(self, name, params):
         match name:
@@ -32,6 +37,8 @@ class Methods:
                 user = self.rig.users_by_id[params["user_id"]]
                 role = {"status": "creator", "is_anonymous": False} if user.admin else {"status": "member"}
                 return role | {"user": user.wire()}
+            case "getChat":
+                return self._reach(params).details()
             case "getFile":
                 need(len(self.uploads[params["file_id"]]) <= 20 * 2**20, "file is too big")
                 return dict.fromkeys(["file_id", "file_unique_id", "file_path"], params["file_id"])
@@ -54,7 +61,9 @@ class Methods:
         at, result = self.queries.pop(params["callback_query_id"], (-math.inf, None))
         need(self.rig.now() - at <= 10, "query is too old and response timeout expired or query ID is invalid")
         need(units(params.get("text", "")) <= 200, "MESSAGE_TOO_LONG")
-        result.toast, result.alert, result.link = params.get("text"), bool(params.get("show_alert")), params.get("url")
+        need(params.get("url", BOT_LINK).startswith(BOT_LINK), "URL_INVALID")
+        result.toast, result.alert = params.get("text"), bool(params.get("show_alert"))
+        result.link = None if result.toast else params.get("url")  # a client shows the text, or else opens the link
         result.acknowledge()
         return True
 
@@ -72,19 +81,21 @@ class Methods:
         need(chat, "chat not found")
         if chat.kicked:
             raise Refused(403, "Forbidden: bot was kicked from the supergroup chat")
+        need(not chat.shut, chat.shut)
         return chat
 
     def _spend(self, chat):
         limit = self.rig.private_limit if chat.user else self.rig.group_limit
-        if limit is None:
-            return
-        now = self.rig.now()
-        while chat.spent and chat.spent[0] <= now - 60:
-            chat.spent.popleft()
-        if len(chat.spent) >= limit:
-            wait = math.ceil(chat.spent[0] + 60 - now)
-            raise Refused(429, f"Too Many Requests: retry after {wait}", retry_after=wait)
-        chat.spent.append(now)
+        overall, now = self.rig.overall_limit and self.rig.overall_limit * _OVERALL_SECONDS, self.rig.now()
+        windows = [w for w in ((chat.spent, limit, 60), (self._spent, overall, _OVERALL_SECONDS)) if w[1]]
+        for spent, most, seconds in windows:
+            while spent and spent[0] <= now - seconds:
+                spent.popleft()
+            if len(spent) >= most:
+                wait = math.ceil(spent[0] + seconds - now)
+                raise Refused(429, f"Too Many Requests: retry after {wait}", retry_after=wait)
+        for spent, _, _ in windows:
+            spent.append(now)
 
     def _write(self, post, source):
         """Set the post's words. Returns the names of the users whom they mention."""
@@ -109,6 +120,8 @@ class Methods:
         topic = params.get("message_thread_id")
         need(not topic or chat.kind == "forum", "message thread not found")
         post = Post(chat.name, chat.envelope(BOT, self.rig.now(), topic), document=params.get("document"))
+        if quoted := chat.quotable(params.get("reply_parameters", {}).get("message_id")):
+            chat.make_reply(post.envelope, quoted)
         if "photo" in params:
             post.photo = self._photo(chat, params["photo"], params)
         post.pinged = self._write(post, params)

@@ -11,7 +11,7 @@ from ..server import Refused, Rig, on_loop, read_form
 from .limits import units
 from .methods import Methods
 from .updates import Updates
-from .world import ANONYMOUS_ADMIN, BOT, Chat, User, new_group_id, new_id
+from .world import ANONYMOUS_ADMIN, BOT, CHANNEL, CHANNEL_COURIER, Chat, User, new_group_id, new_id
 
 TEXT_PARAMETERS = {"text", "caption", "callback_query_id", "file_id"}
 
@@ -22,10 +22,10 @@ class TelegramRig(Rig):
     name = "telegram"
     token = "7000001:rig-telegram-token"
 
-    def __init__(self, group_limit=20, private_limit=60, **kwargs):
-        """A limit is a chat's sends and edits in any one minute, or None."""
+    def __init__(self, group_limit=20, private_limit=60, overall_limit=None, **kwargs):
+        """A limit is a chat's sends and edits in any one minute, or None. The overall one is the bot's in a second."""
         super().__init__(**kwargs)
-        self.group_limit, self.private_limit = group_limit, private_limit
+        self.group_limit, self.private_limit, self.overall_limit = group_limit, private_limit, overall_limit
         self.users, self.users_by_id, self.chats, self.chats_by_id = {}, {}, {}, {}
         self.has_main_web_app = False
         self.commands = {}
@@ -87,6 +87,15 @@ class TelegramRig(Rig):
         self.updates.push("edited_message", edited, even_if_unwanted=True)
 
     @on_loop
+    def channel_post(self, chat_name, text="News"):
+        """A channel's post is forwarded to its discussion group. Returns the id under which its comments stand."""
+        chat = self.chat(chat_name, "discussion")
+        copy = chat.envelope(CHANNEL_COURIER, self.now(), text=text, sender_chat=CHANNEL, is_automatic_forward=True)
+        chat.heard[copy["message_id"]] = copy
+        self.updates.push("message", copy)
+        return copy["message_id"]
+
+    @on_loop
     def repeat(self):
         """Deliver the last update again."""
         self.updates.repeat()
@@ -142,7 +151,9 @@ class TelegramRig(Rig):
         """`document` is a name and bytes. `mention` is a user whose display name in the text is a link to them.
 
         `reply_to` is one of the bot's messages, a user's name, or a pair of that and the document that they sent.
+        In a discussion group, `topic` is the post that is commented on.
         """
+        post, topic = (topic, None) if chat.kind == "discussion" else (None, topic)
         message = chat.envelope(ANONYMOUS_ADMIN if anonymous else self.user(user).wire(), self.now(), topic)
         entities = self._entities(text, mention and self.user(mention))
         if document:
@@ -154,15 +165,16 @@ class TelegramRig(Rig):
         if anonymous:
             message["sender_chat"] = chat.wire()
         if isinstance(reply_to, Message):
-            message["reply_to_message"] = reply_to.raw["post"].wire()
+            chat.make_reply(message, reply_to.raw["post"].wire())
         elif reply_to:
             author, file = reply_to if isinstance(reply_to, tuple) else (reply_to, None)
-            message["reply_to_message"] = self._message(author, chat, "hello", topic, document=file)
+            chat.make_reply(message, self._message(author, chat, "hello", topic or post, document=file))
+        elif post:
+            chat.make_reply(message, chat.heard[post])
         elif topic:  # a plain message in a topic arrives as a reply to the topic's opening
             opening = {"name": "topic", "icon_color": 7322096}
             message["reply_to_message"] = chat.envelope(self.user("owner").wire(), 1, forum_topic_created=opening)
-        if reply_to and not topic and chat.kind == "supergroup":  # and a reply elsewhere carries a thread id too
-            message["message_thread_id"] = message["reply_to_message"]["message_id"]
+        chat.heard[message["message_id"]] = message
         return message
 
     def _entities(self, text, mentioned):

@@ -8,6 +8,8 @@ from ..seen import Button, Message
 
 BOT = {"id": 7000001, "is_bot": True, "first_name": "Rig", "username": "rig_bot"}
 ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
+CHANNEL_COURIER = {"id": 777000, "is_bot": False, "first_name": "Telegram"}
+CHANNEL = {"id": -1000000000777, "type": "channel", "title": "News"}
 
 _serial = itertools.count(5_000_000_001)
 
@@ -42,14 +44,18 @@ class User:
 class Chat:
     name: str
     kind: str
-    """private, group, supergroup or forum."""
+    """private, group, supergroup, forum, or discussion: a supergroup that holds a channel's comments."""
     id: int
     user: User | None = None
     kicked: bool = False
+    shut: str = ""
+    """The words with which every request is refused, for any other way of being shut out."""
     photos: bool = True
     bare_commands: bool = True
     """False once another bot has spoken last: under privacy mode only `/command@rig_bot` then arrives."""
     messages: dict = field(default_factory=dict)
+    heard: dict = field(default_factory=dict)
+    """Others' messages that can be replied to."""
     message_ids: itertools.count = field(default_factory=lambda: itertools.count(1))
     spent: deque = field(default_factory=deque)
     """When the latest sends and edits came."""
@@ -60,6 +66,20 @@ class Chat:
             return {"id": self.id, "type": "private", "first_name": self.user.display}
         kind = "group" if self.kind == "group" else "supergroup"
         return {"id": self.id, "type": kind, "title": self.name} | ({"is_forum": True} if self.kind == "forum" else {})
+
+    def details(self):
+        gifts = ("unlimited_gifts", "limited_gifts", "unique_gifts", "premium_subscription", "gifts_from_channels")
+        more = {"accent_color_id": 0, "max_reaction_count": 1, "accepted_gift_types": dict.fromkeys(gifts, False)}
+        return self.wire() | more | ({"linked_chat_id": CHANNEL["id"]} if self.kind == "discussion" else {})
+
+    def quotable(self, message_id):
+        return self.messages[message_id].wire() if message_id in self.messages else self.heard.get(message_id)
+
+    def make_reply(self, message, quoted):
+        """Outside a forum's topics, a supergroup's replies form a thread under the first message of their chain."""
+        message["reply_to_message"] = {key: value for key, value in quoted.items() if key != "reply_to_message"}
+        if self.kind not in ("private", "group") and "is_topic_message" not in message:
+            message["message_thread_id"] = quoted.get("message_thread_id", quoted["message_id"])
 
     def envelope(self, sender, now, topic=None, **fields):
         message = {"message_id": next(self.message_ids), "date": int(now), "chat": self.wire(), "from": sender}

@@ -10,6 +10,7 @@ from .rooms import PLATFORM, Room
 class LocalPlatform:
     name = PLATFORM
     live_board = True
+    install_link = None
     most_rows = 12
 
     def __init__(self) -> None:
