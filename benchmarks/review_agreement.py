@@ -1,6 +1,6 @@
 """Our review beside GNU Backgammon's 2-ply analysis of the same files, in the same run.
 
-python -m benchmarks.review_agreement MATCH_FILE... [--easy-games 20] [--seed 1]
+python -m benchmarks.review_agreement MATCH_FILE... [--easy-games 20] [--engine own] [--seed 1]
 """
 
 import argparse
@@ -11,7 +11,7 @@ from random import Random
 from statistics import correlation, fmean
 
 from benchmarks.backgammon_strength import self_play
-from bot.computer import Level
+from bot.computer import Engine, Level
 from bot.computer.analysis import examine
 from bot.computer.engines import load_judge
 from bot.engine import BACKGAMMON, Played
@@ -61,9 +61,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--easy-games", type=int, default=20)
+    parser.add_argument("--engine", type=Engine, default=Engine.SAGE)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    referee, judge, rng = program("gnubg"), load_judge(BACKGAMMON), Random(options.seed)
+    referee, judge, rng = program("gnubg"), load_judge(BACKGAMMON, options.engine), Random(options.seed)
 
     pairs, their_seconds, our_seconds = compare(referee, judge, [read_match(f.read_bytes()) for f in options.files])
     theirs, ours = zip(*pairs, strict=True)

@@ -2,7 +2,7 @@
 
     python -m benchmarks.selfplay_speed
 
-With 64 hidden units the network has 34,000 weights, twice as many as a plain one of 200 inputs and 80 units.
+With 64 hidden units the network has 36,000 weights, twice as many as a plain one of 200 inputs and 80 units.
 """
 
 import time
@@ -10,7 +10,7 @@ import time
 from benchmarks.duels import duel, random_player
 from bot.computer.selfplay.files import load_network, weights_path
 from bot.computer.selfplay.training import Recipe, Trainer
-from bot.engine import LONG_NARDY, NARD, NARDSHIR
+from bot.engine import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, TAVLA
 
 # Untrained networks play games of another length, so the first ones are not timed.
 WARM_UP, TIMED = 4000, 2000
@@ -28,12 +28,12 @@ def training_rate(variant, hidden):
 
 def engine_rate(variant):
     start = time.process_time()
-    points, _ = duel(variant, random_player, random_player, 20, seed=1)
+    points, *_ = duel(variant, random_player, random_player, 20, seed=1)
     return points.size / (time.process_time() - start)
 
 
 def main():
-    for variant in (LONG_NARDY, NARD, NARDSHIR):
+    for variant in (BACKGAMMON, TAVLA, LONG_NARDY, NARD, NARDSHIR):
         readable = engine_rate(variant)
         for hidden in (64, load_network(weights_path(variant), variant).first.shape[1]):
             rate = training_rate(variant, hidden)

@@ -14,20 +14,26 @@ CHECKPOINT_GAMES = 10_000
 
 
 def train(
-    game: Annotated[str, typer.Argument(help="long-nardy, nard or nardshir.")],
+    game: Annotated[str, typer.Argument(help="backgammon, tavla, long-nardy, nard or nardshir.")],
     games: Annotated[int, typer.Option(min=1, help="How many games to play in all.")] = 100_000,
     hidden: Annotated[int, typer.Option(min=64, max=896, help="Units in the wide layer: a multiple of 64.")] = 128,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Decides the first weights and all the dice.")] = 1,
     out: Annotated[Path, typer.Option(help="The folder for the weights and the checkpoint.")] = Path("checkpoints"),
+    start: Annotated[Path | None, typer.Option("--from", help="Weights of any game to begin with.")] = None,
 ) -> None:
     """Train a network by self-play. Run the same command again to resume from its checkpoint."""
-    from bot.computer.selfplay.files import UnusableFile, weights_path
-    from bot.computer.selfplay.training import Recipe, Trainer
+    try:
+        from bot.computer.selfplay.files import UnusableFile, game_of, load_network, weights_path
+        from bot.computer.selfplay.training import Recipe, Trainer
+    except ModuleNotFoundError as error:
+        _fail(f"Training needs the package {error.name}, which is not installed. It may have no build for this host.")
 
     try:
         recipe = Recipe(parse_variant(game), games, hidden, seed)
         trainer = Trainer(recipe)
-    except (Refusal, ValueError) as error:
+        if start:
+            trainer.start_from(load_network(start, game_of(start)), game_of(start))
+    except (Refusal, ValueError, UnusableFile) as error:
         _fail(str(error))
     weights = weights_path(recipe.variant, out)
     checkpoint = weights.with_suffix(".checkpoint.npz")

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from bot.engine import (
     CHECKERS,
     OFF,
+    Beavered,
     Declined,
     Doubled,
     Event,
@@ -21,7 +22,11 @@ from bot.engine import (
 )
 from bot.engine.position import HOME, rearmost
 
-from .judge import Judge, Level, Prospects, RankedPlay
+from .levels import Level
+from .prospects import CubeAdvice, Prospects, RankedPlay
+
+if TYPE_CHECKING:
+    from .judge import Judge
 
 HINTED_PLAYS = 5
 _NEGLIGIBLE = 0.001
@@ -29,53 +34,55 @@ _WORTH_RESIGNING = 4
 """With this few checkers left to the winner, it is quicker and kinder to let them finish."""
 
 
-class CubeAdvice(NamedTuple):
-    """The doubler's equity if they roll on, if they double and it is taken, and if it is passed."""
-
-    no_double: float
-    double_take: float
-    double_pass: float
-
-    @property
-    def doubled(self) -> float:
-        """The doubler's equity after a double that gets the right answer."""
-        return min(self.double_take, self.double_pass)
-
-    @property
-    def should_double(self) -> bool:
-        return self.doubled > self.no_double
-
-    @property
-    def should_take(self) -> bool:
-        return self.double_take <= self.double_pass
-
-    @property
-    def too_good(self) -> bool:
-        """Whether playing on for a gammon is worth more than the pass."""
-        return not self.should_take and self.no_double > self.double_pass
-
-
-class CubeJudge(Judge, Protocol):
-    """The engine of a variant that has a cube."""
-
-    def cube(self, match: Match) -> CubeAdvice:
-        """The mover's cube equities, at full strength wherever the decision is at all close."""
-
-    def cube_at(self, match: Match, level: Level, rng: Random) -> CubeAdvice:
-        """The same, as this level sees them."""
-
-
 @dataclass(frozen=True, slots=True)
 class Hint:
     """Advice for the player who is to act. All figures are the mover's, who is also the doubler."""
 
     best: Event | None
-    """What to do: Played, Doubled, Took or Passed, or None for "roll"."""
+    """What to do: Played, Doubled, Took, Beavered or Passed, or None for "roll"."""
     prospects: Prospects
     plays: tuple[RankedPlay, ...] = ()
     """The best few, best first. Empty before the roll."""
     cube: CubeAdvice | None = None
-    """Present before the roll if the mover can double, or has."""
+    """Present before the roll if the mover can double, or has. After a beaver, the beaverer is its doubler."""
+    beaver: bool = False
+    """Whether a double should be beavered. `cube.double_take` is then the equity after the beaver."""
+    doubled: bool = False
+    """Whether the player who is to act is the mover's opponent, answering a double."""
+
+    @property
+    def own_prospects(self) -> Prospects:
+        """The prospects of the player who is to act."""
+        return self.prospects.flipped() if self.doubled else self.prospects
+
+
+class CubeDecision(NamedTuple):
+    """What the player who is to act may do with the cube. See `Hint` for `advice` and `beaver`."""
+
+    equities: dict[Event | None, float]
+    """That player's, after each action. None is to roll."""
+    advice: CubeAdvice
+    beaver: bool = False
+
+    @property
+    def best(self) -> Event | None:
+        return max(self.equities, key=self.equities.__getitem__)
+
+
+def cube_decision(match: Match, plain: CubeAdvice) -> CubeDecision:
+    """`plain` is the mover's cube equities if there were no beavers."""
+    seat, phase = match.game.to_act, match.game.phase
+    if phase is Phase.BEAVERED:
+        advice = CubeAdvice(-plain.no_double, -2 * plain.no_double, 1.0)
+        return CubeDecision({Took(seat): -advice.double_take, Passed(seat): -1.0}, advice)
+    # A beaver doubles the stake again with the cube on the same side, unless the doubler passes it and pays 2.
+    beavered = max(2 * plain.double_take, -2.0)
+    beaver = match.why_no_beaver() is None and beavered < plain.double_take
+    advice = plain._replace(double_take=beavered) if beaver else plain
+    if phase is Phase.ROLL:
+        return CubeDecision({None: advice.no_double, Doubled(seat): advice.doubled}, advice, beaver)
+    answers: dict[Event | None, float] = {Took(seat): -plain.double_take, Passed(seat): -plain.double_pass}
+    return CubeDecision(answers | ({Beavered(seat): -beavered} if match.may_beaver else {}), advice, beaver)
 
 
 def cube_is_live(match: Match) -> bool:
@@ -93,7 +100,7 @@ def require_playable(match: Match) -> None:
         raise Illegal("The game begins with the opening throw.")
 
 
-def hint(judge: Judge, match: Match, count: int = HINTED_PLAYS) -> Hint:
+def hint(judge: "Judge", match: Match, count: int = HINTED_PLAYS) -> Hint:
     require_playable(match)
     game = match.game
     if game.phase is Phase.MOVE:
@@ -102,20 +109,13 @@ def hint(judge: Judge, match: Match, count: int = HINTED_PLAYS) -> Hint:
     prospects = judge.prospects(match)
     if game.phase is Phase.ROLL and not cube_is_live(match):
         return Hint(None, prospects)
-    cube = cast(CubeJudge, judge).cube(match)
-    equity = cube.doubled if game.phase is Phase.DOUBLED else max(cube.doubled, cube.no_double)
-    return Hint(cube_action(match, cube), prospects._replace(equity=equity), cube=cube)
+    decision = cube_decision(match, judge.cube(match))
+    doubled, equity = game.phase is Phase.DOUBLED, decision.equities[decision.best]
+    prospects = judge.at_equity(match, prospects, -equity if doubled else equity)
+    return Hint(decision.best, prospects, (), decision.advice, decision.beaver, doubled)
 
 
-def cube_action(match: Match, cube: CubeAdvice) -> Event | None:
-    """What these equities tell the player who is to act."""
-    seat = match.game.to_act
-    if match.game.phase is Phase.DOUBLED:
-        return Took(seat) if cube.should_take else Passed(seat)
-    return Doubled(seat) if cube.should_double else None
-
-
-def decide(judge: Judge, match: Match, seat: int, level: Level, rng: Random) -> Event | None:
+def decide(judge: "Judge", match: Match, seat: int, level: Level, rng: Random) -> Event | None:
     require_playable(match)
     game = match.game
     if game.offer and game.offer.seat != seat:
@@ -124,25 +124,25 @@ def decide(judge: Judge, match: Match, seat: int, level: Level, rng: Random) -> 
         raise Illegal("It is not your turn.")
     if game.phase is Phase.MOVE:
         return Resigned(seat, 1) if _hopeless(judge, match) else Played(seat, judge.choose(match, level, rng).steps)
-    if game.phase is Phase.DOUBLED or cube_is_live(match):
-        return cube_action(match, cast(CubeJudge, judge).cube_at(match, level, rng))
+    if game.phase is not Phase.ROLL or cube_is_live(match):
+        return cube_decision(match, judge.cube_at(match, level, rng)).best
     return None
 
 
-def _accepts(judge: Judge, match: Match, offer: Offered) -> bool:
+def _accepts(judge: "Judge", match: Match, offer: Offered) -> bool:
     """Every level answers an offer at full strength, so that none can be talked out of a gammon."""
     sign = -1 if offer.seat == match.game.mover else 1
     offered, largest = (
         sign * judge.worth(match, sign * value * match.game.cube.value)
         for value in (offer.value, match.resignations(offer.seat)[-1])
     )
-    if offered >= largest and match.game.phase is not Phase.DOUBLED:
+    if offered >= largest and match.game.phase not in (Phase.DOUBLED, Phase.BEAVERED):
         return True
     expected = sign * hint(judge, replace(match, game=replace(match.game, offer=None)), 1).prospects.equity
     return offered >= expected - _NEGLIGIBLE
 
 
-def _hopeless(judge: Judge, match: Match) -> bool:
+def _hopeless(judge: "Judge", match: Match) -> bool:
     """Whether a bear-off is lost for certain, at the one point that is the least and the most it can cost."""
     mover, opponent = match.game.position[:2]
     return (

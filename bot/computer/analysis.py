@@ -1,10 +1,12 @@
 """Reviewing a match one event at a time, so that a live turn never waits long behind it."""
 
-from typing import NamedTuple, cast
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from bot.engine import (
     BACKGAMMON,
     ROLLS,
+    Beavered,
     Doubled,
     Event,
     Match,
@@ -22,13 +24,20 @@ from bot.engine.record import resumed
 from bot.engine.referee import with_game
 from bot.formats import move_numbers
 
-from .advice import CubeJudge, cube_action, cube_is_live
-from .judge import Judge, Prospects
-from .review import BLUNDER, ERROR, Mistake, Performance, Review
+from .advice import cube_decision, cube_is_live
+from .engines import Engine
+from .prospects import CubeAdvice, Prospects, RankedPlay
+from .review import BLUNDER, ERROR, Mistake, Moment, Performance, Review
+
+if TYPE_CHECKING:
+    from .judge import Judge
 
 KEPT_MISTAKES = 30
+"""For each player."""
+KEPT_CANDIDATES = 4
 _NO_CHOICE = 0.001
 _OBVIOUS = 0.2
+_HOPELESS = -0.9
 
 
 class Finding(NamedTuple):
@@ -41,9 +50,14 @@ class Finding(NamedTuple):
     luck: float = 0.0
     chances: float | None = None
     """Seat 0's, where the event adds a point to the curve."""
+    candidates: tuple[RankedPlay, ...] = ()
+    """This and the rest are as in `Mistake`."""
+    played: RankedPlay | None = None
+    cube: CubeAdvice | None = None
+    beaver: bool = False
 
 
-def examine(judge: Judge, match: Match, event: Event) -> Finding:
+def examine(judge: "Judge", match: Match, event: Event) -> Finding:
     """Judge an event in the state before it."""
     after = apply(resumed(match) if isinstance(event, Opened) else match, event)
     finding = Finding(after)
@@ -52,13 +66,15 @@ def examine(judge: Judge, match: Match, event: Event) -> Finding:
             finding = _opening(judge, after)
         case Rolled():
             if cube_is_live(match):
-                finding = _cube(cast(CubeJudge, judge), match, event, after)
+                finding = _cube(judge, match, event, after)
             finding = finding._replace(luck=judge.luck(after))
-        case Doubled() | Took() | Passed():
-            finding = _cube(cast(CubeJudge, judge), match, event, after)
+        case Doubled() | Beavered() | Took() | Passed():
+            finding = _cube(judge, match, event, after)
         case Played():
             finding = _play(judge, match, event, after)
-    if after.game.phase is Phase.OVER:
+        case _ if (match.game.phase, after.game.phase) == (Phase.MOVE, Phase.ROLL):  # A slip in a transcription.
+            finding = Finding(after, chances=_for_first_seat(after, judge.prospects(after)))
+    if after.game.phase is Phase.OVER and after.game != match.game:
         return finding._replace(chances=_after_game(judge, after))
     return finding
 
@@ -68,19 +84,20 @@ def _for_first_seat(match: Match, prospects: Prospects) -> float:
     return prospects.match_win + drawn / 2 if match.game.mover == 0 else 1 - prospects.match_win - drawn / 2
 
 
-def _before_throw(judge: Judge, match: Match) -> float:
+def _before_throw(judge: "Judge", match: Match) -> float:
     """Seat 0's chances at the start of a game, which either seat may begin."""
     starts = [with_game(match, mover=seat, phase=Phase.ROLL, dice=None) for seat in (0, 1)]
     return sum(_for_first_seat(start, judge.prospects(start)) for start in starts) / 2
 
 
-def _after_game(judge: Judge, match: Match) -> float:
-    if match.is_over:
-        return 0.5 if match.winner is None else float(match.winner == 0)
-    return _before_throw(judge, apply(match, Opened((1, 1))))
+def _after_game(judge: "Judge", match: Match) -> float:
+    if match.length and not match.is_over:
+        return _before_throw(judge, apply(match, Opened((1, 1))))
+    winner = match.game.result.winner if match.money and match.game.result else match.winner
+    return 0.5 if winner is None else float(winner == 0)
 
 
-def _opening(judge: Judge, after: Match) -> Finding:
+def _opening(judge: "Judge", after: Match) -> Finding:
     luck = 0.0
     if after.game.phase is Phase.MOVE:
         # An opening roll is never a double, so it is measured against the 15 others.
@@ -89,7 +106,7 @@ def _opening(judge: Judge, after: Match) -> Finding:
     return Finding(after, luck=luck, chances=_before_throw(judge, after))
 
 
-def _play(judge: Judge, match: Match, event: Played, after: Match) -> Finding:
+def _play(judge: "Judge", match: Match, event: Played, after: Match) -> Finding:
     result = after.game.position.flipped()
     ranked = judge.rank(match, Play(event.steps, result))
     best = ranked[0]
@@ -98,60 +115,67 @@ def _play(judge: Judge, match: Match, event: Played, after: Match) -> Finding:
     if best.prospects.equity - min(candidate.prospects.equity for candidate in ranked) < _NO_CHOICE:
         return Finding(after, chances=chances)
     loss = max(best.prospects.equity - made.prospects.equity, 0.0)
-    return Finding(after, loss, Played(event.seat, best.play.steps), chances=chances)
+    finding = Finding(after, loss, Played(event.seat, best.play.steps), chances=chances)
+    return finding._replace(candidates=tuple(ranked[:KEPT_CANDIDATES]), played=made) if loss > ERROR else finding
 
 
-def _cube(judge: CubeJudge, match: Match, event: Event, after: Match) -> Finding:
-    cube = judge.cube(match)
-    match event:
-        case Doubled():
-            loss = cube.no_double - cube.doubled
-        case Took():
-            loss = cube.double_take - cube.double_pass
-        case Passed():
-            loss = cube.double_pass - cube.double_take
-        case _:
-            loss = cube.doubled - cube.no_double
-            if loss <= -_OBVIOUS:
-                return Finding(after)
-    return Finding(after, max(loss, 0.0), cube_action(match, cube))
+def _cube(judge: "Judge", match: Match, event: Event, after: Match) -> Finding:
+    decision = cube_decision(match, judge.cube(after if isinstance(event, Doubled) else match))
+    cube, best = decision.advice, decision.best
+    loss = decision.equities[best] - decision.equities[None if isinstance(event, Rolled) else event]
+    hopeless = cube.no_double < _HOPELESS and loss <= ERROR
+    if isinstance(event, Rolled) and (hopeless or cube.no_double - cube.doubled >= _OBVIOUS):
+        return Finding(after)
+    return Finding(after, loss, best, cube=cube, beaver=decision.beaver)
 
 
 class Tally:
     """Gathers the findings of a record's events, in order, into its review."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, engine: Engine) -> None:
         self.match = record.start
         """The state before the next event."""
         self._record = record
+        self._engine = engine
         self._moves = move_numbers(record)
         self._players = [Performance(), Performance()]
-        self._chances: dict[int, list[float]] = {}
-        self._mistakes: list[Mistake] = []
+        self._moments: list[Moment] = []
+        self._mistakes: tuple[list[Mistake], list[Mistake]] = [], []
 
     def add(self, index: int, finding: Finding) -> None:
         event, before, self.match = self._record.events[index], self.match, finding.after
         seat = finding.after.game.mover if isinstance(event, Opened) else event.seat
+        place = index, finding.after.number, self._moves[index]
         totals = Performance(luck=finding.luck)
         if (loss := finding.loss) is not None:
             counts = (1, loss, 0, 0.0) if isinstance(event, Played) else (0, 0.0, 1, loss)
             totals = Performance(*counts, int(loss > ERROR), int(loss > BLUNDER), finding.luck)
             if loss > ERROR:
                 made = None if isinstance(event, Rolled) else event
-                self._mistakes.append(
-                    Mistake(index, before.number, self._moves[index], before, made, finding.best, loss)
-                )
-                self._mistakes.sort(key=lambda mistake: -mistake.loss)
-                del self._mistakes[KEPT_MISTAKES:]
+                mistake = Mistake(*place, before, made, finding.best, loss, finding.candidates, finding.played)
+                mistakes = self._mistakes[seat]
+                mistakes.append(replace(mistake, cube=finding.cube, beaver=finding.beaver))
+                mistakes[:] = _worst_first(mistakes)[:KEPT_MISTAKES]
         self._players[seat] = Performance._make(map(sum, zip(self._players[seat], totals, strict=True)))
-        if finding.chances is not None:
-            self._chances.setdefault(finding.after.number, []).append(round(min(max(finding.chances, 0.0), 1.0), 4))
+        chances = finding.chances and round(min(max(finding.chances, 0.0), 1.0), 4)
+        if chances is not None or loss is not None or finding.luck:
+            self._moments.append(Moment(*place, seat, chances, loss, finding.best, round(finding.luck, 4)))
 
     def review(self) -> Review:
+        curve: dict[int, list[float]] = {}
+        for moment in self._moments:
+            if moment.chances is not None:
+                curve.setdefault(moment.game, []).append(moment.chances)
         return Review(
             (self._players[0], self._players[1]),
-            tuple(map(tuple, self._chances.values())),
-            tuple(self._mistakes),
+            tuple(map(tuple, curve.values())),
+            tuple(_worst_first(self._mistakes[0] + self._mistakes[1])),
             has_pr=self.match.variant is BACKGAMMON,
             finished=self.match.is_over,
+            engine=self._engine,
+            moments=tuple(self._moments),
         )
+
+
+def _worst_first(mistakes: list[Mistake]) -> list[Mistake]:
+    return sorted(mistakes, key=lambda mistake: (-mistake.loss, mistake.index))

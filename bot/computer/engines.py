@@ -1,23 +1,31 @@
 """Which engine plays which game. An engine is imported only when its judge is loaded, in its own worker."""
 
+from enum import StrEnum
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from bot.engine import BACKGAMMON, VARIANTS, Variant
 
-from .judge import Judge
-
-ENGINES = {
-    "sage": (BACKGAMMON,),
-    "selfplay": tuple(variant for variant in VARIANTS.values() if variant is not BACKGAMMON),
-}
-"""Modules of this package that have a `load_judge(variant)`, and the variants of each."""
+if TYPE_CHECKING:
+    from .judge import Judge
 
 
-def engine_of(variant: Variant) -> str:
-    return next(engine for engine, variants in ENGINES.items() if variant in variants)
+class Engine(StrEnum):
+    """Whose networks judge a position. The first that can play a game is preferred."""
+
+    SAGE = "bgsage"
+    OWN = "own"
 
 
-def load_judge(variant: Variant) -> Judge:
-    """Load, and if need be compile, the variant's engine in this process."""
-    judge: Judge = import_module(f"bot.computer.{engine_of(variant)}").load_judge(variant)
+GAMES = {Engine.SAGE: (BACKGAMMON,), Engine.OWN: tuple(VARIANTS.values())}
+_MODULES = {Engine.SAGE: "bot.computer.sage", Engine.OWN: "bot.computer.selfplay"}
+
+
+def engines_for(variant: Variant) -> list[Engine]:
+    return [engine for engine in Engine if variant in GAMES[engine]]
+
+
+def load_judge(variant: Variant, engine: Engine | None = None) -> "Judge":
+    """Load, and if need be compile, an engine for the variant in this process."""
+    judge: Judge = import_module(_MODULES[engine or engines_for(variant)[0]]).load_judge(variant)
     return judge

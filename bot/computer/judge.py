@@ -1,65 +1,143 @@
-"""What every engine offers, whichever game it plays. A judge is handed states of a match, never the dice seed.
+"""The opinion of each level on plays, cubes and rolls, in any game and over any evaluator.
 
-Equities are normalised: +1 is a plain win at the present stake and -1 a plain loss, at this score of the match.
+A judge's calls block, so they belong in a worker process, on one thread.
 """
 
-from enum import StrEnum
+from functools import lru_cache
 from random import Random
-from typing import NamedTuple, Protocol
 
-from bot.engine import Match, Play
+import numpy as np
 
+from bot.engine import ROLLS, Match, Phase, Play
+from bot.engine.position import HOME, pips, rearmost
+from bot.engine.referee import with_game
 
-class Level(StrEnum):
-    EASY = "easy"
-    MEDIUM = "medium"
-    HARD = "hard"
+from .cube import averaged, before_roll, is_race, without_doubling
+from .evaluator import Evaluator
+from .levels import CUBE_NOISE, Level, Style
+from .prospects import CubeAdvice, Prospects, RankedPlay
+from .score import ROLL_CHANCES, Array, Stakes
+from .search import Search, Situation
 
-
-class Chances(NamedTuple):
-    """Probabilities for this game. `win` includes the double wins, and those include the triple ones."""
-
-    win: float
-    win_double: float = 0.0
-    win_triple: float = 0.0
-    lose_double: float = 0.0
-    lose_triple: float = 0.0
-    draw: float = 0.0
+_SHOWN_IN_DEPTH = 3
+_CLEAR_NO_DOUBLE = 0.15
+_SHORT_RACE = 40
 
 
-class Prospects(NamedTuple):
-    """How things stand for the mover."""
+class Judge:
+    """Plays and judges one game."""
 
-    equity: float
-    chances: Chances
-    match_win: float
-    """The probability of winning the match; in a single game, of winning that game."""
-
-
-class RankedPlay(NamedTuple):
-    """A play, and the mover's prospects after it."""
-
-    play: Play
-    prospects: Prospects
-
-
-class Judge(Protocol):
-    """An engine for one variant. Its calls block, so they belong in the worker process."""
+    def __init__(self, evaluator: Evaluator, style: Style) -> None:
+        self.evaluator, self.style = evaluator, style
+        # A review asks about a double and then about its answer, and about each opening roll in turn.
+        self._deep_cube = lru_cache(maxsize=8)(self._search_cube)
+        self._rolls = lru_cache(maxsize=8)(self._equities_by_roll)
 
     def choose(self, match: Match, level: Level, rng: Random) -> Play:
         """The play that this level makes with the dice on the board. `rng` gives the weaker levels their noise."""
+        plays, position = match.tree.plays, match.game.position
+        if len(plays) == 1:
+            return plays[0]
+        search = Search(situation := self._situation(match))
+        if level is Level.HARD:
+            search.deepen()
+            return plays[search.best]
+        if search.is_even or (rearmost(position.mover) <= HOME and is_race(match.variant, position)):
+            return plays[search.best]
+        chances, payoff = search.chances[search.best], situation.stakes.equities(situation.stakes.payoff())
+        error = self.style.noise[level is Level.EASY] * float(chances @ (payoff - chances @ payoff) ** 2) ** 0.5
+        if (spread := float(np.ptp(search.equities))) < self.style.full_spread:
+            error *= spread / self.style.full_spread
+        return plays[int(np.argmax([rng.gauss(equity, error) for equity in search.equities.tolist()]))]
 
     def rank(self, match: Match, include: Play | None = None) -> list[RankedPlay]:
         """Every legal play, best first; the first is hard's choice.
 
-        The best few, and the play with the result of `include`, are searched at full strength.
+        The play with the result of `include`, or without one the best few, are searched at full strength.
         """
+        search = Search(situation := self._situation(match))
+        if include:
+            search.deepen(wanted=[play.result for play in search.plays].index(include.result))
+        else:
+            search.deepen(_SHOWN_IN_DEPTH)
+        equities = search.equities.tolist()
+        rows = sorted(range(len(equities)), key=lambda row: (row != search.best, -equities[row]))
+        return [RankedPlay(search.plays[row], situation.prospects(equities[row], search.chances[row])) for row in rows]
 
     def prospects(self, match: Match) -> Prospects:
         """The mover's prospects in the game's position before a roll, whatever dice are on the board."""
+        situation = self._situation(match)
+        outlook, stakes = situation.outlook_before_roll(situation.full_depth), situation.stakes
+        equity = stakes.equities(before_roll(outlook, stakes, situation.efficiency))[0]
+        return situation.prospects(float(equity), averaged(outlook)[0])
+
+    def at_equity(self, match: Match, prospects: Prospects, equity: float) -> Prospects:
+        """The mover's prospects once a cube decision has settled the equity."""
+        match_win = Stakes.of(match, self.evaluator.table).match_win(equity, prospects.chances.win)
+        return Prospects(equity, prospects.chances, match_win)
 
     def luck(self, match: Match) -> float:
         """The equity that the dice on the board gained or lost the mover, against the average roll."""
+        dice, equities = match.tree.dice, self._rolls(_before_rolling(match))
+        return float(equities[ROLLS.index((max(dice), min(dice)))] - ROLL_CHANCES @ equities)
 
     def worth(self, match: Match, points: int) -> float:
         """The mover's equity if the game ended now with these points, after the cube: negative for a loss."""
+        return Stakes.of(match, self.evaluator.table).worth(points)
+
+    def cube(self, match: Match) -> CubeAdvice:
+        """The mover's cube equities, beavers apart, at full strength wherever the decision is at all close."""
+        situation = self._situation(match)
+        if match.game.phase is Phase.ROLL:
+            outlook = situation.outlook_before_roll(0)
+            quick, win = _cube_from(situation, outlook), situation.prospects(0, outlook[0]).chances.win
+            # A glance misjudges the last rolls of a race, where a small lead is a double.
+            calm = win < (0.45 if pips(situation.position.mover) < _SHORT_RACE else 0.62)
+            if calm and quick.no_double - quick.doubled > _CLEAR_NO_DOUBLE:
+                return _without_delay(quick, situation.stakes)
+        return _without_delay(self._deep_cube(_before_rolling(match)), situation.stakes)
+
+    def cube_at(self, match: Match, level: Level, rng: Random) -> CubeAdvice:
+        """The same, as this level sees them."""
+        if level is Level.HARD:
+            return self.cube(match)
+        situation = self._situation(match)
+        held, taken, passed = _cube_from(situation, situation.outlook_before_roll(0))
+        # One misjudgement of the position moves both equities, and counts twice once the stake is doubled.
+        # It never makes a plain win look too good to double.
+        slip = rng.gauss(0, CUBE_NOISE[level])
+        seen = CubeAdvice(min(held + slip, max(held, 0.99)), taken + 2 * slip, passed)
+        return _without_delay(seen, situation.stakes)
+
+    def _situation(self, match: Match) -> Situation:
+        return Situation(self.evaluator, self.style, match)
+
+    def _search_cube(self, match: Match) -> CubeAdvice:
+        situation = self._situation(match)
+        if found := self.evaluator.search_cube(situation.position, situation.stakes, situation.full_depth):
+            return CubeAdvice(round(found[0], 5), round(found[1], 5), 1.0)
+        return _cube_from(situation, situation.outlook_before_roll(situation.full_depth))
+
+    def _equities_by_roll(self, match: Match) -> Array:
+        situation = self._situation(match)
+        return situation.equities_after(self.evaluator.every_roll(situation.position, situation.stakes))
+
+
+def _before_rolling(match: Match) -> Match:
+    return with_game(match, phase=Phase.ROLL, dice=None)
+
+
+def _cube_from(situation: Situation, outlook: Array) -> CubeAdvice:
+    stakes = situation.stakes
+    values = np.concatenate([without_doubling(outlook, at, situation.efficiency) for at in (stakes, stakes.doubled())])
+    held, taken = stakes.equities(values).round(5).tolist()
+    return CubeAdvice(held, taken, 1.0)
+
+
+def _without_delay(cube: CubeAdvice, stakes: Stakes) -> CubeAdvice:
+    """Where waiting cannot be better than doubling, settle the tie for the double."""
+    if stakes.doubles_freely:
+        return cube._replace(double_take=max(cube.double_take, cube.no_double + 1e-6))
+    if not cube.should_take and (cube.no_double == 1 or stakes.plain_until_doubled):  # No gammon to play on for.
+        return cube._replace(no_double=min(cube.no_double, 1 - 1e-6))
+    return cube

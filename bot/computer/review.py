@@ -2,19 +2,27 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.engine import Event, Match
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
 
+from .codec import dump_ranked, load_ranked
+from .engines import Engine
+from .prospects import CubeAdvice, RankedPlay
+
+if TYPE_CHECKING:
+    from .analysis import Finding
+
 FORMAT = 1
+"""The first reviews in this format had no engine, no moments and no grounds for a mistake, so those may be absent."""
 ERROR = 0.02
 BLUNDER = 0.08
 _PR_SCALE = 500
 
 
 class Performance(NamedTuple):
-    """One player's totals, in normalised equity. Forced plays and obvious no-doubles are not decisions."""
+    """One player's totals, in normalised equity. Forced plays and idle no-doubles are not decisions."""
 
     play_decisions: int = 0
     play_loss: float = 0.0
@@ -48,7 +56,7 @@ class Performance(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
-    """An error. `made` and `best` are Played, Doubled, Took or Passed, or None for rolling without a double."""
+    """An error. `made` and `best` are Played, Doubled, Took, Beavered or Passed, or None for no double."""
 
     index: int
     """Of its event in the record. For a missed double that is the roll."""
@@ -59,10 +67,34 @@ class Mistake:
     made: Event | None
     best: Event | None
     loss: float
+    candidates: tuple[RankedPlay, ...] = ()
+    """For a checker error, the best few plays, best first."""
+    played: RankedPlay | None = None
+    """For a checker error, the play that was made. It may be among the candidates."""
+    cube: CubeAdvice | None = None
+    """For a cube error, the doubler's three equities. After a beaver, the beaverer is the doubler."""
+    beaver: bool = False
+    """Whether the double should be beavered. `cube.double_take` is then the equity after the beaver."""
 
     @property
     def seat(self) -> int:
         return self.match.game.to_act
+
+
+class Moment(NamedTuple):
+    """The verdict on one event of the record, for stepping through a match."""
+
+    event: int
+    """Its index in the record."""
+    game: int
+    move: int
+    seat: int
+    chances: float | None
+    """Seat 0's after the event, where it is a point of the review's curve."""
+    loss: float | None
+    """None if the event was no decision. For a roll, the decision was not to double."""
+    best: Event | None
+    luck: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +105,18 @@ class Review:
     chances: tuple[tuple[float, ...], ...]
     """For each game, seat 0's chances of the match (in a single game, of that game) after every turn."""
     mistakes: tuple[Mistake, ...]
-    """The worst errors of both players, worst first."""
+    """Each player's worst errors, together, worst first."""
     has_pr: bool
     """Whether the rates may be called PR. If not they are "loss per decision, by this bot's network"."""
     finished: bool
     """Whether the record runs to the end of the match."""
+    engine: Engine = Engine.OWN
+    moments: tuple[Moment, ...] = ()
+    """In the record's order: every decision, roll and point of `chances`."""
+
+    def mistakes_of(self, seat: int) -> tuple[Mistake, ...]:
+        """This seat's worst errors, worst first."""
+        return tuple(mistake for mistake in self.mistakes if mistake.seat == seat)
 
     def pr(self, seat: int) -> float | None:
         """This seat's performance rating: under 5 is world class. None outside backgammon."""
@@ -96,6 +135,8 @@ class Review:
                 "mistakes": [_dump_mistake(mistake) for mistake in self.mistakes],
                 "has_pr": self.has_pr,
                 "finished": self.finished,
+                "engine": self.engine,
+                "moments": [_dump_moment(moment) for moment in self.moments],
             },
             separators=(",", ":"),
         )
@@ -107,8 +148,44 @@ class Review:
         if data["format"] != FORMAT:
             raise ValueError(f"unknown review format {data['format']!r}")
         first, second = (Performance(**player) for player in data["players"])
-        mistakes = tuple(map(_load_mistake, data["mistakes"]))
-        return cls((first, second), tuple(map(tuple, data["chances"])), mistakes, data["has_pr"], data["finished"])
+        return cls(
+            (first, second),
+            tuple(map(tuple, data["chances"])),
+            tuple(map(_load_mistake, data["mistakes"])),
+            data["has_pr"],
+            data["finished"],
+            Engine(data.get("engine", Engine.SAGE if data["has_pr"] else Engine.OWN)),
+            tuple(map(_load_moment, data.get("moments", ()))),
+        )
+
+
+def dump_grounds(judged: "Mistake | Finding") -> dict[str, Any]:
+    """The figures behind a mistake."""
+    return {
+        "candidates": list(map(dump_ranked, judged.candidates)),
+        "played": judged.played and dump_ranked(judged.played),
+        "cube": judged.cube,
+        "beaver": judged.beaver,
+    }
+
+
+def load_grounds(data: dict[str, Any]) -> dict[str, Any]:
+    played, cube = data.get("played"), data.get("cube")
+    return {
+        "candidates": tuple(map(load_ranked, data.get("candidates", ()))),
+        "played": played and load_ranked(played),
+        "cube": cube and CubeAdvice(*cube),
+        "beaver": data.get("beaver", False),
+    }
+
+
+def _dump_moment(moment: Moment) -> list[Any]:
+    return [*moment[:-2], moment.best and dump_event(moment.best), moment.luck]
+
+
+def _load_moment(data: list[Any]) -> Moment:
+    *figures, best, luck = data
+    return Moment._make([*figures, best and load_event(best), luck])
 
 
 def _dump_mistake(mistake: Mistake) -> dict[str, Any]:
@@ -120,9 +197,11 @@ def _dump_mistake(mistake: Mistake) -> dict[str, Any]:
         "made": mistake.made and dump_event(mistake.made),
         "best": mistake.best and dump_event(mistake.best),
         "loss": mistake.loss,
+        **dump_grounds(mistake),
     }
 
 
 def _load_mistake(data: dict[str, Any]) -> Mistake:
     made, best = (data[name] and load_event(data[name]) for name in ("made", "best"))
-    return Mistake(data["index"], data["game"], data["move"], load_match(data["match"]), made, best, data["loss"])
+    place = data["index"], data["game"], data["move"]
+    return Mistake(*place, load_match(data["match"]), made, best, data["loss"], **load_grounds(data))

@@ -12,7 +12,7 @@ from typing import Any
 from bot.engine import Illegal, Refusal, Variant
 from bot.runtime.children import start_child
 
-from .engines import ENGINES
+from .engines import GAMES, Engine
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +21,8 @@ _LOAD_SECONDS = 600.0
 """Compiling for the first time takes a minute or so, and several times that on a small, busy machine."""
 _RELOAD_SECONDS = 60.0
 _ROLL_SECONDS = 0.1
+_STOPPED_FROM_OUTSIDE = (-9, -15)
+"""The statuses of a process that was killed, which say nothing about whether its engine can run."""
 
 
 class ComputerFailed(Refusal):
@@ -37,6 +39,10 @@ class _Fault(Exception):
     """Why a worker is of no use."""
 
 
+class _Interrupted(_Fault):
+    """The worker was killed, or starved of time. A fresh one may do better."""
+
+
 Job = dict[str, Any]
 """A request for the worker. An empty one asks only that the engine be loaded."""
 
@@ -44,7 +50,7 @@ Job = dict[str, Any]
 class Supervisor:
     """Owns the worker of one engine. The process starts with the first job."""
 
-    def __init__(self, engine: str, patience: float) -> None:
+    def __init__(self, engine: Engine, patience: float) -> None:
         self._engine = engine
         self._patience = patience
         self._queue: asyncio.PriorityQueue[tuple[Urgency, int, Variant, Job, asyncio.Future[Any]]]
@@ -59,6 +65,14 @@ class Supervisor:
     @property
     def pid(self) -> int | None:
         return self._process.pid if self._process and self._process.returncode is None else None
+
+    @property
+    def has_loaded(self) -> bool:
+        """Whether the latest worker got as far as saying what it can play."""
+        return self._loaded_at is not None
+
+    def why_unloadable(self, variant: Variant) -> str | None:
+        return self._unloadable.get(variant.name)
 
     def submit(self, urgency: Urgency, variant: Variant, job: Job) -> asyncio.Future[Any]:
         """The job's result, or a Refusal, once its turn has come. Cancelling it withdraws the job."""
@@ -75,12 +89,11 @@ class Supervisor:
         answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         return answer
 
-    async def cannot_load(self, variant: Variant, wait: float) -> bool:
-        """Whether the variant's engine is known not to load. A failure is tried again after a minute."""
+    async def await_loading(self, variant: Variant, wait: float) -> None:
+        """Wait until it is known whether the variant's engine loads. A failure is tried again after a minute."""
         failed = variant.name in self._unloadable
         if self._loaded_at is None or (failed and time.monotonic() - self._loaded_at > _RELOAD_SECONDS):
             await asyncio.wait([self.load(variant)], timeout=wait)
-        return variant.name in self._unloadable
 
     async def close(self) -> None:
         self._closed = True
@@ -128,8 +141,8 @@ class Supervisor:
                 reply = await self._ask(job)
                 return Illegal(reply["refusal"], **reply["values"]) if "refusal" in reply else reply["result"]
             except _Fault as fault:
-                log.warning("The %s engine failed: %s", variant.name, fault)
-        if variant.name not in self._unloadable or len(self._unloadable) == len(ENGINES[self._engine]):
+                log.warning("The %s engine failed in %s: %s", self._engine, variant.name, fault)
+        if variant.name not in self._unloadable or len(self._unloadable) == len(GAMES[self._engine]):
             await self._stop()
         return cannot_run() if variant.name in self._unloadable else _failed()
 
@@ -138,8 +151,11 @@ class Supervisor:
         try:
             self._process = await start_child("bot.computer.worker", self._engine)
             self._unloadable = await self._read(_LOAD_SECONDS)
+        except _Interrupted:
+            self._unloadable, self._loaded_at = {}, None
+            raise
         except (_Fault, OSError) as fault:
-            self._unloadable = {variant.name: str(fault) for variant in ENGINES[self._engine]}
+            self._unloadable = {variant.name: str(fault) for variant in GAMES[self._engine]}
         self._loaded_at = time.monotonic()
 
     async def _ask(self, job: Job) -> dict[str, Any]:
@@ -156,10 +172,12 @@ class Supervisor:
             async with asyncio.timeout(seconds):
                 line = await self._process.stdout.readline()
                 if not line.endswith(b"\n"):
-                    raise _Fault(f"its process ended with status {await self._process.wait()}")
+                    status = await self._process.wait()
+                    fault = _Interrupted if status in _STOPPED_FROM_OUTSIDE else _Fault
+                    raise fault(f"its process ended with status {status}")
             reply: dict[str, Any] = json.loads(line)
         except TimeoutError:
-            raise _Fault(f"it gave no answer in {seconds:g} seconds") from None
+            raise _Interrupted(f"it gave no answer in {seconds:g} seconds") from None
         except (ValueError, OSError) as error:
             raise _Fault(f"its answer was unreadable: {error}") from None
         return reply

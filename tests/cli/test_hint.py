@@ -34,7 +34,8 @@ def test_a_batch_gives_the_play_and_its_result_and_survives_every_bad_line():
 
 
 def test_an_engine_that_cannot_run_gets_one_line(tmp_path, monkeypatch):
-    (tmp_path / "bgsage.py").write_text("raise ImportError('no wheel')")
+    for package in ("bgsage", "numba"):
+        (tmp_path / f"{package}.py").write_text("raise ImportError('no wheel')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert "cannot run on this machine" in error("hint", "backgammon", START, "31")
 

@@ -1,3 +1,4 @@
+import sys
 from importlib import import_module
 
 import pytest
@@ -6,6 +7,7 @@ from typer.testing import CliRunner
 
 from bot.cli.train import train
 from bot.computer.selfplay import load_judge
+from bot.computer.selfplay.files import weights_path
 from bot.computer.selfplay.training import Trainer
 from bot.engine import NARDSHIR, Match
 
@@ -43,7 +45,12 @@ def test_the_same_command_resumes_after_ctrl_c(run, monkeypatch):
 
 @pytest.mark.parametrize(
     ("line", "reason"),
-    [("chess", "no game called"), ("backgammon", "has a cube"), ("nard --hidden 100", "multiple of 64")],
+    [
+        ("chess", "no game called"),
+        ("sport-nardy", "network of long-nardy"),
+        ("nard --from nowhere.npz", "cannot be read"),
+        ("nard --hidden 100", "multiple of 64"),
+    ],
 )
 def test_a_bad_request_gets_one_line_and_writes_nothing(run, tmp_path, line, reason):
     result = run(line)
@@ -51,6 +58,18 @@ def test_a_bad_request_gets_one_line_and_writes_nothing(run, tmp_path, line, rea
     assert reason in result.output
     assert len(result.output.splitlines()) == 1
     assert not any(tmp_path.iterdir())
+
+
+def test_training_can_begin_from_weights_that_are_no_wider(run):
+    assert "at least as many" in run(f"nardshir --games 5 --from {weights_path(NARDSHIR)}").output
+    assert run(f"tavla --games 5 --hidden 128 --from {weights_path(NARDSHIR)}").exit_code == 0
+
+
+def test_without_numba_training_says_what_is_missing(run, monkeypatch):
+    for name in [name for name in sys.modules if name.startswith("bot.computer.selfplay")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "numba", None)
+    assert "needs the package numba" in run("nard").output
 
 
 def test_another_runs_checkpoint_is_left_alone(run, tmp_path):

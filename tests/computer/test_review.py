@@ -4,9 +4,28 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from bot.computer import Review
+from bot.computer import Engine, Review
 from bot.computer.analysis import Tally, examine
-from bot.engine import Doubled, Passed, Played, Record, Rolled, Took, apply, format_play
+from bot.engine import (
+    BACKGAMMON,
+    MONEY,
+    Awarded,
+    Beavered,
+    Doubled,
+    Ended,
+    Match,
+    Misplayed,
+    Opened,
+    Passed,
+    Played,
+    Record,
+    Resigned,
+    Rolled,
+    Took,
+    apply,
+    format_play,
+)
+from bot.engine.codec import dump_match
 from bot.formats import read_match
 
 from .states import START, state
@@ -26,7 +45,7 @@ MATCH = b"""\
 
 
 def review(judge, record):
-    tally = Tally(record)
+    tally = Tally(record, Engine.SAGE)
     for index, event in enumerate(record.events):
         tally.add(index, examine(judge, tally.match, event))
     return tally.review()
@@ -45,6 +64,61 @@ def test_the_worst_errors_come_first_with_their_place_and_the_better_choice(verd
     assert passed.loss > played.loss > doubled.loss > 0.2
     before, event, _ = list(read_match(MATCH).walk())[played.index]
     assert (before, event) == (played.match, played.made)
+
+
+def test_a_checker_error_keeps_its_candidates_and_a_cube_error_its_equities(verdict):
+    passed, played, doubled = verdict.mistakes[:3]
+    best = played.candidates[0]
+    assert (best.play.steps, played.played.play.steps) == (played.best.steps, played.made.steps)
+    assert best.prospects.equity - played.played.prospects.equity == approx(played.loss)
+    assert len(played.candidates) == 4
+    assert best.prospects.chances.win > played.played.prospects.chances.win > best.prospects.chances.win_double > 0
+    assert passed.cube == doubled.cube
+    assert (passed.loss, doubled.loss) == approx((1 - passed.cube.double_take, passed.cube[0] - passed.cube[1]))
+    assert (played.cube, passed.candidates) == (None, ())
+
+
+def test_each_point_of_the_curve_and_each_decision_is_tied_to_its_event(verdict):
+    events = read_match(MATCH).events
+    points = [moment for moment in verdict.moments if moment.chances is not None]
+    assert [moment.chances for moment in points] == [chance for game in verdict.chances for chance in game]
+    assert [type(events[moment.event]) for moment in points[:4]] == [Opened, Played, Played, Passed]
+    decisions = {moment.event: moment for moment in verdict.moments if moment.loss is not None}
+    assert len(decisions) == sum(player.decisions for player in verdict.players)
+    for mistake in verdict.mistakes:
+        moment = decisions[mistake.index]
+        assert (moment.seat, moment.loss, moment.best) == (mistake.seat, mistake.loss, mistake.best)
+
+
+def test_one_players_errors_do_not_crowd_out_the_others(sage, monkeypatch):
+    monkeypatch.setattr("bot.computer.analysis.KEPT_MISTAKES", 1)
+    found = review(sage, read_match(MATCH))
+    assert [[mistake.made for mistake in found.mistakes_of(seat)] for seat in (0, 1)] == [
+        [read_match(MATCH).events[1]],
+        [Passed(1)],
+    ]
+
+
+def test_a_money_session_charges_a_missed_beaver_and_draws_each_game_to_its_result(judge):
+    opening = apply(Match.new(BACKGAMMON, MONEY), Opened((3, 1)))
+    game = Opened((3, 1)), Played(0, judge.rank(opening)[0].play.steps), Doubled(1)
+    events = *game, Beavered(0), Passed(1), *game, Took(0), Resigned(0, 3), Ended(0)
+    found = review(judge, Record(("Ann", "Bob"), Match.new(BACKGAMMON, MONEY), events))
+    (took,) = found.mistakes_of(0)
+    assert (took.made, took.best, took.beaver) == (Took(0), Beavered(0), True)
+    assert took.loss == approx(-took.cube.double_take / 2)
+    assert (Passed(1), Took(1)) in {(mistake.made, mistake.best) for mistake in found.mistakes}
+    assert [(game[0], game[-1], len(game)) for game in found.chances] == [(0.5, 1, 3), (0.5, 0, 3)]
+
+
+def test_a_record_with_slips_is_judged_on_from_where_each_left_it(sage):
+    start = Match.new(BACKGAMMON, 3)
+    slip = Misplayed(0, state("24:2 13:4 8:3 6:5 2:1 / 24:2 13:5 8:3 6:5").game.position)
+    events = Opened((3, 1)), slip, Rolled(1, (6, 5)), Awarded(1, 2), Opened((1, 3)), Awarded(0, 4)
+    found = review(sage, Record(("Ann", "Bob"), start, events))
+    assert (found.mistakes, found.players[0].decisions, found.finished) == ((), 0, True)
+    (_, after_slip, after_award), (second_start, end) = found.chances
+    assert (after_slip < 0.5, after_award, second_start, end) == (True, approx(0.25, abs=0.01), after_award, 1)
 
 
 def test_pr_is_500_times_the_loss_per_decision(verdict):
@@ -77,6 +151,12 @@ def test_obvious_no_doubles_forced_plays_and_plays_that_change_nothing_are_no_de
         assert examine(sage, match, Played(0, match.tree.plays[-1].steps)).loss is None
 
 
+def test_a_hopeless_no_double_is_no_decision(sage):
+    match = state("6:10 / 1:4", away=(4, 1))
+    assert sage.cube(match).no_double - sage.cube(match).doubled < 0.2
+    assert examine(sage, match, Rolled(0, (3, 1))).loss is None
+
+
 def test_a_right_double_and_a_right_take_are_decisions_that_lose_nothing(sage):
     match = state("1:8 / 1:8")
     assert examine(sage, match, Doubled(0)).loss == 0
@@ -93,4 +173,8 @@ def test_a_review_survives_being_stored_and_holds_no_names(verdict):
 def test_format_1_of_a_stored_review_stays_readable():
     player = {"play_decisions": 8, "play_loss": 0.1, "cube_decisions": 2, "cube_loss": 0.1, "errors": 1, "blunders": 1}
     stored = {"format": 1, "players": [player | {"luck": 0.5}] * 2, "chances": [[0.5, 1]], "mistakes": []}
-    assert Review.from_json(json.dumps(stored | {"has_pr": True, "finished": True})).pr(1) == approx(10)
+    mistake = {"index": 1, "game": 1, "move": 1, "match": dump_match(state(START)), "loss": 0.1}
+    stored["mistakes"] = [mistake | {"made": ["doubled", 0], "best": None}]
+    found = Review.from_json(json.dumps(stored | {"has_pr": True, "finished": True}))
+    assert found.pr(1) == approx(10)
+    assert (found.engine, found.moments, found.mistakes_of(0)[0].cube) == (Engine.SAGE, (), None)

@@ -8,8 +8,25 @@ import sys
 import psutil
 import pytest
 
-from bot.computer import Computer, ComputerFailed, Level
-from bot.engine import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, Illegal, Phase, Played, apply, format_play
+from bot.computer import Computer, ComputerFailed, Engine, Level, Readiness
+from bot.computer.client import HINTS_AT_ONCE
+from bot.engine import (
+    BACKGAMMON,
+    LONG_NARDY,
+    NARD,
+    NARDSHIR,
+    SPORT_NARDY,
+    TAVLA,
+    Doubled,
+    Game,
+    Illegal,
+    Match,
+    Phase,
+    Played,
+    Refusal,
+    apply,
+    format_play,
+)
 from bot.formats import read_match, read_position
 from tests.formats.generated import random_record
 from tests.formats.samples import MATCH
@@ -82,13 +99,72 @@ async def test_a_worker_that_hangs_is_replaced():
 @pytest.mark.parametrize("code", ["raise ModuleNotFoundError('bgsage')", "import os; os._exit(132)"])
 async def test_an_engine_that_cannot_load_is_reported_until_it_can(computer, fake_bgsage, tmp_path, code):
     fake_bgsage(code)
+    (tmp_path / "numba.py").write_text("raise ModuleNotFoundError(name='numba')")
     assert "cannot run on this machine" in str(await computer.unavailable(BACKGAMMON, wait=60))
     with pytest.raises(ComputerFailed):
         await opening_play(computer)
+    readiness, _, reason = await computer.status(BACKGAMMON)
+    assert (readiness, "bgsage" in reason, "numba is not installed" in reason) == (Readiness.UNAVAILABLE, True, True)
     assert computer.pids == []
     (tmp_path / "bgsage.py").unlink()
     assert await opening_play(computer) == "8/5 6/5"
     assert await computer.unavailable(BACKGAMMON) is None
+
+
+async def test_a_worker_that_is_killed_as_it_loads_is_not_called_unable_to_run(computer, fake_bgsage, tmp_path):
+    fake_bgsage("import os; os.kill(os.getpid(), 9)")
+    with pytest.raises(ComputerFailed, match="Nothing is lost"):
+        await opening_play(computer)
+    assert await computer.unavailable(BACKGAMMON, wait=60) is None
+    (tmp_path / "bgsage.py").unlink()
+    assert await computer.status(BACKGAMMON, wait=60) == (Readiness.READY, Engine.SAGE, None)
+
+
+async def test_still_loading_is_told_from_ready_and_no_thread_waits_on_the_input(computer, fake_bgsage, tmp_path):
+    """On Windows, such a thread would deadlock the first import of NumPy."""
+    threads = tmp_path / "threads"
+    fake_bgsage(
+        f"import threading, time; open({str(threads)!r}, 'w').write(str(threading.active_count())); time.sleep(60)"
+    )
+    async with asyncio.timeout(30):
+        while not (threads.exists() and threads.read_text()):
+            assert (await computer.status(BACKGAMMON, wait=0.05)).readiness is Readiness.LOADING
+    assert threads.read_text() == "1"
+    assert await computer.unavailable(BACKGAMMON, wait=0) is None
+
+
+async def test_askers_take_turns_at_hints_and_each_has_a_cap(computer):
+    answered = []
+
+    async def ask(asker):
+        await computer.hint(OPENING, asker=asker)
+        answered.append(asker)
+
+    outcomes = await asyncio.gather(*map(ask, ["hog"] * 60 + ["ann", "bob"]), return_exceptions=True)
+    assert answered == ["hog", "ann", "bob"] + ["hog"] * (HINTS_AT_ONCE - 1)
+    refusals = [outcome for outcome in outcomes if outcome]
+    assert len(refusals) == 60 - HINTS_AT_ONCE
+    assert all(isinstance(refusal, Refusal) and "earlier hints" in str(refusal) for refusal in refusals)
+    await ask("hog")
+    await asyncio.gather(*(computer.hint(OPENING) for _ in range(HINTS_AT_ONCE + 1)))
+
+
+async def test_a_doubled_players_hint_has_their_own_chances(computer):
+    advice = await computer.hint(apply(state("1:8 / 1:8"), Doubled(0)))
+    assert advice.own_prospects.chances.win == pytest.approx(0.255, abs=0.005)
+    assert advice.own_prospects.equity == -advice.cube.double_take
+
+
+@pytest.mark.parametrize(
+    ("asked", "installed", "reason"), [("own", True, None), ("auto", False, "bgsage: it is not installed")]
+)
+async def test_our_network_plays_backgammon_when_asked_or_without_bgsage(monkeypatch, asked, installed, reason):
+    monkeypatch.setattr("bot.computer.client.find_spec", lambda _: installed)
+    computer = Computer(backgammon_engine=asked)
+    try:
+        assert await computer.status(BACKGAMMON, wait=0) == (Readiness.LOADING, Engine.OWN, reason)
+    finally:
+        await computer.close()
 
 
 async def test_a_job_that_fails_twice_is_refused_and_the_next_is_served(computer):
@@ -155,9 +231,14 @@ def has_ended(process):
         return True
 
 
-async def test_the_other_games_are_played_hinted_and_reviewed_even_without_bgsage(computer, fake_bgsage):
+async def test_every_game_is_played_hinted_and_reviewed_even_without_bgsage(computer, fake_bgsage):
     fake_bgsage("import os; os._exit(132)")
     await computer.start()
+    assert await opening_play(computer) == "8/5 6/5"
+    assert (await computer.status(BACKGAMMON))[:2] == (Readiness.READY, Engine.OWN)
+    assert (await computer.review(read_match(MATCH.encode()))).engine is Engine.OWN
+    for variant in (SPORT_NARDY, TAVLA):
+        assert (await computer.hint(Match(variant, 3, Game(variant.start, 0, Phase.MOVE, (3, 1))))).plays
     for variant in (LONG_NARDY, NARD, NARDSHIR):
         assert await computer.unavailable(variant, wait=600) is None
         match = read_position(variant, "13:3 8:6 6:6 / 11:3 8:6 6:6", (4, 3))

@@ -1,6 +1,6 @@
-"""The computer for the games that have no open engine: networks trained by self-play, and a search over them."""
+"""Our own engine, for every game: networks trained by self-play, and the kernels that run them."""
 
+from bot.computer.selfplay.evaluator import load_judge
 from bot.computer.selfplay.files import UnusableFile
-from bot.computer.selfplay.judge import load_judge
 
 __all__ = ["UnusableFile", "load_judge"]

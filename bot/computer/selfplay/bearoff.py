@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.computer.selfplay.board import CHECKERS, HOME, Board
 from bot.computer.selfplay.jit import kernel
 from bot.computer.selfplay.lanes import WIDTH, Floats, add_scaled, load, store, zeros
+from bot.computer.selfplay.packed import CHECKERS, HOME, Packed
 
 HOMES = comb(CHECKERS + HOME, HOME)
 # A bear-off that takes longer than this is too rare to show in a 32-bit float.
@@ -32,11 +32,11 @@ class BearOff(NamedTuple):
 
 
 @kernel
-def home_index(board: Board, side: int) -> int:
+def home_index(position: Packed, side: int) -> int:
     """The row for a side that is all at home. Every step leads to a lower row."""
     index = checkers = 0
     for k in range(HOME):
-        checkers += board[side + HOME - k]
+        checkers += position[side + HOME - k]
         index += _RANKS[k, checkers]
     return index
 

@@ -1,6 +1,6 @@
-"""What the network sees of a board. Trained weights depend on every number here.
+"""What the network sees of a position. Trained weights depend on every number here.
 
-The first inputs are planes of the board: one or more checkers on each point, two or more, and so on. The rest
+The first inputs are planes of the position: one or more checkers on each point, two or more, and so on. The rest
 describe each side's race, mobility, the walls ahead of it and the shots at it.
 """
 
@@ -8,7 +8,9 @@ from itertools import product
 
 import numpy as np
 
-from bot.computer.selfplay.board import (
+from bot.computer.selfplay.jit import inner, kernel
+from bot.computer.selfplay.lanes import Floats, bit_count, highest_bit, lowest_bit
+from bot.computer.selfplay.packed import (
     BAR,
     BLOCK,
     CAPTIVE,
@@ -18,19 +20,20 @@ from bot.computer.selfplay.board import (
     OTHER,
     POINTS,
     SIZE,
-    Board,
+    Packed,
     Rules,
     captives_of,
     holding,
     mirrored,
 )
-from bot.computer.selfplay.jit import inner, kernel
-from bot.computer.selfplay.lanes import Floats, bit_count, lowest_bit
 
 _PLANES = 6
 _PER_SIDE = 48
 _SIDES = _PLANES * SIZE
-INPUTS = _SIDES + 2 * _PER_SIDE
+FIRST_INPUTS = _SIDES + 2 * _PER_SIDE
+"""How many inputs the weights of format 1 know."""
+_TIMING = 16
+INPUTS = FIRST_INPUTS + 2 * _TIMING
 # Two places in the first plane that no point uses.
 _BIAS, _LEAD = 26, 27
 
@@ -46,31 +49,31 @@ _BLOCKED_SHARES = _blocked_shares()
 
 
 @inner
-def _masks(board: Board, side: int) -> tuple[int, int, int, int]:
+def _masks(position: Packed, side: int) -> tuple[int, int, int, int]:
     """Where a side has one or more free checkers, two or more, three or more, and captives."""
-    one, two, three = holding(board, side, 1), holding(board, side, 2), holding(board, side, 3)
-    return one & ~1, two & ~1, three & ~1, captives_of(board, side)
+    one, two, three = holding(position, side, 1), holding(position, side, 2), holding(position, side, 3)
+    return one & ~1, two & ~1, three & ~1, captives_of(position, side)
 
 
 @inner
-def _describe_race(board: Board, side: int, held: int, closed: int, inputs: Floats, at: int) -> int:
+def _describe_race(position: Packed, side: int, held: int, closed: int, inputs: Floats, at: int) -> int:
     """Eleven inputs: how far the side has to go, and how hemmed in its checkers are. Returns its pip count."""
     pips = outside = pips_to_home = crossings = rear = stuck_rear = 0
     blocked = worst = rear_blocked = np.float32(0)
     while held:
         rear = lowest_bit(held)
         held &= held - 1
-        count = abs(board[side + rear])
+        count = abs(position[side + rear])
         pips += count * rear
         outside += count * (rear > HOME)
         pips_to_home += count * max(rear - HOME, 0)
         crossings += count * ((rear - 1) // 6)
-        stuck_rear = rear if board[side + rear] == CAPTIVE else stuck_rear
+        stuck_rear = rear if position[side + rear] == CAPTIVE else stuck_rear
         rear_blocked = _BLOCKED_SHARES[(closed << 12 >> rear) & 4095]
         blocked += np.float32(count) * rear_blocked
         worst = max(worst, rear_blocked)
     inputs[at] = pips / 180 - 1
-    inputs[at + 1] = board[side + OFF] / 8
+    inputs[at + 1] = position[side + OFF] / 8
     inputs[at + 2] = outside / 8 - 1
     inputs[at + 3] = pips_to_home / 135 - 1
     inputs[at + 4] = min(crossings, 16) / 8 - 2
@@ -140,11 +143,44 @@ def _describe_shots(rules: Rules, free: int, closed: int, blots: int, inputs: Fl
     inputs[at + 3] = stopped / 36
 
 
+@inner
+def _describe_timing(position: Packed, side: int, free: int, closed: int, inputs: Floats, at: int) -> None:
+    """Sixteen inputs: how long the side can play without giving up a point, and what its worst barrier holds back.
+
+    They move in coarse steps, so that two plays of one roll seldom differ in them.
+    """
+    landings = POINTS & ~closed
+    spares, extras = holding(position, side, 2) & POINTS, holding(position, side, 3) & POINTS
+    for die in range(1, 7):
+        steps, one, two = 0, spares, extras
+        for _ in range(3):
+            one, two = one >> die & landings, two >> die & landings
+            steps += bit_count(one) + bit_count(two)
+        inputs[at + die - 1] = min(steps, 5) / 4 - 1
+        inputs[at + die + 5] = bit_count(free >> die & closed) / 4
+    barrier, worst = 0, np.float32(0)
+    for point in range(1, highest_bit(free) + 1):
+        share = _BLOCKED_SHARES[(closed << 12 >> point) & 4095]
+        barrier, worst = (point, share) if share > worst else (barrier, worst)
+    held_back = pips_behind = pips_beyond = 0
+    while free and barrier:
+        point = lowest_bit(free)
+        free &= free - 1
+        count = position[side + point]
+        held_back += count * (point >= barrier)
+        pips_behind += (count - 1) * max(point - barrier, 0)
+        pips_beyond += count * max(point - 3, 0) * (point < barrier)
+    inputs[at + 12] = worst
+    inputs[at + 13] = worst * min(held_back, 6) / 3
+    inputs[at + 14] = worst * min(pips_behind // 4, 16) / 8
+    inputs[at + 15] = worst * min(pips_beyond // 4, 24) / 8
+
+
 @kernel
-def encode(rules: Rules, board: Board, inputs: Floats) -> None:
-    """Fill `inputs`, which must have started as zeros, for a board whose mover has just played."""
+def encode(rules: Rules, position: Packed, inputs: Floats) -> None:
+    """Fill `inputs`, which must have started as zeros, for a position whose mover has just played."""
     for index in range(SIZE):
-        count = np.float32(board[index])
+        count = np.float32(position[index])
         inputs[index] = count != 0
         inputs[SIZE + index] = count > 1
         inputs[2 * SIZE + index] = count > 2
@@ -153,7 +189,7 @@ def encode(rules: Rules, board: Board, inputs: Floats) -> None:
         # The last plane marks captives, or tall stacks where there can be none.
         inputs[5 * SIZE + index] = count > 6 if rules.contact == BLOCK else count < 0
 
-    sides = _masks(board, 0), _masks(board, OTHER)
+    sides = _masks(position, 0), _masks(position, OTHER)
     lead = 0
     for side in range(2):
         free, spares, _, captives = sides[side]
@@ -165,9 +201,10 @@ def encode(rules: Rules, board: Board, inputs: Floats) -> None:
         else:
             closed = mirrored(rules, two & ~three) | captives
         at = _SIDES + side * _PER_SIDE
-        lead = _describe_race(board, side * OTHER, free | captives, closed, inputs, at) - lead
+        lead = _describe_race(position, side * OTHER, free | captives, closed, inputs, at) - lead
         _describe_mobility(free, spares, closed, inputs, at + 11)
         _describe_walls(free | captives, closed, inputs, at + 35)
+        _describe_timing(position, side * OTHER, free, closed, inputs, FIRST_INPUTS + side * _TIMING)
         if rules.contact != BLOCK:
             _describe_shots(rules, free, closed, mirrored(rules, one & ~two) & ~captives, inputs, at + 44)
     inputs[_BIAS] = 1

@@ -105,17 +105,6 @@ def rectified(_typing: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
-def dot(_typing: Any, left: Any, right: Any) -> Any:
-    """The sum of the lanes' products."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        terms = [ir.FloatType()(0), builder.fmul(*args)]
-        return _call(builder, f"llvm.vector.reduce.fadd.v{WIDTH}f32", ir.FloatType(), terms, fastmath=("fast",))
-
-    return types.float32(_LANES, _LANES), emit
-
-
-@_intrinsic
 def differing(_typing: Any, left: Any, right: Any) -> Any:
     """A mask with a bit for each lane in which the two differ."""
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.computer.selfplay.board import (
+from bot.computer.selfplay.jit import inner, kernel
+from bot.computer.selfplay.lanes import lowest_bit
+from bot.computer.selfplay.packed import (
     BAR,
     BLOCK,
     CAPTIVE,
@@ -19,7 +21,7 @@ from bot.computer.selfplay.board import (
     PIN,
     SIZE,
     TURN_LOST,
-    Board,
+    Packed,
     Rules,
     across,
     copy,
@@ -29,20 +31,18 @@ from bot.computer.selfplay.board import (
     rearmost,
     turn_over,
 )
-from bot.computer.selfplay.jit import inner, kernel
-from bot.computer.selfplay.lanes import lowest_bit
 
 # Four equal steps among 15 checkers pass through at most C(19, 4) = 3,876 positions, the start included.
-MAX_BOARDS = 4096
-_SLOTS = 2 * MAX_BOARDS
-# A board's key is the sum of its counts times these, so a step changes it by a few additions.
+MAX_POSITIONS = 4096
+_SLOTS = 2 * MAX_POSITIONS
+# A position's key is the sum of its counts times these, so a step changes it by a few additions.
 _KEYS = np.random.default_rng(0).integers(-(2**56), 2**56, SIZE)
 
 
 class PlayList(NamedTuple):
     """Room for the positions of one turn, with a hash table that finds repeats and never needs clearing."""
 
-    boards: Board
+    positions: Packed
     keys: NDArray[np.int64]
     slot_of_row: NDArray[np.int16]
     row_in_slot: NDArray[np.int16]
@@ -50,40 +50,47 @@ class PlayList(NamedTuple):
 
 def new_play_list() -> PlayList:
     return PlayList(
-        np.zeros((MAX_BOARDS, SIZE), np.int8),
-        np.zeros(MAX_BOARDS, np.int64),
-        np.zeros(MAX_BOARDS, np.int16),
+        np.zeros((MAX_POSITIONS, SIZE), np.int8),
+        np.zeros(MAX_POSITIONS, np.int64),
+        np.zeros(MAX_POSITIONS, np.int16),
         np.zeros(_SLOTS, np.int16),
     )
 
 
 @inner
-def _walls_in(rules: Rules, board: Board, ahead_of_all: int) -> bool:
+def _walls_in(rules: Rules, position: Packed, ahead_of_all: int) -> bool:
     """Whether the mover holds six points in a row within `ahead_of_all`, a mask in the enemy's numbering."""
-    row = mirrored(rules, holding(board, 0, 1)) & ahead_of_all
+    row = mirrored(rules, holding(position, 0, 1)) & ahead_of_all
     row &= row >> 1
     return row & row >> 2 & row >> 4 != 0
 
 
 @inner
-def _step(rules: Rules, board: Board, source: int, target: int) -> int:
-    """Move one checker, hitting, pinning or releasing as the rules say. Returns the change in the board's key."""
-    board[source] -= 1
-    board[target] += 1
+def _ran_after_hitting(rules: Rules, start: Packed, after: Packed) -> bool:
+    """Whether a point of the mover's home that held an enemy at the start of the turn is now empty."""
+    cleared = mirrored(rules, holding(start, OTHER, 1) & ~holding(after, OTHER, 1))
+    return cleared & ~holding(after, 0, 1) & (2 << HOME) - 1 != 0
+
+
+@inner
+def _step(rules: Rules, position: Packed, source: int, target: int) -> int:
+    """Move one checker, hitting, pinning or releasing as the rules say. Returns the change in the position's key."""
+    position[source] -= 1
+    position[target] += 1
     change: int = _KEYS[target] - _KEYS[source]
-    if rules.contact == PIN and board[source] == 0:
+    if rules.contact == PIN and position[source] == 0:
         enemy = OTHER + across(rules, source)
-        if board[enemy] == CAPTIVE:
-            board[enemy] = 1
+        if position[enemy] == CAPTIVE:
+            position[enemy] = 1
             change += 2 * _KEYS[enemy]
     if rules.contact != BLOCK and target != OFF:
         enemy = OTHER + across(rules, target)
-        if board[enemy] == 1 and rules.contact == HIT:
-            board[enemy] = 0
-            board[OTHER + BAR] += 1
+        if position[enemy] == 1 and rules.contact == HIT:
+            position[enemy] = 0
+            position[OTHER + BAR] += 1
             change += _KEYS[OTHER + BAR] - _KEYS[enemy]
-        elif board[enemy] == 1:
-            board[enemy] = CAPTIVE
+        elif position[enemy] == 1:
+            position[enemy] = CAPTIVE
             change -= 2 * _KEYS[enemy]
     return change
 
@@ -109,18 +116,18 @@ def _keep_if_new(plays: PlayList, first: int, row: int, key: int) -> int:
 def _play_die(rules: Rules, plays: PlayList, rows: tuple[int, int], die: int, head: int, first: int, end: int) -> int:
     """Add to the rows `first:end` all that `die` makes of `rows`, leaving at least `head` checkers on the head."""
     # Off is point 0, so once an enemy checker is off no point is ahead of them all.
-    ahead_of_all = (1 << lowest_bit(holding(plays.boards[0], OTHER, 1))) - 1
+    ahead_of_all = (1 << lowest_bit(holding(plays.positions[0], OTHER, 1))) - 1
     for row in range(rows[0], rows[1]):
-        board = plays.boards[row]
-        if board[OFF] == CHECKERS:  # The game is over, whatever dice remain.
-            copy(board, plays.boards[end])
+        position = plays.positions[row]
+        if position[OFF] == CHECKERS:  # The game is over, whatever dice remain.
+            copy(position, plays.positions[end])
             end = _keep_if_new(plays, first, end, plays.keys[row])
             continue
-        sources = holding(board, 0, 1)
-        sources &= 1 << BAR if board[BAR] > 0 else ~(1 << OFF)
-        if board[HEAD] <= head:
+        sources = holding(position, 0, 1)
+        sources &= 1 << BAR if position[BAR] > 0 else ~(1 << OFF)
+        if position[HEAD] <= head:
             sources &= ~(1 << HEAD)
-        rear = rearmost(board, 0)
+        rear = rearmost(position, 0)
         while sources:
             source = lowest_bit(sources)
             sources &= sources - 1
@@ -128,28 +135,30 @@ def _play_die(rules: Rules, plays: PlayList, rows: tuple[int, int], die: int, he
             if target == OFF:
                 if rear > HOME or (source != die and source != rear):
                     continue
-            elif is_closed(rules, board[target], board[OTHER + across(rules, target)]):
+            elif is_closed(rules, position[target], position[OTHER + across(rules, target)]):
                 continue
-            after = plays.boards[end]
-            copy(board, after)
+            after = plays.positions[end]
+            copy(position, after)
             key = plays.keys[row] + _step(rules, after, source, target)
-            if not (rules.wall_rule and _walls_in(rules, after, ahead_of_all)):
+            if rules.wall_rule and _walls_in(rules, after, ahead_of_all):
+                continue
+            if not (rules.hit_and_run_rule and _ran_after_hitting(rules, plays.positions[0], after)):
                 end = _keep_if_new(plays, first, end, key)
     return end
 
 
 @kernel
-def list_plays(rules: Rules, board: Board, high: int, low: int, plays: PlayList) -> tuple[int, int]:
-    """Put each distinct result of the roll in `plays.boards[first:end]`, and return `first, end`.
+def list_plays(rules: Rules, position: Packed, high: int, low: int, plays: PlayList) -> tuple[int, int]:
+    """Put each distinct result of the roll in `plays.positions[first:end]`, and return `first, end`.
 
-    Results stay in the mover's view. A lost turn gives the rows 0:1, which hold the unchanged board.
+    Results stay in the mover's view. A lost turn gives the rows 0:1, which hold the unchanged position.
     """
-    copy(board, plays.boards[0])
+    copy(position, plays.positions[0])
     plays.keys[0] = 0
     head = 0
     if rules.head_rule:
-        two_leave = board[HEAD] == CHECKERS and high == low and (high == 3 or high == 4 or high == 6)
-        head = board[HEAD] - (2 if two_leave else 1)
+        two_leave = position[HEAD] == CHECKERS and high == low and (high == 3 or high == 4 or high == 6)
+        head = position[HEAD] - (2 if two_leave else 1)
     first, end = np.int64(0).item(), np.int64(1).item()  # Not literals, for which Numba would compile a copy.
 
     if high == low:
@@ -174,18 +183,18 @@ def list_plays(rules: Rules, board: Board, high: int, low: int, plays: PlayList)
 
 
 @inner
-def heads_are_pinned(board: Board) -> bool:
+def heads_are_pinned(position: Packed) -> bool:
     """The draw in which each side has a captive on its own 24."""
-    return bool(board[HEAD] == CAPTIVE and board[OTHER + HEAD] == CAPTIVE)
+    return bool(position[HEAD] == CAPTIVE and position[OTHER + HEAD] == CAPTIVE)
 
 
 @kernel
-def is_deadlocked(rules: Rules, board: Board, plays: PlayList) -> bool:
+def is_deadlocked(rules: Rules, position: Packed, plays: PlayList) -> bool:
     """The draw in which neither side could play any roll. Overwrites `plays`."""
     stuck = True
     for _ in range(2):
         for high in range(1, 7):
             for low in range(1, high + 1):
-                stuck = stuck and list_plays(rules, board, high, low, plays)[0] == 0
-        turn_over(board, board)
+                stuck = stuck and list_plays(rules, position, high, low, plays)[0] == 0
+        turn_over(position, position)
     return stuck

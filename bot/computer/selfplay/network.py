@@ -14,7 +14,6 @@ from bot.computer.selfplay.lanes import (
     add_scaled,
     aligned_zeros,
     differing,
-    dot,
     load,
     lowest_bit,
     rectified,
@@ -39,7 +38,6 @@ class Activity(NamedTuple):
 
     inputs: Floats
     sums: Floats
-    wide: Floats
     narrow: Floats
     outputs: Floats
     changed: NDArray[np.int64]
@@ -57,8 +55,8 @@ def as_network(weights: Floats, hidden: int) -> Network:
 
 
 def new_activity(hidden: int) -> Activity:
-    inputs, sums, wide, narrow, outputs = (aligned_zeros(size) for size in (INPUTS, hidden, hidden, WIDTH, WIDTH))
-    return Activity(inputs, sums, wide, narrow, outputs, np.zeros(INPUTS, np.int64), aligned_zeros(INPUTS))
+    inputs, sums, narrow, outputs = (aligned_zeros(size) for size in (INPUTS, hidden, WIDTH, WIDTH))
+    return Activity(inputs, sums, narrow, outputs, np.zeros(INPUTS, np.int64), aligned_zeros(INPUTS))
 
 
 @inner
@@ -71,7 +69,7 @@ def forget(activity: Activity) -> None:
 
 
 @inner
-def _update_sums(first: Floats, inputs: Floats, activity: Activity) -> int:
+def _update_sums(first: Floats, inputs: Floats, activity: Activity) -> None:
     """Bring the wide layer up to date. Two plays of one roll differ in few inputs, so only those rows are added."""
     hidden = len(activity.sums)
     count = 0
@@ -92,32 +90,29 @@ def _update_sums(first: Floats, inputs: Floats, activity: Activity) -> int:
             right = add_scaled(right, change, load(first, row + WIDTH))
         store(activity.sums, start, left)
         store(activity.sums, start + WIDTH, right)
-    return count
 
 
 @inner
-def _apply_layer(layer: Floats, sums: Floats, values: Floats, outputs: Floats) -> None:
-    """Rectify `sums` into `values`, and pass those through a layer of `WIDTH` outputs."""
+def apply_layer(layer: Floats, sums: Floats, outputs: Floats) -> None:
+    """Rectify `sums`, and pass them through a layer of `WIDTH` outputs."""
     units = len(sums)
+    # Two running totals, so that an addition need not wait for the one before. Most units are silent, and skipped.
+    one, other = load(layer, units * WIDTH), zeros()
     for start in range(0, units, WIDTH):
-        store(values, start, rectified(load(sums, start)))
-    # Four running totals, so that an addition need not wait for the one before.
-    a, b, c, d = load(layer, units * WIDTH), zeros(), zeros(), zeros()
-    for quarter in range(units // 4):
-        unit = 4 * quarter
-        a = add_scaled(a, values[unit], load(layer, unit * WIDTH))
-        b = add_scaled(b, values[unit + 1], load(layer, (unit + 1) * WIDTH))
-        c = add_scaled(c, values[unit + 2], load(layer, (unit + 2) * WIDTH))
-        d = add_scaled(d, values[unit + 3], load(layer, (unit + 3) * WIDTH))
-    store(outputs, 0, add_scaled(add_scaled(a, 1, b), 1, add_scaled(c, 1, d)))
+        active = differing(rectified(load(sums, start)), zeros())
+        while active:
+            unit = start + lowest_bit(active)
+            active &= active - 1
+            one, other = other, add_scaled(one, sums[unit], load(layer, unit * WIDTH))
+    store(outputs, 0, add_scaled(one, 1, other))
 
 
 @kernel
-def forward(network: Network, inputs: Floats, activity: Activity, chances: Floats) -> int:
-    """Write the chance of each ending into `chances`. Returns how many inputs changed since the last call."""
-    count = _update_sums(network.first, inputs, activity)
-    _apply_layer(network.second, activity.sums, activity.wide, activity.narrow)
-    _apply_layer(network.third, activity.narrow, activity.narrow, activity.outputs)
+def forward(network: Network, inputs: Floats, activity: Activity, chances: Floats) -> None:
+    """Write the chance of each ending into `chances`."""
+    _update_sums(network.first, inputs, activity)
+    apply_layer(network.second, activity.sums, activity.narrow)
+    apply_layer(network.third, activity.narrow, activity.outputs)
 
     largest, total = activity.outputs[0], np.float32(0)
     for ending in range(len(chances)):
@@ -127,40 +122,3 @@ def forward(network: Network, inputs: Floats, activity: Activity, chances: Float
         total += chances[ending]
     for ending in range(len(chances)):
         chances[ending] /= total
-    return count
-
-
-@inner
-def _back_through(layer: Floats, slopes: Floats, values: Floats, errors: Floats) -> None:
-    """Add one layer's slopes for the errors at its outputs, and replace its input `values` by their own errors."""
-    above = load(errors, 0)
-    for unit in range(len(values)):
-        at = unit * WIDTH
-        if values[unit] > 0:
-            store(slopes, at, add_scaled(load(slopes, at), values[unit], above))
-            values[unit] = dot(load(layer, at), above)
-        else:
-            values[unit] = 0
-    biases = len(values) * WIDTH
-    store(slopes, biases, add_scaled(load(slopes, biases), 1, above))
-
-
-@kernel
-def add_slopes(
-    network: Network, inputs: Floats, target: Floats, activity: Activity, chances: Floats, slopes: Network
-) -> None:
-    """Add to `slopes` the gradient of the cross-entropy between `target` and the network's answer to `inputs`."""
-    forget(activity)
-    count = forward(network, inputs, activity, chances)
-    store(activity.outputs, 0, zeros())
-    for ending in range(len(chances)):
-        activity.outputs[ending] = chances[ending] - target[ending]
-    _back_through(network.third, slopes.third, activity.narrow, activity.outputs)
-    _back_through(network.second, slopes.second, activity.sums, activity.narrow)
-    for start in range(0, len(activity.sums), BLOCK):
-        left, right = load(activity.sums, start), load(activity.sums, start + WIDTH)
-        for entry in range(count):
-            row, value = activity.changed[entry] + start, activity.changes[entry]
-            store(slopes.first, row, add_scaled(load(slopes.first, row), value, left))
-            store(slopes.first, row + WIDTH, add_scaled(load(slopes.first, row + WIDTH), value, right))
-    forget(activity)

@@ -4,22 +4,31 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bot.computer.selfplay.board import BY_QUADRANT, SIZE
-from bot.computer.selfplay.bridge import boards_of, rules_of
-from bot.computer.selfplay.evaluation import new_evaluator
-from bot.computer.selfplay.files import UnusableFile, read_arrays, write_arrays
-from bot.computer.selfplay.lanes import aligned_zeros
-from bot.computer.selfplay.learning import BATCH, MAX_TURNS, adam_step, add_batch, play_game
-from bot.computer.selfplay.network import BLOCK, as_network, weight_count
-from bot.computer.selfplay.score import TYPICAL_QUADRANT_WIN
+from bot.computer.score import ROLL_CHANCES, TYPICAL_QUADRANT_WIN
+from bot.computer.selfplay.bridge import network_owner, pack, rules_of
+from bot.computer.selfplay.evaluation import endings_of, new_workspace
+from bot.computer.selfplay.files import UnusableFile, network_of, read_arrays, write_arrays
+from bot.computer.selfplay.inputs import FIRST_INPUTS
+from bot.computer.selfplay.lanes import WIDTH, aligned_zeros
+from bot.computer.selfplay.learning import MAX_TURNS, Lessons, look_back, new_lessons, play_game, slopes_of
+from bot.computer.selfplay.network import BLOCK, Network, as_network, weight_count
+from bot.computer.selfplay.optimizer import Optimizer
+from bot.computer.selfplay.packed import BY_QUADRANT
 from bot.engine import Variant
 
 ROUND = 200
-_FIRST_RATE, _LAST_RATE = 1e-3, 1e-5
-_FIRST_TRACE_DECAY, _LAST_TRACE_DECAY = 0.7, 0.3
+# A short run needs small batches, to take enough steps.
+_SMALLEST_BATCH, _LARGEST_BATCH, _GAMES_PER_BATCH_ROW = 256, 2048, 32
+_FIRST_RATE, _LAST_RATE = 1.5e-3, 1e-5
+# The rate of each layer, and of the luck layer, as a multiple of that.
+_PACES = (1, 1, 1, 3)
+_FIRST_TRACE_DECAY, _LAST_TRACE_DECAY = 0.6, 0.4
 # In one game of eight, one side picks a fifth of its plays at random, so that people's odd positions are known too.
 _WHIMSICAL_GAMES, _WHIMSICAL_PLAYS = 1 / 8, 1 / 5
+# This share of all turns see only half of their plays, so that the near misses are known as well as the best.
+_HALF_BLIND_PLAYS = 1 / 8
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,8 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.hidden <= 0 or self.hidden % BLOCK:
             raise ValueError(f"The number of hidden units must be a multiple of {BLOCK}, not {self.hidden}.")
+        if (owner := network_owner(self.variant)) is not self.variant:
+            raise ValueError(f"{self.variant.title} is played by the network of {owner.name}. Train that one.")
 
 
 class Trainer:
@@ -43,69 +54,98 @@ class Trainer:
         self.recipe = recipe
         self.games_played = 0
         rules = rules_of(recipe.variant)
-        self._weights, self._slopes, self._means, self._squares = (
-            aligned_zeros(weight_count(recipe.hidden)) for _ in range(4)
-        )
-        self.network = as_network(self._weights, recipe.hidden)
+        self.network = as_network(aligned_zeros(weight_count(recipe.hidden)), recipe.hidden)
         rng = np.random.default_rng(recipe.seed)
         for layer, spread in zip(self.network, (0.05, recipe.hidden**-0.5, 0.05), strict=True):
             layer[:] = rng.normal(0, spread, layer.shape)
-        self._evaluator = new_evaluator(rules, self.network)
+        self._luck_layer = aligned_zeros((recipe.hidden + 1) * WIDTH).reshape(-1, WIDTH)
+        layers = {**self.network._asdict(), "luck": self._luck_layer}
+        self._optimizers = [Optimizer(layer) for layer in layers.values()]
+        self._state = layers | {
+            f"{layer}_{name}": array
+            for layer, optimizer in zip(layers, self._optimizers, strict=True)
+            for name, array in optimizer.state.items()
+        }
+        self._space = new_workspace(rules, self.network)
 
-        wins = self._evaluator.stakes.astype(float)
+        wins = self._space.values.astype(float)
         if rules.scoring == BY_QUADRANT:  # Halfway between a single game, which pays 1, and a long series.
             wins = (1 + wins / TYPICAL_QUADRANT_WIN) / 2
         self._payoff = np.array([0, *wins, *-wins], np.float32)
-        self._start = boards_of(recipe.variant.start)[0]
-        self._boards = np.zeros((ROUND * MAX_TURNS, SIZE), np.int8)
-        self._targets = np.zeros((ROUND * MAX_TURNS, len(self._payoff)), np.float32)
+        self._start = pack(recipe.variant.start)[0]
+        self._lessons = new_lessons(ROUND * MAX_TURNS, len(self._payoff))
 
     @property
     def finished(self) -> bool:
         return self.games_played >= self.recipe.games
+
+    def start_from(self, network: Network, variant: Variant) -> None:
+        """Begin with what a network of any game knows. If it is narrower, the new units start with no say."""
+        hidden = network.first.shape[1]
+        if hidden > self.recipe.hidden:
+            raise ValueError(f"Those weights have {hidden} hidden units, so the new network needs at least as many.")
+        first, second, third = self.network
+        first[:, :hidden] = network.first
+        known = endings_of(rules_of(variant))
+        for column, ending in enumerate(endings_of(self._space.rules)):
+            if ending in known:
+                third[:, column] = network.third[:, known.index(ending)]
+        second[:hidden], second[hidden:-1], second[-1] = network.second[:-1], 0, network.second[-1]
 
     def train_round(self) -> None:
         """Play the next games and learn from them. Their dice depend only on the seed and the games so far."""
         rng = np.random.default_rng([self.recipe.seed, self.games_played, 1])
         progress = self.games_played / self.recipe.games
         games = min(ROUND, self.recipe.games - self.games_played)
-        lessons = self._play(games, _FIRST_TRACE_DECAY + (_LAST_TRACE_DECAY - _FIRST_TRACE_DECAY) * progress, rng)
+        rows = self._play(games, _FIRST_TRACE_DECAY + (_LAST_TRACE_DECAY - _FIRST_TRACE_DECAY) * progress, rng)
 
         rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - progress) ** 2
-        rate *= min((self.games_played + ROUND) / (10 * ROUND), 1)  # Adam's averages start from nothing.
-        slopes = as_network(self._slopes, self.recipe.hidden)
-        order = rng.permutation(lessons)
-        for start in range(0, lessons, BATCH):
-            add_batch(self._evaluator, self._boards, self._targets, order[start : start + BATCH], slopes)
-            adam_step(self._weights, self._slopes, self._means, self._squares, rate)
+        rate *= min((self.games_played + ROUND) / (10 * ROUND), 1)  # The optimizers' averages start from nothing.
+        size = min(max(self.recipe.games // _GAMES_PER_BATCH_ROW, _SMALLEST_BATCH), _LARGEST_BATCH)
+        for batch in np.array_split(rng.permutation(rows), max(round(len(rows) / size), 1)):
+            slopes = slopes_of(self._space.rules, self.network, self._luck_layer, self._lessons, batch)
+            for optimizer, layer_slopes, pace in zip(self._optimizers, slopes, _PACES, strict=True):
+                optimizer.step(layer_slopes, pace * rate)
         self.games_played += games
 
-    def _play(self, games: int, trace_decay: float, rng: np.random.Generator) -> int:
-        dice = rng.integers(1, 7, (games, MAX_TURNS, 2))
-        whims = np.ones((games, MAX_TURNS), np.float32)
-        lessons = 0
+    def _play(self, games: int, trace_decay: float, rng: np.random.Generator) -> NDArray[np.int64]:
+        """Returns the rows that hold a lesson."""
+        self._lessons.rolls[:] = rng.choice(len(ROLL_CHANCES), len(self._lessons.rolls), p=ROLL_CHANCES)
+        scratch = np.zeros((2, len(self._payoff)), np.float32)
+        rows: list[int] = []
         for game in range(games):
-            if rng.random() < _WHIMSICAL_GAMES:
-                whims[game, rng.integers(2) :: 2] = rng.random(MAX_TURNS // 2) / _WHIMSICAL_PLAYS
-            room = self._boards[lessons:], self._targets[lessons:]
-            lessons += play_game(
-                self._evaluator, self._start, self._payoff, dice[game], whims[game], trace_decay, *room
-            )
-        return lessons
+            begin = len(rows) + game
+            room = Lessons._make(column[begin:] for column in self._lessons)
+            last = play_game(self._space, self._luck_layer, self._start, self._payoff, _whims(rng), room)
+            look_back(room, last, self._payoff, trace_decay, scratch)
+            rows += range(begin, begin + last)
+        return np.array(rows)
 
     def save_checkpoint(self, path: Path) -> None:
-        state = np.stack([self._weights, self._means, self._squares])
         recipe = self.recipe
-        write_arrays(
-            path,
-            recipe.variant,
-            {"seed": recipe.seed, "hidden": recipe.hidden, "games": self.games_played, "state": state},
-        )
+        run = {"seed": recipe.seed, "hidden": recipe.hidden, "games": self.games_played}
+        write_arrays(path, recipe.variant, {**run, **self._state})
 
     def resume(self, path: Path) -> None:
         """Go on from a checkpoint of the same game, size and seed. The number of games to reach may differ."""
-        seed, hidden, games, state = read_arrays(path, self.recipe.variant, "seed", "hidden", "games", "state")
+        variant = self.recipe.variant
+        version, seed, hidden, games = read_arrays(path, variant, "format", "seed", "hidden", "games")
         if seed != self.recipe.seed or hidden != self.recipe.hidden:
             raise UnusableFile(f"{path} belongs to a run with seed {seed} and {hidden} hidden units.")
-        self._weights[:], self._means[:], self._squares[:] = state
+        if version == 1:  # Its first row is the weights. The others are Adam's averages, which are of no use here.
+            first, rest = np.split(read_arrays(path, variant, "state")[0][0], [FIRST_INPUTS * hidden])
+            layers = [first.reshape(-1, hidden), *np.split(rest.reshape(-1, WIDTH), [hidden + 1])]
+            self.start_from(network_of(layers, path), variant)
+        else:
+            for array, stored in zip(self._state.values(), read_arrays(path, variant, *self._state), strict=True):
+                array[...] = stored
         self.games_played = int(games)
+
+
+def _whims(rng: np.random.Generator) -> NDArray[np.float32]:
+    """For each turn of a game, the stretch of its list of plays that it chooses from."""
+    spans = np.where(rng.random(MAX_TURNS) < _HALF_BLIND_PLAYS, 0.5, 1.0)
+    if rng.random() < _WHIMSICAL_GAMES:
+        spans[rng.integers(2) :: 2][rng.random(MAX_TURNS // 2) < _WHIMSICAL_PLAYS] = 0
+    starts = rng.random(MAX_TURNS) * (1 - spans) * 0.999
+    return np.stack([starts, starts + spans], axis=1, dtype=np.float32)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from bot.computer.selfplay.bearoff import HOMES, bear_off_tables, home_index
-from bot.computer.selfplay.bridge import boards_of
+from bot.computer.selfplay.bridge import pack
 from bot.engine import CHECKERS, LONG_NARDY, NARDSHIR, OFF, ROLLS, legal_plays, parse_position
 
 
 def row(position):
-    return home_index(boards_of(position)[0], 0)
+    return home_index(pack(position)[0], 0)
 
 
 def home(text):

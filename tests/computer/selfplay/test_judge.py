@@ -1,17 +1,19 @@
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 import pytest
 from numba.core import event
 
 from benchmarks.duels import duel, level_player, random_player
-from bot.computer.judge import Level
+from bot.computer import Level
 from bot.engine import (
     LONG_NARDY,
     NARD,
     NARDSHIR,
     ROLLS,
     SINGLE_GAME,
+    TAVLA,
     Game,
     Match,
     Opened,
@@ -34,9 +36,15 @@ def left_by(play):
 
 
 def turns_of_a_game(variant, judge, length):
+    """Where hard looks two rolls ahead, only some of them."""
+    return islice(every_turn(variant, judge, length), 0, None, 5 if len(judge.style.filters) > 1 else 1)
+
+
+def every_turn(variant, judge, length):
     rng, match = Random(3), apply(Match.new(variant, length), Opened((1, 2)))
     while match.game.phase is not Phase.OVER:
-        match = apply(match, Rolled(match.game.mover, (rng.randint(1, 6), rng.randint(1, 6))))
+        if match.game.phase is Phase.ROLL:
+            match = apply(match, Rolled(match.game.mover, (rng.randint(1, 6), rng.randint(1, 6))))
         yield match
         match = apply(match, Played(match.game.mover, judge.choose(match, Level.EASY, rng).steps))
 
@@ -80,7 +88,7 @@ def test_luck_averages_to_nothing(variant, judge_of):
 
 
 def test_the_last_roll_of_a_bear_off_is_exact(variant, judge_of):
-    prospects = judge_of(variant).prospects(turn(variant, "6:1 / 1:1"))
+    prospects = judge_of(variant).prospects(turn(variant, "6:1 / 1:1", length=1))
     # Nine rolls fall short, and 2-2 too where it is only two steps.
     wins = 27 if variant.double_steps == 4 else 26
     assert prospects.chances.win == pytest.approx(wins / 36)
@@ -95,6 +103,19 @@ def test_the_chance_of_a_mars_in_a_bear_off_is_exact(judge_of):
 def test_hard_takes_a_checker_off_to_save_the_mars(judge_of):
     match = turn(LONG_NARDY, "8:1 6:7 5:6 1:1 / 1:2", (2, 1))
     assert left_by(judge_of(LONG_NARDY).choose(match, Level.HARD, Random())) == "6:8 5:6"
+
+
+@pytest.mark.parametrize("level", Level)
+def test_tavla_is_played_without_hit_and_run(judge_of, level):
+    match = turn(TAVLA, "8:3 6:4 4:4 3:4 / 20:1 6:14", (3, 2))
+    play = judge_of(TAVLA).choose(match, level, Random(1))
+    assert apply(match, Played(0, play.steps)).game.position == play.result.flipped()
+    assert play.result.mover[5] or not play.result.opponent[25]
+
+
+def test_tavla_knows_no_triple_win(judge_of):
+    prospects = judge_of(TAVLA).prospects(turn(TAVLA, "1:2 / 20:3 6:12"))
+    assert (prospects.equity, prospects.chances.win_triple) == pytest.approx((2, 0))
 
 
 def test_hard_crosses_into_a_cheaper_quadrant_in_a_lost_game_of_a_series(judge_of):
@@ -155,5 +176,5 @@ def test_easy_gives_away_more_than_medium(variant, judge_of):
 
 
 def test_easy_beats_random_play(variant, judge_of):
-    points, _ = duel(variant, level_player(judge_of(variant), Level.EASY), random_player, 8, seed=1)
+    points, *_ = duel(variant, level_player(judge_of(variant), Level.EASY), random_player, 8, seed=1)
     assert (points > 0).sum() >= 6

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
-from bot.computer.selfplay.bridge import boards_of, rules_of
+from bot.computer.selfplay.bridge import pack, rules_of
 from bot.computer.selfplay.inputs import INPUTS, encode
-from bot.computer.selfplay.network import add_slopes, as_network, forward, new_activity, weight_count
+from bot.computer.selfplay.lanes import WIDTH
+from bot.computer.selfplay.learning import new_lessons, slopes_of
+from bot.computer.selfplay.network import as_network, forward, new_activity, weight_count
+from bot.computer.selfplay.optimizer import Optimizer
 from bot.engine import legal_plays
 
 HIDDEN = 128
@@ -18,7 +21,7 @@ def plain_forward(network, inputs):
 
 def inputs_of(variant, position):
     inputs = np.zeros(INPUTS, np.float32)
-    encode(rules_of(variant), boards_of(position)[0], inputs)
+    encode(rules_of(variant), pack(position)[0], inputs)
     return inputs
 
 
@@ -36,12 +39,24 @@ def test_updating_the_sums_from_play_to_play_gives_what_plain_matrices_give(vari
 
 
 def test_the_slopes_are_those_of_the_cross_entropy(variant, weights):
-    inputs, target = inputs_of(variant, variant.start), np.array([0, 0.5, 0.2, 0.3, 0], np.float32)
-    slopes, chances = np.zeros_like(weights), np.zeros(5, np.float32)
-    add_slopes(as_network(weights, HIDDEN), inputs, target, new_activity(HIDDEN), chances, as_network(slopes, HIDDEN))
+    inputs, lessons = inputs_of(variant, variant.start), new_lessons(2, 5)
+    lessons.positions[:], lessons.targets[:] = pack(variant.start), [0, 0.5, 0.2, 0.3, 0]
+    luck_layer = np.zeros((HIDDEN + 1, WIDTH), np.float32)
+    *layers, _ = slopes_of(rules_of(variant), as_network(weights, HIDDEN), luck_layer, lessons, np.array([0]))
+    slopes = np.concatenate([layer.ravel() for layer in layers])
 
     def loss(moved):
-        return -target @ np.log(plain_forward(as_network(moved, HIDDEN), inputs))
+        return -lessons.targets[0] @ np.log(plain_forward(as_network(moved, HIDDEN), inputs))
 
     for nudge in np.random.default_rng(2).normal(0, 1e-7, (5, len(weights))):
         assert loss(weights + nudge) - loss(weights - nudge) == pytest.approx(2 * slopes @ nudge, rel=1e-3)
+
+
+def test_the_optimizer_fits_inputs_that_nearly_repeat_each_other():
+    rng = np.random.default_rng(1)
+    inputs = (rng.normal(size=(200, 1)) + 0.03 * rng.normal(size=(200, 8))).astype(np.float32)
+    wanted, weights = rng.normal(size=(8, 2)).astype(np.float32), np.zeros((8, 2), np.float32)
+    optimizer = Optimizer(weights)
+    for step in range(300):
+        optimizer.step(inputs.T @ inputs @ (weights - wanted), 0.1 * (1 - step / 300))
+    np.testing.assert_allclose(weights, wanted, atol=0.02)

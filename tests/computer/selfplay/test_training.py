@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from benchmarks.duels import duel, level_player, random_player
-from bot.computer.judge import Level
+from bot.computer import Level
 from bot.computer.selfplay import UnusableFile, load_judge
+from bot.computer.selfplay.bridge import network_owner
+from bot.computer.selfplay.evaluator import network_judge
 from bot.computer.selfplay.files import FORMAT, load_network, save_network, weights_path
-from bot.computer.selfplay.judge import NetworkJudge
 from bot.computer.selfplay.training import Recipe, Trainer
-from bot.engine import NARD, NARDSHIR
+from bot.engine import BACKGAMMON, NARD, NARDSHIR, TAVLA, Match
 
 
 def trained(recipe, checkpoint=None):
@@ -19,9 +20,17 @@ def trained(recipe, checkpoint=None):
     return trainer
 
 
+def shipped(variant):
+    return load_network(weights_path(variant), variant)
+
+
+def first_chances(variant, network):
+    return network_judge(variant, network).prospects(Match.new(variant)).chances
+
+
 def test_a_few_thousand_games_teach_a_network_to_beat_random_play():
-    judge = NetworkJudge(NARDSHIR, trained(Recipe(NARDSHIR, 4000, 64, seed=1)).network)
-    points, _ = duel(NARDSHIR, level_player(judge, Level.MEDIUM), random_player, 20, seed=1)
+    judge = network_judge(NARDSHIR, trained(Recipe(NARDSHIR, 4000, 64, seed=1)).network)
+    points, *_ = duel(NARDSHIR, level_player(judge, Level.MEDIUM), random_player, 20, seed=1)
     assert (points > 0).mean() >= 0.9
 
 
@@ -36,13 +45,35 @@ def test_a_resumed_run_ends_with_the_same_weights_as_an_unbroken_one(tmp_path):
     assert not np.array_equal(resumed.network.first, interrupted.network.first)
 
 
+def test_a_checkpoint_of_format_1_is_carried_on_from_its_weights(tmp_path):
+    with np.load(weights_path(NARDSHIR)) as released:
+        assert released["format"] == 1
+        weights = np.concatenate([released[layer].ravel() for layer in ("first", "second", "third")])
+    run = {"format": 1, "game": "nardshir", "seed": 1, "hidden": 128, "games": 300}
+    np.savez(tmp_path / "old.npz", **run, state=np.stack([weights, 0 * weights, 0 * weights]))
+    trainer = Trainer(Recipe(NARDSHIR, 310, 128, seed=1))
+    trainer.resume(tmp_path / "old.npz")
+    assert first_chances(NARDSHIR, trainer.network) == first_chances(NARDSHIR, shipped(NARDSHIR))
+    trainer.train_round()
+    assert trainer.finished
+
+
+def test_a_wider_network_of_another_game_starts_with_what_the_first_knew():
+    trainer = Trainer(Recipe(TAVLA, 1, 320, seed=1))
+    trainer.start_from(shipped(BACKGAMMON), BACKGAMMON)
+    taught, known = first_chances(TAVLA, trainer.network), first_chances(BACKGAMMON, shipped(BACKGAMMON))
+    assert taught == pytest.approx(known, abs=0.02)
+
+
 def test_another_seed_gives_other_weights(variant):
+    variant = network_owner(variant)
     one, other = (trained(Recipe(variant, 5, 64, seed)).network.first for seed in (1, 2))
     assert np.isfinite(one).all()
     assert not np.array_equal(one, other)
 
 
 def test_shipped_weights_are_plain_arrays_under_2_mb(variant):
+    variant = network_owner(variant)
     assert weights_path(variant).stat().st_size < 2_000_000
     with np.load(weights_path(variant), allow_pickle=False) as archive:
         assert all(archive[name].dtype.kind in "fiU" for name in archive)

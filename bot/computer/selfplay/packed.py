@@ -1,7 +1,7 @@
 """Positions and rules in the form that kernels take.
 
-A board is 64 bytes: the mover's counts from index 0 and the opponent's from `OTHER`, each in its own numbering,
-with 0 for off and 25 for the bar. A captive is always alone on its point, and is written as a count of -1.
+A packed position is 64 bytes: the mover's counts from index 0 and the opponent's from `OTHER`, each in its own
+numbering, with 0 for off and 25 for the bar. A captive is always alone on its point, and is written as a count of -1.
 A mask is a set of one side's points, with bit p for point p.
 """
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bot.computer.selfplay.jit import inner
 from bot.computer.selfplay.lanes import bytes_at_least, highest_bit
 
-Board = NDArray[np.int8]
+Packed = NDArray[np.int8]
 
 SIZE = 64
 OTHER = 32
@@ -30,7 +30,7 @@ BLOCK, HIT, PIN = range(3)
 # What becomes of a roll that is only partly playable.
 HIGHER_DIE, EITHER_DIE, TURN_LOST = range(3)
 # What a win pays.
-ONE_POINT, DOUBLE_IF_NONE_OFF, BY_QUADRANT = range(3)
+ONE_POINT, DOUBLE_IF_NONE_OFF, BY_QUADRANT, TRIPLE_IF_LEFT_BEHIND = range(4)
 
 
 class Rules(NamedTuple):
@@ -42,6 +42,7 @@ class Rules(NamedTuple):
     partial_roll: int
     head_rule: bool
     wall_rule: bool
+    hit_and_run_rule: bool
     scoring: int
 
 
@@ -67,15 +68,15 @@ def mirrored(rules: Rules, mask: int) -> int:
 
 
 @inner
-def holding(board: Board, side: int, count: int) -> int:
+def holding(position: Packed, side: int, count: int) -> int:
     """The mask of where the side that starts at index `side` has at least `count` free checkers, off included."""
-    mask: int = bytes_at_least(board, side, count)
+    mask: int = bytes_at_least(position, side, count)
     return mask
 
 
 @inner
-def captives_of(board: Board, side: int) -> int:
-    return ~holding(board, side, 0) & POINTS
+def captives_of(position: Packed, side: int) -> int:
+    return ~holding(position, side, 0) & POINTS
 
 
 @inner
@@ -89,31 +90,33 @@ def is_closed(rules: Rules, own: int, enemies: int) -> bool:
 
 
 @inner
-def rearmost(board: Board, side: int) -> int:
+def rearmost(position: Packed, side: int) -> int:
     """The highest point, bar included, of a side; 0 once all are off."""
-    point: int = highest_bit(holding(board, side, 1) | captives_of(board, side) | 1 << OFF)
+    point: int = highest_bit(holding(position, side, 1) | captives_of(position, side) | 1 << OFF)
     return point
 
 
 @inner
-def copy(source: Board, target: Board) -> None:
+def copy(source: Packed, target: Packed) -> None:
     for index in range(SIZE):
         target[index] = source[index]
 
 
 @inner
-def turn_over(source: Board, target: Board) -> None:
+def turn_over(source: Packed, target: Packed) -> None:
     """Write `source` as the other side sees it. The two may be the same array."""
     for index in range(OTHER):
         target[index], target[OTHER + index] = source[OTHER + index], source[index]
 
 
 @inner
-def points_lost(rules: Rules, board: Board, side: int) -> int:
+def points_lost(rules: Rules, position: Packed, side: int) -> int:
     """What `side` would pay if it lost as it stands."""
     if rules.scoring == BY_QUADRANT:
         points = 0
         for point in range(1, HEAD + 1):
-            points += abs(board[side + point]) * ((point + 5) // 6)
+            points += abs(position[side + point]) * ((point + 5) // 6)
         return points
-    return 2 if rules.scoring == DOUBLE_IF_NONE_OFF and board[side + OFF] == 0 else 1
+    if rules.scoring == ONE_POINT or position[side + OFF] > 0:
+        return 1
+    return 3 if rules.scoring == TRIPLE_IF_LEFT_BEHIND and rearmost(position, side) > HEAD - HOME else 2

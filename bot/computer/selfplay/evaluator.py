@@ -1,0 +1,112 @@
+"""A self-play network as an `Evaluator`. The readable engine lists a turn's plays, and the kernels look beyond them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from bot.computer.cube import is_race
+from bot.computer.judge import Judge
+from bot.computer.levels import NETWORK_STYLES, Style
+from bot.computer.score import ROLL_CHANCES, Array, Stakes
+from bot.computer.selfplay.bearoff import home_index
+from bot.computer.selfplay.bridge import network_owner, pack, rules_of
+from bot.computer.selfplay.evaluation import WIN_VALUES, count_plays, evaluate, new_workspace, play_every_roll
+from bot.computer.selfplay.files import SHIPPED, load_network, weights_path
+from bot.computer.selfplay.lanes import Floats
+from bot.computer.selfplay.network import Network
+from bot.computer.selfplay.packed import OTHER, SIZE, Packed
+from bot.computer.tables import empty_table, table_with_cube, table_without_cube
+from bot.engine import ROLLS, Position, Variant
+from bot.engine.position import HOME, rearmost
+
+_TIE = 3e-4
+_TIE_BY_THE_TABLES = 1e-6
+# When one side bears off undisturbed, the table knows better than the network.
+_TIE_IN_A_FREE_BEAR_OFF = 0.03
+_TURNED_OVER = np.roll(np.arange(SIZE), OTHER)
+_NOT_DOUBLES = [high != low for high, low in ROLLS]
+
+
+def load_judge(variant: Variant, folder: Path = SHIPPED) -> Judge:
+    """The game's judge, with every kernel compiled. Raises UnusableFile for bad weights."""
+    owner = network_owner(variant)
+    return network_judge(variant, load_network(weights_path(owner, folder), owner))
+
+
+def network_judge(variant: Variant, network: Network, style: Style | None = None) -> Judge:
+    style = style or NETWORK_STYLES[variant]
+    return Judge(NetworkEvaluator(variant, network, style.cube_efficiency), style)
+
+
+class NetworkEvaluator:
+    """See `Evaluator`. For one thread at a time."""
+
+    budget = 400_000
+
+    def __init__(self, variant: Variant, network: Network, cube_efficiency: float) -> None:
+        self._variant = variant
+        self._space = new_workspace(rules_of(variant), network)
+        values, longest = WIN_VALUES[self._space.rules.scoring], variant.lengths[-1]
+        self.table = empty_table(values, longest)
+
+        # Judging the opening calls every kernel, so none is left to compile during a turn.
+        start, for_points = variant.start, Stakes(self.table)
+        self.outlook([start], for_points, 0), self.breadth(start), self.rolls_left(start)
+        opening = self.every_roll(start, for_points)
+        if variant.has_cube:
+            self.table = table_with_cube(values, longest, opening[_NOT_DOUBLES], cube_efficiency)
+        else:
+            shares = ROLL_CHANCES @ (opening + opening[:, self.table.opposites])
+            self.table = table_without_cube(values, longest, shares[1 : 1 + len(values)])
+
+    def outlook(self, results: Sequence[Position], stakes: Stakes, depth: int) -> Array:
+        positions = pack(*results)
+        if depth:
+            payoff = _payoff(stakes)
+            return np.array([self._replies(position, payoff, depth) for position in positions])
+        chances = np.empty((len(results), len(self.table.endings)), np.float32)
+        evaluate(self._space, positions, chances)
+        return chances
+
+    def every_roll(self, position: Position, stakes: Stakes) -> Array:
+        return self._play_every_roll(pack(position)[0], _payoff(stakes))[1]
+
+    def search_cube(self, position: Position, stakes: Stakes, depth: int) -> None:
+        return None
+
+    def breadth(self, position: Position) -> int:
+        return count_plays(self._space, pack(position)[0])
+
+    def tolerance(self, position: Position) -> float:
+        if rearmost(position.mover) > HOME:
+            return _TIE
+        if rearmost(position.opponent) <= HOME:
+            return _TIE_BY_THE_TABLES
+        return _TIE_IN_A_FREE_BEAR_OFF if is_race(self._variant, position) else _TIE
+
+    def rolls_left(self, position: Position) -> float:
+        return float(self._space.tables.unfinished[home_index(np.array(position.mover, np.int8), 0)].sum())
+
+    def _replies(self, result: Packed, payoff: Floats, depth: int) -> Floats:
+        """The chances of the side that played `result`, after every run of `depth` rolls."""
+        opposites = self.table.opposites
+        their_payoff = -payoff[opposites]
+        replies, chances = self._play_every_roll(result[_TURNED_OVER], their_payoff)
+        if depth > 1:
+            distinct = {reply.tobytes(): reply for reply in replies}
+            found = {key: self._replies(reply, their_payoff, depth - 1) for key, reply in distinct.items()}
+            chances = np.array([found[reply.tobytes()] for reply in replies])
+        return chances[..., opposites]
+
+    def _play_every_roll(self, position: Packed, payoff: Floats) -> tuple[Packed, Floats]:
+        results, chances = np.empty((len(ROLLS), SIZE), np.int8), np.empty((len(ROLLS), len(payoff)), np.float32)
+        play_every_roll(self._space, position, payoff, results, chances)
+        return results, chances
+
+
+def _payoff(stakes: Stakes) -> Floats:
+    """What the plays within a search are chosen by. Under the Jacoby rule, gammons will count soon enough."""
+    if stakes.highest > 1:
+        stakes = stakes._replace(plain_until_doubled=False)
+    return stakes.equities(stakes.payoff()).astype(np.float32)
