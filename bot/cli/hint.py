@@ -7,8 +7,20 @@ from typing import Annotated
 
 import typer
 
-from bot.computer import Computer, Hint, Level, Prospects
-from bot.engine import Beavered, Doubled, Event, Match, Passed, Played, Took, Unreadable, format_play, format_position
+from bot.computer import Computer, CubeAdvice, Hint, Level, Prospects
+from bot.engine import (
+    Beavered,
+    Doubled,
+    Event,
+    Match,
+    Passed,
+    Phase,
+    Played,
+    Took,
+    Unreadable,
+    format_play,
+    format_position,
+)
 from bot.engine.errors import excerpt
 
 from .batch import Request, read_arguments, serve
@@ -72,29 +84,38 @@ def _level(word: object) -> Level:
 
 async def _advise(computer: Computer, match: Match, level: Level) -> list[str]:
     if match.game.dice is None:
-        return list(_cube_lines(await computer.hint(match)))
+        return list(_cube_lines(match, await computer.hint(match)))
     plays = (await computer.hint(match, len(match.tree.plays))).plays
     choice = plays[0].play if level is Level.HARD else await computer.choose(match, level)
     words = [describe(Played(0, play.steps)) for play, _ in plays]
     width = max(map(len, words))
     return [
         f"{place:3}. {text:<{width}}  {prospects.equity:+.3f} ({prospects.equity - plays[0].prospects.equity:+.3f})"
-        f"  {_chances(prospects)}{f'  <- {level}' if play.result == choice.result else ''}"
+        f"  {chances_words(prospects)}{f'  <- {level}' if play.result == choice.result else ''}"
         for place, (text, (play, prospects)) in enumerate(zip(words, plays, strict=True), 1)
     ]
 
 
-def _cube_lines(advice: Hint) -> Iterator[str]:
-    yield f"Equity {advice.prospects.equity:+.3f}  {_chances(advice.prospects)}"
-    if cube := advice.cube:
-        yield f"No double     {cube.no_double:+.3f}"
-        yield f"Double, take  {cube.double_take:+.3f}"
-        yield f"Double, pass  {cube.double_pass:+.3f}"
-        action = "double" if cube.should_double else "too good to double" if cube.too_good else "no double"
-        yield f"Best: {action}, {'take' if cube.should_take else 'pass'}"
+def _cube_lines(match: Match, advice: Hint) -> Iterator[str]:
+    own = advice.own_prospects
+    yield f"Equity {own.equity:+.3f}  {chances_words(own)}{'  (for the player who is doubled)' * advice.doubled}"
+    if match.game.phase is Phase.BEAVERED:
+        yield f"Best: {describe(advice.best)} the beaver"
+    elif advice.cube:
+        yield from cube_lines(advice.cube, beaver=advice.beaver)
 
 
-def _chances(prospects: Prospects) -> str:
+def cube_lines(cube: CubeAdvice, *, beaver: bool) -> Iterator[str]:
+    """The doubler's three equities, and what both players should do."""
+    take = "beaver" if beaver else "take"
+    equities = {"No double": cube.no_double, f"Double, {take}": cube.double_take, "Double, pass": cube.double_pass}
+    width = max(map(len, equities))
+    yield from (f"{action:<{width}}  {equity:+.3f}" for action, equity in equities.items())
+    action = "double" if cube.should_double else "too good to double" if cube.too_good else "no double"
+    yield f"Best: {action}, {take if cube.should_take else 'pass'}"
+
+
+def chances_words(prospects: Prospects) -> str:
     chances = prospects.chances
     words = f"wins {chances.win:6.1%}"
     if chances.win_double or chances.lose_double:

@@ -5,11 +5,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from bot.computer import Mistake, Review
-from bot.engine import Record, Refusal, format_position
+from bot.computer import Engine, Mistake, Review
+from bot.computer.reasons import reasons
+from bot.engine import Phase, Played, Record, Refusal, format_position
 from bot.formats import has_ids, write_position, write_xgid
 
-from .hint import describe, quiet_computer
+from .hint import chances_words, cube_lines, describe, quiet_computer
 from .replay import File, Json, heading, open_match
 
 _LISTED = 10
@@ -44,6 +45,13 @@ def _position(mistake: Mistake) -> str:
     return write_xgid(match) if has_ids(match.variant) else format_position(match.game.position)
 
 
+def _reasons(mistake: Mistake) -> list[str]:
+    if not mistake.played:
+        return []
+    made, best = mistake.played, mistake.candidates[0]
+    return list(map(str, reasons(mistake.match, made.play, best.play, made.prospects.chances, best.prospects.chances)))
+
+
 def _data(record: Record, verdict: Review) -> dict[str, Any]:
     players = [
         {
@@ -66,14 +74,22 @@ def _data(record: Record, verdict: Review) -> dict[str, Any]:
             "made": describe(mistake.made),
             "best": describe(mistake.best),
             "loss": mistake.loss,
+            "reasons": _reasons(mistake),
         }
         for mistake in verdict.mistakes
     ]
-    return {"players": players, "errors": errors, "chances": verdict.chances, "finished": verdict.finished}
+    return {
+        "players": players,
+        "errors": errors,
+        "chances": verdict.chances,
+        "finished": verdict.finished,
+        "engine": verdict.engine,
+    }
 
 
 def _lines(record: Record, verdict: Review, slips: tuple[Refusal, ...]) -> Iterator[str]:
     yield heading(record) + ("" if verdict.finished else " (unfinished)")
+    yield "Judged by " + ("bgsage" if verdict.engine is Engine.SAGE else "this bot's own network")
     yield from (f"Warning: {slip}" for slip in slips)
     for seat, player in enumerate(verdict.players):
         yield ""
@@ -93,4 +109,18 @@ def _lines(record: Record, verdict: Review, slips: tuple[Refusal, ...]) -> Itera
         roll = " with {}{}".format(*dice) if dice else ""
         yield f"  {-mistake.loss:+.3f}  game {mistake.game}, move {mistake.move}, {record.names[mistake.seat]}{roll}"
         yield f"          {describe(mistake.made)}, but the best is {describe(mistake.best)}"
-        yield f"          {write_position(mistake.match)}"
+        yield from (f"          {line}" for line in (write_position(mistake.match), *_grounds(mistake)))
+
+
+def _grounds(mistake: Mistake) -> Iterator[str]:
+    if mistake.cube and mistake.match.game.phase is not Phase.BEAVERED:
+        yield from cube_lines(mistake.cube, beaver=mistake.beaver)
+    if made := mistake.played:
+        plays = {ranked.play.result: ranked for ranked in (*mistake.candidates, made)}
+        words = {result: describe(Played(0, ranked.play.steps)) for result, ranked in plays.items()}
+        width = max(map(len, words.values()))
+        for result, (_, prospects) in plays.items():
+            mark = "  <- played" * (result == made.play.result)
+            yield f"{words[result]:<{width}}  {prospects.equity:+.3f}  {chances_words(prospects)}{mark}"
+    if why := _reasons(mistake):
+        yield f"Why the best: {' '.join(why)}"

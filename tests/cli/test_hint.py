@@ -51,3 +51,9 @@ def test_whole_pastes_get_the_best_play_for_their_own_dice():
 @pytest.mark.parametrize(("name", "best"), [("too-good", "too good to double, pass"), ("jacoby-xgid", "double, pass")])
 def test_the_jacoby_rule_of_an_xgid_changes_the_cube_action(name, best):
     assert output("hint", "backgammon", (INPUTS / f"{name}.txt").read_text()).splitlines()[-1] == f"Best: {best}"
+
+
+def test_a_player_who_is_doubled_is_given_their_own_chances_and_told_to_beaver():
+    lines = output("hint", "XGID=-D" + "-" * 22 + "b-:0:0:1:D:0:0:3:0:10").splitlines()
+    assert "wins  83.3%" in lines[0]
+    assert lines[-1] == "Best: no double, beaver"

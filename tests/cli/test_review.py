@@ -18,6 +18,7 @@ def test_it_prints_the_rates_and_the_worst_errors(file):
     printed = output("review", file)
     assert "Ann: PR " in printed
     assert "game 1, move 2, Bob\n          pass, but the best is take\n          XGID=" in printed
+    assert all(words in printed for words in ("Judged by bgsage", "Double, take", "<- played", "Why the best: It "))
 
 
 def test_json_has_the_players_in_the_files_order(file):
