@@ -22,7 +22,7 @@ KEPT = 24576  # cells, of about 1.5 KB each
 
 # How coarsely brightness and colour are stored. JPEG's usual steps are meant for photographs: these rise more evenly,
 # which gives drawn shapes less error in fewer bytes, markers included.
-STEPS = [[round(first + rise * (index // 8 + index % 8)) for index in range(64)] for first, rise in ((7, 2), (9, 3))]
+STEPS = [[round(first + rise * (index // 8 + index % 8)) for index in range(64)] for first, rise in ((7, 2.1), (9, 3))]
 
 _RESTART = re.compile(b"\xff[\xd0-\xd7]")
 _START_OF_SCAN, _END = b"\xff\xda", b"\xff\xd9"

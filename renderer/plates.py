@@ -16,7 +16,7 @@ PLATE_LEFT, PLATE_WIDTH, PLATE_HEIGHT = 8, 716, 60
 SCORE_WIDTH = 84
 NAME_LEFT = 104
 TITLE_RIGHT = WIDTH - 14
-BANNER_WIDTH, BANNER_HEIGHT = 900, 132
+BANNER_WIDTH, BANNER_HEIGHT = 900, 124
 
 
 def plates(theme: Theme, scene: Scene) -> Iterator[Stamp]:
@@ -69,10 +69,10 @@ def banner(theme: Theme, scene: Scene) -> Iterator[Stamp]:
         headline = mark_of(scene.plain_banner) + headline
     x, room = WIDTH // 2, BANNER_WIDTH - 60
     yield stamp(_panel(theme), (x, MIDDLE))
-    size, y = (56, MIDDLE - 26) if detail else (68, MIDDLE)
+    size, y = (56, MIDDLE - 25) if detail else (68, MIDDLE)
     yield stamp(Writing(headline, theme.accent, "centre", size, room, 40), (x, y))
     if detail:
-        yield stamp(Writing(detail, theme.text, "centre", 40, room, 30), (x, MIDDLE + 33))
+        yield stamp(Writing(detail, theme.text, "centre", 40, room, 30), (x, MIDDLE + 31))
 
 
 @cache
