@@ -12,6 +12,7 @@ from bot.chat.conversation import Conversation
 from bot.chat.ports import Adapter, CannotRun
 from bot.computer import Computer
 from bot.config import Settings
+from bot.delivery.allowance import OwnAllowance
 from bot.delivery.courier import Courier
 from bot.delivery.outbox import Outbox
 from bot.delivery.ports import Platforms
@@ -42,7 +43,7 @@ class App:
         computer: Computer | None = None,
     ) -> None:
         self.settings = settings
-        self.computer = computer or Computer()
+        self.computer = computer or Computer(backgammon_engine=settings.backgammon_engine)
         self._wall = wall
         self._dice = dice
         self._stack = AsyncExitStack()
@@ -54,7 +55,7 @@ class App:
             await uptime.beat()
             self.store = store = Store(db, uptime, FOLLOWERS, self._dice)
             self.platforms = Platforms()
-            self.outbox = Outbox(self.platforms)
+            self.outbox = Outbox(self.platforms, {"telegram": OwnAllowance(self.settings.telegram_per_second)})
             courier = Courier(store, self.platforms, self.outbox)
             services: dict[type, object] = {Computer: self.computer, ChildJobs: ChildJobs()}
             self.conversation = Conversation(store, self.platforms, self.outbox, courier, services)

@@ -22,6 +22,14 @@ def _one_word(token: SecretStr) -> SecretStr:
     return token
 
 
+def whole_path(path: Path) -> Path:
+    """From the root, with any `~` spelled out."""
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"there is no home folder for {path.parts[0]}") from None
+
+
 def _default_database() -> Path:
     return user_data_path("nardbot", appauthor=False) / "nardbot.db"
 
@@ -35,11 +43,15 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
 
     discord_token: Token | None = Field(None, alias="DISCORD_TOKEN")
     telegram_token: Token | None = Field(None, alias="TELEGRAM_TOKEN")
-    database: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+    database: Annotated[Path, AfterValidator(whole_path)] = Field(
         default_factory=_default_database, alias="NARDBOT_DATABASE"
     )
     telegram_group_rate: Rate = Field(20, alias="NARDBOT_TELEGRAM_GROUP_RATE")
     telegram_private_rate: Rate = Field(60, alias="NARDBOT_TELEGRAM_PRIVATE_RATE")
+    telegram_per_second: Rate = Field(30, alias="NARDBOT_TELEGRAM_PER_SECOND")
+    backgammon_engine: Annotated[Literal["auto", "own"], BeforeValidator(str.lower)] = Field(
+        "auto", alias="NARDBOT_BACKGAMMON_ENGINE"
+    )
     port: int = Field(8024, ge=0, le=65535, alias="NARDBOT_PORT")
     require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = Field(

@@ -31,9 +31,19 @@ class MoveTokens(NamedTuple):
 
 
 def move_buttons(
-    match: Match, picked: int | None, tokens: MoveTokens, t: Language, rows: int, *, live: bool = False
+    match: Match,
+    picked: int | None,
+    tokens: MoveTokens,
+    t: Language,
+    rows: int,
+    *,
+    live: bool = False,
+    whole_turn: bool = False,
 ) -> Keyboard:
-    """In at most this many rows, unless the board is `live`."""
+    """In at most this many rows, unless the board is `live`.
+
+    For a `whole_turn`, every step that it could take keeps one place, and those that can be made now stand out.
+    """
     made, tree, rows = match.game.steps, match.tree, rows - 1
     whole = len(tree.plays) <= WHOLE_PLAYS and not live
     complete = tree.is_complete(current_stage(match))
@@ -50,7 +60,12 @@ def move_buttons(
         return (controls, *in_rows(plays, 1 if one_each else 2))
 
     steps = [step for step in tree.next_steps(made) if picked in (None, step.source)]
-    if live or len(steps) <= rows * _WIDEST:
+    if whole_turn and len(every := _every_step(match) | {step[:2]: step for step in steps}) <= rows * _WIDEST:
+        buttons = [
+            Button(step_label(step), tokens.step(step), Tone.MAIN, step in steps, "step", move)
+            for move, step in sorted(every.items(), reverse=True)
+        ]
+    elif live or len(steps) <= rows * _WIDEST:
         buttons = [Button(step_label(step), tokens.step(step), gesture="step", step=step[:2]) for step in steps]
     else:
         sources = dict.fromkeys(step.source for step in steps)
@@ -58,6 +73,14 @@ def move_buttons(
     needed = math.ceil(len(buttons) / _COMFORTABLE) or 1
     width = math.ceil(len(buttons) / (needed if live else min(needed, rows)))
     return (controls, *in_rows(buttons, width or 1))
+
+
+def _every_step(match: Match) -> dict[tuple[int, int], Step]:
+    tree, every = match.tree, dict[tuple[int, int], Step]()
+    for stage in tree.stages:
+        for step, _ in tree.legal_branches(stage):
+            every.setdefault(step[:2], step)
+    return every
 
 
 def play_label(match: Match, steps: Sequence[Step]) -> str:

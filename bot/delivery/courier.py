@@ -15,7 +15,8 @@ from bot.play.store import Store
 from bot.play.work import Job, Lease
 from storage import Session, StorageError
 
-from .outbox import Outbox, Outcome, Ticket
+from .lane import Need, Outcome, Ticket
+from .outbox import Outbox
 from .ports import ChatMoved, DeliveryFailed, Outage, Platforms, Reply, Sender, Throttled
 
 log = logging.getLogger(__name__)
@@ -50,6 +51,8 @@ class Sending(NamedTuple):
     answer: Answer | None
     record: Callable[[Write, bool], Awaitable[None]]
     """Stores what has been sent: durably if the flag is set, as a new message's id must be."""
+    short: bool = False
+    """Whether the chat's allowance is short."""
 
 
 class Messages(Protocol):
@@ -57,6 +60,8 @@ class Messages(Protocol):
 
     async def chat_of(self, subject: int) -> Chat | None:
         """None if it is gone."""
+
+    async def need_of(self, subject: int, *, short: bool) -> Need: ...
 
     async def send_next(self, subject: int, sending: Sending) -> Outcome:
         """Make the one request that it most lacks."""
@@ -129,9 +134,9 @@ class Courier:
             if chat is None:
                 return
             mine = next((answer for answer in reversed(answers) if answer.chat.key == chat.key), None)
-            ticket = self._outbox.submit(
-                chat, job, partial(self._send, messages, lease, chat, mine), mine.asker if mine else None
-            )
+            need = await messages.need_of(job.subject, short=self._outbox.is_short(chat))
+            send = partial(self._send, messages, lease, chat, mine)
+            ticket = self._outbox.submit(chat, job, send, mine.asker if mine else None, need)
         finally:
             for answer in answers:
                 answer.tickets[job].set_result(ticket if answer is mine else None)
@@ -141,9 +146,8 @@ class Courier:
         job = lease.job
         if not lease.holds:
             return Outcome.NOTHING
-        sending = Sending(
-            answer.reply if answer else self._platforms[chat.platform], answer, partial(self._record, job)
-        )
+        sender = answer.reply if answer else self._platforms[chat.platform]
+        sending = Sending(sender, answer, partial(self._record, job), self._outbox.is_short(chat))
         try:
             if unrecorded := self._unrecorded.get(job):
                 await self._record(job, unrecorded, True)

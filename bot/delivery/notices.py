@@ -13,7 +13,7 @@ from bot.presentation.screen import Screen
 from storage import notices
 
 from .courier import Sending
-from .outbox import Outcome
+from .lane import Need, Outcome
 from .ports import ChatClosed, MessageGone
 
 log = logging.getLogger(__name__)
@@ -29,6 +29,9 @@ class Notices:
     async def chat_of(self, subject: int) -> Chat | None:
         notice = await notices.get(self._store.db.reader, subject)
         return chat_of(notice) if notice else None
+
+    async def need_of(self, subject: int, *, short: bool) -> Need:
+        return Need.MESSAGE
 
     async def send_next(self, subject: int, sending: Sending) -> Outcome:
         notice = await notices.get(self._store.db.reader, subject)

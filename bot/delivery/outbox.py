@@ -4,145 +4,35 @@ A job makes one request at most, and reads its state when its time comes, so onl
 """
 
 import asyncio
-import logging
-from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import TypeVar
 
 from bot.play.people import Chat
-from bot.runtime.bucket import Bucket
 from bot.runtime.tasks import Tasks
 
+from .allowance import Allowance, Pacer
+from .lane import FAIR_SHARE, Lane, Need, Outcome, Ticket, Work
 from .ports import DeliveryFailed, Outage, Platform, Throttled, quietly
 
-log = logging.getLogger(__name__)
-
-_LONGEST_BACKOFF = 60
 _MESSAGE_TRIES = 5
-_FAIR_SHARE = 3
-"""Answers a minute that one user gets from a group's allowance before others come first; also how many may wait."""
 _Result = TypeVar("_Result")
 
 
-class Outcome(Enum):
-    NOTHING = auto()
-    """No request was needed."""
-    SENT = auto()
-    MORE = auto()
-    """A request was made, and the job wants another turn."""
-
-
-Work = Callable[[], Awaitable[Outcome]]
-
-
-@dataclass
-class Ticket:
-    """A job's place in the outbox."""
-
-    work: Work
-    asker: str | None
-    at_once: bool = False
-    """Whether it had nothing to wait for when it was queued."""
-    tried: asyncio.Event = field(default_factory=asyncio.Event)
-    done: asyncio.Future[None] = field(default_factory=asyncio.Future)
-    """Once it wants no other turn. Never, if a newer job has taken its place."""
-
-    async def tried_if_at_once(self) -> None:
-        if self.at_once:
-            await self.tried.wait()
-
-
-class _Lane:
-    """Jobs that run one at a time: all of a chat that has an allowance, or else all of one message."""
-
-    def __init__(self, allowance: float | None) -> None:
-        # A burst plus a minute's refill never exceeds the allowance.
-        burst = max(1, (allowance or 0) // 5)
-        self.bucket = Bucket(burst, (allowance - burst) / 60) if allowance else None
-        self.jobs: dict[Hashable, Ticket] = {}
-        self.busy = False
-        self.throttled_until = 0.0
-        self.backoff_until = 0.0
-        self.wake = asyncio.Event()
-        self._outages = 0
-        self._answered: deque[tuple[float, str]] = deque()
-
-    def delay(self, job: Ticket) -> float:
-        """How long until the job may run. A user who has had their share gets only what is to spare."""
-        now = asyncio.get_running_loop().time()
-        while self._answered and self._answered[0][0] < now - 60:
-            self._answered.popleft()
-        wait = max(0, self.throttled_until - now, self.backoff_until - now)
-        if self.bucket is None:
-            return wait
-        greedy = sum(asker == job.asker for _, asker in self._answered) >= _FAIR_SHARE
-        return max(wait, self.bucket.wait_for(max(1, self.bucket.size * 0.75) if greedy else 1))
-
-    async def run(self) -> None:
-        """Until no job is left and the allowance has recovered, after which the lane holds nothing worth keeping."""
-        while True:
-            self.wake.clear()
-            if self.jobs:
-                delay, _, key = min((self.delay(job), place, key) for place, (key, job) in enumerate(self.jobs.items()))
-                if not delay:
-                    await self._attempt(key, self.jobs.pop(key))
-                    continue
-            elif not (delay := self.bucket.wait_for(self.bucket.size) if self.bucket else 0):
-                return
-            with suppress(TimeoutError):
-                async with asyncio.timeout(delay + 0.001):
-                    await self.wake.wait()
-
-    async def _attempt(self, key: Hashable, job: Ticket) -> None:
-        clock, outcome = asyncio.get_running_loop().time, Outcome.MORE
-        self.busy = True
-        try:
-            outcome = await job.work()
-            self._outages = 0
-        except Throttled as throttled:
-            log.warning("a chat is throttled for %g s", throttled.seconds)
-            self.throttled_until = clock() + throttled.seconds
-        except Outage as outage:
-            log.warning("sending failed and will be tried again: %s", outage)
-            self.backoff_until = clock() + min(2 ** min(self._outages, 10), _LONGEST_BACKOFF)
-            self._outages += 1
-        except Exception:
-            log.exception("a message could not be sent")
-            outcome = Outcome.SENT
-        finally:
-            self.busy = False
-            job.tried.set()
-        if outcome is not Outcome.NOTHING and self.bucket:
-            self.bucket.spend()
-            if job.asker:
-                self._answered.append((clock(), job.asker))
-        if outcome is Outcome.MORE:
-            self.jobs.setdefault(key, job)
-        else:
-            job.done.set_result(None)
-
-
 class Outbox:
-    def __init__(self, platforms: Mapping[str, Platform]) -> None:
+    def __init__(self, platforms: Mapping[str, Platform], overall: Mapping[str, Allowance]) -> None:
+        """`overall` holds, by platform, what the chats that have an allowance may be sent together."""
         self._platforms = platforms
-        self._lanes: dict[Hashable, _Lane] = {}
+        self._lanes: dict[Hashable, Lane] = {}
         self._tasks = Tasks("a chat's outbox")
         self._unawaited = Tasks("an answer")
+        self._pacers = {name: Pacer(allowance, self._tasks) for name, allowance in overall.items()}
 
-    def submit(self, chat: Chat, key: Hashable, work: Work, asker: str | None = None) -> Ticket:
+    def submit(
+        self, chat: Chat, key: Hashable, work: Work, asker: str | None = None, need: Need = Need.MESSAGE
+    ) -> Ticket:
         """Queue work in place of any that waits under the same key. It is tried again after a 429 or an outage."""
-        lane = self._lane(chat, key)
-        job = Ticket(work, None if chat.private else asker)
-        # Somebody is there to see the answer, so an outage is probed again now.
-        lane.backoff_until = 0
-        job.at_once = not lane.busy and not lane.delay(job) and all(map(lane.delay, lane.jobs.values()))
-        if key in lane.jobs:
-            job.tried = lane.jobs[key].tried
-        lane.jobs[key] = job
-        lane.wake.set()
+        job = Ticket(work, None if chat.private else asker, need)
+        self._lane(chat, key).add(key, job)
         return job
 
     def send(
@@ -168,7 +58,7 @@ class Outbox:
             return Outcome.SENT
 
         lane = self._lanes.get(chat.key)
-        if asker and lane and sum(job.asker == asker for job in lane.jobs.values()) >= _FAIR_SHARE:
+        if asker and lane and sum(job.asker == asker for job in lane.jobs.values()) >= FAIR_SHARE:
             result.set_exception(DeliveryFailed("too many answers are waiting for one user"))
             return result, None
         return result, self.submit(chat, object(), work, asker)
@@ -182,6 +72,11 @@ class Outbox:
         lane = self._lanes.get(chat.key)
         return max(0.0, lane.throttled_until - asyncio.get_running_loop().time()) if lane else 0.0
 
+    def is_short(self, chat: Chat) -> bool:
+        """Whether its boards have lately had to wait, for its own allowance or the whole bot's."""
+        lane = self._lanes.get(chat.key)
+        return bool(lane and lane.is_short)
+
     @property
     def idle(self) -> bool:
         return not self._unawaited.in_hand and not any(lane.busy or lane.jobs for lane in self._lanes.values())
@@ -191,11 +86,11 @@ class Outbox:
             tasks.cancel()
             await tasks.finish()
 
-    def _lane(self, chat: Chat, key: Hashable) -> _Lane:
+    def _lane(self, chat: Chat, key: Hashable) -> Lane:
         allowance = self._platforms[chat.platform].allowance(chat)
         name = chat.key if allowance else key
         if name not in self._lanes:
-            self._lanes[name] = _Lane(allowance)
+            self._lanes[name] = Lane(allowance, self._pacers.get(chat.platform) if allowance else None)
             self._tasks.start(self._serve(name))
         return self._lanes[name]
 

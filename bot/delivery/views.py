@@ -3,10 +3,15 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import NamedTuple
 
+from cachetools import LRUCache
+
+from bot.engine import Phase, Refusal
 from bot.play import chats
 from bot.play.matches import deadlines, finding
 from bot.play.matches.stored import StoredMatch
+from bot.play.matches.turns import WHOLE_PLAYS
 from bot.play.matches.views import chat_of, is_behind
 from bot.play.people import Chat
 from bot.play.store import NoSuchMatch, Store
@@ -17,10 +22,19 @@ from storage import results, views
 from storage.views import ViewRow
 
 from .courier import Sending
-from .outbox import Outcome
-from .ports import ChatClosed, MessageGone, Platforms
+from .lane import Need, Outcome
+from .ports import ChatClosed, MessageFrozen, MessageGone, Platforms
 
 log = logging.getLogger(__name__)
+
+_REMEMBERED = 4096
+
+
+class _Offered(NamedTuple):
+    """The steps that a message has buttons for, as long as it shows this version."""
+
+    shown: int
+    steps: frozenset[tuple[int, int]]
 
 
 class Views:
@@ -31,10 +45,21 @@ class Views:
         self._db = store.db.reader
         self._platforms = platforms
         self._draw = draw
+        self._offered: LRUCache[int, _Offered] = LRUCache(_REMEMBERED)
 
     async def chat_of(self, subject: int) -> Chat | None:
         view = await views.get(self._db, subject)
         return chat_of(view) if view else None
+
+    async def need_of(self, subject: int, *, short: bool) -> Need:
+        """Where the allowance is short, a turn's steps are drawn only if the buttons in the chat cannot finish it."""
+        offered = self._offered.get(subject)
+        view = await views.get(self._db, subject) if short and offered else None
+        if view and offered and view.message and view.shown == offered.shown:
+            with suppress(Refusal):
+                if _can_go_on(await self._store.load(view.match_id), offered):
+                    return Need.PICTURE
+        return Need.BOARD
 
     async def send_next(self, subject: int, sending: Sending) -> Outcome:
         view = await views.get(self._db, subject)
@@ -47,8 +72,9 @@ class Views:
             return await self._next_request(view, await self._store.load(view.match_id), sending)
         except NoSuchMatch:
             return Outcome.NOTHING
-        except MessageGone:
-            await _record(sending, view, view._replace(message=None, stalled=view.message is None))
+        except MessageGone as gone:
+            stale = view.message if isinstance(gone, MessageFrozen) else view.stale_message
+            await _record(sending, view, view._replace(message=None, stale_message=stale, stalled=view.message is None))
             return Outcome.MORE
         except ChatClosed as closed:
             log.info("a chat refuses the bot, so match %d waits there: %s", view.match_id, closed)
@@ -58,35 +84,45 @@ class Views:
             return Outcome.SENT
 
     async def _next_request(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> Outcome:
-        """Its board first, and then the retiring of an older copy."""
-        chat, new, turn_is_out = chat_of(view), view, False
+        """Its board. An older copy goes in the same turn, since deleting takes none of the allowance."""
+        sent = Outcome.NOTHING
         if is_behind(view, stored):
-            screen = await self._draw(await self._viewing(view, stored))
-            if view.message is None:
-                new = view._replace(message=await sending.sender.post(chat, screen), alert=None)
-            else:
-                await sending.sender.edit(chat, view.message, screen)
-            new = new._replace(shown=stored.version)
-            turn_is_out = view.game_number == stored.match.number and not view.parked
-        elif view.stale_message:
-            with suppress(MessageGone, ChatClosed):
-                await self._platforms[chat.platform].retire(chat, view.stale_message)
-            new = view._replace(stale_message=None)
-        sent = Outcome.NOTHING if new is view else Outcome.SENT
-
-        if new.stale_message is None and not new.parked and new.game_number < stored.match.number:
+            view, sent = await self._show(view, stored, sending), Outcome.SENT
+        if view.stale_message:
+            view = await self._retire(view, sending)
+        if not view.parked and view.game_number < stored.match.number:
             # The finished game's message stays as its record, and the next game gets its own.
-            new = new._replace(game_number=new.game_number + 1, message=None, shown=0)
-        elif new.stale_message is None and stored.has_ended:
+            await _record(sending, view, view._replace(game_number=view.game_number + 1, message=None, shown=0))
+            return Outcome.MORE
+        if stored.has_ended:
             await sending.record(lambda session: views.remove(session, view.id), True)
-            return sent
-        if new is not view:
-            await _record(sending, view, new)
+        return sent
+
+    async def _show(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> ViewRow:
+        chat, new = chat_of(view), view._replace(shown=stored.version)
+        screen = await self._draw(await self._viewing(view, stored, sending.short))
+        if view.message is None:
+            new = new._replace(message=await sending.sender.post(chat, screen), alert=None)
+        else:
+            await sending.sender.edit(chat, view.message, screen)
+        await _record(sending, view, new)
+        if self._platforms[chat.platform].allowance(chat):
+            steps = frozenset(button.step for row in screen.rows for button in row if button.step)
+            self._offered[view.id] = _Offered(new.shown, steps)
+        turn_is_out = view.game_number == stored.match.number and not view.parked
         if turn_is_out and stored.due and view.shown < stored.due.version:
             await deadlines.got_out(self._store, stored, view.seat)
-        return Outcome.MORE if new.stale_message or new.message is None else sent
+        return new
 
-    async def _viewing(self, view: ViewRow, stored: StoredMatch) -> Viewing:
+    async def _retire(self, view: ViewRow, sending: Sending) -> ViewRow:
+        chat, new = chat_of(view), view._replace(stale_message=None)
+        with suppress(MessageGone, ChatClosed):
+            await self._platforms[chat.platform].retire(chat, view.stale_message or "")
+        # Meanwhile the board may have been asked for again, which makes its successor the stale one.
+        await sending.record(lambda session: views.change(session, view, new, "stale_message"), False)
+        return new
+
+    async def _viewing(self, view: ViewRow, stored: StoredMatch, short: bool) -> Viewing:
         chat, snapshot = chat_of(view), stored.snapshot
         if view.game_number < stored.match.number and not view.parked:
             snapshot = (await finding.games_of(self._db, stored))[view.game_number - 1]
@@ -108,7 +144,20 @@ class Views:
             most_rows=platform.most_rows,
             live_board=platform.live_board,
             rationed=self._platforms.is_rationed(chat),
+            whole_turn=short,
         )
+
+
+def _can_go_on(stored: StoredMatch, offered: _Offered) -> bool:
+    match = stored.match
+    if (
+        offered.shown < stored.public_version
+        or match.game.phase is not Phase.MOVE
+        or stored.snapshot.picked is not None
+    ):
+        return False
+    steps = {step[:2] for step in match.tree.next_steps(match.game.steps)}
+    return len(match.tree.plays) <= WHOLE_PLAYS or steps <= offered.steps
 
 
 async def _record(sending: Sending, old: ViewRow, new: ViewRow) -> ViewRow:

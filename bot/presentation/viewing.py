@@ -28,6 +28,8 @@ class Viewing:
     """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
     rationed: bool = False
     """Whether its chat's allowance makes it lag."""
+    whole_turn: bool = False
+    """Whether its buttons have to last a whole turn, because its steps may not be drawn."""
 
     @property
     def t(self) -> Language:

@@ -258,7 +258,7 @@ class World(logging.Handler):
     async def __aexit__(self, *error):
         await self._stack.aclose()
         logging.getLogger().removeHandler(self)
-        assert not self.errors
+        assert not self.errors, "\n".join(self.errors[:3])
 
     async def restart(self, down_for=0):
         await self._stack.aclose()

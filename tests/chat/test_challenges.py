@@ -17,7 +17,7 @@ async def test_a_named_challenge_pings_its_opponent_and_becomes_the_board(world,
     await bob.press("Accept")
     assert (bob.last.id, len(bob.messages)) == (challenge.id, 1)
     assert "⚪ Alice 0 : 0 ⚫ Bob" in bob.last.text
-    assert "Alice to play 3-1" in bob.last.text
+    assert "Bob to play 3-1" in bob.last.text
 
 
 async def test_only_the_named_opponent_answers(alice, bob, carol):

@@ -32,7 +32,7 @@ async def test_each_player_has_their_own_view_in_their_own_chat_on_either_platfo
     assert ann.last.edits == 0
     await alice.say("/move 8/5 6/5")
     assert "3-1: 8/5 6/5" in alice.last.text
-    assert "3-1: 17/20 19/20" in ann.last.text
+    assert "17→20 19→20" in ann.last.text
     await world.wait(60)
     assert (ann.last.pinged, len(ann.messages)) == ([ann.id], 1)
 

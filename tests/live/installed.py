@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.chatrig import BotProcess
 
 NARDBOT = Path(sys.executable).with_name("nardbot")
-UNRATIONED = {"NARDBOT_TELEGRAM_GROUP_RATE": 1e6, "NARDBOT_TELEGRAM_PRIVATE_RATE": 1e6}
+UNRATIONED = {f"NARDBOT_TELEGRAM_{rate}": 1e6 for rate in ("GROUP_RATE", "PRIVATE_RATE", "PER_SECOND")}
 """Settings for a Telegram stand-in whose limits are off."""
 
 

@@ -45,7 +45,7 @@ class Stage:
     """Anything that the bot logs as an error fails the test, and so does a refused request that was not `excused`."""
 
     def __init__(self, folder, computer=None, rationed=False, **more_settings):
-        limits = (20, 60) if rationed else (None, None)
+        limits = (20, 60, 30) if rationed else (None, None, None)
         self.discord, self.telegram = self.rigs = DiscordRig(), TelegramRig(*limits)
         settings = Settings(
             database=folder / "nardbot.db",
@@ -53,6 +53,7 @@ class Stage:
             telegram_token=self.telegram.token,
             telegram_group_rate=limits[0] or 1e6,
             telegram_private_rate=limits[1] or 1e6,
+            telegram_per_second=limits[2] or 1e6,
             **more_settings,
         )
         self.world = _Served(settings, computer)

@@ -73,3 +73,9 @@ def test_a_flood_of_commands_leaves_the_groups_allowance_to_the_game(stage):
     assert alice.sees("So far: 8/5", timeout=3)
     assert len(alice.messages) <= 5
     stage.hurry(60)
+
+
+def test_a_rush_of_private_chats_keeps_to_the_whole_bots_rate(stage):
+    answers = [stage.telegram.command(f"user{n}", f"dm:user{n}", "help", wait=False) for n in range(100)]
+    stage.telegram.wait_for(lambda: all(answer.acknowledged for answer in answers))
+    assert not stage.telegram.errors

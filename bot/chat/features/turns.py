@@ -85,7 +85,8 @@ def _moves(viewing: Viewing, rows: int) -> Keyboard:
         undo=lambda whole: UNDO(*turn, whole),
         done=DONE(*turn),
     )
-    return move_buttons(match, viewing.snapshot.picked, carried, viewing.t, rows, live=viewing.live_board)
+    picked, live = viewing.snapshot.picked, viewing.live_board
+    return move_buttons(match, picked, carried, viewing.t, rows, live=live, whole_turn=viewing.whole_turn)
 
 
 async def suggestions(store: Store, player: str, chat: Chat, typed: str) -> list[str]:

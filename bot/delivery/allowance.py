@@ -1,0 +1,82 @@
+"""How fast a platform may be sent to: each chat by the minute, and the whole bot by the second."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from typing import Protocol
+
+from bot.runtime.bucket import Bucket
+from bot.runtime.tasks import Tasks
+
+_BURST_SHARE = 5
+
+
+class Window:
+    """One chat's allowance. A fifth of it may go at once, and the rest evenly, so that no request waits for long."""
+
+    def __init__(self, per_minute: float) -> None:
+        self.burst = int(max(1, per_minute // _BURST_SHARE))
+        self._most = int(per_minute)
+        self._gap = 60 / (self._most - self.burst)
+        self._sent: deque[float] = deque()
+        """Newest first."""
+
+    def free_at(self, requests: int = 1) -> float:
+        """When this many could be made together. Unlike a bucket's, this rule lets the whole allowance be sustained."""
+        spare = max(0, self.burst - requests)
+        if len(self._sent) <= spare:
+            return 0
+        return max(at + (place - spare) * self._gap for place, at in enumerate(self._sent) if place >= spare)
+
+    def forgotten_at(self) -> float:
+        return self._sent[0] + 60 if self._sent else 0
+
+    def spend(self, now: float) -> None:
+        self._sent.appendleft(now)
+        while self._sent[-1] < now - 60 or len(self._sent) > self._most:
+            self._sent.pop()
+
+
+class Allowance(Protocol):
+    """The whole bot's allowance on a platform. Processes that share a token must share one."""
+
+    async def reserve(self) -> float:
+        """Take one request from it. Returns the seconds until that request may be made. Never raises."""
+
+
+class OwnAllowance:
+    """For a process that has the token to itself. A burst and a second's refill never exceed the rate."""
+
+    def __init__(self, per_second: float) -> None:
+        burst = per_second / (_BURST_SHARE + 1)
+        self._bucket = Bucket(max(1, burst), per_second - burst)
+
+    async def reserve(self) -> float:
+        delay = self._bucket.wait_for()
+        self._bucket.spend()
+        return delay
+
+
+class Pacer:
+    """Hands out an `Allowance`, each request to the chat whose message has then been due for longest."""
+
+    def __init__(self, allowance: Allowance, tasks: Tasks) -> None:
+        self._allowance = allowance
+        self._tasks = tasks
+        self._waiting: dict[asyncio.Event, Callable[[], float]] = {}
+
+    async def turn(self, due: Callable[[], float]) -> None:
+        """`due` is asked again at every turn, since a chat's need changes while it waits."""
+        if not self._waiting:
+            self._tasks.start(self._hand_out())
+        granted = asyncio.Event()
+        self._waiting[granted] = due
+        await granted.wait()
+
+    async def _hand_out(self) -> None:
+        while self._waiting:
+            if delay := await self._allowance.reserve():
+                await asyncio.sleep(delay)
+            first = min(self._waiting, key=lambda granted: self._waiting[granted]())
+            del self._waiting[first]
+            first.set()
