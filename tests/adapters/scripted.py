@@ -38,6 +38,7 @@ class Scripted:
         self.script = post_board
         self.platform = None
         self.requests, self.replies, self.outcomes, self.closed, self.moved = [], [], [], [], []
+        self.outages = []
 
     def connect(self, platform):
         self.platform = platform
@@ -58,6 +59,9 @@ class Scripted:
 
     async def chat_closed(self, chat):
         self.closed.append(chat.id)
+
+    async def outage(self, platform, *, down):
+        self.outages.append(down)
 
     def handled(self):
         """Wait until no request is in hand. Returns what the last one's script returned or raised."""

@@ -11,6 +11,7 @@ import discord
 from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request
 from bot.i18n.language import language
 
+from ..hearing import Hearing
 from ..inbox import Inbox
 from .commands import register_commands
 from .errors import BAD_TOKEN, deliver
@@ -49,10 +50,21 @@ class _Client(discord.AutoShardedClient):
             max_ratelimit_timeout=30,
         )
         self._adapter = adapter
+        self._lost_shards: set[int] = set()
 
     async def setup_hook(self) -> None:
         await register_commands(self)
         self._adapter.logged_in()
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._lost_shards.add(shard)
+        self._adapter.note_gateway(down=True)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self._lost_shards.discard(shard)
+        self._adapter.note_gateway(down=bool(self._lost_shards))
+
+    on_shard_resumed = on_shard_connect
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         self._adapter.receive(interaction)
@@ -76,6 +88,7 @@ class DiscordAdapter:
         self.client: discord.AutoShardedClient = _Client(self)
         self._platform = DiscordPlatform(self.client)
         self._inbox = Inbox()
+        self._hearing = Hearing(listener, self.name)
         self._session: asyncio.Task[None] | None = None
         self._connected = False
         self._listening = True
@@ -103,12 +116,16 @@ class DiscordAdapter:
             for task in tasks:
                 task.cancel()
             _, tasks = await asyncio.wait(tasks, timeout=2)
+        await self._hearing.close()
 
     async def _stay_connected(self) -> None:
         pause = 1
         while True:
             began = time.monotonic()
-            reason = await self._connect_once()
+            try:
+                reason = await self._connect_once()
+            finally:
+                self.note_gateway(down=True)
             pause = 1 if time.monotonic() - began > _LONGEST_PAUSE else pause
             log.warning("Discord is out of reach (%s); trying again in %d s", reason, pause)
             await asyncio.sleep(pause)
@@ -138,6 +155,10 @@ class DiscordAdapter:
         if not self._connected:
             self._connected = True
             self._listener.connect(self._platform)
+
+    def note_gateway(self, *, down: bool) -> None:
+        if self._listening:
+            self._hearing.note(down=down)
 
     def receive(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.autocomplete:

@@ -1,18 +1,16 @@
-"""The long poll for Telegram's updates."""
+"""The connection to Telegram, and what is done with each update."""
 
 import asyncio
-import json
 import logging
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, cast
-from urllib.parse import urlencode
 
 from telegram import ChatMember, Message, Update
 from telegram.error import Conflict, InvalidToken, TelegramError
 
 from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request, Throttled
 
+from ..hearing import Hearing
 from ..inbox import Inbox
 from .commands import register_commands
 from .comments import Discussions, deep_thread, topic_under
@@ -20,16 +18,12 @@ from .errors import BAD_TOKEN, failure
 from .events import chat_of, command_of, press_of
 from .platform import TelegramPlatform
 from .reply import TelegramReply
+from .sources import Poll, Webhook
 from .transport import new_bot
 
 log = logging.getLogger(__name__)
 
-# Edited messages are not asked for: editing a command must not run it again.
-_UPDATE_KINDS = json.dumps(["message", "callback_query", "my_chat_member"])
-_POLL_SECONDS = 25
 _LONGEST_PAUSE = 30
-_SETTLING = 0.1
-"""The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""
 
 
 class TelegramAdapter:
@@ -37,57 +31,65 @@ class TelegramAdapter:
 
     name = "telegram"
 
-    def __init__(self, listener: Listener, token: str, group_rate: float, private_rate: float) -> None:
+    def __init__(
+        self, listener: Listener, token: str, group_rate: float, private_rate: float, webhook: str | None = None
+    ) -> None:
+        """With the public address of a `webhook` it does not poll: a web server must call `webhook.receive`."""
         self._listener = listener
         self._bot = new_bot(token)
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
         self._discussions = Discussions(self._bot)
-        self._offset = 0
+        self._hearing = Hearing(listener, self.name)
+        self.webhook = Webhook(self._bot, self._take, self._hearing, webhook) if webhook else None
+        self._source = self.webhook or Poll(self._bot, self._take, self._hearing)
         self._inbox = Inbox()
-        self._polling: asyncio.Task[None] | None = None
+        self._session: asyncio.Task[None] | None = None
         self._connected = False
         self._listening = True
         self._closed = asyncio.Event()
 
     async def run(self) -> None:
         if self._listening:
-            self._polling = asyncio.create_task(self._keep_polling())
+            self._session = asyncio.create_task(self._keep_listening())
             try:
-                await self._polling
+                await self._session
+            except CannotRun:
+                self._hearing.note(down=True)
+                raise
             except asyncio.CancelledError:
                 if self._listening or cast(asyncio.Task[None], asyncio.current_task()).cancelling():
                     raise
         await self._closed.wait()
 
     async def stop_listening(self) -> None:
-        await self._stop_polling()
+        await self._stop_source()
         await self._inbox.finish()
-        if self._offset:
-            # Tell Telegram what has been handled, or the next start would be sent it again.
-            with suppress(TelegramError, TimeoutError):
-                await asyncio.wait_for(self._poll(seconds=0), 2)
+        await self._source.leave()
 
     async def close(self) -> None:
-        await self._stop_polling()
+        await self._stop_source()
         self._inbox.cancel()
+        await self._hearing.close()
         await self._platform.clear_notes()
         await self._bot.request.shutdown()
         self._closed.set()
 
-    async def _stop_polling(self) -> None:
+    async def _stop_source(self) -> None:
         self._listening = False
-        if self._polling:
-            self._polling.cancel()
-            await asyncio.wait([self._polling])
+        if self.webhook:
+            self.webhook.taking = False
+        if self._session:
+            self._session.cancel()
+            await asyncio.wait([self._session])
 
-    async def _keep_polling(self) -> None:
+    async def _keep_listening(self) -> None:
         pause, prepared = 1.0, False
         while True:
             try:
                 if not prepared:
                     await self._prepare()
                     prepared = True
-                await self._take(await self._poll(_POLL_SECONDS))
+                await self._source.listen()
                 pause = 1
                 continue
             except InvalidToken:
@@ -99,27 +101,20 @@ class TelegramAdapter:
                 problem = failure(error) if isinstance(error, TelegramError) else error
                 pause = max(pause, problem.seconds) if isinstance(problem, Throttled) else pause
                 log.warning("Telegram is out of reach (%s); trying again in %d s", problem, pause)
+            self._hearing.note(down=True)
             await asyncio.sleep(pause)
             pause = min(pause * 2, _LONGEST_PAUSE)
 
     async def _prepare(self) -> None:
         await self._bot.initialize()
-        await self._bot.delete_webhook()
+        await self._source.open()
         await register_commands(self._bot)
         if not self._connected:
             self._connected = True
             log.info("Connected to Telegram as %s", self._bot.name)
             self._listener.connect(self._platform)
 
-    async def _poll(self, seconds: int) -> list[dict[str, Any]]:
-        # The library's own method reads a batch as a whole, so one update that it cannot read would block all others.
-        query = urlencode({"offset": self._offset, "timeout": seconds, "allowed_updates": _UPDATE_KINDS})
-        updates = await self._bot.request.post(f"{self._bot.base_url}/getUpdates?{query}", read_timeout=seconds + 10)
-        return cast(list[dict[str, Any]], updates)
-
-    async def _take(self, updates: list[dict[str, Any]]) -> None:
-        # With nothing left to confirm the offset is dropped, because after a quiet week ids start again at random.
-        self._offset = updates[-1]["update_id"] + 1 if updates else 0
+    async def _take(self, updates: list[dict[str, Any]], patience: float) -> None:
         unsettled = []
         for data in updates:
             try:
@@ -127,7 +122,7 @@ class TelegramAdapter:
             except Exception:
                 log.exception("Skipped a Telegram update that could not be read")
         if waits := [future for future in unsettled if future]:
-            await asyncio.wait(waits, timeout=_SETTLING)
+            await asyncio.wait(waits, timeout=patience)
 
     def _read(self, data: dict[str, Any]) -> Update:
         pressed = data.get("callback_query", {}).get("message", {})

@@ -48,6 +48,14 @@ def test_it_serves_on_when_the_days_command_creations_are_used_up(discord, caplo
     assert "did not take the command list" in caplog.text
 
 
+def test_the_listener_hears_when_the_gateway_is_lost_and_resumed_but_not_of_a_shutdown(discord):
+    with started(discord) as bot:
+        discord.wait_for(lambda: bot.outages == [False])
+        discord.drop_gateway()
+        discord.wait_for(lambda: bot.outages == [False, True, False])
+    assert bot.outages == [False, True, False]
+
+
 def test_a_bad_token_stops_it_with_one_line(discord):
     with started(discord, "wrong.token", wait=False) as bot:
         error = bot.running.exception(20)

@@ -41,6 +41,17 @@ def test_an_outage_is_ridden_out(telegram, method):
         assert bot.open("group")[0].text == "board"
 
 
+def test_the_listener_hears_when_the_poll_fails_and_when_it_succeeds_again(telegram, bot):
+    telegram.wait_for(lambda: bot.outages == [False])
+    telegram.inject("getUpdates", 502)
+    telegram.wait_for(telegram.end_poll)
+    telegram.wait_for(lambda: bot.outages == [False, True, False])
+    telegram.token = "1:revoked"
+    telegram.wait_for(telegram.end_poll)
+    assert isinstance(bot.running.exception(20), CannotRun)
+    telegram.wait_for(lambda: bot.outages == [False, True, False, True])
+
+
 def test_a_second_poller_is_named_in_the_log_and_outlasted(telegram, bot, caplog):
     telegram.second_poller()
     assert bot.open("group")[0].text == "board"
@@ -61,7 +72,7 @@ def test_a_press_is_not_confirmed_to_telegram_before_it_is_stored(telegram, bot,
         await asyncio.sleep(0.1)
         return len(telegram.updates.waiting)
 
-    monkeypatch.setattr("bot.adapters.telegram.adapter._SETTLING", 20)
+    monkeypatch.setattr("bot.adapters.telegram.sources._SETTLING", 20)
     message, _ = bot.open("group")
     bot.script = script
     telegram.press("alice", message, "Done")

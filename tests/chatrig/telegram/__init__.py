@@ -1,1 +1,1 @@
-"""The stand-in for the part of the Bot API that a long-polling button bot uses."""
+"""The stand-in for the part of the Bot API that a button bot uses."""

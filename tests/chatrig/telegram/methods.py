@@ -45,10 +45,10 @@ class Methods:
             case "getMe":
                 rights = {"can_join_groups": True, "can_read_all_group_messages": False}
                 return BOT | rights | {"has_main_web_app": self.rig.has_main_web_app}
-            case "deleteWebhook":
-                return True
+            case "setWebhook" | "deleteWebhook":
+                return self.rig.updates.webhook.set(params)
             case "getWebhookInfo":
-                return {"url": "", "has_custom_certificate": False, "pending_update_count": 0}
+                return self.rig.updates.webhook.state()
             case "getMyCommands":
                 return self.rig.commands.get(params.get("language_code", ""), [])
             case "setMyCommands":

@@ -1,10 +1,11 @@
-"""The queue behind getUpdates."""
+"""The queue behind getUpdates and the webhook."""
 
 import asyncio
 import itertools
 from contextlib import suppress
 
 from ..server import Refused
+from .webhook import Webhook
 
 
 class Updates:
@@ -14,6 +15,7 @@ class Updates:
         self.allowed = []
         self.waiting = []
         """Each update that no later poll has confirmed, after the time at which it expires."""
+        self.webhook = Webhook(self)
         self._last = self._poll = None
 
     def push(self, kind, payload, *, even_if_unwanted=False):
@@ -23,6 +25,7 @@ class Updates:
             self.waiting.append((self.rig.now() + life, {"update_id": next(self.ids), kind: payload}))
             if self._poll and not self._poll.done():
                 self._poll.set_result(None)
+            self.webhook.deliver()
 
     def repeat(self):
         self.push(*self._last)
@@ -33,6 +36,8 @@ class Updates:
             self._poll.set_exception(Refused(409, why))
 
     async def get(self, params):
+        if self.webhook.url:
+            raise Refused(409, "Conflict: can't use getUpdates method while webhook is active")
         self.evict_poller()
         self.rig.ready, self.allowed = True, params.get("allowed_updates", self.allowed)
         now, offset = self.rig.now(), params.get("offset", 0)

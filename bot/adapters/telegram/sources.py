@@ -1,0 +1,123 @@
+"""The two ways in which Telegram's updates arrive: by a long poll, or at a webhook."""
+
+import asyncio
+import hashlib
+import hmac
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, cast
+from urllib.parse import urlencode
+
+from aiohttp import web
+from telegram import Bot
+from telegram.error import BadRequest, TelegramError
+
+from bot.chat.ports import CannotRun, Outage
+
+from ..hearing import Hearing
+
+log = logging.getLogger(__name__)
+
+Take = Callable[[list[dict[str, Any]], float], Awaitable[None]]
+"""Starts on some updates, and waits until they are stored, for so many seconds at most."""
+
+# Edited messages are not asked for: editing a command must not run it again.
+_UPDATE_KINDS = ["message", "callback_query", "my_chat_member"]
+_POLL_SECONDS = 25
+_SETTLING = 0.1
+"""The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""
+_HOOK_SETTLING = 1.0
+_WATCH_SECONDS = 30
+
+
+class Poll:
+    def __init__(self, bot: Bot, take: Take, hearing: Hearing) -> None:
+        self._bot = bot
+        self._take = take
+        self._hearing = hearing
+        self._offset = 0
+
+    async def open(self) -> None:
+        await self._bot.delete_webhook()
+
+    async def listen(self) -> None:
+        """One round. After an outage it does not wait, so that the end of the outage is known at once."""
+        updates = await self._poll(_POLL_SECONDS if self._hearing.down is False else 0)
+        # With nothing left to confirm the offset is dropped, because after a quiet week ids start again at random.
+        self._offset = updates[-1]["update_id"] + 1 if updates else 0
+        await self._take(updates, _SETTLING)
+        self._hearing.note(down=False)
+
+    async def leave(self) -> None:
+        """Tell Telegram what has been handled, or the next start would be sent it again."""
+        if self._offset:
+            with suppress(TelegramError, TimeoutError):
+                await asyncio.wait_for(self._poll(seconds=0), 2)
+
+    async def _poll(self, seconds: int) -> list[dict[str, Any]]:
+        # The library's own method reads a batch as a whole, so one update that it cannot read would block all others.
+        query = urlencode({"offset": self._offset, "timeout": seconds, "allowed_updates": json.dumps(_UPDATE_KINDS)})
+        updates = await self._bot.request.post(f"{self._bot.base_url}/getUpdates?{query}", read_timeout=seconds + 10)
+        return cast(list[dict[str, Any]], updates)
+
+
+def webhook_secret(token: str) -> str:
+    """The same in every process that has the token, which cannot be worked out from it."""
+    return hmac.new(token.encode(), b"nardbot webhook", hashlib.sha256).hexdigest()
+
+
+class Webhook:
+    """It stays set while the bot is down, and Telegram keeps trying whatever has not been answered with success."""
+
+    def __init__(self, bot: Bot, take: Take, hearing: Hearing, address: str) -> None:
+        self._bot = bot
+        self._take = take
+        self._hearing = hearing
+        self._address = address
+        self._secret = webhook_secret(bot.token)
+        self._heard_at = 0.0
+        self.taking = False
+
+    async def open(self) -> None:
+        try:
+            await self._bot.set_webhook(self._address, allowed_updates=_UPDATE_KINDS, secret_token=self._secret)
+        except BadRequest as error:
+            if "resolve" in error.message:
+                raise Outage(error.message) from None
+            raise CannotRun(f"Telegram refuses the webhook {self._address}: {error.message[:200]}.") from None
+        self._heard_at = time.time()
+
+    async def listen(self) -> None:
+        """Silence proves nothing, so Telegram is asked now and then whether its deliveries get through."""
+        self.taking = True
+        state = await self._bot.get_webhook_info()
+        failed_at = state.last_error_date.timestamp() if state.last_error_date else 0
+        failing = bool(state.pending_update_count) and failed_at > max(self._heard_at, time.time() - 4 * _WATCH_SECONDS)
+        self._hearing.note(down=failing or state.url != self._address, anew=True)
+        if state.url != self._address:
+            log.warning("Another program has changed the webhook of TELEGRAM_TOKEN: stop one of the two")
+            await self.open()
+        elif failing:
+            log.warning("Telegram cannot reach %s: %s", self._address, state.last_error_message)
+        await asyncio.sleep(_WATCH_SECONDS)
+
+    async def leave(self) -> None:
+        """The webhook is left set, for the next start or another process."""
+
+    async def receive(self, request: web.Request) -> web.Response:
+        given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
+        if not (given.isascii() and hmac.compare_digest(given, self._secret)):
+            raise web.HTTPForbidden
+        try:
+            update = json.loads(await request.read())
+        except (ValueError, RecursionError):
+            raise web.HTTPBadRequest from None
+        if not self.taking:
+            raise web.HTTPServiceUnavailable
+        self._heard_at = time.time()
+        await self._take([update], _HOOK_SETTLING)
+        self._hearing.note(down=False)
+        return web.Response()
