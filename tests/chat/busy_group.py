@@ -66,7 +66,7 @@ async def _tap(user, match_id, label, pause, traffic):
     else:
         message, button = _found(user, stored, label)
         answer = await user.press(message=message, token=button.token)
-    assert not answer.notes, (label, answer.notes)
+    assert not answer.notes, (label, answer.notes, stored.id, stored.match.turn)
 
 
 def _found(user, stored, label):

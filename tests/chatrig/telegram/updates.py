@@ -39,7 +39,8 @@ class Updates:
         if self.webhook.url:
             raise Refused(409, "Conflict: can't use getUpdates method while webhook is active")
         self.evict_poller()
-        self.rig.ready, self.allowed = True, params.get("allowed_updates", self.allowed)
+        self.rig.ready |= bool(params.get("timeout"))
+        self.allowed = params.get("allowed_updates", self.allowed)
         now, offset = self.rig.now(), params.get("offset", 0)
         self.waiting = [(end, update) for end, update in self.waiting if update["update_id"] >= offset and end > now]
         if not self.waiting and params.get("timeout"):
