@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from bot.i18n.text import Text
 from bot.play.people import Chat, OutOfReach, Person, platform_of
@@ -104,6 +104,9 @@ class Platform(Sender, Protocol):
     def start_link(self, payload: str) -> str | None:
         """An address that opens a private chat with the bot and, where the platform can, sends `/start payload`."""
 
+    def address_of(self, chat: Chat) -> str:
+        """What a message writes, as a link, to lead a member of its community to this chat."""
+
     async def private_chat(self, player: str) -> Chat:
         """The bot's private chat with a player. Only a post shows whether it is open."""
 
@@ -112,6 +115,17 @@ class Platform(Sender, Protocol):
 
     async def is_admin(self, chat: Chat, person: Person) -> bool:
         """Whether this person moderates the chat. False if that cannot be learned."""
+
+
+@runtime_checkable
+class Threads(Protocol):
+    """A platform on which a match can have a thread of its own."""
+
+    def may_open_thread(self, chat: Chat) -> bool:
+        """False if the bot is known to lack what that takes there."""
+
+    async def open_thread(self, chat: Chat, name: str) -> Chat:
+        """A public thread in this chat, or beside it if it is one itself. Raises DeliveryFailed."""
 
 
 class Platforms(dict[str, Platform]):

@@ -24,6 +24,8 @@ class Span(NamedTuple):
     style: Style = Style.PLAIN
     mention: str | None = None
     """Whom to notify, if the message is a new one: a player's id, or `@username` where only that is known."""
+    moment: int | None = None
+    """The time that it names, in seconds since 1970, for a platform that can show it in each reader's own zone."""
 
 
 Text = tuple[Span, ...]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.engine import Refusal
 from storage.players import Profile as Profile
@@ -37,6 +37,8 @@ class Chat:
     """A Telegram forum topic."""
     language: str | None = None
     """The community's own language, where the platform has one."""
+    parent: str = field(default="", compare=False)
+    """The id of a thread's channel. Only a request knows it."""
 
     @classmethod
     def stored(cls, key: str, topic: str, community_key: str) -> "Chat":

@@ -15,7 +15,9 @@ _ATTACHMENT = discord.AppCommandOptionType.attachment.value
 
 
 def chat_of(interaction: discord.Interaction) -> Chat:
-    return Chat("discord", str(interaction.channel_id), str(interaction.guild_id or ""), language=_spoken(interaction))
+    where = (str(interaction.channel_id), str(interaction.guild_id or ""))
+    parent = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else ""
+    return Chat("discord", *where, language=_spoken(interaction), parent=str(parent))
 
 
 def _spoken(interaction: discord.Interaction) -> str | None:

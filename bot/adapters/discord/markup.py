@@ -42,6 +42,8 @@ def _code(text: str) -> str:
 def _words(span: Span, notify: bool) -> str:
     if notify and (user := _mentioned(span)):
         return f"<@{user}>"
+    if span.moment is not None:
+        return f"<t:{span.moment}:F>"
     if span.style is Style.LINK:
         return span.text
     text = _INLINE_MARK.sub(lambda mark: f"\\{mark[0]}", span.text)

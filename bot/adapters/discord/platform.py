@@ -13,7 +13,7 @@ from bot.presentation.screen import Screen
 from .errors import NoPermission, TokenSpent, deliver
 from .hook import Hook
 from .markup import changed_message, new_message
-from .threads import is_outsider
+from .threads import allows_threads, is_outsider, open_thread
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
@@ -37,6 +37,7 @@ class DiscordPlatform:
         self.use(client)
         self._moderators: LRUCache[tuple[str, str], bool] = LRUCache(_REMEMBERED)
         self._may_post: LRUCache[str, bool] = LRUCache(_REMEMBERED)
+        self._may_open_thread: LRUCache[str, bool] = LRUCache(_REMEMBERED)
 
     def use(self, client: discord.Client) -> None:
         """Send through this client from now on. Tokens are tied to the old one's session."""
@@ -58,6 +59,7 @@ class DiscordPlatform:
         )
         allowed = ours.administrator or (ours.view_channel and ours.attach_files and may_send)
         self._may_post[chat.id] = allowed and not is_outsider(interaction)
+        self._may_open_thread[chat.id] = allows_threads(interaction)
 
     def remember(self, chat: Chat, hook: Hook, message: str | None) -> None:
         """Keep a token for later posts to its chat, and later edits of a message that it reaches."""
@@ -74,6 +76,15 @@ class DiscordPlatform:
 
     def start_link(self, payload: str) -> str | None:
         return f"https://discord.com/users/{self._client.user.id}" if self._client.user else None
+
+    def address_of(self, chat: Chat) -> str:
+        return f"<#{chat.id}>"
+
+    def may_open_thread(self, chat: Chat) -> bool:
+        return self._may_open_thread.get(chat.id, True)
+
+    async def open_thread(self, chat: Chat, name: str) -> Chat:
+        return Chat(self.name, await open_thread(self._client, int(chat.id), name), chat.community)
 
     async def private_chat(self, player: str) -> Chat:
         channel = await deliver(self._client.create_dm(discord.Object(int(player.partition(":")[2]))))

@@ -43,6 +43,10 @@ class TelegramPlatform:
     def start_link(self, payload: str) -> str:
         return f"https://t.me/{self._bot.username}?start={payload}"
 
+    def address_of(self, chat: Chat) -> str:
+        """A topic's id is that of its first message, and the general topic's is 1."""
+        return f"https://t.me/c/{chat.id.removeprefix('-100').removeprefix('-')}/{chat.topic or 1}"
+
     async def private_chat(self, player: str) -> Chat:
         return Chat(self.name, player.partition(":")[2])
 

@@ -43,6 +43,8 @@ class Rest:
                 return self._touch(method, post if reached else None, body, files)
             case "POST", ["channels", channel, "messages"]:
                 return self._send(self._reach(channel, files), body, files)
+            case "POST", ["channels", channel, "threads"]:
+                return self._open_thread(self._reach(channel, None), body)
             case "PATCH" | "DELETE", ["channels", channel_id, "messages", message]:
                 channel = self._reach(channel_id, files)
                 if method == "PATCH" and channel.archived:
@@ -83,6 +85,16 @@ class Rest:
         if files and "attach" in channel.deny:
             raise Refused(403, "Missing Permissions", 50013)
         return channel
+
+    def _open_thread(self, channel, body):
+        if channel.parent or channel.recipient:
+            raise Refused(400, "Cannot execute action on this channel type", 50024)
+        if "create_threads" in channel.deny:
+            raise Refused(403, "Missing Permissions", 50013)
+        need(1 <= len(body["name"]) <= 100 and body["type"] == 11, "a thread's name or type")
+        need(body["auto_archive_duration"] in (60, 1440, 4320, 10080), "a thread's archive duration")
+        name = f"{channel.name}/{len(self.rig.threads(channel.name)) + 1}"
+        return self.rig.chat(name, thread_of=channel.name, title=body["name"], deny=channel.deny).wire()
 
     def _send(self, channel, body, files):
         if ("send_in_threads" if channel.parent else "send") in channel.deny:

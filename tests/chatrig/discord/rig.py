@@ -63,6 +63,11 @@ class DiscordRig(Rig):
         vars(self.chats[name]).update(settings)
         return self.chats[name]
 
+    @on_loop
+    def threads(self, chat):
+        """Those that the bot has opened in a channel, oldest first."""
+        return [each for each in self.chats.values() if each.title and each.parent.name == chat]
+
     def _add(self, channel):
         self.chats[channel.name] = self.chats_by_id[channel.id] = channel
         return channel

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 APPLICATION = "900000000000000001"
 BOT = {"id": APPLICATION, "username": "rigbot", "discriminator": "0", "avatar": None, "bot": True}
 PERMISSIONS = {"view": 1 << 10, "send": 1 << 11, "attach": 1 << 15, "commands": 1 << 31, "send_in_threads": 1 << 38}
+PERMISSIONS["create_threads"] = 1 << 35
 EVERYDAY = sum(PERMISSIONS.values())
 ADMIN = (1 << 52) - 1
 LONG_AGO = "2020-01-01T00:00:00+00:00"
@@ -53,6 +54,8 @@ class Channel:
     """Makes this a thread."""
     recipient: User | None = None
     """Makes this a DM."""
+    title: str | None = None
+    """What the bot called a thread that it opened."""
     deny: frozenset = frozenset()
     """The permissions that the bot lacks."""
     locale: str | None = None

@@ -38,6 +38,9 @@ class LocalPlatform:
     def start_link(self, payload: str) -> str | None:
         return None
 
+    def address_of(self, chat: Chat) -> str:
+        return ""
+
     async def private_chat(self, player: str) -> Chat:
         return Chat(PLATFORM, player.partition(":")[2])
 
