@@ -36,6 +36,7 @@ async def move(db: Session, old: str, new: str) -> None:
         old,
     )
     await db.run("UPDATE notices SET chat = ?, community = ?, message = NULL WHERE chat = ?", new, new, old)
+    await db.run("UPDATE dailies SET chat = ?, community = ? WHERE chat = ?", new, new, old)
     if await db.fetch("SELECT 1 FROM chats WHERE id = ?", old):
         await db.run("DELETE FROM chats WHERE id = ?", new)
         await db.run("UPDATE chats SET id = ? WHERE id = ?", new, old)

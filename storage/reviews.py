@@ -34,6 +34,16 @@ async def of_file(db: Session, owner: str, digest: str) -> ReviewRow | None:
     return await _TABLE.first(db, "WHERE owner = ? AND digest = ?", owner, digest)
 
 
+async def files_of(db: Session, owner: str) -> list[tuple[int, bool]]:
+    """The id of each upload, oldest first, and whether it has been reviewed."""
+    found = await db.fetch("SELECT id, result IS NOT NULL FROM reviews WHERE owner = ? ORDER BY id", owner)
+    return [(review_id, bool(done)) for review_id, done in found]
+
+
+async def remove_file(db: Session, owner: str, review_id: int) -> None:
+    await db.run("DELETE FROM reviews WHERE id = ? AND owner = ?", review_id, owner)
+
+
 async def add_error_rate(db: Session, player: str, variant: str, match_id: int, rate: float) -> None:
     await db.run("INSERT INTO error_rates VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", player, variant, match_id, rate)
 

@@ -1,7 +1,6 @@
 """The buttons that move checkers, in a match or a puzzle. Undo and Done come first, so they keep their places."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -87,11 +86,3 @@ def play_label(match: Match, steps: Sequence[Step]) -> str:
     """Step by step, but a double's four would not fit a phone, so there each checker's way is written once."""
     first, second = match.tree.dice
     return arrowed(steps) if first == second else " ".join(map(step_label, steps))
-
-
-def steps_field(steps: Sequence[Step]) -> str:
-    return ".".join(f"{step.source}-{step.target}" for step in steps)
-
-
-def read_steps(field: str) -> list[tuple[int, int]]:
-    return [(int(source), int(target)) for source, target in re.findall(r"(\d+)-(\d+)", field)]

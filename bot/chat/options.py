@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Dice, Refusal, Variant, parse_dice, parse_variant
+from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Refusal, Variant, parse_variant
 from bot.engine.errors import excerpt
 from bot.engine.match import check_length
 from bot.engine.variants import find_variant
@@ -36,7 +36,6 @@ _MEANINGS = {
 }
 _USERNAME = re.compile(r"@\w{1,32}")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
-_ROLL = re.compile(r"(?<!\S)[0-9][-, ]?[0-9](?!\S)")
 
 
 @dataclass(frozen=True)
@@ -102,24 +101,6 @@ def game_and_rest(command: Command) -> tuple[Variant | None, str]:
 def text_option(command: Command, name: str) -> str:
     """For a command with one option."""
     return command.options.get(name, command.text).strip()
-
-
-def hint_options(command: Command) -> tuple[Variant | None, str, Dice | None]:
-    """The game, the position and the dice. Whatever is neither of the others is the position."""
-    options, words = dict(command.options), command.text
-    if roll := _ROLL.search(words):
-        options["dice"], words = roll[0], words[: roll.start()] + words[roll.end() :]
-    rest = []
-    for word, variant in _games(words.split()):
-        if variant:
-            options["game"] = variant.name
-        else:
-            rest.append(word)
-    return (
-        parse_variant(options["game"]) if "game" in options else None,
-        options.get("position", " ".join(rest)).strip(),
-        parse_dice(options["dice"]) if "dice" in options else None,
-    )
 
 
 def _games(words: list[str]) -> Iterator[tuple[str, Variant | None]]:

@@ -8,7 +8,7 @@ from functools import partial
 from bot.computer import Computer, Review
 from bot.engine import Record, Refusal
 from bot.engine.errors import N_
-from storage import StorageError, matches, reviews
+from storage import StorageError, matches, puzzles, reviews
 from storage.reviews import ReviewRow
 
 from . import notices
@@ -37,7 +37,10 @@ class ReviewRunner:
         detail: dict[str, object] = {}
         try:
             row = await reviews.get(store.db.reader, review_id)
-            if row and row.result is None and (result := await self._judge(row.id, await record_of(store, row))):
+            if row and row.result is None:
+                result = await self._judge(row.id, await record_of(store, row))
+                if result is None:
+                    return  # Whoever asks for it from now on makes it due again.
                 await store.run(None, partial(_keep, row, result))
         except StorageError:
             raise
@@ -50,6 +53,8 @@ class ReviewRunner:
 
     async def _judge(self, review_id: int, record: Record) -> Review | None:
         """None if nobody waits for it any more."""
+        if not await waiting_for(self._store.db.reader, review_id):
+            return None
         progress = {"done": 0, "total": 1}
         judging = asyncio.create_task(
             self._computer.review(record, lambda done, total: progress.update(done=done, total=total))
@@ -75,8 +80,11 @@ class ReviewRunner:
 
 async def _keep(row: ReviewRow, result: Review, tx: Transaction) -> None:
     await reviews.change(tx.session, row, row._replace(result=result.to_json()))
+    if row.owner and await reviews.get(tx.session, row.id):
+        await puzzles.add_source(tx.session, row.owner, row.id)
     for stored in readable([await matches.get(tx.session, row.match_id or 0)]):
         for player, performance in zip(stored.players, result.players, strict=True):
             if player and performance.decisions:
+                await puzzles.add_source(tx.session, player, row.id)
                 variant, rate = stored.match.variant.name, performance.loss_per_decision
                 await reviews.add_error_rate(tx.session, player, variant, stored.id, rate)

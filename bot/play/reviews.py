@@ -1,19 +1,18 @@
 """Asking for match reviews, and what is kept of them. Whoever waits for one has a notice that shows its progress."""
 
-import hashlib
-import json
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from bot.engine import Played, Record, Refusal
-from bot.engine.codec import dump_event, dump_match, load_event, load_match
+from bot.engine import Record, Refusal
+from bot.engine.errors import N_
 from storage import Session, reviews
 from storage import notices as stored_notices
 from storage.reviews import ReviewRow as ReviewRow
 
-from . import notices
+from . import notices, uploads
 from .matches import finding
-from .matches.stored import Status, StoredMatch
-from .people import Actor, tidy_name
+from .matches.stored import StoredMatch
+from .people import Actor
 from .profiles import register
 from .store import Store, Transaction, action
 from .work import Job
@@ -23,8 +22,6 @@ REVIEW = "review"
 MOST_QUEUED = 3
 """Reviews that one player may have waiting."""
 MOST_QUEUED_IN_ALL = 100
-MOST_TURNS = 5000
-"""In an uploaded match: about three times a long one. More would hold up everyone's reviews for hours."""
 
 
 async def require_room(store: Store, player: str) -> None:
@@ -43,23 +40,9 @@ async def _require_room(db: Session, player: str) -> None:
 async def of_match(store: Store, actor: Actor, stored: StoredMatch) -> ReviewRow:
     """The review of one of the actor's finished matches: the stored one, or else a new one that has no result yet."""
     stored.seat_of(actor.id)
-    if stored.status is not Status.FINISHED:
+    if not (stored.has_ended and stored.has_begun):
         raise Refusal("Finish this match first.")
     return await reviews.of_match(store.db.reader, stored.id) or ReviewRow(0, match_id=stored.id)
-
-
-async def of_file(store: Store, actor: Actor, record: Record) -> ReviewRow:
-    """The same for an uploaded match, however its file was saved."""
-    if sum(isinstance(event, Played) for event in record.events) > MOST_TURNS:
-        raise Refusal("That file has over {most} turns, which is the limit here. Send a part of it.", most=MOST_TURNS)
-    fields = {
-        "names": [tidy_name(name) for name in record.names],
-        "start": dump_match(record.start),
-        "events": [dump_event(event) for event in record.events],
-    }
-    text = json.dumps(fields, separators=(",", ":"))
-    digest = hashlib.sha256(text.encode()).hexdigest()
-    return await reviews.of_file(store.db.reader, actor.id, digest) or ReviewRow(0, None, actor.id, digest, text)
 
 
 async def finished(store: Store, player: str, review_id: int) -> ReviewRow:
@@ -72,21 +55,68 @@ async def finished(store: Store, player: str, review_id: int) -> ReviewRow:
     return review
 
 
+class NoRoom(NamedTuple):
+    """A file that waits for its owner's leave to delete their oldest."""
+
+    waiting: ReviewRow
+    oldest: ReviewRow
+
+
 @action
-async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> None:
+async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> NoRoom | None:
     await tx.session.lock(REVIEW)
     await _require_room(tx.session, actor.id)
     await register(tx, actor.profile)
     if review.match_id:
         stored = await reviews.of_match(tx.session, review.match_id)
     else:
+        await _drop_idle_files(tx, actor.id)
         stored = await reviews.of_file(tx.session, actor.id, review.digest or "")
-    review = stored or await reviews.add(tx.session, review)
+    return await _join_queue(tx, actor, stored or await reviews.add(tx.session, review))
+
+
+@action
+async def enqueue_in_place_of(tx: Transaction, actor: Actor, review_id: int, oldest_id: int) -> NoRoom | None:
+    await tx.session.lock(REVIEW)
+    await _require_room(tx.session, actor.id)
+    review = await reviews.get(tx.session, review_id)
+    if review is None or review.owner != actor.id:
+        raise Refusal("I no longer have that file. Please send it again.")
+    await reviews.remove_file(tx.session, actor.id, oldest_id)
+    return await _join_queue(tx, actor, review)
+
+
+async def _join_queue(tx: Transaction, actor: Actor, review: ReviewRow) -> NoRoom | None:
     waiting = await waiting_for(tx.session, review.id)
     if any((notice.player, notice.chat) == (actor.id, actor.chat.key) for notice in waiting):
         raise Refusal("That review is already on its way.")
+    files = await reviews.files_of(tx.session, actor.id) if review.owner and not waiting else []
+    done = [review_id for review_id, is_done in files if is_done and review_id != review.id]
+    if len(files) > uploads.MOST_KEPT and done and (oldest := await reviews.get(tx.session, done[0])):
+        return NoRoom(review, oldest)
     await notices.post(tx, REVIEW, review.id, actor.chat, player=actor.id, final=False)
     await tx.make_due(Job(REVIEW, review.id), owner=actor.id, postpone=False)
+    return None
+
+
+@action
+async def cancel(tx: Transaction, actor: Actor, review_id: int) -> None:
+    """Stop waiting for it here. The work stops once nobody waits."""
+    await tx.session.lock(REVIEW)
+    waiting = await waiting_for(tx.session, review_id)
+    mine = [notice for notice in waiting if (notice.player, notice.chat) == (actor.id, actor.chat.key)]
+    if not mine:
+        raise Refusal("That review is no longer waiting.")
+    for notice in mine:
+        await notices.update(tx, notice, detail={"failure": N_("The review is cancelled.")}, final=True)
+    await _drop_idle_files(tx, actor.id)
+
+
+async def _drop_idle_files(tx: Transaction, owner: str) -> None:
+    """Those with no review, and none to come."""
+    for review_id, is_done in await reviews.files_of(tx.session, owner):
+        if not is_done and not await waiting_for(tx.session, review_id):
+            await reviews.remove_file(tx.session, owner, review_id)
 
 
 async def waiting_for(db: Session, review_id: int) -> list[notices.Notice]:
@@ -104,5 +134,4 @@ async def record_of(store: Store, review: ReviewRow) -> Record:
     """The names of a match played here are left empty: they are its seats'."""
     if review.match_id:
         return await finding.record_of(store, await store.load(review.match_id), ("", ""))
-    fields = json.loads(review.record or "")
-    return Record(tuple(fields["names"]), load_match(fields["start"]), tuple(map(load_event, fields["events"])))
+    return uploads.reading_of(review).record

@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 
-from bot.engine import Doubled, Event, Passed, Played, Took, Variant, format_play
+from bot.engine import Beavered, Doubled, Event, Passed, Played, Took, Variant, format_play
+from bot.engine.errors import N_
 from bot.formats import has_ids
 from bot.i18n.language import Language
 
 _PR_SCALE = 500
+_CLASSES = (
+    (5, N_("world class")),
+    (7.5, N_("expert")),
+    (12.5, N_("advanced")),
+    (17.5, N_("intermediate")),
+    (22.5, N_("casual")),
+)
+"""Each with the PR that it stays under."""
 
 
 def action_text(action: Event | None, t: Language) -> str:
@@ -15,6 +24,8 @@ def action_text(action: Event | None, t: Language) -> str:
             return format_play(steps) or t("no move")
         case Doubled():
             return t("double")
+        case Beavered():
+            return t("beaver")
         case Took():
             return t("take")
         case Passed():
@@ -24,11 +35,20 @@ def action_text(action: Event | None, t: Language) -> str:
 
 def rate_text(variant: Variant, rates: Sequence[float], t: Language) -> str:
     """Losses per decision, under their name. Only backgammon's, which other programs share, may be called PR."""
-    figures = " → ".join(rate_figure(variant, rate) for rate in rates)
+    figures = " → ".join([*(_figure(variant, rate) for rate in rates[:-1]), rate_figure(variant, rates[-1], t)])
     if has_ids(variant):
         return f"PR {figures}"
     return t("loss per decision {figures}, by this bot's network", figures=figures)
 
 
-def rate_figure(variant: Variant, rate: float) -> str:
+def rate_figure(variant: Variant, rate: float, t: Language) -> str:
+    """With a word for it, where players have a scale."""
+    figure = _figure(variant, rate)
+    if not has_ids(variant):
+        return figure
+    word = next((word for limit, word in _CLASSES if float(figure) < limit), N_("beginner"))
+    return f"{figure} ({t(word)})"
+
+
+def _figure(variant: Variant, rate: float) -> str:
     return f"{rate * _PR_SCALE:.1f}" if has_ids(variant) else f"{rate:.3f}"

@@ -5,6 +5,7 @@ import re
 import telegram
 from telegram import Bot, CallbackQuery, Message, MessageEntity, User
 
+from bot.chat.bare import bare_command
 from bot.chat.features import COMMANDS
 from bot.chat.ports import Chat, Command, Person, Press, Upload
 from bot.play.people import tidy_name
@@ -14,7 +15,6 @@ from .errors import deliver
 
 _NAMES = frozenset(spec.name for spec in COMMANDS)
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?")
-_PLAY = re.compile(r"(?:\d+|bar) ?[/→]", re.IGNORECASE)
 
 
 def chat_of(chat: telegram.Chat, message: object = None) -> Chat:
@@ -80,13 +80,9 @@ def _asked(message: Message, text: str, chat: Chat, bot: Bot) -> tuple[str, str]
         name, addressee = found[1].lower(), found[2]
         ours = addressee.lower() == bot.username.lower() if addressee else chat.private or name in _NAMES
         return (name, text[found.end() :].strip()) if ours else None
-    if not chat.private:
-        return None
-    if message.document:
-        return "review", ""
-    if _PLAY.match(text):
-        return "move", text
-    return ("help", "") if text else None
+    if chat.private and (text or message.document):
+        return bare_command(text, has_file=bool(message.document))
+    return None
 
 
 def _cut_mention(message: Message, bot: Bot) -> tuple[Person | None, str]:

@@ -4,7 +4,6 @@ from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.formats import write_match
 from bot.play.matches import finding
-from bot.play.matches.stored import Status
 from bot.play.store import Store
 from bot.presentation.film import film
 from bot.presentation.phrases import seat_names
@@ -32,7 +31,7 @@ async def export(exchange: Exchange, command: Command, *, store: Store, jobs: Ch
 async def animate(exchange: Exchange, match_id: int, *, store: Store, jobs: ChildJobs) -> None:
     t, me, stored = exchange.t, exchange.actor.id, await store.load(match_id)
     seat = stored.seat_of(me)
-    if stored.status is not Status.FINISHED:
+    if not (stored.has_ended and stored.has_begun):
         raise Refusal("Finish this match first.")
     await exchange.confirm(t.text("Drawing the replay…"))
     record = await finding.record_of(store, stored, seat_names(stored, t))

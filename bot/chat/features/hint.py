@@ -1,25 +1,31 @@
 """/hint."""
 
-from bot.computer import Chances, Computer, Hint
-from bot.engine import BACKGAMMON, Match, Phase, Played, Refusal, Variant, format_play
+from bot.computer import Computer, Hint
+from bot.engine import Match, Phase, Refusal, Variant, parse_dice, parse_variant
 from bot.engine.errors import N_
 from bot.engine.referee import with_game
-from bot.formats import read_position
+from bot.formats import read_position, write_position
+from bot.formats.position_words import sort_words
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, joined, lines
+from bot.i18n.text import Text, bold, code, joined, lines
+from bot.play.lobby.terms import Terms
 from bot.play.matches import hints
+from bot.play.matches.stored import StoredMatch
 from bot.play.store import Store
+from bot.presentation import advice
 from bot.presentation.board import board_picture
-from bot.presentation.phrases import dice_text
-from bot.presentation.review import action_text
-from bot.presentation.scenes import position_scene, with_arrows
-from bot.presentation.screen import Screen
+from bot.presentation.phrases import dice_text, seat_names, terms_text
+from bot.presentation.screen import Button, Screen, Tone
 
 from ..exchange import Exchange
-from ..menus import GAME
-from ..options import hint_options
+from ..menus import GAME, cancel_button
 from ..ports import Command
-from ..registry import Option, command
+from ..registry import Option, button, command
+from ..tokens import Verb
+
+HINT_ANYWAY = Verb("hint", "nn", owned=True)
+
+_LONGEST_OPTIONS = 100
 
 
 @command(
@@ -32,55 +38,93 @@ from ..registry import Option, command
     help=N_("/hint and /review coach you, and /export gives a match as a file."),
 )
 async def hint(exchange: Exchange, command: Command, *, store: Store, computer: Computer) -> None:
-    t = exchange.t
-    variant, position, dice = hint_options(command)
-    if position:
-        match = read_position(variant or BACKGAMMON, position, dice)
-        found = await hints.games_at(store, exchange.actor, match)
-    elif dice:
-        raise Refusal("Give a position with those dice, or send /hint alone for your own game.")
+    actor, asked = exchange.actor, _asked(command)
+    if isinstance(asked, Match):
+        match = asked
+        await hints.refuse_against_people(store, actor, match)
     else:
-        found = [await hints.own_game(store, exchange.actor, variant)]
-        match = with_game(found[0].match, steps=())
+        match = _decision(await hints.own_game(store, actor, asked))
     if refusal := await computer.unavailable(match.variant):
         raise refusal
-    advice = await computer.hint(match)
-    for stored in found:
-        await hints.mark_hinted(store, stored.id)
+    if games := await hints.at_stake(store, actor, match):
+        return await exchange.post(_question(exchange, games))
+    return await exchange.post(await _screen(exchange, store, match, await computer.hint(match, asker=actor.id)))
 
-    scene = position_scene(match, await exchange.look(store), viewer=match.game.to_act)
-    if isinstance(advice.best, Played):
-        scene = with_arrows(scene, advice.best.seat, advice.best.steps, "hint")
+
+@button(HINT_ANYWAY)
+async def hint_anyway(exchange: Exchange, match_id: int, turn: int, *, store: Store, computer: Computer) -> None:
+    actor = exchange.actor
+    match = _decision(hints.advisable(await store.load(match_id), actor, turn))
+    screen = await _screen(exchange, store, match, await computer.hint(match, asker=actor.id))
+    await hints.mark_hinted(store, actor, [stored.id for stored in await hints.at_stake(store, actor, match)])
+    await exchange.update(screen)
+
+
+def _asked(command: Command) -> Match | Variant | None:
+    """The position, or with none the game that is named, if any."""
+    options = command.options
+    variant = parse_variant(options["game"]) if "game" in options else None
+    dice = parse_dice(options["dice"]) if "dice" in options else None
+    text = options.get("position", command.text).strip()
+    words = sort_words(text[:_LONGEST_OPTIONS], {})
+    if words.rest or words.settings or len(words.games) > 1 or len(text) > _LONGEST_OPTIONS:
+        return read_position(variant, text, dice)
+    if dice or words.rolls:
+        raise Refusal("Give a position with those dice, or send /hint alone for your own game.")
+    return variant or next(iter(words.games), None)
+
+
+def _decision(stored: StoredMatch) -> Match:
+    return with_game(stored.match, steps=())
+
+
+def _question(exchange: Exchange, games: list[StoredMatch]) -> Screen:
+    t, first = exchange.t, games[0]
+    named = (joined(terms_text(Terms.of(stored), t), seat_names(stored, t)[1], by=" · ") for stored in games)
     text = lines(
-        *_advice(match, advice, t), *(["", t("A win in this match no longer counts for the tables.")] if found else [])
+        t("This hint would help you in:"),
+        *named,
+        "",
+        t("If you take it, a win there will be unrated. A loss will still count."),
     )
-    await exchange.post(Screen(text, picture=await board_picture(scene, match.variant, t), private=True))
+    agree = Button(t("Show the hint"), HINT_ANYWAY(exchange.actor.id, first.id, first.match.turn), Tone.MAIN)
+    return Screen(text, ((agree, cancel_button(exchange, t("Keep it rated"))),), private=True)
 
 
-def _advice(match: Match, advice: Hint, t: Language) -> list[Text]:
-    if match.game.phase is Phase.MOVE and match.game.dice:
-        best = advice.plays[0].prospects.equity
-        told = [joined(bold(t("Best plays for {dice}", dice=dice_text(match.game.dice))))]
-        for place, (play, prospects) in enumerate(advice.plays, 1):
-            equity = f"{prospects.equity:+.3f}" + (f" ({prospects.equity - best:+.3f})" if place > 1 else "")
-            words = bold(format_play(play.steps) or t("no move"))
-            told.append(joined(f"{place}.", words, equity, "·", _chances(match.variant, prospects.chances, t)))
-        return told
-    told = [joined(bold(t("Best: {action}", action=action_text(advice.best, t))))]
-    if cube := advice.cube:
-        told += [
-            t.text("The doubler's equity:"),
-            t.text("No double: {equity}", equity=f"{cube.no_double:+.3f}"),
-            t.text("Double, take: {equity}", equity=f"{cube.double_take:+.3f}"),
-            t.text("Double, pass: {equity}", equity=f"{cube.double_pass:+.3f}"),
-        ]
-    equity = f"{advice.prospects.equity:+.3f}"
-    chances = _chances(match.variant, advice.prospects.chances, t)
-    return [*told, t.text("The player to roll: {equity} · {chances}", equity=equity, chances=chances)]
+async def _screen(exchange: Exchange, store: Store, match: Match, found: Hint) -> Screen:
+    t = exchange.t
+    told = await _plays(match, found, t) if match.game.phase is Phase.MOVE else _cube(match, found, t)
+    scene = advice.decision_scene(match, await exchange.look(store), found.best)
+    return Screen(told, picture=await board_picture(scene, match.variant, t), private=True)
 
 
-def _chances(variant: Variant, chances: Chances, t: Language) -> str:
-    told = t("wins {chance}", chance=f"{chances.win:.1%}")
-    if name := variant.scoring.names.get(2):
-        told += f", {t(name)} {chances.win_double:.1%}"
-    return told + (", " + t("draws {chance}", chance=f"{chances.draw:.1%}") if chances.draw >= 0.001 else "")
+async def _plays(match: Match, found: Hint, t: Language) -> Text:
+    plays = found.plays
+    why = await advice.reasons_text(match, plays[1], plays[0], t) if len(plays) > 1 else ""
+    return advice.first_that_fits(
+        lines(
+            bold(t("Best plays for {dice}", dice=dice_text(match.tree.dice))),
+            advice.stakes_text(match, t),
+            "",
+            advice.plays_text(match.variant, plays[:count], t),
+            lines("", t("Why the first, and not the second? {reasons}", reasons=why)) if why else None,
+            "",
+            code(write_position(match)),
+        )
+        for count in range(len(plays), 0, -1)
+    )
+
+
+def _cube(match: Match, found: Hint, t: Language) -> Text:
+    own, verdict = found.own_prospects, advice.cube_verdict(match, found.best, found.cube, t, beaver=found.beaver)
+    return lines(
+        bold(t("Best: {action}", action=verdict)),
+        advice.stakes_text(match, t),
+        "",
+        t("Your equity: {equity}", equity=f"{own.equity:+.3f}"),
+        t("Your chances: {chances}", chances=advice.chances_text(match.variant, own.chances, t)),
+        advice.chances_key(match.variant, t),
+        lines("", advice.cube_text(match, found.cube, t, beaver=found.beaver)) if found.cube else None,
+        "",
+        code(write_position(match)),
+    )

@@ -3,26 +3,30 @@
 import json
 
 from bot.computer import Computer
-from bot.engine import Record, Refusal
+from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.formats import check_size, read_match
-from bot.play import reviews
+from bot.formats import Reading, check_size, read_leniently
+from bot.i18n.text import user_text
+from bot.play import reviews, uploads
 from bot.play.matches import finding
 from bot.play.notices import Notice
-from bot.play.reviews import ReviewRow
+from bot.play.reviews import NoRoom, ReviewRow
 from bot.play.store import Store
 from bot.presentation.scenes import Look
-from bot.presentation.screen import Button, Screen
+from bot.presentation.screen import Button, Screen, Tone
 from bot.presentation.viewing import Viewing
 from bot.runtime.jobs import ChildJobs
 
 from ..exchange import Exchange
+from ..menus import cancel_button
 from ..ports import Command, DeliveryFailed, Upload
 from ..registry import Option, button, command, notice
 from ..tokens import Verb
 from .review_pages import ReviewPages
 
 REVIEW = Verb("review", "n")
+CANCEL_REVIEW = Verb("review-stop", "n", owned=True)
+MAKE_ROOM = Verb("review-room", "nn", owned=True)
 
 _BAR = 10
 
@@ -31,11 +35,13 @@ def review_button(viewing: Viewing) -> Button:
     return Button(viewing.t("Review"), REVIEW(viewing.stored.id))
 
 
-@command("review", N_("Find the errors in a match"), Option("file", N_("A .mat or .txt match file"), "file"), order=110)
+@command(
+    "review", N_("Find the errors in a match"), Option("file", N_("A .mat, .sgf or .txt match file"), "file"), order=110
+)
 async def review(exchange: Exchange, command: Command, *, store: Store, computer: Computer, jobs: ChildJobs) -> None:
     actor = exchange.actor
     if command.upload:
-        row = await reviews.of_file(store, actor, await _read(exchange, command.upload, store, jobs))
+        row = await uploads.review_of(store, actor, await _read(exchange, command.upload, store, jobs))
     else:
         row = await reviews.of_match(store, actor, await finding.require_finished(store, actor))
     await _open(exchange, row, store, computer)
@@ -46,37 +52,66 @@ async def review_match(exchange: Exchange, match_id: int, *, store: Store, compu
     await _open(exchange, await reviews.of_match(store, exchange.actor, await store.load(match_id)), store, computer)
 
 
+@button(CANCEL_REVIEW)
+async def cancel_review(exchange: Exchange, review_id: int, *, store: Store) -> None:
+    await reviews.cancel(store, exchange.actor, review_id)
+    await exchange.confirm()
+
+
+@button(MAKE_ROOM)
+async def make_room(exchange: Exchange, review_id: int, oldest_id: int, *, store: Store) -> None:
+    full = await reviews.enqueue_in_place_of(store, exchange.actor, review_id, oldest_id)
+    await exchange.update(
+        _ask_for_room(exchange, full) if full else Screen(exchange.t.text("The old review is deleted."))
+    )
+
+
 @notice(reviews.REVIEW)
 async def progress_or_result(notice: Notice, look: Look, *, store: Store) -> Screen:
     t, detail = look.t, json.loads(notice.detail)
     if not notice.final:
         share = detail.get("done", 0) / detail.get("total", 1)
         bar = ("▰" * int(_BAR * share)).ljust(_BAR, "▱")
-        return Screen(t.text("Reviewing the match… {bar} {share}", bar=bar, share=f"{share:.0%}"))
+        cancel = Button(t("Cancel"), CANCEL_REVIEW(notice.player or "", notice.subject))
+        return Screen(t.text("Reviewing the match… {bar} {share}", bar=bar, share=f"{share:.0%}"), ((cancel,),))
     try:
         if "failure" in detail:
             raise Refusal(detail["failure"], **detail.get("values", {}))
         row = await reviews.finished(store, notice.player or "", notice.subject)
-        return await (await ReviewPages.load(store, row, notice.player or "", look)).screen(0)
+        return await (await ReviewPages.load(store, row, notice.player or "", look)).summary()
     except Refusal as refusal:
         return Screen(t.refusal(refusal))
 
 
-async def _read(exchange: Exchange, upload: Upload, store: Store, jobs: ChildJobs) -> Record:
+async def _read(exchange: Exchange, upload: Upload, store: Store, jobs: ChildJobs) -> Reading:
     check_size(upload.size)
     await reviews.require_room(store, exchange.actor.id)
     try:
         data = await upload.read()
     except DeliveryFailed:
         raise Refusal("I could not download that file. Please send it again.") from None
-    return await jobs.run(exchange.actor.id, read_match, data)
+    return await jobs.run(exchange.actor.id, read_leniently, data)
 
 
 async def _open(exchange: Exchange, row: ReviewRow, store: Store, computer: Computer) -> None:
     if row.result is not None:
         pages = await ReviewPages.load(store, row, exchange.actor.id, await exchange.look(store))
-        return await exchange.post(await pages.screen(0))
+        return await exchange.post(await pages.summary())
     if refusal := await computer.unavailable((await reviews.record_of(store, row)).start.variant):
         raise refusal
-    await reviews.enqueue(store, exchange.actor, row)
+    if full := await reviews.enqueue(store, exchange.actor, row):
+        return await exchange.post(_ask_for_room(exchange, full))
     return await exchange.confirm(exchange.t.text("The review is on its way."))
+
+
+def _ask_for_room(exchange: Exchange, full: NoRoom) -> Screen:
+    t = exchange.t
+    first, second = map(user_text, uploads.reading_of(full.oldest).record.names)
+    text = t.text(
+        "I keep the reviews of {most} files for you. To make room, delete the oldest, of {first} and {second}?",
+        most=uploads.MOST_KEPT,
+        first=first,
+        second=second,
+    )
+    agree = Button(t("Delete it"), MAKE_ROOM(exchange.actor.id, full.waiting.id, full.oldest.id), Tone.GRAVE)
+    return Screen(text, ((agree, cancel_button(exchange)),), private=True)

@@ -1,41 +1,76 @@
-"""A finished review: its summary, and a page for each of its worst errors."""
+"""A finished review as a menu: its summary, its file's slips, and a page for each of its worst errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.computer import Mistake, Review
-from bot.engine import Played, Variant, format_position
-from bot.formats import has_ids, write_xgid
-from bot.i18n.text import Text, bold, code, joined, lines, user_text
-from bot.play import reviews
+from bot.engine import Played, Refusal, Variant
+from bot.i18n.text import Text, lines
+from bot.play import profiles, reviews, uploads
+from bot.play.puzzles import deck
 from bot.play.reviews import ReviewRow
 from bot.play.store import Store
-from bot.presentation.alt_text import describe
+from bot.presentation import advice
 from bot.presentation.board import board_picture
-from bot.presentation.phrases import DISCS, dice_text, seat_names
-from bot.presentation.review import action_text, rate_figure, rate_text
-from bot.presentation.scenes import Look, position_scene, with_arrows
+from bot.presentation.phrases import DISCS, seat_names
+from bot.presentation.review_texts import mistake_text, slip_pages, slips_heading, summary_text
+from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Keyboard, Picture, Screen, Tone
 from bot.runtime.threads import in_thread
-from renderer import Scene, draw_chances_graph, draw_comparison
+from renderer import draw_chances_graph
 
+from .. import tokens
 from ..exchange import Exchange
 from ..registry import button
 from ..tokens import Verb
 
+# The last field keeps apart two buttons that lead to the same page.
 REVIEW_PAGE = Verb("page", "nnw", owned=True)
+"""Pages through both players' errors. Only messages of the first release have it."""
+ERROR_PAGE = Verb("errors", "nnnw", owned=True)
+SLIPS_PAGE = Verb("slips", "nnw", owned=True)
+KEEP = Verb("keep-error", "nn", owned=True)
+
+_BOTH = 2
+"""In place of the seat whose errors are shown."""
+_AS_PLAYED = "played"
 
 
 @button(REVIEW_PAGE)
-async def turn_page(exchange: Exchange, review_id: int, page: int, pressed: str, *, store: Store) -> None:
-    """`pressed` only keeps two buttons that lead to the same page apart."""
+async def turn_old_page(exchange: Exchange, review_id: int, page: int, pressed: str, *, store: Store) -> None:
+    await turn_page(exchange, review_id, _BOTH, page, pressed, store=store)
+
+
+@button(ERROR_PAGE)
+async def turn_page(exchange: Exchange, review_id: int, whose: int, page: int, pressed: str, *, store: Store) -> None:
+    if whose > _BOTH:
+        raise tokens.unknown_button()
+    pages = replace(await _load(exchange, store, review_id), whose=whose)
+    await exchange.update(await pages.error(page, as_played=pressed == _AS_PLAYED))
+
+
+@button(SLIPS_PAGE)
+async def turn_slips(exchange: Exchange, review_id: int, page: int, pressed: str, *, store: Store) -> None:
+    await exchange.update(await (await _load(exchange, store, review_id)).slips_page(page))
+
+
+@button(KEEP)
+async def keep_as_puzzle(exchange: Exchange, review_id: int, event: int, *, store: Store) -> None:
+    mistakes = (await _load(exchange, store, review_id)).review.mistakes
+    mistake = next((mistake for mistake in mistakes if mistake.index == event), None)
+    if mistake is None:
+        raise tokens.unknown_button()
+    await deck.keep(store, exchange.actor, mistake)
+    await exchange.note(exchange.t.text("It is among your puzzles now. See /puzzle."))
+
+
+async def _load(exchange: Exchange, store: Store, review_id: int) -> "ReviewPages":
     row = await reviews.finished(store, exchange.actor.id, review_id)
-    pages = await ReviewPages.load(store, row, exchange.actor.id, await exchange.look(store))
-    await exchange.update(await pages.screen(page))
+    return await ReviewPages.load(store, row, exchange.actor.id, await exchange.look(store))
 
 
 @dataclass(frozen=True)
 class ReviewPages:
-    """A finished review as one player's menu. Page 0 is the summary."""
+    """As one player's menu."""
 
     review_id: int
     review: Review
@@ -43,88 +78,88 @@ class ReviewPages:
     names: tuple[str, str]
     owner: str
     look: Look
+    own_seat: int | None
+    """In a file, that of the player with the owner's name, if there is one."""
+    whose: int = _BOTH
+    slips: tuple[Refusal, ...] = ()
 
     @classmethod
     async def load(cls, store: Store, row: ReviewRow, owner: str, look: Look) -> "ReviewPages":
+        review = Review.from_json(row.result or "")
         if row.match_id:
             stored = await store.load(row.match_id)
-            variant, names = stored.match.variant, seat_names(stored, look.t)
-        else:
-            record = await reviews.record_of(store, row)
-            variant, names = record.start.variant, record.names
-        return cls(row.id, Review.from_json(row.result or ""), variant, names, owner, look)
+            seat, names = stored.seat_of(owner), seat_names(stored, look.t)
+            return cls(row.id, review, stored.match.variant, names, owner, look, seat, seat if stored.level else _BOTH)
+        record, slips = uploads.reading_of(row)
+        named = uploads.seat_named(record, await profiles.stored_profile(store, owner))
+        return cls(row.id, review, record.start.variant, record.names, owner, look, named, slips=slips)
 
-    async def screen(self, page: int) -> Screen:
-        if 0 < page <= len(self.review.mistakes):
-            return await self._mistake(page, self.review.mistakes[page - 1])
-        t, review = self.look.t, self.review
-        title = t("Winning chances")
-        graph = await in_thread(draw_chances_graph, review.chances, self.names, title, self.look.theme)
-        text = lines(
-            bold(t("Review: {game}", game=t(self.variant.title))),
-            None if review.finished else t("The match stops before its end."),
-            *(line for seat in (0, 1) for line in ("", self._performance(seat))),
-            None if review.mistakes else lines("", t("No errors were found.")),
-        )
-        return Screen(text, self._buttons(0), Picture(graph, t("A graph of the winning chances through the match.")))
-
-    def _performance(self, seat: int) -> Text:
-        t, played = self.look.t, self.review.players[seat]
-        cube = t("cube: {rate}", rate=rate_figure(self.variant, played.cube_rate)) if self.variant.has_cube else None
-        return lines(
-            joined(
-                DISCS[seat], user_text(self.names[seat]), bold(rate_text(self.variant, [played.loss_per_decision], t))
-            ),
-            joined(
-                t("checker play: {rate}", rate=rate_figure(self.variant, played.play_rate)),
-                cube,
-                t("luck: {luck}", luck=f"{played.luck:+.2f}"),
-                by=" · ",
-            ),
-            joined(
-                t.plural("{n} decision", "{n} decisions", played.decisions),
-                t.plural("{n} error", "{n} errors", played.errors),
-                t.plural("{n} blunder", "{n} blunders", played.blunders),
-                by=" · ",
-            ),
-        )
-
-    async def _mistake(self, page: int, mistake: Mistake) -> Screen:
-        t, match, seat = self.look.t, mistake.match, mistake.seat
-        scene = position_scene(match, self.look, self.names, viewer=seat)
-        made = t("Played: {action}", action=action_text(mistake.made, t))
-        best = t("Best: {action}", action=action_text(mistake.best, t))
-        if isinstance(mistake.made, Played) and isinstance(mistake.best, Played):
-            pair = ((_showing(scene, mistake.made), made), (_showing(scene, mistake.best), best))
-            picture = Picture(await in_thread(draw_comparison, *pair), describe(scene, self.variant, t))
-        else:
-            picture = await board_picture(scene, self.variant, t)
-        text = lines(
-            bold(t("Error {page} of {pages}", page=page, pages=len(self.review.mistakes))),
-            joined(
-                joined(DISCS[seat], user_text(self.names[seat])),
-                t("game {game}, move {move}", game=mistake.game, move=mistake.move),
-                dice_text(match.game.dice) if match.game.dice else None,
-                by=" · ",
-            ),
-            made,
-            best,
-            t("Equity lost: {loss}", loss=f"{mistake.loss:.3f}"),
-            code(write_xgid(match) if has_ids(self.variant) else format_position(match.game.position)),
-        )
-        return Screen(text, self._buttons(page), picture)
-
-    def _buttons(self, page: int) -> Keyboard:
+    async def summary(self) -> Screen:
         t = self.look.t
+        text = summary_text(self.review, self.variant, self.names, t)
+        rows: Keyboard = ((self._to(t("Worst errors ▶"), 1, "next", Tone.MAIN),),) if self._mistakes else ()
+        rows += self._filters()
+        if self.slips:
+            whole = lines(text, "", *slip_pages(self.slips, t))
+            text = whole if advice.fits(whole) else lines(text, "", slips_heading(self.slips, t))
+            if text is not whole:
+                rows += ((Button(t("Show the slips"), SLIPS_PAGE(self.owner, self.review_id, 0, "next")),),)
+        return await self._with_graph(text, rows)
 
-        def to(label: str, target: int, name: str, tone: Tone = Tone.PLAIN) -> Button:
-            return Button(label, REVIEW_PAGE(self.owner, self.review_id, target, name), tone)
+    async def slips_page(self, page: int) -> Screen:
+        t = self.look.t
+        pages = slip_pages(self.slips, t)
+        if page >= len(pages):
+            return await self.summary()
+        back = Button("◀", SLIPS_PAGE(self.owner, self.review_id, max(page - 1, 0), "back"))
+        onward = Button("▶", SLIPS_PAGE(self.owner, self.review_id, page + 1, "next"), Tone.MAIN)
+        row = (*[back] * (page > 0), self._to(t("Summary"), 0, "summary"), *[onward] * (page + 1 < len(pages)))
+        return await self._with_graph(pages[page], (row,))
 
-        if page == 0:
-            return ((to(t("Worst errors ▶"), 1, "next", Tone.MAIN),),) if self.review.mistakes else ()
-        row = (to("◀", page - 1, "back"), to(t("Summary"), 0, "summary"))
-        return ((*row, to("▶", page + 1, "next", Tone.MAIN)) if page < len(self.review.mistakes) else row,)
+    async def error(self, page: int, *, as_played: bool = False) -> Screen:
+        """Counted from 1. One board shows the best play, or the one that was made, so that the words stay in sight."""
+        t, mistakes = self.look.t, self._mistakes
+        if not 0 < page <= len(mistakes):
+            return await self.summary()
+        mistake = mistakes[page - 1]
+        scene = advice.decision_scene(mistake.match, self.look, mistake.made if as_played else mistake.best, self.names)
+        paging = (self._to("◀", page - 1, "back"), self._to(t("Summary"), 0, "summary"))
+        rows: Keyboard = ((*paging, self._to("▶", page + 1, "next", Tone.MAIN)) if page < len(mistakes) else paging,)
+        extras = [Button(t("Keep as a puzzle"), KEEP(self.owner, self.review_id, mistake.index))]
+        if isinstance(mistake.made, Played):
+            scene = replace(scene, note=t("As played") if as_played else t("The best play"))
+            label, shown = (t("Show the best play"), "best") if as_played else (t("Show it as played"), _AS_PLAYED)
+            extras.insert(0, self._to(label, page, shown))
+        text = await mistake_text(mistake, self.names[mistake.seat], page, len(mistakes), t)
+        return Screen(text, (*rows, tuple(extras), *self._filters()), await board_picture(scene, self.variant, t))
 
+    @property
+    def _mistakes(self) -> tuple[Mistake, ...]:
+        return self._mistakes_of(self.whose)
 
-def _showing(scene: Scene, play: Played) -> Scene:
-    return with_arrows(scene, play.seat, play.steps, "hint")
+    def _mistakes_of(self, whose: int) -> tuple[Mistake, ...]:
+        return self.review.mistakes if whose == _BOTH else self.review.mistakes_of(whose)
+
+    def _filters(self) -> Keyboard:
+        """The other lists of errors that there are to see."""
+        t = self.look.t
+        if self.own_seat is None:
+            labels = {seat: t("{name} only", name=f"{DISCS[seat]} {self.names[seat]}") for seat in (0, 1)}
+        else:
+            labels = {self.own_seat: t("My errors only")}
+        row = tuple(
+            Button(label, ERROR_PAGE(self.owner, self.review_id, whose, 1, "whose"))
+            for whose, label in (labels | {_BOTH: t("Both players")}).items()
+            if whose != self.whose and self._mistakes_of(whose)
+        )
+        return (row,) if row else ()
+
+    def _to(self, label: str, page: int, name: str, tone: Tone = Tone.PLAIN) -> Button:
+        return Button(label, ERROR_PAGE(self.owner, self.review_id, self.whose, page, name), tone)
+
+    async def _with_graph(self, text: Text, rows: Keyboard) -> Screen:
+        t = self.look.t
+        graph = await in_thread(
+            draw_chances_graph, self.review.chances, self.names, t("Winning chances"), self.look.theme
+        )
+        return Screen(text, rows, Picture(graph, t("A graph of the winning chances through the match.")))

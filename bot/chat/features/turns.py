@@ -8,6 +8,7 @@ from bot.engine import Beavered, Doubled, Passed, Phase, Refusal, Took, format_p
 from bot.engine.errors import N_
 from bot.engine.turn import current_stage
 from bot.play.matches import computer_turns, finding, turns
+from bot.play.matches.steps_word import read_steps, steps_word
 from bot.play.matches.stored import Duty, StoredMatch
 from bot.play.store import Store
 from bot.presentation.phrases import dice_text, step_label
@@ -17,7 +18,7 @@ from bot.presentation.viewing import Viewing
 from .. import tokens
 from ..exchange import Exchange
 from ..flood import FloodGuard
-from ..move_buttons import MoveTokens, move_buttons, read_steps, steps_field
+from ..move_buttons import MoveTokens, move_buttons
 from ..options import text_option
 from ..ports import Chat, Command
 from ..registry import Option, button, command
@@ -81,7 +82,7 @@ def _moves(viewing: Viewing, rows: int) -> Keyboard:
     carried = MoveTokens(
         step=lambda step: STEP(*turn, *step[:2]),
         pick=lambda source: PICK(*turn, source),
-        whole=lambda steps: WHOLE(*turn, steps_field(steps)),
+        whole=lambda steps: WHOLE(*turn, steps_word(steps)),
         undo=lambda whole: UNDO(*turn, whole),
         done=DONE(*turn),
     )

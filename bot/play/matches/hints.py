@@ -1,14 +1,16 @@
-"""Where advice is allowed, and what it costs."""
+"""Where advice is allowed, and what it costs. The guard is a courtesy: any other program would give the same advice."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.engine import Match, Refusal, Variant
 from bot.engine.turn import current_stage
 
 from ..people import Actor
-from ..store import Store
+from ..store import Store, Transaction, action
 from .finding import open_here, open_of
 from .stored import StoredMatch
+from .turns import seat_at
 
 
 async def own_game(store: Store, actor: Actor, variant: Variant | None) -> StoredMatch:
@@ -18,6 +20,12 @@ async def own_game(store: Store, actor: Actor, variant: Variant | None) -> Store
     stored = next((stored for stored in live if variant in (None, stored.match.variant)), None)
     if stored is None:
         raise Refusal("You have no game against the computer here. Start one with /play, or give a position.")
+    return advisable(stored, actor)
+
+
+def advisable(stored: StoredMatch, actor: Actor, turn: int | None = None) -> StoredMatch:
+    """Refuses unless it is the actor's game against the computer, at a decision of theirs in this turn."""
+    seat_at(stored, actor, turn)
     if not stored.level:
         raise _not_against_people()
     if stored.awaits_computer:
@@ -25,22 +33,46 @@ async def own_game(store: Store, actor: Actor, variant: Variant | None) -> Store
     return stored
 
 
-async def games_at(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
-    """The actor's games against the computer that stand at this position. Refuses if one against a person does."""
+async def refuse_against_people(store: Store, actor: Actor, asked: Match) -> None:
+    """If one of the actor's matches against a person stands at this position, with whatever dice."""
+    if any(not stored.level for stored in await _standing_at(store, actor, asked)):
+        raise _not_against_people()
+
+
+async def at_stake(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
+    """The actor's games in which advice on this decision would make a win unrated."""
+    return [
+        stored
+        for stored in await _standing_at(store, actor, asked)
+        if stored.level and win_counts(stored) and not _is_another_roll(stored.match, asked)
+    ]
+
+
+def win_counts(stored: StoredMatch) -> bool:
+    return not (stored.hinted or stored.friendly)
+
+
+@action
+async def mark_hinted(tx: Transaction, actor: Actor, match_ids: Sequence[int]) -> None:
+    for match_id in match_ids:
+        await tx.change(match_id, lambda stored: replace(stored, hinted=True) if stored.is_live else stored)
+
+
+async def _standing_at(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
     position = asked.game.position
-    found = [
+    return [
         stored
         for stored in await open_of(store.db.reader, actor.id)
         if stored.is_live
+        and stored.match.variant.contact is asked.variant.contact
         and {position, position.flipped()} & {stored.match.game.position, current_stage(stored.match)[0]}
     ]
-    if any(not stored.level for stored in found):
-        raise _not_against_people()
-    return found
 
 
-async def mark_hinted(store: Store, match_id: int) -> None:
-    await store.change(match_id, None, lambda stored: replace(stored, hinted=True) if stored.is_live else stored)
+def _is_another_roll(live: Match, asked: Match) -> bool:
+    """Such as the opening position with other dice, which tells nothing of the play that is to be made."""
+    dice = live.game.dice
+    return bool(dice) and asked.game.position == live.game.position and set(asked.game.dice or ()) != set(dice or ())
 
 
 def _not_against_people() -> Refusal:

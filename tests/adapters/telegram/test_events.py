@@ -32,7 +32,14 @@ def test_what_is_not_meant_for_the_bot_is_left_alone(telegram, bot):
 
 @pytest.mark.parametrize(
     ("text", "name", "words"),
-    [("/start abc", "start", "abc"), ("/weather", "weather", ""), ("8/5 6/5", "move", "8/5 6/5"), ("hi", "help", "")],
+    [
+        ("/start abc", "start", "abc"),
+        ("/weather", "weather", ""),
+        ("8/5 6/5", "move", "8/5 6/5"),
+        ("hi", "help", ""),
+        ("b-22", "move", "b-22"),
+        ("4HPwATDgc/ABMA:cIkFAAAAAAAA", "hint", "4HPwATDgc/ABMA:cIkFAAAAAAAA"),
+    ],
 )
 def test_a_private_chat_understands_more(telegram, bot, text, name, words):
     telegram.say("alice", "dm:alice", text)

@@ -1,0 +1,153 @@
+"""A player's own puzzles: which comes next, and when each comes back."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.computer import Computer, Mistake, Review
+from bot.computer.advice import cube_is_live
+from bot.computer.review import BLUNDER
+from bot.engine import Match, Phase, Refusal, Variant
+from bot.formats import read_position, write_position
+from storage import Session, players, puzzles, reviews
+from storage.puzzles import PuzzleRow as PuzzleRow
+
+from .. import uploads
+from ..matches.pace import DAY
+from ..people import Actor
+from ..profiles import register
+from ..store import Store, Transaction, action
+from . import answers
+from .answers import Verdict
+from .stock import stock_of
+
+INTERVALS = (1, 3, 7, 21)
+"""Days until a puzzle comes back: after a miss, and after each right answer in a row. One more, and it is learnt."""
+MOST_UNLEARNT = 500
+_FROM_ONE_REVIEW = 5
+_REVIEWS_AT_ONCE = 5
+
+
+class Answered(NamedTuple):
+    puzzle: PuzzleRow
+    verdict: Verdict
+    back_in: int | None
+    """Days, or None if it will not come back."""
+
+
+def match_of(puzzle: PuzzleRow) -> Match:
+    return read_position(None, puzzle.setting)
+
+
+async def deal(store: Store, actor: Actor, variant: Variant | None, usual: Variant) -> PuzzleRow:
+    """The one that is due first, in this game or any. With none due, one from the stock of this game or the usual."""
+    found = {
+        review_id: await _blunders_in(store, actor.id, review_id)
+        for review_id in await puzzles.sources(store.db.reader, actor.id, _REVIEWS_AT_ONCE)
+    }
+
+    async def act(tx: Transaction) -> PuzzleRow:
+        await tx.lock_players(actor.id)
+        await register(tx, actor.profile)
+        for review_id, blunders in found.items():
+            await _add_blunders(tx, actor.id, blunders)
+            await puzzles.remove_source(tx.session, actor.id, review_id)
+        due = await puzzles.first_due(tx.session, actor.id, variant.name if variant else None, tx.now)
+        return due or await _from_stock(tx, actor.id, variant or usual)
+
+    return await store.run(actor, act)
+
+
+@action
+async def keep(tx: Transaction, actor: Actor, mistake: Mistake) -> None:
+    """Add one error of a review to the actor's deck."""
+    await tx.lock_players(actor.id)
+    await register(tx, actor.profile)
+    if await puzzles.count_unlearnt(tx.session, actor.id) >= MOST_UNLEARNT:
+        raise Refusal("You have {most} puzzles to learn, which is the limit. See /puzzle.", most=MOST_UNLEARNT)
+    if not _can_be_asked(write_position(mistake.match), answers.word_for(mistake.made)):
+        raise Refusal("That decision was taken under another server's rules, so I cannot set it as a puzzle.")
+    await _add_blunders(tx, actor.id, [mistake])
+
+
+async def open_puzzle(db: Session, player: str, puzzle_id: int, answers_so_far: int) -> PuzzleRow:
+    """A button names how often its puzzle had been answered, so that it answers once."""
+    puzzle = await puzzles.get(db, puzzle_id)
+    if puzzle is None or puzzle.player != player:
+        raise Refusal("That puzzle no longer exists. Send /puzzle for another.")
+    if puzzle.answers != answers_so_far:
+        raise Refusal("You have already answered that puzzle. Send /puzzle for another.")
+    return puzzle
+
+
+async def answer(store: Store, computer: Computer, actor: Actor, asked: PuzzleRow, word: str | None) -> Answered:
+    """With no word the player gives up, which is a miss."""
+    match = match_of(asked)
+    made = None if word is None else answers.action_in(match, word)
+    hint = await answers.solve(computer, match, actor.id)
+    verdict = answers.judge(match, hint, hint.best if word is None else made)
+    right = word is not None and verdict.is_right
+
+    async def act(tx: Transaction) -> Answered:
+        await tx.lock_players(actor.id)
+        old = await open_puzzle(tx.session, actor.id, asked.id, asked.answers)
+        streak = old.streak + 1 if right else 0
+        never_missed = right and old.blunder is None and old.streak == old.answers
+        days = None if never_missed or streak >= len(INTERVALS) else INTERVALS[streak]
+        due_at = None if days is None else tx.now + days * DAY
+        new = old._replace(due_at=due_at, answers=old.answers + 1, streak=streak, answered_at=tx.now)
+        await puzzles.change(tx.session, old, new)
+        return Answered(new, verdict, days)
+
+    return await store.run(actor, act)
+
+
+async def add_missed(tx: Transaction, player: str, variant: str, setting: str) -> None:
+    """A puzzle that was missed elsewhere comes back like any other."""
+    if await puzzles.at(tx.session, player, setting) is None:
+        due_at = tx.now + INTERVALS[0] * DAY
+        await puzzles.add(tx.session, PuzzleRow(0, player, variant, setting, None, due_at, 1, 0, tx.now))
+
+
+async def _blunders_in(store: Store, player: str, review_id: int) -> list[Mistake]:
+    row = await reviews.get(store.db.reader, review_id)
+    if row is None or row.result is None:
+        return []
+    if row.match_id:
+        seat: int | None = (await store.load(row.match_id)).seat_of(player)
+    else:
+        seat = uploads.seat_named(uploads.reading_of(row).record, await players.get(store.db.reader, player))
+    mistakes = () if seat is None else Review.from_json(row.result).mistakes_of(seat)
+    return [mistake for mistake in mistakes if mistake.loss > BLUNDER][:_FROM_ONE_REVIEW]
+
+
+async def _add_blunders(tx: Transaction, player: str, mistakes: Iterable[Mistake]) -> None:
+    room = MOST_UNLEARNT - await puzzles.count_unlearnt(tx.session, player)
+    for mistake in list(mistakes)[: max(room, 0)]:
+        setting, blunder = write_position(mistake.match), answers.word_for(mistake.made)
+        if not _can_be_asked(setting, blunder):
+            continue
+        if old := await puzzles.at(tx.session, player, setting):
+            await puzzles.change(tx.session, old, old._replace(blunder=blunder, due_at=tx.now, streak=0))
+        else:
+            await puzzles.add(tx.session, PuzzleRow(0, player, mistake.match.variant.name, setting, blunder, tx.now))
+
+
+def _can_be_asked(setting: str, blunder: str) -> bool:
+    """Other servers allow what our rules do not, such as doubling a dead cube."""
+    try:
+        match = read_position(None, setting)
+        answers.action_in(match, blunder)
+    except Refusal:
+        return False
+    return match.game.phase is not Phase.ROLL or cube_is_live(match)
+
+
+async def _from_stock(tx: Transaction, player: str, variant: Variant) -> PuzzleRow:
+    """One that the player has yet to answer, and after the last of those the one that they answered longest ago."""
+    met = await puzzles.from_stock(tx.session, player, variant.name)
+    known = {puzzle.setting for puzzle in met}
+    if all(puzzle.answers for puzzle in met):
+        for setting in stock_of(variant):
+            if setting not in known and not await puzzles.at(tx.session, player, setting):
+                return await puzzles.add(tx.session, PuzzleRow(0, player, variant.name, setting, due_at=tx.now))
+    return met[0]

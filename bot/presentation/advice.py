@@ -1,0 +1,124 @@
+"""The figures and reasons behind advice, as hints, reviews and puzzles all give them."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.computer import Chances, CubeAdvice, RankedPlay
+from bot.computer.reasons import reasons
+from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, Variant, format_play
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines, plain
+from bot.runtime.threads import in_thread
+from renderer import Scene
+
+from .phrases import colour, length_text
+from .review import action_text
+from .scenes import Look, position_scene, with_arrows
+
+# Telegram's 1024, less room for what an adapter adds.
+_LONGEST = 960
+
+
+def fits(text: Text) -> bool:
+    """Whether it can stand under a picture."""
+    return len(plain(text).encode("utf-16-le")) <= 2 * _LONGEST
+
+
+def first_that_fits(texts: Iterable[Text]) -> Text:
+    """Of ever shorter ways to say one thing."""
+    text: Text = ()
+    for text in texts:
+        if fits(text):
+            break
+    return text
+
+
+def decision_scene(match: Match, look: Look, action: Event | None, names: tuple[str, str] | None = None) -> Scene:
+    """The board as the player who must decide sees it, with a play as arrows."""
+    names = names or (colour(0, look.t), colour(1, look.t))
+    scene = position_scene(match, look, names, viewer=match.game.to_act)
+    return with_arrows(scene, action.seat, action.steps, "hint") if isinstance(action, Played) else scene
+
+
+def stakes_text(match: Match, t: Language) -> Text:
+    """The score and the rules that bear on a decision, from the side of the player who must make it."""
+    game, seat = match.game, match.game.to_act
+    terms = t("money game") if match.jacoby or match.beavers else length_text(match.length, t)
+    score = t("score {own} : {other}", own=match.score[seat], other=match.score[1 - seat])
+    return joined(
+        f"{t(match.variant.title)}, {terms}",
+        score if match.length != SINGLE_GAME else None,
+        t("cube {value}", value=game.cube.value) if game.cube.value > 1 else None,
+        t("Crawford game") if game.crawford else None,
+        t("Jacoby rule") if match.jacoby else None,
+        by=" · ",
+    )
+
+
+def plays_text(variant: Variant, plays: Sequence[RankedPlay], t: Language, made: RankedPlay | None = None) -> Text:
+    """Best first, and the play that was made among them or after them."""
+    result: Position | None = made.play.result if made else None
+    listed = [(f"{place}.", ranked) for place, ranked in enumerate(plays, 1)]
+    if made and all(ranked.play.result != result for ranked in plays):
+        listed.append(("…", made))
+    told = []
+    for place, (play, prospects) in listed:
+        loss = plays[0].prospects.equity - prospects.equity
+        equity = f"{prospects.equity:+.3f}" + (f" ({-loss:+.3f})" if place != "1." else "")
+        mark = t("← played") if play.result == result else None
+        told.append(joined(place, bold(format_play(play.steps) or t("no move")), equity, mark))
+        told.append(joined(chances_text(variant, prospects.chances, t)))
+    return lines(*told, chances_key(variant, t))
+
+
+def chances_text(variant: Variant, chances: Chances, t: Language) -> str:
+    """To be read with `chances_key`."""
+    if not variant.scoring.gammon:
+        draws = ", " + t("draws {chance}", chance=f"{chances.draw:.1%}") if chances.draw >= 0.001 else ""
+        return t("wins {chance}", chance=f"{chances.win:.1%}") + draws
+
+    def side(wins: float, *larger: float) -> str:
+        return f"{wins:.1%} ({', '.join(f'{100 * share:.1f}' for share in larger[: len(variant.scoring.names)])})"
+
+    won = side(chances.win, chances.win_double, chances.win_triple)
+    return f"{won} – {side(1 - chances.win, chances.lose_double, chances.lose_triple)}"
+
+
+def chances_key(variant: Variant, t: Language) -> str | None:
+    larger = ", ".join(map(t, variant.scoring.names.values()))
+    return (
+        t("Chances are given as wins ({larger}) – losses ({larger}).", larger=larger)
+        if variant.scoring.gammon
+        else None
+    )
+
+
+def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: Language, *, beaver: bool) -> str:
+    """The best action. Before a double, also the right answer to one."""
+    if cube is None or match.game.phase is not Phase.ROLL:
+        return action_text(best, t)
+    if cube.too_good:
+        return t("too good to double, pass")
+    answer = t("beaver") if beaver else t("take") if cube.should_take else t("pass")
+    return f"{action_text(best, t)}, {answer}"
+
+
+def cube_text(match: Match, cube: CubeAdvice, t: Language, *, beaver: bool) -> Text:
+    taken = f"{cube.double_take:+.3f}"
+    answering = match.game.phase is not Phase.ROLL
+    return lines(
+        t("The doubler's equity:"),
+        t("No double: {equity}", equity=f"{cube.no_double:+.3f}"),
+        t("Double, beaver: {equity}", equity=taken) if beaver else t("Double, take: {equity}", equity=taken),
+        t("Double, pass: {equity}", equity=f"{cube.double_pass:+.3f}"),
+        t("The doubler was too good to double.") if answering and cube.too_good else None,
+    )
+
+
+async def reasons_text(
+    match: Match, made: RankedPlay | Play | Played, best: RankedPlay | Play | Played, t: Language
+) -> str:
+    """Sentences about the best play, or nothing where no fact stands out."""
+    plays = [play.play if isinstance(play, RankedPlay) else play for play in (made, best)]
+    chances = [play.prospects.chances if isinstance(play, RankedPlay) else None for play in (made, best)]
+    found = await in_thread(reasons, match, plays[0], plays[1], chances[0], chances[1])
+    return " ".join(t(reason.template, **reason.values) for reason in found)

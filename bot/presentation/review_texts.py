@@ -1,0 +1,97 @@
+"""What a review's pages say: its summary, its file's slips, and each error."""
+
+from collections.abc import Sequence
+
+from bot.computer import Engine, Mistake, Performance, Review
+from bot.computer.review import BLUNDER
+from bot.engine import Played, Refusal, Variant
+from bot.formats import write_position
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, code, joined, lines, user_text
+
+from . import advice
+from .phrases import DISCS, dice_text
+from .review import action_text, rate_figure, rate_text
+
+
+def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: Language) -> Text:
+    engine = "bgsage" if review.engine is Engine.SAGE else t("nardbot's own network")
+    players = (_performance(variant, seat, names[seat], review.players[seat], t) for seat in (0, 1))
+    return lines(
+        bold(t("Review: {game}", game=t(variant.title))),
+        None if review.finished else t("The match stops before its end."),
+        *(lines("", player) for player in players),
+        "",
+        None if review.mistakes else t("No errors were found."),
+        t("The lower the rate, the better the play. Judged by {engine}.", engine=engine),
+    )
+
+
+def _performance(variant: Variant, seat: int, name: str, played: Performance, t: Language) -> Text:
+    rate = bold(rate_text(variant, [played.loss_per_decision], t)) if played.decisions else None
+    plays = t("checker play: {rate}", rate=rate_figure(variant, played.play_rate, t))
+    cube = t("cube: {rate}", rate=rate_figure(variant, played.cube_rate, t))
+    return lines(
+        joined(DISCS[seat], user_text(name), rate),
+        joined(
+            plays if played.play_decisions else None,
+            cube if played.cube_decisions else None,
+            t("luck: {luck}", luck=f"{played.luck:+.2f}"),
+            by=" · ",
+        ),
+        joined(
+            t.plural("{n} decision", "{n} decisions", played.decisions),
+            t.plural("{n} error", "{n} errors", played.errors),
+            t.plural("{n} blunder", "{n} blunders", played.blunders),
+            by=" · ",
+        ),
+    )
+
+
+def slips_heading(slips: Sequence[Refusal], t: Language) -> Text:
+    return joined(bold(t.plural("The file has {n} slip.", "The file has {n} slips.", len(slips))))
+
+
+def slip_pages(slips: Sequence[Refusal], t: Language) -> list[Text]:
+    """Every slip, with as many to a page as fit."""
+    heading, pages = slips_heading(slips, t), list[Text]()
+    for slip in slips:
+        line = joined("•", t.refusal(slip))
+        if pages and advice.fits(longer := lines(pages[-1], line)):
+            pages[-1] = longer
+        else:
+            pages.append(lines(heading, line))
+    return pages
+
+
+async def mistake_text(mistake: Mistake, name: str, page: int, pages: int, t: Language) -> Text:
+    """A review of the first release has no candidates and no cube equities."""
+    match, made, best = mistake.match, mistake.made, mistake.best
+    why = ""
+    if isinstance(made, Played) and isinstance(best, Played):
+        why = await advice.reasons_text(match, mistake.played or made, next(iter(mistake.candidates), best), t)
+    loss = t("Equity lost: {loss}", loss=f"{mistake.loss:.3f}")
+    heading = lines(
+        bold(t("Error {page} of {pages}", page=page, pages=pages)),
+        joined(
+            joined(DISCS[mistake.seat], user_text(name)),
+            t("game {game}, move {move}", game=mistake.game, move=mistake.move),
+            dice_text(match.game.dice) if match.game.dice else None,
+            by=" · ",
+        ),
+        advice.stakes_text(match, t),
+        "",
+        t("Played: {action}", action=action_text(made, t)),
+        t("Best: {action}", action=advice.cube_verdict(match, best, mistake.cube, t, beaver=mistake.beaver)),
+        joined(loss, t("a blunder") if mistake.loss > BLUNDER else None, by=", "),
+        t("Why the best? {reasons}", reasons=why) if why else None,
+    )
+
+    def figures(count: int) -> Text | None:
+        if mistake.cube:
+            return lines("", advice.cube_text(match, mistake.cube, t, beaver=mistake.beaver))
+        candidates = mistake.candidates[:count]
+        return lines("", advice.plays_text(match.variant, candidates, t, mistake.played)) if candidates else None
+
+    counts = range(len(mistake.candidates), -1, -1)
+    return advice.first_that_fits(lines(heading, figures(count), "", code(write_position(match))) for count in counts)

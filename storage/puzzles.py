@@ -1,0 +1,67 @@
+"""Each player's puzzles, and the reviews from which more are to come."""
+
+from typing import NamedTuple
+
+from .database import Session
+from .tables import Table
+
+
+class PuzzleRow(NamedTuple):
+    id: int
+    player: str
+    variant: str
+    setting: str
+    """The position with its dice, cube and score, as the bot prints it."""
+    blunder: str | None = None
+    """What the player did there in a match. None for one from the stock."""
+    due_at: float | None = None
+    """None once it is learnt."""
+    answers: int = 0
+    streak: int = 0
+    """Right answers in a row."""
+    answered_at: float = 0.0
+
+
+_TABLE = Table("puzzles", PuzzleRow)
+add = _TABLE.add
+get = _TABLE.get
+change = _TABLE.change
+
+
+async def at(db: Session, player: str, setting: str) -> PuzzleRow | None:
+    return await _TABLE.first(db, "WHERE player = ? AND setting = ?", player, setting)
+
+
+async def first_due(db: Session, player: str, variant: str | None, now: float) -> PuzzleRow | None:
+    """Of one game or of any: own blunders before what was missed of the stock, and the longest due first."""
+    return await _TABLE.first(
+        db,
+        "WHERE player = ? AND variant = coalesce(?, variant) AND due_at <= ? AND (blunder IS NOT NULL OR answers > 0)"
+        " ORDER BY blunder IS NULL, due_at, id",
+        *(player, variant, now),
+    )
+
+
+async def count_unlearnt(db: Session, player: str) -> int:
+    return int((await db.fetch("SELECT count(due_at) FROM puzzles WHERE player = ?", player))[0][0])
+
+
+async def from_stock(db: Session, player: str, variant: str) -> list[PuzzleRow]:
+    """The longest unseen first."""
+    return await _TABLE.all(
+        db, "WHERE player = ? AND variant = ? AND blunder IS NULL ORDER BY answered_at, id", player, variant
+    )
+
+
+async def add_source(db: Session, player: str, review_id: int) -> None:
+    await db.run("INSERT INTO puzzle_sources VALUES (?, ?) ON CONFLICT DO NOTHING", player, review_id)
+
+
+async def sources(db: Session, player: str, limit: int) -> list[int]:
+    """The ids of reviews, the latest first."""
+    sql = "SELECT review_id FROM puzzle_sources WHERE player = ? ORDER BY review_id DESC LIMIT ?"
+    return [review_id for (review_id,) in await db.fetch(sql, player, limit)]
+
+
+async def remove_source(db: Session, player: str, review_id: int) -> None:
+    await db.run("DELETE FROM puzzle_sources WHERE player = ? AND review_id = ?", player, review_id)

@@ -1,0 +1,54 @@
+"""What the tests of the coach share."""
+
+from functools import cache
+
+from bot.chat.ports import Upload
+from bot.computer import advice
+from bot.computer.analysis import Tally, examine
+from bot.computer.engines import engines_for, load_judge
+
+from ..harness import SimpleComputer
+
+MATCH = b"""1 point match
+
+ Game 1
+ Ann : 0                        Ben : 0
+  1) 31: 6/2                    42: 8/4 6/4
+  2) 65: 24/13                  %d1: 24/23 24/%d
+"""
+
+judge_of = cache(load_judge)
+
+
+class Coach(SimpleComputer):
+    """Plays at random, but hints and reviews with the real engines, which are loaded once, in this process."""
+
+    def __init__(self):
+        super().__init__()
+        self.askers = []
+
+    async def hint(self, match, count=advice.HINTED_PLAYS, asker=""):
+        if self.failure:
+            raise self.failure
+        self.askers.append(asker)
+        return advice.hint(judge_of(match.variant), match, count)
+
+    async def review(self, record, progress):
+        variant = record.start.variant
+        tally = Tally(record, engines_for(variant)[0])
+        for index, event in enumerate(record.events):
+            tally.add(index, examine(judge_of(variant), tally.match, event))
+        return tally.review()
+
+
+def upload(data, size=None):
+    async def read():
+        assert size is None, "an oversized file must not be downloaded"
+        return data
+
+    return Upload("match.mat", size or len(data), read)
+
+
+async def reviewed(user):
+    await user.world.until(lambda: "Review: " in user.last.text)
+    return user.last
