@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ON_BOTH_DATABASES := tests/storage tests/play tests/chat tests/test_releases.py tests/live/test_process.py tests/processes
 
-.PHONY: run test lint
+.PHONY: run test test-postgres lint
 
 run: .venv/.installed
 	$(BIN)/nardbot
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n 3 --dist worksteal
+
+# Needs PostgreSQL's programs, and starts a server of its own.
+test-postgres: .venv/.installed-dev
+	$(BIN)/pytest -n 3 --dist worksteal --postgres $(ON_BOTH_DATABASES)
 
 lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, Self
 
+from bot.adapters.monitor import monitored
 from bot.chat.conversation import Conversation
 from bot.chat.ports import Adapter, CannotRun
 from bot.computer import Computer
@@ -16,13 +17,16 @@ from bot.delivery.allowance import OwnAllowance
 from bot.delivery.courier import Courier
 from bot.delivery.outbox import Outbox
 from bot.delivery.ports import Platforms
+from bot.delivery.sharing import SharedAllowance, SharedLane
 from bot.play import review_runner, reviews, tidying
 from bot.play.followers import FOLLOWERS
 from bot.play.matches import computer_turns, deadlines, fair_dice
 from bot.play.matches.stored import DiceSource
+from bot.play.relay import relay
 from bot.play.store import Store
 from bot.play.uptime import Uptime
 from bot.presentation.board import warm_up
+from bot.runtime import metrics
 from bot.runtime.jobs import ChildJobs
 from storage import StorageError, open_database
 
@@ -55,7 +59,8 @@ class App:
             await uptime.beat()
             self.store = store = Store(db, uptime, FOLLOWERS, self._dice)
             self.platforms = Platforms()
-            self.outbox = Outbox(self.platforms, {"telegram": OwnAllowance(self.settings.telegram_per_second)})
+            self.outbox = self._new_outbox()
+            metrics.OUTBOX.set_function(lambda: self.outbox.waiting)
             courier = Courier(store, self.platforms, self.outbox)
             services: dict[type, object] = {Computer: self.computer, ChildJobs: ChildJobs()}
             self.conversation = Conversation(store, self.platforms, self.outbox, courier, services)
@@ -66,13 +71,23 @@ class App:
             stack.push_async_callback(self.computer.close)
             stack.push_async_callback(self.outbox.close)
             stack.push_async_callback(store.work.close)
-            for loop in (uptime.keep_beating(), store.work.run()):
+            for loop in (uptime.keep_beating(), uptime.watch_for_freezes(), store.work.run(), relay(store)):
                 await stack.enter_async_context(_running(loop))
+            if self.settings.metrics_listen:
+                await stack.enter_async_context(monitored(store, *self.settings.metrics_listen))
             self._stack = stack.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
+
+    def _new_outbox(self) -> Outbox:
+        store, rate = self.store, self.settings.telegram_per_second
+        if not store.db.shared:
+            return Outbox(self.platforms, {"telegram": OwnAllowance(rate)})
+        return Outbox(
+            self.platforms, {"telegram": SharedAllowance(store, "telegram", rate)}, partial(SharedLane, store)
+        )
 
     def _serve_due_work(self) -> None:
         store, serve = self.store, self.store.work.serve

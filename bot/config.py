@@ -8,7 +8,9 @@ from typing import Annotated, Literal
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator, SecretStr, ValidationError
+
+from storage import Address, Server, parse_address
 
 
 class SetupError(Exception):
@@ -22,12 +24,15 @@ def _one_word(token: SecretStr) -> SecretStr:
     return token
 
 
-def whole_path(path: Path) -> Path:
-    """From the root, with any `~` spelled out."""
-    try:
-        return path.expanduser().absolute()
-    except RuntimeError:
-        raise ValueError(f"there is no home folder for {path.parts[0]}") from None
+def _database(given: object) -> Address:
+    return given if isinstance(given, Server) else parse_address(str(given))
+
+
+def _host_and_port(given: object) -> tuple[str, int]:
+    host, _, port = str(given).rpartition(":")
+    if not (port.isascii() and port.isdecimal() and int(port) < 2**16):
+        raise ValueError("write it as host:port, such as 127.0.0.1:9024")
+    return host.strip("[]") or "127.0.0.1", int(port)
 
 
 def _default_database() -> Path:
@@ -43,7 +48,7 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
 
     discord_token: Token | None = Field(None, alias="DISCORD_TOKEN")
     telegram_token: Token | None = Field(None, alias="TELEGRAM_TOKEN")
-    database: Annotated[Path, AfterValidator(whole_path)] = Field(
+    database: Annotated[Address, PlainValidator(_database)] = Field(
         default_factory=_default_database, alias="NARDBOT_DATABASE"
     )
     telegram_group_rate: Rate = Field(20, alias="NARDBOT_TELEGRAM_GROUP_RATE")
@@ -51,6 +56,10 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
     telegram_per_second: Rate = Field(30, alias="NARDBOT_TELEGRAM_PER_SECOND")
     backgammon_engine: Annotated[Literal["auto", "own"], BeforeValidator(str.lower)] = Field(
         "auto", alias="NARDBOT_BACKGAMMON_ENGINE"
+    )
+    discord_shards: int = Field(1, ge=1, le=4096, alias="NARDBOT_DISCORD_SHARDS")
+    metrics_listen: Annotated[tuple[str, int] | None, PlainValidator(_host_and_port)] = Field(
+        None, alias="NARDBOT_METRICS_LISTEN"
     )
     port: int = Field(8024, ge=0, le=65535, alias="NARDBOT_PORT")
     require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")
@@ -61,6 +70,11 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
     @property
     def tokens(self) -> list[str]:
         return [token.get_secret_value() for token in (self.discord_token, self.telegram_token) if token]
+
+    @property
+    def secrets(self) -> list[str]:
+        """What must never reach a log."""
+        return self.tokens + (self.database.passwords if isinstance(self.database, Server) else [])
 
 
 def load_settings(env_file: Path = Path(".env")) -> Settings:

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -9,6 +10,8 @@ from importlib import resources
 from typing import Any, TypeVar
 
 _TRIES = 30
+_RECONNECT_SECONDS = 1.2
+"""Short enough for a tap to be refused before its platform is told that it was taken."""
 _Result = TypeVar("_Result")
 
 
@@ -18,6 +21,10 @@ class StorageError(Exception):
 
 class Conflict(StorageError):
     """Another transaction got there first. Starting again from the newer state may succeed."""
+
+
+class Disconnected(Conflict):
+    """The connection to the server is lost. A new one may be had in a moment."""
 
 
 class Session(ABC):
@@ -44,6 +51,10 @@ class Session(ABC):
         It guards a rule that spans rows, or concerns a row that may not exist yet. Take it before reading them.
         """
 
+    @abstractmethod
+    def announce(self, message: str) -> None:
+        """Tell every listening process a short ASCII message, if and when this transaction is stored."""
+
 
 class Database(ABC):
     """Transactions may run side by side, and each sees what others commit meanwhile.
@@ -60,15 +71,22 @@ class Database(ABC):
     def transaction(self, *, durable: bool = True) -> AbstractAsyncContextManager[Session]:
         """All of the block's changes are stored, or none is. Unless `durable`, a power cut may yet undo them."""
 
+    @abstractmethod
+    async def listen(self, hear: Callable[[str | None], None]) -> None:
+        """Pass on announcements until this is cancelled. None says that some may have been missed."""
+
     async def transact(self, work: Callable[[Session], Awaitable[_Result]], *, durable: bool = True) -> _Result:
         """Run `work` in a transaction, and again from the start after a conflict."""
-        for tries in range(_TRIES):
+        until, tries = time.monotonic() + _RECONNECT_SECONDS, 0
+        while True:
             try:
                 async with self.transaction(durable=durable) as session:
                     return await work(session)
-            except Conflict:
-                await asyncio.sleep(random.uniform(0, tries * 0.002))
-        raise StorageError("too many others are changing the same rows")
+            except Conflict as conflict:
+                lost, tries = isinstance(conflict, Disconnected), tries + 1
+                if tries == _TRIES or (lost and tries > 1 and time.monotonic() > until):
+                    raise
+                await asyncio.sleep(0.2 if lost and tries > 1 else random.uniform(0, tries * 0.002))
 
 
 def migrations() -> list[str]:

@@ -11,7 +11,7 @@ from .sqlite import schema_version
 
 
 @contextmanager
-def _existing(path: Path) -> Iterator[sqlite3.Connection]:
+def existing(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.is_file():
         raise StorageError(f"There is no database at {path}.")
     try:
@@ -25,7 +25,7 @@ def _existing(path: Path) -> Iterator[sqlite3.Connection]:
 
 def check(path: Path) -> dict[str, int]:
     """Run SQLite's integrity check, and count the matches by status."""
-    with _existing(path) as connection:
+    with existing(path) as connection:
         if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise StorageError(f"it is damaged ({' '.join(verdict.split())})")
         if not os.access(path, os.W_OK):
@@ -38,7 +38,7 @@ def back_up(path: Path, target: Path) -> None:
     if target.exists():
         raise StorageError(f"{target} already exists. Name a new file.")
     partial = target.with_name(f"{target.name}.partial")
-    with _existing(path) as source:
+    with existing(path) as source:
         try:
             partial.unlink(missing_ok=True)
             partial.touch(mode=0o600)

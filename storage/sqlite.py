@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,9 @@ class _Session(Session):
     async def lock(self, *names: str) -> None:
         """A transaction already holds the whole file's write lock."""
 
+    def announce(self, message: str) -> None:
+        """There is no other process to tell."""
+
     async def begin(self) -> None:
         """Take the file's write lock, which another program may hold for a moment."""
         until = time.monotonic() + _BUSY_SECONDS
@@ -79,6 +82,9 @@ class _Sqlite(Database):
         self._hasty_writer = hasty_writer
         self._queue = asyncio.Lock()
         """SQLite takes one writer at a time, so the others wait here instead of polling it."""
+
+    async def listen(self, hear: Callable[[str | None], None]) -> None:
+        """There is no other process to hear."""
 
     @asynccontextmanager
     async def transaction(self, *, durable: bool = True) -> AsyncIterator[Session]:
@@ -108,7 +114,7 @@ def schema_version(connection: sqlite3.Connection) -> int:
     return int(version)
 
 
-def _prepare(path: Path) -> None:
+def migrate(path: Path) -> None:
     connection = sqlite3.connect(path, isolation_level=None)
     try:
         version = schema_version(connection)
@@ -137,7 +143,7 @@ async def _reader(stack: AsyncExitStack, path: Path) -> _Session:
 
 
 @asynccontextmanager
-async def open_database(path: Path) -> AsyncIterator[Database]:
+async def open_file(path: Path) -> AsyncIterator[Database]:
     """Create or migrate the file, and hold it against a second bot."""
     async with AsyncExitStack() as stack:
         try:
@@ -146,7 +152,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             if not path.exists():
                 path.touch(mode=0o600)
             stack.enter_context(filelock.FileLock(f"{path.resolve()}.lock", timeout=0))
-            await asyncio.to_thread(_prepare, path)
+            await asyncio.to_thread(migrate, path)
             writer = await _writer(stack, path, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
             hasty_writer = await _writer(stack, path, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0")
             reader = await _reader(stack, path)

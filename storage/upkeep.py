@@ -22,6 +22,10 @@ async def renew_process(db: Session, process: str, alive_until: float) -> bool:
     return await db.run("UPDATE processes SET alive_until = ? WHERE id = ?", alive_until, process) == 1
 
 
+async def renew_all_processes(db: Session, alive_until: float) -> None:
+    await db.run("UPDATE processes SET alive_until = ?", alive_until)
+
+
 async def drop_process(db: Session, process: str) -> None:
     await db.run("DELETE FROM processes WHERE id = ?", process)
 

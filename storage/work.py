@@ -75,3 +75,7 @@ async def finish(db: Session, job: Job, mark: int, now: float, holder: str) -> i
 
 async def put_off(db: Session, job: Job, until: float, holder: str) -> None:
     await db.run(f"UPDATE work SET due_at = ?, holder = NULL WHERE {_KEY} AND holder = ?", until, *job, holder)
+
+
+async def count_due(db: Session, now: float) -> dict[str, int]:
+    return dict(await db.fetch("SELECT kind, count(*) FROM work WHERE due_at <= ? GROUP BY kind", now))

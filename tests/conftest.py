@@ -2,15 +2,37 @@
 
 import os
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from .postgres import VARIABLE
+from .postgres_server import PostgresServer
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep the databases on a PostgreSQL server, started here")
+
+
+def pytest_configure(config):
+    if config.getoption("postgres") and VARIABLE not in os.environ:  # A worker inherits its parent's server.
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        os.environ[VARIABLE] = stack.enter_context(PostgresServer()).url
+
+
+def pytest_collection_modifyitems(config, items):
+    other = "sqlite" if config.getoption("postgres") else "postgres"
+    left_out = [item for item in items if item.get_closest_marker(other)]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
 
 
 def program(*names):

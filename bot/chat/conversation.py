@@ -22,6 +22,7 @@ from bot.play.store import Repeated, StorageError, Store
 from bot.presentation.looks import look_of
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Screen
+from bot.runtime import metrics
 
 from . import registry, tokens
 from .exchange import Exchange
@@ -39,7 +40,7 @@ class Conversation:
     def __init__(
         self, store: Store, platforms: Platforms, outbox: Outbox, courier: Courier, services: Mapping[type, object]
     ) -> None:
-        self.flood = FloodGuard()
+        self.flood = FloodGuard(store)
         self._store = store
         self._platforms = platforms
         self._outbox = outbox
@@ -57,6 +58,12 @@ class Conversation:
         self._courier.carry(notice_work(platform.name), Notices(self._store, self._notice_screen))
 
     async def handle(self, request: Request, reply: Reply) -> None:
+        if self._store.uptime.has_just_thawed:
+            return  # Its author has long since tried again, and another process has answered.
+        with metrics.REQUESTS.labels(request.chat.platform, "tap" if isinstance(request, Press) else "command").time():
+            await self._handle(request, reply)
+
+    async def _handle(self, request: Request, reply: Reply) -> None:
         person, chat = request.person, request.chat
         stranger = Actor(
             Profile(person.id, tidy_name(person.name), client_language=person.language), chat, request.event
@@ -82,11 +89,13 @@ class Conversation:
             log.info("an answer was dropped: %s", failure)
         except StorageError as error:
             log.error("the database refused a request: %s", error)
+            metrics.FAILURES.labels("database").inc()
             await exchange.note(
                 exchange.t.text("I could not save that, so nothing has changed. Please try again in a moment.")
             )
         except Exception:
             log.exception("a request failed")
+            metrics.FAILURES.labels("fault").inc()
             await exchange.note(
                 exchange.t.text("Something went wrong on my side. Your matches are safe; please try again.")
             )
@@ -137,4 +146,5 @@ class Conversation:
         await chats.close_chat(self._store, chat)
 
     async def outage(self, platform: str, *, down: bool) -> None:
+        metrics.PLATFORM_UP.labels(platform).set(not down)
         await deadlines.note_outage(self._store, platform, down=down)

@@ -9,6 +9,7 @@ from bot.config import SetupError
 from bot.engine import Refusal
 from storage import StorageError
 
+from .copy import copy
 from .hint import hint
 from .hosting import backup, doctor
 from .moves import moves
@@ -23,7 +24,7 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(run)
-for _command in (local, moves, hint, render, replay, review, verify, backup, doctor, train):
+for _command in (local, moves, hint, render, replay, review, verify, backup, copy, doctor, train):
     # A position may begin with "-", which is no option.
     app.command(context_settings={"ignore_unknown_options": _command in (moves, hint, render)})(_command)
 

@@ -13,7 +13,8 @@ from bot.computer import Computer
 from bot.config import Settings, SetupError, load_settings
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
-from storage import StorageError, maintenance
+from storage import Address, Server, StorageError, maintenance
+from storage.opening import require_driver
 
 _ENGINE_SECONDS = 180
 
@@ -25,14 +26,21 @@ def backup(
     database, target = load_settings().database, target or Path()
     if target.is_dir():
         target /= f"nardbot-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-    maintenance.back_up(database, target)
+    if isinstance(database, Server):
+        from storage import copying
+
+        if target.exists():
+            raise StorageError(f"{target} already exists. Name a new file.")
+        asyncio.run(copying.copy(database, target, live=True))
+    else:
+        maintenance.back_up(database, target)
     print(f"Copied the database {database} to {target.absolute()}")
 
 
 def doctor() -> None:
     """Check the settings, the database, the engines and the tokens."""
     settings = load_settings()
-    start_logging("ERROR", settings.tokens)
+    start_logging("ERROR", settings.secrets)
     print("ok    Settings")
     if problems := asyncio.run(_examine(settings)):
         raise SetupError(f"{problems} of the checks failed.")
@@ -71,14 +79,27 @@ async def _report(subject: str, check: Awaitable[list[str]]) -> bool:
     return True
 
 
-async def _database(path: Path) -> list[str]:
+async def _database(address: Address) -> list[str]:
+    counts = await _server(address) if isinstance(address, Server) else _file(address)
+    if counts is None:
+        return ["It will be created at the first start."]
+    return [f"{counts.get('live', 0)} live and {counts.get('finished', 0)} finished matches"]
+
+
+async def _server(server: Server) -> dict[str, int] | None:
+    require_driver()
+    from storage.copying import servers
+
+    return await servers.check(server)
+
+
+def _file(path: Path) -> dict[str, int] | None:
     if path.exists():
-        counts = maintenance.check(path)
-        return [f"{counts.get('live', 0)} live and {counts.get('finished', 0)} finished matches"]
+        return maintenance.check(path)
     folder = next(parent for parent in path.parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise StorageError(f"It cannot be created, because {folder} is not a writable folder.")
-    return ["It will be created at the first start."]
+    return None
 
 
 async def _no_tokens(settings: Settings) -> list[str]:

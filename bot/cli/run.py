@@ -49,7 +49,7 @@ def local(
 def _run(settings: Settings, local_port: int | None) -> None:
     from bot.chat.ports import CannotRun
 
-    start_logging(settings.log_level, settings.tokens)
+    start_logging(settings.log_level, settings.secrets)
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(_serve(settings, local_port))

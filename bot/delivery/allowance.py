@@ -18,23 +18,23 @@ class Window:
         self.burst = int(max(1, per_minute // _BURST_SHARE))
         self._most = int(per_minute)
         self._gap = 60 / (self._most - self.burst)
-        self._sent: deque[float] = deque()
+        self.sent: deque[float] = deque()
         """Newest first."""
 
     def free_at(self, requests: int = 1) -> float:
         """When this many could be made together. Unlike a bucket's, this rule lets the whole allowance be sustained."""
         spare = max(0, self.burst - requests)
-        if len(self._sent) <= spare:
+        if len(self.sent) <= spare:
             return 0
-        return max(at + (place - spare) * self._gap for place, at in enumerate(self._sent) if place >= spare)
+        return max(at + (place - spare) * self._gap for place, at in enumerate(self.sent) if place >= spare)
 
     def forgotten_at(self) -> float:
-        return self._sent[0] + 60 if self._sent else 0
+        return self.sent[0] + 60 if self.sent else 0
 
     def spend(self, now: float) -> None:
-        self._sent.appendleft(now)
-        while self._sent[-1] < now - 60 or len(self._sent) > self._most:
-            self._sent.pop()
+        self.sent.appendleft(now)
+        while self.sent[-1] < now - 60 or len(self.sent) > self._most:
+            self.sent.pop()
 
 
 class Allowance(Protocol):
@@ -44,11 +44,15 @@ class Allowance(Protocol):
         """Take one request from it. Returns the seconds until that request may be made. Never raises."""
 
 
+def burst_of(per_second: float) -> float:
+    return per_second / (_BURST_SHARE + 1)
+
+
 class OwnAllowance:
     """For a process that has the token to itself. A burst and a second's refill never exceed the rate."""
 
     def __init__(self, per_second: float) -> None:
-        burst = per_second / (_BURST_SHARE + 1)
+        burst = burst_of(per_second)
         self._bucket = Bucket(max(1, burst), per_second - burst)
 
     async def reserve(self) -> float:

@@ -7,6 +7,10 @@ from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+from bot.runtime import metrics
+from storage.players import pseudonym
 
 from .allowance import Pacer, Window
 from .ports import Outage, Throttled
@@ -20,6 +24,7 @@ _LONGEST_BACKOFF = 60
 _NOTICED = 1.0
 """A board that waits this long shows that the allowance is short."""
 _SHORT_FOR = 60
+_OTHERS_TURN = 0.05
 
 
 class Outcome(Enum):
@@ -50,6 +55,8 @@ class Ticket:
     work: Work
     asker: str | None
     need: Need
+    platform: str
+    queued: float = 0
     due: float = 0
     at_once: bool = False
     """Whether its chat had nothing to wait for when it was queued."""
@@ -62,15 +69,38 @@ class Ticket:
             await self.tried.wait()
 
 
+class History(NamedTuple):
+    """What a chat has lately been sent, and for whom, and until when it is to be left alone."""
+
+    sent: list[float]
+    answered: list[tuple[float, str]]
+    throttled_until: float
+
+    def shifted(self, seconds: float) -> "History":
+        """On a clock that is this far ahead."""
+        answered = [(at + seconds, asker) for at, asker in self.answered]
+        return History([at + seconds for at in self.sent], answered, self.throttled_until + seconds)
+
+
+class Turnstile(Protocol):
+    """Lets one process at a time send to a chat, and hands it the history that the last one left."""
+
+    async def enter(self, known: History) -> History | None:
+        """None while another is sending there. Neither method raises."""
+
+    async def leave(self, history: History) -> None: ...
+
+
 class Lane:
     """Jobs that run one at a time: all of a chat that has an allowance, or else all of one message."""
 
-    def __init__(self, allowance: float | None, pacer: Pacer | None) -> None:
+    def __init__(self, allowance: float | None, pacer: Pacer | None, turnstile: Turnstile | None = None) -> None:
         self.jobs: dict[Hashable, Ticket] = {}
         self.busy = False
         self.throttled_until = 0.0
         self._window = Window(allowance) if allowance else None
         self._pacer = pacer
+        self._turnstile = turnstile
         self._clock = asyncio.get_running_loop().time
         self._backoff_until = 0.0
         self._short_until = 0.0
@@ -86,9 +116,10 @@ class Lane:
     def add(self, key: Hashable, job: Ticket) -> None:
         # Somebody is there to see the answer, so an outage is probed again now.
         self._backoff_until = 0
-        job.due = self._clock() + job.need.value
+        job.queued = self._clock()
+        job.due = job.queued + job.need.value
         if replaced := self.jobs.get(key):
-            job.tried = replaced.tried
+            job.tried, job.queued = replaced.tried, replaced.queued
             job.due = job.due if job.need is Need.PICTURE else min(job.due, replaced.due)
         delay = self._delay(job)
         job.at_once = not self.busy and not delay and all(map(self._delay, self.jobs.values()))
@@ -121,7 +152,7 @@ class Lane:
         at = max(now, self.throttled_until, self._backoff_until)
         if window := self._window:
             at = max(at, window.free_at())
-            if sum(asker == job.asker for _, asker in self._answered) >= FAIR_SHARE:
+            if job.asker and sum(asker == pseudonym(job.asker) for _, asker in self._answered) >= FAIR_SHARE:
                 at = max(at, window.free_at(window.burst * 3 // 4))
             elif job.need is Need.PICTURE:
                 at = max(at, min(job.due, window.free_at(window.burst)))
@@ -135,6 +166,22 @@ class Lane:
         began = self._clock()
         if self._pacer:
             await self._pacer.turn(lambda: self.jobs[self._next()].due)
+        if not (self._turnstile and self._window):
+            return await self._attempt_next(began)
+        history = await self._turnstile.enter(self._history(self._window))
+        if history is None:
+            return await asyncio.sleep(_OTHERS_TURN)
+        self._window.sent, self._answered = deque(history.sent), deque(history.answered)
+        self.throttled_until = history.throttled_until
+        for job in filter(self._delay, self.jobs.values()):
+            job.tried.set()  # It cannot go at once after all, so nobody should wait for it.
+        await self._attempt_next(began)
+        return await self._turnstile.leave(self._history(self._window))
+
+    def _history(self, window: Window) -> History:
+        return History(list(window.sent), list(self._answered), self.throttled_until)
+
+    async def _attempt_next(self, began: float) -> None:
         job = self.jobs[key := self._next()]
         self._note_wait(job, self._clock() - began)
         if not self._delay(job):
@@ -143,6 +190,9 @@ class Lane:
     async def _attempt(self, key: Hashable, job: Ticket) -> None:
         clock, outcome = self._clock, Outcome.MORE
         self.busy = True
+        if job.queued:
+            metrics.MESSAGE_WAITS.labels(job.platform).observe(clock() - job.queued)
+            job.queued = 0
         try:
             outcome = await job.work()
             self._outages = 0
@@ -162,7 +212,7 @@ class Lane:
         if outcome is not Outcome.NOTHING and self._window:
             self._window.spend(clock())
             if job.asker:
-                self._answered.append((clock(), job.asker))
+                self._answered.append((clock(), pseudonym(job.asker)))
         if outcome is Outcome.MORE:
             job.due = max(job.due, clock())
             self.jobs.setdefault(key, job)

@@ -11,7 +11,7 @@ from bot.play.people import Chat
 from bot.runtime.tasks import Tasks
 
 from .allowance import Allowance, Pacer
-from .lane import FAIR_SHARE, Lane, Need, Outcome, Ticket, Work
+from .lane import FAIR_SHARE, Lane, Need, Outcome, Ticket, Turnstile, Work
 from .ports import DeliveryFailed, Outage, Platform, Throttled, quietly
 
 _MESSAGE_TRIES = 5
@@ -19,8 +19,17 @@ _Result = TypeVar("_Result")
 
 
 class Outbox:
-    def __init__(self, platforms: Mapping[str, Platform], overall: Mapping[str, Allowance]) -> None:
-        """`overall` holds, by platform, what the chats that have an allowance may be sent together."""
+    def __init__(
+        self,
+        platforms: Mapping[str, Platform],
+        overall: Mapping[str, Allowance],
+        turnstile: Callable[[str], Turnstile] | None = None,
+    ) -> None:
+        """`overall` holds, by platform, what the chats that have an allowance may be sent together.
+
+        `turnstile` is for each such chat, by its key, where other processes send to it too.
+        """
+        self._turnstile = turnstile
         self._platforms = platforms
         self._lanes: dict[Hashable, Lane] = {}
         self._tasks = Tasks("a chat's outbox")
@@ -31,7 +40,7 @@ class Outbox:
         self, chat: Chat, key: Hashable, work: Work, asker: str | None = None, need: Need = Need.MESSAGE
     ) -> Ticket:
         """Queue work in place of any that waits under the same key. It is tried again after a 429 or an outage."""
-        job = Ticket(work, None if chat.private else asker, need)
+        job = Ticket(work, None if chat.private else asker, need, chat.platform)
         self._lane(chat, key).add(key, job)
         return job
 
@@ -78,6 +87,10 @@ class Outbox:
         return bool(lane and lane.is_short)
 
     @property
+    def waiting(self) -> int:
+        return sum(len(lane.jobs) for lane in self._lanes.values())
+
+    @property
     def idle(self) -> bool:
         return not self._unawaited.in_hand and not any(lane.busy or lane.jobs for lane in self._lanes.values())
 
@@ -90,7 +103,8 @@ class Outbox:
         allowance = self._platforms[chat.platform].allowance(chat)
         name = chat.key if allowance else key
         if name not in self._lanes:
-            self._lanes[name] = Lane(allowance, self._pacers.get(chat.platform) if allowance else None)
+            turnstile = self._turnstile(chat.key) if self._turnstile and allowance else None
+            self._lanes[name] = Lane(allowance, self._pacers.get(chat.platform) if allowance else None, turnstile)
             self._tasks.start(self._serve(name))
         return self._lanes[name]
 

@@ -1,6 +1,6 @@
 """What a transaction changed, told to whoever is listening once it is stored."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -41,17 +41,29 @@ class News:
     """Only a wake-up: whatever must follow a change is stored with it as due work."""
 
     def __init__(self) -> None:
-        self._listeners: list[Callable[[Bulletin], None]] = []
+        self._listeners: list[tuple[Callable[[Bulletin], None], Collection[int]]] = []
 
     @contextmanager
-    def listening(self, listener: Callable[[Bulletin], None]) -> Iterator[None]:
-        """The listener is called as each transaction ends, so it must neither wait nor raise."""
-        self._listeners.append(listener)
+    def listening(self, listener: Callable[[Bulletin], None], watched: Collection[int] = ()) -> Iterator[None]:
+        """The listener is called as each transaction ends, so it must neither wait nor raise.
+
+        Of other processes' changes it hears those to the matches that are in `watched` at the time.
+        """
+        self._listeners.append(entry := (listener, watched))
         try:
             yield
         finally:
-            self._listeners.remove(listener)
+            self._listeners.remove(entry)
+
+    def watched(self, among: Collection[int] | None) -> set[int]:
+        """Those of these matches, or of all, that someone here is watching."""
+        return {
+            match
+            for _, watched in self._listeners
+            for match in (watched if among is None else among)
+            if match in watched
+        }
 
     def publish(self, bulletin: Bulletin) -> None:
-        for listener in self._listeners:
+        for listener, _ in self._listeners:
             listener(bulletin)

@@ -58,7 +58,10 @@ class Store:
             tx = Transaction(self, session, actor)
             if actor and not await upkeep.first_sight(session, actor.event, tx.now):
                 raise Repeated
-            return tx, await act(tx)
+            result = await act(tx)
+            if self.db.shared and tx.saved:
+                session.announce(" ".join(map(str, (self.uptime.process, *tx.saved))))
+            return tx, result
 
         tx, result = await self.db.transact(attempt, durable=durable)
         self.news.publish(Bulletin(actor.event if actor else None, tx.saved, tx.leased))

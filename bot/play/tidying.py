@@ -1,6 +1,8 @@
 """Deleting what is no longer needed, every hour."""
 
-from storage import matches, outages, results, views
+import time
+
+from storage import matches, outages, results, sharing, views
 
 from .matches.pace import DAY, HOUR
 from .store import Store, Transaction
@@ -16,6 +18,7 @@ async def tidy(store: Store, lease: Lease) -> None:
         await results.drop_pseudonyms(tx.session, tx.now - DAY)
         await views.drop_stalled(tx.session, tx.now - 30 * DAY)
         await outages.drop(tx.session, tx.running - 60 * DAY)
+        await sharing.drop_unused(tx.session, time.time() - HOUR)
         await tx.make_due(lease.job, tx.running + (HOUR if dropped < _AT_A_TIME else 1))
 
     await store.run(None, act)

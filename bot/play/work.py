@@ -91,6 +91,10 @@ class DueWork:
         self._wake.set()
 
     @property
+    def kinds(self) -> list[str]:
+        return list(self._workers)
+
+    @property
     def in_hand(self) -> Counter[str]:
         """By kind."""
         return Counter(job.kind for job in self._leases)

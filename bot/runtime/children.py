@@ -10,6 +10,7 @@ from contextlib import suppress
 
 _LONGEST_LINE = 1 << 22
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+_SECRETS = ("_TOKEN", "_DATABASE", "PGPASSWORD")
 _LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
 _NICENESS = 5
 _PR_SET_PDEATHSIG = 1
@@ -17,8 +18,8 @@ _PR_SET_PDEATHSIG = 1
 
 async def start_child(module: str, *arguments: str) -> asyncio.subprocess.Process:
     """Run one of our modules, with pipes for its input and output. It should begin with `step_back`."""
-    # A child has no use for the bot's tokens.
-    environment = {name: value for name, value in os.environ.items() if not name.endswith("_TOKEN")}
+    # A child has no use for the bot's tokens, or its database's password.
+    environment = {name: value for name, value in os.environ.items() if not name.endswith(_SECRETS)}
     return await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", module, *arguments),
         stdin=subprocess.PIPE,

@@ -15,6 +15,7 @@ from bot.engine.referee import with_game
 from bot.i18n.text import plain
 from bot.play.matches import fair_dice
 from bot.presentation.screen import Screen
+from tests.postgres import database_for
 
 
 @dataclass
@@ -236,7 +237,7 @@ class World(logging.Handler):
 
     def __init__(self, database, computer=None):
         super().__init__(logging.ERROR)
-        self.settings = Settings(database=database)
+        self.settings = Settings(database=database_for(database))
         self.computer = computer or SimpleComputer()
         self.platforms = {"discord": MemoryPlatform("discord", 5), "telegram": MemoryPlatform("telegram", 12)}
         self.dice, self.now, self.errors = LoadedDice(), 1_800_000_000.0, []

@@ -215,6 +215,7 @@ async def test_a_cancelled_match_has_its_proof_and_its_file(world, alice, bob, c
 async def test_stats_takes_a_name_and_a_game(world, alice):
     ann = world.user("ann99", display="Ann Lee")
     await win(ann, alice, "long-nardy")
+    world.now += 1
     await win(alice, ann, "backgammon")
     for words, shown in (
         ("Ann", "Ann Lee · Backgammon"),

@@ -2,6 +2,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ from bot.engine import Refusal
 from .harness import start_match, win
 
 
+@pytest.mark.sqlite
 async def test_a_locked_database_refuses_the_tap_and_harms_nothing(world, alice, bob):
     await start_match(alice, bob)
     with closing(sqlite3.connect(world.settings.database)) as other:
@@ -24,6 +26,7 @@ async def test_a_locked_database_refuses_the_tap_and_harms_nothing(world, alice,
     assert (await alice.press("8→5")).toast == "8→5, with 1 left to play."
 
 
+@pytest.mark.sqlite
 async def test_a_full_disk_refuses_the_request_and_harms_nothing(world, alice, bob):
     async def limit_pages(pages):
         async with world.app.store.db.transaction() as session:
@@ -43,6 +46,7 @@ async def test_a_full_disk_refuses_the_request_and_harms_nothing(world, alice, b
     assert await world.app.store.db.reader.fetch("PRAGMA integrity_check") == [("ok",)]
 
 
+@pytest.mark.sqlite
 async def test_a_board_whose_posting_cannot_be_recorded_is_not_posted_twice(world, alice):
     post = alice.platform.post
     with closing(sqlite3.connect(world.settings.database)) as other:

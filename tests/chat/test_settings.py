@@ -1,7 +1,5 @@
-import sqlite3
-from contextlib import closing
-
 from bot.chat.ports import Chat, Person
+from tests.postgres import everything
 
 from .harness import User, start_match, win
 
@@ -53,8 +51,7 @@ async def test_forget_leaves_no_trace_of_a_player_and_opponents_keep_their_resul
     await leaver.say("/forget")
     await leaver.press("Delete my data")
     assert "A former player concedes" in bob.board.text
-    with closing(sqlite3.connect(world.settings.database)) as connection:
-        stored = "\n".join(connection.iterdump()).lower()
+    stored = everything(world.settings.database).lower()
     assert "zebedee" not in stored
     assert "31337'" not in stored
     await bob.say("/stats")

@@ -5,16 +5,16 @@ import json
 import random
 import re
 import signal
-import sqlite3
 import threading
 import time
 from collections import Counter, defaultdict
-from contextlib import closing
+from pathlib import Path
 
 from bot.engine import CHECKERS, OFF, Match, Opened, Phase, Record, Rolled, format_play
 from bot.engine.codec import load_event
 from bot.play.matches import fair_dice
 from bot.play.matches.snapshot import Snapshot
+from tests.postgres import database_for, query
 
 from .crowd import Crowd
 from .reading import seat_to_act
@@ -27,7 +27,7 @@ class CrashTrial:
     """Three pairs and a player against the computer on each stand-in. Any check that fails raises AssertionError."""
 
     def __init__(self, bot, database, seed=1, doubling=0.03):
-        self.bot, self.database, self.chance = bot, database, random.Random(seed)
+        self.bot, self.database, self.chance = bot, database_for(database), random.Random(seed)
         self.crowds = [Crowd(rig, seed, doubling) for rig in bot.rigs]
         self.found = Counter()
         """What the kills interrupted, and what was checked."""
@@ -66,8 +66,8 @@ class CrashTrial:
             self._check_match(match)
         rated = self._query("SELECT id FROM matches WHERE status = 'finished' AND remark = ''")
         assert {row["match_id"] for row in self._query("SELECT match_id FROM results")} == {row["id"] for row in rated}
-        by_results = "SELECT player, count(*), round(1500 + sum(change), 6) FROM results GROUP BY 1 ORDER BY 1"
-        by_standings = "SELECT player, wins + losses, round(score, 6) FROM standings WHERE period = '' ORDER BY 1"
+        by_results = "SELECT player, count(*), round(1e6 * (1500 + sum(change))) FROM results GROUP BY 1 ORDER BY 1"
+        by_standings = "SELECT player, wins + losses, round(1e6 * score) FROM standings WHERE period = '' ORDER BY 1"
         assert [*map(tuple, self._query(by_results))] == [*map(tuple, self._query(by_standings))]
         self.found["rated matches"] = len(rated)
 
@@ -87,8 +87,9 @@ class CrashTrial:
             self.found["rolls seen and kept"] += 1
 
     def _check_what_was_kept(self):
-        assert [*map(tuple, self._query("PRAGMA integrity_check"))] == [("ok",)]
-        assert not self._query("PRAGMA foreign_key_check")
+        if isinstance(self.database, Path):
+            assert [*map(tuple, self._query("PRAGMA integrity_check"))] == [("ok",)]
+            assert not self._query("PRAGMA foreign_key_check")
         stored = {row["event"] for row in self._query("SELECT event FROM seen")}
         for crowd in self.crowds:
             taps, crowd.taps = crowd.taps, []
@@ -96,7 +97,7 @@ class CrashTrial:
                 if tap.result.acknowledged and not _refused(tap.result):
                     assert f"{crowd.rig.name}:{tap.result.event}" in stored, f"{tap} was lost"
                     self.found["acknowledged taps kept"] += 1
-        behind = self._query("SELECT m.* FROM views v JOIN matches m ON m.id = match_id WHERE shown < version")
+        behind = self._query("SELECT m.* FROM views v JOIN matches m ON m.id = match_id WHERE shown < steps_version")
         self.found["kills that left a board behind"] += bool(behind)
         self.found["kills between a last move and its board"] += any(row["ended_at"] for row in behind)
         self.found["kills in a computer's turn"] += bool(self._query("SELECT 1 FROM matches WHERE due = 'computer'"))
@@ -140,10 +141,7 @@ class CrashTrial:
             asyncio.get_running_loop().call_soon(self._on_target.set)
 
     def _query(self, sql, *values):
-        # Read-only, so that it is the bot that recovers the log which the crash left.
-        with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True)) as connection:
-            connection.row_factory = sqlite3.Row
-            return connection.execute(sql, values).fetchall()
+        return query(self.database, sql, *values)
 
 
 def _turn_of(board):

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from tests.chatrig import BotProcess
+from tests.postgres import database_for, setting
 
 NARDBOT = Path(sys.executable).with_name("nardbot")
 UNRATIONED = {f"NARDBOT_TELEGRAM_{rate}": 1e6 for rate in ("GROUP_RATE", "PRIVATE_RATE", "PER_SECOND")}
@@ -12,4 +13,4 @@ UNRATIONED = {f"NARDBOT_TELEGRAM_{rate}": 1e6 for rate in ("GROUP_RATE", "PRIVAT
 
 def nardbot(folder, *rigs, **settings):
     """Its database is `folder/nardbot.db`."""
-    return BotProcess([NARDBOT], *rigs, env={"NARDBOT_DATABASE": Path(folder, "nardbot.db")} | settings, cwd=folder)
+    return BotProcess([NARDBOT], *rigs, env={"NARDBOT_DATABASE": setting(database_for(Path(folder, "nardbot.db")))} | settings, cwd=folder)

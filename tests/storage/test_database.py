@@ -6,6 +6,7 @@ import pytest
 
 from storage import StorageError, maintenance, open_database, players, sqlite
 from storage.players import Profile
+from tests.postgres import database_for
 
 
 @pytest.fixture
@@ -13,41 +14,48 @@ def path(tmp_path):
     return tmp_path / "data" / "nardbot.db"
 
 
+@pytest.fixture
+def address(path):
+    return database_for(path)
+
+
 async def opens(path):
     async with open_database(path) as db:
         return await db.reader.fetch("SELECT id FROM players ORDER BY id")
 
 
-async def test_a_row_is_seen_only_once_it_is_committed(path):
-    async with open_database(path) as db:
+async def test_a_row_is_seen_only_once_it_is_committed(address):
+    async with open_database(address) as db:
         async with db.transaction() as session:
             await players.put(session, Profile("a", "'; DROP TABLE players; --"))
             assert await players.get(db.reader, "a") is None
         assert (await players.get(db.reader, "a")).name == "'; DROP TABLE players; --"
 
 
-async def test_a_failed_or_cancelled_transaction_leaves_nothing_for_another_to_commit(path):
+async def test_a_failed_or_cancelled_transaction_leaves_nothing_for_another_to_commit(address):
     async def write(db, player, then):
         async with db.transaction() as session:
             await players.put(session, Profile(player, player))
             await then
 
-    async with open_database(path) as db:
+    async with open_database(address) as db:
         cancelled = asyncio.create_task(write(db, "cancelled", asyncio.Event().wait()))
         await asyncio.sleep(0.05)
         cancelled.cancel()
         with suppress(StorageError):
             await write(db, "failed", db.reader.fetch("SELECT nonsense"))
         await write(db, "kept", asyncio.sleep(0))
-    assert await opens(path) == [("kept",)]
+    assert await opens(address) == [("kept",)]
 
 
+@pytest.mark.sqlite
 async def test_commits_are_durable_and_keys_are_enforced(path):
     async with open_database(path) as db, db.transaction() as session:
         settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous, pragma_foreign_keys"
         assert await session.fetch(settings) == [("wal", 2, 1)]
 
 
+@pytest.mark.sqlite
 async def test_a_second_bot_on_the_same_file_is_refused(path):
     async with open_database(path):
         with pytest.raises(StorageError, match="already running"):
@@ -59,6 +67,7 @@ async def test_a_second_bot_on_the_same_file_is_refused(path):
     ("script", "cause"),
     [("PRAGMA user_version = 999", "newer release"), ("PRAGMA application_id = 7", "another program")],
 )
+@pytest.mark.sqlite
 async def test_a_database_that_is_not_this_releases_is_left_alone(path, script, cause):
     await opens(path)
     with closing(sqlite3.connect(path)) as connection:
@@ -69,6 +78,7 @@ async def test_a_database_that_is_not_this_releases_is_left_alone(path, script, 
     assert path.read_bytes() == before
 
 
+@pytest.mark.sqlite
 async def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
     (tmp_path / "notes").write_text("my notes\n" * 100)
     with pytest.raises(StorageError, match="notes: file is not a database"):
@@ -76,9 +86,12 @@ async def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
     assert (tmp_path / "notes").read_text() == "my notes\n" * 100
 
 
+@pytest.mark.sqlite
 async def test_a_migration_is_applied_whole_or_not_at_all(path, monkeypatch):
     await opens(path)
-    scripts, change = sqlite.migrations(), "INSERT INTO players VALUES ('new', '', '', '', '', '', 0, 0, 0, 0);"
+    scripts = sqlite.migrations()
+    change = "INSERT INTO players (id, name, theme, home_left, quick_play, reminders, listed)"
+    change += " VALUES ('new', '', '', 0, 0, 0, 0);"
     monkeypatch.setattr(sqlite, "migrations", lambda: [*scripts, change + " SELECT nonsense;"])
     with pytest.raises(StorageError):
         await opens(path)
@@ -86,6 +99,7 @@ async def test_a_migration_is_applied_whole_or_not_at_all(path, monkeypatch):
     assert await opens(path) == await opens(path) == [("new",)]
 
 
+@pytest.mark.sqlite
 async def test_a_backup_never_overwrites_and_never_invents_a_database(path, tmp_path):
     with pytest.raises(StorageError, match="no database"):
         maintenance.back_up(path, tmp_path / "copy.db")

@@ -2,11 +2,12 @@ from random import Random
 
 from storage import open_database, standings
 from storage.standings import Ladder, Standing
+from tests.postgres import database_for
 
 
 async def test_a_rank_is_the_place_in_the_listed_table_through_changes_removals_and_a_move(tmp_path):
     random, ladder = Random(3), Ladder("old", "nard")
-    async with open_database(tmp_path / "nardbot.db") as db, db.transaction() as session:
+    async with open_database(database_for(tmp_path / "nardbot.db")) as db, db.transaction() as session:
         for _ in range(300):
             player = f"p{random.randrange(60)}"
             old = await standings.get(session, ladder, player)

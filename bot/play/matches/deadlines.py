@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.engine import Conceded, Ended
-from storage import outages, players
+from storage import outages, players, sharing
 from storage.views import ViewRow
 
 from ..news import Change
@@ -52,7 +52,8 @@ async def note_outage(store: Store, platform: str, *, down: bool) -> None:
     async def act(tx: Transaction) -> None:
         await tx.session.lock(platform)
         if not down:
-            await outages.end(tx.session, platform, tx.running)
+            if all(await sharing.holders(tx.session, platform)):
+                await outages.end(tx.session, platform, tx.running)
         elif not await outages.is_down(tx.session, platform):
             await outages.begin(tx.session, platform, tx.running)
 

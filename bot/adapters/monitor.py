@@ -1,0 +1,40 @@
+"""The health check and the metrics, on an address of their own that the public never gets."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from bot.chat.ports import CannotRun
+from bot.play import health
+from bot.play.store import StorageError, Store
+
+
+@asynccontextmanager
+async def monitored(store: Store, host: str, port: int) -> AsyncIterator[None]:
+    async def check(request: web.Request) -> web.Response:
+        """Unhealthy only where a restart or another process would help, so not for a platform's outage."""
+        if await health.is_well(store):
+            return web.Response(text="ok\n")
+        return web.Response(status=503, text="the database does not answer\n")
+
+    async def metrics(request: web.Request) -> web.Response:
+        with suppress(StorageError):
+            await health.take_stock(store)
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application()
+    app.add_routes([web.get("/health", check), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+            raise CannotRun(f"NARDBOT_METRICS_LISTEN cannot use {host}:{port}: {reason}.") from None
+        yield
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,30 @@
+"""`nardbot copy`."""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from bot.config import SetupError
+from storage import Address, parse_address
+
+_HELP = "A SQLite file, or a postgresql:// address."
+
+
+def copy(
+    source: Annotated[str, typer.Argument(help=_HELP)], target: Annotated[str, typer.Argument(help=_HELP)]
+) -> None:
+    """Copy a whole database into an empty one, and verify the copy. Stop the bot first."""
+    from storage import copying
+
+    old, new = _address("source", source), _address("target", target)
+    rows = asyncio.run(copying.copy(old, new))
+    print(f"Copied {old} to {new}, and verified all {sum(rows.values()):,} rows.")
+    print(f"It holds {rows['players']:,} players and {rows['matches']:,} matches. Set NARDBOT_DATABASE to it.")
+
+
+def _address(role: str, text: str) -> Address:
+    try:
+        return parse_address(text)
+    except ValueError as error:
+        raise SetupError(f"The {role} is not valid: {error}.") from None

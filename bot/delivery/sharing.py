@@ -1,0 +1,58 @@
+"""Allowances that several processes keep together, in the database."""
+
+import asyncio
+import json
+import time
+from contextlib import suppress
+
+from bot.play import limits
+from bot.play.store import Store
+from storage import StorageError, sharing
+from storage.players import pseudonym
+
+from .allowance import burst_of
+from .lane import History
+
+_LONGEST_REQUEST_SECONDS = 60
+
+
+class SharedAllowance:
+    """Meets `allowance.Allowance`."""
+
+    def __init__(self, store: Store, platform: str, per_second: float) -> None:
+        self._store = store
+        self._platform = platform
+        self._per_second = per_second
+
+    async def reserve(self) -> float:
+        burst = burst_of(self._per_second)
+        return await limits.reserve(self._store, self._platform, max(1, burst), self._per_second - burst) or 0
+
+
+class SharedLane:
+    """Meets `lane.Turnstile`. While the database is out of reach, each process goes by what it knows itself."""
+
+    def __init__(self, store: Store, chat: str) -> None:
+        self._store = store
+        self._name = pseudonym(chat)
+
+    async def enter(self, known: History) -> History | None:
+        now, me = time.time(), self._store.uptime.process
+        try:
+            state = await self._store.db.transact(
+                lambda session: sharing.enter_lane(session, self._name, me, now, now - _LONGEST_REQUEST_SECONDS),
+                durable=False,
+            )
+        except StorageError:
+            return known
+        if not state:
+            return None if state is None else known
+        return History(*json.loads(state)).shifted(asyncio.get_running_loop().time() - time.time())
+
+    async def leave(self, history: History) -> None:
+        state = json.dumps(history.shifted(time.time() - asyncio.get_running_loop().time()))
+        me = self._store.uptime.process
+        with suppress(StorageError):
+            await self._store.db.transact(
+                lambda session: sharing.leave_lane(session, self._name, me, state), durable=False
+            )

@@ -1,0 +1,47 @@
+"""Limits that must hold across processes. A process that has its database to itself needs none of them."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from bot.engine import Refusal
+from storage import StorageError, sharing
+from storage.players import pseudonym
+
+from .store import Store
+
+_MOST_ERRANDS = 3
+
+
+async def reserve(store: Store, name: str, burst: float, per_second: float, longest: float = 3600) -> float | None:
+    """Take one from a shared bucket. Returns the seconds until it may be used, or None if that is over `longest`.
+
+    While the database is out of reach, nothing is held up for it.
+    """
+    full, key = burst / per_second, pseudonym(name)
+    try:
+        owed = await store.db.transact(
+            lambda session: sharing.take(session, key, time.time(), 1 / per_second, full + longest), durable=False
+        )
+    except StorageError:
+        return 0
+    return None if owed is None else max(0, owed - full)
+
+
+@asynccontextmanager
+async def errand(store: Store, player: str) -> AsyncIterator[None]:
+    """Around heavy work for a player, of which they may have only a few going in all processes together."""
+    if not store.db.shared:
+        yield
+        return
+    name, process = pseudonym(player), store.uptime.process
+    begun = await store.db.transact(
+        lambda session: sharing.begin_errand(session, name, process, _MOST_ERRANDS), durable=False
+    )
+    if begun is None:
+        raise Refusal("That is too fast. Wait a moment, then try again.")
+    try:
+        yield
+    finally:
+        with suppress(StorageError):
+            await store.db.transact(lambda session: sharing.end_errand(session, begun), durable=False)

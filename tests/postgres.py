@@ -1,0 +1,71 @@
+"""Running tests on PostgreSQL. `pytest --postgres` starts a server, and gives each test's database a schema there."""
+
+import asyncio
+import hashlib
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from uuid import uuid4
+
+from storage import Server, copying
+
+VARIABLE = "NARDBOT_TEST_POSTGRES"
+"""Holds the server's address while there is one."""
+_RUN = uuid4().hex
+_made = {}
+
+
+def run(coroutine):
+    """From a test that may or may not have an event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+async def _fetch(url, sql, *values):
+    import asyncpg
+
+    from storage.postgres import _numbered
+
+    connection = await asyncpg.connect(url)
+    try:
+        return await connection.fetch(_numbered(sql), *values)
+    finally:
+        await connection.close()
+
+
+def database_for(path):
+    """The path itself, or with a server the schema that stands for it. A file that is there already is copied in."""
+    url = os.environ.get(VARIABLE)
+    if url is None or isinstance(path, Server):
+        return path
+    path = Path(path)
+    if path not in _made:
+        schema = "test_" + hashlib.sha1(f"{_RUN}{path}".encode()).hexdigest()[:16]
+        run(_fetch(url, f"CREATE SCHEMA {schema}"))
+        _made[path] = Server(f"{url}?search_path={schema}")
+        if path.exists():
+            run(copying.copy(path, _made[path]))
+    return _made[path]
+
+
+def setting(database):
+    """What NARDBOT_DATABASE is set to."""
+    return database.url if isinstance(database, Server) else str(database)
+
+
+def query(database, sql, *values):
+    """Rows by name or place, read from outside. A file is opened read-only, so that the bot recovers its own log."""
+    if isinstance(database, Server):
+        return run(_fetch(database.url, sql, *values))
+    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+        connection.row_factory = sqlite3.Row
+        return connection.execute(sql, values).fetchall()
+
+
+def everything(database):
+    """All that is stored, as text."""
+    from storage.copying.ends import tables
+
+    return "\n".join(repr(tuple(row)) for table in tables() for row in query(database, table.select))

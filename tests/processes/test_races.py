@@ -1,0 +1,137 @@
+"""Requests that reach different processes at the same moment."""
+
+import asyncio
+import re
+import time
+from contextlib import aclosing
+from dataclasses import replace
+
+import pytest
+
+from bot.engine import Refusal
+from bot.play import limits
+from bot.play.lobby.seating import MOST_OPEN
+from bot.play.pools import portions, quota
+from tests.chat.harness import start_match
+
+pytestmark = pytest.mark.postgres
+
+
+async def count(world, rows):
+    return (await world.app.store.db.reader.fetch(f"SELECT count(*) FROM {rows}"))[0][0]
+
+
+async def settle(worlds):
+    for _ in range(2):
+        for world in worlds:
+            await world.settle()
+
+
+async def test_of_the_same_tap_in_every_process_one_counts_and_the_board_ends_right(worlds):
+    await start_match(worlds[0].user("ann"), worlds[1].user("ben"))
+    board = worlds[0].user("ann").last
+    answers = await asyncio.gather(*(world.user("ann").press("8→5", board) for world in worlds))
+    await settle(worlds)
+    assert sum(not answer.notes for answer in answers) == 1
+    assert "So far: 8/5." in worlds[0].user("ann").last.text
+
+
+async def test_matches_that_end_together_all_reach_their_players_ratings(worlds):
+    for number in range(6):
+        await start_match(
+            *(worlds[0].user(name, group="club").at(room(worlds[0], number)) for name in ("ann", f"p{number}"))
+        )
+        await worlds[0].set_position("6:5 5:5 / 6:5 5:5", (2, 1))
+    losers = [worlds[number % 3].user(f"p{number}").at(room(worlds[0], number)) for number in range(6)]
+    for loser in losers:
+        await loser.say("/resign")
+    await asyncio.gather(*(loser.press("Concede") for loser in losers))
+    db = worlds[0].app.store.db.reader
+    [(wins, score)] = await db.fetch("SELECT wins, score FROM standings WHERE player = 'discord:ann' AND period = ''")
+    [(gained,)] = await db.fetch("SELECT sum(change) FROM results WHERE player = 'discord:ann'")
+    assert (wins, score) == (6, pytest.approx(1500 + gained))
+    assert await db.fetch("SELECT sum(players) FROM bands WHERE period = ''") == [(7,)]
+
+
+def room(world, number):
+    return replace(world.user("ann").chat, id=f"room{number}")
+
+
+async def test_the_queue_pairs_everyone_once(worlds):
+    await asyncio.gather(*(worlds[number % 3].user(f"p{number}").dm.say("/join") for number in range(12)))
+    assert (await count(worlds[0], "matches WHERE status = 'live'"), await count(worlds[0], "matches")) == (6, 6)
+
+
+async def test_a_players_limit_of_open_matches_holds(worlds):
+    await asyncio.gather(*(worlds[number % 3].user("ann").dm.say("/invite") for number in range(MOST_OPEN + 7)))
+    assert await count(worlds[0], "matches") == MOST_OPEN
+
+
+async def test_a_code_seats_one_player(worlds):
+    ann = worlds[0].user("ann").dm
+    await ann.say("/invite")
+    code = re.search(r"/join \w+", ann.last.text)[0]
+    answers = await asyncio.gather(*(world.user(f"p{n}").dm.say(code) for n, world in enumerate(worlds)))
+    assert sorted(answer.said for answer in answers) == ["", *["That code has already been used."] * 2]
+
+
+async def test_another_process_hears_of_a_match_that_it_watches(worlds):
+    ann = worlds[0].user("ann")
+    await start_match(ann, worlds[0].user("ben"))
+    heard, unheard = [], []
+    with worlds[1].app.store.news.listening(heard.append, {1}), worlds[2].app.store.news.listening(unheard.append, {9}):
+        await ann.press("8→5")
+        await worlds[1].until(lambda: any(b.matches[1].match.game.steps for b in heard if b.matches), 10)
+    assert not any(bulletin.matches for bulletin in unheard)
+
+
+async def test_a_chats_allowance_holds_across_processes(worlds):
+    platform = worlds[0].platforms["discord"]
+    platform.rate = 20
+    for world in worlds:
+        world.patient = False
+    await asyncio.gather(*(worlds[number % 3].user(f"p{number}").say("/help") for number in range(12)))
+    await asyncio.sleep(0.5)
+    assert platform.requests == 4
+
+
+async def test_a_flood_is_counted_across_processes(worlds):
+    began = time.monotonic()
+    admitted = await asyncio.gather(*(worlds[n % 3].app.conversation.flood.admit("discord:ann") for n in range(120)))
+    assert sum(admitted) <= 3 * 8 + 22 + 3 * (time.monotonic() - began + 1) < 90
+
+
+async def test_a_player_has_only_a_few_errands_in_all_processes(worlds):
+    stores = [world.app.store for world in worlds]
+    async with limits.errand(stores[0], "ann"), limits.errand(stores[1], "ann"), limits.errand(stores[2], "ann"):
+        with pytest.raises(Refusal, match="too fast"):
+            await limits.errand(stores[0], "ann").__aenter__()
+        async with limits.errand(stores[0], "ben"):
+            pass
+    assert await count(worlds[0], "errands") == 0
+
+
+async def test_shards_are_divided_evenly_and_a_leavers_are_taken_over(worlds, monkeypatch):
+    monkeypatch.setattr("bot.play.pools._LOOK_SECONDS", 0.02)
+    held = {}
+
+    async def hold(number):
+        async with aclosing(portions(worlds[number].app.store, "discord", 4)) as changes:
+            async for portion in changes:
+                held[number] = portion.mine
+
+    def divided(*sizes):
+        return sorted(map(len, held.values())) == list(sizes) and set().union(*held.values()) == {0, 1, 2, 3}
+
+    tasks = [asyncio.create_task(hold(number)) for number in range(3)]
+    await worlds[0].until(lambda: divided(1, 1, 2), 20)
+    tasks[0].cancel()
+    del held[0]
+    await worlds[0].until(lambda: divided(2, 2), 20)
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait(tasks)
+
+
+def test_the_one_part_stays_with_its_holder():
+    assert [quota(process, "abc", ["c"]) for process in "abc"] == [0, 0, 1]
