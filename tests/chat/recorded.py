@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.chat.move_buttons import play_label
 from bot.engine import Doubled, Opened, Passed, Played, Resigned, Rolled, Took, apply
+from bot.engine.plays import can_move
 from bot.presentation.phrases import step_label
 
 
@@ -13,14 +14,14 @@ def dice_script(record):
     for before, event, _ in record.walk():
         if isinstance(event, Opened | Rolled):
             script.append(event.dice)
-        elif isinstance(event, Resigned) and before.game.dice is None and not _may_double(before):
+        elif isinstance(event, Resigned) and before.game.dice is None and not _asks_before_roll(before):
             script.append(_harmless(before))
     return script
 
 
-def _may_double(match):
+def _asks_before_roll(match):
     """Here, rather than on the server where the match was played."""
-    return replace(match, unlimited_cube=False).may_double
+    return replace(match, unlimited_cube=False).may_double and can_move(match.variant, match.game.position)
 
 
 def _harmless(match):
@@ -33,7 +34,7 @@ def taps(record):
     """What the players press, as (seat, label) pairs. A label that begins with a slash is a command."""
     for before, event, _ in record.walk():
         match event:
-            case Rolled(seat) if _may_double(before):
+            case Rolled(seat) if _asks_before_roll(before):
                 yield seat, "Roll"
             case Doubled(seat):
                 yield seat, "Double"

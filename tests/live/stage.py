@@ -89,6 +89,19 @@ class Stage:
     def settle(self):
         self.run(self.world.settle())
 
+    def settle_in_haste(self):
+        """Without waiting out allowances and back-offs: time is hurried whenever the outbox waits for nothing else."""
+
+        async def settle(outbox):
+            settled = asyncio.create_task(self.world.settle())
+            while not (await asyncio.wait([settled], timeout=0.002))[0]:
+                if not outbox.idle and not any(lane.busy for lane in outbox._lanes.values()):
+                    self._hurried += 0.25
+                    self.telegram.advance(0.25)
+            settled.result()
+
+        self.run(settle(self.world.app.outbox))
+
     def act(self, rig, action):
         """Do something as a user, and wait for all that follows from it."""
         before = self.world.handled

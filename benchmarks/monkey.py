@@ -1,0 +1,40 @@
+"""The monkey of tests/live/monkey.py, for long. Odd seeds add mishaps, and every fourth has Telegram's real limits.
+
+python -m benchmarks.monkey [--seeds 8] [--first 1] [--steps 1500]
+"""
+
+import argparse
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from bot.chat.tokens import VERBS
+from tests.live.monkey import let_loose
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=8)
+    parser.add_argument("--first", type=int, default=1)
+    parser.add_argument("--steps", type=int, default=1500, help="for each seed")
+    options = parser.parse_args()
+    done, failed = Counter(), 0
+    for seed in range(options.first, options.first + options.seeds):
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                done += let_loose(Path(folder), seed, options.steps, mishaps=seed % 2 == 1, rationed=seed % 4 == 0)
+                print(f"Seed {seed} found nothing.", flush=True)
+            except AssertionError as error:
+                failed += 1
+                print(f"Seed {seed} failed after:\n{error}\n", flush=True)
+    totals = Counter()
+    for what, count in done.items():
+        totals[{"/": "commands", "[": "presses"}.get(what[0], what)] += count
+    print(", ".join(f"{count} {what}" for what, count in totals.items()))
+    print("Buttons never pressed:", ", ".join(code for code in VERBS if f"[{code}]" not in done) or "none")
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()
