@@ -1,5 +1,13 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= py -3
+BIN := .venv/Scripts
+PIP := $(BIN)/pip.exe
+else
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/pip
+endif
+TOUCH := $(BIN)/python -c "import pathlib, sys; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 ON_BOTH_DATABASES := tests/storage tests/play tests/chat tests/test_releases.py tests/live/test_process.py tests/processes
 
 .PHONY: run test test-postgres lint
@@ -21,17 +29,17 @@ lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/lint-imports
 	npm run --silent lint
 
-$(BIN)/pip:
+$(PIP):
 	$(PYTHON) -m venv .venv
 
-.venv/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
-	touch $@
+.venv/.installed: pyproject.toml | $(PIP)
+	$(PIP) install --quiet --disable-pip-version-check --editable .
+	$(TOUCH) $@
 
-.venv/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	touch $@ .venv/.installed
+.venv/.installed-dev: pyproject.toml | $(PIP)
+	$(PIP) install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(TOUCH) $@ .venv/.installed
 
-node_modules/.installed: package.json
+node_modules/.installed: package.json | $(PIP)
 	npm install --silent --no-package-lock --no-audit --no-fund
-	touch $@
+	$(TOUCH) $@

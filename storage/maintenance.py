@@ -3,15 +3,16 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from .database import StorageError
-from .sqlite import schema_version
+from .sqlite import require_recent_sqlite, schema_version
 
 
 @contextmanager
 def existing(path: Path) -> Iterator[sqlite3.Connection]:
+    require_recent_sqlite()
     if not path.is_file():
         raise StorageError(f"There is no database at {path}.")
     try:
@@ -23,18 +24,26 @@ def existing(path: Path) -> Iterator[sqlite3.Connection]:
         raise StorageError(f"Cannot use the database {path}: {error}.") from error
 
 
+def _require_whole(connection: sqlite3.Connection) -> None:
+    try:
+        verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise StorageError(f"it is damaged ({' '.join(verdict.split())})")
+
+
 def check(path: Path) -> dict[str, int]:
     """Run SQLite's integrity check, and count the matches by status."""
     with existing(path) as connection:
-        if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-            raise StorageError(f"it is damaged ({' '.join(verdict.split())})")
+        _require_whole(connection)
         if not os.access(path, os.W_OK):
             raise StorageError("it is not writable")
         return dict(connection.execute("SELECT status, count(*) FROM matches GROUP BY status"))
 
 
 def back_up(path: Path, target: Path) -> None:
-    """Write a consistent copy as one new file. A failure leaves no file behind."""
+    """Write a consistent copy as one new file, and check it. A failure leaves no file behind."""
     if target.exists():
         raise StorageError(f"{target} already exists. Name a new file.")
     partial = target.with_name(f"{target.name}.partial")
@@ -45,9 +54,12 @@ def back_up(path: Path, target: Path) -> None:
             with closing(sqlite3.connect(partial)) as copy:
                 source.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
+                _require_whole(copy)
             partial.replace(target)
             return
         except (OSError, sqlite3.Error) as error:
             reason = error.strerror if isinstance(error, OSError) else error
-    partial.unlink(missing_ok=True)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
     raise StorageError(f"Cannot write {target}: {reason}.")

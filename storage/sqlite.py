@@ -102,6 +102,15 @@ class _Sqlite(Database):
                 raise
 
 
+def require_recent_sqlite() -> None:
+    """An older one has no RETURNING. It would open the file, and then store nothing."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise StorageError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and nardbot needs 3.35 or later. "
+            "Use a newer system or Python, or the Docker image."
+        )
+
+
 def schema_version(connection: sqlite3.Connection) -> int:
     """Raises StorageError for a database that this release must leave alone."""
     application, version, tables = connection.execute(
@@ -145,6 +154,7 @@ async def _reader(stack: AsyncExitStack, path: Path) -> _Session:
 @asynccontextmanager
 async def open_file(path: Path) -> AsyncIterator[Database]:
     """Create or migrate the file, and hold it against a second bot."""
+    require_recent_sqlite()
     async with AsyncExitStack() as stack:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

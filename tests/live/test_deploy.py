@@ -33,3 +33,21 @@ def test_a_container_in_a_crash_loop_waits_longer_each_time(tmp_path):
     assert start("doctor") == ["nardbot", "doctor"]
     (tmp_path / "last-start").write_text("1000 300\n")
     assert start() == ["nardbot"]
+
+
+def test_a_checkout_on_windows_keeps_the_line_ends_that_scripts_need(tmp_path):
+    files = (".gitattributes", "deploy/entrypoint.sh", "deploy/nardbot.service", "Makefile", ".ci/run")
+    for name in files:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes((ROOT / name).read_bytes())
+    for words in (["init"], ["add", "."], ["checkout-index", "--all", "--prefix=windows/"]):
+        subprocess.run(["git", "-c", "core.autocrlf=true", *words], cwd=tmp_path, capture_output=True, check=True)
+    assert not [name for name in files if b"\r" in (tmp_path / "windows" / name).read_bytes()]
+
+
+def test_on_windows_make_uses_only_what_windows_has():
+    command = ["make", "--dry-run", "--always-make", "--no-print-directory", "OS=Windows_NT", "run", "test", "lint"]
+    env = {"PATH": os.environ["PATH"]}
+    steps = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert {step.split()[0].rpartition("/")[0] or step.split()[0] for step in steps} == {"py", "npm", ".venv/Scripts"}
+    assert not any("'" in step for step in steps)
