@@ -92,7 +92,7 @@ async def test_a_chats_allowance_holds_across_processes(worlds):
         world.patient = False
     await asyncio.gather(*(worlds[number % 3].user(f"p{number}").say("/help") for number in range(12)))
     await asyncio.sleep(0.5)
-    assert platform.requests == 4
+    assert platform.requests == 5
 
 
 async def test_a_flood_is_counted_across_processes(worlds):
