@@ -4,7 +4,10 @@
 set -eu
 
 if [ $# -eq 0 ]; then
-    record="$(dirname "$NARDBOT_DATABASE")/last-start"
+    case $NARDBOT_DATABASE in
+        *://*) record=last-start ;;
+        *) record="$(dirname "$NARDBOT_DATABASE")/last-start" ;;
+    esac
     started=0 pause=0
     read -r started pause 2>/dev/null <"$record" || true
     if [ $(($(date +%s) - ${started:-0})) -lt 600 ]; then
