@@ -4,7 +4,7 @@ import globals from "globals";
 
 const message = "Text reaches the page only as text nodes, so that nobody's words can turn into markup.";
 
-export default defineConfig(globalIgnores([".venv", "bot/adapters/local"]), {
+export default defineConfig(globalIgnores([".venv"]), {
   files: ["bot/adapters/web/**/*.js"],
   extends: [js.configs.recommended],
   languageOptions: { globals: globals.browser },

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from bot.adapters.monitor import monitored
 from bot.chat.conversation import Conversation
+from bot.chat.features.open_board import WebBoard
 from bot.chat.ports import Adapter, CannotRun
 from bot.computer import Computer
 from bot.config import Settings
@@ -59,10 +60,15 @@ class App:
             await uptime.beat()
             self.store = store = Store(db, uptime, FOLLOWERS, self._dice)
             self.platforms = Platforms()
+            self.platforms.has_web_board = self.settings.web_url is not None
             self.outbox = self._new_outbox()
             metrics.OUTBOX.set_function(lambda: self.outbox.waiting)
             courier = Courier(store, self.platforms, self.outbox)
-            services: dict[type, object] = {Computer: self.computer, ChildJobs: ChildJobs()}
+            services: dict[type, object] = {
+                Computer: self.computer,
+                ChildJobs: ChildJobs(),
+                WebBoard: WebBoard(self.settings.web_url),
+            }
             self.conversation = Conversation(store, self.platforms, self.outbox, courier, services)
             self._serve_due_work()
 
@@ -110,12 +116,19 @@ class App:
 
             rates = settings.telegram_group_rate, settings.telegram_private_rate
             adapters.append(TelegramAdapter(self.conversation, settings.telegram_token.get_secret_value(), *rates))
+        if settings.web_url:
+            adapters.append(self.web_adapter())
         return adapters
+
+    def web_adapter(self) -> Adapter:
+        from bot.adapters.web.adapter import WebAdapter
+
+        return WebAdapter(self.store, self.computer, self.platforms, self.settings)
 
     def local_adapter(self, port: int) -> Adapter:
         from bot.adapters.web.local import LocalAdapter
 
-        return LocalAdapter(self.conversation, port)
+        return LocalAdapter(self.conversation, self.store, self.computer, self.platforms, port)
 
     async def serve(self, adapters: Sequence[Adapter]) -> None:
         """Run the adapters until this is cancelled, and then finish what is in flight.

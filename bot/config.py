@@ -3,8 +3,10 @@
 import codecs
 import io
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -35,6 +37,30 @@ def _host_and_port(given: object) -> tuple[str, int]:
     return host.strip("[]") or "127.0.0.1", int(port)
 
 
+def _public_address(text: str) -> str:
+    try:
+        parts = urlsplit(text)
+        host, _ = parts.hostname or "", parts.port
+    except ValueError:
+        raise ValueError("it is not an address such as https://nard.example.org") from None
+    if parts.scheme not in ("http", "https") or not host or re.search(r"[\s;,'\"]", text) or not text.isascii():
+        raise ValueError("it is not an address such as https://nard.example.org")
+    if parts.scheme == "http" and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", host):
+        raise ValueError("it must begin with https://, unless it is this computer's own")
+    if parts.query or parts.fragment or parts.username is not None:
+        raise ValueError("it may have a path, but no user name, ? or #")
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
+
+
+def _host_and_port(text: object) -> object:
+    if not isinstance(text, str):
+        return text
+    host, _, port = text.rpartition(":")
+    if not (port.isascii() and port.isdecimal() and int(port) <= 65535) or "/" in host:
+        raise ValueError("it is not a host and a port, such as 127.0.0.1:8025")
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
 def _default_database() -> Path:
     return user_data_path("nardbot", appauthor=False) / "nardbot.db"
 
@@ -62,6 +88,10 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
         None, alias="NARDBOT_METRICS_LISTEN"
     )
     port: int = Field(8024, ge=0, le=65535, alias="NARDBOT_PORT")
+    web_url: Annotated[str, AfterValidator(_public_address)] | None = Field(None, alias="NARDBOT_WEB_URL")
+    web_listen: Annotated[tuple[str, int], BeforeValidator(_host_and_port)] = Field(
+        ("127.0.0.1", 8025), alias="NARDBOT_WEB_LISTEN"
+    )
     require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = Field(
         "INFO", alias="NARDBOT_LOG_LEVEL"

@@ -31,7 +31,16 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
     await db.run("DELETE FROM chats WHERE id = ?", private_chat)
     await db.run("DELETE FROM reviews WHERE owner = ?", player)
     await db.run("UPDATE work SET owner = NULL WHERE owner = ?", player)
-    for table in ("puzzles", "puzzle_sources", "daily_answers", "results", "error_rates", "notices", "blocks"):
+    for table in (
+        "puzzles",
+        "puzzle_sources",
+        "daily_answers",
+        "results",
+        "error_rates",
+        "notices",
+        "blocks",
+        "sign_ins",
+    ):
         await db.run(f"DELETE FROM {table} WHERE player = ?", player)
     await blocks.hide(db, player)
     await db.run("DELETE FROM players WHERE id = ?", player)

@@ -138,6 +138,11 @@ async def events(db: Session, match_id: int) -> list[str]:
     ]
 
 
+async def events_between(db: Session, match_id: int, first: int, end: int) -> list[str]:
+    sql = "SELECT event FROM events WHERE match_id = ? AND number >= ? AND number < ? ORDER BY number"
+    return [event for (event,) in await db.look_up(sql, match_id, first, end)]
+
+
 async def add_game(db: Session, match_id: int, number: int, state: str) -> None:
     await db.run("INSERT INTO games VALUES (?, ?, ?)", match_id, number, state)
 

@@ -55,7 +55,12 @@ async def _examine(settings: Settings) -> int:
     if settings.telegram_token:
         from bot.adapters import telegram
 
-        verdicts.append(await _report("Telegram", telegram.check_token(settings.telegram_token.get_secret_value())))
+        token = settings.telegram_token.get_secret_value()
+        verdicts.append(await _report("Telegram", telegram.check_token(token, settings.web_url)))
+    if settings.web_url:
+        from bot.adapters.web.doctor import check_web
+
+        verdicts.append(await _report("Web board", check_web(settings)))
     if not settings.tokens:
         verdicts.append(await _report("Tokens", _no_tokens(settings)))
     computer = Computer()

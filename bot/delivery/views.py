@@ -14,11 +14,12 @@ from bot.play.matches.stored import StoredMatch
 from bot.play.matches.turns import WHOLE_PLAYS
 from bot.play.matches.views import chat_of, is_behind
 from bot.play.people import Chat
+from bot.play.ratings import tables
 from bot.play.store import NoSuchMatch, Store
 from bot.presentation.looks import look_in
 from bot.presentation.screen import Screen
 from bot.presentation.viewing import Viewing
-from storage import results, views
+from storage import views
 from storage.views import ViewRow
 
 from .courier import Sending
@@ -127,11 +128,6 @@ class Views:
         if view.game_number < stored.match.number and not view.parked:
             snapshot = (await finding.games_of(self._db, stored))[view.game_number - 1]
         platform, owner = self._platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
-        match = snapshot.match
-        is_decided, rated_game = (
-            match.game.result and (match.money or match.is_over),
-            match.number if match.money else 0,
-        )
         return Viewing(
             stored,
             snapshot,
@@ -140,7 +136,7 @@ class Views:
             view.seat,
             alert=view.alert if view.message is None else None,
             parked=bool(view.parked),
-            results=tuple(await results.of_match(self._db, stored.id, rated_game)) if is_decided else (),
+            results=await tables.results_of(self._store, stored.id, snapshot.match),
             most_rows=platform.most_rows,
             live_board=platform.live_board,
             rationed=self._platforms.is_rationed(chat),

@@ -1,6 +1,8 @@
 """A chat's settings, and what becomes of its matches when it shuts the bot out or gets a new id."""
 
-from storage import chats, matches, standings
+from collections.abc import Sequence
+
+from storage import chats, matches, players, standings
 from storage import notices as stored_notices
 from storage import views as stored_views
 from storage.chats import ChatSettings as ChatSettings
@@ -10,7 +12,7 @@ from . import notices
 from .matches import deadlines, views
 from .matches.rows import readable
 from .matches.stored import Origin, Remark, StoredMatch
-from .people import Actor, Chat
+from .people import Actor, Chat, Profile
 from .store import Store, Transaction, action
 
 UNREACHABLE = "unreachable"
@@ -24,6 +26,20 @@ async def settings_of(store: Store, community: str) -> ChatSettings:
 @action
 async def save_setting(tx: Transaction, actor: Actor, settings: ChatSettings, field: str) -> None:
     await chats.put(tx.session, settings, field)
+
+
+async def save_together(store: Store, rows: Sequence[Profile | ChatSettings], *fields: str) -> None:
+    """Store these settings of several players and chats."""
+
+    async def save(tx: Transaction) -> None:
+        for row in rows:
+            await (
+                players.put(tx.session, row, *fields)
+                if isinstance(row, Profile)
+                else chats.put(tx.session, row, *fields)
+            )
+
+    await store.run(None, save)
 
 
 async def close_chat(store: Store, chat: Chat) -> None:

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from bot.engine import Refusal
 from storage.players import Profile as Profile
 
+WEB_EVENT = "web:"
+"""Begins the id of whatever is done on a web board."""
+
 _LONGEST_NAME = 32
 
 
@@ -75,6 +78,10 @@ class Actor:
     @property
     def id(self) -> str:
         return self.profile.id
+
+    @property
+    def on_web(self) -> bool:
+        return self.event.startswith(WEB_EVENT)
 
 
 class OutOfReach(Refusal):

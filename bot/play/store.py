@@ -157,6 +157,10 @@ class Transaction:
             return self.running
         return self.running - await self.time_lost(stored.players[clock.running], clock.since)
 
+    def announce(self, stored: StoredMatch) -> None:
+        """Put a match in the news although it has not changed, for something that has happened at it."""
+        self.saved.setdefault(stored.id, stored)
+
     async def make_due(
         self, job: Job, at: float | None = None, *, owner: str | None = None, postpone: bool = True
     ) -> None:

@@ -92,8 +92,8 @@ def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Te
 
 def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     t, stored, match = viewing.t, viewing.stored, viewing.snapshot.match
-    game, due, pace = match.game, stored.duty, pace_of(stored)
-    if due is Duty.RETRY:
+    game = match.game
+    if stored.duty is Duty.RETRY:
         return [t.text("The computer could not think just now. Your game is safe, and it will try again shortly.")]
     if stored.awaits_computer:
         return [t.text("{name} is thinking…", name=names[1])]
@@ -103,23 +103,31 @@ def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         return (disc, space, name._replace(mention=stored.players[seat])) if viewing.alert == seat else names[seat]
 
     told = [joined("▶", _task(viewing, called(game.to_act)))]
-    if offer := game.offer:
-        stake = win_text(match, Result(None, offer.value, offer.value * game.cube.value, Ending.RESIGNED), t)
-        told.append(t.text("{name} offers to resign for {stake}.", name=names[offer.seat], stake=stake))
-    if due is Duty.TIME_UP:
-        left = duration_text(pace.limit - pace.warn, t)
-        if stored.level:
-            told.append(t.text("⏳ Time left: {time}. After that this match counts as given up.", time=left))
-        else:
-            told.append(t.text("⏳ Time left: {time}. After that the match can be claimed.", time=left))
-    elif clock := stored.clock:
+    told += [offer_line(match, names, t), deadline_line(stored, called(1 - game.to_act), t)]
+    if clock := stored.clock:
         banks = (f"{disc} {int(bank) // 60}:{int(bank) % 60:02}" for disc, bank in zip(DISCS, clock.banks, strict=True))
         told.append(
             t.text("⏱ {banks}, after {n} free seconds a turn", banks=" · ".join(banks), n=int(clock.control.delay))
         )
-    elif due is Duty.FORFEIT:
-        told.append(t.text("⌛ The time is up. {name} may claim the match.", name=called(1 - game.to_act)))
-    return told
+    return [line for line in told if line]
+
+
+def offer_line(match: Match, names: tuple[Text, Text], t: Language) -> Text:
+    if not (offer := match.game.offer):
+        return ()
+    stake = win_text(match, Result(None, offer.value, offer.value * match.game.cube.value, Ending.RESIGNED), t)
+    return t.text("{name} offers to resign for {stake}.", name=names[offer.seat], stake=stake)
+
+
+def deadline_line(stored: StoredMatch, claimant: Text, t: Language) -> Text:
+    if stored.duty is Duty.FORFEIT:
+        return t.text("⌛ The time is up. {name} may claim the match.", name=claimant)
+    if stored.duty is not Duty.TIME_UP:
+        return ()
+    left = duration_text(pace_of(stored).limit - pace_of(stored).warn, t)
+    if stored.level:
+        return t.text("⏳ Time left: {time}. After that this match counts as given up.", time=left)
+    return t.text("⏳ Time left: {time}. After that the match can be claimed.", time=left)
 
 
 def _task(viewing: Viewing, name: Text) -> Text:
@@ -144,8 +152,15 @@ def _task(viewing: Viewing, name: Text) -> Text:
 
 def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[Text]:
     t, match = viewing.t, viewing.snapshot.match
+    told = [outcome_line(match, result, names, t)]
+    if match.is_over and match.length != SINGLE_GAME and result.winner is not None:
+        told.append(t.text("🏆 {name} wins the match.", name=names[result.winner]))
+    return [*told, *aftermath(viewing, names)]
+
+
+def outcome_line(match: Match, result: Result, names: tuple[Text, Text], t: Language) -> Text:
     if result.winner is None:
-        return [t.text("The game is drawn: neither side can ever finish. It pays no points.")]
+        return t.text("The game is drawn: neither side can ever finish. It pays no points.")
     winner, loser = names[result.winner], names[1 - result.winner]
     how = {
         Ending.PASSED: t.text("{name} passes.", name=loser),
@@ -153,14 +168,15 @@ def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[
         Ending.CONCEDED: t.text("{name} concedes.", name=loser),
         Ending.TIMED_OUT: t.text("{name} ran out of time.", name=loser),
     }.get(result.ending)
-    told = [joined(how, t.text("{name} wins {stake}.", name=winner, stake=win_text(match, result, t)))]
+    return joined(how, t.text("{name} wins {stake}.", name=winner, stake=win_text(match, result, t)))
+
+
+def aftermath(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
+    """What follows a game's result: any ratings, and how a session stands."""
+    match = viewing.snapshot.match
     if match.money:
-        return [*told, *_ratings(viewing, names), *_session(viewing, names)]
-    if match.is_over:
-        if match.length != SINGLE_GAME:
-            told.append(t.text("🏆 {name} wins the match.", name=winner))
-        told += _ratings(viewing, names)
-    return told
+        return [*_ratings(viewing, names), *_session(viewing, names)]
+    return _ratings(viewing, names) if match.winner is not None else []
 
 
 def _session(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:

@@ -22,7 +22,7 @@ def recap_lines(
         told.append(joined(t.plural("{n} earlier turn is not shown.", "{n} earlier turns are not shown.", skipped)))
     explained: set[str | None] = {None}
     for happening in snapshot.recap[leave_out:]:
-        line = _line(snapshot, happening, names, numbering, t)
+        line = happening_line(snapshot, happening, names, numbering, t)
         if happening.forced_from and happening.dice:
             rule = why_forced(play_tree(snapshot.match.variant, happening.forced_from, happening.dice))
             line = joined(line, t(rule) if rule and rule not in explained else None)
@@ -44,7 +44,9 @@ def arrowed(steps: Sequence[Step], numbers: Sequence[int] = range(BAR + 1)) -> s
     return format_play(steps, numbers).replace("/", "→")
 
 
-def _line(snapshot: Snapshot, happening: Happening, names: tuple[Text, Text], numbering: int, t: Language) -> Text:
+def happening_line(
+    snapshot: Snapshot, happening: Happening, names: tuple[Text, Text], numbering: int, t: Language
+) -> Text:
     match happening.event:
         case Opened((first, second)) if first == second:
             return t.text("Opening throw: {die} each, so again.", die=first)

@@ -48,13 +48,13 @@ def position_scene(match: Match, look: Look, names: tuple[str, str] = ("", ""), 
         turn=None if game.phase is Phase.OVER else game.to_act,
         dice=_dice(match, unplayed),
         cube=_cube(match),
-        title=_title(match, t),
+        title=title_of(match, t),
         note=t("Crawford game") if game.crawford else "",
         pips_label=t("pips"),
     )
 
 
-def _title(match: Match, t: Language) -> str:
+def title_of(match: Match, t: Language) -> str:
     title = t(match.variant.title)
     if match.money:
         return t("{game} · money", game=title)

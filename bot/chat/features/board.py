@@ -1,5 +1,7 @@
 """A match's own message, which each feature gives its buttons, and /board."""
 
+from functools import partial
+
 from bot.delivery.ports import Platforms
 from bot.engine import Refusal
 from bot.engine.errors import N_
@@ -13,7 +15,7 @@ from bot.presentation.viewing import Viewing
 from ..exchange import Exchange
 from ..ports import Command
 from ..registry import command
-from . import challenge, endings, money, private_play, rematch, review, turns
+from . import challenge, endings, money, open_board, private_play, rematch, review, turns
 
 
 @command(
@@ -30,13 +32,13 @@ async def board(exchange: Exchange, command: Command, *, store: Store) -> None:
     await exchange.confirm()
 
 
-async def match_screen(viewing: Viewing, *, platforms: Platforms) -> Screen:
+async def match_screen(viewing: Viewing, *, platforms: Platforms, web: open_board.WebBoard) -> Screen:
     if not viewing.stored.has_begun:
         return challenge.challenge_screen(viewing, platforms)
-    return await board_screen(viewing, _keyboard)
+    return await board_screen(viewing, partial(_keyboard, web))
 
 
-def _keyboard(viewing: Viewing) -> Keyboard:
+def _keyboard(web: open_board.WebBoard, viewing: Viewing) -> Keyboard:
     stored, match = viewing.stored, viewing.snapshot.match
     if stored.status is Status.FINISHED and match.is_over:
         return ((rematch.rematch_button(viewing), review.review_button(viewing)),)
@@ -48,6 +50,7 @@ def _keyboard(viewing: Viewing) -> Keyboard:
         *turns.hold_buttons(viewing),
         *private_play.buttons(viewing),
     )
+    extras = (*open_board.buttons(viewing, web), *extras)
     last_row = (extras,) if extras else ()
     if stored.awaits_computer or not viewing.serves(match.game.to_act):
         return last_row

@@ -2,6 +2,7 @@
 
 from bot.engine import Refusal
 from bot.engine.errors import N_
+from bot.i18n.text import user_text
 from bot.play import profiles
 from bot.play.store import Store
 from bot.presentation.screen import Button, Screen, Tone
@@ -18,8 +19,10 @@ FORGET = Verb("forget", owned=True)
 @command("forget", N_("Delete my data"), order=160)
 async def ask_to_forget(exchange: Exchange, command: Command) -> None:
     text = exchange.t.text(
-        "Delete everything that I know about you? Your unfinished matches will be conceded, and your name, settings, "
-        "ratings and reviews erased in every chat. Your opponents keep their own results. This cannot be undone."
+        "{name}, delete everything that I know about you? Your unfinished matches will be conceded, and your name, "
+        "settings, ratings and reviews erased in every chat. Your opponents keep their own results. "
+        "This cannot be undone.",
+        name=user_text(exchange.actor.profile.name),
     )
     confirm = Button(exchange.t("Delete my data"), FORGET(exchange.actor.id), Tone.GRAVE)
     await exchange.post(Screen(text, ((confirm, cancel_button(exchange)),), private=True))

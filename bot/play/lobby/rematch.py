@@ -64,3 +64,18 @@ async def _against_person(
     stored = await wait_in_private(tx, actor, addressed(draft, opponent))
     await views.add(tx, stored, theirs, seat=1, alert=1)
     return stored
+
+
+async def rematch_of(store: Store, old: StoredMatch) -> StoredMatch | None:
+    """The challenge or the match that these same two have begun since."""
+    for player in filter(None, old.players):
+        for stored in await open_of(store.db.reader, player):
+            same_two = {stored.players[0], stored.players[1] or stored.invited} == set(old.players)
+            if (
+                same_two
+                and stored.level == old.level
+                and stored.id > old.id
+                and stored.created_at >= (old.ended_at or 0)
+            ):
+                return stored
+    return None

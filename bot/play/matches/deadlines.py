@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.engine import Conceded, Ended
-from storage import outages, players, sharing
+from storage import outages, players, presences, sharing
 from storage.views import ViewRow
 
 from ..news import Change
@@ -162,7 +162,8 @@ async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> 
     seat = _alerted(stored)
     if stored.duty is Duty.WARN:
         profile = await players.get(tx.session, stored.players[seat] or "")
-        if profile and not profile.reminders:
+        present = any(each.seat == seat for each in await presences.of_match(tx.session, stored.id))
+        if present or (profile and not profile.reminders):
             return
     reached = views.serving(shown, seat)
     for view in reached:

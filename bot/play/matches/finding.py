@@ -2,7 +2,7 @@
 
 import json
 
-from bot.engine import Match, Record, Refusal
+from bot.engine import Event, Match, Record, Refusal
 from bot.engine.codec import load_event
 from storage import Session, matches, views
 
@@ -59,6 +59,12 @@ async def require_finished(store: Store, actor: Actor) -> StoredMatch:
 async def record_of(store: Store, stored: StoredMatch, names: tuple[str, str]) -> Record:
     events = tuple(load_event(json.loads(event)) for event in await matches.events(store.db.reader, stored.id))
     return Record(names, Match.new(stored.match.variant, stored.match.agreed_length), events)
+
+
+async def events_since(db: Session, stored: StoredMatch, first: int) -> list[Event]:
+    """The few that have followed the first so many."""
+    found = await matches.events_between(db, stored.id, first, stored.events) if first < stored.events else []
+    return [load_event(json.loads(event)) for event in found]
 
 
 async def games_of(db: Session, stored: StoredMatch) -> list[Snapshot]:

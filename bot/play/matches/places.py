@@ -1,6 +1,6 @@
 """Moving a match's boards about."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -34,6 +34,15 @@ async def look_again(store: Store, actor: Actor, match_id: int) -> None:
         with suppress(Refusal):
             if view.chat == actor.chat.key and (view.stalled or views.is_behind(view, await store.load(match_id))):
                 await store.run(actor, partial(views.mark_late, view=view), durable=False)
+
+
+async def chat_of_seat(
+    store: Store, stored: StoredMatch, seat: int, private_chat: Callable[[str], Awaitable[Chat | None]]
+) -> Chat:
+    """Where a player would act if they used the buttons. A rematch is made there."""
+    if stored.place is Place.SHARED or stored.level or not stored.has_ended:
+        return stored.chat
+    return await private_chat(stored.players[seat] or "") or stored.chat
 
 
 async def has_private_view(store: Store, stored: StoredMatch, seat: int) -> bool:

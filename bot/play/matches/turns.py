@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from bot.engine import Beavered, Doubled, Illegal, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
+from bot.engine import Beavered, Doubled, Illegal, Match, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
 from bot.engine.referee import require_turn
 from bot.engine.turn import add_step, current_stage, set_steps, undo_step
 
@@ -89,16 +89,21 @@ async def step(store: Store, actor: Actor, match_id: int, turn: int, source: int
     return await at_turn(store, actor, match_id, turn, act)
 
 
+def with_steps(match: Match, seat: int, steps: Iterable[tuple[int, int]]) -> Match:
+    """With these steps, each a source and a target, in place of the provisional ones."""
+    match = set_steps(match, seat, ())
+    for source, target in steps:
+        match = add_step(match, seat, source, target)
+    return match
+
+
 async def whole_play(
     store: Store, actor: Actor, match_id: int, turn: int, steps: Iterable[tuple[int, int]]
 ) -> StoredMatch:
     """Put a play in place of the provisional steps."""
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        match = set_steps(stored.match, seat, ())
-        for source, target in steps:
-            match = add_step(match, seat, source, target)
-        return _quickly(stored.showing(match), actor)
+        return _quickly(stored.showing(with_steps(stored.match, seat, steps)), actor)
 
     return await at_turn(store, actor, match_id, turn, act)
 
@@ -116,10 +121,16 @@ async def undo(store: Store, actor: Actor, match_id: int, turn: int, *, whole: b
     return await at_turn(store, actor, match_id, turn, act)
 
 
-async def done(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
-    return await at_turn(
-        store, actor, match_id, turn, lambda stored, seat: stored.after(Played(seat, stored.match.game.steps))
-    )
+async def done(
+    store: Store, actor: Actor, match_id: int, turn: int, steps: Iterable[tuple[int, int]] | None = None
+) -> StoredMatch:
+    """End the turn with its provisional steps, or with the ones that the player says they are looking at."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        match = stored.match if steps is None else with_steps(stored.match, seat, steps)
+        return stored.after(Played(seat, match.game.steps))
+
+    return await at_turn(store, actor, match_id, turn, act)
 
 
 async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text: str) -> StoredMatch:

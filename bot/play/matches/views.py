@@ -1,6 +1,6 @@
 """Which of a match's messages are late. Each such view is due work, which `bot.delivery` does."""
 
-from storage import views
+from storage import presences, views
 from storage.views import ViewRow
 
 from ..news import Change
@@ -8,6 +8,10 @@ from ..people import Chat, platform_of
 from ..store import Transaction
 from ..work import Job
 from .stored import StoredMatch
+
+PAUSE_SECONDS = 20
+LONGEST_LAG = 120
+"""A message follows a match that is being played on web boards when play pauses, and at least this often."""
 
 of_match = views.of_match
 
@@ -46,14 +50,29 @@ async def follow(tx: Transaction, change: Change) -> None:
         if view.parked and new.has_ended:
             await bring_back(tx, view, new)
         elif view.stalled:
-            if tx.actor and tx.actor.chat.key == view.chat:
+            if tx.actor and tx.actor.chat.key == view.chat and not tx.actor.on_web:
                 await mark_late(tx, view)
         elif change.ends or is_behind(view, new):
-            await mark_late(tx, view)
+            await mark_late(tx, view, at_leisure=await _can_wait(tx, view, new))
 
 
-async def mark_late(tx: Transaction, view: ViewRow) -> None:
-    await tx.make_due(Job(view_work(platform_of(view.chat)), view.id))
+async def _can_wait(tx: Transaction, view: ViewRow, stored: StoredMatch) -> bool:
+    """Whether nobody is waiting for this message, because those who play by it are on their web boards."""
+    if not stored.is_live or view.message is None:
+        return False
+    if tx.actor and tx.actor.on_web and view.shown >= stored.public_version:
+        return True  # All that it lacks is steps that were made elsewhere.
+    on_web = {each.seat for each in await presences.of_match(tx.session, stored.id) if not each.uses_buttons}
+    return on_web.issuperset((0, 1) if view.seat is None else (view.seat,))
+
+
+async def mark_late(tx: Transaction, view: ViewRow, *, at_leisure: bool = False) -> None:
+    job = Job(view_work(platform_of(view.chat)), view.id)
+    if not at_leisure:
+        return await tx.make_due(job)
+    # Each view has its own moment in every round, so that they do not all fall due together.
+    own_moment = LONGEST_LAG - (tx.running + 37 * view.id) % LONGEST_LAG
+    return await tx.make_due(job, tx.running + min(PAUSE_SECONDS, own_moment))
 
 
 async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from bot.engine import Match
 from storage import players, results, reviews, standings
 from storage.results import HeadToHead
 from storage.results import RatedResult as RatedResult
@@ -97,3 +98,10 @@ async def records_of(store: Store, standing: Standing) -> Records:
         [] if ladder.level else await results.head_to_head(db, ladder, player, _OPPONENTS),
         await reviews.error_rates(db, player, ladder.variant, _REVIEWS),
     )
+
+
+async def results_of(store: Store, match_id: int, match: Match) -> tuple[RatedResult, ...]:
+    """What this state of a match has done to ratings: each game of a money session is rated, and else only the end."""
+    if not (match.game.result and (match.money or match.is_over)):
+        return ()
+    return tuple(await results.of_match(store.db.reader, match_id, match.number if match.money else 0))

@@ -2,17 +2,7 @@
 
 import asyncio
 
-from bot.adapters.web.local import LocalAdapter
 from tests.chat.harness import World
-
-QUIET_BROWSER = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 
 class Site:
@@ -24,7 +14,7 @@ class Site:
 
     async def __aenter__(self):
         await self.world.__aenter__()
-        self.adapter = LocalAdapter(self.world.app.conversation, self.port)
+        self.adapter = self.world.app.local_adapter(self.port)
         self._running = asyncio.create_task(self.adapter.run())
         await asyncio.wait_for(self.adapter.listening.wait(), 10)
         self.origin = self.adapter.url.rstrip("/")

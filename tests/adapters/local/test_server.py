@@ -9,12 +9,15 @@ from importlib import resources
 import aiohttp
 import pytest
 
-from bot.adapters.web.local import LocalAdapter
 from bot.adapters.web.local.labels import page_labels
 from bot.adapters.web.local.rooms import KEPT_MESSAGES, Room
 from bot.chat.ports import CannotRun, MessageGone
 from bot.i18n.language import language
+from bot.i18n.text import plain
+from bot.play import profiles
+from bot.play.people import Profile
 from bot.presentation.screen import Screen
+from tests.chat.harness import start_match
 
 from .site import Site
 
@@ -172,7 +175,7 @@ async def test_a_room_is_greeted_once_and_its_game_returns_after_a_restart(site,
 
 
 async def test_a_port_in_use_is_one_line_for_the_host(site):
-    second = LocalAdapter(site.world.app.conversation, site.port)
+    second = site.world.app.local_adapter(site.port)
     with pytest.raises(CannotRun, match=f"port {site.port}: .*--port"):
         await second.run()
     await second.close()
@@ -200,7 +203,82 @@ def test_a_room_forgets_old_messages_but_never_its_live_board():
 
 
 def test_the_page_uses_exactly_the_words_that_it_is_served():
-    files = [file for file in (resources.files("bot.adapters.web.local") / "page").iterdir() if file.is_file()]
+    files = (resources.files("bot.adapters.web.local") / "page").iterdir()
     source = "\n".join(file.read_text("utf-8") for file in files)
     used = set(re.findall(r'(?:data-word="|data-label="|words\.)(\w+)', source))
     assert used == set(page_labels(language("en"), ())["words"])
+
+
+async def concede_a_rated_match(page, **who):
+    await page.act("pair/say", text="/play", **who)
+    await page.press("pair", "Accept", **who)
+    await page.site.world.set_position("6:5 5:5 / 6:5 5:5", (2, 1))
+    await page.act("pair/say", text="/resign", speaker=1, **who)
+    await page.press("pair", "Concede", **who)
+    return (await page.site.world.stored()).players
+
+
+async def test_a_name_is_a_player_who_keeps_their_own_record_in_either_seat(page):
+    assert await concede_a_rated_match(page) == ("local:one", "local:two")
+    ann, bob = await concede_a_rated_match(page, names=["Ann", "Bob"])
+    assert await concede_a_rated_match(page, names=["bob", "ANN"]) == (bob, ann)
+    eve, second = await concede_a_rated_match(page, names=["Eve", "Eve"])
+    assert len({ann, bob, eve, "local:one", second}) == 5
+
+
+async def test_a_player_named_in_the_first_release_keeps_their_record(site, page):
+    ann = Profile("local:one", "Ann")
+    await site.world.app.store.run(None, lambda tx: profiles.register(tx, ann))
+    assert (await concede_a_rated_match(page, names=["Bob", "Ann"]))[1] == "local:one"
+    assert "local:one" not in await concede_a_rated_match(page)
+
+
+async def test_a_match_in_progress_keeps_its_players_when_the_names_change(site, page):
+    await page.act("pair/say", text="/play")
+    await page.press("pair", "Accept")
+    await page.act("pair/say", text="8/5 6/5", names=["Ann", "Bob"])
+    assert (await site.game()).mover == 1
+
+
+async def test_forgetting_names_whom_it_erases_and_leaves_nothing_of_theirs_on_the_page(site, client, page):
+    who = {"names": ["Ann", "Bob"]}
+    await concede_a_rated_match(page, **who)
+    await page.act("pair/say", text="/export", **who)
+    file = (await page.messages("pair"))[-1]["file"]["url"]
+    await page.act("pair/say", text="/forget", speaker=1, **who)
+    question = (await page.messages("pair"))[-1]
+    assert words(question["text"]).startswith("Bob, delete")
+    answer = await page.act("pair/press", message=question["id"], token=question["rows"][0][0]["token"], **who)
+    assert answer["forgotten"] == "Bob"
+    assert [words(message["text"]) for message in await page.messages("pair")] == ["Your data is deleted."]
+    async with client.get(file) as response:
+        assert response.status == 404
+
+
+@pytest.mark.parametrize(("room", "other"), [("solo", "pair"), ("pair", "solo")])
+async def test_a_look_is_chosen_once_for_the_whole_device(site, client, page, room, other):
+    async with client.get("/idle") as response:
+        wooden = await response.read()
+    await page.act(f"{room}/say", text="/settings")
+    for label in "Theme", "Language: automatic", "Language: English":
+        assert await page.press(room, label) == []
+    for each in room, other:
+        async with client.get(f"/rooms/{each}/words") as response:
+            labels = await response.json()
+        assert (labels["language"], labels["players"][0][:5]) == ("ru", "Игрок")
+        assert labels["idle"]["artwork"]["images"]["wood"].startswith("dark")
+    async with client.get("/idle") as response:
+        assert await response.read() != wooden
+    await page.act("pair/say", text="/play", speaker=1, names=["Ann", "Bob"])
+    await page.press("pair", "Принять", names=["Ann", "Bob"])
+    board = site.adapter._platform.rooms["pair"].board().screen
+    assert (board.picture.scene.theme, "нард" in plain(board.text).lower()) == ("dark", True)
+
+
+async def test_a_rooms_board_shows_only_that_rooms_matches(site, client, page):
+    await start_match(site.world.user("ann"), site.world.user("bob"))
+    await page.act("solo/say", text="/play easy")
+    for room, match, part in ("solo", 1, "farewell"), ("pair", 2, "farewell"), ("solo", 2, "state"):
+        async with client.ws_connect(f"/rooms/{room}/board", headers=page.ours) as socket:
+            await socket.send_json({"match": match})
+            assert (await socket.receive_json()).keys() & {"farewell", "state"} == {part}

@@ -3,6 +3,8 @@
 from bot.chat.features import COMMANDS
 from bot.i18n.language import Language
 
+from ..catalogue import catalogue
+
 
 def default_names(t: Language, players: int) -> tuple[str, ...]:
     """What the players of a room are called until they choose names."""
@@ -12,6 +14,7 @@ def default_names(t: Language, players: int) -> tuple[str, ...]:
 def page_labels(t: Language, names: tuple[str, ...]) -> dict[str, object]:
     return {
         "language": t.code,
+        "direction": catalogue(t)["direction"],
         "names": names,
         "commands": {command.name: t(command.description) for command in COMMANDS if not command.online},
         "words": {
@@ -26,9 +29,7 @@ def page_labels(t: Language, names: tuple[str, ...]) -> dict[str, object]:
             "send": t("Send"),
             "attach": t("Review a match file"),
             "speaker": t("Who is typing"),
-            "roll": t("Roll"),
-            "tapToRoll": t("Tap to roll"),
-            "tapWhenDone": t("Tap the dice to finish"),
+            "ownRecord": t("Each name has a record of its own. New names play from the next match."),
             "offline": t("The bot is not answering. Your game is saved, and goes on when the bot is back."),
         },
     }

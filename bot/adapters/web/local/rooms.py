@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bot.chat.ports import MessageGone
+from bot.chat.ports import Chat, MessageGone
 from bot.presentation.screen import Screen
 
 PLATFORM = "local"
+SOLO_PLAYER = "local:solo"
 KEPT_MESSAGES = 50
 
 
@@ -25,11 +26,17 @@ class Message:
 class Room:
     """One chat: private if it has one player, and a group if two share the device."""
 
-    def __init__(self, name: str, players: tuple[str, ...]) -> None:
+    def __init__(self, name: str, unnamed: tuple[str, ...]) -> None:
         self.name = name
-        self.players = players
+        self.unnamed = unnamed
+        """The ids of its players until they choose names."""
+        self.players = unnamed
+        """The ids of those who were last at the page."""
         self.messages: dict[str, Message] = {}
         self._watchers: set[asyncio.Event] = set()
+
+    def chat(self, language: str | None = None) -> Chat:
+        return Chat(PLATFORM, self.name, self.name if len(self.unnamed) > 1 else "", language=language)
 
     def post(self, screen: Screen, author: str | None = None) -> str:
         # Random, so that an id stored before a restart never names a new message.
@@ -52,6 +59,11 @@ class Room:
     def remove(self, message_id: str) -> None:
         if self.messages.pop(message_id, None):
             self._changed()
+
+    def clear(self, keep: str) -> None:
+        """Forget every message but one, and with them their pictures and files."""
+        self.messages = {message.id: message for message in self.messages.values() if message.id == keep}
+        self._changed()
 
     def board(self) -> Message | None:
         """The newest board of a match, which is the live one."""

@@ -2,8 +2,8 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from importlib import resources
-from pathlib import PurePath
 from typing import Annotated, TypeVar
 from urllib.parse import quote
 
@@ -15,23 +15,16 @@ from bot.chat.ports import DeliveryFailed, Outage, Upload
 from bot.presentation.screen import Screen
 from renderer import draw_board
 
+from ..boards import Boards
+from ..files import Files
 from .guard import add_headers, own_origin_only
-from .labels import page_labels
+from .labels import default_names, page_labels
 from .platform import LocalPlatform
 from .rooms import Room
-from .views import idle_scene, live_scene, room_view, text_view
+from .views import idle_scene, idle_view, live_scene, room_view, text_view
 from .visits import Visit, Visits
 
 LARGEST_BODY = 4 * 2**20  # above the conversation's own limit on files, so that it gives the reason
-# Not from `mimetypes`, which on Windows may call a script plain text.
-TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".ttf": "font/ttf",
-}
-FONTS = "SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf"
 
 
 class _Visitor(BaseModel):
@@ -57,13 +50,12 @@ Action = TypeVar("Action", bound=_Visitor)
 
 
 class Server:
-    def __init__(self, platform: LocalPlatform, visits: Visits) -> None:
+    def __init__(self, platform: LocalPlatform, visits: Visits, boards: Boards) -> None:
         self._platform = platform
         self._visits = visits
+        self._boards = boards
         self._sockets: set[web.WebSocketResponse] = set()
-        fonts = [resources.files("font_source_sans_pro") / "files" / name for name in FONTS]
-        files = [*(resources.files(__package__) / "page").iterdir(), *fonts]
-        self._files = {file.name: file.read_bytes() for file in files if PurePath(file.name).suffix in TYPES}
+        self._files = Files(resources.files(__package__) / "page")
 
     def application(self) -> web.Application:
         app = web.Application(middlewares=[own_origin_only, _plain_errors], client_max_size=LARGEST_BODY)
@@ -73,9 +65,10 @@ class Server:
         app.add_routes(
             [
                 web.get("/", self._page),
-                web.get("/page/{name}", self._page),
+                web.get("/page/{name:.+}", self._files.serve),
                 web.get("/idle", self._idle),
                 web.get("/rooms/{room}", self._watch),
+                web.get("/rooms/{room}/board", self._board),
                 web.get("/rooms/{room}/words", self._words),
                 web.post("/rooms/{room}/greet", self._greet),
                 web.post("/rooms/{room}/say", self._say),
@@ -89,17 +82,21 @@ class Server:
         return app
 
     async def _page(self, request: web.Request) -> web.Response:
-        name = request.match_info.get("name", "index.html")
-        if name not in self._files:
-            raise web.HTTPNotFound
-        return web.Response(body=self._files[name], content_type=TYPES[PurePath(name).suffix])
+        return self._files.page("/page")
+
+    async def _board(self, request: web.Request) -> web.WebSocketResponse:
+        return await self._boards.serve(request, partial(self._visits.admit, self._room(request)))
 
     async def _words(self, request: web.Request) -> web.Response:
-        visit = Visit(self._room(request), request.query.get("language", "en"))
-        return web.json_response(page_labels(await self._visits.language_of(visit), visit.default_names))
+        names = tuple(name[:64] for name in request.query.getall("name", ()))
+        visit = await self._visits.visit(self._room(request), request.query.get("language", "en"), names)
+        labels = page_labels(visit.t, default_names(visit.t, len(visit.people)))
+        players = [person.name for person in visit.people]
+        return web.json_response(labels | {"players": players, "idle": idle_view(idle_scene(visit.choices))})
 
     async def _idle(self, request: web.Request) -> web.Response:
-        return _jpeg(await asyncio.to_thread(draw_board, idle_scene()))
+        visit = await self._visits.visit(self._platform.rooms["solo"], "en", ())
+        return _jpeg(await asyncio.to_thread(draw_board, idle_scene(visit.choices)))
 
     def _room(self, request: web.Request) -> Room:
         if (room := self._platform.rooms.get(request.match_info["room"])) is None:
@@ -122,27 +119,27 @@ class Server:
     async def _close_sockets(self, app: web.Application) -> None:
         await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets))
 
-    def _read(self, request: web.Request, kind: type[Action], json: str | bytes) -> tuple[Visit, Action]:
+    async def _read(self, request: web.Request, kind: type[Action], json: str | bytes) -> tuple[Visit, Action]:
         action = kind.model_validate_json(json)
-        return Visit(self._room(request), action.language, action.names), action
+        return await self._visits.visit(self._room(request), action.language, action.names), action
 
     async def _greet(self, request: web.Request) -> web.Response:
-        visit, _ = self._read(request, _Visitor, await request.read())
+        visit, _ = await self._read(request, _Visitor, await request.read())
         await self._visits.greet(visit)
         return web.json_response({})
 
     async def _say(self, request: web.Request) -> web.Response:
-        visit, line = self._read(request, _Line, await request.read())
+        visit, line = await self._read(request, _Line, await request.read())
         await self._visits.say(visit, line.speaker, line.text)
         return web.json_response({})
 
     async def _press(self, request: web.Request) -> web.Response:
-        visit, press = self._read(request, _Press, await request.read())
-        notes = await self._visits.press(visit, press.speaker, press.message, press.token)
-        return web.json_response({"notes": [text_view(note) for note in notes]})
+        visit, press = await self._read(request, _Press, await request.read())
+        notes, forgotten = await self._visits.press(visit, press.speaker, press.message, press.token)
+        return web.json_response({"notes": [text_view(note) for note in notes], "forgotten": forgotten})
 
     async def _upload(self, request: web.Request) -> web.Response:
-        visit, file = self._read(request, _File, request.query.get("about", ""))
+        visit, file = await self._read(request, _File, request.query.get("about", ""))
         if request.content_length is None:
             raise web.HTTPLengthRequired
         data = await request.read() if request.content_length < LARGEST_BODY else None

@@ -1,13 +1,15 @@
-"""Messages as the page receives them, and the pictures of its live board."""
+"""Messages as the page receives them, and pictures of a board for a program that draws the dice itself."""
 
 from dataclasses import asdict, replace
-from functools import cache
 
 from bot.engine import BACKGAMMON
 from bot.i18n.text import Text
+from bot.presentation.scenes import Look
 from bot.presentation.screen import Screen
 from renderer import Scene, Side, geometry
+from renderer.artwork import artwork
 
+from .one_look import Choices
 from .rooms import Message, Room
 
 
@@ -77,7 +79,15 @@ def live_scene(screen: Screen, scene: Scene, *, veiled: bool, lifted: int | None
     return replace(scene, sides=(light, dark), movable=frozenset(), landings=targets, arrows=())
 
 
-@cache
-def idle_scene() -> Scene:
+def idle_scene(choices: Choices) -> Scene:
     """The board that stands ready before the first game."""
-    return Scene((Side(BACKGAMMON.start.mover), Side(BACKGAMMON.start.opponent)))
+    look, start = Look.stored(choices.theme, choices.home_left), BACKGAMMON.start
+    return Scene((Side(start.mover), Side(start.opponent)), theme=look.theme, home_left=look.home_left)
+
+
+def idle_view(scene: Scene) -> dict[str, object]:
+    sides = [{"counts": side.counts, "captives": []} for side in scene.sides]
+    return {
+        "artwork": artwork(scene.theme, scene.same_way, scene.has_bar, scene.home_left),
+        "board": {"sides": sides, "bottom": 0, "numbering": 0},
+    }

@@ -4,15 +4,23 @@ import asyncio
 import re
 import secrets
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from bot.chat.features.forget import FORGET
 from bot.chat.ports import Chat, Command, Listener, Outage, Person, Press, Request, Upload
+from bot.engine import Refusal
 from bot.i18n.language import Language, language
 from bot.i18n.text import Span, Style, Text
+from bot.play import profiles
+from bot.play.store import Store
 from bot.presentation.screen import Screen
 
 from ...inbox import Inbox
-from .labels import default_names
+from ..protocol import Hello, Visitor
+from . import one_look
+from .one_look import Choices
 from .platform import LocalPlatform, LocalReply
+from .players import people_in
 from .rooms import PLATFORM, Room
 
 _COMMAND = re.compile(r"/(\w+)\s*(.*)", re.DOTALL)
@@ -22,42 +30,48 @@ _MENTION = re.compile(r"@\S+")
 
 @dataclass(frozen=True)
 class Visit:
-    """Who is at the page: its room, the browser's language, and the names that the players chose."""
+    """Who is at the page, and how it is to look."""
 
     room: Room
-    language: str
-    names: tuple[str, ...] = ()
+    people: tuple[Person, ...]
+    choices: Choices
+    t: Language
 
     @property
     def chat(self) -> Chat:
-        shared = len(self.room.players) > 1
-        return Chat(PLATFORM, self.room.name, self.room.name if shared else "", language=self.language)
+        return self.room.chat(self.t.code)
 
-    @property
-    def default_names(self) -> tuple[str, ...]:
-        return default_names(language(self.language), len(self.room.players))
 
-    @property
-    def people(self) -> list[Person]:
-        defaults = self.default_names
-        chosen = (*self.names, *[""] * len(defaults))
-        return [
-            Person(player, name.strip() or default, language=self.language)
-            for player, name, default in zip(self.room.players, chosen, defaults, strict=False)
-        ]
+class Pressed(NamedTuple):
+    notes: list[Text]
+    forgotten: str | None = None
+    """The name of the player whom the press has erased."""
 
 
 class Visits:
-    def __init__(self, conversation: Listener, platform: LocalPlatform) -> None:
+    def __init__(self, conversation: Listener, platform: LocalPlatform, store: Store) -> None:
         self._conversation = conversation
         self._platform = platform
+        self._store = store
         self._open = True
         self._inbox = Inbox()
         self._greeted: set[str] = set()
 
-    async def language_of(self, visit: Visit) -> Language:
-        """The page's language: that of the room's first player, who may have chosen another than the browser's."""
-        return language(await self._conversation.language_of(visit.people[0]))
+    async def visit(self, room: Room, speaks: str, names: tuple[str, ...]) -> Visit:
+        """`speaks` is the browser's language, which holds until another is chosen."""
+        choices = await one_look.chosen(self._store)
+        people = await people_in(self._store, room, names, language(choices.language, speaks).code)
+        room.players = tuple(person.id for person in people)
+        return Visit(room, tuple(people), choices, language(choices.language, speaks))
+
+    async def admit(self, room: Room, hello: Hello) -> Visitor:
+        """The door of a room's board. Whoever is at the device plays all the people in the room's own matches."""
+        stored, choices = await self._store.load(hello.match), await one_look.chosen(self._store)
+        seated = [await profiles.stored_profile(self._store, player) for player in stored.players]
+        if stored.chat.key != room.chat().key or not any(seated):
+            raise Refusal("That match belongs to another chat.")
+        look: dict[str, Any] = {**choices._asdict(), "client_language": hello.language}
+        return Visitor(tuple(profile._replace(**look) for profile in seated if profile))
 
     async def greet(self, visit: Visit) -> None:
         """Once after each start of the bot: bring back the room's unfinished game, or else say hello."""
@@ -73,7 +87,7 @@ class Visits:
 
     async def say(self, visit: Visit, speaker: int, text: str, upload: Upload | None = None) -> None:
         """A typed line or a file. A bare play means `/move`, a file `/review`, and other text `/help`."""
-        people = visit.people
+        people = list(visit.people)
         person = people.pop(speaker % len(people))
         text = text.strip()
         if command := _COMMAND.fullmatch(text):
@@ -93,23 +107,30 @@ class Visits:
         for note in reply.release():
             visit.room.post(Screen(note))
 
-    async def press(self, visit: Visit, speaker: int, message_id: str, token: str) -> list[Text]:
-        """Press a button and return the notes for a toast.
+    async def press(self, visit: Visit, speaker: int, message_id: str, token: str) -> Pressed:
+        """Press a button. Its notes are for a toast.
 
         The press is made by whom the message is waiting for. A button that is refused them may be the other
         player's, as Accept is on one's own challenge, so it is tried as theirs. A move never is.
         """
         screen = message.screen if (message := visit.room.messages.get(message_id)) else Screen(())
-        first = screen.actor or visit.room.players[speaker % len(visit.room.players)]
+        first = screen.actor or visit.people[speaker % len(visit.people)].id
         people = sorted(visit.people, key=lambda person: person.id != first)
         shared = any(button.token == token and not button.gesture for row in screen.rows for button in row)
         refusals = []
         for person in people if shared else people[:1]:
             reply = await self._ask(visit, Press(_event(), person, visit.chat, message_id, token))
             if not reply.refused:
-                return reply.release()
+                return Pressed(reply.release(), await self._after_press(visit, person, message_id, token))
             refusals.append(reply.release())
-        return refusals[0]
+        return Pressed(refusals[0])
+
+    async def _after_press(self, visit: Visit, person: Person, message_id: str, token: str) -> str | None:
+        if token == FORGET(person.id):
+            visit.room.clear(keep=message_id)
+            return person.name
+        await one_look.follow(self._store, visit.choices, person)
+        return None
 
     async def close(self) -> None:
         """Take no more requests, and wait for those in hand."""
@@ -122,6 +143,7 @@ class Visits:
 
     async def _ask(self, visit: Visit, request: Request) -> LocalReply:
         self._check_open()
+        await one_look.spread(self._store, visit.choices, [request.person])
         reply = LocalReply(self._platform, visit.room)
         await asyncio.shield(self._inbox.start(self._conversation.handle(request, reply)))
         return reply

@@ -42,10 +42,19 @@ export function styled(node, variables) {
   return node;
 }
 
+/**
+ * Without an emoji font these are outlines in the text's colour, so on a dark page the sides would look swapped.
+ * @param {string} text
+ */
+export const withDiscs = (text) =>
+  text
+    .split(/([⚪⚫])/)
+    .map((run, index) => (index % 2 ? element("span", run === "⚪" ? "stone" : "stone dark", run) : run));
+
 /** @param {Words} words */
 export const written = (words) =>
-  words.map((run) => {
-    if (typeof run === "string") return run;
+  words.flatMap((run) => {
+    if (typeof run === "string") return withDiscs(run);
     return element("bdi", run[1] === "notation" ? { className: "notation", dir: "ltr" } : "name", run[0]);
   });
 

@@ -32,8 +32,8 @@ export class Link {
     this.address = address.href.replace(/^http/, "ws");
     this.listener = listener;
     const { signal } = this.#life;
-    document.addEventListener("visibilitychange", () => this.#wake(), { signal });
-    addEventListener("online", () => this.#wake(), { signal });
+    document.addEventListener("visibilitychange", () => this.wake(), { signal });
+    addEventListener("online", () => this.wake(), { signal });
     this.#connect();
   }
 
@@ -87,7 +87,7 @@ export class Link {
     this.#failures = 0;
     this.#awaiting = false;
     if (this.#unanswered.size) this.#expect();
-    else this.#after(QUIET_MS, () => document.hidden || this.#wake());
+    else this.#after(QUIET_MS, () => document.hidden || this.wake());
     if (farewell) this.close();
     this.listener.online(true);
     this.listener.receive(message);
@@ -95,7 +95,9 @@ export class Link {
     if (waiting) waiting.resolve(waiting.repeated ? { ...answer, refusal: answer.refusal && [] } : answer);
   }
 
-  #wake() {
+  /** Says whether the page is in sight, which also tries the line. */
+  wake() {
+    if (this.#life.signal.aborted) return;
     if (this.#socket) this.#say({ do: "look", inSight: !document.hidden });
     else this.#connect();
   }

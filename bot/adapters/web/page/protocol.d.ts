@@ -87,6 +87,8 @@ interface Action {
   tone?: "main" | "good" | "grave";
   /** To be agreed to before the order is sent. */
   question?: Words;
+  /** It has been pressed, and stays only to say so. */
+  done?: boolean;
 }
 
 interface Result {
@@ -100,15 +102,17 @@ interface Result {
 type Happening = { words: Words } & (
   | { kind: "opened"; dice: number[]; sides: Side[]; cube: Cube | null; uses: Die[] }
   | { kind: "rolled"; seat: number; uses: Die[] }
-  | { kind: "played"; seat: number; steps: Step[]; forced: boolean; rule: string }
+  | { kind: "played"; seat: number; steps: Step[]; rule: string }
   | { kind: "cube"; seat: number; cube: Cube }
-  | { kind: "said"; seat: number }
+  | { kind: "said" }
   | { kind: "ended"; game: number; sides: Side[]; cube: Cube | null; result: Result }
 );
 
 interface Player {
   name: string;
   score: number | null;
+  /** The points that win the match, or 0. */
+  goal: number;
 }
 
 /** Seconds, as they stood when the state was sent. */
@@ -160,7 +164,7 @@ interface Message {
   state?: State;
   /** Which seats have a board open and in sight. */
   present?: boolean[];
-  phrase?: { seat: number; phrase: string };
+  phrases?: { seat: number; phrase: string }[];
   answer?: Answer;
   /** A rematch has begun, and the page is to go there. */
   sequel?: number;

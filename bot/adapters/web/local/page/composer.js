@@ -1,11 +1,18 @@
 // The line for typing, with its list of commands, and files by button or by dropping.
 
-import { byId, element } from "./dom.js";
+import { element } from "../../page/dom.js";
+import { field, part } from "./parts.js";
 
-/** `say(text)` resolves to whether the bot took the line, which otherwise stays for another try. */
+/**
+ * @param {object} page
+ * @param {(text: string) => Promise<boolean>} page.say whether the bot took the line, which otherwise stays for another try
+ * @param {(file: File) => void} page.upload
+ * @param {() => Record<string, string>} page.commands
+ */
 export function setUpComposer({ say, upload, commands }) {
-  const [form, line, list, file] = ["composer", "line", "commands", "file"].map(byId);
+  const [form, line, list, file] = [part("composer"), field("line"), part("commands"), field("file")];
 
+  /** @param {string} text */
   async function send(text) {
     list.hidden = true;
     line.value = "";
@@ -13,7 +20,7 @@ export function setUpComposer({ say, upload, commands }) {
   }
 
   function suggest() {
-    const typed = /^\/(\w*)$/.exec(line.value.toLowerCase());
+    const typed = /^\/(\S*)$/.exec(line.value.toLowerCase());
     const found = Object.entries(commands()).filter(([name]) => typed && name.startsWith(typed[1]));
     list.hidden = !found.length;
     list.replaceChildren(
@@ -30,20 +37,20 @@ export function setUpComposer({ say, upload, commands }) {
 
   line.addEventListener("input", suggest);
   form.addEventListener("keydown", (event) => event.key === "Escape" && (list.hidden = true));
-  addEventListener("pointerdown", (event) => form.contains(event.target) || (list.hidden = true));
+  addEventListener("pointerdown", (event) => event.composedPath().includes(form) || (list.hidden = true));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (line.value.trim()) send(line.value);
   });
 
-  byId("attach").addEventListener("click", () => file.click());
+  part("attach").addEventListener("click", () => file.click());
   file.addEventListener("change", () => {
-    if (file.files.length) upload(file.files[0]);
+    if (file.files?.length) upload(file.files[0]);
     file.value = "";
   });
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
-    if (!event.dataTransfer.files.length) return;
+    if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
     upload(event.dataTransfer.files[0]);
   });

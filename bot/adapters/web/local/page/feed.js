@@ -1,24 +1,33 @@
 // The chat's messages.
 
-import { element } from "./dom.js";
+import { element, withDiscs } from "../../page/dom.js";
 
+/** @type {Record<string, "strong" | "code" | "bdi">} */
 const TAGS = { bold: "strong", code: "code", name: "bdi" };
-const DISCS = { "⚪": "disc white", "⚫": "disc black" };
 
-/** Without an emoji font these are outlines in the text's colour, so on a dark page the sides would look swapped. */
-function withDiscs(text) {
-  return text.split(/([⚪⚫])/).map((run, index) => (index % 2 ? element("span", { className: DISCS[run] }, run) : run));
-}
+/** @typedef {{node: HTMLElement, body: HTMLElement, picture: HTMLImageElement, look?: string}} Card */
+
+/** @param {ChatButton} button */
+export const verbOf = (button) => button.token.split(":")[1];
 
 export class Feed {
+  /** @type {Map<string, Card>} */
   #cards = new Map();
+  #lastVerb = "";
 
-  /** `press(message, button)` and `say(text)` are the player's actions. */
-  constructor(node, { press, say }) {
-    Object.assign(this, { node, press, say });
+  /**
+   * @param {HTMLElement} node
+   * @param {{press: (message: ChatMessage, button: ChatButton) => void, say: (text: string) => void}} player
+   */
+  constructor(node, player) {
+    this.node = node;
+    this.player = player;
   }
 
-  /** Shows these messages, and rebuilds only those whose `look` has changed. A message may bring a `figure`. */
+  /**
+   * Rebuilds only the messages that have changed.
+   * @param {ChatMessage[]} messages
+   */
   show(messages) {
     const ids = new Set(messages.map((message) => message.id));
     for (const [id, card] of this.#cards) {
@@ -26,22 +35,25 @@ export class Feed {
       card.node.remove();
       this.#cards.delete(id);
     }
-    let news = null;
-    for (const message of messages) {
-      if (!this.#cards.has(message.id)) this.#cards.set(message.id, this.#newCard(message));
-      const card = this.#cards.get(message.id);
-      if (card.look === message.look) continue;
-      // A board that is being played holds still, unless it has slipped out of sight.
-      const playing = message.live && card.node.classList.contains("live");
-      this.#fill(card, message);
-      if (playing ? !this.#inSight(card) : message === messages.at(-1)) news = card;
+    for (const [index, message] of messages.entries()) {
+      const card = this.#cards.get(message.id) ?? this.#newCard(message, index);
+      const look = `${message.version} ${Boolean(message.picture)}`;
+      if (card.look === look) continue;
+      this.#fill(Object.assign(card, { look }), message);
+      if (index === messages.length - 1) this.showNewest();
     }
-    if (news) this.#scrollTo(news);
   }
 
+  showNewest() {
+    const newest = /** @type {HTMLElement | null} */ (this.node.lastElementChild);
+    if (newest) this.node.scrollTop = newest.offsetTop - this.node.offsetTop - 8;
+  }
+
+  /** @param {Spans} spans */
   text(spans) {
     return spans.map(([words, style]) => {
-      if (style === "command") return element("button", { className: "command", onclick: () => this.say(words) }, words);
+      if (style === "command")
+        return element("button", { className: "command", onclick: () => this.player.say(words) }, words);
       if (style === "link" && /^https?:\/\//.test(words)) {
         return element("a", { href: words, target: "_blank", rel: "noopener noreferrer" }, words);
       }
@@ -49,57 +61,59 @@ export class Feed {
     });
   }
 
-  #newCard(message) {
-    const [figure, body] = [element("div", { className: "figure" }), element("div", { className: "body" })];
-    const node = element("article", { className: message.author === null ? "message" : "message typed" }, figure, body);
-    this.node.append(node);
-    return { node, figure, body };
+  /**
+   * @param {ChatMessage} message
+   * @param {number} index
+   */
+  #newCard(message, index) {
+    const [picture, body] = [element("img"), element("div", "body")];
+    const node = element("article", message.author === null ? "message" : "message typed", picture, body);
+    picture.onload = () => node === this.node.lastElementChild && this.showNewest();
+    this.node.insertBefore(node, this.node.children[index]);
+    const card = /** @type {Card} */ ({ node, picture, body });
+    this.#cards.set(message.id, card);
+    return card;
   }
 
-  #newPicture(card) {
-    return element("img", { onload: () => card.node === this.node.lastElementChild && this.#scrollTo(card) });
-  }
-
+  /**
+   * @param {Card} card
+   * @param {ChatMessage} message
+   */
   #fill(card, message) {
-    const { picture, file, figure } = message;
-    const focused = card.node.contains(document.activeElement);
-    card.look = message.look;
-    card.node.classList.toggle("live", Boolean(message.live));
-
-    const film = file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null;
-    const still = picture ?? film;
+    const { picture, file } = message;
+    const still = picture ?? (file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null);
     // The same element keeps showing its old picture until the new one has come.
-    if (still) Object.assign((card.picture ??= this.#newPicture(card)), { src: still.url, alt: still.alt });
-    const shown = figure ?? (still && card.picture);
-    // Moving the live board in the document would end a drag, so it is left where it is.
-    if (card.figure.firstChild !== shown) card.figure.replaceChildren(...(shown ? [shown] : []));
+    Object.assign(card.picture, { hidden: !still }, still && { src: still.url, alt: still.alt });
 
-    const rows = message.rows.map((row) => {
-      const steps = row.every((button) => button.step);
-      return element("div", { className: steps ? "row steps" : "row" }, ...row.map((b) => this.#button(message, b)));
-    });
-    card.body.replaceChildren(
-      element("p", { className: "text" }, ...this.text(message.text)),
-      ...(file ? [element("a", { className: "download", href: file.url, download: file.name }, file.name)] : []),
-      ...(rows.length ? [element("div", { className: "rows" }, ...rows)] : []),
+    const focused = [...card.body.querySelectorAll(".rows button")].findIndex(
+      (node) => node === document.activeElement,
     );
-    if (focused) card.body.querySelector(".rows button:enabled")?.focus({ preventScroll: true });
+    const rows = message.rows.map((row) =>
+      element("div", "row", ...row.map((button) => this.#button(message, button))),
+    );
+    card.body.replaceChildren(
+      element("p", "text", ...this.text(message.text)),
+      ...(file ? [element("a", { className: "download", href: file.url, download: file.name }, file.name)] : []),
+      ...(rows.length ? [element("div", "rows", ...rows)] : []),
+    );
+    const buttons = rows.flatMap((row) => [...row.querySelectorAll("button")]);
+    if (focused >= 0) buttons[Math.min(focused, buttons.length - 1)]?.focus({ preventScroll: true });
   }
 
+  /**
+   * @param {ChatMessage} message
+   * @param {ChatButton} button
+   */
   #button(message, button) {
-    const onclick = () => this.press(message, button);
-    const node = element("button", { className: button.tone, disabled: !button.enabled, onclick }, button.label);
-    if (button.gesture) node.dataset.gesture = button.gesture;
+    const onclick = (/** @type {MouseEvent} */ event) => {
+      // The second half of a double tap may step a setting on, but must not answer the question that the first raised.
+      const strayed = event.detail > 1 && verbOf(button) !== this.#lastVerb;
+      if (strayed || !button.enabled) return;
+      this.#lastVerb = verbOf(button);
+      this.player.press(message, button);
+    };
+    const node = element("button", { className: button.tone, dir: "auto", onclick }, button.label);
+    node.setAttribute("aria-disabled", String(!button.enabled));
     return node;
-  }
-
-  #inSight(card) {
-    const head = card.figure.firstChild ?? card.body.querySelector(".row") ?? card.body;
-    const [box, frame] = [head.getBoundingClientRect(), this.node.getBoundingClientRect()];
-    return box.bottom > frame.top && box.top < frame.bottom;
-  }
-
-  #scrollTo(card) {
-    this.node.scrollTop = card.node.offsetTop - this.node.offsetTop - 8;
   }
 }

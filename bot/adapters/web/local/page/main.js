@@ -1,145 +1,173 @@
-// Puts the page together: one room, its messages, and the newest board made live.
+// Puts the page together: one room, its messages, and its board.
 
-import { Board, loadPicture } from "./board.js";
+import { element, memory } from "../../page/dom.js";
 import { setUpComposer } from "./composer.js";
-import { byId, element, memory } from "./dom.js";
-import { Feed } from "./feed.js";
-import { Link } from "./link.js";
-import { Veil } from "./veil.js";
+import { Feed, verbOf } from "./feed.js";
+import { label, part } from "./parts.js";
+import { Room } from "./room.js";
+import { RoomBoard } from "./stage.js";
 
 const TOAST_MS = 4000;
 
-const room = (new URLSearchParams(location.search).get("room") ?? memory.get("room")) === "pair" ? "pair" : "solo";
-const wide = matchMedia("(min-width: 900px), (min-width: 620px) and (orientation: landscape)");
+const name = (new URLSearchParams(location.search).get("room") ?? memory.get("room")) === "pair" ? "pair" : "solo";
 
-let catalogue = null;
-let state = { messages: [], board: null };
-let names = memory.get(`names:${room}`) ?? [];
+/** @type {Labels | null} */
+let labels = null;
+/** @type {string[]} for a browser that keeps nothing */
+let unkeptNames = [];
 let speaker = 0;
-let shownBoard = null;
-let renders = 0;
-let toastTimer = null;
+let toastTimer = 0;
+/** @type {{match: number | null, newest?: string} | null} */
+let shown = null;
+let acting = "";
 
-const link = new Link(room, () => ({ language: navigator.language, names, speaker }));
-const veil = new Veil(room);
-const feed = new Feed(byId("feed"), { press, say });
-const board = new Board((button) => press({ id: shownBoard.message }, button));
+/** @returns {string[]} */
+const names = () => memory.get(`names:${name}`) ?? unkeptNames;
+const room = new Room(name, () => ({ language: navigator.language, names: names(), speaker }));
+const feed = new Feed(part("feed"), { press, say });
+const board = new RoomBoard(part("stage"), room, { hear: followTurn, start: () => say("/play") });
 
+/** @param {(Node | string)[]} content */
 function toast(...content) {
-  byId("toast").replaceChildren(...content);
-  byId("toast").classList.add("shown");
+  part("toast").replaceChildren(...content);
+  part("toast").classList.add("shown");
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").classList.remove("shown"), TOAST_MS);
+  toastTimer = setTimeout(() => part("toast").classList.remove("shown"), TOAST_MS);
 }
 
-/** Shows what came back from an action, and says whether it was taken without remark. */
-function answered(answer) {
-  if (!answer) toast(catalogue.words.offline);
-  else if (answer.notes?.length) toast(...answer.notes.flatMap((note) => feed.text(note)));
-  return Boolean(answer) && !answer.notes?.length;
+/**
+ * Shows what came back from an action, and says whether it was taken without remark.
+ * @param {Reply | null} reply
+ */
+function answered(reply) {
+  if (!reply) toast(labels?.words.offline ?? "");
+  else if (reply.notes?.length) toast(...reply.notes.flatMap((note) => feed.text(note)));
+  return Boolean(reply) && !reply?.notes?.length;
 }
 
+/**
+ * @param {ChatMessage} message
+ * @param {ChatButton} button
+ */
 async function press(message, button) {
-  if (button.reveals) {
-    veil.lift(shownBoard);
-    await render();
-    return false;
-  }
-  if (button.gesture === "roll" && shownBoard) veil.rolling(shownBoard);
-  const answer = await link.act("press", { message: message.id, token: button.token });
-  // It may have been the language setting.
-  if (!button.gesture) speak();
-  return answered(answer);
+  const reply = await room.act("press", { message: message.id, token: button.token });
+  if (reply?.forgotten) keepNames(names().map((each) => (name === "solo" || same(each, reply.forgotten) ? "" : each)));
+  answered(reply);
+  // It may have been a setting.
+  await relabel();
 }
 
+/** @type {(one: string, other?: string) => boolean} */
+const same = (one, other = "") => one.toLowerCase() === other.toLowerCase();
+
+/** @param {string} text */
 async function say(text) {
-  return answered(await link.act("say", { text }));
+  return answered(await room.act("say", { text }));
 }
 
-async function speak() {
-  catalogue = (await link.words()) ?? catalogue;
-  const { words } = catalogue;
-  document.documentElement.lang = catalogue.language;
-  for (const node of document.querySelectorAll("[data-word]")) node.textContent = words[node.dataset.word];
-  for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = words[node.dataset.label];
-  for (const node of document.querySelectorAll("button[data-label]")) node.title = node.ariaLabel;
-  byId("line").placeholder = words.type;
-  byId("speaker").title = words.speaker;
+async function relabel() {
+  labels = (await room.labels()) ?? labels;
+  if (!labels) return;
+  label(labels);
+  board.restyle(labels);
   setSpeaker(speaker);
 }
 
+/** @param {number} index */
 function setSpeaker(index) {
   speaker = index;
-  byId("speaker").textContent = names[speaker] || catalogue.names[speaker];
+  part("speaker").textContent = labels?.players[speaker] ?? "";
 }
 
-const enabledButtons = (message) => message.rows.flat().filter((button) => button.enabled);
-
-/** Shows the newest state. The board's picture is fetched first, so that it changes together with its buttons. */
-async function render() {
-  const turn = ++renders;
-  const { messages, board: newest } = state;
-  let live = newest && messages.find((message) => message.id === newest.message);
-  if (live) {
-    const veiled = veil.covers(newest, enabledButtons(live));
-    const url = veiled ? `${newest.url}?veiled` : newest.url;
-    if (veiled) live = veil.over(live, catalogue.words);
-    if (url !== shownBoard?.shown) {
-      const picture = await loadPicture(url);
-      if (turn !== renders) return;
-      if (picture) showBoard({ ...newest, shown: url, dice: veiled ? [] : newest.dice }, live, picture, veiled);
-    }
-    const figure = wide.matches || !shownBoard ? null : board.node;
-    live = { ...live, live: true, picture: null, figure, look: `${url} ${Boolean(figure)}` };
-  } else {
-    shownBoard = null;
-  }
-  if (turn !== renders) return;
-
-  feed.show(messages.map((message) => (message.id === live?.id ? live : { ...message, look: message.version })));
-  byId("idle").hidden = Boolean(shownBoard);
-  if (!shownBoard) board.node.remove();
-  else if (wide.matches && board.node.parentNode !== byId("stage")) byId("stage").append(board.node);
+/**
+ * Commands are typed as whoever must move, until the name beside the line is tapped.
+ * @param {State} state
+ */
+async function followTurn({ match, actor, players }) {
+  if (acting === `${match} ${actor}`) return;
+  if (actor === null || !acting.startsWith(`${match} `)) await relabel();
+  acting = `${match} ${actor}`;
+  const index = actor === null ? -1 : (labels?.players.indexOf(players[actor].name) ?? -1);
+  if (index >= 0) setSpeaker(index);
 }
 
-function showBoard(view, message, picture, veiled) {
-  picture.alt = veiled ? catalogue.words.tapToRoll : message.picture.alt;
-  if (view.actor !== null && view.actor !== shownBoard?.actor) setSpeaker(view.actor);
-  board.show({ ...view, picture, buttons: enabledButtons(message), words: catalogue.words }, { tumble: !!shownBoard });
-  shownBoard = view;
+/** @param {boolean} open in a window with no room for the chat beside the board */
+function showChat(open) {
+  document.body.classList.toggle("chatting", open);
+  part("show-chat").setAttribute("aria-expanded", String(open));
+  if (open) feed.showNewest();
+}
+
+/** @param {RoomState} state */
+function show({ messages, board: newest }) {
+  // The board tells a match in play, and offers its rematch. Its message would only give the dice away.
+  const told = messages.flatMap((message) => {
+    if (message.id !== newest?.message) return [message];
+    const rows = message.rows.map((row) => row.filter((button) => verbOf(button) !== "rematch"));
+    const over = rows.flat().length < message.rows.flat().length;
+    return over ? [{ ...message, picture: null, rows }] : [];
+  });
+  const match = newest?.turn[0] ?? null;
+  const spoken = told.findLast((message) => message.author === null && message.id !== newest?.message)?.id;
+  feed.show(told);
+  board.show(match);
+  if (match !== shown?.match) showChat(match === null);
+  else if (spoken !== shown.newest && messages.at(-1)?.id === spoken) showChat(true);
+  shown = { match, newest: spoken };
+}
+
+/** @param {string[]} chosen */
+function keepNames(chosen) {
+  memory.set(`names:${name}`, (unkeptNames = chosen));
 }
 
 function setUpNames() {
-  const dialog = byId("names");
-  byId("rename").addEventListener("click", () => {
-    const field = (placeholder, index) =>
-      element("input", { placeholder, ariaLabel: placeholder, maxLength: 32, value: names[index] ?? "" });
-    byId("name-fields").replaceChildren(...catalogue.names.map(field));
+  const dialog = /** @type {HTMLDialogElement} */ (part("names"));
+  part("rename").addEventListener("click", () => {
+    const input = (/** @type {string} */ placeholder, /** @type {number} */ index) =>
+      element("input", {
+        placeholder,
+        ariaLabel: placeholder,
+        maxLength: 32,
+        dir: "auto",
+        value: names()[index] ?? "",
+      });
+    part("name-fields").replaceChildren(...(labels?.names ?? []).map(input));
     dialog.showModal();
   });
-  byId("keep-names").addEventListener("click", () => dialog.close());
+  part("keep-names").addEventListener("click", () => dialog.close());
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
-    names = [...byId("name-fields").children].map((field) => field.value.toWellFormed().trim());
-    memory.set(`names:${room}`, names);
-    setSpeaker(speaker);
+    const typed = [...part("name-fields").querySelectorAll("input")].map(({ value }) => value);
+    // A lone half of an emoji, left by the length limit, is not text that JSON can carry.
+    keepNames(
+      typed.map((each) =>
+        each
+          .replace(/\p{Surrogate}/gu, "")
+          .replace(/\s+/g, " ")
+          .trim(),
+      ),
+    );
+    relabel();
     dialog.close();
   });
 }
 
-await speak();
-memory.set("room", room);
-document.querySelector(`[data-room="${room}"]`).ariaCurrent = "page";
-byId("speaker").hidden = room !== "pair";
-byId("speaker").addEventListener("click", () => setSpeaker(1 - speaker));
-byId("new-game").addEventListener("click", () => say("/play"));
+await relabel();
+memory.set("room", name);
+document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "page");
+part("speaker").hidden = part("own-record").hidden = name !== "pair";
+part("speaker").addEventListener("click", () => setSpeaker(1 - speaker));
+part("new-game").addEventListener("click", () => say("/play"));
+part("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chatting")));
+part("stage").addEventListener("pointerdown", () => shown?.match && showChat(false));
 setUpNames();
-setUpComposer({ say, upload: async (file) => answered(await link.upload(file)), commands: () => catalogue.commands });
-wide.addEventListener("change", render);
-link.watch(
-  (newest) => {
-    state = newest;
-    render();
-  },
-  (online) => (byId("offline").hidden = online),
-);
+setUpComposer({
+  say,
+  upload: async (file) => answered(await room.upload(file)),
+  commands: () => labels?.commands ?? {},
+});
+room.watch(show, (online) => {
+  part("offline").hidden = online;
+  if (online && !labels) relabel();
+});

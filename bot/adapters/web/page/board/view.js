@@ -219,7 +219,7 @@ export class BoardView {
     const { x, y, way } = geometry.places[seat][point];
     const free = point === OFF || !this.diagram ? 0 : stack(this.diagram.sides, seat, point, geometry).free;
     node.dataset.point = String(point);
-    node.className = `light ${point === OFF ? "tray" : "point"} ${way < 0 ? "low" : ""}`;
-    styled(node, { x, y, depth: Math.abs(geometry.slot(seat, point, free).y - y) });
+    node.className = `light ${point === OFF ? "tray" : "point"}`;
+    styled(node, { x, y, way: String(way), depth: geometry.slot(seat, point, free).y - y });
   }
 }

@@ -15,7 +15,7 @@ export function actionsFor(match, place) {
   return actions.map((action) => ({
     label: action.label,
     tone: action.tone,
-    press: open ? () => match.act(action) : null,
+    press: open && !action.done ? () => match.act(action) : null,
   }));
 }
 
@@ -28,7 +28,7 @@ export function controls(match) {
   const { state, turn, ready, story, mover } = match;
   const { words } = match.screen.catalogue;
   if (!state.seats.length || (state.actor === null && !story.telling)) return [];
-  const sides = story.telling ? [] : actionsFor(match, "side");
+  const sides = actionsFor(match, "side");
   const undo = { label: words.undo, press: turn?.steps.length ? () => mover.undo() : null };
   const main = match.rolling
     ? { label: words.roll, tone: "main", press: ready ? () => match.roll() : null }

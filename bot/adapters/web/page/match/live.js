@@ -43,6 +43,11 @@ export class LiveMatch {
     });
   }
 
+  /** Asks whether anything has changed that is no news to the match, such as a setting. */
+  refresh() {
+    this.#link.wake();
+  }
+
   close() {
     this.#closed = true;
     this.#link.close();

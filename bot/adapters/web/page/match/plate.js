@@ -13,7 +13,7 @@ export class Plate {
   #bank = element("span");
   #delay = element("small");
   #clock = element("span", { className: "clock", role: "timer", dir: "ltr" }, this.#delay, this.#bank);
-  #score = element("span", "score");
+  #score = element("span", { className: "score", dir: "ltr" });
   #phrase = element("span", { className: "phrase", role: "status", dir: "auto" });
   #timers = { clock: 0, phrase: 0 };
 
@@ -28,11 +28,15 @@ export class Plate {
    * @param {Player} player
    * @param {{near: boolean, acting: boolean, scoreWord: string}} how
    */
-  show({ name, score }, { near, acting, scoreWord }) {
+  show({ name, score, goal }, { near, acting, scoreWord }) {
     this.node.className = `plate seat${this.seat} ${near ? "near" : "far"} ${acting ? "acting" : ""}`;
     this.#name.textContent = name;
     this.#score.hidden = score === null;
-    this.#score.replaceChildren(element("span", "unseen", `${scoreWord} `), String(score));
+    this.#score.replaceChildren(
+      element("span", "unseen", `${scoreWord} `),
+      String(score),
+      element("small", {}, goal ? `/${goal}` : ""),
+    );
   }
 
   /** @param {string} pips */

@@ -140,14 +140,14 @@ export class Story {
    * @param {Happening & {kind: "played"}} played
    * @param {boolean} own
    */
-  async #play({ seat, steps, forced, rule, words }, own) {
+  async #play({ seat, steps, rule, words }, own) {
     const { stage } = this;
     // The viewer's own steps are on the board already, unless the turn was finished some other way.
     const made = seat === stage.mover ? shared(stage.steps, steps) : 0;
     const entered = made > 0 && made === steps.length;
     [stage.mover, stage.steps] = [seat, steps.slice(0, made)];
     stage.draw({}, MS.step);
-    if (forced) stage.view.prompt(rule, 1 - seat);
+    stage.view.prompt(rule, 1 - seat);
     if (!entered) await this.#wait(MS.glance);
     for (const step of steps.slice(made)) {
       stage.move([step], this.#paced(MS.step), own);
@@ -157,7 +157,7 @@ export class Story {
     this.seen = entered || this.#paced(1) > 0;
     // A lost turn has no motion to reduce, and its dice need a moment to be read.
     if (!steps.length && !document.hidden) await pause(this.#paced(MS.reading) || MS.glance);
-    else if (!entered) await this.#wait(forced && rule ? MS.reading / 2 : MS.between);
+    else if (!entered) await this.#wait(rule ? MS.reading / 2 : MS.between);
     stage.view.prompt("");
     stage.endTurn();
   }

@@ -75,14 +75,15 @@ export class MatchView {
   }
 
   /** @param {Message} message */
-  receive({ state, artwork, catalogue, present, phrase }) {
+  receive({ state, artwork, catalogue, present, phrases = [] }) {
     const { screen } = this;
     if (catalogue) screen.catalogue = catalogue;
     if (artwork) screen.view.useArtwork(artwork);
     if (artwork) dress(screen.node, artwork);
     if (present) this.#present = present;
-    if (phrase && (switches.on("phrases") || this.state.seats.includes(phrase.seat))) {
-      screen.plates[phrase.seat].say(screen.catalogue.phrases[phrase.phrase]);
+    for (const { seat, phrase } of phrases) {
+      const wanted = switches.on("phrases") || this.state.seats.includes(seat);
+      if (wanted) screen.plates[seat].say(screen.catalogue.phrases[phrase]);
     }
     if (!state) return this.#refresh();
     const called = state.actor !== this.state.actor && state.seats.length === 1 && state.seats[0] === state.actor;
@@ -179,6 +180,7 @@ export class MatchView {
     if (!this.screen.card.result) this.#guard.close(null, QUESTION_MS);
     this.#refresh();
     await held;
+    if (this.state.clocks && this.state.seats.length) this.send({ do: "ready" });
     this.#guard.close();
     this.#refresh();
   }

@@ -1,0 +1,49 @@
+"""The web board's public server."""
+
+import logging
+from contextlib import suppress
+
+from aiohttp import web
+
+from bot.computer import Computer
+from bot.config import Settings
+from bot.delivery.ports import Platforms
+from bot.play.store import Store
+
+from .boards import MOST_BOARDS, Boards
+from .files import Files
+from .orders import Orders
+from .public import PublicSite
+from .serving import WebServer
+
+log = logging.getLogger(__name__)
+
+
+class WebAdapter(WebServer):
+    name = "web"
+
+    def __init__(self, store: Store, computer: Computer, platforms: Platforms, settings: Settings) -> None:
+        assert settings.web_url
+        super().__init__(store, Boards(store, Orders(store, computer, platforms)), *settings.web_listen)
+        self._address = settings.web_url
+        self._telegram_token = settings.telegram_token and settings.telegram_token.get_secret_value()
+
+    def application(self) -> web.Application:
+        return PublicSite(self._store, self._boards, Files(), self._address, self._telegram_token or None).application()
+
+    def cannot_listen(self, reason: str) -> str:
+        return f"The web board cannot listen on {self.host}:{self.port}: {reason}. Change NARDBOT_WEB_LISTEN."
+
+    def begin(self) -> None:
+        _allow_open_files(2 * MOST_BOARDS)
+        log.info("the web board at %s is served from %s:%d", self._address, self.host, self.port)
+
+
+def _allow_open_files(wanted: int) -> None:
+    """Each board is an open file, and most systems start a program with room for only 1024."""
+    with suppress(ImportError, OSError, ValueError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

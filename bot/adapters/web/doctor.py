@@ -1,0 +1,74 @@
+"""Checking the web board's settings, whether or not the bot is running."""
+
+import secrets
+from contextlib import AsyncExitStack
+
+import aiohttp
+from aiohttp import web
+
+from bot.chat.ports import CannotRun
+from bot.config import Settings
+
+from .public import HEALTH
+
+_PATIENCE = aiohttp.ClientTimeout(total=10)
+
+
+async def check_web(settings: Settings) -> list[str]:
+    """Lines for the host. Raises CannotRun if players could not reach a board.
+
+    With the bot stopped, this listens in its place for a moment, so that the proxy or tunnel can still be tried.
+    """
+    address, (host, port) = settings.web_url, settings.web_listen
+    assert address
+    async with aiohttp.ClientSession(timeout=_PATIENCE) as client, AsyncExitStack() as stack:
+        try:
+            expected = await _stand_in(stack, host, port)
+        except OSError as error:
+            expected = HEALTH
+            near = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+            if await _answer(client, f"http://{f'[{near}]' if ':' in near else near}:{port}/ping") != HEALTH:
+                raise CannotRun(
+                    f"Cannot listen on {host}:{port}: {error.strerror}. Change NARDBOT_WEB_LISTEN."
+                ) from None
+        if (answer := await _answer(client, f"{address}ping")) != expected:
+            raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/web-board.md.")
+        try:
+            await (await client.ws_connect(f"{address}socket")).close()
+        except (aiohttp.ClientError, TimeoutError):
+            raise CannotRun(f"{address} does not pass WebSockets on. See docs/web-board.md.") from None
+    lines = [f"{address} leads to {host}:{port}, and passes WebSockets on."]
+    if address.startswith("http:"):
+        lines.append("Only this computer can open that address, and Telegram opens only https.")
+    return lines
+
+
+async def _stand_in(stack: AsyncExitStack, host: str, port: int) -> str:
+    word, app = secrets.token_hex(8), web.Application()
+
+    async def ping(request: web.Request) -> web.Response:
+        return web.Response(text=word)
+
+    async def socket(request: web.Request) -> web.WebSocketResponse:
+        await (answer := web.WebSocketResponse()).prepare(request)
+        await answer.receive()
+        return answer
+
+    app.add_routes([web.get("/ping", ping), web.get("/socket", socket)])
+    await (runner := web.AppRunner(app, access_log=None, shutdown_timeout=1)).setup()
+    stack.push_async_callback(runner.cleanup)
+    await web.TCPSite(runner, host, port).start()
+    return word
+
+
+async def _answer(client: aiohttp.ClientSession, address: str) -> str:
+    """What the address says, or in its place what went wrong."""
+    try:
+        async with client.get(address, allow_redirects=False) as response:
+            text = (await response.content.read(64)).decode(errors="replace")
+            ours = response.status == 200 and (text == HEALTH or (text.isalnum() and len(text) == 16))
+            return text if ours else f"something else answers there, with status {response.status}"
+    except TimeoutError:
+        return "nothing answers"
+    except aiohttp.ClientError as error:
+        return str(error)

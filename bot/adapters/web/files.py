@@ -1,0 +1,80 @@
+"""The page's files and artwork, under an address that changes with them, so that a browser may keep them for ever."""
+
+import asyncio
+import gzip
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from importlib import metadata, resources
+from importlib.resources.abc import Traversable
+from pathlib import PurePath
+from string import Template
+
+from aiohttp import web
+
+from renderer import artwork
+
+# Not from `mimetypes`, which on Windows may call a script plain text.
+TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".ttf": "font/ttf",
+}
+_FONTS = "SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf"
+# In the order of the cascade.
+_STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/shapes"
+_FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
+
+
+class Files:
+    def __init__(self, *more: Traversable) -> None:
+        """The files in `more` folders are served beside the board's own, or in their place."""
+        fonts = ((name, (resources.files("font_source_sans_pro") / "files" / name).read_bytes()) for name in _FONTS)
+        own = sorted([*_read(resources.files(__package__) / "page"), *fonts])
+        self._files = dict([*own, *(file for folder in more for file in _read(folder))])
+        digest = hashlib.sha256(metadata.version("nardbot").encode() + b"".join(self._files.values()))
+        self._edition = digest.hexdigest()[:10]
+        self._painting = asyncio.Lock()
+
+    def page(self, folder: str | None = None) -> web.Response:
+        """Its `$board` names all the modules at once: found through their imports, each level costs a round trip."""
+        folder = folder or f"files/{self._edition}"
+        styles = (f'<link rel="stylesheet" href="{folder}/{name}.css">' for name in _STYLES)
+        modules = (f'<link rel="modulepreload" href="{folder}/{name}">' for name in self._files if name.endswith(".js"))
+        page = Template(self._files["index.html"].decode())
+        return web.Response(
+            text=page.substitute(files=folder, board="\n    ".join([*styles, *modules])), content_type="text/html"
+        )
+
+    async def serve(self, request: web.Request) -> web.Response:
+        """For a route with `{name:.+}`, and perhaps `{edition}`."""
+        name = request.match_info["name"]
+        # A page that was open during an upgrade still gets its artwork, but must not keep it under the old address.
+        headers = dict(_FOR_EVER) if request.match_info.get("edition") == self._edition else {}
+        if (image := name.removeprefix("art/")) in artwork.IMAGES:
+            async with self._painting:
+                body = await asyncio.to_thread(artwork.paint, image)
+            return web.Response(body=body, content_type="image/webp", headers=headers)
+        if name not in self._files:
+            raise web.HTTPNotFound
+        body = self._files[name]
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            body, headers["Content-Encoding"] = _packed(body), "gzip"
+        return web.Response(
+            body=body, content_type=TYPES[PurePath(name).suffix], headers=headers | {"Vary": "Accept-Encoding"}
+        )
+
+
+@cache
+def _packed(body: bytes) -> bytes:
+    return gzip.compress(body, compresslevel=6, mtime=0)
+
+
+def _read(folder: Traversable, within: str = "") -> Iterator[tuple[str, bytes]]:
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            yield from _read(entry, f"{within}{entry.name}/")
+        elif PurePath(entry.name).suffix in TYPES:
+            yield within + entry.name, entry.read_bytes()

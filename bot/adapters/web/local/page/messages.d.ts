@@ -1,0 +1,45 @@
+// What a room of the local page sends.
+
+type Spans = [text: string, style: string][];
+
+interface ChatButton {
+  label: string;
+  token: string;
+  tone: string;
+  enabled: boolean;
+}
+
+interface ChatMessage {
+  id: string;
+  version: number;
+  /** The player who typed it, or null for the bot. */
+  author: string | null;
+  text: Spans;
+  rows: ChatButton[][];
+  picture: { url: string; alt: string } | null;
+  file: { url: string; name: string } | null;
+}
+
+interface RoomState {
+  messages: ChatMessage[];
+  /** The newest message of a match, with the match and its turn. */
+  board: { message: string; turn: [match: number, turn: number]; actor: number | null } | null;
+}
+
+interface Reply {
+  notes?: Spans[];
+  /** The name of a player whom this action has erased. */
+  forgotten?: string;
+}
+
+interface Labels {
+  language: string;
+  direction: string;
+  /** What the players are called until they choose names. */
+  names: string[];
+  /** The room's players now. */
+  players: string[];
+  commands: Record<string, string>;
+  words: Record<string, string>;
+  idle: { artwork: Artwork; board: Diagram };
+}

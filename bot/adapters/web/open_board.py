@@ -1,0 +1,137 @@
+"""One page's socket: its orders are taken in turn, and it is told of each change to its match."""
+
+import asyncio
+import json
+import logging
+from collections import deque
+
+from aiohttp import web
+
+from bot.engine import Refusal
+from bot.i18n.language import language
+from bot.play import sign_ins
+from bot.play.matches import deadlines, places
+from bot.play.matches.stored import StoredMatch
+from bot.play.people import WEB_EVENT, Actor, Chat
+from bot.play.store import Repeated, StorageError, Store
+from bot.presentation.looks import look_of
+from bot.presentation.state import Json, words
+
+from .catalogue import catalogue
+from .orders import Orders
+from .protocol import Door, Hello, Order, Visitor
+from .teller import Teller, seats_of
+
+log = logging.getLogger(__name__)
+
+STALL_SECONDS = 10
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class OpenBoard:
+    def __init__(self, socket: web.WebSocketResponse, hello: Hello, door: Door, store: Store, orders: Orders) -> None:
+        self.match_id = hello.match
+        self.in_sight = hello.in_sight
+        self.seats: tuple[int, ...] = ()
+        self.t = language(hello.language)
+        self._socket = socket
+        self._hello = hello
+        self._door = door
+        self._store = store
+        self._orders = orders
+        self._teller = Teller(store, hello)
+        self._stored: StoredMatch | None = None
+        self._chat: Chat | None = None
+        self._answers: deque[Json] = deque()
+        self._farewell: Refusal | None = None
+        self._wake = asyncio.Event()
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._stored and self._stored.has_ended)
+
+    async def admit(self) -> tuple[Visitor, StoredMatch]:
+        """Who is here and what they look at, if they still may."""
+        visitor = await self._door(self._hello)
+        self.t = look_of(visitor.profiles[0]).t
+        if self._stored is None and visitor.may_watch != self.match_id:
+            await sign_ins.match_for(self._store, visitor.profiles[0].id, self.match_id, key="")
+        # The last change to a match may be a player's erasure, which comes after its news.
+        if self._stored is None or self._stored.has_ended:
+            self.hear(await self._store.load(self.match_id), wake=False)
+        assert self._stored
+        sign_ins.require_sight(self._stored, visitor.profiles[0].id, from_its_group=visitor.may_watch == self.match_id)
+        self.seats = seats_of(visitor, self._stored)
+        return visitor, self._stored
+
+    def hear(self, stored: StoredMatch | None = None, *, wake: bool = True) -> None:
+        if stored and (self._stored is None or stored.version >= self._stored.version):
+            self._stored = stored
+        if wake:
+            self._wake.set()
+
+    def turn_away(self, why: Refusal) -> None:
+        self._farewell = why
+        self.hear()
+
+    async def keep_telling(self) -> None:
+        """Until the page is turned away or stalls. One that falls behind skips to the newest state."""
+        while not self._farewell:
+            self._wake.clear()
+            # An answer goes with a state that is at least as new as its order.
+            answer = self._answers.popleft() if self._answers else None
+            try:
+                visitor, stored = await self.admit()
+                message = await self._teller.news(visitor, stored)
+            except Refusal as refusal:
+                self._farewell = refusal
+                break
+            if message or answer is not None:
+                await self._send(message | {"answer": answer} if answer else message)
+            # A clock stands still while its player reads the last game's result. The page says when that is done.
+            if "state" in message and all(each["kind"] != "ended" for each in message["state"]["happenings"]):
+                for seat in self.seats:
+                    await deadlines.got_out(self._store, stored, seat)
+            if not self._answers and not self._farewell:
+                await self._wake.wait()
+        await self.bid_farewell(self._farewell)
+
+    async def bid_farewell(self, why: Refusal) -> None:
+        await self._send({"catalogue": catalogue(self.t), "farewell": words(self.t.refusal(why))})
+
+    async def obey(self, order: Order) -> None:
+        """Every order is answered, and an idle `look` too, which is how a page learns that its line is alive."""
+        answer: Json = {"id": order.id}
+        try:
+            if order.do == "look":
+                self.in_sight, answer = order.in_sight, {}
+                self.hear(await self._store.load(self.match_id))
+            else:
+                await self._carry_out(order)
+        except Repeated:
+            log.debug("an order was sent again")
+        except Refusal as refusal:
+            answer["refusal"] = words(self.t.refusal(refusal))
+        except StorageError as error:
+            log.error("the database refused an order: %s", error)
+            failed = self.t.text("I could not save that, so nothing has changed. Please try again in a moment.")
+            answer["refusal"] = words(failed)
+        self._answers.append(answer)
+        self.hear()
+
+    async def _carry_out(self, order: Order) -> None:
+        visitor, stored = await self.admit()
+        if not self.seats:
+            raise Refusal("You are watching this match. Start your own with /play.")
+        wanted = stored.match.game.to_act if order.seat is None else order.seat
+        seat = wanted if wanted in self.seats else self.seats[0]
+        profile, *beside = sorted(visitor.profiles, key=lambda profile: profile.id != stored.players[seat])
+        if self._chat is None or stored.has_ended:
+            self._chat = await places.chat_of_seat(self._store, stored, seat, self._orders.private_chat)
+        actor = Actor(profile, self._chat, f"{WEB_EVENT}{visitor.profiles[0].id}:{order.id}")
+        self._teller.follows |= order.do in ("rematch", "follow")
+        await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
+
+    async def _send(self, message: Json) -> None:
+        async with asyncio.timeout(STALL_SECONDS):
+            await self._socket.send_str(_encode(message))

@@ -1,0 +1,111 @@
+"""Carries out a page's orders, by the same functions as the chat's buttons."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+
+from bot.computer import Computer
+from bot.delivery.ports import Platforms
+from bot.engine import OFF, Beavered, Doubled, Illegal, Passed, Phase, Refusal, Took
+from bot.engine.errors import N_
+from bot.engine.explain import why_not
+from bot.engine.position import point_name
+from bot.engine.referee import require_turn
+from bot.engine.turn import current_stage
+from bot.play.lobby.rematch import rematch
+from bot.play.matches import computer_turns, deadlines, endings, presence, sessions, turns
+from bot.play.matches.stored import StoredMatch
+from bot.play.people import Actor, Profile
+from bot.play.store import Store
+
+from .catalogue import PHRASES
+from .protocol import Order
+
+_BEFORE_ROLLING = N_("You can double on your own turn, before you roll.")
+_CUBE: dict[str, type[Doubled | Took | Passed | Beavered]] = {
+    "double": Doubled,
+    "take": Took,
+    "pass": Passed,
+    "beaver": Beavered,
+}
+
+
+class Orders:
+    def __init__(self, store: Store, computer: Computer, platforms: Platforms) -> None:
+        self._store = store
+        self._computer = computer
+        self.private_chat = platforms.private_chat
+
+    async def carry_out(self, order: Order, actor: Actor, stored: StoredMatch, beside: Profile | None) -> None:
+        """Raises the refusal, if there is one. `beside` is the other player at the same device."""
+        store, match_id, turn = self._store, stored.id, order.turn
+        seat = stored.seat_of(actor.id)
+        match order.do:
+            case "move":
+                await turns.whole_play(store, actor, match_id, turn, order.steps)
+            case "done":
+                await turns.done(store, actor, match_id, turn, order.steps)
+            case "roll":
+                await turns.roll(store, actor, match_id, turn)
+            case verb if verb in _CUBE:
+                await turns.use_cube(store, actor, match_id, turn, _CUBE[verb])
+            case "why":
+                turns.seat_at(stored, actor)
+                _explain(stored, seat, order)
+            case "resign":
+                await endings.resign(store, actor, match_id, order.game, order.stake, order.value)
+            case "accept" | "decline":
+                await endings.answer_offer(store, actor, match_id, turn, 1 - seat, accept=order.do == "accept")
+            case "concede":
+                await endings.concede(store, actor, match_id)
+            case "claim":
+                await endings.claim(store, actor, match_id, turn)
+            case "hold":
+                await turns.hold_roll(store, actor, match_id)
+            case "next":
+                await _for_both(
+                    partial(sessions.next_game, store, match_id=match_id, game_number=order.game),
+                    actor,
+                    beside if stored.snapshot.ready is None else None,
+                )
+            case "end":
+                await sessions.end_session(store, actor, match_id, order.game)
+            case "ready":
+                await deadlines.got_out(store, stored, seat)
+            case "retry":
+                await computer_turns.retry(store, actor, match_id)
+            case "say" if order.phrase in PHRASES:
+                await presence.say(store, actor, match_id, order.phrase)
+            case "rematch":
+                await _for_both(
+                    partial(rematch, store, self._computer, self.private_chat, match_id=match_id), actor, beside
+                )
+            case "follow":
+                pass
+            case _:
+                raise Refusal("This page is out of date. Please reload it.")
+
+
+async def _for_both(act: Callable[[Actor], Awaitable[object]], actor: Actor, beside: Profile | None) -> None:
+    """Of two at one device, one tap speaks for both."""
+    await act(actor)
+    if beside:
+        await act(replace(actor, profile=beside, event=f"{actor.event}+"))
+
+
+def _explain(stored: StoredMatch, seat: int, order: Order) -> None:
+    """Raises the rule that stands in the way of a checker, or with no checker of the cube."""
+    source, target = order.source, order.target
+    if source is None:
+        raise Illegal(stored.match.why_no_double(seat) or _BEFORE_ROLLING)
+    require_turn(stored.match, seat, Phase.MOVE)
+    match = turns.with_steps(stored.match, seat, order.steps)
+    stage = current_stage(match)
+    if match.tree.is_complete(stage):
+        raise Illegal("Your play is complete. Press Done, or Undo.")
+    if not stage[0].mover[source]:
+        raise why_not(match.tree, stage, source, OFF)
+    if target is not None and target >= source:
+        move = f"{point_name(source)}/{point_name(target)}"
+        raise Illegal("{move} goes backward: checkers travel from 24 toward 1.", move=move)
+    raise why_not(match.tree, stage, source, max(source - stage[1][0], OFF) if target is None else target)

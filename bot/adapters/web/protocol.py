@@ -1,0 +1,53 @@
+"""What a page may send, and who it is. The shapes that it receives are in `page/protocol.d.ts`."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from bot.play.people import Profile
+
+Number = Annotated[int, Field(ge=0, lt=2**31)]
+Point = Annotated[int, Field(ge=0, le=25)]
+
+
+class Hello(BaseModel):
+    """The first message on a socket."""
+
+    match: Number
+    token: str = Field("", max_length=64)
+    seen: Number | None = None
+    """How many of the match's events the page has been told of."""
+    game: Number | None = None
+    """The first game whose result the browser has not acknowledged, if it knows the match."""
+    in_sight: bool = Field(True, alias="inSight")
+    language: str = Field("en", max_length=35)
+
+
+class Order(BaseModel):
+    """Each verb reads the fields that it needs."""
+
+    do: str = Field(max_length=16)
+    id: str = Field("", pattern=r"^[a-z0-9.]{0,24}$")
+    """An order that comes again under the same id counts once."""
+    seat: int | None = Field(None, ge=0, le=1)
+    turn: Number = 0
+    steps: tuple[tuple[Point, Point], ...] = Field((), max_length=4)
+    source: Point | None = None
+    target: Point | None = None
+    game: Number = 0
+    stake: Number = 0
+    value: Number = 0
+    phrase: str = Field("", max_length=16)
+    in_sight: bool = Field(True, alias="inSight")
+
+
+class Visitor(NamedTuple):
+    profiles: tuple[Profile, ...]
+    """One, unless two who share a device both play in the match."""
+    may_watch: int | None = None
+    """A match that they were sent to from its group."""
+
+
+Door = Callable[[Hello], Awaitable[Visitor]]
+"""Says who a page is, or refuses it. It is asked again and again, so that a sign-in ends at once."""

@@ -1,0 +1,117 @@
+"""The addresses that the internet may reach. The local page and its sign-in are on another server altogether."""
+
+from contextlib import suppress
+
+from aiohttp import web
+from pydantic import BaseModel, Field, ValidationError
+
+from bot.engine import Refusal
+from bot.i18n.language import language
+from bot.play import profiles, sign_ins
+from bot.play.people import Profile
+from bot.play.store import StorageError, Store
+from bot.presentation.state import words
+
+from .boards import Boards
+from .catalogue import catalogue
+from .files import Files
+from .init_data import read_launch
+from .protocol import Hello, Visitor
+
+LARGEST_BODY = 8192
+HEALTH = "nardbot web board"
+_SIGN_IN_COST = 4
+
+
+class _Claim(BaseModel):
+    link: str | None = Field(None, max_length=200)
+    init_data: str | None = Field(None, alias="initData")
+    board: str | None = Field(None, max_length=200)
+    token: str | None = Field(None, max_length=200)
+    language: str | None = Field(None, max_length=35)
+
+
+class PublicSite:
+    def __init__(self, store: Store, boards: Boards, files: Files, address: str, telegram_token: str | None) -> None:
+        self._store = store
+        self._boards = boards
+        self._files = files
+        self._telegram_token = telegram_token
+        # Older Safaris do not count a socket to the page's own host as 'self'.
+        sockets = "ws" + "/".join(address.removeprefix("http").split("/")[:3])
+        self._headers = {
+            "Content-Security-Policy": (
+                "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+                f"connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
+                "frame-ancestors https://web.telegram.org"
+            ),
+            "Referrer-Policy": "no-referrer",
+            "X-Content-Type-Options": "nosniff",
+        }
+
+    def application(self) -> web.Application:
+        app = web.Application(client_max_size=LARGEST_BODY)
+        app.on_response_prepare.append(self._add_headers)
+        app.add_routes(
+            [
+                web.get("/", self._page),
+                web.get("/ping", self._ping),
+                web.post("/sign-in", self._sign_in),
+                web.get("/socket", self._socket),
+                web.get("/files/{edition}/{name:.+}", self._files.serve),
+            ]
+        )
+        return app
+
+    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(self._headers)
+        response.headers.setdefault("Cache-Control", "no-store")
+
+    async def _page(self, request: web.Request) -> web.Response:
+        return self._files.page()
+
+    async def _ping(self, request: web.Request) -> web.Response:
+        return web.Response(text=HEALTH)
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        return await self._boards.serve(request, self._admit)
+
+    async def _admit(self, hello: Hello) -> Visitor:
+        sign_in = await sign_ins.signed_in(self._store, hello.token)
+        profile = await profiles.stored_profile(self._store, sign_in.player)
+        return Visitor((profile or Profile(sign_in.player, "", client_language=sign_in.language),), sign_in.match_id)
+
+    async def _sign_in(self, request: web.Request) -> web.Response:
+        try:
+            claim = _Claim.model_validate_json(await request.read())
+            token, match_id = await self._honour(claim)
+        except ValidationError:
+            raise web.HTTPBadRequest(text="That is not a sign-in.") from None
+        except StorageError:
+            raise web.HTTPServiceUnavailable(text="Please try again in a moment.") from None
+        except Refusal as refusal:
+            t = language(claim.language)
+            return web.json_response({"refusal": words(t.refusal(refusal)), "catalogue": catalogue(t)}, status=403)
+        return web.json_response({"token": token, "match": match_id})
+
+    async def _honour(self, claim: _Claim) -> tuple[str, int]:
+        """A token, and the match to show."""
+        store = self._store
+        if claim.init_data is not None:
+            launch = read_launch(claim.init_data, self._telegram_token, store.uptime.now())
+            await self._boards.pace(launch.player, _SIGN_IN_COST)
+            stored = await sign_ins.match_for(store, launch.player, *sign_ins.read_board(launch.start or claim.board))
+            return await sign_ins.new_token(store, launch.player, launch.language, stored.id), stored.id
+        if claim.link is not None:
+            try:
+                return await sign_ins.trade_link(store, claim.link)
+            except sign_ins.SignedOut as used:
+                # Whoever opens their own link a second time is still signed in from the first.
+                with suppress(Refusal):
+                    return await self._resume(claim)
+                raise used from None
+        return await self._resume(claim)
+
+    async def _resume(self, claim: _Claim) -> tuple[str, int]:
+        await sign_ins.signed_in(self._store, claim.token or "")
+        return claim.token or "", sign_ins.read_board(claim.board)[0]

@@ -1,0 +1,70 @@
+"""Starts and stops a server of boards."""
+
+import asyncio
+import os
+from abc import ABC, abstractmethod
+
+from aiohttp import web
+
+from bot.chat.ports import CannotRun
+from bot.play.store import Store
+
+from .boards import Boards
+
+
+class WebServer(ABC):
+    """Meets `ports.Adapter`. Port 0 takes any free port, and `port` is known once `listening` is set."""
+
+    def __init__(self, store: Store, boards: Boards, host: str, port: int) -> None:
+        self.host = host
+        self.port = port
+        self.listening = asyncio.Event()
+        self._store = store
+        self._boards = boards
+        self._closing = asyncio.Event()
+        self._running = asyncio.Lock()
+
+    @abstractmethod
+    def application(self) -> web.Application: ...
+
+    @abstractmethod
+    def cannot_listen(self, reason: str) -> str:
+        """What the host is told."""
+
+    @abstractmethod
+    def begin(self) -> None:
+        """It is now listening."""
+
+    async def run(self) -> None:
+        app = self.application()
+        app.on_shutdown.append(self._hang_up)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, keepalive_timeout=75)
+        async with self._running:
+            await runner.setup()
+            try:
+                with self._store.news.listening(self._boards.hear):
+                    await self._listen(runner)
+                    self.begin()
+                    self.listening.set()
+                    await self._closing.wait()
+            finally:
+                await runner.cleanup()
+
+    async def stop_listening(self) -> None:  # noqa: B027
+        """A page sends an unanswered order again after the restart, so there is nothing to finish."""
+
+    async def close(self) -> None:
+        self._closing.set()
+        async with self._running:
+            pass
+
+    async def _listen(self, runner: web.AppRunner) -> None:
+        try:
+            await web.TCPSite(runner, self.host, self.port, backlog=1024).start()
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or str(error)
+            raise CannotRun(self.cannot_listen(reason)) from None
+        self.port = runner.addresses[0][1]
+
+    async def _hang_up(self, app: web.Application) -> None:
+        self._boards.hang_up()

@@ -1,0 +1,92 @@
+"""Works out what one page has yet to be told."""
+
+from bot.engine import Opened
+from bot.engine.variant import Contact
+from bot.play import blocks
+from bot.play.lobby.rematch import rematch_of
+from bot.play.matches import finding, presence
+from bot.play.matches.stored import Status, StoredMatch
+from bot.play.ratings import tables
+from bot.play.store import Store
+from bot.presentation.looks import look_of
+from bot.presentation.state import Json, Onlooker, happenings, lookahead, recalled, state
+from bot.presentation.viewing import Viewing
+from renderer.artwork import artwork
+
+from .catalogue import catalogue
+from .protocol import Hello, Visitor
+
+_MOST_EVENTS = 40
+"""A page that has missed more jumps to the present."""
+_OPENING_EVENTS = 8
+
+
+def seats_of(visitor: Visitor, stored: StoredMatch) -> tuple[int, ...]:
+    own = {profile.id for profile in visitor.profiles}
+    return tuple(seat for seat, player in enumerate(stored.players) if player in own)
+
+
+class Teller:
+    def __init__(self, store: Store, hello: Hello) -> None:
+        self._store = store
+        self._hello = hello
+        self._seen = hello.seen
+        self._told: dict[str, object] = {}
+        self._heard: set[presence.Presence] | None = None
+        self.follows = False
+        """Whether the viewer has asked for a rematch, and so is taken to it."""
+
+    async def news(self, visitor: Visitor, stored: StoredMatch) -> Json:
+        """The parts of a message that have changed since the last."""
+        look, variant, seats = look_of(visitor.profiles[0]), stored.match.variant, seats_of(visitor, stored)
+        present = await presence.of_match(self._store.db.reader, stored.id)
+        parts: Json = {
+            "catalogue": catalogue(look.t),
+            "artwork": artwork(look.theme, variant.same_way, variant.contact is Contact.HIT, look.home_left),
+            "present": [any(each.seat == seat for each in present) for seat in (0, 1)],
+        }
+        message = {name: part for name, part in parts.items() if self._is_new(name, part)}
+        spoken = {each._replace(uses_buttons=False) for each in present if each.phrase}
+        for each in () if self._heard is None else spoken - self._heard:
+            if not await blocks.has_blocked(self._store.db.reader, visitor.profiles[0].id, stored.players[each.seat]):
+                message.setdefault("phrases", []).append({"seat": each.seat, "phrase": each.phrase})
+        self._heard = spoken
+
+        finished = stored.status is Status.FINISHED
+        rematch = await rematch_of(self._store, stored) if finished and seats else None
+        if rematch and rematch.is_live and self.follows:
+            message["sequel"] = rematch.id
+        # Not even the timing of a message may tell of the other side's steps, or of its wish to stop before a roll.
+        version = stored.steps_version if stored.match.game.mover in seats else stored.public_version
+        own = [stored.seats[seat].holds_roll for seat in seats]
+        if self._is_new("state", (version, own, stored.clock, stored.names, look.t, rematch and rematch.version)):
+            results = await tables.results_of(self._store, stored.id, stored.match)
+            viewer = None if len(seats) > 1 else (*seats, 0)[0]
+            onlooker = Onlooker(Viewing(stored, stored.snapshot, stored.chat, look, viewer, results=results), seats)
+            message["state"] = await self._state(onlooker, rematch)
+        return message
+
+    def _is_new(self, name: str, value: object) -> bool:
+        known, self._told[name] = self._told.get(name), value
+        return known is not value and known != value
+
+    async def _state(self, onlooker: Onlooker, rematch: StoredMatch | None) -> Json:
+        match, told = onlooker.viewing.stored.match, state(onlooker, rematch, self._store.uptime.running())
+        if told["move"] and self._told.get("whole tree") != match.turn:
+            told["move"]["tree"], whole = lookahead(match.tree, match.game.steps)
+            self._told["whole tree"] = match.turn if whole else None
+        told["happenings"] = await self._happenings(onlooker)
+        return told
+
+    async def _happenings(self, onlooker: Onlooker) -> list[Json]:
+        db, stored = self._store.db.reader, onlooker.viewing.stored
+        seen, self._seen, number = self._seen, stored.events, stored.match.number
+        if seen is None and self._hello.game is None and stored.events <= _OPENING_EVENTS and stored.is_live:
+            # Whoever comes to a match that has just begun sees its opening throw.
+            seen = None if any(stored.seats[seat].has_moved for seat in onlooker.seats) else 0
+        if seen is None or not 0 <= stored.events - seen <= _MOST_EVENTS:
+            owed = (self._hello.game or number) < number
+            return recalled(onlooker, (await finding.games_of(db, stored))[number - 2] if owed else None)
+        events = await finding.events_since(db, stored, seen)
+        games = await finding.games_of(db, stored) if any(isinstance(event, Opened) for event in events) else []
+        return happenings(onlooker, events, {game.match.number: game for game in games})

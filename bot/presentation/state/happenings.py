@@ -1,0 +1,88 @@
+"""A match's latest events, as things for a page to act out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bot.engine import Beavered, Doubled, Event, Match, Opened, Played, Rolled, Took
+from bot.engine.explain import why_forced
+from bot.engine.plays import play_tree
+from bot.play.matches.snapshot import Happening, Snapshot
+
+from ..recap import happening_line, recap_lines
+from . import parts
+from .parts import Json, Onlooker, words
+
+
+def happenings(onlooker: Onlooker, events: Sequence[Event], earlier: Mapping[int, Snapshot]) -> list[Json]:
+    """The match's last events. `earlier` has the last state of each game that ended among them."""
+    return [*_backward(onlooker, events, earlier)][::-1]
+
+
+def recalled(onlooker: Onlooker, ended: Snapshot | None) -> list[Json]:
+    """For a page that has missed too much to act out: the last turns in words, and a result that it has not shown."""
+    viewing = onlooker.viewing
+    lines = recap_lines(viewing.snapshot, onlooker.names, viewing.numbering, onlooker.t)
+    return [*([_ended(onlooker, ended)] if ended else ()), *({"kind": "said", "words": words(line)} for line in lines)]
+
+
+def _backward(onlooker: Onlooker, events: Sequence[Event], earlier: Mapping[int, Snapshot]) -> Iterator[Json]:
+    """Only the state after the events is at hand, so what each of them did is worked out from the last."""
+    snapshot = onlooker.viewing.snapshot
+    stake, plays = snapshot.match.game.cube.value, _plays(snapshot)
+    for index, event in reversed([*enumerate(events)]):
+        happening = plays.pop() if plays and isinstance(event, Played) else Happening(event)
+        # Where two share the device the numbers are the mover's, as they were on the board at the time.
+        numbering = event.seat if isinstance(event, Played) and len(onlooker.seats) > 1 else onlooker.viewing.numbering
+        line = happening_line(snapshot, happening, onlooker.names, numbering, onlooker.t)
+        yield {"words": words(line), **_acted(onlooker, snapshot.match, happening, stake)}
+        stake >>= isinstance(event, Took | Beavered)
+        # A tied opening and its second throw are always stored, and so told, together.
+        begins_game = isinstance(event, Opened) and not (index and isinstance(events[index - 1], Opened))
+        if begins_game and (before := earlier.get(snapshot.match.number - 1)):
+            snapshot, stake, plays = before, before.match.game.cube.value, _plays(before)
+            yield _ended(onlooker, before)
+
+
+def _plays(snapshot: Snapshot) -> list[Happening]:
+    return [happening for happening in snapshot.recap if isinstance(happening.event, Played)]
+
+
+def _acted(onlooker: Onlooker, match: Match, happening: Happening, stake: int) -> Json:
+    variant, (event, roll, forced_from) = match.variant, happening
+    match event:
+        case Opened((first, second)):
+            plays_them = variant.plays_opening_dice and first != second
+            return {
+                "kind": "opened",
+                "dice": event.dice,
+                "sides": parts.sides(variant.start, 0),
+                "cube": {"value": 1, "owner": None, "offeredTo": None} if match.cube_in_play else None,
+                "uses": parts.dice(variant, int(second > first), event.dice if plays_them else None),
+            }
+        case Rolled(seat):
+            return {"kind": "rolled", "seat": seat, "uses": parts.dice(variant, seat, event.dice)}
+        case Played(seat, steps):
+            rule = why_forced(play_tree(variant, forced_from, roll)) if forced_from and roll else None
+            told = onlooker.t(rule) if rule else ""
+            return {"kind": "played", "seat": seat, "steps": parts.steps(variant, steps), "rule": told}
+        case Doubled(seat) | Beavered(seat):
+            return {"kind": "cube", "seat": seat, "cube": {"value": 2 * stake, "owner": None, "offeredTo": 1 - seat}}
+        case Took(seat):
+            # A beaver's taker does not get the cube.
+            owner = match.game.cube.owner if stake == match.game.cube.value else seat
+            return {"kind": "cube", "seat": seat, "cube": {"value": stake, "owner": owner, "offeredTo": None}}
+    return {"kind": "said"}
+
+
+def _ended(onlooker: Onlooker, snapshot: Snapshot) -> Json:
+    match = snapshot.match
+    result = parts.result(onlooker, replace(onlooker.viewing, snapshot=snapshot))
+    assert result
+    return {
+        "kind": "ended",
+        "words": result["lines"][0],
+        "game": match.number,
+        "sides": parts.sides(match.game.position, match.game.mover),
+        "cube": parts.cube(match),
+        "result": result,
+    }

@@ -1,0 +1,46 @@
+"""Which players are at a web board, and the last thing that each has said there."""
+
+from typing import NamedTuple
+
+from .database import Session
+from .tables import Table
+
+
+class Presence(NamedTuple):
+    match_id: int
+    seat: int
+    process: str
+    uses_buttons: bool = False
+    """The player last acted in the chat, although the board is open."""
+    phrase: str | None = None
+    phrases: int = 0
+    """How many the player has said, so that the same one twice is heard twice."""
+
+
+_TABLE = Table("presences", Presence)
+_SEAT = "match_id = ? AND seat = ?"
+
+
+async def of_match(db: Session, match_id: int) -> list[Presence]:
+    return await _TABLE.keyed(db, "match_id", match_id)
+
+
+async def add(db: Session, match_id: int, seat: int, process: str) -> None:
+    """Nothing is added for a process that has been given up for dead."""
+    await db.run(
+        "INSERT INTO presences SELECT CAST(? AS INTEGER), CAST(? AS INTEGER), id, FALSE, NULL, 0 FROM processes"
+        " WHERE id = ? ON CONFLICT DO NOTHING",
+        *(match_id, seat, process),
+    )
+
+
+async def remove(db: Session, match_id: int, seat: int, process: str) -> None:
+    await db.run(f"DELETE FROM presences WHERE {_SEAT} AND process = ?", match_id, seat, process)
+
+
+async def set_uses_buttons(db: Session, match_id: int, seat: int, uses_buttons: bool) -> None:
+    await db.run(f"UPDATE presences SET uses_buttons = ? WHERE {_SEAT}", uses_buttons, match_id, seat)
+
+
+async def set_phrase(db: Session, match_id: int, seat: int, phrase: str) -> None:
+    await db.run(f"UPDATE presences SET phrase = ?, phrases = phrases + 1 WHERE {_SEAT}", phrase, match_id, seat)

@@ -1,0 +1,37 @@
+"""Who may open a web board."""
+
+from typing import NamedTuple
+
+from .database import Session
+from .tables import Table
+
+
+class SignIn(NamedTuple):
+    id: str
+    is_link: bool
+    player: str
+    match_id: int
+    """It was given for this match, which it may watch. Its player's own matches are open to it too."""
+    language: str | None
+    expires_at: float
+
+
+_TABLE = Table("sign_ins", SignIn)
+get = _TABLE.get
+
+
+async def add(db: Session, sign_in: SignIn, now: float, most: int) -> None:
+    """A player keeps only the newest few of each kind."""
+    await _TABLE.put(db, sign_in)
+    await db.run("DELETE FROM sign_ins WHERE expires_at < ?", now)
+    own = "player = ? AND is_link = ?"
+    await db.run(
+        f"DELETE FROM sign_ins WHERE {own} AND id != ?"
+        f" AND id NOT IN (SELECT id FROM sign_ins WHERE {own} ORDER BY expires_at DESC LIMIT ?)",
+        *(sign_in.player, sign_in.is_link, sign_in.id, sign_in.player, sign_in.is_link, most),
+    )
+
+
+async def remove(db: Session, sign_in: str) -> bool:
+    """False if another has removed it first."""
+    return await db.run("DELETE FROM sign_ins WHERE id = ?", sign_in) == 1

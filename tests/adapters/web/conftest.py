@@ -1,0 +1,37 @@
+import aiohttp
+import pytest
+
+from .site import Site
+from .sockets import Socket
+
+
+@pytest.fixture
+async def site(tmp_path, unpainted):
+    async with Site(tmp_path / "nardbot.db") as running:
+        yield running
+
+
+@pytest.fixture
+async def client(site):
+    async with aiohttp.ClientSession(site.origin, connector=aiohttp.TCPConnector(limit=0)) as session:
+        yield session
+
+
+@pytest.fixture
+def sign_in(client):
+    async def claim(**body):
+        async with client.post("/sign-in", json=body) as response:
+            return await response.json()
+
+    return claim
+
+
+@pytest.fixture
+def board(site, client, sign_in):
+    """Presses Open board as a user, and follows the link."""
+
+    async def opened(user, **hello):
+        given = await sign_in(link=(await site.link(user)).partition("#link=")[2])
+        return await Socket.open(client, given["token"], given["match"], **hello)
+
+    return opened

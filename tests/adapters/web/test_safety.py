@@ -1,0 +1,226 @@
+"""Who gets in, what they are told, and how much they may ask."""
+
+import asyncio
+import json
+import logging
+
+import aiohttp
+import pytest
+
+from bot.adapters.web import boards, open_board
+from bot.play import sign_ins
+from tests.chat.harness import start_match
+
+from .site import init_data
+from .sockets import Socket, said
+
+
+async def secret_for(site, user):
+    return (await site.link(user)).partition("#link=")[2]
+
+
+async def test_a_link_works_once_and_soon_expires(site, sign_in):
+    await site.start()
+    link, late = await secret_for(site, site.ann), await secret_for(site, site.ann)
+    answers = await asyncio.gather(*(sign_in(link=link) for _ in range(5)))
+    assert sum("token" in answer for answer in answers) == 1
+    await site.wait(sign_ins.LINK_SECONDS + 1)
+    assert "expired" in said((await sign_in(link=late))["refusal"])
+
+
+async def test_a_link_is_no_token_and_a_token_no_link(site, client, sign_in, board):
+    await site.start()
+    assert "not signed in" in (await Socket.open(client, await secret_for(site, site.ann))).farewell
+    assert "refusal" in await sign_in(link=(await board(site.ann)).token)
+
+
+async def test_a_match_number_alone_gives_nothing(site, client, sign_in):
+    await site.start()
+    page = await Socket.open(client, "")
+    assert ("not signed in" in page.farewell, "state" in page.parts) == (True, False)
+    assert "refusal" in await sign_in(board="1")
+
+
+async def test_a_sign_in_outlives_a_restart_but_not_a_week_or_forgetting(site, client, board):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    await site.restart()
+    ann = await Socket.open(client, ann.token)
+    assert ann.state["seats"] == [0]
+    await site.ann.say("/forget")
+    await site.ann.press("Delete my data")
+    while not ann.farewell:
+        await ann.hear()
+    assert "not signed in" in (await Socket.open(client, ann.token)).farewell
+    assert (await Socket.open(client, bob.token)).state["players"][0]["name"] == "A former player"
+    site.now += 7 * 24 * 3600 + 1
+    assert "not signed in" in (await Socket.open(client, bob.token)).farewell
+
+
+async def test_a_sign_in_acts_only_as_its_player(site, board):
+    await site.start()
+    bob = await board(site.bob)
+    assert await bob.order("done", steps=[[8, 5], [6, 5]], seat=0) == "It is not your turn."
+    assert await bob.order("concede", seat=0) == ""
+    assert (await site.stored()).match.winner == 0
+
+
+async def test_a_member_watches_only_the_match_whose_button_they_pressed(site, client, board):
+    await site.start()
+    eve = await board(site.eve)
+    assert (eve.state["seats"], eve.state["actions"], eve.state["move"]) == ([], [], None)
+    for verb in "roll", "concede", "rematch", "say":
+        assert "watching" in await eve.order(verb, seat=0, phrase="luck")
+    await site.ann.dm.say("/play easy")
+    await start_match(site.user("cat", group="other"), site.user("dan", group="other"))
+    farewells = {(await Socket.open(client, eve.token, match)).farewell for match in (2, 3, 99)}
+    assert farewells == {"Only its players can open this board."}
+    for match in 2, 3:
+        assert "Only its players" in (await site.eve.press(token=f"1:web:{match}")).said
+
+
+async def test_a_match_that_moves_to_private_chats_loses_its_watchers(site, board):
+    site.platforms["discord"].rate = 1e6
+    await site.start()
+    eve = await board(site.eve)
+    await site.ann.press("Continue in DMs")
+    assert "Only its players" in await eve.order("why")
+
+
+async def test_nobody_else_hears_of_provisional_steps_and_nobody_of_the_seed(site, board):
+    await site.start()
+    ann, bob, eve = [await board(user) for user in (site.ann, site.bob, site.eve)]
+    await bob.catch_up()
+    heard = len(bob.heard)
+    assert await ann.order("move", steps=[[8, 5]]) == ""
+    assert ann.state["move"]["steps"] == [[8, 5, 3, ""]]
+    await bob.catch_up()
+    assert [json.loads(text).keys() for text in bob.heard[heard:]] == [{"answer"}]
+    for later in await board(site.bob), await board(site.eve):
+        assert (later.state["move"], later.state["board"]["sides"][0]["counts"][8]) == (None, 3)
+        assert "8/5" not in later.heard[0]
+    assert await bob.order("why", source=8, target=5) == "It is not your turn."
+    everything = "".join(text for page in (ann, bob, eve) for text in page.heard)
+    assert (await site.stored()).dice.seed not in everything
+    assert "discord:" not in everything
+
+
+async def test_forged_altered_and_stale_init_data_are_refused(site, sign_in):
+    await start_match(site.user("1", "telegram"), site.user("2", "telegram"))
+    good = init_data(1, site.now)
+    assert (await sign_in(initData=good, board="1"))["match"] == 1
+    for bad in (
+        "",
+        init_data(1, site.now, token="1234:another-bot"),
+        init_data(2, site.now).replace("%3A+2%2C", "%3A+1%2C"),
+        init_data(1, site.now - 3601),
+        init_data(1, site.now + 3600),
+        f"{good}&{good.partition('&')[0]}",
+    ):
+        assert "token" not in await sign_in(initData=bad, board="1")
+    assert "Only its players" in said(
+        (await sign_in(initData=init_data(3, site.now), board="1-" + "0" * 20))["refusal"]
+    )
+
+
+async def test_an_order_that_is_sent_again_after_a_reconnect_counts_once(site, client, board):
+    await site.start("5")
+    ann = await board(site.ann)
+    assert await ann.order("resign", id="a.1", game=1, stake=1, value=1) == ""
+    await (await board(site.bob)).press("Play on")
+    await ann.order("done", steps=[[8, 5], [6, 5]])
+    again = await Socket.open(client, ann.token)
+    assert await again.order("resign", id="a.1", game=1, stake=1, value=1) == ""
+    assert (await site.stored()).match.game.offer is None
+
+
+async def test_the_public_address_serves_nothing_of_the_local_page(site, client):
+    for path in (
+        "/rooms/solo",
+        "/rooms/solo/board",
+        "/page/main.js",
+        "/idle",
+        "/files/x/feed.js",
+        "/files/x/..%2Fpublic.py",
+    ):
+        for host in "127.0.0.1", "localhost":
+            async with client.get(path, headers={"Host": host}) as response:
+                assert response.status == 404
+    async with client.get("/") as response:
+        assert "X-Frame-Options" not in response.headers
+        assert response.headers["Content-Security-Policy"].endswith("frame-ancestors https://web.telegram.org")
+
+
+@pytest.mark.parametrize(
+    "junk", ["{", "[]", '{"do": "move", "steps": [[99, 1]]}', '{"do": "roll", "turn": 1e99}', b"\x00", "x" * 2000]
+)
+async def test_a_message_that_is_not_the_protocol_closes_the_socket_and_changes_nothing(site, board, junk):
+    await site.start()
+    ann, version = await board(site.ann), (await site.stored()).version
+    await (ann.socket.send_bytes if isinstance(junk, bytes) else ann.socket.send_str)(junk)
+    async with asyncio.timeout(20):
+        assert [message async for message in ann.socket] == []
+    assert (await site.stored()).version == version
+
+
+async def test_a_bad_sign_in_gets_a_plain_refusal(client):
+    for body, status in (b"\xff", 400), (b'{"link": 5}', 400), (b"{}", 403), (b" " * 9000, 413):
+        async with client.post("/sign-in", data=body) as response:
+            assert response.status == status
+
+
+async def test_one_players_orders_wait_beyond_their_rate(site, board, monkeypatch):
+    monkeypatch.setattr(boards, "BURST", 4)
+    monkeypatch.setattr(boards, "ORDERS_A_SECOND", 1e-3)
+    await site.start()
+    first, second, bob = await board(site.ann), await board(site.ann), await board(site.bob)
+    await first.catch_up()
+    await second.catch_up()
+    waiting = asyncio.create_task(first.order("move", steps=[[8, 5]]))
+    for _ in range(3):
+        await bob.catch_up()
+    assert (waiting.done(), (await site.stored()).match.game.steps) == (False, ())
+    waiting.cancel()
+
+
+async def test_connections_are_limited_for_a_player_for_a_match_and_in_all(site, client, board, monkeypatch):
+    for limit, most in ("MOST_OF_ONE_PLAYER", 2), ("MOST_WATCHERS", 2), ("MOST_BOARDS", 4), ("MOST_STRANGERS", 1):
+        monkeypatch.setattr(boards, limit, most)
+    await site.start()
+    silent = await client.ws_connect("/socket")
+    oldest, *kept = [await board(site.ann) for _ in range(3)]
+    assert (await silent.receive()).type in (aiohttp.WSMsgType.CLOSED, aiohttp.WSMsgType.ERROR)
+    while not oldest.farewell:
+        await oldest.hear()
+    await oldest.socket.close()
+    assert "Too many are watching" in (await board(site.eve)).farewell
+    kept += [await board(site.bob) for _ in range(2)]
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="503"):
+        await client.ws_connect("/socket")
+
+
+async def test_a_reader_that_stalls_is_dropped(site, board, monkeypatch):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    monkeypatch.setattr(open_board, "STALL_SECONDS", 0.05)
+    (serving,) = site.web._boards._by_player[site.bob.id]
+    # What a transport does when its reader has let the buffers fill.
+    site.web._boards._requests[serving._socket].protocol.pause_writing()
+    monkeypatch.setattr(serving._socket._writer, "_limit", 0)
+    await ann.order("done", steps=[[8, 5], [6, 5]])
+    await site.until(lambda: site.bob.id not in site.web._boards._by_player, 20)
+    await ann.catch_up()
+    assert ann.parts["present"] == [True, False]
+    assert bob
+
+
+async def test_no_credential_reaches_the_log_or_the_database(site, sign_in, caplog):
+    caplog.set_level(logging.DEBUG, "bot")
+    caplog.set_level(logging.INFO, "aiohttp")
+    await site.start()
+    link = await secret_for(site, site.ann)
+    stored = str(await site.app.store.db.reader.fetch("SELECT * FROM sign_ins"))
+    token = (await sign_in(link=link))["token"]
+    stored += str(await site.app.store.db.reader.fetch("SELECT * FROM sign_ins"))
+    assert "discord:ann" in stored
+    assert not any(secret in text for secret in (link, token) for text in (stored, caplog.text))

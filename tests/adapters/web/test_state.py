@@ -1,0 +1,109 @@
+"""The state as data: what a page is told is what the engine says."""
+
+import json
+from random import Random
+
+import pytest
+
+from bot.engine import BACKGAMMON, BAR, VARIANTS, PlayTree, parse_position
+from bot.presentation.state import lookahead
+from bot.presentation.state.lookahead import MOST_BRANCHES
+
+from .sockets import Socket, said
+
+SCATTERED = " ".join(f"{point}:1" for point in range(24, 9, -1)) + " / 22:2"
+
+
+def stage_after(stages, steps):
+    stage = stages[0]
+    for step in steps:
+        (number,) = (branch[4] for branch in stage if branch[:2] == list(step[:2]))
+        stage = stages[number]
+    return stage
+
+
+def acted_out(sides, happening, facing):
+    """What the page does with a happening."""
+    if "sides" in happening:
+        return [list(side["counts"]) for side in happening["sides"]]
+    for source, target, _, capture in happening.get("steps", ()):
+        own, other = sides[happening["seat"]], sides[1 - happening["seat"]]
+        own[source], own[target] = own[source] - 1, own[target] + 1
+        if capture == "hit":
+            other[facing[target]], other[BAR] = 0, other[BAR] + 1
+    return sides
+
+
+@pytest.mark.parametrize("game", VARIANTS)
+async def test_a_game_played_by_its_trees_is_the_game_that_a_watcher_acts_out(site, board, game, monkeypatch):
+    monkeypatch.setattr("bot.adapters.web.boards.BURST", 10_000)
+    await site.start(game)
+    *pages, watcher = [await board(user) for user in (site.ann, site.bob, site.eve)]
+    random, sides, stages = Random(game), None, None
+    while (match := (await site.stored()).match).game.result is None:
+        page = pages[match.game.to_act]
+        if not (await page.catch_up())["move"]:
+            await page.press("Roll")
+            continue
+        made = []
+        while legal := match.tree.next_steps(made):
+            stages = page.state["move"].get("tree") or stages
+            assert [branch[:3] for branch in stage_after(stages, made)] == [list(step[:3]) for step in legal]
+            made.append(random.choice(legal))
+            if any(branch[4] is None for stage in stages for branch in stage):
+                await page.order("move", steps=[step[:2] for step in made])
+        assert await page.order("done", steps=[step[:2] for step in made]) == ""
+    final = await watcher.catch_up()
+    for happening in watcher.happenings:
+        sides = acted_out(sides, happening, VARIANTS[game].facing)
+    assert len(watcher.happenings) == final["events"]
+    assert sides == [side["counts"] for side in final["board"]["sides"]]
+
+
+def test_the_worst_double_is_sent_in_small_parts_that_each_hold_a_whole_gesture():
+    tree = PlayTree(BACKGAMMON, parse_position(BACKGAMMON, SCATTERED), (1, 1))
+    made = []
+    for _ in range(4):
+        stages, whole = lookahead(tree, made)
+        assert not whole
+        assert sum(map(len, stages)) < 2 * MOST_BRANCHES
+        assert len(json.dumps(stages, separators=(",", ":"))) < 16_000
+        for step in tree.next_steps(made):
+            route = [*made, step]
+            while len(route) < 4:
+                stage = stage_after(stages, route)
+                assert [branch[0] for branch in stage] == [each.source for each in tree.next_steps(route)]
+                route += [each for each in tree.next_steps(route) if each.source == route[-1].target]
+        made.append(tree.next_steps(made)[len(made)])
+
+
+async def test_a_page_that_was_away_is_told_each_happening_once_or_else_the_result_that_it_missed(site, client, board):
+    await site.start("5")
+    ann = await board(site.ann)
+    await ann.order("done", steps=[[8, 5], [6, 5]])
+    await site.bob.press("Double")
+    await site.ann.press("Pass")
+    back = await Socket.open(client, ann.token, seen=ann.state["events"], game=1)
+    assert [each["kind"] for each in back.happenings] == ["cube", "said", "ended", "opened"]
+    assert said(back.happenings[2]["result"]["headline"]) == "Bob wins"
+    assert (await Socket.open(client, ann.token, seen=back.state["events"], game=2)).happenings == []
+    for game, kinds in (1, ["ended", "said"]), (2, ["said"]):
+        assert [each["kind"] for each in (await Socket.open(client, ann.token, game=game)).happenings] == kinds
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "move", "rule"),
+    [
+        ("backgammon", "24:2 13:5 / 6:2", (24, 19), "the other side holds 19"),
+        ("backgammon", "bar:1 13:5 / 6:2", (13, 8), "Enter from the bar first."),
+        ("backgammon", "13:1 6:2 / 6:2", (6, 0), "Bring all your checkers home"),
+        ("backgammon", "13:2 8:2 / 6:2", (13, 12), "does not fit the dice left: 6-5"),
+        ("backgammon", "13:2 8:2 / 6:2", (8, 13), "goes backward"),
+        ("backgammon", "24:2 13:5 8:2 / 7:2 6:2", (24, None), "the other side holds 18"),
+        ("nard", "24:5 13:pinned 8:2 / 24:5 12:1", (13, 8), "is pinned"),
+    ],
+)
+async def test_a_refused_checker_is_told_its_rule(site, board, game, position, move, rule):
+    await site.start(game)
+    await site.set_position(position, (6, 5))
+    assert rule in await (await board(site.ann)).order("why", source=move[0], target=move[1])

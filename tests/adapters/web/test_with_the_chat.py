@@ -1,0 +1,173 @@
+"""A match that is played on web boards, as its chat and its deadlines see it."""
+
+from bot.engine import Phase
+from bot.play.matches.views import LONGEST_LAG, PAUSE_SECONDS
+
+from .sockets import Socket, said
+
+OPENING = [[8, 5], [6, 5]]
+
+
+async def test_a_turn_begun_on_one_side_is_finished_on_the_other(site, board):
+    await site.start()
+    await site.ann.press("8→5")
+    ann = await board(site.ann)
+    assert ann.state["move"]["steps"] == [[8, 5, 3, ""]]
+    await ann.order("move", steps=OPENING)
+    await site.ann.press("Done")
+    assert "Bob to roll" in site.bob.board.text
+    assert (await ann.catch_up())["happenings"][0]["steps"] == [[8, 5, 3, ""], [6, 5, 1, ""]]
+
+
+async def test_the_message_keeps_up_for_a_player_on_buttons_and_spends_nothing_on_web_steps(site, board):
+    await site.start()
+    ann, edits = await board(site.ann), site.bob.board.edits
+    await ann.order("move", steps=OPENING[:1])
+    await site.settle()
+    assert site.bob.board.edits == edits
+    await ann.order("done", steps=OPENING)
+    await site.settle()
+    assert "Roll" in site.bob.board.labels
+
+
+async def test_with_both_on_the_web_the_message_follows_at_leisure_until_one_leaves(site, board):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.order("done", steps=OPENING)
+    await bob.press("Roll")
+    await site.settle()
+    assert "Ann to play 3-1" in site.ann.board.text
+    await site.wait(PAUSE_SECONDS)
+    assert "Bob to play 6-5" in site.ann.board.text
+
+    edits = site.ann.board.edits
+    for second in range(0, LONGEST_LAG, 10):
+        await bob.order("move", steps=[[24, 18]][: second // 10 % 2])
+        await site.wait(10)
+    assert site.ann.board.edits == edits + 1
+
+    await bob.order("done", steps=[[24, 18], [18, 13]])
+    await ann.socket.send_json({"do": "look", "inSight": False})
+    await site.until(lambda: "Ann to roll" in site.ann.board.text, 20)
+
+
+async def test_a_player_with_a_board_open_who_uses_the_buttons_is_kept_up_with(site, board):
+    await site.start()
+    _, bob = await board(site.ann), await board(site.bob)
+    await site.ann.say("/move 8/5 6/5")
+    await bob.press("Roll")
+    await bob.order("done", steps=[[24, 18], [18, 13]])
+    await site.settle()
+    assert "Ann to roll" in site.ann.board.text
+
+
+async def test_only_someone_who_is_away_is_reminded_but_everyone_is_warned(site, board):
+    await site.start("live")
+    ann = await board(site.ann)
+    message = site.ann.board.id
+    await site.wait(61)
+    await site.wait(PAUSE_SECONDS)
+    assert site.ann.board.id == message
+    await site.wait(180)
+    assert site.ann.board.pinged == [site.ann.id]
+    assert "Time left" in said((await ann.catch_up())["status"])
+    await ann.order("done", steps=OPENING)
+    await site.settle()
+    await site.wait(61)
+    assert site.bob.board.pinged == [site.bob.id]
+
+
+async def test_a_result_reaches_the_group_and_its_table_at_once_and_a_rematch_takes_both_along(site, client, board):
+    await site.start()
+    await site.set_position("2:1 1:1 / 6:5 5:5", (2, 1))
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.order("done", steps=[[2, 0], [1, 0]])
+    await site.settle()
+    assert "Ann wins" in site.eve.board.text
+    assert "Rating: Ann 15" in said(ann.state["result"]["lines"][1])
+    await site.eve.say("/leaderboard")
+    assert "Ann" in site.eve.last.text
+
+    assert await bob.press("Rematch") == ""
+    assert said((await ann.catch_up())["result"]["lines"][-1]) == "Bob asks for a rematch."
+    assert await ann.press("Accept the rematch") == ""
+    await bob.catch_up()
+    assert ann.parts["sequel"] == bob.parts["sequel"] == 2
+    assert (await Socket.open(client, ann.token, 2)).state["seats"] == [1]
+
+
+async def test_a_rematch_across_platforms_goes_by_the_private_chats(site, board):
+    ann, bob = site.ann.dm, site.user("bob", "telegram").dm
+    for player in ann, bob:
+        await player.say("/join")
+    pages = [await board(ann), await board(bob)]
+    await pages[0].order("concede")
+    for page, label in zip(pages, ("Rematch", "Accept the rematch"), strict=True):
+        assert await page.press(label) == ""
+    await site.settle()
+    assert [player.board.screen.turn[0] for player in (ann, bob)] == [2, 2]
+
+
+async def test_a_clock_starts_when_the_board_has_the_turn_and_stands_while_a_result_is_read(site, board):
+    await site.start("3 blitz")
+    ann, bob = await board(site.ann), await board(site.bob)
+    await site.wait(10)
+    await ann.order("done", steps=OPENING)
+    await bob.catch_up()
+    assert (await ann.catch_up())["clocks"] == {"banks": [58, 60], "delay": 8, "running": 1}
+
+    await bob.press("Double")
+    await ann.press("Pass")
+    assert (await ann.catch_up())["clocks"]["running"] is None
+    await ann.order("ready")
+    assert ann.state["clocks"]["running"] == 0
+    await site.wait(67)
+    assert said((await bob.catch_up())["result"]["lines"][0]).startswith("Ann ran out of time.")
+
+
+async def test_a_money_session_is_beavered_goes_on_when_both_are_ready_and_ends(site, board):
+    await site.start("money")
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.order("done", steps=OPENING)
+    for page, label in (bob, "Double"), (ann, "Beaver"), (bob, "Take"):
+        assert await page.press(label) == ""
+    await ann.catch_up()
+    cubes = [list(each["cube"].values()) for each in ann.happenings if each["kind"] == "cube"]
+    assert cubes == [[2, None, 0], [4, None, 1], [4, 0, None]]
+    await bob.press("Resign")
+    await ann.press("Next game")
+    assert (ann.labels, ann.state["game"]) == (["End session"], 1)
+    await bob.press("Next game")
+    await bob.press("Resign")
+    assert "question" in bob.state["actions"][-1]
+    await bob.press("End session")
+    assert said(bob.state["result"]["headline"]) == "The session is over"
+
+
+async def test_a_player_whose_dice_roll_themselves_can_stop_them_in_secret(site, board):
+    await site.bob.dm.say("/settings")
+    await site.bob.dm.press("Roll for me")
+    await site.start("5")
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.catch_up()
+    heard = len(ann.heard)
+    await bob.press("Stop before my roll")
+    assert bob.labels[0] == "Will stop before my roll"
+    await ann.catch_up()
+    assert not any('"state"' in text for text in ann.heard[heard:])
+    await ann.order("done", steps=OPENING)
+    assert (await site.stored()).match.game.phase is Phase.ROLL
+
+
+async def test_a_phrase_is_heard_each_time_but_not_by_someone_who_has_blocked_its_speaker(site, board):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    for _ in range(2):
+        await ann.order("say", phrase="luck")
+        await bob.catch_up()
+        assert bob.parts.pop("phrases") == [{"seat": 0, "phrase": "luck"}]
+    assert "out of date" in await ann.order("say", phrase="<b>")
+    await site.bob.say("/block", other=site.ann)
+    await ann.order("say", phrase="oops")
+    await bob.catch_up()
+    assert "phrases" not in bob.parts
