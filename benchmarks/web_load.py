@@ -116,7 +116,9 @@ class Hall:
             self.tables.append(table := Table(self))
             for player, page in zip(pair.players, table.pages, strict=True):
                 pressed = await asyncio.to_thread(self.rig.press, player, pair.board, "Open board")
-                async with self.client.post("/sign-in", json={"link": re.search(r"link=(\w+)", pressed.toast)[1]}) as got:
+                async with self.client.post(
+                    "/sign-in", json={"link": re.search(r"link=(\w+)", pressed.toast)[1]}
+                ) as got:
                     given = await got.json()
                 await page.open(self.client, given["token"], given["match"])
             table.check()
