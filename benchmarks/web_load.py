@@ -128,7 +128,7 @@ class Hall:
             await (await asyncio.wait_for(self.ready.get(), 60)).act()
 
     async def play_at(self, per_second, seconds):
-        """At random moments, however the bot keeps up. Returns how many actions were made, and how many could not be."""
+        """At random moments, however the bot keeps up. Returns how many actions were made and missed."""
         due, made, missed = time.monotonic(), 0, 0
         end = due + seconds
         while (due := due + self.chance.expovariate(per_second)) < end:

@@ -32,7 +32,7 @@ def _database(given: object) -> Address:
 
 def _host_and_port(given: object) -> tuple[str, int]:
     host, _, port = str(given).rpartition(":")
-    if not (port.isascii() and port.isdecimal() and int(port) < 2**16):
+    if not (port.isascii() and port.isdecimal() and int(port) < 2**16) or "/" in host:
         raise ValueError("write it as host:port, such as 127.0.0.1:9024")
     return host.strip("[]") or "127.0.0.1", int(port)
 
@@ -50,15 +50,6 @@ def _public_address(text: str) -> str:
     if parts.query or parts.fragment or parts.username is not None:
         raise ValueError("it may have a path, but no user name, ? or #")
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
-
-
-def _host_and_port(text: object) -> object:
-    if not isinstance(text, str):
-        return text
-    host, _, port = text.rpartition(":")
-    if not (port.isascii() and port.isdecimal() and int(port) <= 65535) or "/" in host:
-        raise ValueError("it is not a host and a port, such as 127.0.0.1:8025")
-    return host.strip("[]") or "127.0.0.1", int(port)
 
 
 def _default_database() -> Path:
@@ -89,7 +80,7 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
     )
     port: int = Field(8024, ge=0, le=65535, alias="NARDBOT_PORT")
     web_url: Annotated[str, AfterValidator(_public_address)] | None = Field(None, alias="NARDBOT_WEB_URL")
-    web_listen: Annotated[tuple[str, int], BeforeValidator(_host_and_port)] = Field(
+    web_listen: Annotated[tuple[str, int], PlainValidator(_host_and_port)] = Field(
         ("127.0.0.1", 8025), alias="NARDBOT_WEB_LISTEN"
     )
     require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")

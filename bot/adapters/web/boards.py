@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
 from aiohttp import WSMsgType, web
@@ -42,7 +43,8 @@ class Boards:
     def __init__(self, store: Store, orders: Orders) -> None:
         self._store = store
         self._orders = orders
-        self._by_match: dict[int, list[OpenBoard]] = defaultdict(list)
+        self.watched: dict[int, list[OpenBoard]] = defaultdict(list)
+        """The boards that want news of each match: its own, and those that wait for it as their rematch."""
         self._by_player: dict[str, list[OpenBoard]] = defaultdict(list)
         self._requests: dict[web.WebSocketResponse, web.Request] = {}
         self._strangers: dict[web.WebSocketResponse, web.Request] = {}
@@ -51,13 +53,8 @@ class Boards:
 
     def hear(self, bulletin: Bulletin) -> None:
         for stored in bulletin.matches.values():
-            for board in self._by_match.get(stored.id, ()):
-                board.hear(stored)
-            # It may be the rematch of a match whose result is on one of its players' boards.
-            for player in (*stored.players, stored.invited):
-                for board in self._by_player.get(player or "", ()):
-                    if board.is_over and board.match_id != stored.id:
-                        board.hear()
+            for board in self.watched.get(stored.id, ()):
+                board.hear(stored if stored.id == board.match_id else None)
 
     async def pace(self, player: str, cost: int = 1) -> None:
         bucket = self._allowances[player] = self._allowances.get(player) or Bucket(BURST, ORDERS_A_SECOND)
@@ -105,10 +102,10 @@ class Boards:
         return Hello.model_validate_json(first.data if first.type is WSMsgType.TEXT else "")
 
     async def _attend(self, board: OpenBoard, socket: web.WebSocketResponse) -> None:
-        with _listed(self._by_match, board.match_id, board):
+        with _listed(self.watched, board.match_id, board):
             try:
                 player = (await board.admit())[0].profiles[0].id
-                if not board.seats and len(self._by_match[board.match_id]) > MOST_WATCHERS:
+                if not board.seats and len(self.watched[board.match_id]) > MOST_WATCHERS:
                     raise Refusal("Too many are watching this match. You can follow it in the chat.")
             except Refusal as refusal:
                 await board.bid_farewell(refusal)
@@ -123,7 +120,10 @@ class Boards:
         tasks: list[asyncio.Task[None]] = []
         try:
             await self._note_presence(board)
-            tasks += map(asyncio.create_task, (board.keep_telling(), self._listen(board, player, socket)))
+            tasks += map(
+                asyncio.create_task,
+                (board.keep_telling(partial(_listed, self.watched, board=board)), self._listen(board, player, socket)),
+            )
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
         finally:
@@ -144,7 +144,10 @@ class Boards:
     async def _note_presence(self, board: OpenBoard) -> None:
         for seat in board.seats:
             key = board.match_id, seat
-            here = any(other.in_sight and seat in other.seats for other in self._by_match[board.match_id])
+            here = any(
+                other.in_sight and seat in other.seats and other.match_id == board.match_id
+                for other in self.watched[board.match_id]
+            )
             if here != (key in self._present):
                 (self._present.add if here else self._present.discard)(key)
                 with suppress(NoSuchMatch):

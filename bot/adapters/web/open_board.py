@@ -4,6 +4,8 @@ import asyncio
 import json
 import logging
 from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 from aiohttp import web
 
@@ -46,10 +48,6 @@ class OpenBoard:
         self._farewell: Refusal | None = None
         self._wake = asyncio.Event()
 
-    @property
-    def is_over(self) -> bool:
-        return bool(self._stored and self._stored.has_ended)
-
     async def admit(self) -> tuple[Visitor, StoredMatch]:
         """Who is here and what they look at, if they still may."""
         visitor = await self._door(self._hello)
@@ -74,27 +72,35 @@ class OpenBoard:
         self._farewell = why
         self.hear()
 
-    async def keep_telling(self) -> None:
-        """Until the page is turned away or stalls. One that falls behind skips to the newest state."""
-        while not self._farewell:
-            self._wake.clear()
-            # An answer goes with a state that is at least as new as its order.
-            answer = self._answers.popleft() if self._answers else None
-            try:
-                visitor, stored = await self.admit()
-                message = await self._teller.news(visitor, stored)
-            except Refusal as refusal:
-                self._farewell = refusal
-                break
-            if message or answer is not None:
-                await self._send(message | {"answer": answer} if answer else message)
-            # A clock stands still while its player reads the last game's result. The page says when that is done.
-            if "state" in message and all(each["kind"] != "ended" for each in message["state"]["happenings"]):
-                for seat in self.seats:
-                    await deadlines.got_out(self._store, stored, seat)
-            if not self._answers and not self._farewell:
-                await self._wake.wait()
+    async def keep_telling(self, watch: Callable[[int], AbstractContextManager[None]]) -> None:
+        """Until the page is turned away or stalls. `watch` brings news of another match too."""
+        with ExitStack() as watching:
+            rematch = None
+            while not self._farewell:
+                self._wake.clear()
+                try:
+                    await self._tell()
+                except Refusal as refusal:
+                    self._farewell = refusal
+                if rematch != (rematch := self._teller.rematch):
+                    # It may have been answered before it was watched, so this goes round once more.
+                    watching.close()
+                    watching.enter_context(watch(rematch) if rematch else nullcontext())
+                elif not (self._answers or self._farewell):
+                    await self._wake.wait()
         await self.bid_farewell(self._farewell)
+
+    async def _tell(self) -> None:
+        """A page that falls behind skips to the newest state. An answer goes with one at least as new as its order."""
+        answer = self._answers.popleft() if self._answers else None
+        visitor, stored = await self.admit()
+        message = await self._teller.news(visitor, stored)
+        if message or answer is not None:
+            await self._send(message | {"answer": answer} if answer else message)
+        # A clock stands still while its player reads the last game's result. The page says when that is done.
+        if "state" in message and all(each["kind"] != "ended" for each in message["state"]["happenings"]):
+            for seat in self.seats:
+                await deadlines.got_out(self._store, stored, seat)
 
     async def bid_farewell(self, why: Refusal) -> None:
         await self._send({"catalogue": catalogue(self.t), "farewell": words(self.t.refusal(why))})

@@ -42,7 +42,7 @@ class WebServer(ABC):
         async with self._running:
             await runner.setup()
             try:
-                with self._store.news.listening(self._boards.hear):
+                with self._store.news.listening(self._boards.hear, self._boards.watched):
                     await self._listen(runner)
                     self.begin()
                     self.listening.set()

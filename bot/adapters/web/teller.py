@@ -33,6 +33,7 @@ class Teller:
         self._seen = hello.seen
         self._told: dict[str, object] = {}
         self._heard: set[presence.Presence] | None = None
+        self.rematch: int | None = None
         self.follows = False
         """Whether the viewer has asked for a rematch, and so is taken to it."""
 
@@ -54,6 +55,7 @@ class Teller:
 
         finished = stored.status is Status.FINISHED
         rematch = await rematch_of(self._store, stored) if finished and seats else None
+        self.rematch = rematch.id if rematch else None
         if rematch and rematch.is_live and self.follows:
             message["sequel"] = rematch.id
         # Not even the timing of a message may tell of the other side's steps, or of its wish to stop before a roll.

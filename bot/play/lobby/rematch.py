@@ -33,7 +33,7 @@ async def rematch(
     return await _against_person(
         store,
         actor,
-        Terms.of(old),
+        old,
         Invitee(opponent, old.names[seat], (old.series[1 - seat], old.series[seat])),
         theirs,
     )
@@ -42,13 +42,16 @@ async def rematch(
 @action
 async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> StoredMatch:
     assert old.level
+    tx.announce(old)
     return await seat_computer(tx, actor, Terms.of(old), old.level, old.series)
 
 
 @action
 async def _against_person(
-    tx: Transaction, actor: Actor, terms: Terms, opponent: Invitee, theirs: Chat | None
+    tx: Transaction, actor: Actor, old: StoredMatch, opponent: Invitee, theirs: Chat | None
 ) -> StoredMatch:
+    terms = Terms.of(old)
+    tx.announce(old)  # Its web boards show the offer.
     await tx.lock_players(actor.id, opponent.key)
     for stored in await open_of(tx.session, opponent.key):
         if stored.is_waiting and stored.invited == actor.id and may_accept(stored, actor):

@@ -20,9 +20,9 @@ from .site import free_port
         ("NARDBOT_WEB_URL", "nard.example.org", "not an address"),
         ("NARDBOT_WEB_URL", "https://nard.example.org:port", "not an address"),
         ("NARDBOT_WEB_URL", "https://nard.example.org/?a=b", "path"),
-        ("NARDBOT_WEB_LISTEN", "localhost", "host and a port"),
-        ("NARDBOT_WEB_LISTEN", "http://localhost:80", "host and a port"),
-        ("NARDBOT_WEB_LISTEN", "0.0.0.0:70000", "host and a port"),
+        ("NARDBOT_WEB_LISTEN", "localhost", "host:port"),
+        ("NARDBOT_WEB_LISTEN", "http://localhost:80", "host:port"),
+        ("NARDBOT_WEB_LISTEN", "0.0.0.0:70000", "host:port"),
     ],
 )
 def test_a_bad_setting_is_named_with_its_fault(monkeypatch, tmp_path, name, value, reason):
