@@ -15,16 +15,25 @@ _RETRY_SECONDS = 5
 class Hearing:
     """Tells the listener of each change, in order, without holding up the adapter."""
 
-    def __init__(self, listener: Listener, platform: str) -> None:
+    def __init__(self, listener: Listener, platform: str, *, in_charge: bool) -> None:
+        """Only a process that is `in_charge` of some of the platform's events can say whether they come."""
         self._listener = listener
         self._platform = platform
+        self._in_charge = in_charge
         self._tasks = Tasks("noting an outage")
         self._telling: asyncio.Task[None] | None = None
         self._told: bool | None = None
         self.down: bool | None = None
 
+    def take_charge(self, in_charge: bool) -> None:
+        """The portion has changed, and an outage may have been noted for that, so the next word is news."""
+        self._in_charge, self._told = in_charge, None
+        self.down = None
+
     def note(self, *, down: bool, anew: bool = False) -> None:
         """With `anew` it is told even if it is no news here, since another process may have said otherwise."""
+        if not self._in_charge:
+            return
         self.down, self._told = down, None if anew else self._told
         if self._told != down and (self._telling is None or self._telling.done()):
             self._telling = self._tasks.start(self._tell())
@@ -35,10 +44,11 @@ class Hearing:
         self._tasks.cancel()
 
     async def _tell(self) -> None:
-        while (down := bool(self.down)) != self._told:
+        while (down := self.down) is not None and down != self._told:
             try:
-                await self._listener.outage(self._platform, down=down)
                 self._told = down
+                await self._listener.outage(self._platform, down=down)
             except StorageError as error:
+                self._told = None
                 log.warning("noting an outage must wait: %s", error)
                 await asyncio.sleep(_RETRY_SECONDS)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -32,7 +32,7 @@ def quota(process: str, members: Sequence[str], holders: Sequence[str | None]) -
     return each + (rank < odd)
 
 
-async def portions(store: Store, platform: str, parts: int) -> AsyncIterator[Portion]:
+async def portions(store: Store, platform: str, parts: int) -> AsyncGenerator[Portion]:
     """This process's portion, at once and whenever it changes. There are at least this many parts."""
     if not store.db.shared:
         yield Portion(parts, frozenset(range(parts)))

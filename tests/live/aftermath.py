@@ -47,11 +47,11 @@ def check_all(monkey, thoroughly):
         refused = [call for call in rig.errors if not re.search(expected, call.error)]
         assert not refused, refused
     if thoroughly:
-        _check_boards(stage, troubled)
+        _check_boards(stage, troubled, monkey.forgotten)
         _check_ratings(stage)
 
 
-def _check_boards(stage, troubled):
+def _check_boards(stage, troubled, forgotten):
     """Each open match waits for a person, and for a time; its boards are up to date; and no other copy has buttons."""
     current = set()
     for stored in open_matches(stage):
@@ -70,7 +70,9 @@ def _check_boards(stage, troubled):
                 turn = f":{stored.id}:{stored.match.turn}"
                 assert any(turn in button.data for button in message.buttons), f"no way to go on:\n{message}"
     for rig in () if troubled else stage.rigs:
-        for message in (message for chat in list(rig.chats) for message in rig.messages(chat)):
+        # The bot keeps no address of a forgotten player's messages, so it cannot tidy them.
+        chats = [chat for chat in list(rig.chats) if (rig, chat.removeprefix("dm:")) not in forgotten]
+        for message in (message for chat in chats for message in rig.messages(chat)):
             if any(re.match(r"1:(done|roll|take|accept|takeup|withdraw):", button.data) for button in message.buttons):
                 assert (rig.name, str(message.id)) in current, f"an old board has kept its buttons:\n{message}"
 

@@ -65,7 +65,7 @@ class Monkey:
         self.acts = _ACTS | ({"mishap": 2} if mishaps else {})
         self.done, self.story, self._answers = Counter(), deque(maxlen=25), []
         self._sights, self._codes, self._last_user, self._untried = deque(maxlen=400), ["NOSUCHCODE"], {}, []
-        self._sent, self._repeatable = 0, set()
+        self._sent, self._repeatable, self.forgotten = 0, set(), set()
         stage.world.dice.script, stage.world.dice.seed = [], None
         stage.discord.chat("annex", thread_of="club")
         stage.telegram.chat("annex", "group")
@@ -201,6 +201,7 @@ class Monkey:
     def _press(self, rig, user, message, button):
         self.story.append(f"{rig.name} {user} in {message.chat}: [{button.label}] {button.data} of #{message.id}")
         self.done[_kind(button)] += 1
+        self.forgotten |= {(rig, user)} if _kind(button) == "[forget]" else set()
         self._last_user[rig, message.chat] = user
         self._answers.append(self._send(rig.press, user, message, button))
 

@@ -33,7 +33,8 @@ async def test_a_game_from_challenge_to_leaderboard(world):
             challenge = (await after(alice.slash(channel, "play", opponent=bob, game="backgammon"))).response
             assert [user.id for user in challenge.message.mentions] == [bob.id]
             await after(bob.click(challenge, label="Accept"))
-            opening = channel.last_message.attachments[0]
+            board = channel.last_message
+            opening = board.attachments[0]
             assert "White" in opening.description
 
             refused = await after(bob.click(channel.last_message, label="8→5"))
@@ -42,13 +43,13 @@ async def test_a_game_from_challenge_to_leaderboard(world):
             assert "8/5 6/5" in [choice["value"] for choice in choices]
 
             for label in ("8→5", "6→5", "Done"):
-                await after(alice.click(challenge, label=label))
-            (picture,) = challenge.message.attachments
+                await after(alice.click(board, label=label))
+            (picture,) = channel.last_message.attachments
             assert picture.id != opening.id
             assert (await picture.read()).startswith(b"\xff\xd8")
-            await after(bob.click(challenge, label="Roll"))
+            await after(bob.click(board, label="Roll"))
             await after(bob.slash(channel, "move", play="24/13"))
-            await after(alice.click(challenge, label="Double"))
-            await after(bob.click(challenge, label="Pass (lose 1)"))
-            assert "alice wins 1 point" in challenge.message.content
+            await after(alice.click(board, label="Double"))
+            await after(bob.click(board, label="Pass (lose 1)"))
+            assert "alice wins 1 point" in channel.last_message.content
             assert "🥇 alice" in (await after(alice.slash(channel, "leaderboard"))).response.content

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 
 import aiohttp
 import discord
@@ -13,11 +14,13 @@ from bot.i18n.language import language
 
 from ..hearing import Hearing
 from ..inbox import Inbox
+from ..sharing import Sharing
 from .commands import register_commands
 from .errors import BAD_TOKEN, deliver
 from .events import chat_of, person_of, request_of, typed_so_far
 from .platform import DiscordPlatform
 from .reply import DiscordReply
+from .shards import ShardedClient
 from .threads import is_outsider, knock
 
 log = logging.getLogger(__name__)
@@ -41,30 +44,22 @@ def quiet_library() -> None:
     logging.getLogger("discord").setLevel(logging.WARNING)
 
 
-class _Client(discord.AutoShardedClient):
-    def __init__(self, adapter: "DiscordAdapter") -> None:
+class _Client(ShardedClient):
+    def __init__(self, adapter: "DiscordAdapter", sharing: Sharing, hearing: Hearing, shards: int) -> None:
         super().__init__(
+            sharing,
+            hearing,
+            shards,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=30,
         )
         self._adapter = adapter
-        self._lost_shards: set[int] = set()
 
     async def setup_hook(self) -> None:
         await register_commands(self)
         self._adapter.logged_in()
-
-    async def on_shard_disconnect(self, shard: int) -> None:
-        self._lost_shards.add(shard)
-        self._adapter.note_gateway(down=True)
-
-    async def on_shard_connect(self, shard: int) -> None:
-        self._lost_shards.discard(shard)
-        self._adapter.note_gateway(down=bool(self._lost_shards))
-
-    on_shard_resumed = on_shard_connect
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         self._adapter.receive(interaction)
@@ -81,14 +76,17 @@ class DiscordAdapter:
 
     name = "discord"
 
-    def __init__(self, listener: Listener, token: str) -> None:
+    def __init__(self, listener: Listener, token: str, sharing: Sharing | None = None, shards: int = 1) -> None:
+        """It opens more `shards` than these if Discord advises that."""
         quiet_library()
+        sharing = sharing or Sharing()
         self._listener = listener
         self._token = token
-        self.client: discord.AutoShardedClient = _Client(self)
+        self._hearing = Hearing(listener, self.name, in_charge=sharing.is_alone)
+        self._new_client = partial(_Client, self, sharing, self._hearing, shards)
+        self.client = self._new_client()
         self._platform = DiscordPlatform(self.client)
         self._inbox = Inbox()
-        self._hearing = Hearing(listener, self.name)
         self._session: asyncio.Task[None] | None = None
         self._connected = False
         self._listening = True
@@ -110,12 +108,8 @@ class DiscordAdapter:
 
     async def close(self) -> None:
         self._closed, self._listening = True, False
-        tasks = {*self._inbox.in_hand, *filter(None, [self._session])}
-        # The library can swallow a cancellation that comes just as a shard connects.
-        while tasks:
-            for task in tasks:
-                task.cancel()
-            _, tasks = await asyncio.wait(tasks, timeout=2)
+        if tasks := [task for task in (*self._inbox.in_hand, self._session) if task and task.cancel()]:
+            await asyncio.wait(tasks, timeout=10)
         await self._hearing.close()
 
     async def _stay_connected(self) -> None:
@@ -125,12 +119,13 @@ class DiscordAdapter:
             try:
                 reason = await self._connect_once()
             finally:
-                self.note_gateway(down=True)
+                if self._listening:
+                    self._hearing.note(down=True)
             pause = 1 if time.monotonic() - began > _LONGEST_PAUSE else pause
             log.warning("Discord is out of reach (%s); trying again in %d s", reason, pause)
             await asyncio.sleep(pause)
             pause = min(pause * 2, _LONGEST_PAUSE)
-            self.client = _Client(self)
+            self.client = self._new_client()
             self._platform.use(self.client)
 
     async def _connect_once(self) -> str:
@@ -155,10 +150,6 @@ class DiscordAdapter:
         if not self._connected:
             self._connected = True
             self._listener.connect(self._platform)
-
-    def note_gateway(self, *, down: bool) -> None:
-        if self._listening:
-            self._hearing.note(down=down)
 
     def receive(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.autocomplete:

@@ -9,6 +9,7 @@ import discord
 
 from bot.chat.ports import ChatClosed, DeliveryFailed, MessageGone, Outage, Throttled
 from bot.delivery.ports import MessageFrozen
+from bot.runtime.metrics import PLATFORM_ERRORS
 
 T = TypeVar("T")
 
@@ -57,12 +58,14 @@ async def deliver(request: Awaitable[T]) -> T:
         async with asyncio.timeout(_TIMEOUT):
             return await request
     except discord.RateLimited as error:
-        raise Throttled(error.retry_after) from None
+        failure: DeliveryFailed = Throttled(error.retry_after)
     except discord.HTTPException as error:
-        raise _failure(error) from None
+        failure = _failure(error)
     except (OSError, aiohttp.ClientError, RuntimeError) as error:
         # RuntimeError is a closed session. The error's own text may quote an address, and with it a token.
-        raise Outage(type(error).__name__) from None
+        failure = Outage(type(error).__name__)
+    PLATFORM_ERRORS.labels("discord", type(failure).__name__).inc()
+    raise failure
 
 
 def _failure(error: discord.HTTPException) -> DeliveryFailed:

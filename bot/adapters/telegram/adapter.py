@@ -12,6 +12,7 @@ from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request, T
 
 from ..hearing import Hearing
 from ..inbox import Inbox
+from ..sharing import Sharing
 from .commands import register_commands
 from .comments import Discussions, deep_thread, topic_under
 from .errors import BAD_TOKEN, failure
@@ -32,16 +33,23 @@ class TelegramAdapter:
     name = "telegram"
 
     def __init__(
-        self, listener: Listener, token: str, group_rate: float, private_rate: float, webhook: str | None = None
+        self,
+        listener: Listener,
+        token: str,
+        group_rate: float,
+        private_rate: float,
+        sharing: Sharing | None = None,
+        webhook: str | None = None,
     ) -> None:
         """With the public address of a `webhook` it does not poll: a web server must call `webhook.receive`."""
         self._listener = listener
         self._bot = new_bot(token)
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
         self._discussions = Discussions(self._bot)
-        self._hearing = Hearing(listener, self.name)
+        sharing = sharing or Sharing()
+        self._hearing = Hearing(listener, self.name, in_charge=sharing.is_alone or bool(webhook))
         self.webhook = Webhook(self._bot, self._take, self._hearing, webhook) if webhook else None
-        self._source = self.webhook or Poll(self._bot, self._take, self._hearing)
+        self._source = self.webhook or Poll(self._bot, self._take, self._hearing, sharing)
         self._inbox = Inbox()
         self._session: asyncio.Task[None] | None = None
         self._connected = False
@@ -69,6 +77,7 @@ class TelegramAdapter:
     async def close(self) -> None:
         await self._stop_source()
         self._inbox.cancel()
+        await self._source.close()
         await self._hearing.close()
         await self._platform.clear_notes()
         await self._bot.request.shutdown()
@@ -95,6 +104,8 @@ class TelegramAdapter:
             except InvalidToken:
                 raise CannotRun(BAD_TOKEN) from None
             except Conflict as error:
+                if not self._source.is_ours:
+                    continue
                 prepared = "webhook" not in error.message.lower()
                 log.warning("Another program is using TELEGRAM_TOKEN: stop one of the two. Trying again in %d s", pause)
             except (TelegramError, DeliveryFailed) as error:

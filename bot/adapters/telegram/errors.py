@@ -9,6 +9,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 from telegram.warnings import PTBDeprecationWarning
 
 from bot.chat.ports import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, Throttled
+from bot.runtime.metrics import PLATFORM_ERRORS
 
 T = TypeVar("T")
 
@@ -70,6 +71,13 @@ async def deliver(request: Awaitable[T]) -> T:
 
 
 def failure(error: TelegramError) -> DeliveryFailed:
+    """Counts it too."""
+    named = _named(error)
+    PLATFORM_ERRORS.labels("telegram", type(named).__name__).inc()
+    return named
+
+
+def _named(error: TelegramError) -> DeliveryFailed:
     if isinstance(error, RetryAfter):
         wait = error.retry_after
         return Throttled(wait.total_seconds() if isinstance(wait, timedelta) else wait)

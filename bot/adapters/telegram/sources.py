@@ -16,8 +16,11 @@ from telegram import Bot
 from telegram.error import BadRequest, TelegramError
 
 from bot.chat.ports import CannotRun, Outage
+from bot.play.pools import Portion
+from bot.runtime.tasks import Tasks
 
 from ..hearing import Hearing
+from ..sharing import Sharing
 
 log = logging.getLogger(__name__)
 
@@ -34,17 +37,29 @@ _WATCH_SECONDS = 30
 
 
 class Poll:
-    def __init__(self, bot: Bot, take: Take, hearing: Hearing) -> None:
+    """Telegram allows one at a time, so every other process stands by."""
+
+    def __init__(self, bot: Bot, take: Take, hearing: Hearing, sharing: Sharing) -> None:
         self._bot = bot
         self._take = take
         self._hearing = hearing
+        self._sharing = sharing
         self._offset = 0
+        self._ours = asyncio.Event()
+        self._following = Tasks("sharing Telegram's poll")
+
+    @property
+    def is_ours(self) -> bool:
+        return self._ours.is_set()
 
     async def open(self) -> None:
         await self._bot.delete_webhook()
+        if not self._following.in_hand:
+            self._following.start(self._sharing.follow("telegram", 1, self._hold))
 
     async def listen(self) -> None:
         """One round. After an outage it does not wait, so that the end of the outage is known at once."""
+        await self._ours.wait()
         updates = await self._poll(_POLL_SECONDS if self._hearing.down is False else 0)
         # With nothing left to confirm the offset is dropped, because after a quiet week ids start again at random.
         self._offset = updates[-1]["update_id"] + 1 if updates else 0
@@ -53,9 +68,22 @@ class Poll:
 
     async def leave(self) -> None:
         """Tell Telegram what has been handled, or the next start would be sent it again."""
-        if self._offset:
+        if self._offset and self.is_ours:
             with suppress(TelegramError, TimeoutError):
                 await asyncio.wait_for(self._poll(seconds=0), 2)
+        await self.close()
+
+    async def close(self) -> None:
+        self._following.cancel()
+        await self._following.finish()
+
+    def _hold(self, portion: Portion) -> None:
+        self._hearing.take_charge(bool(portion.mine))
+        self._offset = 0
+        if portion.mine:
+            self._ours.set()
+        else:
+            self._ours.clear()
 
     async def _poll(self, seconds: int) -> list[dict[str, Any]]:
         # The library's own method reads a batch as a whole, so one update that it cannot read would block all others.
@@ -80,6 +108,7 @@ class Webhook:
         self._secret = webhook_secret(bot.token)
         self._heard_at = 0.0
         self.taking = False
+        self.is_ours = True
 
     async def open(self) -> None:
         try:
@@ -106,6 +135,8 @@ class Webhook:
 
     async def leave(self) -> None:
         """The webhook is left set, for the next start or another process."""
+
+    close = leave
 
     async def receive(self, request: web.Request) -> web.Response:
         given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")

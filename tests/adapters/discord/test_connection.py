@@ -24,6 +24,18 @@ def test_it_shards_by_itself_and_asks_for_no_privileged_intent(discord, bot):
     assert discord.requests("/gateway/bot")
 
 
+def test_it_opens_as_many_shards_as_discord_advises_and_spaces_them(discord, monkeypatch):
+    monkeypatch.setattr("bot.adapters.discord.shards.IDENTIFY_SECONDS", 0.3)
+    discord.advised_shards = 3
+    with started(discord) as bot:
+        assert discord.gateway.shards == [(0, 3), (1, 3), (2, 3)]
+        for number in range(6):
+            discord.chat(f"general{number}", server=str(number))
+            assert bot.open(f"general{number}")[0].text == "board"
+        discord.wait_for(lambda: bot.outages == [False])
+    assert discord.gateway.identified_at[2] - discord.gateway.identified_at[0] > 0.3
+
+
 def test_commands_are_registered_only_when_they_change(discord):
     for _ in range(2):
         with started(discord):

@@ -1,8 +1,9 @@
-"""The gateway: one shard, with identify, resume and replay."""
+"""The gateway: any number of shards, with identify, resume and replay. An event for a shard with no session is lost."""
 
 import asyncio
 import json
 import secrets
+import time
 import zlib
 from collections import deque
 from contextlib import suppress
@@ -15,29 +16,50 @@ DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0
 PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
 
 
+class Session:
+    def __init__(self, shard):
+        self.id, self.shard = secrets.token_hex(8), tuple(shard)
+        self.socket = self.outbox = None
+        self.sequence, self.replay = 0, deque(maxlen=200)
+
+    def serves(self, guild_id):
+        """DMs go to the first shard."""
+        return (int(guild_id or 0) >> 22) % self.shard[1] == self.shard[0]
+
+    def emit(self, event, data):
+        self.sequence += 1
+        self.replay.append({"op": DISPATCH, "t": event, "s": self.sequence, "d": data})
+        if self.outbox:
+            self.outbox.put_nowait(self.replay[-1])
+
+
 class Gateway:
     def __init__(self, rig):
         self.rig = rig
-        self.identifies = []
+        self.identifies, self.identified_at = [], []
         self.resumes = 0
-        self._session = self._socket = self._outbox = self._closing = None
-        self._sequence = 0
-        self._replay = deque(maxlen=200)
+        self._sessions, self._closing = {}, []
 
     @property
     def url(self):
         return self.rig.url.replace("http", "ws") + "/gateway"
 
+    @property
+    def shards(self):
+        """Those that are connected, each as its number and how many there are. One may be there twice."""
+        return sorted(session.shard for session in list(self._sessions.values()) if session.outbox)
+
     def emit(self, event, data):
-        if self._session:
-            self._sequence += 1
-            self._replay.append({"op": DISPATCH, "t": event, "s": self._sequence, "d": data})
-            if self._outbox:
-                self._outbox.put_nowait(self._replay[-1])
+        for session in self._sessions.values():
+            if session.serves(data["id"] if event == "GUILD_CREATE" else data.get("guild_id")):
+                session.emit(event, data)
 
     def drop(self, code):
-        self.rig.ready, self._outbox = False, None
-        self._closing = asyncio.ensure_future(self._socket.close(code=code))
+        for session in self._sessions.values():
+            if session.outbox:
+                session.outbox = None
+                self._closing.append(asyncio.ensure_future(session.socket.close(code=code)))
+        self.rig.ready = False
 
     async def connect(self, request):
         socket, outbox = web.WebSocketResponse(), asyncio.Queue()
@@ -50,9 +72,15 @@ class Gateway:
                     await socket.close(code=close_code)
         finally:
             pump.cancel()
-            if self._outbox is outbox:
-                self._outbox, self.rig.ready = None, False
+            for session in self._sessions.values():
+                if session.outbox is outbox:
+                    session.outbox = None
+                    self._note_readiness()
         return socket
+
+    def _note_readiness(self):
+        shards = set(self.shards)
+        self.rig.ready = any(shards >= {(number, count) for number in range(count)} for _, count in shards)
 
     async def _pump(self, socket, outbox, compressed):
         deflate = zlib.compressobj(1)
@@ -74,33 +102,37 @@ class Gateway:
                 return 4004
             if data["intents"] & PRIVILEGED_INTENTS:
                 return 4014
-            self._socket, self._outbox = socket, outbox
-            self._identify(data)
-        elif operation == RESUME and data["session_id"] == self._session:
-            self._socket, self._outbox = socket, outbox
-            for event in self._replay:
+            self._identify(data, socket, outbox)
+        elif operation == RESUME and (session := self._sessions.get(data["session_id"])):
+            session.socket, session.outbox = socket, outbox
+            for event in session.replay:
                 if event["s"] > data["seq"]:
                     outbox.put_nowait(event)
-            self.emit("RESUMED", {})
-            self.rig.ready, self.resumes = True, self.resumes + 1
+            session.emit("RESUMED", {})
+            self.resumes += 1
+            self._note_readiness()
         elif operation == RESUME:
             outbox.put_nowait({"op": INVALID_SESSION, "d": False})
         return None
 
-    def _identify(self, data):
+    def _identify(self, data, socket, outbox):
         self.identifies.append({key: value for key, value in data.items() if key != "token"})
-        self._session, self._sequence = secrets.token_hex(8), 0
-        self._replay.clear()
+        self.identified_at.append(time.monotonic())
+        session = Session(data.get("shard", [0, 1]))
+        session.socket, session.outbox = socket, outbox
+        kept = [other for other in self._sessions.values() if other.outbox or other.shard != session.shard]
+        self._sessions = {each.id: each for each in (*kept, session)}
+        guilds = list(filter(session.serves, self.rig.guilds.values()))
         ready = {
             "v": 10,
             "user": BOT,
-            "session_id": self._session,
-            "shard": data.get("shard", [0, 1]),
+            "session_id": session.id,
+            "shard": list(session.shard),
             "resume_gateway_url": self.url,
             "application": {"id": APPLICATION, "flags": 0},
-            "guilds": [{"id": guild_id, "unavailable": True} for guild_id in self.rig.guilds.values()],
+            "guilds": [{"id": guild_id, "unavailable": True} for guild_id in guilds],
         }
-        self.emit("READY", ready)
-        for guild_id in self.rig.guilds.values():
-            self.emit("GUILD_CREATE", guild(guild_id, self.rig.chats.values()))
-        self.rig.ready = True
+        session.emit("READY", ready)
+        for guild_id in guilds:
+            session.emit("GUILD_CREATE", guild(guild_id, self.rig.chats.values()))
+        self._note_readiness()

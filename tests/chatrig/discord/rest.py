@@ -63,7 +63,7 @@ class Rest:
                 return about | {"bot_public": True, "bot_require_code_grant": False, "owner": BOT} | rig.application
             case "GET", ["gateway", "bot"]:
                 limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-                return {"url": rig.gateway.url, "shards": 1, "session_start_limit": limit}
+                return {"url": rig.gateway.url, "shards": rig.advised_shards, "session_start_limit": limit}
             case "PUT", ["applications", _, "commands"]:
                 check_commands(body)
                 entry_points = [[spec for spec in each if spec.get("type") == 4] for each in (rig.commands, body)]

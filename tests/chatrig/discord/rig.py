@@ -23,7 +23,7 @@ class DiscordRig(Rig):
     def __init__(self, deadline=3, **kwargs):
         """`deadline` is the time in seconds for the first answer to an interaction."""
         super().__init__(**kwargs)
-        self.deadline = deadline
+        self.deadline, self.advised_shards = deadline, 1
         self.users, self.users_by_id, self.chats, self.chats_by_id, self.guilds = {}, {}, {}, {}, {}
         self.commands = []
         self.application = {}

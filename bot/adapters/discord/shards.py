@@ -1,0 +1,105 @@
+"""A client that keeps open just the shards that are this process's, as they come and go. With none, it still sends."""
+
+import asyncio
+from typing import Any
+
+import discord
+import yarl
+
+from bot.play.pools import Portion
+
+from ..hearing import Hearing
+from ..sharing import Sharing
+
+IDENTIFY_SECONDS = 5.5
+"""Discord takes one new session in five seconds, from all processes together."""
+
+
+class ShardedClient(discord.AutoShardedClient):
+    def __init__(self, sharing: Sharing, hearing: Hearing, fewest: int, **options: Any) -> None:
+        super().__init__(**options)
+        self._sharing = sharing
+        self._hearing = hearing
+        self._fewest = fewest
+        self._portion = Portion(1, frozenset())
+        self._changed = asyncio.Event()
+        self._opened: dict[int, int] = {}
+        """Each with the number of shards among which it was opened."""
+        self._live: set[int] = set()
+        self._at_once = 1
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        advised, address, limits = await self.http.get_bot_gateway()
+        self._at_once = limits["max_concurrency"]
+        tasks = [
+            asyncio.create_task(super().connect(reconnect=reconnect)),
+            asyncio.create_task(self._sharing.follow("discord", max(advised, self._fewest), self._take)),
+            asyncio.create_task(self._keep_up(yarl.URL(address))),
+        ]
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            ended.pop().result()
+        finally:
+            # The library can swallow a cancellation that comes just as a shard connects.
+            while running := [task for task in tasks if task.cancel()]:
+                await asyncio.wait(running, timeout=2)
+
+    async def launch_shards(self) -> None:
+        """`_keep_up` does that."""
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if not initial:
+            await self._await_turn(shard_id or 0)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self._live.add(shard)
+        self._changed.set()
+        if self._live >= self._portion.mine:
+            self._hearing.note(down=False)
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._live.discard(shard)
+        if self._is_wanted(shard) and not self.is_closed():
+            self._hearing.note(down=True)
+
+    def _take(self, portion: Portion) -> None:
+        if portion.parts != self._portion.parts:
+            self._live.clear()
+        self._portion = portion
+        self._hearing.take_charge(bool(portion.mine))
+        if self._live >= portion.mine:
+            self._hearing.note(down=False)
+        self._changed.set()
+
+    def _is_wanted(self, shard: int) -> bool:
+        return shard in self._portion.mine and self._opened.get(shard) == self._portion.parts
+
+    async def _keep_up(self, gateway: yarl.URL) -> None:
+        while True:
+            self._changed.clear()
+            # One that was reconnecting as it was given up may come to life again, and so the live ones count too.
+            if unwanted := [shard for shard in {*self._opened, *self._live} if not self._is_wanted(shard)]:
+                await self._let_go(unwanted[0])
+            elif missing := self._portion.mine - self._opened.keys():
+                await self._open(gateway, min(missing))
+            else:
+                await self._changed.wait()
+
+    async def _let_go(self, shard: int) -> None:
+        self._opened.pop(shard, None)
+        self._live.discard(shard)
+        if connection := self.get_shard(shard):
+            await connection.disconnect()
+
+    async def _open(self, gateway: yarl.URL, shard: int) -> None:
+        await self._await_turn(shard)
+        parts, mine = self._portion
+        if shard in mine:
+            self._opened[shard] = self.shard_count = self._connection.shard_count = parts
+            self._connection.shard_ids = sorted(mine)
+            await self.launch_shard(gateway, shard, initial=True)
+
+    async def _await_turn(self, shard: int) -> None:
+        await self._sharing.space(f"identify:{shard % self._at_once}", IDENTIFY_SECONDS)

@@ -1,0 +1,42 @@
+"""An adapter's part of its platform, when several processes serve one bot."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+
+from bot.play import limits, pools
+from bot.play.pools import Portion
+from bot.play.store import Store
+from bot.runtime.bucket import Bucket
+
+
+class Sharing:
+    """With no store, or one that is this process's own, its portion is everything."""
+
+    def __init__(self, store: Store | None = None) -> None:
+        self._store = store if store and store.db.shared else None
+        self._buckets: dict[str, Bucket] = {}
+
+    @property
+    def is_alone(self) -> bool:
+        return self._store is None
+
+    async def follow(self, platform: str, parts: int, take: Callable[[Portion], None]) -> None:
+        """Tell `take` this process's portion, and each change to it. Once cancelled, that goes to the others."""
+        if self._store is None:
+            take(Portion(parts, frozenset(range(parts))))
+            await asyncio.Event().wait()
+            return
+        async with aclosing(pools.portions(self._store, platform, parts)) as portions:
+            async for portion in portions:
+                take(portion)
+
+    async def space(self, name: str, seconds: float) -> None:
+        """Wait, so that all who ask under this name go this far apart."""
+        if self._store:
+            delay = await limits.reserve(self._store, name, 1, 1 / seconds) or 0
+        else:
+            bucket = self._buckets.setdefault(name, Bucket(1, 1 / seconds))
+            delay = bucket.wait_for()
+            bucket.spend()
+        await asyncio.sleep(delay)
