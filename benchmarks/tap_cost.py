@@ -1,22 +1,27 @@
 """The CPU time of a tap between two people, against a bot that only encodes and sends the same picture.
 
-python -m benchmarks.tap_cost [--taps 2000]
+python -m benchmarks.tap_cost [--taps 2000] [--platform discord] [--theme dark] [--beside OTHER/bin/nardbot]
+
+`--beside` names another installation, such as an earlier release, whose tap is measured in the same run.
 """
 
 import argparse
 import json
+import sqlite3
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import psutil
 
+from renderer import THEMES
 from tests.chatrig import BotProcess, DiscordRig, TelegramRig
 from tests.live.crowd import Crowd
 from tests.live.installed import UNRATIONED, nardbot
 
 PAIRS = 20
+AIM = 1.75
 ROUND = 100
 """Taps to one bot before the next has its turn, so that all meet the same noise from the machine."""
 FLOORS = {
@@ -56,19 +61,41 @@ def floor_taps(rig):
     return play
 
 
-def measure(platform, taps, folder):
+def seated(stack, platform, folder, program=None):
+    """A running bot with its crowd."""
+    folder.mkdir()
+    rig = stack.enter_context(new_rig(platform))
+    bot = nardbot(folder, rig, **UNRATIONED)
+    bot.argv = [program] if program else bot.argv
+    stack.enter_context(bot)
+    crowd = Crowd(rig)
+    rig.run(crowd.seat(PAIRS))
+    return bot, crowd
+
+
+def set_theme(folder, theme):
+    with closing(sqlite3.connect(folder / "nardbot.db", timeout=5)) as db, db:
+        db.execute(
+            "INSERT INTO chats (id, length, theme, home_left) SELECT DISTINCT community, 0, ?, FALSE FROM matches"
+            " WHERE TRUE ON CONFLICT (id) DO UPDATE SET theme = excluded.theme",
+            (theme,),
+        )
+
+
+def measure(platform, theme, taps, folder, beside):
     """Milliseconds a tap, by bot."""
     with ExitStack() as stack:
-        rig = stack.enter_context(new_rig(platform))
-        real = stack.enter_context(nardbot(folder, rig, **UNRATIONED))
-        crowd, boards = Crowd(rig), []
-        rig.run(crowd.seat(PAIRS))
-        crowd.on_board = boards.append
-        rig.run(crowd.play(5 * ROUND), None)
-        crowd.on_board = lambda message: None
-        save_sample(boards, folder)
-
-        bots = {"nardbot": (real, lambda count: rig.run(crowd.play(count), None))}
+        bots, rigs = {}, []
+        for name, program in {"nardbot": None, **({"other installation": beside} if beside else {})}.items():
+            (bot, crowd), boards = seated(stack, platform, folder / name, program), []
+            set_theme(folder / name, theme)
+            crowd.on_board = boards.append
+            crowd.rig.run(crowd.play(5 * ROUND), None)
+            crowd.on_board = lambda message: None
+            if program is None:
+                save_sample(boards, folder)
+            bots[name] = (bot, lambda count, crowd=crowd: crowd.rig.run(crowd.play(count), None))
+            rigs.append(crowd.rig)
         for kind, name in FLOORS[platform].items():
             floor_rig = stack.enter_context(new_rig(platform))
             command = [sys.executable, Path(__file__).with_name("floor_bot.py"), kind, folder]
@@ -81,7 +108,7 @@ def measure(platform, taps, folder):
                 before = cpu_seconds(bot)
                 play(ROUND)
                 spent[name] += cpu_seconds(bot) - before
-        assert not rig.errors, rig.errors
+        assert not any(rig.errors for rig in rigs), [rig.errors for rig in rigs]
         return {name: 1000 * seconds / (rounds * ROUND) for name, seconds in spent.items()}
 
 
@@ -89,16 +116,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--taps", type=int, default=2000)
     parser.add_argument("--platform", choices=FLOORS, action="append")
+    parser.add_argument("--theme", choices=THEMES, action="append")
+    parser.add_argument("--beside", metavar="PROGRAM")
     options = parser.parse_args()
-    ratios = []
+    dearer = []
     for platform in options.platform or FLOORS:
-        with tempfile.TemporaryDirectory() as folder:
-            costs = measure(platform, options.taps, Path(folder))
-        real = costs.pop("nardbot")
-        for name, floor in costs.items():
-            ratios.append(real / floor)
-            print(f"{platform}: {real:.1f} ms a tap, {real / floor:.2f} times the {floor:.1f} ms of the {name}")
-    sys.exit("A tap costs more than twice its floor." if max(ratios) > 2 else 0)
+        for theme in options.theme or THEMES:
+            with tempfile.TemporaryDirectory() as folder:
+                costs = measure(platform, theme, options.taps, Path(folder), options.beside)
+            real = costs.pop("nardbot")
+            for name, other in costs.items():
+                dearer += [name] * (real / other > (AIM if "floor" in name else 1))
+                print(f"{platform}, {theme}: {real:.1f} ms, {real / other:.2f} times the {other:.1f} ms of the {name}")
+    sys.exit(f"A tap costs too much beside the {dearer[0]}." if dearer else 0)
 
 
 if __name__ == "__main__":
