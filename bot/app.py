@@ -25,6 +25,7 @@ from bot.play.matches import computer_turns, deadlines, fair_dice
 from bot.play.matches.stored import DiceSource
 from bot.play.relay import relay
 from bot.play.store import Store
+from bot.play.tournaments import following, running, timekeeping
 from bot.play.uptime import Uptime
 from bot.presentation.board import warm_up
 from bot.runtime import metrics
@@ -51,6 +52,7 @@ class App:
         self.computer = computer or Computer(backgammon_engine=settings.backgammon_engine)
         self._wall = wall
         self._dice = dice
+        self._jobs = ChildJobs()
         self._stack = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -66,7 +68,7 @@ class App:
             courier = Courier(store, self.platforms, self.outbox)
             services: dict[type, object] = {
                 Computer: self.computer,
-                ChildJobs: ChildJobs(),
+                ChildJobs: self._jobs,
                 WebBoard: WebBoard(self.settings.web_url),
             }
             self.conversation = Conversation(store, self.platforms, self.outbox, courier, services)
@@ -100,6 +102,8 @@ class App:
         serve(deadlines.DEADLINE_WORK, partial(deadlines.pass_deadline, store, self.platforms.private_chat))
         serve(tidying.TIDYING_WORK, partial(tidying.tidy, store))
         serve(deadlines.COMPUTER_WORK, partial(computer_turns.take_turns, store, self.computer))
+        serve(following.TOURNAMENT_WORK, partial(running.run, store, self._jobs))
+        serve(following.TIMEKEEPING_WORK, partial(timekeeping.keep_time, store))
         runner = review_runner.ReviewRunner(store, self.computer, self.platforms.is_rationed)
         serve(reviews.REVIEW, runner.review, at_once=review_runner.AT_ONCE)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from . import clubs, tournaments
 from .database import Session
 from .tables import Table
 
@@ -37,6 +38,8 @@ async def move(db: Session, old: str, new: str) -> None:
     )
     await db.run("UPDATE notices SET chat = ?, community = ?, message = NULL WHERE chat = ?", new, new, old)
     await db.run("UPDATE dailies SET chat = ?, community = ? WHERE chat = ?", new, new, old)
+    await tournaments.move(db, old, new)
+    await clubs.move(db, old, new)
     if await db.fetch("SELECT 1 FROM chats WHERE id = ?", old):
         await db.run("DELETE FROM chats WHERE id = ?", new)
         await db.run("UPDATE chats SET id = ? WHERE id = ?", new, old)

@@ -1,6 +1,6 @@
 """Deleting everything that identifies a player. A new column that names one belongs here too."""
 
-from . import blocks, standings
+from . import blocks, clubs, standings, tournaments
 from .database import Session
 from .players import pseudonym
 
@@ -43,6 +43,8 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
     ):
         await db.run(f"DELETE FROM {table} WHERE player = ?", player)
     await blocks.hide(db, player)
+    await tournaments.erase(db, player)
+    await clubs.erase(db, player)
     await db.run("DELETE FROM players WHERE id = ?", player)
 
 

@@ -68,6 +68,18 @@ def unpainted(monkeypatch):
     monkeypatch.setattr("bot.presentation.board.draw_board", lambda scene: b"")
 
 
+@pytest.fixture
+def quick_posters(monkeypatch):
+    """A tournament's pictures are not drawn, and a Swiss is paired without a child process."""
+    monkeypatch.setattr("renderer.brackets.draw_bracket", lambda *_: b"")
+    monkeypatch.setattr("renderer.standings.draw_standings", lambda *_: b"")
+
+    async def on_the_spot(call, arguments):
+        return call(*arguments)
+
+    monkeypatch.setattr("bot.runtime.jobs._in_child", on_the_spot)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -4,8 +4,10 @@ import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
+from bot.delivery import rooms
 from bot.delivery.courier import Answer, Courier
 from bot.delivery.notices import Notices
 from bot.delivery.outbox import Outbox
@@ -14,6 +16,7 @@ from bot.delivery.views import Views
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
 from bot.play import chats, profiles
+from bot.play.club.rooms import room_work
 from bot.play.matches import deadlines, places
 from bot.play.matches.views import view_work
 from bot.play.notices import Notice, notice_work
@@ -56,6 +59,8 @@ class Conversation:
         self._platforms[platform.name] = platform
         self._courier.carry(view_work(platform.name), self._views)
         self._courier.carry(notice_work(platform.name), Notices(self._store, self._notice_screen))
+        open_rooms = partial(rooms.open_rooms, self._store, self._platforms)
+        self._store.work.serve(room_work(platform.name), open_rooms, at_once=rooms.AT_ONCE)
 
     async def handle(self, request: Request, reply: Reply) -> None:
         if self._store.uptime.has_just_thawed:

@@ -85,6 +85,11 @@ def _with_length(terms: Terms, text: str, *, game_is_given: bool) -> Terms:
     return terms
 
 
+def is_term(word: str) -> bool:
+    """Whether it names a length, a pace, or a match as friendly."""
+    return _MEANINGS.get(word.casefold(), ("",))[0] in ("length", "pace", "rated")
+
+
 def game_option(command: Command) -> Variant | None:
     """For a command whose only option is the game."""
     word = text_option(command, "game")

@@ -9,6 +9,7 @@ from storage.chats import ChatSettings as ChatSettings
 from storage.work import Job
 
 from . import notices
+from .club import rooms
 from .matches import deadlines, views
 from .matches.rows import readable
 from .matches.stored import Origin, Remark, StoredMatch
@@ -80,7 +81,11 @@ async def _lose_touch(tx: Transaction, stored: StoredMatch, seat: int) -> None:
     if stored.is_waiting and stored.origin is Origin.QUEUE:
         # Nobody should be paired with a player who will never see the board.
         await tx.save(stored, stored.cancelled(Remark.WITHDRAWN, tx.now))
-    for view in await views.of_match(tx.session, stored.id):
+    shown = await views.of_match(tx.session, stored.id)
+    if stored.is_live and stored.origin is Origin.ARRANGED and all(view.seat is not None for view in shown):
+        await rooms.fall_back(tx, stored, seat)
+        return
+    for view in shown:
         if view.parked:
             await views.bring_back(tx, view, stored, alert=seat)
         elif stored.is_live and view.seat == 1 - seat and not view.stalled:

@@ -31,11 +31,12 @@ async def post(
     player: str | None = None,
     detail: Mapping[str, object] | None = None,
     final: bool = True,
+    after: float = 0,
 ) -> Notice:
-    """A new message. Unless `final`, it is kept for `update`."""
+    """A new message, `after` so many seconds. Unless `final`, it is kept for `update`."""
     where = (chat.key, chat.topic, chat.community_key)
     notice = Notice(0, kind, subject, *where, player, chat.language, json.dumps(detail or {}), final)
-    await mark_late(tx, notice := await notices.add(tx.session, notice))
+    await mark_late(tx, notice := await notices.add(tx.session, notice), after)
     return notice
 
 
@@ -48,5 +49,5 @@ async def update(
     await mark_late(tx, notice)
 
 
-async def mark_late(tx: Transaction, notice: Notice) -> None:
-    await tx.make_due(Job(notice_work(platform_of(notice.chat)), notice.id))
+async def mark_late(tx: Transaction, notice: Notice, after: float = 0) -> None:
+    await tx.make_due(Job(notice_work(platform_of(notice.chat)), notice.id), tx.running + after)

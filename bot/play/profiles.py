@@ -7,6 +7,7 @@ from .matches.rows import readable
 from .matches.stored import Remark
 from .people import Actor, Chat, Person, Profile, tidy_name
 from .store import Store, Transaction, action
+from .tournaments import following
 
 
 async def stored_profile(store: Store, player: str | None) -> Profile | None:
@@ -32,6 +33,11 @@ async def register(tx: Transaction, profile: Profile) -> None:
     await players.put(tx.session, profile, "name", "username", "client_language")
 
 
+async def introduce(store: Store, profile: Profile) -> None:
+    """Store someone whom another has named, so that a button can mean them."""
+    await store.db.transact(lambda session: players.put(session, profile, "name"))
+
+
 @action
 async def save_setting(tx: Transaction, actor: Actor, profile: Profile, field: str) -> None:
     await players.put(tx.session, profile, field)
@@ -50,4 +56,5 @@ async def forget(tx: Transaction, actor: Actor, private: Chat) -> None:
         elif stored.is_waiting:
             why = Remark.WITHDRAWN if actor.id in stored.players else Remark.DECLINED
             await tx.save(stored, stored.cancelled(why, tx.now))
+    await following.forget(tx, actor.id)
     await erasure.erase(tx.session, actor.id, actor.profile.username, private.key)

@@ -10,9 +10,10 @@ from storage import notices as stored_notices
 from storage.reviews import ReviewRow as ReviewRow
 
 from . import notices, uploads
+from .club.history import require_readable
 from .matches import finding
 from .matches.stored import StoredMatch
-from .people import Actor
+from .people import Actor, Chat
 from .profiles import register
 from .store import Store, Transaction, action
 from .work import Job
@@ -38,20 +39,18 @@ async def _require_room(db: Session, player: str) -> None:
 
 
 async def of_match(store: Store, actor: Actor, stored: StoredMatch) -> ReviewRow:
-    """The review of one of the actor's finished matches: the stored one, or else a new one that has no result yet."""
-    stored.seat_of(actor.id)
-    if not (stored.has_ended and stored.has_begun):
-        raise Refusal("Finish this match first.")
+    """The review of a match that the actor may read: the stored one, or else a new one that has no result yet."""
+    require_readable(stored, actor.id, actor.chat)
     return await reviews.of_match(store.db.reader, stored.id) or ReviewRow(0, match_id=stored.id)
 
 
-async def finished(store: Store, player: str, review_id: int) -> ReviewRow:
-    """A review that is done, and that this player may read."""
+async def finished(store: Store, player: str, chat: Chat, review_id: int) -> ReviewRow:
+    """A review that is done, and that this player may read in this chat."""
     review = await reviews.get(store.db.reader, review_id)
     if review is None or review.result is None or review.owner not in (None, player):
         raise Refusal("That review no longer exists.")
     if review.match_id:
-        (await store.load(review.match_id)).seat_of(player)
+        require_readable(await store.load(review.match_id), player, chat)
     return review
 
 

@@ -24,8 +24,9 @@ class SignedOut(Refusal):
 
 
 def is_public(stored: StoredMatch) -> bool:
-    """Whether a group can see it being played, and so may watch it."""
-    return not stored.chat.private and (stored.place is Place.SHARED or stored.origin is Origin.DIRECT)
+    """Whether a group can see it being played, or holds its tournament, and so may watch it."""
+    is_shown = stored.place is Place.SHARED or stored.origin in (Origin.DIRECT, Origin.ARRANGED)
+    return is_shown and not stored.chat.private
 
 
 def _watch_key(stored: StoredMatch) -> str:

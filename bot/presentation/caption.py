@@ -7,7 +7,7 @@ from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain, user_text
 from bot.play.lobby.terms import Terms
 from bot.play.matches.pace import pace_of
-from bot.play.matches.stored import Duty, Remark, Status, StoredMatch
+from bot.play.matches.stored import Duty, Place, Remark, Status, StoredMatch
 from bot.play.ratings.entering import PAIR_GAIN, PAIR_LIMIT
 
 from .phrases import DISCS, commitment_text, dice_text, duration_text, play_text, points_text, seat_names, terms_text
@@ -58,7 +58,11 @@ def series_text(stored: StoredMatch, t: Language) -> str | None:
 def cancelled_text(stored: StoredMatch, t: Language) -> Text:
     if stored.remark is Remark.OUT_OF_REACH:
         return t.text("This match is cancelled, unrated: a player could not be reached for two weeks.")
-    return t.text("An admin cancelled this match. It is not rated.")
+    return {
+        Remark.NO_SHOW.value: t.text("This match is forfeited: a player did not come. It is not rated."),
+        Remark.OVERTIME.value: t.text("This match was stopped at its deadline. It is not rated."),
+        Remark.BY_DIRECTOR.value: t.text("The tournament's director stopped this match. It is not rated."),
+    }.get(stored.remark or "", t.text("An admin cancelled this match. It is not rated."))
 
 
 def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
@@ -67,6 +71,8 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         return _ending(viewing, result, names)
     if stored.status is Status.CANCELLED:
         return [cancelled_text(stored, t)]
+    if viewing.parked and stored.place is Place.SHARED:
+        return [t.text("This match is played in a thread of its own. Its result will be posted here.")]
     if viewing.parked:
         return [t.text("This match continues in private chats. Its result will be posted here.")]
     told = []

@@ -79,6 +79,9 @@ class MemoryPlatform:
     def start_link(self, payload):
         return f"https://{self.name}.example/{payload}"
 
+    def address_of(self, chat):
+        return f"#{chat.id}"
+
     async def private_chat(self, player):
         return Chat(self.name, f"dm-{player.partition(':')[2]}")
 
@@ -109,6 +112,22 @@ class MemoryPlatform:
         if chat.id in self.closed:
             raise ChatClosed
         check_limits(screen, self.most_rows)
+
+
+class ThreadedPlatform(MemoryPlatform):
+    def __init__(self, name, most_rows):
+        super().__init__(name, most_rows)
+        self.threads, self.allows_threads = {}, True
+
+    def may_open_thread(self, chat):
+        return self.allows_threads
+
+    async def open_thread(self, chat, name):
+        if self.faults:
+            raise self.faults.pop(0)
+        thread = Chat(self.name, f"thread-{len(self.threads) + 1}", chat.community, parent=chat.id)
+        self.threads[thread] = name
+        return thread
 
 
 @dataclass
@@ -239,7 +258,7 @@ class World(logging.Handler):
         super().__init__(logging.ERROR)
         self.settings = Settings(database=database_for(database))
         self.computer = computer or SimpleComputer()
-        self.platforms = {"discord": MemoryPlatform("discord", 5), "telegram": MemoryPlatform("telegram", 12)}
+        self.platforms = {"discord": ThreadedPlatform("discord", 5), "telegram": MemoryPlatform("telegram", 12)}
         self.dice, self.now, self.errors = LoadedDice(), 1_800_000_000.0, []
         self.patient = True
         """Whether each request waits for the bot to finish all that follows from it."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.play.lobby.seating import arrange
+from bot.play.club.rooms import arrange
 from bot.play.lobby.terms import Terms
-from bot.play.matches.stored import Origin
+from bot.play.matches.stored import Origin, Place
 from bot.play.people import Profile
 from bot.play.store import Transaction
 from bot.play.work import Job
@@ -121,9 +121,10 @@ async def test_a_third_party_starts_a_match_and_hears_of_its_end_once(world, ali
 
     store.followers = (*store.followers, follow)
     players = Profile(alice.id, "Alice"), Profile(bob.id, "Bob")
-    await store.run(None, lambda tx: arrange(tx, Terms(), alice.chat, players))
+    await store.run(None, lambda tx: arrange(tx, Terms(), alice.chat, Place.SHARED, players))
     await world.settle()
-    assert ("Alice to play 3-1" in alice.last.text, alice.last.pinged) == (True, [alice.id])
+    alice = alice.at(*alice.platform.threads)
+    assert "Alice to play 3-1" in alice.last.text
     await alice.say("/resign")
     await alice.press("Concede")
     assert ends == [(Origin.ARRANGED, 1)]

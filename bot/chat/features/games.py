@@ -1,10 +1,11 @@
 """/games."""
 
 from bot.engine.errors import N_
-from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
+from bot.play.club import history
 from bot.play.lobby.terms import Terms
 from bot.play.matches import finding, places
-from bot.play.matches.stored import StoredMatch
+from bot.play.matches.stored import Origin, StoredMatch
 from bot.play.store import Store
 from bot.presentation.phrases import in_rows, seat_names, terms_text
 from bot.presentation.screen import Button, Screen, Tone
@@ -16,8 +17,11 @@ from ..tokens import Verb
 from . import endings
 
 SWITCH = Verb("switch", "n", owned=True)
+GAMES_PAGE = Verb("games", "n", owned=True)
 
 _LISTED = 10
+_LISTED_IN_A_GROUP = 5
+_PAGE = 6
 
 
 @button(SWITCH)
@@ -28,31 +32,42 @@ async def switch(exchange: Exchange, match_id: int, *, store: Store) -> None:
 
 @command("games", N_("My unfinished matches"), order=50)
 async def games(exchange: Exchange, command: Command, *, store: Store) -> None:
-    t, me = exchange.t, exchange.actor.id
-    found = sorted(await finding.open_here(store, me, exchange.chat), key=lambda stored: not _awaits(stored, me))
-    listed: list[Text] = [
-        joined(f"{number}.", _my_line(exchange, stored)) for number, stored in enumerate(found[:_LISTED], 1)
-    ]
-    if len(found) > _LISTED:
-        listed.append(t.text("…and {count} more.", count=len(found) - _LISTED))
+    await exchange.post(await _screen(exchange, store, 0))
+
+
+@button(GAMES_PAGE)
+async def turn_page(exchange: Exchange, page: int, *, store: Store) -> None:
+    await exchange.update(await _screen(exchange, store, page))
+
+
+async def _screen(exchange: Exchange, store: Store, page: int) -> Screen:
+    t, me, chat = exchange.t, exchange.actor.id, exchange.chat
+    most = _LISTED if chat.private else _LISTED_IN_A_GROUP
+    found = sorted(await finding.open_in_community(store, me, chat), key=lambda stored: not _awaits(stored, me))
+    mine = list(enumerate(found[:most], 1))
+    listed = [joined(f"{number}.", _my_line(exchange, stored)) for number, stored in mine]
+    if len(found) > most:
+        listed.append(t.text("…and {count} more.", count=len(found) - most))
     buttons = [
-        Button(
-            t("Board {number}", number=number),
-            SWITCH(me, stored.id),
-            Tone.MAIN if _awaits(stored, me) else Tone.PLAIN,
-        )
-        for number, stored in enumerate(found[:_LISTED], 1)
+        Button(t("Board {number}", number=n), SWITCH(me, stored.id), Tone.MAIN if _awaits(stored, me) else Tone.PLAIN)
+        for n, stored in mine
+        if chat.private or stored.chat.key == chat.key
     ]
     text = (
         lines(bold(t("Your matches")), *listed) if found else t.text("You have no unfinished matches here. Try /play.")
     )
 
-    if others := await _cancellable(exchange, store):
-        text = lines(text, "", bold(t("As an admin, you can cancel these")))
-        for number, stored in enumerate(others, len(found) + 1):
-            text = lines(text, joined(f"{number}.", joined(*map(user_text, seat_names(stored, t)), by=" – ")))
+    live = None if chat.private else await history.live_in(store, chat, page, _PAGE, other_than=me)
+    if not (live and (live.matches or page) and await exchange.is_admin()):
+        return Screen(text, in_rows(buttons, 3), private=True)
+    text = lines(text, "", bold(t("This community's other matches")))
+    for number, stored in enumerate(live.matches, len(mine) + page * _PAGE + 1):
+        text = lines(text, joined(f"{number}.", _others_line(exchange, stored)))
+        if stored.origin is not Origin.ARRANGED:
             buttons.append(Button(t("Cancel {number}", number=number), endings.CANCEL_ASK(me, stored.id), Tone.GRAVE))
-    await exchange.post(Screen(text, in_rows(buttons, 3), private=True))
+    turns = [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * live.has_more
+    last_row = in_rows([Button(arrow, GAMES_PAGE(me, to)) for arrow, to in turns], 2)
+    return Screen(text, (*in_rows(buttons, 3), *last_row), private=True)
 
 
 def _awaits(stored: StoredMatch, player: str) -> bool:
@@ -62,14 +77,22 @@ def _awaits(stored: StoredMatch, player: str) -> bool:
 def _my_line(exchange: Exchange, stored: StoredMatch) -> Text:
     t, terms = exchange.t, terms_text(Terms.of(stored), exchange.t)
     if stored.is_waiting:
-        return joined(terms, t("waiting for an opponent"), by=" · ")
+        return joined(terms, t("waiting for an opponent"), *_whereabouts(exchange, stored), by=" · ")
     seat = stored.seat_of(exchange.actor.id)
-    score = f"{stored.match.score[seat]} : {stored.match.score[1 - seat]}"
+    opponent, score = seat_names(stored, t)[1 - seat], f"{stored.match.score[seat]} : {stored.match.score[1 - seat]}"
     turn = bold(t("your turn")) if _awaits(stored, exchange.actor.id) else None
-    return joined(user_text(seat_names(stored, t)[1 - seat]), terms, score, turn, by=" · ")
+    return joined(user_text(opponent), terms, score, turn, *_whereabouts(exchange, stored), by=" · ")
 
 
-async def _cancellable(exchange: Exchange, store: Store) -> list[StoredMatch]:
-    live = [] if exchange.chat.private else await finding.live_in(store, exchange.chat, _LISTED)
-    others = [stored for stored in live if exchange.actor.id not in stored.players]
-    return others if others and await exchange.is_admin() else []
+def _others_line(exchange: Exchange, stored: StoredMatch) -> Text:
+    names, score = joined(*map(user_text, seat_names(stored, exchange.t)), by=" – "), stored.match.score
+    return joined(names, f"{score[0]} : {score[1]}", *_whereabouts(exchange, stored), by=" · ")
+
+
+def _whereabouts(exchange: Exchange, stored: StoredMatch) -> tuple[str | None, Span | None]:
+    """Whether it is a tournament's, and the way to it from another chat of its community."""
+    is_elsewhere = not (exchange.chat.private or stored.chat.is_same(exchange.chat))
+    return (
+        exchange.t("tournament") if stored.origin is Origin.ARRANGED else None,
+        Span(exchange.platform.address_of(stored.chat), Style.LINK) if is_elsewhere else None,
+    )

@@ -4,6 +4,7 @@ from bot.engine import VARIANTS, Variant
 from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.play.club.settings import club_of, season_period
 from bot.play.lobby.terms import last_terms
 from bot.play.people import Profile
 from bot.play.ratings import tables
@@ -40,16 +41,19 @@ async def leaderboard(exchange: Exchange, command: Command, *, store: Store) -> 
 async def open_leaderboard(exchange: Exchange, store: Store, variant: Variant | None = None) -> None:
     name = (variant or (await last_terms(store, exchange.chat)).variant).name
     level = await tables.first_level(store, exchange.chat.community_key, name, exchange.actor.id)
-    await exchange.post(await _screen(exchange, store, name, level, monthly=False, page=0))
+    await exchange.post(await _screen(exchange, store, name, level, span=0, page=0))
 
 
 @button(LADDER)
 async def turn_page(
-    exchange: Exchange, variant: str, level: str, monthly: int, page: int, pressed: str, *, store: Store
+    exchange: Exchange, variant: str, level: str, span: int, page: int, pressed: str, *, store: Store
 ) -> None:
-    """`pressed` only keeps two buttons that lead to the same page apart."""
+    """`span` is 0 for the running table, 1 for the month, and one more than a past season's number.
+
+    `pressed` only keeps two buttons that lead to the same page apart.
+    """
     variant, level = tokens.one_of(variant, VARIANTS), tokens.one_of(level, _LEVELS)
-    await exchange.update(await _screen(exchange, store, variant, level, monthly=bool(monthly), page=page))
+    await exchange.update(await _screen(exchange, store, variant, level, span=span, page=page))
 
 
 def table_name(level: str, community: str, t: Language) -> str:
@@ -74,39 +78,45 @@ def streak_text(streak: int) -> str:
     return f"▲{streak}" if streak > 0 else f"▼{-streak}"
 
 
-async def _screen(exchange: Exchange, store: Store, variant: str, level: str, *, monthly: bool, page: int) -> Screen:
+async def _screen(exchange: Exchange, store: Store, variant: str, level: str, *, span: int, page: int) -> Screen:
     t, me = exchange.t, exchange.actor.id
-    ladder = Ladder(exchange.chat.community_key, variant, level, month_of(store.uptime.now()) if monthly else ALL_TIME)
+    season, monthly = (await club_of(store, exchange.chat.community_key)).season, span == 1
+    kept_under = {0: ALL_TIME, 1: month_of(store.uptime.now())}.get(span, season_period(span - 1))
+    ladder = Ladder(exchange.chat.community_key, variant, level, kept_under)
     found = await tables.page_of(store, ladder, page, exchange.actor.profile)
-    body = [_row(exchange, *line) for line in found.lines]
-    if found.mine is None:
+    body = [_row(exchange, *line, monthly) for line in found.lines]
+    if found.mine is None and span < 2:
         body.append(lines("", t.text("You have no rated result here yet. Try /play.")))
-    elif found.mine not in found.lines:
-        body += [lines("…"), _row(exchange, *found.mine)]
+    elif found.mine and found.mine not in found.lines:
+        body += [lines("…"), _row(exchange, *found.mine, monthly)]
     if not monthly and any(tables.is_provisional(line.standing) for line in (*found.lines, found.mine) if line):
         body.append(lines("", provisional_text(t)))
     if exchange.chat.private and not exchange.actor.profile.listed:
         body.append(lines("", t.text("Others see you as anonymous until you allow your name in /settings.")))
 
-    title, period = t(VARIANTS[variant].title), t("This month") if monthly else t("All time")
+    title, period = t(VARIANTS[variant].title), t("Season {number}", number=span - 1 if span else season)
+    if monthly or season == 1:
+        period = t("This month") if monthly else t("All time")
     named = table_name(level, ladder.community, t)
     rows: Keyboard = (
         (
-            Button(f"↻ {title}", LADDER(me, following(VARIANTS, variant), level, monthly, 0, "game")),
-            Button(f"↻ {period}", LADDER(me, variant, level, not monthly, 0, "period")),
+            Button(f"↻ {title}", LADDER(me, following(VARIANTS, variant), level, span, 0, "game")),
+            Button(
+                f"↻ {period}", LADDER(me, variant, level, following((0, 1, *range(season, 1, -1)), span), 0, "period")
+            ),
         ),
-        (Button(f"↻ {named}", LADDER(me, variant, following(_LEVELS, level), monthly, 0, "table")),),
+        (Button(f"↻ {named}", LADDER(me, variant, following(_LEVELS, level), span, 0, "table")),),
     )
     turns = [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * found.has_more
     if turns:
-        rows += (tuple(Button(arrow, LADDER(me, variant, level, monthly, to, "page")) for arrow, to in turns),)
+        rows += (tuple(Button(arrow, LADDER(me, variant, level, span, to, "page")) for arrow, to in turns),)
     return Screen(lines(bold(f"🏆 {title} · {named} · {period}"), *body), rows)
 
 
-def _row(exchange: Exchange, place: int, standing: Standing, profile: Profile | None) -> Text:
+def _row(exchange: Exchange, place: int, standing: Standing, profile: Profile | None, monthly: bool) -> Text:
     t, is_me = exchange.t, standing.player == exchange.actor.id
     named = profile and (is_me or profile.listed or standing.community)
     name = user_text(profile.name) if profile and named else t("Anonymous")
-    score = f"{standing.score:+.0f}" if standing.period else rating_text(standing)
+    score = f"{standing.score:+.0f}" if monthly else rating_text(standing)
     details = joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · ")
     return joined(_MEDALS.get(place, f"{place}."), name, bold(score), "·", details, "◂" * is_me)

@@ -6,7 +6,7 @@ from bot.engine import Refusal
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, lines, user_text
 from bot.play import sign_ins
-from bot.play.matches.stored import StoredMatch
+from bot.play.matches.stored import Origin, StoredMatch
 from bot.play.store import Store
 from bot.presentation.phrases import duration_text, seat_names
 from bot.presentation.screen import Button, MiniApp, Screen, Tone
@@ -32,10 +32,10 @@ class WebBoard(NamedTuple):
 
 
 def buttons(viewing: Viewing, web: WebBoard) -> tuple[Button, ...]:
-    return (_button(viewing.stored, viewing.t, web),) if web.address and not viewing.live_board else ()
+    return (board_button(viewing.stored, viewing.t, web),) if web.address and not viewing.live_board else ()
 
 
-def _button(stored: StoredMatch, t: Language, web: WebBoard) -> Button:
+def board_button(stored: StoredMatch, t: Language, web: WebBoard) -> Button:
     board = sign_ins.board_name(stored)
     return Button(t("Open board"), OPEN(stored.id), Tone.MAIN, app=MiniApp(web.address_of(board), board, _LINK + board))
 
@@ -44,7 +44,11 @@ def _button(stored: StoredMatch, t: Language, web: WebBoard) -> Button:
 async def give_link(exchange: Exchange, match_id: int, *, store: Store, web: WebBoard) -> None:
     """Where there are no Mini Apps. The answer to a press is seen by its presser alone."""
     t, stored, address = exchange.t, await store.load(match_id), web.address_of(match_id)
-    sign_ins.require_sight(stored, exchange.actor.id, from_its_group=stored.chat.key == exchange.chat.key)
+    # A tournament's matches are watched from its own message, outside their threads.
+    from_its_club = stored.origin is Origin.ARRANGED and stored.chat.community_key == exchange.chat.community_key
+    sign_ins.require_sight(
+        stored, exchange.actor.id, from_its_group=from_its_club or stored.chat.key == exchange.chat.key
+    )
     secret = await sign_ins.new_link(store, exchange.actor.profile, match_id)
     lead = t("Your board:") if exchange.actor.id in stored.players else t("Watch this match:")
     terms = t("The link is yours alone. It works once, within {time}.", time=duration_text(sign_ins.LINK_SECONDS, t))
@@ -59,4 +63,4 @@ async def offer_in_private(exchange: Exchange, board: str, *, store: Store, web:
         raise Refusal("Press Open board under the match.")
     first, second = map(user_text, seat_names(stored, t))
     text = t.text("The match of {first} and {second}.", first=first, second=second)
-    await exchange.post(Screen(text, ((_button(stored, t, web),),)))
+    await exchange.post(Screen(text, ((board_button(stored, t, web),),)))

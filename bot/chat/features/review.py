@@ -9,7 +9,7 @@ from bot.formats import Reading, check_size, read_leniently
 from bot.i18n.text import user_text
 from bot.play import reviews, uploads
 from bot.play.matches import finding
-from bot.play.notices import Notice
+from bot.play.notices import Notice, chat_of
 from bot.play.reviews import NoRoom, ReviewRow
 from bot.play.store import Store
 from bot.presentation.scenes import Look
@@ -77,7 +77,7 @@ async def progress_or_result(notice: Notice, look: Look, *, store: Store) -> Scr
     try:
         if "failure" in detail:
             raise Refusal(detail["failure"], **detail.get("values", {}))
-        row = await reviews.finished(store, notice.player or "", notice.subject)
+        row = await reviews.finished(store, notice.player or "", chat_of(notice), notice.subject)
         return await (await ReviewPages.load(store, row, notice.player or "", look)).summary()
     except Refusal as refusal:
         return Screen(t.refusal(refusal))

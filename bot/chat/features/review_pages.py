@@ -64,7 +64,7 @@ async def keep_as_puzzle(exchange: Exchange, review_id: int, event: int, *, stor
 
 
 async def _load(exchange: Exchange, store: Store, review_id: int) -> "ReviewPages":
-    row = await reviews.finished(store, exchange.actor.id, review_id)
+    row = await reviews.finished(store, exchange.actor.id, exchange.chat, review_id)
     return await ReviewPages.load(store, row, exchange.actor.id, await exchange.look(store))
 
 
@@ -88,8 +88,8 @@ class ReviewPages:
         review = Review.from_json(row.result or "")
         if row.match_id:
             stored = await store.load(row.match_id)
-            seat, names = stored.seat_of(owner), seat_names(stored, look.t)
-            return cls(row.id, review, stored.match.variant, names, owner, look, seat, seat if stored.level else _BOTH)
+            seat, names = stored.players.index(owner) if owner in stored.players else None, seat_names(stored, look.t)
+            return cls(row.id, review, stored.match.variant, names, owner, look, seat, 0 if stored.level else _BOTH)
         record, slips = uploads.reading_of(row)
         named = uploads.seat_named(record, await profiles.stored_profile(store, owner))
         return cls(row.id, review, record.start.variant, record.names, owner, look, named, slips=slips)

@@ -8,6 +8,7 @@ from bot.play import profiles
 from bot.play.people import Profile, tidy_name
 from bot.play.ratings import tables
 from bot.play.store import Store
+from bot.play.tournaments.finding import Title, titles_of
 from bot.presentation.phrases import following, points_text
 from bot.presentation.review import rate_text
 from bot.presentation.screen import Button, Picture, Screen
@@ -24,6 +25,8 @@ from ..tokens import Verb
 from .leaderboard import provisional_text, rating_text, record_text, streak_text, table_name
 
 STATS = Verb("stats", "www", owned=True)
+
+_TITLES = 3
 
 
 @command("stats", N_("Rating graph and records"), Option("player", N_("Whose records"), "person"), GAME, order=70)
@@ -70,6 +73,9 @@ async def _screen(
     if exchange.chat.private and player.id != exchange.actor.id:
         raise _only_own()
     held = {(s.variant, s.level): s for s in await tables.standings_of(store, player.id, community)}
+    titles = _titles(await titles_of(store, player.id, exchange.chat), t)
+    if titles and not held:
+        return Screen(lines(user_text(player.name), titles, t("There are no rated results to show here yet.")))
     if not held:
         raise Refusal("There are no rated results to show here yet. A finished match with /play gives one.")
     keys = [key for key in held if wanted in (None, key[0])]
@@ -89,6 +95,7 @@ async def _screen(
     named_wins = variant.scoring.names.get(2)
     text = lines(
         joined(user_text(player.name), bold(title), by=" · "),
+        titles,
         t("Rating {rating}, place {place}", rating=rating_text(standing), place=rank),
         provisional_text(t) if tables.is_provisional(standing) else None,
         joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · "),
@@ -106,6 +113,12 @@ async def _screen(
         STATS(exchange.actor.id, player.id.partition(":")[2], name, level),
     )
     return Screen(text, ((other,),) if len(held) > 1 else (), Picture(graph, alt))
+
+
+def _titles(titles: list[Title], t: Language) -> Text | None:
+    latest = [user_text(title.name) for title in titles[:_TITLES] if title.name]
+    count = t.plural("🏆 {n} title", "🏆 {n} titles", len(titles))
+    return joined(count, joined(*latest, "…" * (len(titles) > len(latest) > 0), by=", "), by=": ") if titles else None
 
 
 def _error_trend(variant: Variant, rates: list[float], t: Language) -> Text:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.engine import Match, Refusal
 from bot.engine.errors import N_
 
+from ..club.settings import require_for_play
 from ..matches import fair_dice, views
 from ..matches.finding import open_of
 from ..matches.snapshot import Snapshot
@@ -25,11 +26,18 @@ class AlreadyPlaying(Refusal):
 
 
 async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None) -> None:
-    """Keep a player to one match in a group chat, and to one against the computer in a private chat."""
+    """Keep a player to one match in a group chat, and to one against the computer in a private chat.
+
+    A tournament's matches are apart from all that.
+    """
+    if chat:
+        await require_for_play(tx.session, chat)
     await tx.lock_players(actor.id)
     await register(tx, actor.profile)
     kept = 0
     for stored in await open_of(tx.session, actor.id):
+        if stored.origin is Origin.ARRANGED:
+            continue
         if chat is None or not stored.chat.is_same(chat) or (chat.private and not stored.level):
             kept += 1
         elif stored.is_waiting:
@@ -70,27 +78,4 @@ async def begin(tx: Transaction, waiting: StoredMatch, second: Profile, word: st
     for view in await views.of_match(tx.session, waiting.id):
         if view.seat == 0 or (view.seat is None and not view.parked and stored.match.game.to_act == 0):
             await views.repost(tx, view, alert=0)
-    return stored
-
-
-async def arrange(
-    tx: Transaction,
-    terms: Terms,
-    chat: Chat,
-    players: tuple[Profile, Profile],
-    private: tuple[Chat, Chat] | None = None,
-) -> StoredMatch:
-    """Start a match for two players, at someone else's word, and call them to it.
-
-    It belongs to `chat`, and is played there unless their `private` chats are given. It displaces nothing.
-    """
-    for profile in players:
-        await register(tx, profile)
-    place = Place.PRIVATE if private else Place.SHARED
-    waiting = await tx.add(drafted(tx, Origin.ARRANGED, place, terms, chat, players[0]))
-    stored = await begin(tx, waiting, players[1])
-    for seat, own in enumerate(private or ()):
-        await views.add(tx, stored, own, seat, alert=seat)
-    if not private:
-        await views.add(tx, stored, chat, None, alert=stored.match.game.to_act)
     return stored

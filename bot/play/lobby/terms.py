@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Variant
 from bot.engine.clock import TIME_CONTROLS
-from storage import Session, chats
+from storage import Session, chats, clubs
+from storage.clubs import Club
 
 from ..matches.pace import DEFAULT_PACE
 from ..matches.stored import StoredMatch
@@ -36,7 +37,14 @@ class Terms(NamedTuple):
         return self._replace(pace="live") if self.has_clock else self
 
 
+def club_terms(club: Club) -> Terms | None:
+    return Terms(VARIANTS[club.variant], club.length, club.pace or DEFAULT_PACE) if club.variant else None
+
+
 async def last_terms(store: Store, chat: Chat) -> Terms:
+    """A club's default terms, where it has any, take their place."""
+    if not chat.private and (usual := club_terms(await clubs.get(store.db.reader, chat.community_key))):
+        return usual
     row = await chats.get(store.db.reader, chat.key)
     return Terms(VARIANTS[row.variant], row.length, row.pace or DEFAULT_PACE) if row.variant else Terms()
 

@@ -65,7 +65,7 @@ async def got_out(store: Store, shown: StoredMatch, seat: int | None) -> None:
     due, clock = shown.due, shown.clock
     if due is None or seat not in (None, shown.match.game.to_act) or not due.version:
         return
-    if due.duty is Duty.FLAG and clock:
+    if due.duty is Duty.FLAG and clock and shown.match.game.to_act not in shown.absent:
         started = partial(_start_clock, now=store.uptime.running())
     elif due.duty in (Duty.REMIND, Duty.WARN, Duty.TIME_UP) and store.uptime.running() - due.since > _PROMPT_SECONDS:
         started = partial(_start_again, now=store.uptime.running())
@@ -148,6 +148,9 @@ def _next_stage(stored: StoredMatch, due: Due, now: float) -> StoredMatch:
             duty, at = Duty.TIME_UP, now + pace.limit - pace.warn
         case Duty.TIME_UP if not stored.level:
             duty, at = Duty.FORFEIT, now + UNCLAIMED
+        case Duty.FLAG if stored.match.game.to_act in stored.absent:
+            # A clock waits for a player who was called. Their tournament warns them, and then forfeits them.
+            return replace(stored, due=due._replace(at=now + _RECHECK_SECONDS, since=now))
         case Duty.FLAG if stored.clock and stored.clock.running is None:
             return _start_clock(stored, now)
         case _:

@@ -4,7 +4,7 @@ from bot.engine import Conceded, Declined, Offered, Refusal, Resigned
 
 from ..people import Actor
 from ..store import Store
-from .stored import Duty, Remark, StoredMatch
+from .stored import Duty, Origin, Remark, StoredMatch
 from .turns import at_turn
 
 
@@ -59,7 +59,7 @@ async def claim(store: Store, actor: Actor, match_id: int, turn: int) -> StoredM
 
 
 async def cancel_as_admin(store: Store, actor: Actor, match_id: int) -> StoredMatch:
-    """End a match of the actor's chat, unrated. The caller has learned that the actor is an admin there."""
+    """End a match of the actor's community, unrated. The caller has learned that the actor is an admin there."""
 
     def act(stored: StoredMatch) -> StoredMatch:
         require_cancellable(stored, actor)
@@ -69,9 +69,11 @@ async def cancel_as_admin(store: Store, actor: Actor, match_id: int) -> StoredMa
 
 
 def require_cancellable(stored: StoredMatch, actor: Actor) -> None:
-    if stored.chat.key != actor.chat.key:
+    if actor.chat.private or stored.chat.community_key != actor.chat.community_key:
         raise Refusal("That match belongs to another chat.")
     if actor.id in stored.players:
         raise Refusal("You cannot cancel a match that you play in. Use /resign.")
     if stored.has_ended:
         raise Refusal("This match is over.")
+    if stored.origin is Origin.ARRANGED:
+        raise Refusal("That is a tournament's match. Award or replay it with Direct, under /tournament.")

@@ -16,7 +16,11 @@ from .stored import StoredMatch
 async def open_of(db: Session, player: str) -> list[StoredMatch]:
     """A player's waiting and live matches, the last touched first."""
     found = readable(await matches.open_of(db, player))
-    return sorted(found, key=lambda stored: (stored.seats[stored.seat_of(player)].touched, stored.id), reverse=True)
+    return sorted(
+        found,
+        key=lambda stored: (stored.seats[stored.seat_of(player)].touched or stored.created_at, stored.id),
+        reverse=True,
+    )
 
 
 async def open_here(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
@@ -37,6 +41,15 @@ async def live_here(store: Store, actor: Actor) -> StoredMatch:
     if not found or not found[0].is_live:
         raise Refusal("You have no match in progress here. Start one with /play.")
     return found[0]
+
+
+async def open_in_community(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
+    """As `open_here`, and after them those in the community's other chats."""
+    here = await open_here(store, player, chat)
+    others = [] if chat.private else await open_of(store.db.reader, player)
+    return here + [
+        each for each in others if each.chat.community_key == chat.community_key and not each.chat.is_same(chat)
+    ]
 
 
 async def live_in(store: Store, chat: Chat, limit: int) -> list[StoredMatch]:

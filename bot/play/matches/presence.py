@@ -16,6 +16,9 @@ async def set_present(store: Store, match_id: int, seat: int, present: bool) -> 
 
     async def act(tx: Transaction) -> None:
         stored = await tx.load(match_id)
+        if present and stored.is_live and seat in stored.absent:
+            arrived = stored.with_seat(seat, stored.seats[seat]._replace(touched=tx.now))
+            stored = await tx.save(stored, arrived, unseen=True)
         await (presences.add if present else presences.remove)(tx.session, match_id, seat, store.uptime.process)
         for view in () if present else await views.of_match(tx.session, match_id):
             if view.seat in (None, seat) and not view.stalled and views.is_behind(view, stored):

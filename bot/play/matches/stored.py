@@ -60,6 +60,10 @@ class Remark(StrEnum):
     PAIR_GAIN = "pair-gain"
     OUT_OF_REACH = "out-of-reach"
     """A player's platform stayed down."""
+    NO_SHOW = "no-show"
+    OVERTIME = "overtime"
+    """A tournament's deadline passed."""
+    BY_DIRECTOR = "by-director"
 
 
 class Duty(StrEnum):
@@ -191,6 +195,11 @@ class StoredMatch:
     def between_games(self) -> bool:
         """Whether a money session waits to be told to go on."""
         return self.is_live and self.match.money and self.match.game.phase is Phase.OVER
+
+    @property
+    def absent(self) -> tuple[int, ...]:
+        """The seats whose players were called to it, and have not yet come."""
+        return tuple(seat for seat in (0, 1) if self.origin is Origin.ARRANGED and not self.seats[seat].touched)
 
     @property
     def duty(self) -> Duty | None:

@@ -90,7 +90,8 @@ async def rated_players(store: Store, community: str, name: str) -> list[Profile
 
 async def records_of(store: Store, standing: Standing) -> Records:
     db, ladder, player = store.db.reader, standing.ladder, standing.player
-    history = await results.latest(db, ladder, player, _GRAPH_MATCHES)
+    # Any earlier results are a past season's.
+    history = await results.latest(db, ladder, player, min(_GRAPH_MATCHES, standing.wins + standing.losses))
     first = (history[0].at, history[0].rating - history[0].change) if history else (standing.played_at, START)
     return Records(
         await standings.rank(db, standing),

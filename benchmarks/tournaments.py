@@ -1,0 +1,103 @@
+"""Tournaments from outside: pairing a Swiss of 256 under taps elsewhere, or two whole tournaments through kill -9.
+
+python -m benchmarks.tournaments pairing [--rate 20]
+python -m benchmarks.tournaments kills [--kills 12]
+"""
+
+import argparse
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.chatrig import DiscordRig, TelegramRig
+from tests.live.crowd import Crowd
+from tests.live.installed import nardbot
+from tests.live.tournament_trial import CHAT, TournamentTrial
+
+from .load import DEADLINE, count, percentile
+
+PLAYERS = 256
+
+
+def pairing(options, bot, database):
+    discord = bot.rigs[0]
+    crowd, players = Crowd(discord), [f"p{number}" for number in range(PLAYERS)]
+    discord.run(crowd.seat(40), None)
+    discord.command(players[0], CHAT, "tournament", format="swiss")
+    sign_up = discord.see(CHAT, "Join")
+    for player in players:
+        discord.press(player, sign_up, "Join")
+
+    def measured(what, act, is_done):
+        crowd.taps, began = [], time.monotonic()
+        playing = discord.start(crowd.play_at(options.rate, 600))
+        act()
+        discord.wait_for(lambda: time.sleep(0.1) or is_done(), 300)
+        playing.cancel()
+        took = time.monotonic() - began
+        discord.run(crowd.settle(), None)
+        acks = [tap.result.ack_seconds or float("inf") for tap in crowd.taps]
+        in_time = sum(seconds <= DEADLINE for seconds in acks) / len(acks)
+        print(
+            f"{what:32}{took:5.1f} s,{len(acks):5} taps, {in_time:7.2%} acknowledged within {DEADLINE} s;"
+            f" median {1000 * percentile(acks, 0.5):.0f} ms, slowest {1000 * max(acks):.0f} ms",
+            flush=True,
+        )
+        return in_time >= 0.99
+
+    def boards_out(number):
+        return count(database, "views JOIN tournament_matches t ON t.id = match_id WHERE message IS NOT NULL") == number
+
+    def concede(thread):
+        player = thread.title.split(" – ")[options.chance.randrange(2)]
+        discord.command(player, thread.name, "resign")
+        discord.press(player, discord.see(thread.name, "Concede", as_user=player), "Concede")
+
+    held = [measured("With no tournament", lambda: time.sleep(10), lambda: True)]
+    held.append(
+        measured(
+            "Round 1 paired and started", lambda: discord.press(players[0], sign_up, "Start"), lambda: boards_out(128)
+        )
+    )
+    *others, last = discord.threads(CHAT)
+    for thread in others:
+        concede(thread)
+    discord.wait_for(lambda: boards_out(1))
+    held.append(measured("Round 2 paired and started", lambda: concede(last), lambda: boards_out(128)))
+    print(f"{len(discord.errors)} requests were refused")
+    return all(held) and not discord.errors
+
+
+def kills(options, bot, database):
+    trial = TournamentTrial(bot, database, options.seed, turns=None)
+    between_rounds = (8, 16, 24)
+    within = options.chance.choices([number for number in range(32) if number % 8], k=max(options.kills - 3, 0))
+    trial.run((*between_rounds, *within), seconds=3600)
+    for what, number in trial.found.items():
+        print(f"{number:7} {what}")
+    print("Both ended with a champion. Nobody was paired twice, and no request was refused.")
+    return True
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("trial", choices=("pairing", "kills"))
+    parser.add_argument("--rate", type=int, default=20, help="taps a second in other matches")
+    parser.add_argument("--kills", type=int, default=12)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    options.chance = random.Random(options.seed)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        DiscordRig(calls_kept=10) as discord,
+        TelegramRig(calls_kept=10) as telegram,
+        nardbot(folder, discord, telegram) as bot,
+    ):
+        held = (pairing if options.trial == "pairing" else kills)(options, bot, Path(folder, "nardbot.db"))
+    sys.exit(not held)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,226 @@
+"""/club, and the notices that its settings bring."""
+
+from bot.delivery.ports import Threads
+from bot.engine import Refusal
+from bot.engine.errors import N_
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.play.club import results, rooms, settings
+from bot.play.club.settings import Club, Purpose, Settings
+from bot.play.lobby.terms import Terms, club_terms, last_terms
+from bot.play.notices import Notice
+from bot.play.store import NoSuchMatch, Store
+from bot.presentation.phrases import PACE_LABELS, in_rows, terms_text
+from bot.presentation.results import result_line
+from bot.presentation.scenes import Look
+from bot.presentation.screen import Button, Screen, Tone
+from bot.presentation.tournaments.phrases import THREADS_NEED
+
+from .. import tokens
+from ..exchange import Exchange
+from ..naming import named_player
+from ..options import text_option
+from ..ports import Command
+from ..registry import Option, button, command, notice
+from ..terms import read_terms, terms_buttons, terms_fields
+from ..times import read_zone
+from ..tokens import Verb
+from ..tournament_poster import lacks_threads
+
+PAGE = Verb("club", "w", owned=True)
+SET = Verb("club-set", "wn", owned=True)
+TERMS = Verb("club-terms", "wnw", owned=True)
+UNNAME = Verb("club-unname", "w", owned=True)
+SEASON = Verb("club-season", "n", owned=True)
+
+_PAGES = ("main", "terms", "directors", "season")
+_SETTINGS = ("play-here", "anywhere", "results", "threads", "anyone", "last-terms")
+
+
+@command(
+    "club",
+    N_("An admin's settings for this community"),
+    Option("director", N_("Someone who may open tournaments"), "person"),
+    Option("zone", N_("The club's time zone: Europe/Moscow, UTC+3")),
+    order=90,
+    online=True,
+)
+async def club(exchange: Exchange, command: Command, *, store: Store) -> None:
+    if exchange.chat.private:
+        raise Refusal("/club is for the admins of a group or a server. Your own settings are in /settings.")
+    await exchange.require_admin()
+    zone, page = text_option(command, "zone"), "main"
+    if zone.startswith("@") or (command.other and not zone):
+        await settings.name_director(store, exchange.actor, await named_player(exchange, command, store))
+        page = "directors"
+    elif command.other and command.options:
+        raise Refusal("Give a director or a time zone, one at a time.")
+    elif zone:
+        await settings.save(store, exchange.actor, _blank(exchange)._replace(time_zone=read_zone(zone)), "time_zone")
+    await exchange.post(await _screen(exchange, store, page))
+
+
+@button(PAGE)
+async def turn_page(exchange: Exchange, page: str, *, store: Store) -> None:
+    await exchange.require_admin()
+    await exchange.update(await _screen(exchange, store, tokens.one_of(page, _PAGES)))
+
+
+@button(SET)
+async def change(exchange: Exchange, setting: str, on: int, *, store: Store) -> None:
+    await exchange.require_admin()
+    actor, blank, page = exchange.actor, _blank(exchange), "main"
+    match tokens.one_of(setting, _SETTINGS):
+        case "play-here" | "results" if on:
+            purpose = Purpose.RESULTS if setting == "results" else Purpose.PLAY
+            await settings.add_chat(store, actor, purpose, exchange.platform.address_of(exchange.chat))
+        case "play-here" | "anywhere":
+            await settings.remove_chats(store, actor, Purpose.PLAY, only_this=setting == "play-here")
+        case "results":
+            await settings.remove_chats(store, actor, Purpose.RESULTS, only_this=False)
+        case "threads":
+            await settings.save(store, actor, blank._replace(threads=bool(on) and _has_threads(exchange)), "threads")
+        case "anyone":
+            await settings.save(store, actor, blank._replace(anyone_directs=bool(on)), "anyone_directs")
+            page = "directors"
+        case _:
+            await settings.save(store, actor, blank, "variant", "length", "pace")
+    await exchange.update(await _screen(exchange, store, page))
+
+
+@button(TERMS)
+async def set_terms(exchange: Exchange, variant: str, length: int, pace: str, *, store: Store) -> None:
+    await exchange.require_admin()
+    terms = read_terms(variant, length, pace.removeprefix("fix-"))
+    chosen = _blank(exchange)._replace(variant=terms.variant.name, length=terms.length, pace=terms.pace)
+    await settings.save(store, exchange.actor, chosen, "variant", "length", "pace")
+    await exchange.update(await _screen(exchange, store, "terms"))
+
+
+@button(UNNAME)
+async def remove_director(exchange: Exchange, user: str, *, store: Store) -> None:
+    await exchange.require_admin()
+    await settings.remove_director(store, exchange.actor, f"{exchange.chat.platform}:{user}")
+    await exchange.update(await _screen(exchange, store, "directors"))
+
+
+@button(SEASON)
+async def start_season(exchange: Exchange, ending: int, *, store: Store) -> None:
+    await exchange.require_admin()
+    await settings.start_season(store, exchange.actor, ending)
+    await exchange.update(await _screen(exchange, store, "main"))
+
+
+@notice(settings.NEW_SEASON)
+async def new_season(notice: Notice, look: Look) -> Screen:
+    return Screen(
+        look.t.text(
+            "🏁 Season {number} has begun, and every rating here starts afresh. /leaderboard keeps the old tables.",
+            number=notice.subject,
+        )
+    )
+
+
+@notice(results.RESULT)
+async def result(notice: Notice, look: Look, *, store: Store) -> Screen | None:
+    try:
+        return Screen(joined("🎲", result_line(await store.load(notice.subject), look.t)))
+    except NoSuchMatch:
+        return None
+
+
+@notice(rooms.NO_THREAD)
+async def no_thread(notice: Notice, look: Look) -> Screen:
+    return Screen(joined(look.t("This match is played here."), look.t(THREADS_NEED)))
+
+
+def _blank(exchange: Exchange) -> Club:
+    """Only the fields that are named with it are written."""
+    return Club(exchange.chat.community_key)
+
+
+def _has_threads(exchange: Exchange) -> bool:
+    return isinstance(exchange.platform, Threads)
+
+
+async def _screen(exchange: Exchange, store: Store, page: str) -> Screen:
+    t, me = exchange.t, exchange.actor.id
+    chosen = await settings.settings_of(store, exchange.chat.community_key)
+    back = Button(t("Back"), PAGE(me, "main"))
+    if page == "terms":
+        terms = await last_terms(store, exchange.chat)
+        changes = terms_buttons(terms, t, lambda each: TERMS(me, *terms_fields(each)), clocks=True)
+        variant, length, pace = terms_fields(terms)
+        fix = Button(t("Always start from these"), TERMS(me, variant, length, f"fix-{pace}"))
+        last = Button(t("Use each chat's last choice"), SET(me, "last-terms", True))
+        text = lines(_terms_line(chosen.club, t), t.text("/play and /tournament use them for whatever is left out."))
+        # Whether a match is friendly is for its players to say.
+        rows = in_rows([each for row in changes for each in row][:3], 3)
+        return Screen(text, (*rows, (last if chosen.club.variant else fix,), (back,)), private=True)
+    if page == "directors":
+        anyone = chosen.club.anyone_directs
+        switch = Button(t("Only admins and named directors") if anyone else t("Anyone"), SET(me, "anyone", not anyone))
+        named = [
+            Button(t("Remove {name}", name=each.name), UNNAME(me, each.id.partition(":")[2]))
+            for each in chosen.directors
+        ]
+        text = lines(_directors_line(chosen, t), t.text("To name a director, send /club with their @name."))
+        return Screen(text, ((switch,), *in_rows([*named, back], 3)), private=True)
+    if page == "season":
+        text = t.text(
+            "Start season {number}? Every rating in this community goes back to 1500. The old tables stay readable in "
+            "/leaderboard. This cannot be undone.",
+            number=chosen.club.season + 1,
+        )
+        sure = Button(t("Start the new season"), SEASON(me, chosen.club.season), Tone.GRAVE)
+        return Screen(text, ((sure, back),), private=True)
+    return _main_screen(exchange, chosen)
+
+
+def _main_screen(exchange: Exchange, chosen: Settings) -> Screen:
+    t, me, chat, platform, club = exchange.t, exchange.actor.id, exchange.chat, exchange.platform, chosen.club
+    plays_here, results_here = (
+        any(settings.is_chat(each, chat) for each in chats) for chats in (chosen.for_play, chosen.for_results)
+    )
+    threads = t("A thread for each match: on") if club.threads else t("A thread for each match: only in tournaments")
+    text = lines(
+        bold(t("This club")),
+        t.text("Matches are played in: {chats}", chats=settings.addresses(chosen.for_play) or t("any chat")),
+        threads if _has_threads(exchange) else None,
+        joined("⚠️", t(THREADS_NEED)) if lacks_threads(platform, chat) else None,
+        t.text("Results are posted in: {chat}", chat=settings.addresses(chosen.for_results) or t("no chat")),
+        _terms_line(club, t),
+        _directors_line(chosen, t),
+        t("Time zone: {zone}", zone=club.time_zone),
+        t("Season {number}", number=club.season),
+        "",
+        t.text("To choose another chat, send /club there. To change the time zone, send /club with its name."),
+    )
+    allow = t("Allow matches here") if chosen.for_play else t("Matches only here")
+    places = [Button(t("No matches here") if plays_here else allow, SET(me, "play-here", not plays_here))]
+    if chosen.for_play:
+        # Taking the last one away would allow every chat, which is not what its label says.
+        places = places[plays_here and len(chosen.for_play) == 1 :]
+        places.append(Button(t("Matches anywhere"), SET(me, "anywhere", True)))
+    outputs = [
+        Button(t("Post no results") if results_here else t("Results here"), SET(me, "results", not results_here))
+    ]
+    if _has_threads(exchange):
+        outputs.append(
+            Button(t("Threads off") if club.threads else t("Threads on"), SET(me, "threads", not club.threads))
+        )
+    pages = (Button(t("Default terms"), PAGE(me, "terms")), Button(t("Directors"), PAGE(me, "directors")))
+    return Screen(
+        text, (tuple(places), tuple(outputs), pages, (Button(t("New season"), PAGE(me, "season")),)), private=True
+    )
+
+
+def _terms_line(club: Club, t: Language) -> str:
+    terms: Terms | None = club_terms(club)
+    named = f"{terms_text(terms, t)} · {t(PACE_LABELS[terms.pace])}" if terms else t("each chat's last choice")
+    return t("Default terms: {terms}", terms=named)
+
+
+def _directors_line(chosen: Settings, t: Language) -> Text:
+    named = joined(t("admins"), *(user_text(each.name) for each in chosen.directors), by=", ")
+    return t.text("Tournaments are opened by: {who}", who=t("anyone") if chosen.club.anyone_directs else named)

@@ -1,0 +1,122 @@
+"""A start as people type it: `20:00`, `friday 8pm Europe/Moscow`, `2027-01-08 20:00 UTC+3` or `in 90m`."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import NamedTuple
+from zoneinfo import available_timezones
+
+from bot.engine import Refusal
+from bot.engine.errors import excerpt
+from bot.play.matches.pace import DAY, HOUR, MINUTE
+from bot.play.tournaments.timing import zone_of
+
+from .tournament_words import WORDS, meaning_of
+
+_DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_SECONDS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day": DAY}
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+def _typed(kind: str) -> str:
+    return _any_of(word for words in WORDS[kind].values() for word in words)
+
+
+_DATE = rf"[0-9]{{4}}-[0-9]{{1,2}}-[0-9]{{1,2}}|[0-9]{{1,2}}\.[0-9]{{1,2}}\.[0-9]{{4}}|{_typed('day')}"
+_CLOCK = r"[0-9]{1,2}(?::[0-9]{2}){0,2} ?[ap]m|[0-9]{1,2}(?::[0-9]{2}){1,2}(?:\.[0-9]+)?"
+_OFFSET = re.compile(r"(?:utc|gmt)?([-+])([0-9]{1,2})(?::?([0-9]{2}))?", re.IGNORECASE)
+_ZONE = r"(?:utc|gmt)?[-+][0-9]{1,2}(?::?[0-9]{2})?|utc|gmt|z|[a-z]+/[\w/+-]+"
+_AMOUNT = re.compile(rf"([0-9]{{1,6}}) ?({_typed('unit')})", re.IGNORECASE)
+_LEAD = rf"(?:(?:{_typed('lead')}) )?"
+_START = re.compile(
+    rf"(?<!\S){_LEAD}(?:"
+    rf"(?:(?P<day>{_DATE}|{_typed('weekday')})(?:T|,? {_LEAD}))?(?P<clock>{_CLOCK})(?: ?(?P<zone>{_ZONE}))?"
+    rf"(?: {_LEAD}(?P<day_after>{_DATE}|{_typed('weekday')}))?"
+    rf"|(?P<bare_day>{_DATE})"
+    rf"|(?P<sign>[-+]?)(?P<wait>(?: ?[0-9]{{1,6}} ?(?:{_typed('unit')}))+)"
+    r"|<t:(?P<stamp>[0-9]{1,11})(?::\w)?>"
+    r")(?!\S)",
+    re.IGNORECASE,
+)
+
+
+class Start(NamedTuple):
+    at: float
+    zone: str
+
+
+def cut_start(text: str, now: float, zone: str) -> tuple[Start | None, str]:
+    """The first start in a text, and the text without it. With no zone of its own, it is in `zone`."""
+    found = _START.search(text)
+    if found is None:
+        return None, text
+    zone = read_zone(found["zone"]) if found["zone"] else zone
+    try:
+        return Start(_moment(found, now, zone), zone), f"{text[: found.start()]} {text[found.end() :]}".strip()
+    except (ValueError, OverflowError):
+        raise unreadable_start(found[0]) from None
+
+
+def unreadable_start(text: str) -> Refusal:
+    return Refusal(
+        "I cannot read “{text}” as a start. Try 20:00, friday 20:00, 2027-01-08 20:00 UTC+3, or in 90m.",
+        text=excerpt(text),
+    )
+
+
+def read_zone(text: str) -> str:
+    """The name that `zone_of` takes."""
+    if (offset := _OFFSET.fullmatch(text)) and int(offset[2]) <= 14 and int(offset[3] or 0) < 60:
+        return f"UTC{offset[1]}{int(offset[2]):02}:{offset[3] or '00'}" if int(offset[2] + (offset[3] or "")) else "UTC"
+    if text.casefold() in ("utc", "gmt", "z"):
+        return "UTC"
+    if text.casefold() not in _zones():
+        raise Refusal("I do not know the time zone “{text}”. Try Europe/Moscow or UTC+3.", text=excerpt(text))
+    return _zones()[text.casefold()]
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.casefold(): name for name in available_timezones() if "/" in name}
+
+
+def _moment(found: re.Match[str], now: float, zone: str) -> float:
+    if found["stamp"]:
+        return int(found["stamp"])
+    if found["wait"]:
+        wait = sum(int(count) * _SECONDS[meaning_of(unit, "unit")] for count, unit in _AMOUNT.findall(found["wait"]))
+        return now - wait if found["sign"] == "-" else now + wait
+    today = datetime.fromtimestamp(now, zone_of(zone)).date()
+    clock = _clock(found["clock"]) if found["clock"] else time()
+    days = _days(found["day"] or found["day_after"] or found["bare_day"] or "", today)
+    if found["bare_day"] and days[0] >= today:
+        raise Refusal("Give a time of day as well, such as {day} 20:00.", day=found["bare_day"])
+    moments = [datetime.combine(day, clock, zone_of(zone)).timestamp() for day in days]
+    return next((moment for moment in moments if moment > now), moments[0])
+
+
+def _clock(text: str) -> time:
+    hour, *rest = map(int, re.findall("[0-9]+", text)[:3])
+    if text[-1] in "mM":
+        if not 1 <= hour <= 12:
+            raise ValueError(text)
+        hour = hour % 12 + 12 * (text[-2] in "pP")
+    minute, second = (*rest, 0, 0)[:2]
+    return time(hour, minute, second)
+
+
+def _days(text: str, today: date) -> list[date]:
+    """What a day may mean, the soonest first."""
+    if not text:
+        return [today, today + timedelta(1)]
+    if weekday := meaning_of(text, "weekday"):
+        ahead = (list(WORDS["weekday"]).index(weekday) - today.weekday()) % 7
+        return [today + timedelta(ahead), today + timedelta(ahead + 7)]
+    if day := meaning_of(text, "day"):
+        return [today + timedelta(_DAYS_AHEAD[day])]
+    year, month, day_of_month = map(int, text.split("-") if "-" in text else text.split(".")[::-1])
+    return [date(year, month, day_of_month)]

@@ -1,0 +1,144 @@
+"""What entrants and directors may do to a tournament. An entrant's number is one past the last for a newcomer."""
+
+from dataclasses import replace
+
+from bot.engine import Refusal
+
+from . import knockout, round_robin, swiss
+from .progress import has_more_to_play, require_open, require_sign_up
+from .tournament import MOST_ENTRANTS, Draft, Entrant, Format, Out, Pairing, Stage, State, Tournament
+
+
+def join(tournament: Tournament, number: int) -> Tournament:
+    """Sign up, check in, or come back after withdrawing. What was forfeited meanwhile stays so."""
+    require_open(tournament)
+    known = _known(tournament, number)
+    if known and known.out is Out.DROPPED:
+        raise Refusal("The director has dropped you from this tournament, and only a director can add you again.")
+    if known and known.out is None and (known.checked_in or tournament.stage is not Stage.CHECK_IN):
+        raise Refusal("You are already in this tournament.")
+    if tournament.is_signing_up:
+        return _signed_up(tournament, number)
+    if not (known and known.seed):
+        raise Refusal("This tournament has already started. Its director can still add you.")
+    if not has_more_to_play(tournament, number):
+        raise Refusal("You have no matches left in this tournament.")
+    if known.has_rejoined:
+        raise Refusal("You have come back once already. Only a director can add you again.")
+    return tournament.with_entrant(number, known._replace(out=None, has_rejoined=True))
+
+
+def leave(tournament: Tournament, number: int) -> Tournament:
+    require_open(tournament)
+    if number not in tournament.active:
+        raise Refusal("You are not in this tournament.")
+    if tournament.is_running and not has_more_to_play(tournament, number):
+        raise Refusal("You have no matches left in this tournament.")
+    return tournament.with_out(number, Out.LEFT)
+
+
+def open_check_in(tournament: Tournament) -> Tournament:
+    require_sign_up(tournament)
+    return replace(tournament, stage=Stage.CHECK_IN)
+
+
+def add(tournament: Tournament, number: int) -> Tournament:
+    """A latecomer is the last seed, and gets nothing for the rounds that they missed."""
+    require_open(tournament)
+    known = _known(tournament, number)
+    if known and known.out is None:
+        raise Refusal("That player is already in this tournament.")
+    if tournament.is_signing_up:
+        return _signed_up(tournament, number)
+    if known and known.seed:
+        if not has_more_to_play(tournament, number):
+            raise Refusal("That player has no matches left in this tournament. You could replay their last one.")
+        return tournament.with_entrant(number, known._replace(out=None, has_rejoined=True))
+    _require_room(tournament, len(tournament.seeded))
+    added = tournament.with_entrant(number, Entrant(seed=len(tournament.seeded) + 1))
+    if tournament.format is Format.ROUND_ROBIN:
+        return round_robin.with_latecomer(added, number)
+    if tournament.format is Format.SWISS:
+        if not swiss.has_rounds_left(tournament):
+            raise Refusal("The last round has been paired, so nobody can be added.")
+        return added
+    bye = knockout.open_bye(tournament)
+    if bye is None:
+        raise Refusal("A latecomer needs a first-round bye to fill, and none is left.")
+    return added.without(bye, *knockout.resting_on(added, bye)).paired([Draft(1, bye.slot, (bye.present[0], number))])
+
+
+def drop(tournament: Tournament, number: int, by: int | None) -> Tournament:
+    """`by` is the director's own number, if they are an entrant."""
+    require_open(tournament)
+    if number not in tournament.active:
+        raise Refusal("That player is not in this tournament.")
+    if number == by:
+        raise Refusal("To withdraw yourself, press Leave.")
+    if tournament.is_running and not has_more_to_play(tournament, number):
+        raise Refusal("That player has no matches left in this tournament.")
+    if by is not None and any({number, by} == {*each.entrants} for each in tournament.unsettled):
+        raise Refusal("You cannot drop someone whom you are to play. Ask an admin who is not in that match.")
+    return tournament.with_out(number, Out.DROPPED)
+
+
+def award(tournament: Tournament, number: int, winner: int, by: int | None) -> Tournament:
+    """Give a pairing to one of its entrants, in place of any match or result."""
+    tournament, pairing = _unmade(tournament, number, by)
+    if winner not in pairing.entrants:
+        raise Refusal("That player is not in that match.")
+    if pairing.winner == winner:
+        raise Refusal("That player has already won that match.")
+    awarded = pairing._replace(state=State.WALKOVER, winner=winner, score=None)
+    return _recalled(tournament, winner).with_pairings(awarded)
+
+
+def replay(tournament: Tournament, number: int, by: int | None) -> Tournament:
+    """Have a pairing played again from the start."""
+    tournament, pairing = _unmade(tournament, number, by)
+    if pairing.state is State.WAITING:
+        raise Refusal("That match has not begun.")
+    for entrant in pairing.present:
+        tournament = _recalled(tournament, entrant)
+    return tournament.with_pairings(pairing.reopened())
+
+
+def cancel(tournament: Tournament) -> Tournament:
+    require_open(tournament)
+    return replace(tournament.with_pairings(*map(Pairing.reopened, tournament.playing)), stage=Stage.CANCELLED)
+
+
+def _known(tournament: Tournament, number: int) -> Entrant | None:
+    return tournament.entrants[number] if number < len(tournament.entrants) else None
+
+
+def _signed_up(tournament: Tournament, number: int) -> Tournament:
+    if number not in tournament.active:
+        _require_room(tournament, len(tournament.active))
+    return tournament.with_entrant(number, Entrant(checked_in=tournament.stage is Stage.CHECK_IN))
+
+
+def _require_room(tournament: Tournament, taken: int) -> None:
+    if taken >= MOST_ENTRANTS[tournament.format]:
+        raise Refusal("This tournament is full: it takes {most} players.", most=MOST_ENTRANTS[tournament.format])
+
+
+def _unmade(tournament: Tournament, number: int, by: int | None) -> tuple[Tournament, Pairing]:
+    """A pairing whose result this director may change, and the tournament without what was made from that result."""
+    require_open(tournament)
+    pairing = tournament.pairing(number)
+    if pairing is None or len(pairing.present) < 2:
+        raise Refusal("That match is no longer part of this tournament.")
+    later = knockout.resting_on(tournament, pairing) if tournament.format is Format.KNOCKOUT else []
+    if by is not None and any(by in each.entrants for each in (pairing, *later)):
+        raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
+    if any(each.state is State.PLAYED for each in later):
+        raise Refusal("A later match has been played on that result. Replay the later one first.")
+    return tournament.without(*later), pairing
+
+
+def _recalled(tournament: Tournament, entrant: int) -> Tournament:
+    """A director's decision for a player excuses their absence, but brings back nobody who chose to go."""
+    if tournament.entrants[entrant].out not in (None, Out.ABSENT):
+        raise Refusal("A player of that match has withdrawn from the tournament.")
+    return tournament.with_out(entrant, None)

@@ -1,0 +1,105 @@
+"""A director's acts on a stored tournament. Each is logged in its chat."""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.engine import Refusal
+from storage import players, tournaments
+
+from .. import notices
+from ..people import Actor
+from ..ratings.formula import START
+from ..store import Transaction, action
+from . import acts, changes, progress, timekeeping
+from .stored import StoredTournament
+
+LOG = "tournament-log"
+
+
+class Deed(StrEnum):
+    ADD = "add"
+    DROP = "drop"
+    EXTEND = "extend"
+    AWARD = "award"
+    REPLAY = "replay"
+    CANCEL = "cancel"
+
+
+class Act(NamedTuple):
+    deed: Deed
+    pairing: int = 0
+    """To award or replay."""
+    entrant: int = 0
+    """To drop, or to award it to."""
+    player: str = ""
+    """To add."""
+
+
+@action
+async def start(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
+    """With everyone who has joined, whether or not they have checked in."""
+    old = await changes.take(tx, tournament_id)
+    old.require_director(actor, is_admin)
+    return await changes.save(tx, old, old.holding(progress.started(old.tournament, await ratings_of(tx, old))))
+
+
+async def ratings_of(tx: Transaction, stored: StoredTournament) -> dict[int, float]:
+    rated = await tournaments.ratings(tx.session, stored.id, stored.chat.community_key, stored.terms.variant.name)
+    return dict.fromkeys(range(len(stored.players)), START) | rated
+
+
+def after(stored: StoredTournament, director: str, act: Act) -> StoredTournament:
+    """What an act would make of a tournament, so that a refusal can come before the question."""
+    tournament, by = stored.tournament, stored.number_of(director)
+    match act.deed:
+        case Deed.ADD:
+            stored, number = stored.with_player(act.player)
+            tournament = acts.add(tournament, number)
+        case Deed.DROP:
+            tournament = acts.drop(tournament, act.entrant, by)
+        case Deed.AWARD:
+            tournament = acts.award(tournament, act.pairing, act.entrant, by)
+        case Deed.REPLAY:
+            tournament = acts.replay(tournament, act.pairing, by)
+        case Deed.CANCEL:
+            tournament = acts.cancel(tournament)
+        case Deed.EXTEND:
+            stored = _extended(stored)
+    return replace(stored, tournament=tournament, acts=stored.acts + 1)
+
+
+@action
+async def direct(
+    tx: Transaction, actor: Actor, tournament_id: int, acts_seen: int, act: Act, *, is_admin: bool
+) -> StoredTournament:
+    await tx.lock_players(act.player)
+    old = await changes.take(tx, tournament_id)
+    old.require_director(actor, is_admin)
+    progress.require_open(old.tournament)
+    if old.acts != acts_seen:
+        raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
+    if act.deed is Deed.ADD and not await players.get(tx.session, act.player):
+        raise Refusal("I no longer know that player.")
+    new = after(old, actor.id, act)
+    if act.deed is Deed.EXTEND:
+        await timekeeping.extend(tx, old)
+    pairing = old.tournament.pairing(act.pairing)
+    detail = {
+        "deed": act.deed,
+        "by": actor.profile.name,
+        "entrant": new.number_of(act.player) if act.deed is Deed.ADD else act.entrant,
+        "entrants": pairing.present if pairing else (),
+        "running": old.tournament.is_running,
+    }
+    await notices.post(tx, LOG, old.id, old.chat, detail=detail)
+    return await changes.save(tx, old, new)
+
+
+def _extended(stored: StoredTournament) -> StoredTournament:
+    progress.require_open(stored.tournament)
+    if stored.tournament.playing:
+        return stored
+    if stored.tournament.is_running or stored.schedule is None:
+        raise Refusal("There is no set start and no match in progress, so there is nothing to extend.")
+    return replace(stored, schedule=stored.schedule._replace(delay=stored.schedule.delay + stored.timing.extension))

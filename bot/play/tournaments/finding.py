@@ -1,0 +1,88 @@
+"""Reading tournaments for their messages."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from storage import tournaments
+from storage.tournaments import Title as Title
+
+from ..club.settings import club_of
+from ..people import Actor, Chat, Profile
+from ..profiles import stored_profile
+from ..store import Store
+from .stored import StoredTournament, from_row, load
+from .tournament import Pairing
+
+_PAST = 3
+
+
+class Overview(NamedTuple):
+    """A tournament with all that its messages name."""
+
+    stored: StoredTournament
+    profiles: Mapping[str, Profile]
+    director: Profile | None
+    rooms: Mapping[int, Chat]
+    """By match, for those in progress that have a thread."""
+
+    def profile(self, entrant: int) -> Profile | None:
+        return self.profiles.get(self.stored.players[entrant] or "")
+
+
+class Engagement(NamedTuple):
+    """A match as its tournament knows it."""
+
+    overview: Overview
+    pairing: Pairing
+    deadline: float
+    """By the wall's time."""
+    zone: str
+    is_replay: bool
+
+
+async def find(store: Store, tournament_id: int) -> StoredTournament:
+    return await load(store.db.reader, tournament_id)
+
+
+async def overview_of(store: Store, stored: StoredTournament) -> Overview:
+    db, playing = store.db.reader, [pairing.match_id for pairing in stored.tournament.playing if pairing.match_id]
+    chats = await tournaments.still_live(db, playing)
+    rooms = {match: Chat.stored(chat, "", stored.chat.community_key) for match, chat in chats.items()}
+    return Overview(
+        stored,
+        await tournaments.profiles(db, stored.id),
+        await stored_profile(store, stored.director),
+        {match: room for match, room in rooms.items() if room.key != stored.chat.key},
+    )
+
+
+async def engagement_of(store: Store, match_id: int) -> Engagement | None:
+    """None once the match has been taken out of its tournament."""
+    row = await tournaments.get_match(store.db.reader, match_id)
+    if row is None:
+        return None
+    stored = await find(store, row.tournament_id)
+    pairing = stored.tournament.pairing(row.pairing)
+    if pairing is None or pairing.match_id != match_id:
+        return None
+    deadline = row.deadline + store.uptime.now() - store.uptime.running()
+    is_replay = await tournaments.attempts(store.db.reader, stored.id, pairing.number) > 1
+    zone = stored.schedule.zone if stored.schedule else (await club_of(store, stored.chat.community_key)).time_zone
+    return Engagement(await overview_of(store, stored), pairing, deadline, zone, is_replay)
+
+
+async def open_here(store: Store, actor: Actor) -> list[StoredTournament]:
+    """The community's, or in private those that the actor has joined."""
+    db, chat = store.db.reader, actor.chat
+    rows = await (tournaments.open_of(db, actor.id) if chat.private else tournaments.open_in(db, chat.community_key))
+    return [await from_row(db, row) for row in rows]
+
+
+async def lately_won(store: Store, chat: Chat) -> list[StoredTournament]:
+    db = store.db.reader
+    return [await from_row(db, row) for row in await tournaments.won_in(db, chat.community_key, _PAST)]
+
+
+async def titles_of(store: Store, player: str, chat: Chat) -> list[Title]:
+    """In a group, only those won there."""
+    return await tournaments.titles(store.db.reader, player, chat.community_key or None)

@@ -1,0 +1,89 @@
+"""A tournament's due work: its check-in and timed start, pairing a Swiss round, and starting matches."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.runtime.jobs import ChildJobs
+from storage import players
+
+from .. import notices
+from ..club.rooms import arrange
+from ..matches.pace import MINUTE
+from ..store import Store, Transaction
+from ..work import Job, Lease
+from . import acts, changes, matching, progress, swiss, timekeeping
+from .directing import ratings_of
+from .following import TOURNAMENT_WORK, wake
+from .stored import StoredTournament
+from .timing import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
+from .tournament import Stage
+
+CHECK_IN = "tournament-check-in"
+
+_MATCHES_A_SECOND = 8
+"""Each costs a thread, a call and a picture, which must not crowd out everyone else's."""
+_CALLED_AT_ONCE = 25
+_LONGEST_NAP = 5 * MINUTE
+"""A start is by the wall's time and due work by uptime, so this is the most that a stop of the bot delays one."""
+
+
+async def run(store: Store, jobs: ChildJobs, lease: Lease) -> None:
+    stored = await store.run(None, partial(_step, lease.job.subject))
+    if field := swiss.field_to_pair(stored.tournament):
+        pairs = await jobs.run(f"tournament:{stored.id}", matching.pair, field)
+        await store.run(None, partial(_enter_round, stored.id, field, pairs))
+
+
+async def _step(tournament_id: int, tx: Transaction) -> StoredTournament:
+    stored = await changes.take(tx, tournament_id)
+    if stored.tournament.is_signing_up:
+        stored = await _keep_schedule(tx, stored)
+    return await _start_matches(tx, stored)
+
+
+async def _enter_round(
+    tournament_id: int, field: tuple[matching.Contender, ...], pairs: matching.Pairs, tx: Transaction
+) -> None:
+    old = await changes.take(tx, tournament_id)
+    await _start_matches(tx, await changes.save(tx, old, old.holding(swiss.with_round(old.tournament, field, pairs))))
+    if swiss.field_to_pair(old.tournament) not in (field, ()):
+        await wake(tx, tournament_id)
+
+
+async def _keep_schedule(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    tournament, schedule = stored.tournament, stored.schedule
+    if (wait := _next_moment(stored) - tx.now) > 0:
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + (min(wait, _LONGEST_NAP) if schedule else wait))
+        return stored
+    if schedule is None:
+        return await changes.save(tx, stored, stored.holding(replace(tournament, stage=Stage.DESERTED)))
+    if tournament.stage is Stage.CHECK_IN:
+        started = progress.started_on_time(tournament, await ratings_of(tx, stored))
+        return await changes.save(tx, stored, stored.holding(started))
+    for first in range(0, len(tournament.active), _CALLED_AT_ONCE):
+        called = tournament.active[first : first + _CALLED_AT_ONCE]
+        await notices.post(tx, CHECK_IN, stored.id, stored.chat, detail={"entrants": called})
+    schedule = schedule._replace(delay=max(schedule.delay, tx.now + SHORTEST_CHECK_IN - schedule.at))
+    opened = replace(stored, tournament=acts.open_check_in(tournament), schedule=schedule)
+    return await _keep_schedule(tx, await changes.save(tx, stored, opened))
+
+
+def _next_moment(stored: StoredTournament) -> float:
+    if stored.schedule is None:
+        return stored.created_at + LONGEST_SIGN_UP
+    return stored.schedule.start - stored.timing.check_in * (stored.tournament.stage is Stage.SIGN_UP)
+
+
+async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    tournament, ready = stored.tournament, progress.ready(stored.tournament)
+    for pairing in ready[:_MATCHES_A_SECOND]:
+        ids = [stored.players[entrant] for entrant in pairing.present]
+        await tx.lock_players(*ids)
+        first, second = [await players.get(tx.session, player or "") for player in ids]
+        if first and second:  # Otherwise one has just been forgotten, and that has woken the tournament.
+            match = await arrange(tx, stored.terms, stored.chat, stored.place, (first, second))
+            await timekeeping.begin(tx, stored, pairing, match.id)
+            tournament = progress.with_match(tournament, pairing, match.id)
+    if len(ready) > _MATCHES_A_SECOND:
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + 1)
+    return await changes.save(tx, stored, stored.holding(tournament))

@@ -1,0 +1,175 @@
+"""A tournament as a value: who is in it, who has met whom, and with what result. An entrant is known by number."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Format(StrEnum):
+    KNOCKOUT = "knockout"
+    SWISS = "swiss"
+    ROUND_ROBIN = "round-robin"
+
+
+MOST_ENTRANTS = {Format.KNOCKOUT: 256, Format.SWISS: 256, Format.ROUND_ROBIN: 16}
+MOST_ROUNDS = 15
+"""Of a Swiss."""
+
+
+class Stage(StrEnum):
+    SIGN_UP = "sign-up"
+    CHECK_IN = "check-in"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    DESERTED = "deserted"
+    """Too few came, or nobody was left to win."""
+
+
+class Out(StrEnum):
+    """Why an entrant has withdrawn. To be knocked out is not to withdraw."""
+
+    LEFT = "left"
+    ABSENT = "absent"
+    DROPPED = "dropped"
+    FORGOTTEN = "forgotten"
+
+
+class Entrant(NamedTuple):
+    seed: int | None = None
+    """From 1. None until the start, and for good if they were not there for it."""
+    checked_in: bool = False
+    out: Out | None = None
+    has_rejoined: bool = False
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    PLAYED = "played"
+    BYE = "bye"
+    WALKOVER = "walkover"
+    """Forfeited, or awarded by the director."""
+
+
+class Pairing(NamedTuple):
+    number: int
+    """Never used twice in one tournament, so a button can name it."""
+    round: int
+    """From 1."""
+    slot: int
+    entrants: tuple[int | None, int | None]
+    """None is the empty half of a bye."""
+    consolation: bool = False
+    state: State = State.WAITING
+    winner: int | None = None
+    """An entrant. None until it is settled, and when both forfeited."""
+    score: tuple[int, int] | None = None
+    match_id: int | None = None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.state not in (State.WAITING, State.PLAYING)
+
+    @property
+    def present(self) -> tuple[int, ...]:
+        """Its entrants, without the empty half of a bye."""
+        return tuple(entrant for entrant in self.entrants if entrant is not None)
+
+    def opponent_of(self, entrant: int) -> int | None:
+        return self.entrants[self.entrants[0] == entrant]
+
+    def reopened(self) -> "Pairing":
+        return self._replace(state=State.WAITING, winner=None, score=None, match_id=None)
+
+
+class Draft(NamedTuple):
+    """A pairing that has no number yet."""
+
+    round: int
+    slot: int
+    entrants: tuple[int | None, int | None]
+    consolation: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament:
+    format: Format
+    rounds_asked: int = 0
+    """Of a Swiss. 0 leaves it to the size of the field."""
+    consolation: bool = False
+    rounds: int = 0
+    """Known from the start."""
+    stage: Stage = Stage.SIGN_UP
+    entrants: tuple[Entrant, ...] = ()
+    """All who ever joined, in that order."""
+    pairings: tuple[Pairing, ...] = ()
+    numbered: int = 0
+    """How many pairings have been made."""
+    champion: int | None = None
+
+    @property
+    def is_signing_up(self) -> bool:
+        return self.stage in (Stage.SIGN_UP, Stage.CHECK_IN)
+
+    @property
+    def is_running(self) -> bool:
+        return self.stage is Stage.RUNNING
+
+    @property
+    def has_ended(self) -> bool:
+        return not (self.is_signing_up or self.is_running)
+
+    @property
+    def active(self) -> list[int]:
+        """The entrants who have not withdrawn."""
+        return [number for number, entrant in enumerate(self.entrants) if entrant.out is None]
+
+    @property
+    def seeded(self) -> list[int]:
+        """All who have taken part, the top seed first."""
+        seeds = {number: entrant.seed for number, entrant in enumerate(self.entrants) if entrant.seed}
+        return sorted(seeds, key=seeds.__getitem__)
+
+    @property
+    def playing(self) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if pairing.state is State.PLAYING]
+
+    @property
+    def unsettled(self) -> list[Pairing]:
+        """The earliest round first."""
+        return sorted((each for each in self.pairings if not each.is_settled), key=lambda each: each.round)
+
+    @property
+    def rounds_paired(self) -> int:
+        return max((pairing.round for pairing in self.pairings), default=0)
+
+    def pairing(self, number: int) -> Pairing | None:
+        return next((pairing for pairing in self.pairings if pairing.number == number), None)
+
+    def pairings_of(self, entrant: int) -> list[Pairing]:
+        return [pairing for pairing in self.pairings if entrant in pairing.entrants]
+
+    def next_pairing(self, entrant: int) -> Pairing | None:
+        """The one being played, or else the first that waits."""
+        theirs = [pairing for pairing in self.unsettled if entrant in pairing.entrants]
+        return min(theirs, key=lambda pairing: pairing.state is State.WAITING, default=None)
+
+    def with_entrant(self, number: int, entrant: Entrant) -> "Tournament":
+        """A number one past the last adds an entrant."""
+        return replace(self, entrants=(*self.entrants[:number], entrant, *self.entrants[number + 1 :]))
+
+    def with_out(self, number: int, out: Out | None) -> "Tournament":
+        return self.with_entrant(number, self.entrants[number]._replace(out=out))
+
+    def with_pairings(self, *changed: Pairing) -> "Tournament":
+        by_number = {pairing.number: pairing for pairing in changed}
+        return replace(self, pairings=tuple(by_number.get(pairing.number, pairing) for pairing in self.pairings))
+
+    def paired(self, drafts: Iterable[Draft]) -> "Tournament":
+        added = tuple(Pairing(number, *draft) for number, draft in enumerate(drafts, self.numbered))
+        return replace(self, pairings=self.pairings + added, numbered=self.numbered + len(added))
+
+    def without(self, *pairings: Pairing) -> "Tournament":
+        return replace(self, pairings=tuple(pairing for pairing in self.pairings if pairing not in pairings))

@@ -1,0 +1,70 @@
+"""A director's act in words: the question before it, and the chat's log of it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bot.i18n.language import Language
+from bot.i18n.text import Text, joined, lines, user_text
+from bot.play.people import Profile
+from bot.play.tournaments.directing import Act, Deed
+from bot.play.tournaments.finding import Overview
+from bot.play.tournaments.tournament import Tournament
+
+from .phrases import name_of, span_text, title_of, versus
+
+
+def question_text(overview: Overview, act: Act, after: Tournament, added: Profile | None, t: Language) -> Text:
+    stored, tournament = overview.stored, overview.stored.tournament
+    title, more = title_of(stored, t), span_text(stored.timing.extension, t)
+    pairing = tournament.pairing(act.pairing)
+    match = versus(overview, pairing.present if pairing else (), t)
+    match act.deed:
+        case Deed.ADD:
+            name = user_text(added.name if added else t("A former player"))
+            return t.text("Add {name} to {title}?", name=name, title=title)
+        case Deed.DROP:
+            question = t.text("Drop {name} from {title}?", name=name_of(overview, act.entrant, t), title=title)
+        case Deed.EXTEND if tournament.is_running:
+            return t.text("Give every match in progress {time} more?", time=more)
+        case Deed.EXTEND:
+            return t.text("Put the start off by {time}?", time=more)
+        case Deed.AWARD:
+            question = t.text("Award {match} to {name}?", match=match, name=name_of(overview, act.entrant, t))
+        case Deed.REPLAY:
+            question = t.text("Have {match} played again from the start?", match=match)
+        case Deed.CANCEL:
+            return joined(
+                t.text("Cancel {title}? This cannot be undone.", title=title),
+                t("Its matches in progress stop, unrated.") if tournament.playing else None,
+                t("It will not repeat.") if stored.schedule and stored.schedule.weekly else None,
+            )
+    stopped = [each for each in tournament.playing if each not in after.playing or {*each.present} - {*after.active}]
+    others = [versus(overview, each.present, t) for each in stopped if each is not pairing]
+    return lines(
+        question,
+        t("That match stops, unrated.") if pairing in stopped else None,
+        *(t.text("{match} stops, unrated.", match=other) for other in others),
+    )
+
+
+def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text:
+    """`detail` is as `directing.direct` stores it. Whoever is added or dropped is notified."""
+    deed, by, more = Deed(detail["deed"]), user_text(detail["by"]), span_text(overview.stored.timing.extension, t)
+    match = versus(overview, detail["entrants"], t)
+    match deed:
+        case Deed.ADD:
+            said = t.text("{by} added {name}.", by=by, name=name_of(overview, detail["entrant"], t, called=True))
+        case Deed.DROP:
+            said = t.text("{by} dropped {name}.", by=by, name=name_of(overview, detail["entrant"], t, called=True))
+        case Deed.EXTEND if detail["running"]:
+            said = t.text("{by} gave the matches in progress {time} more.", by=by, time=more)
+        case Deed.EXTEND:
+            said = t.text("{by} put the start off by {time}.", by=by, time=more)
+        case Deed.AWARD:
+            name = name_of(overview, detail["entrant"], t)
+            said = t.text("{by} awarded {match} to {name}.", by=by, match=match, name=name)
+        case Deed.REPLAY:
+            said = t.text("{by} ordered {match} to be played again.", by=by, match=match)
+        case Deed.CANCEL:
+            said = t.text("{by} cancelled the tournament.", by=by)
+    return joined(joined("📋", title_of(overview.stored, t)), said, by=": ")

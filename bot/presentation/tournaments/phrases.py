@@ -1,0 +1,85 @@
+"""The pieces of wording that a tournament's messages share."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from babel.dates import format_datetime
+
+from bot.engine.errors import N_
+from bot.i18n.language import Language
+from bot.i18n.text import Span, Text, joined, plain, user_text
+from bot.play.matches.pace import HOUR, MINUTE
+from bot.play.tournaments.finding import Overview
+from bot.play.tournaments.stored import StoredTournament
+from bot.play.tournaments.timing import zone_of
+from bot.play.tournaments.tournament import Format, Pairing, Tournament
+
+from ..phrases import duration_text
+
+FORMATS = {Format.KNOCKOUT: N_("Knockout"), Format.SWISS: N_("Swiss"), Format.ROUND_ROBIN: N_("Round robin")}
+THREADS_NEED = N_("To give each match a thread, I need a text channel and the Create Public Threads permission there.")
+_UNNAMED = {
+    Format.KNOCKOUT: N_("Knockout tournament"),
+    Format.SWISS: N_("Swiss tournament"),
+    Format.ROUND_ROBIN: N_("Round-robin tournament"),
+}
+_LAST_ROUNDS = (N_("Final"), N_("Semi-finals"), N_("Quarter-finals"))
+
+
+def title_of(stored: StoredTournament, t: Language) -> Span:
+    return user_text(stored.name or t(_UNNAMED[stored.tournament.format]))
+
+
+def name_of(overview: Overview, entrant: int, t: Language, *, called: bool = False) -> Span:
+    """A name that is `called` notifies its player."""
+    profile = overview.profile(entrant)
+    return user_text(profile.name, profile.id if called else None) if profile else Span(t("A former player"))
+
+
+def versus(overview: Overview, entrants: Sequence[int], t: Language) -> Text:
+    return joined(*(name_of(overview, entrant, t) for entrant in entrants), by=" – ")
+
+
+def round_name(tournament: Tournament, number: int, t: Language, *, consolation: bool = False) -> str:
+    to_come = tournament.rounds - consolation - number
+    if tournament.format is not Format.KNOCKOUT:
+        return t("Round {number} of {count}", number=number, count=tournament.rounds)
+    return t(_LAST_ROUNDS[to_come]) if to_come < len(_LAST_ROUNDS) else t("Round {number}", number=number)
+
+
+def round_of(tournament: Tournament, pairing: Pairing, t: Language) -> str:
+    name = round_name(tournament, pairing.round, t, consolation=pairing.consolation)
+    return t("{round} (consolation)", round=name) if pairing.consolation else name
+
+
+def present_round(tournament: Tournament, t: Language) -> str:
+    """The earliest that is still being played."""
+    if unsettled := tournament.unsettled:
+        return round_of(tournament, min(unsettled, key=lambda each: (each.consolation, each.round)), t)
+    return round_name(tournament, min(tournament.rounds_paired + 1, tournament.rounds), t)
+
+
+def moment_text(at: float, zone: str, t: Language) -> Span:
+    """In `zone`, unless the platform can show it in the reader's own."""
+    local = format_datetime(datetime.fromtimestamp(at, zone_of(zone)), t("EEE d MMM, HH:mm"), locale=t.code)
+    return Span(f"{local} {zone}", moment=int(at))
+
+
+def span_text(seconds: int, t: Language) -> str:
+    """As `duration_text`, which would round 75 minutes down to an hour."""
+    return t.plural("{n} minute", "{n} minutes", seconds // MINUTE) if seconds % HOUR else duration_text(seconds, t)
+
+
+def fitted(whole: Callable[[list[Text]], Text], items: list[Text], room: int, t: Language) -> Text:
+    """`whole` of as many items as leave it within `room` UTF-16 units, and a count of the rest."""
+    room -= _units(whole([t.text("…and {count} more.", count=len(items))]))
+    for count, item in enumerate(items):
+        if (room := room - _units(item) - 2) < 0:
+            return whole([*items[:count], t.text("…and {count} more.", count=len(items) - count)])
+    return whole(items)
+
+
+def _units(text: Text) -> int:
+    """With what an adapter may add to keep each name inert."""
+    marks = sum(not (letter.isalnum() or letter.isspace()) for letter in plain(text))
+    return len(plain(text).encode("utf-16-le")) // 2 + marks

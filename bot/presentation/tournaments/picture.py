@@ -1,0 +1,130 @@
+"""The bracket or the standings as a picture, page by page."""
+
+from typing import NamedTuple
+
+from bot.i18n.language import Language
+from bot.i18n.text import plain
+from bot.play.tournaments import knockout, swiss
+from bot.play.tournaments.finding import Overview
+from bot.play.tournaments.standings import standings
+from bot.play.tournaments.tournament import Format, Pairing, Stage, State
+from bot.runtime.threads import in_thread
+from renderer import brackets, can_draw
+from renderer import standings as tables
+from renderer.posters import Captions, Entrant
+
+from ..phrases import length_text
+from ..scenes import Look
+from ..screen import Picture
+from .phrases import name_of, present_round, round_name, title_of, versus
+
+_LONGEST_ALT = 1000
+_STATES: dict[State, brackets.State] = {state: state.value for state in State}
+
+
+class Page(NamedTuple):
+    picture: Picture
+    number: int
+    """From 0."""
+    of: int
+
+
+async def draw_page(overview: Overview, look: Look, page: int | None = None, around: int | None = None) -> Page:
+    """By default the page of the entrant `around`, who is lit, or else the one that matters most now."""
+    is_knockout = overview.stored.tournament.format is Format.KNOCKOUT
+    return await in_thread(_bracket_page if is_knockout else _standings_page, overview, look, page, around)
+
+
+def _bracket_page(overview: Overview, look: Look, page: int | None, around: int | None) -> Page:
+    t, tournament = look.t, overview.stored.tournament
+    source = knockout.Bracket(tournament)
+    drawn = [_bracket(overview, source, side, t) for side in (False, True) if source.rounds(side)]
+    pages = [(bracket, number) for bracket in drawn for number in range(brackets.bracket_pages(bracket))]
+    if page is None:
+        final = source.final()
+        if around is None:
+            in_consolation = tournament.is_running and final is not None and final.is_settled
+        else:
+            in_consolation = any(each.consolation for each in tournament.pairings_of(around))
+        page = brackets.bracket_pages(drawn[0]) * in_consolation + brackets.bracket_page(drawn[in_consolation], around)
+    bracket, number = pages[page % len(pages)]
+    playing = ", ".join(plain(versus(overview, each.present, t)) for each in tournament.playing)
+    alt = t("The bracket. Playing now: {matches}", matches=playing) if playing else t("The bracket.")
+    picture = Picture(brackets.draw_bracket(bracket, look.theme, number, around), alt[:_LONGEST_ALT])
+    return Page(picture, page % len(pages), len(pages))
+
+
+def _bracket(overview: Overview, source: knockout.Bracket, consolation: bool, t: Language) -> brackets.Bracket:
+    def drawn(at: knockout.Slot) -> brackets.Pairing:
+        pairing = source.pairings.get(at)
+        first, second = (
+            _entrant(overview, each, t) if isinstance(each, int) else None
+            for each in (pairing.entrants if pairing else source.arrivals(at))
+        )
+        if pairing is None:
+            return brackets.Pairing((first, second))
+        winner = None if pairing.winner is None else pairing.entrants.index(pairing.winner)
+        return brackets.Pairing((first, second), _STATES[pairing.state], winner, pairing.score)
+
+    tournament = overview.stored.tournament
+    rounds = tuple(
+        brackets.Round(
+            round_name(tournament, number, t, consolation=consolation),
+            tuple(map(drawn, source.slots(consolation, number))),
+        )
+        for number in range(1, source.rounds(consolation) + 1)
+    )
+    captions = _captions(overview, t("Consolation") if consolation else None, t)
+    return brackets.Bracket(captions, rounds, t("bye"), t("w/o"), t("Winner") if consolation else t("Champion"))
+
+
+def _standings_page(overview: Overview, look: Look, page: int | None, around: int | None) -> Page:
+    t, tournament = look.t, overview.stored.tournament
+    present: dict[int, Pairing] = {}
+    bye = swiss.bye_holder(tournament) if tournament.is_running else None
+    for pairing in (*tournament.playing, *tournament.unsettled) if tournament.is_running else ():
+        for entrant in pairing.present:
+            present.setdefault(entrant, pairing)
+
+    def opponent(entrant: int) -> str:
+        if tournament.entrants[entrant].out:
+            return t("withdrawn")
+        other = present[entrant].opponent_of(entrant) if entrant in present else None
+        if other is None:
+            return t("bye") if entrant == bye else ""
+        return _entrant(overview, other, t).name
+
+    placings = tuple(
+        tables.Placing(
+            rank,
+            _entrant(overview, entrant, t),
+            str(points),
+            (str(first), str(second), f"{margin:+}".replace("-", "−") if margin else "0"),
+            opponent(entrant),
+            playing=entrant in present and present[entrant].state is State.PLAYING,
+            withdrawn=tournament.entrants[entrant].out is not None,
+            champion=entrant == tournament.champion,
+        )
+        for rank, (entrant, points, (first, second, margin)) in enumerate(standings(tournament), 1)
+    )
+    heads = (t("Buch.") if tournament.format is Format.SWISS else t("H2H"), t("SB"), "+/−")
+    captions = _captions(overview, present_round(tournament, t) if tournament.is_running else None, t)
+    table = tables.Standings(captions, placings, t("Player"), t("Pts"), heads, t("Opponent"))
+    count = tables.standings_pages(table)
+    page = tables.standings_page(table, around) if page is None else page % count
+    listed = ", ".join(f"{each.rank}. {each.entrant.name} {each.points}" for each in placings[page * tables.PAGE :])
+    alt = t("The standings, with points: {list}", list=listed)
+    return Page(Picture(tables.draw_standings(table, look.theme, page, around), alt[:_LONGEST_ALT]), page, count)
+
+
+def _captions(overview: Overview, lead: str | None, t: Language) -> Captions:
+    stored = overview.stored
+    lead = t("Cancelled") if stored.tournament.stage is Stage.CANCELLED else lead or t(stored.terms.variant.title)
+    return Captions(title_of(stored, t).text, f"{lead} · {length_text(stored.terms.length, t)}", t("playing"))
+
+
+def _entrant(overview: Overview, number: int, t: Language) -> Entrant:
+    profile, name = overview.profile(number), name_of(overview, number, t).text
+    if profile and profile.username and not can_draw(name):
+        name = f"@{profile.username}"
+    return Entrant(number, name, overview.stored.tournament.entrants[number].seed)

@@ -1,0 +1,170 @@
+"""The words of a tournament's one lasting message, from its sign-up to its end."""
+
+from collections.abc import Callable
+
+from bot.i18n.language import Language
+from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
+from bot.play.matches.stored import Place
+from bot.play.people import Chat
+from bot.play.tournaments import knockout, progress, swiss
+from bot.play.tournaments.finding import Overview
+from bot.play.tournaments.standings import standings
+from bot.play.tournaments.tournament import Format, Pairing, Stage, State
+
+from ..phrases import PACE_LABELS, terms_text
+from .phrases import (
+    FORMATS,
+    THREADS_NEED,
+    fitted,
+    moment_text,
+    name_of,
+    present_round,
+    round_of,
+    span_text,
+    title_of,
+    versus,
+)
+
+Addresses = Callable[[Chat], str]
+
+_LONGEST_TEXT, _LONGEST_CAPTION = 1700, 950
+_MEDALS = ("🥈", "🥉")
+
+
+def poster_text(
+    overview: Overview, t: Language, address_of: Addresses, mine: Text | None = None, *, lacks_threads: bool = False
+) -> Text:
+    """`mine` is what comes next for its one reader."""
+    tournament = overview.stored.tournament
+    if tournament.is_signing_up:
+        return _sign_up(overview, t, lacks_threads)
+    if tournament.has_ended:
+        return outcome_text(overview, t)
+    head = (*_heading(overview, t), _tie_breaks(overview, t), mine, "", bold(present_round(tournament, t)))
+    playing = [match_line(overview, pairing, t, address_of) for pairing in tournament.playing]
+    return fitted(lambda items: lines(*head, *items), playing or [t.text("Pairing…")], _LONGEST_CAPTION, t)
+
+
+def match_line(overview: Overview, pairing: Pairing, t: Language, address_of: Addresses) -> Text:
+    room = overview.rooms.get(pairing.match_id or 0)
+    return joined(versus(overview, pairing.present, t), Span(address_of(room), Style.LINK) if room else None, by=" · ")
+
+
+def outcome_text(overview: Overview, t: Language) -> Text:
+    tournament, title = overview.stored.tournament, title_of(overview.stored, t)
+    if tournament.stage is Stage.CANCELLED:
+        return t.text("{title} was cancelled.", title=title)
+    if tournament.champion is None and tournament.rounds:
+        return t.text("{title} ends with no winner: nobody was left to win it.", title=title)
+    if tournament.champion is None and overview.stored.schedule:
+        return t.text("{title} is called off: fewer than 2 players checked in.", title=title)
+    if tournament.champion is None:
+        return t.text("{title} is called off: nobody started it.", title=title)
+    name = name_of(overview, tournament.champion, t)
+    return lines(t.text("🏆 {name} is the champion of {title}!", name=name, title=title), *_runners_up(overview, t))
+
+
+def standing_text(overview: Overview, entrant: int | None, t: Language, address_of: Addresses) -> Text:
+    """What comes next for one reader."""
+    tournament = overview.stored.tournament
+    if entrant is None or not tournament.entrants[entrant].seed:
+        return t.text("You are not in this tournament.")
+    if tournament.entrants[entrant].out:
+        return t.text("You are withdrawn from this tournament.")
+    if entrant == swiss.bye_holder(tournament):
+        return t.text("You have this round's bye, which counts as a win.")
+    if not progress.has_more_to_play(tournament, entrant):
+        return t.text("You have no matches left in this tournament.")
+    pairing = tournament.next_pairing(entrant)
+    if pairing and (other := pairing.opponent_of(entrant)) is not None:
+        values = {"round": round_of(tournament, pairing, t), "name": name_of(overview, other, t)}
+        if pairing.state is State.WAITING:
+            return t.text("{round}: you meet {name} as soon as you are both free.", **values)
+        room = overview.rooms.get(pairing.match_id or 0)
+        where = Span(address_of(room), Style.LINK) if room else t.text("/board brings up the board.")
+        if overview.stored.place is Place.PRIVATE:
+            where = t.text("The board is in our private chat.")
+        return joined(t.text("{round}: you are playing {name}.", **values), where)
+    if tournament.format is Format.KNOCKOUT and (other_half := _decider(overview, entrant)):
+        return t.text("Your next opponent comes from {match}.", match=versus(overview, other_half.present, t))
+    return t.text("Your next opponent is not known yet. I will call you when your match starts.")
+
+
+def _decider(overview: Overview, entrant: int) -> Pairing | None:
+    """The match whose winner this entrant is waiting for."""
+    bracket = knockout.Bracket(overview.stored.tournament)
+    at = bracket.awaits(entrant)
+    if at is None or at.round == 1:
+        return None
+    half = 1 - bracket.arrivals(at).index(entrant)
+    return bracket.pairings.get(at._replace(round=at.round - 1, slot=2 * at.slot + half))
+
+
+def _heading(overview: Overview, t: Language) -> tuple[Text, Text]:
+    stored, tournament = overview.stored, overview.stored.tournament
+    kind = t("Knockout with a consolation") if tournament.consolation else t(FORMATS[tournament.format])
+    return joined("🏆", title_of(stored, t)), joined(bold(kind), terms_text(stored.terms, t), by=" · ")
+
+
+def _tie_breaks(overview: Overview, t: Language) -> str | None:
+    return {
+        Format.SWISS: t("Ties: opponents' points (Buch.), beaten opponents' points (SB), score difference, seed."),
+        Format.ROUND_ROBIN: t(
+            "Ties: wins among the tied (H2H), beaten opponents' points (SB), score difference, seed."
+        ),
+    }.get(overview.stored.tournament.format)
+
+
+def _sign_up(overview: Overview, t: Language, lacks_threads: bool) -> Text:
+    stored, tournament = overview.stored, overview.stored.tournament
+    limit = t("up to {time} a match", time=span_text(stored.timing.match, t))
+    rounds = t.plural("{n} round", "{n} rounds", tournament.rounds_asked) if tournament.rounds_asked else None
+    where = f"⚠️ {t(THREADS_NEED)}" if lacks_threads else t("Each match gets a thread of its own.")
+    if stored.place is Place.PRIVATE:
+        where = t("Matches are played in private chats with me.")
+    head = (*_heading(overview, t), joined(t(PACE_LABELS[stored.terms.pace]), limit, rounds, by=" · "), where)
+    names = [
+        joined(name_of(overview, number, t), "✓" * tournament.entrants[number].checked_in)
+        for number in tournament.active
+    ]
+    count = bold(t.plural("{n} player", "{n} players", len(names))) if names else t("Nobody has joined yet.")
+    return fitted(
+        lambda items: lines(
+            *head, _tie_breaks(overview, t), "", _start(overview, t), "", count, joined(*items, by=", ") or None
+        ),
+        names,
+        _LONGEST_TEXT,
+        t,
+    )
+
+
+def _start(overview: Overview, t: Language) -> Text:
+    stored, schedule = overview.stored, overview.stored.schedule
+    director = user_text(overview.director.name) if overview.director else Span(t("an admin"))
+    if schedule is None:
+        return t.text("It starts when {director} says so.", director=director)
+    check_in = t.text("Check-in opens {time} before.", time=span_text(stored.timing.check_in, t))
+    if stored.tournament.stage is Stage.CHECK_IN:
+        check_in = t.text("Check-in is open: only those with a ✓ will play.")
+    return lines(
+        t.text("It starts on {time}.", time=moment_text(schedule.start, schedule.zone, t)),
+        joined(check_in, t("It repeats every week.") if schedule.weekly else None),
+        t.text("Director: {director}", director=director),
+    )
+
+
+def _runners_up(overview: Overview, t: Language) -> list[Text]:
+    tournament = overview.stored.tournament
+    if tournament.format is not Format.KNOCKOUT:
+        others = [each.entrant for each in standings(tournament)[1:] if each.entrant in tournament.active]
+        return [joined(medal, name_of(overview, each, t)) for medal, each in zip(_MEDALS, others, strict=False)]
+    bracket = knockout.Bracket(tournament)
+    final, consolation = bracket.final(), bracket.final(consolation=True)
+    told = [
+        joined(_MEDALS[0], name_of(overview, each, t))
+        for each in (final.present if final else ())
+        if each != tournament.champion
+    ]
+    if consolation and consolation.winner is not None:
+        told.append(t.text("{name} wins the consolation.", name=name_of(overview, consolation.winner, t)))
+    return told

@@ -1,0 +1,139 @@
+"""Tournaments, their entrants, and the matches that they have started."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .database import Session
+from .players import Profile
+from .tables import Table
+
+
+class TournamentRow(NamedTuple):
+    id: int
+    version: int
+    name: str
+    chat: str
+    topic: str
+    community: str
+    language: str | None
+    director: str | None
+    variant: str
+    length: int
+    pace: str
+    friendly: bool
+    place: str
+    schedule: str | None
+    """JSON, for a timed start."""
+    state: str
+    """Versioned JSON: the entrants by number, the pairings and their results."""
+    acts: int
+    champion: int | None
+    created_at: float
+    ended_at: float | None
+
+
+class TournamentMatch(NamedTuple):
+    id: int
+    """The match's."""
+    tournament_id: int
+    pairing: int
+    deadline: float
+    watch: str
+    """What has been waited for `since` then, and is looked at again at `due_at`."""
+    since: float
+    due_at: float
+
+
+class Title(NamedTuple):
+    name: str
+    at: float
+
+
+_TABLE = Table("tournaments", TournamentRow)
+_MATCHES = Table("tournament_matches", TournamentMatch)
+_PROFILES = Table("players", Profile)
+add = _TABLE.add
+get = _TABLE.get
+get_match = _MATCHES.get
+put_match = _MATCHES.put
+
+
+async def change(db: Session, old: TournamentRow, new: TournamentRow) -> bool:
+    """False, and nothing is written, if the stored one is no longer at the version of `old`."""
+    return await _TABLE.change(db, old, new, "version")
+
+
+async def open_in(db: Session, community: str) -> list[TournamentRow]:
+    return await _TABLE.all(db, "WHERE community = ? AND ended_at IS NULL ORDER BY id", community)
+
+
+async def won_in(db: Session, community: str, count: int) -> list[TournamentRow]:
+    """The latest first."""
+    clause = "WHERE community = ? AND ended_at IS NOT NULL AND champion IS NOT NULL ORDER BY ended_at DESC LIMIT ?"
+    return await _TABLE.all(db, clause, community, count)
+
+
+async def open_of(db: Session, player: str) -> list[TournamentRow]:
+    """Those that the player has ever joined."""
+    clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND ended_at IS NULL ORDER BY id"
+    return await _TABLE.all(db, clause, player)
+
+
+async def titles(db: Session, player: str, community: str | None) -> list[Title]:
+    """In one community or in all, the latest first."""
+    found = await db.fetch(
+        "SELECT name, ended_at FROM entrants JOIN tournaments ON id = tournament_id"
+        " WHERE player = ? AND champion = number AND community = coalesce(?, community)"
+        " ORDER BY ended_at DESC, id DESC",
+        player,
+        community,
+    )
+    return [Title(*row) for row in found]
+
+
+async def players(db: Session, tournament_id: int) -> tuple[str | None, ...]:
+    """By entrant. None has been forgotten."""
+    found = await db.look_up("SELECT player FROM entrants WHERE tournament_id = ? ORDER BY number", tournament_id)
+    return tuple(player for (player,) in found)
+
+
+async def profiles(db: Session, tournament_id: int) -> dict[str, Profile]:
+    found = await _PROFILES.all(db, "JOIN entrants ON player = players.id WHERE tournament_id = ?", tournament_id)
+    return {profile.id: profile for profile in found}
+
+
+async def ratings(db: Session, tournament_id: int, community: str, variant: str) -> dict[int, float]:
+    """By entrant, for those who have one between members."""
+    found = await db.fetch(
+        "SELECT number, score FROM entrants JOIN standings ON standings.player = entrants.player"
+        " WHERE tournament_id = ? AND community = ? AND variant = ? AND level = '' AND period = ''",
+        *(tournament_id, community, variant),
+    )
+    return dict(map(tuple, found))
+
+
+async def add_entrant(db: Session, tournament_id: int, number: int, player: str | None) -> None:
+    await db.run("INSERT INTO entrants VALUES (?, ?, ?)", tournament_id, number, player)
+
+
+async def still_live(db: Session, match_ids: Sequence[int]) -> dict[int, str]:
+    """Those of these matches that have not ended, each with its chat."""
+    sql = f"SELECT id, chat FROM matches WHERE id IN ({', '.join('?' * len(match_ids))}) AND ended_at IS NULL"
+    return dict(map(tuple, await db.fetch(sql, *match_ids))) if match_ids else {}
+
+
+async def attempts(db: Session, tournament_id: int, pairing: int) -> int:
+    """How many matches a pairing has had."""
+    sql = "SELECT count(*) FROM tournament_matches WHERE tournament_id = ? AND pairing = ?"
+    return int((await db.look_up(sql, tournament_id, pairing))[0][0])
+
+
+async def erase(db: Session, player: str) -> None:
+    await db.run("UPDATE entrants SET player = NULL WHERE player = ?", player)
+    await db.run("UPDATE tournaments SET director = NULL, version = version + 1 WHERE director = ?", player)
+
+
+async def move(db: Session, old: str, new: str) -> None:
+    await db.run(
+        "UPDATE tournaments SET chat = ?, community = ?, version = version + 1 WHERE community = ?", new, new, old
+    )
