@@ -98,9 +98,12 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
         return self.tokens + (self.database.passwords if isinstance(self.database, Server) else [])
 
 
-def load_settings(env_file: Path = Path(".env")) -> Settings:
-    """The environment wins over the file, and an empty value counts as unset."""
-    names = {field.alias for field in Settings.model_fields.values()}
+def load_settings(env_file: Path = Path(".env"), *, only: str | None = None) -> Settings:
+    """The environment wins over the file, and an empty value counts as unset.
+
+    `only` names the one setting that a command needs, so that a fault in another does not stop it.
+    """
+    names = {field.alias for name, field in Settings.model_fields.items() if only in (None, name)}
     sources = [*_read_env_file(env_file).items(), *os.environ.items()]
     values = {name: value.strip() for name, value in sources if name in names and value and value.strip()}
     try:

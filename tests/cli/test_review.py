@@ -39,3 +39,9 @@ def test_it_reviews_past_a_misplay_and_a_skipped_game_and_names_both(file):
     assert [warning[:14] for warning in data["warnings"]] == ["Game 1, move 1", "Game 2, move 1"]
     assert {error["game"] for error in data["errors"]} == {2, 3}
     assert all(error["paste"].startswith("XGID=") for error in data["errors"])
+
+
+def test_the_engine_setting_is_followed_whatever_is_wrong_with_the_others(file, monkeypatch):
+    monkeypatch.setenv("NARDBOT_BACKGAMMON_ENGINE", "own")
+    monkeypatch.setenv("NARDBOT_PORT", "none")
+    assert json.loads(output("review", file, "--json"))["engine"] == "own"
