@@ -1,7 +1,7 @@
 """Contact sheets for judging the pictures by eye: each picture 360 pixels wide, after a second JPEG compression.
 
 python -m benchmarks.contact_sheet FOLDER     writes the sheets of each theme
-python -m benchmarks.contact_sheet --docs     redraws the boards in docs/images
+python -m benchmarks.contact_sheet --docs     redraws the pictures in docs/images
 """
 
 import argparse
@@ -163,6 +163,8 @@ def main():
         sheet(games, 2, 560).save(folder / "games.jpg", quality=72, optimize=True)
         themed = [draw_board(replace(BACKGAMMON, theme=theme)) for theme in THEMES]
         sheet(themed, len(themed), 400).save(folder / "themes.jpg", quality=72, optimize=True)
+        events = draw_bracket(knockout(13, 1)), draw_standings(swiss(16), around=7)
+        sheet(events, 2, 480).save(folder / "tournaments.jpg", quality=72, optimize=True)
         return
     for theme in THEMES:
         sheet([draw_board(replace(each, theme=theme)) for each in SCENES], 4, PHONE).save(folder / f"{theme}.png")

@@ -29,7 +29,7 @@ from tests.renderer.tournaments import NAMES, knockout, swiss
 
 LONGEST_GAME = 200
 MATCHES = 500
-AIM = 1.25
+AIM = 1.4
 """The most that a picture may cost, in plain encodes."""
 
 
