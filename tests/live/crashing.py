@@ -23,18 +23,61 @@ MOMENTS = ("any", "computer", "last move")
 _DICE_SHOWN = re.compile(r"▶.* to play \**(\d)-(\d)")
 
 
-class CrashTrial:
+class History:
+    """Checks a database against what players have seen."""
+
+    def __init__(self, database, seed):
+        self.database, self.chance = database_for(database), random.Random(seed)
+        self.found = Counter()
+        """What was interrupted, and what was checked."""
+        self._rolls_shown = defaultdict(set)
+
+    def note_roll(self, board):
+        if (dice := _DICE_SHOWN.search(board.text)) and (turn := _turn_of(board)):
+            self._rolls_shown[turn[0]].add((turn[1], tuple(sorted(map(int, dice.groups())))))
+
+    def check_rolls_and_ratings(self):
+        """Every stored roll follows from its seed and is the one that players saw, and each result counted once."""
+        for match in self._query("SELECT * FROM matches WHERE rolls > 0"):
+            self._check_match(match)
+        rated = self._query("SELECT id FROM matches WHERE status = 'finished' AND remark = ''")
+        assert {row["match_id"] for row in self._query("SELECT match_id FROM results")} == {row["id"] for row in rated}
+        by_results = "SELECT player, count(*), round(1e6 * (1500 + sum(change))) FROM results GROUP BY 1, community ORDER BY 1, community"
+        by_standings = (
+            "SELECT player, wins + losses, round(1e6 * score) FROM standings WHERE period = '' ORDER BY 1, community"
+        )
+        assert [*map(tuple, self._query(by_results))] == [*map(tuple, self._query(by_standings))]
+        self.found["rated matches"] = len(rated)
+
+    def _check_match(self, row):
+        stored = Snapshot.loads(row["state"]).match
+        rows = self._query("SELECT event FROM events WHERE match_id = ? ORDER BY number", row["id"])
+        events = tuple(load_event(json.loads(event)) for (event,) in rows)
+        rolls = fair_dice.rolls_in(events)
+        assert rolls == tuple(fair_dice.roll(row["seed"], ("", ""), index) for index in range(len(rolls)))
+        rolled = {}
+        for _, event, match in Record(("", ""), Match.new(stored.variant, stored.length), events).walk():
+            if isinstance(event, Opened | Rolled):
+                rolled[match.turn] = tuple(sorted(event.dice))
+        assert (match.game.position, match.score) == (stored.game.position, stored.score), (dict(row), events)
+        for turn, dice in self._rolls_shown[row["id"]]:
+            assert rolled.get(turn) == dice, f"match {row['id']} showed {dice} at turn {turn}"
+            self.found["rolls seen and kept"] += 1
+
+    def _query(self, sql, *values):
+        return query(self.database, sql, *values)
+
+
+class CrashTrial(History):
     """Three pairs and a player against the computer on each stand-in. Any check that fails raises AssertionError."""
 
     def __init__(self, bot, database, seed=1, doubling=0.03):
-        self.bot, self.database, self.chance = bot, database_for(database), random.Random(seed)
+        super().__init__(database, seed)
+        self.bot = bot
         self.crowds = [Crowd(rig, seed, doubling) for rig in bot.rigs]
-        self.found = Counter()
-        """What the kills interrupted, and what was checked."""
-        self._rolls_shown = defaultdict(set)
         self._aim, self._on_target = None, threading.Event()
         for crowd in self.crowds:
-            crowd.on_board, crowd.before_tap = self._note_roll, self._watch
+            crowd.on_board, crowd.before_tap = self.note_roll, self._watch
             crowd.rig.run(crowd.seat(3))
             crowd.rig.run(crowd.seat(1, level="medium"))
 
@@ -59,32 +102,9 @@ class CrashTrial:
         self.found["kills"] += 1
 
     def check_history(self):
-        """Every stored roll follows from its seed and is the one that players saw, and each result counted once."""
-        # Stopped first, or a press that Telegram delivers again could change a match between two of these reads.
+        # Stopped first, or a press that Telegram delivers again could change a match between two reads.
         assert self.bot.stop() == 0
-        for match in self._query("SELECT * FROM matches WHERE rolls > 0"):
-            self._check_match(match)
-        rated = self._query("SELECT id FROM matches WHERE status = 'finished' AND remark = ''")
-        assert {row["match_id"] for row in self._query("SELECT match_id FROM results")} == {row["id"] for row in rated}
-        by_results = "SELECT player, count(*), round(1e6 * (1500 + sum(change))) FROM results GROUP BY 1 ORDER BY 1"
-        by_standings = "SELECT player, wins + losses, round(1e6 * score) FROM standings WHERE period = '' ORDER BY 1"
-        assert [*map(tuple, self._query(by_results))] == [*map(tuple, self._query(by_standings))]
-        self.found["rated matches"] = len(rated)
-
-    def _check_match(self, row):
-        stored = Snapshot.loads(row["state"]).match
-        rows = self._query("SELECT event FROM events WHERE match_id = ? ORDER BY number", row["id"])
-        events = tuple(load_event(json.loads(event)) for (event,) in rows)
-        rolls = fair_dice.rolls_in(events)
-        assert rolls == tuple(fair_dice.roll(row["seed"], ("", ""), index) for index in range(len(rolls)))
-        rolled = {}
-        for _, event, match in Record(("", ""), Match.new(stored.variant, stored.length), events).walk():
-            if isinstance(event, Opened | Rolled):
-                rolled[match.turn] = tuple(sorted(event.dice))
-        assert (match.game.position, match.score) == (stored.game.position, stored.score), (dict(row), events)
-        for turn, dice in self._rolls_shown[row["id"]]:
-            assert rolled.get(turn) == dice, f"match {row['id']} showed {dice} at turn {turn}"
-            self.found["rolls seen and kept"] += 1
+        self.check_rolls_and_ratings()
 
     def _check_what_was_kept(self):
         if isinstance(self.database, Path):
@@ -94,7 +114,7 @@ class CrashTrial:
         for crowd in self.crowds:
             taps, crowd.taps = crowd.taps, []
             for tap in taps:
-                if tap.result.acknowledged and not _refused(tap.result):
+                if tap.result.acknowledged and not is_refusal(tap.result):
                     assert f"{crowd.rig.name}:{tap.result.event}" in stored, f"{tap} was lost"
                     self.found["acknowledged taps kept"] += 1
         behind = self._query("SELECT m.* FROM views v JOIN matches m ON m.id = match_id WHERE shown < steps_version")
@@ -124,10 +144,6 @@ class CrashTrial:
         task = board.text.partition("▶")[2].replace("\\", "")
         return format_play(match.game.steps) in task if match.game.steps else board.button("Done") and "/" not in task
 
-    def _note_roll(self, board):
-        if (dice := _DICE_SHOWN.search(board.text)) and (turn := _turn_of(board)):
-            self._rolls_shown[turn[0]].add((turn[1], tuple(sorted(map(int, dice.groups())))))
-
     def _watch(self, pair, button):
         if self._aim == "computer":
             on_target = len(pair.players) == 1 and button.label == "Done"
@@ -140,9 +156,6 @@ class CrashTrial:
         if on_target:
             asyncio.get_running_loop().call_soon(self._on_target.set)
 
-    def _query(self, sql, *values):
-        return query(self.database, sql, *values)
-
 
 def _turn_of(board):
     """The match and the turn that a board's buttons were made for."""
@@ -150,7 +163,7 @@ def _turn_of(board):
     return button and tuple(map(int, button.data.split(":")[2:4]))
 
 
-def _refused(result):
+def is_refusal(result):
     """On Discord a refusal is an ephemeral message. On Telegram it is any toast but those that confirm a tap."""
     if result.callback_type or not result.toast:
         return bool(result.toast)

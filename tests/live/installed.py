@@ -13,4 +13,9 @@ UNRATIONED = {f"NARDBOT_TELEGRAM_{rate}": 1e6 for rate in ("GROUP_RATE", "PRIVAT
 
 def nardbot(folder, *rigs, **settings):
     """Its database is `folder/nardbot.db`."""
-    return BotProcess([NARDBOT], *rigs, env={"NARDBOT_DATABASE": setting(database_for(Path(folder, "nardbot.db")))} | settings, cwd=folder)
+    return BotProcess(
+        [NARDBOT],
+        *rigs,
+        env={"NARDBOT_DATABASE": setting(database_for(Path(folder, "nardbot.db")))} | settings,
+        cwd=folder,
+    )

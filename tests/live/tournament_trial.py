@@ -18,18 +18,18 @@ _TAP_AGAIN_SECONDS = 10
 class Field:
     """One tournament's players, who tap whatever board waits for them."""
 
-    def __init__(self, rig, format, size, turns, chance):
+    def __init__(self, rig, format, size, turns, chance, chat=CHAT):
         """After `turns` a player doubles and the other passes. With None, games are played out."""
         self.rig, self.format, self.turns, self.chance = rig, format, turns, chance
-        self.players = [f"{format}{number}" for number in range(size)]
+        self.chat, self.players = chat, [f"{format}{number}" for number in range(size)]
         self.taps, self._tapped = 0, {}
 
     def start(self):
         rig, director = self.rig, self.players[0]
         for player in self.players if rig.name == "telegram" else ():
             rig.command(player, f"dm:{player}", "start")
-        rig.command(director, CHAT, "tournament", format=self.format, name="Trial")
-        sign_up = rig.see(CHAT, "Trial", "Join")
+        rig.command(director, self.chat, "tournament", format=self.format, name="Trial")
+        sign_up = rig.see(self.chat, "Trial", "Join")
         for player in self.players:
             rig.press(player, sign_up, "Join")
         rig.press(director, sign_up, "Start")
@@ -37,13 +37,13 @@ class Field:
     @property
     def rooms(self):
         if self.rig.name == "discord":
-            return [thread.name for thread in self.rig.threads(CHAT)]
+            return [thread.name for thread in self.rig.threads(self.chat)]
         return [f"dm:{player}" for player in self.players]
 
     @property
     def announcement(self):
         """The poster also names the champion, once it has been edited for the last time."""
-        found = [each for each in self.rig.messages(CHAT) if "champion" in each.text and not each.edits]
+        found = [each for each in self.rig.messages(self.chat) if "champion" in each.text and not each.edits]
         return found[0] if found else None
 
     def tap(self):
