@@ -1,7 +1,9 @@
 """Opening a tournament, bad input, and a director's acts."""
 
 import asyncio
+import re
 from datetime import UTC, datetime
+from random import Random
 
 import pytest
 
@@ -189,7 +191,9 @@ async def test_adding_and_dropping(world, alice):
     await ann.press("Add Alice")
     await ann.press("Confirm")
     assert told(ann, "Ann added Alice.").pinged == [alice.id]
-    await evening.direct("Drop", "Cat", "Confirm")
+    await evening.direct("Drop", "Cat")
+    assert ann.last.text == "Drop Cat from Swiss tournament?\nThe chat will be told."
+    await ann.press("Confirm")
     assert told(ann, "Ann dropped Cat.")
     await cat.say("/tournament")
     await cat.press("Show 1")
@@ -227,3 +231,39 @@ async def test_cancelling_stops_every_match_and_the_weeks_to_come(world, alice):
     assert (await evening.live(), evening.poster.text) == ([], "Cup was cancelled.")
     assert alice.last.text == "📋 Cup: Ann cancelled the tournament."
     assert not await world.app.store.db.reader.fetch("SELECT * FROM work WHERE kind != 'tidying'")
+
+
+@pytest.mark.parametrize("words", ["knockout consolation", "swiss", "round-robin blitz"])
+async def test_any_button_by_anyone_at_any_time_leaves_a_tournament_that_ends(world, words):
+    chance = Random(words)
+    evening = await Evening(world, 7, chance.choice(["discord", "telegram"])).start(words)
+    admin, late = (world.user(name, evening.director.chat.platform) for name in ("root", "late"))
+    admin.platform.admins.add(admin.id)
+    evening.users.append(late)
+    seen = {}
+
+    async def direct():
+        await (admin.press("Direct", evening.poster) if chance.random() < 0.8 else admin.say("/tournament", other=late))
+        for _ in range(4):
+            seen.update({each.token: admin.last for each in admin.last.buttons})
+            onward = [each for each in admin.last.buttons if not re.match("Cancel|Back|No$|Add a", each.label)]
+            if onward:
+                await admin.press(message=admin.last, token=chance.choice(onward).token)
+
+    async def press_anything():
+        seen.update({b.token: m for m in admin.platform.messages.values() for b in m.buttons if ":t-" in b.token})
+        token = chance.choice([token for token in seen if "cancel" not in token])
+        await chance.choice([admin, *evening.users]).at(seen[token].chat).press(message=seen[token], token=token)
+
+    async def lose():
+        await evening.lose(chance.choice([user for user in evening.users if user.id in live[0].players]))
+
+    for _ in range(40):
+        if live := await evening.live():
+            assert len({player for stored in live for player in stored.players}) == 2 * len(live)
+            await chance.choices([direct, press_anything, lose, lambda: evening.wait(130)], [5, 12, 2, 1])[0]()
+    while "Direct" in evening.poster.labels:
+        assert await evening.live()
+        await evening.wait(4 * 3600)
+    assert (await evening.live(), any("📋" in message.text for message in admin.messages)) == ([], True)
+    assert not await world.app.store.db.reader.fetch("SELECT * FROM work WHERE kind IN ('tournament', 'timekeeping')")

@@ -20,7 +20,7 @@ async def test_a_knockout_on_discord_has_a_thread_for_each_match_and_one_message
     ann, ben, _, dan, eve = evening.users
     assert await evening.pairs() == ["dan eve", "ben cat"]
     assert list(ann.platform.threads.values()) == ["Dan – Eve", "Ben – Cat"]
-    assert "Dan – Eve · #thread-1" in evening.poster.text
+    assert "Quarter-finals\nDan – Eve · #thread-1\nBen – Cat · Semi-finals · #thread-2" in evening.poster.text
     room = await evening.room(dan)
     call, board = told(room, "your match starts here"), room.board
     assert (call.pinged, "Friday Cup · Quarter-finals" in call.text) == ([dan.id, eve.id], True)
@@ -32,7 +32,7 @@ async def test_a_knockout_on_discord_has_a_thread_for_each_match_and_one_message
     poster, announcement = ann.messages
     assert announcement.text == "🏆 Ann is the champion of Friday Cup!\n🥈 Ben"
     assert (bool(poster.screen.picture), poster.rows) == (True, [])
-    await ben.say("/stats", other=ann)
+    await ben.say("/stats @ann")
     assert "🏆 1 title: Friday Cup" in ben.last.text
     assert "no rated results" in (await ann.at(Chat("discord", "other", "other")).say("/stats")).said
 

@@ -6,7 +6,7 @@ from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.play.club import results, rooms, settings
-from bot.play.club.settings import Club, Purpose, Settings
+from bot.play.club.settings import Club, ClubChat, Purpose, Settings
 from bot.play.lobby.terms import Terms, club_terms, last_terms
 from bot.play.notices import Notice
 from bot.play.store import NoSuchMatch, Store
@@ -185,10 +185,10 @@ def _main_screen(exchange: Exchange, chosen: Settings) -> Screen:
     threads = t("A thread for each match: on") if club.threads else t("A thread for each match: only in tournaments")
     text = lines(
         bold(t("This club")),
-        t.text("Matches are played in: {chats}", chats=settings.addresses(chosen.for_play) or t("any chat")),
+        t.text("Matches are played in: {chats}", chats=_chats_text(exchange, chosen.for_play) or t("any chat")),
         threads if _has_threads(exchange) else None,
         joined("⚠️", t(THREADS_NEED)) if lacks_threads(platform, chat) else None,
-        t.text("Results are posted in: {chat}", chat=settings.addresses(chosen.for_results) or t("no chat")),
+        t.text("Results are posted in: {chat}", chat=_chats_text(exchange, chosen.for_results) or t("no chat")),
         _terms_line(club, t),
         _directors_line(chosen, t),
         t("Time zone: {zone}", zone=club.time_zone),
@@ -213,6 +213,11 @@ def _main_screen(exchange: Exchange, chosen: Settings) -> Screen:
     return Screen(
         text, (tuple(places), tuple(outputs), pages, (Button(t("New season"), PAGE(me, "season")),)), private=True
     )
+
+
+def _chats_text(exchange: Exchange, chats: list[ClubChat]) -> Text:
+    others = [each for each in chats if not settings.is_chat(each, exchange.chat)]
+    return joined(exchange.t("this chat") if others != chats else None, settings.addresses(others), by=", ")
 
 
 def _terms_line(club: Club, t: Language) -> str:

@@ -8,7 +8,7 @@ from bot.play import profiles
 from bot.play.people import Profile, tidy_name
 from bot.play.ratings import tables
 from bot.play.store import Store
-from bot.play.tournaments.finding import Title, titles_of
+from bot.play.tournaments.finding import Title, champions_called, titles_of
 from bot.presentation.phrases import following, points_text
 from bot.presentation.review import rate_text
 from bot.presentation.screen import Button, Picture, Screen
@@ -40,7 +40,7 @@ async def stats(exchange: Exchange, command: Command, *, store: Store) -> None:
     elif name and name.removeprefix("@").casefold() not in (player.username, player.name.casefold()):
         if exchange.chat.private:
             raise _only_own()
-        found = await tables.rated_players(store, community, name)
+        found = await tables.rated_players(store, community, name) or await champions_called(store, exchange.chat, name)
         if not found:
             raise Refusal(
                 "Nobody called “{name}” has a rated result here. Try their @username, or reply to them.",

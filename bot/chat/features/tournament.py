@@ -151,7 +151,10 @@ async def _refresh(exchange: Exchange, store: Store, stored: StoredTournament, u
 
 
 def _welcome(stored: StoredTournament, t: Language) -> Text:
-    return t.text("You are in {title}. Your boards will appear in this chat.", title=title_of(stored, t))
+    title = title_of(stored, t)
+    if stored.tournament.stage is Stage.CHECK_IN:
+        return t.text("You are checked in for {title}. Your boards will appear in this chat.", title=title)
+    return t.text("You are in {title}. Your boards will appear in this chat.", title=title)
 
 
 async def _list_screen(exchange: Exchange, store: Store) -> Screen:

@@ -1,7 +1,6 @@
 """`Direct`: a director's menu. Each act is chosen, then asked about, and only then done."""
 
 from bot.engine import Refusal
-from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import Text, lines, plain, user_text
 from bot.play import profiles
@@ -36,14 +35,6 @@ DO = Verb("t-do", "nwnnwn", owned=True)
 """The same, and how many acts there had been."""
 
 _PAGE = 8
-_LABELS = {
-    Deed.AWARD: N_("Award a match"),
-    Deed.REPLAY: N_("Replay a match"),
-    Deed.ADD: N_("Add a player"),
-    Deed.DROP: N_("Drop a player"),
-    Deed.EXTEND: N_("Extend the time"),
-    Deed.CANCEL: N_("Cancel the tournament"),
-}
 
 
 async def acts_as_admin(exchange: Exchange, stored: StoredTournament) -> bool:
@@ -100,7 +91,7 @@ async def choose_winner(exchange: Exchange, tournament_id: int, number: int, *, 
     if pairing is None:
         raise Refusal("That match is no longer part of this tournament.")
     row = tuple(
-        Button(name_of(overview, each, t).text, _ask_token(me, overview, Act(Deed.AWARD, number, each)))
+        Button(name_of(overview, each, t).text, _ask_token(me, overview.stored.id, Act(Deed.AWARD, number, each)))
         for each in pairing.present
     )
     text = t.text("Who gets {match}?", match=versus(overview, pairing.present, t))
@@ -148,45 +139,44 @@ def _read_act(exchange: Exchange, deed: str, pairing: int, entrant: int, user: s
     return Act(tokens.one_of(deed, list(Deed)), pairing, entrant, _player(exchange, user))
 
 
-def _ask_token(me: str, overview: Overview, act: Act) -> str:
-    return ASK(me, overview.stored.id, act.deed, act.pairing, act.entrant, act.player.partition(":")[2])
+def _ask_token(me: str, tournament_id: int, act: Act) -> str:
+    return ASK(me, tournament_id, act.deed, act.pairing, act.entrant, act.player.partition(":")[2])
 
 
 async def _menu(exchange: Exchange, store: Store, overview: Overview, user: str) -> Screen:
     t, me, stored = exchange.t, exchange.actor.id, overview.stored
     tournament, title = stored.tournament, title_of(stored, t)
     player = await profiles.stored_profile(store, _player(exchange, user))
-    choices = {deed: CHOOSE(me, stored.id, deed, user, 0) for deed in (Deed.AWARD, Deed.REPLAY, Deed.ADD, Deed.DROP)}
-    labels = {deed: t(label) for deed, label in _LABELS.items()}
+
+    def choosing(label: str, deed: Deed) -> Button:
+        return Button(label, CHOOSE(me, stored.id, deed, user, 0))
+
+    def asking(label: str, act: Act) -> Button:
+        return Button(label, _ask_token(me, stored.id, act))
+
+    buttons = []
+    if tournament.is_running and (player is None or player.id in stored.players):
+        buttons += [choosing(t("Award a match"), Deed.AWARD), choosing(t("Replay a match"), Deed.REPLAY)]
     if player is None:
-        text = t.text("Direct {title}. I ask before each act.", title=title)
-        can_extend = tournament.is_running or stored.schedule
-        choices |= {
-            deed: _ask_token(me, overview, Act(deed)) for deed in [Deed.EXTEND] * bool(can_extend) + [Deed.CANCEL]
-        }
+        text = t.text("You are directing {title}. I ask before each act.", title=title)
+        buttons += [choosing(t("Add a player"), Deed.ADD), choosing(t("Drop a player"), Deed.DROP)]
+        if tournament.is_running or stored.schedule:
+            buttons.append(asking(t("Extend the time"), Act(Deed.EXTEND)))
+        buttons.append(asking(t("Cancel the tournament"), Act(Deed.CANCEL)))
     else:
-        text, entrant = (
-            t.text("{name} in {title}", name=user_text(player.name), title=title),
-            stored.number_of(player.id),
-        )
-        if entrant is None or entrant not in tournament.active:
-            choices[Deed.ADD] = _ask_token(me, overview, Act(Deed.ADD, player=player.id))
-            labels[Deed.ADD] = t("Add {name}", name=player.name)
-            del choices[Deed.DROP]
+        text = t.text("{title}: what about {name}?", title=title, name=user_text(player.name))
+        entrant = stored.number_of(player.id)
+        if entrant is not None and entrant in tournament.active:
+            buttons.append(asking(t("Drop {name}", name=player.name), Act(Deed.DROP, entrant=entrant)))
         else:
-            choices[Deed.DROP] = _ask_token(me, overview, Act(Deed.DROP, entrant=entrant))
-            labels[Deed.DROP] = t("Drop {name}", name=player.name)
-            del choices[Deed.ADD]
-    if not tournament.is_running or (player and player.id not in stored.players):
-        del choices[Deed.AWARD], choices[Deed.REPLAY]
-    buttons = [Button(labels[deed], token) for deed, token in choices.items()]
+            buttons.append(asking(t("Add {name}", name=player.name), Act(Deed.ADD, player=player.id)))
     return Screen(text, in_rows(buttons, 2), private=True)
 
 
 def _players(overview: Overview, me: str, t: Language) -> tuple[Text, list[Button]]:
     tournament = overview.stored.tournament
     buttons = [
-        Button(name_of(overview, entrant, t).text, _ask_token(me, overview, Act(Deed.DROP, entrant=entrant)))
+        Button(name_of(overview, entrant, t).text, _ask_token(me, overview.stored.id, Act(Deed.DROP, entrant=entrant)))
         for entrant in tournament.active
     ]
     return t.text("Drop whom?"), sorted(buttons, key=lambda each: each.label.casefold())
@@ -206,7 +196,7 @@ def _matches(exchange: Exchange, overview: Overview, deed: Deed, user: str) -> t
             plain(versus(overview, each.present, t)),
             WINNER(me, stored.id, each.number)
             if deed is Deed.AWARD
-            else _ask_token(me, overview, Act(deed, each.number)),
+            else _ask_token(me, overview.stored.id, Act(deed, each.number)),
             Tone.MAIN if each.state is State.PLAYING else Tone.PLAIN,
         )
         for each in offered

@@ -40,7 +40,7 @@ async def follow(tx: Transaction, change: Change) -> None:
     """Where a club wants it, an accepted challenge goes to a thread, and its message waits for the result."""
     old, new = change
     is_accepted = old and old.is_waiting and new.is_live and (new.origin, new.place) == (Origin.CHALLENGE, Place.SHARED)
-    in_a_thread = tx.actor and tx.actor.chat.parent
+    in_a_thread = tx.actor and (tx.actor.chat.parent or tx.actor.on_web)
     if is_accepted and not in_a_thread and (await clubs.get(tx.session, new.chat.community_key)).threads:
         for view in await views.of_match(tx.session, new.id):
             await views.park(tx, view)

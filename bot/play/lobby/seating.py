@@ -30,7 +30,8 @@ async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None) -> 
 
     A tournament's matches are apart from all that.
     """
-    if chat:
+    # A web board's rematch stays where its match was, and cannot tell a thread from a channel.
+    if chat and not actor.on_web:
         await require_for_play(tx.session, chat)
     await tx.lock_players(actor.id)
     await register(tx, actor.profile)

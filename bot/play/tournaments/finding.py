@@ -6,6 +6,7 @@ from typing import NamedTuple
 from storage import tournaments
 from storage.tournaments import Title as Title
 
+from ..blocks import find_by_username
 from ..club.settings import club_of
 from ..people import Actor, Chat, Profile
 from ..profiles import stored_profile
@@ -86,3 +87,9 @@ async def lately_won(store: Store, chat: Chat) -> list[StoredTournament]:
 async def titles_of(store: Store, player: str, chat: Chat) -> list[Title]:
     """In a group, only those won there."""
     return await tournaments.titles(store.db.reader, player, chat.community_key or None)
+
+
+async def champions_called(store: Store, chat: Chat, username: str) -> list[Profile]:
+    """A champion of friendly matches is in no ratings table."""
+    named = await find_by_username(store, username)
+    return [named] if named and await titles_of(store, named.id, chat) else []

@@ -16,7 +16,7 @@ from .phrases import name_of, span_text, title_of, versus
 def question_text(overview: Overview, act: Act, after: Tournament, added: Profile | None, t: Language) -> Text:
     stored, tournament = overview.stored, overview.stored.tournament
     title, more = title_of(stored, t), span_text(stored.timing.extension, t)
-    pairing = tournament.pairing(act.pairing)
+    pairing = tournament.pairing(act.pairing) if act.deed in (Deed.AWARD, Deed.REPLAY) else None
     match = versus(overview, pairing.present if pairing else (), t)
     match act.deed:
         case Deed.ADD:

@@ -46,8 +46,15 @@ def poster_text(
 
 
 def match_line(overview: Overview, pairing: Pairing, t: Language, address_of: Addresses) -> Text:
-    room = overview.rooms.get(pairing.match_id or 0)
-    return joined(versus(overview, pairing.present, t), Span(address_of(room), Style.LINK) if room else None, by=" · ")
+    """With its round, if that has run ahead of the present one."""
+    tournament, room = overview.stored.tournament, overview.rooms.get(pairing.match_id or 0)
+    own_round = round_of(tournament, pairing, t)
+    return joined(
+        versus(overview, pairing.present, t),
+        own_round if own_round != present_round(tournament, t) else None,
+        Span(address_of(room), Style.LINK) if room else None,
+        by=" · ",
+    )
 
 
 def outcome_text(overview: Overview, t: Language) -> Text:
