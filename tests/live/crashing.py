@@ -42,7 +42,10 @@ class History:
             self._check_match(match)
         rated = self._query("SELECT id FROM matches WHERE status = 'finished' AND remark = ''")
         assert {row["match_id"] for row in self._query("SELECT match_id FROM results")} == {row["id"] for row in rated}
-        by_results = "SELECT player, count(*), round(1e6 * (1500 + sum(change))) FROM results GROUP BY 1, community ORDER BY 1, community"
+        by_results = (
+            "SELECT player, count(*), round(1e6 * (1500 + sum(change))) FROM results"
+            " GROUP BY 1, community ORDER BY 1, community"
+        )
         by_standings = (
             "SELECT player, wins + losses, round(1e6 * score) FROM standings WHERE period = '' ORDER BY 1, community"
         )
