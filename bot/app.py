@@ -11,6 +11,7 @@ from typing import Any, Self
 from bot.adapters.monitor import monitored
 from bot.chat.conversation import Conversation
 from bot.chat.features.open_board import WebBoard
+from bot.chat.features.study import StudyDoor
 from bot.chat.ports import Adapter, CannotRun
 from bot.computer import Computer
 from bot.config import Settings
@@ -23,6 +24,7 @@ from bot.play import review_runner, reviews, tidying
 from bot.play.followers import FOLLOWERS
 from bot.play.matches import computer_turns, deadlines, fair_dice
 from bot.play.matches.stored import DiceSource
+from bot.play.puzzles import daily
 from bot.play.relay import relay
 from bot.play.store import Store
 from bot.play.tournaments import following, running, timekeeping
@@ -66,10 +68,12 @@ class App:
             self.outbox = self._new_outbox()
             metrics.OUTBOX.set_function(lambda: self.outbox.waiting)
             courier = Courier(store, self.platforms, self.outbox)
+            web = WebBoard(self.settings.web_url)
             services: dict[type, object] = {
                 Computer: self.computer,
                 ChildJobs: self._jobs,
-                WebBoard: WebBoard(self.settings.web_url),
+                WebBoard: web,
+                StudyDoor: StudyDoor(web, self.platforms),
             }
             self.conversation = Conversation(store, self.platforms, self.outbox, courier, services)
             self._serve_due_work()
@@ -104,6 +108,7 @@ class App:
         serve(deadlines.COMPUTER_WORK, partial(computer_turns.take_turns, store, self.computer))
         serve(following.TOURNAMENT_WORK, partial(running.run, store, self._jobs))
         serve(following.TIMEKEEPING_WORK, partial(timekeeping.keep_time, store))
+        serve(daily.DAILY, partial(daily.close, store, self.computer))
         runner = review_runner.ReviewRunner(store, self.computer, self.platforms.is_rationed)
         serve(reviews.REVIEW, runner.review, at_once=review_runner.AT_ONCE)
 
@@ -127,12 +132,12 @@ class App:
     def web_adapter(self) -> Adapter:
         from bot.adapters.web.adapter import WebAdapter
 
-        return WebAdapter(self.store, self.computer, self.platforms, self.settings)
+        return WebAdapter(self.store, self.computer, self._jobs, self.platforms, self.settings)
 
     def local_adapter(self, port: int) -> Adapter:
         from bot.adapters.web.local import LocalAdapter
 
-        return LocalAdapter(self.conversation, self.store, self.computer, self.platforms, port)
+        return LocalAdapter(self.conversation, self.store, self.computer, self._jobs, self.platforms, port)
 
     async def serve(self, adapters: Sequence[Adapter]) -> None:
         """Run the adapters until this is cancelled, and then finish what is in flight.

@@ -63,6 +63,8 @@ class MatchRow(NamedTuple):
     """Bit n is set if seat n's dice roll themselves, and bit n + 2 if it has asked to stop before its next roll."""
     series0: int = 0
     series1: int = 0
+    lesson: str | None = None
+    """JSON, in a guided game."""
 
 
 _TABLE = Table("matches", MatchRow)

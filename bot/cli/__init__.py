@@ -13,6 +13,7 @@ from .copy import copy
 from .hint import hint
 from .hosting import backup, doctor
 from .moves import moves
+from .puzzles import puzzles
 from .render import render
 from .replay import replay
 from .review import review
@@ -24,7 +25,7 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(run)
-for _command in (local, moves, hint, render, replay, review, verify, backup, copy, doctor, train):
+for _command in (local, moves, hint, render, replay, review, verify, backup, copy, doctor, train, puzzles):
     # A position may begin with "-", which is no option.
     app.command(context_settings={"ignore_unknown_options": _command in (moves, hint, render)})(_command)
 

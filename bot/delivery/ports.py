@@ -95,6 +95,10 @@ class Platform(Sender, Protocol):
         """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
 
     @property
+    def shows_privately(self) -> bool:
+        """Whether a private screen in a group is seen by its asker alone."""
+
+    @property
     def install_link(self) -> str | None:
         """Where only those who share a server with the bot can write to it: the address that adds it to one."""
 

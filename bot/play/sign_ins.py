@@ -15,6 +15,8 @@ from .people import Profile
 from .store import NoSuchMatch, Store
 
 LINK_SECONDS = 5 * MINUTE
+NO_MATCH = 0
+"""For a sign-in that leads to a review or a puzzle."""
 _TOKEN_SECONDS = 7 * DAY
 _MOST_OF_ONE_PLAYER = 30
 

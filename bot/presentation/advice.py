@@ -7,7 +7,6 @@ from bot.computer.reasons import reasons
 from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, Variant, format_play
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain
-from bot.runtime.threads import in_thread
 from renderer import Scene
 
 from .phrases import colour, length_text
@@ -114,11 +113,9 @@ def cube_text(match: Match, cube: CubeAdvice, t: Language, *, beaver: bool) -> T
     )
 
 
-async def reasons_text(
-    match: Match, made: RankedPlay | Play | Played, best: RankedPlay | Play | Played, t: Language
-) -> str:
-    """Sentences about the best play, or nothing where no fact stands out."""
+def reasons_text(match: Match, made: RankedPlay | Play | Played, best: RankedPlay | Play | Played, t: Language) -> str:
+    """Sentences about the best play, or nothing where no fact stands out. Counting shots is slow: use a thread."""
     plays = [play.play if isinstance(play, RankedPlay) else play for play in (made, best)]
     chances = [play.prospects.chances if isinstance(play, RankedPlay) else None for play in (made, best)]
-    found = await in_thread(reasons, match, plays[0], plays[1], chances[0], chances[1])
+    found = reasons(match, plays[0], plays[1], chances[0], chances[1])
     return " ".join(t(reason.template, **reason.values) for reason in found)

@@ -14,6 +14,7 @@ from .caption import caption, win_text
 from .phrases import colour, seat_names
 from .scenes import Look, position_scene, with_arrows, with_marks
 from .screen import Keyboard, Picture, Screen
+from .tips import lesson_title
 from .viewing import Viewing
 
 
@@ -47,9 +48,16 @@ def board_scene(viewing: Viewing) -> Scene:
     scene = position_scene(match, viewing.look, names, viewing.viewer)
     if viewing.in_play and viewing.serves(game.mover):
         scene = with_marks(scene, match, snapshot.picked)
+    if lesson := viewing.stored.lesson:
+        # It may be a match to 1 point, but only so as to have no cube.
+        scene, match = replace(scene, title=lesson_title(match.variant, t)), replace(match, length=SINGLE_GAME)
     plays = [event for event, _, _ in snapshot.recap if isinstance(event, Played) and event.steps]
     if game.steps:
         scene = with_arrows(scene, game.mover, game.steps, "provisional")
+    elif lesson and lesson.advice and viewing.in_play:
+        scene = with_arrows(
+            replace(scene, movable=frozenset(), landings=frozenset()), game.mover, lesson.advice.best, "hint"
+        )
     elif plays:
         scene = with_arrows(scene, plays[-1].seat, plays[-1].steps, "played")
     return with_result(scene, match, names, t)

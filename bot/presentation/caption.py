@@ -12,6 +12,7 @@ from bot.play.ratings.entering import PAIR_GAIN, PAIR_LIMIT
 
 from .phrases import DISCS, commitment_text, dice_text, duration_text, play_text, points_text, seat_names, terms_text
 from .recap import recap_lines
+from .tips import coach_lines, lesson_title
 from .viewing import Viewing
 
 # Telegram's 1024, less room for what an adapter adds: its name after commands, and marks that keep names inert.
@@ -43,9 +44,12 @@ def _heading(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     t, match = viewing.t, viewing.snapshot.match
     game = t("game {number}", number=match.number) if match.agreed_length != SINGLE_GAME else None
     cube = t("cube {value}", value=match.game.cube.value) if match.game.cube.value > 1 else None
+    terms = terms_text(Terms.of(viewing.stored), t)
+    if viewing.stored.lesson:
+        terms, game = lesson_title(match.variant, t), None
     return [
         joined(names[0], bold(f"{match.score[0]} : {match.score[1]}"), names[1]),
-        joined(terms_text(Terms.of(viewing.stored), t), game, cube, series_text(viewing.stored, t), by=" · "),
+        joined(terms, game, cube, series_text(viewing.stored, t), by=" · "),
     ]
 
 
@@ -76,7 +80,7 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     if viewing.parked:
         return [t.text("This match continues in private chats. Its result will be posted here.")]
     told = []
-    if any(isinstance(happening.event, Opened) for happening in snapshot.recap):
+    if not stored.lesson and any(isinstance(happening.event, Opened) for happening in snapshot.recap):
         told += _cube_limits(snapshot.match, names, t)
     chosen = any(
         isinstance(event, Played) and not forced and not stored.is_computer(event.seat)
@@ -84,6 +88,8 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     )
     if snapshot.match.number == 1 and not chosen:
         told.append(commitment_text(stored.dice.seed, t))
+    for line in coach_lines(viewing):
+        told += [line, ()]
     return [*told, *_now(viewing, names)]
 
 
@@ -101,6 +107,8 @@ def _now(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     game = match.game
     if stored.duty is Duty.RETRY:
         return [t.text("The computer could not think just now. Your game is safe, and it will try again shortly.")]
+    if stored.awaits_coach:
+        return [t.text("I am looking at your play…")]
     if stored.awaits_computer:
         return [t.text("{name} is thinking…", name=names[1])]
 
@@ -151,6 +159,8 @@ def _task(viewing: Viewing, name: Text) -> Text:
     if not game.steps:
         return task
     play = play_text(match, game.mover, game.steps, viewing.numbering)
+    if viewing.stored.lesson and viewing.stored.lesson.check:
+        return joined(task, t("{play}: take it back?", play=play))
     if match.tree.is_complete(current_stage(match)):
         return joined(task, t("{play}: press Done.", play=play))
     return joined(task, t("So far: {play}.", play=play))
@@ -159,7 +169,7 @@ def _task(viewing: Viewing, name: Text) -> Text:
 def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[Text]:
     t, match = viewing.t, viewing.snapshot.match
     told = [outcome_line(match, result, names, t)]
-    if match.is_over and match.length != SINGLE_GAME and result.winner is not None:
+    if match.is_over and match.length != SINGLE_GAME and result.winner is not None and not viewing.stored.lesson:
         told.append(t.text("🏆 {name} wins the match.", name=names[result.winner]))
     return [*told, *aftermath(viewing, names)]
 
@@ -180,6 +190,8 @@ def outcome_line(match: Match, result: Result, names: tuple[Text, Text], t: Lang
 def aftermath(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     """What follows a game's result: any ratings, and how a session stands."""
     match = viewing.snapshot.match
+    if viewing.stored.lesson:
+        return coach_lines(viewing)
     if match.money:
         return [*_ratings(viewing, names), *_session(viewing, names)]
     return _ratings(viewing, names) if match.winner is not None else []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.computer import Engine, Mistake, Performance, Review
-from bot.computer.review import BLUNDER
+from bot.computer.review import BLUNDER, ERROR
 from bot.engine import Played, Refusal, Variant
 from bot.formats import write_position
 from bot.i18n.language import Language
@@ -64,13 +64,8 @@ def slip_pages(slips: Sequence[Refusal], t: Language) -> list[Text]:
     return pages
 
 
-async def mistake_text(mistake: Mistake, name: str, page: int, pages: int, t: Language) -> Text:
-    """A review of the first release has no candidates and no cube equities."""
-    match, made, best = mistake.match, mistake.made, mistake.best
-    why = ""
-    if isinstance(made, Played) and isinstance(best, Played):
-        why = await advice.reasons_text(match, mistake.played or made, next(iter(mistake.candidates), best), t)
-    loss = t("Equity lost: {loss}", loss=f"{mistake.loss:.3f}")
+def mistake_text(mistake: Mistake, name: str, page: int, pages: int, t: Language) -> Text:
+    match = mistake.match
     heading = lines(
         bold(t("Error {page} of {pages}", page=page, pages=pages)),
         joined(
@@ -81,17 +76,32 @@ async def mistake_text(mistake: Mistake, name: str, page: int, pages: int, t: La
         ),
         advice.stakes_text(match, t),
         "",
-        t("Played: {action}", action=action_text(made, t)),
+        t("Played: {action}", action=action_text(mistake.made, t)),
+        correction_text(mistake, t),
+    )
+    return advice.first_that_fits(
+        lines(heading, figures_text(mistake, count, t), "", code(write_position(match)))
+        for count in range(len(mistake.candidates), -1, -1)
+    )
+
+
+def correction_text(mistake: Mistake, t: Language) -> Text:
+    """What was best, by how much, and why."""
+    match, made, best = mistake.match, mistake.made, mistake.best
+    why = ""
+    if isinstance(made, Played) and isinstance(best, Played) and mistake.loss > ERROR:
+        why = advice.reasons_text(match, mistake.played or made, next(iter(mistake.candidates), best), t)
+    loss = t("Equity lost: {loss}", loss=f"{mistake.loss:.3f}")
+    return lines(
         t("Best: {action}", action=advice.cube_verdict(match, best, mistake.cube, t, beaver=mistake.beaver)),
         joined(loss, t("a blunder") if mistake.loss > BLUNDER else None, by=", "),
         t("Why the best? {reasons}", reasons=why) if why else None,
     )
 
-    def figures(count: int) -> Text | None:
-        if mistake.cube:
-            return lines("", advice.cube_text(match, mistake.cube, t, beaver=mistake.beaver))
-        candidates = mistake.candidates[:count]
-        return lines("", advice.plays_text(match.variant, candidates, t, mistake.played)) if candidates else None
 
-    counts = range(len(mistake.candidates), -1, -1)
-    return advice.first_that_fits(lines(heading, figures(count), "", code(write_position(match))) for count in counts)
+def figures_text(mistake: Mistake, count: int, t: Language) -> Text | None:
+    """The three equities, or this many candidates. A review of the first release has neither."""
+    match, candidates = mistake.match, mistake.candidates[:count]
+    if mistake.cube:
+        return lines("", advice.cube_text(match, mistake.cube, t, beaver=mistake.beaver))
+    return lines("", advice.plays_text(match.variant, candidates, t, mistake.played)) if candidates else None

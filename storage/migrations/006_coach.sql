@@ -49,3 +49,6 @@ CREATE TABLE daily_answers (
     PRIMARY KEY (daily_id, player)
 );
 CREATE INDEX daily_answers_of_player ON daily_answers (player);
+
+-- JSON: what a guided game has taught, and what its coach has to say.
+ALTER TABLE matches ADD COLUMN lesson TEXT;

@@ -69,7 +69,7 @@ class MemoryPlatform:
     install_link = None
 
     def __init__(self, name, most_rows):
-        self.name, self.most_rows = name, most_rows
+        self.name, self.most_rows, self.shows_privately = name, most_rows, name == "discord"
         self.messages, self.admins, self.closed = {}, set(), set()
         self.rate, self.faults, self.requests = None, [], 0
 

@@ -16,7 +16,7 @@ async def test_help_names_every_registered_command_and_its_buttons_work_for_anyo
     assert set(re.findall(r"/(\w+)", help_message.text)) == set(COMMAND_HANDLERS) - {"help", "start"}
     for label in help_message.labels:
         assert not (await bob.press(label, help_message)).notes
-    assert len(bob.messages) == 5
+    assert len(bob.messages) == 6
     assert "no command “dance”" in (await bob.say("/dance")).said
 
 

@@ -32,6 +32,7 @@ class DiscordPlatform:
     name = "discord"
     most_rows = 5
     live_board = False
+    shows_privately = True
 
     def __init__(self, client: discord.Client) -> None:
         self.use(client)

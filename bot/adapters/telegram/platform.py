@@ -27,6 +27,7 @@ class TelegramPlatform:
     name = "telegram"
     most_rows = 12
     live_board = False
+    shows_privately = False
     install_link = None
 
     def __init__(self, bot: Bot, group_rate: float, private_rate: float) -> None:

@@ -9,12 +9,14 @@ from bot.computer import Computer
 from bot.config import Settings
 from bot.delivery.ports import Platforms
 from bot.play.store import Store
+from bot.runtime.jobs import ChildJobs
 
 from .boards import MOST_BOARDS, Boards
 from .files import Files
 from .orders import Orders
 from .public import PublicSite
 from .serving import WebServer
+from .studies import Studies
 
 log = logging.getLogger(__name__)
 
@@ -22,14 +24,19 @@ log = logging.getLogger(__name__)
 class WebAdapter(WebServer):
     name = "web"
 
-    def __init__(self, store: Store, computer: Computer, platforms: Platforms, settings: Settings) -> None:
+    def __init__(
+        self, store: Store, computer: Computer, jobs: ChildJobs, platforms: Platforms, settings: Settings
+    ) -> None:
         assert settings.web_url
         super().__init__(store, Boards(store, Orders(store, computer, platforms)), *settings.web_listen)
+        self._studies = Studies(store, computer, jobs)
         self._address = settings.web_url
         self._telegram_token = settings.telegram_token and settings.telegram_token.get_secret_value()
 
     def application(self) -> web.Application:
-        return PublicSite(self._store, self._boards, Files(), self._address, self._telegram_token or None).application()
+        return PublicSite(
+            self._store, self._boards, self._studies, Files(), self._address, self._telegram_token or None
+        ).application()
 
     def cannot_listen(self, reason: str) -> str:
         return f"The web board cannot listen on {self.host}:{self.port}: {reason}. Change NARDBOT_WEB_LISTEN."

@@ -24,7 +24,7 @@ TYPES = {
 }
 _FONTS = "SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf"
 # In the order of the cascade.
-_STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/shapes"
+_STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/shapes", "study/study"
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 

@@ -1,19 +1,20 @@
 """Carries out a page's orders, by the same functions as the chat's buttons."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from typing import NoReturn
 
 from bot.computer import Computer
 from bot.delivery.ports import Platforms
-from bot.engine import OFF, Beavered, Doubled, Illegal, Passed, Phase, Refusal, Took
+from bot.engine import OFF, Beavered, Doubled, Illegal, Match, Passed, Phase, Refusal, Took
 from bot.engine.errors import N_
 from bot.engine.explain import why_not
 from bot.engine.position import point_name
 from bot.engine.referee import require_turn
 from bot.engine.turn import current_stage
 from bot.play.lobby.rematch import rematch
-from bot.play.matches import computer_turns, deadlines, endings, presence, sessions, turns
+from bot.play.matches import coaching, computer_turns, deadlines, endings, presence, sessions, turns
 from bot.play.matches.stored import StoredMatch
 from bot.play.people import Actor, Profile
 from bot.play.store import Store
@@ -74,6 +75,12 @@ class Orders:
                 await deadlines.got_out(store, stored, seat)
             case "retry":
                 await computer_turns.retry(store, actor, match_id)
+            case "hint":
+                await coaching.hint(store, self._computer, actor, match_id, turn)
+            case "back":
+                await coaching.take_back(store, actor, match_id, turn)
+            case "anyway":
+                await coaching.play_anyway(store, actor, match_id, turn)
             case "say" if order.phrase in PHRASES:
                 await presence.say(store, actor, match_id, order.phrase)
             case "rematch":
@@ -95,11 +102,16 @@ async def _for_both(act: Callable[[Actor], Awaitable[object]], actor: Actor, bes
 
 def _explain(stored: StoredMatch, seat: int, order: Order) -> None:
     """Raises the rule that stands in the way of a checker, or with no checker of the cube."""
-    source, target = order.source, order.target
-    if source is None:
+    if order.source is None:
         raise Illegal(stored.match.why_no_double(seat) or _BEFORE_ROLLING)
-    require_turn(stored.match, seat, Phase.MOVE)
-    match = turns.with_steps(stored.match, seat, order.steps)
+    explain_move(stored.match, seat, order.steps, order.source, order.target)
+
+
+def explain_move(
+    match: Match, seat: int, steps: Iterable[tuple[int, int]], source: int, target: int | None
+) -> NoReturn:
+    require_turn(match, seat, Phase.MOVE)
+    match = turns.with_steps(match, seat, steps)
     stage = current_stage(match)
     if match.tree.is_complete(stage):
         raise Illegal("Your play is complete. Press Done, or Undo.")

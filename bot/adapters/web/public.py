@@ -7,20 +7,20 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bot.engine import Refusal
 from bot.i18n.language import language
-from bot.play import profiles, sign_ins
+from bot.play import profiles, sign_ins, studies
 from bot.play.people import Profile
 from bot.play.store import StorageError, Store
-from bot.presentation.state import words
 
 from .boards import Boards
-from .catalogue import catalogue
 from .files import Files
 from .init_data import read_launch
 from .protocol import Hello, Visitor
+from .studies import Inquiry, Studies, refused
 
 LARGEST_BODY = 8192
 HEALTH = "nardbot web board"
 _SIGN_IN_COST = 4
+_STUDY_COST = 2
 
 
 class _Claim(BaseModel):
@@ -32,9 +32,12 @@ class _Claim(BaseModel):
 
 
 class PublicSite:
-    def __init__(self, store: Store, boards: Boards, files: Files, address: str, telegram_token: str | None) -> None:
+    def __init__(
+        self, store: Store, boards: Boards, studies: Studies, files: Files, address: str, telegram_token: str | None
+    ) -> None:
         self._store = store
         self._boards = boards
+        self._studies = studies
         self._files = files
         self._telegram_token = telegram_token
         # Older Safaris do not count a socket to the page's own host as 'self'.
@@ -57,6 +60,7 @@ class PublicSite:
                 web.get("/", self._page),
                 web.get("/ping", self._ping),
                 web.post("/sign-in", self._sign_in),
+                web.post("/study", self._study),
                 web.get("/socket", self._socket),
                 web.get("/files/{edition}/{name:.+}", self._files.serve),
             ]
@@ -78,33 +82,55 @@ class PublicSite:
 
     async def _admit(self, hello: Hello) -> Visitor:
         sign_in = await sign_ins.signed_in(self._store, hello.token)
+        return Visitor((await self._profile(sign_in),), sign_in.match_id)
+
+    async def _profile(self, sign_in: sign_ins.SignIn) -> Profile:
         profile = await profiles.stored_profile(self._store, sign_in.player)
-        return Visitor((profile or Profile(sign_in.player, "", client_language=sign_in.language),), sign_in.match_id)
+        return profile or Profile(sign_in.player, "", client_language=sign_in.language)
+
+    async def _study(self, request: web.Request) -> web.Response:
+        try:
+            inquiry = Inquiry.model_validate_json(await request.read())
+            profile = await self._profile(await sign_ins.signed_in(self._store, inquiry.token))
+            await self._boards.pace(profile.id, _STUDY_COST)
+            response = web.json_response(await self._studies.answer(profile, inquiry))
+        except ValidationError:
+            raise web.HTTPBadRequest(text="That is not the board's protocol.") from None
+        except StorageError:
+            raise web.HTTPServiceUnavailable(text="Please try again in a moment.") from None
+        except Refusal as refusal:
+            return web.json_response(refused(refusal, language(inquiry.language)))
+        response.enable_compression()
+        return response
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         try:
             claim = _Claim.model_validate_json(await request.read())
-            token, match_id = await self._honour(claim)
+            token, shown = await self._honour(claim)
         except ValidationError:
             raise web.HTTPBadRequest(text="That is not a sign-in.") from None
         except StorageError:
             raise web.HTTPServiceUnavailable(text="Please try again in a moment.") from None
         except Refusal as refusal:
             t = language(claim.language)
-            return web.json_response({"refusal": words(t.refusal(refusal)), "catalogue": catalogue(t)}, status=403)
-        return web.json_response({"token": token, "match": match_id})
+            return web.json_response(refused(refusal, t), status=403)
+        return web.json_response({"token": token, "match" if isinstance(shown, int) else "study": shown})
 
-    async def _honour(self, claim: _Claim) -> tuple[str, int]:
-        """A token, and the match to show."""
+    async def _honour(self, claim: _Claim) -> tuple[str, int | str]:
+        """A token, and the match to show, or the name of a review or a puzzle."""
         store = self._store
         if claim.init_data is not None:
             launch = read_launch(claim.init_data, self._telegram_token, store.uptime.now())
             await self._boards.pace(launch.player, _SIGN_IN_COST)
+            if studies.read_name(launch.start or claim.board):
+                token = await sign_ins.new_token(store, launch.player, launch.language, sign_ins.NO_MATCH)
+                return token, launch.start or claim.board or ""
             stored = await sign_ins.match_for(store, launch.player, *sign_ins.read_board(launch.start or claim.board))
             return await sign_ins.new_token(store, launch.player, launch.language, stored.id), stored.id
         if claim.link is not None:
             try:
-                return await sign_ins.trade_link(store, claim.link)
+                token, match_id = await sign_ins.trade_link(store, claim.link)
+                return token, match_id or claim.board or ""
             except sign_ins.SignedOut as used:
                 # Whoever opens their own link a second time is still signed in from the first.
                 with suppress(Refusal):
@@ -112,6 +138,8 @@ class PublicSite:
                 raise used from None
         return await self._resume(claim)
 
-    async def _resume(self, claim: _Claim) -> tuple[str, int]:
+    async def _resume(self, claim: _Claim) -> tuple[str, int | str]:
         await sign_ins.signed_in(self._store, claim.token or "")
+        if claim.board and studies.read_name(claim.board):
+            return claim.token or "", claim.board
         return claim.token or "", sign_ins.read_board(claim.board)[0]

@@ -15,7 +15,7 @@ from bot.presentation.viewing import Viewing
 from ..exchange import Exchange
 from ..ports import Command
 from ..registry import command
-from . import challenge, endings, money, open_board, private_play, rematch, review, turns
+from . import challenge, endings, learn, money, open_board, private_play, rematch, review, turns
 
 
 @command(
@@ -47,6 +47,7 @@ def _keyboard(web: open_board.WebBoard, viewing: Viewing) -> Keyboard:
     if not viewing.in_play:
         return ()
     extras = (*endings.buttons(viewing), *turns.retry_buttons(viewing)) or (
+        *learn.buttons(viewing),
         *turns.hold_buttons(viewing),
         *private_play.buttons(viewing),
     )
@@ -54,4 +55,4 @@ def _keyboard(web: open_board.WebBoard, viewing: Viewing) -> Keyboard:
     last_row = (extras,) if extras else ()
     if stored.awaits_computer or not viewing.serves(match.game.to_act):
         return last_row
-    return (*turns.keyboard(viewing, viewing.most_rows - len(last_row)), *last_row)
+    return (*(learn.doubt_keyboard(viewing) or turns.keyboard(viewing, viewing.most_rows - len(last_row))), *last_row)

@@ -8,6 +8,7 @@ from bot.formats import read_position, write_position
 from bot.formats.position_words import sort_words
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines
+from bot.play import limits
 from bot.play.lobby.terms import Terms
 from bot.play.matches import hints
 from bot.play.matches.stored import StoredMatch
@@ -16,6 +17,7 @@ from bot.presentation import advice
 from bot.presentation.board import board_picture
 from bot.presentation.phrases import dice_text, seat_names, terms_text
 from bot.presentation.screen import Button, Screen, Tone
+from bot.runtime.threads import in_thread
 
 from ..exchange import Exchange
 from ..menus import GAME, cancel_button
@@ -48,16 +50,21 @@ async def hint(exchange: Exchange, command: Command, *, store: Store, computer: 
         raise refusal
     if games := await hints.at_stake(store, actor, match):
         return await exchange.post(_question(exchange, games))
-    return await exchange.post(await _screen(exchange, store, match, await computer.hint(match, asker=actor.id)))
+    return await exchange.post(await _screen(exchange, store, match, await _ask(store, computer, actor.id, match)))
 
 
 @button(HINT_ANYWAY)
 async def hint_anyway(exchange: Exchange, match_id: int, turn: int, *, store: Store, computer: Computer) -> None:
     actor = exchange.actor
     match = _decision(hints.advisable(await store.load(match_id), actor, turn))
-    screen = await _screen(exchange, store, match, await computer.hint(match, asker=actor.id))
+    screen = await _screen(exchange, store, match, await _ask(store, computer, actor.id, match))
     await hints.mark_hinted(store, actor, [stored.id for stored in await hints.at_stake(store, actor, match)])
     await exchange.update(screen)
+
+
+async def _ask(store: Store, computer: Computer, player: str, match: Match) -> Hint:
+    async with limits.errand(store, player):
+        return await computer.hint(match, asker=player)
 
 
 def _asked(command: Command) -> Match | Variant | None:
@@ -93,14 +100,14 @@ def _question(exchange: Exchange, games: list[StoredMatch]) -> Screen:
 
 async def _screen(exchange: Exchange, store: Store, match: Match, found: Hint) -> Screen:
     t = exchange.t
-    told = await _plays(match, found, t) if match.game.phase is Phase.MOVE else _cube(match, found, t)
+    told = await in_thread(_plays, match, found, t) if match.game.phase is Phase.MOVE else _cube(match, found, t)
     scene = advice.decision_scene(match, await exchange.look(store), found.best)
     return Screen(told, picture=await board_picture(scene, match.variant, t), private=True)
 
 
-async def _plays(match: Match, found: Hint, t: Language) -> Text:
+def _plays(match: Match, found: Hint, t: Language) -> Text:
     plays = found.plays
-    why = await advice.reasons_text(match, plays[1], plays[0], t) if len(plays) > 1 else ""
+    why = advice.reasons_text(match, plays[1], plays[0], t) if len(plays) > 1 else ""
     return advice.first_that_fits(
         lines(
             bold(t("Best plays for {dice}", dice=dice_text(match.tree.dice))),

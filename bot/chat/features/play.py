@@ -173,19 +173,20 @@ async def _play_computer(
         old = playing.stored
         if not old.level:
             raise
-        if (
-            (Terms.of(old), old.level) == (terms, level)
-            and store.uptime.now() - old.created_at < _DOUBLE_TAP_SECONDS
-            and not old.seats[0].has_moved
-        ):
+        if (Terms.of(old), old.level) == (terms, level) and has_just_begun(old, store):
             raise Refusal("That game has already started. Its board is here.") from None
-        return await exchange.post(await _go_on_or_give_up(exchange, old, terms, level, store))
+        anew = ANEW(exchange.actor.id, old.id, *terms_fields(terms), level)
+        return await exchange.post(await go_on_or_give_up(exchange, old, anew, store))
     if giving_up:
         await exchange.update(Screen(exchange.t.text("The new game has started.")))
     return await exchange.confirm()
 
 
-async def _go_on_or_give_up(exchange: Exchange, old: StoredMatch, terms: Terms, level: str, store: Store) -> Screen:
+def has_just_begun(stored: StoredMatch, store: Store) -> bool:
+    return store.uptime.now() - stored.created_at < _DOUBLE_TAP_SECONDS and not stored.seats[0].has_moved
+
+
+async def go_on_or_give_up(exchange: Exchange, old: StoredMatch, anew_token: str, store: Store) -> Screen:
     t, me = exchange.t, exchange.actor.id
     text = lines(
         t.text(
@@ -197,7 +198,7 @@ async def _go_on_or_give_up(exchange: Exchange, old: StoredMatch, terms: Terms, 
         joined(t("Go on with it, or give it up and start the new game?"), await endings.loss_text(store, old, 0, t)),
     )
     go_on = Button(t("Go on with it"), games.SWITCH(me, old.id), Tone.MAIN)
-    anew = Button(t("Give it up and start anew"), ANEW(me, old.id, *terms_fields(terms), level), Tone.GRAVE)
+    anew = Button(t("Give it up and start anew"), anew_token, Tone.GRAVE)
     return Screen(text, ((go_on,), (anew,)), private=True)
 
 

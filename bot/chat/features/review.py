@@ -7,7 +7,7 @@ from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.formats import Reading, check_size, read_leniently
 from bot.i18n.text import user_text
-from bot.play import reviews, uploads
+from bot.play import limits, reviews, uploads
 from bot.play.matches import finding
 from bot.play.notices import Notice, chat_of
 from bot.play.reviews import NoRoom, ReviewRow
@@ -23,6 +23,7 @@ from ..ports import Command, DeliveryFailed, Upload
 from ..registry import Option, button, command, notice
 from ..tokens import Verb
 from .review_pages import ReviewPages
+from .study import StudyDoor
 
 REVIEW = Verb("review", "n")
 CANCEL_REVIEW = Verb("review-stop", "n", owned=True)
@@ -38,18 +39,22 @@ def review_button(viewing: Viewing) -> Button:
 @command(
     "review", N_("Find the errors in a match"), Option("file", N_("A .mat, .sgf or .txt match file"), "file"), order=110
 )
-async def review(exchange: Exchange, command: Command, *, store: Store, computer: Computer, jobs: ChildJobs) -> None:
+async def review(
+    exchange: Exchange, command: Command, *, store: Store, computer: Computer, door: StudyDoor, jobs: ChildJobs
+) -> None:
     actor = exchange.actor
     if command.upload:
         row = await uploads.review_of(store, actor, await _read(exchange, command.upload, store, jobs))
     else:
         row = await reviews.of_match(store, actor, await finding.require_finished(store, actor))
-    await _open(exchange, row, store, computer)
+    await _open(exchange, row, store, computer, door)
 
 
 @button(REVIEW)
-async def review_match(exchange: Exchange, match_id: int, *, store: Store, computer: Computer) -> None:
-    await _open(exchange, await reviews.of_match(store, exchange.actor, await store.load(match_id)), store, computer)
+async def review_match(exchange: Exchange, match_id: int, *, store: Store, computer: Computer, door: StudyDoor) -> None:
+    await _open(
+        exchange, await reviews.of_match(store, exchange.actor, await store.load(match_id)), store, computer, door
+    )
 
 
 @button(CANCEL_REVIEW)
@@ -67,7 +72,7 @@ async def make_room(exchange: Exchange, review_id: int, oldest_id: int, *, store
 
 
 @notice(reviews.REVIEW)
-async def progress_or_result(notice: Notice, look: Look, *, store: Store) -> Screen:
+async def progress_or_result(notice: Notice, look: Look, *, store: Store, door: StudyDoor) -> Screen:
     t, detail = look.t, json.loads(notice.detail)
     if not notice.final:
         share = detail.get("done", 0) / detail.get("total", 1)
@@ -78,7 +83,7 @@ async def progress_or_result(notice: Notice, look: Look, *, store: Store) -> Scr
         if "failure" in detail:
             raise Refusal(detail["failure"], **detail.get("values", {}))
         row = await reviews.finished(store, notice.player or "", chat_of(notice), notice.subject)
-        return await (await ReviewPages.load(store, row, notice.player or "", look)).summary()
+        return await (await ReviewPages.load(store, row, notice.player or "", look, door)).summary()
     except Refusal as refusal:
         return Screen(t.refusal(refusal))
 
@@ -90,12 +95,13 @@ async def _read(exchange: Exchange, upload: Upload, store: Store, jobs: ChildJob
         data = await upload.read()
     except DeliveryFailed:
         raise Refusal("I could not download that file. Please send it again.") from None
-    return await jobs.run(exchange.actor.id, read_leniently, data)
+    async with limits.errand(store, exchange.actor.id):
+        return await jobs.run(exchange.actor.id, read_leniently, data)
 
 
-async def _open(exchange: Exchange, row: ReviewRow, store: Store, computer: Computer) -> None:
+async def _open(exchange: Exchange, row: ReviewRow, store: Store, computer: Computer, door: StudyDoor) -> None:
     if row.result is not None:
-        pages = await ReviewPages.load(store, row, exchange.actor.id, await exchange.look(store))
+        pages = await ReviewPages.load(store, row, exchange.actor.id, await exchange.look(store), door)
         return await exchange.post(await pages.summary())
     if refusal := await computer.unavailable((await reviews.record_of(store, row)).start.variant):
         raise refusal

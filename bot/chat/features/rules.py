@@ -19,6 +19,7 @@ from ..options import game_option
 from ..ports import Command
 from ..registry import button, command
 from ..tokens import Verb
+from .learn import learn_button
 
 RULES = Verb("rules", "wnw", owned=True)
 
@@ -51,6 +52,7 @@ async def _screen(exchange: Exchange, store: Store, variant: Variant, page: int)
             Button("◀", RULES(me, variant.name, (page - 1) % pages, "back")),
             Button("▶", RULES(me, variant.name, page + 1, "next"), Tone.MAIN),
         ),
+        (learn_button(exchange, variant, t("🎓 Learn it by playing")),),
         *in_rows([Button(t(v.title), RULES(me, v.name, 0, "game")) for v in VARIANTS.values() if v is not variant], 3),
     )
     return Screen(lines(bold(f"{t(variant.title)}: {t(lesson.title)}"), t(lesson.text)), rows, picture)

@@ -220,6 +220,9 @@ async def retry_computer(exchange: Exchange, match_id: int, *, store: Store) -> 
 async def _confirm(exchange: Exchange, flood: FloodGuard, stored: StoredMatch, turn: int) -> None:
     """The toast says where the turn stands, because in a busy group the picture can be seconds behind."""
     t, match, game = exchange.t, stored.match, stored.match.game
+    if stored.awaits_coach:
+        flood.forgive(exchange.actor.id)
+        return await exchange.confirm()
     if match.turn != turn or game.phase is not Phase.MOVE or game.dice is None:
         flood.forgive(exchange.actor.id)
         return await exchange.confirm(t.text("Your turn is played."))

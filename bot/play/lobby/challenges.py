@@ -5,19 +5,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.computer import Level
-from bot.engine import Conceded, Match, Refusal
+from bot.engine import SINGLE_GAME, Conceded, Match, Refusal, Variant
 from storage import matches
 from storage import views as stored_views
 
 from ..blocks import require_may_challenge, require_welcome
 from ..matches import views
 from ..matches.finding import open_of
+from ..matches.lesson import Lesson
 from ..matches.rows import readable
 from ..matches.stored import Origin, Place, Remark, Seat, Status, StoredMatch
 from ..people import Actor
 from ..store import Store, Transaction, action
 from .seating import begin, drafted, make_room
-from .terms import Terms, remember_terms
+from .terms import Terms, remember_terms, terms_in
 
 _MOST_WORDS = 20
 _WORD = re.compile(r"[\w-]{1,32}")
@@ -70,20 +71,39 @@ async def play_computer(
     tx: Transaction, actor: Actor, terms: Terms, level: Level, giving_up: int | None = None
 ) -> StoredMatch:
     """A match that starts at once. Raises AlreadyPlaying, unless that is the match which the actor is `giving_up`."""
-    await tx.lock_players(actor.id)
-    for old in await open_of(tx.session, actor.id) if giving_up else ():
-        if old.id == giving_up and old.level:
-            await tx.save(old, old.after(Conceded(0)))
+    await _give_up(tx, actor, giving_up)
     return await seat_computer(tx, actor, terms, level)
 
 
+@action
+async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
+    """Like `play_computer`, for a guided game. In a game with a cube, a match to 1 point is how to play without it."""
+    await _give_up(tx, actor, giving_up)
+    await remember_terms(tx.session, actor.chat, (await terms_in(tx.session, actor.chat)).with_variant(variant))
+    terms = Terms(variant, 1 if variant.has_cube else SINGLE_GAME, friendly=True)
+    return await seat_computer(tx, actor, terms, Level.EASY, lesson=Lesson())
+
+
+async def _give_up(tx: Transaction, actor: Actor, match_id: int | None) -> None:
+    await tx.lock_players(actor.id)
+    for old in await open_of(tx.session, actor.id) if match_id else ():
+        if old.id == match_id and old.level:
+            await tx.save(old, old.after(Conceded(0)))
+
+
 async def seat_computer(
-    tx: Transaction, actor: Actor, terms: Terms, level: Level, series: tuple[int, int] = (0, 0)
+    tx: Transaction,
+    actor: Actor,
+    terms: Terms,
+    level: Level,
+    series: tuple[int, int] = (0, 0),
+    lesson: Lesson | None = None,
 ) -> StoredMatch:
     await make_room(tx, actor, actor.chat)
-    await remember_terms(tx.session, actor.chat, terms)
+    if lesson is None:
+        await remember_terms(tx.session, actor.chat, terms)
     draft = drafted(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)
-    waiting = await tx.add(with_series(replace(draft, level=level), series))
+    waiting = await tx.add(with_series(replace(draft, level=level, lesson=lesson), series))
     await views.add(tx, waiting, actor.chat, seat=0)
     return await tx.save(waiting, replace(waiting, status=Status.LIVE))
 

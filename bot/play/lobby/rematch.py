@@ -5,6 +5,7 @@ from bot.engine import Refusal
 
 from ..matches import views
 from ..matches.finding import open_of
+from ..matches.lesson import Lesson
 from ..matches.stored import Origin, Place, Status, StoredMatch
 from ..people import Actor, Chat, PrivateChats
 from ..store import Store, Transaction, action
@@ -43,7 +44,9 @@ async def rematch(
 async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> StoredMatch:
     assert old.level
     tx.announce(old)
-    return await seat_computer(tx, actor, Terms.of(old), old.level, old.series)
+    return await seat_computer(
+        tx, actor, Terms.of(old), old.level, old.series, old.lesson and Lesson(old.lesson.taught)
+    )
 
 
 @action

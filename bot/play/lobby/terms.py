@@ -45,7 +45,11 @@ async def last_terms(store: Store, chat: Chat) -> Terms:
     """A club's default terms, where it has any, take their place."""
     if not chat.private and (usual := club_terms(await clubs.get(store.db.reader, chat.community_key))):
         return usual
-    row = await chats.get(store.db.reader, chat.key)
+    return await terms_in(store.db.reader, chat)
+
+
+async def terms_in(db: Session, chat: Chat) -> Terms:
+    row = await chats.get(db, chat.key)
     return Terms(VARIANTS[row.variant], row.length, row.pace or DEFAULT_PACE) if row.variant else Terms()
 
 

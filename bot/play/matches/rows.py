@@ -10,6 +10,7 @@ from bot.engine.codec import dump_clock, load_clock
 from storage.matches import MatchRow
 
 from ..people import Chat
+from .lesson import Lesson
 from .snapshot import Snapshot
 from .stored import Due, Duty, MatchDice, Origin, Place, Remark, Seat, Status, StoredMatch
 
@@ -49,6 +50,7 @@ def from_row(row: MatchRow) -> StoredMatch:
             steps_version=row.steps_version,
             events=row.events,
             friendly=bool(row.friendly),
+            lesson=Lesson.loads(row.lesson) if row.lesson else None,
             clock=load_clock(json.loads(row.clock)) if row.clock else None,
         )
     except (ValueError, LookupError, TypeError) as error:
@@ -102,6 +104,7 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
         steps_version=stored.steps_version,
         events=stored.events,
         friendly=stored.friendly,
+        lesson=stored.lesson.dumps() if stored.lesson else None,
         clock=json.dumps(dump_clock(stored.clock)) if stored.clock else None,
     )
 

@@ -10,6 +10,7 @@ from bot.engine import Dice, Event, Match, Opened, Phase, Played, Refusal, Rolle
 from bot.engine.clock import Clock
 
 from ..people import Chat
+from .lesson import Check, Lesson
 from .snapshot import Snapshot
 
 COMPUTER_SEAT = 1
@@ -141,6 +142,8 @@ class StoredMatch:
     code: str | None = None
     friendly: bool = False
     hinted: bool = False
+    lesson: Lesson | None = None
+    """Set in a guided game."""
     clock: Clock | None = None
     remark: Remark | None = None
     due: Due | None = None
@@ -207,11 +210,15 @@ class StoredMatch:
 
     @property
     def awaits_computer(self) -> bool:
-        """Whether the computer has to play, or to answer an offer. It waits for the answer to its own."""
+        """Whether the computer has to play, to judge a learner's play, or to answer another's offer."""
         game = self.match.game
         if not (self.level and self.is_live) or self.between_games:
             return False
-        return game.offer.seat != COMPUTER_SEAT if game.offer else game.to_act == COMPUTER_SEAT
+        return self.awaits_coach or (game.offer.seat != COMPUTER_SEAT if game.offer else game.to_act == COMPUTER_SEAT)
+
+    @property
+    def awaits_coach(self) -> bool:
+        return self.is_live and self.lesson is not None and self.lesson.check is Check.PENDING
 
     @property
     def computer_is_thinking(self) -> bool:
@@ -231,7 +238,8 @@ class StoredMatch:
 
     def showing(self, match: Match, picked: int | None = None) -> "StoredMatch":
         """With a change that is no part of the history: provisional steps, or a challenge's terms."""
-        return replace(self, snapshot=replace(self.snapshot, match=match, picked=picked))
+        snapshot = replace(self.snapshot, match=match, picked=picked)
+        return replace(self, snapshot=snapshot, lesson=self.lesson and self.lesson.unchecked())
 
     def after(self, event: Event, *, forced: bool = False) -> "StoredMatch":
         """With this event in its history. The engine refuses an illegal one."""
@@ -240,6 +248,7 @@ class StoredMatch:
         stored = replace(
             self,
             snapshot=snapshot,
+            lesson=self.lesson and self.lesson.unchecked(),
             dice=self.dice._replace(rolls=self.dice.rolls + 1) if isinstance(event, Opened | Rolled) else self.dice,
             new_events=(*self.new_events, event),
             ended_games=self.ended_games + (self.snapshot,) * (snapshot.match.number != self.match.number),
@@ -266,7 +275,7 @@ class StoredMatch:
                 stored = stored.after(Played(game.mover, match.tree.plays[0].steps), forced=True)
             else:
                 break
-        return stored
+        return replace(stored, lesson=stored.lesson.following(stored.snapshot)) if stored.lesson else stored
 
     def _asks_before_roll(self) -> bool:
         match = self.match

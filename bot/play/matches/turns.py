@@ -9,6 +9,7 @@ from bot.engine.turn import add_step, current_stage, set_steps, undo_step
 
 from ..people import Actor
 from ..store import Store, Transaction, action
+from .lesson import Check
 from .stored import StoredMatch
 
 WHOLE_PLAYS = 6
@@ -128,7 +129,7 @@ async def done(
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         match = stored.match if steps is None else with_steps(stored.match, seat, steps)
-        return stored.after(Played(seat, match.game.steps))
+        return _finished(stored, Played(seat, match.game.steps))
 
     return await at_turn(store, actor, match_id, turn, act)
 
@@ -138,7 +139,7 @@ async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text:
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         require_turn(stored.match, seat, Phase.MOVE)
-        return stored.after(Played(seat, parse_play(stored.match.tree, text).steps))
+        return _finished(stored, Played(seat, parse_play(stored.match.tree, text).steps))
 
     return await at_turn(store, actor, match_id, turn, act)
 
@@ -146,5 +147,16 @@ async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text:
 def _quickly(stored: StoredMatch, actor: Actor) -> StoredMatch:
     game = stored.match.game
     if actor.profile.quick_play and stored.match.tree.is_complete(current_stage(stored.match)):
-        return stored.after(Played(game.mover, game.steps))
+        return _finished(stored, Played(game.mover, game.steps))
     return stored
+
+
+def _finished(stored: StoredMatch, play: Played) -> StoredMatch:
+    """In a guided game a legal play waits on the board for the coach."""
+    played, lesson = stored.after(play), stored.lesson
+    if lesson is None:
+        return played
+    if lesson.check is Check.DOUBTED and play.steps == stored.match.game.steps:
+        raise Refusal("I have doubts about that play. Take it back, or play it anyway.")
+    held = stored.showing(set_steps(stored.match, play.seat, play.steps))
+    return replace(held, lesson=replace(lesson, check=Check.PENDING))

@@ -27,6 +27,7 @@ DAILY = "daily"
 DAILY_RESULT = "daily-result"
 QUIET_DAYS = 7
 """After this many with no answer, it stops."""
+_RESULT_FIRST_SECONDS = 10
 
 
 class Result(NamedTuple):
@@ -136,16 +137,16 @@ async def _close(tx: Transaction, seen: DailyRow, hint: Hint) -> None:
     await dailies.remove_before(tx.session, daily)
     await notices.post(tx, DAILY_RESULT, daily.id, _chat_of(daily))
     if closed.goes_on:
-        await _set_next(tx, closed)
+        await _set_next(tx, closed, _RESULT_FIRST_SECONDS)
 
 
-async def _set_next(tx: Transaction, last: DailyRow) -> None:
+async def _set_next(tx: Transaction, last: DailyRow, after: float = 0) -> None:
     """It keeps its hour, unless the bot was down so long that this would leave under half a day."""
     stock, number = stock_of(VARIANTS[last.variant]), last.number + 1
     closes_at = last.closes_at + DAY if last.closes_at > tx.now - DAY / 2 else tx.now + DAY
     fresh = last._replace(code=secrets.token_hex(6), number=number, closes_at=closes_at, solution=None)
     daily = await dailies.add(tx.session, fresh._replace(setting=stock[number % len(stock)]))
-    await notices.post(tx, DAILY, daily.id, _chat_of(daily))
+    await notices.post(tx, DAILY, daily.id, _chat_of(daily), after=after)
     await tx.make_due(Job(DAILY, daily.id), tx.running + closes_at - tx.now)
 
 

@@ -11,7 +11,7 @@ from bot.formats import read_position, write_position
 from storage import Session, players, puzzles, reviews
 from storage.puzzles import PuzzleRow as PuzzleRow
 
-from .. import uploads
+from .. import limits, uploads
 from ..matches.pace import DAY
 from ..people import Actor
 from ..profiles import register
@@ -32,6 +32,7 @@ class Answered(NamedTuple):
     verdict: Verdict
     back_in: int | None
     """Days, or None if it will not come back."""
+    gave_up: bool
 
 
 def match_of(puzzle: PuzzleRow) -> Match:
@@ -69,11 +70,16 @@ async def keep(tx: Transaction, actor: Actor, mistake: Mistake) -> None:
     await _add_blunders(tx, actor.id, [mistake])
 
 
-async def open_puzzle(db: Session, player: str, puzzle_id: int, answers_so_far: int) -> PuzzleRow:
-    """A button names how often its puzzle had been answered, so that it answers once."""
+async def own_puzzle(db: Session, player: str, puzzle_id: int) -> PuzzleRow:
     puzzle = await puzzles.get(db, puzzle_id)
     if puzzle is None or puzzle.player != player:
         raise Refusal("That puzzle no longer exists. Send /puzzle for another.")
+    return puzzle
+
+
+async def open_puzzle(db: Session, player: str, puzzle_id: int, answers_so_far: int) -> PuzzleRow:
+    """A button names how often its puzzle had been answered, so that it answers once."""
+    puzzle = await own_puzzle(db, player, puzzle_id)
     if puzzle.answers != answers_so_far:
         raise Refusal("You have already answered that puzzle. Send /puzzle for another.")
     return puzzle
@@ -83,7 +89,8 @@ async def answer(store: Store, computer: Computer, actor: Actor, asked: PuzzleRo
     """With no word the player gives up, which is a miss."""
     match = match_of(asked)
     made = None if word is None else answers.action_in(match, word)
-    hint = await answers.solve(computer, match, actor.id)
+    async with limits.errand(store, actor.id):
+        hint = await answers.solve(computer, match, actor.id)
     verdict = answers.judge(match, hint, hint.best if word is None else made)
     right = word is not None and verdict.is_right
 
@@ -96,7 +103,7 @@ async def answer(store: Store, computer: Computer, actor: Actor, asked: PuzzleRo
         due_at = None if days is None else tx.now + days * DAY
         new = old._replace(due_at=due_at, answers=old.answers + 1, streak=streak, answered_at=tx.now)
         await puzzles.change(tx.session, old, new)
-        return Answered(new, verdict, days)
+        return Answered(new, verdict, days, word is None)
 
     return await store.run(actor, act)
 

@@ -25,6 +25,7 @@ def actions(onlooker: Onlooker, rematch: StoredMatch | None) -> Iterator[Json]:
         yield from _answers(stored, seat, t)
     if match.game.to_act in onlooker.seats and not stored.awaits_computer:
         yield from _cube(match, t)
+        yield from _coach(stored, t)
     if len(onlooker.seats) == 1 and match.game.to_act not in onlooker.seats:
         yield from _holding(stored, onlooker.seats[0], t)
     if onlooker.seats:
@@ -48,6 +49,15 @@ def _cube(match: Match, t: Language) -> Iterator[Json]:
         if match.may_beaver:
             yield _action(t("Beaver"), "answer", "beaver", turn=turn)
         yield _action(t("Take (play for {stake})", stake=2 * stake), "answer", "take", "good", turn=turn)
+
+
+def _coach(stored: StoredMatch, t: Language) -> Iterator[Json]:
+    turn = stored.match.turn
+    if stored.lesson and stored.lesson.check:
+        yield _action(t("Play it anyway"), "answer", "anyway", turn=turn)
+        yield _action(t("Take it back"), "answer", "back", "main", turn=turn)
+    elif stored.lesson:
+        yield _action(t("Hint"), "side", "hint", turn=turn)
 
 
 def _answers(stored: StoredMatch, seat: int, t: Language) -> Iterator[Json]:

@@ -9,6 +9,7 @@ from bot.play.matches.stored import Duty, Status, StoredMatch
 from ..caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
 from ..phrases import dice_text
 from ..scenes import title_of
+from ..tips import coach_lines, lesson_title
 from . import parts
 from .actions import actions
 from .parts import Json, Onlooker, words
@@ -20,7 +21,7 @@ def state(onlooker: Onlooker, rematch: StoredMatch | None, uptime: float) -> Jso
     match, game = stored.match, stored.match.game
     in_play = onlooker.viewing.in_play
     moves = in_play and game.phase is Phase.MOVE and game.mover in onlooker.seats
-    score = parts.score(match) or (None, None)
+    score = (None if stored.lesson else parts.score(match)) or (None, None)
     return {
         "match": stored.id,
         "game": match.number,
@@ -32,15 +33,25 @@ def state(onlooker: Onlooker, rematch: StoredMatch | None, uptime: float) -> Jso
             {"name": name[0].text, "score": points, "goal": match.length}
             for name, points in zip(onlooker.names, score, strict=True)
         ],
-        "title": title_of(match, t),
+        "title": lesson_title(match.variant, t) if stored.lesson else title_of(match, t),
         "note": _note(onlooker, match, t),
         "status": words(_status(onlooker)),
         "board": _board(onlooker),
         "move": {"steps": parts.steps(match.variant, game.steps)} if moves else None,
         "rollsForMe": in_play and onlooker.is_alone_in(game.mover) and stored.seats[game.mover].auto_roll,
+        "coach": _coach(onlooker) if stored.lesson and onlooker.seats else None,
         "clocks": _clocks(stored.clock, uptime) if stored.clock else None,
         "actions": [*actions(onlooker, rematch)],
         "result": _result(onlooker, rematch),
+    }
+
+
+def _coach(onlooker: Onlooker) -> Json:
+    viewing, lesson = onlooker.viewing, onlooker.viewing.stored.lesson
+    best = lesson.advice.best if lesson and lesson.advice else ()
+    return {
+        "lines": [*map(words, coach_lines(viewing, by_hand=True))] if viewing.in_play else [],
+        "arrows": [{"seat": 0, "source": step.source, "target": step.target, "kind": "hint"} for step in best],
     }
 
 
@@ -71,7 +82,9 @@ def _board(onlooker: Onlooker) -> Json:
 
 
 def _note(onlooker: Onlooker, match: Match, t: Language) -> str:
-    number = t("game {number}", number=match.number) if parts.score(match) else ""
+    number = (
+        t("game {number}", number=match.number) if parts.score(match) and not onlooker.viewing.stored.lesson else ""
+    )
     notes = (
         t("Watching") if not onlooker.seats else "",
         t("Crawford game") if match.game.crawford else number,
@@ -91,6 +104,8 @@ def _status(onlooker: Onlooker) -> Text:
     if urgent := offer_line(stored.match, names, t) or deadline_line(stored, names[1 - game.to_act], t):
         return urgent
     name, mine = names[game.to_act], onlooker.is_alone_in(game.to_act)
+    if stored.awaits_coach:
+        return t.text("I am looking at your play…")
     if stored.awaits_computer:
         return t.text("{name} is thinking…", name=name)
     if game.phase in (Phase.DOUBLED, Phase.BEAVERED):

@@ -2,10 +2,12 @@
 
 from functools import cache
 
+from bot.chat.move_buttons import play_label
 from bot.chat.ports import Upload
 from bot.computer import advice
 from bot.computer.analysis import Tally, examine
 from bot.computer.engines import engines_for, load_judge
+from bot.presentation.phrases import step_label
 
 from ..harness import SimpleComputer
 
@@ -52,3 +54,18 @@ def upload(data, size=None):
 async def reviewed(user):
     await user.world.until(lambda: "Review: " in user.last.text)
     return user.last
+
+
+@cache
+def ranked_for(match):
+    return judge_of(match.variant).rank(match)
+
+
+async def play_by_buttons(user, match, steps):
+    """On the newest message, whether its buttons are whole plays, steps, or checkers to choose first."""
+    whole = play_label(match, steps)
+    for label in [whole] if whole in user.last.labels else map(step_label, steps):
+        if label not in user.last.labels:
+            await user.press(f"{label.partition('→')[0]} …", user.last)
+        await user.press(label, user.last)
+    await user.press("Done", user.last)

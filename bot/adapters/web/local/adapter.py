@@ -6,10 +6,12 @@ from bot.chat.ports import Listener
 from bot.computer import Computer
 from bot.delivery.ports import Platforms
 from bot.play.store import Store
+from bot.runtime.jobs import ChildJobs
 
 from ..boards import Boards
 from ..orders import Orders
 from ..serving import WebServer
+from ..studies import Studies
 from .platform import LocalPlatform
 from .rooms import PLATFORM
 from .server import Server
@@ -22,10 +24,11 @@ class LocalAdapter(WebServer):
     name = PLATFORM
 
     def __init__(
-        self, conversation: Listener, store: Store, computer: Computer, platforms: Platforms, port: int
+        self, conversation: Listener, store: Store, computer: Computer, jobs: ChildJobs, platforms: Platforms, port: int
     ) -> None:
         super().__init__(store, Boards(store, Orders(store, computer, platforms)), "127.0.0.1", port)
         self._conversation = conversation
+        self._studies = Studies(store, computer, jobs)
         self._platform = LocalPlatform()
         self._visits = Visits(conversation, self._platform, store)
 
@@ -34,7 +37,7 @@ class LocalAdapter(WebServer):
         return f"http://{self.host}:{self.port}/"
 
     def application(self) -> web.Application:
-        return Server(self._platform, self._visits, self._boards).application()
+        return Server(self._platform, self._visits, self._boards, self._studies).application()
 
     def cannot_listen(self, reason: str) -> str:
         return f"The local page cannot use port {self.port}: {reason}. Choose another with `nardbot local --port N`."

@@ -10,6 +10,7 @@ from .rooms import PLATFORM, Room
 class LocalPlatform:
     name = PLATFORM
     live_board = True
+    shows_privately = False
     install_link = None
     most_rows = 12
 

@@ -17,6 +17,7 @@ from renderer import draw_board
 
 from ..boards import Boards
 from ..files import Files
+from ..studies import Inquiry, Studies
 from .guard import add_headers, own_origin_only
 from .labels import default_names, page_labels
 from .platform import LocalPlatform
@@ -50,10 +51,11 @@ Action = TypeVar("Action", bound=_Visitor)
 
 
 class Server:
-    def __init__(self, platform: LocalPlatform, visits: Visits, boards: Boards) -> None:
+    def __init__(self, platform: LocalPlatform, visits: Visits, boards: Boards, studies: Studies) -> None:
         self._platform = platform
         self._visits = visits
         self._boards = boards
+        self._studies = studies
         self._sockets: set[web.WebSocketResponse] = set()
         self._files = Files(resources.files(__package__) / "page")
 
@@ -73,6 +75,7 @@ class Server:
                 web.post("/rooms/{room}/greet", self._greet),
                 web.post("/rooms/{room}/say", self._say),
                 web.post("/rooms/{room}/press", self._press),
+                web.post("/rooms/{room}/study", self._study),
                 web.post("/rooms/{room}/upload", self._upload),
                 web.get(f"{message}/picture", self._picture),
                 web.get(f"{message}/live", self._live),
@@ -137,6 +140,12 @@ class Server:
         visit, press = await self._read(request, _Press, await request.read())
         notes, forgotten = await self._visits.press(visit, press.speaker, press.message, press.token)
         return web.json_response({"notes": [text_view(note) for note in notes], "forgotten": forgotten})
+
+    async def _study(self, request: web.Request) -> web.Response:
+        visit, _ = await self._read(request, _Visitor, await request.read())
+        inquiry = Inquiry.model_validate_json(await request.read())
+        profile = await self._studies.owner_among(await self._visits.profiles_of(visit), inquiry.name)
+        return web.json_response(await self._studies.answer(profile, inquiry))
 
     async def _upload(self, request: web.Request) -> web.Response:
         visit, file = await self._read(request, _File, request.query.get("about", ""))

@@ -6,12 +6,14 @@ import secrets
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from bot.chat.bare import bare_command
 from bot.chat.features.forget import FORGET
 from bot.chat.ports import Chat, Command, Listener, Outage, Person, Press, Request, Upload
 from bot.engine import Refusal
 from bot.i18n.language import Language, language
 from bot.i18n.text import Span, Style, Text
 from bot.play import profiles
+from bot.play.people import Profile
 from bot.play.store import Store
 from bot.presentation.screen import Screen
 
@@ -24,7 +26,6 @@ from .players import people_in
 from .rooms import PLATFORM, Room
 
 _COMMAND = re.compile(r"/(\w+)\s*(.*)", re.DOTALL)
-_PLAY = re.compile(r"(bar|\d+)\s*[/→-]", re.IGNORECASE)
 _MENTION = re.compile(r"@\S+")
 
 
@@ -73,6 +74,10 @@ class Visits:
         look: dict[str, Any] = {**choices._asdict(), "client_language": hello.language}
         return Visitor(tuple(profile._replace(**look) for profile in seated if profile))
 
+    async def profiles_of(self, visit: Visit) -> list[Profile]:
+        look: dict[str, Any] = {**visit.choices._asdict(), "client_language": visit.t.code}
+        return [(await profiles.profile_of(self._store, person))._replace(**look) for person in visit.people]
+
     async def greet(self, visit: Visit) -> None:
         """Once after each start of the bot: bring back the room's unfinished game, or else say hello."""
         if visit.room.name in self._greeted:
@@ -86,18 +91,16 @@ class Visits:
         await self._ask(visit, Command(_event(), visit.people[0], visit.chat, "start"))
 
     async def say(self, visit: Visit, speaker: int, text: str, upload: Upload | None = None) -> None:
-        """A typed line or a file. A bare play means `/move`, a file `/review`, and other text `/help`."""
+        """A typed line or a file. One with no command means what it would in a DM."""
         people = list(visit.people)
         person = people.pop(speaker % len(people))
         text = text.strip()
         if command := _COMMAND.fullmatch(text):
             name, words = command[1].lower(), command[2]
-        elif upload:
-            name, words = "review", ""
         else:
-            name, words = ("move", text) if _PLAY.match(text) else ("help", "")
+            name, words = bare_command(text, has_file=bool(upload))
         # With only two at the device, any mention can only mean the other.
-        other = people[0] if people and _MENTION.search(words) else None
+        other = people[0] if people and name != "hint" and _MENTION.search(words) else None
         if other:
             words = _MENTION.sub("", words, count=1).strip()
 

@@ -1,8 +1,9 @@
-// The public page: signs in with what the chat put in the address, and shows that match.
+// The public page: signs in with what the chat put in the address, and shows that match, review or puzzle.
 
 import { dress } from "./board/view.js";
 import { element, memory, pause, written } from "./dom.js";
 import { LiveMatch } from "./match/live.js";
+import { inquirer, showStudy } from "./study/study.js";
 import { enterTelegram, tintTelegram } from "./telegram.js";
 
 const RETRY_MS = 2000;
@@ -24,7 +25,7 @@ function turnAway(words) {
 
 /**
  * Trades a one-use link, or Telegram's word for the user, for a token. With neither, tries the last token.
- * @returns {Promise<{token: string, match: number} | {refusal: Words, catalogue: Catalogue}>}
+ * @returns {Promise<{token: string, match: number} | {token: string, study: string} | {refusal: Words, catalogue: Catalogue}>}
  */
 async function signIn() {
   const body = JSON.stringify({
@@ -72,13 +73,33 @@ function watch(match, token) {
   );
 }
 
+/**
+ * @param {string} name of a review or a puzzle
+ * @param {string} token
+ */
+async function study(name, token) {
+  history.replaceState(null, "", `?board=${name}${telegram ? "&telegram" : ""}`);
+  memory.set(`token:${name}`, token);
+  const inquire = inquirer("study", { token, language: navigator.language });
+  let found;
+  while (!(found = await inquire({ name }))) await pause(RETRY_MS);
+  if (found.catalogue) speak(found.catalogue);
+  if (!found.artwork) return turnAway(found.refusal ?? []);
+  dress(root, found.artwork);
+  tintTelegram(found.artwork.colours.backdrop);
+  document.title = found.title ?? "";
+  await showStudy(main, /** @type {Study} */ (found), inquire);
+}
+
 const telegram = fragment.has("tgWebAppData") || query.has("telegram");
 if (telegram) enterTelegram();
 // A second link, opened in this same tab, changes only the fragment.
 addEventListener("hashchange", () => location.reload());
 const answer = await signIn();
-if ("token" in answer) {
+if ("match" in answer) {
   watch(answer.match, answer.token);
+} else if ("study" in answer) {
+  await study(answer.study, answer.token);
 } else {
   speak(answer.catalogue);
   turnAway(answer.refusal);

@@ -1,6 +1,7 @@
 // Puts the page together: one room, its messages, and its board.
 
-import { element, memory } from "../../page/dom.js";
+import { element, memory, written } from "../../page/dom.js";
+import { inquirer, showStudy } from "../../page/study/study.js";
 import { setUpComposer } from "./composer.js";
 import { Feed, verbOf } from "./feed.js";
 import { label, part } from "./parts.js";
@@ -50,11 +51,22 @@ function answered(reply) {
  * @param {ChatButton} button
  */
 async function press(message, button) {
+  if (verbOf(button) === "study" && button.app) return study(button.app[1]);
   const reply = await room.act("press", { message: message.id, token: button.token });
   if (reply?.forgotten) keepNames(names().map((each) => (name === "solo" || same(each, reply.forgotten) ? "" : each)));
   answered(reply);
   // It may have been a setting.
   await relabel();
+}
+
+/** @param {string} subject the name of a review or a puzzle, which opens over the page */
+async function study(subject) {
+  const dialog = /** @type {HTMLDialogElement} */ (part("study"));
+  const inquire = inquirer(`${room.address}/study`, room.visitor());
+  const found = await inquire({ name: subject });
+  if (!found?.artwork) return toast(...written(found?.refusal ?? [labels?.words.offline ?? ""]));
+  if (!dialog.open) dialog.showModal();
+  await showStudy(dialog, /** @type {Study} */ (found), inquire, () => dialog.close());
 }
 
 /** @type {(one: string, other?: string) => boolean} */

@@ -7,6 +7,8 @@ interface ChatButton {
   token: string;
   tone: string;
   enabled: boolean;
+  /** Where it opens the web board: the address, and the name of what it shows. */
+  app: [address: string, name: string, payload: string] | null;
 }
 
 interface ChatMessage {

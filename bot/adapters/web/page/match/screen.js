@@ -1,8 +1,8 @@
 // The parts of a match's screen, and how they are put together. match.css arranges them for each shape of room.
 
-import { BAR, OFF } from "../board/geometry.js";
 import { pips } from "../board/position.js";
 import { BoardView } from "../board/view.js";
+import { positionInWords, stepLabel } from "../board/wording.js";
 import { element, filled, plain, write, written } from "../dom.js";
 import { Row } from "./buttons.js";
 import { Card } from "./card.js";
@@ -26,6 +26,7 @@ export class Screen {
   sheet = new Sheet();
   header = element("header", {}, this.title);
   #toast = element("p", { className: "toast", role: "alert" });
+  #coach = element("p", { className: "coach", role: "status", hidden: true });
   #timer = 0;
 
   /**
@@ -41,7 +42,8 @@ export class Screen {
     const news = element("div", "news", this.log, this.status);
     const plates = this.plates.map(({ node }) => node);
     const parts = [this.header, ...plates, this.view.node, news, choices, this.controls.node];
-    this.node = element("div", "match-room", element("div", "match", ...parts), this.sheet.node);
+    this.room = element("div", "match-room", element("div", "match", ...parts), this.sheet.node);
+    this.node = element("div", "coached", this.#coach, this.room);
     this.node.addEventListener("keydown", (event) => this.#arrow(event));
   }
 
@@ -59,12 +61,15 @@ export class Screen {
     this.#timer = setTimeout(() => write(this.#toast, []), TOAST_MS + 25 * plain(words).length);
   }
 
-  /**
-   * A step as the chat's buttons name it.
-   * @param {Step} step
-   */
-  label([source, target, , capture]) {
-    return `${this.#pointName(source)}→${this.#pointName(target)}${capture ? "*" : ""}`;
+  /** @param {Words[] | null} lines null where there is no coach */
+  showCoach(lines) {
+    this.#coach.hidden = !lines;
+    write(this.#coach, lines?.flatMap((line, index) => (index ? ["\n", ...line] : line)) ?? []);
+  }
+
+  /** @param {Step} step */
+  label(step) {
+    return stepLabel(step, this.catalogue.words);
   }
 
   /**
@@ -74,26 +79,8 @@ export class Screen {
    */
   describe(sides, players) {
     const { words } = this.catalogue;
-    const told = sides.map((side, seat) => {
-      this.plates[seat].showPips(filled(words.pips, { pips: pips(side) }));
-      const stacks = side.counts.flatMap((count, point) => {
-        const template = side.captives.includes(point)
-          ? words.captive
-          : { [BAR]: words.onBar, [OFF]: words.borneOff }[point];
-        return count ? [filled(template ?? words.stack, { count, point })] : [];
-      });
-      return `${players[seat].name}: ${stacks.reverse().join(", ")}.`;
-    });
-    const cube = this.view.diagram?.cube;
-    this.view.surface.setAttribute(
-      "aria-label",
-      [...told, cube ? filled(words.cube, { value: cube.value }) : ""].join(" "),
-    );
-  }
-
-  /** @param {number} point */
-  #pointName(point) {
-    return { [BAR]: this.catalogue.words.bar, [OFF]: this.catalogue.words.off }[point] ?? point;
+    for (const plate of this.plates) plate.showPips(filled(words.pips, { pips: pips(sides[plate.seat]) }));
+    this.view.surface.setAttribute("aria-label", positionInWords(sides, players, this.view.diagram?.cube, words));
   }
 
   /**

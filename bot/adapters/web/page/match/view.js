@@ -56,6 +56,7 @@ export class MatchView {
     });
     screen.header.append(this.menus.node);
     this.#showPlates(state.players, null);
+    screen.showCoach(state.coach && []);
     screen.node.addEventListener("keydown", (event) => event.key === "Escape" && this.hand.letGo());
   }
 
@@ -199,7 +200,7 @@ export class MatchView {
     if (!story.telling) this.#settle();
     const seat = state.seats.length > 1 ? (state.actor ?? 0) : (state.seats[0] ?? null);
     this.hand.use(seat, this.turn);
-    screen.node.setAttribute("aria-busy", String(story.telling ? !this.results.earlier : Boolean(this.waiting)));
+    screen.room.setAttribute("aria-busy", String(story.telling ? !this.results.earlier : Boolean(this.waiting)));
     screen.controls.show(controls(this));
     screen.steps.show(stepButtons(this));
     screen.steps.node.setAttribute("aria-label", words.steps);
@@ -222,7 +223,9 @@ export class MatchView {
 
     this.mover.place();
     const hidden = story.veiled || this.waiting === "done";
-    const arrows = story.seen || stage.steps.length ? [] : state.board.arrows;
+    const advised = state.coach?.arrows.length ? state.coach.arrows : null;
+    const arrows = stage.steps.length ? [] : (advised ?? (story.seen ? [] : state.board.arrows));
+    screen.showCoach(state.coach && (story.veiled ? [] : state.coach.lines));
     stage.draw({ ...state.board, dice: hidden ? [] : state.board.dice, arrows }, FLIGHT_MS);
     const actor = state.actor ?? 0;
     if (rolling) screen.view.prompt(words.tapToRoll, actor, this.waiting === "roll" ? "rattles" : "beckons");

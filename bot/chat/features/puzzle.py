@@ -1,0 +1,126 @@
+"""/puzzle."""
+
+from functools import partial
+
+from bot.computer import Computer
+from bot.engine import VARIANTS, Variant, parse_variant
+from bot.engine.errors import N_
+from bot.engine.typed import folded
+from bot.play import studies
+from bot.play.lobby.terms import last_terms
+from bot.play.puzzles import deck
+from bot.play.puzzles.deck import PuzzleRow
+from bot.play.store import Store
+from bot.presentation.advice import decision_scene
+from bot.presentation.board import board_picture
+from bot.presentation.puzzles import heading_text, verdict_text
+from bot.presentation.screen import Button, Screen, Tone
+from bot.runtime.threads import in_thread
+
+from .. import tokens
+from ..exchange import Exchange
+from ..menus import GAME
+from ..ports import Command
+from ..registry import Option, button, command
+from ..solving import Question
+from ..tokens import Verb
+from . import daily_puzzle
+from .study import StudyDoor
+
+# Each names the puzzle, and how often it had been answered.
+TRY = Verb("try", "nnwn", owned=True)
+SOLVE = Verb("solve", "nnw", owned=True)
+GIVE_UP = Verb("reveal", "nn", owned=True)
+NEXT = Verb("puzzle", "w", owned=True)
+
+_DAILY = Option(
+    "daily",
+    N_("For admins: a puzzle for this chat each day"),
+    choices={"on": N_("Post one each day"), "off": N_("Stop posting them")},
+)
+_DAILY_WORDS = {"daily": "on", "on": "on", "off": "off", "stop": "off"}
+
+
+@command(
+    "puzzle",
+    N_("A position to solve"),
+    GAME,
+    _DAILY,
+    order=115,
+    help=N_("/puzzle sets you a position, from your own blunders first. In a group, /puzzle daily posts one each day."),
+)
+async def puzzle(exchange: Exchange, command: Command, *, store: Store, computer: Computer, door: StudyDoor) -> None:
+    words = command.text.split()
+    switches = {_DAILY_WORDS.get(folded(word)) for word in (*words, command.options.get("daily", ""))}
+    game = command.options.get("game") or " ".join(word for word in words if folded(word) not in _DAILY_WORDS)
+    variant = parse_variant(game) if game else None
+    if "off" in switches:
+        await daily_puzzle.stop(exchange, store)
+    elif "on" in switches:
+        await daily_puzzle.start(exchange, store, computer, variant)
+    else:
+        await exchange.post(
+            await _next(exchange, store, computer, door, variant, (await last_terms(store, exchange.chat)).variant)
+        )
+
+
+@button(NEXT)
+async def next_puzzle(exchange: Exchange, game: str, *, store: Store, computer: Computer, door: StudyDoor) -> None:
+    """Whatever is due, and after that more of the same game. It is a new message, so a double tap loses no verdict."""
+    await exchange.post(await _next(exchange, store, computer, door, None, VARIANTS[tokens.one_of(game, VARIANTS)]))
+
+
+@button(TRY)
+async def try_steps(
+    exchange: Exchange,
+    puzzle_id: int,
+    answers: int,
+    steps: str,
+    picked: int,
+    *,
+    store: Store,
+    computer: Computer,
+    door: StudyDoor,
+) -> None:
+    asked = await deck.open_puzzle(store.db.reader, exchange.actor.id, puzzle_id, answers)
+    question = _question(exchange, asked, door)
+    if question.ends_at(exchange, steps):
+        await _judge(exchange, store, computer, asked, steps)
+    else:
+        await exchange.update(await question.screen(exchange, store, steps, picked))
+
+
+@button(SOLVE)
+@button(GIVE_UP)
+async def solve(
+    exchange: Exchange, puzzle_id: int, answers: int, word: str | None = None, *, store: Store, computer: Computer
+) -> None:
+    asked = await deck.open_puzzle(store.db.reader, exchange.actor.id, puzzle_id, answers)
+    await _judge(exchange, store, computer, asked, word)
+
+
+async def _next(
+    exchange: Exchange, store: Store, computer: Computer, door: StudyDoor, only: Variant | None, usual: Variant
+) -> Screen:
+    asked = await deck.deal(store, exchange.actor, only, usual)
+    if refusal := await computer.unavailable(VARIANTS[asked.variant]):
+        raise refusal
+    return await _question(exchange, asked, door).screen(exchange, store)
+
+
+def _question(exchange: Exchange, asked: PuzzleRow, door: StudyDoor) -> Question:
+    t, named = exchange.t, (exchange.actor.id, asked.id, asked.answers)
+    board = door.buttons(t("Open board"), exchange.actor.id, studies.puzzle_name(asked))
+    give_up = Button(t("Show the answer"), GIVE_UP(*named))
+    return Question(
+        deck.match_of(asked), heading_text(asked, t), partial(TRY, *named), partial(SOLVE, *named), (*board, give_up)
+    )
+
+
+async def _judge(exchange: Exchange, store: Store, computer: Computer, asked: PuzzleRow, word: str | None) -> None:
+    t, match = exchange.t, deck.match_of(asked)
+    answered = await deck.answer(store, computer, exchange.actor, asked, word)
+    scene = decision_scene(match, await exchange.look(store), answered.verdict.hint.best)
+    text = await in_thread(verdict_text, answered, t)
+    onward = Button(t("Next puzzle"), NEXT(exchange.actor.id, asked.variant), Tone.MAIN)
+    await exchange.update(Screen(text, ((onward,),), await board_picture(scene, match.variant, t), private=True))

@@ -1,0 +1,56 @@
+"""The way from a review or a puzzle to the web board."""
+
+from typing import NamedTuple
+
+from bot.delivery.ports import Platforms
+from bot.engine import Refusal
+from bot.i18n.text import Span, Style, lines
+from bot.play import sign_ins, studies
+from bot.play.people import platform_of
+from bot.play.store import Store
+from bot.presentation.phrases import duration_text
+from bot.presentation.screen import Button, MiniApp, Screen
+
+from .. import tokens
+from ..exchange import Exchange
+from ..registry import button, link
+from ..tokens import Verb
+from .open_board import WebBoard
+
+STUDY = Verb("study", "w", owned=True)
+
+_LINK = "study-"
+
+
+class StudyDoor(NamedTuple):
+    web: WebBoard
+    platforms: Platforms
+
+    def buttons(self, label: str, player: str, name: str) -> tuple[Button, ...]:
+        """None where there is no board to open. The local page is one itself, and needs no address."""
+        platform = self.platforms.get(platform_of(player))
+        if not (self.web.address or (platform and platform.live_board)):
+            return ()
+        address = self.web.address_of(name) if self.web.address else ""
+        return (Button(label, STUDY(player, name), app=MiniApp(address, name, _LINK + name)),)
+
+
+@button(STUDY)
+async def give_link(exchange: Exchange, name: str, *, store: Store, web: WebBoard) -> None:
+    """Where there are no Mini Apps. The name grants nothing: the page shows a player only what is theirs."""
+    if not studies.read_name(name):
+        raise tokens.unknown_button()
+    t, address = exchange.t, web.address_of(name)
+    secret = await sign_ins.new_link(store, exchange.actor.profile, sign_ins.NO_MATCH)
+    terms = t("The link is yours alone. It works once, within {time}.", time=duration_text(sign_ins.LINK_SECONDS, t))
+    await exchange.note(lines(t("Your board:"), Span(f"{address}#link={secret}", Style.LINK), terms))
+
+
+@link(_LINK)
+async def offer_in_private(exchange: Exchange, name: str, *, door: StudyDoor) -> None:
+    """A bot with no main Mini App can open one only from a private chat, so a group's button leads here."""
+    t = exchange.t
+    buttons = door.buttons(t("Open board"), exchange.actor.id, name) if studies.read_name(name) else ()
+    if not (buttons and exchange.chat.private):
+        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+    await exchange.post(Screen(t.text("Your board:"), (buttons,)))

@@ -1,0 +1,56 @@
+"""Answering a puzzle by the ordinary buttons. They carry the steps made so far, so nothing is stored until Done."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.engine import Match, Phase
+from bot.engine.turn import current_stage
+from bot.i18n.text import Text, lines
+from bot.play.matches.steps_word import steps_word
+from bot.play.puzzles import answers
+from bot.play.store import Store
+from bot.presentation.board import board_picture
+from bot.presentation.puzzles import cube_choices, question_scene, question_text
+from bot.presentation.screen import Button, Keyboard, Screen
+
+from .exchange import Exchange
+from .move_buttons import MoveTokens, move_buttons
+
+
+class Question(NamedTuple):
+    match: Match
+    heading: Text
+    try_token: Callable[[str, int], str]
+    """From the steps, and the picked checker or 0."""
+    answer_token: Callable[[str], str]
+    last_row: tuple[Button, ...] = ()
+
+    async def screen(self, exchange: Exchange, store: Store, steps: str = "", picked: int = 0) -> Screen:
+        t, match = exchange.t, answers.with_steps(self.match, steps)
+        moving = match.game.phase is Phase.MOVE
+        source = picked if moving and picked in {s.source for s in match.tree.next_steps(match.game.steps)} else None
+        extras = (self.last_row,) if self.last_row else ()
+        rows = self._moves(exchange, match, source, len(extras)) if moving else self._cube(exchange)
+        picture = await board_picture(question_scene(match, await exchange.look(store), source), match.variant, t)
+        return Screen(lines(self.heading, question_text(match, t, source)), rows + extras, picture, private=True)
+
+    def ends_at(self, exchange: Exchange, steps: str) -> bool:
+        """Whether these steps are the answer, because they are a whole play and the player has quick play."""
+        match = answers.with_steps(self.match, steps)
+        quick = exchange.actor.profile.quick_play and bool(match.game.steps)
+        return bool(quick) and match.tree.is_complete(current_stage(match))
+
+    def _moves(self, exchange: Exchange, match: Match, picked: int | None, spare_rows: int) -> Keyboard:
+        made = match.game.steps
+        undone = made if picked is not None else made[:-1]
+        tokens = MoveTokens(
+            step=lambda step: self.try_token(steps_word((*made, step)), 0),
+            pick=lambda source: self.try_token(steps_word(made), source),
+            whole=lambda steps: self.try_token(steps_word(steps), 0),
+            undo=lambda whole: self.try_token("" if whole else steps_word(undone), 0),
+            done=self.answer_token(steps_word(made)),
+        )
+        return move_buttons(match, picked, tokens, exchange.t, exchange.platform.most_rows - spare_rows)
+
+    def _cube(self, exchange: Exchange) -> Keyboard:
+        return (tuple(Button(label, self.answer_token(word)) for label, word in cube_choices(self.match, exchange.t)),)

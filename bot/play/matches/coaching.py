@@ -1,0 +1,90 @@
+"""The coach in a guided game: a hint, a look at each play before it counts, and taking one back."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from bot.computer import Computer, RankedPlay
+from bot.computer.reasons import reasons
+from bot.computer.review import BLUNDER
+from bot.engine import Match, Played, Refusal
+from bot.engine.referee import with_game
+from bot.engine.turn import current_stage
+from bot.runtime.threads import in_thread
+
+from .. import limits
+from ..people import Actor
+from ..store import Store
+from . import hints
+from .lesson import Advice, Check, Lesson
+from .stored import StoredMatch
+from .topics import LEARNER
+from .turns import at_turn
+
+_MOST_REASONS = 2
+
+
+async def hint(store: Store, computer: Computer, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    """Show the best play on the board itself, with the learner's own steps taken back."""
+    stored = hints.advisable(await store.load(match_id), actor, turn)
+    advice = _lesson_of(stored).advice
+    if advice is None:
+        match = with_game(stored.match, steps=())
+        async with limits.errand(store, actor.id):
+            best, second = (await computer.hint(match, 2, asker=actor.id)).plays
+        advice = await _advice(match, second, best)
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        fresh = _from_the_start(stored)
+        return replace(fresh, lesson=replace(_lesson_of(fresh), advice=advice))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def check(computer: Computer, stored: StoredMatch) -> Callable[[StoredMatch], StoredMatch]:
+    """Judge the play that waits, and give the change that follows: it is made, or else doubted."""
+    match, result = with_game(stored.match, steps=()), current_stage(stored.match)[0]
+    plays = (await computer.hint(match, len(match.tree.plays), asker=f"lesson:{stored.id}")).plays
+    made = next(ranked for ranked in plays if ranked.play.result == result)
+    is_blunder = plays[0].prospects.equity - made.prospects.equity > BLUNDER
+    return partial(_conclude, stored.match, await _advice(match, made, plays[0]) if is_blunder else None)
+
+
+def _conclude(judged: Match, better: Advice | None, stored: StoredMatch) -> StoredMatch:
+    # The learner may have moved a checker back, or given up, in the meantime.
+    if stored.match != judged or not stored.awaits_coach:
+        return stored
+    if better:
+        return replace(stored, lesson=replace(_lesson_of(stored), check=Check.DOUBTED, advice=better))
+    return stored.after(Played(LEARNER, judged.game.steps))
+
+
+async def take_back(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    return await at_turn(store, actor, match_id, turn, lambda stored, seat: _from_the_start(_doubted(stored)))
+
+
+async def play_anyway(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    return await at_turn(
+        store, actor, match_id, turn, lambda stored, seat: _doubted(stored).after(Played(seat, stored.match.game.steps))
+    )
+
+
+async def _advice(match: Match, worse: RankedPlay, best: RankedPlay) -> Advice:
+    found = await in_thread(reasons, match, worse.play, best.play, worse.prospects.chances, best.prospects.chances)
+    return Advice(best.play.steps, tuple((reason.template, reason.values) for reason in found[:_MOST_REASONS]))
+
+
+def _from_the_start(stored: StoredMatch) -> StoredMatch:
+    return stored.showing(with_game(stored.match, steps=()))
+
+
+def _doubted(stored: StoredMatch) -> StoredMatch:
+    if _lesson_of(stored).check is not Check.DOUBTED:
+        raise Refusal("That play is no longer on the board.")
+    return stored
+
+
+def _lesson_of(stored: StoredMatch) -> Lesson:
+    if stored.lesson is None:
+        raise Refusal("Only a guided game has a coach. Start one with /learn.")
+    return stored.lesson

@@ -1,0 +1,125 @@
+"""A puzzle's words and pictures: the question, the verdict, and a group's result."""
+
+from collections import Counter
+
+from bot.engine import Match, Phase, format_play
+from bot.engine.turn import current_stage
+from bot.formats import write_position
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, code, joined, lines, user_text
+from bot.play.puzzles import answers, deck
+from bot.play.puzzles.daily import QUIET_DAYS, Result, match_of
+from bot.play.puzzles.deck import Answered, PuzzleRow
+from renderer import Scene
+
+from . import advice
+from .phrases import dice_text
+from .review import action_text
+from .scenes import Look, with_arrows, with_marks
+
+_PLAYS_SHOWN = 3
+_MOST_NAMES = 20
+
+
+def heading_text(puzzle: PuzzleRow, t: Language) -> Text:
+    title = t("🧩 Puzzle") if puzzle.blunder is None else t("🧩 Puzzle, from a match of yours")
+    return joined(bold(title), t("once more") if puzzle.answers else None, by=" · ")
+
+
+def question_scene(match: Match, look: Look, picked: int | None = None) -> Scene:
+    scene = with_marks(advice.decision_scene(match, look, None), match, picked)
+    return with_arrows(scene, match.game.mover, match.game.steps, "provisional")
+
+
+def question_text(match: Match, t: Language, picked: int | None = None) -> Text:
+    game = match.game
+    side = t("You are ⚫ Black.") if game.to_act else t("You are ⚪ White.")
+    if game.phase is Phase.ROLL:
+        task = t.text("Roll, or double first?")
+    elif game.dice is None:
+        task = t.text("You are doubled. Take or pass?")
+    else:
+        task = t.text("What is the best play for {dice}?", dice=bold(dice_text(game.dice)))
+    progress = None
+    if picked is not None:
+        progress = t("Now choose where that checker goes.")
+    elif game.steps and match.tree.is_complete(current_stage(match)):
+        progress = t("{play}: press Done.", play=format_play(game.steps))
+    elif game.steps:
+        progress = t("So far: {play}.", play=format_play(game.steps))
+    return lines(advice.stakes_text(match, t), "", joined(side, task), progress)
+
+
+def cube_choices(match: Match, t: Language) -> list[tuple[str, str]]:
+    """Each answer's label and word."""
+    if match.game.phase is Phase.ROLL:
+        return [(t("Roll"), answers.ROLL), (t("Double"), "double")]
+    return [(t("Take"), "take"), (t("Pass"), "pass"), *[(t("Beaver"), "beaver")] * match.may_beaver]
+
+
+def verdict_text(answered: Answered, t: Language) -> Text:
+    puzzle, verdict, days, gave_up = answered
+    match, hint = deck.match_of(puzzle), verdict.hint
+    best = advice.cube_verdict(match, hint.best, hint.cube, t, beaver=hint.beaver)
+    mine = t("Your answer: {action}", action=action_text(verdict.made, t))
+    if gave_up:
+        heading = [t("The answer")]
+    elif not verdict.loss:
+        heading = [t("✅ Right!")]
+    elif verdict.is_right:
+        heading = [t("✅ Close enough."), mine]
+    else:
+        heading = [t("❌ Not the best: it loses {loss}.", loss=f"{verdict.loss:.3f}"), mine]
+    blunder = None if puzzle.blunder is None else answers.action_in(match, puzzle.blunder)
+    why = ""
+    if len(hint.plays) > 1:
+        # Against what the player chose: now, or in the match. Failing that, against the second best.
+        rivals = (verdict.played, answers.judge(match, hint, blunder).played if blunder else None, hint.plays[1])
+        rival = next(ranked for ranked in rivals if ranked and ranked != hint.plays[0])
+        if facts := advice.reasons_text(match, rival, hint.plays[0], t):
+            why = t("Why the best, and not {play}? {reasons}", play=format_play(rival.play.steps), reasons=facts)
+    top = lines(
+        bold(heading[0]),
+        *heading[1:],
+        t("Best: {action}", action=best),
+        why or None,
+        None if puzzle.blunder is None else t("In the match you chose: {action}", action=action_text(blunder, t)),
+        t.plural("It comes back in {n} day.", "It comes back in {n} days.", days) if days else None,
+        t("You have learnt this one.") if not days and puzzle.streak > 1 else None,
+        "",
+    )
+
+    def figures(count: int) -> Text:
+        if hint.cube:
+            return advice.cube_text(match, hint.cube, t, beaver=hint.beaver)
+        return advice.plays_text(match.variant, hint.plays[:count], t, None if gave_up else verdict.played)
+
+    counts = range(_PLAYS_SHOWN, 0, -1)
+    return advice.first_that_fits(lines(top, figures(count), "", code(write_position(match))) for count in counts)
+
+
+def result_text(result: Result, t: Language) -> Text:
+    """Only those who were right are named."""
+    daily, match = result.daily, match_of(result.daily)
+    why = advice.reasons_text(match, result.second, result.best, t)
+    solvers = [user_text(name) for name, _, loss in result.answers if answers.is_right(loss)]
+    tally = Counter(word for _, word, _ in result.answers).most_common(_PLAYS_SHOWN)
+    votes = [f"{action_text(answers.action_in(match, word), t)} × {count}" for word, count in tally]
+    farewell = None
+    if daily.quiet_days >= QUIET_DAYS:
+        farewell = t.text("Nobody has answered for a week, so I have stopped. An admin can send /puzzle daily.")
+
+    def naming(count: int) -> Text:
+        right = t("Right: {right} of {all}.", right=len(solvers), all=len(result.answers))
+        names = joined(*solvers[:count], "…" if len(solvers) > count else None, by=", ")
+        return lines(
+            bold(t("The daily puzzle's answer")),
+            t("Best: {action}", action=action_text(result.best, t)),
+            why or None,
+            "",
+            joined(right, names) if result.answers else t("Nobody answered."),
+            t("Answers: {votes}", votes=" · ".join(votes)) if votes else None,
+            farewell,
+        )
+
+    return advice.first_that_fits(map(naming, range(_MOST_NAMES, -1, -1)))

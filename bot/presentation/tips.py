@@ -1,0 +1,133 @@
+"""What the coach says in a guided game."""
+
+from bot.engine import Variant, format_play
+from bot.engine.errors import N_
+from bot.engine.variant import Contact, DiceUse
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined
+from bot.play.matches.lesson import Advice, Check
+from bot.play.matches.topics import Topic
+
+from .viewing import Viewing
+
+_TIPS = {
+    Topic.BAR: N_(
+        "You were hit, so that checker starts again from the bar. It enters on 24 with a 1, on 23 with a 2, and so "
+        "on, and nothing else moves until it has."
+    ),
+    Topic.CAPTIVE: N_(
+        "A checker of yours is pinned. It cannot move, and its point is closed to you, until the last captor leaves."
+    ),
+    Topic.HEAD: N_(
+        "Only one checker may leave the head, point 24, in a turn. On the very first turn, 3-3, 4-4 and 6-6 let two."
+    ),
+    Topic.WALL: N_(
+        "Six points in a row cannot be jumped. You may not hold such a wall, even in the middle of a turn, while all "
+        "15 enemy checkers are behind it."
+    ),
+    Topic.HIT_AND_RUN: N_(
+        "No hit-and-run: a checker that hits in your home stays there for the turn, unless another joins it."
+    ),
+    Topic.BEARING_OFF: N_(
+        "With all your checkers home, you bear off: a die takes one off the point of that number, and a higher die "
+        "takes the rearmost. The first with all 15 off wins."
+    ),
+    Topic.FORCED: N_("When a roll of yours can be played in only one way, or not at all, I play it for you."),
+    Topic.SHARED: N_("Three or more enemy checkers do not close a point: you may land there and share it."),
+    Topic.COMING_HOME: N_("Bring the rest home, to points 1 to 6. Nothing can be borne off until all 15 are there."),
+}
+_CLOSED = {
+    Contact.HIT: N_("Two or more enemy checkers close a point, so you cannot land there. Two of yours close one too."),
+    Contact.PIN: N_("Exactly two enemy checkers close a point, so you cannot land there. Two of yours close one too."),
+    Contact.BLOCK: N_(
+        "Nothing is hit here: even one checker closes its point to the other side. Take points in your opponent's way."
+    ),
+}
+_PART_OF_A_ROLL = {
+    DiceUse.MOST_THEN_HIGHER: N_(
+        "You must play as many dice as you can, and the rest are lost. If either can be played but not both, it is the "
+        "higher."
+    ),
+    DiceUse.MOST: N_("You must play both dice if you can. If either can be played but not both, you choose."),
+    DiceUse.ALL_OR_NOTHING: N_("You must play the whole roll. If you cannot, you play none of it."),
+}
+
+
+def lesson_title(variant: Variant, t: Language) -> str:
+    return t("{game} · lesson", game=t(variant.title))
+
+
+def coach_lines(viewing: Viewing, *, by_hand: bool = False) -> list[Text]:
+    """For the learner's turn, or the game's end. `by_hand` is for the web board, where the coach has a box."""
+    t, lesson, variant = viewing.t, viewing.stored.lesson, viewing.snapshot.match.variant
+    if lesson is None or lesson.check is Check.PENDING:
+        return []
+    if viewing.snapshot.match.game.result:
+        return [
+            t.text("🎓 This game was for learning, so it is unrated. /play starts a real one, and /puzzle trains you."),
+            *([t.text("Real games add the doubling cube. See /rules.")] if variant.has_cube else []),
+        ]
+    if not viewing.in_play:
+        return []
+    if lesson.advice:
+        doubt = t("Wait: that play gives away a lot.") if lesson.check else None
+        said = [joined(doubt, _better(lesson.advice, viewing))]
+    else:
+        said = [joined(t(_tip(topic, variant, by_hand))) for topic in lesson.teaching]
+    if by_hand:
+        return said or [t.text("If you are unsure, press Hint.")]
+    return [joined("🎓", line) for line in said]
+
+
+def _better(advice: Advice, viewing: Viewing) -> Text:
+    t = viewing.t
+    reasons = (t(template, **values) for template, values in advice.reasons)
+    return joined(t.text("The best play is {play}.", play=bold(format_play(advice.best))), *reasons)
+
+
+def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
+    """Its catalogue key."""
+    pins = variant.contact is Contact.PIN
+    match topic:
+        case Topic.GOAL if variant.same_way:
+            return N_(
+                "You are White. Bring all 15 checkers from 24 round to your home, points 1 to 6, and take them off "
+                "first. Black goes the same way round, from 12 to 18–13."
+            )
+        case Topic.GOAL:
+            return N_(
+                "You are White. Move from 24 toward 1, bring all 15 checkers to your home, points 1 to 6, and take "
+                "them off first. Black comes the other way."
+            )
+        case Topic.DICE if by_hand:
+            return N_("Each die moves one checker that many points. Drag or tap a marked checker, then press Done.")
+        case Topic.DICE:
+            return N_(
+                "Each die moves one checker that many points. A button names a move: 24→20 is a 4. Play the dice, "
+                "then press Done."
+            )
+        case Topic.DOUBLE if variant.double_steps == 2:
+            return N_("In this game a double is an ordinary roll: each die is played once.")
+        case Topic.DOUBLE:
+            return N_("A double is played four times, by one checker or by several.")
+        case Topic.CAPTURE if pins:
+            return N_("You can pin: land on a lone enemy checker, marked *, and it cannot move until you leave.")
+        case Topic.CAPTURE:
+            return N_("You can hit: land on a lone enemy checker, marked *, and it goes to the bar to start again.")
+        case Topic.BLOT if pins:
+            return N_("A checker that stands alone can be pinned. Two together are safe.")
+        case Topic.BLOT:
+            return N_("A checker that stands alone is a blot, and can be hit. Two together are safe.")
+        case Topic.GAMMON if variant.scoring.backgammon:
+            return N_(
+                "Black is bearing off. Get one checker off before Black finishes, or it is a gammon: a double loss."
+            )
+        case Topic.GAMMON:
+            return N_(
+                "Black is bearing off. Get one checker off before Black finishes, or it is a mars: a double loss."
+            )
+        case Topic.CLOSED:
+            return _CLOSED[variant.contact]
+        case Topic.PART_OF_A_ROLL:
+            return _PART_OF_A_ROLL[variant.dice_use]
+    return _TIPS[topic]

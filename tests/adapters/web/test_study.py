@@ -1,0 +1,105 @@
+"""The coach on the web board: a guided game, a review to step through, and a puzzle."""
+
+import re
+import shutil
+from pathlib import Path
+
+import aiohttp
+import pytest
+
+from bot.engine import BACKGAMMON
+from bot.formats import read_position
+from bot.play import sign_ins
+from bot.play.matches.steps_word import steps_word
+from bot.play.puzzles.stock import stock_of
+from tests.chat.coach.helpers import MATCH, Coach, ranked_for, reviewed, upload
+from tests.formats.samples import INPUTS
+
+from .site import Site, init_data
+
+
+@pytest.fixture
+async def site(tmp_path, unpainted):
+    site = Site(tmp_path / "nardbot.db")
+    site.computer = Coach()
+    async with site:
+        yield site
+
+
+@pytest.fixture
+def study(client, sign_in):
+    """Presses a button, follows its link, and gives the function with which that page inquires."""
+
+    async def opened(user, label):
+        name, secret = re.search(r"board=(\S+)#link=(\w+)", (await user.press(label)).said).groups()
+        given = await sign_in(link=secret, board=name)
+        assert given["study"] == name
+
+        async def inquire(**inquiry):
+            async with client.post("/study", json={"token": given["token"], "name": name, **inquiry}) as response:
+                return await response.json()
+
+        return inquire
+
+    return opened
+
+
+def said(words):
+    return "".join(run if isinstance(run, str) else run[0] for run in words)
+
+
+async def test_a_review_has_a_slide_for_each_decision_and_each_games_end(site, study):
+    await site.ann.dm.say("/review", upload=upload((INPUTS / "illegal-play.mat").read_bytes()))
+    await reviewed(site.ann.dm)
+    slides = (await (await study(site.ann.dm, "Step through"))())["review"]["slides"]
+    told = [said(slide["text"]) for slide in slides]
+    assert told[0] == "Ilse rolled 3-1: 8/5 6/5\nThat was best."
+    assert told[2].startswith("Ilse passes.\nBest: take\nEquity lost: ")
+    assert sum("illegal play" in text for text in told) == 1
+    assert [slide["game"] for slide in slides if slide["actor"] is None] == [1, 2, 3]
+    assert sum(slide["grade"] == "blunder" for slide in slides) == 6
+    assert slides[0]["chance"] > 0.5 > slides[3]["chance"]
+
+
+async def test_a_review_of_the_first_release_has_its_graph_and_its_errors(tmp_path, unpainted):
+    shutil.copyfile(Path(__file__).parents[2] / "fixtures" / "schema-1.db", tmp_path / "old.db")
+    async with Site(tmp_path / "old.db") as site, aiohttp.ClientSession(site.origin) as client:
+        token = await sign_ins.new_token(site.app.store, "discord:ann", "en", sign_ins.NO_MATCH)
+        async with client.post("/study", json={"token": token, "name": "review-1"}) as response:
+            slides = (await response.json())["review"]["slides"]
+    assert slides[-1]["chance"] == 1
+    assert len({slide["chance"] for slide in slides}) > len(slides) / 2
+    assert any(slide["best"] and slide["grade"] for slide in slides)
+
+
+async def test_nobody_opens_anothers_review_or_puzzle(site, study, client, sign_in):
+    await site.ann.dm.say("/review", upload=upload(MATCH % (2, 22)))
+    await reviewed(site.ann.dm)
+    await site.ann.dm.say("/puzzle")
+    await site.eve.dm.say("/puzzle")
+    inquire = await study(site.eve.dm, "Open board")
+    for name in ("review-1", "puzzle-1-0", "review-99"):
+        assert "no longer exists" in said((await inquire(name=name))["refusal"])
+    assert "out of date" in said((await inquire(name="match-1"))["refusal"])
+    assert "not signed in" in said((await inquire(token="guess"))["refusal"])
+    async with client.post("/study", json={"name": "review-1", "do": "erase"}) as response:
+        assert response.status == 400
+    given = await sign_in(initData=init_data(7, site.now, start_param="review-1"))
+    assert given["study"] == "review-1"
+    assert "no longer exists" in said((await inquire(token=given["token"], name="review-1"))["refusal"])
+
+
+async def test_a_puzzle_is_answered_once_whether_here_or_in_the_chat(site, study):
+    me, match = site.ann.dm, read_position(None, stock_of(BACKGAMMON)[0])
+    await me.say("/puzzle")
+    inquire = await study(me, "Open board")
+    asked = (await inquire())["puzzle"]
+    assert asked["slide"]["board"]["arrows"] == []
+    assert {tuple(branch[:2]) for branch in asked["question"]["tree"][0]} == {s[:2] for s in match.tree.next_steps()}
+    assert "goes backward" in said((await inquire(do="why", source=6, target=9))["refusal"])
+    assert "still have" in said((await inquire(do="answer"))["refusal"])
+    best = steps_word(ranked_for(match)[0].play.steps)
+    assert "Right!" in said((await inquire(do="answer", word=best))["puzzle"]["slide"]["text"])
+    assert "already answered" in said((await inquire(do="answer", word=best))["refusal"])
+    assert "already answered" in (await me.press("Show the answer")).said
+    assert (await inquire())["puzzle"]["name"] == (await inquire(do="next"))["puzzle"]["name"] == "puzzle-2-0"
