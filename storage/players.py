@@ -23,6 +23,10 @@ class Profile(NamedTuple):
     """May be named in bot-wide tables."""
     auto_roll: bool = False
     """Rolls without asking, although they could double."""
+    handle: str | None = None
+    """Discord's username, for a picture that cannot draw their name."""
+    offered_languages: bool = False
+    """Has been shown the list of languages, because we lack their client's."""
 
 
 _TABLE = Table("players", Profile)

@@ -1,20 +1,37 @@
-"""What a private message with no command means, on every platform that has such messages."""
+"""Which command a typed message is, on every platform where people type them."""
 
 import re
+from typing import NamedTuple
 
 from bot.engine import is_play
+from bot.engine.typed import folded, unmarked
 from bot.formats import is_position
+from bot.i18n.words import POINT_NAMES, meaning_of
 
+_COMMAND = re.compile(r"/([\w\u200c\u0307]+)(?:@(\w+))?(.*)", re.DOTALL)
 # So that a slip in a play gets its reason, rather than the help.
-_MISTYPED_PLAY = re.compile(r"(?:\d+|bar)\s*[/→-]", re.IGNORECASE)
+_MISTYPED_PLAY = re.compile(rf"(?:[0-9]+|{'|'.join(map(folded, POINT_NAMES))})\s*[/→-]")
+
+
+class Typed(NamedTuple):
+    name: str
+    """In English, whichever language's alias was typed."""
+    addressee: str | None
+    words: str
+
+
+def typed_command(text: str) -> Typed | None:
+    """None for a message that does not begin with a command."""
+    found = _COMMAND.match(unmarked(text).strip())
+    return found and Typed(meaning_of(found[1], "command") or folded(found[1]), found[2], found[3].strip())
 
 
 def bare_command(text: str, *, has_file: bool = False) -> tuple[str, str]:
-    """The name of the command, and its words."""
+    """What a private message with no command means: the name of the command, and its words."""
     if has_file:
         return "review", ""
     if is_position(text):
         return "hint", text
-    if is_play(text) or _MISTYPED_PLAY.match(text):
+    if is_play(text, POINT_NAMES) or _MISTYPED_PLAY.match(folded(text)):
         return "move", text
     return "help", ""

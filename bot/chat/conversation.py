@@ -29,7 +29,7 @@ from bot.runtime import metrics
 
 from . import registry, tokens
 from .exchange import Exchange
-from .features import board, turns
+from .features import board, settings, turns
 from .flood import FloodGuard
 from .ports import Chat, Command, DeliveryFailed, Person, Platform, Press, Reply, Request
 from .registry import supplied
@@ -84,6 +84,10 @@ class Conversation:
             await self._serve_safely(exchange)
         if answer.refused and not chat.private:
             await exchange.note(exchange.cannot_post())
+        elif isinstance(request, Command) and not person.anonymous:
+            # After the answer, which it must never delay. If it fails here, the next command tries again.
+            with suppress(StorageError, DeliveryFailed):
+                await settings.offer_languages(exchange, self._store)
 
     async def _serve_safely(self, exchange: Exchange) -> None:
         try:

@@ -1,4 +1,4 @@
-"""Options as people type them: in any order and letter case, with everyday aliases."""
+"""Options as people type them: in any order and any language, among small words."""
 
 import re
 from collections.abc import Iterator
@@ -7,35 +7,16 @@ from dataclasses import dataclass
 from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Refusal, Variant, parse_variant
 from bot.engine.errors import excerpt
 from bot.engine.match import check_length
-from bot.engine.variants import find_variant
+from bot.engine.typed import plain
+from bot.i18n.words import Phrase, meaning_of, phrases, stem
 from bot.play.lobby.terms import Terms
 
 from .ports import Command
 
-_KEYWORDS: dict[str, dict[str, tuple[str, ...]]] = {
-    "level": {
-        "easy": ("легко", "лёгкий", "легкий"),
-        "medium": ("средне", "средний"),
-        "hard": ("сложно", "сложный", "трудный"),
-    },
-    "pace": {
-        "live": ("быстрый", "быстро"),
-        "relaxed": ("спокойный", "спокойно"),
-        "clock": ("часы",),
-        "blitz": ("блиц",),
-    },
-    "rated": {"friendly": ("unrated", "false", "товарищеский", "товарищеская"), "rated": ("true", "рейтинговый")},
-    "length": {"single": ("партия",), "money": ("манигейм",)},
-    "computer": {"computer": ("bot", "компьютер", "бот")},
-}
-_MEANINGS = {
-    word: (option, value)
-    for option, values in _KEYWORDS.items()
-    for value, aliases in values.items()
-    for word in (value, *aliases)
-}
+PLAY_KINDS = ("game", "level", "pace", "rated", "length", "computer", "small", "number")
+"""The kinds of word that /play reads."""
+
 _USERNAME = re.compile(r"@\w{1,32}")
-_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 
 
 @dataclass(frozen=True)
@@ -49,17 +30,11 @@ class PlayOptions:
 
 def play_options(command: Command, last: Terms) -> PlayOptions:
     """The options of /play and /invite. What is left out is the chat's last choice."""
-    given = {
-        name: _MEANINGS.get(value.strip().casefold(), (name, value.strip()))[1]
-        for name, value in command.options.items()
-    }
+    given = {name: _named(name, value.strip()) for name, value in command.options.items()}
     for option, value, word in _meanings(command.text):
         if given.setdefault(option, value) != value:
             raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
-    for option in ("level", "pace", "rated"):
-        if option in given and given[option] not in _KEYWORDS[option]:
-            raise _unknown(given[option])
-    terms = last.with_variant(parse_variant(given["game"])) if "game" in given else last
+    terms = last.with_variant(VARIANTS[given["game"]]) if "game" in given else last
     if given.get("length") == "single":
         terms = terms._replace(length=SINGLE_GAME)
     elif "length" in given:
@@ -73,34 +48,50 @@ def play_options(command: Command, last: Terms) -> PlayOptions:
     )
 
 
+def _named(option: str, text: str) -> str:
+    """The meaning of an option that the platform names."""
+    if option == "length":
+        match _telling(text, "length", "number"):
+            case [Phrase(_, kind, meaning)] if kind:
+                return meaning
+        raise Refusal("“{word}” is not a length. Give the points to play to, single, or money.", word=excerpt(text))
+    if option == "game":
+        return game_named(text).name
+    if option in PLAY_KINDS and not meaning_of(text, option):
+        raise _unknown(text)
+    return meaning_of(text, option) or text
+
+
 def _with_length(terms: Terms, text: str, *, game_is_given: bool) -> Terms:
     if text == "money":
         terms = terms._replace(variant=terms.variant if game_is_given else BACKGAMMON, length=MONEY)
-    elif _NUMBER.fullmatch(text):
+    else:
         # A negative number must not pass for the one that stands for money.
         terms = terms._replace(length=int(text) if int(text) != MONEY else SINGLE_GAME)
-    else:
-        raise Refusal("“{word}” is not a length. Give the points to play to, single, or money.", word=excerpt(text))
     check_length(terms.variant, terms.length)
     return terms
 
 
-def is_term(word: str) -> bool:
-    """Whether it names a length, a pace, or a match as friendly."""
-    return _MEANINGS.get(word.casefold(), ("",))[0] in ("length", "pace", "rated")
+def game_named(text: str) -> Variant:
+    """In any language. Refuses a text that names no game."""
+    match _telling(text, "game"):
+        case [Phrase(_, "game", name)]:
+            return VARIANTS[name]
+    return parse_variant(text)
 
 
 def game_option(command: Command) -> Variant | None:
     """For a command whose only option is the game."""
     word = text_option(command, "game")
-    return parse_variant(word) if word else None
+    return game_named(word) if word else None
 
 
 def game_and_rest(command: Command) -> tuple[Variant | None, str]:
     """For a command that takes a game and one other text, in either order."""
-    parts = list(_games(command.text.split()))
-    named = parse_variant(command.options["game"]) if "game" in command.options else None
-    return next((variant for _, variant in parts if variant), named), " ".join(word for word, v in parts if not v)
+    typed = list(phrases(command.text, "game"))
+    named = game_named(command.options["game"]) if "game" in command.options else None
+    game = next((VARIANTS[phrase.meaning] for phrase in typed if phrase.kind), named)
+    return game, " ".join(phrase.text for phrase in typed if not phrase.kind)
 
 
 def text_option(command: Command, name: str) -> str:
@@ -108,27 +99,17 @@ def text_option(command: Command, name: str) -> str:
     return command.options.get(name, command.text).strip()
 
 
-def _games(words: list[str]) -> Iterator[tuple[str, Variant | None]]:
-    """Each word with the game that it names, if any. Two words may name one game: `short nardy`."""
-    place = 0
-    while place < len(words):
-        pair = " ".join(words[place : place + 2])
-        width = 2 if find_variant(pair) else 1
-        word = pair if width == 2 else words[place]
-        yield word, find_variant(word)
-        place += width
+def _telling(text: str, *kinds: str) -> list[Phrase]:
+    """The phrases that are not small words."""
+    return [phrase for phrase in phrases(plain(text).replace(",", " "), *kinds, "small") if phrase.kind != "small"]
 
 
 def _meanings(text: str) -> Iterator[tuple[str, str, str]]:
-    for word, variant in _games(text.replace(",", " ").split()):
-        if variant:
-            yield "game", variant.name, word
-        elif word.casefold() in _MEANINGS:
-            yield *_MEANINGS[word.casefold()], word
-        elif _NUMBER.fullmatch(word):
-            yield "length", str(int(word)), word
-        elif _USERNAME.fullmatch(word):
-            yield "username", word, word
+    for word, kind, meaning in _telling(text, *PLAY_KINDS):
+        if kind:
+            yield "length" if kind == "number" else kind, meaning, word
+        elif _USERNAME.fullmatch(stem(word)):
+            yield "username", stem(word), word
         else:
             raise _unknown(word)
 

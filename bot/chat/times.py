@@ -1,7 +1,6 @@
 """A start as people type it: `20:00`, `friday 8pm Europe/Moscow`, `2027-01-08 20:00 UTC+3` or `in 90m`."""
 
 import re
-from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -9,21 +8,19 @@ from zoneinfo import available_timezones
 
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
+from bot.i18n.words import bare, meaning_of, spellings, stem
 from bot.play.matches.pace import DAY, HOUR, MINUTE
 from bot.play.tournaments.timing import zone_of
 
-from .tournament_words import WORDS, meaning_of
-
 _DAYS_AHEAD = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _SECONDS = {"second": 1, "minute": MINUTE, "hour": HOUR, "day": DAY}
 
 
-def _any_of(words: Iterable[str]) -> str:
+def _typed(kind: str, meaning: str | None = None) -> str:
+    """A pattern for any language's words of this kind, in a text that has been made bare."""
+    words = {bare(word) for word, means in spellings(kind).items() if meaning in (None, means)}
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-
-
-def _typed(kind: str) -> str:
-    return _any_of(word for words in WORDS[kind].values() for word in words)
 
 
 _DATE = rf"[0-9]{{4}}-[0-9]{{1,2}}-[0-9]{{1,2}}|[0-9]{{1,2}}\.[0-9]{{1,2}}\.[0-9]{{4}}|{_typed('day')}"
@@ -31,15 +28,16 @@ _CLOCK = r"[0-9]{1,2}(?::[0-9]{2}){0,2} ?[ap]m|[0-9]{1,2}(?::[0-9]{2}){1,2}(?:\.
 _OFFSET = re.compile(r"(?:utc|gmt)?([-+])([0-9]{1,2})(?::?([0-9]{2}))?", re.IGNORECASE)
 _ZONE = r"(?:utc|gmt)?[-+][0-9]{1,2}(?::?[0-9]{2})?|utc|gmt|z|[a-z]+/[\w/+-]+"
 _AMOUNT = re.compile(rf"([0-9]{{1,6}}) ?({_typed('unit')})", re.IGNORECASE)
-_LEAD = rf"(?:(?:{_typed('lead')}) )?"
+_LEAD = rf"(?:(?:{_typed('time', 'before')}) )*"
+_TRAIL = rf"(?: (?:{_typed('time', 'after')}))*"
 _START = re.compile(
     rf"(?<!\S){_LEAD}(?:"
-    rf"(?:(?P<day>{_DATE}|{_typed('weekday')})(?:T|,? {_LEAD}))?(?P<clock>{_CLOCK})(?: ?(?P<zone>{_ZONE}))?"
+    rf"(?:(?P<day>{_DATE}|{_typed('weekday')})(?:T|{_TRAIL},? {_LEAD}))?(?P<clock>{_CLOCK})(?: ?(?P<zone>{_ZONE}))?"
     rf"(?: {_LEAD}(?P<day_after>{_DATE}|{_typed('weekday')}))?"
     rf"|(?P<bare_day>{_DATE})"
     rf"|(?P<sign>[-+]?)(?P<wait>(?: ?[0-9]{{1,6}} ?(?:{_typed('unit')}))+)"
     r"|<t:(?P<stamp>[0-9]{1,11})(?::\w)?>"
-    r")(?!\S)",
+    rf"){_TRAIL}(?!\S)",
     re.IGNORECASE,
 )
 
@@ -51,14 +49,19 @@ class Start(NamedTuple):
 
 def cut_start(text: str, now: float, zone: str) -> tuple[Start | None, str]:
     """The first start in a text, and the text without it. With no zone of its own, it is in `zone`."""
-    found = _START.search(text)
+    words = [word for word in text.split() if bare(stem(word))]
+    found = _START.search(" ".join(bare(stem(word)) for word in words))
     if found is None:
         return None, text
-    zone = read_zone(found["zone"]) if found["zone"] else zone
+    first = found.string.count(" ", 0, found.start())
+    last = first + found[0].count(" ") + 1
+    written = " ".join(words[first:last])
+    if typed_zone := found["zone"]:
+        zone = read_zone(next((word for word in words[first:last] if bare(word) == typed_zone), typed_zone))
     try:
-        return Start(_moment(found, now, zone), zone), f"{text[: found.start()]} {text[found.end() :]}".strip()
+        return Start(_moment(found, now, zone), zone), " ".join([*words[:first], *words[last:]])
     except (ValueError, OverflowError):
-        raise unreadable_start(found[0]) from None
+        raise unreadable_start(written) from None
 
 
 def unreadable_start(text: str) -> Refusal:
@@ -70,13 +73,13 @@ def unreadable_start(text: str) -> Refusal:
 
 def read_zone(text: str) -> str:
     """The name that `zone_of` takes."""
-    if (offset := _OFFSET.fullmatch(text)) and int(offset[2]) <= 14 and int(offset[3] or 0) < 60:
+    if (offset := _OFFSET.fullmatch(bare(text))) and int(offset[2]) <= 14 and int(offset[3] or 0) < 60:
         return f"UTC{offset[1]}{int(offset[2]):02}:{offset[3] or '00'}" if int(offset[2] + (offset[3] or "")) else "UTC"
-    if text.casefold() in ("utc", "gmt", "z"):
+    if bare(text) in ("utc", "gmt", "z"):
         return "UTC"
-    if text.casefold() not in _zones():
+    if bare(text) not in _zones():
         raise Refusal("I do not know the time zone “{text}”. Try Europe/Moscow or UTC+3.", text=excerpt(text))
-    return _zones()[text.casefold()]
+    return _zones()[bare(text)]
 
 
 @cache
@@ -114,7 +117,7 @@ def _days(text: str, today: date) -> list[date]:
     if not text:
         return [today, today + timedelta(1)]
     if weekday := meaning_of(text, "weekday"):
-        ahead = (list(WORDS["weekday"]).index(weekday) - today.weekday()) % 7
+        ahead = (_WEEKDAYS.index(weekday) - today.weekday()) % 7
         return [today + timedelta(ahead), today + timedelta(ahead + 7)]
     if day := meaning_of(text, "day"):
         return [today + timedelta(_DAYS_AHEAD[day])]

@@ -6,19 +6,22 @@ from typing import NamedTuple
 
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
-from bot.engine.variants import find_variant
+from bot.engine.typed import unmarked
+from bot.i18n.words import Phrase, meaning_of, phrases
 from bot.play.lobby.terms import Terms
 from bot.play.people import tidy_name
 from bot.play.tournaments.timing import Schedule
 from bot.play.tournaments.tournament import MOST_ROUNDS, Format, Tournament
 
-from .options import is_term, play_options
+from .options import play_options
 from .ports import Command
 from .times import cut_start, unreadable_start
-from .tournament_words import meaning_of
 
 _QUOTED = re.compile(r"(?<!\S)[\"“«„](.+?)[\"”»“](?!\S)")
-_COUNT = re.compile(r"[-+]?[0-9]{1,3}")
+_LONGEST_COUNT = 3
+"""In digits. A longer number, such as a year, is part of the name."""
+_TERMS = ("game", "length", "pace", "rated", "number")
+TOURNAMENT_KINDS = (*_TERMS, "format", "flag", "rounds", "small")
 
 
 class TournamentOptions(NamedTuple):
@@ -30,10 +33,10 @@ class TournamentOptions(NamedTuple):
 
 def tournament_options(command: Command, usual: Terms, now: float, zone: str) -> TournamentOptions:
     """What is left out is as in `usual`."""
-    text = " ".join(command.text.split())
+    text = " ".join(unmarked(command.text).split())
     quoted = _QUOTED.search(text)
     start, text = cut_start(_QUOTED.sub("", text, 1), now, zone)
-    given, term_words, name_words = _sorted_out(text.split())
+    given, term_words, name_words = _sorted_out(text)
     given |= command.options
     if written := " ".join(given.get("start", "").split()):
         start, rest = cut_start(written, now, zone)
@@ -58,26 +61,37 @@ def tournament_options(command: Command, usual: Terms, now: float, zone: str) ->
     return TournamentOptions(tournament, name.strip() and tidy_name(name), terms, start and Schedule(*start, weekly))
 
 
-def _sorted_out(words: list[str]) -> tuple[dict[str, str], list[str], list[str]]:
+def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str]]:
     """A tournament's own options, the words of its terms, and those of its name."""
     given: dict[str, str] = {}
-    terms, name = [], []
-    while words:
-        pair, word = " ".join(words[:2]), words[0].rstrip(",")
-        if len(words) > 1 and (meaning_of(pair, "format") or find_variant(pair)):
-            word, words = pair, words[1:]
-        words = words[1:]
-        if _COUNT.fullmatch(word) and words and meaning_of(words[0], "rounds"):
-            given["rounds"], words = word, words[1:]
-        elif format_name := meaning_of(word, "format"):
-            if given.setdefault("format", format_name) != format_name:
+    terms: list[str] = []
+    typed, name = list(phrases(text, *TOURNAMENT_KINDS)), []
+    for place, (word, kind, meaning) in enumerate(typed):
+        before, after = typed[:place][::-1], typed[place + 1 :]
+        if kind == "number" and len(meaning.lstrip("-")) > _LONGEST_COUNT:
+            name.append(word)
+        elif kind == "number" and after and after[0].kind == "rounds":
+            given["rounds"] = meaning
+        elif kind == "format":
+            if given.setdefault("format", meaning) != meaning:
                 raise Refusal(
                     "“{word}” is a second format. If it is part of the name, put that in quotes.", word=excerpt(word)
                 )
-        elif flag := meaning_of(word, "flag"):
-            given[flag] = "true"
-        elif find_variant(word) or is_term(word) or _COUNT.fullmatch(word):
+        elif kind == "flag":
+            given[meaning] = "true"
+        elif kind in _TERMS:
             terms.append(word)
-        else:
+        elif kind == "rounds" and before and before[0].kind == "number":
+            continue
+        elif kind != "small" or _is_in_name(before, after):
             name.append(word)
     return given, terms, name
+
+
+def _is_in_name(before: list[Phrase], after: list[Phrase]) -> bool:
+    """A small word is skipped in `to 5 points`, but not in `The Road to Glory`. Each list has the nearest first."""
+    beside = [next((each for each in side if each.kind != "small"), None) for side in (before, after)]
+    kinds = [
+        each.kind if len(each.meaning) <= _LONGEST_COUNT or each.kind != "number" else "" for each in beside if each
+    ]
+    return "" in kinds and "number" not in kinds

@@ -17,6 +17,7 @@ from bot.play.people import Chat
 from bot.play.ratings import tables
 from bot.play.store import NoSuchMatch, Store
 from bot.presentation.looks import look_in
+from bot.presentation.plates import plate_names
 from bot.presentation.screen import Screen
 from bot.presentation.viewing import Viewing
 from storage import views
@@ -128,11 +129,12 @@ class Views:
         if view.game_number < stored.match.number and not view.parked:
             snapshot = (await finding.games_of(self._db, stored))[view.game_number - 1]
         platform, owner = self._platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
+        look = await look_in(self._store, chat, owner, stored.language)
         return Viewing(
             stored,
             snapshot,
             chat,
-            await look_in(self._store, chat, owner, stored.language),
+            look,
             view.seat,
             alert=view.alert if view.message is None else None,
             parked=bool(view.parked),
@@ -141,6 +143,7 @@ class Views:
             live_board=platform.live_board,
             rationed=self._platforms.is_rationed(chat),
             whole_turn=short,
+            plates=await plate_names(self._store, stored, look.t),
         )
 
 

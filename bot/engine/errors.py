@@ -32,5 +32,5 @@ class Ambiguous(Refusal):
 
 def excerpt(text: str, limit: int = 40) -> str:
     """A user's text, cut to one short printable line for quoting in a refusal."""
-    line = "".join(letter if letter.isprintable() else " " for letter in text[: limit + 1])
+    line = "".join(letter if letter.isprintable() or letter == "\u200c" else " " for letter in text[: limit + 1])
     return line if len(line) <= limit else line[:limit] + "…"

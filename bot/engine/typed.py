@@ -16,9 +16,14 @@ _SIGNS = str.maketrans("،؛٫٬", ",;/,")
 _ALIKE = str.maketrans("ıيىكё", "iییکе", "\u0307\u200c")
 
 
+def unmarked(text: str) -> str:
+    """Without invisible marks of direction, which come along when right-to-left text is copied."""
+    return _DIRECTION_MARKS.sub("", text)
+
+
 def plain(text: str) -> str:
-    """With the digits and commas of any script made ASCII, and without invisible marks of direction."""
-    text = _DIRECTION_MARKS.sub("", text).translate(_SIGNS)
+    """Unmarked, and with the digits and commas of any script made ASCII."""
+    text = unmarked(text).translate(_SIGNS)
     return _OTHER_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), text)
 
 

@@ -40,6 +40,7 @@ class Variant:
     title: str
     start: Position
     aliases: tuple[str, ...] = ()
+    """English words, and the Russian ones that the first release took. The chat has more, in each language's file."""
     facing: tuple[int, ...] = OPPOSITE_WAYS
     """My point p is the opponent's `facing[p]`."""
     closed_by: range = range(2, CHECKERS + 1)

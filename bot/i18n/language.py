@@ -1,7 +1,8 @@
 """The translation catalogue. English is the source; each other language is a gettext file in `locales`.
 
 Call a language `t`: the catalogue's extractor looks for `t(...)`, `t.plural(...)`, `t.text(...)`, `N_(...)` and
-refusals, each with a literal template.
+refusals, each with a literal template. Where one English text has two meanings, put a context before a bar:
+`t("cube|Pass")` is "Pass" in English, and a message of its own elsewhere.
 """
 
 import gettext
@@ -11,16 +12,23 @@ from functools import cache, lru_cache
 from importlib import resources
 from string import Formatter
 
+from babel import Locale
 from babel.messages import mofile, pofile
 
 from bot.engine import Refusal
+from bot.engine.errors import N_
 
 from .text import Span, Style, Text
+from .words import VOCABULARIES
 
-LANGUAGES = {"en": "English", "ru": "Русский"}
+LANGUAGES = {code: (Locale(code).language_name or code).capitalize() for code in VOCABULARIES}
 """Each language's code, and its name for itself."""
 
 _COMMAND = re.compile(r"(?<![\w/])(/[a-z]{3,})")
+_CONTEXT = re.compile(r"([a-z ]+)\|")
+_POINT = re.compile("bar|off")
+_NOTATION = {"source", "target", "point", "move", "first", "second"}
+"""The values of a refusal that the engine writes as points and plays."""
 
 
 class Language:
@@ -28,6 +36,7 @@ class Language:
 
     def __init__(self, code: str, catalogue: gettext.NullTranslations) -> None:
         self.code = code
+        self.right_to_left = Locale(code).text_direction == "rtl"
         self._catalogue = catalogue
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -36,7 +45,7 @@ class Language:
 
     def __call__(self, template: str, /, **values: object) -> str:
         """A plain string."""
-        return self._catalogue.gettext(template).format(**values)
+        return self._translated(template).format(**values)
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
         """A plain string in the form that `n` needs. The templates may use `{n}`."""
@@ -45,7 +54,7 @@ class Language:
     def text(self, template: str, /, **values: object) -> Text:
         """Spans. A value may be a span, spans, a refusal, or anything printable."""
         spans: list[Span] = []
-        for literal, name in _pieces(self._catalogue.gettext(template)):
+        for literal, name in _pieces(self._translated(template)):
             spans += literal
             if name is not None:
                 spans += self._spans(values[name])
@@ -53,8 +62,31 @@ class Language:
 
     def refusal(self, refusal: Refusal) -> Text:
         """A refusal's reason. Its values may quote a user, so they are marked as a user's words."""
-        values = {name: Span(v, Style.NAME) if isinstance(v, str) else v for name, v in refusal.values.items()}
+        values = {name: self._quoted(name, v) if isinstance(v, str) else v for name, v in refusal.values.items()}
         return self.text(refusal.template, **values)
+
+    @property
+    def comma(self) -> str:
+        return self(N_("between the items of a list|, "))
+
+    def word(self, kind: str, meaning: str) -> str:
+        """What to type for this meaning."""
+        return next(iter(VOCABULARIES[self.code].get(kind, {}).get(meaning, ())), meaning)
+
+    def play(self, notation: str) -> str:
+        """A play or a point as the engine writes it, with this language's words for `bar` and `off`."""
+        return _POINT.sub(lambda point: self.word("point", point[0]), notation)
+
+    def _translated(self, template: str) -> str:
+        context, message = in_context(template)
+        return self._catalogue.pgettext(context, message) if context else self._catalogue.gettext(message)
+
+    def _quoted(self, name: str, value: str) -> Span:
+        if name == "games":
+            return Span(self.comma.join(self.word("game", game) for game in value.split(", ")))
+        if name in _NOTATION and re.fullmatch(r"(?:bar|off|[0-9/*() ])+", value):
+            return Span(self.play(value))
+        return Span(value, Style.NAME)
 
     def _spans(self, value: object) -> Text:
         if isinstance(value, Span):
@@ -62,6 +94,12 @@ class Language:
         if isinstance(value, Refusal):
             return self.refusal(value)
         return value if isinstance(value, tuple) else (Span(str(value)),)
+
+
+def in_context(template: str) -> tuple[str | None, str]:
+    """Its context, if it has one, and the message itself."""
+    found = _CONTEXT.match(template)
+    return (found[1], template[found.end() :]) if found else (None, template)
 
 
 @lru_cache(maxsize=2048)

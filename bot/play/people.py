@@ -1,5 +1,6 @@
 """Who is asking, and where."""
 
+import re
 import unicodedata
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ WEB_EVENT = "web:"
 """Begins the id of whatever is done on a web board."""
 
 _LONGEST_NAME = 32
+# The joiners of Persian and of emoji, the tags of a flag such as Scotland's, and emoji newer than this Python.
+_SPELLING = re.compile("[\u200c\u200d\U000e0020-\U000e007f\U0001f000-\U0001faff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,8 @@ class Person:
     """This very bot."""
     anonymous: bool = False
     """A placeholder for someone who writes in a chat's name. It is never seated."""
+    handle: str | None = None
+    """Discord's username. Unlike `username`, it finds nobody."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,5 +104,6 @@ def platform_of(player: str) -> str:
 
 def tidy_name(name: str) -> str:
     """A display name as one short line, without the control characters that could reorder the text around it."""
-    visible = "".join(c for c in " ".join(name.split()) if c == "\u200d" or unicodedata.category(c)[0] != "C")
-    return (visible if len(visible) <= _LONGEST_NAME else visible[: _LONGEST_NAME - 1] + "…").strip() or "?"
+    visible = "".join(c for c in " ".join(name.split()) if unicodedata.category(c)[0] != "C" or _SPELLING.match(c))
+    short = visible if len(visible) <= _LONGEST_NAME else visible[: _LONGEST_NAME - 1] + "…"
+    return short.strip(" \u200c\u200d") or "?"

@@ -21,6 +21,7 @@ async def profile_of(store: Store, person: Person) -> Profile:
     profile = known._replace(
         name=tidy_name(person.name),
         username=person.username and person.username.lower(),
+        handle=person.handle or known.handle,
         client_language=person.language or known.client_language,
     )
     if stored and stored != profile:
@@ -30,7 +31,7 @@ async def profile_of(store: Store, person: Person) -> Profile:
 
 async def register(tx: Transaction, profile: Profile) -> None:
     """Make sure that the player is stored. Settings that they have changed meanwhile stay."""
-    await players.put(tx.session, profile, "name", "username", "client_language")
+    await players.put(tx.session, profile, "name", "username", "handle", "client_language")
 
 
 async def introduce(store: Store, profile: Profile) -> None:
@@ -41,6 +42,19 @@ async def introduce(store: Store, profile: Profile) -> None:
 @action
 async def save_setting(tx: Transaction, actor: Actor, profile: Profile, field: str) -> None:
     await players.put(tx.session, profile, field)
+
+
+async def mark_languages_offered(store: Store, profile: Profile) -> bool:
+    """False if they have been already, or have chosen one."""
+
+    async def mark(tx: Transaction) -> bool:
+        await tx.lock_players(profile.id)
+        if (stored := await players.get(tx.session, profile.id)) and (stored.offered_languages or stored.language):
+            return False
+        await players.put(tx.session, profile._replace(offered_languages=True), "offered_languages")
+        return True
+
+    return await store.run(None, mark)
 
 
 @action

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from bot.i18n.direction import directed_label, runs_right_to_left
 from bot.i18n.text import Text
 from renderer import Scene
 
@@ -79,3 +80,10 @@ class Screen:
     """The player whom the message is waiting for."""
     turn: tuple[int, int] | None = None
     """On a board: the match and its turn. The same pair means the same roll."""
+
+    @property
+    def directed_rows(self) -> Keyboard:
+        """The buttons as they are sent: their labels run the way of the text."""
+        if not runs_right_to_left(self.text):
+            return self.rows
+        return tuple(tuple(each._replace(label=directed_label(each.label)) for each in row) for row in self.rows)

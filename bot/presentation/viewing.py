@@ -30,6 +30,8 @@ class Viewing:
     """Whether its chat's allowance makes it lag."""
     whole_turn: bool = False
     """Whether its buttons have to last a whole turn, because its steps may not be drawn."""
+    plates: tuple[str, str] | None = None
+    """The names for its picture, if they may differ from the seats'."""
 
     @property
     def t(self) -> Language:

@@ -8,6 +8,7 @@ from babel.messages import Catalog, pofile
 import bot.chat.conversation
 from bot.chat.features import COMMANDS
 from bot.engine import Refusal
+from bot.i18n.language import in_context
 
 SOURCE = Path(bot.__file__).parent
 ENGLISH_ONLY = {"cli", "selfplay"}
@@ -20,6 +21,11 @@ def _refusals(kind=Refusal):
         yield from _refusals(subclass)
 
 
+def forms(text):
+    """The plural forms of a message or a translation, or its only one."""
+    return text if isinstance(text, tuple | list) else (text,)
+
+
 def source_messages():
     """A catalogue of all that a chat can show. The command line speaks English."""
     # Babel's own extractor misses calls inside f-strings.
@@ -30,10 +36,11 @@ def source_messages():
             name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
             texts = [argument.value for argument in call.args[:2] if isinstance(argument, ast.Constant)]
             if name in makers and texts:
-                catalogue.add(tuple(texts) if name == "plural" else texts[0])
-    for spec in COMMANDS:
-        for key in (f"command:{spec.name}", *(f"option:{option.name}" for option in spec.options)):
-            catalogue.add(key)
+                context, message = in_context(texts[0])
+                where = [(path.relative_to(SOURCE).as_posix(), None)]
+                catalogue.add(tuple(texts) if name == "plural" else message, context=context, locations=where)
+    for option in (option for spec in COMMANDS for option in spec.options):
+        catalogue.add(option.name, context="option")
     return catalogue
 
 
@@ -44,7 +51,7 @@ def translations(code):
 
 def save(catalogue):
     with (LOCALES / f"{catalogue.locale}.po").open("wb") as file:
-        pofile.write_po(file, catalogue, width=120, no_location=True, ignore_obsolete=True)
+        pofile.write_po(file, catalogue, width=120, include_lineno=False, ignore_obsolete=True)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ async def test_the_language_follows_the_client_unless_the_settings_say_otherwise
     assert "Длинные нарды, матч до 5 очков" in me.last.text
     await me.say("/settings")
     await me.press("Язык")
+    await me.press("English")
     assert "Your settings" in me.last.text
 
 
@@ -27,7 +28,7 @@ async def test_a_groups_board_uses_the_groups_settings_which_an_admin_changes(wo
     await alice.press("Theme")
     assert "Only an admin" in (await alice.press("This group")).said
     alice.platform.admins.add(alice.id)
-    for label in ("This group", "Language", "Language"):
+    for label in ("This group", "Language", "Русский"):
         await alice.press(label)
     await alice.say("/play", other=bob)
     await bob.press("Принять")

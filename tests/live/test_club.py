@@ -71,7 +71,7 @@ def test_the_language_follows_the_client_unless_settings_say_otherwise(stage, ri
 def test_a_groups_board_uses_the_groups_setting(stage, rig, alice, bob):
     root = stage.player(rig, "root", admin=True)
     root.say("settings")
-    for label in ("This group's boards", "Language: automatic", "Language: English"):
+    for label in ("This group's boards", "🌐 Language: automatic", "Русский"):
         root.press(label)
     assert is_russian(alice.say("play", opponent="bob").text)
 

@@ -1,7 +1,7 @@
 """Registering the slash commands, in every language that we speak."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import discord
@@ -10,7 +10,7 @@ from discord.http import Route
 from bot.chat.features import COMMANDS
 from bot.chat.ports import DeliveryFailed, Outage
 from bot.chat.registry import CommandSpec, Option
-from bot.i18n.language import language, supported
+from bot.i18n.language import Language, language, supported
 
 from .errors import deliver
 
@@ -23,27 +23,22 @@ _SERVERS_AND_DMS = [0, 1]
 _SERVER_INSTALL = [0]
 
 
-def _translations(key: str) -> dict[str, str]:
-    found = {locale.value: language(locale.value)(key) for locale in discord.Locale if supported(locale.value)}
-    return {locale: text for locale, text in found.items() if text != key}
+def _in_each(field: str, say: Callable[[Language], str]) -> dict[str, Any]:
+    """A field in English, and in each of Discord's locales that we speak. It has none for Persian."""
+    english = say(language())
+    found = {locale.value: say(language(locale.value)) for locale in discord.Locale if supported(locale.value)}
+    return {field: english, f"{field}_localizations": {code: text for code, text in found.items() if text != english}}
 
 
-def _described(kind: str, spec: CommandSpec | Option) -> dict[str, Any]:
-    """A name's key in the catalogue is like `command:play`, and its translation is one word in lower case."""
-    return {
-        "name": spec.name,
-        "name_localizations": _translations(f"{kind}:{spec.name}"),
-        "description": spec.description,
-        "description_localizations": _translations(spec.description),
-    }
+def _translated(field: str, template: str) -> dict[str, Any]:
+    return _in_each(field, lambda t: t(template))
 
 
 def _option(option: Option) -> dict[str, Any]:
-    choices = [
-        {"name": label, "name_localizations": _translations(label), "value": value}
-        for value, label in option.choices.items()
-    ]
-    return _described("option", option) | {
+    choices = [_translated("name", label) | {"value": value} for value, label in option.choices.items()]
+    return {
+        **_translated("name", f"option|{option.name}"),
+        **_translated("description", option.description),
         "type": _OPTION_TYPES[option.kind],
         "required": option.required,
         **({"choices": choices} if choices else {"autocomplete": True} if option.kind == "play" else {}),
@@ -51,7 +46,9 @@ def _option(option: Option) -> dict[str, Any]:
 
 
 def _command(spec: CommandSpec) -> dict[str, Any]:
-    return _described("command", spec) | {
+    return {
+        **_in_each("name", lambda t: t.word("command", spec.name)),
+        **_translated("description", spec.description),
         "type": 1,
         "options": [_option(option) for option in spec.options],
         "contexts": _SERVERS_AND_DMS,

@@ -29,9 +29,8 @@ def _spoken(interaction: discord.Interaction) -> str | None:
 
 def person_of(interaction: discord.Interaction) -> Person:
     user = interaction.user
-    return Person(
-        f"discord:{user.id}", tidy_name(user.display_name), language=interaction.locale.value, is_bot=user.bot
-    )
+    name = tidy_name(user.display_name)
+    return Person(f"discord:{user.id}", name, language=interaction.locale.value, is_bot=user.bot, handle=user.name)
 
 
 def typed_so_far(interaction: discord.Interaction) -> str:

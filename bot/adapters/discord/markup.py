@@ -2,12 +2,12 @@
 
 import io
 import re
-import unicodedata
 from itertools import groupby
 from typing import Any
 
 import discord
 
+from bot.i18n.direction import directed
 from bot.i18n.text import Span, Style, Text
 from bot.presentation.screen import Keyboard, Screen, Tone
 
@@ -26,7 +26,7 @@ _LIVE_PART = re.compile(r"@(?=[\w!&])|:(?=//|\w+:)|\.(?=\w+/)")
 def content(text: Text, *, notify: bool = False) -> str:
     """Markdown that shows the spans as they are. With `notify`, those who are mentioned are written as mentions."""
     parts = []
-    for is_code, spans in groupby(text, lambda span: span.style is Style.CODE):
+    for is_code, spans in groupby(directed(text), lambda span: span.style is Style.CODE):
         if is_code:
             parts.append(_code("".join(span.text for span in spans)))
         else:
@@ -49,8 +49,6 @@ def _words(span: Span, notify: bool) -> str:
     text = _INLINE_MARK.sub(lambda mark: f"\\{mark[0]}", span.text)
     if span.style is Style.NAME:
         text = _LIVE_PART.sub(lambda part: f"{part[0]}\u200b", text)
-        if not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text):
-            return f"\u2068{text}\u2069"  # isolated, or it would reorder the score beside it
     if span.style is Style.BOLD and (core := text.strip()):
         return text.replace(core, f"**{core}**", 1)
     return text
@@ -115,7 +113,7 @@ def new_message(screen: Screen) -> dict[str, Any]:
     users: list[discord.abc.Snowflake] = [discord.Object(user) for user in set(map(_mentioned, screen.text)) if user]
     arguments = {
         "content": content(screen.text, notify=True),
-        "view": _Buttons(screen.rows),
+        "view": _Buttons(screen.directed_rows),
         "allowed_mentions": _NOBODY.merge(discord.AllowedMentions(users=users)) if users else _NOBODY,
         "suppress_embeds": True,
     }
@@ -124,5 +122,5 @@ def new_message(screen: Screen) -> dict[str, Any]:
 
 def changed_message(screen: Screen) -> dict[str, Any]:
     """The library's arguments for an edit. Naming the attachments replaces the old picture instead of adding one."""
-    arguments = {"content": content(screen.text), "view": _Buttons(screen.rows), "allowed_mentions": _NOBODY}
+    arguments = {"content": content(screen.text), "view": _Buttons(screen.directed_rows), "allowed_mentions": _NOBODY}
     return arguments | {"attachments": files} if (files := _files(screen)) else arguments

@@ -1,23 +1,36 @@
 """Registering the command menu, in every language that we speak."""
 
 import logging
+import re
 
 from telegram import Bot, BotCommand
 
 from bot.chat.features import COMMANDS
 from bot.chat.ports import DeliveryFailed, Outage
-from bot.i18n.language import LANGUAGES, language
+from bot.i18n.language import LANGUAGES, Language, language
+from bot.i18n.words import bare
 
 from .errors import deliver
 
 log = logging.getLogger(__name__)
+
+_LATIN = re.compile("[a-z0-9_]+")
+
+
+def menu(t: Language) -> list[tuple[str, str]]:
+    """Telegram lists only Latin names. Aliases in other letters work when they are typed. /start is its own."""
+    aliases = ((bare(t.word("command", spec.name)).replace("-", "_"), spec) for spec in COMMANDS)
+    return [
+        (alias if _LATIN.fullmatch(alias) and spec.name != "start" else spec.name, t(spec.description))
+        for alias, spec in aliases
+    ]
 
 
 async def register_commands(bot: Bot) -> None:
     """Replace each language's list if it differs from ours. Raises Outage if it should be tried again."""
     try:
         for code in LANGUAGES:
-            wanted = [(spec.name, language(code)(spec.description)) for spec in COMMANDS]
+            wanted = menu(language(code))
             # English is also the list for every language that has none.
             audience = None if code == "en" else code
             present = await deliver(bot.get_my_commands(language_code=audience))

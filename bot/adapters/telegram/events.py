@@ -1,11 +1,9 @@
 """Updates as neutral requests."""
 
-import re
-
 import telegram
 from telegram import Bot, CallbackQuery, Message, MessageEntity, User
 
-from bot.chat.bare import bare_command
+from bot.chat.bare import bare_command, typed_command
 from bot.chat.features import COMMANDS
 from bot.chat.ports import Chat, Command, Person, Press, Upload
 from bot.play.people import tidy_name
@@ -14,7 +12,6 @@ from .comments import topic_under
 from .errors import deliver
 
 _NAMES = frozenset(spec.name for spec in COMMANDS)
-_COMMAND = re.compile(r"/(\w+)(?:@(\w+))?")
 
 
 def chat_of(chat: telegram.Chat, message: object = None) -> Chat:
@@ -76,10 +73,10 @@ def command_of(message: Message, bot: Bot) -> Command | None:
 
 def _asked(message: Message, text: str, chat: Chat, bot: Bot) -> tuple[str, str] | None:
     """The command's name and words."""
-    if found := _COMMAND.match(text):
-        name, addressee = found[1].lower(), found[2]
+    if typed := typed_command(text):
+        name, addressee, words = typed
         ours = addressee.lower() == bot.username.lower() if addressee else chat.private or name in _NAMES
-        return (name, text[found.end() :].strip()) if ours else None
+        return (name, words) if ours else None
     if chat.private and (text or message.document):
         return bare_command(text, has_file=bool(message.document))
     return None

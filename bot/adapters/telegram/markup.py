@@ -2,10 +2,10 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
+from bot.i18n.direction import directed
 from bot.i18n.text import Span, Style, Text, plain
 from bot.presentation.screen import Keyboard, MiniApp, Tone
 
@@ -18,7 +18,7 @@ _LIVE_PART = re.compile(r"[@#$](?=\w)|(?<![\w/<>])/(?=\w)|:(?=//)|(?<=\w)\.(?=\w
 
 def markup(text: Text, command_suffix: str = "") -> str:
     """HTML that shows the spans as they are. In a group, commands need `@botname` after them to reach the bot."""
-    return "".join(_span(span, command_suffix) for span in text)
+    return "".join(_span(span, command_suffix) for span in directed(text))
 
 
 def _span(span: Span, command_suffix: str) -> str:
@@ -40,17 +40,15 @@ def _span(span: Span, command_suffix: str) -> str:
 
 
 def _inert(name: str) -> str:
-    name = _LIVE_PART.sub("\\g<0>\u2060", name)
-    if not name.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in name):
-        return f"\u2068{name}\u2069"  # isolated, or it would reorder the score beside it
-    return name
+    return _LIVE_PART.sub("\\g<0>\u2060", name)
 
 
 def toast(text: Text) -> str:
     """The words alone, cut to fit a callback answer."""
-    units = plain(text).encode("utf-16-le")
+    words = plain(directed(text))
+    units = words.encode("utf-16-le")
     if len(units) <= 2 * _LONGEST_TOAST:
-        return plain(text)
+        return words
     return units[: 2 * (_LONGEST_TOAST - 1)].decode("utf-16-le", "ignore") + "…"
 
 

@@ -15,7 +15,6 @@ PHRASES = {
     "played": N_("Well played!"),
     "game": N_("Good game!"),
 }
-_RIGHT_TO_LEFT = {"ar", "fa", "he", "ur"}
 
 
 @cache
@@ -23,14 +22,14 @@ def catalogue(t: Language) -> dict[str, object]:
     count, point = "{count}", "{point}"
     return {
         "language": t.code,
-        "direction": "rtl" if t.code in _RIGHT_TO_LEFT else "ltr",
+        "direction": "rtl" if t.right_to_left else "ltr",
         "phrases": {key: t(phrase) for key, phrase in PHRASES.items()},
         "words": {
             "roll": t("Roll"),
             "undo": t("Undo"),
             "done": t("Done"),
-            "bar": "bar",
-            "off": "off",
+            "bar": t.play("bar"),
+            "off": t.play("off"),
             "steps": t("Legal steps"),
             "yourRoll": t("Tap the board to roll."),
             "tapToRoll": t("Tap to roll"),

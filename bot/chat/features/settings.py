@@ -1,16 +1,16 @@
-"""/settings."""
+"""/settings, and the list of languages."""
 
 from dataclasses import replace
 
 from bot.engine.errors import N_
-from bot.i18n.language import LANGUAGES
+from bot.i18n.language import LANGUAGES, supported
 from bot.i18n.text import bold, lines
 from bot.play import chats, profiles
 from bot.play.chats import ChatSettings
 from bot.play.people import Profile
 from bot.play.store import Store
 from bot.presentation.phrases import following, in_rows
-from bot.presentation.screen import Button, Screen
+from bot.presentation.screen import Button, Screen, Tone
 from renderer import THEMES
 
 from .. import tokens
@@ -20,8 +20,10 @@ from ..registry import button, command
 from ..tokens import Verb
 
 SETTING = Verb("set", "nww", owned=True)
+LIST = Verb("languages", "n", owned=True)
+SPEAK = Verb("speak", "w", owned=True)
 
-_SWITCH = {"off": (False, N_("off")), "on": (True, N_("on"))}
+_SWITCH = {"off": (False, N_("setting|off")), "on": (True, N_("setting|on"))}
 _THEME_NAMES = {"wood": N_("wood"), "dark": N_("dark"), "contrast": N_("high contrast")}
 
 # For each setting: its column, its label, and each choice's stored value and name.
@@ -32,7 +34,11 @@ _LOOK: dict[str, tuple[str, str, dict[str, tuple[object, str]]]] = {
         {"auto": (None, N_("automatic"))} | {code: (code, name) for code, name in LANGUAGES.items()},
     ),
     "theme": ("theme", N_("Theme: {value}"), {name: (name, _THEME_NAMES[name]) for name in THEMES}),
-    "home": ("home_left", N_("Home: {value}"), {"right": (False, N_("right")), "left": (True, N_("left"))}),
+    "home": (
+        "home_left",
+        N_("Home: {value}"),
+        {"right": (False, N_("home side|right")), "left": (True, N_("home side|left"))},
+    ),
 }
 _PERSONAL = _LOOK | {
     "quick": ("quick_play", N_("Quick play: {value}"), {**_SWITCH}),
@@ -66,6 +72,42 @@ async def change(exchange: Exchange, for_group: int, setting: str, choice: str, 
     await exchange.update(_screen(exchange, row))
 
 
+@button(LIST)
+async def list_languages(exchange: Exchange, for_group: int, *, store: Store) -> None:
+    t, me, current = exchange.t, exchange.actor.id, exchange.actor.profile.language
+    if for_group:
+        await exchange.require_admin()
+        current = (await chats.settings_of(store, exchange.chat.community_key)).language
+    automatic = t("The challenger's language") if for_group else t("My app's language")
+    *named, last = (
+        Button(name, SETTING(me, for_group, "language", code), Tone.MAIN if code == (current or "auto") else Tone.PLAIN)
+        for code, name in (LANGUAGES | {"auto": automatic}).items()
+    )
+    text = lines(bold(t("🌐 Choose a language")), t("All but English are machine-written."))
+    await exchange.update(Screen(text, (*in_rows(named, 2), (last,)), private=True))
+
+
+async def offer_languages(exchange: Exchange, store: Store) -> None:
+    """Once ever, to someone whose client has a language that we lack."""
+    t, profile = exchange.t, exchange.actor.profile
+    if profile.language or profile.offered_languages or supported(profile.client_language or "en"):
+        return
+    if await profiles.mark_languages_offered(store, profile):
+        text = t.text("🌐 I do not speak your language yet. Would one of these suit you? /settings has them too.")
+        buttons = [Button(name, SPEAK(profile.id, code)) for code, name in LANGUAGES.items()]
+        await exchange.post(Screen(text, in_rows(buttons, 2), private=True))
+
+
+@button(SPEAK)
+async def speak(exchange: Exchange, code: str, *, store: Store) -> None:
+    profile = exchange.actor.profile._replace(language=tokens.one_of(code, LANGUAGES))
+    await profiles.save_setting(store, exchange.actor, profile, "language")
+    exchange.actor = replace(exchange.actor, profile=profile)
+    await exchange.update(
+        Screen(exchange.t.text("Your language is now {name}. /settings can change it.", name=LANGUAGES[code]))
+    )
+
+
 def _screen(exchange: Exchange, row: Profile | ChatSettings) -> Screen:
     t, me, for_group = exchange.t, exchange.actor.id, isinstance(row, ChatSettings)
     buttons = []
@@ -73,8 +115,12 @@ def _screen(exchange: Exchange, row: Profile | ChatSettings) -> Screen:
         current = next(
             (key for key, (value, _) in choices.items() if value == getattr(row, column)), next(iter(choices))
         )
-        token = SETTING(me, for_group, setting, following(choices, current))
-        buttons.append(Button(t(label, value=t(choices[current][1])), token))
+        named = t(label, value=t(choices[current][1]))
+        if setting == "language":
+            # The globe leads back anyone who has chosen a language that they cannot read.
+            buttons.append(Button(f"🌐 {named}", LIST(me, for_group)))
+        else:
+            buttons.append(Button(named, SETTING(me, for_group, setting, following(choices, current))))
     if for_group:
         text = lines(
             bold(t("This group's boards")),

@@ -9,7 +9,7 @@ SPORT_NARDY = replace(
     LONG_NARDY,
     name="sport-nardy",
     title=N_("Sport nardy"),
-    aliases=("sport", "sportnardy", "спортивные", "спортивные-нарды"),
+    aliases=("sport", "sportnardy"),
     plays_opening_dice=True,
     has_cube=True,
 )

@@ -20,7 +20,7 @@ def hit_and_run_rule(start: Position, dice: Dice, after: Position) -> str | None
 TAVLA = Variant(
     name="tavla",
     title=N_("Tavla"),
-    aliases=("takhteh", "тавла"),
+    aliases=("takhteh",),
     start=BACKGAMMON.start,
     limits=(hit_and_run_rule,),
     scoring=Scoring(gammon=True, names={2: N_("mars")}),

@@ -5,6 +5,7 @@ import secrets
 from dataclasses import replace
 
 from bot.engine import Refusal
+from bot.engine.typed import plain
 from storage import matches
 
 from ..blocks import are_apart, require_may_challenge, require_welcome
@@ -46,7 +47,7 @@ async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> 
 async def find(store: Store, actor: Actor, text: str) -> tuple[StoredMatch, str]:
     """The open invitation whose code begins the text, in any letter case, and the word for the dice after it."""
     code, word = (*text.split(maxsplit=1), "", "")[:2]
-    row = await matches.with_code(store.db.reader, re.sub(r"[^0-9A-Z]", "", code.upper()))
+    row = await matches.with_code(store.db.reader, re.sub(r"[^0-9A-Z]", "", plain(code).upper()))
     if row is None:
         raise Refusal("There is no invitation with that code. Check it, or ask for a new one.")
     if word:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.engine import Match
+from bot.engine.typed import folded
 from storage import players, results, reviews, standings
 from storage.results import HeadToHead
 from storage.results import RatedResult as RatedResult
@@ -80,12 +81,12 @@ async def standings_of(store: Store, player: str, community: str) -> list[Standi
 
 async def rated_players(store: Store, community: str, name: str) -> list[Profile]:
     """Those in the community's tables with this username, or else this name, or else this first name."""
-    name = name.removeprefix("@").casefold()
+    name = folded(name).removeprefix("@")
     if exact := await players.rated_in(store.db.reader, community, name):
         return [exact]
     members = await players.all_rated_in(store.db.reader, community, _MOST_SEARCHED)
-    whole = [member for member in members if member.name.casefold() == name]
-    return whole or [member for member in members if member.name.casefold().startswith(f"{name} ")]
+    whole = [member for member in members if folded(member.name) == name]
+    return whole or [member for member in members if folded(member.name).startswith(f"{name} ")]
 
 
 async def records_of(store: Store, standing: Standing) -> Records:

@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.engine import Dice, Match, Phase, Position, Step, Variant
 from bot.engine.variant import Contact
+from bot.i18n.direction import directed, runs_right_to_left
 from bot.i18n.language import Language
 from bot.i18n.text import Style, Text, user_text
 
@@ -45,7 +46,7 @@ def words(text: Text) -> list[object]:
     """Names and notation are marked, so that each keeps its own direction in any sentence."""
     return [
         (run, "name") if style is Style.NAME else (run, "notation") if _NOTATION.fullmatch(run) else run
-        for run, style, *_ in text
+        for run, style, *_ in (directed(text) if runs_right_to_left(text) else text)
     ]
 
 

@@ -9,11 +9,12 @@ from bot.play.tournaments.finding import Overview
 from bot.play.tournaments.standings import standings
 from bot.play.tournaments.tournament import Format, Pairing, Stage, State
 from bot.runtime.threads import in_thread
-from renderer import brackets, can_draw
+from renderer import brackets
 from renderer import standings as tables
 from renderer.posters import Captions, Entrant
 
 from ..phrases import length_text
+from ..plates import plate_name
 from ..scenes import Look
 from ..screen import Picture
 from .phrases import name_of, present_round, round_name, title_of, versus
@@ -124,7 +125,5 @@ def _captions(overview: Overview, lead: str | None, t: Language) -> Captions:
 
 
 def _entrant(overview: Overview, number: int, t: Language) -> Entrant:
-    profile, name = overview.profile(number), name_of(overview, number, t).text
-    if profile and profile.username and not can_draw(name):
-        name = f"@{profile.username}"
+    name = plate_name(name_of(overview, number, t).text, overview.profile(number))
     return Entrant(number, name, overview.stored.tournament.entrants[number].seed)

@@ -260,7 +260,7 @@ async def test_a_look_is_chosen_once_for_the_whole_device(site, client, page, ro
     async with client.get("/idle") as response:
         wooden = await response.read()
     await page.act(f"{room}/say", text="/settings")
-    for label in "Theme", "Language: automatic", "Language: English":
+    for label in "Theme", "Language: automatic", "Русский":
         assert await page.press(room, label) == []
     for each in room, other:
         async with client.get(f"/rooms/{each}/words") as response:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 
 from bot.engine import BACKGAMMON
+from bot.i18n.direction import directed
 from bot.i18n.text import Text
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Screen
@@ -22,7 +23,7 @@ def room_view(room: Room) -> dict[str, object]:
 
 
 def text_view(text: Text) -> list[tuple[str, str]]:
-    return [(span.text, span.style.name.lower()) for span in text]
+    return [(span.text, span.style.name.lower()) for span in directed(text)]
 
 
 def _address(room: Room, message: Message) -> str:
@@ -36,7 +37,7 @@ def _message_view(room: Room, message: Message) -> dict[str, object]:
         "version": message.version,
         "author": message.author,
         "text": text_view(screen.text),
-        "rows": [[button._asdict() | {"tone": button.tone.name.lower()} for button in row] for row in screen.rows],
+        "rows": [[each._asdict() | {"tone": each.tone.name.lower()} for each in row] for row in screen.directed_rows],
         "picture": screen.picture and {"url": f"{address}/picture", "alt": screen.picture.alt},
         "file": screen.file and {"url": f"{address}/file", "name": screen.file.name},
     }
