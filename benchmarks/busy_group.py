@@ -1,6 +1,6 @@
 """The real matches of ../shared in one Telegram group: its requests a turn, and the wait for a board that is needed.
 
-python -m benchmarks.busy_group [--tables 2] [--pauses 1 3]
+python -m benchmarks.busy_group [--tables 2] [--pauses 1 2 3]
 
 Time is simulated, so the figures depend on no machine. "Every step" is the same bot, never told that it is short.
 """
@@ -23,7 +23,7 @@ MATCHES = Path(__file__).resolve().parents[2] / "shared" / "matches"
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=2)
-    parser.add_argument("--pauses", type=float, nargs="+", default=[1, 3], help="seconds that a player takes for a tap")
+    parser.add_argument("--pauses", type=float, nargs="+", default=[1, 2, 3], help="seconds for a tap")
     parser.add_argument("--matches", type=int, help="by default all")
     options = parser.parse_args()
     records = [read_match(file.read_bytes()) for file in sorted(MATCHES.glob("*.txt"))[: options.matches]]

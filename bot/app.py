@@ -3,18 +3,21 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, Self
 
+from aiohttp.typedefs import Handler
+
 from bot.adapters.monitor import monitored
+from bot.adapters.sharing import Sharing
 from bot.chat.conversation import Conversation
 from bot.chat.features.open_board import WebBoard
 from bot.chat.features.study import StudyDoor
 from bot.chat.ports import Adapter, CannotRun
 from bot.computer import Computer
-from bot.config import Settings
+from bot.config import WEBHOOK_PATH, Settings
 from bot.delivery.allowance import OwnAllowance
 from bot.delivery.courier import Courier
 from bot.delivery.outbox import Outbox
@@ -114,25 +117,30 @@ class App:
 
     def platform_adapters(self) -> list[Adapter]:
         """One for each token. A library is imported only if its platform is in use."""
-        settings = self.settings
+        settings, sharing = self.settings, Sharing(self.store)
         adapters: list[Adapter] = []
+        posts: dict[str, Handler] = {}
         if settings.discord_token:
             from bot.adapters.discord import DiscordAdapter
 
-            adapters.append(DiscordAdapter(self.conversation, settings.discord_token.get_secret_value()))
+            token = settings.discord_token.get_secret_value()
+            adapters.append(DiscordAdapter(self.conversation, token, sharing, settings.discord_shards))
         if settings.telegram_token:
             from bot.adapters.telegram import TelegramAdapter
 
             rates = settings.telegram_group_rate, settings.telegram_private_rate
-            adapters.append(TelegramAdapter(self.conversation, settings.telegram_token.get_secret_value(), *rates))
+            token = settings.telegram_token.get_secret_value()
+            adapters.append(telegram := TelegramAdapter(self.conversation, token, *rates, sharing, settings.webhook))
+            if telegram.webhook:
+                posts[WEBHOOK_PATH] = telegram.webhook.receive
         if settings.web_url:
-            adapters.append(self.web_adapter())
+            adapters.append(self.web_adapter(posts))
         return adapters
 
-    def web_adapter(self) -> Adapter:
+    def web_adapter(self, posts: Mapping[str, Handler] | None = None) -> Adapter:
         from bot.adapters.web.adapter import WebAdapter
 
-        return WebAdapter(self.store, self.computer, self._jobs, self.platforms, self.settings)
+        return WebAdapter(self.store, self.computer, self._jobs, self.platforms, self.settings, posts or {})
 
     def local_adapter(self, port: int) -> Adapter:
         from bot.adapters.web.local import LocalAdapter

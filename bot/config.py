@@ -10,9 +10,21 @@ from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from storage import Address, Server, parse_address
+
+WEBHOOK_PATH = "telegram"
 
 
 class SetupError(Exception):
@@ -83,10 +95,23 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
     web_listen: Annotated[tuple[str, int], PlainValidator(_host_and_port)] = Field(
         ("127.0.0.1", 8025), alias="NARDBOT_WEB_LISTEN"
     )
+    telegram_webhook: bool = Field(False, alias="NARDBOT_TELEGRAM_WEBHOOK")
     require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = Field(
         "INFO", alias="NARDBOT_LOG_LEVEL"
     )
+
+    @field_validator("telegram_webhook")
+    @classmethod
+    def _has_an_address(cls, wanted: bool, so_far: ValidationInfo) -> bool:
+        if wanted and not (so_far.data.get("web_url") or "").startswith("https:"):
+            raise ValueError("it needs NARDBOT_WEB_URL, with an address that begins with https://")
+        return wanted
+
+    @property
+    def webhook(self) -> str | None:
+        """The address to which Telegram sends its updates, if it is not polled."""
+        return f"{self.web_url}{WEBHOOK_PATH}" if self.telegram_webhook else None
 
     @property
     def tokens(self) -> list[str]:

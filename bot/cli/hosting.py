@@ -9,21 +9,26 @@ from typing import Annotated
 
 import typer
 
-from bot.computer import Computer
+from bot.computer import Computer, Engine, Readiness
 from bot.config import Settings, SetupError, load_settings
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
 from storage import Address, Server, StorageError, maintenance
 from storage.opening import require_driver
+from storage.sqlite import require_recent_sqlite
 
 _ENGINE_SECONDS = 180
 
 
 def backup(
-    target: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default this folder.")] = None,
+    where: Annotated[
+        str, typer.Argument(metavar="[TARGET]", help="A new file, or a folder, which is made if its name ends in /.")
+    ] = ".",
 ) -> None:
     """Copy the database, safely, while the bot runs."""
-    database, target = load_settings().database, target or Path()
+    database, target = load_settings().database, Path(where)
+    if where.endswith(("/", os.sep)):
+        target.mkdir(mode=0o700, parents=True, exist_ok=True)
     if target.is_dir():
         target /= f"nardbot-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
     if isinstance(database, Server):
@@ -56,14 +61,14 @@ async def _examine(settings: Settings) -> int:
         from bot.adapters import telegram
 
         token = settings.telegram_token.get_secret_value()
-        verdicts.append(await _report("Telegram", telegram.check_token(token, settings.web_url)))
+        verdicts.append(await _report("Telegram", telegram.check_token(token, settings.web_url, settings.webhook)))
     if settings.web_url:
         from bot.adapters.web.doctor import check_web
 
         verdicts.append(await _report("Web board", check_web(settings)))
     if not settings.tokens:
         verdicts.append(await _report("Tokens", _no_tokens(settings)))
-    computer = Computer()
+    computer = Computer(backgammon_engine=settings.backgammon_engine)
     try:
         for variant in VARIANTS.values():
             verdicts.append(await _report(f"Computer, {variant.title}", _engine(computer, variant)))
@@ -99,6 +104,7 @@ async def _server(server: Server) -> dict[str, int] | None:
 
 
 def _file(path: Path) -> dict[str, int] | None:
+    require_recent_sqlite()
     if path.exists():
         return maintenance.check(path)
     folder = next(parent for parent in path.parents if parent.exists())
@@ -114,6 +120,11 @@ async def _no_tokens(settings: Settings) -> list[str]:
 
 
 async def _engine(computer: Computer, variant: Variant) -> list[str]:
-    if refusal := await computer.unavailable(variant, _ENGINE_SECONDS):
-        raise refusal
-    return []
+    readiness, engine, reason = await computer.status(variant, _ENGINE_SECONDS)
+    if readiness is Readiness.LOADING:
+        raise SetupError(f"Its engine has not loaded in {_ENGINE_SECONDS} s. If the machine is busy, try again later.")
+    if readiness is Readiness.UNAVAILABLE:
+        raise SetupError(f"No engine can run here ({reason}). People can still play each other.")
+    if reason:
+        return [f"nardbot's own network plays it instead of the stronger engine ({reason})."]
+    return ["bgsage plays it."] if engine is Engine.SAGE else []

@@ -1,8 +1,15 @@
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from bot.cli import hosting
+from bot.computer import Computer, Engine, EngineStatus, Readiness
+from bot.config import SetupError
+from bot.engine import VARIANTS
+from storage import StorageError, open_database
 from tests.chat.harness import World, start_match
 from tests.chatrig import BotProcess, DiscordRig, TelegramRig
 
@@ -33,6 +40,52 @@ async def test_a_backup_of_a_live_database_is_restored_and_played_on(database, t
         assert "8/5 6/5: press Done" in alice.last.text
 
 
+async def test_backup_makes_a_folder_and_refuses_a_damaged_database(database, tmp_path):
+    async with World(database) as world:
+        await start_match(world.user("alice"), world.user("bob"))
+    output("backup", "new/folder/")
+    [copy] = (tmp_path / "new/folder").iterdir()
+    assert copy.suffix == ".db"
+    with closing(sqlite3.connect(database)) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'matches'")
+    with database.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    assert f"Cannot use the database {database}: it is damaged" in error("backup", "new/")
+    assert [path.name for path in (tmp_path / "new").iterdir()] == ["folder"]
+
+
+async def test_an_old_sqlite_is_refused_at_start_up_and_by_the_doctor(database, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StorageError, match=r"needs 3\.35"):
+        await open_database(database).__aenter__()
+    with pytest.raises(StorageError, match=r"needs 3\.35"):
+        await hosting._database(database)
+    assert not database.exists()
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (EngineStatus(Readiness.LOADING, Engine.OWN), "FAIL  Computer, Nard: Its engine has not loaded"),
+        (
+            EngineStatus(Readiness.UNAVAILABLE, Engine.OWN, "no Numba"),
+            "FAIL  Computer, Nard: No engine can run here (no Numba)",
+        ),
+    ],
+)
+def test_the_doctor_fails_an_engine_that_is_not_ready(status, said, monkeypatch, capsys):
+    async def status_of(self, variant, wait):
+        return status
+
+    monkeypatch.setattr(Computer, "status", status_of)
+    monkeypatch.setattr(hosting, "start_logging", lambda *_: None)
+    with pytest.raises(SetupError):
+        hosting.doctor()
+    assert said in capsys.readouterr().out
+
+
 def test_backup_refuses_a_missing_database(database):
     assert f"no database at {database}" in error("backup")
     assert list(database.parent.iterdir()) == []
@@ -48,8 +101,12 @@ def test_an_unusable_database_a_bad_setting_and_a_missing_token_each_get_one_lin
     assert f"Cannot use the database {database}" in error("local")
     monkeypatch.setenv("NARDBOT_REQUIRE_TOKEN", "true")
     assert "No token is set" in error()
+    monkeypatch.setenv("NARDBOT_TELEGRAM_WEBHOOK", "true")
+    assert "NARDBOT_TELEGRAM_WEBHOOK is not valid: it needs NARDBOT_WEB_URL" in error()
     monkeypatch.setenv("NARDBOT_PORT", "high")
     assert "NARDBOT_PORT" in error()
+    monkeypatch.setenv("NARDBOT_DATABASE", "~nosuchuser/x.db")
+    assert "no home folder for ~nosuchuser" in error("backup")
 
 
 def test_a_mistyped_command_gets_one_line():
@@ -59,11 +116,12 @@ def test_a_mistyped_command_gets_one_line():
 
 def test_doctor_reports_each_check_and_the_invite_link_and_fails_on_a_bad_token(database):
     with DiscordRig() as discord, TelegramRig() as telegram:
-        settings = {"NARDBOT_DATABASE": database, "TELEGRAM_TOKEN": "1:wrong-token"}
+        settings = {"NARDBOT_DATABASE": database, "TELEGRAM_TOKEN": "1:wrong-token", "NARDBOT_BACKGAMMON_ENGINE": "own"}
         doctor = BotProcess([NARDBOT, "doctor"], discord, telegram, env=settings).start(wait=False)
         status, report = doctor.process.wait(200), doctor.log
         doctor.stop()
     assert f"ok    Database {database}" in report
     assert "oauth2/authorize?client_id=" in report
-    assert (status, report.count("ok    Computer"), report.count("FAIL  Telegram")) == (1, 4, 1)
+    assert (status, report.count("ok    Computer"), report.count("FAIL  Telegram")) == (1, len(VARIANTS), 1)
     assert "wrong-token" not in report
+    assert "bgsage" not in report

@@ -269,6 +269,7 @@ def let_loose(folder, seed, steps, *, mishaps=False, rationed=False):
         finally:
             stage.run(computer.stop())
             stage.world.errors.clear()
+            stage.stop()
             for rig in stage.rigs:
                 stage.excuse(rig)
     return monkey.done

@@ -78,10 +78,13 @@ class Stage:
         return self
 
     def __exit__(self, *_):
-        self._stack.close()
+        self.stop()
         # Only by trying does the bot learn that a message is too old to delete.
         refused = [call for rig in self.rigs for call in rig.errors if "can't be deleted" not in call.error]
         assert not refused, refused
+
+    def stop(self):
+        self._stack.close()
 
     def run(self, coroutine):
         return self.thread.run(coroutine, timeout=150)

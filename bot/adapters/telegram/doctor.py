@@ -8,7 +8,7 @@ from .errors import BAD_TOKEN
 from .transport import new_bot
 
 
-async def check_token(token: str, web_url: str | None = None) -> list[str]:
+async def check_token(token: str, web_url: str | None = None, webhook: str | None = None) -> list[str]:
     """Lines for the host. Raises CannotRun if the bot could not serve with this token."""
     try:
         async with new_bot(token) as bot:
@@ -20,8 +20,11 @@ async def check_token(token: str, web_url: str | None = None) -> list[str]:
                     "In groups, Open board leads through the bot's private chat. To open it at once, give @BotFather "
                     f"{web_url} as the bot's Main App."
                 )
-            if (await bot.get_webhook_info()).url:
-                lines.append("A webhook is set for this bot. Starting nardbot removes it.")
+            state = await bot.get_webhook_info()
+            if state.url and state.url != webhook:
+                lines.append("Another webhook is set for this bot. Starting nardbot removes it.")
+            elif state.pending_update_count and state.url and state.last_error_message:
+                lines.append(f"{state.pending_update_count} updates wait for {webhook}: {state.last_error_message}.")
             return lines
     except InvalidToken:
         raise CannotRun(BAD_TOKEN) from None

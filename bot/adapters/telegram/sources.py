@@ -34,6 +34,7 @@ _SETTLING = 0.1
 """The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""
 _HOOK_SETTLING = 1.0
 _WATCH_SECONDS = 30
+_LARGEST_UPDATE = 2**20
 
 
 class Poll:
@@ -143,9 +144,11 @@ class Webhook:
         if not (given.isascii() and hmac.compare_digest(given, self._secret)):
             raise web.HTTPForbidden
         try:
-            update = json.loads(await request.read())
+            update = json.loads(await request.clone(client_max_size=_LARGEST_UPDATE).read())
         except (ValueError, RecursionError):
             raise web.HTTPBadRequest from None
+        if not isinstance(update, dict):
+            raise web.HTTPBadRequest
         if not self.taking:
             raise web.HTTPServiceUnavailable
         self._heard_at = time.time()

@@ -1,9 +1,11 @@
 """The web board's public server."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from bot.computer import Computer
 from bot.config import Settings
@@ -25,18 +27,28 @@ class WebAdapter(WebServer):
     name = "web"
 
     def __init__(
-        self, store: Store, computer: Computer, jobs: ChildJobs, platforms: Platforms, settings: Settings
+        self,
+        store: Store,
+        computer: Computer,
+        jobs: ChildJobs,
+        platforms: Platforms,
+        settings: Settings,
+        posts: Mapping[str, Handler],
     ) -> None:
+        """`posts` are other adapters' handlers, by their path under the public address."""
         assert settings.web_url
         super().__init__(store, Boards(store, Orders(store, computer, platforms)), *settings.web_listen)
         self._studies = Studies(store, computer, jobs)
         self._address = settings.web_url
+        self._posts = posts
         self._telegram_token = settings.telegram_token and settings.telegram_token.get_secret_value()
 
     def application(self) -> web.Application:
-        return PublicSite(
+        app = PublicSite(
             self._store, self._boards, self._studies, Files(), self._address, self._telegram_token or None
         ).application()
+        app.add_routes(web.post(f"/{path}", handler) for path, handler in self._posts.items())
+        return app
 
     def cannot_listen(self, reason: str) -> str:
         return f"The web board cannot listen on {self.host}:{self.port}: {reason}. Change NARDBOT_WEB_LISTEN."

@@ -1,0 +1,71 @@
+"""Installed bots that divide the platforms' connections among them."""
+
+import signal
+from contextlib import ExitStack
+from itertools import pairwise
+
+import pytest
+
+from tests.chatrig import DiscordRig, TelegramRig
+from tests.live.installed import UNRATIONED, nardbot
+from tests.live.test_webhook import ADDRESS, free_port
+from tests.postgres import database_for, query
+
+pytestmark = pytest.mark.postgres
+
+
+def started(stack, folder, *rigs, **settings):
+    bot = nardbot(folder, *rigs, **UNRATIONED, **settings).start(wait=False)
+    stack.push(bot)
+    rigs[0].wait_for(lambda: bot.log.count("Connected to") == len(rigs), 90)
+    return bot
+
+
+def test_shards_are_divided_one_process_polls_and_the_survivor_takes_all(tmp_path):
+    database = database_for(tmp_path / "nardbot.db")
+
+    def holders(pool):
+        return [row[0] for row in query(database, "SELECT holder FROM parts WHERE pool = ? ORDER BY number", pool)]
+
+    def all_is_heard():
+        return discord.gateway.shards == [(0, 2), (1, 2)] and not query(
+            database, "SELECT 1 FROM outages WHERE ended IS NULL"
+        )
+
+    def everyone_is_answered():
+        discord.wait_for(all_is_heard, 60)
+        for chat in (*servers, "dm:alice"):
+            discord.command("alice", chat, "help")
+        telegram.command("alice", "dm:alice", "help")
+
+    with DiscordRig() as discord, TelegramRig(None, None) as telegram, ExitStack() as stack:
+        servers = [discord.chat(f"general{number}", server=str(number)).name for number in range(8)]
+        first, second = (started(stack, tmp_path, discord, telegram, NARDBOT_DISCORD_SHARDS=2) for _ in range(2))
+        discord.wait_for(lambda: len(set(holders("discord")) - {None}) == 2, 60)
+        everyone_is_answered()
+        assert holders("telegram") == holders("discord")[:1]
+        first.stop(signal.SIGKILL)
+        discord.wait_for(lambda: len(set(holders("discord") + holders("telegram"))) == 1, 60)
+        everyone_is_answered()
+        assert second.stop() == 0
+        times = discord.gateway.identified_at
+        assert min(later - earlier for earlier, later in pairwise(times)) > 4
+        assert not (discord.errors or telegram.errors)
+        assert " ERROR " not in first.log + second.log
+
+
+def test_any_process_takes_the_webhook(tmp_path):
+    with TelegramRig(None, None) as telegram, ExitStack() as stack:
+        ports = telegram.updates.webhook.ports = [free_port(), free_port()]
+        settings = {"NARDBOT_WEB_URL": ADDRESS, "NARDBOT_TELEGRAM_WEBHOOK": "true"}
+        bots = [
+            started(stack, tmp_path, telegram, **settings, NARDBOT_WEB_LISTEN=f"127.0.0.1:{port}") for port in ports
+        ]
+        telegram.command("alice", "club", "play")
+        telegram.press("bob", telegram.see("club", "Accept"), "Accept")
+        telegram.see("club", "0 : 0")
+        assert bots[0].stop() == 0
+        telegram.command("alice", "club", "resign")
+        assert telegram.see("club", "Concede")
+        assert not telegram.errors
+        assert not any(" ERROR " in bot.log for bot in bots)
