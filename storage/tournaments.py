@@ -122,6 +122,11 @@ async def still_live(db: Session, match_ids: Sequence[int]) -> dict[int, str]:
     return dict(map(tuple, await db.fetch(sql, *match_ids))) if match_ids else {}
 
 
+async def matches_with_work(db: Session, tournament_id: int, kind: str) -> int:
+    sql = "SELECT count(*) FROM work JOIN tournament_matches ON id = subject WHERE kind = ? AND tournament_id = ?"
+    return int((await db.look_up(sql, kind, tournament_id))[0][0])
+
+
 async def attempts(db: Session, tournament_id: int, pairing: int) -> int:
     """How many matches a pairing has had."""
     sql = "SELECT count(*) FROM tournament_matches WHERE tournament_id = ? AND pairing = ?"

@@ -59,8 +59,7 @@ class Conversation:
         self._platforms[platform.name] = platform
         self._courier.carry(view_work(platform.name), self._views)
         self._courier.carry(notice_work(platform.name), Notices(self._store, self._notice_screen))
-        open_rooms = partial(rooms.open_rooms, self._store, self._platforms)
-        self._store.work.serve(room_work(platform.name), open_rooms, at_once=rooms.AT_ONCE)
+        self._store.work.serve(room_work(platform.name), partial(rooms.open_rooms, self._store, self._platforms))
 
     async def handle(self, request: Request, reply: Reply) -> None:
         if self._store.uptime.has_just_thawed:

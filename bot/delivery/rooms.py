@@ -13,7 +13,6 @@ from .ports import DeliveryFailed, Outage, Platforms, Threads, Throttled
 
 log = logging.getLogger(__name__)
 
-AT_ONCE = 4
 _RETRY_SECONDS = 5
 
 

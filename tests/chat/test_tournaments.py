@@ -1,10 +1,11 @@
 """Tournaments from the sign-up to the champion."""
 
 import asyncio
+from itertools import cycle
 
 import pytest
 
-from bot.chat.ports import Chat, Outage
+from bot.chat.ports import Chat, Outage, Throttled
 from bot.play.matches.pace import DAY, MINUTE
 from bot.play.matches.stored import Remark
 from tests.postgres import everything
@@ -84,18 +85,22 @@ async def test_a_casual_match_and_a_tournaments_do_not_block_each_other(world, a
     assert (await world.stored()).level == "easy"
 
 
-async def test_a_thread_is_tried_again_after_an_outage(world):
-    evening = await Evening(world, 2).open()
-    open_thread = evening.director.platform.open_thread
+async def test_while_threads_are_refused_no_time_runs_and_no_more_matches_start(world, monkeypatch):
+    evening = Evening(world, 1)
+    evening.users += [world.user(f"p{number}") for number in range(19)]
+    platform = evening.director.platform
+    failures = cycle([Outage("502"), Throttled(100)])
 
-    async def fail_once(chat, name):
-        evening.director.platform.open_thread = open_thread
-        raise Outage("502")
+    async def refuse(chat, name):
+        raise next(failures)
 
-    evening.director.platform.open_thread = fail_once
-    await evening.director.press("Start")
-    await world.wait(5)
-    assert (await evening.room(evening.director)).board.chat.id == "thread-1"
+    with monkeypatch.context() as patch:
+        patch.setattr(platform, "open_thread", refuse)
+        await evening.start("swiss")
+        await evening.wait(*[100] * 4)
+        assert (len(await evening.live()), len(platform.messages)) == (8, 1)
+    await evening.wait(100, 1)
+    assert (len(await evening.live()), len(platform.threads)) == (10, 10)
 
 
 async def test_a_large_round_starts_a_few_matches_a_second_and_its_message_fits(world):

@@ -109,7 +109,9 @@ async def _pass(job: Job, due: Due | None, private: Chat | None, tx: Transaction
     if due is None or stored.due != due or _job(stored) != job:
         return
     shown, slow = await views.of_match(tx.session, stored.id), stored.match.game.to_act
-    if private and _lacks_way(stored, shown):
+    if stored.absent and not shown:
+        await _wait(stored, _RECHECK_SECONDS, tx)  # for its room
+    elif private and _lacks_way(stored, shown):
         await views.add(tx, stored, private, _alerted(stored), alert=_alerted(stored))
         stored = await tx.save(stored, replace(stored, place=Place.PRIVATE, due=due._replace(version=stored.version)))
         await _wait(stored, 0, tx)

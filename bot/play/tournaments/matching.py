@@ -1,4 +1,4 @@
-"""Pairing one Swiss round, as a matching of least cost. It takes seconds for a large field, so it runs in a child."""
+"""Pairing one Swiss round, as a matching of least cost. It runs in a child, since a large field would hold up taps."""
 
 from itertools import combinations, groupby
 from typing import NamedTuple

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from bot.runtime.jobs import ChildJobs
-from storage import players
+from storage import players, tournaments
 
 from .. import notices
-from ..club.rooms import arrange
+from ..club.rooms import arrange, room_work
 from ..matches.pace import MINUTE
 from ..store import Store, Transaction
 from ..work import Job, Lease
@@ -21,7 +21,7 @@ from .tournament import Stage
 CHECK_IN = "tournament-check-in"
 
 _MATCHES_A_SECOND = 8
-"""Each costs a thread, a call and a picture, which must not crowd out everyone else's."""
+"""Each costs a thread, a call and a picture, which must not crowd out everyone else's. Fewer while some lack rooms."""
 _CALLED_AT_ONCE = 25
 _LONGEST_NAP = 5 * MINUTE
 """A start is by the wall's time and due work by uptime, so this is the most that a stop of the bot delays one."""
@@ -76,7 +76,11 @@ def _next_moment(stored: StoredTournament) -> float:
 
 async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTournament:
     tournament, ready = stored.tournament, progress.ready(stored.tournament)
-    for pairing in ready[:_MATCHES_A_SECOND]:
+    roomless = (
+        await tournaments.matches_with_work(tx.session, stored.id, room_work(stored.chat.platform)) if ready else 0
+    )
+    now = ready[: max(_MATCHES_A_SECOND - roomless, 0)]
+    for pairing in now:
         ids = [stored.players[entrant] for entrant in pairing.present]
         await tx.lock_players(*ids)
         first, second = [await players.get(tx.session, player or "") for player in ids]
@@ -84,6 +88,6 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
             match = await arrange(tx, stored.terms, stored.chat, stored.place, (first, second))
             await timekeeping.begin(tx, stored, pairing, match.id)
             tournament = progress.with_match(tournament, pairing, match.id)
-    if len(ready) > _MATCHES_A_SECOND:
+    if len(ready) > len(now):
         await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + 1)
     return await changes.save(tx, stored, stored.holding(tournament))

@@ -94,7 +94,10 @@ async def _look_at_seats(tx: Transaction, row: TournamentMatch, match: StoredMat
     """Nobody is missed until the game waits for them. Only then must the other show that they are there."""
     timing = timing_of(Terms.of(match))
     last_call = row.deadline - timing.last_call
-    if match.match.game.to_act in match.absent and row.watch == Watch.GRACE:
+    if not await views.of_match(tx.session, match.id):
+        # It is still waiting for its room.
+        await _watch(tx, row._replace(deadline=tx.running + timing.match), Watch.ARRIVAL, tx.running + timing.arrival)
+    elif match.match.game.to_act in match.absent and row.watch == Watch.GRACE:
         await _tell(tx, RULING, await tx.save(match, match.cancelled(Remark.NO_SHOW, tx.now)), (0, 1))
     elif match.match.game.to_act in match.absent:
         await _tell(tx, ABSENCE, match, match.absent)
