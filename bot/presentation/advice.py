@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from bot.computer import Chances, CubeAdvice, RankedPlay
 from bot.computer.reasons import reasons
 from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, Variant, format_play
+from bot.engine.referee import with_game
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain
 from renderer import Scene
@@ -36,6 +37,12 @@ def decision_scene(match: Match, look: Look, action: Event | None, names: tuple[
     names = names or (colour(0, look.t), colour(1, look.t))
     scene = position_scene(match, look, names, viewer=match.game.to_act)
     return with_arrows(scene, action.seat, action.steps, "hint") if isinstance(action, Played) else scene
+
+
+def played_scene(match: Match, look: Look, play: Played, names: tuple[str, str] | None = None) -> Scene:
+    """After a play that may be no good one, so its arrows are not a hint's."""
+    scene = decision_scene(with_game(match, steps=play.steps), look, None, names)
+    return with_arrows(scene, play.seat, play.steps, "played")
 
 
 def stakes_text(match: Match, t: Language) -> Text:

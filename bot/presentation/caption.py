@@ -89,7 +89,7 @@ def _footing(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     if snapshot.match.number == 1 and not chosen:
         told.append(commitment_text(stored.dice.seed, t))
     for line in coach_lines(viewing):
-        told += [line, ()]
+        told += [(), line, ()] if told and told[-1] else [line, ()]
     return [*told, *_now(viewing, names)]
 
 

@@ -1,6 +1,6 @@
 """What the coach says in a guided game."""
 
-from bot.engine import Variant, format_play
+from bot.engine import Ending, Variant
 from bot.engine.errors import N_
 from bot.engine.variant import Contact, DiceUse
 from bot.i18n.language import Language
@@ -8,6 +8,7 @@ from bot.i18n.text import Text, bold, joined
 from bot.play.matches.lesson import Advice, Check
 from bot.play.matches.topics import Topic
 
+from .recap import arrowed
 from .viewing import Viewing
 
 _TIPS = {
@@ -62,8 +63,10 @@ def coach_lines(viewing: Viewing, *, by_hand: bool = False) -> list[Text]:
     t, lesson, variant = viewing.t, viewing.stored.lesson, viewing.snapshot.match.variant
     if lesson is None or lesson.check is Check.PENDING:
         return []
-    if viewing.snapshot.match.game.result:
+    if result := viewing.snapshot.match.game.result:
+        larger = result.ending is Ending.BORNE_OFF and result.value > 1
         return [
+            *([t.text("The loser had borne off nothing, so the win counts for more.")] if larger else []),
             t.text("🎓 This game was for learning, so it is unrated. /play starts a real one, and /puzzle trains you."),
             *([t.text("Real games add the doubling cube. See /rules.")] if variant.has_cube else []),
         ]
@@ -75,14 +78,14 @@ def coach_lines(viewing: Viewing, *, by_hand: bool = False) -> list[Text]:
     else:
         said = [joined(t(_tip(topic, variant, by_hand))) for topic in lesson.teaching]
     if by_hand:
-        return said or [t.text("If you are unsure, press Hint.")]
+        return [joined("•", line) for line in said] if len(said) > 1 else said or [t.text("If unsure, press Hint.")]
     return [joined("🎓", line) for line in said]
 
 
 def _better(advice: Advice, viewing: Viewing) -> Text:
     t = viewing.t
     reasons = (t(template, **values) for template, values in advice.reasons)
-    return joined(t.text("The best play is {play}.", play=bold(format_play(advice.best))), *reasons)
+    return joined(t.text("The best play is {play}.", play=bold(arrowed(advice.best))), *reasons)
 
 
 def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
@@ -92,7 +95,7 @@ def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
         case Topic.GOAL if variant.same_way:
             return N_(
                 "You are White. Bring all 15 checkers from 24 round to your home, points 1 to 6, and take them off "
-                "first. Black goes the same way round, from 12 to 18–13."
+                "first. Black goes the same way round: from 12 down to 1, then from 24 to its home, 18 to 13."
             )
         case Topic.GOAL:
             return N_(

@@ -3,7 +3,10 @@
 import pytest
 
 from bot.computer import Computer
-from bot.formats import read_match
+from bot.engine import BACKGAMMON
+from bot.formats import read_match, read_position
+from bot.play.puzzles.stock import stock_of
+from bot.presentation.phrases import step_label
 
 from .stage import Stage, start_match
 
@@ -42,3 +45,27 @@ def test_a_file_that_cannot_be_reviewed_is_refused_with_the_cause(rig, alice):
     assert "picture" in alice.dm.say("review", file=("board.png", b"\x89PNG\r\n\x1a\n" + bytes(40))).text
     rig.inject("cdn|download", 404)
     assert "could not download" in alice.dm.say("review", file=("gone.mat", b"1 point match")).text
+
+
+def test_a_hint_asks_first_and_a_blunder_in_a_guided_game_is_taken_back(alice):
+    alice.say("play", level="easy")
+    alice.say("hint")
+    alice.press("Show the hint")
+    assert alice.sees("Best plays for 3-1", timeout=120).image
+    alice.dm.say("learn", game="backgammon")
+    alice.dm.say("move", play="6/2")
+    alice.dm.press("Take it back")
+    assert alice.dm.sees("The best play is", "8→5 6→5").button("Hint")
+
+
+def test_nobody_else_sees_an_answer_to_the_daily_puzzle(stage, rig, alice, bob):
+    root, match = stage.player(rig, "root", admin=True), read_position(None, stock_of(BACKGAMMON)[31])
+    root.say("puzzle", daily="on")
+    link, solver = alice.press("Answer").link, alice
+    if rig is stage.telegram:
+        (solver := alice.dm).say("start", payload=link.partition("start=")[2])
+    for step in match.tree.plays[0].steps:
+        solver.press(step_label(step))
+    solver.press("Done")
+    assert solver.sees("Your answer: ").image
+    assert [message.shows("Nobody sees your answer") for message in bob.messages if message.image] == [True]

@@ -4,14 +4,14 @@ import time
 from functools import partial
 
 from bot.computer import Computer
-from bot.engine import Refusal, Variant
+from bot.engine import Played, Refusal, Variant
 from bot.i18n.text import Span, bold, joined, lines
 from bot.play.lobby.terms import last_terms
 from bot.play.notices import Notice
 from bot.play.puzzles import answers, daily
 from bot.play.puzzles.daily import DailyRow
 from bot.play.store import Store
-from bot.presentation.advice import decision_scene
+from bot.presentation.advice import decision_scene, played_scene
 from bot.presentation.board import board_picture
 from bot.presentation.puzzles import question_text, result_text
 from bot.presentation.review import action_text
@@ -105,13 +105,13 @@ async def solve(exchange: Exchange, code: str, word: str, *, store: Store) -> No
     t, today = exchange.t, await daily.open_daily(store.db.reader, code)
     await daily.answer(store, exchange.actor, code, word)
     match = daily.match_of(today)
-    made = answers.action_in(match, word)
+    made = Played(match.game.mover, answers.with_steps(match, word).game.steps)
     text = lines(
         bold(t("Your answer: {action}", action=action_text(made, t))),
         t.text("The result will be posted in the group when it closes: {time}.", time=_closing(today)),
     )
     change = Button(t("Change my answer"), TRY(exchange.actor.id, code, "", 0))
-    picture = await board_picture(decision_scene(match, await exchange.look(store), made), match.variant, t)
+    picture = await board_picture(played_scene(match, await exchange.look(store), made), match.variant, t)
     await exchange.update(Screen(text, ((change,),), picture, private=True))
 
 

@@ -33,7 +33,7 @@ _ABOUT = {
     LONG_NARDY: N_("a game of blocking, with no hitting."),
     NARD: N_("checkers are pinned, not hit."),
     NARDSHIR: N_("the 6th-century game."),
-    SPORT_NARDY: N_("long nardy as tournaments play it."),
+    SPORT_NARDY: N_("long nardy, with a doubling cube in real games."),
     TAVLA: N_("backgammon as Turkey and Iran play it."),
 }
 

@@ -28,6 +28,8 @@ def advisable(stored: StoredMatch, actor: Actor, turn: int | None = None) -> Sto
     seat_at(stored, actor, turn)
     if not stored.level:
         raise _not_against_people()
+    if stored.between_games:
+        raise Refusal("This game is over.")
     if stored.awaits_computer:
         raise Refusal("It is not your turn.")
     return stored

@@ -1,7 +1,7 @@
 """What makes a match a guided first game. It is a value within the stored match, and no part of the history."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from bot.engine import Phase, Step
 from .snapshot import Snapshot
 from .topics import LEARNER, Topic, topics_that_matter
 
+FORMAT = 1
 _TOPICS_A_TURN = 2
 
 
@@ -50,11 +51,15 @@ class Lesson:
         return replace(self, check=None)
 
     def dumps(self) -> str:
-        return json.dumps([self.taught, self.turn, self.teaching, self.check, self.advice], separators=(",", ":"))
+        return json.dumps({"format": FORMAT, **asdict(self)}, separators=(",", ":"))
 
     @classmethod
     def loads(cls, text: str) -> "Lesson":
-        taught, turn, teaching, check, advice = json.loads(text)
+        stored = json.loads(text)
+        if stored["format"] != FORMAT:
+            raise ValueError(f"unknown lesson format {stored['format']!r}")
+        taught, teaching = (tuple(map(Topic, stored[name])) for name in ("taught", "teaching"))
+        check, advice = stored["check"] and Check(stored["check"]), stored["advice"]
         if advice:
             advice = Advice(tuple(map(Step._make, advice[0])), tuple(map(tuple, advice[1])))
-        return cls(tuple(map(Topic, taught)), turn, tuple(map(Topic, teaching)), check and Check(check), advice)
+        return cls(taught, stored["turn"], teaching, check, advice)

@@ -4,6 +4,7 @@ from bot.engine import Match, Phase, Played
 from bot.engine.clock import Clock
 from bot.i18n.language import Language
 from bot.i18n.text import Text
+from bot.play.matches.lesson import Check
 from bot.play.matches.stored import Duty, Status, StoredMatch
 
 from ..caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
@@ -52,6 +53,7 @@ def _coach(onlooker: Onlooker) -> Json:
     return {
         "lines": [*map(words, coach_lines(viewing, by_hand=True))] if viewing.in_play else [],
         "arrows": [{"seat": 0, "source": step.source, "target": step.target, "kind": "hint"} for step in best],
+        "doubts": bool(lesson and lesson.check is Check.DOUBTED),
     }
 
 

@@ -31,13 +31,14 @@ async def test_a_guided_game_hints_and_takes_back_on_the_board(visit):  # noqa: 
     await hands.tap(6, 2)
     await hands.press("Done")
     await expect(coach).to_contain_text("gives away a lot")
+    await expect(hands.button("Done")).to_be_disabled()
     await hands.press("Take it back")
     await expect(hands.button("8→5")).to_be_visible()
     assert await hands.checkers(0) == "24:2 13:5 8:3 6:5"
     await hands.tap(24, 21)
     await hands.press("Hint")
     await expect(hands.button("Undo")).to_be_disabled()
-    await expect(coach).to_contain_text("The best play is 8/5 6/5.")
+    await expect(coach).to_contain_text("The best play is 8→5 6→5.")
     await hands.tap(8, 5, 6, 5)
     await hands.press("Done")
     await expect(hands.page.locator(".log")).to_contain_text("6-5")
@@ -76,5 +77,5 @@ async def test_a_review_is_stepped_through_and_its_blunder_solved_by_hand(visit)
 
 async def test_a_long_paste_alone_means_hint(visit):  # noqa: F811
     hands = await visit()
-    await hands.say("x " * 500 + (INPUTS / "paste-steals-dice.txt").read_text("utf-8"))
+    await hands.say("x " * 1100 + (INPUTS / "paste-steals-dice.txt").read_text("utf-8"))
     await expect(hands.page.locator("#feed")).to_contain_text("1. 2/off 1/off")

@@ -104,7 +104,7 @@ async def test_a_bad_request_gets_its_reason_and_changes_nothing(client, page):
         ("solo/say", b"\xff{", 400, "JSON"),
         ("solo/say", b"[]", 400, "object"),
         ("solo/say", b'{"text": "\\ud800"}', 400, "JSON"),
-        ("solo/say", json.dumps({"text": "x" * 2001}), 400, "text"),
+        ("solo/say", json.dumps({"text": "x" * 20_001}), 400, "text"),
         ("pair/say", b'{"text": "/help", "speaker": 2}', 400, "speaker"),
         ("solo/press", b"{}", 400, "message"),
         ("solo/upload", b"file", 400, "JSON"),

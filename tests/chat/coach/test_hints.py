@@ -117,3 +117,9 @@ def test_every_spelling_of_a_play_means_move(play):
 def test_other_talk_means_help_and_a_file_means_review():
     assert {bare_command(text) for text in ("hi", "what now?", "5", "🙂")} == {("help", "")}
     assert bare_command("look at this", has_file=True) == ("review", "")
+
+
+async def test_between_a_sessions_games_there_is_nothing_to_ask_about(world, me):
+    await me.say("/play easy money")
+    await world.set_position("1:1 / 6:14", (2, 1))
+    assert "This game is over" in (await me.say("/hint")).said

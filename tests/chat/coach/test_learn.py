@@ -57,7 +57,7 @@ async def test_a_blunder_is_held_back_before_any_die_is_seen(world, me):
         await me.press(label)
     done = me.board
     await me.press("Done")
-    assert "gives away a lot. The best play is 8/5 6/5. It leaves fewer shots: 0 of 36" in me.board.text
+    assert "gives away a lot. The best play is 8→5 6→5. It leaves fewer shots: 0 of 36" in me.board.text
     assert me.board.labels == ["Take it back", "Play it anyway"]
     assert "Take it back" in (await me.press("Done", done)).said
     await world.restart()
@@ -81,7 +81,7 @@ async def test_the_hint_is_drawn_on_the_board_and_a_good_play_goes_straight_thro
     await me.press("24→21")
     assert "not playing" in (await bob.at(me.chat).press("Hint")).said
     await me.press("Hint")
-    assert "🎓 The best play is 8/5 6/5." in me.board.text
+    assert "🎓 The best play is 8→5 6→5." in me.board.text
     assert (len(me.messages), (await world.stored()).match.game.steps) == (1, ())
     await me.say("/move 8/5 6/5")
     assert "Computer (easy) rolled 6-5" in me.board.text

@@ -58,7 +58,7 @@ async def test_a_checker_error_has_its_score_candidates_and_reasons_under_one_bo
     assert "wins (gammon, backgammon)" in text
     assert {(arrow.source, arrow.target) for arrow in me.last.scene.arrows} == {(8, 5), (6, 5)}
     await me.press("Show it as played")
-    assert (me.last.text, me.last.scene.arrows[-1].target) == (text, 2)
+    assert (me.last.text, me.last.scene.sides[0].counts[2], me.last.scene.arrows[-1].kind) == (text, 1, "played")
 
 
 async def test_a_cube_error_has_three_equities(world, alice, bob):

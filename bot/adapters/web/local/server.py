@@ -35,7 +35,7 @@ class _Visitor(BaseModel):
 
 
 class _Line(_Visitor):
-    text: str = Field(min_length=1, max_length=2000)
+    text: str = Field(min_length=1, max_length=20_000)
 
 
 class _Press(_Visitor):

@@ -143,8 +143,8 @@ interface State {
   move: { steps: Step[]; tree?: Tree } | null;
   /** Whether a roll that the bot made by itself is shown without waiting for a tap. */
   rollsForMe: boolean;
-  /** In a guided game: what the coach says at this turn, and the play that it shows. */
-  coach: { lines: Words[]; arrows: Arrow[] } | null;
+  /** In a guided game: what the coach says at this turn, the play that it shows, and whether it holds one back. */
+  coach: { lines: Words[]; arrows: Arrow[]; doubts: boolean } | null;
   clocks: Clocks | null;
   actions: Action[];
   /** Of the game on the board, when no other has followed it. */

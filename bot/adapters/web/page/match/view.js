@@ -62,7 +62,8 @@ export class MatchView {
 
   /** The turn that the viewer may move in now. */
   get turn() {
-    return this.story.telling || this.story.veiled || this.waiting ? null : this.mover.turn;
+    const held = this.waiting || this.state.coach?.doubts;
+    return this.story.telling || this.story.veiled || held ? null : this.mover.turn;
   }
 
   /** Whether the viewer is to roll. */

@@ -53,6 +53,7 @@ export class ReviewView {
     desk.title.replaceChildren(this.title, element("small", {}, slide.heading));
     desk.show(slide);
     desk.text.dataset.grade = slide.grade;
+    desk.node.classList.toggle("as-played", !this.#showsBest);
     desk.view.show({ ...slide.board, arrows: (this.#showsBest && slide.best) || slide.board.arrows }, ms);
     desk.describe(slide.board.sides, slide.players);
     this.graph.show(this.#index, errors);
