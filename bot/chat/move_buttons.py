@@ -52,7 +52,7 @@ def move_buttons(
     )
     if whole:
         plays = [
-            Button(play_label(match, steps), tokens.whole(steps), Tone.MAIN if steps == made else Tone.PLAIN)
+            Button(t.play(play_label(match, steps)), tokens.whole(steps), Tone.MAIN if steps == made else Tone.PLAIN)
             for steps, _ in tree.plays
         ]
         one_each = len(plays) <= rows and max(len(play.label) for play in plays) > _HALF_ROW_LETTERS
@@ -61,14 +61,14 @@ def move_buttons(
     steps = [step for step in tree.next_steps(made) if picked in (None, step.source)]
     if whole_turn and len(every := _every_step(match) | {step[:2]: step for step in steps}) <= rows * _WIDEST:
         buttons = [
-            Button(step_label(step), tokens.step(step), Tone.MAIN, step in steps, "step", move)
+            Button(t.play(step_label(step)), tokens.step(step), Tone.MAIN, step in steps, "step", move)
             for move, step in sorted(every.items(), reverse=True)
         ]
     elif live or len(steps) <= rows * _WIDEST:
-        buttons = [Button(step_label(step), tokens.step(step), gesture="step", step=step[:2]) for step in steps]
+        buttons = [Button(t.play(step_label(step)), tokens.step(step), gesture="step", step=step[:2]) for step in steps]
     else:
         sources = dict.fromkeys(step.source for step in steps)
-        buttons = [Button(f"{point_name(source)} …", tokens.pick(source)) for source in sources]
+        buttons = [Button(f"{t.play(point_name(source))} …", tokens.pick(source)) for source in sources]
     needed = math.ceil(len(buttons) / _COMFORTABLE) or 1
     width = math.ceil(len(buttons) / (needed if live else min(needed, rows)))
     return (controls, *in_rows(buttons, width or 1))

@@ -72,7 +72,7 @@ def _sign_up_buttons(stored: StoredTournament, t: Language, under: str) -> Keybo
     check_in = Button(t("Check in"), CHECK_IN(stored.id, under), Tone.MAIN)
     return (
         (join, check_in, leave) if stored.tournament.stage is Stage.CHECK_IN else (join, leave),
-        (Button(t("Start"), START(stored.id, under)), Button(t("Direct"), DIRECT(stored.id))),
+        (Button(t("Start"), START(stored.id, under)), Button(t("act as director|Direct"), DIRECT(stored.id))),
     )
 
 
@@ -81,5 +81,5 @@ def _running_buttons(stored: StoredTournament, t: Language) -> Keyboard:
         return ()
     return (
         (Button(t("My match"), MINE(stored.id), Tone.MAIN), Button(t("Watch"), WATCH(stored.id))),
-        (Button(t("Leave"), LEAVE(stored.id, POSTER)), Button(t("Direct"), DIRECT(stored.id))),
+        (Button(t("Leave"), LEAVE(stored.id, POSTER)), Button(t("act as director|Direct"), DIRECT(stored.id))),
     )

@@ -21,6 +21,7 @@ _MOST_WORDS = 3
 _PUNCTUATION = ".,;!?؟"
 _BETWEEN_WORDS = re.compile(r"(?<=\w)[-_ ](?=\w)")
 _NUMBER = re.compile(r"([^\W\d]*)([-+]?[0-9]{1,9})(?:-?([^\W\d]+))?")
+_LETTERS = re.compile(r"[^\W\d]+")
 _ENDING = re.compile(r"(.*)['’](\w+)")
 
 
@@ -69,6 +70,11 @@ POINT_NAMES = {word: {"bar": BAR, "off": OFF}[meaning] for word, meaning in spel
 def meaning_of(word: str, kind: str) -> str:
     """Empty if it has none of that kind."""
     return _meanings(kind).get(key(stem(word)), "")
+
+
+def in_english(play: str) -> str:
+    """A play, or the start of one, folded and with `bar` and `off` as the engine writes them."""
+    return _LETTERS.sub(lambda word: meaning_of(word[0], "point") or word[0], folded(play))
 
 
 def stem(word: str) -> str:

@@ -5,7 +5,11 @@ from collections.abc import Iterable, Sequence
 from bot.computer import Chances, CubeAdvice, RankedPlay
 from bot.computer.reasons import reasons
 from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, Variant, format_play
+<<<<<<< Updated upstream
 from bot.engine.referee import with_game
+=======
+from bot.i18n.direction import directed
+>>>>>>> Stashed changes
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain
 from renderer import Scene
@@ -20,7 +24,7 @@ _LONGEST = 960
 
 def fits(text: Text) -> bool:
     """Whether it can stand under a picture."""
-    return len(plain(text).encode("utf-16-le")) <= 2 * _LONGEST
+    return len(plain(directed(text)).encode("utf-16-le")) <= 2 * _LONGEST
 
 
 def first_that_fits(texts: Iterable[Text]) -> Text:
@@ -71,7 +75,7 @@ def plays_text(variant: Variant, plays: Sequence[RankedPlay], t: Language, made:
         loss = plays[0].prospects.equity - prospects.equity
         equity = f"{prospects.equity:+.3f}" + (f" ({-loss:+.3f})" if place != "1." else "")
         mark = t("← played") if play.result == result else None
-        told.append(joined(place, bold(format_play(play.steps) or t("no move")), equity, mark))
+        told.append(joined(place, bold(t.play(format_play(play.steps)) or t("no move")), equity, mark))
         told.append(joined(chances_text(variant, prospects.chances, t)))
     return lines(*told, chances_key(variant, t))
 
@@ -90,7 +94,7 @@ def chances_text(variant: Variant, chances: Chances, t: Language) -> str:
 
 
 def chances_key(variant: Variant, t: Language) -> str | None:
-    larger = ", ".join(map(t, variant.scoring.names.values()))
+    larger = t.comma.join(map(t, variant.scoring.names.values()))
     return (
         t("Chances are given as wins ({larger}) – losses ({larger}).", larger=larger)
         if variant.scoring.gammon
@@ -104,7 +108,7 @@ def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: L
         return action_text(best, t)
     if cube.too_good:
         return t("too good to double, pass")
-    answer = t("beaver") if beaver else t("take") if cube.should_take else t("pass")
+    answer = t("beaver") if beaver else t("cube|take") if cube.should_take else t("cube|pass")
     return f"{action_text(best, t)}, {answer}"
 
 

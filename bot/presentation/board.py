@@ -44,7 +44,7 @@ async def warm_up() -> None:
 
 def board_scene(viewing: Viewing) -> Scene:
     t, snapshot, match = viewing.t, viewing.snapshot, viewing.snapshot.match
-    game, names = match.game, seat_names(viewing.stored, t)
+    game, names = match.game, viewing.plates or seat_names(viewing.stored, t)
     scene = position_scene(match, viewing.look, names, viewing.viewer)
     if viewing.in_play and viewing.serves(game.mover):
         scene = with_marks(scene, match, snapshot.picked)

@@ -3,6 +3,7 @@
 from bot.engine import SINGLE_GAME, Ending, Match, Opened, Phase, Played, Result
 from bot.engine.match import CRAWFORD, ONE_POINT_MATCH
 from bot.engine.turn import current_stage
+from bot.i18n.direction import directed
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain, user_text
 from bot.play.lobby.terms import Terms
@@ -29,7 +30,7 @@ def caption(viewing: Viewing) -> Text:
     for leave_out in range(len(snapshot.recap) + 1):
         recap = [] if viewing.parked else recap_lines(snapshot, names, viewing.numbering, t, leave_out)
         text = lines(*heading, "" if recap else None, *recap, "", *footing)
-        if len(plain(text).encode("utf-16-le")) <= 2 * _LONGEST:
+        if len(plain(directed(text)).encode("utf-16-le")) <= 2 * _LONGEST:
             break
     return text
 
@@ -158,7 +159,7 @@ def _task(viewing: Viewing, name: Text) -> Text:
         return joined(task, t("Now choose where that checker goes."))
     if not game.steps:
         return task
-    play = play_text(match, game.mover, game.steps, viewing.numbering)
+    play = t.play(play_text(match, game.mover, game.steps, viewing.numbering))
     if viewing.stored.lesson and viewing.stored.lesson.check:
         return joined(task, t("{play}: take it back?", play=play))
     if match.tree.is_complete(current_stage(match)):
@@ -227,7 +228,7 @@ def _ratings(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         case Remark.HINTED:
             return [t.text("Unrated: a win with hints does not count.")]
     changes = [joined(names[row.seat], f"{row.rating:.0f} ({row.change:+.1f})") for row in viewing.results]
-    told = [t.text("Rating: {changes}", changes=joined(*changes, by=", "))] if changes else []
+    told = [t.text("Rating: {changes}", changes=joined(*changes, by=t.comma))] if changes else []
     if any(row.capped for row in viewing.results):
         told.append(
             t.text("That is less than usual: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)

@@ -67,9 +67,8 @@ def length_text(length: int, t: Language) -> str:
 
 
 def terms_text(terms: Terms, t: Language) -> str:
-    return f"{t(terms.variant.title)}, {length_text(terms.length, t)}" + (
-        f", {t('friendly')}" if terms.friendly else ""
-    )
+    told = (t(terms.variant.title), length_text(terms.length, t), *[t("friendly")] * terms.friendly)
+    return t.comma.join(told)
 
 
 def commitment_text(seed: str, t: Language) -> Text:

@@ -44,17 +44,17 @@ def question_text(match: Match, t: Language, picked: int | None = None) -> Text:
     if picked is not None:
         progress = t("Now choose where that checker goes.")
     elif game.steps and match.tree.is_complete(current_stage(match)):
-        progress = t("{play}: press Done.", play=format_play(game.steps))
+        progress = t("{play}: press Done.", play=t.play(format_play(game.steps)))
     elif game.steps:
-        progress = t("So far: {play}.", play=format_play(game.steps))
+        progress = t("So far: {play}.", play=t.play(format_play(game.steps)))
     return lines(advice.stakes_text(match, t), "", joined(side, task), progress)
 
 
 def cube_choices(match: Match, t: Language) -> list[tuple[str, str]]:
     """Each answer's label and word."""
     if match.game.phase is Phase.ROLL:
-        return [(t("Roll"), answers.ROLL), (t("Double"), "double")]
-    return [(t("Take"), "take"), (t("Pass"), "pass"), *[(t("Beaver"), "beaver")] * match.may_beaver]
+        return [(t("Roll"), answers.ROLL), (t("cube|Double"), "double")]
+    return [(t("cube|Take"), "take"), (t("cube|Pass"), "pass"), *[(t("Beaver"), "beaver")] * match.may_beaver]
 
 
 def verdict_text(answered: Answered, t: Language) -> Text:
@@ -77,7 +77,9 @@ def verdict_text(answered: Answered, t: Language) -> Text:
         rivals = (verdict.played, answers.judge(match, hint, blunder).played if blunder else None, hint.plays[1])
         rival = next(ranked for ranked in rivals if ranked and ranked != hint.plays[0])
         if facts := advice.reasons_text(match, rival, hint.plays[0], t):
-            why = t("Why the best, and not {play}? {reasons}", play=format_play(rival.play.steps), reasons=facts)
+            why = t(
+                "Why the best, and not {play}? {reasons}", play=t.play(format_play(rival.play.steps)), reasons=facts
+            )
     top = lines(
         bold(heading[0]),
         *heading[1:],
@@ -111,7 +113,7 @@ def result_text(result: Result, t: Language) -> Text:
 
     def naming(count: int) -> Text:
         right = t("Right: {right} of {all}.", right=len(solvers), all=len(result.answers))
-        names = joined(*solvers[:count], "…" if len(solvers) > count else None, by=", ")
+        names = joined(*solvers[:count], "…" if len(solvers) > count else None, by=t.comma)
         return lines(
             bold(t("The daily puzzle's answer")),
             t("Best: {action}", action=action_text(result.best, t)),

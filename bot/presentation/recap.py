@@ -35,8 +35,9 @@ def recap_lines(
 def spoken_play(match: Match, seat: int, steps: Sequence[Step], numbering: int, t: Language) -> str:
     """In its player's own numbers, as players say it, and where to see it on a picture that has the other side's."""
     if seat == numbering:
-        return format_play(steps)
-    return t("{play} (on this board: {ways})", play=format_play(steps), ways=arrowed(steps, match.variant.facing))
+        return t.play(format_play(steps))
+    ways = arrowed(steps, match.variant.facing)
+    return t("{play} (on this board: {ways})", play=t.play(format_play(steps)), ways=t.play(ways))
 
 
 def arrowed(steps: Sequence[Step], numbers: Sequence[int] = range(BAR + 1)) -> str:

@@ -21,15 +21,15 @@ _CLASSES = (
 def action_text(action: Event | None, t: Language) -> str:
     match action:
         case Played(_, steps):
-            return format_play(steps) or t("no move")
+            return t.play(format_play(steps)) or t("no move")
         case Doubled():
-            return t("double")
+            return t("cube|double")
         case Beavered():
             return t("beaver")
         case Took():
-            return t("take")
+            return t("cube|take")
         case Passed():
-            return t("pass")
+            return t("cube|pass")
     return t("no double")
 
 

@@ -94,7 +94,7 @@ def correction_text(mistake: Mistake, t: Language) -> Text:
     loss = t("Equity lost: {loss}", loss=f"{mistake.loss:.3f}")
     return lines(
         t("Best: {action}", action=advice.cube_verdict(match, best, mistake.cube, t, beaver=mistake.beaver)),
-        joined(loss, t("a blunder") if mistake.loss > BLUNDER else None, by=", "),
+        joined(loss, t("a blunder") if mistake.loss > BLUNDER else None, by=t.comma),
         t("Why the best? {reasons}", reasons=why) if why else None,
     )
 

@@ -10,6 +10,7 @@ from bot.play.reviews import ReviewRow
 from bot.play.store import Store
 
 from .phrases import seat_names
+from .plates import plate_names
 
 
 class Studied(NamedTuple):
@@ -17,6 +18,8 @@ class Studied(NamedTuple):
     review: Review
     variant: Variant
     names: tuple[str, str]
+    plates: tuple[str, str]
+    """The names for pictures."""
     own_seat: int | None
     """In a file, that of the player with the reader's name, if there is one. None for a club's match of others."""
     against_computer: bool = False
@@ -29,7 +32,7 @@ async def studied_by(store: Store, player: str, row: ReviewRow, t: Language) -> 
         stored = await store.load(row.match_id)
         variant, names = stored.match.variant, seat_names(stored, t)
         seat = stored.seat_of(player) if player in stored.players else None
-        return Studied(row.id, review, variant, names, seat, bool(stored.level))
+        return Studied(row.id, review, variant, names, await plate_names(store, stored, t), seat, bool(stored.level))
     record, slips = uploads.reading_of(row)
     named = uploads.seat_named(record, await profiles.stored_profile(store, player))
-    return Studied(row.id, review, record.start.variant, record.names, named, slips=slips)
+    return Studied(row.id, review, record.start.variant, record.names, record.names, named, slips=slips)

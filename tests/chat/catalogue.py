@@ -1,6 +1,7 @@
-"""Finds every message in the source. `python -m tests.chat.catalogue` brings the translation files up to date."""
+"""Finds every message in the source. `python -m tests.chat.catalogue [code...]` brings the catalogues up to date."""
 
 import ast
+import sys
 from pathlib import Path
 
 from babel.messages import Catalog, pofile
@@ -55,7 +56,7 @@ def save(catalogue):
 
 
 if __name__ == "__main__":
-    for path in LOCALES.glob("*.po"):
-        updated = translations(path.stem)
+    for code in sys.argv[1:] or [path.stem for path in LOCALES.glob("*.po")]:
+        updated = translations(code)
         updated.update(source_messages(), no_fuzzy_matching=True, update_creation_date=False)
         save(updated)

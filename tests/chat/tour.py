@@ -14,6 +14,7 @@ from random import Random
 from unittest import mock
 
 from bot.chat.features import COMMANDS
+from bot.chat.ports import Chat, Person
 from bot.engine import VARIANTS
 from bot.i18n.language import Language, in_context
 from bot.i18n.text import plain
@@ -22,12 +23,19 @@ from bot.presentation.screen import Screen
 
 from .catalogue import forms, source_messages
 from .coach.helpers import MATCH, Coach, upload
-from .harness import Answer, MemoryPlatform, Message, World, tap_at_random
+from .harness import Answer, MemoryPlatform, Message, User, World, tap_at_random
 
 # These end or change what the rest of the tour needs, or take a child process.
 _LEFT_ALONE = {"forget", "concede", "cancel", "t-do", "t-withdraw", "t-start", "t-leave", "animate", "speak", "begin"}
 _PRESSES = {"rules": 150, "set": 12, "club-set": 8, "t-menu": 8, "t-choose": 8, "t-ask": 8, "menu": 8, "errors": 8}
 _USUAL_PRESSES = 4
+_DRAWINGS = (
+    "bot.presentation.board.draw_board",
+    "bot.chat.features.stats.draw_rating_graph",
+    "bot.chat.features.review_pages.draw_chances_graph",
+    "renderer.brackets.draw_bracket",
+    "renderer.standings.draw_standings",
+)
 
 
 def verb_of(button):
@@ -42,7 +50,8 @@ class Tour:
         self._doing, self._pressed, self._counts = "", set(), Counter()
 
     def user(self, name, group="club", platform="discord"):
-        return self.world.user(name, platform, group, language=self.code)
+        person = Person(f"{platform}:{int(name, 36)}", name.capitalize(), name, self.code)
+        return User(self.world, person, Chat(platform, group, group))
 
     def see(self, kind, screen):
         if screen.text:
@@ -203,9 +212,6 @@ async def take_tour(code, folder):
             for part in _games, _match, _coach, _tournaments, _commands:
                 await part(tour)
     return tour.shown, used
-
-
-_DRAWINGS = ("bot.presentation.board.draw_board", "renderer.brackets.draw_bracket", "renderer.standings.draw_standings")
 
 
 def print_tour(shown, used):

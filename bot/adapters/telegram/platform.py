@@ -68,7 +68,7 @@ class TelegramPlatform:
             "message_thread_id": int(chat.topic) if chat.topic and not commented else None,
             "reply_parameters": ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None,
             "parse_mode": "HTML",
-            "api_kwargs": keyboard(screen.rows, partial(self._apps.opener, chat)),
+            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.opener, chat)),
         }
         if screen.file:
             # Telegram turns a GIF that comes as a document into an animation.
@@ -86,7 +86,7 @@ class TelegramPlatform:
         target: dict[str, Any] = {
             "chat_id": int(chat.id),
             "message_id": int(message),
-            "api_kwargs": keyboard(screen.rows, partial(self._apps.opener, chat)),
+            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.opener, chat)),
         }
         with suppress(NotModified), self._apps.tried():
             if screen.picture:

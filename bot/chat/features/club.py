@@ -217,7 +217,7 @@ def _main_screen(exchange: Exchange, chosen: Settings) -> Screen:
 
 def _chats_text(exchange: Exchange, chats: list[ClubChat]) -> Text:
     others = [each for each in chats if not settings.is_chat(each, exchange.chat)]
-    return joined(exchange.t("this chat") if others != chats else None, settings.addresses(others), by=", ")
+    return joined(exchange.t("this chat") if others != chats else None, settings.addresses(others), by=exchange.t.comma)
 
 
 def _terms_line(club: Club, t: Language) -> str:
@@ -227,5 +227,5 @@ def _terms_line(club: Club, t: Language) -> str:
 
 
 def _directors_line(chosen: Settings, t: Language) -> Text:
-    named = joined(t("admins"), *(user_text(each.name) for each in chosen.directors), by=", ")
+    named = joined(t("admins"), *(user_text(each.name) for each in chosen.directors), by=t.comma)
     return t.text("Tournaments are opened by: {who}", who=t("anyone") if chosen.club.anyone_directs else named)

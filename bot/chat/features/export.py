@@ -8,6 +8,7 @@ from bot.play.matches import finding
 from bot.play.store import Store
 from bot.presentation.film import film
 from bot.presentation.phrases import seat_names
+from bot.presentation.plates import plate_names
 from bot.presentation.screen import Button, File, Screen
 from bot.runtime.jobs import ChildJobs
 
@@ -36,7 +37,7 @@ async def animate(exchange: Exchange, match_id: int, *, store: Store, jobs: Chil
     if not (stored.has_ended and stored.has_begun):
         raise Refusal("Finish this match first.")
     await exchange.confirm(t.text("Drawing the replay…"))
-    record = await finding.record_of(store, stored, seat_names(stored, t))
+    record = await finding.record_of(store, stored, await plate_names(store, stored, t))
     async with limits.errand(store, me):
         gif = await jobs.run(me, film, record, await exchange.look(store), seat)
     await exchange.post(Screen(t.text("The last game, move by move."), file=File(f"nardbot-{stored.id}.gif", gif)))

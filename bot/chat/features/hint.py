@@ -1,13 +1,14 @@
 """/hint."""
 
 from bot.computer import Computer, Hint
-from bot.engine import Match, Phase, Refusal, Variant, parse_dice, parse_variant
+from bot.engine import Match, Phase, Refusal, Variant, parse_dice
 from bot.engine.errors import N_
 from bot.engine.referee import with_game
 from bot.formats import read_position, write_position
 from bot.formats.position_words import sort_words
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines
+from bot.i18n.words import spellings
 from bot.play import limits
 from bot.play.lobby.terms import Terms
 from bot.play.matches import hints
@@ -21,6 +22,7 @@ from bot.runtime.threads import in_thread
 
 from ..exchange import Exchange
 from ..menus import GAME, cancel_button
+from ..options import game_named
 from ..ports import Command
 from ..registry import Option, button, command
 from ..tokens import Verb
@@ -70,12 +72,12 @@ async def _ask(store: Store, computer: Computer, player: str, match: Match) -> H
 def _asked(command: Command) -> Match | Variant | None:
     """The position, or with none the game that is named, if any."""
     options = command.options
-    variant = parse_variant(options["game"]) if "game" in options else None
+    variant = game_named(options["game"]) if "game" in options else None
     dice = parse_dice(options["dice"]) if "dice" in options else None
     text = options.get("position", command.text).strip()
-    words = sort_words(text[:_LONGEST_OPTIONS], {})
+    words = sort_words(text[:_LONGEST_OPTIONS], spellings("game"))
     if words.rest or words.settings or len(words.games) > 1 or len(text) > _LONGEST_OPTIONS:
-        return read_position(variant, text, dice)
+        return read_position(variant, text, dice, spellings("game"))
     if dice or words.rolls:
         raise Refusal("Give a position with those dice, or send /hint alone for your own game.")
     return variant or next(iter(words.games), None)

@@ -3,9 +3,9 @@
 from functools import partial
 
 from bot.computer import Computer
-from bot.engine import VARIANTS, Variant, parse_variant
+from bot.engine import VARIANTS, Variant
 from bot.engine.errors import N_
-from bot.engine.typed import folded
+from bot.i18n.words import phrases
 from bot.play import studies
 from bot.play.lobby.terms import last_terms
 from bot.play.puzzles import deck
@@ -20,6 +20,7 @@ from bot.runtime.threads import in_thread
 from .. import tokens
 from ..exchange import Exchange
 from ..menus import GAME
+from ..options import game_named
 from ..ports import Command
 from ..registry import Option, button, command
 from ..solving import Question
@@ -38,7 +39,6 @@ _DAILY = Option(
     N_("For admins: a puzzle for this chat each day"),
     choices={"on": N_("Post one each day"), "off": N_("Stop posting them")},
 )
-_DAILY_WORDS = {"daily": "on", "on": "on", "off": "off", "stop": "off"}
 
 
 @command(
@@ -50,10 +50,10 @@ _DAILY_WORDS = {"daily": "on", "on": "on", "off": "off", "stop": "off"}
     help=N_("/puzzle sets you a position, from your own blunders first. In a group, /puzzle daily posts one each day."),
 )
 async def puzzle(exchange: Exchange, command: Command, *, store: Store, computer: Computer, door: StudyDoor) -> None:
-    words = command.text.split()
-    switches = {_DAILY_WORDS.get(folded(word)) for word in (*words, command.options.get("daily", ""))}
-    game = command.options.get("game") or " ".join(word for word in words if folded(word) not in _DAILY_WORDS)
-    variant = parse_variant(game) if game else None
+    typed = list(phrases(command.text, "daily"))
+    switches = {command.options.get("daily"), *(phrase.meaning for phrase in typed)}
+    game = command.options.get("game") or " ".join(phrase.text for phrase in typed if not phrase.kind)
+    variant = game_named(game) if game else None
     if "off" in switches:
         await daily_puzzle.stop(exchange, store)
     elif "on" in switches:

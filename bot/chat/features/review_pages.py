@@ -124,9 +124,15 @@ class ReviewPages:
         if not 0 < page <= len(mistakes):
             return await self.summary()
         mistake = mistakes[page - 1]
+<<<<<<< Updated upstream
         scene = advice.decision_scene(mistake.match, self.look, mistake.best, self.studied.names)
         if as_played and isinstance(mistake.made, Played):
             scene = advice.played_scene(mistake.match, self.look, mistake.made, self.studied.names)
+=======
+        scene = advice.decision_scene(
+            mistake.match, self.look, mistake.made if as_played else mistake.best, self.studied.plates
+        )
+>>>>>>> Stashed changes
         paging = (self._to("◀", page - 1, "back"), self._to(t("Summary"), 0, "summary"))
         rows: Keyboard = ((*paging, self._to("▶", page + 1, "next", Tone.MAIN)) if page < len(mistakes) else paging,)
         extras = [Button(t("Keep as a puzzle"), KEEP(self.owner, self.studied.id, mistake.index))]
@@ -166,6 +172,6 @@ class ReviewPages:
     async def _with_graph(self, text: Text, rows: Keyboard) -> Screen:
         t = self.look.t
         graph = await in_thread(
-            draw_chances_graph, self.studied.review.chances, self.studied.names, t("Winning chances"), self.look.theme
+            draw_chances_graph, self.studied.review.chances, self.studied.plates, t("Winning chances"), self.look.theme
         )
         return Screen(text, rows, Picture(graph, t("A graph of the winning chances through the match.")))

@@ -2,6 +2,7 @@
 
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.engine.errors import N_, excerpt
+from bot.engine.typed import folded
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.play import profiles
@@ -27,6 +28,7 @@ from .leaderboard import provisional_text, rating_text, record_text, streak_text
 STATS = Verb("stats", "www", owned=True)
 
 _TITLES = 3
+_WINS_BY = {"gammon": N_("Wins by gammon: {count}"), "mars": N_("Wins by mars: {count}")}
 
 
 @command("stats", N_("Rating graph and records"), Option("player", N_("Whose records"), "person"), GAME, order=70)
@@ -37,7 +39,7 @@ async def stats(exchange: Exchange, command: Command, *, store: Store) -> None:
         player = await profiles.stored_profile(store, command.other.id) or Profile(
             command.other.id, tidy_name(command.other.name)
         )
-    elif name and name.removeprefix("@").casefold() not in (player.username, player.name.casefold()):
+    elif name and folded(name).removeprefix("@") not in (player.username, folded(player.name)):
         if exchange.chat.private:
             raise _only_own()
         found = await tables.rated_players(store, community, name) or await champions_called(store, exchange.chat, name)
@@ -99,7 +101,7 @@ async def _screen(
         t("Rating {rating}, place {place}", rating=rating_text(standing), place=rank),
         provisional_text(t) if tables.is_provisional(standing) else None,
         joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · "),
-        t("Wins by {kind}: {count}", kind=t(named_wins), count=standing.gammons) if named_wins else None,
+        t(_WINS_BY[named_wins], count=standing.gammons) if named_wins else None,
         _error_trend(variant, error_rates, t),
     )
     if not standing.level:
@@ -118,7 +120,9 @@ async def _screen(
 def _titles(titles: list[Title], t: Language) -> Text | None:
     latest = [user_text(title.name) for title in titles[:_TITLES] if title.name]
     count = t.plural("🏆 {n} title", "🏆 {n} titles", len(titles))
-    return joined(count, joined(*latest, "…" * (len(titles) > len(latest) > 0), by=", "), by=": ") if titles else None
+    return (
+        joined(count, joined(*latest, "…" * (len(titles) > len(latest) > 0), by=t.comma), by=": ") if titles else None
+    )
 
 
 def _error_trend(variant: Variant, rates: list[float], t: Language) -> Text:

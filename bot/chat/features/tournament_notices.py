@@ -63,7 +63,7 @@ async def check_in(notice: Notice, look: Look, *, store: Store) -> Screen | None
     start = moment_text(stored.schedule.start, stored.schedule.zone, t)
     text = t.text("⏰ {title} starts on {time}. Check in by then to play.", title=title_of(stored, t), time=start)
     row = (Button(t("Check in"), CHECK_IN(stored.id, CALL), Tone.MAIN),)
-    return Screen(lines(text, joined(*awaited, by=", ")), (row,))
+    return Screen(lines(text, joined(*awaited, by=t.comma)), (row,))
 
 
 @notice(rooms.CALL)
@@ -97,7 +97,7 @@ async def absence(notice: Notice, look: Look, *, store: Store) -> Screen | None:
         return None
     text = t.text(
         "⏳ {names}: your tournament match is waiting. Play, or press the button, within {time}, or you forfeit it.",
-        names=joined(*(_called(stored, seat, notice, t) for seat in missed), by=", "),
+        names=joined(*(_called(stored, seat, notice, t) for seat in missed), by=t.comma),
         time=span_text(timing_of(Terms.of(stored)).grace, t),
     )
     return Screen(text, ((Button(t("I'm here"), HERE(stored.id), Tone.GOOD),),))

@@ -7,6 +7,7 @@ the second, so that one tap too many on Done or Roll never lands on them.
 from bot.engine import Beavered, Doubled, Passed, Phase, Refusal, Took, format_play
 from bot.engine.errors import N_
 from bot.engine.turn import current_stage
+from bot.i18n.words import in_english
 from bot.play.matches import computer_turns, finding, turns
 from bot.play.matches.steps_word import read_steps, steps_word
 from bot.play.matches.stored import Duty, StoredMatch
@@ -50,7 +51,7 @@ def keyboard(viewing: Viewing, rows: int) -> Keyboard:
     if match.game.phase is Phase.MOVE:
         return _moves(viewing, rows)
     if match.game.phase is Phase.ROLL:
-        return (Button(t("Roll"), ROLL(*turn), Tone.MAIN, gesture="roll"),), (Button(t("Double"), DOUBLE(*turn)),)
+        return (Button(t("Roll"), ROLL(*turn), Tone.MAIN, gesture="roll"),), (Button(t("cube|Double"), DOUBLE(*turn)),)
     take = Button(t("Take (play for {stake})", stake=cube * 2), TAKE(*turn), Tone.GOOD)
     drop = Button(t("Pass (lose {stake})", stake=cube), PASS(*turn), Tone.GRAVE)
     if match.game.phase is Phase.BEAVERED:
@@ -96,7 +97,7 @@ async def suggestions(store: Store, player: str, chat: Chat, typed: str) -> list
         game = stored.match.game
         if stored.is_live and game.phase is Phase.MOVE and stored.players[game.mover] == player:
             plays = [format_play(play.steps) for play in stored.match.tree.plays]
-            parts = typed.lower().replace("-", "/").split()
+            parts = in_english(typed).replace("-", "/").replace("→", "/").split()
             return [play for play in plays if all(part in play for part in parts)][:_SUGGESTIONS]
     return []
 
@@ -226,7 +227,7 @@ async def _confirm(exchange: Exchange, flood: FloodGuard, stored: StoredMatch, t
     if match.turn != turn or game.phase is not Phase.MOVE or game.dice is None:
         flood.forgive(exchange.actor.id)
         return await exchange.confirm(t.text("Your turn is played."))
-    stage, made = current_stage(match), " ".join(map(step_label, game.steps))
+    stage, made = current_stage(match), t.play(" ".join(map(step_label, game.steps)))
     if not game.steps:
         return await exchange.confirm(t.text("You have {dice} to play.", dice=dice_text(game.dice)))
     if match.tree.is_complete(stage):

@@ -21,7 +21,7 @@ from .seating import begin, drafted, make_room
 from .terms import Terms, remember_terms, terms_in
 
 _MOST_WORDS = 20
-_WORD = re.compile(r"[\w-]{1,32}")
+_WORD = re.compile(r"[\w\u200c-]{1,32}")
 
 
 class Invitee(NamedTuple):

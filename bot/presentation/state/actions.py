@@ -43,7 +43,7 @@ def _cube(match: Match, t: Language) -> Iterator[Json]:
     if match.game.phase is Phase.ROLL:
         yield _action(t("Roll"), "main", "roll", turn=turn)
         if match.may_double:
-            yield _action(t("Double"), "side", "double", turn=turn)
+            yield _action(t("cube|Double"), "side", "double", turn=turn)
     elif match.game.phase in (Phase.DOUBLED, Phase.BEAVERED):
         yield _action(t("Pass (lose {stake})", stake=stake), "answer", "pass", "grave", turn=turn)
         if match.may_beaver:

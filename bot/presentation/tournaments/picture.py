@@ -49,7 +49,7 @@ def _bracket_page(overview: Overview, look: Look, page: int | None, around: int 
             in_consolation = any(each.consolation for each in tournament.pairings_of(around))
         page = brackets.bracket_pages(drawn[0]) * in_consolation + brackets.bracket_page(drawn[in_consolation], around)
     bracket, number = pages[page % len(pages)]
-    playing = ", ".join(plain(versus(overview, each.present, t)) for each in tournament.playing)
+    playing = t.comma.join(plain(versus(overview, each.present, t)) for each in tournament.playing)
     alt = t("The bracket. Playing now: {matches}", matches=playing) if playing else t("The bracket.")
     picture = Picture(brackets.draw_bracket(bracket, look.theme, number, around), alt[:_LONGEST_ALT])
     return Page(picture, page % len(pages), len(pages))
@@ -110,10 +110,10 @@ def _standings_page(overview: Overview, look: Look, page: int | None, around: in
     )
     heads = (t("Buch.") if tournament.format is Format.SWISS else t("H2H"), t("SB"), "+/−")
     captions = _captions(overview, present_round(tournament, t) if tournament.is_running else None, t)
-    table = tables.Standings(captions, placings, t("Player"), t("Pts"), heads, t("Opponent"))
+    table = tables.Standings(captions, placings, t("table head|Player"), t("Pts"), heads, t("table head|Opponent"))
     count = tables.standings_pages(table)
     page = tables.standings_page(table, around) if page is None else page % count
-    listed = ", ".join(f"{each.rank}. {each.entrant.name} {each.points}" for each in placings[page * tables.PAGE :])
+    listed = t.comma.join(f"{each.rank}. {each.entrant.name} {each.points}" for each in placings[page * tables.PAGE :])
     alt = t("The standings, with points: {list}", list=listed)
     return Page(Picture(tables.draw_standings(table, look.theme, page, around), alt[:_LONGEST_ALT]), page, count)
 

@@ -137,7 +137,7 @@ def _sign_up(overview: Overview, t: Language, lacks_threads: bool) -> Text:
     count = bold(t.plural("{n} player", "{n} players", len(names))) if names else t("Nobody has joined yet.")
     return fitted(
         lambda items: lines(
-            *head, _tie_breaks(overview, t), "", _start(overview, t), "", count, joined(*items, by=", ") or None
+            *head, _tie_breaks(overview, t), "", _start(overview, t), "", count, joined(*items, by=t.comma) or None
         ),
         names,
         _LONGEST_TEXT,

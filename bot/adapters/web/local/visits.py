@@ -6,7 +6,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bot.chat.bare import bare_command
+from bot.chat.bare import bare_command, typed_command
 from bot.chat.features.forget import FORGET
 from bot.chat.ports import Chat, Command, Listener, Outage, Person, Press, Request, Upload
 from bot.engine import Refusal
@@ -25,7 +25,6 @@ from .platform import LocalPlatform, LocalReply
 from .players import people_in
 from .rooms import PLATFORM, Room
 
-_COMMAND = re.compile(r"/(\w+)\s*(.*)", re.DOTALL)
 _MENTION = re.compile(r"@\S+")
 
 
@@ -61,7 +60,7 @@ class Visits:
     async def visit(self, room: Room, speaks: str, names: tuple[str, ...]) -> Visit:
         """`speaks` is the browser's language, which holds until another is chosen."""
         choices = await one_look.chosen(self._store)
-        people = await people_in(self._store, room, names, language(choices.language, speaks).code)
+        people = await people_in(self._store, room, names, choices.language or speaks)
         room.players = tuple(person.id for person in people)
         return Visit(room, tuple(people), choices, language(choices.language, speaks))
 
@@ -95,8 +94,8 @@ class Visits:
         people = list(visit.people)
         person = people.pop(speaker % len(people))
         text = text.strip()
-        if command := _COMMAND.fullmatch(text):
-            name, words = command[1].lower(), command[2]
+        if command := typed_command(text):
+            name, words = command.name, command.words
         else:
             name, words = bare_command(text, has_file=bool(upload))
         # With only two at the device, any mention can only mean the other.
