@@ -5,11 +5,8 @@ from collections.abc import Iterable, Sequence
 from bot.computer import Chances, CubeAdvice, RankedPlay
 from bot.computer.reasons import reasons
 from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, Variant, format_play
-<<<<<<< Updated upstream
 from bot.engine.referee import with_game
-=======
 from bot.i18n.direction import directed
->>>>>>> Stashed changes
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain
 from renderer import Scene

@@ -85,11 +85,7 @@ def coach_lines(viewing: Viewing, *, by_hand: bool = False) -> list[Text]:
 def _better(advice: Advice, viewing: Viewing) -> Text:
     t = viewing.t
     reasons = (t(template, **values) for template, values in advice.reasons)
-<<<<<<< Updated upstream
-    return joined(t.text("The best play is {play}.", play=bold(arrowed(advice.best))), *reasons)
-=======
-    return joined(t.text("The best play is {play}.", play=bold(t.play(format_play(advice.best)))), *reasons)
->>>>>>> Stashed changes
+    return joined(t.text("The best play is {play}.", play=bold(t.play(arrowed(advice.best)))), *reasons)
 
 
 def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:

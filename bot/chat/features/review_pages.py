@@ -124,15 +124,9 @@ class ReviewPages:
         if not 0 < page <= len(mistakes):
             return await self.summary()
         mistake = mistakes[page - 1]
-<<<<<<< Updated upstream
-        scene = advice.decision_scene(mistake.match, self.look, mistake.best, self.studied.names)
+        scene = advice.decision_scene(mistake.match, self.look, mistake.best, self.studied.plates)
         if as_played and isinstance(mistake.made, Played):
-            scene = advice.played_scene(mistake.match, self.look, mistake.made, self.studied.names)
-=======
-        scene = advice.decision_scene(
-            mistake.match, self.look, mistake.made if as_played else mistake.best, self.studied.plates
-        )
->>>>>>> Stashed changes
+            scene = advice.played_scene(mistake.match, self.look, mistake.made, self.studied.plates)
         paging = (self._to("◀", page - 1, "back"), self._to(t("Summary"), 0, "summary"))
         rows: Keyboard = ((*paging, self._to("▶", page + 1, "next", Tone.MAIN)) if page < len(mistakes) else paging,)
         extras = [Button(t("Keep as a puzzle"), KEEP(self.owner, self.studied.id, mistake.index))]
