@@ -11,6 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.crowd import Crowd
 from tests.live.installed import nardbot
@@ -19,6 +21,7 @@ from tests.live.tournament_trial import CHAT, TournamentTrial
 from .load import DEADLINE, count, percentile
 
 PLAYERS = 256
+MATCHES = PLAYERS // 2
 
 
 def pairing(options, bot, database):
@@ -30,18 +33,21 @@ def pairing(options, bot, database):
     for player in players:
         discord.press(player, sign_up, "Join")
 
+    process = psutil.Process(bot.process.pid)
+
     def measured(what, act, is_done):
-        crowd.taps, began = [], time.monotonic()
+        crowd.taps, began, cpu = [], time.monotonic(), sum(process.cpu_times()[:2])
         playing = discord.start(crowd.play_at(options.rate, 600))
         act()
         discord.wait_for(lambda: time.sleep(0.1) or is_done(), 300)
         playing.cancel()
-        took = time.monotonic() - began
+        took, cpu = time.monotonic() - began, sum(process.cpu_times()[:2]) - cpu
         discord.run(crowd.settle(), None)
         acks = [tap.result.ack_seconds or float("inf") for tap in crowd.taps]
         in_time = sum(seconds <= DEADLINE for seconds in acks) / len(acks)
         print(
-            f"{what:32}{took:5.1f} s,{len(acks):5} taps, {in_time:7.2%} acknowledged within {DEADLINE} s;"
+            f"{what:32}{took:5.1f} s, {cpu / took:4.0%} of a core,{len(acks):5} taps,"
+            f" {in_time:7.2%} acknowledged within {DEADLINE} s;"
             f" median {1000 * percentile(acks, 0.5):.0f} ms, slowest {1000 * max(acks):.0f} ms",
             flush=True,
         )
@@ -55,17 +61,20 @@ def pairing(options, bot, database):
         discord.command(player, thread.name, "resign")
         discord.press(player, discord.see(thread.name, "Concede", as_user=player), "Concede")
 
+    def measured_round(number, act):
+        earlier = (number - 1) * MATCHES
+        return [
+            measured(f"Round {number}: pairing", act, lambda: count(database, "tournament_matches") > earlier),
+            measured(f"Round {number}: starting its matches", lambda: None, lambda: boards_out(MATCHES)),
+        ]
+
     held = [measured("With no tournament", lambda: time.sleep(10), lambda: True)]
-    held.append(
-        measured(
-            "Round 1 paired and started", lambda: discord.press(players[0], sign_up, "Start"), lambda: boards_out(128)
-        )
-    )
+    held += measured_round(1, lambda: discord.press(players[0], sign_up, "Start"))
     *others, last = discord.threads(CHAT)
     for thread in others:
         concede(thread)
     discord.wait_for(lambda: boards_out(1))
-    held.append(measured("Round 2 paired and started", lambda: concede(last), lambda: boards_out(128)))
+    held += measured_round(2, lambda: concede(last))
     print(f"{len(discord.errors)} requests were refused")
     return all(held) and not discord.errors
 

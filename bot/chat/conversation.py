@@ -16,9 +16,8 @@ from bot.delivery.views import Views
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
 from bot.play import chats, profiles
-from bot.play.club.rooms import room_work
 from bot.play.matches import deadlines, places
-from bot.play.matches.views import view_work
+from bot.play.matches.views import room_work, view_work
 from bot.play.notices import Notice, notice_work
 from bot.play.people import Actor, Profile, tidy_name
 from bot.play.store import Repeated, StorageError, Store

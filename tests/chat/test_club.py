@@ -54,7 +54,7 @@ async def test_an_accepted_challenge_goes_to_a_thread_and_its_result_comes_back(
     await start_match(alice, bob)
     (thread,) = root.platform.threads
     assert ("played in a thread of its own" in alice.last.text, alice.last.rows) == (True, [])
-    assert alice.at(thread).messages[0].pinged == [alice.id, bob.id]
+    assert told(alice.at(thread), "your match starts here").pinged == [alice.id, bob.id]
     await alice.say("/games")
     assert "your turn · #thread-1" in alice.last.text
     await bob.at(thread).say("/resign")

@@ -99,7 +99,7 @@ async def test_while_threads_are_refused_no_time_runs_and_no_more_matches_start(
         await evening.start("swiss")
         await evening.wait(*[100] * 4)
         assert (len(await evening.live()), len(platform.messages)) == (8, 1)
-    await evening.wait(100, 1)
+    await evening.wait(100, 2)
     assert (len(await evening.live()), len(platform.threads)) == (10, 10)
 
 
@@ -109,7 +109,7 @@ async def test_a_large_round_starts_a_few_matches_a_second_and_its_message_fits(
     await evening.start("swiss")
     assert len(await evening.live()) == 8
     for _ in range(2):
-        await world.wait(1)
+        await world.wait(2)
     assert (len(await evening.live()), "more." in evening.poster.text) == (18, True)
     last = evening.users[-1]
     await last.press("All standings", evening.poster)

@@ -22,10 +22,6 @@ CALL = "call"
 NO_THREAD = "no-thread"
 
 
-def room_work(platform: str) -> str:
-    return f"room:{platform}"
-
-
 async def arrange(
     tx: Transaction, terms: Terms, chat: Chat, place: Place, players: tuple[Profile, Profile]
 ) -> StoredMatch:
@@ -84,4 +80,4 @@ async def tell(tx: Transaction, kind: str, stored: StoredMatch, chat: Chat, seat
 
 
 def _job(stored: StoredMatch) -> Job:
-    return Job(room_work(stored.chat.platform), stored.id)
+    return Job(views.room_work(stored.chat.platform), stored.id)

@@ -21,6 +21,11 @@ def view_work(platform: str) -> str:
     return f"view:{platform}"
 
 
+def room_work(platform: str) -> str:
+    """Opening the thread or the private chats that a match's views are to be in."""
+    return f"room:{platform}"
+
+
 def chat_of(view: ViewRow) -> Chat:
     return Chat.stored(view.chat, view.topic, view.community)
 

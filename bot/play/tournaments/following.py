@@ -5,6 +5,7 @@ from storage import tournaments
 
 from .. import notices
 from ..matches.stored import Origin
+from ..matches.views import room_work
 from ..news import Change
 from ..store import Transaction
 from ..work import Job
@@ -25,8 +26,14 @@ async def follow(tx: Transaction, change: Change) -> None:
         await tx.withdraw(Job(TIMEKEEPING_WORK, row.id))
         await wake(tx, row.tournament_id)
     elif row:
-        # It has got its thread, which the poster links to.
-        for poster in await stored_notices.about(tx.session, POSTER, row.tournament_id):
+        await _link_threads(tx, row.tournament_id, new.chat.platform)
+
+
+async def _link_threads(tx: Transaction, tournament_id: int, platform: str) -> None:
+    """The poster is drawn again once for all the threads that are being opened together."""
+    await tx.session.lock(f"threads:{tournament_id}")
+    if not await tournaments.matches_with_work(tx.session, tournament_id, room_work(platform)):
+        for poster in await stored_notices.about(tx.session, POSTER, tournament_id):
             await notices.mark_late(tx, poster)
 
 

@@ -7,8 +7,9 @@ from bot.runtime.jobs import ChildJobs
 from storage import players, tournaments
 
 from .. import notices
-from ..club.rooms import arrange, room_work
+from ..club.rooms import arrange
 from ..matches.pace import MINUTE
+from ..matches.views import room_work
 from ..store import Store, Transaction
 from ..work import Job, Lease
 from . import acts, changes, matching, progress, swiss, timekeeping
@@ -20,8 +21,8 @@ from .tournament import Stage
 
 CHECK_IN = "tournament-check-in"
 
-_MATCHES_A_SECOND = 8
-"""Each costs a thread, a call and a picture, which must not crowd out everyone else's. Fewer while some lack rooms."""
+_BATCH, _BATCH_SECONDS = 8, 2
+"""Matches start so many at a time: each costs a thread, a call and a picture, which must not crowd out others'."""
 _CALLED_AT_ONCE = 25
 _LONGEST_NAP = 5 * MINUTE
 """A start is by the wall's time and due work by uptime, so this is the most that a stop of the bot delays one."""
@@ -79,7 +80,7 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
     roomless = (
         await tournaments.matches_with_work(tx.session, stored.id, room_work(stored.chat.platform)) if ready else 0
     )
-    now = ready[: max(_MATCHES_A_SECOND - roomless, 0)]
+    now = ready[: max(_BATCH - roomless, 0)]
     for pairing in now:
         ids = [stored.players[entrant] for entrant in pairing.present]
         await tx.lock_players(*ids)
@@ -89,5 +90,5 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
             await timekeeping.begin(tx, stored, pairing, match.id)
             tournament = progress.with_match(tournament, pairing, match.id)
     if len(ready) > len(now):
-        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + 1)
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + _BATCH_SECONDS)
     return await changes.save(tx, stored, stored.holding(tournament))
