@@ -1,6 +1,8 @@
-"""The monkey of tests/live/monkey.py, for long. Odd seeds add mishaps, and every fourth has Telegram's real limits.
+"""The monkey of tests/live/monkey.py, for long.
 
 python -m benchmarks.monkey [--seeds 8] [--first 1] [--steps 1500]
+
+Odd seeds add mishaps, every third has Telegram's real limits, and half have the web board's buttons.
 """
 
 import argparse
@@ -23,7 +25,8 @@ def main():
     for seed in range(options.first, options.first + options.seeds):
         with tempfile.TemporaryDirectory() as folder:
             try:
-                done += let_loose(Path(folder), seed, options.steps, mishaps=seed % 2 == 1, rationed=seed % 4 == 0)
+                how = {"mishaps": seed % 2 == 1, "rationed": seed % 3 == 0, "web": seed % 4 > 1}
+                done += let_loose(Path(folder), seed, options.steps, **how)
                 print(f"Seed {seed} found nothing.", flush=True)
             except AssertionError as error:
                 failed += 1

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.chat.features import COMMANDS
 from bot.computer import Computer
@@ -26,12 +26,27 @@ _WORDS = {
     "dice": ("31", "6-6"),
     "position": ("6:5 5:5 / 6:5 5:5", "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10"),
     "word": ("luck",),
+    "name": ("Cup",),
+    "start": ("20:00", "friday 20:00"),
+    "zone": ("Europe/Moscow", "UTC+3"),
 }
+_OPENERS = (
+    ("play", {}),
+    ("play", {"pace": "live", "length": "3"}),
+    ("play", {"length": "money"}),
+    ("play", {"pace": "blitz"}),
+    ("play", {"level": "easy", "length": "money"}),
+    ("invite", {"opponent": "cat"}),
+    ("join", {}),
+    ("tournament", {"format": "knockout", "length": "single"}),
+    ("tournament", {"format": "swiss", "pace": "live"}),
+)
+"""Commands that start something, which random options seldom do."""
 _FILES = (("match.mat", MATCH.encode()), ("empty.txt", b""), ("noise.mat", bytes(range(256))))
 _WAITS = (5, 61, 61, 61, 250, 250, 1800, 3600, 3600, 40 * 3600, 15 * 24 * 3600)
 _ACTS = {
-    "play_on": 25, "command": 20, "explore": 25, "press_new": 12, "press_old": 8, "challenge": 3, "rush": 4,
-    "double_tap": 3, "redeliver": 1, "wait": 2,
+    "play_on": 25, "command": 20, "explore": 25, "press_new": 12, "press_old": 8, "challenge": 5, "rush": 4,
+    "double_tap": 3, "flock": 4, "redeliver": 1, "wait": 2,
 }  # fmt: skip
 
 
@@ -104,13 +119,15 @@ class Monkey:
         """Each comes up once before any comes again."""
         self._untried = self._untried or self.chance.sample(COMMANDS, len(COMMANDS))
         spec, rig, (user, chat) = self._untried.pop(), self._rig(), self._someone()
-        wanted = [option for option in spec.options if option.required or self.chance.random() < 0.4]
+        wanted = self.chance.sample(spec.options, self.chance.randint(0, min(3, len(spec.options))))
+        wanted += [option for option in spec.options[:1] if option.required or self.chance.random() < 0.4]
         options = {option.name: self._value(option, rig) for option in wanted}
         self._command(rig, user, chat, spec.name, **options)
 
     def challenge(self):
         rig, (user, chat) = self._rig(), self._someone()
-        self._command(rig, user, chat, self.chance.choice(["play", "play", "join"]))
+        name, options = self.chance.choice(_OPENERS)
+        self._command(rig, user, chat, name, **options)
 
     def play_on(self):
         """What a sensible player would do, so that matches get somewhere."""
@@ -144,6 +161,13 @@ class Monkey:
 
     def double_tap(self):
         self.press_new(times=2)
+
+    def flock(self):
+        """Everyone presses the same button in a group."""
+        if sights := [sight for sight in list(self._sights)[-6:] if sight.message.chat in GROUPS]:
+            sight = self.chance.choice(sights)
+            for user in USERS:
+                self._press_one([replace(sight, asker=user)], button=_pressable(sight.message)[0])
 
     def rush(self):
         for _ in range(5):
@@ -205,7 +229,7 @@ class Monkey:
         self._last_user[rig, message.chat] = user
         self._answers.append(self._send(rig.press, user, message, button))
 
-    def _command(self, rig, user, chat, name, **options):
+    def _command(self, rig, user, chat, name, /, **options):
         self.story.append(f"{rig.name} {user} in {chat}: /{name} {str(options)[:200]}")
         self.done[f"/{name}"] += 1
         self._last_user[rig, chat] = user
@@ -257,10 +281,11 @@ def _kind(button):
     return f"[{button.data.split(':')[1]}]"
 
 
-def let_loose(folder, seed, steps, *, mishaps=False, rationed=False):
+def let_loose(folder, seed, steps, *, mishaps=False, rationed=False, web=False):
     """Returns how often each command was sent and each kind of button pressed."""
     computer = LastingComputer()
-    with Stage(folder, computer, rationed) as stage:
+    settings = {"web_url": "https://nard.example/", "web_listen": "127.0.0.1:0"} if web else {}
+    with Stage(folder, computer, rationed, **settings) as stage:
         try:
             # The first loading may have to compile, which is not the stuck match that is looked for.
             stage.thread.run(computer.status(VARIANTS["nard"], 600), timeout=None)
