@@ -32,7 +32,7 @@ async def test_a_groups_board_uses_the_groups_settings_which_an_admin_changes(wo
         await alice.press(label)
     await alice.say("/play", other=bob)
     await bob.press("Принять")
-    assert (bob.last.rows[0], bob.last.scene.theme) == (["Назад", "Готово"], "wood")
+    assert (bob.last.rows[0], bob.last.scene.theme) == (["Отменить", "Готово"], "wood")
     assert (await bob.press("8→5")).said == "It is not your turn."
 
 
