@@ -14,3 +14,13 @@ async def world(tmp_path, unpainted):
 @pytest.fixture
 def me(alice):
     return alice.dm
+
+
+@pytest.fixture(autouse=True)
+def jobs_in_this_process(monkeypatch):
+    """Starting a child for each file would double the cost. The live tests start real ones."""
+
+    async def run(call, arguments):
+        return call(*arguments)
+
+    monkeypatch.setattr("bot.runtime.jobs._in_child", run)

@@ -213,7 +213,7 @@ async def test_a_finished_match_is_reviewed_exported_and_replayed(world, alice, 
         await tap_at_random([alice, bob], Random(1))
     await bob.say("/resign")
     await bob.press("Concede")
-    assert "not playing" in (await carol.press("Review")).said
+    assert "not playing" in (await carol.dm.press("Review", alice.board)).said
     await alice.press("Review")
     assert f"⚪ Alice {rate}" in (await reviewed(alice)).text
     await bob.say("/stats")
