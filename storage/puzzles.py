@@ -20,6 +20,9 @@ class PuzzleRow(NamedTuple):
     streak: int = 0
     """Right answers in a row."""
     answered_at: float = 0.0
+    asked_in: str | None = None
+    """The chat in which a typed play answers it. Only the player's latest has one, until it is answered."""
+    asked_at: float = 0.0
 
 
 _TABLE = Table("puzzles", PuzzleRow)
@@ -40,6 +43,15 @@ async def first_due(db: Session, player: str, variant: str | None, now: float) -
         " ORDER BY blunder IS NULL, due_at, id",
         *(player, variant, now),
     )
+
+
+async def asked_in(db: Session, player: str, chat: str) -> PuzzleRow | None:
+    return await _TABLE.first(db, "WHERE player = ? AND asked_in = ?", player, chat)
+
+
+async def ask(db: Session, puzzle: PuzzleRow, chat: str, now: float) -> None:
+    await db.run("UPDATE puzzles SET asked_in = NULL WHERE player = ? AND asked_in IS NOT NULL", puzzle.player)
+    await db.run("UPDATE puzzles SET asked_in = ?, asked_at = ? WHERE id = ?", chat, now, puzzle.id)
 
 
 async def count_unlearnt(db: Session, player: str) -> int:

@@ -9,6 +9,8 @@ CREATE TABLE puzzles (
     answers INTEGER NOT NULL,
     streak INTEGER NOT NULL,
     answered_at DOUBLE PRECISION NOT NULL,
+    asked_in TEXT,
+    asked_at DOUBLE PRECISION NOT NULL,
     UNIQUE (player, setting)
 );
 

@@ -99,6 +99,13 @@ async def solve(
     await _judge(exchange, store, computer, asked, word)
 
 
+async def answer_typed(exchange: Exchange, store: Store, computer: Computer, play: str) -> bool:
+    """Whether the play of a /move was an answer to a puzzle."""
+    if found := await deck.typed_answer(store, exchange.actor, play):
+        await _judge(exchange, store, computer, *found)
+    return found is not None
+
+
 async def _next(
     exchange: Exchange, store: Store, computer: Computer, door: StudyDoor, only: Variant | None, usual: Variant
 ) -> Screen:

@@ -4,6 +4,7 @@ Undo and Done are the first row, so they keep their places however many steps ar
 the second, so that one tap too many on Done or Roll never lands on them.
 """
 
+from bot.computer import Computer
 from bot.engine import Beavered, Doubled, Passed, Phase, Refusal, Took, format_play
 from bot.engine.errors import N_
 from bot.engine.turn import current_stage
@@ -24,6 +25,7 @@ from ..options import text_option
 from ..ports import Chat, Command
 from ..registry import Option, button, command
 from ..tokens import Verb
+from . import puzzle
 
 # Each names the match, the turn, and the move.
 ROLL = Verb("roll", "nn", on_board=True)
@@ -109,8 +111,10 @@ async def suggestions(store: Store, player: str, chat: Chat, typed: str) -> list
     order=30,
     help=N_("/move takes a typed play, and /resign gives up."),
 )
-async def move(exchange: Exchange, command: Command, *, store: Store, flood: FloodGuard) -> None:
+async def move(exchange: Exchange, command: Command, *, store: Store, computer: Computer, flood: FloodGuard) -> None:
     play = text_option(command, "play")
+    if await puzzle.answer_typed(exchange, store, computer, play):
+        return
     stored = await finding.live_here(store, exchange.actor)
     if not play:
         raise Refusal("Give the play after the command, like this: /move 8/5 6/5")

@@ -1,5 +1,7 @@
 """What the tests of the coach share."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from bot.chat.move_buttons import play_label
@@ -20,6 +22,12 @@ MATCH = b"""1 point match
 """
 
 judge_of = cache(load_judge)
+_THINKER = ThreadPoolExecutor(1)
+
+
+def _aside(think):
+    """Loading an engine takes long enough for the bot to lose its leases, if it held up the loop."""
+    return asyncio.get_running_loop().run_in_executor(_THINKER, think)
 
 
 class Coach(SimpleComputer):
@@ -33,13 +41,13 @@ class Coach(SimpleComputer):
         if self.failure:
             raise self.failure
         self.askers.append(asker)
-        return advice.hint(judge_of(match.variant), match, count)
+        return await _aside(lambda: advice.hint(judge_of(match.variant), match, count))
 
     async def review(self, record, progress):
         variant = record.start.variant
         tally = Tally(record, engines_for(variant)[0])
         for index, event in enumerate(record.events):
-            tally.add(index, examine(judge_of(variant), tally.match, event))
+            tally.add(index, await _aside(lambda event=event: examine(judge_of(variant), tally.match, event)))
         return tally.review()
 
 

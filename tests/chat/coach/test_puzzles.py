@@ -175,3 +175,21 @@ async def test_blunders_that_the_first_release_reviewed_become_puzzles(tmp_path,
         assert "from a match of yours\nLong nardy" in ann.last.text
         await ann.press("Show the answer")
         assert "In the match you chose" in ann.last.text
+
+
+async def test_a_typed_play_answers_the_puzzle_unless_it_is_meant_for_a_match(world, me, alice):
+    await blunder_and_review(me)
+    await me.say("/puzzle")
+    assert "no match in progress" in (await alice.say("/move 8/5 6/5")).said
+    assert "closed" in (await me.say("/move 13/12 13/10")).said
+    await world.wait(1)
+    await me.say("/play easy")
+    await me.say("/move 8/5 6/5")
+    assert "Alice rolled 3-1" in me.board.text
+
+    await world.set_position("24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5", (3, 1))
+    await world.wait(1)
+    await me.say("/puzzle")
+    version = (await world.stored()).version
+    await me.say("/move 8/5 6/5")
+    assert ("Right!" in me.last.text, (await world.stored()).version) == (True, version)

@@ -7,14 +7,15 @@ import pytest
 
 from bot.chat.features.review_pages import REVIEW_PAGE
 from bot.chat.ports import Outage
-from bot.engine import Refusal
-from bot.formats import read_match, write_match
+from bot.computer import CubeAdvice, Mistake
+from bot.engine import Doubled, Refusal
+from bot.formats import read_match, read_position, write_match
 from bot.i18n.language import language
 from bot.i18n.text import plain
 from bot.play.matches import finding
 from bot.presentation.advice import fits
 from bot.presentation.review import rate_text
-from bot.presentation.review_texts import slip_pages
+from bot.presentation.review_texts import mistake_text, slip_pages
 from tests.formats.samples import INPUTS
 
 from ..harness import World, start_match, tap_at_random
@@ -237,3 +238,9 @@ async def test_a_review_of_the_first_release_has_reasons_although_it_lacks_candi
             await ann.press("▶")
     assert all("Equity lost" in text and "←" not in text for text in told)
     assert any("Why the best? It" in text for text in told)
+
+
+def test_a_double_that_was_too_good_is_called_so():
+    match = read_position(None, (INPUTS / "too-good.txt").read_text("utf-8"))
+    mistake = Mistake(0, 1, 9, match, Doubled(match.game.mover), None, 0.8, cube=CubeAdvice(1.8, 3.7, 1.0))
+    assert "Played: double\nBest: too good to double, pass" in plain(mistake_text(mistake, "Ann", 1, 1, language()))
