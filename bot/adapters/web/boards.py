@@ -16,6 +16,7 @@ from bot.engine import Refusal
 from bot.play.matches import presence
 from bot.play.news import Bulletin
 from bot.play.store import NoSuchMatch, StorageError, Store
+from bot.runtime import metrics
 from bot.runtime.bucket import Bucket
 
 from .open_board import OpenBoard
@@ -111,7 +112,7 @@ class Boards:
                 await board.bid_farewell(refusal)
                 return
             await self.pace(player)
-            with _listed(self._by_player, player, board):
+            with _listed(self._by_player, player, board), metrics.WEB_BOARDS.track_inprogress():
                 for oldest in self._by_player[player][:-MOST_OF_ONE_PLAYER]:
                     oldest.turn_away(Refusal("You have too many boards open, so this one has closed."))
                 await self._converse(board, player, socket)

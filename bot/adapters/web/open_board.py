@@ -18,6 +18,7 @@ from bot.play.people import WEB_EVENT, Actor, Chat
 from bot.play.store import Repeated, StorageError, Store
 from bot.presentation.looks import look_of
 from bot.presentation.state import Json, words
+from bot.runtime import metrics
 
 from .catalogue import catalogue
 from .orders import Orders
@@ -113,14 +114,22 @@ class OpenBoard:
                 self.in_sight, answer = order.in_sight, {}
                 self.hear(await self._store.load(self.match_id))
             else:
-                await self._carry_out(order)
+                with metrics.REQUESTS.labels("web", "order").time():
+                    await self._carry_out(order)
         except Repeated:
             log.debug("an order was sent again")
         except Refusal as refusal:
             answer["refusal"] = words(self.t.refusal(refusal))
         except StorageError as error:
             log.error("the database refused an order: %s", error)
+            metrics.FAILURES.labels("database").inc()
             failed = self.t.text("I could not save that, so nothing has changed. Please try again in a moment.")
+            answer["refusal"] = words(failed)
+        except Exception:
+            # Unanswered, the page would send it again for ever.
+            log.exception("an order failed")
+            metrics.FAILURES.labels("fault").inc()
+            failed = self.t.text("Something went wrong on my side. Your matches are safe; please try again.")
             answer["refusal"] = words(failed)
         self._answers.append(answer)
         self.hear()

@@ -17,7 +17,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
 
-_SPOTS = """(board) => {
+SPOTS = """(board) => {
     const box = board.getBoundingClientRect();
     const middle = (node) => {
         const { x, y, width, height } = node.getBoundingClientRect();
@@ -48,11 +48,11 @@ class Hands:
         await (self.button(name, exact).tap() if self.touch else self.button(name, exact).click())
 
     async def settled(self):
-        await expect(self.page.locator(".match-room")).to_have_attribute("aria-busy", "false")
+        await expect(self.board).to_have_attribute("aria-busy", "false")
 
     async def spot(self, point):
         assert OFF <= point <= BAR
-        return (await self.board.evaluate(_SPOTS))[point]
+        return (await self.board.evaluate(SPOTS))[point]
 
     async def tap_at(self, x, y):
         await (self.page.touchscreen.tap(x, y) if self.touch else self.page.mouse.click(x, y))

@@ -3,12 +3,14 @@
 import asyncio
 import json
 import logging
+from unittest import mock
 
 import aiohttp
 import pytest
 
 from bot.adapters.web import boards, open_board
 from bot.play import sign_ins
+from storage import StorageError
 from tests.chat.harness import start_match
 
 from .site import init_data
@@ -211,7 +213,7 @@ async def test_a_reader_that_stalls_is_dropped(site, board, monkeypatch):
     await site.until(lambda: site.bob.id not in site.web._boards._by_player, 20)
     await ann.catch_up()
     assert ann.parts["present"] == [True, False]
-    assert bob
+    await bob.socket.close()
 
 
 async def test_no_credential_reaches_the_log_or_the_database(site, sign_in, caplog):
@@ -224,3 +226,16 @@ async def test_no_credential_reaches_the_log_or_the_database(site, sign_in, capl
     stored += str(await site.app.store.db.reader.fetch("SELECT * FROM sign_ins"))
     assert "discord:ann" in stored
     assert not any(secret in text for secret in (link, token) for text in (stored, caplog.text))
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"), [(StorageError("disk full"), "could not save"), (KeyError(), "went wrong")]
+)
+async def test_an_order_that_fails_is_answered_and_the_board_goes_on(site, board, monkeypatch, fault, words):
+    await site.start()
+    ann = await board(site.ann)
+    with monkeypatch.context() as broken:
+        broken.setattr("bot.play.store.matches.change", mock.AsyncMock(side_effect=fault))
+        assert words in await ann.order("move", steps=[[8, 5]])
+    assert site.errors.pop()
+    assert await ann.order("move", steps=[[8, 5]]) == ""

@@ -22,6 +22,7 @@ class Checker {
   /** @param {Spot} spot */
   put(spot) {
     this.#flight?.cancel();
+    this.node.classList.remove("flying");
     this.spot = spot;
     this.node.style.translate = `${spot.x}px ${spot.y}px`;
   }
@@ -39,6 +40,8 @@ class Checker {
     const frames = high ? { translate, scale: [1, 1.28, 1], zIndex: [60, 60] } : { translate, zIndex: [50, 50] };
     const easing = high ? "cubic-bezier(.35, .1, .25, 1)" : "ease-out";
     this.#flight = this.node.animate(frames, { duration: ms, delay, easing, fill: "backwards" });
+    this.node.classList.add("flying");
+    this.#flight.onfinish = () => this.node.classList.remove("flying");
   }
 }
 

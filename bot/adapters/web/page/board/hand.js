@@ -45,9 +45,12 @@ export class Hand {
    * @param {Turn | null} turn null while there is nothing to move
    */
   use(seat, turn) {
-    const changed = seat !== this.#seat || turn !== this.#turn;
+    const [changed, held] = [seat !== this.#seat || turn !== this.#turn, this.#grip?.point ?? null];
+    // A quick player takes hold of a checker while the dice are still rolling.
+    const early = seat === this.#seat && !this.#turn && turn && this.#holds(held);
     [this.#seat, this.#turn] = [seat, turn];
-    if (changed || (this.#chosen !== null && !turn?.sources.includes(this.#chosen))) this.letGo();
+    if (early) this.#choose(held);
+    else if (changed || (this.#chosen !== null && !turn?.sources.includes(this.#chosen))) this.letGo();
     else this.#mark();
   }
 

@@ -79,7 +79,7 @@ export class BoardView {
   /** @param {Artwork} art */
   useArtwork(art) {
     dress(this.node, art);
-    this.#fit(art);
+    if (!this.diagram || JSON.stringify(art) !== JSON.stringify(this.geometry.art)) this.#fit(art);
   }
 
   /**
