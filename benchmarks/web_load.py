@@ -53,7 +53,7 @@ class Page:
         raise ConnectionError("the bot closed a board")
 
     def hear(self, message):
-        if state := message.get("state"):
+        if state := message.get("state") or ("move" in message and self.state | {"move": message["move"]}):
             self.state, self.tree = state, (state["move"] or {}).get("tree", self.tree)
         if answer := message.get("answer"):
             assert "refusal" not in answer, answer

@@ -44,6 +44,8 @@ class OpenBoard:
         self._orders = orders
         self._teller = Teller(store, hello)
         self._stored: StoredMatch | None = None
+        self._admitted: Visitor | None = None
+        """Who has just given an order, and need not be asked again for its answer."""
         self._chat: Chat | None = None
         self._answers: deque[Json] = deque()
         self._farewell: Refusal | None = None
@@ -64,10 +66,15 @@ class OpenBoard:
         return visitor, self._stored
 
     def hear(self, stored: StoredMatch | None = None, *, wake: bool = True) -> None:
-        if stored and (self._stored is None or stored.version >= self._stored.version):
+        old = self._stored
+        if stored and (old is None or stored.version >= old.version):
             self._stored = stored
-        if wake:
+        if wake and not (old and stored and self._are_anothers_steps(old, stored)):
             self._wake.set()
+
+    def _are_anothers_steps(self, old: StoredMatch, new: StoredMatch) -> bool:
+        only_steps = new.steps_version > old.steps_version and new.public_version == old.public_version
+        return only_steps and new.clock == old.clock and new.match.game.mover not in self.seats
 
     def turn_away(self, why: Refusal) -> None:
         self._farewell = why
@@ -94,7 +101,11 @@ class OpenBoard:
     async def _tell(self) -> None:
         """A page that falls behind skips to the newest state. An answer goes with one at least as new as its order."""
         answer = self._answers.popleft() if self._answers else None
-        visitor, stored = await self.admit()
+        admitted, self._admitted = self._admitted, None
+        if admitted and self._stored and not self._stored.has_ended:
+            visitor, stored = admitted, self._stored
+        else:
+            visitor, stored = await self.admit()
         message = await self._teller.news(visitor, stored)
         if message or answer is not None:
             await self._send(message | {"answer": answer} if answer else message)
@@ -146,6 +157,7 @@ class OpenBoard:
         actor = Actor(profile, self._chat, f"{WEB_EVENT}{visitor.profiles[0].id}:{order.id}")
         self._teller.follows |= order.do in ("rematch", "follow")
         await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
+        self._admitted = visitor
 
     async def _send(self, message: Json) -> None:
         async with asyncio.timeout(STALL_SECONDS):

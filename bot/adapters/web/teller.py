@@ -1,6 +1,6 @@
 """Works out what one page has yet to be told."""
 
-from bot.engine import Opened
+from bot.engine import Match, Opened, Phase
 from bot.engine.variant import Contact
 from bot.play import blocks
 from bot.play.lobby.rematch import rematch_of
@@ -10,6 +10,7 @@ from bot.play.ratings import tables
 from bot.play.store import Store
 from bot.presentation.looks import look_of
 from bot.presentation.state import Json, Onlooker, happenings, lookahead, recalled, state
+from bot.presentation.state.parts import steps
 from bot.presentation.viewing import Viewing
 from renderer.artwork import artwork
 
@@ -32,6 +33,8 @@ class Teller:
         self._hello = hello
         self._seen = hello.seen
         self._told: dict[str, object] = {}
+        self._whole_tree: object = None
+        """The turn whose tree the page has all of."""
         self._heard: set[presence.Presence] | None = None
         self.rematch: int | None = None
         self.follows = False
@@ -59,26 +62,34 @@ class Teller:
         if rematch and rematch.is_live and self.follows:
             message["sequel"] = rematch.id
         # Not even the timing of a message may tell of the other side's steps, or of its wish to stop before a roll.
-        version = stored.steps_version if stored.match.game.mover in seats else stored.public_version
         own = [stored.seats[seat].holds_roll for seat in seats]
-        if self._is_new("state", (version, own, stored.clock, stored.names, look.t, rematch and rematch.version)):
+        public = stored.public_version, own, stored.clock, stored.names, look.t, rematch and rematch.version
+        moves = stored.is_live and stored.match.game.phase is Phase.MOVE and stored.match.game.mover in seats
+        stepped = self._is_new("steps", stored.steps_version) and moves
+        # A running clock is told afresh with each step.
+        if self._is_new("state", public) or (stepped and stored.clock):
             results = await tables.results_of(self._store, stored.id, stored.match)
             viewer = None if len(seats) > 1 else (*seats, 0)[0]
             onlooker = Onlooker(Viewing(stored, stored.snapshot, stored.chat, look, viewer, results=results), seats)
-            message["state"] = await self._state(onlooker, rematch)
+            message["state"] = told = state(onlooker, rematch, self._store.uptime.running())
+            told["move"], told["happenings"] = self._move(stored.match, moves), await self._happenings(onlooker)
+        elif stepped:
+            message["move"] = self._move(stored.match, moves)
         return message
 
     def _is_new(self, name: str, value: object) -> bool:
         known, self._told[name] = self._told.get(name), value
         return known is not value and known != value
 
-    async def _state(self, onlooker: Onlooker, rematch: StoredMatch | None) -> Json:
-        match, told = onlooker.viewing.stored.match, state(onlooker, rematch, self._store.uptime.running())
-        if told["move"] and self._told.get("whole tree") != match.turn:
-            told["move"]["tree"], whole = lookahead(match.tree, match.game.steps)
-            self._told["whole tree"] = match.turn if whole else None
-        told["happenings"] = await self._happenings(onlooker)
-        return told
+    def _move(self, match: Match, moves: bool) -> Json | None:
+        if not moves:
+            self._whole_tree = None
+            return None
+        move: Json = {"steps": steps(match.variant, match.game.steps)}
+        if self._whole_tree != (turn := (match.turn, match.tree.root)):
+            move["tree"], whole = lookahead(match.tree, match.game.steps)
+            self._whole_tree = turn if whole else None
+        return move
 
     async def _happenings(self, onlooker: Onlooker) -> list[Json]:
         db, stored = self._store.db.reader, onlooker.viewing.stored
