@@ -1,8 +1,11 @@
 """Whole turns. Legality belongs to the complete play; the buttons are its next steps."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from .dice import ROLLS, Dice
 from .position import CHECKERS, OFF, Position, occupied
@@ -57,15 +60,19 @@ class PlayTree:
         """Try every step, a die at a time, and return the stages at which the turn may end."""
         wins: dict[Stage, tuple[Step, ...]] = {}
         deepest: dict[Stage, tuple[Step, ...]] = {self.root: ()}
+        stages: dict[Stage, Stage] = {}
+        known_steps: dict[Step, Step] = {}
         for _ in self.root[1]:
             deeper: dict[Stage, tuple[Step, ...]] = {}
             for stage, steps in deepest.items():
                 if _won(stage):
                     wins[stage] = steps
-                self._branches[stage] = branches = _onward(self.variant, self.start, self.dice, stage)
-                for step, following in branches:
-                    if following not in deeper:
+                self._branches[stage] = branches = []
+                for step, following in _onward(self.variant, self.start, self.dice, stage):
+                    # Trees are kept, so equal stages and steps are made one.
+                    if (known := stages.setdefault(following, following)) is following:
                         deeper[following] = (*steps, step)
+                    branches.append((known_steps.setdefault(step, step), known))
             if not deeper:
                 return wins | self._when_stuck(deepest) or {self.root: ()}
             deepest = deeper
@@ -127,7 +134,11 @@ class PlayTree:
         return [step for step, _ in self.legal_branches(stage)] if stage else []
 
 
-@lru_cache(maxsize=128)
+_KEPT_PLAYS = 50_000
+"""Some 50 MB, and enough for the turns in progress of a thousand matches."""
+
+
+@cached(LRUCache(_KEPT_PLAYS, getsizeof=lambda tree: 10 + len(tree.plays)), lock=Lock())
 def play_tree(variant: Variant, position: Position, dice: Dice) -> PlayTree:
     """The tree of a turn, kept for a while because every tap of that turn asks for it."""
     return PlayTree(variant, position, dice)
