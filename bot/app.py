@@ -150,7 +150,8 @@ class App:
     async def serve(self, adapters: Sequence[Adapter]) -> None:
         """Run the adapters until this is cancelled, and then finish what is in flight.
 
-        One that stops for good leaves the others running. When the last one does, its CannotRun is raised.
+        One that stops for good leaves the others running. When the last one does, its CannotRun is raised. The web
+        board is no use without a chat, and without it every board would have a dead button, so it stops with them.
         """
         await self.computer.start()
         await warm_up()
@@ -161,7 +162,7 @@ class App:
                 for task in stopped:
                     adapter, error = running.pop(task), task.exception()
                     await adapter.close()
-                    if error and not running:
+                    if error and (adapter.name == "web" or all(other.name == "web" for other in running.values())):
                         raise error
                     if error:
                         log.error("%s", error, exc_info=None if isinstance(error, CannotRun) else error)

@@ -43,7 +43,8 @@ def _keyboard(web: open_board.WebBoard, viewing: Viewing) -> Keyboard:
     if stored.status is Status.FINISHED and match.is_over:
         return ((rematch.rematch_button(viewing), review.review_button(viewing)),)
     if viewing.between_games:
-        return money.keyboard(viewing)
+        opening = open_board.buttons(viewing, web)
+        return (*money.keyboard(viewing), *([opening] if opening else ()))
     if not viewing.in_play:
         return ()
     extras = (*endings.buttons(viewing), *turns.retry_buttons(viewing)) or (

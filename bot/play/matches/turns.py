@@ -29,7 +29,13 @@ def seat_at(stored: StoredMatch, actor: Actor, turn: int | None = None) -> int:
 
 
 async def at_turn(
-    store: Store, actor: Actor, match_id: int, turn: int | None, act: Callable[[StoredMatch, int], StoredMatch]
+    store: Store,
+    actor: Actor,
+    match_id: int,
+    turn: int | None,
+    act: Callable[[StoredMatch, int], StoredMatch],
+    *,
+    durable: bool = True,
 ) -> StoredMatch:
     """Change a live match as one of its players."""
 
@@ -43,7 +49,7 @@ async def at_turn(
             return await tx.save(stored, act(replace(stored, clock=stored.clock.started(tx.running)), seat))
         return await tx.save(stored, act(stored, seat))
 
-    return await store.run(actor, change)
+    return await store.run(actor, change, durable=durable)
 
 
 @action
@@ -106,7 +112,9 @@ async def whole_play(
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         return _quickly(stored.showing(with_steps(stored.match, seat, steps)), actor)
 
-    return await at_turn(store, actor, match_id, turn, act)
+    # A web board sends all its steps again with Done, so they need not wait for this machine's disk.
+    resent = actor.on_web and not (actor.profile.quick_play or store.db.shared)
+    return await at_turn(store, actor, match_id, turn, act, durable=not resent)
 
 
 async def undo(store: Store, actor: Actor, match_id: int, turn: int, *, whole: bool) -> StoredMatch:

@@ -1,6 +1,8 @@
 """The settings, and what `doctor` makes of them."""
 
+import asyncio
 import socket
+from unittest import mock
 
 import pytest
 from aiohttp import web
@@ -66,4 +68,11 @@ async def test_a_port_in_use_is_one_line_for_the_host(site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         site.app.settings = site.settings.model_copy(update={"web_listen": taken.getsockname()})
         with pytest.raises(CannotRun, match=r"in use\. Change NARDBOT_WEB_LISTEN"):
-            await site.app.web_adapter().run()
+            await site.app.serve([mock.AsyncMock(run=asyncio.Event().wait), site.app.web_adapter()])
+
+
+async def test_the_web_board_alone_does_not_keep_a_bot_with_a_bad_token_running(site):
+    await site.web.close()
+    refused = mock.Mock(run=mock.AsyncMock(side_effect=CannotRun("bad token")), close=mock.AsyncMock())
+    with pytest.raises(CannotRun, match="bad token"):
+        await site.app.serve([refused, site.app.web_adapter()])

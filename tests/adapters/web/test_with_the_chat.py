@@ -136,6 +136,8 @@ async def test_a_money_session_is_beavered_goes_on_when_both_are_ready_and_ends(
     assert cubes == [[2, None, 0], [4, None, 1], [4, 0, None]]
     await bob.press("Resign")
     await ann.press("Next game")
+    await site.wait(PAUSE_SECONDS)
+    assert site.ann.board.labels == ["Next game", "End session", "Open board"]
     assert (ann.labels, ann.state["game"]) == (["End session"], 1)
     await bob.press("Next game")
     await bob.press("Resign")
