@@ -48,7 +48,7 @@ class Hands:
         await (self.button(name, exact).tap() if self.touch else self.button(name, exact).click())
 
     async def settled(self):
-        await expect(self.page.locator("[aria-busy]")).to_have_attribute("aria-busy", "false")
+        await expect(self.page.locator(".match .board")).to_have_attribute("aria-busy", "false")
 
     async def spot(self, point):
         assert OFF <= point <= BAR

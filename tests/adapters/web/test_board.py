@@ -186,7 +186,7 @@ async def test_every_control_is_in_sight_at_any_size_and_right_to_left_the_board
     await site.bob.press("Double")
     ann = await visit(site.user("ann", display="<i>Ann</i> " * 3))
     await expect(ann.page.locator(".plate.near bdi")).to_contain_text("<i>Ann</i>")
-    for width, height in (320, 480), (360, 740), (568, 320), (768, 1024), (1280, 800):
+    for width, height in (320, 480), (360, 740), (568, 320), (768, 1024), (880, 745), (1280, 800):
         await ann.page.set_viewport_size({"width": width, "height": height})
         for part in await ann.page.locator(".answers button, .board, .clock, .score, .menus :visible").all():
             await expect(part).to_be_in_viewport(ratio=0.99)

@@ -164,6 +164,8 @@ interface Message {
   catalogue?: Catalogue;
   artwork?: Artwork;
   state?: State;
+  /** In place of a state that differs from the last in nothing else. */
+  move?: State["move"];
   /** Which seats have a board open and in sight. */
   present?: boolean[];
   phrases?: { seat: number; phrase: string }[];

@@ -201,7 +201,9 @@ export class MatchView {
     if (!story.telling) this.#settle();
     const seat = state.seats.length > 1 ? (state.actor ?? 0) : (state.seats[0] ?? null);
     this.hand.use(seat, this.turn);
-    screen.room.setAttribute("aria-busy", String(story.telling ? !this.results.earlier : Boolean(this.waiting)));
+    // On the board alone: inside a busy element, a screen reader would hold back the log.
+    const busy = story.telling ? !this.results.earlier : this.waiting !== null;
+    screen.view.surface.setAttribute("aria-busy", String(busy));
     screen.controls.show(controls(this));
     screen.steps.show(stepButtons(this));
     screen.steps.node.setAttribute("aria-label", words.steps);
@@ -209,7 +211,7 @@ export class MatchView {
     this.#showResult();
     this.menus.show(state.seats.length === 1 && this.#present[1 - state.seats[0]]);
     for (const plate of screen.plates)
-      plate.showPresence(plate.seat !== seat && this.#present[plate.seat] ? words.present : "");
+      plate.showPresence(!state.seats.includes(plate.seat) && this.#present[plate.seat] ? words.present : "");
     screen.sheet.refresh();
     if (story.telling) write(screen.status, []);
   }
