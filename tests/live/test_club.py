@@ -64,6 +64,7 @@ def test_the_language_follows_the_client_unless_settings_say_otherwise(stage, ri
     assert "нарды" in ivan.board.text.lower()
     settings = ivan.say("settings")
     ivan.press(settings.buttons[0].label)
+    ivan.press("English")
     assert ivan.sees("Your settings", "Language: English")
     assert not is_russian(ivan.say("board").text)
 
@@ -77,7 +78,7 @@ def test_a_groups_board_uses_the_groups_setting(stage, rig, alice, bob):
 
 
 def test_commands_are_offered_in_russian(stage):
-    play = stage.discord.commands[0]
+    play = next(command for command in stage.discord.commands if command["name"] == "play")
     game = play["options"][1]
     names = [play["name_localizations"], play["description_localizations"], game["name_localizations"]]
     assert all(is_russian(name["ru"]) for name in [*names, *(c["name_localizations"] for c in game["choices"])])

@@ -41,7 +41,7 @@ def test_commands_are_registered_only_when_they_change(discord):
         with started(discord):
             assert [command["name"] for command in discord.commands] == [spec.name for spec in COMMANDS]
     assert len(discord.requests("PUT")) == 1
-    discord.commands[0]["options"][1]["choices"].pop()
+    next(command for command in discord.commands if command["name"] == "play")["options"][1]["choices"].pop()
     with started(discord):
         assert len(discord.requests("PUT")) == 2
     assert not discord.errors

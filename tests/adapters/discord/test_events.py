@@ -11,7 +11,7 @@ def test_a_command_carries_its_author_place_and_options(discord, bot):
     general = discord.chat("general", locale="de")
     discord.command("alice", "general", "play", opponent="bob", game="long-nardy", length=5)
     (command,) = bot.requests
-    assert command.person == Person(f"discord:{alice.id}", "Алиса", language="ru")
+    assert command.person == Person(f"discord:{alice.id}", "Алиса", language="ru", handle="alice")
     assert command.chat == Chat("discord", general.id, general.guild, language="de")
     assert (command.name, command.options) == ("play", {"game": "long-nardy", "length": "5"})
     assert command.other == Person(f"discord:{bob.id}", "bob")

@@ -154,5 +154,6 @@ async def test_the_page_speaks_the_browsers_language_until_the_settings_say_othe
     await hands.in_chat("Тема").press("Enter")
     await expect(hands.page.locator("#feed :focus")).to_have_text("Тема: тёмная")
     await hands.in_chat("Язык").click()
+    await hands.in_chat("English").click()
     await expect(hands.page.locator("html")).not_to_have_attribute("lang", "ru")
     await expect(hands.button("Готово")).to_have_count(0)

@@ -21,9 +21,9 @@ def started(telegram, token=None, wait=True):
 def test_each_language_has_its_command_list_which_is_set_only_when_it_changes(telegram):
     for _ in range(2):
         with started(telegram):
-            assert set(telegram.commands) == {"", "ru"}
+            assert set(telegram.commands) == {"", "fa", "ru", "tr"}
     assert [entry["command"] for entry in telegram.commands["ru"]] == [spec.name for spec in COMMANDS]
-    assert len(telegram.requests("setMyCommands")) == 2
+    assert len(telegram.requests("setMyCommands")) == 4
 
 
 def test_a_bad_token_stops_it_with_one_line(telegram):

@@ -18,6 +18,7 @@ async def people_in(store: Store, room: Room, names: tuple[str, ...], speaks: st
     chosen = [name.strip() and tidy_name(name) for name in (*names, "", "")[: len(defaults)]]
     if len(chosen) == 1:
         return [Person(room.unnamed[0], chosen[0] or defaults[0], language=speaks)]
+    speaks = language(speaks).code  # so that the list of languages is offered once, and not to each name
     if chosen[0].casefold() == chosen[1].casefold():
         chosen[1] = ""
     known = {player: await _chosen_name(store, player) for player in room.unnamed}
