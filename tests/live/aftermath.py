@@ -78,16 +78,16 @@ def _check_boards(stage, troubled, forgotten):
 
 
 def _check_ratings(stage):
-    """Each result that counts was entered once, and each standing is the sum of its results."""
-    sums = defaultdict(lambda: [0, 1500.0])
+    """Each result that counts was entered once, and a player's standings of all seasons add up to their results."""
+    sums = defaultdict(lambda: [0, 0.0])
     for *key, change in _query(stage, "SELECT player, community, variant, level, change FROM results"):
         sums[*key][0] += 1
         sums[*key][1] += change
-    columns = "player, community, variant, level, wins + losses, score"
-    standings = {tuple(row[:4]): row[4:] for row in _query(stage, f"SELECT {columns} FROM standings WHERE period = ''")}
-    assert standings.keys() == sums.keys(), standings.keys() ^ sums.keys()
-    for key, (count, score) in standings.items():
-        assert (count, round(score, 6)) == (sums[key][0], round(sums[key][1], 6)), (key, count, score, sums[key])
+    standings = "SELECT player, community, variant, level, wins + losses, score FROM standings"
+    for *key, count, score in _query(stage, f"{standings} WHERE period = '' OR period LIKE 'season-%'"):
+        sums[*key][0] -= count
+        sums[*key][1] -= score - 1500
+    assert not (wrong := {key: left for key, left in sums.items() if left[0] or abs(left[1]) > 1e-6}), wrong
     entered = {match_id for (match_id,) in _query(stage, "SELECT match_id FROM results")}
     store = stage.world.app.store
     for (match_id,) in _query(stage, "SELECT id FROM matches WHERE status = 'finished'"):

@@ -46,7 +46,7 @@ class TelegramPlatform:
 
     def address_of(self, chat: Chat) -> str:
         """A topic's id is that of its first message, and the general topic's is 1."""
-        return f"https://t.me/c/{chat.id.removeprefix('-100').removeprefix('-')}/{chat.topic or 1}"
+        return f"https://t.me/c/{chat.id.removeprefix('-100').removeprefix('-')}/{post_of(chat) or chat.topic or 1}"
 
     async def private_chat(self, player: str) -> Chat:
         return Chat(self.name, player.partition(":")[2])

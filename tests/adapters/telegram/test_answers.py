@@ -121,3 +121,9 @@ def test_what_the_platform_knows(telegram, bot):
     assert [bot.platform.allowance(chat) for chat in (group, private)] == [20, 60]
     assert bot.run(bot.platform.private_chat(alice.id)) == private
     assert bot.platform.start_link("abc") == "https://t.me/rig_bot?start=abc"
+
+
+def test_the_address_of_a_posts_comments_is_that_of_the_post(telegram, bot):
+    post = telegram.channel_post("news")
+    telegram.say("alice", "news", "/club", topic=post)
+    assert bot.platform.address_of(bot.requests[-1].chat).endswith(f"/{post}")
