@@ -172,5 +172,5 @@ async def test_bar_and_off_are_in_the_readers_language_and_can_be_typed_back(wor
     assert any(label.startswith("бар→") for label in ivan.board.labels)
     await world.set_position("6:5 5:5 4:5 / 6:5", (6, 5))
     assert "6→выброс" in " ".join(ivan.board.labels)
-    assert not (await ivan.say("/move ۶/выброс 5/выброс")).said
+    assert not (await ivan.say(f"/move ۶/выброс 5/{language('tr').play('off').upper()}")).said
     assert "6/выброс 5/выброс" in ivan.board.text
