@@ -28,8 +28,8 @@ _CLOCK = r"[0-9]{1,2}(?::[0-9]{2}){0,2} ?[ap]m|[0-9]{1,2}(?::[0-9]{2}){1,2}(?:\.
 _OFFSET = re.compile(r"(?:utc|gmt)?([-+])([0-9]{1,2})(?::?([0-9]{2}))?", re.IGNORECASE)
 _ZONE = r"(?:utc|gmt)?[-+][0-9]{1,2}(?::?[0-9]{2})?|utc|gmt|z|[a-z]+/[\w/+-]+"
 _AMOUNT = re.compile(rf"([0-9]{{1,6}}) ?({_typed('unit')})", re.IGNORECASE)
-_LEAD = rf"(?:(?:{_typed('time', 'before')}) )*"
-_TRAIL = rf"(?: (?:{_typed('time', 'after')}))*"
+_LEAD = rf"(?:(?:{_typed('time', 'before')}) ){{0,2}}"
+_TRAIL = rf"(?: (?:{_typed('time', 'after')})){{0,2}}"
 _START = re.compile(
     rf"(?<!\S){_LEAD}(?:"
     rf"(?:(?P<day>{_DATE}|{_typed('weekday')})(?:T|{_TRAIL},? {_LEAD}))?(?P<clock>{_CLOCK})(?: ?(?P<zone>{_ZONE}))?"

@@ -18,7 +18,7 @@ _RIGHT_LETTER = re.compile(f"[{_SCRIPTS}]")
 _LEFT_LETTER = re.compile(rf"[^\W\d_{_SCRIPTS}]")
 _WORD = rf"(?:(?=\w)[{_SCRIPTS}]|\u200c)+"
 # `bar` and `off` in the reader's language.
-_POINT = rf"(?:(?<=[0-9*][/→])|(?={_WORD}[/→][0-9])){_WORD}"
+_POINT = rf"(?:(?<=[0-9*][/→])|\b(?={_WORD}[/→][0-9])){_WORD}"
 _PIECE = rf"(?:[^\W{_SCRIPTS}]|{_POINT})+"
 _TOKEN = rf"(?:(?<!\w)[-+−±/@#])?{_PIECE}(?:[-+–/→*:.,='’]+{_PIECE}|\*?\([0-9]\))*[*%]?"
 _SIDE = rf"(?:[⚪⚫] )?{_NAME}"

@@ -11,13 +11,14 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
-from bot.engine import BAR, OFF
+from bot.engine import BAR, OFF, Refusal
 from bot.engine.typed import folded, plain
 
 Vocabulary = Mapping[str, Mapping[str, list[str]]]
 """One language's words, by kind and meaning. The first of each is the one that the bot writes."""
 
-_MOST_WORDS = 3
+_LONGEST_PHRASE = 3
+_MOST_WORDS = 50
 _PUNCTUATION = ".,;!?؟"
 _BETWEEN_WORDS = re.compile(r"(?<=\w)[-_ ](?=\w)")
 _NUMBER = re.compile(r"([^\W\d]*)([-+]?[0-9]{1,9})(?:-?([^\W\d]+))?")
@@ -102,8 +103,10 @@ class Phrase(NamedTuple):
 def phrases(text: str, *kinds: str) -> Iterator[Phrase]:
     """A text word by word, but `short nardy` is one phrase. Besides the files' kinds there is `number`."""
     words, place = [word for word in text.split() if key(stem(word))], 0
+    if len(words) > _MOST_WORDS:
+        raise Refusal("That is too many words for a command. See /help.")
     while place < len(words):
-        typed = (" ".join(words[place : place + width]) for width in range(_MOST_WORDS, 0, -1))
+        typed = (" ".join(words[place : place + width]) for width in range(_LONGEST_PHRASE, 0, -1))
         known = (Phrase(each, kind, meaning) for each in typed for kind in kinds if (meaning := _read(each, kind)))
         phrase = next(known, Phrase(words[place]))
         yield phrase

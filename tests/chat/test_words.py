@@ -10,7 +10,7 @@ from bot.chat.features import COMMANDS
 from bot.chat.options import PLAY_KINDS, play_options
 from bot.chat.ports import Command
 from bot.chat.tournament_options import TOURNAMENT_KINDS, tournament_options
-from bot.engine import MONEY, VARIANTS
+from bot.engine import MONEY, VARIANTS, Refusal
 from bot.engine.typed import folded
 from bot.i18n.words import VOCABULARIES, key, meaning_of
 from bot.play.lobby.terms import Terms
@@ -78,6 +78,11 @@ def test_the_chat_takes_every_word_that_the_engine_does():
 def test_play_is_asked_for_in_a_sentence(text, game, length, level):
     options = play_options(typed(text), Terms())
     assert (options.terms.variant.name, options.terms.length, options.level) == (game, length, level)
+
+
+def test_small_words_cannot_go_on_for_ever():
+    with pytest.raises(Refusal, match="too many words"):
+        play_options(typed("a " * 2000), Terms())
 
 
 def test_a_named_length_and_a_username_may_have_small_words_too():
