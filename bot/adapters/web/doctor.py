@@ -27,11 +27,11 @@ async def check_web(settings: Settings) -> list[str]:
         except OSError as error:
             expected = HEALTH
             near = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-            if await _answer(client, f"http://{f'[{near}]' if ':' in near else near}:{port}/ping") != HEALTH:
+            if await _answer(client, f"http://{f'[{near}]' if ':' in near else near}:{port}/health") != HEALTH:
                 raise CannotRun(
                     f"Cannot listen on {host}:{port}: {error.strerror}. Change NARDBOT_WEB_LISTEN."
                 ) from None
-        if (answer := await _answer(client, f"{address}ping")) != expected:
+        if (answer := await _answer(client, f"{address}health")) != expected:
             raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/web-board.md.")
         try:
             await (await client.ws_connect(f"{address}socket")).close()
@@ -46,7 +46,7 @@ async def check_web(settings: Settings) -> list[str]:
 async def _stand_in(stack: AsyncExitStack, host: str, port: int) -> str:
     word, app = secrets.token_hex(8), web.Application()
 
-    async def ping(request: web.Request) -> web.Response:
+    async def health(request: web.Request) -> web.Response:
         return web.Response(text=word)
 
     async def socket(request: web.Request) -> web.WebSocketResponse:
@@ -54,7 +54,7 @@ async def _stand_in(stack: AsyncExitStack, host: str, port: int) -> str:
         await answer.receive()
         return answer
 
-    app.add_routes([web.get("/ping", ping), web.get("/socket", socket)])
+    app.add_routes([web.get("/health", health), web.get("/socket", socket)])
     await (runner := web.AppRunner(app, access_log=None, shutdown_timeout=1)).setup()
     stack.push_async_callback(runner.cleanup)
     await web.TCPSite(runner, host, port).start()

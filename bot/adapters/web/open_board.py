@@ -1,6 +1,7 @@
 """One page's socket: its orders are taken in turn, and it is told of each change to its match."""
 
 import asyncio
+import hashlib
 import json
 import logging
 from collections import deque
@@ -125,7 +126,7 @@ class OpenBoard:
                 self.in_sight, answer = order.in_sight, {}
                 self.hear(await self._store.load(self.match_id))
             else:
-                with metrics.REQUESTS.labels("web", "order").time():
+                with metrics.REQUESTS.labels("web", "tap").time():
                     await self._carry_out(order)
         except Repeated:
             log.debug("an order was sent again")
@@ -154,7 +155,9 @@ class OpenBoard:
         profile, *beside = sorted(visitor.profiles, key=lambda profile: profile.id != stored.players[seat])
         if self._chat is None or stored.has_ended:
             self._chat = await places.chat_of_seat(self._store, stored, seat, self._orders.private_chat)
-        actor = Actor(profile, self._chat, f"{WEB_EVENT}{visitor.profiles[0].id}:{order.id}")
+        # Event ids are kept for days, and must not say who acted.
+        event = hashlib.blake2s(f"{self._hello.token}:{order.id}".encode(), digest_size=16).hexdigest()
+        actor = Actor(profile, self._chat, WEB_EVENT + event)
         self._teller.follows |= order.do in ("rematch", "follow")
         await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
         self._admitted = visitor

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bot.engine import Refusal
 from bot.i18n.language import language
-from bot.play import profiles, sign_ins, studies
+from bot.play import health, profiles, sign_ins, studies
 from bot.play.people import Profile
 from bot.play.store import StorageError, Store
 
@@ -58,7 +58,7 @@ class PublicSite:
         app.add_routes(
             [
                 web.get("/", self._page),
-                web.get("/ping", self._ping),
+                web.get("/health", self._health),
                 web.post("/sign-in", self._sign_in),
                 web.post("/study", self._study),
                 web.get("/socket", self._socket),
@@ -74,7 +74,9 @@ class PublicSite:
     async def _page(self, request: web.Request) -> web.Response:
         return self._files.page()
 
-    async def _ping(self, request: web.Request) -> web.Response:
+    async def _health(self, request: web.Request) -> web.Response:
+        if not await health.is_well(self._store):
+            raise web.HTTPServiceUnavailable(text="The database does not answer.")
         return web.Response(text=HEALTH)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:

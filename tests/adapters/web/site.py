@@ -36,7 +36,10 @@ class Site(World):
         port = free_port()
         self.origin = f"http://127.0.0.1:{port}"
         self.settings = Settings(
-            database=database, web_url=self.origin, web_listen=f"127.0.0.1:{port}", telegram_token=BOT_TOKEN
+            database=self.settings.database,
+            web_url=self.origin,
+            web_listen=f"127.0.0.1:{port}",
+            telegram_token=BOT_TOKEN,
         )
         # Seat 0 wins the opening throw with 3-1. The next rolls are 6-5 and 4-2.
         self.dice.script = [(3, 1), (6, 5), (4, 2)]

@@ -107,7 +107,7 @@ async def test_a_checker_lands_before_the_server_has_heard_and_a_lost_order_is_s
     assert await position(site) == "22:1 13:2 4:1 / bar:1 6:5"
 
 
-async def test_steps_that_the_server_refuses_go_back(site, visit):
+async def test_steps_that_come_too_late_go_back_and_the_turn_is_shown_as_it_was_played(site, visit):
     await site.start()
     ann = await visit(site.ann, script=LINE)
     await ann.page.evaluate("held = []")
@@ -116,6 +116,7 @@ async def test_steps_that_the_server_refuses_go_back(site, visit):
     await ann.page.evaluate("held = null; line.close()")
     await expect(ann.status).to_contain_text("Bob to")
     assert await ann.checkers(0) == "24:2 13:5 8:2 6:4 5:2"
+    await expect(ann.toast).to_be_empty()
 
 
 @pytest.mark.parametrize("device", [DESKTOP, SMALL_PHONE], ids=["mouse", "touch"])

@@ -12,6 +12,7 @@ from bot.adapters.web import boards, open_board
 from bot.play import sign_ins
 from storage import StorageError
 from tests.chat.harness import start_match
+from tests.postgres import everything
 
 from .site import init_data
 from .sockets import Socket, said
@@ -48,12 +49,13 @@ async def test_a_sign_in_outlives_a_restart_but_not_a_week_or_forgetting(site, c
     ann, bob = await board(site.ann), await board(site.bob)
     await site.restart()
     ann = await Socket.open(client, ann.token)
-    assert ann.state["seats"] == [0]
+    assert await ann.order("move", steps=[[8, 5]]) == ""
     await site.ann.say("/forget")
     await site.ann.press("Delete my data")
     while not ann.farewell:
         await ann.hear()
     assert "not signed in" in (await Socket.open(client, ann.token)).farewell
+    assert site.ann.id not in str(await asyncio.to_thread(everything, site.settings.database))
     assert (await Socket.open(client, bob.token)).state["players"][0]["name"] == "A former player"
     site.now += 7 * 24 * 3600 + 1
     assert "not signed in" in (await Socket.open(client, bob.token)).farewell

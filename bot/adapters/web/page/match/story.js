@@ -153,7 +153,7 @@ export class Story {
       stage.move([step], this.#paced(MS.step), own);
       await this.#wait(MS.step * (step[3] === "hit" ? 1.9 : 1) + MS.between);
     }
-    this.audience.note(words);
+    this.audience.note(rule ? [...words, ` ${rule}`] : words);
     this.seen = entered || this.#paced(1) > 0;
     // A lost turn has no motion to reduce, and its dice need a moment to be read.
     if (!steps.length && !document.hidden) await pause(this.#paced(MS.reading) || MS.glance);

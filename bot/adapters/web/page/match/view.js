@@ -103,6 +103,8 @@ export class MatchView {
    */
   async send(order) {
     const answer = await this.#send(order);
+    // Quick play, or the chat's buttons, ended the turn meanwhile, and the board has already shown how.
+    if ("steps" in order && order.turn !== this.state.turn) return answer;
     if (answer.refusal?.length) play("refused");
     if (answer.refusal ?? answer.note) this.screen.toast(answer.refusal ?? answer.note ?? []);
     if (answer.arrows) this.screen.view.pointOut(answer.arrows);
