@@ -21,7 +21,6 @@ from bot.play.matches.views import room_work, view_work
 from bot.play.notices import Notice, notice_work
 from bot.play.people import Actor, Profile, tidy_name
 from bot.play.store import Repeated, StorageError, Store
-from bot.presentation.looks import look_of
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Screen
 from bot.runtime import metrics
@@ -142,9 +141,6 @@ class Conversation:
         with suppress(StorageError):
             return await turns.suggestions(self._store, person.id, chat, typed)
         return []
-
-    async def language_of(self, person: Person) -> str:
-        return look_of(await profiles.profile_of(self._store, person)).t.code
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
         await chats.move_chat(self._store, chat, new_id)

@@ -96,9 +96,6 @@ class Listener(Protocol):
     async def suggest_plays(self, person: Person, chat: Chat, typed: str) -> list[str]:
         """Up to 25 legal plays for completing `/move`."""
 
-    async def language_of(self, person: Person) -> str:
-        """The code of the language in which this person is answered."""
-
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
         """A group has a new id. Its matches, settings and ratings follow it."""
 
