@@ -6,6 +6,7 @@ from pathlib import Path
 
 import aiohttp
 import pytest
+from playwright.async_api import expect
 
 from bot.engine import BACKGAMMON
 from bot.formats import read_position
@@ -15,6 +16,8 @@ from bot.play.puzzles.stock import stock_of
 from tests.chat.coach.helpers import MATCH, Coach, ranked_for, reviewed, upload
 from tests.formats.samples import INPUTS
 
+from .browser import browser, pages  # noqa: F401
+from .hands import PHONE
 from .site import Site, init_data
 
 
@@ -103,3 +106,16 @@ async def test_a_puzzle_is_answered_once_whether_here_or_in_the_chat(site, study
     assert "already answered" in said((await inquire(do="answer", word=best))["refusal"])
     assert "already answered" in (await me.press("Show the answer")).said
     assert (await inquire())["puzzle"]["name"] == (await inquire(do="next"))["puzzle"]["name"] == "puzzle-2-0"
+
+
+@pytest.mark.asyncio(loop_scope="module")
+async def test_a_link_opens_the_puzzle_in_a_browser_and_survives_a_reload(tmp_path, unpainted, browser):  # noqa: F811
+    site = Site(tmp_path / "nardbot.db")
+    site.computer = Coach()
+    async with site, pages(browser, site.origin) as opened:
+        await site.ann.dm.say("/puzzle nardshir")
+        hands = await opened(await site.link(site.ann.dm), PHONE)
+        await expect(hands.page.locator(".text")).to_contain_text("What is the best play")
+        await hands.page.reload()
+        await hands.press("Show the answer")
+        await expect(hands.page.locator(".text")).to_contain_text("Best: ")

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from bot.computer import Chances, ComputerFailed, Hint, Prospects, RankedPlay
-from bot.engine import VARIANTS, Played, format_play, parse_position, replay
+from bot.engine import BACKGAMMON, NARD, SPORT_NARDY, VARIANTS, Played, format_play, parse_position, replay
 from bot.engine.referee import with_game
 from bot.play.matches import finding
 from bot.play.matches.fair_dice import Proof, commitment, rolls_in
@@ -112,7 +112,7 @@ async def test_a_rule_is_taught_when_it_first_matters_and_only_then(world, me, g
         assert (told in me.board.text) == first, me.board.text
 
 
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.parametrize("variant", [BACKGAMMON, SPORT_NARDY, NARD], ids=["hitting", "blocking", "pinning"])
 async def test_a_whole_guided_game_is_unrated_replayable_and_provable(world, me, variant, monkeypatch):
     world.dice.script, world.dice.seed, random = [], None, Random(1)
     monkeypatch.setattr("bot.play.matches.fair_dice.new_seed", lambda: "lesson")
