@@ -30,12 +30,19 @@ _ZONE = r"(?:utc|gmt)?[-+][0-9]{1,2}(?::?[0-9]{2})?|utc|gmt|z|[a-z]+/[\w/+-]+"
 _AMOUNT = re.compile(rf"([0-9]{{1,6}}) ?({_typed('unit')})", re.IGNORECASE)
 _LEAD = rf"(?:(?:{_typed('time', 'before')}) ){{0,2}}"
 _TRAIL = rf"(?: (?:{_typed('time', 'after')})){{0,2}}"
+_PART = _typed("daypart")
+_NO_CLOCK_NEXT = rf"(?! {_LEAD}(?:{_CLOCK}))"
+_TIME_OF_DAY = (
+    rf"(?:(?P<part>{_PART}) {_LEAD})?(?P<clock>{_CLOCK}|[0-9]{{1,2}}(?= (?:{_PART})(?!\S){_NO_CLOCK_NEXT}))"
+    rf"(?: (?P<part_after>{_PART}))?(?: ?(?P<zone>{_ZONE}))?"
+)
 _START = re.compile(
     rf"(?<!\S){_LEAD}(?:"
-    rf"(?:(?P<day>{_DATE}|{_typed('weekday')})(?:T|{_TRAIL},? {_LEAD}))?(?P<clock>{_CLOCK})(?: ?(?P<zone>{_ZONE}))?"
+    rf"(?:(?P<day>{_DATE}|{_typed('weekday')})(?:T|{_TRAIL},? {_LEAD}))?{_TIME_OF_DAY}"
     rf"(?: {_LEAD}(?P<day_after>{_DATE}|{_typed('weekday')}))?"
     rf"|(?P<bare_day>{_DATE})"
-    rf"|(?P<sign>[-+]?)(?P<wait>(?: ?[0-9]{{1,6}} ?(?:{_typed('unit')}))+)"
+    # The Persian and Turkish for "hours" are also their "at", so in `5 saat 20:00` the 5 is no wait.
+    rf"|(?P<sign>[-+]?)(?P<wait>(?: ?[0-9]{{1,6}} ?(?:{_typed('unit')}))+)(?! (?:{_CLOCK}|[0-9]{{1,2}} (?:{_PART})))"
     r"|<t:(?P<stamp>[0-9]{1,11})(?::\w)?>"
     rf"){_TRAIL}(?!\S)",
     re.IGNORECASE,
@@ -94,7 +101,8 @@ def _moment(found: re.Match[str], now: float, zone: str) -> float:
         wait = sum(int(count) * _SECONDS[meaning_of(unit, "unit")] for count, unit in _AMOUNT.findall(found["wait"]))
         return now - wait if found["sign"] == "-" else now + wait
     today = datetime.fromtimestamp(now, zone_of(zone)).date()
-    clock = _clock(found["clock"]) if found["clock"] else time()
+    part = meaning_of(found["part"] or found["part_after"] or "", "daypart")
+    clock = _clock(found["clock"], part) if found["clock"] else time()
     days = _days(found["day"] or found["day_after"] or found["bare_day"] or "", today)
     if found["bare_day"] and days[0] >= today:
         raise Refusal("Give a time of day as well, such as {day} 20:00.", day=found["bare_day"])
@@ -102,12 +110,15 @@ def _moment(found: re.Match[str], now: float, zone: str) -> float:
     return next((moment for moment in moments if moment > now), moments[0])
 
 
-def _clock(text: str) -> time:
+def _clock(text: str, part: str) -> time:
     hour, *rest = map(int, re.findall("[0-9]+", text)[:3])
     if text[-1] in "mM":
         if not 1 <= hour <= 12:
             raise ValueError(text)
         hour = hour % 12 + 12 * (text[-2] in "pP")
+    elif hour <= 12 and part:
+        # From 12 to 4 at night is after midnight.
+        hour = hour % 12 + 12 * (part == "afternoon" or (part == "evening" and 4 < hour < 12))
     minute, second = (*rest, 0, 0)[:2]
     return time(hour, minute, second)
 

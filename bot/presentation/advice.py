@@ -52,7 +52,7 @@ def stakes_text(match: Match, t: Language) -> Text:
     terms = t("money game") if match.jacoby or match.beavers else length_text(match.length, t)
     score = t("score {own} : {other}", own=match.score[seat], other=match.score[1 - seat])
     return joined(
-        f"{t(match.variant.title)}, {terms}",
+        t.comma.join((t(match.variant.title), terms)),
         score if match.length != SINGLE_GAME else None,
         t("cube {value}", value=game.cube.value) if game.cube.value > 1 else None,
         t("Crawford game") if game.crawford else None,
@@ -80,7 +80,7 @@ def plays_text(variant: Variant, plays: Sequence[RankedPlay], t: Language, made:
 def chances_text(variant: Variant, chances: Chances, t: Language) -> str:
     """To be read with `chances_key`."""
     if not variant.scoring.gammon:
-        draws = ", " + t("draws {chance}", chance=f"{chances.draw:.1%}") if chances.draw >= 0.001 else ""
+        draws = t.comma + t("draws {chance}", chance=f"{chances.draw:.1%}") if chances.draw >= 0.001 else ""
         return t("wins {chance}", chance=f"{chances.win:.1%}") + draws
 
     def side(wins: float, *larger: float) -> str:
@@ -106,7 +106,7 @@ def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: L
     if cube.too_good:
         return t("too good to double, pass")
     answer = t("beaver") if beaver else t("cube|take") if cube.should_take else t("cube|pass")
-    return f"{action_text(best, t)}, {answer}"
+    return t.comma.join((action_text(best, t), answer))
 
 
 def cube_text(match: Match, cube: CubeAdvice, t: Language, *, beaver: bool) -> Text:

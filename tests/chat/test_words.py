@@ -17,7 +17,7 @@ from bot.play.lobby.terms import Terms
 
 READ_TOGETHER = (
     (*PLAY_KINDS, *TOURNAMENT_KINDS, "day", "weekday"),
-    ("time", "day", "weekday", "game", "length", "pace", "rated", "format", "flag"),
+    ("time", "daypart", "day", "weekday", "game", "length", "pace", "rated", "format", "flag"),
     ("unit", "ending", "rounds"),
     ("game", "daily"),
     ("point",),
@@ -98,6 +98,11 @@ def test_a_named_length_and_a_username_may_have_small_words_too():
         ("Kış Kupası İSVİÇRE 5'e kadar YARIN saat 20:00'de", "Kış Kupası", 5, 32),
         ("Kupa isvicre 3 sayılık 120 dakika sonra", "Kupa", 3, 2),
         ("جام ۱۴۰۵ حذفی تا ۳ امتیاز يك\u200cشنبه ساعت ۲۰:۰۰", "جام ۱۴۰۵", 3, 56),
+        ("جام یلدا حذفی تا ۵ ساعت ۲۰:۰۰", "جام یلدا", 5, 8),
+        ("جام حذفی تا ۵ ساعت ۸ شب", "جام", 5, 8),
+        ("Kupa isviçre 5 akşam saat 8:00", "Kupa", 5, 8),
+        ("Кубок швейцарка до 5 завтра в 8 утра", "Кубок", 5, 20),
+        ("Night Owls swiss 5 at 1 at night", "Night Owls", 5, 13),
     ],
 )
 def test_a_tournament_is_too_and_its_name_stays_as_typed(text, name, length, hours):

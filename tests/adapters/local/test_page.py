@@ -157,3 +157,12 @@ async def test_the_page_speaks_the_browsers_language_until_the_settings_say_othe
     await hands.in_chat("English").click()
     await expect(hands.page.locator("html")).not_to_have_attribute("lang", "ru")
     await expect(hands.button("Готово")).to_have_count(0)
+
+
+async def test_a_browser_whose_language_we_lack_is_offered_the_list_and_persian_turns_the_page_round(visit):
+    hands = await visit(locale="de-DE")
+    await hands.in_chat("فارسی").click()
+    await expect(hands.page.locator("html")).to_have_attribute("dir", "rtl")
+    await expect(hands.page.locator("#line")).to_have_css("direction", "rtl")
+    await hands.say("/بازی آسان")
+    await expect(hands.button("8→5")).to_be_visible()
