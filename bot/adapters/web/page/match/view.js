@@ -91,6 +91,7 @@ export class MatchView {
     const called = state.actor !== this.state.actor && state.seats.length === 1 && state.seats[0] === state.actor;
     if (called && document.hidden) play("turn");
     if (!state.result) this.#resultHidden = false;
+    if (state.turn !== this.state.turn) screen.toast([]);
     this.state = state;
     this.mover.follow(state);
     for (const plate of screen.plates) plate.showClock(state.clocks, state.seats.includes(plate.seat));
