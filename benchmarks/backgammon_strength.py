@@ -15,7 +15,7 @@ from statistics import fmean, median, quantiles, stdev
 import psutil
 
 from bot.computer import Computer, Engine, Level
-from bot.computer.advice import cube_is_live, decide
+from bot.computer.advice import cube_is_live, decide, hint
 from bot.computer.engines import load_judge
 from bot.engine import (
     BACKGAMMON,
@@ -33,7 +33,7 @@ from bot.engine import (
     parse_play,
 )
 from bot.engine.referee import with_game
-from bot.formats import write_gnu_id
+from bot.formats import read_position, write_gnu_id
 from tests import gnubg
 from tests.conftest import program
 
@@ -158,6 +158,20 @@ def judge_cubes(referee, judges, number, rng, money=False):
         print(line, flush=True)
 
 
+def time_scattered(judges):
+    """Hints on the position with the most plays, beside those on an ordinary one."""
+    blots = " / ".join(" ".join(f"{point}:1" for point in range(24, end, -1)) for end in (9, 15))
+    ordinary = "24:1 22:1 13:3 11:1 9:1 8:2 6:3 5:2 4:1 / 24:1 18:1 13:3 10:1 8:2 6:3 5:2 4:1 2:1"
+    for engine, judge in judges.items():
+        for name, position in (("an ordinary position", ordinary), ("15 blots", blots)):
+            seconds = []
+            for dice in ((1, 1), (6, 5), None):
+                began = time.process_time()
+                hint(judge, read_position(BACKGAMMON, position, dice))
+                seconds.append(time.process_time() - began)
+            print(f"{engine:6} hints on {name}: {max(seconds):.2f} s of CPU at most")
+
+
 async def time_turns(engine, judge, number, rng):
     """Whole turns of hard, cube and play, through the real worker while it also reviews one match after another."""
     turns = list(islice(sample(judge, is_unforced, rng), number))
@@ -201,6 +215,7 @@ def main():
     options = parser.parse_args()
     referee = program("gnubg")
     judges = {engine: load_judge(BACKGAMMON, engine) for engine in options.engine or Engine}
+    time_scattered(judges)
     if options.plays:
         judge_plays(referee, judges, options.plays, Random(options.seed))
     if options.cubes:

@@ -13,7 +13,7 @@ class Evaluator(Protocol):
 
     table: MatchTable
     budget: int
-    """How many positions a search may look at for one decision: about half a second's worth."""
+    """The work that a search may spend on one step of a decision, in positions: about a second's worth at most."""
 
     def outlook(self, results: Sequence[Position], stakes: Stakes, depth: int) -> Array:
         """The chances of the side that has just played, `depth` rolls ahead. It may keep those rolls apart."""

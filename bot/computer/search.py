@@ -14,6 +14,9 @@ from .levels import Style
 from .prospects import Chances, Prospects
 from .score import Array, Stakes
 
+# The work of looking one and two rolls ahead, for each play that a side has. The first step has the most overhead.
+_COST = {1: 7, 2: len(ROLLS)}
+
 
 class Situation:
     """One state of a match, as an evaluator sees it."""
@@ -34,12 +37,11 @@ class Situation:
 
     def affordable(self, depth: int) -> int:
         """How many positions may be followed this far. Scattered checkers multiply the plays, and so the cost."""
-        return self.evaluator.budget // (self._breadth * len(ROLLS)) if depth > 1 else self.evaluator.budget
+        return self.evaluator.budget // (self._breadth * _COST[depth])
 
     @property
     def full_depth(self) -> int:
-        depth = len(self.style.filters)
-        return depth if self.affordable(depth) > 1 else 1
+        return sum(self.affordable(depth) > 1 for depth, _ in enumerate(self.style.filters, 1))
 
     @cached_property
     def _breadth(self) -> int:

@@ -105,6 +105,6 @@ def test_scattered_checkers_are_searched_less_deeply_so_that_the_cost_is_bounded
         monkeypatch.setattr(judge.evaluator, name, lambda *args, real=real: depths.append(args[-1]) or real(*args))
     blots = " / ".join(" ".join(f"{point}:1" for point in range(24, end, -1)) for end in (9, 15))
     hint(judge, state(blots, (6, 5))), hint(judge, apply(state(blots), Doubled(0)))
-    assert max(depths) == 1
+    assert max(depths) < 2
     hint(judge, state(START, (6, 5)))
     assert max(depths) == 2
