@@ -33,7 +33,7 @@ from bot.engine import (
     parse_play,
 )
 from bot.engine.referee import with_game
-from bot.formats import read_position, write_gnu_id
+from bot.formats import read_position, write_gnu_id, write_xgid
 from tests import gnubg
 from tests.conftest import program
 
@@ -155,7 +155,8 @@ def judge_cubes(referee, judges, number, rng, money=False):
         line = f"{name}  loses {with_error(doubling)} as the doubler and {with_error(answering)} as the taker"
         if money:
             line += f", and {with_error([cube_losses(judge, level, rng, *judged)[1] for judged in wild])} near a beaver"
-        print(line, flush=True)
+        worst = max(range(number), key=lambda row: doubling[row] + answering[row])
+        print(f"{line}; most ({doubling[worst] + answering[worst]:.2f}) at {write_xgid(close[worst][0])}", flush=True)
 
 
 def time_scattered(judges):
