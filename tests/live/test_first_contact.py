@@ -5,7 +5,7 @@ import pytest
 from .stage import start_match
 
 
-@pytest.mark.parametrize(("server", "shown"), [(None, "играет"), ("en-US", "to play"), ("ru", "играет")])
+@pytest.mark.parametrize(("server", "shown"), [(None, "Компьютер"), ("en-US", "Computer"), ("ru", "Компьютер")])
 def test_only_a_community_server_has_a_language_that_overrides_the_challengers(stage, server, shown):
     stage.discord.chat("club", locale=server)
     ivan = stage.player(stage.discord, "ivan", locale="en-US" if server == "ru" else "ru")
