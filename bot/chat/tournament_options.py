@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.engine import Refusal
+from bot.engine import MONEY, SINGLE_GAME, Refusal
 from bot.engine.errors import excerpt
 from bot.engine.typed import unmarked
 from bot.i18n.words import Phrase, meaning_of, phrases
@@ -46,6 +46,8 @@ def tournament_options(command: Command, usual: Terms, now: float, zone: str) ->
         raise Refusal("Name a format: knockout, swiss or round-robin. With nothing, /tournament lists the tournaments.")
 
     named = {key: value for key, value in command.options.items() if key in ("game", "length", "pace", "rated")}
+    # A club that plays money sessions still needs its tournaments' matches to end.
+    usual = usual._replace(length=SINGLE_GAME) if usual.length == MONEY else usual
     terms = play_options(replace(command, text=" ".join(term_words), options=named), usual).terms
     weekly, consolation = (given.get(flag, "false").casefold() != "false" for flag in ("weekly", "consolation"))
     tournament = Tournament(Format(given["format"]), int(given.get("rounds", 0)), consolation)

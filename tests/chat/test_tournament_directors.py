@@ -9,7 +9,7 @@ import pytest
 
 from bot.chat.ports import Chat, Command, Person
 from bot.chat.tournament_options import tournament_options
-from bot.engine import Refusal
+from bot.engine import MONEY, SINGLE_GAME, Refusal
 from bot.i18n.text import Style
 from bot.play.lobby.terms import Terms
 from bot.play.matches.pace import MINUTE
@@ -22,9 +22,9 @@ pytestmark = pytest.mark.usefixtures("quick_posters")
 NOW = datetime(2027, 1, 15, 8, tzinfo=UTC).timestamp()  # a Friday
 
 
-def options(text="", zone="UTC", **named):
+def options(text="", zone="UTC", length_of_club=0, **named):
     command = Command("", Person("", ""), Chat("", ""), "tournament", text, named)
-    return tournament_options(command, Terms(pace="live"), NOW, zone)
+    return tournament_options(command, Terms(length=length_of_club, pace="live"), NOW, zone)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,7 @@ def test_words_come_in_any_order_and_the_rest_is_the_name():
     assert (read.name, read.tournament.rounds_asked, read.tournament.format) == ("Winter Cup 2027", 5, "swiss")
     assert (read.terms.variant.name, *read.terms[1:]) == ("long-nardy", 7, "relaxed", True)
     assert options('knockout "Swiss Nard 3 at 20:00"').name == "Swiss Nard 3 at 20:00"
+    assert options("swiss", length_of_club=MONEY).terms.length == SINGLE_GAME
 
 
 @pytest.mark.parametrize(

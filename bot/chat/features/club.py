@@ -91,7 +91,7 @@ async def change(exchange: Exchange, setting: str, on: int, *, store: Store) -> 
 @button(TERMS)
 async def set_terms(exchange: Exchange, variant: str, length: int, pace: str, *, store: Store) -> None:
     await exchange.require_admin()
-    terms = read_terms(variant, length, pace.removeprefix("fix-"))
+    terms = read_terms(variant, length, pace)
     chosen = _blank(exchange)._replace(variant=terms.variant.name, length=terms.length, pace=terms.pace)
     await settings.save(store, exchange.actor, chosen, "variant", "length", "pace")
     await exchange.update(await _screen(exchange, store, "terms"))
@@ -144,37 +144,47 @@ def _has_threads(exchange: Exchange) -> bool:
 
 
 async def _screen(exchange: Exchange, store: Store, page: str) -> Screen:
-    t, me = exchange.t, exchange.actor.id
     chosen = await settings.settings_of(store, exchange.chat.community_key)
-    back = Button(t("Back"), PAGE(me, "main"))
-    if page == "terms":
-        terms = await last_terms(store, exchange.chat)
-        changes = terms_buttons(terms, t, lambda each: TERMS(me, *terms_fields(each)), clocks=True)
-        variant, length, pace = terms_fields(terms)
-        fix = Button(t("Always start from these"), TERMS(me, variant, length, f"fix-{pace}"))
-        last = Button(t("Use each chat's last choice"), SET(me, "last-terms", True))
-        text = lines(_terms_line(chosen.club, t), t.text("/play and /tournament use them for whatever is left out."))
-        # Whether a match is friendly is for its players to say.
-        rows = in_rows([each for row in changes for each in row][:3], 3)
-        return Screen(text, (*rows, (last if chosen.club.variant else fix,), (back,)), private=True)
-    if page == "directors":
-        anyone = chosen.club.anyone_directs
-        switch = Button(t("Only admins and named directors") if anyone else t("Anyone"), SET(me, "anyone", not anyone))
-        named = [
-            Button(t("Remove {name}", name=each.name), UNNAME(me, each.id.partition(":")[2]))
-            for each in chosen.directors
-        ]
-        text = lines(_directors_line(chosen, t), t.text("To name a director, send /club with their @name."))
-        return Screen(text, ((switch,), *in_rows([*named, back], 3)), private=True)
-    if page == "season":
-        text = t.text(
-            "Start season {number}? Every rating in this community goes back to 1500. The old tables stay readable in "
-            "/leaderboard. This cannot be undone.",
-            number=chosen.club.season + 1,
-        )
-        sure = Button(t("Start the new season"), SEASON(me, chosen.club.season), Tone.GRAVE)
-        return Screen(text, ((sure, back),), private=True)
+    back = Button(exchange.t("Back"), PAGE(exchange.actor.id, "main"))
+    match page:
+        case "terms":
+            return _terms_screen(exchange, chosen.club, await last_terms(store, exchange.chat), back)
+        case "directors":
+            return _directors_screen(exchange, chosen, back)
+        case "season":
+            return _season_screen(exchange, chosen.club, back)
     return _main_screen(exchange, chosen)
+
+
+def _terms_screen(exchange: Exchange, club: Club, terms: Terms, back: Button) -> Screen:
+    t, me = exchange.t, exchange.actor.id
+    changes = terms_buttons(terms, t, lambda each: TERMS(me, *terms_fields(each)), clocks=True)
+    # The fourth makes a match friendly, which is for its players to say.
+    row = tuple(each for row in changes for each in row)[:3]
+    fix = Button(t("Always start from these"), TERMS(me, *terms_fields(terms)))
+    last = Button(t("Use each chat's last choice"), SET(me, "last-terms", True))
+    text = lines(_terms_line(club, t), t.text("/play and /tournament use them for whatever is left out."))
+    return Screen(text, (row, (last if club.variant else fix,), (back,)), private=True)
+
+
+def _directors_screen(exchange: Exchange, chosen: Settings, back: Button) -> Screen:
+    t, me, anyone = exchange.t, exchange.actor.id, chosen.club.anyone_directs
+    switch = Button(t("Only admins and named directors") if anyone else t("Anyone"), SET(me, "anyone", not anyone))
+    named = [
+        Button(t("Remove {name}", name=each.name), UNNAME(me, each.id.partition(":")[2])) for each in chosen.directors
+    ]
+    text = lines(_directors_line(chosen, t), t.text("To name a director, send /club with their @name."))
+    return Screen(text, ((switch,), *in_rows([*named, back], 3)), private=True)
+
+
+def _season_screen(exchange: Exchange, club: Club, back: Button) -> Screen:
+    text = exchange.t.text(
+        "Start season {number}? Every rating in this community goes back to 1500. The old tables stay readable in "
+        "/leaderboard. This cannot be undone.",
+        number=club.season + 1,
+    )
+    sure = Button(exchange.t("Start the new season"), SEASON(exchange.actor.id, club.season), Tone.GRAVE)
+    return Screen(text, ((sure, back),), private=True)
 
 
 def _main_screen(exchange: Exchange, chosen: Settings) -> Screen:
@@ -221,7 +231,7 @@ def _chats_text(exchange: Exchange, chats: list[ClubChat]) -> Text:
 
 
 def _terms_line(club: Club, t: Language) -> str:
-    terms: Terms | None = club_terms(club)
+    terms = club_terms(club)
     named = f"{terms_text(terms, t)} · {t(PACE_LABELS[terms.pace])}" if terms else t("each chat's last choice")
     return t("Default terms: {terms}", terms=named)
 
