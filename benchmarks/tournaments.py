@@ -86,7 +86,7 @@ def kills(options, bot, database):
     trial.run((*between_rounds, *within), seconds=3600)
     for what, number in trial.found.items():
         print(f"{number:7} {what}")
-    print("Both ended with a champion. Nobody was paired twice, and no request was refused.")
+    print("Both ended with a champion. Nobody was paired twice, and no other request was refused.")
     return True
 
 

@@ -99,7 +99,7 @@ class App:
     def _new_outbox(self) -> Outbox:
         store, rate = self.store, self.settings.telegram_per_second
         if not store.db.shared:
-            return Outbox(self.platforms, {"telegram": OwnAllowance(rate)})
+            return Outbox(self.platforms, {"telegram": OwnAllowance(rate)}, spent=store.uptime.follows_another)
         return Outbox(
             self.platforms, {"telegram": SharedAllowance(store, "telegram", rate)}, partial(SharedLane, store)
         )

@@ -1,6 +1,7 @@
 """How fast a platform may be sent to: each chat by the minute, and the whole bot by the second."""
 
 import asyncio
+import math
 from collections import deque
 from collections.abc import Callable
 from typing import Protocol
@@ -14,7 +15,9 @@ _BURST_SHARE = 5
 class Window:
     """One chat's allowance. A fifth of it may go at once, and the rest evenly, so that no request waits for long."""
 
-    def __init__(self, per_minute: float) -> None:
+    def __init__(self, per_minute: float, spent_at: float = -math.inf) -> None:
+        """At `spent_at` it may have been used up, by a process that left no record of that."""
+        self._spent_at = spent_at
         self.burst = int(max(1, per_minute // _BURST_SHARE))
         self._most = int(per_minute)
         self._gap = 60 / (self._most - self.burst)
@@ -24,9 +27,10 @@ class Window:
     def free_at(self, requests: int = 1) -> float:
         """When this many could be made together. Unlike a bucket's, this rule lets the whole allowance be sustained."""
         spare = max(0, self.burst - requests)
+        evenly = max(0, self._spent_at + (len(self.sent) + 1) * self._gap)
         if len(self.sent) <= spare:
-            return 0
-        return max(at + (place - spare) * self._gap for place, at in enumerate(self.sent) if place >= spare)
+            return evenly
+        return max(evenly, *(at + (place - spare) * self._gap for place, at in enumerate(self.sent) if place >= spare))
 
     def forgotten_at(self) -> float:
         return self.sent[0] + 60 if self.sent else 0

@@ -94,11 +94,11 @@ class Turnstile(Protocol):
 class Lane:
     """Jobs that run one at a time: all of a chat that has an allowance, or else all of one message."""
 
-    def __init__(self, allowance: float | None, pacer: Pacer | None, turnstile: Turnstile | None = None) -> None:
+    def __init__(self, window: Window | None, pacer: Pacer | None, turnstile: Turnstile | None = None) -> None:
         self.jobs: dict[Hashable, Ticket] = {}
         self.busy = False
         self.throttled_until = 0.0
-        self._window = Window(allowance) if allowance else None
+        self._window = window
         self._pacer = pacer
         self._turnstile = turnstile
         self._clock = asyncio.get_running_loop().time

@@ -4,13 +4,14 @@ A job makes one request at most, and reads its state when its time comes, so onl
 """
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from typing import TypeVar
 
 from bot.play.people import Chat
 from bot.runtime.tasks import Tasks
 
-from .allowance import Allowance, Pacer
+from .allowance import Allowance, Pacer, Window
 from .lane import FAIR_SHARE, Lane, Need, Outcome, Ticket, Turnstile, Work
 from .ports import DeliveryFailed, Outage, Platform, Throttled, quietly
 
@@ -24,11 +25,15 @@ class Outbox:
         platforms: Mapping[str, Platform],
         overall: Mapping[str, Allowance],
         turnstile: Callable[[str], Turnstile] | None = None,
+        *,
+        spent: bool = False,
     ) -> None:
         """`overall` holds, by platform, what the chats that have an allowance may be sent together.
 
-        `turnstile` is for each such chat, by its key, where other processes send to it too.
+        `turnstile` is for each such chat, by its key, where other processes send to it too. `spent` says that a
+        process which has just stopped may have used up any chat's allowance.
         """
+        self._spent_at = asyncio.get_running_loop().time() if spent else -math.inf
         self._turnstile = turnstile
         self._platforms = platforms
         self._lanes: dict[Hashable, Lane] = {}
@@ -104,7 +109,8 @@ class Outbox:
         name = chat.key if allowance else key
         if name not in self._lanes:
             turnstile = self._turnstile(chat.key) if self._turnstile and allowance else None
-            self._lanes[name] = Lane(allowance, self._pacers.get(chat.platform) if allowance else None, turnstile)
+            window = Window(allowance, self._spent_at) if allowance else None
+            self._lanes[name] = Lane(window, self._pacers.get(chat.platform) if allowance else None, turnstile)
             self._tasks.start(self._serve(name))
         return self._lanes[name]
 

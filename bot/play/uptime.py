@@ -23,6 +23,8 @@ class Uptime:
         self.now = wall
         self.process = ""
         """The name under which this process holds leases. It takes a new one after being given up for dead."""
+        self.follows_another = False
+        """Whether the bot was running in the minute before this process began."""
         self._db = db
         self._interval = _BEAT_SECONDS_SHARED if db.shared else _BEAT_SECONDS_ALONE
         self._downtime = 0.0
@@ -79,7 +81,10 @@ class Uptime:
     async def _beat(self, session: Session) -> tuple[str, float]:
         await session.lock("uptime")
         now, process, shared = self.now(), self.process, self._db.shared
-        last_seen, downtime = await upkeep.uptime(session) or (now, 0.0)
+        recorded = await upkeep.uptime(session)
+        last_seen, downtime = recorded or (now, 0.0)
+        if not process:
+            self.follows_another = recorded is not None and now - last_seen < 60 + self._interval
         # While another process beats, the bot is up.
         missed, alive_until = 2.5 * self._interval, time.time() + LEASE_SECONDS
         if time.monotonic() - self._last_beat > missed and not (shared and now - last_seen < missed):

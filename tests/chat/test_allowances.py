@@ -130,3 +130,16 @@ def test_the_whole_bots_rate_is_kept_and_boards_go_first():
     sent = run_hurried(send())
     assert [need for _, need in sent] == [Need.BOARD] * 50 + [Need.MESSAGE] * 50 + [Need.PICTURE] * 50
     assert 25 <= most_within([at for at, _ in sent], 1) <= 30
+
+
+@pytest.mark.parametrize("allowance", [20, 60])
+def test_an_allowance_holds_across_restarts(allowance):
+    chance, times, now = Random(1), [], 100.0
+    for _ in range(30):
+        window = Window(allowance, spent_at=now if times else -1000)
+        for _ in range(chance.randrange(40)):
+            now = max(now, window.free_at())
+            window.spend(now)
+            times.append(now)
+        now += chance.choice([0, 0, 2, 30])
+    assert most_within(times, 60) <= allowance

@@ -23,6 +23,8 @@ class Field:
         self.rig, self.format, self.turns, self.chance = rig, format, turns, chance
         self.chat, self.players = chat, [f"{format}{number}" for number in range(size)]
         self.taps, self._tapped = 0, {}
+        self.cut_off, self._latest = set(), {}
+        """Each room's last press before a kill."""
 
     def start(self):
         rig, director = self.rig, self.players[0]
@@ -57,12 +59,13 @@ class Field:
                 and (button := self._choice(board))
             ):
                 self._tapped[room] = shown, time.monotonic()
-                self.rig.press(self._player(room, board), board, button, wait=False)
+                self._latest[room] = self.rig.press(self._player(room, board), board, button, wait=False).event
                 self.taps += 1
 
     def tap_again(self):
         """As players do after a crash."""
         self._tapped.clear()
+        self.cut_off |= set(self._latest.values())
 
     def _choice(self, board):
         if not (board.button("Done") or board.button("Roll") or board.button("Take")):
@@ -138,7 +141,12 @@ class TournamentTrial:
                 f"{field.rig.name}:%",
             )
             assert f"{champion} is the champion" in field.announcement.text
-            assert not field.rig.errors, field.rig.errors
+            # Telegram delivers such a press again, and no bot can know that it has been answered or has lapsed.
+            refused = [
+                call for call in field.rig.errors if (call.params or {}).get("callback_query_id") not in field.cut_off
+            ]
+            assert not refused, refused
+            self.found["answers refused to presses that a kill cut off"] += len(field.rig.errors)
             self.found[f"{field.format}: matches"] = len(rows)
             self.found[f"{field.format}: taps"] = field.taps
             self.found[f"{field.format}: messages in the club's chat"] = len(field.rig.messages(CHAT))
