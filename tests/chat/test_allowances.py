@@ -17,7 +17,8 @@ from .busy_group import play_in_one_group
 from .harness import MemoryPlatform, World, start_match
 from .hurried import run_hurried
 
-pytestmark = pytest.mark.usefixtures("unpainted")
+# A server would not keep up with the simulated time.
+pytestmark = [pytest.mark.usefixtures("unpainted"), pytest.mark.sqlite]
 
 
 def most_within(times, seconds):

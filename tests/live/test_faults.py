@@ -90,7 +90,8 @@ def test_a_telegram_group_that_kicked_the_bot_is_not_retried(stage, announced):
     alice.dm.say("help")
     for hours in (1, 35, 12):
         stage.wait(hours * 3600)
-    assert len(stage.excuse(telegram)) == (0 if announced else 1)
+    *in_the_group, in_private = stage.excuse(telegram)
+    assert (len(in_the_group), "can't initiate" in in_private) == (0 if announced else 1, True)
     telegram.chat("club", kicked=False)
     alice.say("board")
     assert alice.board.shows("8→5")
@@ -100,7 +101,8 @@ def test_a_telegram_group_that_forbids_photos_is_told(stage):
     stage.telegram.chat("club", photos=False)
     alice = stage.player(stage.telegram, "alice")
     assert alice.say("play", level="easy").shows("An admin needs to")
-    assert len(stage.excuse(stage.telegram)) == 1
+    in_the_group, in_private = stage.excuse(stage.telegram)
+    assert ("photos" in in_the_group, "can't initiate" in in_private) == (True, True)
 
 
 @pytest.mark.parametrize("announced", [True, False])

@@ -67,7 +67,7 @@ def test_a_player_who_blocks_the_bot_is_left_alone_and_can_lose_on_time(stage, r
     for minutes in (1, 3, 1):
         stage.wait(60 * minutes)
     assert alice.dm.sees("I cannot reach bob")
-    assert len(stage.excuse(rig)) == 1
+    assert len(stage.excuse(rig)) == 2  # the reminder, and one more try for the warning
     alice.dm.press("Claim the match")
     assert alice.dm.board.shows("bob ran out of time")
 

@@ -61,10 +61,12 @@ def test_sigterm_finishes_what_is_in_flight_and_exits_cleanly(tmp_path, rigs):
             challenges.append(rig.see("club", "Accept"))
         workers = psutil.Process(bot.process.pid).children()
         for rig, challenge in zip(rigs, challenges, strict=True):
-            rig.inject("callback|editMessageMedia", delay=0.7)
-            before = len(rig.requests("callback|editMessageMedia"))
+            rig.inject("callback|editMessageMedia|sendPhoto", delay=0.7)
+            before = len(rig.requests("callback|editMessageMedia|sendPhoto"))
             rig.press("bob", challenge, "Accept", wait=False)
-            rig.wait_for(lambda rig=rig, before=before: len(rig.requests("callback|editMessageMedia")) > before)
+            rig.wait_for(
+                lambda rig=rig, before=before: len(rig.requests("callback|editMessageMedia|sendPhoto")) > before
+            )
         assert bot.stop(signal.SIGTERM) == 0
         assert all(rig.messages("club")[0].image for rig in rigs)
         assert not any(worker.is_running() for worker in workers)

@@ -47,10 +47,10 @@ def test_commands_are_registered_only_when_they_change(discord):
     assert not discord.errors
 
 
-def test_every_name_has_a_catalogue_key():
-    options = {f"option:{option.name}" for spec in COMMANDS for option in spec.options}
-    keys = {message.id for message in source_messages() if str(message.id).startswith(("command:", "option:"))}
-    assert keys == options | {f"command:{spec.name}" for spec in COMMANDS}
+def test_every_option_has_a_catalogue_key_and_every_command_a_local_name(discord, bot):
+    keys = {message.id for message in source_messages() if message.context == "option"}
+    assert keys == {option.name for spec in COMMANDS for option in spec.options}
+    assert [command["name"] for command in discord.commands if "ru" not in command["name_localizations"]] == []
 
 
 def test_it_serves_on_when_the_days_command_creations_are_used_up(discord, caplog):
