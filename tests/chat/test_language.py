@@ -174,3 +174,15 @@ async def test_bar_and_off_are_in_the_readers_language_and_can_be_typed_back(wor
     assert "6→выброс" in " ".join(ivan.board.labels)
     assert not (await ivan.say(f"/move ۶/выброс 5/{language('tr').play('off').upper()}")).said
     assert "6/выброс 5/выброс" in ivan.board.text
+
+
+@pytest.mark.parametrize(("code", "mirrored"), [("fa", True), ("tr", False)])
+async def test_a_bracket_runs_the_way_of_its_language(world, monkeypatch, code, mirrored):
+    drawn = []
+    monkeypatch.setattr("renderer.brackets.draw_bracket", lambda bracket, *_: drawn.append(bracket) or b"")
+    t, users = language(code), [world.user(name, language=code) for name in ("ann", "ben")]
+    await users[0].say("/tournament knockout")
+    for user in users:
+        await user.press(t("Join"))
+    await users[0].press(t("Start"))
+    assert {bracket.captions.right_to_left for bracket in drawn} == {mirrored}

@@ -121,7 +121,9 @@ def _standings_page(overview: Overview, look: Look, page: int | None, around: in
 def _captions(overview: Overview, lead: str | None, t: Language) -> Captions:
     stored = overview.stored
     lead = t("Cancelled") if stored.tournament.stage is Stage.CANCELLED else lead or t(stored.terms.variant.title)
-    return Captions(title_of(stored, t).text, f"{lead} · {length_text(stored.terms.length, t)}", t("playing"))
+    return Captions(
+        title_of(stored, t).text, f"{lead} · {length_text(stored.terms.length, t)}", t("playing"), t.right_to_left
+    )
 
 
 def _entrant(overview: Overview, number: int, t: Language) -> Entrant:
