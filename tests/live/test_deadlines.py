@@ -59,11 +59,12 @@ def test_a_challenge_can_be_withdrawn_and_expires(stage, alice):
     assert not alice.sees("expired").buttons
 
 
-def test_a_computer_game_never_times_out_but_is_lost_when_abandoned(stage, alice):
+def test_a_computer_game_waits_for_weeks_and_is_lost_when_given_up_for_another(stage, alice):
     alice.dm.say("play", level="easy")
-    stage.wait(30 * 24 * HOUR)
+    stage.wait(26 * 24 * HOUR)
     alice.dm.say("move", play="8/5 6/5")
     alice.dm.say("play", level="easy")
+    alice.dm.press("Give it up")
     assert alice.dm.boards[0].shows("alice concedes")
     assert alice.dm.say("leaderboard").shows("Computer (easy)", "0 won, 1 lost")
 

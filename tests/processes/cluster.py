@@ -51,7 +51,10 @@ class Cluster:
         return "\n".join(bot.log for bot in self.bots)
 
     def is_well(self, number):
-        with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{self.health_ports[number]}/health", timeout=3):
+        with (
+            suppress(OSError),
+            urllib.request.urlopen(f"http://127.0.0.1:{self.health_ports[number]}/health", timeout=3),
+        ):
             return True
         return False
 
