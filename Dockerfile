@@ -3,7 +3,7 @@
 
 FROM python:3.11-slim AS build
 COPY . /source
-RUN python -m venv /opt/nardbot && /opt/nardbot/bin/pip install --no-cache-dir '/source[postgresql]'
+RUN python -m venv /opt/nardbot && /opt/nardbot/bin/pip install --no-cache-dir '/source[postgresql,cjk]'
 
 FROM python:3.11-slim
 COPY --from=build /opt/nardbot /opt/nardbot
