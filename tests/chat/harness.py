@@ -235,6 +235,8 @@ class User:
     async def press(self, label=None, message=None, token=None, event=None):
         """Press a button of `message`, by default the newest that has it."""
         if message is None:
+            if self.world.patient:
+                await self.world.settle()  # The web board may have changed what is to be pressed.
             having = [m for m in self.messages if token or any(label in text for text in m.labels)]
             assert having, f"no {label!r} under {self.last.text!r}: {self.last.labels}"
             message = having[-1]

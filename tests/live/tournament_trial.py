@@ -113,6 +113,7 @@ class TournamentTrial:
 
     def _kill(self):
         self.bot.stop(signal.SIGKILL)
+        self.found["kills"] += 1
         live = dict(
             self._query("SELECT chat LIKE 'discord:%', count(*) FROM matches WHERE ended_at IS NULL GROUP BY 1")
         )
@@ -145,8 +146,11 @@ class TournamentTrial:
             refused = [
                 call for call in field.rig.errors if (call.params or {}).get("callback_query_id") not in field.cut_off
             ]
-            assert not refused, refused
-            self.found["answers refused to presses that a kill cut off"] += len(field.rig.errors)
+            # Nor can it know whether an edit that a kill cut off had arrived.
+            repeats = [call for call in refused if "not modified" in call.error][: self.found["kills"]]
+            assert refused == repeats, refused
+            self.found["edits repeated after a kill"] += len(repeats)
+            self.found["answers refused to presses that a kill cut off"] += len(field.rig.errors) - len(repeats)
             self.found[f"{field.format}: matches"] = len(rows)
             self.found[f"{field.format}: taps"] = field.taps
             self.found[f"{field.format}: messages in the club's chat"] = len(field.rig.messages(CHAT))

@@ -64,8 +64,10 @@ async def test_a_review_is_stepped_through_and_its_blunder_solved_by_hand(visit)
     await hands.say("/puzzle")
     await hands.in_chat("Open board").click()
     await expect(text).to_contain_text("best play for 3-1")
-    for point in (13, 12):
-        await hands.tap_at(*await hands.spot(point))
+    await expect(study.get_by_role("button", name="8→5")).to_be_enabled()
+    await hands.tap_at(*await hands.spot(13))
+    await expect(hands.board.locator(".light")).not_to_have_count(0)
+    await hands.tap_at(*await hands.spot(12))
     await expect(study.get_by_role("alert")).to_contain_text("closed")
     for point in (8, 5, 6, 5):
         await hands.tap_at(*await hands.spot(point))

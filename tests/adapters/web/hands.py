@@ -17,7 +17,9 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
 
-SPOTS = """(board) => {
+SPOTS = """async (board) => {
+    // A board that has just appeared is laid out in the next frame.
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
     const box = board.getBoundingClientRect();
     const middle = (node) => {
         const { x, y, width, height } = node.getBoundingClientRect();
