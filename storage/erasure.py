@@ -33,6 +33,7 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
     await db.run("UPDATE work SET owner = NULL WHERE owner = ?", player)
     for table in (
         "puzzles",
+        "puzzles_shown",
         "puzzle_sources",
         "daily_answers",
         "results",

@@ -20,12 +20,20 @@ class PuzzleRow(NamedTuple):
     streak: int = 0
     """Right answers in a row."""
     answered_at: float = 0.0
-    asked_in: str | None = None
-    """The chat in which a typed play answers it. Only the player's latest has one, until it is answered."""
-    asked_at: float = 0.0
+
+
+class Shown(NamedTuple):
+    """The puzzle that a player last had before them in a chat."""
+
+    player: str
+    chat: str
+    puzzle_id: int | None
+    """None for a daily puzzle, and once it is answered."""
+    shown_at: float
 
 
 _TABLE = Table("puzzles", PuzzleRow)
+_SHOWN = Table("puzzles_shown", Shown)
 add = _TABLE.add
 get = _TABLE.get
 change = _TABLE.change
@@ -45,13 +53,17 @@ async def first_due(db: Session, player: str, variant: str | None, now: float) -
     )
 
 
-async def asked_in(db: Session, player: str, chat: str) -> PuzzleRow | None:
-    return await _TABLE.first(db, "WHERE player = ? AND asked_in = ?", player, chat)
+async def last_shown(db: Session, player: str, chat: str) -> Shown | None:
+    return await _SHOWN.first(db, "WHERE player = ? AND chat = ?", player, chat)
 
 
-async def ask(db: Session, puzzle: PuzzleRow, chat: str, now: float) -> None:
-    await db.run("UPDATE puzzles SET asked_in = NULL WHERE player = ? AND asked_in IS NOT NULL", puzzle.player)
-    await db.run("UPDATE puzzles SET asked_in = ?, asked_at = ? WHERE id = ?", chat, now, puzzle.id)
+async def put_shown(db: Session, shown: Shown) -> None:
+    await _SHOWN.put(db, shown, key="player, chat")
+
+
+async def mark_answered(db: Session, puzzle: PuzzleRow, now: float) -> None:
+    sql = "UPDATE puzzles_shown SET puzzle_id = NULL, shown_at = ? WHERE player = ? AND puzzle_id = ?"
+    await db.run(sql, now, puzzle.player, puzzle.id)
 
 
 async def count_unlearnt(db: Session, player: str) -> int:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.engine import Match, Phase
+from bot.engine import Match, Phase, Refusal
+from bot.engine.explain import why_incomplete
 from bot.engine.turn import current_stage
 from bot.i18n.text import Text, lines
 from bot.play.matches.steps_word import steps_word
@@ -54,3 +55,13 @@ class Question(NamedTuple):
 
     def _cube(self, exchange: Exchange) -> Keyboard:
         return (tuple(Button(label, self.answer_token(word)) for label, word in cube_choices(self.match, exchange.t)),)
+
+
+def require_whole(match: Match, word: str) -> None:
+    """Done carries the steps of the keyboard that it is on, which may be a tap behind."""
+    if match.game.phase is Phase.MOVE and not match.tree.is_complete(
+        stage := current_stage(answers.with_steps(match, word))
+    ):
+        raise Refusal(
+            "{reason} If you have just played it, press Done again.", reason=why_incomplete(match.tree, stage)
+        )

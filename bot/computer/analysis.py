@@ -174,6 +174,7 @@ class Tally:
             finished=self.match.is_over,
             engine=self._engine,
             moments=tuple(self._moments),
+            last=self.match,
         )
 
 

@@ -59,13 +59,16 @@ class KeepsPin(AtPoint):
 
 
 class Shots(Compared):
-    template = N_("It leaves fewer shots: {best} of 36 instead of {made}.")
+    template = N_("It is safer: {best} of the opponent's 36 rolls reach a lone checker, instead of {made}.")
 
 
 class ShotsUpFront(Compared):
     """At the blots on points 1 to 18. Those further back have little to lose."""
 
-    template = N_("Back checkers apart, it leaves fewer shots: {best} of 36 instead of {made}.")
+    template = N_(
+        "It is safer on points 1 to 18: {best} of the opponent's 36 rolls reach a lone checker there, "
+        "instead of {made}."
+    )
 
 
 class Blots(Compared):

@@ -113,6 +113,8 @@ class Review:
     engine: Engine = Engine.OWN
     moments: tuple[Moment, ...] = ()
     """In the record's order: every decision, roll and point of `chances`."""
+    last: Match | None = None
+    """The state in which the record ends. A review of the first release lacks it."""
 
     def mistakes_of(self, seat: int) -> tuple[Mistake, ...]:
         """This seat's worst errors, worst first."""
@@ -137,6 +139,7 @@ class Review:
                 "finished": self.finished,
                 "engine": self.engine,
                 "moments": [_dump_moment(moment) for moment in self.moments],
+                "last": self.last and dump_match(self.last),
             },
             separators=(",", ":"),
         )
@@ -156,6 +159,7 @@ class Review:
             data["finished"],
             Engine(data.get("engine", Engine.SAGE if data["has_pr"] else Engine.OWN)),
             tuple(map(_load_moment, data.get("moments", ()))),
+            load_match(data["last"]) if data.get("last") else None,
         )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .cube import HIGHEST
 from .errors import N_, Illegal
-from .game import Game, Phase
+from .game import Ending, Game, Phase
 from .plays import PlayTree, play_tree
 from .scoring import ONE_POINT, Scoring
 from .variant import Variant
@@ -62,6 +62,22 @@ class Match:
         if self.money:
             return self.ended
         return self.winner is not None or (self.length == SINGLE_GAME and self.game.phase is Phase.OVER)
+
+    @property
+    def cut_short(self) -> Ending | None:
+        """How a match to some length was conceded or lost on time. A single game or a session is paid for instead."""
+        result = self.game.result
+        return (
+            result.ending if self.length and result and result.ending in (Ending.CONCEDED, Ending.TIMED_OUT) else None
+        )
+
+    @property
+    def shown_score(self) -> tuple[int, int]:
+        """As `score`, but for a match that was cut short it is the score as it stood."""
+        first, second = self.score
+        if not (self.cut_short and (result := self.game.result)):
+            return first, second
+        return (first, second - result.points) if result.winner else (first - result.points, second)
 
     @property
     def scoring(self) -> Scoring:

@@ -15,6 +15,7 @@ from bot.engine import (
     Refusal,
     Unreadable,
 )
+from bot.engine.errors import excerpt
 from bot.engine.notation import read_legs
 from bot.engine.position_text import check_position
 
@@ -124,13 +125,25 @@ class LenientReader(SheetReader):
     def read_play(self, seat: int, play: str, cell: Cell) -> None:
         try:
             super().read_play(seat, play, cell)
-        except Refusal as reason:
-            position = self.match.game.position
+        except Refusal as refusal:
+            position, reason = self.match.game.position, self.misplay(seat, play, refusal)
             result = _nearest(position, cell.boards) if cell.boards else _as_written(position, play)
             if result is None or cell.at_broken_end or len(self.misplays) == _MOST_MISPLAYS:
-                raise
+                raise reason from None
             self.misplays.append(locate(reason, self.game.number, cell.row))
             self.add(Misplayed(seat, result))
+
+    def misplay(self, seat: int, play: str, reason: Refusal) -> Refusal:
+        """The rules speak to the player, who is not the reader, so they are quoted."""
+        dice = self.match.game.dice
+        if dice is None or play.startswith("illegal"):
+            return reason
+        facts = {"name": excerpt(self.record.names[seat]), "dice": f"{max(dice)}-{min(dice)}", "reason": reason}
+        if not play.strip():
+            return Illegal("{name} made no move with {dice}, which I would refuse: “{reason}”", **facts)
+        return Illegal(
+            "{name} played {play} with {dice}, which I would refuse: “{reason}”", play=excerpt(play), **facts
+        )
 
     def gained(self, game: GameSheet) -> Outcome | None:
         """Against the game's own result, the next score counts only if the scores on both sides of it bear it out."""

@@ -75,7 +75,7 @@ def write_with_words(match: Match) -> str:
     game = match.game
     words = [match.variant.name, format_position(game.position)]
     if game.dice:
-        words.append("{}{}".format(*game.dice))
+        words.append("{}-{}".format(*game.dice))
     if match.length:
         words += [f"match={match.length}", f"score={match.score[game.mover]}-{match.score[1 - game.mover]}"]
     if game.cube.owner is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.computer import Chances, CubeAdvice, RankedPlay
 from bot.computer.reasons import reasons
-from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, Variant, format_play
+from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, format_play
 from bot.engine.referee import with_game
 from bot.i18n.direction import directed
 from bot.i18n.language import Language
@@ -61,7 +61,7 @@ def stakes_text(match: Match, t: Language) -> Text:
     )
 
 
-def plays_text(variant: Variant, plays: Sequence[RankedPlay], t: Language, made: RankedPlay | None = None) -> Text:
+def plays_text(match: Match, plays: Sequence[RankedPlay], t: Language, made: RankedPlay | None = None) -> Text:
     """Best first, and the play that was made among them or after them."""
     result: Position | None = made.play.result if made else None
     listed = [(f"{place}.", ranked) for place, ranked in enumerate(plays, 1)]
@@ -69,34 +69,50 @@ def plays_text(variant: Variant, plays: Sequence[RankedPlay], t: Language, made:
         listed.append(("…", made))
     told = []
     for place, (play, prospects) in listed:
-        loss = plays[0].prospects.equity - prospects.equity
-        equity = f"{prospects.equity:+.3f}" + (f" ({-loss:+.3f})" if place != "1." else "")
+        loss = round(plays[0].prospects.equity - prospects.equity, 3)
+        equity = f"{prospects.equity:+z.3f}" + (f" ({-loss:+.3f})" if loss else "")
         mark = t("← played") if play.result == result else None
         told.append(joined(place, bold(t.play(format_play(play.steps)) or t("no move")), equity, mark))
-        told.append(joined(chances_text(variant, prospects.chances, t)))
-    return lines(*told, chances_key(variant, t))
+        told.append(joined(chances_text(match, prospects.chances, t)))
+    return lines(*told, chances_key(match, t), _why_level(match, plays, t))
 
 
-def chances_text(variant: Variant, chances: Chances, t: Language) -> str:
+def are_level(plays: Sequence[RankedPlay]) -> bool:
+    """Whether the best two show the same equity."""
+    return len(plays) > 1 and not round(plays[0].prospects.equity - plays[1].prospects.equity, 3)
+
+
+def _why_level(match: Match, plays: Sequence[RankedPlay], t: Language) -> str | None:
+    if not are_level(plays):
+        return None
+    best = plays[0].prospects
+    if round(best.equity, 3) == -1 and best.chances.win >= 0.001 and not match.why_no_double(1 - match.game.mover):
+        return t("The plays at -1.000 are worth the same: after each, the opponent should double and you should pass.")
+    return t("Plays with the same equity are equally good.")
+
+
+def chances_text(match: Match, chances: Chances, t: Language) -> str:
     """To be read with `chances_key`."""
-    if not variant.scoring.gammon:
+    if not _counts_gammons(match):
         draws = t.comma + t("draws {chance}", chance=f"{chances.draw:.1%}") if chances.draw >= 0.001 else ""
         return t("wins {chance}", chance=f"{chances.win:.1%}") + draws
 
     def side(wins: float, *larger: float) -> str:
-        return f"{wins:.1%} ({', '.join(f'{100 * share:.1f}' for share in larger[: len(variant.scoring.names)])})"
+        shares = larger[: len(match.variant.scoring.names)]
+        return f"{wins:.1%} ({', '.join(f'{100 * share:.1f}' for share in shares)})"
 
     won = side(chances.win, chances.win_double, chances.win_triple)
     return f"{won} – {side(1 - chances.win, chances.lose_double, chances.lose_triple)}"
 
 
-def chances_key(variant: Variant, t: Language) -> str | None:
-    larger = t.comma.join(map(t, variant.scoring.names.values()))
-    return (
-        t("Chances are given as wins ({larger}) – losses ({larger}).", larger=larger)
-        if variant.scoring.gammon
-        else None
-    )
+def chances_key(match: Match, t: Language) -> str | None:
+    larger = t.comma.join(map(t, match.variant.scoring.names.values()))
+    key = t("Chances are given as wins ({larger}) – losses ({larger}).", larger=larger)
+    return key if _counts_gammons(match) else None
+
+
+def _counts_gammons(match: Match) -> bool:
+    return bool(match.variant.scoring.gammon) and match.length != 1
 
 
 def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: Language, *, beaver: bool) -> str:
@@ -110,15 +126,27 @@ def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: L
 
 
 def cube_text(match: Match, cube: CubeAdvice, t: Language, *, beaver: bool) -> Text:
-    taken = f"{cube.double_take:+.3f}"
-    answering = match.game.phase is not Phase.ROLL
+    held, taken, passed = (f"{equity:+z.3f}" for equity in cube)
+    if match.game.phase is Phase.BEAVERED:
+        return lines(
+            t("The equity of the player who beavered:"),
+            t("No beaver: {equity}", equity=held),
+            t("Beaver, take: {equity}", equity=taken),
+            t("Beaver, pass: {equity}", equity=passed),
+        )
     return lines(
         t("The doubler's equity:"),
-        t("No double: {equity}", equity=f"{cube.no_double:+.3f}"),
+        t("No double: {equity}", equity=held),
         t("Double, beaver: {equity}", equity=taken) if beaver else t("Double, take: {equity}", equity=taken),
-        t("Double, pass: {equity}", equity=f"{cube.double_pass:+.3f}"),
-        t("The doubler was too good to double.") if answering and cube.too_good else None,
+        t("Double, pass: {equity}", equity=passed),
+        t("The doubler was too good to double.") if match.game.phase is Phase.DOUBLED and cube.too_good else None,
     )
+
+
+def why_not_text(match: Match, rival: RankedPlay | Played, best: RankedPlay | Played, t: Language) -> str:
+    """As `reasons_text`, for a rival play that the reader does not have before them."""
+    steps, facts = (rival.play if isinstance(rival, RankedPlay) else rival).steps, reasons_text(match, rival, best, t)
+    return facts and t("Why the best, and not {play}? {reasons}", play=t.play(format_play(steps)), reasons=facts)
 
 
 def reasons_text(match: Match, made: RankedPlay | Play | Played, best: RankedPlay | Play | Played, t: Language) -> str:

@@ -11,10 +11,10 @@ from renderer import Scene, draw_board
 
 from .alt_text import describe
 from .caption import caption, win_text
-from .phrases import colour, seat_names
+from .phrases import colour, lesson_title, seat_names
+from .results import cut_short_text
 from .scenes import Look, position_scene, with_arrows, with_marks
 from .screen import Keyboard, Picture, Screen
-from .tips import lesson_title
 from .viewing import Viewing
 
 
@@ -72,7 +72,9 @@ def with_result(scene: Scene, match: Match, names: tuple[str, str], t: Language)
     if winner is None:
         return replace(scene, banner=t("Draw"))
     detail = win_text(match, game.result, t)
-    if match.is_over and match.length != SINGLE_GAME:
+    if match.cut_short:
+        detail = cut_short_text(match, winner, t)
+    elif match.is_over and match.length != SINGLE_GAME:
         detail = t("the match, {won} : {lost}", won=match.score[winner], lost=match.score[1 - winner])
     banner, plain = (f"{t('{name} wins', name=name)}\n{detail}" for name in (names[winner], colour(winner, t)))
     return replace(scene, banner=banner, plain_banner=plain)

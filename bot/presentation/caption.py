@@ -6,14 +6,22 @@ from bot.engine.turn import current_stage
 from bot.i18n.direction import directed
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain, user_text
-from bot.play.lobby.terms import Terms
 from bot.play.matches.pace import pace_of
 from bot.play.matches.stored import Duty, Place, Remark, Status, StoredMatch
 from bot.play.ratings.entering import PAIR_GAIN, PAIR_LIMIT
 
-from .phrases import DISCS, commitment_text, dice_text, duration_text, play_text, points_text, seat_names, terms_text
+from .phrases import (
+    DISCS,
+    commitment_text,
+    dice_text,
+    duration_text,
+    match_terms_text,
+    play_text,
+    points_text,
+    seat_names,
+)
 from .recap import recap_lines
-from .tips import coach_lines, lesson_title
+from .tips import coach_lines
 from .viewing import Viewing
 
 # Telegram's 1024, less room for what an adapter adds: its name after commands, and marks that keep names inert.
@@ -42,15 +50,12 @@ def win_text(match: Match, result: Result, t: Language) -> str:
 
 
 def _heading(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
-    t, match = viewing.t, viewing.snapshot.match
-    game = t("game {number}", number=match.number) if match.agreed_length != SINGLE_GAME else None
+    t, stored, match = viewing.t, viewing.stored, viewing.snapshot.match
+    game = t("game {number}", number=match.number) if match.agreed_length != SINGLE_GAME and not stored.lesson else None
     cube = t("cube {value}", value=match.game.cube.value) if match.game.cube.value > 1 else None
-    terms = terms_text(Terms.of(viewing.stored), t)
-    if viewing.stored.lesson:
-        terms, game = lesson_title(match.variant, t), None
     return [
-        joined(names[0], bold(f"{match.score[0]} : {match.score[1]}"), names[1]),
-        joined(terms, game, cube, series_text(viewing.stored, t), by=" · "),
+        joined(names[0], bold(f"{match.shown_score[0]} : {match.shown_score[1]}"), names[1]),
+        joined(match_terms_text(stored, t), game, cube, series_text(stored, t), by=" · "),
     ]
 
 
@@ -185,7 +190,8 @@ def outcome_line(match: Match, result: Result, names: tuple[Text, Text], t: Lang
         Ending.CONCEDED: t.text("{name} concedes.", name=loser),
         Ending.TIMED_OUT: t.text("{name} ran out of time.", name=loser),
     }.get(result.ending)
-    return joined(how, t.text("{name} wins {stake}.", name=winner, stake=win_text(match, result, t)))
+    won = t.text("{name} wins {stake}.", name=winner, stake=win_text(match, result, t))
+    return joined(how, None if match.cut_short else won)
 
 
 def aftermath(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from bot.engine import MONEY, SINGLE_GAME, Dice, Match, Step, format_play
+from bot.engine import MONEY, SINGLE_GAME, Dice, Match, Step, Variant, format_play
 from bot.engine.errors import N_
 from bot.engine.position import point_name
 from bot.i18n.language import Language
@@ -17,8 +17,8 @@ LEVELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
 PACE_LABELS = {
     "live": N_("Live: 5 minutes a turn"),
     "relaxed": N_("Relaxed: 48 hours a turn"),
-    "clock": N_("Clock: 2 minutes a point, and 12 seconds a turn"),
-    "blitz": N_("Blitz: 20 seconds a point, and 8 seconds a turn"),
+    "clock": N_("Clock: 12 free seconds a turn, then a bank of 2 minutes a point; an empty bank loses"),
+    "blitz": N_("Blitz: 8 free seconds a turn, then a bank of 20 seconds a point; an empty bank loses"),
 }
 DISCS = ("⚪", "⚫")
 _Item = TypeVar("_Item")
@@ -69,6 +69,14 @@ def length_text(length: int, t: Language) -> str:
 def terms_text(terms: Terms, t: Language) -> str:
     told = (t(terms.variant.title), length_text(terms.length, t), *[t("friendly")] * terms.friendly)
     return t.comma.join(told)
+
+
+def match_terms_text(stored: StoredMatch, t: Language) -> str:
+    return lesson_title(stored.match.variant, t) if stored.lesson else terms_text(Terms.of(stored), t)
+
+
+def lesson_title(variant: Variant, t: Language) -> str:
+    return t("{game} · lesson", game=t(variant.title))
 
 
 def commitment_text(seed: str, t: Language) -> Text:

@@ -36,6 +36,8 @@ def question_text(match: Match, t: Language, picked: int | None = None) -> Text:
     side = t("You are ⚫ Black.") if game.to_act else t("You are ⚪ White.")
     if game.phase is Phase.ROLL:
         task = t.text("Roll, or double first?")
+    elif game.phase is Phase.BEAVERED:
+        task = t.text("Your double is beavered. Take or pass?")
     elif game.dice is None:
         task = t.text("You are doubled. Take or pass?")
     else:
@@ -76,10 +78,7 @@ def verdict_text(answered: Answered, t: Language) -> Text:
         # Against what the player chose: now, or in the match. Failing that, against the second best.
         rivals = (verdict.played, answers.judge(match, hint, blunder).played if blunder else None, hint.plays[1])
         rival = next(ranked for ranked in rivals if ranked and ranked != hint.plays[0])
-        if facts := advice.reasons_text(match, rival, hint.plays[0], t):
-            why = t(
-                "Why the best, and not {play}? {reasons}", play=t.play(format_play(rival.play.steps)), reasons=facts
-            )
+        why = advice.why_not_text(match, rival, hint.plays[0], t)
     top = lines(
         bold(heading[0]),
         *heading[1:],
@@ -94,7 +93,7 @@ def verdict_text(answered: Answered, t: Language) -> Text:
     def figures(count: int) -> Text:
         if hint.cube:
             return advice.cube_text(match, hint.cube, t, beaver=hint.beaver)
-        return advice.plays_text(match.variant, hint.plays[:count], t, None if gave_up else verdict.played)
+        return advice.plays_text(match, hint.plays[:count], t, None if gave_up else verdict.played)
 
     counts = range(_PLAYS_SHOWN, 0, -1)
     return advice.first_that_fits(lines(top, figures(count), "", code(write_position(match))) for count in counts)
@@ -103,7 +102,7 @@ def verdict_text(answered: Answered, t: Language) -> Text:
 def result_text(result: Result, t: Language) -> Text:
     """Only those who were right are named."""
     daily, match = result.daily, match_of(result.daily)
-    why = advice.reasons_text(match, result.second, result.best, t)
+    why = advice.why_not_text(match, result.second, result.best, t)
     solvers = [user_text(name) for name, _, loss in result.answers if answers.is_right(loss)]
     tally = Counter(word for _, word, _ in result.answers).most_common(_PLAYS_SHOWN)
     votes = [f"{action_text(answers.action_in(match, word), t)} × {count}" for word, count in tally]
@@ -119,7 +118,8 @@ def result_text(result: Result, t: Language) -> Text:
             t("Best: {action}", action=action_text(result.best, t)),
             why or None,
             "",
-            joined(right, names) if result.answers else t("Nobody answered."),
+            right if result.answers else t("Nobody answered."),
+            joined("✅", names) if solvers else None,
             t("Answers: {votes}", votes=" · ".join(votes)) if votes else None,
             farewell,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.engine import BAR, Declined, Doubled, Match, Opened, Played, Step, Took, format_play
+from bot.engine import BAR, Beavered, Declined, Doubled, Match, Opened, Played, Step, Took, format_play
 from bot.engine.explain import why_forced
 from bot.engine.plays import play_tree
 from bot.i18n.language import Language
@@ -64,6 +64,8 @@ def happening_line(
             return t.text("{name} rolled {dice}: {play}", play=play, **values)
         case Doubled(seat):
             return t.text("{name} doubles.", name=names[seat])
+        case Beavered(seat):
+            return t.text("{name} beavers.", name=names[seat])
         case Took(seat):
             return t.text("{name} takes.", name=names[seat])
         case Declined(seat):

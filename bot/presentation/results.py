@@ -1,26 +1,35 @@
 """A finished match in one line."""
 
-from bot.engine import Ending
+from bot.engine import Ending, Match
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, user_text
-from bot.play.lobby.terms import Terms
 from bot.play.matches.stored import StoredMatch
 
-from .phrases import seat_names, terms_text
+from .phrases import match_terms_text, seat_names
 
 
 def result_line(stored: StoredMatch, t: Language) -> Text:
-    match, seat = stored.match, stored.match.winner or 0
-    names = seat_names(stored, t)
-    values = {
-        "first": user_text(names[seat]),
-        "second": user_text(names[1 - seat]),
-        "score": bold(f"{match.score[seat]} : {match.score[1 - seat]}"),
-    }
+    return joined(winner_text(stored.match, seat_names(stored, t), t), match_terms_text(stored, t), by=" · ")
+
+
+def winner_text(match: Match, names: tuple[str, str], t: Language) -> Text:
+    """Who beat whom, by what score and how."""
+    seat = match.winner or 0
+    pair = {"first": user_text(names[seat]), "second": user_text(names[1 - seat])}
+    if match.cut_short:
+        return joined(t.text("{first} beat {second}", **pair), cut_short_text(match, seat, t), by=" · ")
+    score = bold(f"{match.score[seat]} : {match.score[1 - seat]}")
     if match.winner is None:
-        said = t.text("{first} drew with {second} {score}", **values)
+        said = t.text("{first} drew with {second} {score}", score=score, **pair)
     else:
-        said = t.text("{first} beat {second} {score}", **values)
-    cut_short = {Ending.CONCEDED: t("conceded"), Ending.TIMED_OUT: t("on time")}
-    how = cut_short.get(match.game.result.ending) if match.game.result else None
-    return joined(said, how, terms_text(Terms.of(stored), t), by=" · ")
+        said = t.text("{first} beat {second} {score}", score=score, **pair)
+    endings = {Ending.CONCEDED: t("conceded"), Ending.TIMED_OUT: t("on time")}
+    return joined(said, endings.get(match.game.result.ending) if match.game.result else None, by=" · ")
+
+
+def cut_short_text(match: Match, winner: int, t: Language) -> str:
+    """With the winner's points first."""
+    score = f"{match.shown_score[winner]} : {match.shown_score[1 - winner]}"
+    if match.cut_short is Ending.TIMED_OUT:
+        return t("on time, at {score}", score=score)
+    return t("conceded at {score}", score=score)

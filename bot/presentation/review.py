@@ -33,21 +33,23 @@ def action_text(action: Event | None, t: Language) -> str:
     return t("no double")
 
 
-def rate_text(variant: Variant, rates: Sequence[float], t: Language) -> str:
+def rate_text(variant: Variant, rates: Sequence[float], t: Language, *, few: bool = False) -> str:
     """Losses per decision, under their name. Only backgammon's, which other programs share, may be called PR."""
-    figures = " → ".join([*(_figure(variant, rate) for rate in rates[:-1]), rate_figure(variant, rates[-1], t)])
+    figures = " → ".join(
+        [*(_figure(variant, rate) for rate in rates[:-1]), rate_figure(variant, rates[-1], t, few=few)]
+    )
     if has_ids(variant):
         return f"PR {figures}"
     return t("loss per decision {figures}, by this bot's network", figures=figures)
 
 
-def rate_figure(variant: Variant, rate: float, t: Language) -> str:
-    """With a word for it, where players have a scale."""
+def rate_figure(variant: Variant, rate: float, t: Language, *, few: bool = False) -> str:
+    """With a word for it, where players have a scale. `few` decisions earn none."""
     figure = _figure(variant, rate)
     if not has_ids(variant):
         return figure
     word = next((word for limit, word in _CLASSES if float(figure) < limit), N_("beginner"))
-    return f"{figure} ({t(word)})"
+    return f"{figure} ({t('too few to judge') if few else t(word)})"
 
 
 def _figure(variant: Variant, rate: float) -> str:

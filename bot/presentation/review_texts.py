@@ -4,39 +4,60 @@ from collections.abc import Sequence
 
 from bot.computer import Engine, Mistake, Performance, Review
 from bot.computer.review import BLUNDER, ERROR
-from bot.engine import Played, Refusal, Variant
+from bot.engine import MONEY, Match, Played, Refusal, Variant
 from bot.formats import write_position
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines, user_text
 
 from . import advice
-from .phrases import DISCS, dice_text
+from .phrases import DISCS, dice_text, length_text
+from .results import winner_text
 from .review import action_text, rate_figure, rate_text
+
+_TELLING_DECISIONS = 10
 
 
 def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: Language) -> Text:
     engine = "bgsage" if review.engine is Engine.SAGE else t("nardbot's own network")
     players = (_performance(variant, seat, names[seat], review.players[seat], t) for seat in (0, 1))
-    return lines(
+    heading = lines(
         bold(t("Review: {game}", game=t(variant.title))),
+        _outcome(review.last, names, t) if review.last else None,
         None if review.finished else t("The match stops before its end."),
+    )
+    if not any(player.decisions for player in review.players):
+        return lines(heading, "", t("Neither player had a choice to make, so there is nothing to judge."))
+    return lines(
+        heading,
         *(lines("", player) for player in players),
         "",
         None if review.mistakes else t("No errors were found."),
-        t("The lower the rate, the better the play. Judged by {engine}.", engine=engine),
+        t("PR, the performance rating, measures errors: 0 is perfect play.")
+        if review.has_pr
+        else t("The lower the loss, the better the play."),
+        t("Luck is what the dice gave or took, in points. Judged by {engine}.", engine=engine),
     )
 
 
+def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
+    """By which a reader can tell that a file was read rightly. One of single games may hold several."""
+    length = MONEY if not last.length and last.number > 1 else last.agreed_length
+    if last.is_over and (last.money or length != MONEY):
+        return joined(winner_text(last, names, t), length_text(length, t), by=" · ")
+    score = joined(user_text(names[0]), bold(f"{last.score[0]} : {last.score[1]}"), user_text(names[1]))
+    return joined(score, length_text(length, t), by=" · ")
+
+
 def _performance(variant: Variant, seat: int, name: str, played: Performance, t: Language) -> Text:
-    rate = bold(rate_text(variant, [played.loss_per_decision], t)) if played.decisions else None
-    plays = t("checker play: {rate}", rate=rate_figure(variant, played.play_rate, t))
-    cube = t("cube: {rate}", rate=rate_figure(variant, played.cube_rate, t))
+    few = played.decisions < _TELLING_DECISIONS
+    rate = bold(rate_text(variant, [played.loss_per_decision], t, few=few)) if played.decisions else None
+    plays = t("checker play: {rate}", rate=rate_figure(variant, played.play_rate, t, few=few))
+    cube = t("cube: {rate}", rate=rate_figure(variant, played.cube_rate, t, few=few))
     return lines(
         joined(DISCS[seat], user_text(name), rate),
         joined(
-            plays if played.play_decisions else None,
-            cube if played.cube_decisions else None,
-            t("luck: {luck}", luck=f"{played.luck:+.2f}"),
+            *((plays, cube) if played.play_decisions and played.cube_decisions else ()),
+            t("luck: {luck}", luck=f"{played.luck:+z.2f}"),
             by=" · ",
         ),
         joined(
@@ -104,4 +125,4 @@ def figures_text(mistake: Mistake, count: int, t: Language) -> Text | None:
     match, candidates = mistake.match, mistake.candidates[:count]
     if mistake.cube:
         return lines("", advice.cube_text(match, mistake.cube, t, beaver=mistake.beaver))
-    return lines("", advice.plays_text(match.variant, candidates, t, mistake.played)) if candidates else None
+    return lines("", advice.plays_text(match, candidates, t, mistake.played)) if candidates else None

@@ -3,7 +3,6 @@
 from bot.engine import Ending, Variant
 from bot.engine.errors import N_
 from bot.engine.variant import Contact, DiceUse
-from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined
 from bot.play.matches.lesson import Advice, Check
 from bot.play.matches.topics import Topic
@@ -39,7 +38,10 @@ _TIPS = {
 }
 _CLOSED = {
     Contact.HIT: N_("Two or more enemy checkers close a point, so you cannot land there. Two of yours close one too."),
-    Contact.PIN: N_("Exactly two enemy checkers close a point, so you cannot land there. Two of yours close one too."),
+    Contact.PIN: N_(
+        "Exactly two enemy checkers close a point, so you cannot land there, but three or more do not. Two of yours "
+        "close one too."
+    ),
     Contact.BLOCK: N_(
         "Nothing is hit here: even one checker closes its point to the other side. Take points in your opponent's way."
     ),
@@ -52,10 +54,6 @@ _PART_OF_A_ROLL = {
     DiceUse.MOST: N_("You must play both dice if you can. If either can be played but not both, you choose."),
     DiceUse.ALL_OR_NOTHING: N_("You must play the whole roll. If you cannot, you play none of it."),
 }
-
-
-def lesson_title(variant: Variant, t: Language) -> str:
-    return t("{game} · lesson", game=t(variant.title))
 
 
 def coach_lines(viewing: Viewing, *, by_hand: bool = False) -> list[Text]:
@@ -84,8 +82,9 @@ def coach_lines(viewing: Viewing, *, by_hand: bool = False) -> list[Text]:
 
 def _better(advice: Advice, viewing: Viewing) -> Text:
     t = viewing.t
-    reasons = (t(template, **values) for template, values in advice.reasons)
-    return joined(t.text("The best play is {play}.", play=bold(t.play(arrowed(advice.best)))), *reasons)
+    reasons = " ".join(t(template, **values) for template, values in advice.reasons)
+    why = t("Why the best, and not {play}? {reasons}", play=t.play(arrowed(advice.rival)), reasons=reasons)
+    return joined(t.text("The best play is {play}.", play=bold(t.play(arrowed(advice.best)))), why if reasons else None)
 
 
 def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
@@ -118,16 +117,21 @@ def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
         case Topic.CAPTURE:
             return N_("You can hit: land on a lone enemy checker, marked *, and it goes to the bar to start again.")
         case Topic.BLOT if pins:
-            return N_("A checker that stands alone can be pinned. Two together are safe.")
+            return N_(
+                "An enemy can land on a checker that stands alone, and pin it: it cannot move until the enemy leaves. "
+                "Two together are safe."
+            )
         case Topic.BLOT:
             return N_("A checker that stands alone is a blot, and can be hit. Two together are safe.")
         case Topic.GAMMON if variant.scoring.backgammon:
             return N_(
-                "Black is bearing off. Get one checker off before Black finishes, or it is a gammon: a double loss."
+                "Black is bearing off. Get one checker off before Black finishes: in a real game, to lose with none "
+                "off is a gammon, which counts double."
             )
         case Topic.GAMMON:
             return N_(
-                "Black is bearing off. Get one checker off before Black finishes, or it is a mars: a double loss."
+                "Black is bearing off. Get one checker off before Black finishes: in a real game, to lose with none "
+                "off is a mars, which counts double."
             )
         case Topic.CLOSED:
             return _CLOSED[variant.contact]

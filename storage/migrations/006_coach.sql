@@ -9,9 +9,16 @@ CREATE TABLE puzzles (
     answers INTEGER NOT NULL,
     streak INTEGER NOT NULL,
     answered_at DOUBLE PRECISION NOT NULL,
-    asked_in TEXT,
-    asked_at DOUBLE PRECISION NOT NULL,
     UNIQUE (player, setting)
+);
+
+-- The puzzle that a player last had before them in each chat. puzzle_id is null unless a typed play can answer it.
+CREATE TABLE puzzles_shown (
+    player TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    puzzle_id INTEGER,
+    shown_at DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (player, chat)
 );
 
 -- The reviews whose blunders have yet to become a player's puzzles.

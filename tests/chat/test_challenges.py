@@ -140,7 +140,7 @@ async def test_a_second_tap_on_rematch_does_not_lose_the_new_game_against_the_co
     record = me.board
     await me.press("Rematch", record)
     board = me.board
-    assert "You already have a match in this chat" in (await me.press("Rematch", record)).said
+    assert "already started" in (await me.press("Rematch", record)).said
     assert me.board is board
     assert "▶" in board.text
 
@@ -174,3 +174,12 @@ async def test_an_accepted_challenge_calls_a_challenger_who_has_the_first_turn(w
     await start_match(alice, bob)
     [board] = alice.messages
     assert (alice.id in board.pinged) == called
+
+
+async def test_a_second_tap_on_rematch_leaves_the_challenge_as_it_is(alice, bob):
+    await win(alice, bob)
+    record = alice.board
+    await bob.press("Rematch", record)
+    shown = bob.messages
+    assert "already open" in (await bob.press("Rematch", record)).said
+    assert bob.messages == shown

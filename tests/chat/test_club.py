@@ -81,7 +81,7 @@ async def test_results_and_champions_go_to_the_results_chat(world, root, alice, 
     await win(alice.at(LOUNGE), bob.at(LOUNGE))
     await (await Evening(world, 2).start()).finish()
     assert [m.text.splitlines()[0] for m in lounge.messages[1:] if m.text[0] in "🎲🏆"] == [
-        "🎲 Bob beat Alice 1 : 0 · conceded · Backgammon, match to 3 points",
+        "🎲 Bob beat Alice · conceded at 0 : 0 · Backgammon, match to 3 points",
         "🎲 Ann beat Ben 3 : 0 · conceded · Backgammon, single game",
         "🏆 Ann is the champion of Knockout tournament!",
     ]
@@ -123,6 +123,8 @@ async def test_a_new_season_starts_ratings_afresh_and_keeps_the_old_table(world,
     await root.press("Start the new season")
     assert "Season 2 has already begun" in (await root.press("Start the new season", question)).said
     assert told(alice, "Season 2 has begun")
+    await alice.say("/stats")
+    assert ("in season 2 yet" in alice.last.text, "Backgammon\nBob 1 : 0" in alice.last.text) == (True, True)
     world.now += 60
     await win(bob, alice)
     await alice.say("/leaderboard")

@@ -22,7 +22,7 @@ async def test_the_largest_resignation_counts_at_once(world, alice, bob):
         "Offer to resign: 1 point",
         "Offer to resign: 2 points (gammon)",
         "Resign: 3 points (backgammon)",
-        "Concede",
+        "Concede (lose 3 points)",
         "Cancel",
     ]
     assert "belongs to someone else" in (await alice.press("Resign: 3")).said
@@ -86,3 +86,26 @@ async def test_after_the_crawford_game_the_leader_is_told_why_they_have_no_doubl
     await world.set_position("1:1 / 6:14", (6, 5))
     await world.set_position("1:1 / 6:14", (6, 5), mover=1)
     assert "Alice needs one point, and so cannot double.\n⚫ Bob needs one point" in alice.last.text
+
+
+async def test_a_conceded_match_shows_the_score_as_it_stood(world, alice, bob):
+    await start_match(alice, bob, "5")
+    await world.set_position("2:1 1:1 / 6:15", (6, 5))
+    await alice.say("/resign")
+    assert "Resigning gives up this game only." in alice.last.text
+    await alice.press("Concede the match")
+    board = bob.board
+    assert board.text.startswith("⚪ Alice 2 : 0 ⚫ Bob")
+    assert "Alice concedes.\n🏆 ⚫ Bob wins the match." in board.text
+    assert (board.scene.banner, board.scene.sides[1].score) == ("Bob wins\nconceded at 0 : 2", 0)
+    await bob.say("/history")
+    assert "Bob beat Alice · conceded at 0 : 2" in bob.last.text
+
+
+async def test_giving_up_a_single_game_names_its_price(world, alice):
+    await alice.say("/play easy")
+    await world.set_position("24:15 / 6:15", (6, 5), cube=Cube(2, 0))
+    await alice.say("/resign")
+    assert "Concede (lose 6 points)" in alice.last.labels
+    await alice.say("/play hard")
+    assert "Giving up loses 6 points" in alice.last.text

@@ -233,3 +233,10 @@ async def test_a_board_shows_the_commitment_short_and_fair_shows_it_whole(alice,
     short = re.search(r"Dice commitment: (\w+)…", alice.last.text)[1]
     await alice.say("/fair")
     assert (len(short), len(re.search(rf"{short}\w+", alice.last.text)[0])) == (16, 64)
+
+
+async def test_a_block_in_a_telegram_group_is_confirmed_in_private(world):
+    ann, ben = world.user("ann", "telegram"), world.user("ben", "telegram")
+    ann.platform.rate = 20
+    assert not (await ann.say("/block", other=ben)).notes
+    assert (ann.messages, "Ben is blocked" in ann.dm.last.text) == ([], True)

@@ -32,6 +32,7 @@ async def test_a_beaver_goes_back_to_the_doubler_and_turns_gammons_on(world, ali
     await alice.say("/move 8/5 6/5")
     await bob.press("Double")
     await alice.press("Beaver (play for 4)")
+    assert "Bob doubles.\n⚪ Alice beavers." in bob.last.text
     assert "Bob to take or pass the beaver" in bob.last.text
     assert "not your turn" in (await alice.press("Take (play for 4)")).said
     await bob.press("Take")

@@ -48,7 +48,7 @@ async def test_a_code_is_used_once_and_expires(world, alice, bob, carol):
     code = await invite(alice.dm)
     assert "no invitation with that code" in (await bob.dm.say("/join WRONG")).said
     assert "your own" in (await alice.dm.say(f"/join {code}")).said
-    assert not (await bob.dm.say(f"/join {code.lower()}")).notes
+    assert not (await bob.dm.say(f"/join {code[:4]} {code[4:8]} {code[8:]}".lower())).notes
     assert "already been used" in (await carol.dm.say(f"/join {code}")).said
     code = await invite(carol.dm, "live")
     await world.wait(30 * 60)

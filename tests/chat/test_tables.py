@@ -85,3 +85,12 @@ async def test_a_pairs_matches_beyond_ten_a_day_are_unrated(world, alice, bob):
     world.now += DAY
     await win(alice, bob)
     assert "Rating" in alice.board.text
+
+
+async def test_the_leaderboard_opens_on_a_table_that_has_players(alice, bob):
+    await win(alice, bob, "tavla")
+    await win(alice, bob, "nard friendly")
+    await alice.say("/leaderboard")
+    assert "Tavla" in alice.last.text
+    await alice.dm.say("/leaderboard")
+    assert "for invited friends" in alice.dm.last.text

@@ -24,7 +24,7 @@ def told(match, made, best, *chances):
 
 def test_the_weightiest_facts_come_first():
     assert told(at(BACKGAMMON, START, 3, 1), "8/4", "8/5 6/5") == [
-        "It leaves fewer shots: 0 of 36 instead of 14.",
+        "It is safer: 0 of the opponent's 36 rolls reach a lone checker, instead of 14.",
         "It makes the 5-point.",
     ]
 

@@ -13,6 +13,7 @@ from .samples import ILLEGAL, INPUTS, MATCH, RESULTS
 from .test_reading_mat import REAL, SAVED, edited
 
 WENT_ON, SKIPPED = "I went on from the position that resulted.", "I skipped the rest of this game."
+UNPLAYED = "Tomas played 24/18 with 6-5, which I would refuse: “You still have a 5 to play.”"
 
 
 def read(text):
@@ -27,7 +28,11 @@ def read(text):
         ("omitted-dance", [(1, 1)], []),
         ("jacoby-session", [(0, 1)], []),
         ("beaver", [(0, 4)], []),
-        ("illegal-play", [(1, 1), (0, 1), (1, 1)], [f"Game 2, move 1: You still have a 5 to play. {WENT_ON}"]),
+        (
+            "illegal-play",
+            [(1, 1), (0, 1), (1, 1)],
+            [f"Game 2, move 1: {UNPLAYED} {WENT_ON}"],
+        ),
         (
             "score-slip",
             [(1, 1), (1, 1)],
@@ -85,10 +90,14 @@ def test_a_sound_file_has_no_slips(way):
 @pytest.mark.parametrize(
     ("old", "new", "slip"),
     [
-        ("62: 24/18 13/11", "62: 24/18 13/10", f"Game 1, move 2: 13/10 does not fit the dice left: 2. {WENT_ON}"),
-        ("42: 8/4 6/4", "52: 8/4 6/4", f"Game 3, move 1: 6/4 .*{WENT_ON}|Game 3, move 1: 8/4 .*{WENT_ON}"),
-        ("65: 24/13", "65: 24/19 24/18", f"Game 2, move 1: That point is closed.*{SKIPPED}"),
-        ("65: 24/13", "65: 2413", f"Game 2, move 1: I cannot read.*{SKIPPED}"),
+        (
+            "62: 24/18 13/11",
+            "62: 24/18 13/10",
+            f"Game 1, move 2: Ann .*fit the dice left: 2.” {WENT_ON}",
+        ),
+        ("42: 8/4 6/4", "52: 8/4 6/4", f"Game 3, move 1: Ann played 8/4 6/4 with 5-2.*“[68]/4 .*{WENT_ON}"),
+        ("65: 24/13", "65: 24/19 24/18", f"Game 2, move 1: Ann .*That point is closed.*{SKIPPED}"),
+        ("65: 24/13", "65: 2413", f"Game 2, move 1: Ann .*I cannot read.*{SKIPPED}"),
         ("65: 24/13", "65: 13/2(3)", f"Game 2, move 1: .*{SKIPPED}"),
         ("62: 24/18 13/11", "62: Illegal play", f"Game 1, move 2: .*illegal play here. {SKIPPED}"),
         ("31: 8/5 6/5", "33: 8/5(2) 6/3(2)", f"Game 1, move 1: The opening roll.*{SKIPPED}"),
@@ -139,7 +148,7 @@ def test_a_file_that_is_cut_off_keeps_what_it_has():
 
 
 def test_a_file_with_nothing_to_review_is_refused_with_its_first_fault():
-    with pytest.raises(Refusal, match=r"Game 1, move 1: You have no checker on 9\.$"):
+    with pytest.raises(Refusal, match=r"Game 1, move 1: Bob played 9/6 6/5 with 3-1.*no checker on 9\.”$"):
         read(MATCH[: MATCH.index("  4)")].replace("8/5 6/5", "9/6 6/5"))
 
 

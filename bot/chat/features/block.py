@@ -9,7 +9,7 @@ from bot.play.store import Store
 from bot.presentation.phrases import in_rows
 from bot.presentation.screen import Button, Screen, Tone
 
-from ..exchange import Exchange
+from ..exchange import Exchange, PrivateChatClosed
 from ..ports import Command
 from ..registry import Option, button, command
 from ..tokens import Verb
@@ -34,8 +34,9 @@ async def block(exchange: Exchange, command: Command, *, store: Store) -> None:
     other, typed = command.other, command.text.strip()
     if other and (other.is_bot or other.anonymous):
         raise Refusal("Only a person can be blocked.")
+    name = tidy_name(other.name) if other else typed
     if other:
-        await blocks.block(store, exchange.actor, other.id, tidy_name(other.name))
+        await blocks.block(store, exchange.actor, other.id, name)
     elif typed and (named := await blocks.find_by_username(store, typed)):
         await blocks.block(store, exchange.actor, named.id, named.name)
     elif typed:
@@ -46,12 +47,21 @@ async def block(exchange: Exchange, command: Command, *, store: Store) -> None:
     if exchange.chat.private or exchange.platform.allowance(exchange.chat) is None:
         await exchange.post(await _screen(exchange, store))
     elif other or typed:
-        await exchange.note(
-            exchange.t.text("That player is blocked. Send /block in our private chat to see your list.")
-        )
+        await _confirm_in_private(exchange, name)
     else:
         # Here the whole group would read the list.
         raise Refusal("Send /block in reply to a player, or in our private chat to see your list.")
+
+
+async def _confirm_in_private(exchange: Exchange, name: str) -> None:
+    """Here the blocked player would read it."""
+    t = exchange.t
+    try:
+        await exchange.private_chat(greeting=t.text("{name} is blocked. /block shows your list.", name=user_text(name)))
+    except PrivateChatClosed:
+        await exchange.note(t.text("Done."))
+    else:
+        await exchange.confirm()
 
 
 @button(BLOCK)

@@ -9,13 +9,13 @@ from bot.play.matches import finding, places
 from bot.play.matches.stored import Status
 from bot.play.store import Store
 from bot.presentation.board import board_screen
-from bot.presentation.screen import Keyboard, Screen
+from bot.presentation.screen import Button, Keyboard, Screen
 from bot.presentation.viewing import Viewing
 
 from ..exchange import Exchange
 from ..ports import Command
 from ..registry import command
-from . import challenge, endings, learn, money, open_board, private_play, rematch, review, turns
+from . import challenge, endings, help, learn, money, open_board, private_play, rematch, review, turns
 
 
 @command(
@@ -41,7 +41,7 @@ async def match_screen(viewing: Viewing, *, platforms: Platforms, web: open_boar
 def _keyboard(web: open_board.WebBoard, viewing: Viewing) -> Keyboard:
     stored, match = viewing.stored, viewing.snapshot.match
     if stored.status is Status.FINISHED and match.is_over:
-        return ((rematch.rematch_button(viewing), review.review_button(viewing)),)
+        return (_afterwards(viewing),)
     if viewing.between_games:
         opening = open_board.buttons(viewing, web)
         return (*money.keyboard(viewing), *([opening] if opening else ()))
@@ -57,3 +57,13 @@ def _keyboard(web: open_board.WebBoard, viewing: Viewing) -> Keyboard:
     if stored.awaits_computer or not viewing.serves(match.game.to_act):
         return last_row
     return (*(learn.doubt_keyboard(viewing) or turns.keyboard(viewing, viewing.most_rows - len(last_row))), *last_row)
+
+
+def _afterwards(viewing: Viewing) -> tuple[Button, ...]:
+    stored = viewing.stored
+    has_play = stored.match.number > 1 or any(seat.has_moved for seat in stored.seats)
+    return (
+        *[help.play_button(viewing.t)] * bool(stored.lesson),
+        rematch.rematch_button(viewing),
+        *[review.review_button(viewing)] * has_play,
+    )

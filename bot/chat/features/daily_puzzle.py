@@ -1,14 +1,15 @@
 """A group's daily puzzle. Each member answers out of the others' sight, and all learn the result together."""
 
-import time
 from functools import partial
 
 from bot.computer import Computer
 from bot.engine import Played, Refusal, Variant
+from bot.i18n.language import Language
 from bot.i18n.text import Span, bold, joined, lines
+from bot.play.club.settings import club_of
 from bot.play.lobby.terms import last_terms
 from bot.play.notices import Notice
-from bot.play.puzzles import answers, daily
+from bot.play.puzzles import answers, daily, deck
 from bot.play.puzzles.daily import DailyRow
 from bot.play.store import Store
 from bot.presentation.advice import decision_scene, played_scene
@@ -16,12 +17,13 @@ from bot.presentation.board import board_picture
 from bot.presentation.puzzles import question_text, result_text
 from bot.presentation.review import action_text
 from bot.presentation.scenes import Look
-from bot.presentation.screen import Button, Screen, Tone
+from bot.presentation.screen import Button, Keyboard, Screen, Tone
+from bot.presentation.tournaments.phrases import moment_text
 from bot.runtime.threads import in_thread
 
 from ..exchange import Exchange
 from ..registry import button, link, notice
-from ..solving import Question
+from ..solving import Question, require_whole
 from ..tokens import Verb
 
 OPEN_DAILY = Verb("daily", "w")
@@ -57,16 +59,14 @@ async def _require_admin(exchange: Exchange) -> None:
 @notice(daily.DAILY)
 async def announcement(notice: Notice, look: Look, *, store: Store) -> Screen | None:
     t, today = look.t, await daily.get(store, notice.subject)
-    if today is None or today.solution is not None:
+    if today is None or (today.solution is not None and not notice.message):
         return None
     match = daily.match_of(today)
-    text = lines(
-        bold(t("🧩 The daily puzzle")),
-        question_text(match, t),
-        "",
-        t.text("Nobody sees your answer until it closes: {time}.", time=_closing(today)),
-    )
-    rows = ((Button(t("Answer"), OPEN_DAILY(today.code), Tone.MAIN),),)
+    footing = t.text("Nobody sees your answer until it closes: {time}.", time=await _closing(store, today, t))
+    rows: Keyboard = ((Button(t("Answer"), OPEN_DAILY(today.code), Tone.MAIN),),)
+    if today.solution is not None:
+        footing, rows = t.text("That daily puzzle has closed. Send /puzzle for one of your own."), ()
+    text = lines(bold(t("🧩 The daily puzzle")), question_text(match, t), "", footing)
     return Screen(text, rows, await board_picture(decision_scene(match, look, None), match.variant, t))
 
 
@@ -88,6 +88,7 @@ async def open_daily(exchange: Exchange, code: str, *, store: Store) -> None:
     if address and not (exchange.chat.private or platform.shows_privately):
         await exchange.confirm(link=address)
     else:
+        await deck.mark_shown(store, exchange.actor, None)
         await exchange.post(await _question(exchange, today).screen(exchange, store))
 
 
@@ -97,18 +98,20 @@ async def try_steps(exchange: Exchange, code: str, steps: str, picked: int, *, s
     if question.ends_at(exchange, steps):
         await solve(exchange, code, steps, store=store)
     else:
+        await deck.mark_shown(store, exchange.actor, None)
         await exchange.update(await question.screen(exchange, store, steps, picked))
 
 
 @button(SOLVE)
 async def solve(exchange: Exchange, code: str, word: str, *, store: Store) -> None:
     t, today = exchange.t, await daily.open_daily(store.db.reader, code)
+    require_whole(match := daily.match_of(today), word)
     await daily.answer(store, exchange.actor, code, word)
-    match = daily.match_of(today)
+    await deck.mark_shown(store, exchange.actor, None)
     made = Played(match.game.mover, answers.with_steps(match, word).game.steps)
     text = lines(
         bold(t("Your answer: {action}", action=action_text(made, t))),
-        t.text("The result will be posted in the group when it closes: {time}.", time=_closing(today)),
+        t.text("The result will be posted in the group when it closes: {time}.", time=await _closing(store, today, t)),
     )
     change = Button(t("Change my answer"), TRY(exchange.actor.id, code, "", 0))
     picture = await board_picture(played_scene(match, await exchange.look(store), made), match.variant, t)
@@ -120,5 +123,5 @@ def _question(exchange: Exchange, today: DailyRow) -> Question:
     return Question(daily.match_of(today), heading, partial(TRY, *named), partial(SOLVE, *named))
 
 
-def _closing(today: DailyRow) -> Span:
-    return Span(time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(today.closes_at)), moment=int(today.closes_at))
+async def _closing(store: Store, today: DailyRow, t: Language) -> Span:
+    return moment_text(today.closes_at, (await club_of(store, today.community)).time_zone, t)

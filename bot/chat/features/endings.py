@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.engine import Ending, Refusal, Result
+from bot.engine import Ending, Match, Refusal, Result
 from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import joined, user_text
@@ -11,7 +11,7 @@ from bot.play.matches.stored import Duty, StoredMatch
 from bot.play.ratings.entering import loss_would_count
 from bot.play.store import Store
 from bot.presentation.caption import win_text
-from bot.presentation.phrases import in_rows, seat_names
+from bot.presentation.phrases import in_rows, points_text, seat_names
 from bot.presentation.screen import Button, Screen, Tone
 from bot.presentation.viewing import Viewing
 
@@ -52,16 +52,31 @@ async def resign_menu(exchange: Exchange, command: Command, *, store: Store) -> 
         stake = win_text(match, Result(None, value, value * cube, Ending.RESIGNED), t)
         label = t("Resign: {stake}", stake=stake) if value == values[-1] else t("Offer to resign: {stake}", stake=stake)
         buttons.append(Button(label, RESIGN(me, stored.id, match.number, cube, value)))
-    concede = (
-        t("Concede the match") if match.length else t("Concede and end the session") if match.money else t("Concede")
-    )
+    if match.length:
+        concede = t("Concede the match")
+    elif match.money:
+        concede = t("Concede and end the session (lose {stake})", stake=_price(match, seat, t))
+    else:
+        concede = t("Concede (lose {stake})", stake=_price(match, seat, t))
     last_row = (Button(concede, CONCEDE(me, stored.id), Tone.GRAVE), cancel_button(exchange))
-    opponent = user_text(seat_names(stored, t)[1 - seat])
-    text = t.text(
-        "Give up against {name}? The largest value counts at once; a smaller one needs consent.", name=opponent
+    text = joined(
+        t.text("Give up against {name}?", name=user_text(seat_names(stored, t)[1 - seat])),
+        t("Resigning gives up this game only.") if match.length > 1 or match.money else None,
+        t("An offer costs less, but counts only if it is accepted.") if len(values) > 1 else None,
+        await loss_text(store, stored, seat, t),
     )
-    text = joined(text, await loss_text(store, stored, seat, t))
     await exchange.post(Screen(text, (*in_rows(buttons, 1), last_row), private=True))
+
+
+def price_text(match: Match, seat: int, t: Language) -> str | None:
+    """What conceding costs where a game is paid for, which is more than it seems."""
+    if match.length or match.game.result:
+        return None
+    return t("Giving up loses {stake}, the most that this game could still cost.", stake=_price(match, seat, t))
+
+
+def _price(match: Match, seat: int, t: Language) -> str:
+    return points_text(match.resignations(seat)[-1] * match.game.cube.value, t)
 
 
 async def loss_text(store: Store, stored: StoredMatch, seat: int, t: Language) -> str:

@@ -36,7 +36,7 @@ async def fair(exchange: Exchange, command: Command, *, store: Store) -> None:
     told: list[Text | str] = []
     for stored in current:
         told += [
-            lines(bold(t("Your present match"))),
+            lines(bold(t("Your open challenge") if stored.is_waiting else t("Your present match"))),
             t.text("Dice commitment: {hash}", hash=code(commitment(stored.dice.seed))),
             t("Its seed stays secret until the match is over."),
             "",
@@ -51,7 +51,11 @@ async def fair(exchange: Exchange, command: Command, *, store: Store) -> None:
             t.text("Dice commitment: {hash}", hash=code(proof.commitment)),
             t.text("Seed: {seed}", seed=code(proof.seed)),
             *_counts(_own_rolls(events, finished.seat_of(exchange.actor.id)), t),
-            t.text("{command} recomputes every roll from the file.", command=code("nardbot verify")),
+            t.text(
+                "Anyone who installs nardbot, this bot's program, can recompute every roll from the file with "
+                "{command}.",
+                command=code("nardbot verify FILE"),
+            ),
             "",
         ]
     told.append(t("This shows that no roll was chosen later. The host, who holds the seed, could still foresee them."))

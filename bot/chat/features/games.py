@@ -3,11 +3,10 @@
 from bot.engine.errors import N_
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.play.club import history
-from bot.play.lobby.terms import Terms
 from bot.play.matches import finding, places
 from bot.play.matches.stored import Origin, StoredMatch
 from bot.play.store import Store
-from bot.presentation.phrases import in_rows, seat_names, terms_text
+from bot.presentation.phrases import in_rows, match_terms_text, seat_names
 from bot.presentation.screen import Button, Screen, Tone
 
 from ..exchange import Exchange
@@ -75,7 +74,7 @@ def _awaits(stored: StoredMatch, player: str) -> bool:
 
 
 def _my_line(exchange: Exchange, stored: StoredMatch) -> Text:
-    t, terms = exchange.t, terms_text(Terms.of(stored), exchange.t)
+    t, terms = exchange.t, match_terms_text(stored, exchange.t)
     if stored.is_waiting:
         return joined(terms, t("waiting for an opponent"), *_whereabouts(exchange, stored), by=" · ")
     seat = stored.seat_of(exchange.actor.id)

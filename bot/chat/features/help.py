@@ -62,7 +62,11 @@ async def show_help(exchange: Exchange, command: Command | None = None) -> None:
 
 
 def _first_row(t: Language) -> tuple[Button, ...]:
-    return Button(t("🎓 Learn"), OPEN("learn"), Tone.GOOD), Button(t("Play"), OPEN("play"), Tone.MAIN)
+    return Button(t("🎓 Learn"), OPEN("learn"), Tone.GOOD), play_button(t)
+
+
+def play_button(t: Language) -> Button:
+    return Button(t("Play"), OPEN("play"), Tone.MAIN)
 
 
 @button(OPEN)

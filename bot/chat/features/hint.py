@@ -109,13 +109,13 @@ async def _screen(exchange: Exchange, store: Store, match: Match, found: Hint) -
 
 def _plays(match: Match, found: Hint, t: Language) -> Text:
     plays = found.plays
-    why = advice.reasons_text(match, plays[1], plays[0], t) if len(plays) > 1 else ""
+    why = advice.reasons_text(match, plays[1], plays[0], t) if len(plays) > 1 and not advice.are_level(plays) else ""
     return advice.first_that_fits(
         lines(
             bold(t("Best plays for {dice}", dice=dice_text(match.tree.dice))),
             advice.stakes_text(match, t),
             "",
-            advice.plays_text(match.variant, plays[:count], t),
+            advice.plays_text(match, plays[:count], t),
             lines("", t("Why the first, and not the second? {reasons}", reasons=why)) if why else None,
             "",
             code(write_position(match)),
@@ -130,9 +130,9 @@ def _cube(match: Match, found: Hint, t: Language) -> Text:
         bold(t("Best: {action}", action=verdict)),
         advice.stakes_text(match, t),
         "",
-        t("Your equity: {equity}", equity=f"{own.equity:+.3f}"),
-        t("Your chances: {chances}", chances=advice.chances_text(match.variant, own.chances, t)),
-        advice.chances_key(match.variant, t),
+        t("Your equity: {equity}", equity=f"{own.equity:+z.3f}"),
+        t("Your chances: {chances}", chances=advice.chances_text(match, own.chances, t)),
+        advice.chances_key(match, t),
         lines("", advice.cube_text(match, found.cube, t, beaver=found.beaver)) if found.cube else None,
         "",
         code(write_position(match)),

@@ -39,8 +39,10 @@ async def leaderboard(exchange: Exchange, command: Command, *, store: Store) -> 
 
 
 async def open_leaderboard(exchange: Exchange, store: Store, variant: Variant | None = None) -> None:
-    name = (variant or (await last_terms(store, exchange.chat)).variant).name
-    level = await tables.first_level(store, exchange.chat.community_key, name, exchange.actor.id)
+    community, me = exchange.chat.community_key, exchange.actor.id
+    usual = (await last_terms(store, exchange.chat)).variant.name
+    name = variant.name if variant else await tables.first_variant(store, community, usual, me)
+    level = await tables.first_level(store, community, name, me)
     await exchange.post(await _screen(exchange, store, name, level, span=0, page=0))
 
 
@@ -86,7 +88,7 @@ async def _screen(exchange: Exchange, store: Store, variant: str, level: str, *,
     found = await tables.page_of(store, ladder, page, exchange.actor.profile)
     body = [_row(exchange, *line, monthly) for line in found.lines]
     if found.mine is None and span < 2:
-        body.append(lines("", t.text("You have no rated result here yet. Try /play.")))
+        body.append(lines("", _not_in_table(ladder, t)))
     elif found.mine and found.mine not in found.lines:
         body += [lines("…"), _row(exchange, *found.mine, monthly)]
     if not monthly and any(tables.is_provisional(line.standing) for line in (*found.lines, found.mine) if line):
@@ -111,6 +113,12 @@ async def _screen(exchange: Exchange, store: Store, variant: str, level: str, *,
     if turns:
         rows += (tuple(Button(arrow, LADDER(me, variant, level, span, to, "page")) for arrow, to in turns),)
     return Screen(lines(bold(f"🏆 {title} · {named} · {period}"), *body), rows)
+
+
+def _not_in_table(ladder: Ladder, t: Language) -> Text:
+    if ladder.community or ladder.level:
+        return t.text("You have no rated result in this table yet. Try /play.")
+    return t.text("You have no rated result in this table yet. It is for invited friends; ↻ shows the computer's.")
 
 
 def _row(exchange: Exchange, place: int, standing: Standing, profile: Profile | None, monthly: bool) -> Text:

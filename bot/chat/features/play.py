@@ -12,7 +12,7 @@ from bot.play.lobby.terms import Terms, last_terms
 from bot.play.matches.stored import StoredMatch
 from bot.play.people import tidy_name
 from bot.play.store import Store
-from bot.presentation.phrases import LEVELS, PACE_LABELS, seat_names, terms_text
+from bot.presentation.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names, terms_text
 from bot.presentation.screen import Button, Keyboard, Screen, Tone
 
 from .. import tokens
@@ -192,10 +192,11 @@ async def go_on_or_give_up(exchange: Exchange, old: StoredMatch, anew_token: str
         t.text(
             "You are still playing {opponent} here: {terms}, {score}.",
             opponent=seat_names(old, t)[1],
-            terms=terms_text(Terms.of(old), t),
+            terms=match_terms_text(old, t),
             score=" : ".join(map(str, old.match.score)),
         ),
         joined(t("Go on with it, or give it up and start the new game?"), await endings.loss_text(store, old, 0, t)),
+        None if old.lesson else endings.price_text(old.match, 0, t),
     )
     go_on = Button(t("Go on with it"), games.SWITCH(me, old.id), Tone.MAIN)
     anew = Button(t("Give it up and start anew"), anew_token, Tone.GRAVE)

@@ -10,6 +10,7 @@ from bot.play import studies
 from bot.play.lobby.terms import last_terms
 from bot.play.puzzles import deck
 from bot.play.puzzles.deck import PuzzleRow
+from bot.play.puzzles.typed import typed_answer
 from bot.play.store import Store
 from bot.presentation.advice import decision_scene
 from bot.presentation.board import board_picture
@@ -23,7 +24,7 @@ from ..menus import GAME
 from ..options import game_named
 from ..ports import Command
 from ..registry import Option, button, command
-from ..solving import Question
+from ..solving import Question, require_whole
 from ..tokens import Verb
 from . import daily_puzzle
 from .study import StudyDoor
@@ -87,6 +88,7 @@ async def try_steps(
     if question.ends_at(exchange, steps):
         await _judge(exchange, store, computer, asked, steps)
     else:
+        await deck.mark_shown(store, exchange.actor, asked)
         await exchange.update(await question.screen(exchange, store, steps, picked))
 
 
@@ -96,12 +98,14 @@ async def solve(
     exchange: Exchange, puzzle_id: int, answers: int, word: str | None = None, *, store: Store, computer: Computer
 ) -> None:
     asked = await deck.open_puzzle(store.db.reader, exchange.actor.id, puzzle_id, answers)
+    if word is not None:
+        require_whole(deck.match_of(asked), word)
     await _judge(exchange, store, computer, asked, word)
 
 
 async def answer_typed(exchange: Exchange, store: Store, computer: Computer, play: str) -> bool:
     """Whether the play of a /move was an answer to a puzzle."""
-    if found := await deck.typed_answer(store, exchange.actor, play):
+    if found := await typed_answer(store, exchange.actor, play):
         await _judge(exchange, store, computer, *found)
     return found is not None
 

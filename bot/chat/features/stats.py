@@ -6,8 +6,10 @@ from bot.engine.typed import folded
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.play import profiles
+from bot.play.club.settings import club_of
 from bot.play.people import Profile, tidy_name
 from bot.play.ratings import tables
+from bot.play.ratings.tables import HeadToHead
 from bot.play.store import Store
 from bot.play.tournaments.finding import Title, champions_called, titles_of
 from bot.presentation.phrases import following, points_text
@@ -76,11 +78,16 @@ async def _screen(
         raise _only_own()
     held = {(s.variant, s.level): s for s in await tables.standings_of(store, player.id, community)}
     titles = _titles(await titles_of(store, player.id, exchange.chat), t)
+    keys = [key for key in held if wanted in (None, key[0])]
+    if not keys and (past := await tables.past_rivals(store, player.id, community, wanted)):
+        season = (await club_of(store, community)).season
+        records = [_head_to_head(rivals, t, t(VARIANTS[name].title)) for name, rivals in past.items() if rivals]
+        none_yet = t("No rated results in season {number} yet. /leaderboard keeps the old tables.", number=season)
+        return Screen(lines(user_text(player.name), titles, none_yet, *records))
     if titles and not held:
         return Screen(lines(user_text(player.name), titles, t("There are no rated results to show here yet.")))
     if not held:
         raise Refusal("There are no rated results to show here yet. A finished match with /play gives one.")
-    keys = [key for key in held if wanted in (None, key[0])]
     if not keys:
         raise Refusal(
             "{name} has no rated results in that game here. Send /stats with no game to see the others.",
@@ -105,16 +112,18 @@ async def _screen(
         _error_trend(variant, error_rates, t),
     )
     if not standing.level:
-        scores = [
-            joined(user_text(name or t("A former player")), f"{wins} : {losses}") for name, wins, losses in rivals
-        ]
-        text = lines(text, "", bold(t("Head to head")), *scores)
+        text = lines(text, _head_to_head(rivals, t))
     name, level = following(sorted(held), key)
     other = Button(
         f"↻ {t(VARIANTS[name].title)} · {table_name(level, community, t)}",
         STATS(exchange.actor.id, player.id.partition(":")[2], name, level),
     )
     return Screen(text, ((other,),) if len(held) > 1 else (), Picture(graph, alt))
+
+
+def _head_to_head(rivals: list[HeadToHead], t: Language, game: str | None = None) -> Text:
+    scores = (joined(user_text(name or t("A former player")), f"{wins} : {losses}") for name, wins, losses in rivals)
+    return lines("", joined(bold(t("Head to head")), game, by=" · "), *scores)
 
 
 def _titles(titles: list[Title], t: Language) -> Text | None:

@@ -21,6 +21,7 @@ from .seating import begin, drafted, make_room
 from .terms import Terms, remember_terms, terms_in
 
 _MOST_WORDS = 20
+_REPEAT_SECONDS = 60
 _WORD = re.compile(r"[\w\u200c-]{1,32}")
 
 
@@ -57,6 +58,7 @@ async def challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invite
 
 
 async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
+    await _refuse_repeat(tx, actor, terms, invitee)
     await make_room(tx, actor, actor.chat)
     await remember_terms(tx.session, actor.chat, terms)
     draft = addressed(drafted(tx, Origin.CHALLENGE, Place.SHARED, terms, actor.chat, actor.profile), invitee)
@@ -64,6 +66,15 @@ async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: I
     stored = await tx.add(draft)
     await views.add(tx, stored, actor.chat, seat=None, alert=1 if invitee else None)
     return stored
+
+
+async def _refuse_repeat(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> None:
+    """A double tap would withdraw the challenge, and call its invitee again."""
+    await tx.lock_players(actor.id)
+    for old in await open_of(tx.session, actor.id):
+        is_same = old.chat.is_same(actor.chat) and (Terms.of(old), old.invited) == (terms, invitee and invitee.key)
+        if old.is_waiting and is_same and tx.now - old.created_at < _REPEAT_SECONDS:
+            raise Refusal("Your challenge is already open. /board shows it again.")
 
 
 @action

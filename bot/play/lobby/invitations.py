@@ -46,8 +46,10 @@ async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> 
 
 async def find(store: Store, actor: Actor, text: str) -> tuple[StoredMatch, str]:
     """The open invitation whose code begins the text, in any letter case, and the word for the dice after it."""
-    code, word = (*text.split(maxsplit=1), "", "")[:2]
-    row = await matches.with_code(store.db.reader, re.sub(r"[^0-9A-Z]", "", plain(code).upper()))
+    code, parts = "", text.split()
+    while parts and len(code) < _CODE_LENGTH:  # People copy it in groups of letters.
+        code += re.sub(r"[^0-9A-Z]", "", plain(parts.pop(0)).upper())
+    row, word = await matches.with_code(store.db.reader, code), " ".join(parts)
     if row is None:
         raise Refusal("There is no invitation with that code. Check it, or ask for a new one.")
     if word:

@@ -71,7 +71,8 @@ async def play_anyway(store: Store, actor: Actor, match_id: int, turn: int) -> S
 
 async def _advice(match: Match, worse: RankedPlay, best: RankedPlay) -> Advice:
     found = await in_thread(reasons, match, worse.play, best.play, worse.prospects.chances, best.prospects.chances)
-    return Advice(best.play.steps, tuple((reason.template, reason.values) for reason in found[:_MOST_REASONS]))
+    told = tuple((reason.template, reason.values) for reason in found[:_MOST_REASONS])
+    return Advice(best.play.steps, told, worse.play.steps)
 
 
 def _from_the_start(stored: StoredMatch) -> StoredMatch:

@@ -25,6 +25,8 @@ class Advice(NamedTuple):
     best: tuple[Step, ...]
     reasons: tuple[tuple[str, dict[str, int]], ...]
     """Each is a catalogue key with its values."""
+    rival: tuple[Step, ...]
+    """The play that the reasons compare it with."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,5 +63,6 @@ class Lesson:
         taught, teaching = (tuple(map(Topic, stored[name])) for name in ("taught", "teaching"))
         check, advice = stored["check"] and Check(stored["check"]), stored["advice"]
         if advice:
-            advice = Advice(tuple(map(Step._make, advice[0])), tuple(map(tuple, advice[1])))
+            best, rival = (tuple(map(Step._make, steps)) for steps in advice[::2])
+            advice = Advice(best, tuple(map(tuple, advice[1])), rival)
         return cls(taught, stored["turn"], teaching, check, advice)

@@ -9,6 +9,7 @@ from bot.computer import Computer, ComputerFailed, Hint
 from bot.engine import VARIANTS, Match, Played, Refusal, Variant
 from bot.formats import read_position
 from storage import Session, dailies
+from storage import notices as stored_notices
 from storage.dailies import DailyAnswer
 from storage.dailies import DailyRow as DailyRow
 
@@ -135,6 +136,8 @@ async def _close(tx: Transaction, seen: DailyRow, hint: Hint) -> None:
     )
     await dailies.change(tx.session, daily, closed)
     await dailies.remove_before(tx.session, daily)
+    for announcement in await stored_notices.about(tx.session, DAILY, daily.id):
+        await notices.update(tx, announcement, final=True)
     await notices.post(tx, DAILY_RESULT, daily.id, _chat_of(daily))
     if closed.goes_on:
         await _set_next(tx, closed, _RESULT_FIRST_SECONDS)
@@ -146,7 +149,7 @@ async def _set_next(tx: Transaction, last: DailyRow, after: float = 0) -> None:
     closes_at = last.closes_at + DAY if last.closes_at > tx.now - DAY / 2 else tx.now + DAY
     fresh = last._replace(code=secrets.token_hex(6), number=number, closes_at=closes_at, solution=None)
     daily = await dailies.add(tx.session, fresh._replace(setting=stock[number % len(stock)]))
-    await notices.post(tx, DAILY, daily.id, _chat_of(daily), after=after)
+    await notices.post(tx, DAILY, daily.id, _chat_of(daily), final=False, after=after)
     await tx.make_due(Job(DAILY, daily.id), tx.running + closes_at - tx.now)
 
 

@@ -6,16 +6,14 @@ from typing import NamedTuple
 from bot.computer import Computer, Mistake, Review
 from bot.computer.advice import cube_is_live
 from bot.computer.review import BLUNDER
-from bot.engine import Match, Phase, Refusal, Variant, parse_play
+from bot.engine import Match, Phase, Refusal, Variant
 from bot.formats import read_position, write_position
-from bot.i18n.words import POINT_NAMES
 from storage import Session, players, puzzles, reviews
 from storage.puzzles import PuzzleRow as PuzzleRow
+from storage.puzzles import Shown
 
 from .. import limits, uploads
-from ..matches.finding import open_here
 from ..matches.pace import DAY
-from ..matches.steps_word import steps_word
 from ..people import Actor
 from ..profiles import register
 from ..store import Store, Transaction, action
@@ -57,7 +55,7 @@ async def deal(store: Store, actor: Actor, variant: Variant | None, usual: Varia
             await puzzles.remove_source(tx.session, actor.id, review_id)
         due = await puzzles.first_due(tx.session, actor.id, variant.name if variant else None, tx.now)
         puzzle = due or await _from_stock(tx, actor.id, variant or usual)
-        await puzzles.ask(tx.session, puzzle, actor.chat.key, tx.now)
+        await puzzles.put_shown(tx.session, Shown(actor.id, actor.chat.key, puzzle.id, tx.now))
         return puzzle
 
     return await store.run(actor, act)
@@ -90,23 +88,15 @@ async def open_puzzle(db: Session, player: str, puzzle_id: int, answers_so_far: 
     return puzzle
 
 
-async def typed_answer(store: Store, actor: Actor, text: str) -> tuple[PuzzleRow, str] | None:
-    """The puzzle that a typed play answers, and the answer's word. None if it is meant for a match.
+async def mark_shown(store: Store, actor: Actor, puzzle: PuzzleRow | None) -> None:
+    """Note that the actor has a puzzle before them here: this one, or with None a daily one."""
 
-    That is so if the actor has touched their match here since the puzzle was set, or if it does not fit the puzzle.
-    """
-    asked = await puzzles.asked_in(store.db.reader, actor.id, actor.chat.key)
-    if asked is None or not text or (match := match_of(asked)).game.dice is None:
-        return None
-    live = [stored for stored in await open_here(store, actor.id, actor.chat) if stored.is_live]
-    if live and live[0].seats[live[0].seat_of(actor.id)].touched >= asked.asked_at:
-        return None
-    try:
-        return asked, steps_word(parse_play(match.tree, text, POINT_NAMES).steps)
-    except Refusal:
-        if live:
-            return None
-        raise
+    async def act(tx: Transaction) -> None:
+        await tx.lock_players(actor.id)
+        await register(tx, actor.profile)
+        await puzzles.put_shown(tx.session, Shown(actor.id, actor.chat.key, puzzle.id if puzzle else None, tx.now))
+
+    await store.run(None, act, durable=False)
 
 
 async def answer(store: Store, computer: Computer, actor: Actor, asked: PuzzleRow, word: str | None) -> Answered:
@@ -125,8 +115,9 @@ async def answer(store: Store, computer: Computer, actor: Actor, asked: PuzzleRo
         never_missed = right and old.blunder is None and old.streak == old.answers
         days = None if never_missed or streak >= len(INTERVALS) else INTERVALS[streak]
         due_at = None if days is None else tx.now + days * DAY
-        new = old._replace(due_at=due_at, answers=old.answers + 1, streak=streak, answered_at=tx.now, asked_in=None)
+        new = old._replace(due_at=due_at, answers=old.answers + 1, streak=streak, answered_at=tx.now)
         await puzzles.change(tx.session, old, new)
+        await puzzles.mark_answered(tx.session, new, tx.now)
         return Answered(new, verdict, days, word is None)
 
     return await store.run(actor, act)

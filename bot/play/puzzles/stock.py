@@ -41,6 +41,7 @@ async def find_puzzles(computer: Computer, variant: Variant, random: Random) -> 
             plays = match.tree.plays
             play = await computer.choose(match, Level.MEDIUM) if len(plays) > 1 else plays[0]
             wanted = len(plays) >= _FEWEST_PLAYS and match.turn >= last + _TURNS_APART
+            wanted = wanted and match.game.position != variant.start
             tempting = wanted and (await computer.choose(match, Level.EASY)).result != play.result
             if (
                 tempting

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.engine import Match
 from bot.engine.typed import folded
 from storage import players, results, reviews, standings
-from storage.results import HeadToHead
+from storage.results import HeadToHead as HeadToHead
 from storage.results import RatedResult as RatedResult
 from storage.standings import ALL_TIME as ALL_TIME
 from storage.standings import Ladder as Ladder
@@ -65,18 +65,41 @@ async def page_of(store: Store, ladder: Ladder, page: int, reader: Profile) -> P
     return Page(lines, mine, len(found) > PAGE)
 
 
+async def first_variant(store: Store, community: str, usual: str, player: str) -> str:
+    """The game to open: the usual one, unless its table is empty and the player is in another's."""
+    mine = [standing.variant for standing in await standings_of(store, player, community)]
+    if not mine or usual in mine or (community and await _has_players(store, Ladder(community, usual))):
+        return usual
+    return mine[0]
+
+
 async def first_level(store: Store, community: str, variant: str, player: str) -> str:
     """The table to open: play between people, unless only the player's games against the computer fill one."""
     mine = [standing for standing in await standings_of(store, player, community) if standing.variant == variant]
-    if mine and not (community and await standings.page(store.db.reader, Ladder(community, variant), 0, 1)):
+    if mine and not (community and await _has_players(store, Ladder(community, variant))):
         return mine[0].level
     return ""
+
+
+async def _has_players(store: Store, ladder: Ladder) -> bool:
+    return bool(await standings.page(store.db.reader, ladder, 0, 1))
 
 
 async def standings_of(store: Store, player: str, community: str) -> list[Standing]:
     """In the community's tables of all time, the latest played first."""
     held = await standings.of_player(store.db.reader, player)
     return [standing for standing in held if (standing.community, standing.period) == (community, ALL_TIME)]
+
+
+async def past_rivals(store: Store, player: str, community: str, variant: str | None) -> dict[str, list[HeadToHead]]:
+    """By game, for a player who is not in this season's tables: each that they have played here, or only this one."""
+    db = store.db.reader
+    played = [each.variant for each in await standings.of_player(db, player) if each.community == community]
+    return {
+        name: await results.head_to_head(db, Ladder(community, name), player, _OPPONENTS)
+        for name in dict.fromkeys(played)
+        if variant in (None, name)
+    }
 
 
 async def rated_players(store: Store, community: str, name: str) -> list[Profile]:

@@ -81,7 +81,7 @@ def cube(match: Match) -> Json | None:
 
 
 def score(match: Match) -> tuple[int, int] | None:
-    return match.score if match.length or match.money else None
+    return match.shown_score if match.length or match.money else None
 
 
 def result(onlooker: Onlooker, viewing: Viewing) -> Json | None:

@@ -8,9 +8,9 @@ from bot.play.matches.lesson import Check
 from bot.play.matches.stored import Duty, Status, StoredMatch
 
 from ..caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
-from ..phrases import dice_text
+from ..phrases import dice_text, lesson_title
 from ..scenes import title_of
-from ..tips import coach_lines, lesson_title
+from ..tips import coach_lines
 from . import parts
 from .actions import actions
 from .parts import Json, Onlooker, words
@@ -110,7 +110,11 @@ def _status(onlooker: Onlooker) -> Text:
         return t.text("I am looking at your play…")
     if stored.awaits_computer:
         return t.text("{name} is thinking…", name=name)
-    if game.phase in (Phase.DOUBLED, Phase.BEAVERED):
+    if game.phase is Phase.BEAVERED and mine:
+        return t.text("Your double is beavered. Take or pass?")
+    if game.phase is Phase.BEAVERED:
+        return t.text("{name} to take or pass the beaver.", name=name)
+    if game.phase is Phase.DOUBLED:
         return t.text("Take or pass?") if mine else t.text("{name} to take or pass.", name=name)
     if game.dice is None:
         return t.text("Your turn: roll or double.") if mine else t.text("{name} to roll or double.", name=name)

@@ -43,9 +43,11 @@ async def test_answers_stay_hidden_until_it_closes_and_the_next_follows(world, a
     await world.restart()
     await world.wait(DAY)
     await world.wait(10)
-    _, result, following = admin.messages
+    closed, result, following = admin.messages
+    assert (closed.labels, "has closed" in closed.text, "Sat 16 Jan, 08:00 UTC" in posted.text) == ([], True, True)
     assert f"Best: {format_play(ranked_for(today)[0].play.steps)}" in result.text
-    assert "Right: 1 of 2. Ann\n" in result.text
+    assert "Right: 1 of 2.\n✅ Ann\n" in result.text
+    assert "Why the best, and not " in result.text
     assert following.scene.sides != posted.scene.sides
     assert "has closed" in (await ben.dm.press("Change my answer")).said
     assert "has closed" in (await ben.press("Answer", posted)).said
@@ -76,7 +78,7 @@ async def test_it_stops_when_told_to_or_after_a_quiet_week(world, admin):
         await world.wait(DAY)
         await world.wait(10)
     assert "for a week" in admin.last.text
-    assert sum("Answer" in message.labels for message in admin.messages) == 8
+    assert sum("🧩 The daily puzzle" in message.text for message in admin.messages) == 8
     assert len(await world.app.store.db.reader.fetch("SELECT id FROM dailies")) == 1
 
 
@@ -88,4 +90,5 @@ async def test_it_waits_out_a_failing_computer_and_follows_a_group_to_its_new_id
     await world.app.conversation.chat_moved(admin.chat, "super")
     await world.wait(HOUR)
     await world.wait(10)
-    assert len(admin.at(Chat("telegram", "super", "super")).messages) == 2
+    moved = admin.at(Chat("telegram", "super", "super")).messages
+    assert [message.labels for message in moved] == [[], [], ["Answer"]]

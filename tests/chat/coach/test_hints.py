@@ -20,6 +20,7 @@ async def test_a_hint_asks_before_it_unrates_a_win_and_then_only_a_loss_counts(w
     await me.say("/hint")
     await me.press("Show the hint")
     assert "1. 8/5 6/5 +0." in me.last.text
+    assert "wins (gammon, backgammon)" in me.last.text
     assert [(arrow.source, arrow.target) for arrow in me.last.scene.arrows] == [(8, 5), (6, 5)]
     await me.say("/hint")
     assert "Best plays" in me.last.text
@@ -123,3 +124,9 @@ async def test_between_a_sessions_games_there_is_nothing_to_ask_about(world, me)
     await me.say("/play easy money")
     await world.set_position("1:1 / 6:14", (2, 1))
     assert "This game is over" in (await me.say("/hint")).said
+
+
+async def test_plays_that_all_lose_to_the_cube_are_said_to_be_level(me):
+    await me.say(f"/hint {(INPUTS / 'paste-steals-dice.txt').read_text('utf-8')}")
+    assert "the opponent should double and you should pass" in me.last.text
+    assert "0.000" not in me.last.text

@@ -57,7 +57,8 @@ async def test_a_blunder_is_held_back_before_any_die_is_seen(world, me):
         await me.press(label)
     done = me.board
     await me.press("Done")
-    assert "gives away a lot. The best play is 8→5 6→5. It leaves fewer shots: 0 of 36" in me.board.text
+    assert "gives away a lot. The best play is 8→5 6→5. Why the best, and not " in me.board.text
+    assert "? It is safer: 0 of the opponent's 36 rolls reach a lone checker" in me.board.text
     assert me.board.labels == ["Take it back", "Play it anyway"]
     assert "Take it back" in (await me.press("Done", done)).said
     await world.restart()
@@ -94,7 +95,7 @@ async def test_the_hint_is_drawn_on_the_board_and_a_good_play_goes_straight_thro
         ("backgammon", "bar:1 13:5 6:5 / 13:5 6:5", (5, 3), "starts again from the bar"),
         ("backgammon", "13:5 6:5 / 17:1 13:5", (5, 3), "You can hit"),
         ("backgammon", "6:5 5:5 4:5 / 6:5", (5, 3), "you bear off"),
-        ("backgammon", "13:5 10:5 9:5 / 6:5", (5, 3), "it is a gammon"),
+        ("backgammon", "13:5 10:5 9:5 / 6:5", (5, 3), "in a real game, to lose with none off is a gammon"),
         ("tavla", "13:10 8:5 / 20:1 13:14", (3, 2), "No hit-and-run"),
         ("long-nardy", "24:9 16:1 9:1 8:1 7:1 6:1 5:1 / 24:15", (6, 1), "Six points in a row"),
         ("sport-nardy", "20:5 19:5 18:5 / 24:15", (6, 1), "even one checker closes"),
@@ -162,3 +163,12 @@ async def test_a_failing_coach_loses_no_play(world, me):
     world.computer.failure = None
     await me.press("Try again")
     assert any(isinstance(event, Played) and event.seat == 1 for event in await history(world))
+
+
+async def test_a_lesson_ends_with_a_way_to_a_real_game_and_is_listed_as_a_lesson(world, me):
+    await me.say("/learn backgammon")
+    await world.set_position("1:1 / 6:14", (2, 1))
+    await me.press("Play", me.board)
+    assert "choose an opponent" in me.last.text
+    await me.say("/history")
+    assert "Backgammon · lesson" in me.last.text

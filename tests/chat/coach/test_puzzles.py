@@ -39,7 +39,7 @@ async def test_my_own_blunder_comes_first_and_then_back_at_growing_intervals(wor
     assert "6/2" not in me.last.text
     await me.press("24→21")
     await me.press("Undo")
-    assert "still have a" in (await me.press("Done", me.last)).said
+    assert "to play. If you have just played it, press Done again" in (await me.press("Done", me.last)).said
     told = await answer(me, "24→21", "24→23")
     assert "Not the best" in told
     assert "Best: 8/5 6/5\nWhy the best, and not 24/23 24/21? It makes the 5-point." in told
@@ -84,6 +84,7 @@ def test_every_stock_position_reads_and_a_sample_still_has_a_clear_best_play(var
     matches = [read_position(None, line) for line in stock_of(variant)]
     assert len(set(matches)) == 60
     assert all(match.variant is variant and len(match.tree.plays) >= 4 for match in matches)
+    assert variant.start not in [match.game.position for match in matches]
     for best, second, *_ in map(ranked_for, matches[::20]):
         assert best.prospects.equity - second.prospects.equity > 0.04
 
@@ -193,3 +194,34 @@ async def test_a_typed_play_answers_the_puzzle_unless_it_is_meant_for_a_match(wo
     version = (await world.stored()).version
     await me.say("/move 8/5 6/5")
     assert ("Right!" in me.last.text, (await world.stored()).version) == (True, version)
+    assert "takes no typed play now" in (await me.say("/move 8/5 6/5")).said
+
+
+async def test_a_typed_play_never_reaches_a_match_under_a_newer_puzzle(world, alice, bob):
+    async def refusal():
+        await world.wait(1)
+        return (await alice.say("/move 6/2")).said
+
+    await start_match(alice, bob)
+    await world.wait(1)
+    await alice.say("/puzzle nardshir")
+    puzzle = alice.last
+    await alice.dm.say("/puzzle")
+    assert (await refusal()).startswith("In the puzzle: ")
+    await alice.say("/board")
+    await world.wait(1)
+    await alice.press(puzzle.rows[1][0], puzzle)
+    assert "send /board first" in await refusal()
+
+    await alice.say("/board")
+    await world.wait(1)
+    bob.platform.admins.add(bob.id)
+    await bob.say("/puzzle daily")
+    assert "takes no typed play now" in await refusal()
+    await alice.say("/board")
+    await world.wait(1)
+    await alice.press("Answer")
+    assert "takes no typed play now" in await refusal()
+    assert (await world.stored()).match.turn == 1
+    await alice.say("/board")
+    assert (await refusal(), (await world.stored()).match.turn) == ("", 2)

@@ -8,13 +8,13 @@ import pytest
 from bot.chat.features.review_pages import REVIEW_PAGE
 from bot.chat.ports import Outage
 from bot.computer import CubeAdvice, Mistake
-from bot.engine import Doubled, Refusal
+from bot.engine import BACKGAMMON, MONEY, Beavered, Doubled, Match, Opened, Passed, Played, Refusal, Took, replay
 from bot.formats import read_match, read_position, write_match
 from bot.i18n.language import language
 from bot.i18n.text import plain
 from bot.play.matches import finding
 from bot.presentation.advice import fits
-from bot.presentation.review import rate_text
+from bot.presentation.review import rate_figure, rate_text
 from bot.presentation.review_texts import mistake_text, slip_pages
 from tests.formats.samples import INPUTS
 
@@ -38,7 +38,9 @@ async def test_an_uploaded_match_is_reviewed_across_a_restart_and_then_kept(worl
     await world.restart()
     summary = await reviewed(me)
     assert (len(me.messages), "⚪ Ann PR " in summary.text) == (1, True)
-    assert "(beginner)" in summary.text
+    assert "Ann 0 : 0 Ben · match to 1 point" in summary.text
+    assert ("(too few to judge)" in summary.text, "checker play" in summary.text) == (True, False)
+    assert "PR, the performance rating" in summary.text
     assert "Judged by bgsage" in summary.text
 
     await me.press("Worst errors")
@@ -56,7 +58,7 @@ async def test_a_checker_error_has_its_score_candidates_and_reasons_under_one_bo
     assert "match to 1 point · score 0 : 0" in text
     assert "It makes" in text
     assert ("1. 8/5 6/5 " in text, "2. " in text, text.count("← played"), text.count("%)")) == (True, True, 1, 0)
-    assert "wins (gammon, backgammon)" in text
+    assert ("wins 45." in text, "gammon," in text.partition("Played")[2]) == (True, False)
     assert {(arrow.source, arrow.target) for arrow in me.last.scene.arrows} == {(8, 5), (6, 5)}
     await me.press("Show it as played")
     assert (me.last.text, me.last.scene.sides[0].counts[2], me.last.scene.arrows[-1].kind) == (text, 1, "played")
@@ -85,6 +87,7 @@ async def test_against_the_computer_only_my_errors_are_shown_unless_i_ask(world,
     await me.press("Concede")
     await me.say("/review")
     assert (await reviewed(me)).labels[:2] == ["Worst errors ▶", "Both players"]
+    assert "Computer (easy) beat Alice · conceded at 0 : 0 · match to 1 point" in me.last.text
     await me.press("Worst errors")
     assert "Error 1 of 1\n⚪ Alice" in me.last.text
     await me.press("Both players")
@@ -244,3 +247,24 @@ def test_a_double_that_was_too_good_is_called_so():
     match = read_position(None, (INPUTS / "too-good.txt").read_text("utf-8"))
     mistake = Mistake(0, 1, 9, match, Doubled(match.game.mover), None, 0.8, cube=CubeAdvice(1.8, 3.7, 1.0))
     assert "Played: double\nBest: too good to double, pass" in plain(mistake_text(mistake, "Ann", 1, 1, language()))
+
+
+def test_a_beaver_is_not_called_a_double():
+    match = replay(Match.new(BACKGAMMON, MONEY), [Opened((3, 1))])
+    match = replay(match, [Played(0, match.tree.plays[0].steps), Doubled(1), Beavered(0)])
+    mistake = Mistake(0, 1, 2, match, Passed(1), Took(1), 0.5, cube=CubeAdvice(0.25, 0.5, 1.0))
+    told = plain(mistake_text(mistake, "Ann", 1, 1, language()))
+    assert "who beavered:\nNo beaver: +0.250\nBeaver, take: +0.500\nBeaver, pass: +1.000" in told
+
+
+def test_a_rate_of_many_decisions_has_its_word():
+    assert rate_figure(BACKGAMMON, 0.1, language()) == "50.0 (beginner)"
+
+
+async def test_a_match_with_no_play_offers_no_review_and_gets_no_rate(me):
+    await me.say("/play easy")
+    await me.say("/resign")
+    await me.press("Concede")
+    assert me.board.labels == ["Rematch"]
+    await me.say("/review")
+    assert (await reviewed(me)).text.endswith("so there is nothing to judge.")
