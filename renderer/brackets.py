@@ -30,6 +30,8 @@ class Pairing:
     winner: int | None = None
     """0 or 1. A walkover that both missed has none."""
     score: tuple[int, int] | None = None
+    marks: tuple[str, str] | None = None
+    """Stand in place of the score or the walkover, so about 7 letters each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +164,7 @@ def _draw_pairing(poster: Poster, bracket: Bracket, pairing: Pairing, box: Box, 
         top = box.top + index * LINE
         left, right, y = box.left + 12, box.right - 14, top + LINE // 2
         if not entrant:
-            if pairing.state == "bye":
+            if pairing.state == "bye" and known:
                 poster.write(bracket.bye, (left, y), 34, theme.quiet_text, right - left)
             continue
         won = pairing.winner == index
@@ -173,12 +175,14 @@ def _draw_pairing(poster: Poster, bracket: Bracket, pairing: Pairing, box: Box, 
         if entrant.id == around:
             poster.panel(Box(box.left, top, box.right, top + LINE), theme.accent)
             ink = quiet = theme.outline
-        if pairing.state == "walkover":
+        if pairing.marks:
+            result, size = pairing.marks[index], 32
+        elif pairing.state == "walkover":
             result, size = bracket.walkover if won else "–", 32
         else:
             result, size = str(pairing.score[index]) if pairing.score else "", 42
         if result:
-            right -= poster.write(result, (right, y), size, ink, 110, "right") + 12
+            right -= poster.write(result, (right, y), size, ink, 130, "right") + 12
         if entrant.seed is not None:
             left += poster.write(str(entrant.seed), (left, y + 2), 28, quiet) + 10
         poster.write(legible(entrant.name), (left, y), 40, ink, right - left)

@@ -5,7 +5,8 @@ from .matches import MatchRow
 from .tables import Table
 
 _TABLE = Table("matches", MatchRow)
-_FINISHED = "status = 'finished' AND ended_at IS NOT NULL"
+_FINISHED = "(status = 'finished' OR origin = 'arranged') AND ended_at IS NOT NULL"
+"""A tournament's match can be settled without being played out."""
 _LATEST_FIRST = "ORDER BY ended_at DESC, id DESC"
 
 

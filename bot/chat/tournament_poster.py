@@ -56,9 +56,8 @@ async def own_copy(exchange: Exchange, store: Store, stored: StoredTournament, p
     drawn = await draw_page(overview, await exchange.look(store), page, entrant)
     mine = standing_text(overview, entrant, t, exchange.platform.address_of) if tournament.is_running else None
     text = poster_text(overview, t, exchange.platform.address_of, mine)
-    rows = _running_buttons(stored, t)
-    if entrant is not None and entrant not in tournament.active and progress.has_more_to_play(tournament, entrant):
-        rows += ((Button(t("Join again"), JOIN(stored.id, COPY), Tone.GOOD),),)
+    is_out = entrant is not None and entrant not in tournament.active and progress.has_more_to_play(tournament, entrant)
+    rows = _running_buttons(stored, t, is_out=is_out)
     if drawn.of > 1:
         turns = (("◀", -1, "back"), ("▶", 1, "next"))
         rows += (tuple(Button(a, PAGE(me, stored.id, (drawn.number + by) % drawn.of, w)) for a, by, w in turns),)
@@ -76,10 +75,15 @@ def _sign_up_buttons(stored: StoredTournament, t: Language, under: str) -> Keybo
     )
 
 
-def _running_buttons(stored: StoredTournament, t: Language) -> Keyboard:
+def join_again_button(stored: StoredTournament, t: Language, under: str) -> Button:
+    return Button(t("Join again"), JOIN(stored.id, under), Tone.GOOD)
+
+
+def _running_buttons(stored: StoredTournament, t: Language, *, is_out: bool = False) -> Keyboard:
     if not stored.tournament.is_running:
         return ()
+    door = join_again_button(stored, t, COPY) if is_out else Button(t("Leave"), LEAVE(stored.id, POSTER))
     return (
         (Button(t("My match"), MINE(stored.id), Tone.MAIN), Button(t("Watch"), WATCH(stored.id))),
-        (Button(t("Leave"), LEAVE(stored.id, POSTER)), Button(t("act as director|Direct"), DIRECT(stored.id))),
+        (door, Button(t("act as director|Direct"), DIRECT(stored.id))),
     )

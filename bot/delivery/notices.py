@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from bot.play.club.rooms import CALL
 from bot.play.notices import Notice, chat_of
 from bot.play.people import Chat
 from bot.play.store import Store
@@ -31,7 +32,9 @@ class Notices:
         return chat_of(notice) if notice else None
 
     async def need_of(self, subject: int, *, short: bool) -> Need:
-        return Need.MESSAGE
+        """A call does not give way to the board that it announces, whose buttons should come last."""
+        notice = await notices.get(self._store.db.reader, subject)
+        return Need.BOARD if notice and notice.kind == CALL else Need.MESSAGE
 
     async def send_next(self, subject: int, sending: Sending) -> Outcome:
         notice = await notices.get(self._store.db.reader, subject)

@@ -1,5 +1,6 @@
 """Keeping a view's message up with its match. What is still to be sent follows from the database alone."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from cachetools import LRUCache
 
 from bot.engine import Phase, Refusal
 from bot.play import chats
+from bot.play.club.rooms import CALL
 from bot.play.matches import deadlines, finding
 from bot.play.matches.stored import StoredMatch
 from bot.play.matches.turns import WHOLE_PLAYS
@@ -20,7 +22,7 @@ from bot.presentation.looks import look_in
 from bot.presentation.plates import plate_names
 from bot.presentation.screen import Screen
 from bot.presentation.viewing import Viewing
-from storage import views
+from storage import notices, views
 from storage.views import ViewRow
 
 from .courier import Sending
@@ -29,6 +31,7 @@ from .ports import ChatClosed, MessageFrozen, MessageGone, Platforms
 
 log = logging.getLogger(__name__)
 
+_CALL_CHECKS, _CALL_CHECK_SECONDS = 40, 0.025
 _REMEMBERED = 4096
 
 
@@ -51,7 +54,16 @@ class Views:
 
     async def chat_of(self, subject: int) -> Chat | None:
         view = await views.get(self._db, subject)
+        if view and view.message is None:
+            await self._let_call_go_first(view)
         return chat_of(view) if view else None
+
+    async def _let_call_go_first(self, view: ViewRow) -> None:
+        """So that the buttons are a chat's last message. A call that is held up does not hold up the board."""
+        for _ in range(_CALL_CHECKS):
+            if all(call.chat != view.chat for call in await notices.about(self._db, CALL, view.match_id)):
+                return
+            await asyncio.sleep(_CALL_CHECK_SECONDS)
 
     async def need_of(self, subject: int, *, short: bool) -> Need:
         """Where the allowance is short, a turn's steps are drawn only if the buttons in the chat cannot finish it."""

@@ -7,7 +7,7 @@ from bot.i18n.direction import directed
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, plain, user_text
 from bot.play.matches.pace import pace_of
-from bot.play.matches.stored import Duty, Place, Remark, Status, StoredMatch
+from bot.play.matches.stored import Duty, Origin, Place, Remark, Status, StoredMatch
 from bot.play.ratings.entering import PAIR_GAIN, PAIR_LIMIT
 
 from .phrases import (
@@ -68,8 +68,11 @@ def series_text(stored: StoredMatch, t: Language) -> str | None:
 def cancelled_text(stored: StoredMatch, t: Language) -> Text:
     if stored.remark is Remark.OUT_OF_REACH:
         return t.text("This match is cancelled, unrated: a player could not be reached for two weeks.")
+    if stored.remark is Remark.NO_SHOW:
+        names = [user_text(name) for name in seat_names(stored, t)]
+        absent = joined(*(names[seat] for seat in stored.absent), by=t.comma)
+        return t.text("This match is forfeited by {names}, for not coming. It is not rated.", names=absent)
     return {
-        Remark.NO_SHOW.value: t.text("This match is forfeited: a player did not come. It is not rated."),
         Remark.OVERTIME.value: t.text("This match was stopped at its deadline. It is not rated."),
         Remark.BY_DIRECTOR.value: t.text("The tournament's director stopped this match. It is not rated."),
     }.get(stored.remark or "", t.text("An admin cancelled this match. It is not rated."))
@@ -201,7 +204,10 @@ def aftermath(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
         return coach_lines(viewing)
     if match.money:
         return [*_ratings(viewing, names), *_session(viewing, names)]
-    return _ratings(viewing, names) if match.winner is not None else []
+    told = _ratings(viewing, names) if match.winner is not None else []
+    if match.is_over and viewing.stored.origin is Origin.ARRANGED:
+        told.append(viewing.t.text("Whoever has another match in the tournament will be called. See /tournament."))
+    return told
 
 
 def _session(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:

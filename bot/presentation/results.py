@@ -2,14 +2,46 @@
 
 from bot.engine import Ending, Match
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, joined, user_text
-from bot.play.matches.stored import StoredMatch
+from bot.i18n.text import Span, Text, bold, joined, user_text
+from bot.play.matches.stored import Origin, Remark, Status, StoredMatch
+from bot.play.tournaments.verdicts import leader
 
 from .phrases import match_terms_text, seat_names
 
 
 def result_line(stored: StoredMatch, t: Language) -> Text:
-    return joined(winner_text(stored.match, seat_names(stored, t), t), match_terms_text(stored, t), by=" · ")
+    names = seat_names(stored, t)
+    said = winner_text(stored.match, names, t)
+    if stored.status is Status.CANCELLED:
+        said = _stopped(stored, (user_text(names[0]), user_text(names[1])), t)
+    return joined(
+        said,
+        match_terms_text(stored, t),
+        t("tournament") if stored.origin is Origin.ARRANGED else None,
+        t("unrated") if stored.remark and not (stored.friendly or stored.match.money) else None,
+        by=" · ",
+    )
+
+
+def _stopped(stored: StoredMatch, names: tuple[Span, Span], t: Language) -> Text:
+    if stored.remark is Remark.NO_SHOW and len(stored.absent) == 1:
+        winner, how = 1 - stored.absent[0], t("by forfeit")
+    elif stored.remark is Remark.OVERTIME:
+        winner, how = leader(stored), t("ahead at the deadline")
+    else:
+        return joined(joined(*names, by=" – "), t("not played out"), by=" · ")
+    return joined(t.text("{first} beat {second}", first=names[winner], second=names[1 - winner]), how, by=" · ")
+
+
+def ruling_text(stored: StoredMatch, t: Language) -> Text:
+    """For a tournament's match that a no-show or its deadline has stopped."""
+    names = [user_text(name) for name in seat_names(stored, t)]
+    if stored.remark is Remark.OVERTIME:
+        return t.text("⌛ The deadline has passed. {name} was ahead, and wins.", name=names[leader(stored)])
+    if len(stored.absent) == 2:
+        return t.text("Neither {first} nor {second} came, so both forfeit.", first=names[0], second=names[1])
+    absent, other = names if stored.absent == (0,) else names[::-1]
+    return t.text("{absent} did not come, so {name} wins by forfeit.", absent=absent, name=other)
 
 
 def winner_text(match: Match, names: tuple[str, str], t: Language) -> Text:

@@ -82,13 +82,15 @@ async def test_results_and_champions_go_to_the_results_chat(world, root, alice, 
     await (await Evening(world, 2).start()).finish()
     assert [m.text.splitlines()[0] for m in lounge.messages[1:] if m.text[0] in "🎲🏆"] == [
         "🎲 Bob beat Alice · conceded at 0 : 0 · Backgammon, match to 3 points",
-        "🎲 Ann beat Ben 3 : 0 · conceded · Backgammon, single game",
+        "🎲 Ann beat Ben 3 : 0 · conceded · Backgammon, single game · tournament · unrated",
         "🏆 Ann is the champion of Knockout tournament!",
     ]
 
 
 async def test_default_terms_stand_in_for_the_last_choice(root, alice):
     await choose(root, "Default terms", "Backgammon", "Single game")
+    assert "Default terms: each chat's last choice" in root.last.text
+    await root.press("Always start from these")
     await alice.say("/play nard 31")
     for command in ("/play", "/tournament swiss"):
         await alice.say(command)

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from bot.chat.features.tournament_director import DO
 from bot.chat.ports import Chat, Command, Person
 from bot.chat.tournament_options import tournament_options
 from bot.engine import MONEY, SINGLE_GAME, Refusal
@@ -165,8 +166,9 @@ async def test_a_director_cannot_award_their_own_match_but_an_admin_can(world, a
     evening = await Evening(world, 2).start()
     ann = evening.director
     ann.platform.admins |= {ann.id, alice.id}
-    assert "cannot decide your own match" in (await evening.direct("Award", "Ann – Ben", "Ann")).said
-    forged = ann.last.token("Ann").replace("t-ask", "t-do") + ":0"
+    assert "cannot decide your own match" in (await evening.direct("Award")).said
+    assert "nothing to choose" in (await evening.direct("Drop")).said
+    forged = DO(ann.id, 1, "award", 0, 0, "", 0)
     assert "cannot decide your own match" in (await ann.press(token=forged)).said
     await evening.direct("Award", "Ann – Ben", "Ben", "Confirm", by=alice)
     assert "Ben is the champion" in ann.last.text

@@ -6,8 +6,11 @@ from itertools import cycle
 import pytest
 
 from bot.chat.ports import Chat, Outage, Throttled
+from bot.i18n.language import language
 from bot.play.matches.pace import DAY, MINUTE
 from bot.play.matches.stored import Remark
+from bot.play.tournaments import finding
+from bot.presentation.tournaments import picture
 from tests.postgres import everything
 
 from .evening import Evening, told
@@ -32,6 +35,7 @@ async def test_a_knockout_on_discord_has_a_thread_for_each_match_and_one_message
     await evening.finish()
     poster, announcement = ann.messages
     assert announcement.text == "🏆 Ann is the champion of Friday Cup!\n🥈 Ben"
+    assert (announcement.pinged, "will be called" in room.board.text, room.board.rows) == ([ann.id], True, [])
     assert (bool(poster.screen.picture), poster.rows) == (True, [])
     await ben.say("/stats @ann")
     assert "🏆 1 title: Friday Cup" in ben.last.text
@@ -50,6 +54,8 @@ async def test_on_telegram_matches_go_to_private_chats_or_for_want_of_one_to_the
     assert all(user.dm.board for user in (ann, ben, cat))
     assert (len(ann.messages), told(dan, "your match starts here").pinged) == (3, [ann.id, dan.id])
     assert "Ann 0 : 0 ⚫ Dan" in dan.board.text
+    assert told(dan, "cannot write to one of you in private")
+    assert all(user.last is user.board for user in (ann.dm, ben.dm, dan))
 
 
 async def test_seeds_follow_this_communitys_ratings_in_that_game(world):
@@ -80,7 +86,7 @@ async def test_a_casual_match_and_a_tournaments_do_not_block_each_other(world, a
     await evening.open()
     assert "Create Public Threads" in evening.poster.text
     await ann.press("Start", evening.poster)
-    assert (await evening.pairs(), bool(told(ann, "This match is played here"))) == (["ann ben"], True)
+    assert (await evening.pairs(), bool(told(ann, "are played here"))) == (["ann ben"], True)
     assert not (await ben.say("/play easy")).notes
     assert (await world.stored()).level == "easy"
 
@@ -134,11 +140,17 @@ async def test_a_no_show_is_warned_and_then_forfeits_unrated(world, words):
     await waiting.press("I'm here")
     await evening.wait(115)
     assert await evening.live()
+    assert not any("Time left" in message.text for message in ann.messages)
     await evening.wait(5)
     assert told(ann, f"{slow.person.name} did not come, so {waiting.person.name} wins by forfeit")
     assert (await world.stored()).remark is Remark.NO_SHOW
+    assert f"forfeited by {slow.person.name}" in ann.board.text
+    assert "🥈" not in evening.director.last.text
     assert f"{waiting.person.name} is the champion" in evening.director.last.text
     assert not await world.app.store.db.reader.fetch("SELECT * FROM results")
+    await ann.say("/history")
+    assert f"{waiting.person.name} beat {slow.person.name} · by forfeit" in ann.last.text
+    assert "tournament · unrated" in ann.last.text
 
 
 async def test_nobody_forfeits_before_the_warning_has_got_through_or_while_the_platform_is_down(world):
@@ -191,7 +203,9 @@ async def test_whoever_forfeits_in_a_swiss_is_withdrawn_and_can_come_back(world)
     assert (await room.press("Join again")).said == "You are in."
     await evening.lose(fay)
     assert {player for stored in await evening.live() for player in stored.players} >= {ann.id, cat.id}
-    assert "withdrawn" in (await eve.press("My match", evening.poster)).said
+    for label in ("My match", "Leave"):
+        await eve.press(label, evening.poster)
+        assert ("withdrawn" in eve.last.text, eve.last.labels) == (True, ["Join again"])
     assert "withdrawn" not in (await ben.press("My match", evening.poster)).said
 
 
@@ -224,6 +238,7 @@ async def test_leaving_asks_first_and_concedes(world):
     ann, ben = evening.users
     await world.set_position("6:5 5:5 / 6:5 5:5", (2, 1))
     await ben.press("Leave", evening.poster)
+    assert "Giving up loses 1 point" in ben.last.text
     await ben.press("Stay")
     assert await evening.live()
     await ben.press("Leave", evening.poster)
@@ -258,10 +273,16 @@ async def test_a_timed_start_has_a_check_in_and_repeats_weekly(world):
     await world.wait(105 * MINUTE)
     assert ann.last.pinged == [ann.id, ben.id, cat.id]
     assert (await cat.press("Check in")).said == "You are checked in."
+    assert (await cat.press("Check in")).said == "You are already checked in."
     await ann.press("Check in", evening.poster)
     assert "Ann ✓, Ben, Cat ✓" in evening.poster.text
     await world.wait(15 * MINUTE)
     assert await evening.pairs() == ["ann cat"]
+    assert told(ben, "has started without you").pinged == [ben.id]
+    assert "did not check in" in (await ben.press("My match", evening.poster)).said
+    assert "no place left for a latecomer" in (await ben.press("Check in")).said
+    await ann.say("/tournament", other=ben)
+    assert ("none is left" in ann.last.text, "Add Ben" in ann.last.labels) == (True, False)
     first_start = world.now
     await evening.finish()
     for week in (1, 2, 3):
@@ -308,3 +329,18 @@ async def test_the_list_leads_to_a_copy_whose_buttons_work(world, alice):
     stranger = world.user("zed", group="elsewhere")
     answer = await stranger.press(message=evening.poster, token=evening.poster.token("Join"))
     assert answer.said == "That tournament belongs to another chat."
+
+
+async def test_a_bracket_says_how_a_match_was_cut_short_and_an_empty_consolation_has_no_winner(world):
+    evening = await Evening(world, 4).start("knockout consolation 3")
+    ann, _, cat, dan = evening.users
+    await evening.lose(dan)
+    await dan.press("Leave", evening.poster)
+    await dan.press("Leave the tournament")
+    await evening.direct("Award", "Ben – Cat", "Ben", "Confirm")
+    await evening.finish()
+    assert ann.last.text == "🏆 Ann is the champion of Knockout tournament!\n🥈 Ben"
+    first, second, *_ = (await finding.find(world.app.store, 1)).tournament.pairings
+    assert [picture._marks(each, language()) for each in (first, second)] == [("0", "conc. 0"), ("award", "–")]
+    await cat.say("/history")
+    assert "the director awarded it to Ben" in cat.last.text

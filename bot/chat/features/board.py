@@ -6,7 +6,7 @@ from bot.delivery.ports import Platforms
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.play.matches import finding, places
-from bot.play.matches.stored import Status
+from bot.play.matches.stored import Origin, Status
 from bot.play.store import Store
 from bot.presentation.board import board_screen
 from bot.presentation.screen import Button, Keyboard, Screen
@@ -41,7 +41,7 @@ async def match_screen(viewing: Viewing, *, platforms: Platforms, web: open_boar
 def _keyboard(web: open_board.WebBoard, viewing: Viewing) -> Keyboard:
     stored, match = viewing.stored, viewing.snapshot.match
     if stored.status is Status.FINISHED and match.is_over:
-        return (_afterwards(viewing),)
+        return (row,) if (row := _afterwards(viewing)) else ()
     if viewing.between_games:
         opening = open_board.buttons(viewing, web)
         return (*money.keyboard(viewing), *([opening] if opening else ()))
@@ -64,6 +64,6 @@ def _afterwards(viewing: Viewing) -> tuple[Button, ...]:
     has_play = stored.match.number > 1 or any(seat.has_moved for seat in stored.seats)
     return (
         *[help.play_button(viewing.t)] * bool(stored.lesson),
-        rematch.rematch_button(viewing),
+        *[rematch.rematch_button(viewing)] * (stored.origin is not Origin.ARRANGED),
         *[review.review_button(viewing)] * has_play,
     )

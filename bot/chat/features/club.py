@@ -10,11 +10,12 @@ from bot.play.club.settings import Club, ClubChat, Purpose, Settings
 from bot.play.lobby.terms import Terms, club_terms, last_terms
 from bot.play.notices import Notice
 from bot.play.store import NoSuchMatch, Store
+from bot.play.tournaments.finding import engagement_of
 from bot.presentation.phrases import PACE_LABELS, in_rows, terms_text
 from bot.presentation.results import result_line
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Screen, Tone
-from bot.presentation.tournaments.phrases import THREADS_NEED
+from bot.presentation.tournaments.phrases import THREADS_NEED, title_of
 
 from .. import tokens
 from ..exchange import Exchange
@@ -30,6 +31,7 @@ from ..tournament_poster import lacks_threads
 PAGE = Verb("club", "w", owned=True)
 SET = Verb("club-set", "wn", owned=True)
 TERMS = Verb("club-terms", "wnw", owned=True)
+DRAFT = Verb("club-draft", "wnw", owned=True)
 UNNAME = Verb("club-unname", "w", owned=True)
 SEASON = Verb("club-season", "n", owned=True)
 
@@ -88,6 +90,13 @@ async def change(exchange: Exchange, setting: str, on: int, *, store: Store) -> 
     await exchange.update(await _screen(exchange, store, page))
 
 
+@button(DRAFT)
+async def draft_terms(exchange: Exchange, variant: str, length: int, pace: str, *, store: Store) -> None:
+    await exchange.require_admin()
+    club = await settings.club_of(store, exchange.chat.community_key)
+    await exchange.update(_terms_screen(exchange, club, read_terms(variant, length, pace)))
+
+
 @button(TERMS)
 async def set_terms(exchange: Exchange, variant: str, length: int, pace: str, *, store: Store) -> None:
     await exchange.require_admin()
@@ -130,8 +139,15 @@ async def result(notice: Notice, look: Look, *, store: Store) -> Screen | None:
 
 
 @notice(rooms.NO_THREAD)
-async def no_thread(notice: Notice, look: Look) -> Screen:
-    return Screen(joined(look.t("This match is played here."), look.t(THREADS_NEED)))
+async def no_thread(notice: Notice, look: Look, *, store: Store) -> Screen | None:
+    """A tournament says it once, for its first match."""
+    t, engagement = look.t, await engagement_of(store, notice.subject)
+    if engagement is None:
+        return Screen(joined(t("This match is played here."), t(THREADS_NEED)))
+    held = engagement.overview.stored
+    if any(each.match_id and each.match_id < notice.subject for each in held.tournament.pairings):
+        return None
+    return Screen(joined(t.text("The matches of {title} are played here.", title=title_of(held, t)), t(THREADS_NEED)))
 
 
 def _blank(exchange: Exchange) -> Club:
@@ -148,7 +164,7 @@ async def _screen(exchange: Exchange, store: Store, page: str) -> Screen:
     back = Button(exchange.t("Back"), PAGE(exchange.actor.id, "main"))
     match page:
         case "terms":
-            return _terms_screen(exchange, chosen.club, await last_terms(store, exchange.chat), back)
+            return _terms_screen(exchange, chosen.club, await last_terms(store, exchange.chat))
         case "directors":
             return _directors_screen(exchange, chosen, back)
         case "season":
@@ -156,15 +172,18 @@ async def _screen(exchange: Exchange, store: Store, page: str) -> Screen:
     return _main_screen(exchange, chosen)
 
 
-def _terms_screen(exchange: Exchange, club: Club, terms: Terms, back: Button) -> Screen:
+def _terms_screen(exchange: Exchange, club: Club, terms: Terms) -> Screen:
+    """The ↻ buttons change only a draft."""
     t, me = exchange.t, exchange.actor.id
-    changes = terms_buttons(terms, t, lambda each: TERMS(me, *terms_fields(each)), clocks=True)
+    changes = terms_buttons(terms, t, lambda each: DRAFT(me, *terms_fields(each)), clocks=True)
     # The fourth makes a match friendly, which is for its players to say.
     row = tuple(each for row in changes for each in row)[:3]
     fix = Button(t("Always start from these"), TERMS(me, *terms_fields(terms)))
     last = Button(t("Use each chat's last choice"), SET(me, "last-terms", True))
     text = lines(_terms_line(club, t), t.text("/play and /tournament use them for whatever is left out."))
-    return Screen(text, (row, (last if club.variant else fix,), (back,)), private=True)
+    is_set = club_terms(club) == terms._replace(friendly=False)
+    choices = (*[fix] * (not is_set), *[last] * bool(club.variant))
+    return Screen(text, (row, *in_rows(choices, 1), (Button(t("Back"), PAGE(me, "main")),)), private=True)
 
 
 def _directors_screen(exchange: Exchange, chosen: Settings, back: Button) -> Screen:

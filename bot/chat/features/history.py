@@ -7,12 +7,15 @@ from babel.dates import format_date
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.formats import write_match
-from bot.i18n.text import bold, joined, lines, user_text
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.play import limits, profiles
 from bot.play.club import history, settings
 from bot.play.matches import finding
+from bot.play.matches.stored import StoredMatch
 from bot.play.people import Profile
 from bot.play.store import Store
+from bot.play.tournaments.finding import overruling_of
 from bot.play.tournaments.timing import zone_of
 from bot.presentation.phrases import seat_names
 from bot.presentation.results import result_line
@@ -81,7 +84,9 @@ async def _screen(exchange: Exchange, store: Store, player: Profile | None, page
     rows: Keyboard = ()
     for number, stored in enumerate(found.matches, page * _PAGE + 1):
         day = format_date(datetime.fromtimestamp(stored.ended_at or 0, zone), t("d MMM y"), t.code)
-        listed.append(joined(f"{number}.", joined(result_line(stored, t), day, by=" · ")))
+        listed.append(
+            joined(f"{number}.", joined(result_line(stored, t), day, await _overruled(store, stored, t), by=" · "))
+        )
         review = Button(t("Review {number}", number=number), REVIEW(stored.id))
         rows += ((review, Button(t("Export {number}", number=number), EXPORT(stored.id))),)
 
@@ -94,3 +99,11 @@ async def _screen(exchange: Exchange, store: Store, player: Profile | None, page
     heading = joined(bold(t("Finished matches")), user_text(player.name) if player else t("everyone here"), by=" · ")
     text = lines(heading, *(listed or [t.text("There are none yet. Try /play.")]))
     return Screen(text, (*rows, tuple(last_row)) if last_row else rows, private=True)
+
+
+async def _overruled(store: Store, stored: StoredMatch, t: Language) -> Text | None:
+    found = await overruling_of(store, stored.id)
+    if found and found.awarded:
+        name = user_text(found.winner.name if found.winner else t("A former player"))
+        return t.text("the director awarded it to {name}", name=name)
+    return found and t.text("it does not count in the tournament")

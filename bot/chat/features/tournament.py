@@ -9,7 +9,7 @@ from bot.play.club import settings
 from bot.play.lobby.terms import Terms, club_terms
 from bot.play.matches.stored import Place
 from bot.play.store import Store
-from bot.play.tournaments import directing, entering, finding
+from bot.play.tournaments import acts, directing, entering, finding
 from bot.play.tournaments.stored import StoredTournament
 from bot.play.tournaments.tournament import Stage
 from bot.presentation.phrases import PACE_LABELS, in_rows
@@ -24,8 +24,8 @@ from ..ports import Command
 from ..registry import Option, button, command, link
 from ..tokens import Verb
 from ..tournament_options import tournament_options
-from ..tournament_poster import CALL, CHECK_IN, COPY, JOIN, LEAVE, MINE, PAGE, SHOW, START, own_copy
-from . import tournament_director
+from ..tournament_poster import CALL, CHECK_IN, COPY, JOIN, LEAVE, MINE, PAGE, SHOW, START, join_again_button, own_copy
+from . import endings, tournament_director
 
 WITHDRAW = Verb("t-withdraw", "n", owned=True)
 
@@ -95,6 +95,9 @@ async def greet(exchange: Exchange, tournament_id: str, *, store: Store) -> None
 
 @button(LEAVE)
 async def leave(exchange: Exchange, tournament_id: int, under: str, *, store: Store) -> None:
+    before = await readable(exchange, store, tournament_id)
+    if acts.may_come_back(before.tournament, before.number_of(exchange.actor.id)):
+        return await my_match(exchange, tournament_id, store=store)
     t, stored = exchange.t, await entering.leave(store, exchange.actor, tournament_id, is_sure=False)
     if not stored.tournament.is_running:
         await exchange.confirm(t.text("You have left."))
@@ -103,6 +106,7 @@ async def leave(exchange: Exchange, tournament_id: int, under: str, *, store: St
         "Leave {title}? A match of yours that is in progress is conceded, and you forfeit those that come up.",
         title=title_of(stored, t),
     )
+    text = joined(text, await _price(exchange, store, stored))
     sure = Button(t("Leave the tournament"), WITHDRAW(exchange.actor.id, stored.id), Tone.GRAVE)
     return await exchange.post(Screen(text, ((sure, cancel_button(exchange, t("Stay"))),), private=True))
 
@@ -125,7 +129,11 @@ async def start(exchange: Exchange, tournament_id: int, under: str, *, store: St
 async def my_match(exchange: Exchange, tournament_id: int, *, store: Store) -> None:
     stored = await readable(exchange, store, tournament_id)
     overview, entrant = await finding.overview_of(store, stored), stored.number_of(exchange.actor.id)
-    await exchange.note(standing_text(overview, entrant, exchange.t, exchange.platform.address_of))
+    text = standing_text(overview, entrant, exchange.t, exchange.platform.address_of)
+    if acts.may_come_back(stored.tournament, entrant):
+        await exchange.post(Screen(text, ((join_again_button(stored, exchange.t, CALL),),), private=True))
+    else:
+        await exchange.note(text)
 
 
 @button(SHOW)
@@ -143,6 +151,16 @@ async def readable(exchange: Exchange, store: Store, tournament_id: int) -> Stor
     stored = await finding.find(store, tournament_id)
     stored.require_reader(exchange.actor)
     return stored
+
+
+async def _price(exchange: Exchange, store: Store, stored: StoredTournament) -> str | None:
+    """Of conceding the asker's match in progress."""
+    entrant = stored.number_of(exchange.actor.id)
+    pairing = None if entrant is None else stored.tournament.next_pairing(entrant)
+    if not (pairing and pairing.match_id):
+        return None
+    playing = await store.load(pairing.match_id)
+    return endings.price_text(playing.match, playing.seat_of(exchange.actor.id), exchange.t)
 
 
 async def _refresh(exchange: Exchange, store: Store, stored: StoredTournament, under: str) -> None:
@@ -171,7 +189,8 @@ async def _list_screen(exchange: Exchange, store: Store) -> Screen:
         *(listed[: len(current)] or [nothing]),
         lines("", bold(t("Lately won")), *listed[len(current) :]) if past else None,
         "",
-        t.text("To open one, send /tournament in a group with a format: knockout, swiss or round-robin."),
+        t.text("To open one, send /tournament with a format: knockout, swiss or round-robin."),
+        t("A tournament belongs to a group or a server. Send this there.") if exchange.chat.private else None,
     )
     buttons = [Button(t("Show {number}", number=n), SHOW(stored.id)) for n, stored in enumerate((*current, *past), 1)]
     return Screen(text, in_rows(buttons, 3), private=True)

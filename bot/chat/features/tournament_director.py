@@ -73,7 +73,7 @@ async def choose(exchange: Exchange, tournament_id: int, deed: str, user: str, p
     t, me, overview = exchange.t, exchange.actor.id, await _directed(exchange, store, tournament_id)
     chosen = tokens.one_of(deed, list(Deed))
     if chosen is Deed.ADD:
-        raise Refusal("To add someone, send /tournament with their @name, or in reply to them.")
+        raise Refusal("To add someone, send /tournament and give their @name as its player.")
     text, buttons = _players(overview, me, t) if chosen is Deed.DROP else _matches(exchange, overview, chosen, user)
     if not buttons:
         raise Refusal("There is nothing to choose from yet.")
@@ -164,20 +164,29 @@ async def _menu(exchange: Exchange, store: Store, overview: Overview, user: str)
             buttons.append(asking(t("Extend the time"), Act(Deed.EXTEND)))
         buttons.append(asking(t("Cancel the tournament"), Act(Deed.CANCEL)))
     else:
-        text = t.text("{title}: what about {name}?", title=title, name=user_text(player.name))
+        text = t.text("{title}: choose what to do about {name}.", title=title, name=user_text(player.name))
         entrant = stored.number_of(player.id)
         if entrant is not None and entrant in tournament.active:
-            buttons.append(asking(t("Drop {name}", name=player.name), Act(Deed.DROP, entrant=entrant)))
+            label, act = t("Drop {name}", name=player.name), Act(Deed.DROP, entrant=entrant)
         else:
-            buttons.append(asking(t("Add {name}", name=player.name), Act(Deed.ADD, player=player.id)))
+            label, act = t("Add {name}", name=player.name), Act(Deed.ADD, player=player.id)
+        try:
+            directing.after(stored, me, act)
+        except Refusal as reason:
+            text = lines(text, t.refusal(reason))
+        else:
+            buttons.append(asking(label, act))
     return Screen(text, in_rows(buttons, 2), private=True)
 
 
 def _players(overview: Overview, me: str, t: Language) -> tuple[Text, list[Button]]:
-    tournament = overview.stored.tournament
+    """But for the director, and whoever they are to play."""
+    tournament, own = overview.stored.tournament, overview.stored.number_of(me)
+    spared = {own, *(entrant for each in tournament.unsettled if own in each.present for entrant in each.present)}
     buttons = [
         Button(name_of(overview, entrant, t).text, _ask_token(me, overview.stored.id, Act(Deed.DROP, entrant=entrant)))
         for entrant in tournament.active
+        if entrant not in spared
     ]
     return t.text("Drop whom?"), sorted(buttons, key=lambda each: each.label.casefold())
 
@@ -190,6 +199,9 @@ def _matches(exchange: Exchange, overview: Overview, deed: Deed, user: str) -> t
     offered = [
         each for each in pairings if len(each.present) == 2 and (deed is Deed.AWARD or each.state is not State.WAITING)
     ]
+    own = stored.number_of(me)
+    if offered and not (offered := [each for each in offered if own not in each.present]):
+        raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
     offered.sort(key=lambda each: (each.state is not State.PLAYING, each.state is State.WAITING, -each.round))
     buttons = [
         Button(

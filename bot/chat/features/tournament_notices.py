@@ -7,15 +7,15 @@ from bot.i18n.language import Language
 from bot.i18n.text import Span, bold, joined, lines, user_text
 from bot.play.club import rooms
 from bot.play.lobby.terms import Terms
-from bot.play.matches.stored import Origin, Remark, StoredMatch
+from bot.play.matches.stored import Origin, Place, Remark, StoredMatch
 from bot.play.notices import Notice
 from bot.play.store import NoSuchMatch, Store
-from bot.play.tournaments import changes, directing, finding, following, running, timekeeping
+from bot.play.tournaments import acts, changes, directing, finding, following, running, timekeeping
 from bot.play.tournaments.finding import Overview
 from bot.play.tournaments.timing import timing_of
 from bot.play.tournaments.tournament import Format, Stage
-from bot.play.tournaments.verdicts import leader
 from bot.presentation.phrases import seat_names
+from bot.presentation.results import ruling_text
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Screen, Tone
 from bot.presentation.tournaments.acts import log_text
@@ -41,7 +41,8 @@ async def poster(notice: Notice, look: Look, *, store: Store, platforms: Platfor
 async def outcome(notice: Notice, look: Look, *, store: Store) -> Screen:
     overview = await _overview(store, notice)
     picture = (await draw_page(overview, look)).picture if overview.stored.tournament.stage is Stage.FINISHED else None
-    return Screen(outcome_text(overview, look.t), picture=picture)
+    at_home = notice.chat == overview.stored.chat.key
+    return Screen(outcome_text(overview, look.t, called=at_home), picture=picture)
 
 
 @notice(directing.LOG)
@@ -66,6 +67,22 @@ async def check_in(notice: Notice, look: Look, *, store: Store) -> Screen | None
     return Screen(lines(text, joined(*awaited, by=t.comma)), (row,))
 
 
+@notice(running.MISSED_CHECK_IN)
+async def missed_check_in(notice: Notice, look: Look, *, store: Store) -> Screen | None:
+    t, overview = look.t, await _overview(store, notice)
+    tournament = overview.stored.tournament
+    missed = [entrant for entrant in json.loads(notice.detail)["entrants"] if entrant not in tournament.active]
+    if not missed:
+        return None
+    text = t.text(
+        "{names}: you did not check in, so {title} has started without you.",
+        names=joined(*(name_of(overview, entrant, t, called=True) for entrant in missed), by=t.comma),
+        title=title_of(overview.stored, t),
+    )
+    may_be_added = acts.may_be_added(tournament, missed[0])
+    return Screen(joined(text, t("Its director can still add a latecomer.") if may_be_added else None))
+
+
 @notice(rooms.CALL)
 async def call(notice: Notice, look: Look, *, store: Store) -> Screen | None:
     t, stored = look.t, await _live(store, notice)
@@ -79,11 +96,13 @@ async def call(notice: Notice, look: Look, *, store: Store) -> Screen | None:
     if engagement is None:
         return None
     held, deadline = engagement.overview.stored, moment_text(engagement.deadline, engagement.zone, t)
+    lacks_private = held.place is Place.PRIVATE and not notice.player
     return Screen(
         lines(
             joined(joined("🏆", title_of(held, t)), bold(round_of(held.tournament, engagement.pairing, t)), by=" · "),
             summons,
-            t("It is a replay: the last one did not settle it.") if engagement.is_replay else None,
+            t("It is a replay, from the start.") if engagement.is_replay else None,
+            t("It is shown here because I cannot write to one of you in private.") if lacks_private else None,
             t.text("Finish it by {time}.", time=deadline),
         )
     )
@@ -128,14 +147,9 @@ async def last_call(notice: Notice, look: Look, *, store: Store) -> Screen | Non
 @notice(timekeeping.RULING)
 async def ruling(notice: Notice, look: Look, *, store: Store) -> Screen:
     t, stored = look.t, await store.load(notice.subject)
-    names = [user_text(name) for name in seat_names(stored, t)]
+    text = ruling_text(stored, t)
     if stored.remark is Remark.OVERTIME:
-        return Screen(t.text("⌛ The deadline has passed. {name} was ahead, and wins.", name=names[leader(stored)]))
-    if len(stored.absent) == 2:
-        text = t.text("Neither {first} nor {second} came, so both forfeit.", first=names[0], second=names[1])
-    else:
-        absent, other = names if stored.absent == (0,) else names[::-1]
-        text = t.text("{absent} did not come, so {name} wins by forfeit.", absent=absent, name=other)
+        return Screen(text)
     engagement = await finding.engagement_of(store, stored.id)
     if not engagement or (held := engagement.overview.stored).tournament.format is Format.KNOCKOUT:
         return Screen(text)

@@ -16,7 +16,7 @@ from ..people import Chat, OutOfReach, PrivateChats
 from ..store import NoSuchMatch, Store, Transaction
 from ..work import Job, Lease
 from . import views
-from .pace import DAY, UNCLAIMED, first_reminder, pace_of
+from .pace import DAY, MINUTE, UNCLAIMED, first_reminder, pace_of
 from .stored import Due, Duty, Place, Remark, StoredMatch
 
 DEADLINE_WORK = "deadline"
@@ -121,6 +121,9 @@ async def _pass(job: Job, due: Due | None, private: Chat | None, tx: Transaction
         await _wait(stored, max(left, 1), tx)
     elif (reached := views.serving(shown, slow)) and all(view.shown < due.version for view in reached):
         await _wait(stored, _RECHECK_SECONDS, tx)
+    elif due.duty is Duty.WARN and slow in stored.absent:
+        # Their tournament is counting down already, so the turn's own warning waits until they have come.
+        await _wait(stored, MINUTE, tx)
     else:
         await _alert(tx, await tx.save(stored, _next_stage(stored, due, tx.running)), shown)
 

@@ -1,5 +1,6 @@
 """What entrants and directors may do to a tournament. An entrant's number is one past the last for a newcomer."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from bot.engine import Refusal
@@ -15,17 +16,38 @@ def join(tournament: Tournament, number: int) -> Tournament:
     known = _known(tournament, number)
     if known and known.out is Out.DROPPED:
         raise Refusal("The director has dropped you from this tournament, and only a director can add you again.")
-    if known and known.out is None and (known.checked_in or tournament.stage is not Stage.CHECK_IN):
+    if known and known.out is None and tournament.stage is not Stage.CHECK_IN:
         raise Refusal("You are already in this tournament.")
+    if known and known.out is None and known.checked_in:
+        raise Refusal("You are already checked in.")
     if tournament.is_signing_up:
         return _signed_up(tournament, number)
-    if not (known and known.seed):
+    if not (known and known.seed) and may_be_added(tournament, number):
         raise Refusal("This tournament has already started. Its director can still add you.")
+    if not (known and known.seed):
+        raise Refusal("This tournament has already started, and has no place left for a latecomer.")
     if not has_more_to_play(tournament, number):
         raise Refusal("You have no matches left in this tournament.")
     if known.has_rejoined:
         raise Refusal("You have come back once already. Only a director can add you again.")
     return tournament.with_entrant(number, known._replace(out=None, has_rejoined=True))
+
+
+def may_come_back(tournament: Tournament, number: int | None) -> bool:
+    """Whether `join` would take back an entrant who has withdrawn since the start."""
+    return number is not None and tournament.is_running and _is_allowed(join, tournament, number)
+
+
+def may_be_added(tournament: Tournament, number: int) -> bool:
+    return _is_allowed(add, tournament, number)
+
+
+def _is_allowed(act: Callable[[Tournament, int], Tournament], tournament: Tournament, number: int) -> bool:
+    try:
+        act(tournament, number)
+    except Refusal:
+        return False
+    return True
 
 
 def leave(tournament: Tournament, number: int) -> Tournament:
@@ -89,7 +111,7 @@ def award(tournament: Tournament, number: int, winner: int, by: int | None) -> T
         raise Refusal("That player is not in that match.")
     if pairing.winner == winner:
         raise Refusal("That player has already won that match.")
-    awarded = pairing._replace(state=State.WALKOVER, winner=winner, score=None)
+    awarded = pairing._replace(state=State.WALKOVER, winner=winner, score=None, cut_short=None, awarded=True)
     return _recalled(tournament, winner).with_pairings(awarded)
 
 

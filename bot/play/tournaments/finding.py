@@ -41,6 +41,12 @@ class Engagement(NamedTuple):
     is_replay: bool
 
 
+class Overruling(NamedTuple):
+    awarded: bool
+    """If not, the match was set aside."""
+    winner: Profile | None = None
+
+
 async def find(store: Store, tournament_id: int) -> StoredTournament:
     return await load(store.db.reader, tournament_id)
 
@@ -70,6 +76,21 @@ async def engagement_of(store: Store, match_id: int) -> Engagement | None:
     is_replay = await tournaments.attempts(store.db.reader, stored.id, pairing.number) > 1
     zone = stored.schedule.zone if stored.schedule else (await club_of(store, stored.chat.community_key)).time_zone
     return Engagement(await overview_of(store, stored), pairing, deadline, zone, is_replay)
+
+
+async def overruling_of(store: Store, match_id: int) -> Overruling | None:
+    """What has since taken the place of a match's own result in its tournament, if anything."""
+    db = store.db.reader
+    row = await tournaments.get_match(db, match_id)
+    if row is None:
+        return None
+    stored = await find(store, row.tournament_id)
+    pairing = stored.tournament.pairing(row.pairing)
+    if pairing is None or pairing.match_id != match_id:
+        return Overruling(awarded=False)
+    if pairing.awarded and pairing.winner is not None:
+        return Overruling(True, await stored_profile(store, stored.players[pairing.winner]))
+    return None
 
 
 async def open_here(store: Store, actor: Actor) -> list[StoredTournament]:

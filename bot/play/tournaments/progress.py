@@ -8,7 +8,7 @@ from bot.engine import Refusal
 
 from . import knockout, round_robin, swiss
 from .standings import standings
-from .tournament import Format, Out, Pairing, Stage, State, Tournament
+from .tournament import CutShort, Format, Out, Pairing, Stage, State, Tournament
 
 _DRAWS = {Format.KNOCKOUT: knockout.drawn, Format.SWISS: swiss.drawn, Format.ROUND_ROBIN: round_robin.drawn}
 
@@ -19,6 +19,7 @@ class Verdict(NamedTuple):
     winner: int | None = None
     score: tuple[int, int] | None = None
     absent: tuple[int, ...] = ()
+    cut_short: CutShort | None = None
 
 
 def started(tournament: Tournament, ratings: Mapping[int, float]) -> Tournament:
@@ -73,7 +74,9 @@ def with_verdict(tournament: Tournament, pairing: Pairing, verdict: Verdict) -> 
         tournament = tournament.with_out(entrant, tournament.entrants[entrant].out or Out.ABSENT)
     winner = None if verdict.winner is None else pairing.entrants[verdict.winner]
     state = State.WALKOVER if verdict.absent else State.PLAYED
-    return tournament.with_pairings(pairing._replace(state=state, winner=winner, score=verdict.score))
+    return tournament.with_pairings(
+        pairing._replace(state=state, winner=winner, score=verdict.score, cut_short=verdict.cut_short)
+    )
 
 
 def advanced(tournament: Tournament) -> Tournament:

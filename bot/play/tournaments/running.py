@@ -20,6 +20,7 @@ from .timing import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
 from .tournament import Stage
 
 CHECK_IN = "tournament-check-in"
+MISSED_CHECK_IN = "tournament-missed"
 
 _BATCH, _BATCH_SECONDS = 8, 2
 """Matches start so many at a time: each costs a thread, a call and a picture, which must not crowd out others'."""
@@ -60,13 +61,19 @@ async def _keep_schedule(tx: Transaction, stored: StoredTournament) -> StoredTou
         return await changes.save(tx, stored, stored.holding(replace(tournament, stage=Stage.DESERTED)))
     if tournament.stage is Stage.CHECK_IN:
         started = progress.started_on_time(tournament, await ratings_of(tx, stored))
+        missed = sorted({*tournament.active} - {*started.active}) if started.is_running else []
+        await _call(tx, stored, MISSED_CHECK_IN, missed)
         return await changes.save(tx, stored, stored.holding(started))
-    for first in range(0, len(tournament.active), _CALLED_AT_ONCE):
-        called = tournament.active[first : first + _CALLED_AT_ONCE]
-        await notices.post(tx, CHECK_IN, stored.id, stored.chat, detail={"entrants": called})
+    await _call(tx, stored, CHECK_IN, tournament.active)
     schedule = schedule._replace(delay=max(schedule.delay, tx.now + SHORTEST_CHECK_IN - schedule.at))
     opened = replace(stored, tournament=acts.open_check_in(tournament), schedule=schedule)
     return await _keep_schedule(tx, await changes.save(tx, stored, opened))
+
+
+async def _call(tx: Transaction, stored: StoredTournament, kind: str, entrants: list[int]) -> None:
+    for first in range(0, len(entrants), _CALLED_AT_ONCE):
+        called = entrants[first : first + _CALLED_AT_ONCE]
+        await notices.post(tx, kind, stored.id, stored.chat, detail={"entrants": called})
 
 
 def _next_moment(stored: StoredTournament) -> float:

@@ -12,7 +12,7 @@ from ..lobby.terms import Terms
 from ..matches.stored import Place
 from ..people import Actor, Chat
 from .timing import Schedule, Timing, timing_of
-from .tournament import Entrant, Format, Out, Pairing, Stage, State, Tournament
+from .tournament import CutShort, Entrant, Format, Out, Pairing, Stage, State, Tournament
 
 FORMAT = 1
 
@@ -131,9 +131,13 @@ def _loads(text: str) -> Tournament:
         "format": Format(fields["format"]),
         "stage": Stage(fields["stage"]),
         "entrants": tuple(Entrant(seed, here, out and Out(out), back) for seed, here, out, back in fields["entrants"]),
-        "pairings": tuple(
-            Pairing(number, round_number, slot, (a, b), side, State(state), winner, score and tuple(score), match_id)
-            for number, round_number, slot, (a, b), side, state, winner, score, match_id in fields["pairings"]
-        ),
+        "pairings": tuple(map(_pairing, fields["pairings"])),
     }
     return Tournament(**fields | typed)
+
+
+def _pairing(fields: list[Any]) -> Pairing:
+    number, round_number, slot, (a, b), side, state, winner, score, match_id, cut_short, awarded = fields
+    cut_short = cut_short and CutShort(cut_short[0], cut_short[1] and tuple(cut_short[1]))
+    result = (State(state), winner, score and tuple(score), match_id, cut_short, awarded)
+    return Pairing(number, round_number, slot, (a, b), side, *result)

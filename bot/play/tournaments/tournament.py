@@ -53,6 +53,14 @@ class State(StrEnum):
     """Forfeited, or awarded by the director."""
 
 
+class CutShort(NamedTuple):
+    """A match that was conceded or lost on time."""
+
+    timed_out: bool
+    score: tuple[int, int] | None
+    """As it stood. None in a single game."""
+
+
 class Pairing(NamedTuple):
     number: int
     """Never used twice in one tournament, so a button can name it."""
@@ -66,7 +74,11 @@ class Pairing(NamedTuple):
     winner: int | None = None
     """An entrant. None until it is settled, and when both forfeited."""
     score: tuple[int, int] | None = None
+    """As the tie-breaks count it."""
     match_id: int | None = None
+    cut_short: CutShort | None = None
+    awarded: bool = False
+    """Whether a walkover is the director's."""
 
     @property
     def is_settled(self) -> bool:
@@ -81,7 +93,7 @@ class Pairing(NamedTuple):
         return self.entrants[self.entrants[0] == entrant]
 
     def reopened(self) -> "Pairing":
-        return self._replace(state=State.WAITING, winner=None, score=None, match_id=None)
+        return Pairing(self.number, self.round, self.slot, self.entrants, self.consolation)
 
 
 class Draft(NamedTuple):

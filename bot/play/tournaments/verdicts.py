@@ -5,6 +5,7 @@ from bot.engine.position import pips
 
 from ..matches.stored import Remark, Status, StoredMatch
 from .progress import Verdict
+from .tournament import CutShort
 
 
 def verdict_of(stored: StoredMatch) -> Verdict:
@@ -12,12 +13,16 @@ def verdict_of(stored: StoredMatch) -> Verdict:
     match = stored.match
     first, second = match.score
     if stored.status is Status.FINISHED and match.winner is not None:
-        timed_out = match.game.result and match.game.result.ending is Ending.TIMED_OUT
-        if timed_out and 1 - match.winner in stored.absent:
+        ending = match.game.result.ending if match.game.result else None
+        if ending is Ending.TIMED_OUT and 1 - match.winner in stored.absent:
             return Verdict(match.winner, absent=(1 - match.winner,))
         # A match's winner gets its length: no more after a gammon, and no less when it is conceded.
         won = match.length or match.score[match.winner]
-        return Verdict(match.winner, (first, won) if match.winner else (won, second))
+        verdict = Verdict(match.winner, (first, won) if match.winner else (won, second))
+        if ending in (Ending.CONCEDED, Ending.TIMED_OUT):
+            stood = match.shown_score if match.length else None
+            return verdict._replace(cut_short=CutShort(ending is Ending.TIMED_OUT, stood))
+        return verdict
     match stored.remark:
         case Remark.NO_SHOW:
             return Verdict(1 - stored.absent[0] if len(stored.absent) == 1 else None, absent=stored.absent)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.engine import Ending, Match, Phase, Result
 from bot.i18n.language import Language
 from bot.i18n.text import Text
-from bot.play.matches.stored import Duty, Status, StoredMatch
+from bot.play.matches.stored import Duty, Origin, Status, StoredMatch
 
 from ..caption import win_text
 from .parts import Json, Onlooker, words
@@ -14,7 +14,7 @@ from .parts import Json, Onlooker, words
 def actions(onlooker: Onlooker, rematch: StoredMatch | None) -> Iterator[Json]:
     stored, t = onlooker.viewing.stored, onlooker.t
     match = stored.match
-    if onlooker.seats and stored.status is Status.FINISHED:
+    if onlooker.seats and stored.status is Status.FINISHED and stored.origin is not Origin.ARRANGED:
         yield from _rematch(onlooker, rematch)
     if not stored.is_live:
         return

@@ -65,7 +65,7 @@ def _bracket(overview: Overview, source: knockout.Bracket, consolation: bool, t:
         if pairing is None:
             return brackets.Pairing((first, second))
         winner = None if pairing.winner is None else pairing.entrants.index(pairing.winner)
-        return brackets.Pairing((first, second), _STATES[pairing.state], winner, pairing.score)
+        return brackets.Pairing((first, second), _STATES[pairing.state], winner, pairing.score, _marks(pairing, t))
 
     tournament = overview.stored.tournament
     rounds = tuple(
@@ -77,6 +77,18 @@ def _bracket(overview: Overview, source: knockout.Bracket, consolation: bool, t:
     )
     captions = _captions(overview, t("Consolation") if consolation else None, t)
     return brackets.Bracket(captions, rounds, t("bye"), t("w/o"), t("Winner") if consolation else t("Champion"))
+
+
+def _marks(pairing: Pairing, t: Language) -> tuple[str, str] | None:
+    """For a result that its score alone would misreport."""
+    first_won = pairing.winner == pairing.entrants[0]
+    if pairing.awarded:
+        return (t("bracket|award"), "–") if first_won else ("–", t("bracket|award"))
+    if not pairing.cut_short:
+        return None
+    how = t("bracket|time") if pairing.cut_short.timed_out else t("bracket|conc.")
+    first, second = map(str, pairing.cut_short.score or ("", ""))
+    return (first, f"{how} {second}".strip()) if first_won else (f"{how} {first}".strip(), second)
 
 
 def _standings_page(overview: Overview, look: Look, page: int | None, around: int | None) -> Page:

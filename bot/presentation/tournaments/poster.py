@@ -6,10 +6,10 @@ from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.play.matches.stored import Place
 from bot.play.people import Chat
-from bot.play.tournaments import knockout, progress, swiss
+from bot.play.tournaments import acts, knockout, progress, swiss
 from bot.play.tournaments.finding import Overview
 from bot.play.tournaments.standings import standings
-from bot.play.tournaments.tournament import Format, Pairing, Stage, State
+from bot.play.tournaments.tournament import Entrant, Format, Out, Pairing, Stage, State
 
 from ..phrases import PACE_LABELS, terms_text
 from .phrases import (
@@ -57,7 +57,8 @@ def match_line(overview: Overview, pairing: Pairing, t: Language, address_of: Ad
     )
 
 
-def outcome_text(overview: Overview, t: Language) -> Text:
+def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Text:
+    """If `called`, it notifies the champion."""
     tournament, title = overview.stored.tournament, title_of(overview.stored, t)
     if tournament.stage is Stage.CANCELLED:
         return t.text("{title} was cancelled.", title=title)
@@ -67,15 +68,19 @@ def outcome_text(overview: Overview, t: Language) -> Text:
         return t.text("{title} is called off: fewer than 2 players checked in.", title=title)
     if tournament.champion is None:
         return t.text("{title} is called off: nobody started it.", title=title)
-    name = name_of(overview, tournament.champion, t)
+    name = name_of(overview, tournament.champion, t, called=called)
     return lines(t.text("🏆 {name} is the champion of {title}!", name=name, title=title), *_runners_up(overview, t))
 
 
 def standing_text(overview: Overview, entrant: int | None, t: Language, address_of: Addresses) -> Text:
     """What comes next for one reader."""
     tournament = overview.stored.tournament
+    if entrant is not None and tournament.entrants[entrant] == Entrant(out=Out.ABSENT):
+        return t.text("You did not check in, so this tournament started without you.")
     if entrant is None or not tournament.entrants[entrant].seed:
         return t.text("You are not in this tournament.")
+    if acts.may_come_back(tournament, entrant):
+        return t.text("You are withdrawn from this tournament, but can come back once with Join again.")
     if tournament.entrants[entrant].out:
         return t.text("You are withdrawn from this tournament.")
     if entrant == swiss.bye_holder(tournament):
@@ -170,8 +175,9 @@ def _runners_up(overview: Overview, t: Language) -> list[Text]:
     told = [
         joined(_MEDALS[0], name_of(overview, each, t))
         for each in (final.present if final else ())
-        if each != tournament.champion
+        if each != tournament.champion and tournament.entrants[each].out in (None, Out.FORGOTTEN)
     ]
-    if consolation and consolation.winner is not None:
+    was_held = any(each.consolation and len(each.present) == 2 for each in tournament.pairings)
+    if was_held and consolation and consolation.winner is not None:
         told.append(t.text("{name} wins the consolation.", name=name_of(overview, consolation.winner, t)))
     return told
