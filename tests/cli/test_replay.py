@@ -51,5 +51,8 @@ def test_lenient_reading_names_each_slip_and_goes_on():
 
 def test_a_skipped_game_says_so(saved):
     lines = output("replay", saved(MATCH.replace("24/13", "23/12")), "--lenient").splitlines()
-    assert lines[1] == "Warning: Game 2, move 1: You have no checker on 23. I skipped the rest of this game."
+    assert lines[1] == (
+        "Warning: Game 2, move 1: Ann played 23/12 with 6-5, which I would refuse: “You have no checker on 23.” "
+        "I skipped the rest of this game."
+    )
     assert lines[3] == "Game 2: Ann wins 2 points, as the file says"

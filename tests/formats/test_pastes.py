@@ -103,7 +103,7 @@ def test_a_printed_position_reads_back_with_all_that_a_hint_goes_by(variant):
 
 
 def test_a_position_is_printed_with_only_the_words_that_matter():
-    for text in ("tavla 6:5 / bar:1 31", "sport-nardy 6:5 / 6:5 match=5 score=4-2 crawford"):
+    for text in ("tavla 6:5 / bar:1 3-1", "sport-nardy 6:5 / 6:5 match=5 score=4-2 crawford"):
         assert write_position(read(text)) == text
 
 

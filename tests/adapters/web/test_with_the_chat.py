@@ -122,7 +122,8 @@ async def test_a_clock_starts_when_the_board_has_the_turn_and_stands_while_a_res
     await ann.order("ready")
     assert ann.state["clocks"]["running"] == 0
     await site.wait(67)
-    assert said((await bob.catch_up())["result"]["lines"][0]).startswith("Ann ran out of time.")
+    result = (await bob.catch_up())["result"]
+    assert (said(result["lines"][0]), result["score"]) == ("Ann ran out of time.", [0, 1])
 
 
 async def test_a_money_session_is_beavered_goes_on_when_both_are_ready_and_ends(site, board):
