@@ -136,12 +136,13 @@ class TournamentTrial:
                 for player in (first, second):
                     spells[player].append((began, ended))
             assert all(a[1] <= b[0] for each in spells.values() for a, b in pairwise(each)), "two matches at once"
-            ((champion,),) = self._query(
-                "SELECT players.name FROM tournaments JOIN entrants ON tournament_id = tournaments.id"
+            ((champion, player),) = self._query(
+                "SELECT players.name, player FROM tournaments JOIN entrants ON tournament_id = tournaments.id"
                 " JOIN players ON players.id = player WHERE number = champion AND chat LIKE ?",
                 f"{field.rig.name}:%",
             )
-            assert f"{champion} is the champion" in field.announcement.text
+            called = (champion, f"<@{player.partition(':')[2]}>")
+            assert any(f"{name} is the champion" in field.announcement.text for name in called), field.announcement.text
             # Telegram delivers such a press again, and no bot can know that it has been answered or has lapsed.
             refused = [
                 call for call in field.rig.errors if (call.params or {}).get("callback_query_id") not in field.cut_off
