@@ -26,7 +26,6 @@ _RECHECK_SECONDS = 10
 _LONGEST_OUTAGE = 14 * DAY
 _PROMPT_SECONDS = 5
 """A board that gets through sooner than this is not worth moving a deadline for."""
-_AFTER_AN_ALERT = (Duty.WARN, Duty.TIME_UP, Duty.FORFEIT)
 
 
 async def follow(tx: Transaction, change: Change) -> None:
@@ -165,7 +164,7 @@ def _next_stage(stored: StoredMatch, due: Due, now: float) -> StoredMatch:
 
 async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> None:
     """Post the board again for whoever should look at it: edits notify nobody."""
-    if stored.duty not in _AFTER_AN_ALERT:
+    if not _follows_an_alert(stored):
         return
     seat = _alerted(stored)
     if stored.duty is Duty.WARN:
@@ -185,6 +184,11 @@ async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> 
                 await views.bring_back(tx, view, stored, alert=seat)
 
 
+def _follows_an_alert(stored: StoredMatch) -> bool:
+    """A game against the computer has no reminder before its warning."""
+    return stored.duty in (Duty.TIME_UP, Duty.FORFEIT) or (stored.duty is Duty.WARN and not stored.level)
+
+
 def _alerted(stored: StoredMatch) -> int:
     slow = stored.match.game.to_act
     return 1 - slow if stored.duty is Duty.FORFEIT else slow
@@ -193,6 +197,6 @@ def _alerted(stored: StoredMatch) -> int:
 def _lacks_way(stored: StoredMatch, shown: list[ViewRow]) -> bool:
     """Whether the latest alert has no chat to go to, and the player's private one is untried."""
     seat = _alerted(stored)
-    if stored.duty not in (*_AFTER_AN_ALERT, Duty.FLAG) or views.serving(shown, seat):
+    if not (_follows_an_alert(stored) or stored.duty is Duty.FLAG) or views.serving(shown, seat):
         return False
     return not any(view.seat == seat and not view.community for view in shown)
