@@ -2,13 +2,13 @@
 
 import asyncio
 import hashlib
-import json
 import logging
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 
-from aiohttp import web
+from aiohttp import WSMsgType, web
+from pydantic_core import to_json
 
 from bot.engine import Refusal
 from bot.i18n.language import language
@@ -29,7 +29,6 @@ from .teller import Teller, seats_of
 log = logging.getLogger(__name__)
 
 STALL_SECONDS = 10
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class OpenBoard:
@@ -164,4 +163,4 @@ class OpenBoard:
 
     async def _send(self, message: Json) -> None:
         async with asyncio.timeout(STALL_SECONDS):
-            await self._socket.send_str(_encode(message))
+            await self._socket.send_frame(to_json(message), WSMsgType.TEXT)

@@ -1,15 +1,18 @@
 """One moment of a game: the engine's state, and what has happened since a person last played."""
 
-import json
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, NamedTuple
+
+from cachetools import FIFOCache
+from pydantic_core import from_json, to_json
 
 from bot.engine import Dice, Event, Match, Offered, Opened, Phase, Played, Position, Rolled, apply
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
 
 RECAP_TURNS = 6
 _RECAP_ENTRIES = 10
+_RECENT: FIFOCache[str, "Snapshot"] = FIFOCache(2048)
+"""By their JSON: what one tap writes, its board and the next tap read."""
 
 
 class Happening(NamedTuple):
@@ -54,17 +57,20 @@ class Snapshot:
         ]
         fields = dump_match(self.match) | {"recap": recap, "skipped": self.skipped, "picked": self.picked}
         fields |= {} if self.ready is None else {"ready": self.ready}
-        return json.dumps(fields, separators=(",", ":"))
+        _RECENT[text := to_json(fields).decode()] = self
+        return text
 
     @classmethod
-    @lru_cache(maxsize=1024)  # What was read to show a board is read again at its next tap.
     def loads(cls, text: str) -> "Snapshot":
-        fields = json.loads(text)
+        if known := _RECENT.get(text):
+            return known
+        fields = from_json(text)
         recap = tuple(
             Happening(load_event(event), dice and tuple(dice), before and _position(before))
             for event, dice, before in fields["recap"]
         )
-        return cls(load_match(fields), recap, fields["skipped"], fields["picked"], fields.get("ready"))
+        _RECENT[text] = read = cls(load_match(fields), recap, fields["skipped"], fields["picked"], fields.get("ready"))
+        return read
 
 
 def _position(fields: list[Any]) -> Position:
