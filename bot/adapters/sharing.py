@@ -1,7 +1,7 @@
 """An adapter's part of its platform, when several processes serve one bot."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import aclosing
 
 from bot.play import limits, pools
@@ -21,13 +21,15 @@ class Sharing:
     def is_alone(self) -> bool:
         return self._store is None
 
-    async def follow(self, platform: str, parts: int, take: Callable[[Portion], None]) -> None:
+    async def follow(
+        self, platform: str, parts: int, take: Callable[[Portion], None], in_use: Collection[int] = ()
+    ) -> None:
         """Tell `take` this process's portion, and each change to it. Once cancelled, that goes to the others."""
         if self._store is None:
             take(Portion(parts, frozenset(range(parts))))
             await asyncio.Event().wait()
             return
-        async with aclosing(pools.portions(self._store, platform, parts)) as portions:
+        async with aclosing(pools.portions(self._store, platform, parts, in_use)) as portions:
             async for portion in portions:
                 take(portion)
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from .uptime import LEASE_SECONDS
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 1.0
+_CALM_SECONDS = 6.0
+"""Discord takes one new session in five seconds. A shard given up sooner after the last would have to wait."""
 
 
 class Portion(NamedTuple):
@@ -32,8 +34,11 @@ def quota(process: str, members: Sequence[str], holders: Sequence[str | None]) -
     return each + (rank < odd)
 
 
-async def portions(store: Store, platform: str, parts: int) -> AsyncGenerator[Portion]:
-    """This process's portion, at once and whenever it changes. There are at least this many parts."""
+async def portions(store: Store, platform: str, parts: int, in_use: Collection[int] = ()) -> AsyncGenerator[Portion]:
+    """This process's portion, at once and whenever it changes. There are at least this many parts.
+
+    Those that are `in_use` at the time are shared out one by one, and only while no player is waiting for another.
+    """
     if not store.db.shared:
         yield Portion(parts, frozenset(range(parts)))
         await asyncio.Event().wait()
@@ -41,7 +46,7 @@ async def portions(store: Store, platform: str, parts: int) -> AsyncGenerator[Po
     try:
         while True:
             try:
-                portion = await store.db.transact(partial(_settle, store, platform, parts), durable=False)
+                portion = await store.db.transact(partial(_settle, store, platform, parts, in_use), durable=False)
             except StorageError as error:
                 # What is connected stays so, and can at least tell players why their taps fail.
                 log.warning("the share of %s must wait: %s", platform, error)
@@ -54,8 +59,8 @@ async def portions(store: Store, platform: str, parts: int) -> AsyncGenerator[Po
             await store.db.transact(lambda session: sharing.leave_pool(session, platform, store.uptime.process))
 
 
-async def _settle(store: Store, platform: str, parts: int, session: Session) -> Portion:
-    me = store.uptime.process
+async def _settle(store: Store, platform: str, parts: int, in_use: Collection[int], session: Session) -> Portion:
+    me, now = store.uptime.process, store.uptime.running()
     await session.lock(platform)
     members, holders = await sharing.join_pool(session, platform, me), await sharing.holders(session, platform)
     if len(holders) < parts or (len(holders) > parts and not any(holders)):
@@ -64,11 +69,14 @@ async def _settle(store: Store, platform: str, parts: int, session: Session) -> 
     share = quota(me, members, holders)
     mine = [number for number, holder in enumerate(holders) if holder == me]
     free = [number for number, holder in enumerate(holders) if holder is None][: max(0, share - len(mine))]
-    for number in mine[share:]:
+    spare = [number for number in mine if number not in in_use][::-1][: max(0, len(mine) - share)]
+    if len(mine) > share and not spare and all(holders):
+        spare = [] if await outages.lost(session, platform, now - _CALM_SECONDS, now) else mine[-1:]
+    for number in spare:
         await sharing.set_holder(session, platform, number, None)
     for number in free:
         await sharing.set_holder(session, platform, number, me)
     if free and not await outages.is_down(session, platform):
         # Nobody has heard these players since the last holder fell silent. The adapter says when it does again.
-        await outages.begin(session, platform, store.uptime.running() - LEASE_SECONDS)
-    return Portion(len(holders), frozenset(mine[:share] + free))
+        await outages.begin(session, platform, now - LEASE_SECONDS)
+    return Portion(len(holders), frozenset(mine + free).difference(spare))

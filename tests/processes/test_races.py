@@ -133,5 +133,30 @@ async def test_shards_are_divided_evenly_and_a_leavers_are_taken_over(worlds, mo
     await asyncio.wait(tasks)
 
 
+async def test_a_shard_in_use_is_shared_out_only_once_play_has_settled(worlds, monkeypatch):
+    monkeypatch.setattr("bot.play.pools._LOOK_SECONDS", 0.02)
+    monkeypatch.setattr("bot.play.pools._CALM_SECONDS", 0.1)
+    held = {}
+
+    async def hold(number, in_use):
+        async with aclosing(portions(worlds[number].app.store, "discord", 4, in_use)) as changes:
+            async for portion in changes:
+                held[number] = portion.mine
+
+    tasks = [asyncio.create_task(hold(0, {0, 2, 3}))]
+    await worlds[0].until(lambda: held, 20)
+    tasks.append(asyncio.create_task(hold(1, ())))
+    await worlds[0].until(lambda: held.get(1), 20)
+    await asyncio.sleep(0.3)
+    assert held == {0: {0, 2, 3}, 1: {1}}
+
+    await worlds[1].app.conversation.outage("discord", down=False)
+    await worlds[0].wait(1)
+    await worlds[0].until(lambda: held == {0: {0, 2}, 1: {1, 3}}, 20)
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait(tasks)
+
+
 def test_the_one_part_stays_with_its_holder():
     assert [quota(process, "abc", ["c"]) for process in "abc"] == [0, 0, 1]

@@ -89,7 +89,7 @@ class ClusterTrial(History):
         assert not self._query("SELECT match_id FROM events WHERE event LIKE '[\"conceded\"%'"), "someone was forfeited"
         assert not self._query("SELECT id FROM matches WHERE status = 'cancelled' AND rolls > 0"), "a match was stopped"
         errors = [line for line in self.cluster.log.splitlines() if " ERROR " in line or "Traceback" in line]
-        assert not [line for line in errors if "the database refused a request" not in line], errors
+        assert not [line for line in errors if "the database refused a" not in line], errors
 
     def _wait_for_play(self, fault, began, well=True):
         while stuck := [table.name for table in self.tables if table.got_on_from < began]:

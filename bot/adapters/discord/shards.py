@@ -26,6 +26,8 @@ class ShardedClient(discord.AutoShardedClient):
         self._opened: dict[int, int] = {}
         """Each with the number of shards among which it was opened."""
         self._live: set[int] = set()
+        self._in_use: set[int] = set()
+        """Those that are open, or have their place in the line to identify."""
         self._at_once = 1
 
     async def connect(self, *, reconnect: bool = True) -> None:
@@ -33,7 +35,7 @@ class ShardedClient(discord.AutoShardedClient):
         self._at_once = limits["max_concurrency"]
         tasks = [
             asyncio.create_task(super().connect(reconnect=reconnect)),
-            asyncio.create_task(self._sharing.follow("discord", max(advised, self._fewest), self._take)),
+            asyncio.create_task(self._sharing.follow("discord", max(advised, self._fewest), self._take, self._in_use)),
             asyncio.create_task(self._keep_up(yarl.URL(address))),
         ]
         try:
@@ -68,6 +70,7 @@ class ShardedClient(discord.AutoShardedClient):
         if portion.parts != self._portion.parts:
             self._live.clear()
         self._portion = portion
+        self._in_use &= portion.mine
         self._hearing.take_charge(bool(portion.mine))
         if self._live >= portion.mine:
             self._hearing.note(down=False)
@@ -94,6 +97,7 @@ class ShardedClient(discord.AutoShardedClient):
             await connection.disconnect()
 
     async def _open(self, gateway: yarl.URL, shard: int) -> None:
+        self._in_use.add(shard)
         await self._await_turn(shard)
         parts, mine = self._portion
         if shard in mine:
