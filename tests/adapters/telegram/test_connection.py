@@ -44,10 +44,10 @@ def test_an_outage_is_ridden_out(telegram, method):
 def test_the_listener_hears_when_the_poll_fails_and_when_it_succeeds_again(telegram, bot):
     telegram.wait_for(lambda: bot.outages == [False])
     telegram.inject("getUpdates", 502)
-    telegram.wait_for(telegram.end_poll)
+    telegram.end_poll()  # If none is open, the next meets the fault.
     telegram.wait_for(lambda: bot.outages == [False, True, False])
     telegram.token = "1:revoked"
-    telegram.wait_for(telegram.end_poll)
+    telegram.end_poll()
     assert isinstance(bot.running.exception(20), CannotRun)
     telegram.wait_for(lambda: bot.outages == [False, True, False, True])
 
