@@ -69,3 +69,6 @@ CREATE TABLE blocks (
     UNIQUE (player, blocked)
 );
 CREATE INDEX blocks_of_blocked ON blocks (blocked);
+
+-- Without it, deleting a match reads every error rate.
+CREATE INDEX error_rates_of_match ON error_rates (match_id);
