@@ -64,7 +64,7 @@ async def remove_director(db: Session, community: str, player: str) -> None:
 
 
 async def close_tables(db: Session, community: str, period: str) -> bool:
-    """File the community's running tables under a period, with its players locked. False if they are empty."""
+    """File the community's running tables under a period, with the community locked. False if they are empty."""
     change = ("SET period = ? WHERE community = ? AND period = ?", period, community, ALL_TIME)
     await db.run(f"UPDATE bands {change[0]}", *change[1:])
     return await db.run(f"UPDATE standings {change[0]}", *change[1:]) > 0

@@ -7,6 +7,7 @@ from .players import pseudonym
 
 async def erase(db: Session, player: str, username: str | None, private_chat: str) -> None:
     """Opponents keep their matches and results, with a nameless seat across the board."""
+    await standings.lock(db, *(standing.community for standing in await standings.of_player(db, player)))
     for standing in await standings.of_player(db, player):
         await standings.remove(db, standing)
     # A match that nobody else played goes too, unless a group's message still has to show that it ended.

@@ -46,6 +46,11 @@ _TABLE = Table("standings", Standing)
 _LADDER = "community = ? AND variant = ? AND level = ? AND period = ?"
 
 
+async def lock(db: Session, *communities: str) -> None:
+    """Keeps their tables from being put away or moved meanwhile. That never befalls the bot-wide ones."""
+    await db.lock(*filter(None, communities))
+
+
 async def get(db: Session, ladder: Ladder, player: str) -> Standing | None:
     return await _TABLE.first(db, f"WHERE {_LADDER} AND player = ?", *ladder, player)
 
@@ -74,7 +79,7 @@ async def rank(db: Session, standing: Standing) -> int:
 
 
 async def put(db: Session, old: Standing | None, new: Standing) -> None:
-    """Store `new` in place of `old`, which was read with its player locked."""
+    """Store `new` in place of `old`, which was read with its player and its community locked."""
     await _TABLE.put(db, new, key="player, community, variant, level, period")
     await _count(db, new, +1)
     if old:
@@ -86,12 +91,8 @@ async def remove(db: Session, standing: Standing) -> None:
     await _count(db, standing, -1)
 
 
-async def players_in(db: Session, community: str) -> list[str]:
-    return [player for (player,) in await db.fetch("SELECT player FROM standings WHERE community = ?", community)]
-
-
 async def move_community(db: Session, old: str, new: str) -> None:
-    """With its players locked. One who already has a standing under the new id keeps the older, longer one."""
+    """With both locked. A player who already has a standing under the new id keeps the older, longer one."""
     for standing in await _TABLE.all(db, "WHERE community = ?", old):
         moved = standing._replace(community=new)
         await put(db, await get(db, moved.ladder, moved.player), moved)

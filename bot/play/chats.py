@@ -65,9 +65,8 @@ async def move_chat(store: Store, chat: Chat, new_id: str) -> None:
     old, new = chat.key, f"{chat.platform}:{new_id}"
 
     async def move(tx: Transaction) -> None:
-        await tx.session.lock(old, new)
+        await standings.lock(tx.session, old, new)
         await chats.move(tx.session, old, new)
-        await tx.lock_players(*await standings.players_in(tx.session, old))
         await standings.move_community(tx.session, old, new)
         for view in await stored_views.in_chat(tx.session, new):
             await views.mark_late(tx, view)

@@ -117,12 +117,10 @@ def season_period(season: int) -> str:
 async def start_season(tx: Transaction, actor: Actor, ending: int) -> None:
     """Put this season's tables away, so that every rating begins afresh."""
     community = actor.chat.community_key
-    await tx.session.lock(community)
+    await standings.lock(tx.session, community)
     club = await clubs.get(tx.session, community)
     if club.season != ending:
         raise Refusal("Season {number} has already begun.", number=club.season)
-    rated = await standings.players_in(tx.session, community)
-    await tx.lock_players(*set(rated))
     if not await clubs.close_tables(tx.session, community, season_period(ending)):
         raise Refusal("This season has no rated result yet, so there is nothing to put away.")
     await clubs.put(tx.session, club._replace(season=ending + 1), "season")

@@ -33,6 +33,7 @@ async def follow(tx: Transaction, change: Change) -> None:
     if remark := await _why_unrated(tx.session, stored, winner, tx.now):
         await tx.save(stored, replace(stored, remark=remark))
     elif winner is not None:
+        await standings.lock(tx.session, stored.chat.community_key)
         await _rate(tx.session, stored, winner, tx.now)
 
 
