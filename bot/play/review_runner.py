@@ -79,6 +79,9 @@ class ReviewRunner:
 
 
 async def _keep(row: ReviewRow, result: Review, tx: Transaction) -> None:
+    # Whoever is still there once they are locked has not been forgotten.
+    played = await matches.get(tx.session, row.match_id or 0)
+    await tx.lock_players(row.owner, *((played.player0, played.player1) if played else ()))
     await reviews.change(tx.session, row, row._replace(result=result.to_json()))
     if row.owner and await reviews.get(tx.session, row.id):
         await puzzles.add_source(tx.session, row.owner, row.id)

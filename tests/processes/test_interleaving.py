@@ -1,10 +1,17 @@
 """A request in one process that falls between two statements of another's transaction."""
 
 import asyncio
+from random import Random
 
 import pytest
 
-from tests.chat.harness import start_match, win
+from bot.chat.features.daily_puzzle import SOLVE
+from bot.play.matches.pace import DAY
+from bot.play.matches.steps_word import steps_word
+from bot.play.puzzles import daily
+from tests.chat.coach.helpers import Coach, reviewed
+from tests.chat.harness import start_match, tap_at_random, win
+from tests.postgres import everything
 
 pytestmark = pytest.mark.postgres
 
@@ -50,3 +57,33 @@ async def test_two_newcomers_who_finish_as_a_season_ends_are_counted_in_one_seas
     db = worlds[0].app.store.db.reader
     listed = await db.fetch("SELECT period, count(*) FROM standings GROUP BY period")
     assert dict(listed) == dict(await db.fetch("SELECT period, sum(players) FROM bands GROUP BY period"))
+
+
+async def test_the_closing_of_a_daily_puzzle_brings_back_nobody_who_is_forgotten(worlds, meanwhile, monkeypatch):
+    monkeypatch.setattr("tests.chat.harness.SimpleComputer.hint", Coach().hint, raising=False)
+    root, leaver = worlds[0].user("root"), worlds[1].user("zebedee")
+    root.platform.admins.add(root.id)
+    await root.say("/puzzle daily nardshir")
+    today = await daily.get(worlds[0].app.store, 1)
+    await leaver.press(token=SOLVE(leaver.id, today.code, steps_word(daily.match_of(today).tree.plays[0].steps)))
+    await leaver.say("/forget")
+    forgotten = meanwhile("FROM daily_answers WHERE daily_id", lambda: leaver.press("Delete my data"))
+    await worlds[0].wait(DAY)
+    await forgotten
+    assert "zebedee" not in everything(worlds[0].settings.database).lower()
+
+
+async def test_nor_does_a_review(worlds, meanwhile, monkeypatch):
+    monkeypatch.setattr("tests.chat.harness.SimpleComputer.review", Coach().review)
+    ann, leaver, random = worlds[0].user("ann"), worlds[1].user("zebedee"), Random(1)
+    await start_match(ann, leaver, "nardshir")
+    while not all(seat.has_moved for seat in (await worlds[0].stored()).seats):
+        await tap_at_random([ann, leaver], random)
+    await leaver.say("/resign")
+    await leaver.press("Concede")
+    await leaver.dm.say("/forget")
+    forgotten = meanwhile("INSERT INTO error_rates", lambda: leaver.dm.press("Delete my data"))
+    await ann.say("/review")
+    await forgotten
+    await reviewed(ann)
+    assert "zebedee" not in everything(worlds[0].settings.database).lower()

@@ -119,8 +119,9 @@ async def _close(tx: Transaction, seen: DailyRow, hint: Hint) -> None:
     daily = await dailies.get(tx.session, seen.id)
     if daily is None or daily.solution is not None:
         return
+    await tx.lock_players(*(one.player for one in await dailies.answers(tx.session, daily.id)))
+    # Read again, since one of them may have been forgotten meanwhile.
     match, given = match_of(daily), await dailies.answers(tx.session, daily.id)
-    await tx.lock_players(*(one.player for one in given))
     for one in given:
         verdict = answers.judge(match, hint, answers.action_in(match, one.answer))
         # One spelling for each play, so that like answers are counted together.
