@@ -36,6 +36,7 @@ class HeadToHead(NamedTuple):
 
 _TABLE = Table("results", RatedResult)
 _IN_LADDER = "player = ? AND community = ? AND variant = ? AND level = ?"
+_LATEST = f"WHERE {_IN_LADDER} ORDER BY at DESC, match_id DESC, game_number DESC LIMIT ?"
 
 
 async def add(db: Session, result: RatedResult) -> None:
@@ -48,8 +49,7 @@ async def of_match(db: Session, match_id: int, game_number: int = 0) -> list[Rat
 
 async def latest(db: Session, ladder: Ladder, player: str, count: int) -> list[RatedResult]:
     """Oldest first."""
-    clause = f"WHERE {_IN_LADDER} ORDER BY at DESC, match_id DESC, game_number DESC LIMIT ?"
-    return (await _TABLE.all(db, clause, player, *ladder[:3], count))[::-1]
+    return (await _TABLE.all(db, _LATEST, player, *ladder[:3], count))[::-1]
 
 
 async def changes_against(db: Session, player: str, opponent: str, since: float) -> list[float]:
@@ -58,9 +58,10 @@ async def changes_against(db: Session, player: str, opponent: str, since: float)
     return [change for (change,) in await db.fetch(sql, player, since, opponent, pseudonym(opponent))]
 
 
-async def opponents(db: Session, ladder: Ladder, player: str) -> int:
-    sql = f"SELECT count(DISTINCT opponent) FROM results WHERE {_IN_LADDER}"
-    return int((await db.fetch(sql, player, *ladder[:3]))[0][0])
+async def opponents(db: Session, ladder: Ladder, player: str, count: int) -> int:
+    """How many there are in the player's latest `count` results."""
+    sql = f"SELECT count(DISTINCT opponent) FROM (SELECT opponent FROM results {_LATEST}) AS latest"
+    return int((await db.fetch(sql, player, *ladder[:3], count))[0][0])
 
 
 async def drop_pseudonyms(db: Session, before: float) -> None:

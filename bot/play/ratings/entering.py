@@ -117,7 +117,8 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
         await results.add(db, entry)
         opponents = before[seat].opponents
         if not stored.level and opponents < ESTABLISHED:
-            opponents = await results.opponents(db, ladder, player)
+            # Any earlier results are a past season's.
+            opponents = await results.opponents(db, ladder, player, before[seat].wins + before[seat].losses + 1)
         gained = _Gained(length, min(points, match.length or points), sum(_is_gammon(stored, result) for result in won))
         for period, start in ((ladder, START), (ladder._replace(period=month_of(now)), 0.0)):
             old = await standings.get(db, period, player)
