@@ -74,14 +74,14 @@ async def erase(db: Session, player: str) -> None:
     await db.run("DELETE FROM directors WHERE player = ?", player)
 
 
-async def move(db: Session, old: str, new: str) -> None:
+async def move(db: Session, old: str, new: str, address: str) -> None:
     """A group that gets a new id had no topics, so its choice of chats can only have named itself."""
     if await db.fetch("SELECT 1 FROM clubs WHERE id = ?", old):
         await db.run("DELETE FROM clubs WHERE id = ?", new)
         await db.run("UPDATE clubs SET id = ? WHERE id = ?", new, old)
     for chat in await _CHATS.keyed(db, "community", old):
         await remove_chat(db, chat)
-        await put_chat(db, chat._replace(community=new, chat=new))
+        await put_chat(db, chat._replace(community=new, chat=new, address=address))
     for director in await directors(db, old):
         await remove_director(db, old, director.id)
         await add_director(db, new, director.id)

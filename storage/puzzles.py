@@ -66,6 +66,16 @@ async def mark_answered(db: Session, puzzle: PuzzleRow, now: float) -> None:
     await db.run(sql, now, puzzle.player, puzzle.id)
 
 
+async def move(db: Session, old: str, new: str) -> None:
+    """What a player has already been shown under the chat's new id is the later."""
+    await db.run(
+        "DELETE FROM puzzles_shown WHERE chat = ? AND player IN (SELECT player FROM puzzles_shown WHERE chat = ?)",
+        old,
+        new,
+    )
+    await db.run("UPDATE puzzles_shown SET chat = ? WHERE chat = ?", new, old)
+
+
 async def count_unlearnt(db: Session, player: str) -> int:
     return int((await db.fetch("SELECT count(due_at) FROM puzzles WHERE player = ?", player))[0][0])
 

@@ -143,7 +143,7 @@ class Conversation:
         return []
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
-        await chats.move_chat(self._store, chat, new_id)
+        await chats.move_chat(self._store, chat, new_id, self._platforms[chat.platform].address_of)
 
     async def chat_closed(self, chat: Chat) -> None:
         await chats.close_chat(self._store, chat)

@@ -154,7 +154,7 @@ class Courier:
             try:
                 return await messages.send_next(job.subject, sending)
             except ChatMoved as moved:
-                await chats.move_chat(self._store, chat, moved.new_id)
+                await chats.move_chat(self._store, chat, moved.new_id, self._platforms[chat.platform].address_of)
         except StorageError as error:
             raise Outage(f"the database: {error}") from error
         except (Throttled, Outage):

@@ -1,6 +1,6 @@
 """A chat's settings, and what becomes of its matches when it shuts the bot out or gets a new id."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from storage import chats, matches, players, standings
 from storage import notices as stored_notices
@@ -60,13 +60,14 @@ async def close_chat(store: Store, chat: Chat) -> None:
     await store.run(None, close)
 
 
-async def move_chat(store: Store, chat: Chat, new_id: str) -> None:
+async def move_chat(store: Store, chat: Chat, new_id: str, address_of: Callable[[Chat], str]) -> None:
     """Follow a group to its new id, with its matches, settings and ratings. Doing it twice is harmless."""
-    old, new = chat.key, f"{chat.platform}:{new_id}"
+    moved = Chat(chat.platform, new_id, new_id)
+    old, new = chat.key, moved.key
 
     async def move(tx: Transaction) -> None:
         await standings.lock(tx.session, old, new)
-        await chats.move(tx.session, old, new)
+        await chats.move(tx.session, old, new, address_of(moved))
         await standings.move_community(tx.session, old, new)
         for view in await stored_views.in_chat(tx.session, new):
             await views.mark_late(tx, view)

@@ -20,6 +20,7 @@ CREATE TABLE puzzles_shown (
     shown_at DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (player, chat)
 );
+CREATE INDEX puzzles_shown_in_chat ON puzzles_shown (chat);
 
 -- The reviews whose blunders have yet to become a player's puzzles.
 CREATE TABLE puzzle_sources (

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.chat.ports import Chat
+
 from .harness import win
 
 pytestmark = pytest.mark.usefixtures("quick_posters")
@@ -23,3 +25,19 @@ async def test_a_rating_is_provisional_again_in_a_new_season(world, root, alice)
     await win(alice, world.user("p1"))
     await alice.say("/stats")
     assert "provisional" in alice.last.text
+
+
+async def test_nothing_names_a_groups_old_id_after_its_move(world):
+    root, ben = (world.user(name, "telegram", "basic") for name in ("root", "ben"))
+    root.platform.admins.add(root.id)
+    await win(root, ben)
+    await start_match(root, ben)
+    await root.say("/club", other=ben)
+    for words in ("/puzzle", "/puzzle daily", "/tournament swiss", "/club"):
+        await root.say(words)
+    await root.press("Results here")
+    await root.press("Matches only here")
+    await world.app.conversation.chat_moved(root.chat, "super")
+    await world.settle()
+    assert "basic" not in everything(world.settings.database)
+    assert "#super" in (await ben.at(Chat("telegram", "super", "super", "7")).say("/play")).said
