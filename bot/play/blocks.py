@@ -19,7 +19,7 @@ _UNANSWERED = {Place.PRIVATE: ((1, 10 * MINUTE), (3, DAY)), Place.SHARED: ((5, H
 
 
 async def has_blocked(db: Session, player: str | None, other: str | None) -> bool:
-    return bool(player and other) and await blocks.exists(db, player or "", other or "")
+    return await blocks.exists(db, player, other) if player and other else False
 
 
 async def are_apart(db: Session, first: str | None, second: str | None) -> bool:
@@ -30,6 +30,10 @@ async def are_apart(db: Session, first: str | None, second: str | None) -> bool:
 async def require_welcome(db: Session, player: str, other: str | None) -> None:
     if await has_blocked(db, player, other):
         raise Refusal("You have blocked this player. To play them, lift that with /block.")
+    await require_unblocked(db, player, other)
+
+
+async def require_unblocked(db: Session, player: str, other: str | None) -> None:
     if await has_blocked(db, other, player):
         raise Refusal("This player is not taking matches with you.")
 

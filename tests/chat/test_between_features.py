@@ -41,3 +41,12 @@ async def test_nothing_names_a_groups_old_id_after_its_move(world):
     await world.settle()
     assert "basic" not in everything(world.settings.database)
     assert "#super" in (await ben.at(Chat("telegram", "super", "super", "7")).say("/play")).said
+
+
+async def test_a_director_cannot_add_someone_who_has_blocked_them(world, alice):
+    evening = await Evening(world, 1).open()
+    await alice.say("/block", other=evening.director)
+    await evening.director.say("/tournament", other=alice)
+    await evening.director.press("Add Alice")
+    assert "not taking matches" in (await evening.director.press("Confirm")).said
+    assert "Alice" not in evening.poster.text

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.engine import Refusal
 from storage import players, tournaments
 
-from .. import notices
+from .. import blocks, notices
 from ..people import Actor
 from ..ratings.formula import START
 from ..store import Transaction, action
@@ -81,6 +81,8 @@ async def direct(
         raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
     if act.deed is Deed.ADD and not await players.get(tx.session, act.player):
         raise Refusal("I no longer know that player.")
+    if act.deed is Deed.ADD:
+        await blocks.require_unblocked(tx.session, actor.id, act.player)
     new = after(old, actor.id, act)
     if act.deed is Deed.EXTEND:
         await timekeeping.extend(tx, old)
