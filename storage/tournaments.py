@@ -79,6 +79,11 @@ async def open_of(db: Session, player: str) -> list[TournamentRow]:
     return await _TABLE.all(db, clause, player)
 
 
+async def directed_by(db: Session, player: str) -> list[TournamentRow]:
+    """Those that are open."""
+    return await _TABLE.all(db, "WHERE director = ? AND ended_at IS NULL", player)
+
+
 async def titles(db: Session, player: str, community: str | None) -> list[Title]:
     """In one community or in all, the latest first."""
     found = await db.fetch(

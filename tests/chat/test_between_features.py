@@ -50,3 +50,11 @@ async def test_a_director_cannot_add_someone_who_has_blocked_them(world, alice):
     await evening.director.press("Add Alice")
     assert "not taking matches" in (await evening.director.press("Confirm")).said
     assert "Alice" not in evening.poster.text
+
+
+async def test_a_sign_up_stops_naming_a_forgotten_director_and_promising_next_week(world):
+    evening = await Evening(world, 1).open("swiss weekly friday 20:00", join=False)
+    assert "repeats every week.\nDirector: Ann" in evening.poster.text
+    await evening.director.say("/forget")
+    await evening.director.press("Delete my data")
+    assert "before.\nDirector: an admin" in evening.poster.text

@@ -33,14 +33,20 @@ async def _link_threads(tx: Transaction, tournament_id: int, platform: str) -> N
     """The poster is drawn again once for all the threads that are being opened together."""
     await tx.session.lock(f"threads:{tournament_id}")
     if not await tournaments.matches_with_work(tx.session, tournament_id, room_work(platform)):
-        for poster in await stored_notices.about(tx.session, POSTER, tournament_id):
-            await notices.mark_late(tx, poster)
+        await _redraw_poster(tx, tournament_id)
+
+
+async def _redraw_poster(tx: Transaction, tournament_id: int) -> None:
+    for poster in await stored_notices.about(tx.session, POSTER, tournament_id):
+        await notices.mark_late(tx, poster)
 
 
 async def forget(tx: Transaction, player: str) -> None:
     """Before the player is erased. Each of their tournaments then finds a nameless entrant, and withdraws them."""
     for row in await tournaments.open_of(tx.session, player):
         await wake(tx, row.id)
+    for row in await tournaments.directed_by(tx.session, player):
+        await _redraw_poster(tx, row.id)
 
 
 async def wake(tx: Transaction, tournament_id: int) -> None:

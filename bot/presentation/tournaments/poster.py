@@ -160,7 +160,7 @@ def _start(overview: Overview, t: Language) -> Text:
         check_in = t.text("Check-in is open: only those with a ✓ will play.")
     return lines(
         t.text("It starts on {time}.", time=moment_text(schedule.start, schedule.zone, t)),
-        joined(check_in, t("It repeats every week.") if schedule.weekly else None),
+        joined(check_in, t("It repeats every week.") if schedule.weekly and stored.director else None),
         t.text("Director: {director}", director=director),
     )
 
