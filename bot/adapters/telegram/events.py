@@ -1,5 +1,7 @@
 """Updates as neutral requests."""
 
+import hashlib
+
 import telegram
 from telegram import Bot, CallbackQuery, Message, MessageEntity, User
 
@@ -66,9 +68,15 @@ def command_of(message: Message, bot: Bot) -> Command | None:
     upload = _upload(message, bot)
     if upload is None and quoted and (quoted.document or other):  # our own pictures are boards, not uploads
         upload = _upload(quoted, bot)
-    # Update ids start afresh after a quiet week, but a message's id stays its own.
-    event = f"telegram:{message.chat.id}:{message.message_id}"
-    return Command(event, person, chat, name, words, other=other, upload=upload)
+    return Command(_event_of(message), person, chat, name, words, other=other, upload=upload)
+
+
+def _event_of(message: Message) -> str:
+    """Update ids start afresh after a quiet week, but a message's id stays its own.
+
+    It is hashed because it is stored, and a private chat's id is its user's.
+    """
+    return "telegram:" + hashlib.blake2s(f"{message.chat.id}:{message.message_id}".encode(), digest_size=12).hexdigest()
 
 
 def _asked(message: Message, text: str, chat: Chat, bot: Bot) -> tuple[str, str] | None:

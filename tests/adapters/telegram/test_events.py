@@ -22,6 +22,14 @@ def test_a_command_carries_its_author_place_and_words(telegram, bot):
     assert (command.name, command.text, command.other) == ("play", "@bob long-nardy 5", None)
 
 
+def test_a_private_commands_event_does_not_say_who_sent_it(telegram, bot):
+    for _ in range(2):
+        telegram.say("alice", "dm:alice", "/forget")
+    first, second = (command.event for command in bot.requests)
+    assert first != second
+    assert str(telegram.user("alice").id) not in first
+
+
 def test_what_is_not_meant_for_the_bot_is_left_alone(telegram, bot):
     message, _ = bot.open("group")
     for text in ("/play@other_bot", "/weather", "nice roll", "8/5 6/5"):
