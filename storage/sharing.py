@@ -39,14 +39,13 @@ async def take(db: Session, name: str, now: float, cost: float, deepest: float) 
     return next((float(full_at) - now for (full_at,) in found), None)
 
 
-async def begin_errand(db: Session, name: str, process: str, most: int) -> int | None:
+async def begin_errand(db: Session, name: str, process: str, most: int, now: float, longest: float) -> int | None:
     """Its id, or None if that many are going on under the name."""
     await db.lock(f"errand:{name}")
-    if len(await db.look_up("SELECT 1 FROM errands WHERE name = ?", name)) >= most:
+    if len(await db.look_up("SELECT 1 FROM errands WHERE name = ? AND lapses_at > ?", name, now)) >= most:
         return None
-    return int(
-        (await db.look_up("INSERT INTO errands (name, process) VALUES (?, ?) RETURNING id", name, process))[0][0]
-    )
+    sql = "INSERT INTO errands (name, process, lapses_at) VALUES (?, ?, ?) RETURNING id"
+    return int((await db.look_up(sql, name, process, now + longest))[0][0])
 
 
 async def end_errand(db: Session, errand: int) -> None:
@@ -71,3 +70,4 @@ async def leave_lane(db: Session, name: str, process: str, state: str) -> None:
 async def drop_unused(db: Session, before: float) -> None:
     await db.run("DELETE FROM buckets WHERE full_at < ?", before)
     await db.run("DELETE FROM lanes WHERE used_at < ?", before)
+    await db.run("DELETE FROM errands WHERE lapses_at < ?", before)

@@ -11,6 +11,8 @@ from storage.players import pseudonym
 from .store import Store
 
 _MOST_ERRANDS = 3
+_LONGEST_ERRAND_SECONDS = 300
+"""After this one no longer counts, since the database may have been away when it ended."""
 
 
 async def reserve(store: Store, name: str, burst: float, per_second: float, longest: float = 3600) -> float | None:
@@ -36,7 +38,10 @@ async def errand(store: Store, player: str) -> AsyncIterator[None]:
         return
     name, process = pseudonym(player), store.uptime.process
     begun = await store.db.transact(
-        lambda session: sharing.begin_errand(session, name, process, _MOST_ERRANDS), durable=False
+        lambda session: sharing.begin_errand(
+            session, name, process, _MOST_ERRANDS, store.uptime.now(), _LONGEST_ERRAND_SECONDS
+        ),
+        durable=False,
     )
     if begun is None:
         raise Refusal("That is too fast. Wait a moment, then try again.")

@@ -6,9 +6,11 @@ from random import Random
 import pytest
 
 from bot.chat.features.daily_puzzle import SOLVE
+from bot.play import limits
 from bot.play.matches.pace import DAY
 from bot.play.matches.steps_word import steps_word
 from bot.play.puzzles import daily
+from storage import StorageError
 from tests.chat.coach.helpers import Coach, reviewed
 from tests.chat.harness import start_match, tap_at_random, win
 from tests.postgres import everything
@@ -87,3 +89,14 @@ async def test_nor_does_a_review(worlds, meanwhile, monkeypatch):
     await forgotten
     await reviewed(ann)
     assert "zebedee" not in everything(worlds[0].settings.database).lower()
+
+
+async def test_an_errand_whose_end_could_not_be_stored_does_not_count_for_ever(worlds, monkeypatch):
+    async def away(session, errand):
+        raise StorageError
+
+    monkeypatch.setattr("storage.sharing.end_errand", away)
+    for _ in range(4):
+        async with limits.errand(worlds[0].app.store, "ann"):
+            worlds[0].now += 120
+    assert await worlds[0].app.store.db.reader.fetch("SELECT count(*) FROM errands") == [(4,)]
