@@ -58,3 +58,13 @@ async def test_a_sign_up_stops_naming_a_forgotten_director_and_promising_next_we
     await evening.director.say("/forget")
     await evening.director.press("Delete my data")
     assert "before.\nDirector: an admin" in evening.poster.text
+
+
+async def test_between_a_sessions_games_it_is_the_turn_of_whoever_is_not_ready(alice, bob):
+    await start_match(alice, bob, "money")
+    await bob.say("/resign")
+    await bob.press("Resign")
+    await alice.press("Next game")
+    for user in (alice, bob):
+        await user.say("/games")
+        assert ("your turn" in user.last.text) == (user is bob)

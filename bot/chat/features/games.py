@@ -70,7 +70,7 @@ async def _screen(exchange: Exchange, store: Store, page: int) -> Screen:
 
 
 def _awaits(stored: StoredMatch, player: str) -> bool:
-    return stored.is_live and stored.players[stored.match.game.to_act] == player
+    return stored.awaits(stored.seat_of(player))
 
 
 def _my_line(exchange: Exchange, stored: StoredMatch) -> Text:

@@ -224,6 +224,10 @@ class StoredMatch:
     def computer_is_thinking(self) -> bool:
         return self.duty is Duty.COMPUTER
 
+    def awaits(self, seat: int) -> bool:
+        """Whether it is this seat's turn. Between a session's games that is everyone's who is not yet ready."""
+        return self.is_live and (self.snapshot.ready != seat if self.between_games else self.match.game.to_act == seat)
+
     def is_computer(self, seat: int) -> bool:
         return self.level is not None and seat == COMPUTER_SEAT
 
