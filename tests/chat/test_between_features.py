@@ -3,8 +3,10 @@
 import pytest
 
 from bot.chat.ports import Chat
+from tests.postgres import everything
 
-from .harness import win
+from .evening import Evening
+from .harness import start_match, win
 
 pytestmark = pytest.mark.usefixtures("quick_posters")
 

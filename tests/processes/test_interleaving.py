@@ -1,18 +1,18 @@
 """A request in one process that falls between two statements of another's transaction."""
 
 import asyncio
-from random import Random
 
 import pytest
 
 from bot.chat.features.daily_puzzle import SOLVE
+from bot.computer import Chances, Hint, Performance, Prospects, RankedPlay, Review
 from bot.play import limits
-from bot.play.matches.pace import DAY
 from bot.play.matches.steps_word import steps_word
 from bot.play.puzzles import daily
 from storage import StorageError
-from tests.chat.coach.helpers import Coach, reviewed
-from tests.chat.harness import start_match, tap_at_random, win
+from storage.work import Job
+from tests.chat.coach.helpers import reviewed
+from tests.chat.harness import start_match, win
 from tests.postgres import everything
 
 pytestmark = pytest.mark.postgres
@@ -32,14 +32,14 @@ async def meanwhile(monkeypatch):
                 if words in sql and not started:
                     started.append(asyncio.create_task(request()))
                     started[0].add_done_callback(lambda task: done.set_result(task.result()))
-                    await asyncio.wait([done], timeout=1)
+                    await asyncio.wait([done], timeout=0.5)
                 return result
 
             return execute
 
         for name in ("run", "fetch"):
             monkeypatch.setattr(_Session, name, hooked(getattr(_Session, name)))
-        return asyncio.wait_for(asyncio.shield(done), 30)
+        return done
 
     return arrange
 
@@ -55,14 +55,18 @@ async def test_two_newcomers_who_finish_as_a_season_ends_are_counted_in_one_seas
     await root.press("New season")
     conceded = meanwhile("UPDATE bands", lambda: loser.press("Concede"))
     await root.press("Start the new season")
-    await conceded
+    await asyncio.wait_for(conceded, 20)
     db = worlds[0].app.store.db.reader
     listed = await db.fetch("SELECT period, count(*) FROM standings GROUP BY period")
     assert dict(listed) == dict(await db.fetch("SELECT period, sum(players) FROM bands GROUP BY period"))
 
 
 async def test_the_closing_of_a_daily_puzzle_brings_back_nobody_who_is_forgotten(worlds, meanwhile, monkeypatch):
-    monkeypatch.setattr("tests.chat.harness.SimpleComputer.hint", Coach().hint, raising=False)
+    async def hint(computer, match, count, asker):
+        even = Prospects(0, Chances(0.5), 0.5)
+        return Hint(None, even, tuple(RankedPlay(play, even) for play in match.tree.plays))
+
+    monkeypatch.setattr("tests.chat.harness.SimpleComputer.hint", hint, raising=False)
     root, leaver = worlds[0].user("root"), worlds[1].user("zebedee")
     root.platform.admins.add(root.id)
     await root.say("/puzzle daily nardshir")
@@ -70,23 +74,23 @@ async def test_the_closing_of_a_daily_puzzle_brings_back_nobody_who_is_forgotten
     await leaver.press(token=SOLVE(leaver.id, today.code, steps_word(daily.match_of(today).tree.plays[0].steps)))
     await leaver.say("/forget")
     forgotten = meanwhile("FROM daily_answers WHERE daily_id", lambda: leaver.press("Delete my data"))
-    await worlds[0].wait(DAY)
-    await forgotten
+    await worlds[0].app.store.run(None, lambda tx: tx.make_due(Job(daily.DAILY, today.id)))
+    await asyncio.wait_for(forgotten, 20)
+    await worlds[0].settle()
     assert "zebedee" not in everything(worlds[0].settings.database).lower()
 
 
 async def test_nor_does_a_review(worlds, meanwhile, monkeypatch):
-    monkeypatch.setattr("tests.chat.harness.SimpleComputer.review", Coach().review)
-    ann, leaver, random = worlds[0].user("ann"), worlds[1].user("zebedee"), Random(1)
-    await start_match(ann, leaver, "nardshir")
-    while not all(seat.has_moved for seat in (await worlds[0].stored()).seats):
-        await tap_at_random([ann, leaver], random)
-    await leaver.say("/resign")
-    await leaver.press("Concede")
+    async def review(computer, record, progress):
+        return Review((Performance(1), Performance(1)), ((0.5, 0.5),), (), True, True)
+
+    monkeypatch.setattr("tests.chat.harness.SimpleComputer.review", review)
+    ann, leaver = worlds[0].user("ann"), worlds[1].user("zebedee")
+    await win(ann, leaver)
     await leaver.dm.say("/forget")
     forgotten = meanwhile("INSERT INTO error_rates", lambda: leaver.dm.press("Delete my data"))
     await ann.say("/review")
-    await forgotten
+    await asyncio.wait_for(forgotten, 20)
     await reviewed(ann)
     assert "zebedee" not in everything(worlds[0].settings.database).lower()
 
