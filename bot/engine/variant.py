@@ -51,13 +51,13 @@ class Variant:
     """Each is a named function, by which other implementations of the rules know it, or refuse the variant."""
     plays_opening_dice: bool = False
     has_cube: bool = False
-    has_money_play: bool = False
     scoring: Scoring = ONE_POINT
     match_scoring: Scoring | None = None
     """The scoring in a match, where it differs from a single game's."""
     lengths: range = range(1, 26)
     usual_lengths: tuple[int, ...] = (3, 5, 7)
     is_drawn: Callable[["Variant", Position], bool] | None = None
+    has_money_play: bool = False
 
     @property
     def same_way(self) -> bool:
