@@ -12,8 +12,7 @@ from bot.play import health
 from bot.play.store import StorageError, Store
 
 
-@asynccontextmanager
-async def monitored(store: Store, host: str, port: int) -> AsyncIterator[None]:
+def application(store: Store) -> web.Application:
     async def check(request: web.Request) -> web.Response:
         """Unhealthy only where a restart or another process would help, so not for a platform's outage."""
         if await health.is_well(store):
@@ -27,7 +26,12 @@ async def monitored(store: Store, host: str, port: int) -> AsyncIterator[None]:
 
     app = web.Application()
     app.add_routes([web.get("/health", check), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    return app
+
+
+@asynccontextmanager
+async def monitored(store: Store, host: str, port: int) -> AsyncIterator[None]:
+    runner = web.AppRunner(application(store), access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
         try:

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from bot.engine import is_play
+from bot.engine.notation import is_play
 from bot.engine.typed import folded, unmarked
-from bot.formats import is_position
+from bot.formats.positions import is_position
 from bot.i18n.words import POINT_NAMES, meaning_of
 
 _COMMAND = re.compile(r"/([\w\u200c\u0307]+)(?:@(\w+))?(.*)", re.DOTALL)

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from bot.engine import Dice, Match, Refusal, Unreadable, parse_dice, parse_variant
-from bot.formats import is_position, read_position
+from bot.formats import read_position
+from bot.formats.positions import is_position
 
 Request = dict[str, Any]
 

@@ -1,6 +1,5 @@
 """The rules of the games. Pure: frozen values, and no input, output or randomness. Time is passed in."""
 
-from .clock import TIME_CONTROLS, Clock, TimeControl
 from .cube import Cube
 from .dice import ROLLS, Dice, parse_dice
 from .errors import Ambiguous, Illegal, Refusal, Unreadable
@@ -23,8 +22,8 @@ from .events import (
 )
 from .game import Ending, Game, Phase, Result
 from .match import MONEY, SINGLE_GAME, Match
-from .notation import format_play, is_play, parse_play
-from .plays import Play, PlayTree, can_move, legal_plays
+from .notation import format_play, parse_play
+from .plays import Play, PlayTree, legal_plays
 from .position import BAR, CHECKERS, OFF, Position
 from .position_text import format_position, parse_position
 from .record import Record
@@ -46,12 +45,10 @@ __all__ = [
     "SINGLE_GAME",
     "SPORT_NARDY",
     "TAVLA",
-    "TIME_CONTROLS",
     "VARIANTS",
     "Ambiguous",
     "Awarded",
     "Beavered",
-    "Clock",
     "Conceded",
     "Cube",
     "Declined",
@@ -78,15 +75,12 @@ __all__ = [
     "Result",
     "Rolled",
     "Step",
-    "TimeControl",
     "Took",
     "Unreadable",
     "Variant",
     "apply",
-    "can_move",
     "format_play",
     "format_position",
-    "is_play",
     "legal_plays",
     "parse_dice",
     "parse_play",

@@ -11,19 +11,17 @@ Whatever cannot be read raises a `Refusal`. Reading a match plays it through the
 so call `read_match` and `write_match` in a thread. `check_size` refuses a file before it is downloaded.
 """
 
-from .files import MAX_EVENTS, MAX_FILE_BYTES, Reading, check_size, read_leniently, read_match, write_match
+from .files import MAX_FILE_BYTES, Reading, check_size, read_leniently, read_match, write_match
 from .gnu_id import write_gnu_id
 from .numbering import move_numbers
-from .positions import has_ids, is_position, read_position, write_position
+from .positions import has_ids, read_position, write_position
 from .xgid import write_xgid
 
 __all__ = [
-    "MAX_EVENTS",
     "MAX_FILE_BYTES",
     "Reading",
     "check_size",
     "has_ids",
-    "is_position",
     "move_numbers",
     "read_leniently",
     "read_match",

@@ -7,9 +7,7 @@ from bot.engine import (
     LONG_NARDY,
     MONEY,
     NARD,
-    TIME_CONTROLS,
     Beavered,
-    Clock,
     Doubled,
     Match,
     Offered,
@@ -18,11 +16,12 @@ from bot.engine import (
     Rolled,
     Took,
     apply,
-    can_move,
     parse_position,
     replay,
 )
+from bot.engine.clock import TIME_CONTROLS, Clock
 from bot.engine.codec import dump_clock, load_clock
+from bot.engine.plays import can_move
 
 from .helpers import at, play
 

@@ -12,13 +12,13 @@ from bot.engine import (
     Step,
     Unreadable,
     format_play,
-    is_play,
     parse_dice,
     parse_play,
     parse_position,
     parse_variant,
 )
 from bot.engine.explain import why_forced
+from bot.engine.notation import is_play
 
 from .helpers import tree
 

@@ -6,18 +6,11 @@ from contextlib import contextmanager
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.engine import BACKGAMMON, CHECKERS, ROLLS, VARIANTS, Refusal, format_position, is_play, parse_play
+from bot.engine import BACKGAMMON, CHECKERS, ROLLS, VARIANTS, Refusal, format_position, parse_play
 from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
-from bot.formats import (
-    is_position,
-    read_leniently,
-    read_match,
-    read_position,
-    write_gnu_id,
-    write_match,
-    write_position,
-    write_xgid,
-)
+from bot.engine.notation import is_play
+from bot.formats import read_leniently, read_match, read_position, write_gnu_id, write_match, write_position, write_xgid
+from bot.formats.positions import is_position
 
 from .generated import final, results
 from .samples import ILLEGAL, INPUTS, MATCH, SGF

@@ -1,7 +1,8 @@
 import pytest
 
 from bot.engine import BACKGAMMON, LONG_NARDY, NARD, SPORT_NARDY, TAVLA, VARIANTS, Phase, Refusal
-from bot.formats import is_position, read_position, write_position
+from bot.formats import read_position, write_position
+from bot.formats.positions import is_position
 
 from .generated import random_record
 from .samples import INPUTS

@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.computer import Level
-from bot.engine import Dice, Event, Match, Opened, Phase, Played, Refusal, Rolled, can_move
+from bot.engine import Dice, Event, Match, Opened, Phase, Played, Refusal, Rolled
 from bot.engine.clock import Clock
+from bot.engine.plays import can_move
 
 from ..people import Chat
 from .lesson import Check, Lesson
