@@ -20,10 +20,10 @@ import time
 import aiohttp
 import psutil
 
-from tests.adapters.web.site import free_port
 from tests.chatrig import DiscordRig
 from tests.live.crowd import Crowd
 from tests.live.installed import nardbot
+from tests.ports import free_port
 
 from .load import percentile
 from .tap_cost import PAIRS, ROUND, cpu_seconds
@@ -144,6 +144,11 @@ class Hall:
             while self.ready.qsize() < len(self.tables):
                 await asyncio.sleep(0.01)
 
+    def leave(self):
+        for page in (page for table in self.tables for page in table.pages):
+            assert not page.listening.done(), page.listening.exception()
+            page.listening.cancel()
+
 
 async def measure(options, rig, bot, origin):
     async with aiohttp.ClientSession(origin, connector=aiohttp.TCPConnector(limit=0)) as client:
@@ -169,9 +174,7 @@ async def measure(options, rig, bot, origin):
         spent, busy = cpu_seconds(bot) - before, time.monotonic() - began
         megabytes = psutil.Process(bot.process.pid).memory_info().rss / 1e6
         taps.append(await tap_cost())
-        for page in (page for table in hall.tables for page in table.pages):
-            assert not page.listening.done(), page.listening.exception()
-            page.listening.cancel()
+        hall.leave()
 
     action, tap, delays = spent / made, sum(taps) / len(taps), hall.delays
     in_time = sum(delay <= IN_TIME for delay in delays) / len(delays)

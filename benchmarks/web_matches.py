@@ -23,10 +23,10 @@ from bot.engine import BAR, OFF, VARIANTS, format_position
 from bot.play.matches.snapshot import Snapshot
 from tests.adapters.web.browser import pages
 from tests.adapters.web.hands import DESKTOP, ON_ITS_SIDE, PHONE, QUIET_BROWSER
-from tests.adapters.web.site import free_port
 from tests.chatrig import DiscordRig
 from tests.live.installed import nardbot
 from tests.live.reading import next_button, seat_to_act
+from tests.ports import free_port
 
 DELAY = 0.3
 _NAMES = {"bar": BAR, "off": OFF}

@@ -17,7 +17,8 @@ import aiohttp
 
 from bot.engine import format_position
 from tests.adapters.web.hands import SPOTS
-from tests.adapters.web.site import Site, free_port
+from tests.adapters.web.site import Site
+from tests.ports import free_port
 
 _WATCH = """
     window.met = new Set();

@@ -2,10 +2,11 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
+
+from .ports import free_port
 
 # PostgreSQL refuses to run as root.
 _USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -23,8 +24,7 @@ def _program(name):
 class PostgresServer:
     def __init__(self, durable=False):
         """Unless `durable` it never waits for the disk, which only a power cut could tell."""
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self.url = f"postgresql://nardbot:hush-hush@127.0.0.1:{self.port}/postgres"
         self._settings = f"-p {self.port} -h 127.0.0.1 -k '' -c max_connections=200 -c fsync={durable}"
 

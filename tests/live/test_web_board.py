@@ -8,7 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.adapters.web.site import free_port, init_data
+from tests.adapters.web.site import init_data
+from tests.ports import free_port
 
 from .stage import Stage, start_match
 

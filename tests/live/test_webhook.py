@@ -1,6 +1,5 @@
 """Telegram's updates by webhook, through the public web server."""
 
-import socket
 import urllib.error
 import urllib.request
 
@@ -8,15 +7,11 @@ import pytest
 
 from bot.adapters.telegram import check_token
 from bot.adapters.telegram.sources import webhook_secret
+from tests.ports import free_port
 
 from .stage import Stage, start_match
 
 ADDRESS = "https://nard.example/"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
 
 
 @pytest.fixture

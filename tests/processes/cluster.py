@@ -5,8 +5,8 @@ import urllib.request
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from tests.adapters.web.site import free_port
 from tests.live.installed import nardbot
+from tests.ports import free_port
 from tests.postgres import database_for, query
 
 PUBLIC_ADDRESS = "http://127.0.0.1:1"

@@ -8,7 +8,8 @@ import pytest
 
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.installed import UNRATIONED, nardbot
-from tests.live.test_webhook import ADDRESS, free_port
+from tests.live.test_webhook import ADDRESS
+from tests.ports import free_port
 from tests.postgres import database_for, query
 
 pytestmark = pytest.mark.postgres

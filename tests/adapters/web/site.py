@@ -4,18 +4,13 @@ import asyncio
 import hmac
 import json
 import re
-import socket
 from urllib.parse import urlencode
 
 from bot.config import Settings
 from tests.chat.harness import World, start_match
+from tests.ports import free_port
 
 BOT_TOKEN = "1234:not-a-real-token"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def signed(fields, token=BOT_TOKEN):

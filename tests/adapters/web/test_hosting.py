@@ -10,8 +10,7 @@ from aiohttp import web
 from bot.adapters.web.doctor import check_web
 from bot.chat.ports import CannotRun
 from bot.config import Settings, SetupError, load_settings
-
-from .site import free_port
+from tests.ports import free_port
 
 
 @pytest.mark.parametrize(
