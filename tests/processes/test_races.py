@@ -91,7 +91,8 @@ async def test_a_chats_allowance_holds_across_processes(worlds):
     for world in worlds:
         world.patient = False
     await asyncio.gather(*(worlds[number % 3].user(f"p{number}").say("/help") for number in range(12)))
-    await asyncio.sleep(0.5)
+    await worlds[0].until(lambda: platform.requests >= 5, 20)
+    await asyncio.sleep(0.3)
     assert platform.requests == 5
 
 

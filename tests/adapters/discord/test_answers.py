@@ -11,9 +11,8 @@ from bot.presentation.screen import File, Screen
 from ..scripted import board, picture, words
 
 
-async def after_the_acknowledgement(discord):
-    before = len(discord.calls)
-    while len(discord.calls) == before:
+async def after_the_acknowledgement(discord, bot):
+    while len(discord.requests("callback")) < len(bot.requests):
         await asyncio.sleep(0.005)
 
 
@@ -31,7 +30,7 @@ def test_an_idle_board_is_answered_and_redrawn_in_one_callback(discord, bot, pat
 def test_a_slow_redraw_is_acknowledged_first(discord, bot):
     async def script(request, reply):
         await reply.confirm(words("stored"))
-        await after_the_acknowledgement(discord)
+        await after_the_acknowledgement(discord, bot)
         await reply.edit(request.chat, request.message, board("moved"))
 
     message, _ = bot.open("general")
@@ -68,7 +67,7 @@ def test_a_refusal_is_ephemeral(discord, bot, chat):
 @pytest.mark.parametrize("kind", ["public", "private", "mention"])
 def test_a_slow_command_ends_as_a_quick_one_would(discord, bot, impatient, kind, name):
     async def script(request, reply):
-        await after_the_acknowledgement(discord)
+        await after_the_acknowledgement(discord, bot)
         screen = board("answer", mention=bob if kind == "mention" else None)
         return await reply.post(request.chat, replace(screen, private=kind == "private"))
 
@@ -87,7 +86,7 @@ def test_a_slow_command_ends_as_a_quick_one_would(discord, bot, impatient, kind,
 def test_a_command_that_only_edits_the_board_gets_a_private_receipt(discord, bot, slow):
     async def script(request, reply):
         if slow:
-            await after_the_acknowledgement(discord)
+            await after_the_acknowledgement(discord, bot)
         await reply.confirm(words("Played 8/5"))
         await reply.edit(request.chat, str(message.id), board("moved"))
 
