@@ -8,7 +8,12 @@ BIN := .venv/bin
 PIP := $(BIN)/pip
 endif
 TOUCH := $(BIN)/python -c "import pathlib, sys; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
-ON_BOTH_DATABASES := tests/storage tests/play tests/chat tests/test_releases.py tests/live/test_process.py tests/processes
+# Many tests wait on other processes, so two cores need four workers. They take whole files, as tests/order.py has them.
+PYTEST := $(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
+ON_BOTH_DATABASES := tests/storage tests/play/test_work.py tests/chat tests/test_releases.py tests/live/test_process.py tests/processes
+
+# Without its bytecode, each of the tests' many processes would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-postgres lint
 
@@ -16,11 +21,11 @@ run: .venv/.installed
 	$(BIN)/nardbot
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(PYTEST)
 
 # Needs PostgreSQL's programs, and starts a server of its own.
 test-postgres: .venv/.installed-dev
-	$(BIN)/pytest -n 3 --dist worksteal --postgres $(ON_BOTH_DATABASES)
+	$(PYTEST) --postgres $(ON_BOTH_DATABASES)
 
 lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """What tests may need from outside the project. A missing one skips, and under CI=true any skip fails."""
 
+import gc
 import os
 import shutil
 from contextlib import ExitStack
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from .order import place_of
 from .postgres import VARIABLE
 from .postgres_server import PostgresServer
 
@@ -22,6 +24,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # The cores are all taken, so NumPy's own threads would only spin as they wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if config.getoption("postgres") and VARIABLE not in os.environ:  # A worker inherits its parent's server.
         stack = ExitStack()
         config.add_cleanup(stack.close)
@@ -32,7 +36,13 @@ def pytest_collection_modifyitems(config, items):
     other = "sqlite" if config.getoption("postgres") else "postgres"
     left_out = [item for item in items if item.get_closest_marker(other)]
     config.hook.pytest_deselected(items=left_out)
-    items[:] = [item for item in items if item not in left_out]
+    items[:] = sorted((item for item in items if not item.get_closest_marker(other)), key=place_of)
+
+
+def pytest_collection_finish():
+    # As in the bot itself: what has been imported lasts, and searching it for garbage would stall whatever test is on.
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def program(*names):

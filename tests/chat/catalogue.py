@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from functools import cache
 from pathlib import Path
 
 from babel.messages import Catalog, pofile
@@ -27,6 +28,7 @@ def forms(text):
     return text if isinstance(text, tuple | list) else (text,)
 
 
+@cache
 def source_messages():
     """A catalogue of all that a chat can show. The command line speaks English."""
     # Babel's own extractor misses calls inside f-strings.

@@ -2,8 +2,11 @@
 
 import asyncio
 import logging
+import tempfile
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 from random import Random
 from uuid import uuid4
 
@@ -15,6 +18,7 @@ from bot.engine.referee import with_game
 from bot.i18n.text import plain
 from bot.play.matches import fair_dice
 from bot.presentation.screen import Screen
+from storage.sqlite import migrate
 from tests.postgres import database_for
 
 
@@ -253,6 +257,14 @@ class User:
         return answer
 
 
+@cache
+def _empty_database():
+    """Migrating takes longer than most tests do."""
+    with tempfile.TemporaryDirectory() as folder:
+        migrate(path := Path(folder, "empty.db"))
+        return path.read_bytes()
+
+
 class World(logging.Handler):
     """A running bot with a clock and dice that the test controls. Anything that it logs as an error fails the test."""
 
@@ -269,7 +281,10 @@ class World(logging.Handler):
         self.errors.append(self.format(record))
 
     async def __aenter__(self):
-        self._stack = AsyncExitStack()
+        self._stack, database = AsyncExitStack(), self.settings.database
+        if isinstance(database, Path) and database.parent.is_dir() and not database.exists():
+            database.touch(mode=0o600)
+            database.write_bytes(_empty_database())
         logging.getLogger().addHandler(self)
         self.app = await self._stack.enter_async_context(App(self.settings, lambda: self.now, self.dice, self.computer))
         for platform in self.platforms.values():

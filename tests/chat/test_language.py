@@ -49,7 +49,7 @@ def test_a_translation_keeps_its_placeholders_and_commands_and_has_every_plural_
             assert unmarked(text) == text, f"the adapters add the marks of direction: {message.id}"
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("code", ["en", *(pytest.param(code, marks=pytest.mark.sqlite) for code in TRANSLATED)])
 async def test_whole_games_and_every_menu_fit_both_platforms(code, tmp_path):
     shown, _ = await take_tour(code, tmp_path)
     assert (

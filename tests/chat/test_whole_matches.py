@@ -35,8 +35,8 @@ async def play_at_random(world, variant, seed):
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
 async def test_random_games_finish_and_their_stored_history_replays_to_their_stored_state(world, variant):
-    for seed in range(4):
-        await play_at_random(world, variant, seed)
+    """Between them the games meet each platform in each language. benchmarks/random_games.py plays a thousand each."""
+    await play_at_random(world, variant, seed=[*VARIANTS].index(variant.name))
 
 
 async def test_the_real_matches_replay_by_their_buttons_at_about_three_taps_a_turn(world, shared):

@@ -22,7 +22,8 @@ from bot.engine.turn import add_step, current_stage, undo_step
 
 from .helpers import random_history
 
-pytestmark = pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+# One game after another, so that the engine still has the legal plays that it listed for the last test.
+pytestmark = pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS, scope="module")
 
 
 @cache

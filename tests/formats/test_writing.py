@@ -42,10 +42,11 @@ NAMES = [
 @pytest.fixture(scope="module")
 def exported():
     """A hundred matches with their files. One in ten is played out with nobody giving up."""
-    records = [
+    # Each is written and told as soon as it is played, while the engine still has its legal plays.
+    records = (
         random_record(BACKGAMMON, (0, 1, 2, 3, 5, 7, 3)[seed % 7], seed, 0.025 * (seed % 11 > 0), NAMES[seed % 10])
         for seed in range(100)
-    ]
+    )
     return [(record, write_match(record)[1], story(record)) for record in records]
 
 

@@ -1,0 +1,31 @@
+"""The order in which files are handed to the workers. Any that is not named here is short, and comes after these."""
+
+FIRST = (
+    # This compiles the Numba kernels, which every later process then finds on disk.
+    "computer/selfplay/test_training.py",
+    # Meanwhile, long files that need no kernel. Any that did would compile them all over again.
+    "chat/test_whole_matches.py",
+    "formats/",
+    "engine/",
+    "adapters/web/test_board.py",
+    "adapters/local/test_page.py",
+    "chat/test_faults.py",
+    "renderer/",
+    "play/",
+    # The other long ones, so that no core stands idle at the end.
+    "live/test_tournaments.py",
+    "processes/",
+    "live/test_process.py",
+    "computer/",
+    "live/test_monkey.py",
+    "chat/test_language.py",
+    "cli/",
+    "chat/coach/",
+    "live/",
+    "adapters/local/",
+    "adapters/web/",
+)
+
+
+def place_of(item):
+    return next((place for place, path in enumerate(FIRST) if item.nodeid.startswith(f"tests/{path}")), len(FIRST))
