@@ -31,9 +31,13 @@ _AMOUNT = re.compile(rf"([0-9]{{1,6}}) ?({_typed('unit')})", re.IGNORECASE)
 _LEAD = rf"(?:(?:{_typed('time', 'before')}) ){{0,2}}"
 _TRAIL = rf"(?: (?:{_typed('time', 'after')})){{0,2}}"
 _PART = _typed("daypart")
-_NO_CLOCK_NEXT = rf"(?! {_LEAD}(?:{_CLOCK}))"
+_AT = rf"(?:(?:{_typed('time', 'before')}) ){{1,2}}"
+_NO_CLOCK_NEXT = rf"(?! {_LEAD}(?:{_CLOCK})| {_AT}[0-9]{{1,2}}(?!\S))"
+# A number alone is an hour beside a part of the day, unless it is counting points or rounds.
+_NO_COUNT = rf"(?! (?:{_typed('small')}|{_typed('rounds')})(?!\S))"
+_HOUR = rf"[0-9]{{1,2}}(?(at)|(?(part){_NO_COUNT}|(?= (?:{_PART})(?!\S){_NO_CLOCK_NEXT})))"
 _TIME_OF_DAY = (
-    rf"(?:(?P<part>{_PART}) {_LEAD})?(?P<clock>{_CLOCK}|[0-9]{{1,2}}(?= (?:{_PART})(?!\S){_NO_CLOCK_NEXT}))"
+    rf"(?:(?P<part>{_PART}) (?P<at>{_AT})?)?(?P<clock>{_CLOCK}|{_HOUR})"
     rf"(?: (?P<part_after>{_PART}))?(?: ?(?P<zone>{_ZONE}))?"
 )
 _START = re.compile(
@@ -66,7 +70,7 @@ def cut_start(text: str, now: float, zone: str) -> tuple[Start | None, str]:
     if typed_zone := found["zone"]:
         zone = read_zone(next((word for word in words[first:last] if bare(word) == typed_zone), typed_zone))
     try:
-        return Start(_moment(found, now, zone), zone), " ".join([*words[:first], *words[last:]])
+        return Start(_moment(found, written, now, zone), zone), " ".join([*words[:first], *words[last:]])
     except (ValueError, OverflowError):
         raise unreadable_start(written) from None
 
@@ -94,7 +98,7 @@ def _zones() -> dict[str, str]:
     return {name.casefold(): name for name in available_timezones() if "/" in name}
 
 
-def _moment(found: re.Match[str], now: float, zone: str) -> float:
+def _moment(found: re.Match[str], written: str, now: float, zone: str) -> float:
     if found["stamp"]:
         return int(found["stamp"])
     if found["wait"]:
@@ -103,10 +107,13 @@ def _moment(found: re.Match[str], now: float, zone: str) -> float:
     today = datetime.fromtimestamp(now, zone_of(zone)).date()
     part = meaning_of(found["part"] or found["part_after"] or "", "daypart")
     clock = _clock(found["clock"], part) if found["clock"] else time()
-    days = _days(found["day"] or found["day_after"] or found["bare_day"] or "", today)
+    named = found["day"] or found["day_after"] or found["bare_day"] or ""
+    # Friday night goes on into Saturday. A date is the calendar's.
+    overnight = timedelta(part == "evening" and clock.hour < 12 and named[:1].isalpha())
+    days = _days(named, today)
     if found["bare_day"] and days[0] >= today:
-        raise Refusal("Give a time of day as well, such as {day} 20:00.", day=found["bare_day"])
-    moments = [datetime.combine(day, clock, zone_of(zone)).timestamp() for day in days]
+        raise Refusal("Give a time of day as well, such as {day} 20:00.", day=excerpt(written))
+    moments = [datetime.combine(day + overnight, clock, zone_of(zone)).timestamp() for day in days]
     return next((moment for moment in moments if moment > now), moments[0])
 
 

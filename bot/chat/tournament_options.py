@@ -67,7 +67,7 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str]]:
     """A tournament's own options, the words of its terms, and those of its name."""
     given: dict[str, str] = {}
     terms: list[str] = []
-    typed, name = list(phrases(text, *TOURNAMENT_KINDS)), []
+    typed, name, games_in_name = list(phrases(text, *TOURNAMENT_KINDS)), [], []
     for place, (word, kind, meaning) in enumerate(typed):
         before, after = typed[:place][::-1], typed[place + 1 :]
         if kind == "number" and len(meaning.lstrip("-")) > _LONGEST_COUNT:
@@ -81,13 +81,25 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str]]:
                 )
         elif kind == "flag":
             given[meaning] = "true"
+        elif kind == "game" and _game_is_in_name(word, before, after):
+            name.append(word)
+            games_in_name.append(word)
         elif kind in _TERMS:
             terms.append(word)
         elif kind == "rounds" and before and before[0].kind == "number":
             continue
         elif kind != "small" or _is_in_name(before, after):
             name.append(word)
+    if not any(meaning_of(word, "game") for word in terms):
+        terms += games_in_name[:1]
     return given, terms, name
+
+
+def _game_is_in_name(word: str, before: list[Phrase], after: list[Phrase]) -> bool:
+    """As in `Tavla Cup` and `Cup of tavla`, but not in `Cup tavla`."""
+    if before and before[0].kind == "small" and _is_in_name(before[1:], [Phrase(word, "game")]):
+        return True
+    return not word.islower() and any(side and not side[0].kind for side in (before, after))
 
 
 def _is_in_name(before: list[Phrase], after: list[Phrase]) -> bool:

@@ -103,11 +103,44 @@ def test_a_named_length_and_a_username_may_have_small_words_too():
         ("Kupa isviçre 5 akşam saat 8:00", "Kupa", 5, 8),
         ("Кубок швейцарка до 5 завтра в 8 утра", "Кубок", 5, 20),
         ("Night Owls swiss 5 at 1 at night", "Night Owls", 5, 13),
+        ("Kupa isviçre 5 yarın akşam 8", "Kupa", 5, 32),
+        ("Kupa isviçre 5 akşam saat 8'de", "Kupa", 5, 8),
+        ("Cup swiss tomorrow in the evening at 8 to 5 points", "Cup", 5, 32),
+        ("Kupa isviçre 5 cuma gece 1:00", "Kupa", 5, 13),
+        ("Cup swiss 5 tomorrow at 12 at night", "Cup", 5, 36),
+        ("Cup swiss 5 2027-01-16 at 1 at night", "Cup", 5, 13),
     ],
 )
 def test_a_tournament_is_too_and_its_name_stays_as_typed(text, name, length, hours):
     options = tournament_options(typed(text), Terms(), FRIDAY_NOON, "UTC")
     assert (options.name, options.terms.length, options.schedule[0]) == (name, length, FRIDAY_NOON + 3600 * hours)
+
+
+def test_points_after_a_part_of_the_day_are_no_hour():
+    options = tournament_options(typed("Kupa isviçre akşam 5 sayılık"), Terms(), FRIDAY_NOON, "UTC")
+    assert (options.terms.length, options.schedule) == (5, None)
+
+
+def test_a_refusal_quotes_a_day_as_it_was_typed():
+    with pytest.raises(Refusal, match="such as yarın 20:00"):
+        tournament_options(typed("eleme yarın"), Terms(), FRIDAY_NOON, "UTC")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "game"),
+    [
+        ("Tavla Kupası eleme", "Tavla Kupası", "tavla"),
+        ("Tavla Kupası uzun eleme", "Tavla Kupası", "long-nardy"),
+        ("Кубок по длинным нардам швейцарка", "Кубок по длинным нардам", "long-nardy"),
+        ("جام تخته\u200cنرد حذفی", "جام تخته\u200cنرد", "tavla"),
+        ("Winter Cup tavla swiss", "Winter Cup", "tavla"),
+        ("Tavla swiss Winter Cup", "Winter Cup", "tavla"),
+        ("swiss of tavla", "", "tavla"),
+    ],
+)
+def test_a_games_word_can_be_part_of_a_tournaments_name(text, name, game):
+    options = tournament_options(typed(text), Terms(), FRIDAY_NOON, "UTC")
+    assert (options.name, options.terms.variant.name) == (name, game)
 
 
 @pytest.mark.parametrize("text", ["/PLAY 5", "/Играть 5", "/OYNA@nardbot 5", "\u200f/بازي 5"])
