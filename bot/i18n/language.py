@@ -69,6 +69,10 @@ class Language:
     def comma(self) -> str:
         return self(N_("between the items of a list|, "))
 
+    def percent(self, share: float, decimals: int = 0) -> str:
+        """Turkish puts the sign first."""
+        return self(N_("percentage|{number}%"), number=f"{100 * share:.{decimals}f}")
+
     def word(self, kind: str, meaning: str) -> str:
         """What to type for this meaning."""
         return next(iter(VOCABULARIES[self.code].get(kind, {}).get(meaning, ())), meaning)

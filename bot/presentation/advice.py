@@ -94,12 +94,12 @@ def _why_level(match: Match, plays: Sequence[RankedPlay], t: Language) -> str | 
 def chances_text(match: Match, chances: Chances, t: Language) -> str:
     """To be read with `chances_key`."""
     if not _counts_gammons(match):
-        draws = t.comma + t("draws {chance}", chance=f"{chances.draw:.1%}") if chances.draw >= 0.001 else ""
-        return t("wins {chance}", chance=f"{chances.win:.1%}") + draws
+        draws = t.comma + t("draws {chance}", chance=t.percent(chances.draw, 1)) if chances.draw >= 0.001 else ""
+        return t("wins {chance}", chance=t.percent(chances.win, 1)) + draws
 
     def side(wins: float, *larger: float) -> str:
         shares = larger[: len(match.variant.scoring.names)]
-        return f"{wins:.1%} ({', '.join(f'{100 * share:.1f}' for share in shares)})"
+        return f"{t.percent(wins, 1)} ({', '.join(f'{100 * share:.1f}' for share in shares)})"
 
     won = side(chances.win, chances.win_double, chances.win_triple)
     return f"{won} – {side(1 - chances.win, chances.lose_double, chances.lose_triple)}"

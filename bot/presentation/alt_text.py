@@ -25,7 +25,7 @@ def describe(scene: Scene, variant: Variant, t: Language) -> str:
                 stacks.append(t("{count} on {point}", count=count, point=printed))
         if side.counts[OFF]:
             stacks.append(t("{count} off", count=side.counts[OFF]))
-        told.append(f"{colour(seat, t)}: {', '.join(stacks)}.")
+        told.append(f"{colour(seat, t)}: {t.comma.join(stacks)}.")
     if unplayed := [str(die.value) for die in scene.dice if not die.used]:
         told.append(t("{colour} to play {dice}.", colour=colour(scene.dice[0].seat, t), dice="-".join(unplayed)))
     if scene.cube and scene.cube.value > 1:

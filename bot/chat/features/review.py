@@ -78,7 +78,7 @@ async def progress_or_result(notice: Notice, look: Look, *, store: Store, door: 
         share = detail.get("done", 0) / detail.get("total", 1)
         bar = ("▰" * int(_BAR * share)).ljust(_BAR, "▱")
         cancel = Button(t("Cancel"), CANCEL_REVIEW(notice.player or "", notice.subject))
-        return Screen(t.text("Reviewing the match… {bar} {share}", bar=bar, share=f"{share:.0%}"), ((cancel,),))
+        return Screen(t.text("Reviewing the match… {bar} {share}", bar=bar, share=t.percent(share)), ((cancel,),))
     try:
         if "failure" in detail:
             raise Refusal(detail["failure"], **detail.get("values", {}))
