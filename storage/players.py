@@ -58,6 +58,13 @@ async def with_username(db: Session, username: str) -> Profile | None:
     return await _TABLE.first(db, "WHERE username = ?", username)
 
 
+async def claim_username(db: Session, profile: Profile) -> None:
+    """A username can pass to someone else while its last holder is away."""
+    if profile.username:
+        sql = "UPDATE players SET username = NULL WHERE username = ? AND id != ? AND id LIKE ?"
+        await db.run(sql, profile.username, profile.id, f"{profile.id.partition(':')[0]}:%")
+
+
 async def all_rated_in(db: Session, community: str, limit: int) -> list[Profile]:
     return await _TABLE.all(
         db, "WHERE id IN (SELECT player FROM standings WHERE community = ?) LIMIT ?", community, limit

@@ -1,7 +1,9 @@
 """A player's identity and settings, and forgetting them."""
 
+from functools import partial
+
 from bot.engine import Conceded
-from storage import erasure, matches, players
+from storage import Session, erasure, matches, players, views
 
 from .matches.rows import readable
 from .matches.stored import Remark
@@ -25,13 +27,19 @@ async def profile_of(store: Store, person: Person) -> Profile:
         client_language=person.language or known.client_language,
     )
     if stored and stored != profile:
-        await store.db.transact(lambda session: players.change(session, stored, profile))
+        await store.db.transact(partial(_refresh, stored, profile))
     return profile
+
+
+async def _refresh(stored: Profile, profile: Profile, session: Session) -> None:
+    await players.change(session, stored, profile)
+    await players.claim_username(session, profile)
 
 
 async def register(tx: Transaction, profile: Profile) -> None:
     """Make sure that the player is stored. Settings that they have changed meanwhile stay."""
     await players.put(tx.session, profile, "name", "username", "handle", "client_language")
+    await players.claim_username(tx.session, profile)
 
 
 async def introduce(store: Store, profile: Profile) -> None:
@@ -58,8 +66,11 @@ async def mark_languages_offered(store: Store, profile: Profile) -> bool:
 
 
 @action
-async def forget(tx: Transaction, actor: Actor, private: Chat) -> None:
-    """Concede the actor's live matches, close their challenges, and delete who they are."""
+async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
+    """Concede the actor's live matches, close their challenges, and delete who they are.
+
+    Returns their boards in the private chat, which nothing will keep up from now on.
+    """
     await tx.lock_players(actor.id)
     rows = await matches.open_of(tx.session, actor.id)
     for key in (actor.id, f"@{actor.profile.username or ''}"):
@@ -71,4 +82,6 @@ async def forget(tx: Transaction, actor: Actor, private: Chat) -> None:
             why = Remark.WITHDRAWN if actor.id in stored.players else Remark.DECLINED
             await tx.save(stored, stored.cancelled(why, tx.now))
     await following.forget(tx, actor.id)
+    shown = await views.in_chat(tx.session, private.key)
     await erasure.erase(tx.session, actor.id, actor.profile.username, private.key)
+    return [message for view in shown for message in (view.message, view.stale_message) if message]

@@ -1,12 +1,14 @@
 """What one feature owes another."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.chat.ports import Chat
 from tests.postgres import everything
 
 from .evening import Evening
-from .harness import start_match, win
+from .harness import User, start_match, win
 
 pytestmark = pytest.mark.usefixtures("quick_posters")
 
@@ -70,3 +72,43 @@ async def test_between_a_sessions_games_it_is_the_turn_of_whoever_is_not_ready(a
     for user in (alice, bob):
         await user.say("/games")
         assert ("your turn" in user.last.text) == (user is bob)
+
+
+@pytest.mark.parametrize("in_private", [True, False])
+async def test_no_private_board_outlives_a_forgotten_player(alice, in_private):
+    await alice.dm.say("/play easy")
+    await alice.dm.say("/invite")
+    assert sum(bool(message.buttons) for message in alice.dm.messages) == 2
+    asker = alice.dm if in_private else alice
+    await asker.say("/forget")
+    await asker.press("Delete my data")
+    assert [message.labels for message in alice.dm.messages if message.buttons] == []
+
+
+@pytest.mark.parametrize("was_known", [True, False])
+async def test_a_username_means_whoever_has_it_now(world, root, alice, bob, was_known):
+    await alice.dm.say("/play easy")
+    if was_known:
+        await bob.say("/play")
+    await User(world, replace(bob.person, username="alice"), bob.chat).dm.say("/play easy")
+    await root.say("/club @alice")
+    assert "admins, Bob" in root.last.text
+
+
+@pytest.mark.parametrize("ending", ["concede", "forget", "clock", "session"])
+async def test_a_match_that_was_cut_short_is_exported_from_the_history(world, alice, bob, ending):
+    await start_match(alice, bob, "money clock")
+    if ending == "clock":
+        await world.wait(3600)
+        await world.wait(3600)
+    else:
+        await bob.say("/resign")
+        await bob.press("Concede" if ending == "concede" else "Resign")
+    if ending == "forget":
+        await bob.say("/forget")
+        await bob.press("Delete my data")
+    elif ending == "session":
+        await world.wait(3600)
+    await alice.say("/history")
+    assert not (await alice.press("Export 1")).notes
+    assert alice.last.screen.file.name.endswith(".mat")

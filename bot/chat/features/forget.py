@@ -1,5 +1,7 @@
 """/forget."""
 
+from contextlib import suppress
+
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.i18n.text import user_text
@@ -34,5 +36,8 @@ async def forget(exchange: Exchange, *, store: Store) -> None:
         private = exchange.chat if exchange.chat.private else await exchange.platform.private_chat(exchange.actor.id)
     except DeliveryFailed:
         raise Refusal("I could not look up our private chat, so nothing was deleted. Please try again there.") from None
-    await profiles.forget(store, exchange.actor, private)
+    boards = await profiles.forget(store, exchange.actor, private)
     await exchange.update(Screen(exchange.t.text("Your data is deleted.")))
+    for board in boards:
+        with suppress(DeliveryFailed):
+            await exchange.platform.retire(private, board)
