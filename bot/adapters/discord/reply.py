@@ -25,9 +25,10 @@ LAST_MOMENT = 2
 _QUEUED_ANSWER = 2
 """How long a handled command's answer may still wait in the outbox."""
 
-DISCREET = frozenset(
-    {"move", "hint", "puzzle", "learn", "resign", "games", "join", "fair", "settings", "forget", "history", "club"}
-)
+DISCREET = frozenset({
+    "move", "hint", "puzzle", "learn", "resign", "games", "join", "fair", "settings", "forget", "history", "club",
+    "block",
+})  # fmt: skip
 """Commands whose answer is usually for their author alone, so that others are not shown a placeholder either."""
 
 

@@ -108,6 +108,18 @@ def test_a_typed_play_shows_others_no_placeholder_while_its_board_uploads(discor
     assert (result.callback_type, public) == (5, ["moved"])
 
 
+def test_a_slow_block_shows_the_channel_nothing(discord, bot, impatient):
+    async def script(request, reply):
+        await after_the_acknowledgement(discord)
+        await reply.post(request.chat, replace(board("blocked"), private=True))
+
+    bot.script, public = script, []
+    discord.watchers.append(lambda shown: shown.only_for or public.append(shown.text))
+    assert discord.command("alice", "general", "block").callback_type == 5
+    bot.handled()
+    assert (public, [shown.text for shown in discord.messages("general", "alice")]) == ([], ["blocked"])
+
+
 def test_a_command_with_no_answer_does_not_think_for_ever(discord, bot, impatient, monkeypatch):
     monkeypatch.setattr("bot.adapters.discord.reply._QUEUED_ANSWER", 0.2)
     bot.script = lambda request, reply: asyncio.sleep(0)
