@@ -190,3 +190,23 @@ def test_a_file_of_events_without_plays_is_refused(reader, text):
 def test_a_review_takes_only_so_many_events():
     with pytest.raises(Refusal, match="over 20 rolls"):
         read_leniently(MATCH.encode(), max_events=20)
+
+
+RESAVED = {
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "a byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
+    "blank lines": lambda text: f"\n{text}".replace("\n", "\n\n").encode(),
+    "no final newline": lambda text: text.rstrip().encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
+}
+
+
+@pytest.mark.parametrize("path", sorted([*INPUTS.glob("*.mat"), *INPUTS.glob("*.sgf")]), ids=lambda path: path.name)
+def test_each_kind_reads_the_same_however_it_was_saved(path):
+    text = path.read_text("utf-8")
+    for way, resave in RESAVED.items():
+        record, slips = read_leniently(resave(text))
+        assert (record, list(map(str, slips))) == read(text), way
