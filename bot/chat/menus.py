@@ -17,6 +17,11 @@ def cancel_button(exchange: Exchange, label: str | None = None) -> Button:
     return Button(label or exchange.t("Cancel"), DISMISS(exchange.actor.id))
 
 
+def page_turns(page: int, has_more: bool) -> list[tuple[str, int]]:
+    """Each arrow that a list needs, with the page that it leads to."""
+    return [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * has_more
+
+
 @button(DISMISS)
 async def dismiss(exchange: Exchange) -> None:
     await exchange.update(Screen(exchange.t.text("Nothing was changed.")))

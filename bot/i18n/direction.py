@@ -97,3 +97,8 @@ def _line(spans: list[Span]) -> Iterator[Span]:
             yield Span(" ")  # or a client would take the next mark for part of the address
         start = end
     yield Span(marks.get(start, "") + _END)
+
+
+def sent_length(text: Text) -> int:
+    """With its marks, in the UTF-16 units that platforms count."""
+    return len(plain(directed(text)).encode("utf-16-le")) // 2

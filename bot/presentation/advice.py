@@ -6,9 +6,9 @@ from bot.computer import Chances, CubeAdvice, RankedPlay
 from bot.computer.reasons import reasons
 from bot.engine import SINGLE_GAME, Event, Match, Phase, Play, Played, Position, format_play
 from bot.engine.referee import with_game
-from bot.i18n.direction import directed
+from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, joined, lines, plain
+from bot.i18n.text import Text, bold, joined, lines
 from renderer import Scene
 
 from .phrases import colour, length_text
@@ -21,7 +21,7 @@ _LONGEST = 960
 
 def fits(text: Text) -> bool:
     """Whether it can stand under a picture."""
-    return len(plain(directed(text)).encode("utf-16-le")) <= 2 * _LONGEST
+    return sent_length(text) <= _LONGEST
 
 
 def first_that_fits(texts: Iterable[Text]) -> Text:

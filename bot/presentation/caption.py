@@ -3,9 +3,9 @@
 from bot.engine import SINGLE_GAME, Ending, Match, Opened, Phase, Played, Result
 from bot.engine.match import CRAWFORD, ONE_POINT_MATCH
 from bot.engine.turn import current_stage
-from bot.i18n.direction import directed
+from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, joined, lines, plain, user_text
+from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.play.matches.pace import pace_of
 from bot.play.matches.stored import Duty, Origin, Place, Remark, Status, StoredMatch
 from bot.play.ratings.entering import PAIR_GAIN, PAIR_LIMIT
@@ -38,7 +38,7 @@ def caption(viewing: Viewing) -> Text:
     for leave_out in range(len(snapshot.recap) + 1):
         recap = [] if viewing.parked else recap_lines(snapshot, names, viewing.numbering, t, leave_out)
         text = lines(*heading, "" if recap else None, *recap, "", *footing)
-        if len(plain(directed(text)).encode("utf-16-le")) <= 2 * _LONGEST:
+        if sent_length(text) <= _LONGEST:
             break
     return text
 

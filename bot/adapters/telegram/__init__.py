@@ -1,4 +1,4 @@
-"""Telegram: commands and inline buttons in groups, forum topics and private chats, by long polling."""
+"""Telegram: commands and inline buttons in groups, forum topics and private chats, by long polling or a webhook."""
 
 from .adapter import TelegramAdapter
 from .doctor import check_token

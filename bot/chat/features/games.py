@@ -10,6 +10,7 @@ from bot.presentation.phrases import in_rows, match_terms_text, seat_names
 from bot.presentation.screen import Button, Screen, Tone
 
 from ..exchange import Exchange
+from ..menus import page_turns
 from ..ports import Command
 from ..registry import button, command
 from ..tokens import Verb
@@ -64,7 +65,7 @@ async def _screen(exchange: Exchange, store: Store, page: int) -> Screen:
         text = lines(text, joined(f"{number}.", _others_line(exchange, stored)))
         if stored.origin is not Origin.ARRANGED:
             buttons.append(Button(t("Cancel {number}", number=number), endings.CANCEL_ASK(me, stored.id), Tone.GRAVE))
-    turns = [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * live.has_more
+    turns = page_turns(page, live.has_more)
     last_row = in_rows([Button(arrow, GAMES_PAGE(me, to)) for arrow, to in turns], 2)
     return Screen(text, (*in_rows(buttons, 3), *last_row), private=True)
 

@@ -23,6 +23,7 @@ from bot.presentation.screen import Button, File, Keyboard, Screen
 from bot.runtime.jobs import ChildJobs
 
 from ..exchange import Exchange
+from ..menus import page_turns
 from ..naming import named_player
 from ..ports import Command
 from ..registry import Option, button, command
@@ -91,7 +92,7 @@ async def _screen(exchange: Exchange, store: Store, player: Profile | None, page
         rows += ((review, Button(t("Export {number}", number=number), EXPORT(stored.id))),)
 
     user = player.id.partition(":")[2] if player else ""
-    turns = [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * found.has_more
+    turns = page_turns(page, found.has_more)
     last_row = [Button(arrow, HISTORY(me, user, to, "page")) for arrow, to in turns]
     if not chat.private:
         label, whose = (t("Everyone's"), "") if player else (t("Mine"), me.partition(":")[2])

@@ -15,7 +15,7 @@ from bot.presentation.screen import Button, Keyboard, Screen
 
 from .. import tokens
 from ..exchange import Exchange
-from ..menus import GAME
+from ..menus import GAME, page_turns
 from ..options import game_option
 from ..ports import Command
 from ..registry import button, command
@@ -109,7 +109,7 @@ async def _screen(exchange: Exchange, store: Store, variant: str, level: str, *,
         ),
         (Button(f"↻ {named}", LADDER(me, variant, following(_LEVELS, level), span, 0, "table")),),
     )
-    turns = [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * found.has_more
+    turns = page_turns(page, found.has_more)
     if turns:
         rows += (tuple(Button(arrow, LADDER(me, variant, level, span, to, "page")) for arrow, to in turns),)
     return Screen(lines(bold(f"🏆 {title} · {named} · {period}"), *body), rows)

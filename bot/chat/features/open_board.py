@@ -49,8 +49,12 @@ async def give_link(exchange: Exchange, match_id: int, *, store: Store, web: Web
     sign_ins.require_sight(
         stored, exchange.actor.id, from_its_group=from_its_club or stored.chat.key == exchange.chat.key
     )
-    secret = await sign_ins.new_link(store, exchange.actor.profile, match_id)
     lead = t("Your board:") if exchange.actor.id in stored.players else t("Watch this match:")
+    await note_link(exchange, store, lead, address, match_id)
+
+
+async def note_link(exchange: Exchange, store: Store, lead: str, address: str, match_id: int) -> None:
+    t, secret = exchange.t, await sign_ins.new_link(store, exchange.actor.profile, match_id)
     terms = t("The link is yours alone. It works once, within {time}.", time=duration_text(sign_ins.LINK_SECONDS, t))
     await exchange.note(lines(lead, Span(f"{address}#link={secret}", Style.LINK), terms))
 

@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 from bot.delivery.ports import Platforms
 from bot.engine import Refusal
-from bot.i18n.text import Span, Style, lines
 from bot.play import sign_ins, studies
 from bot.play.people import platform_of
 from bot.play.store import Store
-from bot.presentation.phrases import duration_text
 from bot.presentation.screen import Button, MiniApp, Screen
 
 from .. import tokens
 from ..exchange import Exchange
 from ..registry import button, link
 from ..tokens import Verb
-from .open_board import WebBoard
+from .open_board import WebBoard, note_link
 
 STUDY = Verb("study", "w", owned=True)
 
@@ -40,10 +38,7 @@ async def give_link(exchange: Exchange, name: str, *, store: Store, web: WebBoar
     """Where there are no Mini Apps. The name grants nothing: the page shows a player only what is theirs."""
     if not studies.read_name(name):
         raise tokens.unknown_button()
-    t, address = exchange.t, web.address_of(name)
-    secret = await sign_ins.new_link(store, exchange.actor.profile, sign_ins.NO_MATCH)
-    terms = t("The link is yours alone. It works once, within {time}.", time=duration_text(sign_ins.LINK_SECONDS, t))
-    await exchange.note(lines(t("Your board:"), Span(f"{address}#link={secret}", Style.LINK), terms))
+    await note_link(exchange, store, exchange.t("Your board:"), web.address_of(name), sign_ins.NO_MATCH)
 
 
 @link(_LINK)

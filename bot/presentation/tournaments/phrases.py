@@ -6,7 +6,7 @@ from datetime import datetime
 from babel.dates import format_datetime
 
 from bot.engine.errors import N_
-from bot.i18n.direction import directed
+from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, joined, plain, user_text
 from bot.play.matches.pace import HOUR, MINUTE
@@ -83,4 +83,4 @@ def fitted(whole: Callable[[list[Text]], Text], items: list[Text], room: int, t:
 def _units(text: Text) -> int:
     """With what an adapter may add to keep each name inert."""
     marks = sum(not (letter.isalnum() or letter.isspace()) for letter in plain(text))
-    return len(plain(directed(text)).encode("utf-16-le")) // 2 + marks
+    return sent_length(text) + marks
