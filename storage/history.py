@@ -5,8 +5,8 @@ from .matches import MatchRow
 from .tables import Table
 
 _TABLE = Table("matches", MatchRow)
-_FINISHED = "(status = 'finished' OR origin = 'arranged') AND ended_at IS NOT NULL"
-"""A tournament's match can be settled without being played out."""
+_FINISHED = "(status = 'finished' OR rolls > 0) AND ended_at IS NOT NULL"
+"""One that was stopped has its moves too, and may have settled a pairing or rated a session's games."""
 _LATEST_FIRST = "ORDER BY ended_at DESC, id DESC"
 
 

@@ -65,7 +65,14 @@ def series_text(stored: StoredMatch, t: Language) -> str | None:
     return t("series {first} : {second}", first=first, second=second) if any(s.series for s in stored.seats) else None
 
 
+def has_counted_games(stored: StoredMatch) -> bool:
+    """A money session's games are rated one by one, so cancelling it does not take them back."""
+    return stored.match.money and any(stored.match.score)
+
+
 def cancelled_text(stored: StoredMatch, t: Language) -> Text:
+    if has_counted_games(stored):
+        return t.text("This session is cancelled. The games that were finished still count.")
     if stored.remark is Remark.OUT_OF_REACH:
         return t.text("This match is cancelled, unrated: a player could not be reached for two weeks.")
     if stored.remark is Remark.NO_SHOW:

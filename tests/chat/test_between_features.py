@@ -112,3 +112,18 @@ async def test_a_match_that_was_cut_short_is_exported_from_the_history(world, al
     await alice.say("/history")
     assert not (await alice.press("Export 1")).notes
     assert alice.last.screen.file.name.endswith(".mat")
+
+
+async def test_cancelling_a_session_does_not_deny_its_rated_games(world, root, alice, bob):
+    await start_match(alice, bob, "money")
+    await world.set_position("6:5 5:5 / 6:5 5:5", (2, 1))
+    await bob.say("/resign")
+    await bob.press("Resign")
+    await root.say("/games")
+    await root.press("Cancel 1")
+    assert "will still count" in root.last.text
+    await root.press("Cancel the match")
+    assert "(+10.0)" in alice.board.text
+    assert alice.board.text.endswith("The games that were finished still count.")
+    await alice.say("/history")
+    assert "Alice – Bob · not played out · Backgammon, money session · 15" in alice.last.text

@@ -10,7 +10,7 @@ from bot.play.matches import endings, finding
 from bot.play.matches.stored import Duty, StoredMatch
 from bot.play.ratings.entering import loss_would_count
 from bot.play.store import Store
-from bot.presentation.caption import win_text
+from bot.presentation.caption import has_counted_games, win_text
 from bot.presentation.phrases import in_rows, points_text, seat_names
 from bot.presentation.screen import Button, Screen, Tone
 from bot.presentation.viewing import Viewing
@@ -118,9 +118,10 @@ async def ask_to_cancel(exchange: Exchange, match_id: int, *, store: Store) -> N
     stored = await store.load(match_id)
     endings.require_cancellable(stored, exchange.actor)
     first, second = map(user_text, seat_names(stored, exchange.t))
-    text = exchange.t.text(
-        "Cancel the match of {first} and {second}? It will not be rated.", first=first, second=second
-    )
+    question = N_("Cancel the match of {first} and {second}? It will not be rated.")
+    if has_counted_games(stored):
+        question = N_("Cancel the session of {first} and {second}? The games that are finished will still count.")
+    text = exchange.t.text(question, first=first, second=second)
     confirm = Button(exchange.t("Cancel the match"), CANCEL(exchange.actor.id, match_id), Tone.GRAVE)
     await exchange.update(Screen(text, ((confirm, cancel_button(exchange, exchange.t("Keep it"))),)))
 
