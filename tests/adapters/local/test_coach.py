@@ -8,7 +8,7 @@ from tests.chat.coach.helpers import MATCH, Coach
 from tests.formats.samples import INPUTS
 
 from ..web.browser import browser  # noqa: F401
-from ..web.hands import PHONE
+from ..web.hands import SMALL_PHONE
 from .site import Site
 from .test_page import visit  # noqa: F401
 
@@ -24,10 +24,15 @@ async def site(tmp_path):
 
 
 async def test_a_guided_game_hints_and_takes_back_on_the_board(visit):  # noqa: F811
-    hands = await visit(PHONE)
+    hands = await visit(SMALL_PHONE)
     coach = hands.page.locator(".coach")
     await hands.say("/learn backgammon")
     await expect(coach).to_contain_text("Drag or tap a marked checker")
+    for width, height, least in (740, 360, 250), (320, 568, 190):
+        await hands.page.set_viewport_size({"width": width, "height": height})
+        await hands.spot(1)
+        assert (await hands.board.bounding_box())["height"] > least
+        await expect(hands.page.locator(".plate.near")).to_be_in_viewport(ratio=0.99)
     await hands.tap(6, 2)
     await hands.press("Done")
     await expect(coach).to_contain_text("gives away a lot")
@@ -62,7 +67,7 @@ async def test_a_review_is_stepped_through_and_its_blunder_solved_by_hand(visit)
     await hands.in_chat("Keep as a puzzle").click()
     await expect(page.locator("#toast")).to_contain_text("among your puzzles")
     await hands.say("/puzzle")
-    await hands.in_chat("Open board").click()
+    await page.locator(".message", has_text="best play for 3-1").locator("img").click()
     await expect(text).to_contain_text("best play for 3-1")
     await expect(study.get_by_role("button", name="8→5")).to_be_enabled()
     await hands.tap_at(*await hands.spot(13))

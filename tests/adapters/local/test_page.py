@@ -84,9 +84,11 @@ async def test_two_players_share_the_board_and_a_double_tap_never_acts_for_the_o
 
 async def test_a_game_against_the_computer_survives_a_hint_a_reload_and_a_restart(visit, site):
     hands = await visit(PHONE)
-    await hands.press("New game")
-    await hands.in_chat("Easy").tap()
+    for button in hands.button("New game"), hands.in_chat("Easy"):
+        await button.evaluate("(button) => [button.click(), button.click()]")
     await hands.tap(8, 5)
+    await expect(hands.page.locator(".typed")).to_have_count(1)
+    await expect(hands.page.locator("#toast")).to_be_empty()
     await hands.say("/help")
     await expect(hands.page.locator("#feed")).to_be_visible()
 

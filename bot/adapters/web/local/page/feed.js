@@ -84,6 +84,10 @@ export class Feed {
     const still = picture ?? (file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null);
     // The same element keeps showing its old picture until the new one has come.
     Object.assign(card.picture, { hidden: !still }, still && { src: still.url, alt: still.alt });
+    // A picture of a board asks to be touched, so it opens the one that can be.
+    const opener = message.rows.flat().find((button) => verbOf(button) === "study");
+    card.picture.classList.toggle("opens", Boolean(opener));
+    card.picture.onclick = opener ? () => this.player.press(message, opener) : null;
 
     const focused = [...card.body.querySelectorAll(".rows button")].findIndex(
       (node) => node === document.activeElement,

@@ -1,6 +1,8 @@
 // Puts the page together: one room, its messages, and its board.
 
+import { preload } from "../../page/board/view.js";
 import { element, memory, written } from "../../page/dom.js";
+import { once } from "../../page/match/buttons.js";
 import { inquirer, showStudy } from "../../page/study/study.js";
 import { setUpComposer } from "./composer.js";
 import { Feed, verbOf } from "./feed.js";
@@ -25,8 +27,12 @@ let acting = "";
 /** @returns {string[]} */
 const names = () => memory.get(`names:${name}`) ?? unkeptNames;
 const room = new Room(name, () => ({ language: navigator.language, names: names(), speaker }));
-const feed = new Feed(part("feed"), { press, say });
-const board = new RoomBoard(part("stage"), room, { hear: followTurn, start: () => say("/play") });
+const command = (/** @type {string} */ text) => once(text, () => say(text));
+const feed = new Feed(part("feed"), {
+  press: (message, button) => once(`${message.id} ${message.version} ${button.token}`, () => press(message, button)),
+  say: command,
+});
+const board = new RoomBoard(part("stage"), room, { hear: followTurn, start: () => command("/play") });
 
 /** @param {(Node | string)[]} content */
 function toast(...content) {
@@ -65,6 +71,8 @@ async function study(subject) {
   const inquire = inquirer(`${room.address}/study`, room.visitor());
   const found = await inquire({ name: subject });
   if (!found?.artwork) return toast(...written(found?.refusal ?? [labels?.words.offline ?? ""]));
+  await preload(found.artwork);
+  dialog.replaceChildren();
   if (!dialog.open) dialog.showModal();
   await showStudy(dialog, /** @type {Study} */ (found), inquire, () => dialog.close());
 }
@@ -170,7 +178,7 @@ memory.set("room", name);
 document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "page");
 part("speaker").hidden = part("own-record").hidden = name !== "pair";
 part("speaker").addEventListener("click", () => setSpeaker(1 - speaker));
-part("new-game").addEventListener("click", () => say("/play"));
+part("new-game").addEventListener("click", () => command("/play"));
 part("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chatting")));
 part("stage").addEventListener("pointerdown", () => shown?.match && showChat(false));
 setUpNames();

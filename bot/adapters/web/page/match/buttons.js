@@ -1,6 +1,6 @@
 // Rows of buttons that keep their elements, and so the keyboard's focus, from one state to the next.
 
-import { element } from "../dom.js";
+import { element, pause } from "../dom.js";
 
 const DOUBLE_TAP_MS = 450;
 
@@ -42,6 +42,20 @@ export class Guard {
   allows(turn) {
     return performance.now() >= this.#until || (turn !== null && turn === this.#except);
   }
+}
+
+/** @type {Set<string>} */
+const underWay = new Set();
+
+/**
+ * Does a thing once for both halves of a double tap, and once however often it is asked for while it takes.
+ * @param {string} key what makes it the same thing
+ * @param {() => Promise<unknown>} action
+ */
+export async function once(key, action) {
+  if (underWay.has(key)) return;
+  underWay.add(key);
+  await Promise.all([action(), pause(DOUBLE_TAP_MS)]).finally(() => underWay.delete(key));
 }
 
 /** @type {EventTarget | null} */
