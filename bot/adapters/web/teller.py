@@ -4,7 +4,7 @@ from bot.engine import Match, Opened, Phase
 from bot.engine.variant import Contact
 from bot.play import blocks
 from bot.play.lobby.rematch import rematch_of
-from bot.play.matches import finding, presence
+from bot.play.matches import deadlines, finding, presence
 from bot.play.matches.stored import Status, StoredMatch
 from bot.play.ratings import tables
 from bot.play.store import Store
@@ -63,7 +63,9 @@ class Teller:
             message["sequel"] = rematch.id
         # Not even the timing of a message may tell of the other side's steps, or of its wish to stop before a roll.
         own = [stored.seats[seat].holds_roll for seat in seats]
-        public = stored.public_version, own, stored.clock, stored.names, look.t, rematch and rematch.version
+        lost, paused = await deadlines.clock_outage(self._store, stored)
+        clock = stored.clock, None if paused else lost
+        public = stored.public_version, own, clock, stored.names, look.t, rematch and rematch.version
         moves = stored.is_live and stored.match.game.phase is Phase.MOVE and stored.match.game.mover in seats
         stepped = self._is_new("steps", stored.steps_version) and moves
         # A running clock is told afresh with each step.
@@ -71,7 +73,7 @@ class Teller:
             results = await tables.results_of(self._store, stored.id, stored.match)
             viewer = None if len(seats) > 1 else (*seats, 0)[0]
             onlooker = Onlooker(Viewing(stored, stored.snapshot, stored.chat, look, viewer, results=results), seats)
-            message["state"] = told = state(onlooker, rematch, self._store.uptime.running())
+            message["state"] = told = state(onlooker, rematch, self._store.uptime.running() - lost, paused=paused)
             told["move"], told["happenings"] = self._move(stored.match, moves), await self._happenings(onlooker)
         elif stepped:
             message["move"] = self._move(stored.match, moves)

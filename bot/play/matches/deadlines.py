@@ -12,7 +12,7 @@ from storage import outages, players, presences, sharing
 from storage.views import ViewRow
 
 from ..news import Change
-from ..people import Chat, OutOfReach, PrivateChats
+from ..people import Chat, OutOfReach, PrivateChats, platform_of
 from ..store import NoSuchMatch, Store, Transaction
 from ..work import Job, Lease
 from . import views
@@ -57,6 +57,15 @@ async def note_outage(store: Store, platform: str, *, down: bool) -> None:
             await outages.begin(tx.session, platform, tx.running)
 
     await store.run(None, act)
+
+
+async def clock_outage(store: Store, stored: StoredMatch) -> tuple[float, bool]:
+    """For how long the running clock has stood still for its player's platform, and whether that is still down."""
+    clock, db, now = stored.clock, store.db.reader, store.uptime.running()
+    if clock is None or clock.running is None or clock.since is None or clock.delay_left(now):
+        return 0, False
+    platform = platform_of(stored.players[clock.running] or "")
+    return await outages.lost(db, platform, clock.since, now), await outages.is_down(db, platform)
 
 
 async def got_out(store: Store, shown: StoredMatch, seat: int | None) -> None:

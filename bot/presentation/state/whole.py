@@ -16,13 +16,14 @@ from .actions import actions
 from .parts import Json, Onlooker, words
 
 
-def state(onlooker: Onlooker, rematch: StoredMatch | None, uptime: float) -> Json:
+def state(onlooker: Onlooker, rematch: StoredMatch | None, clock_time: float, *, paused: bool) -> Json:
     """Nothing here is secret from this viewer: only the mover gets the provisional steps, and nobody the seed."""
     t, stored = onlooker.t, onlooker.viewing.stored
     match, game = stored.match, stored.match.game
     in_play = onlooker.viewing.in_play
     moves = in_play and game.phase is Phase.MOVE and game.mover in onlooker.seats
     score = (None if stored.lesson else parts.score(match)) or (None, None)
+    warning = _warning(onlooker) if in_play else ()
     return {
         "match": stored.id,
         "game": match.number,
@@ -36,12 +37,13 @@ def state(onlooker: Onlooker, rematch: StoredMatch | None, uptime: float) -> Jso
         ],
         "title": lesson_title(match.variant, t) if stored.lesson else title_of(match, t),
         "note": _note(onlooker, match, t),
-        "status": words(_status(onlooker)),
+        "status": words(warning or _status(onlooker)),
+        "urgent": bool(warning),
         "board": _board(onlooker),
         "move": {"steps": parts.steps(match.variant, game.steps)} if moves else None,
         "rollsForMe": in_play and onlooker.is_alone_in(game.mover) and stored.seats[game.mover].auto_roll,
         "coach": _coach(onlooker) if stored.lesson and onlooker.seats else None,
-        "clocks": _clocks(stored.clock, uptime) if stored.clock else None,
+        "clocks": _clocks(stored.clock, clock_time, paused) if stored.clock else None,
         "actions": [*actions(onlooker, rematch)],
         "result": _result(onlooker, rematch),
     }
@@ -57,11 +59,12 @@ def _coach(onlooker: Onlooker) -> Json:
     }
 
 
-def _clocks(clock: Clock, now: float) -> Json:
+def _clocks(clock: Clock, now: float, paused: bool) -> Json:
     return {
         "banks": [clock.bank(seat, now) for seat in (0, 1)],
         "delay": clock.delay_left(now),
         "running": clock.running,
+        "paused": paused,
     }
 
 
@@ -95,16 +98,19 @@ def _note(onlooker: Onlooker, match: Match, t: Language) -> str:
     return " · ".join(filter(None, notes))
 
 
+def _warning(onlooker: Onlooker) -> Text:
+    t, stored, names = onlooker.t, onlooker.viewing.stored, onlooker.names
+    if stored.duty is Duty.RETRY:
+        return t.text("The computer could not think just now. Your game is safe, and it will try again shortly.")
+    return offer_line(stored.match, names, t) or deadline_line(stored, names[1 - stored.match.game.to_act], t)
+
+
 def _status(onlooker: Onlooker) -> Text:
-    """The one thing that the viewer most needs to know."""
+    """The one thing that the viewer most needs to know, if there is no warning."""
     t, viewing, names = onlooker.t, onlooker.viewing, onlooker.names
     stored, game = viewing.stored, viewing.stored.match.game
     if not viewing.in_play:
         return outcome_line(stored.match, game.result, names, t) if game.result else ()
-    if stored.duty is Duty.RETRY:
-        return t.text("The computer could not think just now. Your game is safe, and it will try again shortly.")
-    if urgent := offer_line(stored.match, names, t) or deadline_line(stored, names[1 - game.to_act], t):
-        return urgent
     name, mine = names[game.to_act], onlooker.is_alone_in(game.to_act)
     if stored.awaits_coach:
         return t.text("I am looking at your play…")

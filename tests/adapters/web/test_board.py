@@ -1,6 +1,7 @@
 """The board in a real Chromium, on the whole bot. Whole matches are in benchmarks/web_matches.py."""
 
 import json
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.async_api import expect
 from bot.adapters.web import catalogue
 from bot.engine import BAR, OFF, Phase, format_position
 from bot.i18n.language import language
+from bot.play.matches.deadlines import note_outage
 from tests.chat.harness import start_match
 
 from .browser import browser, pages  # noqa: F401
@@ -179,6 +181,34 @@ async def test_a_turn_is_played_by_the_keyboard_alone_and_the_focus_stays_put(si
     await expect(ann.page.locator(":focus")).to_have_text("Done")
 
 
+async def test_a_clock_stands_through_an_outage_and_an_offer_is_told_before_the_roll(site, visit):
+    await site.start("5 blitz")
+    bob = await visit(site.bob, SMALL_PHONE)
+    await site.ann.say("/move 8/5 6/5")
+    await bob.press("Double")
+    await expect(bob.status).to_have_text("Ann to take or pass.")
+    await site.ann.press("Take")
+    await expect(bob.status).to_have_text("Tap the board to roll.")
+
+    clock = bob.page.locator(".near .clock")
+    await site.wait(18)
+    await note_outage(site.app.store, "discord", down=True)
+    await site.wait(60)
+    await bob.page.evaluate("dispatchEvent(new Event('online'))")
+    await expect(clock).to_have_text("1:30")
+    await bob.page.wait_for_timeout(1200)
+    assert await clock.inner_text() == "1:30"
+    await note_outage(site.app.store, "discord", down=False)
+    await expect(clock).to_have_text(re.compile("1:2"))
+
+    await site.ann.say("/resign")
+    await site.ann.press("Offer to resign: 2")
+    await expect(bob.status).to_have_text("Ann offers to resign for 2 points.")
+    assert await bob.dice() == []
+    await bob.page.locator(".log").tap()
+    await expect(bob.page.get_by_role("dialog")).to_contain_text("8/5 6/5 (on this board: 17→20 19→20)")
+
+
 async def test_every_control_is_in_sight_at_any_size_and_right_to_left_the_board_stays(site, visit, monkeypatch):
     right_to_left = catalogue.catalogue(language()) | {"direction": "rtl"}
     monkeypatch.setattr("bot.adapters.web.teller.catalogue", lambda t: right_to_left)
@@ -194,6 +224,10 @@ async def test_every_control_is_in_sight_at_any_size_and_right_to_left_the_board
         box = await ann.board.bounding_box()
         assert max(box["width"] / width, box["height"] / height) > 0.9
         assert (await ann.spot(1))[0] > (await ann.spot(12))[0]
+    await ann.page.set_viewport_size({"width": 568, "height": 320})
+    await ann.press("Menu")
+    await expect(ann.page.get_by_role("dialog")).to_contain_text("game 1")
+    await expect(ann.button("Close")).to_be_in_viewport(ratio=0.99)
 
 
 async def test_inside_telegram_it_signs_in_by_init_data_and_its_first_load_is_small(site, visit):

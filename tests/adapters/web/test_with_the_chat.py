@@ -114,7 +114,7 @@ async def test_a_clock_starts_when_the_board_has_the_turn_and_stands_while_a_res
     await site.wait(10)
     await ann.order("done", steps=OPENING)
     await bob.catch_up()
-    assert (await ann.catch_up())["clocks"] == {"banks": [58, 60], "delay": 8, "running": 1}
+    assert (await ann.catch_up())["clocks"] == {"banks": [58, 60], "delay": 8, "running": 1, "paused": False}
 
     await bob.press("Double")
     await ann.press("Pass")

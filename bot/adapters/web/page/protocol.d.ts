@@ -120,6 +120,8 @@ interface Clocks {
   banks: number[];
   delay: number;
   running: number | null;
+  /** Whether the running clock stands still, because its player's platform is down. */
+  paused: boolean;
 }
 
 /** One viewer's whole view of a match. */
@@ -137,6 +139,8 @@ interface State {
   title: string;
   note: string;
   status: Words;
+  /** Whether the status is an offer or a warning, which names no dice and cannot wait for a roll. */
+  urgent: boolean;
   /** The position before this turn's steps, with the arrows of the last turn. */
   board: Diagram;
   /** For the player to move alone. The tree is left out if the page already has the whole of it. */

@@ -6,6 +6,8 @@ import { Link } from "../link.js";
 import { unacknowledged } from "./results.js";
 import { MatchView } from "./view.js";
 
+const PAUSED_MS = 1000;
+
 /**
  * @typedef {object} Host
  * @property {(view: MatchView) => void} show
@@ -20,6 +22,7 @@ export class LiveMatch {
   /** Messages are shown in order, though one may have to wait for its artwork. */
   #shown = Promise.resolve();
   #closed = false;
+  #timer = 0;
 
   /**
    * @param {URL} address
@@ -66,6 +69,9 @@ export class LiveMatch {
     }
     this.view?.receive(message);
     this.host.hear?.(message);
+    // The end of an outage is no news to the match, and a clock must not run again unseen.
+    clearTimeout(this.#timer);
+    if (this.view?.state.clocks?.paused) this.#timer = setTimeout(() => this.refresh(), PAUSED_MS);
   }
 
   /**

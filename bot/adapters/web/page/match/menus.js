@@ -9,6 +9,7 @@ import { switches } from "./effects.js";
 /**
  * @typedef {object} Source
  * @property {() => Catalogue} catalogue
+ * @property {() => string} title the match's, which a short screen has no other room for
  * @property {() => Button[]} actions the server's, for the menu
  * @property {(phrase: string) => void} say
  */
@@ -26,7 +27,7 @@ export class Menus {
     this.sheet = sheet;
     this.source = source;
     this.#phrases.onclick = () => sheet.open([this.#phrases.title], () => this.#phraseButtons(), "phrases");
-    this.#menu.onclick = () => sheet.open([this.#menu.title], () => this.#menuButtons(), "menu");
+    this.#menu.onclick = () => sheet.open([source.title()], () => this.#menuButtons(), "menu");
   }
 
   /** @param {boolean} heard whether an opponent is there to read a phrase */

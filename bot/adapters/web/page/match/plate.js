@@ -76,6 +76,6 @@ export class Plate {
       this.#clock.classList.toggle("short", left <= SHORT_SECONDS);
     };
     tick();
-    if (running) this.#timers.clock = setInterval(tick, 200);
+    if (running && !clocks.paused) this.#timers.clock = setInterval(tick, 200);
   }
 }

@@ -44,6 +44,7 @@ export class Screen {
     const parts = [this.header, ...plates, this.view.node, news, choices, this.controls.node];
     this.room = element("div", "match-room", element("div", "match", ...parts), this.sheet.node);
     this.node = element("div", "coached", this.#coach, this.room);
+    this.log.addEventListener("click", () => this.#openLog());
     this.node.addEventListener("keydown", (event) => this.#arrow(event));
   }
 
@@ -63,8 +64,10 @@ export class Screen {
 
   /** @param {Words[] | null} lines null where there is no coach */
   showCoach(lines) {
+    const words = lines?.flatMap((line, index) => (index ? ["\n", ...line] : line)) ?? [];
+    if (this.#coach.textContent !== plain(words)) this.#coach.scrollTop = 0;
     this.#coach.hidden = !lines;
-    write(this.#coach, lines?.flatMap((line, index) => (index ? ["\n", ...line] : line)) ?? []);
+    write(this.#coach, words);
   }
 
   /** @param {Step} step */
@@ -81,6 +84,13 @@ export class Screen {
     const { words } = this.catalogue;
     for (const plate of this.plates) plate.showPips(filled(words.pips, { pips: pips(sides[plate.seat]) }));
     this.view.surface.setAttribute("aria-label", positionInWords(sides, players, this.view.diagram?.cube, words));
+  }
+
+  /** On a phone it has room for only the start of its last line. */
+  #openLog() {
+    const close = { label: this.catalogue.words.close, tone: "quiet", press: () => this.sheet.close() };
+    const lines = [...this.log.children].map((line) => line.cloneNode(true));
+    this.sheet.open([this.title.firstChild?.textContent ?? ""], () => [close], "log", lines);
   }
 
   /**

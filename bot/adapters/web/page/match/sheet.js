@@ -1,4 +1,4 @@
-// A dialog over the board: a menu, or a question to agree to before something that cannot be undone.
+// A dialog over the board: a menu, the log, or a question to agree to before something that cannot be undone.
 
 import { element, write } from "../dom.js";
 import { Guard, Row } from "./buttons.js";
@@ -7,11 +7,12 @@ import { Guard, Row } from "./buttons.js";
 
 export class Sheet {
   #heading = element("h2", { id: "sheet-heading" });
+  #text = element("div", "text");
   #row = new Row("choices");
   #guard = new Guard(() => this.refresh());
   /** @type {() => Button[]} */
   #buttons = () => [];
-  node = element("dialog", "sheet", element("div", {}, this.#heading, this.#row.node));
+  node = element("dialog", "sheet", element("div", {}, this.#heading, this.#text, this.#row.node));
 
   constructor() {
     this.node.setAttribute("aria-labelledby", this.#heading.id);
@@ -25,9 +26,11 @@ export class Sheet {
    * @param {Words} heading
    * @param {() => Button[]} buttons asked again whenever the match changes
    * @param {string} kind
+   * @param {Node[]} lines to read, of which the last matters most
    */
-  open(heading, buttons, kind) {
+  open(heading, buttons, kind, lines = []) {
     write(this.#heading, heading);
+    this.#text.replaceChildren(...lines);
     this.#buttons = buttons;
     this.node.dataset.kind = kind;
     this.#guard.close();
@@ -35,6 +38,7 @@ export class Sheet {
     if (!this.node.open) this.node.showModal();
     this.refresh();
     this.#row.focus(0);
+    this.#text.scrollTop = this.#text.scrollHeight;
   }
 
   /**

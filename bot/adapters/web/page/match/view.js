@@ -51,10 +51,12 @@ export class MatchView {
     });
     this.menus = new Menus(screen.sheet, {
       catalogue: () => screen.catalogue,
+      title: () => [this.state.title, this.state.note].filter(Boolean).join(" · "),
       actions: () => actionsFor(this, "menu"),
       say: (phrase) => this.send({ do: "say", phrase }),
     });
     screen.header.append(this.menus.node);
+    screen.room.classList.toggle("watched", !state.seats.length);
     this.#showPlates(state.players, null);
     screen.showCoach(state.coach && []);
     screen.node.addEventListener("keydown", (event) => event.key === "Escape" && this.hand.letGo());
@@ -238,7 +240,7 @@ export class MatchView {
     else screen.view.prompt(this.turn?.complete ? words.tapWhenDone : "", 1 - actor);
 
     screen.title.replaceChildren(state.title, element("small", {}, state.note));
-    write(screen.status, story.veiled ? [words.yourRoll] : state.status);
+    write(screen.status, story.veiled && !state.urgent ? [words.yourRoll] : state.status);
     this.#showPlates(state.players, state.actor);
   }
 
