@@ -11,9 +11,10 @@ _LATEST_FIRST = "ORDER BY ended_at DESC, id DESC"
 
 
 async def live_in(db: Session, community: str, other_than: str, skip: int, count: int) -> list[MatchRow]:
+    # In the index's order. By the id alone, PostgreSQL would walk through all the finished matches to reach them.
     clause = (
         "WHERE community = ? AND ended_at IS NULL AND status = 'live'"
-        " AND ? NOT IN (coalesce(player0, ''), coalesce(player1, '')) ORDER BY id LIMIT ? OFFSET ?"
+        " AND ? NOT IN (coalesce(player0, ''), coalesce(player1, '')) ORDER BY ended_at, id LIMIT ? OFFSET ?"
     )
     return await _TABLE.all(db, clause, community, other_than, count, skip)
 

@@ -71,4 +71,4 @@ CREATE TABLE directors (
 ) WITHOUT ROWID;
 CREATE INDEX directors_by_player ON directors (player);
 
-CREATE INDEX matches_in_community ON matches (community, ended_at);
+CREATE INDEX matches_in_community ON matches (community, ended_at, id);
