@@ -89,7 +89,8 @@ def result(onlooker: Onlooker, viewing: Viewing) -> Json | None:
     t, match, names = onlooker.t, viewing.snapshot.match, onlooker.names
     if not match.game.result:
         return None
-    whole = match.is_over and match.length
+    shown_score = None if viewing.stored.lesson else score(match)
+    whole = match.is_over and match.length and shown_score
     winner = match.winner if match.is_over else match.game.result.winner
     if match.is_over and match.money:
         headline = t.text("The session is over")
@@ -102,4 +103,4 @@ def result(onlooker: Onlooker, viewing: Viewing) -> Json | None:
     else:
         headline = t.text("{name} wins", name=names[winner])
     lines = [outcome_line(match, match.game.result, names, t), *aftermath(viewing, names)]
-    return {"winner": winner, "headline": words(headline), "lines": [*map(words, lines)], "score": score(match)}
+    return {"winner": winner, "headline": words(headline), "lines": [*map(words, lines)], "score": shown_score}

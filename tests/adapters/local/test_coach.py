@@ -48,6 +48,13 @@ async def test_a_guided_game_hints_and_takes_back_on_the_board(visit):  # noqa: 
     await hands.press("Done")
     await expect(hands.page.locator(".log")).to_contain_text("6-5")
 
+    await hands.page.set_viewport_size({"width": 568, "height": 320})
+    for label in "Menu", "Concede the match", "Concede the match":
+        await hands.press(label)
+    await expect(hands.card.locator("h2")).to_have_text("Computer (easy) wins")
+    await expect(hands.card).to_be_in_viewport(ratio=0.99)
+    await expect(coach).to_be_hidden()
+
 
 async def test_a_review_is_stepped_through_and_its_blunder_solved_by_hand(visit):  # noqa: F811
     hands = await visit()

@@ -36,12 +36,12 @@ export class Screen {
   constructor(art, catalogue) {
     this.catalogue = catalogue;
     this.view = new BoardView(art);
-    this.view.node.append(this.card.node, element("div", "notices", this.offline, this.#toast));
+    this.view.node.append(element("div", "notices", this.offline, this.#toast));
     this.steps.node.dir = "ltr";
     const choices = element("div", "ways", this.answers.node, this.steps.node);
     const news = element("div", "news", this.log, this.status);
     const plates = this.plates.map(({ node }) => node);
-    const parts = [this.header, ...plates, this.view.node, news, choices, this.controls.node];
+    const parts = [this.header, ...plates, this.view.node, this.card.node, news, choices, this.controls.node];
     this.room = element("div", "match-room", element("div", "match", ...parts), this.sheet.node);
     this.node = element("div", "coached", this.#coach, this.room);
     this.log.addEventListener("click", () => this.#openLog());

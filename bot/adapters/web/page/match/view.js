@@ -233,7 +233,7 @@ export class MatchView {
     const hidden = story.veiled || this.waiting === "done";
     const advised = state.coach?.arrows.length ? state.coach.arrows : null;
     const arrows = stage.steps.length ? [] : (advised ?? (story.seen ? [] : state.board.arrows));
-    screen.showCoach(state.coach && (story.veiled ? [] : state.coach.lines));
+    screen.showCoach(state.result ? null : state.coach && (story.veiled ? [] : state.coach.lines));
     stage.draw({ ...state.board, dice: hidden ? [] : state.board.dice, arrows }, FLIGHT_MS);
     const actor = state.actor ?? 0;
     if (rolling) screen.view.prompt(words.tapToRoll, actor, this.waiting === "roll" ? "rattles" : "beckons");
