@@ -32,7 +32,7 @@ CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
 SAGE_STYLE = Style(((6, 0.08), (3, 0.03)), noise=(0.06, 0.165), full_spread=0.3)
 
 _BACKGAMMON = Style(((8, 0.12), (4, 0.05)), noise=(0.05, 0.155), full_spread=0.3)
-_LONG_NARDY = Style(((8, 0.06), (4, 0.02)), noise=(0.06, 0.14), cube_efficiency=0.82)
+_LONG_NARDY = Style(((8, 0.06), (4, 0.02)), noise=(0.069, 0.148), cube_efficiency=0.82)
 _NARD = Style(((8, 0.08),), noise=(0.08, 0.16))
 NETWORK_STYLES = {
     BACKGAMMON: _BACKGAMMON,
