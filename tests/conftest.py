@@ -61,7 +61,8 @@ def gnubg():
 
 @pytest.fixture(scope="session")
 def chromium():
-    return program("chromium", "chromium-browser", "google-chrome")
+    """The headless shell is the same engine without the windows, and much the cheaper to run."""
+    return program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture(scope="session")
