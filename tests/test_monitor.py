@@ -1,14 +1,12 @@
-import socket
-
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
 from .chat.harness import World, start_match
+from .ports import free_port
 
 
 async def test_health_and_metrics_are_served_where_the_host_says(tmp_path, unpainted):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = free.getsockname()
+    address = "127.0.0.1", free_port()
     world = World(tmp_path / "nardbot.db")
     world.settings = world.settings.model_copy(update={"metrics_listen": address})
     world.dice.script = [(3, 1)]

@@ -15,8 +15,10 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 class Typist(Hands):
     async def say(self, text):
+        """Until the bot has dealt with it, or the next line could overtake it."""
         await self.page.locator("#line").fill(text)
-        await self.page.locator("#line").press("Enter")
+        async with self.page.expect_response("**/say"):
+            await self.page.locator("#line").press("Enter")
 
     def in_chat(self, label):
         return self.page.locator("#feed .rows").get_by_role("button", name=label).last
