@@ -1,6 +1,7 @@
 """Doing a review that is due, and telling those who wait how far it has come."""
 
 import asyncio
+import json
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -73,9 +74,14 @@ class ReviewRunner:
         await tx.session.lock(REVIEW)
         waiting = await waiting_for(tx.session, review_id)
         for notice in waiting:
-            if tick % _TICKS_WHERE_RATIONED == 0 or not self._is_rationed(notices.chat_of(notice)):
+            is_time = tick % _TICKS_WHERE_RATIONED == 0 or not self._is_rationed(notices.chat_of(notice))
+            if is_time and _percent(progress) != _percent(json.loads(notice.detail)):
                 await notices.update(tx, notice, detail=progress)
         return bool(waiting)
+
+
+def _percent(progress: dict[str, int]) -> int:
+    return round(100 * progress.get("done", 0) / progress.get("total", 1))
 
 
 async def _keep(row: ReviewRow, result: Review, tx: Transaction) -> None:

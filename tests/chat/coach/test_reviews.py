@@ -164,6 +164,23 @@ async def test_reviews_take_turns_and_a_cancelled_one_makes_way(world, me, bob, 
     assert await stored_files(world) == 2
 
 
+async def test_progress_is_shown_again_only_when_it_has_moved(world, me, monkeypatch):
+    """Telegram refuses an edit that changes nothing."""
+    monkeypatch.setattr("bot.play.review_runner._PROGRESS_SECONDS", 0.005)
+
+    async def stall_halfway(record, progress):
+        progress(1, 2)
+        await asyncio.Event().wait()
+
+    world.computer.review = stall_halfway
+    await me.say("/review", upload=upload(MATCH % (2, 22)))
+    await world.until(lambda: "50%" in me.last.text)
+    await world.settle()
+    edits = me.last.edits
+    await asyncio.sleep(0.1)
+    assert me.last.edits == edits
+
+
 async def test_failed_sends_never_leave_a_finished_review_at_nought(world, me, monkeypatch):
     monkeypatch.setattr("bot.delivery.lane._LONGEST_BACKOFF", 0.001)
     review, released = world.computer.review, asyncio.Event()
