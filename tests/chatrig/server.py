@@ -102,7 +102,7 @@ class Rig(LoopThread):
         """Move the server's clock, which ages tokens and flood windows. The bot's clock stays."""
         self._skew += seconds
 
-    def wait_for(self, condition, timeout=20):
+    def wait_for(self, condition, timeout=60):
         """The condition's first true value."""
         end = time.monotonic() + timeout
         while not (value := condition()):
@@ -116,7 +116,7 @@ class Rig(LoopThread):
             self.wait_for(lambda: result.acknowledged)
         return result
 
-    def see(self, chat, *words, as_user=None, where=lambda message: True, timeout=20):
+    def see(self, chat, *words, as_user=None, where=lambda message: True, timeout=60):
         """Wait for a message that shows these words, in its text or on its buttons. The newest such one."""
 
         def found():

@@ -110,7 +110,7 @@ def test_a_typed_play_shows_others_no_placeholder_while_its_board_uploads(discor
 
 def test_a_slow_block_shows_the_channel_nothing(discord, bot, impatient):
     async def script(request, reply):
-        await after_the_acknowledgement(discord)
+        await after_the_acknowledgement(discord, bot)
         await reply.post(request.chat, replace(board("blocked"), private=True))
 
     bot.script, public = script, []
