@@ -1,7 +1,6 @@
 """`nardbot` and `nardbot local`."""
 
 import asyncio
-import gc
 import logging
 import signal
 from contextlib import suppress
@@ -11,11 +10,9 @@ import typer
 
 from bot.config import Settings, SetupError, load_settings
 from bot.logs import start_logging
+from bot.runtime import collector
 
 log = logging.getLogger("nardbot")
-
-_COLLECTIONS = (10_000, 1, 1)
-"""Few of young objects, or nearly every tap would start one. Then the old ones' turn must come sooner."""
 
 _HOW_TO_GET_A_TOKEN = """\
 No token is set, so nardbot serves its local page. To bring it to a chat, put a token in a .env file:
@@ -68,7 +65,5 @@ async def _serve(settings: Settings, local_port: int | None) -> None:
     async with App(settings) as app:
         print(f"Database: {settings.database}", flush=True)
         adapters = app.platform_adapters() if local_port is None else [app.local_adapter(local_port)]
-        # The libraries are loaded, and last as long as the process: no tap should wait while they are searched.
-        gc.freeze()
-        gc.set_threshold(*_COLLECTIONS)
+        collector.pace()
         await app.serve(adapters)
