@@ -15,6 +15,9 @@ from .database import Database, Session, StorageError, migrations
 
 APPLICATION_ID = 0x4E415244  # "NARD"
 _BUSY_SECONDS = 1.0
+_DURABLE = ("synchronous = FULL", "wal_autocheckpoint = 1000")
+_HASTY = ("synchronous = NORMAL", "wal_autocheckpoint = 0")
+"""Such a commit is made on the event loop, so it must not wait for the disk."""
 
 
 class _Session(Session):
@@ -56,8 +59,23 @@ class _Session(Session):
     def announce(self, message: str) -> None:
         """There is no other process to tell."""
 
-    async def begin(self) -> None:
+
+class _Writer(_Session):
+    """One connection, which the event loop and aiosqlite's thread use in turn."""
+
+    def __init__(self, threaded: aiosqlite.Connection, direct: sqlite3.Connection) -> None:
+        super().__init__(threaded, direct)
+        self.queue = asyncio.Lock()
+        """SQLite takes one writer at a time, so the others wait here instead of polling it."""
+        self._durable: bool | None = None
+
+    async def begin(self, *, durable: bool) -> None:
         """Take the file's write lock, which another program may hold for a moment."""
+        if durable != self._durable:
+            self._durable = None
+            for setting in _DURABLE if durable else _HASTY:
+                await self.run(f"PRAGMA {setting}")
+            self._durable = durable
         until = time.monotonic() + _BUSY_SECONDS
         while True:
             try:
@@ -73,24 +91,35 @@ def _is_busy(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
 
 
+class _Reader(_Session):
+    """Each commit empties every other connection's cache, so work by key borrows the writer's while that is free."""
+
+    def __init__(self, threaded: aiosqlite.Connection, direct: sqlite3.Connection, writer: _Writer) -> None:
+        super().__init__(threaded, direct)
+        self._writer = writer
+
+    async def look_up(self, sql: str, *values: object) -> list[Any]:
+        if not self._writer.queue.locked() and not self._writer.direct.in_transaction:
+            with suppress(sqlite3.Error):
+                return self._writer.direct.execute(sql, values).fetchall()
+        return await super().look_up(sql, *values)
+
+
 class _Sqlite(Database):
     shared = False
 
-    def __init__(self, reader: _Session, writer: _Session, hasty_writer: _Session) -> None:
+    def __init__(self, reader: _Reader, writer: _Writer) -> None:
         self.reader = reader
         self._writer = writer
-        self._hasty_writer = hasty_writer
-        self._queue = asyncio.Lock()
-        """SQLite takes one writer at a time, so the others wait here instead of polling it."""
 
     async def listen(self, hear: Callable[[str | None], None]) -> None:
         """There is no other process to hear."""
 
     @asynccontextmanager
     async def transaction(self, *, durable: bool = True) -> AsyncIterator[Session]:
-        session = self._writer if durable else self._hasty_writer
-        async with self._queue:
-            await session.begin()
+        session = self._writer
+        async with session.queue:
+            await session.begin(durable=durable)
             try:
                 yield session
                 # Only a durable commit waits for the disk.
@@ -135,20 +164,19 @@ def migrate(path: Path) -> None:
         connection.close()
 
 
-async def _writer(stack: AsyncExitStack, path: Path, settings: str) -> _Session:
-    """One connection, which the event loop and aiosqlite's thread use in turn."""
+async def _writer(stack: AsyncExitStack, path: Path) -> _Writer:
     direct = sqlite3.connect(path, isolation_level=None, timeout=0, check_same_thread=False, cached_statements=256)
     threaded = await stack.enter_async_context(aiosqlite.Connection(lambda: direct, 64))
-    await threaded.executescript(f"PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; {settings}")
-    return _Session(threaded, direct)
+    await threaded.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")
+    return _Writer(threaded, direct)
 
 
-async def _reader(stack: AsyncExitStack, path: Path) -> _Session:
+async def _reader(stack: AsyncExitStack, path: Path, writer: _Writer) -> _Reader:
     threaded = await stack.enter_async_context(aiosqlite.connect(path, isolation_level=None, timeout=_BUSY_SECONDS))
     direct = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None, timeout=0)))
     await threaded.execute("PRAGMA query_only = ON")
     direct.execute("PRAGMA query_only = ON")
-    return _Session(threaded, direct)
+    return _Reader(threaded, direct, writer)
 
 
 @asynccontextmanager
@@ -163,12 +191,11 @@ async def open_file(path: Path) -> AsyncIterator[Database]:
                 path.touch(mode=0o600)
             stack.enter_context(filelock.FileLock(f"{path.resolve()}.lock", timeout=0))
             await asyncio.to_thread(migrate, path)
-            writer = await _writer(stack, path, "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
-            hasty_writer = await _writer(stack, path, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0")
-            reader = await _reader(stack, path)
+            writer = await _writer(stack, path)
+            reader = await _reader(stack, path, writer)
         except filelock.Timeout:
             raise StorageError(f"Another nardbot is already running on the database {path}.") from None
         except (OSError, sqlite3.Error, StorageError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             raise StorageError(f"Cannot use the database {path}: {reason}.") from error
-        yield _Sqlite(reader, writer, hasty_writer)
+        yield _Sqlite(reader, writer)
