@@ -12,6 +12,7 @@ from .stored import StoredMatch
 PAUSE_SECONDS = 20
 LONGEST_LAG = 120
 """A message follows a match that is being played on web boards when play pauses, and at least this often."""
+_TAKEN_UP_SECONDS = 5
 
 of_match = views.of_match
 
@@ -76,8 +77,10 @@ async def mark_late(tx: Transaction, view: ViewRow, *, at_leisure: bool = False)
     if not at_leisure:
         return await tx.make_due(job)
     # Each view has its own moment in every round, so that they do not all fall due together.
-    own_moment = LONGEST_LAG - (tx.running + 37 * view.id) % LONGEST_LAG
-    return await tx.make_due(job, tx.running + min(PAUSE_SECONDS, own_moment))
+    since_own_moment = (tx.running + 37 * view.id) % LONGEST_LAG
+    wait = min(PAUSE_SECONDS, LONGEST_LAG - since_own_moment)
+    # What has just fallen due may not have been taken up yet, and brisk play must not put it off.
+    return await tx.make_due(job, tx.running + wait, postpone=since_own_moment > _TAKEN_UP_SECONDS)
 
 
 async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:

@@ -51,6 +51,18 @@ async def test_with_both_on_the_web_the_message_follows_at_leisure_until_one_lea
     await site.until(lambda: "Ann to roll" in site.ann.board.text, 20)
 
 
+async def test_brisk_play_cannot_put_off_a_message_that_has_fallen_due(site, board):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.order("done", steps=OPENING)
+    await bob.order("roll")
+    for step in range(LONGEST_LAG // 4 + 1):
+        site.now += 4
+        await bob.order("move", steps=[[24, 18]][: 1 - step % 2])
+        await site.wait(0)
+    assert "Bob to play 6-5" in site.ann.board.text
+
+
 async def test_a_player_with_a_board_open_who_uses_the_buttons_is_kept_up_with(site, board):
     await site.start()
     _, bob = await board(site.ann), await board(site.bob)
