@@ -99,8 +99,11 @@ async def step(store: Store, actor: Actor, match_id: int, turn: int, source: int
 
 def with_steps(match: Match, seat: int, steps: Iterable[tuple[int, int]]) -> Match:
     """With these steps, each a source and a target, in place of the provisional ones."""
-    match = set_steps(match, seat, ())
-    for source, target in steps:
+    wanted, kept = list(steps), match.game.steps
+    if [step[:2] for step in kept] != wanted[: len(kept)]:
+        match, kept = set_steps(match, seat, ()), ()
+    require_turn(match, seat, Phase.MOVE)
+    for source, target in wanted[len(kept) :]:
         match = add_step(match, seat, source, target)
     return match
 
