@@ -2,8 +2,8 @@
 
 python -m benchmarks.web_load [--boards 2000] [--rate 250] [--seconds 130]
 
-An action is what one tap is in the chat: a roll, one step, or Done. Its cost includes the chat's messages, which
-follow at leisure, so the load must last longer than they may lag.
+An action is what one tap is in the chat: a roll, one step, or Done. First the two take turns in one process, with the
+same number of matches each. The load comes after that, and lasts longer than the chat's messages may lag.
 """
 
 import argparse
@@ -30,6 +30,7 @@ from .tap_cost import PAIRS, ROUND, cpu_seconds
 
 GAMES = "backgammon", "long-nardy", "nard", "nardshir", "sport-nardy", "tavla"
 IN_TIME = 0.5
+ROUNDS = 10
 
 
 class Page:
@@ -149,43 +150,63 @@ class Hall:
             assert not page.listening.done(), page.listening.exception()
             page.listening.cancel()
 
+    def close(self):
+        for page in (page for table in self.tables for page in table.pages):
+            assert not page.listening.done(), page.listening.exception()
+            page.listening.cancel()
 
-async def measure(options, rig, bot, origin):
-    async with aiohttp.ClientSession(origin, connector=aiohttp.TCPConnector(limit=0)) as client:
-        chat, hall = Crowd(rig), Hall(rig, client, "web")
 
-        async def tap_cost():
-            before = cpu_seconds(bot)
-            await asyncio.to_thread(rig.run, chat.play(5 * ROUND), None)
-            return (cpu_seconds(bot) - before) / (5 * ROUND)
-
-        await asyncio.to_thread(rig.run, chat.seat(PAIRS), None)
-        await tap_cost()
-        taps = [await tap_cost()]
-        await hall.seat(options.boards // 2)
-        # Out of the openings, whose turns are the cheapest.
-        await hall.play(options.warm_up * len(hall.tables))
+async def side_by_side(rig, bot, client):
+    """The CPU seconds of a tap, and of an action."""
+    chat, hall, spent = Crowd(rig), Hall(rig, client, "few"), [0, 0]
+    await asyncio.to_thread(rig.run, chat.seat(PAIRS), None)
+    await hall.seat(PAIRS)
+    for number in range(-2, ROUNDS):
+        began = cpu_seconds(bot)
+        await asyncio.to_thread(rig.run, chat.play(2 * ROUND), None)
+        between = cpu_seconds(bot)
+        await hall.play(4 * ROUND)
         await hall.settle()
+        if number >= 0:
+            spent = [spent[0] + between - began, spent[1] + cpu_seconds(bot) - between]
+    hall.close()
+    return spent[0] / (2 * ROUND * ROUNDS), spent[1] / (4 * ROUND * ROUNDS)
 
-        hall.delays.clear()
-        before, began = cpu_seconds(bot), time.monotonic()
-        made, missed = await hall.play_at(options.rate, options.seconds)
-        await hall.settle()
-        spent, busy = cpu_seconds(bot) - before, time.monotonic() - began
-        megabytes = psutil.Process(bot.process.pid).memory_info().rss / 1e6
-        taps.append(await tap_cost())
-        hall.leave()
 
-    action, tap, delays = spent / made, sum(taps) / len(taps), hall.delays
+async def under_load(options, rig, bot, client, tap):
+    hall = Hall(rig, client, "web")
+    await hall.seat(options.boards // 2)
+    # Out of the openings, whose turns are the cheapest.
+    await hall.play(options.warm_up * len(hall.tables))
+    await hall.settle()
+
+    hall.delays.clear()
+    before, began = cpu_seconds(bot), time.monotonic()
+    made, missed = await hall.play_at(options.rate, options.seconds)
+    await hall.settle()
+    spent, busy = cpu_seconds(bot) - before, time.monotonic() - began
+    megabytes = psutil.Process(bot.process.pid).memory_info().rss / 1e6
+    hall.close()
+
+    action, delays = spent / made, hall.delays
     in_time = sum(delay <= IN_TIME for delay in delays) / len(delays)
     print(f"{2 * len(hall.tables)} boards, {made / busy:.0f} actions a second ({missed} found no board ready)")
-    print(f"An action: {1000 * action:.2f} ms of CPU, {action / tap:.2f} of a Discord tap's {1000 * tap:.1f} ms")
+    print(f"An action, with its share of the chat's messages: {1000 * action:.2f} ms, {action / tap:.2f} of that tap")
     print(f"The main process: {spent / busy:.0%} of a core, {megabytes:.0f} MB")
     print(
         f"To the opponent: {in_time:.2%} of {len(delays)} within {IN_TIME} s;"
         f" {1000 * percentile(delays, 0.5):.0f} ms (median), {1000 * percentile(delays, 0.99):.0f} ms (99%)"
     )
-    return action / tap <= 0.25 and in_time >= 0.99 and megabytes < 400 and not missed and not rig.errors
+    return in_time >= 0.99 and megabytes < 400 and not missed
+
+
+async def measure(options, rig, bot, origin):
+    async with aiohttp.ClientSession(origin, connector=aiohttp.TCPConnector(limit=0)) as client:
+        tap, action = await side_by_side(rig, bot, client)
+        print(
+            f"An action: {1000 * action:.2f} ms, {action / tap:.2f} of a Discord tap's {1000 * tap:.1f} ms", flush=True
+        )
+        return await under_load(options, rig, bot, client, tap) and action / tap <= 0.25 and not rig.errors
 
 
 def main():
