@@ -9,22 +9,29 @@ import pytest
 
 from bot.chat.ports import Chat
 from bot.engine import replay
+from bot.play import sign_ins
 from bot.play.matches import finding
 from bot.play.matches.fair_dice import Proof, commitment, rolls_in
 from bot.presentation.screen import Screen
 
+from .chat.coach.helpers import Coach
+from .chat.evening import Evening, told
 from .chat.harness import Message, World, play_out
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RELEASED_GAMES = ("backgammon", "long-nardy", "nard", "nardshir")
+SCHEMAS = sorted(path.stem for path in FIXTURES.glob("schema-*.db"))
+YEAR = 365 * 86400
+ONWARD = ("Done", "Roll", "Play it anyway")
 
 
-@pytest.fixture(params=sorted(path.stem for path in FIXTURES.glob("schema-*.db")))
+@pytest.fixture(params=SCHEMAS)
 async def world(request, tmp_path, unpainted):
     shutil.copyfile(FIXTURES / f"{request.param}.db", tmp_path / "nardbot.db")
     notes = json.loads((FIXTURES / f"{request.param}.json").read_text("utf-8"))
-    world = World(tmp_path / "nardbot.db")
-    world.now, world.posted, world.dice.seed = notes["now"] + 365 * 86400, notes["messages"], None
+    world = World(tmp_path / "nardbot.db", Coach())
+    world.token = notes.get("token")
+    world.now, world.posted, world.dice.seed = notes["now"] + YEAR, notes["messages"], None
     for posted in world.posted:
         chat = Chat(*posted["chat"])
         posted["message"] = Message(posted["id"], chat, Screen(()), [])
@@ -53,7 +60,7 @@ async def test_live_games_go_on_from_their_posted_buttons(world):
     assert len(boards) >= 6
     for posted in boards:
         user = user_at(world, posted, posted["actor"].partition(":")[2])
-        token = [token for label, token in posted["buttons"].items() if "→" in label or label in ("Done", "Roll")][-1]
+        token = [token for label, token in posted["buttons"].items() if "→" in label or label in ONWARD][-1]
         assert not (await user.press(token=token, message=posted["message"])).notes
         assert user.board.id == posted["id"]
     solo = world.user("eve").dm
@@ -79,3 +86,23 @@ async def test_every_other_posted_button_is_still_understood(world):
             assert not any(words in answer.said for words in ("do not recognise", "went wrong", "belongs to someone"))
             pressed += 1
     assert pressed > 30
+
+
+@pytest.mark.parametrize("world", [name for name in SCHEMAS if name != "schema-1"], indirect=True)
+async def test_a_club_goes_on_with_its_tournament_puzzles_and_web_boards(world, quick_posters):
+    evening = Evening(world, 4)
+    ann = evening.director
+    await ann.say("/stats")
+    assert "🏆" in ann.last.text
+    await ann.dm.say("/puzzle")
+    assert "from a match of yours" in ann.dm.last.text
+    world.platforms["discord"].threads |= {
+        Chat("discord", stored.chat.id, "club", parent="club"): "" for stored in await evening.live()
+    } | {Chat("discord", f"old-{number}"): "" for number in range(9)}
+    await evening.finish()
+    assert told(ann, "Ann is the champion of Swiss")
+
+    world.now -= YEAR
+    signed_in = await sign_ins.signed_in(world.app.store, world.token)
+    assert signed_in.player == ann.id
+    assert (await world.stored(signed_in.match_id)).clock
