@@ -15,7 +15,7 @@ from bot.play.matches.fair_dice import Proof, commitment, rolls_in
 from bot.presentation.screen import Screen
 
 from .chat.coach.helpers import Coach
-from .chat.evening import Evening, told
+from .chat.evening import Evening
 from .chat.harness import Message, World, play_out
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -100,7 +100,7 @@ async def test_a_club_goes_on_with_its_tournament_puzzles_and_web_boards(world, 
         Chat("discord", stored.chat.id, "club", parent="club"): "" for stored in await evening.live()
     } | {Chat("discord", f"old-{number}"): "" for number in range(9)}
     await evening.finish()
-    assert told(ann, "Ann is the champion of Swiss")
+    assert any("Ann is the champion of Swiss" in message.text for message in ann.messages)
 
     world.now -= YEAR
     signed_in = await sign_ins.signed_in(world.app.store, world.token)

@@ -55,7 +55,7 @@ async def test_brisk_play_cannot_put_off_a_message_that_has_fallen_due(site, boa
     await site.start()
     ann, bob = await board(site.ann), await board(site.bob)
     await ann.order("done", steps=OPENING)
-    await bob.order("roll")
+    await bob.press("Roll")
     for step in range(LONGEST_LAG // 4 + 1):
         site.now += 4
         await bob.order("move", steps=[[24, 18]][: 1 - step % 2])
