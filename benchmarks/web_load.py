@@ -150,11 +150,6 @@ class Hall:
             assert not page.listening.done(), page.listening.exception()
             page.listening.cancel()
 
-    def close(self):
-        for page in (page for table in self.tables for page in table.pages):
-            assert not page.listening.done(), page.listening.exception()
-            page.listening.cancel()
-
 
 async def side_by_side(rig, bot, client):
     """The CPU seconds of a tap, and of an action."""
@@ -169,7 +164,7 @@ async def side_by_side(rig, bot, client):
         await hall.settle()
         if number >= 0:
             spent = [spent[0] + between - began, spent[1] + cpu_seconds(bot) - between]
-    hall.close()
+    hall.leave()
     return spent[0] / (2 * ROUND * ROUNDS), spent[1] / (4 * ROUND * ROUNDS)
 
 
@@ -186,7 +181,7 @@ async def under_load(options, rig, bot, client, tap):
     await hall.settle()
     spent, busy = cpu_seconds(bot) - before, time.monotonic() - began
     megabytes = psutil.Process(bot.process.pid).memory_info().rss / 1e6
-    hall.close()
+    hall.leave()
 
     action, delays = spent / made, hall.delays
     in_time = sum(delay <= IN_TIME for delay in delays) / len(delays)
