@@ -1,6 +1,6 @@
 """Whole turns. Legality belongs to the complete play; the buttons are its next steps."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
@@ -136,12 +136,20 @@ class PlayTree:
 
 _KEPT_PLAYS = 50_000
 """Some 50 MB, and enough for the turns in progress of a thousand matches."""
+_TREES: LRUCache[Hashable, PlayTree] = LRUCache(_KEPT_PLAYS, getsizeof=lambda tree: 10 + len(tree.plays))
+_TREES_LOCK = Lock()
 
 
-@cached(LRUCache(_KEPT_PLAYS, getsizeof=lambda tree: 10 + len(tree.plays)), lock=Lock())
+@cached(_TREES, key=lambda *turn: turn, lock=_TREES_LOCK)
 def play_tree(variant: Variant, position: Position, dice: Dice) -> PlayTree:
     """The tree of a turn, kept for a while because every tap of that turn asks for it."""
     return PlayTree(variant, position, dice)
+
+
+def drop_tree(variant: Variant, position: Position, dice: Dice) -> None:
+    """Free the memory of a turn that has been played."""
+    with _TREES_LOCK:
+        _TREES.pop((variant, position, dice), None)
 
 
 def legal_plays(variant: Variant, position: Position, dice: Dice) -> tuple[Play, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.engine import BAR, Beavered, Declined, Doubled, Match, Opened, Played, Step, Took, format_play
 from bot.engine.explain import why_forced
-from bot.engine.plays import play_tree
+from bot.engine.plays import PlayTree
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined
 from bot.play.matches.snapshot import Happening, Snapshot
@@ -24,7 +24,7 @@ def recap_lines(
     for happening in snapshot.recap[leave_out:]:
         line = happening_line(snapshot, happening, names, numbering, t)
         if happening.forced_from and happening.dice:
-            rule = why_forced(play_tree(snapshot.match.variant, happening.forced_from, happening.dice))
+            rule = why_forced(PlayTree(snapshot.match.variant, happening.forced_from, happening.dice))
             line = joined(line, t(rule) if rule and rule not in explained else None)
             explained.add(rule)
         if line:

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from bot.engine import BACKGAMMON, MONEY, VARIANTS, Match, Played
+from bot.engine.plays import play_tree
 from bot.play.matches.snapshot import Snapshot
 from tests.engine.helpers import random_history
 
@@ -19,3 +20,14 @@ def test_a_snapshot_read_from_its_text_equals_the_one_that_was_kept(start):
         read = Snapshot.loads(f"{snapshot.dumps()} ")
         assert read == snapshot
         assert read is not snapshot
+
+
+def test_no_tree_is_kept_of_a_turn_that_has_been_played():
+    history = list(random_history(STARTS["backgammon"], Random(1)))
+    snapshot = Snapshot(STARTS["backgammon"])
+    play_tree.cache_clear()
+    for _, event, _ in history:
+        if isinstance(event, Played):
+            assert snapshot.match.tree.plays
+        snapshot = snapshot.after(event)
+    assert not play_tree.cache

@@ -8,6 +8,7 @@ from pydantic_core import from_json, to_json
 
 from bot.engine import Dice, Event, Match, Offered, Opened, Phase, Played, Position, Rolled, apply
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
+from bot.engine.plays import drop_tree
 
 RECAP_TURNS = 6
 _RECAP_ENTRIES = 10
@@ -39,7 +40,8 @@ class Snapshot:
         game, match = self.match.game, apply(self.match, event)
         if isinstance(event, Rolled | Offered):
             return replace(self, match=match)
-        if isinstance(event, Played):
+        if isinstance(event, Played) and game.dice:
+            drop_tree(match.variant, game.position, game.dice)
             happening = Happening(event, game.dice, game.position if forced else None)
         else:
             happening = Happening(event)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.engine import Beavered, Doubled, Event, Match, Opened, Played, Rolled, Took
 from bot.engine.explain import why_forced
-from bot.engine.plays import play_tree
+from bot.engine.plays import PlayTree
 from bot.play.matches.snapshot import Happening, Snapshot
 
 from ..recap import happening_line, recap_lines
@@ -62,7 +62,7 @@ def _acted(onlooker: Onlooker, match: Match, happening: Happening, stake: int) -
         case Rolled(seat):
             return {"kind": "rolled", "seat": seat, "uses": parts.dice(variant, seat, event.dice)}
         case Played(seat, steps):
-            rule = why_forced(play_tree(variant, forced_from, roll)) if forced_from and roll else None
+            rule = why_forced(PlayTree(variant, forced_from, roll)) if forced_from and roll else None
             told = onlooker.t(rule) if rule else ""
             return {"kind": "played", "seat": seat, "steps": parts.steps(variant, steps), "rule": told}
         case Doubled(seat) | Beavered(seat):
