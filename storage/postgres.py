@@ -121,12 +121,17 @@ class _Postgres(Database):
             with our_errors():
                 await connection.execute("".join(f"NOTIFY {self._channel}, '{text}'; " for text in messages) + "COMMIT")
         except BaseException:
-            with suppress(Exception):
-                await asyncio.shield(connection.execute("ROLLBACK"))
+            # Shielded as one step, or a cancelled task would hand the connection back in mid-rollback.
+            await asyncio.shield(self._roll_back(connection))
             raise
-        finally:
-            with suppress(Exception):
-                await self._writers.release(connection)
+        with suppress(Exception):
+            await self._writers.release(connection)
+
+    async def _roll_back(self, connection: "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]") -> None:
+        with suppress(Exception):
+            await connection.execute("ROLLBACK")
+        with suppress(Exception):
+            await self._writers.release(connection)
 
     async def listen(self, hear: Callable[[str | None], None]) -> None:
         while True:

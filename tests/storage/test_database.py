@@ -56,6 +56,30 @@ async def test_commits_are_durable_and_keys_are_enforced(path):
 
 
 @pytest.mark.sqlite
+async def test_a_hasty_commit_leaves_the_next_one_durable(path):
+    async with open_database(path) as db:
+        for durable in (True, False, True, False, True):
+            async with db.transaction(durable=durable) as session:
+                assert await session.fetch("SELECT * FROM pragma_synchronous") == [(1 + durable,)]
+                assert await session.fetch("PRAGMA wal_autocheckpoint") == [(1000 * durable,)]
+
+
+async def test_a_transaction_cancelled_again_as_it_rolls_back_logs_nothing(address, caplog):
+    async def wait_inside(db):
+        async with db.transaction():
+            await asyncio.Event().wait()
+
+    async with open_database(address) as db:
+        task = asyncio.create_task(wait_inside(db))
+        await asyncio.sleep(0.1)
+        while task.cancel():
+            await asyncio.sleep(0)
+        await asyncio.sleep(0.1)
+        await db.transact(lambda session: players.put(session, Profile("kept", "kept")))
+    assert (await opens(address), caplog.records) == ([("kept",)], [])
+
+
+@pytest.mark.sqlite
 async def test_a_second_bot_on_the_same_file_is_refused(path):
     async with open_database(path):
         with pytest.raises(StorageError, match="already running"):
