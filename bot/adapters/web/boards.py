@@ -76,7 +76,10 @@ class Boards:
         socket = web.WebSocketResponse(
             timeout=1, heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=LARGEST_MESSAGE
         )
-        await socket.prepare(request)
+        try:
+            await socket.prepare(request)
+        except ConnectionError:
+            raise web.HTTPRequestTimeout(text="The page has stopped waiting.") from None
         self._requests[socket] = request
         try:
             board = OpenBoard(socket, await self._hello(socket, request), door, self._store, self._orders)

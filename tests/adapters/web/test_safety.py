@@ -203,6 +203,12 @@ async def test_connections_are_limited_for_a_player_for_a_match_and_in_all(site,
         await client.ws_connect("/socket")
 
 
+async def test_a_page_that_leaves_in_mid_handshake_is_no_error(client, monkeypatch):
+    monkeypatch.setattr(boards.web.WebSocketResponse, "prepare", mock.AsyncMock(side_effect=ConnectionResetError))
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="408"):
+        await client.ws_connect("/socket")
+
+
 async def test_a_reader_that_stalls_is_dropped(site, board, monkeypatch):
     await site.start()
     ann, bob = await board(site.ann), await board(site.bob)
