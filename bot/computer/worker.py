@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from bot.engine import Refusal, Variant
 from bot.engine.codec import dump_event, load_event, load_match
+from bot.engine.plays import play_tree
 from bot.runtime.children import step_back
 
 from . import advice, wire
@@ -51,6 +52,7 @@ def serve(engine: Engine) -> None:
         except Exception as error:
             answer = json.dumps({"failure": _describe(error)})
         print(answer, file=answers)
+        play_tree.cache_clear()  # The next job is another turn, and the kept ones would come to 50 MB.
 
 
 def _work(judges: dict[Variant, "Judge"], job: dict[str, Any], rng: Random) -> object:
