@@ -40,7 +40,10 @@ def main():
             trial.chance.shuffle(faults)
             for done, fault in enumerate(faults, 1):
                 fault()
-                print(f"{done} of {len(faults)}: {fault.__name__}", file=sys.stderr, flush=True)
+                took, last = trial.latest
+                print(
+                    f"{done} of {len(faults)}: {fault.__name__}, {took:.1f} s for {last}", file=sys.stderr, flush=True
+                )
             for fault, seconds in trial.resumed.items():
                 median, longest = statistics.median(seconds), max(seconds)
                 print(f"{len(seconds):7} times {fault}: all play had resumed in {median:.1f} s, at most {longest:.1f}")

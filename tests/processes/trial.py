@@ -26,6 +26,8 @@ class ClusterTrial(History):
         self.cluster, self.server, self.resumed = cluster, server, {}
         self.discord, self.telegram = cluster.rigs
         self.tables, self.fields = [], []
+        self.latest = None
+        """How long the latest fault stopped play, and which tables were the last to go on."""
         self._stopping, self._threads = threading.Event(), ThreadPoolExecutor(32)
 
     def __enter__(self):
@@ -92,12 +94,15 @@ class ClusterTrial(History):
         assert not [line for line in errors if "the database refused a" not in line], errors
 
     def _wait_for_play(self, fault, began, well=True):
+        last = []
         while stuck := [table.name for table in self.tables if table.got_on_from < began]:
+            last = stuck
             for playing in self._playing:
                 assert not playing.done(), playing.exception()
             assert time.monotonic() - began < _GIVE_UP_SECONDS, f"{stuck} after a {fault}:\n{self.cluster.log[-3000:]}"
             time.sleep(0.05)
-        self.resumed.setdefault(fault, []).append(time.monotonic() - began)
+        self.latest = time.monotonic() - began, last
+        self.resumed.setdefault(fault, []).append(self.latest[0])
         if well:
             self.cluster.wait_until_well()
             self._begin_tournament()
