@@ -30,9 +30,10 @@ class Tap:
 class Crowd:
     """Its coroutines run on the stand-in's own loop: call them with `rig.run` or `rig.start`."""
 
-    def __init__(self, rig, seed=1, doubling=0.0, name="table"):
-        """`doubling` is the share of chances to double that are used. Half of the doubles are passed."""
-        self.rig, self.name, self.chance, self.doubling = rig, name, random.Random(seed), doubling
+    def __init__(self, rig, seed=1, doubling=0.0, passing=0.5, name="table"):
+        """`doubling` is the share of chances to double that are used, and `passing` that of doubles that are passed."""
+        self.rig, self.name, self.chance = rig, name, random.Random(seed)
+        self.doubling, self.passing = doubling, passing
         self.pairs, self.taps = {}, []
         self.before_tap = lambda pair, button: None
         self.on_board = lambda message: None
@@ -104,7 +105,7 @@ class Crowd:
             return 1, button
         if button := board.button("Rematch"):
             return 0, button
-        for label, share in (("Double", self.doubling), ("Pass (", 0.5)):
+        for label, share in (("Double", self.doubling), ("Pass (", self.passing)):
             if board.button(label) and self.chance.random() < share:
                 return seat_to_act(board), board.button(label)
         return seat_to_act(board), next_button(board, self.chance)

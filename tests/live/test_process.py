@@ -21,7 +21,7 @@ def rigs():
 def test_a_challenge_and_a_dm_game_are_played_to_the_end_on_each_platform(tmp_path, rigs):
     with nardbot(tmp_path, *rigs, **UNRATIONED, NARDBOT_LOG_LEVEL="DEBUG") as bot:
         for rig in rigs:
-            crowd = Crowd(rig)
+            crowd = Crowd(rig, passing=0)  # A double passed before both have moved would leave the game unrated.
             rig.run(crowd.seat(1))
             rig.run(crowd.seat(1, level="easy"))
             rig.run(crowd.finish(), timeout=300)
