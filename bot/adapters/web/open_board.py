@@ -29,6 +29,7 @@ from .teller import Teller, seats_of
 log = logging.getLogger(__name__)
 
 STALL_SECONDS = 10
+_TAPS = metrics.REQUESTS.labels("web", "tap")
 
 
 class OpenBoard:
@@ -44,8 +45,10 @@ class OpenBoard:
         self._orders = orders
         self._teller = Teller(store, hello)
         self._stored: StoredMatch | None = None
-        self._admitted: Visitor | None = None
-        """Who has just given an order, and need not be asked again for its answer."""
+        self._player: Visitor | None = None
+        """Who was last admitted to a seat. Only their orders need a new check: /forget would end the match."""
+        self._only_steps = False
+        """Whether provisional steps are all that has been heard of since the page was last told."""
         self._chat: Chat | None = None
         self._answers: deque[Json] = deque()
         self._farewell: Refusal | None = None
@@ -63,18 +66,19 @@ class OpenBoard:
         assert self._stored
         sign_ins.require_sight(self._stored, visitor.profiles[0].id, from_its_group=visitor.may_watch == self.match_id)
         self.seats = seats_of(visitor, self._stored)
+        self._player = visitor if self.seats else None
         return visitor, self._stored
 
     def hear(self, stored: StoredMatch | None = None, *, wake: bool = True) -> None:
         old = self._stored
         if stored and (old is None or stored.version >= old.version):
             self._stored = stored
-        if wake and not (old and stored and self._are_anothers_steps(old, stored)):
+        if not (old and stored and _differ_by_steps(old, stored)):
+            self._only_steps = False
+        elif stored.match.game.mover not in self.seats:
+            return
+        if wake:
             self._wake.set()
-
-    def _are_anothers_steps(self, old: StoredMatch, new: StoredMatch) -> bool:
-        only_steps = new.steps_version > old.steps_version and new.public_version == old.public_version
-        return only_steps and new.clock == old.clock and new.match.game.mover not in self.seats
 
     def turn_away(self, why: Refusal) -> None:
         self._farewell = why
@@ -101,12 +105,13 @@ class OpenBoard:
     async def _tell(self) -> None:
         """A page that falls behind skips to the newest state. An answer goes with one at least as new as its order."""
         answer = self._answers.popleft() if self._answers else None
-        admitted, self._admitted = self._admitted, None
-        if admitted and self._stored and not self._stored.has_ended:
-            visitor, stored = admitted, self._stored
+        if self._player and self._stored and not self._stored.has_ended:
+            visitor, stored = self._player, self._stored
         else:
             visitor, stored = await self.admit()
-        message = await self._teller.news(visitor, stored)
+        only_steps, self._only_steps = self._only_steps, True
+        message = {} if only_steps else await self._teller.surroundings(visitor, stored)
+        message |= await self._teller.news(visitor, stored)
         if message or answer is not None:
             await self._send(message | {"answer": answer} if answer else message)
         # A clock stands still while its player reads the last game's result. The page says when that is done.
@@ -120,12 +125,13 @@ class OpenBoard:
     async def obey(self, order: Order) -> None:
         """Every order is answered, and an idle `look` too, which is how a page learns that its line is alive."""
         answer: Json = {"id": order.id}
+        self._player = None
         try:
             if order.do == "look":
                 self.in_sight, answer = order.in_sight, {}
                 self.hear(await self._store.load(self.match_id))
             else:
-                with metrics.REQUESTS.labels("web", "tap").time():
+                with _TAPS.time():
                     await self._carry_out(order)
         except Repeated:
             log.debug("an order was sent again")
@@ -143,7 +149,7 @@ class OpenBoard:
             failed = self.t.text("Something went wrong on my side. Your matches are safe; please try again.")
             answer["refusal"] = words(failed)
         self._answers.append(answer)
-        self.hear()
+        self._wake.set()
 
     async def _carry_out(self, order: Order) -> None:
         visitor, stored = await self.admit()
@@ -159,8 +165,11 @@ class OpenBoard:
         actor = Actor(profile, self._chat, WEB_EVENT + event)
         self._teller.follows |= order.do in ("rematch", "follow")
         await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
-        self._admitted = visitor
 
     async def _send(self, message: Json) -> None:
         async with asyncio.timeout(STALL_SECONDS):
             await self._socket.send_frame(to_json(message), WSMsgType.TEXT)
+
+
+def _differ_by_steps(old: StoredMatch, new: StoredMatch) -> bool:
+    return new.steps_version > old.steps_version and (new.public_version, new.clock) == (old.public_version, old.clock)

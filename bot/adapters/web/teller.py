@@ -9,6 +9,7 @@ from bot.play.matches.stored import Status, StoredMatch
 from bot.play.ratings import tables
 from bot.play.store import Store
 from bot.presentation.looks import look_of
+from bot.presentation.scenes import Look
 from bot.presentation.state import Json, Onlooker, happenings, lookahead, recalled, state
 from bot.presentation.state.parts import steps
 from bot.presentation.viewing import Viewing
@@ -32,6 +33,8 @@ class Teller:
         self._store = store
         self._hello = hello
         self._seen = hello.seen
+        self._look = Look.stored("", False, hello.language)
+        """The one whose words and artwork the page has."""
         self._told: dict[str, object] = {}
         self._whole_tree: object = None
         """The turn whose tree the page has all of."""
@@ -40,9 +43,10 @@ class Teller:
         self.follows = False
         """Whether the viewer has asked for a rematch, and so is taken to it."""
 
-    async def news(self, visitor: Visitor, stored: StoredMatch) -> Json:
-        """The parts of a message that have changed since the last."""
-        look, variant, seats = look_of(visitor.profiles[0]), stored.match.variant, seats_of(visitor, stored)
+    async def surroundings(self, visitor: Visitor, stored: StoredMatch) -> Json:
+        """What has changed around the match since the last message: its look, who is there, and what they say."""
+        self._look = look = look_of(visitor.profiles[0])
+        variant = stored.match.variant
         present = await presence.of_match(self._store.db.reader, stored.id)
         parts: Json = {
             "catalogue": catalogue(look.t),
@@ -55,7 +59,12 @@ class Teller:
             if not await blocks.has_blocked(self._store.db.reader, visitor.profiles[0].id, stored.players[each.seat]):
                 message.setdefault("phrases", []).append({"seat": each.seat, "phrase": each.phrase})
         self._heard = spoken
+        return message
 
+    async def news(self, visitor: Visitor, stored: StoredMatch) -> Json:
+        """What has changed in the match since the last message."""
+        look, seats = self._look, seats_of(visitor, stored)
+        message: Json = {}
         finished = stored.status is Status.FINISHED
         rematch = await rematch_of(self._store, stored) if finished and seats else None
         self.rematch = rematch.id if rematch else None

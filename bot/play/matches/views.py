@@ -52,7 +52,10 @@ async def follow(tx: Transaction, change: Change) -> None:
     old, new = change
     if old is None or (tx.actor is None and old.computer_is_thinking and new.computer_is_thinking):
         return  # The computer's turn is shown whole.
+    steps_on_web = tx.actor and tx.actor.on_web and new.public_version == old.public_version
     for view in await views.of_match(tx.session, new.id):
+        if steps_on_web and view.shown < new.public_version:
+            continue  # It is due already.
         if view.parked and new.has_ended:
             await bring_back(tx, view, new)
         elif view.stalled:
