@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from bot.engine import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA
 
+EVERY_PLAY = 100.0
+
 
 class Level(StrEnum):
     EASY = "easy"
@@ -24,6 +26,8 @@ class Style(NamedTuple):
     """The noise shrinks where all the plays are closer than this, so that a race is not played aimlessly."""
     cube_efficiency: float = 0.68
     """Janowski's figure for a position with contact."""
+    shortlist: float = EVERY_PLAY
+    """On our networks' second roll, a play this far from the best after one reply is not tried after the others."""
 
 
 CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
@@ -32,7 +36,7 @@ CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
 SAGE_STYLE = Style(((6, 0.08), (3, 0.03)), noise=(0.06, 0.165), full_spread=0.3)
 
 _BACKGAMMON = Style(((8, 0.12), (4, 0.05)), noise=(0.05, 0.155), full_spread=0.3)
-_LONG_NARDY = Style(((8, 0.06), (4, 0.02)), noise=(0.069, 0.148), cube_efficiency=0.82)
+_LONG_NARDY = Style(((10, 0.12), (6, 0.05)), noise=(0.069, 0.148), cube_efficiency=0.82, shortlist=0.04)
 _NARD = Style(((8, 0.08),), noise=(0.08, 0.16))
 NETWORK_STYLES = {
     BACKGAMMON: _BACKGAMMON,

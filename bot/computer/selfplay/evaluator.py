@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.computer.cube import is_race
 from bot.computer.judge import Judge
-from bot.computer.levels import NETWORK_STYLES, Style
+from bot.computer.levels import EVERY_PLAY, NETWORK_STYLES, Style
 from bot.computer.score import ROLL_CHANCES, Array, Stakes
 from bot.computer.selfplay.bearoff import home_index
 from bot.computer.selfplay.bridge import network_owner, pack, rules_of
@@ -16,6 +16,7 @@ from bot.computer.selfplay.files import SHIPPED, load_network, weights_path
 from bot.computer.selfplay.lanes import Floats
 from bot.computer.selfplay.network import Network
 from bot.computer.selfplay.packed import OTHER, SIZE, Packed
+from bot.computer.selfplay.shortlist import answer_replies, new_shortlist
 from bot.computer.tables import empty_table, table_with_cube, table_without_cube
 from bot.engine import ROLLS, Position, Variant
 from bot.engine.position import HOME, rearmost
@@ -36,7 +37,7 @@ def load_judge(variant: Variant, folder: Path = SHIPPED) -> Judge:
 
 def network_judge(variant: Variant, network: Network, style: Style | None = None) -> Judge:
     style = style or NETWORK_STYLES[variant]
-    return Judge(NetworkEvaluator(variant, network, style.cube_efficiency), style)
+    return Judge(NetworkEvaluator(variant, network, style), style)
 
 
 class NetworkEvaluator:
@@ -44,18 +45,20 @@ class NetworkEvaluator:
 
     budget = 400_000
 
-    def __init__(self, variant: Variant, network: Network, cube_efficiency: float) -> None:
+    def __init__(self, variant: Variant, network: Network, style: Style) -> None:
         self._variant = variant
         self._space = new_workspace(rules_of(variant), network)
+        self._shortlist, self._margin = new_shortlist(), style.shortlist
         values, longest = WIN_VALUES[self._space.rules.scoring], variant.lengths[-1]
         self.table = empty_table(values, longest)
 
         # Judging the opening calls every kernel, so none is left to compile during a turn.
         start, for_points = variant.start, Stakes(self.table)
-        self.outlook([start], for_points, 0), self.breadth(start), self.rolls_left(start)
+        self.outlook([start], for_points, 0), self.outlook([start], for_points, 2)
+        self.breadth(start), self.rolls_left(start)
         opening = self.every_roll(start, for_points)
         if variant.has_cube:
-            self.table = table_with_cube(values, longest, opening[_NOT_DOUBLES], cube_efficiency)
+            self.table = table_with_cube(values, longest, opening[_NOT_DOUBLES], style.cube_efficiency)
         else:
             shares = ROLL_CHANCES @ (opening + opening[:, self.table.opposites])
             self.table = table_without_cube(values, longest, shares[1 : 1 + len(values)])
@@ -63,8 +66,9 @@ class NetworkEvaluator:
     def outlook(self, results: Sequence[Position], stakes: Stakes, depth: int) -> Array:
         positions = pack(*results)
         if depth:
-            payoff = _payoff(stakes)
-            return np.array([self._replies(position, payoff, depth) for position in positions])
+            # What a shortlist misses mostly cancels between two plays. A cube decision has nothing to cancel it.
+            payoff, margin = _payoff(stakes), self._margin if len(results) > 1 else EVERY_PLAY
+            return np.array([self._replies(position, payoff, depth, margin) for position in positions])
         chances = np.empty((len(results), len(self.table.endings)), np.float32)
         evaluate(self._space, positions, chances)
         return chances
@@ -88,15 +92,16 @@ class NetworkEvaluator:
     def rolls_left(self, position: Position) -> float:
         return float(self._space.tables.unfinished[home_index(np.array(position.mover, np.int8), 0)].sum())
 
-    def _replies(self, result: Packed, payoff: Floats, depth: int) -> Floats:
-        """The chances of the side that played `result`, after every run of `depth` rolls."""
+    def _replies(self, result: Packed, payoff: Floats, depth: int, margin: float) -> Floats:
+        """The chances of the side that played `result`, after every roll, or with a `depth` of 2 every two."""
         opposites = self.table.opposites
-        their_payoff = -payoff[opposites]
-        replies, chances = self._play_every_roll(result[_TURNED_OVER], their_payoff)
+        replies, chances = self._play_every_roll(result[_TURNED_OVER], -payoff[opposites])
         if depth > 1:
-            distinct = {reply.tobytes(): reply for reply in replies}
-            found = {key: self._replies(reply, their_payoff, depth - 1) for key, reply in distinct.items()}
-            chances = np.array([found[reply.tobytes()] for reply in replies])
+            distinct = {reply.tobytes(): reply[_TURNED_OVER] for reply in replies}
+            answers = np.empty((len(distinct), *chances.shape), np.float32)
+            answer_replies(self._space, self._shortlist, margin, np.array([*distinct.values()]), payoff, answers)
+            found = dict(zip(distinct, answers, strict=True))
+            return np.array([found[reply.tobytes()] for reply in replies])
         return chances[..., opposites]
 
     def _play_every_roll(self, position: Packed, payoff: Floats) -> tuple[Packed, Floats]:
