@@ -63,6 +63,10 @@ async def enter_lane(db: Session, name: str, process: str, now: float, stale_bef
     return next((str(state) for (state,) in found), None)
 
 
+async def stay_in_lane(db: Session, name: str, process: str, now: float) -> None:
+    await db.run("UPDATE lanes SET used_at = ? WHERE name = ? AND holder = ?", now, name, process)
+
+
 async def leave_lane(db: Session, name: str, process: str, state: str) -> None:
     await db.run("UPDATE lanes SET holder = NULL, state = ? WHERE name = ? AND holder = ?", state, name, process)
 

@@ -21,6 +21,11 @@ class Sharing:
     def is_alone(self) -> bool:
         return self._store is None
 
+    @property
+    def has_just_thawed(self) -> bool:
+        """What comes now has waited through a freeze, and another process may have had it too. It gets no answer."""
+        return self._store is not None and self._store.uptime.has_just_thawed
+
     async def follow(
         self, platform: str, parts: int, take: Callable[[Portion], None], in_use: Collection[int] = ()
     ) -> None:

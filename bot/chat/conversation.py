@@ -60,8 +60,6 @@ class Conversation:
         self._store.work.serve(room_work(platform.name), partial(rooms.open_rooms, self._store, self._platforms))
 
     async def handle(self, request: Request, reply: Reply) -> None:
-        if self._store.uptime.has_just_thawed:
-            return  # Its author has long since tried again, and another process has answered.
         with metrics.REQUESTS.labels(request.chat.platform, "tap" if isinstance(request, Press) else "command").time():
             await self._handle(request, reply)
 

@@ -86,7 +86,10 @@ class Turnstile(Protocol):
     """Lets one process at a time send to a chat, and hands it the history that the last one left."""
 
     async def enter(self, known: History) -> History | None:
-        """None while another is sending there. Neither method raises."""
+        """None while another is sending there. No method raises."""
+
+    async def stay(self) -> None:
+        """Keep the others out until this is cancelled."""
 
     async def leave(self, history: History) -> None: ...
 
@@ -175,7 +178,11 @@ class Lane:
         self.throttled_until = history.throttled_until
         for job in filter(self._delay, self.jobs.values()):
             job.tried.set()  # It cannot go at once after all, so nobody should wait for it.
-        await self._attempt_next(began)
+        staying = asyncio.create_task(self._turnstile.stay())
+        try:
+            await self._attempt_next(began)
+        finally:
+            staying.cancel()
         return await self._turnstile.leave(self._history(self._window))
 
     def _history(self, window: Window) -> History:

@@ -13,7 +13,8 @@ from storage.players import pseudonym
 from .allowance import burst_of
 from .lane import History
 
-_LONGEST_REQUEST_SECONDS = 60
+_HOLD_SECONDS = 6.0
+"""A lane is held for no longer unless renewed, since the database may be away when its holder leaves."""
 
 
 class SharedAllowance:
@@ -40,7 +41,7 @@ class SharedLane:
         now, me = time.time(), self._store.uptime.process
         try:
             state = await self._store.db.transact(
-                lambda session: sharing.enter_lane(session, self._name, me, now, now - _LONGEST_REQUEST_SECONDS),
+                lambda session: sharing.enter_lane(session, self._name, me, now, now - _HOLD_SECONDS),
                 durable=False,
             )
         except StorageError:
@@ -48,6 +49,15 @@ class SharedLane:
         if not state:
             return None if state is None else known
         return History(*json.loads(state)).shifted(asyncio.get_running_loop().time() - time.time())
+
+    async def stay(self) -> None:
+        while True:
+            await asyncio.sleep(_HOLD_SECONDS / 3)
+            with suppress(StorageError):
+                await self._store.db.transact(
+                    lambda session: sharing.stay_in_lane(session, self._name, self._store.uptime.process, time.time()),
+                    durable=False,
+                )
 
     async def leave(self, history: History) -> None:
         state = json.dumps(history.shifted(time.time() - asyncio.get_running_loop().time()))

@@ -1,11 +1,13 @@
 """Installed bots that divide the platforms' connections among them."""
 
 import signal
+import time
 from contextlib import ExitStack
 from itertools import pairwise
 
 import pytest
 
+from bot.play.uptime import LEASE_SECONDS
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.installed import UNRATIONED, nardbot
 from tests.live.test_webhook import ADDRESS
@@ -53,6 +55,29 @@ def test_shards_are_divided_one_process_polls_and_the_survivor_takes_all(tmp_pat
         assert min(later - earlier for earlier, later in pairwise(times)) > 4
         assert not (discord.errors or telegram.errors)
         assert " ERROR " not in first.log + second.log
+
+
+def test_a_tap_that_waited_through_a_freeze_is_stored_or_else_not_acknowledged(tmp_path):
+    with DiscordRig() as discord, TelegramRig(None, None) as telegram, ExitStack() as stack:
+        rigs = discord, telegram
+        bot = started(stack, tmp_path, *rigs)
+        for rig in rigs:
+            rig.wait_for(lambda rig=rig: rig.ready, 60)
+            rig.command("alice", "club", "play")
+        challenges = [rig.see("club", "Accept") for rig in rigs]
+        bot.process.send_signal(signal.SIGSTOP)
+        try:
+            time.sleep(LEASE_SECONDS)
+            taps = [rig.press("bob", each, "Accept", wait=False) for rig, each in zip(rigs, challenges, strict=True)]
+            time.sleep(0.3)
+        finally:
+            bot.process.send_signal(signal.SIGCONT)
+        time.sleep(2)
+        assert bot.stop() == 0
+        assert "stood still past its lease" in bot.log
+        seen = {event for (event,) in query(database_for(tmp_path / "nardbot.db"), "SELECT event FROM seen")}
+        for rig, tap in zip(rigs, taps, strict=True):
+            assert f"{rig.name}:{tap.event}" in seen or not tap.acknowledged
 
 
 def test_any_process_takes_the_webhook(tmp_path):

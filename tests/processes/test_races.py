@@ -8,6 +8,8 @@ from dataclasses import replace
 
 import pytest
 
+from bot.delivery.lane import History
+from bot.delivery.sharing import SharedLane
 from bot.engine import Refusal
 from bot.play import limits
 from bot.play.lobby.seating import MOST_OPEN
@@ -94,6 +96,19 @@ async def test_a_chats_allowance_holds_across_processes(worlds):
     await worlds[0].until(lambda: platform.requests >= 5, 20)
     await asyncio.sleep(0.3)
     assert platform.requests == 5
+
+
+async def test_a_lane_is_held_through_a_slow_request_but_not_once_its_leaving_is_lost(worlds, monkeypatch):
+    monkeypatch.setattr("bot.delivery.sharing._HOLD_SECONDS", 1.5)
+    first, second = (SharedLane(world.app.store, "telegram:1") for world in worlds[:2])
+    nothing = History([], [], 0)
+    assert await first.enter(nothing)
+    staying = asyncio.create_task(first.stay())
+    await asyncio.sleep(2)
+    assert await second.enter(nothing) is None
+    staying.cancel()
+    await asyncio.sleep(2)
+    assert await second.enter(nothing)
 
 
 async def test_a_flood_is_counted_across_processes(worlds):

@@ -79,7 +79,7 @@ class DiscordAdapter:
     def __init__(self, listener: Listener, token: str, sharing: Sharing | None = None, shards: int = 1) -> None:
         """It opens more `shards` than these if Discord advises that."""
         quiet_library()
-        sharing = sharing or Sharing()
+        self._sharing = sharing = sharing or Sharing()
         self._listener = listener
         self._token = token
         self._hearing = Hearing(listener, self.name, in_charge=sharing.is_alone)
@@ -156,7 +156,7 @@ class DiscordAdapter:
             self._inbox.start(self._suggest(interaction))
         elif interaction.type in (discord.InteractionType.application_command, discord.InteractionType.component):
             request = request_of(interaction)
-            if self._inbox.is_repeat(request.event):
+            if self._sharing.has_just_thawed or self._inbox.is_repeat(request.event):
                 return
             self._platform.observe(interaction, request.chat, request.person)
             reply = DiscordReply(self._platform, interaction, request)

@@ -46,7 +46,7 @@ class TelegramAdapter:
         self._bot = new_bot(token)
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
         self._discussions = Discussions(self._bot)
-        sharing = sharing or Sharing()
+        self._sharing = sharing = sharing or Sharing()
         self._hearing = Hearing(listener, self.name, in_charge=sharing.is_alone or bool(webhook))
         self.webhook = Webhook(self._bot, self._take, self._hearing, webhook) if webhook else None
         self._source = self.webhook or Poll(self._bot, self._take, self._hearing, sharing)
@@ -164,7 +164,7 @@ class TelegramAdapter:
     def _serve(
         self, request: Request, *, query: str | None = None, message: int | None = None, thread: int | None = None
     ) -> asyncio.Future[None] | None:
-        if self._inbox.is_repeat(request.event):
+        if self._sharing.has_just_thawed or self._inbox.is_repeat(request.event):
             return None
         reply = TelegramReply(self._bot, self._platform, request, query=query, message=message)
         self._inbox.start(self._answer(request, reply, thread))
