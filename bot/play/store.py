@@ -133,6 +133,7 @@ class Transaction:
             public_version=old.public_version if unseen or only_steps else version,
             steps_version=old.steps_version if unseen else version,
             events=old.events + len(new.new_events),
+            last_events=new.new_events or old.last_events,
             new_events=(),
             ended_games=(),
         )

@@ -82,7 +82,7 @@ class Boards:
             raise web.HTTPRequestTimeout(text="The page has stopped waiting.") from None
         self._requests[socket] = request
         try:
-            board = OpenBoard(socket, await self._hello(socket, request), door, self._store, self._orders)
+            board = OpenBoard(request, socket, await self._hello(socket, request), door, self._store, self._orders)
             await self._attend(board, socket)
         except (TimeoutError, ConnectionError):
             _drop(request)

@@ -33,11 +33,20 @@ _TAPS = metrics.REQUESTS.labels("web", "tap")
 
 
 class OpenBoard:
-    def __init__(self, socket: web.WebSocketResponse, hello: Hello, door: Door, store: Store, orders: Orders) -> None:
+    def __init__(
+        self,
+        request: web.Request,
+        socket: web.WebSocketResponse,
+        hello: Hello,
+        door: Door,
+        store: Store,
+        orders: Orders,
+    ) -> None:
         self.match_id = hello.match
         self.in_sight = hello.in_sight
         self.seats: tuple[int, ...] = ()
         self.t = language(hello.language)
+        self._request = request
         self._socket = socket
         self._hello = hello
         self._door = door
@@ -45,10 +54,10 @@ class OpenBoard:
         self._orders = orders
         self._teller = Teller(store, hello)
         self._stored: StoredMatch | None = None
-        self._player: Visitor | None = None
-        """Who was last admitted to a seat. Only their orders need a new check: /forget would end the match."""
-        self._only_steps = False
-        """Whether provisional steps are all that has been heard of since the page was last told."""
+        self._visitor: Visitor | None = None
+        """Who was last admitted."""
+        self._stirred = True
+        """Whether anything but play has been heard of since the page was last told."""
         self._chat: Chat | None = None
         self._answers: deque[Json] = deque()
         self._farewell: Refusal | None = None
@@ -56,6 +65,7 @@ class OpenBoard:
 
     async def admit(self) -> tuple[Visitor, StoredMatch]:
         """Who is here and what they look at, if they still may."""
+        known, self._visitor = self._visitor, None
         visitor = await self._door(self._hello)
         self.t = look_of(visitor.profiles[0]).t
         if self._stored is None and visitor.may_watch != self.match_id:
@@ -66,18 +76,25 @@ class OpenBoard:
         assert self._stored
         sign_ins.require_sight(self._stored, visitor.profiles[0].id, from_its_group=visitor.may_watch == self.match_id)
         self.seats = seats_of(visitor, self._stored)
-        self._player = visitor if self.seats else None
+        self._stirred |= visitor != known
+        self._visitor = visitor
         return visitor, self._stored
+
+    def _seated(self) -> tuple[Visitor, StoredMatch] | None:
+        """A player need not be admitted again to hear news or to try a step, since /forget would end the match."""
+        if self._visitor and self.seats and self._stored and not self._stored.has_ended:
+            return self._visitor, self._stored
+        return None
 
     def hear(self, stored: StoredMatch | None = None, *, wake: bool = True) -> None:
         old = self._stored
         if stored and (old is None or stored.version >= old.version):
             self._stored = stored
-        if not (old and stored and _differ_by_steps(old, stored)):
-            self._only_steps = False
-        elif stored.match.game.mover not in self.seats:
-            return
-        if wake:
+        played = old and stored and stored.steps_version > old.steps_version
+        only_steps = old and stored and played and _look_alike(old, stored)
+        # In another process's news, a phrase may have merged with a play.
+        self._stirred |= not (only_steps if self._store.db.shared else played)
+        if wake and not (stored and only_steps and stored.match.game.mover not in self.seats):
             self._wake.set()
 
     def turn_away(self, why: Refusal) -> None:
@@ -105,12 +122,9 @@ class OpenBoard:
     async def _tell(self) -> None:
         """A page that falls behind skips to the newest state. An answer goes with one at least as new as its order."""
         answer = self._answers.popleft() if self._answers else None
-        if self._player and self._stored and not self._stored.has_ended:
-            visitor, stored = self._player, self._stored
-        else:
-            visitor, stored = await self.admit()
-        only_steps, self._only_steps = self._only_steps, True
-        message = {} if only_steps else await self._teller.surroundings(visitor, stored)
+        visitor, stored = self._seated() or await self.admit()
+        stirred, self._stirred = self._stirred, False
+        message = await self._teller.surroundings(visitor, stored) if stirred else {}
         message |= await self._teller.news(visitor, stored)
         if message or answer is not None:
             await self._send(message | {"answer": answer} if answer else message)
@@ -125,10 +139,9 @@ class OpenBoard:
     async def obey(self, order: Order) -> None:
         """Every order is answered, and an idle `look` too, which is how a page learns that its line is alive."""
         answer: Json = {"id": order.id}
-        self._player = None
         try:
             if order.do == "look":
-                self.in_sight, answer = order.in_sight, {}
+                self.in_sight, answer, self._visitor = order.in_sight, {}, None
                 self.hear(await self._store.load(self.match_id))
             else:
                 with _TAPS.time():
@@ -152,7 +165,7 @@ class OpenBoard:
         self._wake.set()
 
     async def _carry_out(self, order: Order) -> None:
-        visitor, stored = await self.admit()
+        visitor, stored = (order.do == "move" and self._seated()) or await self.admit()
         if not self.seats:
             raise Refusal("You are watching this match. Start your own with /play.")
         wanted = stored.match.game.to_act if order.seat is None else order.seat
@@ -167,9 +180,13 @@ class OpenBoard:
         await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
 
     async def _send(self, message: Json) -> None:
-        async with asyncio.timeout(STALL_SECONDS):
-            await self._socket.send_frame(to_json(message), WSMsgType.TEXT)
+        text, line = to_json(message), self._request.transport
+        # A timer is dear, and a message that leaves the buffer nearly empty never has to wait.
+        at_once = line and line.get_write_buffer_size() + len(text) < line.get_write_buffer_limits()[0]
+        async with nullcontext() if at_once else asyncio.timeout(STALL_SECONDS):
+            await self._socket.send_frame(text, WSMsgType.TEXT)
 
 
-def _differ_by_steps(old: StoredMatch, new: StoredMatch) -> bool:
-    return new.steps_version > old.steps_version and (new.public_version, new.clock) == (old.public_version, old.clock)
+def _look_alike(old: StoredMatch, new: StoredMatch) -> bool:
+    """To all but the mover."""
+    return (old.public_version, old.clock) == (new.public_version, new.clock)

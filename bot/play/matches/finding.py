@@ -76,8 +76,11 @@ async def record_of(store: Store, stored: StoredMatch, names: tuple[str, str]) -
 
 async def events_since(db: Session, stored: StoredMatch, first: int) -> list[Event]:
     """The few that have followed the first so many."""
-    found = await matches.events_between(db, stored.id, first, stored.events) if first < stored.events else []
-    return [load_event(json.loads(event)) for event in found]
+    if (spare := len(stored.last_events) - (stored.events - first)) >= 0:
+        return [*stored.last_events[spare:]]
+    return [
+        load_event(json.loads(event)) for event in await matches.events_between(db, stored.id, first, stored.events)
+    ]
 
 
 async def games_of(db: Session, stored: StoredMatch) -> list[Snapshot]:

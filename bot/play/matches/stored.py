@@ -1,7 +1,7 @@
 """A match with its seats, from the challenge to the result. It is a value; a transaction saves it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -157,6 +157,8 @@ class StoredMatch:
     """The last version that changed anything that a board shows."""
     events: int = 0
     """How many are stored."""
+    last_events: tuple[Event, ...] = field(default=(), compare=False)
+    """The last few of those, if this is straight from the change that stored them."""
     new_events: tuple[Event, ...] = ()
     """Since it was loaded."""
     ended_games: tuple[Snapshot, ...] = ()

@@ -215,7 +215,8 @@ async def test_a_reader_that_stalls_is_dropped(site, board, monkeypatch):
     monkeypatch.setattr(open_board, "STALL_SECONDS", 0.05)
     (serving,) = site.web._boards._by_player[site.bob.id]
     # What a transport does when its reader has let the buffers fill.
-    site.web._boards._requests[serving._socket].protocol.pause_writing()
+    serving._request.transport.set_write_buffer_limits(0)
+    serving._request.protocol.pause_writing()
     monkeypatch.setattr(serving._socket._writer, "_limit", 0)
     await ann.order("done", steps=[[8, 5], [6, 5]])
     await site.until(lambda: site.bob.id not in site.web._boards._by_player, 20)
@@ -247,3 +248,14 @@ async def test_an_order_that_fails_is_answered_and_the_board_goes_on(site, board
         assert words in await ann.order("move", steps=[[8, 5]])
     assert site.errors.pop()
     assert await ann.order("move", steps=[[8, 5]]) == ""
+
+
+async def test_a_sign_in_that_has_expired_on_an_open_board_plays_nothing(site, board):
+    await site.start()
+    ann = await board(site.ann)
+    await site.app.store.db.transact(lambda session: session.run("DELETE FROM sign_ins"))
+    await ann.socket.send_json({"id": "1", "do": "done", "turn": ann.state["turn"], "steps": [[8, 5], [6, 5]]})
+    while not ann.farewell:
+        await ann.hear()
+    assert "not signed in" in ann.farewell
+    assert (await site.stored()).match.game.mover == 0
