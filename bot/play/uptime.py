@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 _BEAT_SECONDS_ALONE = 10.0
 _BEAT_SECONDS_SHARED = 1.0
-LEASE_SECONDS = 6.0
+LEASE_SECONDS = 5.0
 """A process that is silent for this long loses its work to the others."""
 _EVENTS_KEPT_SECONDS = 2 * 24 * 3600
 

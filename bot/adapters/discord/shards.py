@@ -11,7 +11,7 @@ from bot.play.pools import Portion
 from ..hearing import Hearing
 from ..sharing import Sharing
 
-IDENTIFY_SECONDS = 5.5
+IDENTIFY_SECONDS = 5.25
 """Discord takes one new session in five seconds, from all processes together."""
 
 
