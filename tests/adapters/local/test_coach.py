@@ -4,7 +4,8 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.chat.coach.helpers import MATCH, Coach
+from bot.engine import BACKGAMMON
+from tests.chat.coach.helpers import MATCH, Coach, judge_of
 from tests.formats.samples import INPUTS
 
 from ..web.browser import browser  # noqa: F401
@@ -19,6 +20,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 async def site(tmp_path):
     site = Site(tmp_path / "nardbot.db")
     site.world.computer = Coach()
+    judge_of(BACKGAMMON)  # Loading an engine may outlast the browser's patience.
     async with site:
         yield site
 

@@ -8,12 +8,12 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
-from bot.engine import BACKGAMMON
+from bot.engine import BACKGAMMON, NARDSHIR
 from bot.formats import read_position
 from bot.play import sign_ins
 from bot.play.matches.steps_word import steps_word
 from bot.play.puzzles.stock import stock_of
-from tests.chat.coach.helpers import MATCH, Coach, ranked_for, reviewed, upload
+from tests.chat.coach.helpers import MATCH, Coach, judge_of, ranked_for, reviewed, upload
 from tests.formats.samples import INPUTS
 
 from .browser import browser, pages  # noqa: F401
@@ -112,6 +112,7 @@ async def test_a_puzzle_is_answered_once_whether_here_or_in_the_chat(site, study
 async def test_a_link_opens_the_puzzle_in_a_browser_and_survives_a_reload(tmp_path, unpainted, browser):  # noqa: F811
     site = Site(tmp_path / "nardbot.db")
     site.computer = Coach()
+    judge_of(NARDSHIR)  # Compiling the kernels would outlast the browser's patience.
     async with site, pages(browser, site.origin) as opened:
         await site.ann.dm.say("/puzzle nardshir")
         hands = await opened(await site.link(site.ann.dm), PHONE)
