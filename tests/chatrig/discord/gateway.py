@@ -14,6 +14,7 @@ from .world import APPLICATION, BOT, guild
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
+FATAL_CLOSES = 4004, 4010, 4011, 4012, 4013, 4014
 
 
 class Session:
@@ -37,7 +38,7 @@ class Gateway:
     def __init__(self, rig):
         self.rig = rig
         self.identifies, self.identified_at = [], []
-        self.resumes = 0
+        self.resumes, self._refusal = 0, None
         self._sessions, self._closing = {}, []
 
     @property
@@ -55,6 +56,8 @@ class Gateway:
                 session.emit(event, data)
 
     def drop(self, code):
+        # The cause of a fatal close stays. A client that lost the code with its socket hears it on trying again.
+        self._refusal = code if code in FATAL_CLOSES else None
         for session in self._sessions.values():
             if session.outbox:
                 session.outbox = None
@@ -97,6 +100,8 @@ class Gateway:
         operation, data = packet["op"], packet.get("d")
         if operation == HEARTBEAT:
             outbox.put_nowait({"op": HEARTBEAT_ACK})
+        elif self._refusal:
+            return self._refusal
         elif operation == IDENTIFY:
             if data["token"] != self.rig.token:
                 return 4004
