@@ -89,12 +89,14 @@ class PlayTree:
                 return deepest
 
     @cached_property
-    def _alive(self) -> set[Stage]:
-        alive = set(self._ends)
+    def _dead_ends(self) -> set[Stage]:
+        """The stages through which no legal play passes. Most turns have none."""
+        dead: set[Stage] = set()
         for stage, branches in reversed(self._branches.items()):
-            if any(following in alive for _, following in branches):
-                alive.add(stage)
-        return alive
+            goes_on = any(following not in dead for _, following in branches) if dead else branches
+            if not goes_on and stage not in self._ends:
+                dead.add(stage)
+        return dead
 
     @property
     def stages(self) -> Iterable[Stage]:
@@ -111,7 +113,7 @@ class PlayTree:
 
     def leads_to_a_play(self, stage: Stage) -> bool:
         """Whether some legal play passes through this stage, or ends there."""
-        return stage in self._alive
+        return stage in self._ends or (stage in self._branches and stage not in self._dead_ends)
 
     def stage_after(self, steps: Iterable[Step]) -> Stage | None:
         """Where these steps lead, or None if one of them cannot be made."""
@@ -124,8 +126,9 @@ class PlayTree:
 
     def legal_branches(self, stage: Stage) -> list[tuple[Step, Stage]]:
         """The steps from a stage that a legal play follows, rearmost checker first."""
+        dead = self._dead_ends
         # Where either die bears a checker off, the other is as good for the next, so one step stands for both.
-        distinct = {branch[0][:2]: branch for branch in self.branches(stage) if branch[1] in self._alive}
+        distinct = {branch[0][:2]: branch for branch in self.branches(stage) if not dead or branch[1] not in dead}
         return [distinct[move] for move in sorted(distinct, reverse=True)]
 
     def next_steps(self, steps: Sequence[Step] = ()) -> list[Step]:

@@ -115,7 +115,7 @@ class Transaction:
 
         `unseen` says that no board in a chat need be drawn again for it.
         """
-        version, only_steps = old.version + 1, replace(new, snapshot=old.snapshot) == old
+        version, only_steps = old.version + 1, not new.new_events and replace(new, snapshot=old.snapshot) == old
         if self.actor and self.actor.id in new.players:
             seat = new.seat_of(self.actor.id)
             new = new.with_seat(
@@ -137,7 +137,8 @@ class Transaction:
             new_events=(),
             ended_games=(),
         )
-        saved = replace(saved, due=next_due(old, saved, self.running))
+        if (due := next_due(old, saved, self.running)) is not saved.due:
+            saved = replace(saved, due=due)
         if not await matches.change(self.session, to_row(old, ""), to_row(saved, saved.snapshot.dumps())):
             raise Conflict(f"match {old.id} has changed")
         if new.new_events:
