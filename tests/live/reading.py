@@ -21,5 +21,6 @@ def next_button(message, chance):
         return message.find("Done")
     if button := message.button("Roll") or message.button("Take"):
         return button
-    choices = moves(message)
+    # Where a Telegram board has every step of the turn, only the blue ones can be made now.
+    choices = [move for move in moves(message) if move.style == "primary"] or moves(message)
     return chance.choices(choices, [0.2 if "*" in choice.label else 1 for choice in choices])[0]

@@ -107,8 +107,7 @@ class WebTable:
             if sequel := message.get("sequel"):
                 given["match"] = sequel
                 return
-            if "state" in message:
-                state = message["state"]
+            if state := message.get("state") or ("move" in message and state | {"move": message["move"]}) or state:
                 tree = (state["move"] or {}).get("tree", tree)
                 self.events[state["match"]] = max(state["events"], self.events.get(state["match"], 0))
             if "answer" in message:
@@ -125,8 +124,13 @@ class WebTable:
             return next(
                 (each["order"] for each in state["actions"] if each["order"]["do"] in ("roll", "rematch")), None
             )
-        steps, stage = [], tree[0]
+        steps, stage = [step[:2] for step in state["move"]["steps"]], tree[0]
+        for step in steps:
+            stage = tree[next(branch[4] for branch in stage if branch[:2] == step)]
         while stage:
             branch = self.chance.choice(stage)
-            steps, stage = [*steps, branch[:2]], tree[branch[4]]
+            steps.append(branch[:2])
+            if branch[4] is None:  # A large tree comes in parts.
+                return {"do": "move", "turn": state["turn"], "steps": steps}
+            stage = tree[branch[4]]
         return {"do": "done", "turn": state["turn"], "steps": steps}

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from .players import ChatTable, WebTable
 
 FREEZE_SECONDS = 12
 _GIVE_UP_SECONDS = 120
+_SLOW_SECONDS = 14
 _PAUSE = 0.5
 
 
@@ -102,11 +104,24 @@ class ClusterTrial(History):
             assert time.monotonic() - began < _GIVE_UP_SECONDS, f"{stuck} after a {fault}:\n{self.cluster.log[-3000:]}"
             time.sleep(0.05)
         self.latest = time.monotonic() - began, last
+        if self.latest[0] > _SLOW_SECONDS:
+            print(*self._account(began, last), sep="\n", file=sys.stderr)
         self.resumed.setdefault(fault, []).append(self.latest[0])
         if well:
             self.cluster.wait_until_well()
             self._begin_tournament()
             time.sleep(self.chance.uniform(0, 3))
+
+    def _account(self, began, names):
+        """What held these tables up: the shards that were opened since a fault, and what came of each tap."""
+        gateway = self.discord.gateway
+        for at, identify in zip(gateway.identified_at, gateway.identifies, strict=False):
+            if at > began:
+                yield f"  {at - began:.1f} s: shard {identify['shard'][0]} was opened"
+        for table in (table for table in self.tables if table.name in names):
+            for _, tap in getattr(table, "taps", ()):
+                if tap.result.started > began:
+                    yield f"  {tap.result.started - began:.1f} s: {table.name} pressed {tap.label}: {tap.result}"
 
     def _check_acknowledged(self):
         stored = {row["event"] for row in self._query("SELECT event FROM seen")}
