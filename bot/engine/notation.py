@@ -58,20 +58,25 @@ def parse_play(tree: PlayTree, text: str, names: Mapping[str, int] = NO_WORDS) -
     found: dict[Position, tuple[Step, ...]] = {}
     furthest: tuple[tuple[int, int], Stage, list[Leg]] | None = None
 
-    def follow(stage: Stage, legs: list[Leg], steps: tuple[Step, ...]) -> None:
+    def follow(stage: Stage, legs: list[Leg], steps: tuple[Step, ...], in_order: bool) -> None:
         nonlocal furthest
         progress = (-len(legs), len(steps))
-        if furthest is None or progress > furthest[0]:
+        if in_order and (furthest is None or progress > furthest[0]):
             furthest = (progress, stage, legs)
         if not legs and tree.is_complete(stage):
             found.setdefault(stage[0], steps)
         for index, (source, target) in enumerate(legs):
             for step, following in tree.branches(stage):
-                if step.source == source and _on_the_way(step, target, following[1]):
-                    rest = [] if step.target == target else [(step.target, target)]
-                    follow(following, legs[:index] + rest + legs[index + 1 :], (*steps, step))
+                fits = step.source == source if in_order else source - step.source in _sums(following[1])
+                if fits and _on_the_way(step, target, following[1]):
+                    rest = [leg for leg in ((source, step.source), (step.target, target)) if leg[0] != leg[1]]
+                    follow(following, legs[:index] + rest + legs[index + 1 :], (*steps, step), in_order)
 
-    follow(tree.root, _legs_for(tree, text, names), ())
+    legs = _legs_for(tree, text, names)
+    follow(tree.root, legs, (), in_order=True)
+    if not found:
+        # 21/12 also stands for 15/12 and then 21/15, which may be legal where the other order would build a wall.
+        follow(tree.root, legs, (), in_order=False)
     if not found:
         assert furthest is not None
         _, stage, legs = furthest
@@ -84,9 +89,12 @@ def parse_play(tree: PlayTree, text: str, names: Mapping[str, int] = NO_WORDS) -
     return plays[0]
 
 
+def _sums(unplayed: tuple[int, ...]) -> list[int]:
+    return [sum(unplayed[:count]) for count in range(len(unplayed) + 1)]
+
+
 def _on_the_way(step: Step, target: int, unplayed: tuple[int, ...]) -> bool:
-    left = step.target - target
-    sums = [sum(unplayed[:count]) for count in range(len(unplayed) + 1)]
+    left, sums = step.target - target, _sums(unplayed)
     return left in sums or (target == OFF and left < sums[-1])
 
 

@@ -51,6 +51,16 @@ def test_a_merged_step_takes_the_route_that_does_not_hit():
     assert reads("24:1 / 13:2 7:1", (6, 5), "24/18/13") == "24/18*/13"
 
 
+def test_every_play_reads_back_although_a_wall_forbids_its_written_order():
+    position = "21:1 20:1 17:3 16:3 15:2 14:1 13:1 6:3 / 21:1 20:1 19:1 17:1 16:2 15:1 14:1 13:2 12:2 7:3"
+    turn = tree(LONG_NARDY, position, 3, 3)
+    assert [step[:2] for step in parse_play(turn, "21/12 15/12").steps] == [(15, 12), (15, 12), (21, 18), (18, 15)]
+    for play in turn.plays:
+        assert parse_play(turn, format_play(play.steps)).result == play.result
+    with pytest.raises(Illegal, match="Six points in a row"):
+        parse_play(turn, "21/9")
+
+
 def test_two_routes_that_both_hit_are_asked_about():
     with pytest.raises(Ambiguous, match=r"24/18\*/13 or 24/19\*/13"):
         reads("24:1 / 7:1 6:1", (6, 5), "24/13")
