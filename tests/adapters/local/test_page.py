@@ -57,10 +57,15 @@ async def double_tap(hands, label, again=None):
         """async ([label, again]) => {
             const buttons = document.getElementsByTagName("button");
             const named = (name) => [...buttons].find((button) => button.textContent.startsWith(name));
+            // The page's time stands still between the taps, however long the answer takes.
+            const now = performance.now();
+            performance.now = () => now;
             named(label).click();
             while (!named(again)) await new Promise((next) => new MutationObserver(next).observe(document.body, {
                 childList: true, subtree: true}));
             named(again).click();
+            delete performance.now;
+            dispatchEvent(new Event("online"));  // Has the page look again.
         }""",
         [label, again],
     )
