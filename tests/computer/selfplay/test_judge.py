@@ -140,7 +140,7 @@ def test_a_winning_play_is_worth_exactly_its_points(judge_of):
 )
 def test_a_drawn_game_is_worth_nothing(judge_of, position):
     prospects = judge_of(NARD).prospects(turn(NARD, position))
-    assert (prospects.equity, prospects.chances.draw) == (0, 1)
+    assert (prospects.equity, prospects.chances.draw) == pytest.approx((0, 1), abs=1e-12)
 
 
 def test_a_single_game_is_worth_what_it_pays(judge_of):

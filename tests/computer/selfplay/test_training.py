@@ -29,7 +29,8 @@ def first_chances(variant, network):
 
 
 def test_a_few_thousand_games_teach_a_network_to_beat_random_play():
-    judge = network_judge(NARDSHIR, trained(Recipe(NARDSHIR, 4000, 64, seed=1)).network)
+    # Processors round differently, so each learns other weights. Half as many games win only about 85%.
+    judge = network_judge(NARDSHIR, trained(Recipe(NARDSHIR, 8000, 64, seed=1)).network)
     points, *_ = duel(NARDSHIR, level_player(judge, Level.MEDIUM), random_player, 20, seed=1)
     assert (points > 0).mean() >= 0.9
 
