@@ -16,6 +16,7 @@ from bot.play.work import Job, Lease
 from storage import Session, StorageError
 
 from .lane import Need, Outcome, Ticket
+from .order import Order
 from .outbox import Outbox
 from .ports import ChatMoved, DeliveryFailed, Outage, Platforms, Reply, Sender, Throttled
 
@@ -73,6 +74,7 @@ class Courier:
         self._platforms = platforms
         self._outbox = outbox
         self._kinds: set[str] = set()
+        self._order = Order()
         self._in_hand: dict[str, Answer] = {}
         self._answers: dict[Job, list[Answer]] = {}
         self._thinking: dict[int, list[Answer]] = {}
@@ -84,8 +86,10 @@ class Courier:
 
     def hear(self, bulletin: Bulletin) -> None:
         answer = self._in_hand.get(bulletin.cause or "")
-        for job in bulletin.leased:
-            if answer and job.kind in self._kinds and job not in answer.tickets:
+        late = [job for job in bulletin.leased if job.kind in self._kinds]
+        self._order.line_up(late)
+        for job in late:
+            if answer and job not in answer.tickets:
                 answer.tickets[job] = asyncio.Future()
                 self._answers.setdefault(job, []).append(answer)
         for match_id, stored in bulletin.matches.items():
@@ -123,21 +127,26 @@ class Courier:
             _forget(answer, self._thinking, answer.awaiting_computer)
 
     async def _carry(self, messages: Messages, lease: Lease) -> None:
-        job, answers, ticket, mine = lease.job, [], None, None
+        job, answers, ticket, mine, spot = lease.job, [], None, None, None
         try:
             while waiting := self._answers.pop(job, None):
                 answers += waiting
                 for answer in waiting:
                     await answer.given.wait()
             lease.begin()
+            spot = self._order.take(job)
             chat = await messages.chat_of(job.subject)
             if chat is None:
                 return
+            if spot:
+                await spot.wait(chat, shares_lane=self._platforms[chat.platform].allowance(chat) is not None)
             mine = next((answer for answer in reversed(answers) if answer.chat.key == chat.key), None)
             need = await messages.need_of(job.subject, short=self._outbox.is_short(chat))
             send = partial(self._send, messages, lease, chat, mine)
             ticket = self._outbox.submit(chat, job, send, mine.asker if mine else None, need)
         finally:
+            if spot:
+                spot.leave(ticket)
             for answer in answers:
                 answer.tickets[job].set_result(ticket if answer is mine else None)
         await asyncio.wait([ticket.done, lease.renewed], return_when=asyncio.FIRST_COMPLETED)

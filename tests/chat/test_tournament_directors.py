@@ -174,6 +174,22 @@ async def test_a_director_cannot_award_their_own_match_but_an_admin_can(world, a
     assert "Ben is the champion" in ann.last.text
 
 
+async def test_an_award_is_told_before_its_champion_even_if_it_is_slow_to_send(world, alice, monkeypatch):
+    monkeypatch.setattr("bot.delivery.order._PATIENCE_SECONDS", 60)
+    evening = await Evening(world, 2).start()
+    alice.platform.admins.add(alice.id)
+    post = alice.platform.post
+
+    async def post_slowly(chat, screen):
+        await asyncio.sleep(0 if screen.picture else 0.5)
+        return await post(chat, screen)
+
+    alice.platform.post = post_slowly
+    await evening.direct("Award", "Ann – Ben", "Ben", "Confirm", by=alice)
+    award, champion = alice.messages[-2:]
+    assert ("Alice awarded" in award.text, "Ben is the champion" in champion.text) == (True, True)
+
+
 async def test_a_replay_takes_back_what_followed(world, alice):
     evening = await Evening(world, 4).start()
     alice.platform.admins.add(alice.id)
