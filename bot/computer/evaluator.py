@@ -21,6 +21,9 @@ class Evaluator(Protocol):
     def every_roll(self, position: Position, stakes: Stakes) -> Array:
         """The mover's chances after the best play of each of `ROLLS`."""
 
+    def drifts(self, result: Position, stakes: Stakes, sample: int) -> Array:
+        """What a play's equity gains beyond two rolls ahead, in each trial of this sample of dice. 0 if unknown."""
+
     def search_cube(self, position: Position, stakes: Stakes, depth: int) -> tuple[float, float] | None:
         """The mover's equity without a double and after a take, if it has a better way than its outlook."""
 

@@ -38,14 +38,13 @@ class Judge:
         plays, position = match.tree.plays, match.game.position
         if len(plays) == 1:
             return plays[0]
-        search = Search(situation := self._situation(match))
+        search = Search(self._situation(match))
         if level is Level.HARD:
             search.deepen()
             return plays[search.best]
         if search.is_even or (rearmost(position.mover) <= HOME and is_race(match.variant, position)):
             return plays[search.best]
-        chances, payoff = search.chances[search.best], situation.stakes.equities(situation.stakes.payoff())
-        error = self.style.noise[level is Level.EASY] * float(chances @ (payoff - chances @ payoff) ** 2) ** 0.5
+        error = self.style.noise[level is Level.EASY] * search.openness
         if (spread := float(np.ptp(search.equities))) < self.style.full_spread:
             error *= spread / self.style.full_spread
         return plays[int(np.argmax([rng.gauss(equity, error) for equity in search.equities.tolist()]))]

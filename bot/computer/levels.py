@@ -28,6 +28,8 @@ class Style(NamedTuple):
     """Janowski's figure for a position with contact."""
     shortlist: float = EVERY_PLAY
     """On our networks' second roll, a play this far from the best after one reply is not tried after the others."""
+    rollouts: tuple[float, ...] = ()
+    """After that, for each round of short rollouts, how far behind a play may be, as a share of a round's luck."""
 
 
 CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
@@ -36,7 +38,13 @@ CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
 SAGE_STYLE = Style(((6, 0.08), (3, 0.03)), noise=(0.06, 0.165), full_spread=0.3)
 
 _BACKGAMMON = Style(((8, 0.12), (4, 0.05)), noise=(0.05, 0.155), full_spread=0.3)
-_LONG_NARDY = Style(((10, 0.12), (6, 0.05)), noise=(0.069, 0.148), cube_efficiency=0.82, shortlist=0.04)
+_LONG_NARDY = Style(
+    ((10, 0.1), (6, 0.035)),
+    noise=(0.069, 0.148),
+    cube_efficiency=0.82,
+    shortlist=0.04,
+    rollouts=(0.35, 0.3, 0.25, 0.2, 0.15, 0.1),
+)
 _NARD = Style(((8, 0.08),), noise=(0.08, 0.16))
 NETWORK_STYLES = {
     BACKGAMMON: _BACKGAMMON,

@@ -70,6 +70,9 @@ class SageEvaluator:
             best.append(chances[(chances @ payoff).argmax()])
         return np.array(best)
 
+    def drifts(self, result: Position, stakes: Stakes, sample: int) -> Array:
+        return np.zeros(1)
+
     def search_cube(self, position: Position, stakes: Stakes, depth: int) -> tuple[float, float]:
         found = self._analyzers[depth].cube_action(_for_sage(position), **_arguments(stakes), beaver=False)
         return found.equity_nd, found.equity_dt

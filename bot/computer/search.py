@@ -1,4 +1,7 @@
-"""Hard's search: every play at a glance, then the best few one roll ahead, and the best of those two rolls ahead."""
+"""Hard's search: every play at a glance, then the best few one roll ahead, and the best of those two rolls ahead.
+
+Where a game's style asks for it, plays that are still close then go through rounds of short rollouts.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -16,6 +19,12 @@ from .score import Array, Stakes
 
 # The work of looking one and two rolls ahead, for each play that a side has. The first step has the most overhead.
 _COST = {1: 7, 2: len(ROLLS)}
+# All the rollouts of a play cost about three searches of two rolls.
+_ROLLOUT_COST, _MOST_ROLLED_OUT = 3, 4
+# A sample's luck has this many times the variance of a true drift, so a few samples are only partly believed.
+_DOUBT = 5
+# That luck in an open game, and the least at which a rollout is worth its time.
+_USUAL_LUCK, _LEAST_LUCK = 0.02, 0.007
 
 
 class Situation:
@@ -73,6 +82,13 @@ class Search:
     def best(self) -> int:
         return self._contenders[0]
 
+    @property
+    def openness(self) -> float:
+        """The standard deviation of the game's result after the best play."""
+        stakes, chances = self._situation.stakes, self.chances[self.best]
+        payoff = stakes.equities(stakes.payoff())
+        return float(chances @ (payoff - chances @ payoff) ** 2) ** 0.5
+
     def deepen(self, shown: int = 0, wanted: int | None = None) -> None:
         """Look ahead. The best `shown` rows and the `wanted` one are followed too, which never changes the choice."""
         equities = self.equities
@@ -91,7 +107,35 @@ class Search:
             equities += max(deeper[rows.index(row)] for row in near) - before
             equities[rows] = deeper
             self._contenders = self._best_first(near)
+        else:
+            if self._situation.style.rollouts:
+                self._roll_out()
         np.minimum(equities, equities[self.best], out=equities)
+
+    def _roll_out(self) -> None:
+        """Reorder the closest plays. The best equity stays as it was, so that it still agrees with the chances."""
+        situation, equities = self._situation, self.equities
+        near = self._contenders[: min(_MOST_ROLLED_OUT, situation.affordable(2) // _ROLLOUT_COST)]
+        searched, samples = equities.copy(), {row: list[Array]() for row in near}
+        for sample, margin in enumerate(situation.style.rollouts):
+            near = [row for row in near if row == self.best or self._may_overtake(row, margin, samples)]
+            if len(near) < 2:
+                break
+            for row in near:
+                samples[row].append(situation.evaluator.drifts(self.plays[row].result, situation.stakes, sample))
+            drifts = np.array([samples[row] for row in near]).mean(axis=2).sum(axis=1)
+            further = searched[near] + drifts / (sample + 1 + _DOUBT)
+            equities[near] = further - further.max() + equities[near].max()
+            near = self._contenders = self._best_first(near)
+
+    def _may_overtake(self, row: int, margin: float, samples: dict[int, list[Array]]) -> bool:
+        """The more luck a sample has between two plays, the more they may truly differ."""
+        luck = _USUAL_LUCK * self.openness
+        if samples[row]:
+            gains = np.subtract(samples[row], samples[self.best])
+            luck = float(gains.std()) / gains.shape[1] ** 0.5
+        behind = float(self.equities[self.best] - self.equities[row])
+        return luck > max(_LEAST_LUCK, self.tolerance) and behind < margin * luck
 
     def _weigh(self, rows: Sequence[int], depth: int) -> tuple[Array, Array]:
         situation = self._situation

@@ -16,6 +16,7 @@ from bot.computer.selfplay.files import SHIPPED, load_network, weights_path
 from bot.computer.selfplay.lanes import Floats
 from bot.computer.selfplay.network import Network
 from bot.computer.selfplay.packed import OTHER, SIZE, Packed
+from bot.computer.selfplay.rollout import roll_out, trial_rolls
 from bot.computer.selfplay.shortlist import answer_replies, new_shortlist
 from bot.computer.tables import empty_table, table_with_cube, table_without_cube
 from bot.engine import ROLLS, Position, Variant
@@ -55,7 +56,7 @@ class NetworkEvaluator:
         # Judging the opening calls every kernel, so none is left to compile during a turn.
         start, for_points = variant.start, Stakes(self.table)
         self.outlook([start], for_points, 0), self.outlook([start], for_points, 2)
-        self.breadth(start), self.rolls_left(start)
+        self.breadth(start), self.rolls_left(start), self.drifts(start, for_points, 0)
         opening = self.every_roll(start, for_points)
         if variant.has_cube:
             self.table = table_with_cube(values, longest, opening[_NOT_DOUBLES], style.cube_efficiency)
@@ -75,6 +76,14 @@ class NetworkEvaluator:
 
     def every_roll(self, position: Position, stakes: Stakes) -> Array:
         return self._play_every_roll(pack(position)[0], _payoff(stakes))[1]
+
+    def drifts(self, result: Position, stakes: Stakes, sample: int) -> Array:
+        position, payoff = pack(result)[0][_TURNED_OVER], _payoff(stakes)
+        payoffs = np.array([-payoff[self.table.opposites], payoff])
+        replies, chances = self._play_every_roll(position, payoffs[0])
+        drifts = np.empty(len(trials := trial_rolls(sample)), np.float32)
+        roll_out(self._space, replies, payoffs, trials, (position, chances[0]), drifts)
+        return drifts
 
     def search_cube(self, position: Position, stakes: Stakes, depth: int) -> None:
         return None
