@@ -3,6 +3,7 @@
 Where a game's style asks for it, plays that are still close then go through rounds of short rollouts.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -87,7 +88,7 @@ class Search:
         """The standard deviation of the game's result after the best play."""
         stakes, chances = self._situation.stakes, self.chances[self.best]
         payoff = stakes.equities(stakes.payoff())
-        return float(chances @ (payoff - chances @ payoff) ** 2) ** 0.5
+        return math.sqrt(chances @ (payoff - chances @ payoff) ** 2)
 
     def deepen(self, shown: int = 0, wanted: int | None = None) -> None:
         """Look ahead. The best `shown` rows and the `wanted` one are followed too, which never changes the choice."""
