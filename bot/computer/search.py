@@ -109,8 +109,7 @@ class Search:
             equities[rows] = deeper
             self._contenders = self._best_first(near)
         else:
-            if self._situation.style.rollouts:
-                self._roll_out()
+            self._roll_out()
         np.minimum(equities, equities[self.best], out=equities)
 
     def _roll_out(self) -> None:

@@ -84,6 +84,14 @@ def opposite(ending: int, endings: int) -> int:
 
 
 @inner
+def equity_of(chances: Floats, payoff: Floats) -> float:
+    equity = 0.0
+    for ending in range(len(payoff)):
+        equity += payoff[ending] * chances[ending]
+    return equity
+
+
+@inner
 def _add_result(values: Floats, won: bool, points: float, chance: float, chances: Floats) -> None:
     first = 1 if won else 1 + len(values)
     above = 0
@@ -177,9 +185,7 @@ def choose(space: Workspace, first: int, end: int, payoff: Floats, chances: Floa
     best, most = first, -1e9
     for row in range(first, end):
         evaluate_one(space, space.plays.positions[row], space.chances)
-        equity = 0.0
-        for ending in range(len(payoff)):
-            equity += payoff[ending] * space.chances[ending]
+        equity = equity_of(space.chances, payoff)
         if equity > most:
             best, most = row, equity
             for ending in range(len(payoff)):

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.computer.score import ROLL_CHANCES
-from bot.computer.selfplay.evaluation import ROLLS, Workspace, choose, is_settled
-from bot.computer.selfplay.jit import inner, kernel
+from bot.computer.selfplay.evaluation import ROLLS, Workspace, choose, equity_of, is_settled
+from bot.computer.selfplay.jit import kernel
 from bot.computer.selfplay.lanes import Floats
 from bot.computer.selfplay.moves import list_plays
 from bot.computer.selfplay.network import forget
@@ -24,14 +24,6 @@ def trial_rolls(sample: int) -> NDArray[np.int64]:
     """
     rolls = np.repeat(np.arange(len(ROLLS)), np.rint(ROLL_CHANCES * _TRIALS).astype(int))
     return np.random.default_rng(sample).permuted(np.tile(rolls[:, None], _TURNS), axis=0)
-
-
-@inner
-def _equity(chances: Floats, payoff: Floats) -> float:
-    equity = 0.0
-    for ending in range(len(payoff)):
-        equity += payoff[ending] * chances[ending]
-    return equity
 
 
 @kernel
@@ -60,7 +52,7 @@ def roll_out(
             turn_over(position, position)
             first, end = list_plays(space.rules, position, ROLLS[roll, 0], ROLLS[roll, 1], space.plays)
             copy(space.plays.positions[choose(space, first, end, payoffs[side], chances)], position)
-            last = _equity(chances, payoffs[side]) * (1 if side else -1)
+            last = equity_of(chances, payoffs[side]) * (1 if side else -1)
             if turn == 1:
                 second = last
         drifts[trial] = last - second

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.computer.selfplay.evaluation import ROLLS, Workspace, evaluate_one, is_drawn_by_deadlock, is_over
+from bot.computer.selfplay.evaluation import ROLLS, Workspace, equity_of, evaluate_one, is_drawn_by_deadlock, is_over
 from bot.computer.selfplay.jit import inner, kernel
 from bot.computer.selfplay.lanes import Floats
 from bot.computer.selfplay.moves import MAX_POSITIONS, list_plays
@@ -49,9 +49,7 @@ def _judge(
         if _gap(shortlist, keys[row] + roll, 0.0) > nearest + margin:
             continue
         evaluate_one(space, space.plays.positions[row], space.chances)
-        equity = 0.0
-        for ending in range(len(payoff)):
-            equity += payoff[ending] * space.chances[ending]
+        equity = equity_of(space.chances, payoff)
         shortlist.equities[row] = equity
         if equity > most:
             most = equity
