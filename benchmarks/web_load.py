@@ -35,7 +35,7 @@ ROUNDS = 10
 
 class Page:
     def __init__(self, table):
-        self.table, self.state, self.tree = table, None, None
+        self.table, self.state, self.tree, self.made = table, None, None, []
 
     async def open(self, client, token, match):
         self.token, self.socket = token, await client.ws_connect("/socket")
@@ -54,11 +54,13 @@ class Page:
         raise ConnectionError("the bot closed a board")
 
     def hear(self, message):
-        if state := message.get("state") or ("move" in message and self.state | {"move": message["move"]}):
-            self.state, self.tree = state, (state["move"] or {}).get("tree", self.tree)
+        if state := message.get("state"):
+            self.state = state
+            if "tree" in (state["move"] or {}):
+                self.tree, self.made = state["move"]["tree"], []
         if answer := message.get("answer"):
             assert "refusal" not in answer, answer
-            self.table.unanswered = False
+            self.table.unanswered, self.tree = False, answer.get("tree", self.tree)
         self.table.check()
 
     def next_order(self, chance):
@@ -66,11 +68,17 @@ class Page:
         if not state["move"]:
             wanted = ("roll", "rematch")
             return next((action["order"] for action in state["actions"] if action["order"]["do"] in wanted), None)
-        made, stage = [step[:2] for step in state["move"]["steps"]], self.tree[0]
-        for step in made:
-            stage = self.tree[next(branch[4] for branch in stage if branch[:2] == step)]
-        steps = [*made, chance.choice(stage)[:2]] if stage else made
-        return {"do": "move" if stage else "done", "turn": state["turn"], "steps": steps}
+        stage = self.stage()
+        steps = [*self.made, chance.choice(stage)[:2]] if stage else self.made
+        return {"do": "tree" if stage else "done", "turn": state["turn"], "steps": steps}
+
+    def stage(self):
+        """The branches after the steps made, or None beyond the part of the tree that is in hand."""
+        stage = self.tree[0]
+        for step in self.made:
+            number = next(branch[4] for branch in stage if branch[:2] == step)
+            stage = None if number is None else self.tree[number]
+        return stage
 
 
 class Table:
@@ -93,9 +101,13 @@ class Table:
 
     async def act(self):
         page, order = next((page, order) for page in self.pages if (order := page.next_order(self.hall.chance)))
+        if order["do"] == "tree":
+            page.made = order["steps"]
+            if page.stage() is not None:  # Such a step stays in the page.
+                return self.hall.ready.put_nowait(self)
         self.ready, self.unanswered = False, True
         self.sent = time.monotonic() if order["do"] in ("roll", "done") else None
-        await page.socket.send_json(order | {"id": str(next(self.hall.ids))})
+        return await page.socket.send_json(order | {"id": str(next(self.hall.ids))})
 
 
 def _lines(state):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from bot.engine import Phase, Refusal
+from bot.engine import Match, Phase, Refusal
+from bot.engine.turn import current_stage
 from bot.play import chats
 from bot.play.club.rooms import CALL
 from bot.play.matches import deadlines, finding
@@ -40,6 +41,8 @@ class _Offered(NamedTuple):
 
     shown: int
     steps: frozenset[tuple[int, int]]
+    has_whole_play: bool
+    """Whether it shows a finished play, so that its Done is good for no other."""
 
 
 class Views:
@@ -122,7 +125,7 @@ class Views:
         await _record(sending, view, new)
         if self._platforms[chat.platform].allowance(chat):
             steps = frozenset(button.step for row in screen.rows for button in row if button.step)
-            self._offered[view.id] = _Offered(new.shown, steps)
+            self._offered[view.id] = _Offered(new.shown, steps, _is_complete(stored.match))
         turn_is_out = view.game_number == stored.match.number and not view.parked
         if turn_is_out and stored.due and view.shown < stored.due.version:
             await deadlines.got_out(self._store, stored, view.seat)
@@ -159,10 +162,15 @@ class Views:
         )
 
 
+def _is_complete(match: Match) -> bool:
+    return match.game.phase is Phase.MOVE and match.tree.is_complete(current_stage(match))
+
+
 def _can_go_on(stored: StoredMatch, offered: _Offered) -> bool:
     match = stored.match
     if (
         offered.shown < stored.public_version
+        or offered.has_whole_play
         or match.game.phase is not Phase.MOVE
         or stored.snapshot.picked is not None
     ):

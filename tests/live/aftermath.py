@@ -73,7 +73,9 @@ def _check_boards(stage, troubled, forgotten):
         # The bot keeps no address of a forgotten player's messages, so it cannot tidy them.
         chats = [chat for chat in list(rig.chats) if (rig, chat.removeprefix("dm:")) not in forgotten]
         for message in (message for chat in chats for message in rig.messages(chat)):
-            if any(re.match(r"1:(done|roll|take|accept|takeup|withdraw):", button.data) for button in message.buttons):
+            if any(
+                re.match(r"1:(finish|roll|take|accept|takeup|withdraw):", button.data) for button in message.buttons
+            ):
                 assert (rig.name, str(message.id)) in current, f"an old board has kept its buttons:\n{message}"
 
 

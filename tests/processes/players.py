@@ -101,22 +101,24 @@ class WebTable:
     async def _visit(self, socket, given, stopping):
         """Until the connection fails or is silent for too long."""
         await socket.send_json({"token": given["token"], "match": given["match"]})
-        state = tree = began = None
+        state = tree = began = asked = None
         while not stopping.is_set():
             message = json.loads(await socket.receive_str(timeout=5))
             if sequel := message.get("sequel"):
                 given["match"] = sequel
                 return
-            if state := message.get("state") or ("move" in message and state | {"move": message["move"]}) or state:
+            if state := message.get("state", state):
                 tree = (state["move"] or {}).get("tree", tree)
                 self.events[state["match"]] = max(state["events"], self.events.get(state["match"], 0))
             if "answer" in message:
                 if "refusal" not in message["answer"]:
                     self.got_on_from, self.acknowledged = began, self.acknowledged + 1
+                if "tree" in message["answer"] and state["move"] and state["turn"] == asked["turn"]:
+                    tree, state["move"] = message["answer"]["tree"], {"steps": asked["steps"]}
                 began = None
             if began is None and state and (order := self._order(state, tree)):
                 await asyncio.sleep(self.chance.uniform(0, 2 * self.pause))
-                began = time.monotonic()
+                began, asked = time.monotonic(), order
                 await socket.send_json(order | {"id": f"{self.name}.{next(self._ids)}"})
 
     def _order(self, state, tree):
@@ -131,6 +133,6 @@ class WebTable:
             branch = self.chance.choice(stage)
             steps.append(branch[:2])
             if branch[4] is None:  # A large tree comes in parts.
-                return {"do": "move", "turn": state["turn"], "steps": steps}
+                return {"do": "tree", "turn": state["turn"], "steps": steps}
             stage = tree[branch[4]]
         return {"do": "done", "turn": state["turn"], "steps": steps}

@@ -21,7 +21,7 @@ from bot.runtime.bucket import Bucket
 
 from .open_board import OpenBoard
 from .orders import Orders
-from .protocol import Door, Hello, Order
+from .protocol import Door, Hello, read_order
 
 log = logging.getLogger(__name__)
 
@@ -139,7 +139,7 @@ class Boards:
 
     async def _listen(self, board: OpenBoard, player: str, socket: web.WebSocketResponse) -> None:
         async for message in socket:
-            order = Order.model_validate_json(message.data if message.type is WSMsgType.TEXT else "")
+            order = read_order(message.data if message.type is WSMsgType.TEXT else "")
             await self.pace(player, _PHRASE_COST if order.do == "say" else 1)
             await board.obey(order)
             if order.do == "look":

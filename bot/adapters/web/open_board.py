@@ -81,7 +81,7 @@ class OpenBoard:
         return visitor, self._stored
 
     def _seated(self) -> tuple[Visitor, StoredMatch] | None:
-        """A player need not be admitted again to hear news or to try a step, since /forget would end the match."""
+        """A player need not be admitted again to hear news, since /forget would end the match."""
         if self._visitor and self.seats and self._stored and not self._stored.has_ended:
             return self._visitor, self._stored
         return None
@@ -145,7 +145,7 @@ class OpenBoard:
                 self.hear(await self._store.load(self.match_id))
             else:
                 with _TAPS.time():
-                    await self._carry_out(order)
+                    answer |= await self._carry_out(order)
         except Repeated:
             log.debug("an order was sent again")
         except Refusal as refusal:
@@ -164,8 +164,8 @@ class OpenBoard:
         self._answers.append(answer)
         self._wake.set()
 
-    async def _carry_out(self, order: Order) -> None:
-        visitor, stored = (order.do == "move" and self._seated()) or await self.admit()
+    async def _carry_out(self, order: Order) -> Json:
+        visitor, stored = await self.admit()
         if not self.seats:
             raise Refusal("You are watching this match. Start your own with /play.")
         wanted = stored.match.game.to_act if order.seat is None else order.seat
@@ -177,7 +177,7 @@ class OpenBoard:
         event = hashlib.blake2s(f"{self._hello.token}:{order.id}".encode(), digest_size=16).hexdigest()
         actor = Actor(profile, self._chat, WEB_EVENT + event)
         self._teller.follows |= order.do in ("rematch", "follow")
-        await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
+        return await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
 
     async def _send(self, message: Json) -> None:
         text, line = to_json(message), self._request.transport

@@ -18,6 +18,7 @@ from bot.play.matches import coaching, computer_turns, deadlines, endings, prese
 from bot.play.matches.stored import StoredMatch
 from bot.play.people import Actor, Profile
 from bot.play.store import Store
+from bot.presentation.state import Json, lookahead
 
 from .catalogue import PHRASES
 from .protocol import Order
@@ -37,13 +38,15 @@ class Orders:
         self._computer = computer
         self.private_chat = platforms.private_chat
 
-    async def carry_out(self, order: Order, actor: Actor, stored: StoredMatch, beside: Profile | None) -> None:
-        """Raises the refusal, if there is one. `beside` is the other player at the same device."""
+    async def carry_out(self, order: Order, actor: Actor, stored: StoredMatch, beside: Profile | None) -> Json:
+        """Do what an order says, and return what its answer carries. `beside` is the other player at the device."""
         store, match_id, turn = self._store, stored.id, order.turn
         seat = stored.seat_of(actor.id)
         match order.do:
-            case "move":
-                await turns.whole_play(store, actor, match_id, turn, order.steps)
+            case "tree":
+                turns.seat_at(stored, actor, turn)
+                match = turns.with_steps(stored.match, seat, order.steps)
+                return {"tree": lookahead(match.tree, match.game.steps)[0]}
             case "done":
                 await turns.done(store, actor, match_id, turn, order.steps)
             case "roll":
@@ -80,7 +83,7 @@ class Orders:
             case "back":
                 await coaching.take_back(store, actor, match_id, turn)
             case "anyway":
-                await coaching.play_anyway(store, actor, match_id, turn)
+                await coaching.play_anyway(store, actor, match_id, turn, order.steps)
             case "say" if order.phrase in PHRASES:
                 await presence.say(store, actor, match_id, order.phrase)
             case "rematch":
@@ -91,6 +94,7 @@ class Orders:
                 pass
             case _:
                 raise Refusal("This page is out of date. Please reload it.")
+        return {}
 
 
 async def _for_both(act: Callable[[Actor], Awaitable[object]], actor: Actor, beside: Profile | None) -> None:

@@ -1,9 +1,10 @@
 """What a page may send, and who it is. The shapes that it receives are in `page/protocol.d.ts`."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from bot.play.people import Profile
 
@@ -24,12 +25,15 @@ class Hello(BaseModel):
     language: str = Field("en", max_length=35)
 
 
-class Order(BaseModel):
-    """Each verb reads the fields that it needs."""
-
-    do: str = Field(max_length=16)
+class _Identified(BaseModel):
     id: str = Field("", pattern=r"^[a-z0-9.]{0,24}$")
     """An order that comes again under the same id counts once."""
+
+
+class Order(_Identified):
+    """What a page asks for. Each verb reads the fields that it needs."""
+
+    do: str = Field(max_length=16)
     seat: int | None = Field(None, ge=0, le=1)
     turn: Number = 0
     steps: tuple[tuple[Point, Point], ...] = Field((), max_length=4)
@@ -40,6 +44,16 @@ class Order(BaseModel):
     value: Number = 0
     phrase: str = Field("", max_length=16)
     in_sight: bool = Field(True, alias="inSight")
+
+
+def read_order(text: str) -> Order:
+    """The order in a message. One that cannot be read keeps only its id, so that it is refused like an unknown verb."""
+    with suppress(ValidationError):
+        return Order.model_validate_json(text)
+    unknown = {"do": ""}
+    with suppress(ValidationError):
+        unknown["id"] = _Identified.model_validate_json(text).id
+    return Order.model_validate(unknown)
 
 
 class Visitor(NamedTuple):

@@ -36,8 +36,6 @@ class Teller:
         self._look = Look.stored("", False, hello.language)
         """The one whose words and artwork the page has."""
         self._told: dict[str, object] = {}
-        self._whole_tree: object = None
-        """The turn whose tree the page has all of."""
         self._heard: set[presence.Presence] | None = None
         self.rematch: int | None = None
         self.follows = False
@@ -76,30 +74,25 @@ class Teller:
         clock = stored.clock, None if paused else lost
         public = stored.public_version, own, clock, stored.names, look.t, rematch and rematch.version
         moves = stored.is_live and stored.match.game.phase is Phase.MOVE and stored.match.game.mover in seats
-        stepped = self._is_new("steps", stored.steps_version) and moves
-        # A running clock is told afresh with each step.
-        if self._is_new("state", public) or (stepped and stored.clock):
+        mover = stored.players[stored.match.game.mover]
+        quick = any(profile.quick_play for profile in visitor.profiles if profile.id == mover)
+        if self._is_new("state", (public, moves and (stored.steps_version, quick))):
             results = await tables.results_of(self._store, stored.id, stored.match)
             viewer = None if len(seats) > 1 else (*seats, 0)[0]
             onlooker = Onlooker(Viewing(stored, stored.snapshot, stored.chat, look, viewer, results=results), seats)
             message["state"] = told = state(onlooker, rematch, self._store.uptime.running() - lost, paused=paused)
-            told["move"], told["happenings"] = self._move(stored.match, moves), await self._happenings(onlooker)
-        elif stepped:
-            message["move"] = self._move(stored.match, moves)
+            told["move"] = self._move(stored.match, quick) if moves else None
+            told["happenings"] = await self._happenings(onlooker)
         return message
 
     def _is_new(self, name: str, value: object) -> bool:
         known, self._told[name] = self._told.get(name), value
         return known is not value and known != value
 
-    def _move(self, match: Match, moves: bool) -> Json | None:
-        if not moves:
-            self._whole_tree = None
-            return None
-        move: Json = {"steps": steps(match.variant, match.game.steps)}
-        if self._whole_tree != (turn := (match.turn, match.tree.root)):
-            move["tree"], whole = lookahead(match.tree, match.game.steps)
-            self._whole_tree = turn if whole else None
+    def _move(self, match: Match, quick: bool) -> Json:
+        move: Json = {"steps": steps(match.variant, match.game.steps), "quick": quick}
+        if self._is_new("tree", (match.turn, match.tree.root)):
+            move["tree"] = lookahead(match.tree, match.game.steps)[0]
         return move
 
     async def _happenings(self, onlooker: Onlooker) -> list[Json]:

@@ -6,8 +6,9 @@ from bot.engine.errors import N_
 from bot.i18n.text import bold, joined, lines
 from bot.play.lobby import challenges
 from bot.play.lobby.seating import AlreadyPlaying
-from bot.play.matches import coaching
+from bot.play.matches import coaching, turns
 from bot.play.matches.lesson import Check
+from bot.play.matches.steps_word import read_steps, steps_word
 from bot.play.store import Store
 from bot.presentation.phrases import in_rows
 from bot.presentation.screen import Button, Keyboard, Screen, Tone
@@ -26,7 +27,10 @@ LEARN = Verb("learn", "wn", owned=True)
 """The game, and the match against the computer that is given up for it, or 0."""
 HINT = Verb("coach", "nn", on_board=True)
 TAKE_BACK = Verb("take-back", "nn", on_board=True)
+INSIST = Verb("insist", "nnw", on_board=True)
+"""Play it anyway, with the play that its message shows."""
 ANYWAY = Verb("anyway", "nn", on_board=True)
+"""The same without the play. It is only on messages that are already posted."""
 
 _ABOUT = {
     BACKGAMMON: N_("the best-known game, also called short nardy."),
@@ -97,7 +101,8 @@ def doubt_keyboard(viewing: Viewing) -> Keyboard:
     if not (stored.lesson and stored.lesson.check is Check.DOUBTED):
         return ()
     turn = stored.id, stored.match.turn
-    return (Button(t("Take it back"), TAKE_BACK(*turn), Tone.MAIN),), (Button(t("Play it anyway"), ANYWAY(*turn)),)
+    anyway = Button(t("Play it anyway"), INSIST(*turn, steps_word(stored.match.game.steps)))
+    return (Button(t("Take it back"), TAKE_BACK(*turn), Tone.MAIN),), (anyway,)
 
 
 def buttons(viewing: Viewing) -> tuple[Button, ...]:
@@ -119,7 +124,14 @@ async def take_back(exchange: Exchange, match_id: int, turn: int, *, store: Stor
     await exchange.confirm()
 
 
+@button(INSIST)
+async def insist(exchange: Exchange, match_id: int, turn: int, play: str, *, store: Store) -> None:
+    await coaching.play_anyway(store, exchange.actor, match_id, turn, read_steps(play))
+    await exchange.confirm(exchange.t.text("Your turn is played."))
+
+
 @button(ANYWAY)
 async def play_anyway(exchange: Exchange, match_id: int, turn: int, *, store: Store) -> None:
-    await coaching.play_anyway(store, exchange.actor, match_id, turn)
+    shown = await turns.steps_shown(store, exchange.actor, match_id, turn)
+    await coaching.play_anyway(store, exchange.actor, match_id, turn, shown)
     await exchange.confirm(exchange.t.text("Your turn is played."))

@@ -36,7 +36,10 @@ PICK = Verb("pick", "nnn", on_board=True)
 STEP = Verb("step", "nnnn", on_board=True)
 WHOLE = Verb("whole", "nnw", on_board=True)
 UNDO = Verb("undo", "nnn", on_board=True)
+FINISH = Verb("finish", "nnw", on_board=True)
+"""Done, with the steps that its message shows."""
 DONE = Verb("done", "nn", on_board=True)
+"""Done without them. It is only on messages that are already posted."""
 RETRY = Verb("retry", "n", on_board=True)
 BEAVER = Verb("beaver", "nn", on_board=True)
 HOLD = Verb("hold", "n", on_board=True)
@@ -87,7 +90,7 @@ def _moves(viewing: Viewing, rows: int) -> Keyboard:
         pick=lambda source: PICK(*turn, source),
         whole=lambda steps: WHOLE(*turn, steps_word(steps)),
         undo=lambda whole: UNDO(*turn, whole),
-        done=DONE(*turn),
+        done=FINISH(*turn, steps_word(match.game.steps)),
     )
     picked, live = viewing.snapshot.picked, viewing.live_board
     return move_buttons(match, picked, carried, viewing.t, rows, live=live, whole_turn=viewing.whole_turn)
@@ -211,9 +214,16 @@ async def undo(exchange: Exchange, match_id: int, turn: int, whole: int, *, stor
     await _confirm(exchange, flood, await turns.undo(store, exchange.actor, match_id, turn, whole=bool(whole)), turn)
 
 
+@button(FINISH)
+async def finish(exchange: Exchange, match_id: int, turn: int, play: str, *, store: Store, flood: FloodGuard) -> None:
+    stored = await turns.done_in_chat(store, exchange.actor, match_id, turn, read_steps(play))
+    await _confirm(exchange, flood, stored, turn)
+
+
 @button(DONE)
 async def done(exchange: Exchange, match_id: int, turn: int, *, store: Store, flood: FloodGuard) -> None:
-    await _confirm(exchange, flood, await turns.done(store, exchange.actor, match_id, turn), turn)
+    shown = await turns.steps_shown(store, exchange.actor, match_id, turn)
+    await _confirm(exchange, flood, await turns.done_in_chat(store, exchange.actor, match_id, turn, shown), turn)
 
 
 @button(RETRY)

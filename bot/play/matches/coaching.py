@@ -1,6 +1,6 @@
 """The coach in a guided game: a hint, a look at each play before it counts, and taking one back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -19,7 +19,7 @@ from . import hints
 from .lesson import Advice, Check, Lesson
 from .stored import StoredMatch
 from .topics import LEARNER
-from .turns import at_turn
+from .turns import at_turn, require_shown
 
 _MOST_REASONS = 2
 
@@ -63,10 +63,16 @@ async def take_back(store: Store, actor: Actor, match_id: int, turn: int) -> Sto
     return await at_turn(store, actor, match_id, turn, lambda stored, seat: _from_the_start(_doubted(stored)))
 
 
-async def play_anyway(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
-    return await at_turn(
-        store, actor, match_id, turn, lambda stored, seat: _doubted(stored).after(Played(seat, stored.match.game.steps))
-    )
+async def play_anyway(
+    store: Store, actor: Actor, match_id: int, turn: int, shown: Iterable[tuple[int, int]]
+) -> StoredMatch:
+    """Make the doubted play, if it is the one that the learner was shown."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_shown(_doubted(stored).match, seat, shown)
+        return stored.after(Played(seat, stored.match.game.steps))
+
+    return await at_turn(store, actor, match_id, turn, act)
 
 
 async def _advice(match: Match, worse: RankedPlay, best: RankedPlay) -> Advice:

@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bot.engine import Beavered, Doubled, Illegal, Match, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
+from bot.engine.errors import N_
 from bot.engine.referee import require_turn
 from bot.engine.turn import add_step, current_stage, set_steps, undo_step
 from bot.i18n.words import POINT_NAMES
 
 from ..people import Actor
 from ..store import Store, Transaction, action
+from . import views
 from .lesson import Check
 from .stored import StoredMatch
 
 WHOLE_PLAYS = 6
 """Up to this many distinct plays are offered whole, rather than step by step."""
+_CHANGED = N_("Your play has changed since that button was shown. Look at the board, and press again.")
 
 
 def seat_at(stored: StoredMatch, actor: Actor, turn: int | None = None) -> int:
@@ -30,13 +33,7 @@ def seat_at(stored: StoredMatch, actor: Actor, turn: int | None = None) -> int:
 
 
 async def at_turn(
-    store: Store,
-    actor: Actor,
-    match_id: int,
-    turn: int | None,
-    act: Callable[[StoredMatch, int], StoredMatch],
-    *,
-    durable: bool = True,
+    store: Store, actor: Actor, match_id: int, turn: int | None, act: Callable[[StoredMatch, int], StoredMatch]
 ) -> StoredMatch:
     """Change a live match as one of its players."""
 
@@ -50,7 +47,7 @@ async def at_turn(
             return await tx.save(stored, act(replace(stored, clock=stored.clock.started(tx.running)), seat))
         return await tx.save(stored, act(stored, seat))
 
-    return await store.run(actor, change, durable=durable)
+    return await store.run(actor, change)
 
 
 @action
@@ -116,9 +113,7 @@ async def whole_play(
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         return _quickly(stored.showing(with_steps(stored.match, seat, steps)), actor)
 
-    # A web board sends all its steps again with Done, so they need not wait for this machine's disk.
-    resent = actor.on_web and not (actor.profile.quick_play or store.db.shared)
-    return await at_turn(store, actor, match_id, turn, act, durable=not resent)
+    return await at_turn(store, actor, match_id, turn, act)
 
 
 async def undo(store: Store, actor: Actor, match_id: int, turn: int, *, whole: bool) -> StoredMatch:
@@ -134,16 +129,45 @@ async def undo(store: Store, actor: Actor, match_id: int, turn: int, *, whole: b
     return await at_turn(store, actor, match_id, turn, act)
 
 
-async def done(
-    store: Store, actor: Actor, match_id: int, turn: int, steps: Iterable[tuple[int, int]] | None = None
-) -> StoredMatch:
-    """End the turn with its provisional steps, or with the ones that the player says they are looking at."""
+async def done(store: Store, actor: Actor, match_id: int, turn: int, steps: Iterable[tuple[int, int]]) -> StoredMatch:
+    """End the turn with these steps, whatever the provisional ones are."""
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        match = stored.match if steps is None else with_steps(stored.match, seat, steps)
-        return _finished(stored, Played(seat, match.game.steps))
+        return _finished(stored, Played(seat, with_steps(stored.match, seat, steps).game.steps))
 
     return await at_turn(store, actor, match_id, turn, act)
+
+
+async def done_in_chat(
+    store: Store, actor: Actor, match_id: int, turn: int, shown: Iterable[tuple[int, int]]
+) -> StoredMatch:
+    """End the turn with its provisional steps, unless the pressed message shows some other whole play.
+
+    A message that shows less is merely behind: the actor made the rest by its buttons, and each toast told the play.
+    """
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_shown(stored.match, seat, shown)
+        return _finished(stored, Played(seat, stored.match.game.steps))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+def require_shown(match: Match, seat: int, shown: Iterable[tuple[int, int]]) -> None:
+    """Refuse if these steps are a whole play, and the provisional ones do not come to the same."""
+    stage = current_stage(with_steps(match, seat, shown))
+    if match.tree.is_complete(stage) and stage != current_stage(match):
+        raise Refusal(_CHANGED)
+
+
+async def steps_shown(store: Store, actor: Actor, match_id: int, turn: int) -> list[tuple[int, int]]:
+    """The steps on the board in the actor's chat, for a button that carries none. Refuses if that board is behind."""
+    stored = await store.load(match_id)
+    require_turn(stored.match, seat_at(stored, actor, turn), Phase.MOVE)
+    here = [view for view in await views.of_match(store.db.reader, match_id) if view.chat == actor.chat.key]
+    if not here or any(views.is_behind(view, stored) for view in here):
+        raise Refusal(_CHANGED)
+    return [step[:2] for step in stored.match.game.steps]
 
 
 async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text: str) -> StoredMatch:

@@ -52,10 +52,7 @@ async def follow(tx: Transaction, change: Change) -> None:
     old, new = change
     if old is None or (tx.actor is None and old.computer_is_thinking and new.computer_is_thinking):
         return  # The computer's turn is shown whole.
-    steps_on_web = tx.actor and tx.actor.on_web and new.public_version == old.public_version
     for view in await views.of_match(tx.session, new.id):
-        if steps_on_web and view.shown < new.public_version:
-            continue  # It is due already.
         if view.parked and new.has_ended:
             await bring_back(tx, view, new)
         elif view.stalled:
@@ -69,8 +66,6 @@ async def _can_wait(tx: Transaction, view: ViewRow, stored: StoredMatch) -> bool
     """Whether nobody is waiting for this message, because those who play by it are on their web boards."""
     if not stored.is_live or view.message is None:
         return False
-    if tx.actor and tx.actor.on_web and view.shown >= stored.public_version:
-        return True  # All that it lacks is steps that were made elsewhere.
     on_web = {each.seat for each in await presences.of_match(tx.session, stored.id) if not each.uses_buttons}
     return on_web.issuperset((0, 1) if view.seat is None else (view.seat,))
 

@@ -54,7 +54,8 @@ def _cube(match: Match, t: Language) -> Iterator[Json]:
 def _coach(stored: StoredMatch, t: Language) -> Iterator[Json]:
     turn = stored.match.turn
     if stored.lesson and stored.lesson.check:
-        yield _action(t("Play it anyway"), "answer", "anyway", turn=turn)
+        held = [step[:2] for step in stored.match.game.steps]
+        yield _action(t("Play it anyway"), "answer", "anyway", turn=turn, steps=held)
         yield _action(t("Take it back"), "answer", "back", "main", turn=turn)
     elif stored.lesson:
         yield _action(t("Hint"), "side", "hint", turn=turn)

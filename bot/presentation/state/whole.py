@@ -1,10 +1,9 @@
-"""The whole state, but for what depends on how much the page already has: the tree and the happenings."""
+"""The whole state, but for what depends on how much the page already has: the move and the happenings."""
 
 from bot.engine import Match, Phase, Played
 from bot.engine.clock import Clock
 from bot.i18n.language import Language
 from bot.i18n.text import Text
-from bot.play.matches.lesson import Check
 from bot.play.matches.stored import Duty, Status, StoredMatch
 
 from ..caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
@@ -17,11 +16,10 @@ from .parts import Json, Onlooker, words
 
 
 def state(onlooker: Onlooker, rematch: StoredMatch | None, clock_time: float, *, paused: bool) -> Json:
-    """Nothing here is secret from this viewer: only the mover gets the provisional steps, and nobody the seed."""
+    """The match as this viewer may know it: with no provisional steps, and no seed."""
     t, stored = onlooker.t, onlooker.viewing.stored
     match, game = stored.match, stored.match.game
     in_play = onlooker.viewing.in_play
-    moves = in_play and game.phase is Phase.MOVE and game.mover in onlooker.seats
     score = (None if stored.lesson else parts.score(match)) or (None, None)
     warning = _warning(onlooker) if in_play else ()
     return {
@@ -40,7 +38,6 @@ def state(onlooker: Onlooker, rematch: StoredMatch | None, clock_time: float, *,
         "status": words(warning or _status(onlooker)),
         "urgent": bool(warning),
         "board": _board(onlooker),
-        "move": {"steps": parts.steps(match.variant, game.steps)} if moves else None,
         "rollsForMe": in_play and onlooker.is_alone_in(game.mover) and stored.seats[game.mover].auto_roll,
         "coach": _coach(onlooker) if stored.lesson and onlooker.seats else None,
         "clocks": _clocks(stored.clock, clock_time, paused) if stored.clock else None,
@@ -55,7 +52,7 @@ def _coach(onlooker: Onlooker) -> Json:
     return {
         "lines": [*map(words, coach_lines(viewing, by_hand=True))] if viewing.in_play else [],
         "arrows": [{"seat": 0, "source": step.source, "target": step.target, "kind": "hint"} for step in best],
-        "doubts": bool(lesson and lesson.check is Check.DOUBTED),
+        "holdsPlay": bool(lesson and lesson.check),
     }
 
 

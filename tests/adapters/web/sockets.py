@@ -39,8 +39,6 @@ class Socket:
         text = await asyncio.wait_for(self.socket.receive_str(), 20)
         self.heard.append(text)
         self.parts |= (message := json.loads(text))
-        if "move" in message:
-            self.state["move"] = message["move"]
         self.happenings += message.get("state", {}).get("happenings", ())
         return message
 

@@ -114,11 +114,65 @@ async def test_steps_that_come_too_late_go_back_and_the_turn_is_shown_as_it_was_
     ann = await visit(site.ann, script=LINE)
     await ann.page.evaluate("held = []")
     await ann.drag(24, 20)
+    await ann.press("Done")
     await site.ann.say("/move 8/5 6/5")
     await ann.page.evaluate("held = null; line.close()")
     await expect(ann.status).to_contain_text("Bob to")
     assert await ann.checkers(0) == "24:2 13:5 8:2 6:4 5:2"
     await expect(ann.toast).to_be_empty()
+
+
+async def test_unfinished_steps_stay_in_the_page_through_a_reload_and_the_chats_done_plays_its_own(site, visit):
+    await site.start()
+    ann = await visit(site.ann)
+    for label in "24→21", "21→20":
+        await site.ann.press(label)
+    await expect(ann.button("Done")).to_be_enabled()
+    before = await site.stored()
+    await ann.press("Undo")
+    await ann.drag(6, 5)
+    await ann.page.reload()
+    await expect(ann.button("Done")).to_be_enabled()
+    assert (await ann.checkers(0), await site.stored()) == ("24:1 21:1 13:5 8:3 6:4 5:1", before)
+    await site.ann.press("Done")
+    await expect(ann.status).to_contain_text("Bob to")
+    assert await ann.checkers(0) == "24:1 20:1 13:5 8:3 6:5"
+
+
+async def test_with_quick_play_the_last_step_ends_even_a_turn_whose_tree_comes_in_parts(site, visit):
+    await site.ann.dm.say("/settings")
+    await site.ann.dm.press("Quick play")
+    await site.start()
+    await site.set_position(" ".join(f"{point}:1" for point in range(24, 9, -1)) + " / 22:2", (1, 1))
+    ann = await visit(site.ann)
+    for label in "10→9", "12→11", "14→13":
+        await ann.press(label)
+    await ann.page.reload()
+    await ann.press("16→15")
+    await expect(ann.status).to_contain_text("Bob to")
+    assert "17:1 15:2 13:2 11:2 9:1 /" in await position(site)
+
+
+async def test_a_gesture_out_of_its_time_names_its_rule_and_the_board_plays_on(site, visit):
+    await site.start("3")
+    bob = await visit(site.bob, script=LINE)
+    await bob.drag(24, 18)
+    await expect(bob.toast).to_have_text("It is not your turn.")
+    await site.ann.say("/move 8/5 6/5")
+    await expect(bob.button("Roll")).to_be_enabled()
+    await bob.drag(24, 18)
+    await expect(bob.toast).to_have_text("Roll the dice first.")
+    await bob.press("Double")
+    await expect(bob.status).to_have_text("Ann to take or pass.")
+    await site.ann.press("Pass")
+    await bob.press("Next game")
+    await site.ann.say("/resign")
+    await site.ann.press("Concede")
+    await bob.press("Look at the board")
+    await bob.drag(24, 18)
+    await expect(bob.toast).to_have_text("This match is over.")
+    await bob.press("Rematch")
+    await site.until(lambda: "Accept" in site.ann.last.labels, 20)
 
 
 @pytest.mark.parametrize("device", [DESKTOP, SMALL_PHONE], ids=["mouse", "touch"])

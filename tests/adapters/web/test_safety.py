@@ -49,7 +49,7 @@ async def test_a_sign_in_outlives_a_restart_but_not_a_week_or_forgetting(site, c
     ann, bob = await board(site.ann), await board(site.bob)
     await site.restart()
     ann = await Socket.open(client, ann.token)
-    assert await ann.order("move", steps=[[8, 5]]) == ""
+    assert await ann.order("done", steps=[[8, 5], [6, 5]]) == ""
     await site.ann.say("/forget")
     await site.ann.press("Delete my data")
     while not ann.farewell:
@@ -96,8 +96,8 @@ async def test_nobody_else_hears_of_provisional_steps_and_nobody_of_the_seed(sit
     ann, bob, eve = [await board(user) for user in (site.ann, site.bob, site.eve)]
     await bob.catch_up()
     heard = len(bob.heard)
-    assert await ann.order("move", steps=[[8, 5]]) == ""
-    assert ann.state["move"]["steps"] == [[8, 5, 3, ""]]
+    await site.ann.press("8→5")
+    assert (await ann.catch_up())["move"]["steps"] == [[8, 5, 3, ""]]
     await bob.catch_up()
     assert [json.loads(text).keys() for text in bob.heard[heard:]] == [{"answer"}]
     for later in await board(site.bob), await board(site.eve):
@@ -155,16 +155,26 @@ async def test_the_public_address_serves_nothing_of_the_local_page(site, client)
         assert response.headers["Content-Security-Policy"].endswith("frame-ancestors https://web.telegram.org")
 
 
-@pytest.mark.parametrize(
-    "junk", ["{", "[]", '{"do": "move", "steps": [[99, 1]]}', '{"do": "roll", "turn": 1e99}', b"\x00", "x" * 2000]
-)
-async def test_a_message_that_is_not_the_protocol_closes_the_socket_and_changes_nothing(site, board, junk):
+async def test_an_order_that_cannot_be_used_is_answered_and_blocks_none_behind_it(site, board):
     await site.start()
     ann, version = await board(site.ann), (await site.stored()).version
-    await (ann.socket.send_bytes if isinstance(junk, bytes) else ann.socket.send_str)(junk)
+    for details in {"turn": -1}, {"steps": [[99, 1]]}, {"turn": 1e99}, {"source": "bar"}, {"seat": 2}:
+        assert "out of date" in await ann.order("why", id="a.1", **details)
+        assert ann.parts["answer"]["id"] == "a.1"
+    for junk in "{", "[]", '{"id": "<>"}', b"\x00":
+        await (ann.socket.send_bytes if isinstance(junk, bytes) else ann.socket.send_str)(junk)
+        assert "out of date" in said((await ann.hear())["answer"]["refusal"])
+    assert (await site.stored()).version == version
+    assert await ann.order("done", steps=[[8, 5], [6, 5]]) == ""
+
+
+async def test_a_message_that_is_too_long_closes_the_socket_and_says_why(site, board):
+    await site.start()
+    ann = await board(site.ann)
+    await ann.socket.send_str("x" * 2000)
     async with asyncio.timeout(20):
         assert [message async for message in ann.socket] == []
-    assert (await site.stored()).version == version
+    assert ann.socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
 
 
 async def test_a_bad_sign_in_gets_a_plain_refusal(client):
@@ -180,10 +190,10 @@ async def test_one_players_orders_wait_beyond_their_rate(site, board, monkeypatc
     first, second, bob = await board(site.ann), await board(site.ann), await board(site.bob)
     await first.catch_up()
     await second.catch_up()
-    waiting = asyncio.create_task(first.order("move", steps=[[8, 5]]))
+    waiting = asyncio.create_task(first.order("done", steps=[[8, 5], [6, 5]]))
     for _ in range(3):
         await bob.catch_up()
-    assert (waiting.done(), (await site.stored()).match.game.steps) == (False, ())
+    assert (waiting.done(), (await site.stored()).match.game.mover) == (False, 0)
     waiting.cancel()
 
 
@@ -245,9 +255,9 @@ async def test_an_order_that_fails_is_answered_and_the_board_goes_on(site, board
     ann = await board(site.ann)
     with monkeypatch.context() as broken:
         broken.setattr("bot.play.store.matches.change", mock.AsyncMock(side_effect=fault))
-        assert words in await ann.order("move", steps=[[8, 5]])
+        assert words in await ann.order("done", steps=[[8, 5], [6, 5]])
     assert site.errors.pop()
-    assert await ann.order("move", steps=[[8, 5]]) == ""
+    assert await ann.order("done", steps=[[8, 5], [6, 5]]) == ""
 
 
 async def test_a_sign_in_that_has_expired_on_an_open_board_plays_nothing(site, board):

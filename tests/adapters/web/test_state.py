@@ -39,19 +39,19 @@ async def test_a_game_played_by_its_trees_is_the_game_that_a_watcher_acts_out(si
     monkeypatch.setattr("bot.adapters.web.boards.BURST", 10_000)
     await site.start(game)
     *pages, watcher = [await board(user) for user in (site.ann, site.bob, site.eve)]
-    random, sides, stages = Random(game), None, None
+    random, sides = Random(game), None
     while (match := (await site.stored()).match).game.result is None:
         page = pages[match.game.to_act]
         if not (await page.catch_up())["move"]:
             await page.press("Roll")
             continue
-        made = []
+        made, stages = [], page.state["move"]["tree"]
         while legal := match.tree.next_steps(made):
-            stages = page.state["move"].get("tree") or stages
             assert [branch[:3] for branch in stage_after(stages, made)] == [list(step[:3]) for step in legal]
             made.append(random.choice(legal))
             if any(branch[4] is None for stage in stages for branch in stage):
-                await page.order("move", steps=[step[:2] for step in made])
+                await page.order("tree", steps=[step[:2] for step in made])
+                stages = page.parts["answer"]["tree"]
         assert await page.order("done", steps=[step[:2] for step in made]) == ""
     final = await watcher.catch_up()
     for happening in watcher.happenings:

@@ -1,6 +1,7 @@
 """A match that is played on web boards, as its chat and its deadlines see it."""
 
 from bot.engine import Phase
+from bot.play.matches.turns import with_steps
 from bot.play.matches.views import LONGEST_LAG, PAUSE_SECONDS
 
 from .sockets import Socket, said
@@ -8,26 +9,53 @@ from .sockets import Socket, said
 OPENING = [[8, 5], [6, 5]]
 
 
-async def test_a_turn_begun_on_one_side_is_finished_on_the_other(site, board):
+async def test_a_turn_begun_by_the_buttons_is_finished_on_the_board(site, board):
     await site.start()
     await site.ann.press("8→5")
     ann = await board(site.ann)
     assert ann.state["move"]["steps"] == [[8, 5, 3, ""]]
-    await ann.order("move", steps=OPENING)
-    await site.ann.press("Done")
-    assert "Bob to roll" in site.bob.board.text
-    assert (await ann.catch_up())["happenings"][0]["steps"] == [[8, 5, 3, ""], [6, 5, 1, ""]]
-
-
-async def test_the_message_keeps_up_for_a_player_on_buttons_and_spends_nothing_on_web_steps(site, board):
-    await site.start()
-    ann, edits = await board(site.ann), site.bob.board.edits
-    await ann.order("move", steps=OPENING[:1])
-    await site.settle()
-    assert site.bob.board.edits == edits
     await ann.order("done", steps=OPENING)
     await site.settle()
-    assert "Roll" in site.bob.board.labels
+    assert "Bob to roll" in site.bob.board.text
+    assert ann.happenings[-1]["steps"] == [[8, 5, 3, ""], [6, 5, 1, ""]]
+
+
+async def test_a_boards_questions_about_its_steps_store_nothing_and_reach_nobody(site, board):
+    await site.start()
+    ann = await board(site.ann)
+    before, message = await site.stored(), site.bob.board
+    assert await ann.order("tree", steps=OPENING[:1]) == ""
+    assert "does not fit" in await ann.order("why", steps=OPENING[:1], source=13, target=8)
+    await site.wait(LONGEST_LAG)
+    assert (await site.stored(), site.bob.board) == (before, message)
+
+
+async def test_a_done_in_the_chat_is_good_only_for_the_play_that_its_message_shows(site):
+    await site.start()
+    empty = site.ann.board
+    for label in "8→5", "6→5":
+        await site.ann.press(label)
+    first = site.ann.board
+    for label in "Undo", "24→23":
+        await site.ann.press(label)
+    assert "has changed" in (await site.ann.press("Done", first)).said
+    assert (await site.stored()).match.game.mover == 0
+    # A message that is merely behind still serves: the toasts have told the play.
+    await site.ann.press("Done", empty)
+    assert "8/5 24/23" in site.ann.board.text or "24/23 8/5" in site.ann.board.text
+
+
+async def test_a_done_that_names_no_play_waits_until_its_message_has_caught_up(site):
+    await site.start()
+    stored = await site.stored()
+    unnamed = f"1:done:{stored.id}:{stored.match.turn}"
+    site.platforms["discord"].closed.add("club")
+    await site.app.store.change(1, None, lambda old: old.showing(with_steps(old.match, 0, [(8, 5), (6, 5)])))
+    await site.settle()
+    site.platforms["discord"].closed.clear()
+    assert "has changed" in (await site.ann.press(token=unnamed)).said
+    assert "8/5 6/5" in site.ann.board.text
+    assert (await site.ann.press(token=unnamed)).toast == "Your turn is played."
 
 
 async def test_with_both_on_the_web_the_message_follows_at_leisure_until_one_leaves(site, board):
@@ -41,26 +69,23 @@ async def test_with_both_on_the_web_the_message_follows_at_leisure_until_one_lea
     assert "Bob to play 6-5" in site.ann.board.text
 
     edits = site.ann.board.edits
-    for second in range(0, LONGEST_LAG, 10):
-        await bob.order("move", steps=[[24, 18]][: second // 10 % 2])
-        await site.wait(10)
-    assert site.ann.board.edits == edits + 1
-
     await bob.order("done", steps=[[24, 18], [18, 13]])
+    await site.settle()
+    assert site.ann.board.edits == edits
     await ann.socket.send_json({"do": "look", "inSight": False})
     await site.until(lambda: "Ann to roll" in site.ann.board.text, 20)
 
 
 async def test_brisk_play_cannot_put_off_a_message_that_has_fallen_due(site, board):
     await site.start()
-    ann, bob = await board(site.ann), await board(site.bob)
-    await ann.order("done", steps=OPENING)
-    await bob.press("Roll")
-    for step in range(LONGEST_LAG // 4 + 1):
+    pages, edits = [await board(site.ann), await board(site.bob)], site.ann.board.edits
+    for _ in range(LONGEST_LAG // 4 + 1):
         site.now += 4
-        await bob.order("move", steps=[[24, 18]][: 1 - step % 2])
+        match = (await site.stored()).match
+        play = [step[:2] for step in match.tree.plays[0].steps] if match.game.dice else []
+        assert await pages[match.game.to_act].order("done" if play else "roll", steps=play, turn=match.turn) == ""
         await site.wait(0)
-    assert "Bob to play 6-5" in site.ann.board.text
+    assert site.ann.board.edits == edits + 1
 
 
 async def test_a_player_with_a_board_open_who_uses_the_buttons_is_kept_up_with(site, board):

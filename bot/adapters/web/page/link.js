@@ -3,6 +3,8 @@
 const ANSWER_MS = 4000;
 const QUIET_MS = 15_000;
 const RETRY_MS = [200, 500, 1000, 2000, 4000];
+/** The close code for a message that is too long for the server to read. */
+const TOO_BIG = 1009;
 
 /**
  * @typedef {object} Listener
@@ -62,7 +64,10 @@ export class Link {
       for (const [id, { order }] of this.#unanswered) this.#say({ id, ...order });
     };
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-    socket.onclose = () => this.#lose();
+    socket.onclose = ({ code }) => {
+      if (code === TOO_BIG) this.#dropLongest();
+      this.#lose();
+    };
     this.#after(2 * ANSWER_MS, () => this.#lose());
   }
 
@@ -100,6 +105,16 @@ export class Link {
     if (this.#life.signal.aborted) return;
     if (this.#socket) this.#say({ do: "look", inSight: !document.hidden });
     else this.#connect();
+  }
+
+  /** Gives up the order that the server could not read, which would otherwise block all the others for ever. */
+  #dropLongest() {
+    const size = (/** @type {Order} */ order) => JSON.stringify(order).length;
+    const [longest] = [...this.#unanswered].sort(([, a], [, b]) => size(b.order) - size(a.order));
+    if (!longest) return;
+    const [id, { resolve }] = longest;
+    this.#unanswered.delete(id);
+    resolve({ id, refusal: [] });
   }
 
   #lose() {

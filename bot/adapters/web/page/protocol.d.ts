@@ -14,7 +14,7 @@ type Step = [source: number, target: number, die: number, capture: "" | "hit" | 
 
 /**
  * Ways to go on with a turn. Stage 0 is its start, and a stage with no branches is a whole play.
- * `next` is null where a large tree has been cut short; the server sends more as the turn gets there.
+ * `next` is null where a large tree has been cut short; the page asks for more as the turn gets there.
  */
 type Tree = [...step: Step, next: number | null][][];
 
@@ -143,12 +143,15 @@ interface State {
   urgent: boolean;
   /** The position before this turn's steps, with the arrows of the last turn. */
   board: Diagram;
-  /** For the player to move alone. The tree is left out if the page already has the whole of it. */
-  move: { steps: Step[]; tree?: Tree } | null;
+  /**
+   * For the player to move alone: the steps of the chat's buttons, and whether the last step ends the turn.
+   * The tree is left out if the page already has it.
+   */
+  move: { steps: Step[]; quick: boolean; tree?: Tree } | null;
   /** Whether a roll that the bot made by itself is shown without waiting for a tap. */
   rollsForMe: boolean;
   /** In a guided game: what the coach says at this turn, the play that it shows, and whether it holds one back. */
-  coach: { lines: Words[]; arrows: Arrow[]; doubts: boolean } | null;
+  coach: { lines: Words[]; arrows: Arrow[]; holdsPlay: boolean } | null;
   clocks: Clocks | null;
   actions: Action[];
   /** Of the game on the board, when no other has followed it. */
@@ -161,6 +164,8 @@ interface Answer {
   refusal?: Words;
   note?: Words;
   arrows?: Arrow[];
+  /** The part of a large tree that was asked for. */
+  tree?: Tree;
 }
 
 /** From the server. Each part is sent only when it has changed. */
@@ -168,8 +173,6 @@ interface Message {
   catalogue?: Catalogue;
   artwork?: Artwork;
   state?: State;
-  /** In place of a state that differs from the last in nothing else. */
-  move?: State["move"];
   /** Which seats have a board open and in sight. */
   present?: boolean[];
   phrases?: { seat: number; phrase: string }[];

@@ -38,6 +38,12 @@ export class Turn {
     return this.next()?.length === 0;
   }
 
+  /** Whether the trees in hand say what follows any one gesture from here. */
+  get knowsEveryRoute() {
+    const routes = this.sources.flatMap((source) => [...this.routes(source).values()]);
+    return [[], ...routes].every((route) => this.next([...this.steps, ...route]));
+  }
+
   get sources() {
     return [...new Set(this.next()?.map(([source]) => source))];
   }
@@ -75,12 +81,13 @@ export class Turn {
   }
 
   /**
-   * Follows the server, where the steps were changed elsewhere or refused.
+   * Puts these steps in place of its own, and says whether they differ.
    * @param {Step[]} steps
    */
   adopt(steps) {
-    if (steps.length === this.steps.length && shared(steps, this.steps) === steps.length) return;
+    if (steps.length === this.steps.length && shared(steps, this.steps) === steps.length) return false;
     this.steps = steps;
     this.#gestures = [];
+    return true;
   }
 }

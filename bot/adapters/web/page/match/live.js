@@ -59,7 +59,6 @@ export class LiveMatch {
 
   /** @param {Message} message */
   async #show(message) {
-    if (message.move && this.view) message.state = { ...this.view.state, move: message.move, happenings: [] };
     const { state, artwork, catalogue } = message;
     if (artwork) await preload(artwork);
     if (this.#closed) return;

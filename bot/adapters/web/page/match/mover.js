@@ -1,44 +1,68 @@
-// The viewer's turn at the checkers. A step is shown at once, and the server hears of it afterwards.
+// The viewer's turn at the checkers. Its steps stay in this browser, through a reload too, until Done sends them.
 
 import { Turn } from "../board/turn.js";
+import { memory } from "../dom.js";
 import { play } from "./effects.js";
 
 /** @import {Stage} from "./stage.js" */
 
 const STEP_MS = 240;
 
+/**
+ * @typedef {object} Listener
+ * @property {(order: Order) => Promise<Answer>} send
+ * @property {() => void} changed
+ * @property {() => void} finish ends the turn, for a player who has quick play on
+ */
+
 export class Mover {
   /** @type {Turn | null} */
   turn = null;
-  #number = -1;
-  #seat = 0;
-  /** Orders that change the steps and are still unanswered. Until then, the page knows the steps better. */
-  #sending = 0;
-  /** @type {Step[]} as the server last had them */
-  #stored = [];
+  #state;
+  /** The position and dice that the turn is for. */
+  #problem = "";
+  /** That, and the server's own steps: those of the chat's buttons, or a play that the coach holds. */
+  #basis = "";
 
   /**
    * @param {Stage} stage
-   * @param {(order: Order) => Promise<Answer>} send
-   * @param {() => void} changed
+   * @param {State} state
+   * @param {Listener} listener
    */
-  constructor(stage, send, changed) {
+  constructor(stage, state, listener) {
     this.stage = stage;
-    this.send = send;
-    this.changed = changed;
+    this.#state = state;
+    this.listener = listener;
   }
 
-  /** @param {State} state */
-  follow({ move, turn, actor }) {
-    if (!move || turn !== this.#number) this.turn = move && new Turn();
-    [this.#number, this.#seat, this.#stored] = [move ? turn : -1, actor ?? 0, move?.steps ?? []];
-    if (move?.tree) this.turn?.learn(move.tree);
-    if (!this.#sending) this.turn?.adopt(this.#stored);
+  /**
+   * Follows the server, whose steps replace the page's whenever they change. Says whether they did so in mid-turn.
+   * @param {State} state
+   */
+  follow(state) {
+    const { move, turn, board } = (this.#state = state);
+    if (!move) {
+      if (this.turn) memory.set(this.#key, null);
+      [this.turn, this.#problem, this.#basis] = [null, "", ""];
+      return false;
+    }
+    const problem = JSON.stringify([turn, board.sides, board.dice]);
+    const basis = problem + JSON.stringify(move.steps);
+    const [begins, rebased] = [problem !== this.#problem, basis !== this.#basis];
+    [this.#problem, this.#basis] = [problem, basis];
+    if (begins || !this.turn) this.turn = new Turn();
+    if (move.tree) this.turn.learn(move.tree);
+    if (!rebased) return false;
+    const saved = begins ? memory.get(this.#key) : null;
+    const replaced = this.turn.adopt(saved?.basis === basis ? saved.steps : move.steps);
+    this.#save();
+    this.#completeTree();
+    return replaced && !begins;
   }
 
   /** Puts the turn's steps on the stage, for its next drawing. */
   place() {
-    this.stage.mover = this.#seat;
+    this.stage.mover = this.#state.actor ?? 0;
     this.stage.steps = this.turn?.steps ?? [];
   }
 
@@ -46,16 +70,30 @@ export class Mover {
    * @param {Step[]} route
    * @param {boolean} dragged
    */
-  move(route, dragged) {
-    this.turn?.add(route);
+  async move(route, dragged) {
+    const { turn } = this;
+    turn?.add(route);
+    const steps = turn?.steps;
     this.stage.move(route, dragged ? 0 : STEP_MS, true);
-    this.#store();
+    this.#save();
+    this.listener.changed();
+    const asked = this.#completeTree();
+    if (!turn?.complete) await asked;
+    if (this.#state.move?.quick && this.turn?.steps === steps && turn?.complete) this.listener.finish();
   }
 
   undo() {
     this.turn?.undo();
     play("checker");
-    this.#store();
+    this.#save();
+    this.listener.changed();
+    this.#completeTree();
+  }
+
+  /** Takes every step back. */
+  clear() {
+    this.turn?.adopt([]);
+    this.#save();
   }
 
   /**
@@ -65,15 +103,24 @@ export class Mover {
    * @returns {Order}
    */
   order(verb, details = {}) {
-    return { do: verb, turn: this.#number, steps: this.turn?.steps.map((step) => step.slice(0, 2)) ?? [], ...details };
+    const steps = this.turn?.steps.map((step) => step.slice(0, 2)) ?? [];
+    return { do: verb, turn: this.#state.turn, steps, ...details };
   }
 
-  async #store() {
-    this.#sending += 1;
-    const answered = this.send(this.order("move"));
-    this.changed();
-    await answered;
-    if (!--this.#sending) this.turn?.adopt(this.#stored);
-    this.changed();
+  get #key() {
+    return `steps:${this.#state.match}`;
+  }
+
+  #save() {
+    if (this.turn) memory.set(this.#key, { basis: this.#basis, steps: this.turn.steps });
+  }
+
+  /** A large tree comes in parts. Asks for the next one if a gesture from here could go beyond those in hand. */
+  async #completeTree() {
+    const { turn } = this;
+    if (!turn || turn.knowsEveryRoute) return;
+    const { tree } = await this.listener.send(this.order("tree"));
+    if (tree) turn.learn(tree);
+    this.listener.changed();
   }
 }

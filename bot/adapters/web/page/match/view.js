@@ -37,7 +37,11 @@ export class MatchView {
     const refresh = () => this.#refresh();
     this.results = new Results(state);
     this.stage = new Stage(screen.view, state.board, (sides) => screen.describe(sides, this.state.players));
-    this.mover = new Mover(this.stage, (order) => this.send(order), refresh);
+    this.mover = new Mover(this.stage, state, {
+      send: (order) => this.send(order),
+      changed: refresh,
+      finish: () => this.finish(),
+    });
     this.story = new Story(this.stage, {
       state: () => this.state,
       note: (words) => screen.note(words),
@@ -64,7 +68,7 @@ export class MatchView {
 
   /** The turn that the viewer may move in now. */
   get turn() {
-    const held = this.waiting || this.state.coach?.doubts;
+    const held = this.waiting || this.state.coach?.holdsPlay;
     return this.story.telling || this.story.veiled || held ? null : this.mover.turn;
   }
 
@@ -95,7 +99,9 @@ export class MatchView {
     if (!state.result) this.#resultHidden = false;
     if (state.turn !== this.state.turn) screen.toast([]);
     this.state = state;
-    this.mover.follow(state);
+    // A finger on its way to Done must not commit steps that have only just come from the chat.
+    if (this.mover.follow(state)) this.#guard.close(null, QUESTION_MS);
+    if (this.mover.turn?.steps.length) this.story.unveil();
     for (const plate of screen.plates) plate.showClock(state.clocks, state.seats.includes(plate.seat));
     this.story.add(state.happenings);
   }
@@ -106,7 +112,7 @@ export class MatchView {
    */
   async send(order) {
     const answer = await this.#send(order);
-    // Quick play, or the chat's buttons, ended the turn meanwhile, and the board has already shown how.
+    // The chat's buttons ended the turn meanwhile, and the board has already shown how.
     if ("steps" in order && order.turn !== this.state.turn) return answer;
     if (answer.refusal?.length) play("refused");
     if (answer.refusal ?? answer.note) this.screen.toast(answer.refusal ?? answer.note ?? []);
@@ -140,6 +146,8 @@ export class MatchView {
     const { sheet, catalogue } = this.screen;
     const commit = () => {
       if (place === "result") this.results.acknowledge(this.state.game);
+      // The coach's arrows start from the turn's first position.
+      if (order.do === "hint") this.mover.clear();
       this.#commit(order);
     };
     if (question) return sheet.ask(question, { yes: label, no: catalogue.words.cancel, tone }, commit);
