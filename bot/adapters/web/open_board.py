@@ -122,10 +122,16 @@ class OpenBoard:
     async def _tell(self) -> None:
         """A page that falls behind skips to the newest state. An answer goes with one at least as new as its order."""
         answer = self._answers.popleft() if self._answers else None
-        visitor, stored = self._seated() or await self.admit()
-        stirred, self._stirred = self._stirred, False
-        message = await self._teller.surroundings(visitor, stored) if stirred else {}
-        message |= await self._teller.news(visitor, stored)
+        try:
+            visitor, stored = self._seated() or await self.admit()
+            stirred, self._stirred = self._stirred, False
+            message = await self._teller.surroundings(visitor, stored) if stirred else {}
+            message |= await self._teller.news(visitor, stored)
+        except StorageError:
+            # The page must reconnect, but should know first what became of its order.
+            if answer:
+                await self._send({"answer": answer})
+            raise
         if message or answer is not None:
             await self._send(message | {"answer": answer} if answer else message)
         # A clock stands still while its player reads the last game's result. The page says when that is done.

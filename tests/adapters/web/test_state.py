@@ -2,12 +2,14 @@
 
 import json
 from random import Random
+from unittest import mock
 
 import pytest
 
 from bot.engine import BACKGAMMON, BAR, VARIANTS, PlayTree, parse_position
 from bot.presentation.state import lookahead
 from bot.presentation.state.lookahead import MOST_BRANCHES
+from storage import StorageError
 
 from .sockets import Socket, said
 
@@ -75,6 +77,16 @@ def test_the_worst_double_is_sent_in_small_parts_that_each_hold_a_whole_gesture(
                 assert [branch[0] for branch in stage] == [each.source for each in tree.next_steps(route)]
                 route += [each for each in tree.next_steps(route) if each.source == route[-1].target]
         made.append(tree.next_steps(made)[len(made)])
+
+
+async def test_an_order_is_answered_even_if_the_state_cannot_be_read(site, board, monkeypatch):
+    await site.start()
+    ann = await board(site.ann)
+    with monkeypatch.context() as broken:
+        for function in "store.matches.get", "matches.deadlines.clock_outage":
+            broken.setattr(f"bot.play.{function}", mock.AsyncMock(side_effect=StorageError("silent")))
+        assert "could not save" in await ann.order("done", steps=[[8, 5], [6, 5]])
+    assert site.errors.pop()
 
 
 async def test_a_page_that_was_away_is_told_each_happening_once_or_else_the_result_that_it_missed(site, client, board):
