@@ -27,6 +27,14 @@ class Disconnected(Conflict):
     """The connection to the server is lost. A new one may be had in a moment."""
 
 
+class CommitLost(Disconnected):
+    """The connection was lost between a commit and its reply."""
+
+
+class Unconfirmed(StorageError):
+    """The changes may or may not have been stored: a commit's reply was lost, and so was every further try."""
+
+
 class Session(ABC):
     """Runs SQL with `?` for each value."""
 
@@ -77,14 +85,18 @@ class Database(ABC):
 
     async def transact(self, work: Callable[[Session], Awaitable[_Result]], *, durable: bool = True) -> _Result:
         """Run `work` in a transaction, and again from the start after a conflict."""
-        until, tries = time.monotonic() + _RECONNECT_SECONDS, 0
+        until, tries, in_doubt = time.monotonic() + _RECONNECT_SECONDS, 0, False
         while True:
             try:
                 async with self.transaction(durable=durable) as session:
                     return await work(session)
-            except Conflict as conflict:
-                lost, tries = isinstance(conflict, Disconnected), tries + 1
-                if tries == _TRIES or (lost and tries > 1 and time.monotonic() > until):
+            except StorageError as error:
+                lost, tries = isinstance(error, Disconnected), tries + 1
+                in_doubt |= isinstance(error, CommitLost)
+                is_late = lost and tries > 1 and time.monotonic() > until
+                if not isinstance(error, Conflict) or tries == _TRIES or is_late:
+                    if in_doubt:
+                        raise Unconfirmed(str(error)) from error
                     raise
                 await asyncio.sleep(0.2 if lost and tries > 1 else random.uniform(0, tries * 0.002))
 

@@ -4,20 +4,18 @@ import asyncio
 import hashlib
 import logging
 import re
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-import asyncpg
-
 from .address import Server
-from .database import Conflict, Database, Disconnected, Session, StorageError, migrations
+from .connections import QUERY_SECONDS, Connections, connected, our_errors
+from .database import CommitLost, Database, Disconnected, Session, StorageError, migrations
 
 if TYPE_CHECKING:
-    Connection = asyncpg.Connection[asyncpg.Record] | asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
-    Pool = asyncpg.Pool[asyncpg.Record]
+    from .connections import Connection, Pool, Pooled
 
 log = logging.getLogger(__name__)
 
@@ -28,18 +26,7 @@ _DIALECT = {
     "TEXT": 'TEXT COLLATE "C"',
     "WITHOUT ROWID": "",
 }
-_SETTINGS = {
-    "application_name": "nardbot",
-    # A process that freezes in a transaction must not keep its locks.
-    "idle_in_transaction_session_timeout": "5s",
-    "jit": "off",
-}
-_CONNECTIONS = 6
-"""For transactions, and as many again for reading."""
-_CONNECT_SECONDS = 5
-_QUERY_SECONDS = 30
-_PING_SECONDS = 5
-_LOST = (OSError, asyncpg.InterfaceError, asyncpg.PostgresConnectionError, asyncpg.OperatorInterventionError)
+_PING_SECONDS = 2
 
 
 @lru_cache(maxsize=1024)
@@ -48,43 +35,25 @@ def _numbered(sql: str) -> str:
     return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
 
 
-@contextmanager
-def our_errors() -> Iterator[None]:
-    try:
-        yield
-    except (asyncpg.TransactionRollbackError, asyncpg.UniqueViolationError, asyncpg.ForeignKeyViolationError) as error:
-        # A row that was looked for a moment ago has come or gone.
-        raise Conflict(_reason(error)) from error
-    except (asyncpg.DataError, asyncpg.ClientConfigurationError) as error:
-        raise StorageError(_reason(error)) from error
-    except (*_LOST, asyncpg.IdleInTransactionSessionTimeoutError) as error:
-        raise Disconnected(_reason(error)) from error
-    except (asyncpg.PostgresError, asyncpg.InternalClientError) as error:
-        raise StorageError(_reason(error)) from error
-
-
-def _reason(error: Exception) -> str:
-    return str(error).partition("\n")[0] or "the server does not answer"
-
-
 class _Session(Session):
-    def __init__(self, source: "Connection | Pool", schema: str) -> None:
-        self._source = source
+    def __init__(self, borrow: Callable[[], AbstractAsyncContextManager["Connection"]], schema: str) -> None:
+        """`borrow` gives the connection for one statement."""
+        self._borrow = borrow
         self._schema = schema
         self.announcements: list[str] = []
 
     async def fetch(self, sql: str, *values: object) -> list[Any]:
-        with our_errors():
-            return [tuple(row) for row in await self._source.fetch(_numbered(sql), *values)]
+        async with self._borrow() as connection:
+            return [tuple(row) for row in await connection.fetch(_numbered(sql), *values)]
 
     async def run(self, sql: str, *values: object) -> int:
-        with our_errors():
-            changed = (await self._source.execute(_numbered(sql), *values)).rpartition(" ")[2]
+        async with self._borrow() as connection:
+            changed = (await connection.execute(_numbered(sql), *values)).rpartition(" ")[2]
         return int(changed) if changed.isdecimal() else 0
 
     async def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with our_errors():
-            await self._source.executemany(_numbered(sql), rows)
+        async with self._borrow() as connection:
+            await connection.executemany(_numbered(sql), rows)
 
     async def lock(self, *names: str) -> None:
         # In one order everywhere, so that two transactions cannot each wait for the other.
@@ -102,24 +71,46 @@ def _lock_key(schema: str, name: str) -> int:
 class _Postgres(Database):
     shared = True
 
-    def __init__(self, server: Server, schema: str, writers: "Pool", readers: "Pool") -> None:
-        self.reader = _Session(readers, schema)
-        self._server = server
+    def __init__(self, connections: Connections, schema: str, writers: "Pool", readers: "Pool") -> None:
+        self.reader = _Session(self._reading, schema)
+        self._connections = connections
         self._schema = schema
         self._channel = f"nardbot_{_lock_key(schema, 'news') % 2**32:x}"
         self._writers = writers
+        self._readers = readers
+        self._hear: Callable[[str | None], None] = lambda _: None
+
+    @asynccontextmanager
+    async def _reading(self) -> AsyncIterator["Connection"]:
+        with our_errors():
+            connection = await self._readers.acquire(timeout=QUERY_SECONDS)
+        try:
+            with self._connections.watching(connection):
+                try:
+                    yield connection
+                except asyncio.CancelledError:
+                    # The pool waits for the server to confirm a cancellation, and that wait needs watching too.
+                    with suppress(Exception):
+                        await self._readers.release(connection)
+                    raise
+        finally:
+            with suppress(Exception):
+                await self._readers.release(connection)
+
+    @asynccontextmanager
+    async def _watched(self, connection: "Connection") -> AsyncIterator["Connection"]:
+        with self._connections.watching(connection):
+            yield connection
 
     @asynccontextmanager
     async def transaction(self, *, durable: bool = True) -> AsyncIterator[Session]:
         with our_errors():
-            connection = await self._writers.acquire(timeout=_QUERY_SECONDS)
-        session = _Session(connection, self._schema)
+            connection = await self._writers.acquire(timeout=QUERY_SECONDS)
+        session = _Session(lambda: self._watched(connection), self._schema)
         try:
             await session.run("BEGIN" if durable else "BEGIN; SET LOCAL synchronous_commit = off")
             yield session
-            messages = (message.replace("'", "''") for message in session.announcements)
-            with our_errors():
-                await connection.execute("".join(f"NOTIFY {self._channel}, '{text}'; " for text in messages) + "COMMIT")
+            await self._commit(connection, session.announcements)
         except BaseException:
             # Shielded as one step, or a cancelled task would hand the connection back in mid-rollback.
             await asyncio.shield(self._roll_back(connection))
@@ -127,13 +118,25 @@ class _Postgres(Database):
         with suppress(Exception):
             await self._writers.release(connection)
 
-    async def _roll_back(self, connection: "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]") -> None:
-        with suppress(Exception):
+    async def _commit(self, connection: "Connection", announcements: list[str]) -> None:
+        messages = (message.replace("'", "''") for message in announcements)
+        try:
+            with self._connections.watching(connection):
+                await connection.execute("".join(f"NOTIFY {self._channel}, '{text}'; " for text in messages) + "COMMIT")
+        except Disconnected as error:
+            # If it was stored after all, nothing else tells this process's own listeners.
+            if announcements:
+                self._hear(None)
+            raise CommitLost(str(error)) from error
+
+    async def _roll_back(self, connection: "Pooled") -> None:
+        with suppress(Exception), self._connections.watching(connection):
             await connection.execute("ROLLBACK")
         with suppress(Exception):
             await self._writers.release(connection)
 
     async def listen(self, hear: Callable[[str | None], None]) -> None:
+        self._hear = hear
         while True:
             try:
                 with our_errors():
@@ -143,25 +146,19 @@ class _Postgres(Database):
             await asyncio.sleep(0.5)
 
     async def _listen_once(self, hear: Callable[[str | None], None]) -> None:
-        connection, lost = await connect(self._server), asyncio.Event()
+        connection, lost = await self._connections.open(), asyncio.Event()
         try:
             connection.add_termination_listener(lambda _: lost.set())
-            await connection.add_listener(self._channel, lambda _connection, _pid, _channel, text: hear(str(text)))
+            with self._connections.watching(connection):
+                await connection.add_listener(self._channel, lambda _connection, _pid, _channel, text: hear(str(text)))
             hear(None)
             while not lost.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(lost.wait(), _PING_SECONDS)
-                await connection.execute("SELECT 1", timeout=_PING_SECONDS)
+                with self._connections.watching(connection):
+                    await connection.execute("SELECT 1")
         finally:
             connection.terminate()
-
-
-async def connect(server: Server) -> "asyncpg.Connection[asyncpg.Record]":
-    try:
-        return await asyncpg.connect(server.url, timeout=_CONNECT_SECONDS)
-    except ValueError:
-        # The library's own words may quote the password.
-        raise StorageError("the address is malformed; write a password's special characters as %XX") from None
 
 
 async def schema_version(connection: "Connection") -> int:
@@ -195,43 +192,9 @@ async def migrate(connection: "Connection") -> str:
 
 
 @asynccontextmanager
-async def connected(server: Server) -> AsyncIterator["asyncpg.Connection[asyncpg.Record]"]:
-    """One connection for a host's command. Its errors name the database."""
-    try:
-        with our_errors():
-            connection = await connect(server)
-            try:
-                yield connection
-            finally:
-                connection.terminate()
-    except StorageError as error:
-        if str(error).endswith("."):  # It is another database's, and says so.
-            raise
-        raise StorageError(f"Cannot use the database {server}: {error}.") from None
-
-
-async def _keep(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
-    """No session leaves any state behind, so the pool's round trip to reset it is spared."""
-
-
-@asynccontextmanager
 async def open_server(server: Server) -> AsyncIterator[Database]:
     async with connected(server) as connection:
         schema = await migrate(connection)
-    async with AsyncExitStack() as stack:
-        pools = []
-        for _ in range(2):
-            pool = await asyncpg.create_pool(
-                server.url,
-                min_size=0,
-                max_size=_CONNECTIONS,
-                reset=_keep,
-                timeout=_CONNECT_SECONDS,
-                command_timeout=_QUERY_SECONDS,
-                statement_cache_size=512,
-                max_cached_statement_lifetime=0,
-                server_settings=_SETTINGS,
-            )
-            stack.callback(pool.terminate)
-            pools.append(pool)
-        yield _Postgres(server, schema, *pools)
+    connections = Connections(server)
+    async with connections.pools(2) as (writers, readers):
+        yield _Postgres(connections, schema, writers, readers)

@@ -9,7 +9,7 @@ from pathlib import Path
 from .ports import free_port
 
 # PostgreSQL refuses to run as root.
-_USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 
 
 def _program(name):
@@ -31,8 +31,8 @@ class PostgresServer:
     def __enter__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="nardbot-postgres-"))
         (self._folder / "password").write_text("hush-hush")
-        for path in (self._folder, self._folder / "password") if _USER else ():
-            shutil.chown(path, _USER)
+        for path in (self._folder, self._folder / "password") if USER else ():
+            shutil.chown(path, USER)
         self._run("initdb", "-U", "nardbot", "--pwfile=password", "-A", "password", "-E", "UTF8", "--no-sync")
         self.start()
         return self
@@ -54,5 +54,5 @@ class PostgresServer:
 
     def _run(self, name, *arguments):
         command = [_program(name), "-D", "data", *arguments]
-        done = subprocess.run(command, cwd=self._folder, user=_USER, capture_output=True, text=True, check=False)
+        done = subprocess.run(command, cwd=self._folder, user=USER, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr

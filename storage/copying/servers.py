@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 import asyncpg
 
 from ..address import Server
+from ..connections import connected
 from ..database import StorageError, migrations
-from ..postgres import connected, migrate, schema_version
+from ..postgres import migrate, schema_version
 from .ends import BATCH, HAS_DATA, IN_USE, NOT_EMPTY, Batches, Row, Shape, tables
 
 

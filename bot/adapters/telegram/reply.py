@@ -13,8 +13,11 @@ from .errors import deliver
 from .markup import toast
 from .platform import TelegramPlatform
 
-PATIENCE = 2
-"""How long a button may spin, in seconds. A press has one answer, so an earlier blank one would cost its toast."""
+PATIENCE = 8
+"""How long a button may spin, in seconds: longer than it takes to find the database silent.
+
+A press has one answer, so an earlier blank one would look like success, and would cost a refusal its toast.
+"""
 
 _GLANCE = 100
 """A refusal longer than this many characters cannot be read before a toast fades, and is shown as an alert."""
