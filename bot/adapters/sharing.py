@@ -38,12 +38,11 @@ class Sharing:
             async for portion in portions:
                 take(portion)
 
-    async def space(self, name: str, seconds: float) -> None:
-        """Wait, so that all who ask under this name go this far apart."""
-        if self._store:
-            delay = await limits.reserve(self._store, name, 1, 1 / seconds) or 0
-        else:
-            bucket = self._buckets.setdefault(name, Bucket(1, 1 / seconds))
-            delay = bucket.wait_for()
-            bucket.spend()
+    async def space(self, name: str, seconds: float, *, burst: int = 1) -> None:
+        """Wait, so that all who ask under this name go this far apart, once a `burst` of them has gone."""
+        shared = await limits.reserve(self._store, name, burst, 1 / seconds) if self._store else 0
+        # This process's own count holds while the database is away.
+        bucket = self._buckets.setdefault(name, Bucket(burst, 1 / seconds))
+        delay = max(shared or 0, bucket.wait_for())
+        bucket.spend()
         await asyncio.sleep(delay)

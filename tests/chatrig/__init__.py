@@ -12,7 +12,7 @@ gives a stale press. Each stand-in has a thread of its own, and its methods are 
 They are models built from the platforms' documentation, and have never been compared with the live services. Guessed:
 Telegram's flood control as a sliding window, its ten seconds for answering a press, the wording of some errors, that
 Discord's interaction replies ignore channel permissions, and that the bot's own mention adds it to a private thread.
-Discord's rate-limit buckets are left out: inject a 429.
+Discord's limits on requests are left out: inject a 429.
 """
 
 from .discord.rig import DiscordRig

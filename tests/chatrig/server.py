@@ -26,6 +26,10 @@ class Refused(Exception):
         self.status, self.text, self.code, self.details = status, text, code, details
 
 
+class Unavoidable(Refused):
+    """One that a correct bot gets too, so it is not among the stand-in's `errors`."""
+
+
 @dataclass
 class Call:
     name: str
@@ -45,6 +49,8 @@ class Fault:
     code: int = 0
     text: str = "Injected fault"
     delay: float = 0
+    details: dict = field(default_factory=dict)
+    """More fields of the refusal, such as Discord's `global`."""
     applied: bool = False
     """The request takes effect, and only its reply is late or wrong."""
 
@@ -154,6 +160,7 @@ class Rig(LoopThread):
             response = self.accept(await self._with_faults(call, handler))
         except Refused as refusal:
             call.error, response = refusal.text, self.refuse(refusal)
+            call.injected |= isinstance(refusal, Unavoidable)
         except Exception as error:  # a gap in the model must not pass for an outage
             call.error, response = f"not modelled: {error!r}", self.refuse(Refused(400, repr(error)))
         call.status = response.status
@@ -173,7 +180,7 @@ class Rig(LoopThread):
         if fault.status:
             call.injected = True
             details = {"retry_after": fault.retry_after} if fault.status == 429 else {}
-            raise Refused(fault.status, fault.text, fault.code, **details)
+            raise Refused(fault.status, fault.text, fault.code, **details, **fault.details)
         return value if fault.applied else await handler()
 
 

@@ -19,6 +19,7 @@ from .commands import register_commands
 from .errors import BAD_TOKEN, deliver
 from .events import chat_of, person_of, request_of, typed_so_far
 from .platform import DiscordPlatform
+from .rate_limits import LONGEST_WAIT, GlobalLimit
 from .reply import DiscordReply
 from .shards import ShardedClient
 from .threads import is_outsider, knock
@@ -33,7 +34,6 @@ _FATAL_CLOSES = {
     4013: "Discord does not know the bot's intents (close code 4013). Upgrade nardbot.",
     4014: "Discord refused the bot's intents (close code 4014), though it asks for no privileged one.",
 }
-# A thousand connections in a day reset the token, and this pause allows fewer than 720.
 _LONGEST_PAUSE = 120
 _SUGGESTION_DEADLINE = 2
 
@@ -45,7 +45,9 @@ def quiet_library() -> None:
 
 
 class _Client(ShardedClient):
-    def __init__(self, adapter: "DiscordAdapter", sharing: Sharing, hearing: Hearing, shards: int) -> None:
+    def __init__(
+        self, adapter: "DiscordAdapter", sharing: Sharing, hearing: Hearing, shards: int, limit: GlobalLimit
+    ) -> None:
         super().__init__(
             sharing,
             hearing,
@@ -53,7 +55,8 @@ class _Client(ShardedClient):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            max_ratelimit_timeout=30,
+            max_ratelimit_timeout=LONGEST_WAIT,
+            http_trace=limit.trace(self),
         )
         self._adapter = adapter
 
@@ -83,7 +86,7 @@ class DiscordAdapter:
         self._listener = listener
         self._token = token
         self._hearing = Hearing(listener, self.name, in_charge=sharing.is_alone)
-        self._new_client = partial(_Client, self, sharing, self._hearing, shards)
+        self._new_client = partial(_Client, self, sharing, self._hearing, shards, GlobalLimit(sharing))
         self.client = self._new_client()
         self._platform = DiscordPlatform(self.client)
         self._inbox = Inbox()

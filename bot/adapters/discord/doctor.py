@@ -15,10 +15,15 @@ async def check_token(token: str) -> list[str]:
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         try:
             await deliver(client.login(token))
+            *_, starts = await deliver(client.http.get_bot_gateway())
         except discord.LoginFailure:
             raise CannotRun(BAD_TOKEN) from None
-        except DeliveryFailed as error:
+        except (DeliveryFailed, discord.GatewayNotFound) as error:
             raise CannotRun(f"Discord cannot be reached, so the token was not checked: {error}.") from None
         if client.application and client.application.interactions_endpoint_url:
             raise CannotRun("Clear the Interactions Endpoint URL in Discord's Developer Portal: it diverts every tap.")
-        return [f"Discord accepts the token of {client.user}.", f"Invite the bot to a server: {install_link(client)}"]
+        return [
+            f"Discord accepts the token of {client.user}.",
+            f"It allows {starts['remaining']} more connections today, of {starts['total']}.",
+            f"Invite the bot to a server: {install_link(client)}",
+        ]

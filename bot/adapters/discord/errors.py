@@ -17,7 +17,7 @@ BAD_TOKEN = "Discord refused DISCORD_TOKEN. Reset the token on the Bot page of t
 
 # Longer than the library's own retries after server errors, which pause for 25 seconds in all.
 _TIMEOUT = 45
-_UNSTATED_WAIT = 60
+UNSTATED_WAIT = 60
 
 
 class TokenSpent(DeliveryFailed):
@@ -73,7 +73,7 @@ def _failure(error: discord.HTTPException) -> DeliveryFailed:
     if error.code in _FAILURES:
         return _FAILURES[error.code](reason)
     if error.status == 429:
-        return Throttled(float(error.response.headers.get("Retry-After", _UNSTATED_WAIT)))
+        return Throttled(float(error.response.headers.get("Retry-After", UNSTATED_WAIT)))
     if error.status >= 500:
         return Outage(reason)
     return ChatClosed(reason) if error.status == 403 else DeliveryFailed(reason)

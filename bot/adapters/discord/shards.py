@@ -10,6 +10,7 @@ from bot.play.pools import Portion
 
 from ..hearing import Hearing
 from ..sharing import Sharing
+from .rate_limits import SessionStarts
 
 IDENTIFY_SECONDS = 5.25
 """Discord takes one new session in five seconds, from all processes together."""
@@ -29,10 +30,12 @@ class ShardedClient(discord.AutoShardedClient):
         self._in_use: set[int] = set()
         """Those that are open, or have their place in the line to identify."""
         self._at_once = 1
+        self._starts = SessionStarts(self, lambda: hearing.note(down=True))
 
     async def connect(self, *, reconnect: bool = True) -> None:
         advised, address, limits = await self.http.get_bot_gateway()
         self._at_once = limits["max_concurrency"]
+        self._starts.learn(limits["remaining"], limits["reset_after"])
         tasks = [
             asyncio.create_task(super().connect(reconnect=reconnect)),
             asyncio.create_task(self._sharing.follow("discord", max(advised, self._fewest), self._take, self._in_use)),
@@ -106,4 +109,5 @@ class ShardedClient(discord.AutoShardedClient):
             await self.launch_shard(gateway, shard, initial=True)
 
     async def _await_turn(self, shard: int) -> None:
+        await self._starts.take()
         await self._sharing.space(f"identify:{shard % self._at_once}", IDENTIFY_SECONDS)

@@ -23,7 +23,10 @@ def allows_threads(interaction: discord.Interaction) -> bool:
 
 
 async def open_thread(client: discord.Client, channel_id: int, name: str) -> str:
-    if isinstance(channel := client.get_channel(channel_id), discord.Thread):
+    """Open a public thread in this channel, or beside it if it is one itself, and return its id."""
+    # The cache has neither archived threads nor the servers of another process's shards.
+    channel = client.get_channel(channel_id) or await deliver(client.fetch_channel(channel_id))
+    if isinstance(channel, discord.Thread):
         channel_id = channel.parent_id
     thread = {
         "name": name[:_LONGEST_NAME],

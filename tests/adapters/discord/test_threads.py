@@ -2,6 +2,8 @@ import pytest
 
 from bot.chat.ports import Chat, ChatClosed
 
+from .test_connection import started
+
 
 def chat_in(discord, name):
     channel = discord.chat(name)
@@ -23,3 +25,11 @@ def test_a_missing_permission_is_known_from_the_last_interaction(discord, bot):
     discord.errors.clear()
     discord.command("alice", "general", "help")
     assert not bot.platform.may_open_thread(chat)
+
+
+def test_a_thread_that_this_process_has_never_heard_of_is_looked_up(discord):
+    side = discord.chat("side", thread_of="general", archived=True)
+    with started(discord) as bot:
+        assert not bot.adapter.client.get_channel(int(side.id))
+        opened = bot.run(bot.platform.open_thread(chat_in(discord, "side"), "x"))
+    assert ([opened.id], discord.errors) == ([thread.id for thread in discord.threads("general")], [])

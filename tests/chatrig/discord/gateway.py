@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import secrets
 import time
 import zlib
@@ -15,6 +16,7 @@ from .world import APPLICATION, BOT, guild
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
 FATAL_CLOSES = 4004, 4010, 4011, 4012, 4013, 4014
+DAILY_STARTS, DAY = 1000, 24 * 3600
 
 
 class Session:
@@ -40,6 +42,15 @@ class Gateway:
         self.identifies, self.identified_at = [], []
         self.resumes, self._refusal = 0, None
         self._sessions, self._closing = {}, []
+        self.starts_left, self.starts_reset_at = DAILY_STARTS, rig.now() + DAY
+        """Every shard's identify counts, and the one too many resets the token."""
+
+    def session_start_limit(self):
+        now = self.rig.now()
+        if now >= self.starts_reset_at:
+            self.starts_left, self.starts_reset_at = DAILY_STARTS, now + DAY
+        reset_after = math.ceil((self.starts_reset_at - now) * 1000)
+        return {"total": DAILY_STARTS, "remaining": self.starts_left, "reset_after": reset_after, "max_concurrency": 1}
 
     @property
     def url(self):
@@ -107,6 +118,10 @@ class Gateway:
                 return 4004
             if data["intents"] & PRIVILEGED_INTENTS:
                 return 4014
+            if not self.session_start_limit()["remaining"]:
+                self.rig.token = "rig.reset.token"
+                return 4004
+            self.starts_left -= 1
             self._identify(data, socket, outbox)
         elif operation == RESUME and (session := self._sessions.get(data["session_id"])):
             session.socket, session.outbox = socket, outbox

@@ -43,6 +43,8 @@ class Rest:
                 return self._touch(method, post if reached else None, body, files)
             case "POST", ["channels", channel, "messages"]:
                 return self._send(self._reach(channel, files), body, files)
+            case "GET", ["channels", channel]:
+                return self._reach(channel, None).wire()
             case "POST", ["channels", channel, "threads"]:
                 return self._open_thread(self._reach(channel, None), body)
             case "PATCH" | "DELETE", ["channels", channel_id, "messages", message]:
@@ -62,7 +64,7 @@ class Rest:
                 about = {"id": APPLICATION, "name": "rigbot", "description": "", "icon": None, "verify_key": "0"}
                 return about | {"bot_public": True, "bot_require_code_grant": False, "owner": BOT} | rig.application
             case "GET", ["gateway", "bot"]:
-                limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+                limit = rig.gateway.session_start_limit()
                 return {"url": rig.gateway.url, "shards": rig.advised_shards, "session_start_limit": limit}
             case "PUT", ["applications", _, "commands"]:
                 check_commands(body)
