@@ -29,6 +29,10 @@ class PrivateChatClosed(Refusal):
     """The player has not opened a private chat with the bot, or has blocked it."""
 
 
+class AdminsUnknown(Refusal):
+    """The platform did not say who moderates the chat."""
+
+
 class Exchange:
     def __init__(self, request: Request, reply: Reply, actor: Actor, platform: Platform, outbox: Outbox) -> None:
         self.request = request
@@ -99,7 +103,11 @@ class Exchange:
         return chat
 
     async def is_admin(self) -> bool:
-        return not self.chat.private and await self.platform.is_admin(self.chat, self.request.person)
+        """Whether the asker moderates this chat. Raises AdminsUnknown if the platform does not say."""
+        try:
+            return not self.chat.private and await self.platform.is_admin(self.chat, self.request.person)
+        except DeliveryFailed:
+            raise AdminsUnknown("I could not find out who this chat's admins are. Try again in a moment.") from None
 
     async def require_admin(self) -> None:
         if not await self.is_admin():

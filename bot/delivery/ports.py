@@ -108,8 +108,8 @@ class Platform(Sender, Protocol):
     def start_link(self, payload: str) -> str | None:
         """An address that opens a private chat with the bot and, where the platform can, sends `/start payload`."""
 
-    def address_of(self, chat: Chat) -> str:
-        """What a message writes, as a link, to lead a member of its community to this chat."""
+    def address_of(self, chat: Chat) -> str | None:
+        """What a message writes, as a link, to lead a member of its community to this chat. None if it has no link."""
 
     async def private_chat(self, player: str) -> Chat:
         """The bot's private chat with a player. Only a post shows whether it is open."""
@@ -118,7 +118,7 @@ class Platform(Sender, Protocol):
         """Delete a message, or take its buttons away if it is too old for that. A missing one counts as success."""
 
     async def is_admin(self, chat: Chat, person: Person) -> bool:
-        """Whether this person moderates the chat. False if that cannot be learned."""
+        """Whether this person moderates the chat. Raises DeliveryFailed if that cannot be learned."""
 
 
 @runtime_checkable

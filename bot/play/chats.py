@@ -60,14 +60,14 @@ async def close_chat(store: Store, chat: Chat) -> None:
     await store.run(None, close)
 
 
-async def move_chat(store: Store, chat: Chat, new_id: str, address_of: Callable[[Chat], str]) -> None:
+async def move_chat(store: Store, chat: Chat, new_id: str, address_of: Callable[[Chat], str | None]) -> None:
     """Follow a group to its new id, with its matches, settings and ratings. Doing it twice is harmless."""
     moved = Chat(chat.platform, new_id, new_id)
     old, new = chat.key, moved.key
 
     async def move(tx: Transaction) -> None:
         await standings.lock(tx.session, old, new)
-        await chats.move(tx.session, old, new, address_of(moved))
+        await chats.move(tx.session, old, new, address_of(moved) or "")
         await standings.move_community(tx.session, old, new)
         for view in await stored_views.in_chat(tx.session, new):
             await views.mark_late(tx, view)

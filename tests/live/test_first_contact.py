@@ -78,3 +78,39 @@ def test_a_group_that_shuts_the_bot_out_is_left_alone(stage, words):
     stage.wait(3600)
     stage.restart()
     assert sum(words in reason for reason in stage.excuse(stage.telegram)) == 1
+
+
+def test_a_group_is_greeted_on_joining_so_that_a_bare_command_arrives(stage):
+    telegram = stage.telegram
+    telegram.user("ivan", locale="ru")
+    telegram.add_bot("ivan", "dm:ivan")
+    telegram.add_bot("ivan", "club")
+    greeting = telegram.see("club", "/play@rig_bot")
+    stage.settle()
+    assert greeting.button("Играть")
+    assert (len(telegram.messages("club")), telegram.messages("dm:ivan")) == (1, [])
+    assert not stage.run(stage.world.app.store.db.reader.fetch("SELECT 1 FROM players"))
+    assert stage.player(telegram, "alice").say("play").button("Accept")
+
+
+def test_an_admin_is_not_called_a_member_when_telegram_does_not_say(stage):
+    root = stage.player(stage.telegram, "root", admin=True)
+    start_match(stage.player(stage.telegram, "alice"), stage.player(stage.telegram, "bob"))
+    stage.telegram.inject("getChatAdministrators", 502, times=2)
+    assert "could not find out who this chat's admins are" in root.say("club").text
+    assert "no unfinished matches" in root.say("games").text
+    assert root.say("club").button("New season")
+
+
+def test_a_basic_group_is_given_no_link_until_it_becomes_a_supergroup(stage):
+    stage.telegram.chat("club", "group")
+    root = stage.player(stage.telegram, "root", admin=True)
+    root.say("club")
+    root.press("Results here")
+
+    def addresses():
+        return stage.run(stage.world.app.store.db.reader.fetch("SELECT address FROM club_chats"))
+
+    assert addresses() == [("",)]
+    stage.telegram.migrate("club")
+    stage.telegram.wait_for(lambda: addresses()[0][0].startswith("https://t.me/c/"))

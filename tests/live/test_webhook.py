@@ -5,8 +5,10 @@ import urllib.request
 
 import pytest
 
-from bot.adapters.telegram import check_token
+from bot.adapters.telegram import TelegramAdapter, check_token
 from bot.adapters.telegram.sources import webhook_secret
+from tests.adapters.scripted import serving
+from tests.chatrig import TelegramRig
 from tests.ports import free_port
 
 from .stage import Stage, start_match
@@ -17,6 +19,7 @@ ADDRESS = "https://nard.example/"
 @pytest.fixture
 def stage(tmp_path, monkeypatch):
     monkeypatch.setattr("bot.adapters.telegram.sources._WATCH_SECONDS", 0.5)
+    monkeypatch.setattr("bot.adapters.telegram.sources._SECOND_LOOK_SECONDS", 0.1)
     port = free_port()
     with Stage(tmp_path, web_url=ADDRESS, web_listen=f"127.0.0.1:{port}", telegram_webhook=True) as running:
         running.telegram.updates.webhook.ports = [port]
@@ -72,3 +75,16 @@ def test_a_webhook_that_another_program_removed_is_set_again(stage, caplog):
     webhook.url = ""
     stage.telegram.wait_for(lambda: webhook.url)
     assert "Another program has changed the webhook" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(429, "Too Many Requests"), (409, "Conflict: terminated by other setWebhook")]
+)
+@pytest.mark.parametrize("other_has_finished", [True, False])
+def test_setting_it_together_with_another_process_is_no_outage(status, words, other_has_finished, caplog):
+    address = f"{ADDRESS}telegram"
+    with TelegramRig() as telegram:
+        telegram.inject("setWebhook", status, text=words, applied=other_has_finished)
+        with serving(telegram, lambda to: TelegramAdapter(to, telegram.token, 20, 60, webhook=address)) as bot:
+            assert telegram.wait_for(lambda: bot.outages) == [False]
+        assert (telegram.updates.webhook.url, caplog.text) == (address, "")

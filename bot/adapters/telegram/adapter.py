@@ -5,7 +5,7 @@ import logging
 from dataclasses import replace
 from typing import Any, cast
 
-from telegram import ChatMember, Message, Update
+from telegram import Message, Update
 from telegram.error import Conflict, InvalidToken, TelegramError
 
 from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request, Throttled
@@ -16,7 +16,7 @@ from ..sharing import Sharing
 from .commands import register_commands
 from .comments import Discussions, deep_thread, topic_under
 from .errors import BAD_TOKEN, failure
-from .events import chat_of, command_of, press_of
+from .events import chat_of, command_of, greeting_of, is_present, press_of
 from .platform import TelegramPlatform
 from .reply import TelegramReply
 from .sources import Poll, Webhook
@@ -145,8 +145,11 @@ class TelegramAdapter:
         """Start on an update. The future is done once it has been stored."""
         if (query := update.callback_query) and (press := press_of(query, self._bot)):
             return self._serve(press, query=query.id)
-        if (change := update.my_chat_member) and change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
-            return self._inbox.start(self._listener.chat_closed(chat_of(change.chat)))
+        if change := update.my_chat_member:
+            if not is_present(change.new_chat_member):
+                return self._inbox.start(self._listener.chat_closed(chat_of(change.chat)))
+            if greeting := greeting_of(change):
+                return self._serve(greeting)
         if message := update.message:
             if message.migrate_to_chat_id or message.migrate_from_chat_id:
                 return self._migrate(message)

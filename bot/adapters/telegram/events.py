@@ -3,7 +3,7 @@
 import hashlib
 
 import telegram
-from telegram import Bot, CallbackQuery, Message, MessageEntity, User
+from telegram import Bot, CallbackQuery, ChatMember, ChatMemberUpdated, Message, MessageEntity, User
 
 from bot.chat.bare import bare_command, typed_command
 from bot.chat.features import COMMANDS
@@ -69,6 +69,27 @@ def command_of(message: Message, bot: Bot) -> Command | None:
     if upload is None and quoted and (quoted.document or other):  # our own pictures are boards, not uploads
         upload = _upload(quoted, bot)
     return Command(_event_of(message), person, chat, name, words, other=other, upload=upload)
+
+
+def is_present(member: ChatMember) -> bool:
+    """Whether this member is in the chat. Restrictions outlast leaving it."""
+    return member.status not in (ChatMember.LEFT, ChatMember.BANNED) and getattr(member, "is_member", True)
+
+
+def greeting_of(change: ChatMemberUpdated) -> Command | None:
+    """Return a `/start` if the bot has just joined a group, where a bare command may not reach it until it has spoken.
+
+    It is in the language of whoever added the bot, and anonymous, since they have asked for nothing.
+    """
+    is_group = change.chat.type in (change.chat.GROUP, change.chat.SUPERGROUP)
+    if not is_group or is_present(change.old_chat_member) or not is_present(change.new_chat_member):
+        return None
+    person = Person(
+        f"telegram:{change.new_chat_member.user.id}", "", language=change.from_user.language_code, anonymous=True
+    )
+    return Command(
+        f"telegram:joined:{change.chat.id}:{change.date:%Y%m%d%H%M%S}", person, chat_of(change.chat), "start"
+    )
 
 
 def _event_of(message: Message) -> str:

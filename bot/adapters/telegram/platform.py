@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from telegram import Bot, ChatMember, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
+from telegram import Bot, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
 
 from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Person
 from bot.i18n.text import Text
@@ -20,6 +20,8 @@ from .mini_apps import MiniApps
 NOTE_LIFE = 10
 """For how many seconds a group sees the answer to one member's typed command."""
 
+_SUPERGROUPS_BELOW = -(10**12)
+"""Basic groups and private chats have higher ids, and no links."""
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
@@ -44,9 +46,10 @@ class TelegramPlatform:
     def start_link(self, payload: str) -> str:
         return f"https://t.me/{self._bot.username}?start={payload}"
 
-    def address_of(self, chat: Chat) -> str:
-        """A topic's id is that of its first message, and the general topic's is 1."""
-        return f"https://t.me/c/{chat.id.removeprefix('-100').removeprefix('-')}/{post_of(chat) or chat.topic or 1}"
+    def address_of(self, chat: Chat) -> str | None:
+        """Link to a message of a supergroup: a topic's id is that of its first, and the general topic's is 1."""
+        supergroup = _SUPERGROUPS_BELOW - int(chat.id)
+        return f"https://t.me/c/{supergroup}/{post_of(chat) or chat.topic or 1}" if supergroup > 0 else None
 
     async def private_chat(self, player: str) -> Chat:
         return Chat(self.name, player.partition(":")[2])
@@ -54,11 +57,9 @@ class TelegramPlatform:
     async def is_admin(self, chat: Chat, person: Person) -> bool:
         if chat.private:
             return False
-        try:
-            member = await deliver(self._bot.get_chat_member(int(chat.id), int(person.id.partition(":")[2])))
-        except DeliveryFailed:
-            return False
-        return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+        # Asking about one member is promised only to a bot that is an admin itself.
+        admins = await deliver(self._bot.get_chat_administrators(int(chat.id)))
+        return any(f"{self.name}:{admin.user.id}" == person.id for admin in admins)
 
     async def post(self, chat: Chat, screen: Screen, *, reply_to: int | None = None) -> str:
         words, commented = self._markup(chat, screen.text), post_of(chat)

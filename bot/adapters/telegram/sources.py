@@ -12,8 +12,8 @@ from typing import Any, cast
 from urllib.parse import urlencode
 
 from aiohttp import web
-from telegram import Bot
-from telegram.error import BadRequest, TelegramError
+from telegram import Bot, WebhookInfo
+from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
 
 from bot.chat.ports import CannotRun, Outage
 from bot.play.pools import Portion
@@ -34,6 +34,10 @@ _SETTLING = 0.1
 """The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""
 _HOOK_SETTLING = 1.0
 _WATCH_SECONDS = 30
+_SET_TRIES = 5
+_SET_SECONDS = 1
+"""Telegram takes one `setWebhook` in this time."""
+_SECOND_LOOK_SECONDS = 3
 _LARGEST_UPDATE = 2**20
 
 
@@ -113,19 +117,39 @@ class Webhook:
 
     async def open(self) -> None:
         try:
-            await self._bot.set_webhook(self._address, allowed_updates=_UPDATE_KINDS, secret_token=self._secret)
+            await self._set()
         except BadRequest as error:
             if "resolve" in error.message:
                 raise Outage(error.message) from None
             raise CannotRun(f"Telegram refuses the webhook {self._address}: {error.message[:200]}.") from None
         self._heard_at = time.time()
 
+    async def _set(self) -> None:
+        """Set the webhook. Telegram refuses all but one of the processes that do so together, and that one's serves."""
+        for tries_left in reversed(range(_SET_TRIES)):
+            try:
+                await self._bot.set_webhook(self._address, allowed_updates=_UPDATE_KINDS, secret_token=self._secret)
+                return
+            except (RetryAfter, Conflict):
+                if (await self._bot.get_webhook_info()).url == self._address:
+                    return
+                if not tries_left:
+                    raise
+                await asyncio.sleep(_SET_SECONDS)
+
+    def _is_failing(self, state: WebhookInfo) -> bool:
+        failed_at = state.last_error_date.timestamp() if state.last_error_date else 0
+        return bool(state.pending_update_count) and failed_at > max(self._heard_at, time.time() - 4 * _WATCH_SECONDS)
+
     async def listen(self) -> None:
         """Silence proves nothing, so Telegram is asked now and then whether its deliveries get through."""
         self.taking = True
         state = await self._bot.get_webhook_info()
-        failed_at = state.last_error_date.timestamp() if state.last_error_date else 0
-        failing = bool(state.pending_update_count) and failed_at > max(self._heard_at, time.time() - 4 * _WATCH_SECONDS)
+        if self._is_failing(state):
+            # A process that is starting or stopping refuses an update, which Telegram soon brings again.
+            await asyncio.sleep(_SECOND_LOOK_SECONDS)
+            state = await self._bot.get_webhook_info()
+        failing = self._is_failing(state)
         self._hearing.note(down=failing or state.url != self._address, anew=True)
         if state.url != self._address:
             log.warning("Another program has changed the webhook of TELEGRAM_TOKEN: stop one of the two")

@@ -75,7 +75,7 @@ async def change(exchange: Exchange, setting: str, on: int, *, store: Store) -> 
     match tokens.one_of(setting, _SETTINGS):
         case "play-here" | "results" if on:
             purpose = Purpose.RESULTS if setting == "results" else Purpose.PLAY
-            await settings.add_chat(store, actor, purpose, exchange.platform.address_of(exchange.chat))
+            await settings.add_chat(store, actor, purpose, exchange.platform.address_of(exchange.chat) or "")
         case "play-here" | "anywhere":
             await settings.remove_chats(store, actor, Purpose.PLAY, only_this=setting == "play-here")
         case "results":

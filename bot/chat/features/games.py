@@ -9,7 +9,7 @@ from bot.play.store import Store
 from bot.presentation.phrases import in_rows, match_terms_text, seat_names
 from bot.presentation.screen import Button, Screen, Tone
 
-from ..exchange import Exchange
+from ..exchange import AdminsUnknown, Exchange
 from ..menus import page_turns
 from ..ports import Command
 from ..registry import button, command
@@ -58,7 +58,7 @@ async def _screen(exchange: Exchange, store: Store, page: int) -> Screen:
     )
 
     live = None if chat.private else await history.live_in(store, chat, page, _PAGE, other_than=me)
-    if not (live and (live.matches or page) and await exchange.is_admin()):
+    if not (live and (live.matches or page) and await _is_known_admin(exchange)):
         return Screen(text, in_rows(buttons, 3), private=True)
     text = lines(text, "", bold(t("This community's other matches")))
     for number, stored in enumerate(live.matches, len(mine) + page * _PAGE + 1):
@@ -68,6 +68,14 @@ async def _screen(exchange: Exchange, store: Store, page: int) -> Screen:
     turns = page_turns(page, live.has_more)
     last_row = in_rows([Button(arrow, GAMES_PAGE(me, to)) for arrow, to in turns], 2)
     return Screen(text, (*in_rows(buttons, 3), *last_row), private=True)
+
+
+async def _is_known_admin(exchange: Exchange) -> bool:
+    """Whether the asker is an admin. If that is unknown, they still get their own matches."""
+    try:
+        return await exchange.is_admin()
+    except AdminsUnknown:
+        return False
 
 
 def _awaits(stored: StoredMatch, player: str) -> bool:
@@ -92,7 +100,8 @@ def _others_line(exchange: Exchange, stored: StoredMatch) -> Text:
 def _whereabouts(exchange: Exchange, stored: StoredMatch) -> tuple[str | None, Span | None]:
     """Whether it is a tournament's, and the way to it from another chat of its community."""
     is_elsewhere = not (exchange.chat.private or stored.chat.is_same(exchange.chat))
+    address = exchange.platform.address_of(stored.chat) if is_elsewhere else None
     return (
         exchange.t("tournament") if stored.origin is Origin.ARRANGED else None,
-        Span(exchange.platform.address_of(stored.chat), Style.LINK) if is_elsewhere else None,
+        Span(address, Style.LINK) if address else None,
     )

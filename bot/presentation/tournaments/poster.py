@@ -25,7 +25,7 @@ from .phrases import (
     versus,
 )
 
-Addresses = Callable[[Chat], str]
+Addresses = Callable[[Chat], str | None]
 
 _LONGEST_TEXT, _LONGEST_CAPTION = 1700, 950
 _MEDALS = ("🥈", "🥉")
@@ -52,9 +52,14 @@ def match_line(overview: Overview, pairing: Pairing, t: Language, address_of: Ad
     return joined(
         versus(overview, pairing.present, t),
         own_round if own_round != present_round(tournament, t) else None,
-        Span(address_of(room), Style.LINK) if room else None,
+        _link(room, address_of),
         by=" · ",
     )
+
+
+def _link(room: Chat | None, address_of: Addresses) -> Span | None:
+    address = address_of(room) if room else None
+    return Span(address, Style.LINK) if address else None
 
 
 def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Text:
@@ -93,7 +98,7 @@ def standing_text(overview: Overview, entrant: int | None, t: Language, address_
         if pairing.state is State.WAITING:
             return t.text("{round}: you meet {name} as soon as you are both free.", **values)
         room = overview.rooms.get(pairing.match_id or 0)
-        where = Span(address_of(room), Style.LINK) if room else t.text("/board brings up the board.")
+        where = _link(room, address_of) or t.text("/board brings up the board.")
         if overview.stored.place is Place.PRIVATE:
             where = t.text("The board is in our private chat.")
         return joined(t.text("{round}: you are playing {name}.", **values), where)

@@ -127,3 +127,9 @@ def test_the_address_of_a_posts_comments_is_that_of_the_post(telegram, bot):
     post = telegram.channel_post("news")
     telegram.say("alice", "news", "/club", topic=post)
     assert bot.platform.address_of(bot.requests[-1].chat).endswith(f"/{post}")
+
+
+def test_only_a_supergroup_has_an_address(telegram, bot):
+    telegram.chat("basic", "group")
+    basic, private, large = (bot.platform.address_of(bot.open(name)[1]) for name in ("basic", "dm:alice", "large"))
+    assert (basic, private, large) == (None, None, f"https://t.me/c/{-telegram.chat('large').id - 10**12}/1")

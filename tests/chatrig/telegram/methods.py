@@ -32,11 +32,10 @@ class Methods:
                 return self._edit(name.removeprefix("editMessage"), self._reach(params), params)
             case "deleteMessage":
                 return self._delete(self._reach(params), params["message_id"])
-            case "getChatMember":
-                self._reach(params)
-                user = self.rig.users_by_id[params["user_id"]]
-                role = {"status": "creator", "is_anonymous": False} if user.admin else {"status": "member"}
-                return role | {"user": user.wire()}
+            case "getChatAdministrators":
+                need(not self._reach(params).user, "there are no administrators in the private chat")
+                admins = [user for user in self.rig.users.values() if user.admin and not user.bot]
+                return [{"status": "creator", "is_anonymous": False, "user": user.wire()} for user in admins]
             case "getChat":
                 return self._reach(params).details()
             case "getFile":
@@ -144,7 +143,7 @@ class Methods:
 
     def _show(self, chat, post):
         self._spend(chat)
-        chat.messages[post.envelope["message_id"]] = post
+        chat.messages[post.envelope["message_id"]], chat.has_spoken = post, True
         while chat.unanswered:
             chat.unanswered.pop().acknowledge()
         self.rig.announce(post.snapshot())

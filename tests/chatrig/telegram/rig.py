@@ -121,10 +121,18 @@ class TelegramRig(Rig):
             chat.user.blocked = True
         else:
             chat.kicked = True
+        self._change_membership(user, chat, {"status": "member"}, {"status": "kicked", "until_date": 0})
+
+    @on_loop
+    def add_bot(self, user, chat_name):
+        """A user adds the bot to a group, or unblocks it. Until it speaks in a group, bare commands do not reach it."""
+        chat = self.chat(chat_name, kicked=False, has_spoken=False)
+        self._change_membership(user, chat, {"status": "left"}, {"status": "member"})
+
+    def _change_membership(self, user, chat, old, new):
         change = {"chat": chat.wire(), "from": self.user(user).wire(), "date": int(self.now())}
-        change["old_chat_member"] = {"status": "member", "user": BOT}
-        change["new_chat_member"] = {"status": "kicked", "user": BOT, "until_date": 0}
-        self.updates.push("my_chat_member", change)
+        members = {"old_chat_member": old | {"user": BOT}, "new_chat_member": new | {"user": BOT}}
+        self.updates.push("my_chat_member", change | members)
 
     @on_loop
     def migrate(self, name, announce=True):
@@ -141,7 +149,7 @@ class TelegramRig(Rig):
         chat, result = self.chat(chat_name), Result()
         if chat.user:
             chat.user.started, chat.user.blocked = True, False
-        suffix = f"(@{BOT['username']})" + ("?" if chat.bare_commands else "")
+        suffix = f"(@{BOT['username']})" + ("?" if chat.bare_commands and chat.has_spoken else "")
         if chat.user or re.match(rf"/\w+{suffix}(\s|$)", text, re.I) or isinstance(how.get("reply_to"), Message):
             chat.unanswered.append(result)
             self.updates.push("message", self._message(user, chat, text, **how))

@@ -8,6 +8,7 @@ import time
 import aiohttp
 from yarl import URL
 
+from ..server import Unavoidable
 from .limits import need
 
 _RETRY_SECONDS = 0.1
@@ -20,10 +21,14 @@ class Webhook:
         self.updates = updates
         self.url, self.secret, self.ports = "", None, []
         self._error, self._delivering, self._turns = {}, None, itertools.count()
+        self._next_set_at = 0
 
     def set(self, params):
         url = params.get("url", "")
         if url:
+            if (now := self.updates.rig.now()) < self._next_set_at:
+                raise Unavoidable(429, "Too Many Requests: retry after 1", retry_after=1)
+            self._next_set_at = now + 1
             need(url.startswith("https://"), "bad webhook: An HTTPS URL must be provided for webhook")
             need(
                 URL(url).port in (80, 88, 443, 8443),

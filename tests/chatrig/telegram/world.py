@@ -53,6 +53,8 @@ class Chat:
     photos: bool = True
     bare_commands: bool = True
     """False once another bot has spoken last: under privacy mode only `/command@rig_bot` then arrives."""
+    has_spoken: bool = True
+    """False from the bot's joining until its first message, which has the same effect."""
     messages: dict = field(default_factory=dict)
     heard: dict = field(default_factory=dict)
     """Others' messages that can be replied to."""
