@@ -1,0 +1,91 @@
+// The monkey's gestures on a match's board, and how it reads one.
+
+(() => {
+  const { monkey } = window;
+  const { pick, random, label } = monkey;
+  const [OFF, BAR] = [0, 25];
+  const ONWARD = /^(Roll|Done|Take|Next game|Accept the|Go to the|Rematch|Play it anyway|Play on|Ready)/;
+
+  // The board finds what was touched by its geometry, so these need no layout.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`
+    .board :is(.checkers, .solid, .arrows, .lights, .wood) { display: none !important }
+    .match * { background: none !important; box-shadow: none !important; filter: none !important }`);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+
+  const all = (selector) => [...document.querySelectorAll(`.match ${selector}`)];
+  const open = () => monkey.buttons().filter((button) => button.ariaDisabled !== "true");
+  const middle = (node) => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  };
+
+  /** Where each point is, by the numbers on the rails. */
+  function spots() {
+    const centre = middle(all(".board")[0])[1];
+    const points = all(".number").map((node) => (([x, y]) => [x, y + (centre - y) / 4])(middle(node)));
+    const [x, y] = points[0];
+    const far = (spot) => Math.hypot(spot[0] - x, spot[1] - y);
+    const [tray] = all(".tally").map(middle).sort((a, b) => far(a) - far(b));
+    return [[tray[0], y], ...points, [(points[5][0] + points[6][0]) / 2, 0.85 * centre]];
+  }
+
+  function makeStep(button) {
+    const [source, target] = label(button)
+      .replace("*", "")
+      .split("→")
+      .map((name) => ({ bar: BAR, off: OFF })[name] ?? Number(name));
+    const [at, way] = [spots(), random()];
+    if (way < 0.2) monkey.press(button);
+    else if (way < 0.6) monkey.drag(at[source], at[target]);
+    else for (const point of [source, target]) monkey.tap(at[point]);
+  }
+
+  const tapOn = (selector) => {
+    const node = pick(all(selector).filter((each) => each.checkVisibility()));
+    if (node) monkey.tap(middle(node));
+  };
+
+  Object.assign(monkey.gestures, {
+    /** What a player who meant to get on with the match would do. */
+    playOn() {
+      const buttons = open();
+      const step = pick(buttons.filter((button) => button.closest(".steps")));
+      const onward = pick(buttons.filter((button) => ONWARD.test(label(button))));
+      if (document.querySelector(":modal")) monkey.press(pick(buttons.slice(-2)));
+      else if (step) makeStep(step);
+      else if (onward && /Roll|Done/.test(label(onward)) && random() < 0.4) tapOn(".die, .prompt:not(:empty)");
+      else monkey.press(onward);
+    },
+    tapThing: () => tapOn(pick([".cube", ".die", ".prompt", ".log"])),
+    tapPoint: () => monkey.tap(pick(spots())),
+    dragChecker() {
+      const end = pick(["pointerup", "pointerup", "pointerup", "pointercancel", null]);
+      const at = spots();
+      monkey.drag(at[pick(all(".checker")).dataset.point], pick(at), end);
+    },
+  });
+
+  const board = () => all(".board")[0];
+  // A result that waits to be read holds back the rest of the story.
+  monkey.atRest = () => board()?.ariaBusy === "false";
+  monkey.read = () => {
+    if (!board()?.ariaBusy) return null;
+    const counts = [0, 1].map(() => Array(BAR + 1).fill(0));
+    for (const node of all(".checker")) counts[Number(node.classList.contains("seat1"))][node.dataset.point] += 1;
+    const [cube, card] = [all(".cube")[0], all(".card")[0]];
+    const enabled = (selector) => all(`${selector} button[aria-disabled="false"]`).map(label);
+    return {
+      match: Number(new URLSearchParams(location.search).get("board")),
+      counts,
+      dice: all(".die .face.up").map((face) => face.children.length),
+      cube: cube.hidden ? null : Number(cube.textContent),
+      score: all(".score:not([hidden])").map((node) => Number(node.childNodes[1].textContent)),
+      steps: enabled(".steps"),
+      buttons: enabled(":is(.controls, .answers, .card)"),
+      card: card.hidden ? null : card.textContent,
+      dialog: document.querySelector(":modal") && open().map(label),
+      status: all(".status")[0].textContent,
+    };
+  };
+})();
