@@ -10,7 +10,7 @@ from .runner import Monkey
 
 
 async def let_loose(browser, folder, seed, steps, scene_steps=250):
-    """Returns a count of all that was done, or raises AssertionError with the way to the first fault."""
+    """Returns a count of all that was done, or raises AssertionError with the way to each fault."""
     site = Site(folder / "nardbot.db")
     site.computer = HastyCoach()
     with (

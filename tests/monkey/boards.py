@@ -39,7 +39,9 @@ def _ways_on(tree, mover):
     """For each position within a turn, the sets of steps that may be offered there."""
     ways = {}
     for stage in filter(tree.leads_to_a_play, tree.stages):
-        ways.setdefault(_counts(stage[0], mover), []).append({step_label(step) for step, _ in tree.legal_branches(stage)})
+        ways.setdefault(_counts(stage[0], mover), []).append(
+            {step_label(step) for step, _ in tree.legal_branches(stage)}
+        )
     for play in tree.plays:
         ways.setdefault(_counts(play.result, mover), []).append(set())
     return ways
@@ -183,9 +185,10 @@ class MatchScene(Scene):
         events = await finding.events_since(self.site.app.store.db.reader, new, old.events)
         if events and isinstance(events[0], Played):
             played = _counts(old.match.tree.stage_after(events[0].steps)[0], events[0].seat)
-            assert played in self._done_shown.get((old.id, old.match.turn), ()), "a play was made that was not shown"
-        elif new.is_live and new.match.turn == old.match.turn:
-            assert new.match.game.steps == old.match.game.steps, "a page's unfinished steps have been stored"
+            if played not in self._done_shown.get((old.id, old.match.turn), ()):
+                self.monkey.find("A play was made that no page showed at its Done.")
+        elif new.is_live and new.match.turn == old.match.turn and new.match.game.steps != old.match.game.steps:
+            self.monkey.find("A page's unfinished steps have been stored.")
 
     async def _newest(self):
         """The newest match that has begun."""

@@ -141,16 +141,22 @@ class Monkey:
     def __init__(self, browser, site, seed):
         self.browser, self.site, self.chance = browser, site, Random(seed)
         self.story, self.faults, self.tally = deque(maxlen=40), [], Counter()
+        self.findings = {}
+        """Each kind of fault, with the way to it. The run goes on after one that leaves the pages usable."""
         self.scene = None
 
     async def run(self, scenes, steps, scene_steps):
-        """Go through the scenes in turn. Raises AssertionError, with the last things done, at the first fault."""
+        """Go through the scenes in turn. Raises AssertionError with each fault, and the things done before it."""
         try:
             while self.tally["steps"] < steps:
                 await self._play(next(scenes)(self), min(scene_steps, steps - self.tally["steps"]))
         except AssertionError as error:
-            raise AssertionError("\n".join([*self.story, f"Step {self.tally['steps']}: {error}"])) from error
+            self.find(str(error))
+        assert not self.findings, "\n\n".join(self.findings.values())
         return self.tally
+
+    def find(self, fault):
+        self.findings.setdefault(fault, "\n".join([*self.story, f"Step {self.tally['steps']}: {fault}"]))
 
     async def _play(self, scene, steps):
         self.scene = scene

@@ -1,5 +1,7 @@
 """Playing the same opponent again, on the same terms."""
 
+from dataclasses import replace
+
 from bot.computer import Computer
 from bot.engine import Refusal
 
@@ -9,7 +11,7 @@ from ..matches.lesson import Lesson
 from ..matches.stored import Origin, Place, Status, StoredMatch
 from ..people import Actor, Chat, PrivateChats
 from ..store import Store, Transaction, action
-from .challenges import Invitee, addressed, may_accept, post_challenge, seat_computer, take_up
+from .challenges import Invitee, addressed, may_accept, post_challenge, seat_computer, take_up, with_series
 from .invitations import wait_in_private
 from .seating import drafted
 from .terms import Terms
@@ -57,8 +59,17 @@ async def _against_person(
     tx.announce(old)  # Its web boards show the offer.
     await tx.lock_players(actor.id, opponent.key)
     for stored in await open_of(tx.session, opponent.key):
-        if stored.is_waiting and stored.invited == actor.id and may_accept(stored, actor):
-            return await take_up(tx, actor, stored, terms)
+        if not (stored.is_waiting and stored.invited == actor.id and Terms.of(stored) == terms):
+            continue
+        if _is_rematch(stored, old):
+            # It may have been asked for under another copy of the result, and is played where it was posted.
+            return await take_up(tx, replace(actor, chat=stored.chat), stored, terms)
+        if may_accept(stored, actor):
+            return await take_up(tx, actor, await tx.save(stored, with_series(stored, opponent.series[::-1])), terms)
+    for stored in await open_of(tx.session, actor.id):
+        is_elsewhere = stored.place is Place.PRIVATE or not stored.chat.is_same(actor.chat)
+        if stored.is_waiting and is_elsewhere and _is_rematch(stored, old):
+            raise Refusal("Your opponent has your challenge already.")
     if not actor.chat.private:
         return await post_challenge(tx, actor, terms, opponent)
     if theirs is None:
@@ -73,15 +84,24 @@ async def _against_person(
 
 
 async def rematch_of(store: Store, old: StoredMatch) -> StoredMatch | None:
-    """The challenge or the match that these same two have begun since."""
+    """The rematch of a finished match, if one is waiting or being played."""
     for player in filter(None, old.players):
         for stored in await open_of(store.db.reader, player):
-            same_two = {stored.players[0], stored.players[1] or stored.invited} == set(old.players)
-            if (
-                same_two
-                and stored.level == old.level
-                and stored.id > old.id
-                and stored.created_at >= (old.ended_at or 0)
-            ):
+            if _is_rematch(stored, old):
                 return stored
     return None
+
+
+def _is_rematch(new: StoredMatch, old: StoredMatch) -> bool:
+    """Whether the same two began it after `old`, on its terms, and carried on its count of wins."""
+    players = new.players[0], new.players[1] or new.invited
+    wins = dict(zip(players, (seat.series for seat in new.seats), strict=True))
+    # A first match that was drawn leaves no wins to tell by, so there the place must.
+    is_nearby = new.chat.community_key == old.chat.community_key or new.place is old.place is Place.PRIVATE
+    return (
+        new.id > old.id
+        and new.created_at >= (old.ended_at or 0)
+        and (Terms.of(new), new.level) == (Terms.of(old), old.level)
+        and wins == dict(zip(old.players, old.series, strict=True))
+        and (any(old.series) or (is_nearby and new.origin not in (Origin.ARRANGED, Origin.QUEUE)))
+    )

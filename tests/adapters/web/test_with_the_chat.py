@@ -1,5 +1,7 @@
 """A match that is played on web boards, as its chat and its deadlines see it."""
 
+import pytest
+
 from bot.engine import Phase
 from bot.play.matches.turns import with_steps
 from bot.play.matches.views import LONGEST_LAG, PAUSE_SECONDS
@@ -131,6 +133,33 @@ async def test_a_result_reaches_the_group_and_its_table_at_once_and_a_rematch_ta
     await bob.catch_up()
     assert ann.parts["sequel"] == bob.parts["sequel"] == 2
     assert (await Socket.open(client, ann.token, 2)).state["seats"] == [1]
+
+
+@pytest.mark.parametrize(("group", "words"), [("other", ""), ("other", "nard"), ("club", "nard"), ("club", "")])
+async def test_another_challenge_between_the_same_two_is_no_rematch(site, client, board, group, words):
+    await site.start()
+    ann = await board(site.ann)
+    await ann.order("concede")
+    await site.user("bob", group=group).say(f"/play {words}", other=site.ann)
+    ann = await Socket.open(client, ann.token)
+    assert (ann.labels, "rematch" in str(ann.state["result"])) == (["Rematch"], False)
+
+    assert await ann.press("Rematch") == ""
+    if (group, words) == ("club", ""):  # Each has asked for the very same match.
+        assert (ann.parts["sequel"], (await site.stored()).series) == (2, (1, 0))
+    else:
+        assert said(ann.state["result"]["lines"][-1]) == "Waiting for Bob to accept the rematch."
+        assert (await site.stored(2)).is_waiting
+
+
+async def test_a_rematch_that_was_asked_for_elsewhere_is_taken_up_and_never_doubled(site, board):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.order("concede")
+    await site.bob.dm.press(token="1:rematch:1", message=site.bob.board)
+    assert "already" in await bob.order("rematch")
+    assert await ann.press("Accept the rematch") == ""
+    assert (ann.parts["sequel"], (await site.stored()).id) == (2, 2)
 
 
 async def test_a_rematch_across_platforms_goes_by_the_private_chats(site, board):
