@@ -8,11 +8,13 @@ RUN python -m venv /opt/nardbot && /opt/nardbot/bin/pip install --no-cache-dir '
 FROM python:3.11-slim
 COPY --from=build /opt/nardbot /opt/nardbot
 COPY deploy/entrypoint.sh /opt/nardbot/entrypoint.sh
-RUN useradd --system --uid 999 --home-dir /data nardbot && install -d -o nardbot -m 700 /data
+# /secret is for a volume that several containers share, as in deploy/compose.yaml.
+RUN useradd --system --uid 999 --home-dir /data nardbot && install -d -o nardbot -m 700 /data /secret
 
 ENV PATH=/opt/nardbot/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     NARDBOT_DATABASE=/data/nardbot.db \
+    NARDBOT_SECRET_FILE=/data/nardbot.secret \
     NARDBOT_REQUIRE_TOKEN=true \
     NUMBA_CACHE_DIR=/data/cache
 USER nardbot

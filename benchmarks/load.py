@@ -23,6 +23,7 @@ from bot.formats import write_match
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.crowd import Crowd
 from tests.live.installed import nardbot
+from tests.postgres import was_seen
 
 DEADLINE = 3 / 6
 DISCORD_SHARE = 0.75
@@ -81,12 +82,12 @@ def run_at(rate, seconds, crowds, bot, database):
     for crowd in crowds:
         with suppress(TimeoutError):
             crowd.rig.run(crowd.settle(30), None)
-    stored = set(query(database, "SELECT event FROM seen"))
+    seen = was_seen(database)
     print(f"{rate} taps a second: the main process took {busy:.0%} of a core, {process.memory_info().rss / 1e6:.0f} MB")
     held = not unmade
     for name, crowd in zip(("Discord", "Telegram", "computer"), crowds, strict=True):
         taps = crowd.taps
-        lost = sum(f"{crowd.rig.name}:{tap.result.event}" not in stored for tap in taps)
+        lost = sum(not seen(f"{crowd.rig.name}:{tap.result.event}") for tap in taps)
         acks = [tap.result.ack_seconds or float("inf") for tap in taps]
         boards = [tap.board_seconds or float("inf") for tap in taps]
         in_time = sum(seconds <= DEADLINE for seconds in acks) / len(acks)

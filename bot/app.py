@@ -35,7 +35,7 @@ from bot.play.uptime import Uptime
 from bot.presentation.board import warm_up
 from bot.runtime import metrics
 from bot.runtime.jobs import ChildJobs
-from storage import StorageError, open_database
+from storage import StorageError, open_database, secret
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +63,7 @@ class App:
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
             db = await stack.enter_async_context(open_database(self.settings.database))
+            await secret.attach(db, self.settings.secret_source)
             uptime = Uptime(db, self._wall)
             await uptime.beat()
             self.store = store = Store(db, uptime, FOLLOWERS, self._dice)

@@ -23,6 +23,7 @@ from pydantic import (
 )
 
 from storage import Address, Server, parse_address
+from storage.secret import SHORTEST, SecretSource
 
 WEBHOOK_PATH = "telegram"
 
@@ -64,8 +65,25 @@ def _public_address(text: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
 
 
+def _long_enough(secret: SecretStr) -> SecretStr:
+    if len(secret.get_secret_value()) < SHORTEST:
+        raise ValueError(f"it needs {SHORTEST} random characters or more")
+    return secret
+
+
+def _file(given: object) -> Path:
+    if isinstance(path := parse_address(str(given)), Server):
+        raise ValueError("it must be a file's path")
+    return path
+
+
 def _default_database() -> Path:
     return user_data_path("nardbot", appauthor=False) / "nardbot.db"
+
+
+def default_secret_file(database: Address) -> Path:
+    """Beside a SQLite file. For a server, where the default file would be."""
+    return (_default_database() if isinstance(database, Server) else database).parent / "nardbot.secret"
 
 
 Token = Annotated[SecretStr, AfterValidator(_one_word)]
@@ -80,6 +98,8 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
     database: Annotated[Address, PlainValidator(_database)] = Field(
         default_factory=_default_database, alias="NARDBOT_DATABASE"
     )
+    secret: Annotated[SecretStr, AfterValidator(_long_enough)] | None = Field(None, alias="NARDBOT_SECRET")
+    secret_file: Annotated[Path, PlainValidator(_file)] | None = Field(None, alias="NARDBOT_SECRET_FILE")
     telegram_group_rate: Rate = Field(20, alias="NARDBOT_TELEGRAM_GROUP_RATE")
     telegram_private_rate: Rate = Field(60, alias="NARDBOT_TELEGRAM_PRIVATE_RATE")
     telegram_per_second: Rate = Field(30, alias="NARDBOT_TELEGRAM_PER_SECOND")
@@ -114,13 +134,19 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
         return f"{self.web_url}{WEBHOOK_PATH}" if self.telegram_webhook else None
 
     @property
+    def secret_source(self) -> SecretSource:
+        file = self.secret_file or default_secret_file(self.database)
+        return SecretSource(file, self.secret.get_secret_value() if self.secret else None)
+
+    @property
     def tokens(self) -> list[str]:
         return [token.get_secret_value() for token in (self.discord_token, self.telegram_token) if token]
 
     @property
     def secrets(self) -> list[str]:
         """What must never reach a log."""
-        return self.tokens + (self.database.passwords if isinstance(self.database, Server) else [])
+        passwords = self.database.passwords if isinstance(self.database, Server) else []
+        return [*self.tokens, *passwords, *([self.secret.get_secret_value()] if self.secret else [])]
 
 
 def load_settings(env_file: Path = Path(".env"), *, only: str | None = None) -> Settings:

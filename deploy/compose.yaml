@@ -15,10 +15,13 @@ services:
     environment:
       NARDBOT_DATABASE: postgresql://nardbot@database/nardbot
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      NARDBOT_SECRET_FILE: /secret/nardbot.secret
       NARDBOT_WEB_URL: https://${NARDBOT_DOMAIN:?set it in .env}
       NARDBOT_WEB_LISTEN: 0.0.0.0:8080
       NARDBOT_METRICS_LISTEN: 0.0.0.0:9024
       NARDBOT_DISCORD_SHARDS: 3
+    volumes:
+      - secret:/secret
     deploy:
       replicas: 3
     depends_on:
@@ -56,3 +59,4 @@ services:
 volumes:
   database:
   certificates:
+  secret:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from .database import Session
-from .players import pseudonym
 from .tables import Table
 
 
@@ -11,7 +10,11 @@ class Block(NamedTuple):
     id: int
     player: str
     blocked: str
+    """A stored player's id. Anyone else's pseudonym."""
     name: str
+    """Empty beside a pseudonym."""
+    unnamed_since: float | None = None
+    """When someone who was not stored was blocked. The list shows it in place of their name."""
 
 
 _TABLE = Table("blocks", Block)
@@ -20,7 +23,7 @@ add = _TABLE.add
 
 async def exists(db: Session, player: str, other: str) -> bool:
     sql = "SELECT 1 FROM blocks WHERE player = ? AND blocked IN (?, ?)"
-    return bool(await db.look_up(sql, player, other, pseudonym(other)))
+    return bool(await db.look_up(sql, player, other, db.secret.pseudonym(other)))
 
 
 async def of_player(db: Session, player: str) -> list[Block]:
@@ -33,4 +36,5 @@ async def remove(db: Session, player: str, block_id: int) -> None:
 
 
 async def hide(db: Session, blocked: str) -> None:
-    await db.run("UPDATE blocks SET blocked = ?, name = '' WHERE blocked = ?", pseudonym(blocked), blocked)
+    """Take a player's id and name out of everyone's list."""
+    await db.run("UPDATE blocks SET blocked = ?, name = '' WHERE blocked = ?", db.secret.pseudonym(blocked), blocked)

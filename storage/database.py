@@ -9,6 +9,8 @@ from contextlib import AbstractAsyncContextManager
 from importlib import resources
 from typing import Any, TypeVar
 
+from .pseudonyms import Secret
+
 _TRIES = 30
 _RECONNECT_SECONDS = 1.2
 """Short enough for a tap to be refused before its platform is told that it was taken."""
@@ -37,6 +39,9 @@ class Unconfirmed(StorageError):
 
 class Session(ABC):
     """Runs SQL with `?` for each value."""
+
+    secret = Secret()
+    """Makes pseudonyms. The reader has it, and so has each session of `Database.transact`."""
 
     @abstractmethod
     async def fetch(self, sql: str, *values: object) -> list[Any]: ...
@@ -74,6 +79,8 @@ class Database(ABC):
     """Outside any transaction: it sees only what is stored."""
     shared: bool
     """Whether other processes may be serving it too."""
+    secret = Secret()
+    """Set by `secret.attach`, before anything that needs a pseudonym."""
 
     @abstractmethod
     def transaction(self, *, durable: bool = True) -> AbstractAsyncContextManager[Session]:
@@ -89,6 +96,7 @@ class Database(ABC):
         while True:
             try:
                 async with self.transaction(durable=durable) as session:
+                    session.secret = self.secret
                     return await work(session)
             except StorageError as error:
                 lost, tries = isinstance(error, Disconnected), tries + 1

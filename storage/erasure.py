@@ -1,8 +1,9 @@
 """Deleting everything that identifies a player. A new column that names one belongs here too."""
 
-from . import blocks, clubs, standings, tournaments
+import json
+
+from . import blocks, clubs, scrubbing, standings, tournaments
 from .database import Session
-from .players import pseudonym
 
 
 async def erase(db: Session, player: str, username: str | None, private_chat: str) -> None:
@@ -20,7 +21,7 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
     await db.run(
         "UPDATE results SET opponent = NULL, former = ? WHERE opponent = ?"
         " AND match_id IN (SELECT match_id FROM results WHERE player = ?)",
-        pseudonym(player),
+        db.secret.pseudonym(player),
         player,
         player,
     )
@@ -28,7 +29,9 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
         await _blank(db, f"player{seat} = NULL, name{seat} = ''", f"player{seat} = ?", player)
     await _blank(db, "invited = NULL, name1 = ''", "invited IN (?, ?)", player, f"@{username or ''}")
     await _blank(db, "chat = ''", "chat = ?", private_chat)
-    await db.run("DELETE FROM views WHERE chat = ?", private_chat)
+    await _drop_offered_words(db, player)
+    for table in ("views", "notices"):
+        await db.run(f"DELETE FROM {table} WHERE chat = ?", private_chat)
     await db.run("DELETE FROM chats WHERE id = ?", private_chat)
     await db.run("DELETE FROM reviews WHERE owner = ?", player)
     await db.run("UPDATE work SET owner = NULL WHERE owner = ?", player)
@@ -48,6 +51,15 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
     await tournaments.erase(db, player)
     await clubs.erase(db, player)
     await db.run("DELETE FROM players WHERE id = ?", player)
+    await scrubbing.request(db)
+
+
+async def _drop_offered_words(db: Session, player: str) -> None:
+    """Take the player's dice words out of the challenges that never began, where they are kept under their id."""
+    for match_id, stored in await db.fetch("SELECT id, dice_words FROM matches WHERE rolls = 0 AND dice_words != '{}'"):
+        if player in (words := json.loads(stored)):
+            del words[player]
+            await _blank(db, "dice_words = ?", "id = ? AND dice_words = ?", json.dumps(words), match_id, stored)
 
 
 async def _blank(db: Session, assignments: str, condition: str, *values: object) -> None:

@@ -55,6 +55,8 @@ def back_up(path: Path, target: Path) -> None:
                 source.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
                 _require_whole(copy)
+                # The pages came with their free space, which may hold scraps of erased rows.
+                copy.execute("VACUUM")
             partial.replace(target)
             return
         except (OSError, sqlite3.Error) as error:

@@ -130,6 +130,14 @@ async def drop_never_begun(db: Session, before: float, limit: int) -> int:
     )
 
 
+async def drop_ownerless(db: Session) -> None:
+    """Delete forgotten players' games against the computer, once no message has to show that they ended."""
+    await db.run(
+        "DELETE FROM matches WHERE player0 IS NULL AND level != ''"
+        " AND NOT EXISTS (SELECT 1 FROM views WHERE match_id = matches.id)"
+    )
+
+
 async def add_events(db: Session, match_id: int, first: int, events: Sequence[str]) -> None:
     await db.run_many("INSERT INTO events VALUES (?, ?, ?)", [(match_id, *pair) for pair in enumerate(events, first)])
 

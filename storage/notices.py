@@ -35,6 +35,10 @@ async def about(db: Session, kind: str, subject: int) -> list[Notice]:
     return await _TABLE.all(db, "WHERE kind = ? AND subject = ? ORDER BY id", kind, subject)
 
 
+async def of_kind(db: Session, kind: str) -> list[Notice]:
+    return await _TABLE.all(db, "WHERE kind = ? ORDER BY id", kind)
+
+
 async def unfinished(db: Session, kind: str) -> list[Notice]:
     return await _TABLE.all(db, "WHERE kind = ? AND NOT final ORDER BY id", kind)
 

@@ -1,6 +1,5 @@
 """Players and their settings."""
 
-import hashlib
 from typing import NamedTuple
 
 from .database import Session
@@ -32,11 +31,6 @@ class Profile(NamedTuple):
 _TABLE = Table("players", Profile)
 put = _TABLE.put
 change = _TABLE.change
-
-
-def pseudonym(player: str) -> str:
-    """Stands for a forgotten player where a limit on them must outlast their record."""
-    return hashlib.blake2s(player.encode(), digest_size=12).hexdigest()
 
 
 async def get(db: Session, player: str) -> Profile | None:

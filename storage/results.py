@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from .database import Session
-from .players import pseudonym
 from .standings import Ladder
 from .tables import Table
 
@@ -55,7 +54,7 @@ async def latest(db: Session, ladder: Ladder, player: str, count: int) -> list[R
 async def changes_against(db: Session, player: str, opponent: str, since: float) -> list[float]:
     """In every table, and even if the opponent has been forgotten since."""
     sql = "SELECT change FROM results WHERE player = ? AND at > ? AND (opponent = ? OR former = ?)"
-    return [change for (change,) in await db.fetch(sql, player, since, opponent, pseudonym(opponent))]
+    return [change for (change,) in await db.fetch(sql, player, since, opponent, db.secret.pseudonym(opponent))]
 
 
 async def opponents(db: Session, ladder: Ladder, player: str, count: int) -> int:

@@ -23,13 +23,17 @@ get = _TABLE.get
 async def add(db: Session, sign_in: SignIn, now: float, most: int) -> None:
     """A player keeps only the newest few of each kind."""
     await _TABLE.put(db, sign_in)
-    await db.run("DELETE FROM sign_ins WHERE expires_at < ?", now)
+    await drop_expired(db, now)
     own = "player = ? AND is_link = ?"
     await db.run(
         f"DELETE FROM sign_ins WHERE {own} AND id != ?"
         f" AND id NOT IN (SELECT id FROM sign_ins WHERE {own} ORDER BY expires_at DESC LIMIT ?)",
         *(sign_in.player, sign_in.is_link, sign_in.id, sign_in.player, sign_in.is_link, most),
     )
+
+
+async def drop_expired(db: Session, now: float) -> None:
+    await db.run("DELETE FROM sign_ins WHERE expires_at < ?", now)
 
 
 async def remove(db: Session, sign_in: str) -> bool:

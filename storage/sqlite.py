@@ -11,6 +11,7 @@ from typing import Any
 import aiosqlite
 import filelock
 
+from . import scrubbing
 from .database import Database, Session, StorageError, migrations
 
 APPLICATION_ID = 0x4E415244  # "NARD"
@@ -156,7 +157,7 @@ def migrate(path: Path) -> None:
     connection = sqlite3.connect(path, isolation_level=None)
     try:
         version = schema_version(connection)
-        connection.execute("PRAGMA journal_mode = WAL")
+        connection.executescript("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON")
         for number, script in enumerate(migrations()[version:], version + 1):
             marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
             connection.executescript(f"BEGIN IMMEDIATE; {script} {marks} COMMIT;")
@@ -191,6 +192,7 @@ async def open_file(path: Path) -> AsyncIterator[Database]:
                 path.touch(mode=0o600)
             stack.enter_context(filelock.FileLock(f"{path.resolve()}.lock", timeout=0))
             await asyncio.to_thread(migrate, path)
+            await asyncio.to_thread(scrubbing.scrub_at_start, path)
             writer = await _writer(stack, path)
             reader = await _reader(stack, path, writer)
         except filelock.Timeout:
@@ -198,4 +200,5 @@ async def open_file(path: Path) -> AsyncIterator[Database]:
         except (OSError, sqlite3.Error, StorageError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
             raise StorageError(f"Cannot use the database {path}: {reason}.") from error
+        await stack.enter_async_context(scrubbing.kept_scrubbed(path, reader, writer.queue))
         yield _Sqlite(reader, writer)

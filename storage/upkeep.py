@@ -1,5 +1,7 @@
 """The bot's own notes: when it last ran, in which processes, and which platform events it has acted on."""
 
+import time
+
 from .database import Session
 
 
@@ -34,9 +36,13 @@ async def drop_silent_processes(db: Session, before: float) -> None:
     await db.run("DELETE FROM processes WHERE alive_until < ?", before)
 
 
+async def has_live_process(db: Session) -> bool:
+    return bool(await db.fetch("SELECT 1 FROM processes WHERE alive_until > ?", time.time()))
+
+
 async def first_sight(db: Session, event: str, now: float) -> bool:
-    """Note a platform's event. False if it was noted before."""
-    return await db.run("INSERT INTO seen VALUES (?, ?) ON CONFLICT DO NOTHING", event, now) == 1
+    """Note a platform's event. False if it was noted before. It is keyed, because its id can betray its user's."""
+    return await db.run("INSERT INTO seen VALUES (?, ?) ON CONFLICT DO NOTHING", db.secret.pseudonym(event), now) == 1
 
 
 async def drop_sightings(db: Session, before: float) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from storage import Server, copying
+from storage.secret import SecretSource
 
 VARIABLE = "NARDBOT_TEST_POSTGRES"
 """Holds the server's address while there is one."""
@@ -48,6 +49,19 @@ def database_for(path):
         if path.exists():
             run(copying.copy(path, _made[path]))
     return _made[path]
+
+
+def secret_file(database):
+    """Beside the database's file, or the one that its schema stands for."""
+    path = next((path for path, server in _made.items() if server == database), database)
+    return Path(path).with_name("nardbot.secret")
+
+
+def was_seen(database):
+    """Returns a function that says whether the bot had stored a platform's event by now."""
+    secret = SecretSource(secret_file(database)).read()
+    stored = {event for (event,) in query(database, "SELECT event FROM seen")}
+    return lambda event: secret.pseudonym(event) in stored
 
 
 def setting(database):

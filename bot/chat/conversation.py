@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
+from cachetools import LRUCache
+
 from bot.delivery import rooms
 from bot.delivery.courier import Answer, Courier
 from bot.delivery.notices import Notices
@@ -34,6 +36,8 @@ from .registry import supplied
 
 log = logging.getLogger(__name__)
 
+_MOST_REMEMBERED = 10_000
+
 
 class Conversation:
     """Meets `ports.Listener`. `services` are what features may ask for by type, besides the store and the platforms."""
@@ -46,6 +50,7 @@ class Conversation:
         self._platforms = platforms
         self._outbox = outbox
         self._courier = courier
+        self._offered_languages: LRUCache[str, None] = LRUCache(_MOST_REMEMBERED)
         offered = {Store: store, Platforms: platforms, FloodGuard: self.flood, **services}
         self._commands = {name: supplied(handler, offered) for name, handler in registry.COMMAND_HANDLERS.items()}
         self._buttons = {verb: supplied(handler, offered) for verb, handler in registry.BUTTON_HANDLERS.items()}
@@ -82,7 +87,7 @@ class Conversation:
         elif isinstance(request, Command) and not person.anonymous:
             # After the answer, which it must never delay. If it fails here, the next command tries again.
             with suppress(StorageError, DeliveryFailed):
-                await settings.offer_languages(exchange, self._store)
+                await settings.offer_languages(exchange, self._store, self._offered_languages)
 
     async def _serve_safely(self, exchange: Exchange) -> None:
         try:

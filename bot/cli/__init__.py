@@ -18,6 +18,7 @@ from .render import render
 from .replay import replay
 from .review import review
 from .run import local, run
+from .secret import reset_secret
 from .train import train
 from .verify import verify
 
@@ -28,6 +29,7 @@ app.callback(invoke_without_command=True)(run)
 for _command in (local, moves, hint, render, replay, review, verify, backup, copy, doctor, train, puzzles):
     # A position may begin with "-", which is no option.
     app.command(context_settings={"ignore_unknown_options": _command in (moves, hint, render)})(_command)
+app.command("reset-secret")(reset_secret)
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.config import SetupError
+from bot.config import SetupError, default_secret_file
 from storage import Address, parse_address
 
 _HELP = "A SQLite file, or a postgresql:// address."
@@ -21,6 +21,8 @@ def copy(
     rows = asyncio.run(copying.copy(old, new))
     print(f"Copied {old} to {new}, and verified all {sum(rows.values()):,} rows.")
     print(f"It holds {rows['players']:,} players and {rows['matches']:,} matches. Set NARDBOT_DATABASE to it.")
+    if (file := default_secret_file(old)).is_file() and file != default_secret_file(new):
+        print(f"The secret is not copied. If it is still in {file}, set NARDBOT_SECRET_FILE to that.")
 
 
 def _address(role: str, text: str) -> Address:

@@ -13,7 +13,7 @@ from bot.computer import Computer, Engine, Readiness
 from bot.config import Settings, SetupError, load_settings
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
-from storage import Address, Server, StorageError, maintenance
+from storage import Address, Server, StorageError, maintenance, secret
 from storage.opening import require_driver
 from storage.sqlite import require_recent_sqlite
 
@@ -26,7 +26,8 @@ def backup(
     ] = ".",
 ) -> None:
     """Copy the database, safely, while the bot runs."""
-    database, target = load_settings().database, Path(where)
+    settings = load_settings()
+    database, target = settings.database, Path(where)
     if where.endswith(("/", os.sep)):
         target.mkdir(mode=0o700, parents=True, exist_ok=True)
     if target.is_dir():
@@ -40,6 +41,7 @@ def backup(
     else:
         maintenance.back_up(database, target)
     print(f"Copied the database {database} to {target.absolute()}")
+    print(f"Restoring it also needs the secret in {settings.secret_source}, which is not copied.")
 
 
 def doctor() -> None:
@@ -53,6 +55,8 @@ def doctor() -> None:
 
 async def _examine(settings: Settings) -> int:
     verdicts = [await _report(f"Database {settings.database}", _database(settings.database))]
+    if verdicts[0]:
+        verdicts.append(await _report(f"Secret {settings.secret_source}", _secret(settings)))
     if settings.discord_token:
         from bot.adapters import discord
 
@@ -107,10 +111,25 @@ def _file(path: Path) -> dict[str, int] | None:
     require_recent_sqlite()
     if path.exists():
         return maintenance.check(path)
+    _require_writable_folder(path)
+    return None
+
+
+def _require_writable_folder(path: Path) -> None:
     folder = next(parent for parent in path.parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise StorageError(f"It cannot be created, because {folder} is not a writable folder.")
-    return None
+
+
+async def _secret(settings: Settings) -> list[str]:
+    source = settings.secret_source
+    if fingerprint := await secret.fingerprint_at(settings.database):
+        source.matching(fingerprint)
+        return []
+    if source.read():
+        return ["The database will take it at the next start."]
+    _require_writable_folder(source.file)
+    return ["It will be created at the next start."]
 
 
 async def _no_tokens(settings: Settings) -> list[str]:

@@ -10,7 +10,6 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from bot.runtime import metrics
-from storage.players import pseudonym
 
 from .allowance import Pacer, Window
 from .ports import Outage, Throttled
@@ -93,6 +92,9 @@ class Turnstile(Protocol):
 
     async def leave(self, history: History) -> None: ...
 
+    def pseudonym(self, name: str) -> str:
+        """What stands for a user in a history that is stored."""
+
 
 class Lane:
     """Jobs that run one at a time: all of a chat that has an allowance, or else all of one message."""
@@ -155,7 +157,7 @@ class Lane:
         at = max(now, self.throttled_until, self._backoff_until)
         if window := self._window:
             at = max(at, window.free_at())
-            if job.asker and sum(asker == pseudonym(job.asker) for _, asker in self._answered) >= FAIR_SHARE:
+            if job.asker and sum(asker == self._in_history(job.asker) for _, asker in self._answered) >= FAIR_SHARE:
                 at = max(at, window.free_at(window.burst * 3 // 4))
             elif job.need is Need.PICTURE:
                 at = max(at, min(job.due, window.free_at(window.burst)))
@@ -184,6 +186,10 @@ class Lane:
         finally:
             staying.cancel()
         return await self._turnstile.leave(self._history(self._window))
+
+    def _in_history(self, asker: str) -> str:
+        """The name under which a user's answers are counted."""
+        return self._turnstile.pseudonym(asker) if self._turnstile else asker
 
     def _history(self, window: Window) -> History:
         return History(list(window.sent), list(self._answered), self.throttled_until)
@@ -219,7 +225,7 @@ class Lane:
         if outcome is not Outcome.NOTHING and self._window:
             self._window.spend(clock())
             if job.asker:
-                self._answered.append((clock(), pseudonym(job.asker)))
+                self._answered.append((clock(), self._in_history(job.asker)))
         if outcome is Outcome.MORE:
             job.due = max(job.due, clock())
             self.jobs.setdefault(key, job)

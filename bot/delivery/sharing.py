@@ -8,7 +8,6 @@ from contextlib import suppress
 from bot.play import limits
 from bot.play.store import Store
 from storage import StorageError, sharing
-from storage.players import pseudonym
 
 from .allowance import burst_of
 from .lane import History
@@ -35,7 +34,10 @@ class SharedLane:
 
     def __init__(self, store: Store, chat: str) -> None:
         self._store = store
-        self._name = pseudonym(chat)
+        self._name = self.pseudonym(chat)
+
+    def pseudonym(self, name: str) -> str:
+        return self._store.db.secret.pseudonym(name)
 
     async def enter(self, known: History) -> History | None:
         now, me = time.time(), self._store.uptime.process

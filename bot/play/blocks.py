@@ -85,7 +85,10 @@ def other_in(stored: StoredMatch, player: str) -> tuple[str | None, str]:
 
 @action
 async def block(tx: Transaction, actor: Actor, other: str, name: str) -> None:
-    """Their waiting challenges to the actor are declined. A match in progress goes on."""
+    """Block a person, and decline their waiting challenges to the actor. A match in progress goes on.
+
+    Of someone who is not stored, only a pseudonym is kept.
+    """
     if other == actor.id:
         raise Refusal("You cannot block yourself.")
     await tx.lock_players(actor.id, other)
@@ -94,7 +97,10 @@ async def block(tx: Transaction, actor: Actor, other: str, name: str) -> None:
     if len(await blocks.of_player(tx.session, actor.id)) >= MOST_BLOCKS:
         raise Refusal("You have blocked {most} players, which is the limit. Lift a block first.", most=MOST_BLOCKS)
     await register(tx, actor.profile)
-    await blocks.add(tx.session, Block(0, actor.id, other, name))
+    if await players.get(tx.session, other):
+        await blocks.add(tx.session, Block(0, actor.id, other, name))
+    else:
+        await blocks.add(tx.session, Block(0, actor.id, tx.session.secret.pseudonym(other), "", tx.now))
     for stored in readable(await matches.open_of(tx.session, other)):
         if stored.is_waiting and stored.invited in (actor.id, f"@{actor.profile.username}"):
             await tx.save(stored, stored.cancelled(Remark.DECLINED, tx.now))

@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager, suppress
 
 from bot.engine import Refusal
 from storage import StorageError, sharing
-from storage.players import pseudonym
 
 from .store import Store
 
@@ -20,7 +19,7 @@ async def reserve(store: Store, name: str, burst: float, per_second: float, long
 
     While the database is out of reach, nothing is held up for it.
     """
-    full, key = burst / per_second, pseudonym(name)
+    full, key = burst / per_second, store.db.secret.pseudonym(name)
     try:
         owed = await store.db.transact(
             lambda session: sharing.take(session, key, time.time(), 1 / per_second, full + longest), durable=False
@@ -36,7 +35,7 @@ async def errand(store: Store, player: str) -> AsyncIterator[None]:
     if not store.db.shared:
         yield
         return
-    name, process = pseudonym(player), store.uptime.process
+    name, process = store.db.secret.pseudonym(player), store.uptime.process
     begun = await store.db.transact(
         lambda session: sharing.begin_errand(
             session, name, process, _MOST_ERRANDS, store.uptime.now(), _LONGEST_ERRAND_SECONDS

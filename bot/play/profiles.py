@@ -1,9 +1,10 @@
 """A player's identity and settings, and forgetting them."""
 
+import json
 from functools import partial
 
 from bot.engine import Conceded
-from storage import Session, erasure, matches, players, views
+from storage import Session, erasure, matches, notices, players, views
 
 from .matches.rows import readable
 from .matches.stored import Remark
@@ -52,15 +53,17 @@ async def save_setting(tx: Transaction, actor: Actor, profile: Profile, field: s
     await players.put(tx.session, profile, field)
 
 
-async def mark_languages_offered(store: Store, profile: Profile) -> bool:
-    """False if they have been already, or have chosen one."""
+async def mark_languages_offered(store: Store, player: str) -> bool:
+    """Note it of a player who is stored. False if they have been offered them already, or have chosen one."""
+    if await stored_profile(store, player) is None:
+        return True
 
     async def mark(tx: Transaction) -> bool:
-        await tx.lock_players(profile.id)
-        if (stored := await players.get(tx.session, profile.id)) and (stored.offered_languages or stored.language):
+        await tx.lock_players(player)
+        stored = await players.get(tx.session, player)
+        if stored is None or stored.offered_languages or stored.language:
             return False
-        await players.put(tx.session, profile._replace(offered_languages=True), "offered_languages")
-        return True
+        return await players.change(tx.session, stored, stored._replace(offered_languages=True))
 
     return await store.run(None, mark)
 
@@ -82,6 +85,15 @@ async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
             why = Remark.WITHDRAWN if actor.id in stored.players else Remark.DECLINED
             await tx.save(stored, stored.cancelled(why, tx.now))
     await following.forget(tx, actor.id)
+    await _unsign_notices(tx, actor.id)
     shown = await views.in_chat(tx.session, private.key)
     await erasure.erase(tx.session, actor.id, actor.profile.username, private.key)
     return [message for view in shown for message in (view.message, view.stale_message) if message]
+
+
+async def _unsign_notices(tx: Transaction, player: str) -> None:
+    """Take a director's name out of the announcements of their acts that are still to be posted."""
+    for notice in await notices.of_kind(tx.session, following.LOG):
+        if (detail := json.loads(notice.detail)).get("director") == player:
+            unsigned = json.dumps(detail | {"director": None, "by": ""})
+            await notices.change(tx.session, notice, notice._replace(detail=unsigned))

@@ -2,7 +2,7 @@
 
 import time
 
-from storage import matches, outages, results, sharing, views
+from storage import matches, outages, results, sharing, sign_ins, views
 
 from .matches.pace import DAY, HOUR
 from .store import Store, Transaction
@@ -17,6 +17,8 @@ async def tidy(store: Store, lease: Lease) -> None:
         dropped = await matches.drop_never_begun(tx.session, tx.now - 7 * DAY, _AT_A_TIME)
         await results.drop_pseudonyms(tx.session, tx.now - DAY)
         await views.drop_stalled(tx.session, tx.now - 30 * DAY)
+        await matches.drop_ownerless(tx.session)
+        await sign_ins.drop_expired(tx.session, tx.now)
         await outages.drop(tx.session, tx.running - 60 * DAY)
         await sharing.drop_unused(tx.session, time.time() - HOUR)
         await tx.make_due(lease.job, tx.running + (HOUR if dropped < _AT_A_TIME else 1))

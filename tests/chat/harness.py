@@ -19,7 +19,7 @@ from bot.i18n.text import plain
 from bot.play.matches import fair_dice
 from bot.presentation.screen import Screen
 from storage.sqlite import migrate
-from tests.postgres import database_for
+from tests.postgres import database_for, secret_file
 
 
 @dataclass
@@ -270,7 +270,7 @@ class World(logging.Handler):
 
     def __init__(self, database, computer=None):
         super().__init__(logging.ERROR)
-        self.settings = Settings(database=database_for(database))
+        self.settings = Settings(database=database_for(database), secret_file=secret_file(database))
         self.computer = computer or SimpleComputer()
         self.platforms = {"discord": ThreadedPlatform("discord", 5), "telegram": MemoryPlatform("telegram", 12)}
         self.dice, self.now, self.errors = LoadedDice(), 1_800_000_000.0, []

@@ -14,7 +14,7 @@ from bot.engine import CHECKERS, OFF, Match, Opened, Phase, Record, Rolled, form
 from bot.engine.codec import load_event
 from bot.play.matches import fair_dice
 from bot.play.matches.snapshot import Snapshot
-from tests.postgres import database_for, query
+from tests.postgres import database_for, query, was_seen
 
 from .crowd import Crowd
 from .reading import seat_to_act
@@ -113,12 +113,12 @@ class CrashTrial(History):
         if isinstance(self.database, Path):
             assert [*map(tuple, self._query("PRAGMA integrity_check"))] == [("ok",)]
             assert not self._query("PRAGMA foreign_key_check")
-        stored = {row["event"] for row in self._query("SELECT event FROM seen")}
+        seen = was_seen(self.database)
         for crowd in self.crowds:
             taps, crowd.taps = crowd.taps, []
             for tap in taps:
                 if tap.result.acknowledged and not is_refusal(tap.result):
-                    assert f"{crowd.rig.name}:{tap.result.event}" in stored, f"{tap} was lost"
+                    assert seen(f"{crowd.rig.name}:{tap.result.event}"), f"{tap} was lost"
                     self.found["acknowledged taps kept"] += 1
         behind = self._query("SELECT m.* FROM views v JOIN matches m ON m.id = match_id WHERE shown < steps_version")
         self.found["kills that left a board behind"] += bool(behind)

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from tests.chatrig import BotProcess
-from tests.postgres import database_for, setting
+from tests.postgres import database_for, secret_file, setting
 
 NARDBOT = Path(sys.executable).with_name("nardbot")
 UNRATIONED = {f"NARDBOT_TELEGRAM_{rate}": 1e6 for rate in ("GROUP_RATE", "PRIVATE_RATE", "PER_SECOND")}
@@ -13,9 +13,6 @@ UNRATIONED = {f"NARDBOT_TELEGRAM_{rate}": 1e6 for rate in ("GROUP_RATE", "PRIVAT
 
 def nardbot(folder, *rigs, **settings):
     """Its database is `folder/nardbot.db`."""
-    return BotProcess(
-        [NARDBOT],
-        *rigs,
-        env={"NARDBOT_DATABASE": setting(database_for(Path(folder, "nardbot.db")))} | settings,
-        cwd=folder,
-    )
+    database = database_for(Path(folder, "nardbot.db"))
+    env = {"NARDBOT_DATABASE": setting(database), "NARDBOT_SECRET_FILE": secret_file(database)}
+    return BotProcess([NARDBOT], *rigs, env=env | settings, cwd=folder)

@@ -12,10 +12,18 @@ ROOT = Path(__file__).resolve().parents[2]
 @pytest.mark.parametrize(
     ("file", "kept"), [("deploy/nardbot.service", "/var/lib/nardbot/nardbot.db"), ("Dockerfile", "/data/nardbot.db")]
 )
-def test_a_deployment_keeps_its_database_and_needs_a_token(file, kept):
+def test_a_deployment_keeps_its_database_and_secret_and_needs_a_token(file, kept):
     text = (ROOT / file).read_text()
     assert f"NARDBOT_DATABASE={kept}" in text
+    assert f"NARDBOT_SECRET_FILE={kept.replace('.db', '.secret')}" in text
     assert "NARDBOT_REQUIRE_TOKEN=true" in text
+
+
+def test_the_processes_of_compose_share_a_secret_in_a_volume_that_their_user_owns():
+    compose = (ROOT / "deploy/compose.yaml").read_text()
+    assert "NARDBOT_SECRET_FILE: /secret/nardbot.secret" in compose
+    assert "- secret:/secret\n" in compose
+    assert "install -d -o nardbot -m 700 /data /secret" in (ROOT / "Dockerfile").read_text()
 
 
 def test_a_container_in_a_crash_loop_waits_longer_each_time(tmp_path):

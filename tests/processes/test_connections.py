@@ -12,7 +12,7 @@ from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.installed import UNRATIONED, nardbot
 from tests.live.test_webhook import ADDRESS
 from tests.ports import free_port
-from tests.postgres import database_for, query
+from tests.postgres import database_for, query, was_seen
 
 pytestmark = pytest.mark.postgres
 
@@ -75,9 +75,9 @@ def test_a_tap_that_waited_through_a_freeze_is_stored_or_else_not_acknowledged(t
         time.sleep(2)
         assert bot.stop() == 0
         assert "stood still past its lease" in bot.log
-        seen = {event for (event,) in query(database_for(tmp_path / "nardbot.db"), "SELECT event FROM seen")}
+        seen = was_seen(database_for(tmp_path / "nardbot.db"))
         for rig, tap in zip(rigs, taps, strict=True):
-            assert f"{rig.name}:{tap.event}" in seen or not tap.acknowledged
+            assert seen(f"{rig.name}:{tap.event}") or not tap.acknowledged
 
 
 def test_any_process_takes_the_webhook(tmp_path):

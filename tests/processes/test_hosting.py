@@ -15,7 +15,7 @@ pytestmark = pytest.mark.postgres
 
 
 def nardbot(folder, database, *arguments):
-    environment = {"PATH": os.environ["PATH"], "NARDBOT_DATABASE": database}
+    environment = {"PATH": os.environ["PATH"], "NARDBOT_DATABASE": database, "NARDBOT_SECRET_FILE": "nardbot.secret"}
     done = subprocess.run([NARDBOT, *arguments], env=environment, cwd=folder, capture_output=True, text=True)
     return done.returncode, done.stdout + done.stderr
 

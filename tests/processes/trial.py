@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.live.crashing import History, is_refusal
 from tests.live.tournament_trial import Field
+from tests.postgres import was_seen
 
 from .cluster import channel_on_shard
 from .players import ChatTable, WebTable
@@ -124,11 +125,11 @@ class ClusterTrial(History):
                     yield f"  {tap.result.started - began:.1f} s: {table.name} pressed {tap.label}: {tap.result}"
 
     def _check_acknowledged(self):
-        stored = {row["event"] for row in self._query("SELECT event FROM seen")}
+        seen = was_seen(self.cluster.database)
         for table in self.tables:
             for rig, tap in getattr(table, "taps", ()):
                 if tap.result.acknowledged and not is_refusal(tap.result):
-                    assert f"{rig.name}:{tap.result.event}" in stored, f"{tap} was lost"
+                    assert seen(f"{rig.name}:{tap.result.event}"), f"{tap} was lost"
                     self.found["acknowledged taps kept"] += 1
             for match, events in getattr(table, "events", {}).items():
                 assert self._query("SELECT events FROM matches WHERE id = ?", match)[0][0] >= events, (

@@ -1,7 +1,10 @@
 """/block."""
 
+from datetime import UTC, datetime
+
 from bot.engine import Refusal
 from bot.engine.errors import N_, excerpt
+from bot.i18n.language import Language
 from bot.i18n.text import bold, lines, user_text
 from bot.play import blocks
 from bot.play.people import tidy_name
@@ -84,11 +87,17 @@ async def turn_page(exchange: Exchange, page: int, *, store: Store) -> None:
     await exchange.update(await _screen(exchange, store, page))
 
 
+def _label(block: blocks.Block, t: Language) -> str:
+    if block.unnamed_since is None:
+        return block.name or t("A former player")
+    return t("Someone, since {date}", date=f"{datetime.fromtimestamp(block.unnamed_since, UTC):%Y-%m-%d}")
+
+
 async def _screen(exchange: Exchange, store: Store, page: int = 0) -> Screen:
     t, me = exchange.t, exchange.actor.id
     pages = in_rows(await blocks.blocked_by(store, me), _PAGE) or ((),)
     page %= len(pages)
-    listed = {each.id: each.name or t("A former player") for each in pages[page]}
+    listed = {each.id: _label(each, t) for each in pages[page]}
     rows = in_rows([Button(t("Unblock {name}", name=name), UNBLOCK(me, key)) for key, name in listed.items()], 2)
     if recent := (await blocks.recent_opponents(store, me))[:_SUGGESTED]:
         labels = [t("Block {name}", name=blocks.other_in(stored, me)[1]) for stored in recent]
@@ -103,6 +112,7 @@ async def _screen(exchange: Exchange, store: Store, page: int = 0) -> Screen:
         bold(t("Blocked players")),
         *(map(user_text, listed.values()) if listed else [t("You have blocked nobody.")]),
         "",
+        *([t("I keep no name of someone who has not played.")] * any(each.unnamed_since for each in pages[page])),
         t("A blocked player cannot challenge you, accept your challenges, meet you in the queue or send you phrases."),
     )
     return Screen(text, rows, private=True)

@@ -1,5 +1,6 @@
 """/settings, and the list of languages."""
 
+from collections.abc import MutableMapping
 from dataclasses import replace
 
 from bot.engine.errors import N_
@@ -87,12 +88,16 @@ async def list_languages(exchange: Exchange, for_group: int, *, store: Store) ->
     await exchange.update(Screen(text, (*in_rows(named, 2), (last,)), private=True))
 
 
-async def offer_languages(exchange: Exchange, store: Store) -> None:
-    """Once ever, to someone whose client has a language that we lack."""
+async def offer_languages(exchange: Exchange, store: Store, offered: MutableMapping[str, None]) -> None:
+    """Show the languages, once, to someone whose client has one that we lack.
+
+    Nothing is stored of a passer-by, so only `offered` remembers them.
+    """
     t, profile = exchange.t, exchange.actor.profile
     if profile.language or profile.offered_languages or supported(profile.client_language or "en"):
         return
-    if await profiles.mark_languages_offered(store, profile):
+    if await profiles.mark_languages_offered(store, profile.id) and profile.id not in offered:
+        offered[profile.id] = None
         text = t.text("🌐 I do not speak your language yet. Would one of these suit you? /settings has them too.")
         buttons = [Button(name, SPEAK(profile.id, code)) for code, name in LANGUAGES.items()]
         await exchange.post(Screen(text, in_rows(buttons, 2), private=True))

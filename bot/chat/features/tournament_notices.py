@@ -10,7 +10,7 @@ from bot.play.lobby.terms import Terms
 from bot.play.matches.stored import Origin, Place, Remark, StoredMatch
 from bot.play.notices import Notice
 from bot.play.store import NoSuchMatch, Store
-from bot.play.tournaments import acts, changes, directing, finding, following, running, timekeeping
+from bot.play.tournaments import acts, changes, finding, following, running, timekeeping
 from bot.play.tournaments.finding import Overview
 from bot.play.tournaments.timing import timing_of
 from bot.play.tournaments.tournament import Format, Stage
@@ -45,7 +45,7 @@ async def outcome(notice: Notice, look: Look, *, store: Store) -> Screen:
     return Screen(outcome_text(overview, look.t, called=at_home), picture=picture)
 
 
-@notice(directing.LOG)
+@notice(following.LOG)
 async def log(notice: Notice, look: Look, *, store: Store) -> Screen:
     return Screen(log_text(await _overview(store, notice), json.loads(notice.detail), look.t))
 

@@ -11,10 +11,8 @@ from .. import blocks, notices
 from ..people import Actor
 from ..ratings.formula import START
 from ..store import Transaction, action
-from . import acts, changes, progress, timekeeping
+from . import acts, changes, following, progress, timekeeping
 from .stored import StoredTournament
-
-LOG = "tournament-log"
 
 
 class Deed(StrEnum):
@@ -89,12 +87,13 @@ async def direct(
     pairing = old.tournament.pairing(act.pairing)
     detail = {
         "deed": act.deed,
+        "director": actor.id,
         "by": actor.profile.name,
         "entrant": new.number_of(act.player) if act.deed is Deed.ADD else act.entrant,
         "entrants": pairing.present if pairing else (),
         "running": old.tournament.is_running,
     }
-    await notices.post(tx, LOG, old.id, old.chat, detail=detail)
+    await notices.post(tx, following.LOG, old.id, old.chat, detail=detail)
     return await changes.save(tx, old, new)
 
 

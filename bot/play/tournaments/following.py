@@ -12,6 +12,8 @@ from ..work import Job
 
 POSTER = "tournament"
 """The kind of its one lasting notice: the sign-up, and then the bracket or standings."""
+LOG = "tournament-log"
+"""The kind of notice that announces a director's act."""
 TOURNAMENT_WORK = "tournament"
 TIMEKEEPING_WORK = "timekeeping"
 """Its subject is a match."""

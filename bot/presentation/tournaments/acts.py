@@ -49,7 +49,8 @@ def question_text(overview: Overview, act: Act, after: Tournament, added: Profil
 
 def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text:
     """`detail` is as `directing.direct` stores it. Whoever is added or dropped is notified."""
-    deed, by, more = Deed(detail["deed"]), user_text(detail["by"]), span_text(overview.stored.timing.extension, t)
+    deed, more = Deed(detail["deed"]), span_text(overview.stored.timing.extension, t)
+    by = user_text(detail["by"] or t("A former player"))
     match = versus(overview, detail["entrants"], t)
     match deed:
         case Deed.ADD:

@@ -17,7 +17,7 @@ class Site:
         self.adapter = self.world.app.local_adapter(self.port)
         self._running = asyncio.create_task(self.adapter.run())
         await asyncio.wait_for(self.adapter.listening.wait(), 10)
-        self.origin = self.adapter.url.rstrip("/")
+        self.origin, self.key = self.adapter.url.split("/?key=")
         self.port = int(self.origin.rpartition(":")[2])
         return self
 

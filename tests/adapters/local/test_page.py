@@ -17,7 +17,7 @@ class Typist(Hands):
     async def say(self, text):
         """Until the bot has dealt with it, or the next line could overtake it."""
         await self.page.locator("#line").fill(text)
-        async with self.page.expect_response("**/say"):
+        async with self.page.expect_response("**/say?*"):
             await self.page.locator("#line").press("Enter")
 
     def in_chat(self, label):
@@ -35,7 +35,7 @@ async def visit(browser, site):  # noqa: F811
     async with pages(browser, site.origin, Typist) as opened:
 
         async def at(device=DESKTOP, room="solo", **options):
-            hands = await opened(f"{site.origin}/?room={room}", device, **options)
+            hands = await opened(f"{site.adapter.url}&room={room}", device, **options)
             await expect(hands.page.locator(".message")).to_have_count(1)
             return hands
 

@@ -30,7 +30,11 @@ async def site(tmp_path):
 
 @pytest.fixture
 async def client(site):
-    async with aiohttp.ClientSession(site.origin) as session:
+    async def with_key(request, send):
+        request.url = request.url.update_query(key=site.key)
+        return await send(request)
+
+    async with aiohttp.ClientSession(site.origin, middlewares=[with_key]) as session:
         yield session
 
 
@@ -97,6 +101,28 @@ async def test_only_the_pages_own_origin_is_served(site, client, page):
         async with client.get(path, headers=headers) as response:
             assert response.status == 403
     assert await page.messages("solo") == []
+
+
+@pytest.mark.parametrize("key", [{}, {"key": ""}, {"key": "0" * 32}, {"key": "ключ"}])
+async def test_without_its_key_the_page_says_where_to_find_it_and_does_nothing(site, page, key):
+    routes = [route for route in site.adapter.application().router.routes() if route.method != "HEAD"]
+    async with aiohttp.ClientSession(site.origin, headers=page.ours) as stranger:
+        for route in routes:
+            path = route.resource.canonical.format(room="solo", message="1", version="0", name="main.js")
+            async with stranger.request(route.method, path, params=key, json={"text": "/play easy"}) as response:
+                is_refused = response.status == 403 and "printed in its terminal" in await response.text()
+                assert is_refused != (path == "/page/main.js"), path
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            await stranger.ws_connect("/rooms/solo", params=key)
+    assert await page.messages("solo") == []
+
+
+async def test_the_key_lasts_across_restarts_and_is_this_installations_own(site, tmp_path):
+    address = site.adapter.url
+    await site.restart()
+    assert site.adapter.url == address
+    async with Site(tmp_path / "other" / "nardbot.db") as other:
+        assert other.key != site.key
 
 
 async def test_a_bad_request_gets_its_reason_and_changes_nothing(client, page):

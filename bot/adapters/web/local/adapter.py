@@ -28,16 +28,17 @@ class LocalAdapter(WebServer):
     ) -> None:
         super().__init__(store, Boards(store, Orders(store, computer, platforms)), "127.0.0.1", port)
         self._conversation = conversation
+        self._key = store.db.secret.key_for("local page")
         self._studies = Studies(store, computer, jobs)
         self._platform = LocalPlatform()
         self._visits = Visits(conversation, self._platform, store)
 
     @property
     def url(self) -> str:
-        return f"http://{self.host}:{self.port}/"
+        return f"http://{self.host}:{self.port}/?key={self._key}"
 
     def application(self) -> web.Application:
-        return Server(self._platform, self._visits, self._boards, self._studies).application()
+        return Server(self._platform, self._visits, self._boards, self._studies, self._key).application()
 
     def cannot_listen(self, reason: str) -> str:
         return f"The local page cannot use port {self.port}: {reason}. Choose another with `nardbot local --port N`."

@@ -1,7 +1,15 @@
-"""Keeps other web sites out. Any page in the browser can address loopback, so a request must show its origin."""
+"""Keeps other web sites, and the computer's other users, out.
+
+Any page in the browser can address loopback, so a request must show its origin. So can any account, so it must also
+show the key. That is in each address and not in a cookie, which a browser would send to every port of this host.
+"""
+
+import hmac
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp.typedefs import Handler, Middleware
+
+from bot.i18n.language import language
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -33,6 +41,23 @@ async def own_origin_only(request: web.Request, handler: Handler) -> web.StreamR
     if not _is_ours(request):
         raise web.HTTPForbidden(text="This page takes requests only from itself.")
     return await handler(request)
+
+
+def key_holders_only(key: str) -> Middleware:
+    """Refuses a request without `?key=`, unless it is for the page's code and artwork."""
+
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        given = request.query.get("key", "").encode(errors="replace")
+        if hmac.compare_digest(given, key.encode()) or request.path.startswith("/page/"):
+            return await handler(request)
+        wanted = request.headers.get("Accept-Language", "").split(",")
+        t = language(*(each.partition(";")[0].strip() for each in wanted))
+        raise web.HTTPForbidden(
+            text=t("This address lacks its key. Open the whole one that nardbot printed in its terminal as it started.")
+        )
+
+    return check
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:

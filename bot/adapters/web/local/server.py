@@ -18,7 +18,7 @@ from renderer import draw_board
 from ..boards import Boards
 from ..files import Files
 from ..studies import Inquiry, Studies
-from .guard import add_headers, own_origin_only
+from .guard import add_headers, key_holders_only, own_origin_only
 from .labels import default_names, page_labels
 from .platform import LocalPlatform
 from .rooms import Room
@@ -51,7 +51,8 @@ Action = TypeVar("Action", bound=_Visitor)
 
 
 class Server:
-    def __init__(self, platform: LocalPlatform, visits: Visits, boards: Boards, studies: Studies) -> None:
+    def __init__(self, platform: LocalPlatform, visits: Visits, boards: Boards, studies: Studies, key: str) -> None:
+        self._key = key
         self._platform = platform
         self._visits = visits
         self._boards = boards
@@ -60,7 +61,8 @@ class Server:
         self._files = Files(resources.files(__package__) / "page")
 
     def application(self) -> web.Application:
-        app = web.Application(middlewares=[own_origin_only, _plain_errors], client_max_size=LARGEST_BODY)
+        middlewares = [own_origin_only, key_holders_only(self._key), _plain_errors]
+        app = web.Application(middlewares=middlewares, client_max_size=LARGEST_BODY)
         app.on_response_prepare.append(add_headers)
         app.on_shutdown.append(self._close_sockets)
         message = "/rooms/{room}/messages/{message}/{version}"

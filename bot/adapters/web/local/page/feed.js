@@ -1,6 +1,7 @@
 // The chat's messages.
 
 import { element, withDiscs } from "../../page/dom.js";
+import { keyed } from "./parts.js";
 
 /** @type {Record<string, "strong" | "code" | "bdi">} */
 const TAGS = { bold: "strong", code: "code", name: "bdi" };
@@ -83,7 +84,7 @@ export class Feed {
     const { picture, file } = message;
     const still = picture ?? (file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null);
     // The same element keeps showing its old picture until the new one has come.
-    Object.assign(card.picture, { hidden: !still }, still && { src: still.url, alt: still.alt });
+    Object.assign(card.picture, { hidden: !still }, still && { src: keyed(still.url), alt: still.alt });
     // A picture of a board asks to be touched, so it opens the one that can be.
     const opener = message.rows.flat().find((button) => verbOf(button) === "study");
     card.picture.classList.toggle("opens", Boolean(opener));
@@ -97,7 +98,7 @@ export class Feed {
     );
     card.body.replaceChildren(
       element("p", "text", ...this.text(message.text)),
-      ...(file ? [element("a", { className: "download", href: file.url, download: file.name }, file.name)] : []),
+      ...(file ? [element("a", { className: "download", href: keyed(file.url), download: file.name }, file.name)] : []),
       ...(rows.length ? [element("div", "rows", ...rows)] : []),
     );
     const buttons = rows.flatMap((row) => [...row.querySelectorAll("button")]);

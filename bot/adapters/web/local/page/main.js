@@ -6,7 +6,7 @@ import { once } from "../../page/match/buttons.js";
 import { inquirer, showStudy } from "../../page/study/study.js";
 import { setUpComposer } from "./composer.js";
 import { Feed, verbOf } from "./feed.js";
-import { label, part } from "./parts.js";
+import { keyed, label, part } from "./parts.js";
 import { Room } from "./room.js";
 import { RoomBoard } from "./stage.js";
 
@@ -68,7 +68,7 @@ async function press(message, button) {
 /** @param {string} subject the name of a review or a puzzle, which opens over the page */
 async function study(subject) {
   const dialog = /** @type {HTMLDialogElement} */ (part("study"));
-  const inquire = inquirer(`${room.address}/study`, room.visitor());
+  const inquire = inquirer(keyed(`${room.address}/study`), room.visitor());
   const found = await inquire({ name: subject });
   if (!found?.artwork) return toast(...written(found?.refusal ?? [labels?.words.offline ?? ""]));
   await preload(found.artwork);
@@ -173,6 +173,7 @@ function setUpNames() {
   });
 }
 
+for (const link of part("top").querySelectorAll("a")) link.href = keyed(link.href);
 await relabel();
 memory.set("room", name);
 document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "page");

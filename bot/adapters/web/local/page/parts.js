@@ -1,5 +1,15 @@
 // The fixed parts of the page.
 
+/**
+ * An address on this server, with the key that the page was opened by.
+ * @param {string} path
+ */
+export function keyed(path) {
+  const address = new URL(path, location.href);
+  address.searchParams.set("key", new URLSearchParams(location.search).get("key") ?? "");
+  return address.href;
+}
+
 /** @type {(id: string) => HTMLElement} */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

@@ -1,5 +1,7 @@
 // The line to a room's chat: actions go out by POST, and its messages come back over a WebSocket.
 
+import { keyed } from "./parts.js";
+
 const RETRY_MS = 700;
 
 export class Room {
@@ -18,7 +20,7 @@ export class Room {
    * @param {(online: boolean) => void} onOnline
    */
   watch(onState, onOnline) {
-    const socket = new WebSocket(`ws://${location.host}${this.address}`);
+    const socket = new WebSocket(keyed(`ws://${location.host}${this.address}`));
     socket.onopen = () => {
       onOnline(true);
       this.act("greet");
@@ -60,7 +62,7 @@ export class Room {
    */
   async #ask(action, options) {
     try {
-      const response = await fetch(`${this.address}/${action}`, options);
+      const response = await fetch(keyed(`${this.address}/${action}`), options);
       return response.ok ? await response.json() : null;
     } catch {
       return null;

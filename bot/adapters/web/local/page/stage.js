@@ -2,6 +2,7 @@
 
 import { BoardView, dress } from "../../page/board/view.js";
 import { LiveMatch } from "../../page/match/live.js";
+import { keyed } from "./parts.js";
 
 export class RoomBoard {
   /** @type {LiveMatch | null} */
@@ -41,7 +42,7 @@ export class RoomBoard {
     if (match === null) return this.node.replaceChildren(this.#idle?.node ?? "");
     const { language } = this.room.visitor();
     this.#live = new LiveMatch(
-      new URL(`${this.room.address}/board`, location.href),
+      new URL(keyed(`${this.room.address}/board`)),
       match,
       { language },
       {
