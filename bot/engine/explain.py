@@ -6,7 +6,7 @@ from itertools import combinations
 from . import steps
 from .errors import N_, Illegal
 from .plays import PlayTree, Stage
-from .position import BAR, OFF, occupied, point_name, rearmost
+from .position import BAR, HOME, OFF, occupied, point_name, rearmost
 from .variant import DiceUse
 
 HIGHER_DIE = N_("When only one die can be played, you must play the higher die.")
@@ -70,6 +70,10 @@ def why_not(tree: PlayTree, stage: Stage, source: int, target: int) -> Illegal:
         if sum(dice) == distance or (target == OFF and sum(dice) > distance)
         for die in dice
     ]
+    outside = sum(position.mover[HOME + 1 :])
+    # The checker itself may come home on its way, if the dice take it that far.
+    if target == OFF and outside > (source > HOME and bool(fitting)):
+        return Illegal(_obstacle(tree, stage, source, source) or steps.NOT_HOME, source=point_name(source))
     if not fitting:
         move = f"{point_name(source)}/{point_name(target)}"
         return Illegal("{move} does not fit the dice left: {dice}.", move=move, dice="-".join(map(str, unplayed)))
