@@ -57,6 +57,12 @@ async def last_shown(db: Session, player: str, chat: str) -> Shown | None:
     return await _SHOWN.first(db, "WHERE player = ? AND chat = ?", player, chat)
 
 
+async def last_unanswered(db: Session, player: str) -> PuzzleRow | None:
+    """Of those that are before the player in any chat."""
+    shown = await _SHOWN.first(db, "WHERE player = ? AND puzzle_id IS NOT NULL ORDER BY shown_at DESC", player)
+    return await get(db, shown.puzzle_id) if shown and shown.puzzle_id else None
+
+
 async def put_shown(db: Session, shown: Shown) -> None:
     await _SHOWN.put(db, shown, key="player, chat")
 

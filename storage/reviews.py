@@ -40,6 +40,16 @@ async def files_of(db: Session, owner: str) -> list[tuple[int, bool]]:
     return [(review_id, bool(done)) for review_id, done in found]
 
 
+async def latest_of_matches(db: Session, player: str, count: int) -> list[tuple[int, int]]:
+    """The id and match of finished reviews of a player's matches, the last asked for first."""
+    sql = (
+        "SELECT id, match_id FROM reviews WHERE result IS NOT NULL AND match_id IN"
+        " (SELECT id FROM matches WHERE player0 = ? UNION ALL SELECT id FROM matches WHERE player1 = ?)"
+        " ORDER BY id DESC LIMIT ?"
+    )
+    return [(review_id, match_id) for review_id, match_id in await db.fetch(sql, player, player, count)]
+
+
 async def remove_file(db: Session, owner: str, review_id: int) -> None:
     await db.run("DELETE FROM reviews WHERE id = ? AND owner = ?", review_id, owner)
 

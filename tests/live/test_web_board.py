@@ -86,6 +86,14 @@ def test_a_private_chat_opens_its_board_at_once_and_for_nobody_else(tmp_path):
         assert sign_in(stage, initData=launch(stage, "carol"), board="1")[0] == 403
 
 
+def test_with_a_main_mini_app_each_private_board_has_a_link_of_its_own(tmp_path):
+    with staged(tmp_path, main_app=True) as stage:
+        alice = stage.player(stage.telegram, "alice").dm
+        alice.say("play", level="easy")
+        assert alice.board.find("Open board").data == "https://t.me/rig_bot?startapp=1"
+        assert sign_in(stage, initData=launch(stage, "alice", start_param="1"))[1]["match"] == 1
+
+
 def test_an_address_that_telegram_refuses_costs_only_the_button(tmp_path, caplog):
     with staged(tmp_path, "http://localhost:8025") as stage:
         stage.world.patient = False

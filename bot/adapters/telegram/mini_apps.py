@@ -24,7 +24,8 @@ class MiniApps:
         """What such a button carries in this chat, or None if it is to be left out."""
         if self._refused:
             return None
-        if chat.private:
+        # Desktop and Web K keep a window for each link, but only one for all of a bot's `web_app` buttons.
+        if chat.private and not self._bot.bot.has_main_web_app:
             return {"web_app": {"url": app.address}}
         query = f"startapp={app.start}" if self._bot.bot.has_main_web_app else f"start={app.payload}"
         return {"url": f"https://t.me/{self._bot.username}?{query}"}

@@ -3,6 +3,8 @@
 import asyncio
 import gzip
 import hashlib
+import html
+import json
 from collections.abc import Iterator
 from functools import cache
 from importlib import metadata, resources
@@ -12,6 +14,8 @@ from string import Template
 
 from aiohttp import web
 
+from bot.engine.errors import N_
+from bot.i18n.language import LANGUAGES, language
 from renderer import artwork
 
 # Not from `mimetypes`, which on Windows may call a script plain text.
@@ -25,6 +29,7 @@ TYPES = {
 _FONTS = "SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf"
 # In the order of the cascade.
 _STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/shapes", "study/study"
+_BROWSER_CHECK = "check-browser.js"
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
@@ -42,10 +47,13 @@ class Files:
         """Its `$board` names all the modules at once: found through their imports, each level costs a round trip."""
         folder = folder or f"files/{self._edition}"
         styles = (f'<link rel="stylesheet" href="{folder}/{name}.css">' for name in _STYLES)
-        modules = (f'<link rel="modulepreload" href="{folder}/{name}">' for name in self._files if name.endswith(".js"))
+        check = f'<script src="{folder}/{_BROWSER_CHECK}" data-notices="{_old_browser_notices()}"></script>'
+        scripts = (name for name in self._files if name.endswith(".js") and name != _BROWSER_CHECK)
+        modules = (f'<link rel="modulepreload" href="{folder}/{name}">' for name in scripts)
         page = Template(self._files["index.html"].decode())
         return web.Response(
-            text=page.substitute(files=folder, board="\n    ".join([*styles, *modules])), content_type="text/html"
+            text=page.substitute(files=folder, board="\n    ".join([*styles, *modules, check])),
+            content_type="text/html",
         )
 
     async def serve(self, request: web.Request) -> web.Response:
@@ -65,6 +73,13 @@ class Files:
         return web.Response(
             body=body, content_type=TYPES[PurePath(name).suffix], headers=headers | {"Vary": "Accept-Encoding"}
         )
+
+
+@cache
+def _old_browser_notices() -> str:
+    """What a browser that is too old is told, in each language, as an attribute's value."""
+    notice = N_("This browser is too old for the board. Update it or use another. In a chat, the buttons still work.")
+    return html.escape(json.dumps({code: language(code)(notice) for code in LANGUAGES}, ensure_ascii=False))
 
 
 @cache

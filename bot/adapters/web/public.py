@@ -19,6 +19,7 @@ from .studies import Inquiry, Studies, refused
 
 LARGEST_BODY = 8192
 HEALTH = "nardbot web board"
+_TELEGRAM_WEB_CLIENTS = "https://web.telegram.org https://weba.telegram.org https://webk.telegram.org"
 _SIGN_IN_COST = 4
 _STUDY_COST = 2
 
@@ -46,7 +47,7 @@ class PublicSite:
             "Content-Security-Policy": (
                 "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
                 f"connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
-                "frame-ancestors https://web.telegram.org"
+                f"frame-ancestors {_TELEGRAM_WEB_CLIENTS}"
             ),
             "Referrer-Policy": "no-referrer",
             "X-Content-Type-Options": "nosniff",
@@ -120,6 +121,15 @@ class PublicSite:
 
     async def _honour(self, claim: _Claim) -> tuple[str, int | str]:
         """A token, and the match to show, or the name of a review or a puzzle."""
+        try:
+            return await self._redeem(claim)
+        except sign_ins.SignedOut as refusal:
+            # A used link or old initData that is opened again comes with the token that it gave the first time.
+            with suppress(Refusal):
+                return await self._resume(claim)
+            raise refusal from None
+
+    async def _redeem(self, claim: _Claim) -> tuple[str, int | str]:
         store = self._store
         if claim.init_data is not None:
             launch = read_launch(claim.init_data, self._telegram_token, store.uptime.now())
@@ -130,14 +140,8 @@ class PublicSite:
             stored = await sign_ins.match_for(store, launch.player, *sign_ins.read_board(launch.start or claim.board))
             return await sign_ins.new_token(store, launch.player, launch.language, stored.id), stored.id
         if claim.link is not None:
-            try:
-                token, match_id = await sign_ins.trade_link(store, claim.link)
-                return token, match_id or claim.board or ""
-            except sign_ins.SignedOut as used:
-                # Whoever opens their own link a second time is still signed in from the first.
-                with suppress(Refusal):
-                    return await self._resume(claim)
-                raise used from None
+            token, match_id = await sign_ins.trade_link(store, claim.link)
+            return token, match_id or claim.board or ""
         return await self._resume(claim)
 
     async def _resume(self, claim: _Claim) -> tuple[str, int | str]:

@@ -31,6 +31,7 @@ from renderer.artwork import artwork
 
 from .catalogue import catalogue
 from .orders import explain_move
+from .other_boards import boards_of
 from .protocol import Point
 
 _NOWHERE = Chat("web", "")
@@ -38,7 +39,7 @@ _NOWHERE = Chat("web", "")
 
 class Inquiry(BaseModel):
     name: str = Field(max_length=32)
-    do: Literal["open", "onward", "why", "answer", "reveal", "next"] = "open"
+    do: Literal["open", "onward", "why", "answer", "reveal", "next", "boards"] = "open"
     steps: tuple[tuple[Point, Point], ...] = Field((), max_length=4)
     source: Point = 0
     target: Point | None = None
@@ -55,6 +56,8 @@ class Studies:
 
     async def answer(self, profile: Profile, inquiry: Inquiry) -> Json:
         look = look_of(profile)
+        if inquiry.do == "boards":
+            return await boards_of(self._store, profile.id, look.t)
         try:
             match studies.read_name(inquiry.name):
                 case (review_id,):

@@ -152,7 +152,9 @@ async def test_the_public_address_serves_nothing_of_the_local_page(site, client)
                 assert response.status == 404
     async with client.get("/") as response:
         assert "X-Frame-Options" not in response.headers
-        assert response.headers["Content-Security-Policy"].endswith("frame-ancestors https://web.telegram.org")
+        assert response.headers["Content-Security-Policy"].endswith(
+            "frame-ancestors https://web.telegram.org https://weba.telegram.org https://webk.telegram.org"
+        )
 
 
 async def test_an_order_that_cannot_be_used_is_answered_and_blocks_none_behind_it(site, board):

@@ -81,16 +81,24 @@ export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** @param {number} ms */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** What the browser keeps between visits. Where it keeps nothing, the page works without. */
-export const memory = {
+/** Values in the browser's storage. Where that is switched off or full, they last as long as the page. */
+class Memory {
+  /** @type {Map<string, string>} */
+  #unsaved = new Map();
+
+  /** @param {"localStorage" | "sessionStorage"} storage */
+  constructor(storage) {
+    this.storage = storage;
+  }
+
   /** @param {string} key */
   get(key) {
     try {
-      return JSON.parse(localStorage.getItem(key) ?? "null");
+      return JSON.parse(this.#unsaved.get(key) ?? window[this.storage].getItem(key) ?? "null");
     } catch {
       return null;
     }
-  },
+  }
 
   /**
    * @param {string} key
@@ -98,10 +106,16 @@ export const memory = {
    */
   set(key, value) {
     try {
-      if (value === null) localStorage.removeItem(key);
-      else localStorage.setItem(key, JSON.stringify(value));
+      if (value === null) window[this.storage].removeItem(key);
+      else window[this.storage].setItem(key, JSON.stringify(value));
+      this.#unsaved.delete(key);
     } catch {
-      // Storage is switched off or full.
+      this.#unsaved.set(key, JSON.stringify(value));
     }
-  },
-};
+  }
+}
+
+/** What the browser keeps between visits. */
+export const memory = new Memory("localStorage");
+/** What this tab keeps through a reload. Another tab may be another player's. */
+export const tabMemory = new Memory("sessionStorage");

@@ -1,16 +1,17 @@
 // The public page: signs in with what the chat put in the address, and shows that match, review or puzzle.
 
 import { dress } from "./board/view.js";
-import { element, memory, pause, written } from "./dom.js";
+import { element, pause, written } from "./dom.js";
 import { LiveMatch } from "./match/live.js";
+import { signIn, stayOn } from "./sign-in.js";
 import { inquirer, showStudy } from "./study/study.js";
-import { enterTelegram, tintTelegram } from "./telegram.js";
+import { offerOtherBoards } from "./switcher.js";
+import { enterTelegram, telegramLaunch, tintTelegram } from "./telegram.js";
 
 const RETRY_MS = 2000;
 
 const root = document.documentElement;
-const fragment = new URLSearchParams(location.hash.slice(1));
-const query = new URLSearchParams(location.search);
+const telegram = telegramLaunch();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
 /** @param {Catalogue} catalogue */
@@ -24,36 +25,17 @@ function turnAway(words) {
 }
 
 /**
- * Trades a one-use link, or Telegram's word for the user, for a token. With neither, tries the last token.
- * @returns {Promise<{token: string, match: number} | {token: string, study: string} | {refusal: Words, catalogue: Catalogue}>}
+ * @param {string} board
+ * @param {string} token
  */
-async function signIn() {
-  const body = JSON.stringify({
-    link: fragment.get("link"),
-    initData: fragment.get("tgWebAppData"),
-    board: query.get("board"),
-    token: memory.get(`token:${query.get("board")}`),
-    language: navigator.language,
-  });
-  for (;;) {
-    try {
-      const response = await fetch("sign-in", { method: "POST", body });
-      if (response.ok || response.status === 403) return await response.json();
-    } catch {
-      // The bot is restarting, or the phone has no signal.
-    }
-    await pause(RETRY_MS);
-  }
-}
+const remember = (board, token) => stayOn(board, token, telegram ? { telegram } : {});
 
 /**
  * @param {number} match
  * @param {string} token
  */
 function watch(match, token) {
-  // The address keeps no secret, so it can be reloaded, and shared or logged without harm.
-  history.replaceState(null, "", `?board=${match}${telegram ? "&telegram" : ""}`);
-  memory.set(`token:${match}`, token);
+  remember(String(match), token);
   const live = new LiveMatch(
     new URL("socket", location.href),
     match,
@@ -78,8 +60,7 @@ function watch(match, token) {
  * @param {string} token
  */
 async function study(name, token) {
-  history.replaceState(null, "", `?board=${name}${telegram ? "&telegram" : ""}`);
-  memory.set(`token:${name}`, token);
+  remember(name, token);
   const inquire = inquirer("study", { token, language: navigator.language });
   let found;
   while (!(found = await inquire({ name }))) await pause(RETRY_MS);
@@ -91,16 +72,26 @@ async function study(name, token) {
   await showStudy(main, /** @type {Study} */ (found), inquire);
 }
 
-const telegram = fragment.has("tgWebAppData") || query.has("telegram");
+async function start() {
+  const answer = await signIn();
+  if ("token" in answer && telegram === "one-window") {
+    offerOtherBoards(main, answer.token, (board) => {
+      remember(board, answer.token);
+      location.reload();
+    });
+  }
+  if ("match" in answer) {
+    watch(answer.match, answer.token);
+  } else if ("study" in answer) {
+    await study(answer.study, answer.token);
+  } else {
+    speak(answer.catalogue);
+    turnAway(answer.refusal);
+  }
+}
+
 if (telegram) enterTelegram();
 // A second link, opened in this same tab, changes only the fragment.
 addEventListener("hashchange", () => location.reload());
-const answer = await signIn();
-if ("match" in answer) {
-  watch(answer.match, answer.token);
-} else if ("study" in answer) {
-  await study(answer.study, answer.token);
-} else {
-  speak(answer.catalogue);
-  turnAway(answer.refusal);
-}
+// A one-use link is left for another browser to spend.
+if (!document.getElementById("too-old")) await start();

@@ -1,20 +1,24 @@
 // Which result is on the screen. One stays until it is acknowledged, even through a reload.
 
-import { memory } from "../dom.js";
+import { memory, tabMemory } from "../dom.js";
 import { play } from "./effects.js";
 
 const REMEMBERED_MATCHES = 30;
 /** A watcher may have left the screen to itself. */
 const WATCHER_MS = 6000;
 
-/** @returns {[match: number, game: number][]} */
-const remembered = () => memory.get("acknowledged") ?? [];
+/**
+ * @param {typeof memory} place
+ * @returns {[match: number, game: number][]}
+ */
+const remembered = (place) => place.get("acknowledged") ?? [];
 
 /**
- * The first game of a match whose result this browser has not acknowledged, if it has seen the match.
+ * The first game of a match whose result this tab, or else this browser, has not acknowledged, if it has seen the match.
  * @param {number} match
  */
-export const unacknowledged = (match) => remembered().find(([id]) => id === match)?.[1] ?? null;
+export const unacknowledged = (match) =>
+  [tabMemory, memory].flatMap(remembered).find(([id]) => id === match)?.[1] ?? null;
 
 export class Results {
   /** @type {{result: Result, game: number, resolve: () => void} | null} of a game that another has followed */
@@ -65,7 +69,9 @@ export class Results {
   /** @param {number} game */
   #remember(game) {
     this.next = game;
-    const others = remembered().filter(([id]) => id !== this.match);
-    memory.set("acknowledged", [[this.match, game], ...others].slice(0, REMEMBERED_MATCHES));
+    for (const place of [tabMemory, memory]) {
+      const others = remembered(place).filter(([id]) => id !== this.match);
+      place.set("acknowledged", [[this.match, game], ...others].slice(0, REMEMBERED_MATCHES));
+    }
   }
 }

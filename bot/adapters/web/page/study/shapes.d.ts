@@ -43,4 +43,6 @@ interface Study {
 }
 
 /** Sends an inquiry. Null means that the server could not be reached. */
-type Inquire = (inquiry: object) => Promise<(Partial<Study> & { refusal?: Words; tree?: Tree }) | null>;
+type Inquire = (
+  inquiry: object,
+) => Promise<(Partial<Study> & { refusal?: Words; tree?: Tree; boards?: [name: string, label: Words][] }) | null>;
