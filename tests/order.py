@@ -9,6 +9,7 @@ FIRST = (
     "engine/",
     "adapters/web/test_board.py",
     "adapters/local/test_page.py",
+    "monkey/",
     "chat/test_faults.py",
     "renderer/",
     "play/",

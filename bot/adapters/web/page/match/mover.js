@@ -1,7 +1,7 @@
-// The viewer's turn at the checkers. Its steps stay in this browser, through a reload too, until Done sends them.
+// The viewer's turn at the checkers. Its steps stay in this tab, through a reload too, until Done sends them.
 
 import { Turn } from "../board/turn.js";
-import { memory } from "../dom.js";
+import { tabMemory } from "../dom.js";
 import { play } from "./effects.js";
 
 /** @import {Stage} from "./stage.js" */
@@ -42,7 +42,7 @@ export class Mover {
   follow(state) {
     const { move, turn, board } = (this.#state = state);
     if (!move) {
-      if (this.turn) memory.set(this.#key, null);
+      if (this.turn) tabMemory.set(this.#key, null);
       [this.turn, this.#problem, this.#basis] = [null, "", ""];
       return false;
     }
@@ -53,7 +53,7 @@ export class Mover {
     if (begins || !this.turn) this.turn = new Turn();
     if (move.tree) this.turn.learn(move.tree);
     if (!rebased) return false;
-    const saved = begins ? memory.get(this.#key) : null;
+    const saved = begins ? tabMemory.get(this.#key) : null;
     const replaced = this.turn.adopt(saved?.basis === basis ? saved.steps : move.steps);
     this.#save();
     this.#completeTree();
@@ -112,7 +112,7 @@ export class Mover {
   }
 
   #save() {
-    if (this.turn) memory.set(this.#key, { basis: this.#basis, steps: this.turn.steps });
+    if (this.turn) tabMemory.set(this.#key, { basis: this.#basis, steps: this.turn.steps });
   }
 
   /** A large tree comes in parts. Asks for the next one if a gesture from here could go beyond those in hand. */
