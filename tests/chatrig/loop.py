@@ -3,6 +3,8 @@
 import asyncio
 import threading
 
+from tests.patience import PATIENCE
+
 
 class LoopThread:
     def __enter__(self):
@@ -26,5 +28,5 @@ class LoopThread:
         """Returns a concurrent future."""
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop)
 
-    def run(self, coroutine, timeout=60):
+    def run(self, coroutine, timeout=PATIENCE):
         return self.start(coroutine).result(timeout)

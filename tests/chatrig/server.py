@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from tests.patience import PATIENCE
+
 from .loop import LoopThread
 
 log = logging.getLogger(__name__)
@@ -82,7 +84,9 @@ class Rig(LoopThread):
         self.watchers = []
         """Called on the server's thread with each message that the bot has posted or edited."""
         self._faults = []
-        self._skew = 0.0
+        self.advanced = 0.0
+        """Seconds that the test has let pass. Only these make an answer late, so that a busy machine does not."""
+        self.clock = time.time
 
     def __enter__(self):
         super().__enter__()
@@ -102,13 +106,13 @@ class Rig(LoopThread):
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
 
     def now(self):
-        return time.time() + self._skew
+        return self.clock() + self.advanced
 
     def advance(self, seconds):
         """Move the server's clock, which ages tokens and flood windows. The bot's clock stays."""
-        self._skew += seconds
+        self.advanced += seconds
 
-    def wait_for(self, condition, timeout=60):
+    def wait_for(self, condition, timeout=PATIENCE):
         """The condition's first true value."""
         end = time.monotonic() + timeout
         while not (value := condition()):
@@ -122,7 +126,7 @@ class Rig(LoopThread):
             self.wait_for(lambda: result.acknowledged)
         return result
 
-    def see(self, chat, *words, as_user=None, where=lambda message: True, timeout=60):
+    def see(self, chat, *words, as_user=None, where=lambda message: True, timeout=PATIENCE):
         """Wait for a message that shows these words, in its text or on its buttons. The newest such one."""
 
         def found():

@@ -2,15 +2,19 @@
 
 import asyncio
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from types import SimpleNamespace
 from unittest import mock
 
 from bot.config import Settings
 from tests.chat.harness import World
 from tests.chatrig import DiscordRig, LoopThread, TelegramRig, redirected
+from tests.patience import PATIENCE
 
 from .reading import seat_to_act
+
+_STEPS_TO_A_REQUEST = 20
+"""More turns of the event loop than lie between an allowance coming free and its request beginning."""
 
 
 class _Served(World):
@@ -59,6 +63,7 @@ class Stage:
         self.world = _Served(settings, computer)
         self.world.dice.script = [(3, 1), (6, 5)]
         self._hurried = 0.0
+        self._stopped_at = None
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -69,8 +74,10 @@ class Stage:
             stack.enter_context(
                 mock.patch("bot.adapters.discord.hook.time", SimpleNamespace(monotonic=self.discord.now))
             )
+            # On a busy machine, a press would be given a blank answer in place of its toast.
+            stack.enter_context(mock.patch("bot.adapters.telegram.reply.PATIENCE", PATIENCE))
             self.thread = stack.enter_context(LoopThread())
-            self.thread.loop.time = lambda: time.monotonic() + self._hurried
+            self.thread.loop.time = lambda: (self._stopped_at or time.monotonic()) + self._hurried
             self.run(self.world.__aenter__())
             stack.callback(lambda: self.run(self.world.__aexit__()))
             self._wait_until_up()
@@ -87,7 +94,7 @@ class Stage:
         self._stack.close()
 
     def run(self, coroutine):
-        return self.thread.run(coroutine, timeout=150)
+        return self.thread.run(coroutine, timeout=PATIENCE)
 
     def settle(self):
         self.run(self.world.settle())
@@ -124,7 +131,26 @@ class Stage:
         """Let time pass for allowances and back-offs, which go by the event loop's clock."""
         self._hurried += seconds
         self.telegram.advance(seconds)
-        self.run(asyncio.sleep(0.002))
+        self.run(asyncio.sleep(0.002) if self._stopped_at is None else self._finish_sending())
+
+    @contextmanager
+    def clock_stopped(self):
+        """Within this, the event loop's time and Telegram's pass only by `hurry`, and actions do not settle."""
+        wall = time.time()
+        self._stopped_at, self.telegram.clock, self.world.patient = time.monotonic(), lambda: wall, False
+        try:
+            yield
+        finally:
+            self._stopped_at, self.telegram.clock = None, time.time
+
+    async def _finish_sending(self):
+        """Wait for the messages that may go at this moment. A stopped clock would never end a sleep."""
+        while True:
+            for _ in range(_STEPS_TO_A_REQUEST):
+                await asyncio.sleep(0)
+            if not any(lane.busy for lane in self.world.app.outbox._lanes.values()):
+                return
+            await asyncio.to_thread(time.sleep, 0.002)
 
     def restart(self, down_for=0):
         for rig in self.rigs:

@@ -24,32 +24,35 @@ def test_two_brisk_games_in_a_group_meet_no_429_and_every_tap_is_answered_at_onc
     telegram, chance = stage.telegram, random.Random(1)
     games = [pair(stage, names) for names in (("alice", "bob"), ("carol", "dave"))]
     boards = [board.id for board in games[0][0].boards]
-    stage.world.patient = False
-    for _ in range(130):
-        for players, board_id in zip(games, boards, strict=True):
-            (board,) = [message for message in players[0].boards if message.id == board_id]
-            # The clock stands still here, so an answer that waited for the allowance would never come.
-            assert players[seat_to_act(board)].press(next_button(board, chance), board).toast
-        stage.hurry(1)
+    with stage.clock_stopped():
+        for _ in range(130):
+            for players, board_id in zip(games, boards, strict=True):
+                (board,) = [message for message in players[0].boards if message.id == board_id]
+                # An answer that waited for the allowance would never come.
+                assert players[seat_to_act(board)].press(next_button(board, chance), board).toast
+            stage.hurry(1)
     assert len(telegram.requests("editMessageMedia")) >= 34
     assert not telegram.errors
 
 
-def test_a_429_pauses_its_own_chat_only_which_then_gets_its_newest_state(stage):
+def test_a_429_pauses_its_own_chat_only_which_then_gets_its_newest_state(stage, caplog):
     telegram = stage.telegram
     (alice, _), (carol, _) = pair(stage, ("alice", "bob")), pair(stage, ("carol", "dave"), "other")
-    stage.world.patient = False
-    telegram.inject("editMessageMedia", 429, retry_after=25)
-    alice.press("8→5")
-    assert "catch up in" in alice.press("6→5").toast
-    carol.press("8→5")
-    assert carol.sees("So far: 8/5")
-    edits = alice.board.edits
-    stage.hurry(26)
-    assert alice.sees("press Done").edits == edits + 1
+    with stage.clock_stopped():
+        stage.hurry(15)
+        telegram.inject("editMessageMedia", 429, retry_after=25)
+        alice.press("8→5")
+        telegram.wait_for(lambda: "throttled for 25 s" in caplog.text)
+        assert "catch up in" in alice.press("6→5").toast
+        carol.press("8→5")
+        assert carol.sees("So far: 8/5")
+        edits = alice.board.edits
+        stage.hurry(26)
+        assert alice.sees("press Done").edits == edits + 1
 
 
-def test_a_user_who_mashes_is_slowed_and_nobody_else(stage, rig, alice, bob, carol):
+def test_a_user_who_mashes_is_slowed_and_nobody_else(stage, rig, alice, bob, carol, monkeypatch):
+    monkeypatch.setattr("bot.chat.flood._PER_SECOND", 1e-6)
     start_match(alice, bob)
     stage.world.patient = False
     board = alice.board
@@ -57,25 +60,28 @@ def test_a_user_who_mashes_is_slowed_and_nobody_else(stage, rig, alice, bob, car
     rig.press("alice", board, "8→5")
     assert alice.sees("So far: 8/5")
     rig.wait_for(lambda: all(result.toast for result in mashed))
-    assert sum("too fast" in result.toast for result in mashed) >= 10
+    assert sum("too fast" in result.toast for result in mashed) == 30
 
 
 def test_a_flood_of_commands_leaves_the_groups_allowance_to_the_game(stage):
     telegram = stage.telegram
     alice, _ = pair(stage, ("alice", "bob"))
-    stage.hurry(15)
-    stage.world.patient = False
-    before = stage.world.handled
-    for _ in range(25):
-        telegram.command("carol", "club", "help", wait=False)
-    telegram.wait_for(lambda: stage.world.handled == before + 25)
-    alice.press("8→5")
-    assert alice.sees("So far: 8/5", timeout=3)
-    assert len(alice.messages) <= 5
+    with stage.clock_stopped():
+        stage.hurry(15)
+        before = stage.world.handled
+        for _ in range(25):
+            telegram.command("carol", "club", "help", wait=False)
+        telegram.wait_for(lambda: stage.world.handled == before + 25)
+        alice.press("8→5")
+        for _ in range(3):
+            stage.hurry(1)
+        assert alice.sees("So far: 8/5")
+        assert len(alice.messages) <= 5
     stage.hurry(60)
 
 
 def test_a_rush_of_private_chats_keeps_to_the_whole_bots_rate(stage):
-    answers = [stage.telegram.command(f"user{n}", f"dm:user{n}", "help", wait=False) for n in range(100)]
-    stage.telegram.wait_for(lambda: all(answer.acknowledged for answer in answers))
+    with stage.clock_stopped():
+        answers = [stage.telegram.command(f"user{n}", f"dm:user{n}", "help", wait=False) for n in range(100)]
+        stage.telegram.wait_for(lambda: stage.hurry(0.04) or all(answer.acknowledged for answer in answers))
     assert not stage.telegram.errors

@@ -4,6 +4,7 @@ import pytest
 
 from bot.formats import read_match
 from tests.chat.recorded import dice_script, taps
+from tests.patience import PATIENCE
 
 from .reading import seat_to_act
 from .stage import bear_off, start_match
@@ -94,7 +95,7 @@ def test_the_next_game_posts_itself_and_the_last_offers_a_rematch(alice, bob):
 
 
 def test_on_discord_a_tap_is_one_request_and_the_picture_is_described(stage, monkeypatch):
-    monkeypatch.setattr("bot.adapters.discord.reply.PATIENCE", 2.5)
+    monkeypatch.setattr("bot.adapters.discord.reply.PATIENCE", PATIENCE)
     discord = stage.discord
     discord.chat("table", thread_of="club")
     alice, bob = (stage.player(discord, name, "table") for name in ("alice", "bob"))

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.postgres
 def started(stack, folder, *rigs, **settings):
     bot = nardbot(folder, *rigs, **UNRATIONED, **settings).start(wait=False)
     stack.push(bot)
-    rigs[0].wait_for(lambda: bot.log.count("Connected to") == len(rigs), 90)
+    rigs[0].wait_for(lambda: bot.log.count("Connected to") == len(rigs))
     return bot
 
 
@@ -36,7 +36,7 @@ def test_shards_are_divided_one_process_polls_and_the_survivor_takes_all(tmp_pat
         )
 
     def everyone_is_answered():
-        discord.wait_for(all_is_heard, 60)
+        discord.wait_for(all_is_heard)
         for chat in (*servers, "dm:alice"):
             discord.command("alice", chat, "help")
         telegram.command("alice", "dm:alice", "help")
@@ -44,11 +44,11 @@ def test_shards_are_divided_one_process_polls_and_the_survivor_takes_all(tmp_pat
     with DiscordRig() as discord, TelegramRig(None, None) as telegram, ExitStack() as stack:
         servers = [discord.chat(f"general{number}", server=str(number)).name for number in range(8)]
         first, second = (started(stack, tmp_path, discord, telegram, NARDBOT_DISCORD_SHARDS=2) for _ in range(2))
-        discord.wait_for(lambda: len(set(holders("discord")) - {None}) == 2, 60)
+        discord.wait_for(lambda: len(set(holders("discord")) - {None}) == 2)
         everyone_is_answered()
         assert holders("telegram") == holders("discord")[:1]
         first.stop(signal.SIGKILL)
-        discord.wait_for(lambda: len(set(holders("discord") + holders("telegram"))) == 1, 60)
+        discord.wait_for(lambda: len(set(holders("discord") + holders("telegram"))) == 1)
         everyone_is_answered()
         assert second.stop() == 0
         times = discord.gateway.identified_at
@@ -62,7 +62,7 @@ def test_a_tap_that_waited_through_a_freeze_is_stored_or_else_not_acknowledged(t
         rigs = discord, telegram
         bot = started(stack, tmp_path, *rigs)
         for rig in rigs:
-            rig.wait_for(lambda rig=rig: rig.ready, 60)
+            rig.wait_for(lambda rig=rig: rig.ready)
             rig.command("alice", "club", "play")
         challenges = [rig.see("club", "Accept") for rig in rigs]
         bot.process.send_signal(signal.SIGSTOP)
@@ -72,9 +72,9 @@ def test_a_tap_that_waited_through_a_freeze_is_stored_or_else_not_acknowledged(t
             time.sleep(0.3)
         finally:
             bot.process.send_signal(signal.SIGCONT)
+        discord.wait_for(lambda: "stood still past its lease" in bot.log)
         time.sleep(2)
         assert bot.stop() == 0
-        assert "stood still past its lease" in bot.log
         seen = was_seen(database_for(tmp_path / "nardbot.db"))
         for rig, tap in zip(rigs, taps, strict=True):
             assert seen(f"{rig.name}:{tap.event}") or not tap.acknowledged

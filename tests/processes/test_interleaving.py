@@ -13,6 +13,7 @@ from storage import StorageError
 from storage.work import Job
 from tests.chat.coach.helpers import reviewed
 from tests.chat.harness import start_match, win
+from tests.patience import PATIENCE
 from tests.postgres import everything
 
 pytestmark = pytest.mark.postgres
@@ -55,7 +56,7 @@ async def test_two_newcomers_who_finish_as_a_season_ends_are_counted_in_one_seas
     await root.press("New season")
     conceded = meanwhile("UPDATE bands", lambda: loser.press("Concede"))
     await root.press("Start the new season")
-    await asyncio.wait_for(conceded, 20)
+    await asyncio.wait_for(conceded, PATIENCE)
     db = worlds[0].app.store.db.reader
     listed = await db.fetch("SELECT period, count(*) FROM standings GROUP BY period")
     assert dict(listed) == dict(await db.fetch("SELECT period, sum(players) FROM bands GROUP BY period"))
@@ -75,7 +76,7 @@ async def test_the_closing_of_a_daily_puzzle_brings_back_nobody_who_is_forgotten
     await leaver.say("/forget")
     forgotten = meanwhile("FROM daily_answers WHERE daily_id", lambda: leaver.press("Delete my data"))
     await worlds[0].app.store.run(None, lambda tx: tx.make_due(Job(daily.DAILY, today.id)))
-    await asyncio.wait_for(forgotten, 20)
+    await asyncio.wait_for(forgotten, PATIENCE)
     await worlds[0].settle()
     assert "zebedee" not in everything(worlds[0].settings.database).lower()
 
@@ -90,7 +91,7 @@ async def test_nor_does_a_review(worlds, meanwhile, monkeypatch):
     await leaver.dm.say("/forget")
     forgotten = meanwhile("INSERT INTO error_rates", lambda: leaver.dm.press("Delete my data"))
     await ann.say("/review")
-    await asyncio.wait_for(forgotten, 20)
+    await asyncio.wait_for(forgotten, PATIENCE)
     await reviewed(ann)
     assert "zebedee" not in everything(worlds[0].settings.database).lower()
 

@@ -5,6 +5,7 @@ import re
 import time
 from contextlib import aclosing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -83,7 +84,7 @@ async def test_another_process_hears_of_a_match_that_it_watches(worlds):
     heard, unheard = [], []
     with worlds[1].app.store.news.listening(heard.append, {1}), worlds[2].app.store.news.listening(unheard.append, {9}):
         await ann.press("8→5")
-        await worlds[1].until(lambda: any(b.matches[1].match.game.steps for b in heard if b.matches), 10)
+        await worlds[1].until(lambda: any(b.matches[1].match.game.steps for b in heard if b.matches))
     assert not any(bulletin.matches for bulletin in unheard)
 
 
@@ -92,29 +93,42 @@ async def test_a_chats_allowance_holds_across_processes(worlds):
     platform.rate = 20
     for world in worlds:
         world.patient = False
+    began = time.monotonic()
     await asyncio.gather(*(worlds[number % 3].user(f"p{number}").say("/help") for number in range(12)))
-    await worlds[0].until(lambda: platform.requests >= 5, 20)
+    await worlds[0].until(lambda: platform.requests >= 5)
     await asyncio.sleep(0.3)
-    assert platform.requests == 5
+    # After the burst, one more is due every 3.75 s.
+    assert platform.requests <= 5 + (time.monotonic() - began) // 3.75
 
 
 async def test_a_lane_is_held_through_a_slow_request_but_not_once_its_leaving_is_lost(worlds, monkeypatch):
-    monkeypatch.setattr("bot.delivery.sharing._HOLD_SECONDS", 1.5)
+    clock = SimpleNamespace(now=time.time(), readings=0)
+
+    def read_clock():
+        clock.readings += 1
+        return clock.now
+
+    monkeypatch.setattr("bot.delivery.sharing._HOLD_SECONDS", 0.03)
+    monkeypatch.setattr("bot.delivery.sharing.time", SimpleNamespace(time=read_clock))
     first, second = (SharedLane(world.app.store, "telegram:1") for world in worlds[:2])
     nothing = History([], [], 0)
     assert await first.enter(nothing)
     staying = asyncio.create_task(first.stay())
-    await asyncio.sleep(2)
+    clock.now, clock.readings = clock.now + 1, 0
+    # A second renewal begins only once the first is stored.
+    await worlds[0].until(lambda: clock.readings >= 2)
     assert await second.enter(nothing) is None
     staying.cancel()
-    await asyncio.sleep(2)
+    await asyncio.wait([staying])
+    clock.now += 1
     assert await second.enter(nothing)
 
 
-async def test_a_flood_is_counted_across_processes(worlds):
-    began = time.monotonic()
+async def test_a_flood_is_counted_across_processes(worlds, monkeypatch):
+    monkeypatch.setattr("bot.chat.flood._PER_SECOND", 1e-6)
+    monkeypatch.setattr("bot.chat.flood._UNSHARED", (8, 1e-6))
     admitted = await asyncio.gather(*(worlds[n % 3].app.conversation.flood.admit("discord:ann") for n in range(120)))
-    assert sum(admitted) <= 3 * 8 + 22 + 3 * (time.monotonic() - began + 1) < 90
+    assert sum(admitted) == 3 * 8 + 22
 
 
 async def test_a_player_has_only_a_few_errands_in_all_processes(worlds):
@@ -140,10 +154,10 @@ async def test_shards_are_divided_evenly_and_a_leavers_are_taken_over(worlds, mo
         return sorted(map(len, held.values())) == list(sizes) and set().union(*held.values()) == {0, 1, 2, 3}
 
     tasks = [asyncio.create_task(hold(number)) for number in range(3)]
-    await worlds[0].until(lambda: divided(1, 1, 2), 20)
+    await worlds[0].until(lambda: divided(1, 1, 2))
     tasks[0].cancel()
     del held[0]
-    await worlds[0].until(lambda: divided(2, 2), 20)
+    await worlds[0].until(lambda: divided(2, 2))
     for task in tasks:
         task.cancel()
     await asyncio.wait(tasks)
@@ -160,15 +174,15 @@ async def test_a_shard_in_use_is_shared_out_only_once_play_has_settled(worlds, m
                 held[number] = portion.mine
 
     tasks = [asyncio.create_task(hold(0, {0, 2, 3}))]
-    await worlds[0].until(lambda: held, 20)
+    await worlds[0].until(lambda: held)
     tasks.append(asyncio.create_task(hold(1, ())))
-    await worlds[0].until(lambda: held.get(1), 20)
+    await worlds[0].until(lambda: held.get(1))
     await asyncio.sleep(0.3)
     assert held == {0: {0, 2, 3}, 1: {1}}
 
     await worlds[1].app.conversation.outage("discord", down=False)
     await worlds[0].wait(1)
-    await worlds[0].until(lambda: held == {0: {0, 2}, 1: {1, 3}}, 20)
+    await worlds[0].until(lambda: held == {0: {0, 2}, 1: {1, 3}})
     for task in tasks:
         task.cancel()
     await asyncio.wait(tasks)

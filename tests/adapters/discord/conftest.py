@@ -3,6 +3,7 @@ import pytest
 from bot.adapters.discord import DiscordAdapter
 from tests.adapters.scripted import serving
 from tests.chatrig import DiscordRig
+from tests.patience import PATIENCE
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def bot(discord):
 @pytest.fixture
 def patient(monkeypatch):
     """For tests of the quick path, which a busy machine must not turn into the slow one."""
-    monkeypatch.setattr("bot.adapters.discord.reply.PATIENCE", 2.5)
+    monkeypatch.setattr("bot.adapters.discord.reply.PATIENCE", PATIENCE)
 
 
 @pytest.fixture

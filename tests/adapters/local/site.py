@@ -3,6 +3,7 @@
 import asyncio
 
 from tests.chat.harness import World
+from tests.patience import PATIENCE
 
 
 class Site:
@@ -16,7 +17,7 @@ class Site:
         await self.world.__aenter__()
         self.adapter = self.world.app.local_adapter(self.port)
         self._running = asyncio.create_task(self.adapter.run())
-        await asyncio.wait_for(self.adapter.listening.wait(), 10)
+        await asyncio.wait_for(self.adapter.listening.wait(), PATIENCE)
         self.origin, self.key = self.adapter.url.split("/?key=")
         self.port = int(self.origin.rpartition(":")[2])
         return self

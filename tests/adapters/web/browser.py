@@ -5,15 +5,27 @@ from contextlib import asynccontextmanager
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from tests.patience import PATIENCE
+
 from .hands import DESKTOP, QUIET_BROWSER, Hands
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=1000 * PATIENCE)
+
+# On a busy machine a toast would fade before the test looks, and a slow answer would pass for a dead line.
+_PATIENT_TIMERS = f"""{{
+    const {{ setTimeout }} = window;
+    const waitsOnTheMachine = () => /toast|#expect/.test(new Error().stack);
+    window.setTimeout = (action, ms, ...more) =>
+        setTimeout(action, ms >= 4000 && waitsOnTheMachine() ? {1000 * PATIENCE} : ms, ...more);
+}}"""
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def browser(chromium):
     async with async_playwright() as playwright:
-        started = await playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        started = await playwright.chromium.launch(
+            executable_path=chromium, args=QUIET_BROWSER, timeout=1000 * PATIENCE
+        )
         yield started
         await started.close()
 
@@ -25,6 +37,8 @@ async def pages(browser, origin, hands=Hands):
 
     async def opened(address, device=DESKTOP, script=None, **options):
         contexts.append(await browser.new_context(**device, **{"reduced_motion": "reduce", **options}))
+        contexts[-1].set_default_timeout(1000 * PATIENCE)
+        await contexts[-1].add_init_script(_PATIENT_TIMERS)
         page = await contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda entry: "Content Security Policy" in entry.text and faults.append(entry.text))

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from bot.config import Settings
 from tests.chat.harness import World, start_match
+from tests.patience import PATIENCE
 from tests.ports import free_port
 
 BOT_TOKEN = "1234:not-a-real-token"
@@ -44,9 +45,9 @@ class Site(World):
         await super().__aenter__()
         self.web = self.app.web_adapter()
         serving = asyncio.create_task(self.web.run())
-        self._stack.push_async_callback(asyncio.wait_for, serving, 10)
+        self._stack.push_async_callback(asyncio.wait_for, serving, PATIENCE)
         self._stack.push_async_callback(self.web.close)
-        await asyncio.wait_for(self.web.listening.wait(), 10)
+        await asyncio.wait_for(self.web.listening.wait(), PATIENCE)
         return self
 
     async def start(self, words=""):

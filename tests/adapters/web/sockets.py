@@ -4,6 +4,8 @@ import asyncio
 import itertools
 import json
 
+from tests.patience import PATIENCE
+
 
 def said(words):
     return "".join(run if isinstance(run, str) else run[0] for run in words)
@@ -36,7 +38,7 @@ class Socket:
         return [action["label"] for action in self.state["actions"]]
 
     async def hear(self):
-        text = await asyncio.wait_for(self.socket.receive_str(), 20)
+        text = await asyncio.wait_for(self.socket.receive_str(), PATIENCE)
         self.heard.append(text)
         self.parts |= (message := json.loads(text))
         self.happenings += message.get("state", {}).get("happenings", ())

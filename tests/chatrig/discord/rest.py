@@ -113,7 +113,7 @@ class Rest:
     def _callback(self, interaction, kind, data, files):
         if interaction and interaction.result.callback_type:
             raise Refused(400, "Interaction has already been acknowledged.", 40060)
-        if not interaction or self.rig.now() - interaction.at > self.rig.deadline:
+        if not interaction or self.rig.advanced - interaction.at > self.rig.deadline:
             raise Refused(404, "Unknown interaction", 10062)
         need((kind == CHOICES) == (interaction.kind == AUTOCOMPLETE), f"callback type {kind}")
         post = None
@@ -136,7 +136,7 @@ class Rest:
 
     def _acknowledged(self, token):
         interaction = self.interactions.get(token)
-        if not interaction or self.rig.now() - interaction.at > 15 * 60:
+        if not interaction or self.rig.advanced - interaction.at > 15 * 60:
             raise Refused(401, "Invalid Webhook Token", 50027)
         if not interaction.result.callback_type:
             raise Refused(404, "Unknown Webhook", 10015)

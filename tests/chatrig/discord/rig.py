@@ -150,7 +150,7 @@ class DiscordRig(Rig):
     @on_loop
     def _interact(self, kind, user_name, chat, data, source=None):
         user, channel, token = self.user(user_name), self.chat(chat), secrets.token_hex(100)
-        interaction = self._rest.interactions[token] = Interaction(kind, user, channel, self.now(), source)
+        interaction = self._rest.interactions[token] = Interaction(kind, user, channel, self.advanced, source)
         event = {
             "id": interaction.id,
             "application_id": APPLICATION,

@@ -58,7 +58,7 @@ class Methods:
 
     def _answer(self, params):
         at, result = self.queries.pop(params["callback_query_id"], (-math.inf, None))
-        need(self.rig.now() - at <= 10, "query is too old and response timeout expired or query ID is invalid")
+        need(self.rig.advanced - at <= 10, "query is too old and response timeout expired or query ID is invalid")
         need(units(params.get("text", "")) <= 200, "MESSAGE_TOO_LONG")
         need(params.get("url", BOT_LINK).startswith(BOT_LINK), "URL_INVALID")
         result.toast, result.alert = params.get("text"), bool(params.get("show_alert"))

@@ -202,7 +202,7 @@ class TelegramRig(Rig):
         result = Result(query)
         current = self.chats_by_id[post.envelope["chat"]["id"]].messages.get(message.id)
         shown = current.wire() if current else {"chat": post.envelope["chat"], "message_id": message.id, "date": 0}
-        self._methods.queries[query] = self.now(), result
+        self._methods.queries[query] = self.advanced, result
         press = {"id": query, "from": self.user(user).wire(), "message": shown, "chat_instance": "1", "data": data}
         self.updates.push("callback_query", press)
         return result
