@@ -9,7 +9,7 @@ from .boards import HastyCoach, match_scenes
 from .runner import Monkey
 
 
-async def let_loose(browser, folder, seed, steps, scene_steps=250):
+async def let_loose(browser, folder, seed, steps, scene_steps=140):
     """Returns a count of all that was done, or raises AssertionError with the way to each fault."""
     site = Site(folder / "nardbot.db")
     site.computer = HastyCoach()

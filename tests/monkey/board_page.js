@@ -4,7 +4,7 @@
   const { monkey } = window;
   const { pick, random, label } = monkey;
   const [OFF, BAR] = [0, 25];
-  const ONWARD = /^(Roll|Done|Take|Next game|Accept the|Go to the|Rematch|Play it anyway|Play on|Ready)/;
+  const ONWARD = /^(Roll|Done|Take|Next game|Accept the|Go to the|Rematch|Play it anyway|Play on)/;
 
   // The board finds what was touched by its geometry, so these need no layout.
   const sheet = new CSSStyleSheet();
@@ -51,11 +51,18 @@
     playOn() {
       const buttons = open();
       const step = pick(buttons.filter((button) => button.closest(".steps")));
-      const onward = pick(buttons.filter((button) => ONWARD.test(label(button))));
+      const bold = random() < 0.25 && buttons.find((button) => /^(Double|Beaver|Pass)/.test(label(button)));
+      const onward = bold || pick(buttons.filter((button) => ONWARD.test(label(button))));
       if (document.querySelector(":modal")) monkey.press(pick(buttons.slice(-2)));
       else if (step) makeStep(step);
       else if (onward && /Roll|Done/.test(label(onward)) && random() < 0.4) tapOn(".die, .prompt:not(:empty)");
       else monkey.press(onward);
+    },
+    pressOffered: () => monkey.press(pick(open().filter((button) => !button.closest(".steps, .menus")))),
+    /** Gets as far as the question, which later gestures may answer. */
+    giveUp() {
+      const ways = open().filter((button) => /^(Resign|Offer to resign|Concede)/.test(label(button)));
+      monkey.press(pick(ways) ?? open().find((button) => label(button) === "Menu"));
     },
     tapThing: () => tapOn(pick([".cube", ".die", ".prompt", ".log"])),
     tapPoint: () => monkey.tap(pick(spots())),

@@ -49,7 +49,14 @@ def _ways_on(tree, mover):
 
 class BoardTab(Tab):
     script = "board_page.js"
-    gestures: ClassVar = Tab.gestures | {"playOn": 5, "tapThing": 6, "tapPoint": 5, "dragChecker": 8}
+    gestures: ClassVar = Tab.gestures | {
+        "playOn": 5,
+        "pressOffered": 8,
+        "giveUp": 1,
+        "tapThing": 6,
+        "tapPoint": 5,
+        "dragChecker": 8,
+    }
 
     def __init__(self, monkey, user):
         super().__init__(monkey, user.person.name)
@@ -65,7 +72,7 @@ class BoardTab(Tab):
         seat = stored.players.index(self.user.id) if self.user.id in stored.players else None
         try:
             assert shown["dialog"] != [], "a dialog has no button"
-            if shown["card"] and not stored.match.game.result and stored.is_live:
+            if shown["buttons"] == ["Next game"] and not (stored.clock and stored.between_games):
                 await self._check_earlier_result(stored)
             else:
                 self._check_board(stored, seat)
@@ -80,7 +87,6 @@ class BoardTab(Tab):
     async def _check_earlier_result(self, stored):
         games = [each.match.game for each in await finding.games_of(self.monkey.site.app.store.db.reader, stored)]
         assert self._counts in {_counts(game.position, game.mover) for game in games}, "no game ended like this"
-        assert self.shown["buttons"], "the result cannot be dismissed"
 
     def _check_board(self, stored, seat):
         shown, match, game = self.shown, stored.match, stored.match.game
@@ -172,6 +178,7 @@ class MatchScene(Scene):
     async def _wait(self):
         await self.site.wait(self.chance.choice((3, 3, 25, 25, 310)))
         await self.monkey.after_change()
+        await self.chance.choice(self.tabs).act("pressOffered")
 
     def note_done(self, match_id, turn, counts):
         self._done_shown.setdefault((match_id, turn), []).append(tuple(map(tuple, counts)))
@@ -201,9 +208,13 @@ class MatchScene(Scene):
 
 
 def match_scenes(chance):
-    """For ever. Each run of six has every game, and each run of seven every kind of match."""
-    games = chance.sample([*VARIANTS], len(VARIANTS))
-    kinds = chance.sample(("", "3", "money", "3 blitz", "3 live", "3 easy", "learn"), 7)
-    for game, terms in zip(itertools.cycle(games), itertools.cycle(kinds)):
-        allowed = terms != "money" or VARIANTS[game].has_money_play
-        yield partial(MatchScene, game=game, terms=terms if allowed else "3")
+    """For ever. Each round has every game once and every kind of match once, in a new pairing."""
+    for_money = [name for name, variant in VARIANTS.items() if variant.has_money_play]
+    while True:
+        kinds = chance.sample(("", "5", "3 blitz", "3 live", "3 easy", "learn"), len(VARIANTS))
+        scenes = [
+            *zip(VARIANTS, kinds, strict=True),
+            (chance.choice(for_money), chance.choice(("money", "money blitz"))),
+        ]
+        for game, terms in chance.sample(scenes, len(scenes)):
+            yield partial(MatchScene, game=game, terms=terms)
