@@ -1,15 +1,15 @@
 """The computer as the rest of the bot sees it. Nothing here thinks, so nothing here holds up the event loop."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
 from enum import StrEnum
 from importlib.util import find_spec
 from typing import Any, Literal, NamedTuple
-from weakref import WeakValueDictionary
 
 from bot.engine import Event, Match, Play, Record, Refusal, Variant
 from bot.engine.codec import dump_event, dump_match, load_event
+from bot.runtime.queues import PlayerQueues
 
 from . import wire
 from .advice import HINTED_PLAYS, Hint
@@ -19,9 +19,6 @@ from .engines import GAMES, Engine, engines_for
 from .levels import Level
 from .review import Review
 from .supervisor import ComputerFailed, Supervisor, Urgency, cannot_run
-
-HINTS_AT_ONCE = 3
-"""How many hints one asker may be waiting for."""
 
 
 class Readiness(StrEnum):
@@ -53,8 +50,7 @@ class Computer:
         self._sage_is_missing = backgammon_engine == "auto" and not find_spec("bgsage")
         engines = [Engine.OWN] if backgammon_engine == "own" or self._sage_is_missing else Engine
         self._workers = {engine: Supervisor(engine, patience) for engine in engines}
-        self._waiting: Counter[str] = Counter()
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._askers = PlayerQueues()
 
     @property
     def pids(self) -> list[int]:
@@ -107,17 +103,10 @@ class Computer:
     async def hint(self, match: Match, count: int = HINTED_PLAYS, asker: str = "") -> Hint:
         """The best `count` plays of the whole roll, or before it the cube action. Raises Illegal in a finished game.
 
-        Askers take turns. One who is named, and already waits for `HINTS_AT_ONCE`, gets a Refusal.
+        Named askers take turns, and one who already waits for three gets a Refusal.
         """
-        if asker and self._waiting[asker] >= HINTS_AT_ONCE:
-            raise Refusal("I am still working on your earlier hints. Ask again once they have come.")
-        self._waiting[asker] += 1
-        try:
-            # Only one of each asker's hints stands in the queue at a time.
-            async with self._turns.setdefault(asker, asyncio.Lock()):
-                return wire.load_hint(await self._ask(Urgency.HINT, match, task="hint", count=count))
-        finally:
-            self._waiting -= Counter([asker])
+        async with self._askers.turn(asker) if asker else nullcontext():
+            return wire.load_hint(await self._ask(Urgency.HINT, match, task="hint", count=count))
 
     async def review(self, record: Record, progress: Callable[[int, int], object] | None = None) -> Review:
         """Judge every decision and roll. `progress(done, total)` is a plain function, called after each event.

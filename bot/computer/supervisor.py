@@ -1,16 +1,14 @@
 """One worker process and its queue: urgent jobs first, and a fresh process when it dies or hangs."""
 
 import asyncio
-import json
 import logging
 import time
-from contextlib import suppress
 from enum import IntEnum
 from itertools import count
 from typing import Any
 
-from bot.engine import Illegal, Refusal, Variant
-from bot.runtime.children import start_child
+from bot.engine import Refusal, Variant
+from bot.runtime.children import Child, ChildFailed, ChildKilled, ChildTooSlow
 
 from .engines import GAMES, Engine
 
@@ -21,8 +19,6 @@ _LOAD_SECONDS = 600.0
 """Compiling for the first time takes a minute or so, and several times that on a small, busy machine."""
 _RELOAD_SECONDS = 60.0
 _ROLL_SECONDS = 0.1
-_STOPPED_FROM_OUTSIDE = (-9, -15)
-"""The statuses of a process that was killed, which say nothing about whether its engine can run."""
 
 
 class ComputerFailed(Refusal):
@@ -33,14 +29,6 @@ class Urgency(IntEnum):
     TURN = 0
     HINT = 1
     REVIEW = 2
-
-
-class _Fault(Exception):
-    """Why a worker is of no use."""
-
-
-class _Interrupted(_Fault):
-    """The worker was killed, or starved of time. A fresh one may do better."""
 
 
 Job = dict[str, Any]
@@ -58,13 +46,13 @@ class Supervisor:
         self._order = count()
         self._task: asyncio.Task[None] | None = None
         self._closed = False
-        self._process: asyncio.subprocess.Process | None = None
+        self._child: Child | None = None
         self._unloadable: dict[str, str] = {}
         self._loaded_at: float | None = None
 
     @property
     def pid(self) -> int | None:
-        return self._process.pid if self._process and self._process.returncode is None else None
+        return self._child.pid if self._child else None
 
     @property
     def has_loaded(self) -> bool:
@@ -135,12 +123,12 @@ class Supervisor:
                 if attempt or self.pid is None:
                     await self._restart()
                 if variant.name in self._unloadable:
-                    raise _Fault(f"it cannot be loaded: {self._unloadable[variant.name]}")
-                if not job:
-                    return None
-                reply = await self._ask(job)
-                return Illegal(reply["refusal"], **reply["values"]) if "refusal" in reply else reply["result"]
-            except _Fault as fault:
+                    raise ChildFailed(f"it cannot be loaded: {self._unloadable[variant.name]}")
+                assert self._child
+                return await self._child.ask(job, self._patience) if job else None
+            except Refusal as refusal:
+                return refusal
+            except ChildFailed as fault:
                 log.warning("The %s engine failed in %s: %s", self._engine, variant.name, fault)
         if variant.name not in self._unloadable or len(self._unloadable) == len(GAMES[self._engine]):
             await self._stop()
@@ -149,47 +137,20 @@ class Supervisor:
     async def _restart(self) -> None:
         await self._stop()
         try:
-            self._process = await start_child("bot.computer.worker", self._engine)
-            self._unloadable = await self._read(_LOAD_SECONDS)
-        except _Interrupted:
+            self._child = await Child.start("bot.computer.worker", self._engine)
+            self._unloadable = await self._child.ask({}, _LOAD_SECONDS)
+        except (ChildKilled, ChildTooSlow):
+            # That says nothing of whether its engine can run, and a fresh one may do better.
             self._unloadable, self._loaded_at = {}, None
             raise
-        except (_Fault, OSError) as fault:
+        except (ChildFailed, OSError) as fault:
             self._unloadable = {variant.name: str(fault) for variant in GAMES[self._engine]}
         self._loaded_at = time.monotonic()
 
-    async def _ask(self, job: Job) -> dict[str, Any]:
-        assert self._process and self._process.stdin
-        self._process.stdin.write(json.dumps(job).encode() + b"\n")
-        reply = await self._read(self._patience)
-        if "failure" in reply:
-            raise _Fault(reply["failure"])
-        return reply
-
-    async def _read(self, seconds: float) -> dict[str, Any]:
-        assert self._process and self._process.stdout
-        try:
-            async with asyncio.timeout(seconds):
-                line = await self._process.stdout.readline()
-                if not line.endswith(b"\n"):
-                    status = await self._process.wait()
-                    fault = _Interrupted if status in _STOPPED_FROM_OUTSIDE else _Fault
-                    raise fault(f"its process ended with status {status}")
-            reply: dict[str, Any] = json.loads(line)
-        except TimeoutError:
-            raise _Interrupted(f"it gave no answer in {seconds:g} seconds") from None
-        except (ValueError, OSError) as error:
-            raise _Fault(f"its answer was unreadable: {error}") from None
-        return reply
-
     async def _stop(self) -> None:
-        if process := self._process:
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.communicate(b"")
-            if process.stdin:
-                process.stdin.close()
-            self._process = None
+        if self._child:
+            await self._child.stop()
+            self._child = None
 
 
 def cannot_run() -> ComputerFailed:

@@ -1,20 +1,18 @@
 """The process in which one engine thinks: `python -m bot.computer.worker ENGINE`.
 
-It reads one JSON job a line and writes one answer a line. Its first line says which variants it could not load.
+An empty job asks it to load its engine, and to say which variants it could not load.
 """
 
 import json
-import os
 import sys
 import warnings
-from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from bot.engine import Refusal, Variant
+from bot.engine import Variant
 from bot.engine.codec import dump_event, load_event, load_match
 from bot.engine.plays import play_tree
-from bot.runtime.children import step_back
+from bot.runtime.children import describe, serve
 
 from . import advice, wire
 from .analysis import examine
@@ -26,33 +24,29 @@ if TYPE_CHECKING:  # It needs NumPy, whose absence is one of the failures to rep
     from .judge import Judge
 
 
-def serve(engine: Engine) -> None:
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
-    # Whatever a library prints must not be taken for an answer.
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    # BLAS can raise this flag on sound numbers. An answer that really holds a NaN fails below, as it is encoded.
-    warnings.filterwarnings("ignore", "invalid value encountered in matmul")
-    judges: dict[Variant, Judge] = {}
-    failures = {}
-    for variant in GAMES[engine]:
+class _Worker:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._judges: dict[Variant, Judge] = {}
+        self._rng = Random()
+
+    def answer(self, job: dict[str, Any]) -> object:
+        if not job:
+            return self._load()
         try:
-            judges[variant] = load_judge(variant, engine)
-        except Exception as error:
-            failures[variant.name] = _describe(error)
-    print(json.dumps(failures), file=answers)
-    rng = Random()
-    # The input ends when the parent does, however that happens. No other thread may wait on it: on Windows that
-    # would deadlock the loading of NumPy's libraries.
-    for job in sys.stdin.buffer:
-        try:
-            # An engine may answer in NumPy's numbers.
-            answer = json.dumps({"result": _work(judges, json.loads(job), rng)}, default=float, allow_nan=False)
-        except Refusal as refusal:
-            answer = json.dumps({"refusal": refusal.template, "values": refusal.values}, default=str)
-        except Exception as error:
-            answer = json.dumps({"failure": _describe(error)})
-        print(answer, file=answers)
-        play_tree.cache_clear()  # The next job is another turn, and the kept ones would come to 50 MB.
+            # Through JSON, which makes NumPy's numbers plain and refuses a NaN.
+            return json.loads(json.dumps(_work(self._judges, job, self._rng), default=float, allow_nan=False))
+        finally:
+            play_tree.cache_clear()  # The next job is another turn, and the kept ones would come to 50 MB.
+
+    def _load(self) -> dict[str, str]:
+        failures = {}
+        for variant in GAMES[self._engine]:
+            try:
+                self._judges[variant] = load_judge(variant, self._engine)
+            except Exception as error:
+                failures[variant.name] = describe(error)
+        return failures
 
 
 def _work(judges: dict[Variant, "Judge"], job: dict[str, Any], rng: Random) -> object:
@@ -71,14 +65,7 @@ def _work(judges: dict[Variant, "Judge"], job: dict[str, Any], rng: Random) -> o
             return wire.dump_finding(examine(judge, match, load_event(job["event"])))
 
 
-def _describe(error: Exception) -> str:
-    if isinstance(error, ModuleNotFoundError) and error.name:
-        return f"the package {error.name} is not installed, and may have no build for this machine"
-    return " ".join(f"{type(error).__name__}: {error}".split())[:300]
-
-
 if __name__ == "__main__":
-    step_back()
-    with suppress(BrokenPipeError):
-        serve(Engine(sys.argv[1]))
-    os._exit(0)
+    # BLAS can raise this flag on sound numbers. An answer that really holds a NaN fails as it is encoded.
+    warnings.filterwarnings("ignore", "invalid value encountered in matmul")
+    serve(_Worker(Engine(sys.argv[1])).answer)

@@ -4,12 +4,11 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from bot.engine import Refusal
+from bot.runtime.queues import MOST_OF_A_PLAYER, too_fast
 from storage import StorageError, sharing
 
 from .store import Store
 
-_MOST_ERRANDS = 3
 _LONGEST_ERRAND_SECONDS = 300
 """After this one no longer counts, since the database may have been away when it ended."""
 
@@ -38,12 +37,12 @@ async def errand(store: Store, player: str) -> AsyncIterator[None]:
     name, process = store.db.secret.pseudonym(player), store.uptime.process
     begun = await store.db.transact(
         lambda session: sharing.begin_errand(
-            session, name, process, _MOST_ERRANDS, store.uptime.now(), _LONGEST_ERRAND_SECONDS
+            session, name, process, MOST_OF_A_PLAYER, store.uptime.now(), _LONGEST_ERRAND_SECONDS
         ),
         durable=False,
     )
     if begun is None:
-        raise Refusal("That is too fast. Wait a moment, then try again.")
+        raise too_fast()
     try:
         yield
     finally:

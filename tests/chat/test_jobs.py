@@ -10,7 +10,10 @@ import pytest
 from bot.engine import NARD, Match, Refusal, Unreadable
 from bot.formats import read_match
 from bot.i18n.language import language
+from bot.runtime import jobs
+from bot.runtime.children import ChildFailed
 from bot.runtime.jobs import ChildJobs
+from bot.runtime.queues import PlayerQueues, QueueFull
 
 
 def children():
@@ -40,7 +43,7 @@ async def test_a_refusal_comes_back_whole():
 
 @pytest.mark.parametrize(("call", "argument", "cause"), [(int, "x", "ValueError"), (os._exit, 3, "status 3")])
 async def test_a_failure_names_its_cause(call, argument, cause):
-    with pytest.raises(RuntimeError, match=cause):
+    with pytest.raises(ChildFailed, match=cause):
         await ChildJobs().run("alice", call, argument)
 
 
@@ -56,3 +59,29 @@ async def test_one_players_chores_hold_up_nobody_else_and_end_when_cancelled():
     await asyncio.wait(endless)
     assert not children()
     assert await chores.run("mallory", abs, -1) == 1
+
+
+async def test_a_job_is_stopped_when_its_time_is_up(monkeypatch):
+    monkeypatch.setattr(jobs, "LONGEST_SECONDS", 0.05)
+    with pytest.raises(Refusal, match="took too long"):
+        await ChildJobs().run("mallory", time.sleep, 600)
+    assert not children()
+
+
+async def test_two_players_endless_jobs_leave_room_for_a_third():
+    chores = ChildJobs()
+    endless = [asyncio.create_task(chores.run(player, time.sleep, 600)) for player in ("mallory", "trudy")]
+    assert await chores.run("alice", abs, -1) == 1
+    for task in endless:
+        task.cancel()
+    await asyncio.wait(endless)
+
+
+async def test_only_so_many_players_may_wait_and_those_who_leave_make_room():
+    queues = PlayerQueues(most_players=2)
+    async with queues.turn("alice"):
+        async with queues.turn("bob"):
+            with pytest.raises(QueueFull, match="busy"):
+                await queues.turn("carol").__aenter__()
+        async with queues.turn("carol"):
+            pass

@@ -9,7 +9,6 @@ import psutil
 import pytest
 
 from bot.computer import Computer, ComputerFailed, Engine, Level, Readiness
-from bot.computer.client import HINTS_AT_ONCE
 from bot.engine import (
     BACKGAMMON,
     LONG_NARDY,
@@ -28,6 +27,7 @@ from bot.engine import (
     format_play,
 )
 from bot.formats import read_match, read_position
+from bot.runtime.queues import MOST_OF_A_PLAYER
 from tests.formats.generated import random_record
 from tests.formats.samples import MATCH
 
@@ -141,12 +141,12 @@ async def test_askers_take_turns_at_hints_and_each_has_a_cap(computer):
         answered.append(asker)
 
     outcomes = await asyncio.gather(*map(ask, ["hog"] * 60 + ["ann", "bob"]), return_exceptions=True)
-    assert answered == ["hog", "ann", "bob"] + ["hog"] * (HINTS_AT_ONCE - 1)
+    assert answered == ["hog", "ann", "bob"] + ["hog"] * (MOST_OF_A_PLAYER - 1)
     refusals = [outcome for outcome in outcomes if outcome]
-    assert len(refusals) == 60 - HINTS_AT_ONCE
-    assert all(isinstance(refusal, Refusal) and "earlier hints" in str(refusal) for refusal in refusals)
+    assert len(refusals) == 60 - MOST_OF_A_PLAYER
+    assert all(isinstance(refusal, Refusal) and "too fast" in str(refusal) for refusal in refusals)
     await ask("hog")
-    await asyncio.gather(*(computer.hint(OPENING) for _ in range(HINTS_AT_ONCE + 1)))
+    await asyncio.gather(*(computer.hint(OPENING) for _ in range(MOST_OF_A_PLAYER + 1)))
 
 
 async def test_a_doubled_players_hint_has_their_own_chances(computer):
