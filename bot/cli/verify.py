@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from bot.formats import MAX_FILE_BYTES, check_size
+
 
 def verify(
     file: Annotated[Path, typer.Argument(help="The file that /fair gives after a match.")],
@@ -13,7 +15,9 @@ def verify(
     """Recompute every roll of a match from its dice proof."""
     from bot.play.matches.fair_dice import Proof
 
-    proof = Proof.loads(file.read_bytes())
+    with file.open("rb") as stream:
+        check_size(len(data := stream.read(MAX_FILE_BYTES + 1)))
+    proof = Proof.loads(data)
     proof.verify(commitment)
     print(f"All {len(proof.rolls)} rolls follow from the seed, whose commitment is {proof.commitment}.")
     if commitment is None:

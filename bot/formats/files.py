@@ -7,13 +7,13 @@ from bot.engine import BACKGAMMON, Awarded, Illegal, Misplayed, Played, Record, 
 
 from .decoding import decode_lines
 from .lenient import LenientReader
-from .mat_reader import SheetReader
+from .mat_reader import SheetReader, count_events
 from .mat_sheet import scan
 from .mat_writer import write_mat
 from .positions import is_position
 from .sgf_sheet import scan_sgf, sgf_start
 from .sheet import Sheet
-from .text_form import is_text_form, read_text_form, write_text_form
+from .text_form import count_written_events, is_text_form, read_text_form, write_text_form
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_EVENTS = 12_000
@@ -47,11 +47,17 @@ def read_match(data: bytes) -> Record:
 
 
 def read_leniently(data: bytes, max_events: int | None = MAX_EVENTS) -> Reading:
-    """Like `read_match`, but past a transcriber's slips, so that the record may hold Misplayed and Awarded."""
+    """Like `read_match`, but past a transcriber's slips, so that the record may hold Misplayed and Awarded.
+
+    A file with over `max_events` is refused before any of it is played through, which is the costly part.
+    """
     lines = _lines(data)
     if is_text_form(lines):
+        _check_events(count_written_events(lines), max_events)
         return Reading(_bounded(read_text_form(lines), max_events))
-    reader = LenientReader.through(_sheet(lines))
+    sheet = _sheet(lines)
+    _check_events(count_events(sheet), max_events)
+    reader = LenientReader.through(sheet)
     if reader.first_fault and not any(isinstance(event, Played | Awarded) for event in reader.events):
         raise reader.first_fault
     return Reading(_bounded(reader.record, max_events), tuple(reader.slips))
@@ -86,13 +92,16 @@ def _sheet(lines: list[str]) -> Sheet:
     return sheet
 
 
-def _bounded(record: Record, max_events: int | None = None) -> Record:
-    events = len(record.events)
+def _check_events(events: int, max_events: int | None) -> None:
     if max_events and events > max_events:
         raise Unreadable(
             "That file has over {most} rolls, plays and other actions, which is the limit. Send a part of it.",
             most=max_events,
         )
+
+
+def _bounded(record: Record, max_events: int | None = None) -> Record:
+    _check_events(events := len(record.events), max_events)
     plays = sum(isinstance(event, Played | Misplayed) for event in record.events)
     if events > _SPARE_EVENTS + _EVENTS_A_PLAY * plays:
         raise Unreadable(

@@ -256,6 +256,11 @@ class SheetReader:
             self.add(Resigned(loser, points // cube))
 
 
+def count_events(sheet: Sheet) -> int:
+    """About how many events the cells stand for, by their form alone."""
+    return sum(2 if _ROLL.fullmatch(cell.text) else 1 for game in sheet.games for cell in game.actions)
+
+
 def _first_state(sheet: Sheet, length: int, score: tuple[int, int]) -> Match:
     game = sheet.games[0]
     score = score if not length or max(score) < length else (0, 0)

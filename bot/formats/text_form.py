@@ -101,6 +101,14 @@ def is_text_form(lines: list[str]) -> bool:
     return any(_TITLE.fullmatch(" ".join(line.split())) for line in lines)
 
 
+def count_written_events(lines: list[str]) -> int:
+    """How many events the lines stand for, by their form alone."""
+    plain = [" ".join(line.split()).lower() for line in lines]
+    actions = (found[3] for line in plain if (found := _LINE.fullmatch(line)))
+    throws = sum(line.startswith("opening throw") for line in plain)
+    return throws + sum(2 if _TURN.fullmatch(action) else 1 for action in actions)
+
+
 def read_text_form(lines: list[str]) -> Record:
     lines = [" ".join(line.split()) for line in lines]
     title = next(index for index, line in enumerate(lines) if _TITLE.fullmatch(line))

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from bot.engine import Awarded, Misplayed, Played, Refusal, format_play, format_position
+from bot.engine import BACKGAMMON, NARD, Awarded, Misplayed, Played, Refusal, format_play, format_position
 from bot.formats import read_leniently, read_match, write_match
 
-from .generated import final, results
+from .generated import final, random_record, results
 from .samples import ILLEGAL, INPUTS, MATCH, RESULTS
 from .test_reading_mat import REAL, SAVED, edited
 
@@ -190,6 +190,18 @@ def test_a_file_of_events_without_plays_is_refused(reader, text):
 def test_a_review_takes_only_so_many_events():
     with pytest.raises(Refusal, match="over 20 rolls"):
         read_leniently(MATCH.encode(), max_events=20)
+
+
+@pytest.mark.parametrize("variant", [BACKGAMMON, NARD])
+def test_a_file_over_the_limit_is_refused_before_any_move_is_played_through(variant, monkeypatch):
+    record = random_record(variant, 3, seed=1, giving_up=0)
+    data = write_match(record)[1].encode()
+    events = len(read_leniently(data).record.events)
+    assert read_leniently(data, max_events=events)
+    for reader in "mat_reader", "text_form":
+        monkeypatch.setattr(f"bot.formats.{reader}.apply", None)
+    with pytest.raises(Refusal, match="which is the limit"):
+        read_leniently(data, max_events=events - 10)
 
 
 RESAVED = {
