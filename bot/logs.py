@@ -4,12 +4,40 @@ import logging
 import re
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 _SEED = re.compile(r"\b[0-9a-f]{64}\b")
 # At INFO, httpx logs every address, and Telegram's addresses hold the token. The others log whole payloads at DEBUG.
 _TALKATIVE = ("aiohttp", "aiosqlite", "asyncio", "discord", "filelock", "httpcore", "httpx", "PIL", "telegram")
+MOST_ALIKE = 20
+"""Warnings and errors in a minute from one line of the code."""
+
+
+class RepeatFilter(logging.Filter):
+    """Leaves out a flood of like warnings and errors. The next one that is let through says how many."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._minute = 0.0
+        self._seen: Counter[tuple[str, int]] = Counter()
+        self._left_out: Counter[tuple[str, int]] = Counter()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < logging.WARNING:
+            return True
+        if (minute := record.created // 60) != self._minute:
+            self._minute, self._seen = minute, Counter()
+        self._seen[source := (record.pathname, record.lineno)] += 1
+        if self._seen[source] > MOST_ALIKE:
+            self._left_out[source] += 1
+            return False
+        if left_out := self._left_out.pop(source, 0):
+            record.msg = f"(after {left_out} more like it) {record.msg}"
+        elif self._seen[source] == MOST_ALIKE:
+            record.msg = f"(any more like it this minute are only counted) {record.msg}"
+        return True
 
 
 class LineFormatter(logging.Formatter):
@@ -30,7 +58,10 @@ class LineFormatter(logging.Formatter):
 def start_logging(level: str, secrets: Iterable[str]) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(LineFormatter(secrets))
+    handler.addFilter(RepeatFilter())
     logging.basicConfig(level=level, handlers=[handler], force=True)
     logging.captureWarnings(True)
     for name in _TALKATIVE:
         logging.getLogger(name).setLevel(max(logging.WARNING, logging.getLogger().level))
+    # Its one warning quotes a peer's address and header.
+    logging.getLogger("aiohttp.websocket").setLevel(logging.ERROR)

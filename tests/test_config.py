@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from bot.config import Settings, SetupError, load_settings
-from bot.logs import LineFormatter
+from bot.logs import MOST_ALIKE, LineFormatter, RepeatFilter
 
 NAMES = {field.alias for field in Settings.model_fields.values()}
 
@@ -57,3 +57,15 @@ def test_a_log_event_is_one_line_with_no_token_or_seed():
     line = LineFormatter(["12:secret"]).format(record)
     assert "ValueError" in line
     assert not re.search("\n|secret|abab", line)
+
+
+def test_a_flood_of_like_warnings_is_logged_as_a_count():
+    repeats = RepeatFilter()
+
+    def passed(line, at):
+        record = logging.makeLogRecord({"levelno": logging.WARNING, "lineno": line, "created": at, "msg": "no"})
+        return record.getMessage() if repeats.filter(record) else None
+
+    assert sum(bool(passed(1, at=5)) for _ in range(MOST_ALIKE + 500)) == MOST_ALIKE
+    assert passed(2, at=6) == "no"
+    assert [passed(1, at=65), passed(1, at=66)] == ["(after 500 more like it) no", "no"]
