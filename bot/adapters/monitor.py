@@ -1,6 +1,5 @@
 """The health check and the metrics, on an address of their own that the public never gets."""
 
-import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -10,6 +9,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from bot.chat.ports import CannotRun
 from bot.play import health
 from bot.play.store import StorageError, Store
+
+from .listener import CannotListen, Listener
+
+_MOST_CONNECTIONS = 16
 
 
 def application(store: Store) -> web.Application:
@@ -31,14 +34,8 @@ def application(store: Store) -> web.Application:
 
 @asynccontextmanager
 async def monitored(store: Store, host: str, port: int) -> AsyncIterator[None]:
-    runner = web.AppRunner(application(store), access_log=None, shutdown_timeout=1)
-    await runner.setup()
     try:
-        try:
-            await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-            raise CannotRun(f"NARDBOT_METRICS_LISTEN cannot use {host}:{port}: {reason}.") from None
-        yield
-    finally:
-        await runner.cleanup()
+        async with Listener("The monitor", application(store), _MOST_CONNECTIONS).listening(host, port):
+            yield
+    except CannotListen as reason:
+        raise CannotRun(f"NARDBOT_METRICS_LISTEN cannot use {host}:{port}: {reason}.") from None

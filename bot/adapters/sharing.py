@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Callable, Collection
 from contextlib import aclosing
 
+from aiolimiter import AsyncLimiter
+
 from bot.play import limits, pools
 from bot.play.pools import Portion
 from bot.play.store import Store
-from bot.runtime.bucket import Bucket
 
 
 class Sharing:
@@ -15,7 +16,7 @@ class Sharing:
 
     def __init__(self, store: Store | None = None) -> None:
         self._store = store if store and store.db.shared else None
-        self._buckets: dict[str, Bucket] = {}
+        self._limiters: dict[str, AsyncLimiter] = {}
 
     @property
     def is_alone(self) -> bool:
@@ -40,9 +41,7 @@ class Sharing:
 
     async def space(self, name: str, seconds: float, *, burst: int = 1) -> None:
         """Wait, so that all who ask under this name go this far apart, once a `burst` of them has gone."""
-        shared = await limits.reserve(self._store, name, burst, 1 / seconds) if self._store else 0
+        if self._store:
+            await asyncio.sleep(await limits.reserve(self._store, name, burst, 1 / seconds) or 0)
         # This process's own count holds while the database is away.
-        bucket = self._buckets.setdefault(name, Bucket(burst, 1 / seconds))
-        delay = max(shared or 0, bucket.wait_for())
-        bucket.spend()
-        await asyncio.sleep(delay)
+        await self._limiters.setdefault(name, AsyncLimiter(burst, burst * seconds)).acquire()

@@ -2,11 +2,12 @@
 
 import asyncio
 
+from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
 from bot.play import limits
 from bot.play.store import Store
-from bot.runtime.bucket import Bucket
+from bot.runtime.queues import PlayerQueues, QueueFull
 
 _BURST = 30
 _PER_SECOND = 3
@@ -19,24 +20,34 @@ _UNSHARED = (8, 0.5)
 class FloodGuard:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._buckets: LRUCache[str, Bucket] = LRUCache(_MOST_USERS)
+        self._limiters: LRUCache[str, AsyncLimiter] = LRUCache(_MOST_USERS)
+        self._queues = PlayerQueues(_MOST_USERS)
 
     async def admit(self, player: str) -> bool:
-        """Wait for the player's next turn to be heard. False if that is too far off, and the request is dropped."""
+        """Wait for the player's next turn to be heard. False if too many already wait, and the request is dropped."""
         shared = self._store.db.shared
-        if player not in self._buckets:
-            self._buckets[player] = Bucket(*_UNSHARED) if shared else Bucket(_BURST, _PER_SECOND)
-        delay: float | None = (bucket := self._buckets[player]).wait_for()
-        if delay and shared:
-            delay = await limits.reserve(self._store, player, _BURST - _UNSHARED[0], _PER_SECOND, _LONGEST_DELAY)
-        elif bucket.wait_for() <= _LONGEST_DELAY:
-            bucket.spend()
-        if delay is None or delay > _LONGEST_DELAY:
+        if player not in self._limiters:
+            burst, per_second = _UNSHARED if shared else (_BURST, _PER_SECOND)
+            self._limiters[player] = AsyncLimiter(burst, burst / per_second)
+        limiter = self._limiters[player]
+        if limiter.has_capacity():
+            await limiter.acquire()
+            return True
+        if shared:
+            return await self._admit_with_others(player)
+        try:
+            async with self._queues.turn(player), limiter:
+                return True
+        except QueueFull:
             return False
-        if delay:
-            await asyncio.sleep(delay)
-        return True
 
     def forgive(self, player: str) -> None:
         """Finishing a turn is not mashing, however briskly it is done."""
-        self._buckets.pop(player, None)
+        self._limiters.pop(player, None)
+
+    async def _admit_with_others(self, player: str) -> bool:
+        delay = await limits.reserve(self._store, player, _BURST - _UNSHARED[0], _PER_SECOND, _LONGEST_DELAY)
+        if delay is None or delay > _LONGEST_DELAY:
+            return False
+        await asyncio.sleep(delay)
+        return True

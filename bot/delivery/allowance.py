@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
-from bot.runtime.bucket import Bucket
+from aiolimiter import AsyncLimiter
+
 from bot.runtime.tasks import Tasks
 
 _BURST_SHARE = 5
@@ -45,7 +46,7 @@ class Allowance(Protocol):
     """The whole bot's allowance on a platform. Processes that share a token must share one."""
 
     async def reserve(self) -> float:
-        """Take one request from it. Returns the seconds until that request may be made. Never raises."""
+        """Take one request from it. Returns the seconds still to wait before that request. Never raises."""
 
 
 def burst_of(per_second: float) -> float:
@@ -57,12 +58,11 @@ class OwnAllowance:
 
     def __init__(self, per_second: float) -> None:
         burst = burst_of(per_second)
-        self._bucket = Bucket(max(1, burst), per_second - burst)
+        self._limiter = AsyncLimiter(max(1, burst), max(1, burst) / (per_second - burst))
 
     async def reserve(self) -> float:
-        delay = self._bucket.wait_for()
-        self._bucket.spend()
-        return delay
+        await self._limiter.acquire()
+        return 0
 
 
 class Pacer:

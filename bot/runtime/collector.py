@@ -1,6 +1,8 @@
 """Keeps the garbage collector out of the players' way."""
 
+import ctypes
 import gc
+import sys
 import time
 from collections.abc import Callable
 
@@ -26,6 +28,13 @@ class Pacer:
         if info["generation"] == len(_EAGER) - 1:
             self._rested_at = now + _REST * (now - self._began)
         gc.set_threshold(*(_RESTING if now < self._rested_at else _EAGER))
+
+
+def release_memory() -> None:
+    """Collect all garbage, and give what is free back to the system, which glibc seldom does unasked."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def pace() -> None:

@@ -1,6 +1,7 @@
 """An event loop that skips its waits, so that minutes of an allowance pass exactly, and in no time."""
 
 import asyncio
+import math
 import selectors
 from unittest import mock
 
@@ -28,6 +29,10 @@ class _Loop(asyncio.SelectorEventLoop):
 
     def time(self):
         return self.skipping.now
+
+    def call_at(self, when, *call, **named):
+        """A wait too short for a float still moves the clock, or a rate limiter would wait for it for ever."""
+        return super().call_at(math.nextafter(when, math.inf) if when == self.time() else when, *call, **named)
 
     def run_in_executor(self, *call):
         self.skipping.in_threads += 1

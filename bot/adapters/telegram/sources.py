@@ -20,6 +20,7 @@ from bot.play.pools import Portion
 from bot.runtime.tasks import Tasks
 
 from ..hearing import Hearing
+from ..listener import trust
 from ..sharing import Sharing
 
 log = logging.getLogger(__name__)
@@ -167,6 +168,7 @@ class Webhook:
         given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
         if not (given.isascii() and hmac.compare_digest(given, self._secret)):
             raise web.HTTPForbidden
+        trust(request)
         try:
             update = json.loads(await request.clone(client_max_size=_LARGEST_UPDATE).read())
         except (ValueError, RecursionError):

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import suppress
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -13,6 +12,7 @@ from bot.delivery.ports import Platforms
 from bot.play.store import Store
 from bot.runtime.jobs import ChildJobs
 
+from ..listener import MOST_ANONYMOUS, Listener, connections_allowed
 from .boards import MOST_BOARDS, Boards
 from .files import Files
 from .orders import Orders
@@ -50,19 +50,14 @@ class WebAdapter(WebServer):
         app.add_routes(web.post(f"/{path}", handler) for path, handler in self._posts.items())
         return app
 
+    def listener(self, app: web.Application) -> Listener:
+        listener = Listener("The web board", app, connections_allowed(MOST_BOARDS + MOST_ANONYMOUS))
+        if listener.most_trusted < MOST_BOARDS:
+            log.info("the limit on open files leaves room for %d web boards", listener.most_trusted)
+        return listener
+
     def cannot_listen(self, reason: str) -> str:
         return f"The web board cannot listen on {self.host}:{self.port}: {reason}. Change NARDBOT_WEB_LISTEN."
 
     def begin(self) -> None:
-        _allow_open_files(2 * MOST_BOARDS)
         log.info("the web board at %s is served from %s:%d", self._address, self.host, self.port)
-
-
-def _allow_open_files(wanted: int) -> None:
-    """Each board is an open file, and most systems start a program with room for only 1024."""
-    with suppress(ImportError, OSError, ValueError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

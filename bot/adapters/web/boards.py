@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
-from aiohttp import WSMsgType, web
+from aiohttp import WSCloseCode, WSMsgType, web
+from aiolimiter import AsyncLimiter
 from cachetools import TTLCache
 from pydantic import ValidationError
 
@@ -17,8 +18,9 @@ from bot.play.matches import presence
 from bot.play.news import Bulletin
 from bot.play.store import NoSuchMatch, StorageError, Store
 from bot.runtime import metrics
-from bot.runtime.bucket import Bucket
+from bot.runtime.queues import PlayerQueues, QueueFull
 
+from ..listener import count, trust, while_connected
 from .open_board import OpenBoard
 from .orders import Orders
 from .protocol import Door, Hello, read_order
@@ -29,12 +31,10 @@ LARGEST_MESSAGE = 1024
 MOST_BOARDS = 5000
 MOST_OF_ONE_PLAYER = 8
 MOST_WATCHERS = 200
-MOST_STRANGERS = 500
-"""Sockets that have yet to say hello. The oldest gives way, so that idle ones cannot keep players out."""
 HELLO_SECONDS = 10
 HEARTBEAT_SECONDS = 30
 BURST, ORDERS_A_SECOND = 40, 8
-"""For one player over all their boards. More is not refused, but waits."""
+"""For one player over all their boards. More waits."""
 _PHRASE_COST = 8
 
 _Key = TypeVar("_Key")
@@ -48,22 +48,29 @@ class Boards:
         """The boards that want news of each match: its own, and those that wait for it as their rematch."""
         self._by_player: dict[str, list[OpenBoard]] = defaultdict(list)
         self._requests: dict[web.WebSocketResponse, web.Request] = {}
-        self._strangers: dict[web.WebSocketResponse, web.Request] = {}
         self._present: set[tuple[int, int]] = set()
-        self._allowances: TTLCache[str, Bucket] = TTLCache(2 * MOST_BOARDS, ttl=60)
+        self._limiters: TTLCache[str, AsyncLimiter] = TTLCache(2 * MOST_BOARDS, ttl=60)
+        self._queues = PlayerQueues(MOST_BOARDS)
 
     def hear(self, bulletin: Bulletin) -> None:
         for stored in bulletin.matches.values():
             for board in self.watched.get(stored.id, ()):
                 board.hear(stored if stored.id == board.match_id else None)
 
-    async def pace(self, player: str, cost: int = 1) -> None:
-        bucket = self._allowances[player] = self._allowances.get(player) or Bucket(BURST, ORDERS_A_SECOND)
-        wait = bucket.wait_for(cost)
-        for _ in range(cost):
-            bucket.spend()
-        if wait:
-            await asyncio.sleep(wait)
+    async def pace(self, request: web.Request, player: str, cost: int = 1) -> None:
+        """Wait until a new request fits the player's rate. Raises QueueFull, or ConnectionError if the caller goes."""
+        async with while_connected(request), self._queues.turn(player):
+            await self._spend(request, player, cost)
+
+    async def _spend(self, request: web.Request, player: str, cost: int) -> None:
+        limiter = self._limiters[player] = self._limiters.get(player) or AsyncLimiter(BURST, BURST / ORDERS_A_SECOND)
+        if limiter.has_capacity(cost):
+            await limiter.acquire(cost)
+            return
+        async with while_connected(request):
+            # One by one, or the limiter would let cheaper requests go first for ever.
+            for _ in range(cost):
+                await limiter.acquire()
 
     def hang_up(self) -> None:
         """The pages come back by themselves, to this process or another."""
@@ -71,10 +78,8 @@ class Boards:
             _drop(request)
 
     async def serve(self, request: web.Request, door: Door) -> web.WebSocketResponse:
-        if len(self._requests) - len(self._strangers) >= MOST_BOARDS:
-            raise web.HTTPServiceUnavailable(text="Too many boards are open.")
         socket = web.WebSocketResponse(
-            timeout=1, heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=LARGEST_MESSAGE
+            timeout=1, autoping=False, heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=LARGEST_MESSAGE
         )
         try:
             await socket.prepare(request)
@@ -82,30 +87,22 @@ class Boards:
             raise web.HTTPRequestTimeout(text="The page has stopped waiting.") from None
         self._requests[socket] = request
         try:
-            board = OpenBoard(request, socket, await self._hello(socket, request), door, self._store, self._orders)
-            await self._attend(board, socket)
+            board = OpenBoard(request, socket, await _hello(socket), door, self._store, self._orders)
+            await self._attend(request, board, socket)
         except (TimeoutError, ConnectionError):
             _drop(request)
+        except QueueFull:
+            count(request, "boards for which there was no room")
+            await socket.close(code=WSCloseCode.TRY_AGAIN_LATER)
         except ValidationError:
-            await socket.close(code=1008, message=b"That is not the board's protocol.")
+            await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=b"That is not the board's protocol.")
         except StorageError as error:
             log.warning("a web board must reconnect: %s", error)
         finally:
             del self._requests[socket]
         return socket
 
-    async def _hello(self, socket: web.WebSocketResponse, request: web.Request) -> Hello:
-        self._strangers[socket] = request
-        if len(self._strangers) > MOST_STRANGERS:
-            _drop(self._strangers.pop(next(iter(self._strangers))))
-        try:
-            async with asyncio.timeout(HELLO_SECONDS):
-                first = await socket.receive()
-        finally:
-            self._strangers.pop(socket, None)
-        return Hello.model_validate_json(first.data if first.type is WSMsgType.TEXT else "")
-
-    async def _attend(self, board: OpenBoard, socket: web.WebSocketResponse) -> None:
+    async def _attend(self, request: web.Request, board: OpenBoard, socket: web.WebSocketResponse) -> None:
         with _listed(self.watched, board.match_id, board):
             try:
                 player = (await board.admit())[0].profiles[0].id
@@ -114,7 +111,9 @@ class Boards:
             except Refusal as refusal:
                 await board.bid_farewell(refusal)
                 return
-            await self.pace(player)
+            await self.pace(request, player)
+            if not trust(request):
+                raise QueueFull("I am busy just now. Please try again in a minute.")
             with _listed(self._by_player, player, board), metrics.WEB_BOARDS.track_inprogress():
                 for oldest in self._by_player[player][:-MOST_OF_ONE_PLAYER]:
                     oldest.turn_away(Refusal("You have too many boards open, so this one has closed."))
@@ -122,28 +121,39 @@ class Boards:
 
     async def _converse(self, board: OpenBoard, player: str, socket: web.WebSocketResponse) -> None:
         tasks: list[asyncio.Task[None]] = []
+        obeying = asyncio.Lock()
         try:
             await self._note_presence(board)
-            tasks += map(
-                asyncio.create_task,
-                (board.keep_telling(partial(_listed, self.watched, board=board)), self._listen(board, player, socket)),
-            )
+            tasks.append(asyncio.create_task(board.keep_telling(partial(_listed, self.watched, board=board))))
+            tasks.append(asyncio.create_task(self._listen(board, player, socket, obeying)))
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
         finally:
-            for task in tasks:
-                task.cancel()
+            # An order that is cut off in its commit would be stored, and never announced to the opponent.
+            async with obeying:
+                for task in tasks:
+                    task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             board.in_sight = False
             await self._note_presence(board)
 
-    async def _listen(self, board: OpenBoard, player: str, socket: web.WebSocketResponse) -> None:
+    async def _listen(
+        self, board: OpenBoard, player: str, socket: web.WebSocketResponse, obeying: asyncio.Lock
+    ) -> None:
+        request = self._requests[socket]
         async for message in socket:
+            if message.type in (WSMsgType.PING, WSMsgType.PONG):
+                # Not left to aiohttp, which would answer any number of them.
+                await self._spend(request, player, 1)
+                if message.type is WSMsgType.PING:
+                    await socket.pong(message.data)
+                continue
             order = read_order(message.data if message.type is WSMsgType.TEXT else "")
-            await self.pace(player, _PHRASE_COST if order.do == "say" else 1)
-            await board.obey(order)
-            if order.do == "look":
-                await self._note_presence(board)
+            await self._spend(request, player, _PHRASE_COST if order.do == "say" else 1)
+            async with obeying:
+                await board.obey(order)
+                if order.do == "look":
+                    await self._note_presence(board)
 
     async def _note_presence(self, board: OpenBoard) -> None:
         for seat in board.seats:
@@ -156,6 +166,12 @@ class Boards:
                 (self._present.add if here else self._present.discard)(key)
                 with suppress(NoSuchMatch):
                     await presence.set_present(self._store, board.match_id, seat, here)
+
+
+async def _hello(socket: web.WebSocketResponse) -> Hello:
+    async with asyncio.timeout(HELLO_SECONDS):
+        first = await socket.receive()
+    return Hello.model_validate_json(first.data if first.type is WSMsgType.TEXT else "")
 
 
 @contextmanager

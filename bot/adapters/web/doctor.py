@@ -9,9 +9,11 @@ from aiohttp import web
 from bot.chat.ports import CannotRun
 from bot.config import Settings
 
+from ..listener import CannotListen, Listener
 from .public import HEALTH
 
 _PATIENCE = aiohttp.ClientTimeout(total=10)
+_MOST_CONNECTIONS = 128
 
 
 async def check_web(settings: Settings) -> list[str]:
@@ -24,13 +26,11 @@ async def check_web(settings: Settings) -> list[str]:
     async with aiohttp.ClientSession(timeout=_PATIENCE) as client, AsyncExitStack() as stack:
         try:
             expected = await _stand_in(stack, host, port)
-        except OSError as error:
+        except CannotListen as reason:
             expected = HEALTH
             near = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             if await _answer(client, f"http://{f'[{near}]' if ':' in near else near}:{port}/health") != HEALTH:
-                raise CannotRun(
-                    f"Cannot listen on {host}:{port}: {error.strerror}. Change NARDBOT_WEB_LISTEN."
-                ) from None
+                raise CannotRun(f"Cannot listen on {host}:{port}: {reason}. Change NARDBOT_WEB_LISTEN.") from None
         if (answer := await _answer(client, f"{address}health")) != expected:
             raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/web-board.md.")
         try:
@@ -55,9 +55,7 @@ async def _stand_in(stack: AsyncExitStack, host: str, port: int) -> str:
         return answer
 
     app.add_routes([web.get("/health", health), web.get("/socket", socket)])
-    await (runner := web.AppRunner(app, access_log=None, shutdown_timeout=1)).setup()
-    stack.push_async_callback(runner.cleanup)
-    await web.TCPSite(runner, host, port).start()
+    await stack.enter_async_context(Listener("The doctor", app, _MOST_CONNECTIONS).listening(host, port))
     return word
 
 

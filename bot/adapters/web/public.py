@@ -10,7 +10,9 @@ from bot.i18n.language import language
 from bot.play import health, profiles, sign_ins, studies
 from bot.play.people import Profile
 from bot.play.store import StorageError, Store
+from bot.runtime.queues import QueueFull
 
+from ..listener import count, trust
 from .boards import Boards
 from .files import Files
 from .init_data import read_launch
@@ -95,45 +97,48 @@ class PublicSite:
         try:
             inquiry = Inquiry.model_validate_json(await request.read())
             profile = await self._profile(await sign_ins.signed_in(self._store, inquiry.token))
-            await self._boards.pace(profile.id, _STUDY_COST)
-            response = web.json_response(await self._studies.answer(profile, inquiry))
+            await self._boards.pace(request, profile.id, _STUDY_COST)
+            trust(request)
+            return await self._studies.respond(request, profile, inquiry)
         except ValidationError:
             raise web.HTTPBadRequest(text="That is not the board's protocol.") from None
         except StorageError:
             raise web.HTTPServiceUnavailable(text="Please try again in a moment.") from None
+        except QueueFull:
+            raise _too_many(request) from None
         except Refusal as refusal:
             return web.json_response(refused(refusal, language(inquiry.language)))
-        response.enable_compression()
-        return response
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         try:
             claim = _Claim.model_validate_json(await request.read())
-            token, shown = await self._honour(claim)
+            token, shown = await self._honour(request, claim)
         except ValidationError:
             raise web.HTTPBadRequest(text="That is not a sign-in.") from None
         except StorageError:
             raise web.HTTPServiceUnavailable(text="Please try again in a moment.") from None
+        except QueueFull:
+            raise _too_many(request) from None
         except Refusal as refusal:
             t = language(claim.language)
             return web.json_response(refused(refusal, t), status=403)
         return web.json_response({"token": token, "match" if isinstance(shown, int) else "study": shown})
 
-    async def _honour(self, claim: _Claim) -> tuple[str, int | str]:
+    async def _honour(self, request: web.Request, claim: _Claim) -> tuple[str, int | str]:
         """A token, and the match to show, or the name of a review or a puzzle."""
         try:
-            return await self._redeem(claim)
+            return await self._redeem(request, claim)
         except sign_ins.SignedOut as refusal:
             # A used link or old initData that is opened again comes with the token that it gave the first time.
             with suppress(Refusal):
                 return await self._resume(claim)
             raise refusal from None
 
-    async def _redeem(self, claim: _Claim) -> tuple[str, int | str]:
+    async def _redeem(self, request: web.Request, claim: _Claim) -> tuple[str, int | str]:
         store = self._store
         if claim.init_data is not None:
             launch = read_launch(claim.init_data, self._telegram_token, store.uptime.now())
-            await self._boards.pace(launch.player, _SIGN_IN_COST)
+            await self._boards.pace(request, launch.player, _SIGN_IN_COST)
             if studies.read_name(launch.start or claim.board):
                 token = await sign_ins.new_token(store, launch.player, launch.language, sign_ins.NO_MATCH)
                 return token, launch.start or claim.board or ""
@@ -149,3 +154,9 @@ class PublicSite:
         if claim.board and studies.read_name(claim.board):
             return claim.token or "", claim.board
         return claim.token or "", sign_ins.read_board(claim.board)[0]
+
+
+def _too_many(request: web.Request) -> web.HTTPException:
+    """An error and not a refusal, so that the page tries again."""
+    count(request, "requests for which there was no room")
+    return web.HTTPTooManyRequests(text="Please try again in a moment.")

@@ -1,7 +1,6 @@
 """Starts and stops a server of boards."""
 
 import asyncio
-import os
 from abc import ABC, abstractmethod
 
 from aiohttp import web
@@ -9,6 +8,7 @@ from aiohttp import web
 from bot.chat.ports import CannotRun
 from bot.play.store import Store
 
+from ..listener import CannotListen, Listener
 from .boards import Boards
 
 
@@ -28,6 +28,9 @@ class WebServer(ABC):
     def application(self) -> web.Application: ...
 
     @abstractmethod
+    def listener(self, app: web.Application) -> Listener: ...
+
+    @abstractmethod
     def cannot_listen(self, reason: str) -> str:
         """What the host is told."""
 
@@ -38,17 +41,15 @@ class WebServer(ABC):
     async def run(self) -> None:
         app = self.application()
         app.on_shutdown.append(self._hang_up)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=2, keepalive_timeout=75)
         async with self._running:
-            await runner.setup()
             try:
                 with self._store.news.listening(self._boards.hear, self._boards.watched):
-                    await self._listen(runner)
-                    self.begin()
-                    self.listening.set()
-                    await self._closing.wait()
-            finally:
-                await runner.cleanup()
+                    async with self.listener(app).listening(self.host, self.port) as self.port:
+                        self.begin()
+                        self.listening.set()
+                        await self._closing.wait()
+            except CannotListen as reason:
+                raise CannotRun(self.cannot_listen(str(reason))) from None
 
     async def stop_listening(self) -> None:  # noqa: B027
         """A page sends an unanswered order again after the restart, so there is nothing to finish."""
@@ -57,14 +58,6 @@ class WebServer(ABC):
         self._closing.set()
         async with self._running:
             pass
-
-    async def _listen(self, runner: web.AppRunner) -> None:
-        try:
-            await web.TCPSite(runner, self.host, self.port, backlog=1024).start()
-        except OSError as error:
-            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or str(error)
-            raise CannotRun(self.cannot_listen(reason)) from None
-        self.port = runner.addresses[0][1]
 
     async def _hang_up(self, app: web.Application) -> None:
         self._boards.hang_up()

@@ -1,14 +1,18 @@
 """Reviews and puzzles on the web board. Nothing in them moves by itself, so a page asks by POST and keeps no socket."""
 
+import gzip
 import secrets
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import Literal
 
+from aiohttp import web
+from cachetools import TTLCache
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from bot.computer import Computer
-from bot.engine import VARIANTS, Phase, Refusal, Variant
+from bot.engine import VARIANTS, Phase, Record, Refusal, Variant
 from bot.engine.variant import Contact
 from bot.i18n.language import Language
 from bot.i18n.text import plain
@@ -24,17 +28,21 @@ from bot.presentation.puzzles import cube_choices, heading_text, question_text, 
 from bot.presentation.scenes import Look
 from bot.presentation.state import Json, lookahead, words
 from bot.presentation.state.slides import slide, slides
-from bot.presentation.studied import studied_by
+from bot.presentation.studied import Studied, studied_by
 from bot.runtime.jobs import ChildJobs
+from bot.runtime.queues import PlayerQueues
 from bot.runtime.threads import in_thread
 from renderer.artwork import artwork
 
+from ..listener import while_connected
 from .catalogue import catalogue
 from .orders import explain_move
 from .other_boards import boards_of
 from .protocol import Point
 
 _NOWHERE = Chat("web", "")
+_KEPT_BYTES = 8 * 2**20
+_KEPT_SECONDS = 3600
 
 
 class Inquiry(BaseModel):
@@ -53,21 +61,29 @@ class Studies:
         self._store = store
         self._computer = computer
         self._jobs = jobs
+        self._readers = PlayerQueues()
+        self._reviews: TTLCache[Hashable, bytes] = TTLCache(_KEPT_BYTES, _KEPT_SECONDS, getsizeof=len)
 
-    async def answer(self, profile: Profile, inquiry: Inquiry) -> Json:
+    async def respond(self, request: web.Request, profile: Profile, inquiry: Inquiry) -> web.Response:
+        """Answer an inquiry. It is always compressed, so that a reader who stalls holds little memory."""
         look = look_of(profile)
-        if inquiry.do == "boards":
-            return await boards_of(self._store, profile.id, look.t)
         try:
-            match studies.read_name(inquiry.name):
-                case (review_id,):
-                    return await self._review(profile.id, look, review_id)
-                case (puzzle_id, answered):
-                    actor = Actor(profile, _NOWHERE, WEB_EVENT + secrets.token_hex(8))
-                    return await self._puzzle(actor, look, inquiry, puzzle_id, answered)
-            raise Refusal("This page is out of date. Please reload it.")
+            body = await self._answer(request, profile, look, inquiry)
         except Refusal as refusal:
-            return refused(refusal, look.t)
+            body = _packed(refused(refusal, look.t))
+        return web.Response(body=body, content_type="application/json", headers={"Content-Encoding": "gzip"})
+
+    async def _answer(self, request: web.Request, profile: Profile, look: Look, inquiry: Inquiry) -> bytes:
+        if inquiry.do == "boards":
+            return _packed(await boards_of(self._store, profile.id, look.t))
+        match studies.read_name(inquiry.name):
+            case (review_id,):
+                async with while_connected(request), self._readers.turn(profile.id):
+                    return await self._review(profile, look, review_id)
+            case (puzzle_id, answered):
+                actor = Actor(profile, _NOWHERE, WEB_EVENT + secrets.token_hex(8))
+                return _packed(await self._puzzle(actor, look, inquiry, puzzle_id, answered))
+        raise Refusal("This page is out of date. Please reload it.")
 
     async def owner_among(self, people: Sequence[Profile], name: str) -> Profile:
         """Of those at one device, the first to whom it belongs."""
@@ -81,16 +97,19 @@ class Studies:
                 return profile
         return people[0]
 
-    async def _review(self, player: str, look: Look, review_id: int) -> Json:
-        store, t = self._store, look.t
+    async def _review(self, profile: Profile, look: Look, review_id: int) -> bytes:
+        """A long match takes seconds to lay out, so its page is kept under all that it depends on."""
+        store, player = self._store, profile.id
         row = await reviews.finished(store, player, _NOWHERE, review_id)
-        async with limits.errand(store, player):
-            studied = await studied_by(store, player, row, t)
-            shown = await self._jobs.run(player, slides, await reviews.record_of(store, row), studied, t)
-        if not shown:
-            raise Refusal("This match has no moves to step through.")
-        review = {"slides": shown, "own": studied.own_seat, "ownOnly": studied.against_computer}
-        return _dressed(look, studied.variant, t("Review: {game}", game=t(studied.variant.title))) | {"review": review}
+        names = (await store.load(row.match_id)).names if row.match_id else None
+        key = row.match_id, row.digest, hash(row.result), names, player, profile.name, profile.username, look
+        if (page := self._reviews.get(key)) is None:
+            async with limits.errand(store, player):
+                studied = await studied_by(store, player, row, look.t)
+                page = await self._jobs.run(player, _review_page, await reviews.record_of(store, row), studied, look)
+            with suppress(ValueError):  # It alone is larger than the cache.
+                self._reviews[key] = page
+        return page
 
     async def _puzzle(self, actor: Actor, look: Look, inquiry: Inquiry, puzzle_id: int, answered: int) -> Json:
         store, t = self._store, look.t
@@ -112,6 +131,19 @@ class Studies:
 
 def refused(refusal: Refusal, t: Language) -> Json:
     return {"refusal": words(t.refusal(refusal)), "catalogue": catalogue(t)}
+
+
+def _packed(answer: Json) -> bytes:
+    return gzip.compress(to_json(answer), compresslevel=6)
+
+
+def _review_page(record: Record, studied: Studied, look: Look) -> bytes:
+    t = look.t
+    if not (shown := slides(record, studied, t)):
+        raise Refusal("This match has no moves to step through.")
+    review = {"slides": shown, "own": studied.own_seat, "ownOnly": studied.against_computer}
+    title = t("Review: {game}", game=t(studied.variant.title))
+    return _packed(_dressed(look, studied.variant, title) | {"review": review})
 
 
 def _question(asked: PuzzleRow, look: Look) -> Json:

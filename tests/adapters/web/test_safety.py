@@ -199,20 +199,16 @@ async def test_one_players_orders_wait_beyond_their_rate(site, board, monkeypatc
     waiting.cancel()
 
 
-async def test_connections_are_limited_for_a_player_for_a_match_and_in_all(site, client, board, monkeypatch):
-    for limit, most in ("MOST_OF_ONE_PLAYER", 2), ("MOST_WATCHERS", 2), ("MOST_BOARDS", 4), ("MOST_STRANGERS", 1):
-        monkeypatch.setattr(boards, limit, most)
+async def test_boards_are_limited_for_a_player_and_for_a_match(site, board, monkeypatch):
+    for limit in "MOST_OF_ONE_PLAYER", "MOST_WATCHERS":
+        monkeypatch.setattr(boards, limit, 2)
     await site.start()
-    silent = await client.ws_connect("/socket")
     oldest, *kept = [await board(site.ann) for _ in range(3)]
-    assert (await silent.receive()).type in (aiohttp.WSMsgType.CLOSED, aiohttp.WSMsgType.ERROR)
     while not oldest.farewell:
         await oldest.hear()
     await oldest.socket.close()
     assert "Too many are watching" in (await board(site.eve)).farewell
     kept += [await board(site.bob) for _ in range(2)]
-    with pytest.raises(aiohttp.WSServerHandshakeError, match="503"):
-        await client.ws_connect("/socket")
 
 
 async def test_a_page_that_leaves_in_mid_handshake_is_no_error(client, monkeypatch):

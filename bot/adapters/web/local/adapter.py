@@ -8,6 +8,8 @@ from bot.delivery.ports import Platforms
 from bot.play.store import Store
 from bot.runtime.jobs import ChildJobs
 
+from ...listener import Listener as HttpListener
+from ...listener import connections_allowed, trust_everyone
 from ..boards import Boards
 from ..orders import Orders
 from ..serving import WebServer
@@ -16,6 +18,8 @@ from .platform import LocalPlatform
 from .rooms import PLATFORM
 from .server import Server
 from .visits import Visits
+
+_MOST_CONNECTIONS = 192
 
 
 class LocalAdapter(WebServer):
@@ -39,6 +43,10 @@ class LocalAdapter(WebServer):
 
     def application(self) -> web.Application:
         return Server(self._platform, self._visits, self._boards, self._studies, self._key).application()
+
+    def listener(self, app: web.Application) -> HttpListener:
+        app.middlewares.append(trust_everyone)
+        return HttpListener("The local page", app, connections_allowed(_MOST_CONNECTIONS))
 
     def cannot_listen(self, reason: str) -> str:
         return f"The local page cannot use port {self.port}: {reason}. Choose another with `nardbot local --port N`."

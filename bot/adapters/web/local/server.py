@@ -147,7 +147,7 @@ class Server:
         visit, _ = await self._read(request, _Visitor, await request.read())
         inquiry = Inquiry.model_validate_json(await request.read())
         profile = await self._studies.owner_among(await self._visits.profiles_of(visit), inquiry.name)
-        return web.json_response(await self._studies.answer(profile, inquiry))
+        return await self._studies.respond(request, profile, inquiry)
 
     async def _upload(self, request: web.Request) -> web.Response:
         visit, file = await self._read(request, _File, request.query.get("about", ""))
