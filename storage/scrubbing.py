@@ -17,7 +17,7 @@ from .database import Session, StorageError
 
 log = logging.getLogger(__name__)
 
-LARGEST_LIVE_REWRITE = 100 * 10**6
+LARGEST_LIVE_REWRITE = 50 * 10**6
 """In bytes. A larger file would hold up taps for too long, so it is rewritten at the next start."""
 _POLL_SECONDS = 1.0
 _RETRY_SECONDS = 60.0
