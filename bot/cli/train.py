@@ -1,4 +1,4 @@
-"""`nardbot train`: teach a network a game by self-play."""
+"""`nardbot train`: teach a network a game, by self-play or from bgsage."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -20,23 +20,27 @@ def train(
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Decides the first weights and all the dice.")] = 1,
     out: Annotated[Path, typer.Option(help="The folder for the weights and the checkpoint.")] = Path("checkpoints"),
     start: Annotated[Path | None, typer.Option("--from", help="Weights of any game to begin with.")] = None,
+    taught: Annotated[bool, typer.Option("--taught", help="Learn backgammon from bgsage's chances.")] = False,
 ) -> None:
-    """Train a network by self-play. Run the same command again to resume from its checkpoint."""
+    """Train a network on its own games. Run the same command again to resume from its checkpoint."""
     try:
         from bot.computer.selfplay.files import UnusableFile, game_of, load_network, weights_path
         from bot.computer.selfplay.training import Recipe, Trainer
+
+        if taught:
+            from bot.computer.selfplay.teaching import TaughtTrainer
     except ModuleNotFoundError as error:
         _fail(f"Training needs the package {error.name}, which is not installed. It may have no build for this host.")
 
     try:
         recipe = Recipe(parse_variant(game), games, hidden, seed)
-        trainer = Trainer(recipe)
+        trainer = TaughtTrainer(recipe) if taught else Trainer(recipe)
         if start:
             trainer.start_from(load_network(start, game_of(start)), game_of(start))
     except (Refusal, ValueError, UnusableFile) as error:
         _fail(str(error))
     weights = weights_path(recipe.variant, out)
-    checkpoint = weights.with_suffix(".checkpoint.npz")
+    checkpoint = weights.with_suffix(trainer.checkpoint_suffix)
     try:
         out.mkdir(parents=True, exist_ok=True)
         if checkpoint.exists():

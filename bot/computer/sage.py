@@ -1,4 +1,4 @@
-"""bgsage's networks as an `Evaluator` for backgammon. Only a worker imports this."""
+"""bgsage's networks as an `Evaluator` for backgammon. The bot's own process never imports this."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,9 +23,18 @@ SagePosition = list[int]
 """The opponent's bar, the points with the mover positive, and the mover's bar."""
 
 
-def _for_sage(position: Position) -> SagePosition:
+def for_sage(position: Position) -> SagePosition:
+    """The position as bgsage takes it."""
     mover, opponent = position.mover, position.opponent
     return [opponent[BAR], *(mover[point] - opponent[BAR - point] for point in range(1, BAR)), mover[BAR]]
+
+
+def as_endings(rows: Sequence[Sequence[float]]) -> Array:
+    """The chance of each ending, from rows of bgsage's five chances, in which a win includes its gammons."""
+    win, gammon, triple, lost_gammon, lost_triple = np.reshape(rows, (-1, 5)).T
+    wins = win - gammon, gammon - triple, triple
+    losses = 1 - win - lost_gammon, lost_gammon - lost_triple, lost_triple
+    return np.maximum(np.column_stack([np.zeros(len(rows)), *wins, *losses]), 0)
 
 
 def _arguments(stakes: Stakes) -> dict[str, Any]:
@@ -59,10 +68,10 @@ class SageEvaluator:
         self._analyzers = [bgsage.BgBotAnalyzer(eval_level=f"{ply}ply", parallel_threads=1) for ply in (1, 2, 3)]
 
     def outlook(self, results: Sequence[Position], stakes: Stakes, depth: int) -> Array:
-        return self._chances([_for_sage(result) for result in results], stakes, depth)
+        return self._chances([for_sage(result) for result in results], stakes, depth)
 
     def every_roll(self, position: Position, stakes: Stakes) -> Array:
-        start, payoff = _for_sage(position), stakes._replace(plain_until_doubled=False).payoff()
+        start, payoff = for_sage(position), stakes._replace(plain_until_doubled=False).payoff()
         best = []
         for dice in ROLLS:
             results = bgsage.possible_moves(start, *dice) or [start]
@@ -74,11 +83,11 @@ class SageEvaluator:
         return np.zeros(1)
 
     def search_cube(self, position: Position, stakes: Stakes, depth: int) -> tuple[float, float]:
-        found = self._analyzers[depth].cube_action(_for_sage(position), **_arguments(stakes), beaver=False)
+        found = self._analyzers[depth].cube_action(for_sage(position), **_arguments(stakes), beaver=False)
         return found.equity_nd, found.equity_dt
 
     def breadth(self, position: Position) -> int:
-        start = _for_sage(position)
+        start = for_sage(position)
         return sum(max(len(bgsage.possible_moves(start, *dice)), 1) for dice in ROLLS)
 
     def tolerance(self, position: Position) -> float:
@@ -92,12 +101,10 @@ class SageEvaluator:
         rows = []
         for result in results:
             if value := bgsage.check_game_over(result):
-                win, gammon, triple, lost_gammon, lost_triple = 1, value > 1, value > 2, 0, 0
+                rows.append([1.0, value > 1, value > 2, 0, 0])
             else:
-                win, gammon, triple, lost_gammon, lost_triple = analyze(result, **arguments).probs.to_list()
-            wins = win - gammon, gammon - triple, triple
-            rows.append((0.0, *wins, 1 - win - lost_gammon, lost_gammon - lost_triple, lost_triple))
-        return np.maximum(rows, 0)
+                rows.append(analyze(result, **arguments).probs.to_list())
+        return as_endings(rows)
 
 
 def load_judge(variant: Variant) -> Judge:

@@ -50,6 +50,7 @@ def test_the_same_command_resumes_after_ctrl_c(run, monkeypatch):
         ("sport-nardy", "network of long-nardy"),
         ("nard --from nowhere.npz", "cannot be read"),
         ("nard --hidden 100", "multiple of 64"),
+        ("tavla --taught", "cannot teach tavla"),
     ],
 )
 def test_a_bad_request_gets_one_line_and_writes_nothing(run, tmp_path, line, reason):
@@ -70,6 +71,20 @@ def test_without_numba_training_says_what_is_missing(run, monkeypatch):
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "numba", None)
     assert "needs the package numba" in run("nard").output
+
+
+def test_without_bgsage_only_a_taught_run_is_refused(run, monkeypatch):
+    monkeypatch.delitem(sys.modules, "bot.computer.selfplay.teaching", raising=False)
+    monkeypatch.setitem(sys.modules, "bgsage", None)
+    assert "needs the package bgsage" in run("backgammon --games 5 --taught").output
+    assert run("backgammon --games 5").exit_code == 0
+
+
+@pytest.mark.parametrize(("begun", "other"), [("--taught", ""), ("", "--taught")])
+def test_a_run_is_carried_on_only_in_the_way_that_it_began(run, begun, other):
+    assert run(f"backgammon --games 1 {begun}").exit_code == 0
+    assert "has no checkpoint" in run(f"backgammon --games 4 {other}").output
+    assert "Resuming after 1 games" in run(f"backgammon --games 4 {begun}").output
 
 
 def test_another_runs_checkpoint_is_left_alone(run, tmp_path):

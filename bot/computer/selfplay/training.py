@@ -1,5 +1,6 @@
 """Training by self-play, in rounds: play some games, shuffle their positions, and learn from each once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,13 +16,13 @@ from bot.computer.selfplay.lanes import WIDTH, aligned_zeros
 from bot.computer.selfplay.learning import MAX_TURNS, Lessons, look_back, new_lessons, play_game, slopes_of
 from bot.computer.selfplay.network import BLOCK, Network, as_network, weight_count
 from bot.computer.selfplay.optimizer import Optimizer
-from bot.computer.selfplay.packed import BY_QUADRANT
+from bot.computer.selfplay.packed import BY_QUADRANT, Packed
 from bot.engine import Variant
 
 ROUND = 200
 # A short run needs small batches, to take enough steps.
 _SMALLEST_BATCH, _LARGEST_BATCH, _GAMES_PER_BATCH_ROW = 256, 2048, 32
-_FIRST_RATE, _LAST_RATE = 1.5e-3, 1e-5
+_FIRST_RATE, LAST_RATE = 1.5e-3, 1e-5
 # The rate of each layer, and of the luck layer, as a multiple of that.
 _PACES = (1, 1, 1, 3)
 _FIRST_TRACE_DECAY, _LAST_TRACE_DECAY = 0.6, 0.4
@@ -49,6 +50,8 @@ class Recipe:
 
 class Trainer:
     """A network on its way through a recipe."""
+
+    checkpoint_suffix = ".checkpoint.npz"
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
@@ -97,29 +100,34 @@ class Trainer:
         rng = np.random.default_rng([self.recipe.seed, self.games_played, 1])
         progress = self.games_played / self.recipe.games
         games = min(ROUND, self.recipe.games - self.games_played)
-        rows = self._play(games, _FIRST_TRACE_DECAY + (_LAST_TRACE_DECAY - _FIRST_TRACE_DECAY) * progress, rng)
+        trace_decay = _FIRST_TRACE_DECAY + (_LAST_TRACE_DECAY - _FIRST_TRACE_DECAY) * progress
+        rows = np.concatenate(self._play([self._start] * games, trace_decay, rng))
 
-        rate = _LAST_RATE + (_FIRST_RATE - _LAST_RATE) * (1 - progress) ** 2
+        rate = LAST_RATE + (_FIRST_RATE - LAST_RATE) * (1 - progress) ** 2
         rate *= min((self.games_played + ROUND) / (10 * ROUND), 1)  # The optimizers' averages start from nothing.
         size = min(max(self.recipe.games // _GAMES_PER_BATCH_ROW, _SMALLEST_BATCH), _LARGEST_BATCH)
         for batch in np.array_split(rng.permutation(rows), max(round(len(rows) / size), 1)):
-            slopes = slopes_of(self._space.rules, self.network, self._luck_layer, self._lessons, batch)
-            for optimizer, layer_slopes, pace in zip(self._optimizers, slopes, _PACES, strict=True):
-                optimizer.step(layer_slopes, pace * rate)
+            self._learn(self._lessons, batch, rate)
         self.games_played += games
 
-    def _play(self, games: int, trace_decay: float, rng: np.random.Generator) -> NDArray[np.int64]:
-        """Returns the rows that hold a lesson."""
+    def _learn(self, lessons: Lessons, rows: NDArray[np.int64], rate: float) -> None:
+        """Take one step toward these rows' targets."""
+        slopes = slopes_of(self._space.rules, self.network, self._luck_layer, lessons, rows)
+        for optimizer, layer_slopes, pace in zip(self._optimizers, slopes, _PACES, strict=True):
+            optimizer.step(layer_slopes, pace * rate)
+
+    def _play(self, starts: Sequence[Packed], trace_decay: float, rng: np.random.Generator) -> list[NDArray[np.int64]]:
+        """Play a game from each of at most `ROUND` starts. Returns, for each, the rows that hold its lessons."""
         self._lessons.rolls[:] = rng.choice(len(ROLL_CHANCES), len(self._lessons.rolls), p=ROLL_CHANCES)
         scratch = np.zeros((2, len(self._payoff)), np.float32)
-        rows: list[int] = []
-        for game in range(games):
-            begin = len(rows) + game
+        rows, begin = [], 0
+        for start in starts:
             room = Lessons._make(column[begin:] for column in self._lessons)
-            last = play_game(self._space, self._luck_layer, self._start, self._payoff, _whims(rng), room)
+            last = play_game(self._space, self._luck_layer, start, self._payoff, _whims(rng), room)
             look_back(room, last, self._payoff, trace_decay, scratch)
-            rows += range(begin, begin + last)
-        return np.array(rows)
+            rows.append(np.arange(begin, begin + last))
+            begin += last + 1
+        return rows
 
     def save_checkpoint(self, path: Path) -> None:
         recipe = self.recipe

@@ -3,6 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from benchmarks.long_nardy_loss import Rollouts, loss_of_first
 from bot.computer import Level
 from bot.computer.score import ROLL_CHANCES, Stakes
 from bot.computer.selfplay.rollout import trial_rolls
@@ -50,3 +51,15 @@ def test_a_rollout_changes_hards_choice_among_close_plays_and_not_the_best_equit
     monkeypatch.setattr(judge.evaluator, "drifts", lambda result, *_: np.full(36, result == second.play.result) / 10)
     assert judge.choose(match, Level.HARD, Random()) == second.play
     assert judge.rank(match)[0].prospects.equity == pytest.approx(best.prospects.equity)
+
+
+def test_the_benchmarks_long_rollouts_find_what_a_bad_play_loses(judge_of):
+    judge, rng = judge_of(LONG_NARDY), np.random.default_rng(1)
+    rankings = (judge.rank(turn(LONG_NARDY, SHARP, dice)) for dice in ROLLS)
+    best, *_, worst = next(
+        ranked for ranked in rankings if ranked[0].prospects.equity > ranked[-1].prospects.equity + 0.3
+    )
+    rollouts, results = Rollouts(judge, turns=10), [worst.play.result, best.play.result]
+    gap = best.prospects.equity - worst.prospects.equity
+    assert loss_of_first(rollouts, results, 288, rng) == pytest.approx((gap, gap), abs=0.15)
+    assert loss_of_first(rollouts, results[::-1], 288, rng) == (0, 0)
