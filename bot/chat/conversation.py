@@ -17,7 +17,7 @@ from bot.delivery.ports import Platforms, quietly
 from bot.delivery.views import Views
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
-from bot.play import chats, profiles
+from bot.play import chats, health, profiles
 from bot.play.matches import deadlines, places
 from bot.play.matches.views import room_work, view_work
 from bot.play.notices import Notice, notice_work
@@ -99,9 +99,7 @@ class Conversation:
         except StorageError as error:
             log.error("the database refused a request: %s", error)
             metrics.FAILURES.labels("database").inc()
-            await exchange.note(
-                exchange.t.text("I could not save that, so nothing has changed. Please try again in a moment.")
-            )
+            await exchange.note(exchange.t.refusal(health.refusal_for(error)))
         except Exception:
             log.exception("a request failed")
             metrics.FAILURES.labels("fault").inc()

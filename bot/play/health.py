@@ -1,9 +1,10 @@
-"""How the bot is doing, for its host."""
+"""How the bot is doing: for its host, and for a player whose request the database failed."""
 
 import asyncio
 
+from bot.engine import Refusal
 from bot.runtime import metrics
-from storage import StorageError, upkeep, work
+from storage import StorageError, Unconfirmed, upkeep, work
 
 from .store import Store
 
@@ -17,6 +18,16 @@ async def is_well(store: Store) -> bool:
             return store.uptime.is_current and await upkeep.uptime(store.db.reader) is not None
     except (StorageError, TimeoutError):
         return False
+
+
+def refusal_for(error: StorageError) -> Refusal:
+    """Return what to tell a player whose request met this error."""
+    if isinstance(error, Unconfirmed):
+        return Refusal(
+            "I lost touch with my database while saving that."
+            " Look at the board in a moment, and try again if nothing has changed."
+        )
+    return Refusal("I could not save that, so nothing has changed. Please try again in a moment.")
 
 
 async def take_stock(store: Store) -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from storage import StorageError, Unconfirmed, open_database
 from tests.adapters.web.sockets import Socket
+from tests.chat.harness import World
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.installed import UNRATIONED, nardbot
 from tests.ports import free_port
@@ -113,3 +114,17 @@ async def test_every_tap_in_the_silence_is_refused_with_a_message_and_play_goes_
             rig.press("bob", challenges[rig], "Accept")
             rig.see("club", "0 : 0")
         assert not (discord.errors or telegram.errors)
+
+
+async def test_a_player_is_not_told_that_nothing_changed_when_it_may_have(tmp_path, network, server, unpainted):
+    world = World(tmp_path / "nardbot.db")
+    world.settings = world.settings.model_copy(update={"database": network.address})
+    async with world:
+        ann, ben = world.user("ann"), world.user("ben")
+        await ann.say("/play", other=ben)
+        world.patient = False
+        network.after_commit = lambda: network.silence(new_ones_too=True)
+        [told] = (await ben.press("Accept")).notes
+        world.errors.clear()
+    assert "Look at the board in a moment" in told
+    assert [status for (status,) in query(server, "SELECT status FROM matches")] == ["live"]
