@@ -30,6 +30,7 @@ from bot.formats import read_match, read_position
 from bot.runtime.queues import MOST_OF_A_PLAYER
 from tests.formats.generated import random_record
 from tests.formats.samples import MATCH
+from tests.patience import PATIENCE
 
 from .states import START, state
 
@@ -85,13 +86,19 @@ async def test_a_worker_that_dies_idle_or_in_a_turn_is_replaced(computer):
 
 
 async def test_a_worker_that_hangs_is_replaced():
-    computer = Computer(patience=1.5)
+    computer = Computer(patience=0.2)
     try:
-        await computer.unavailable(BACKGAMMON, wait=60)
+        await computer.unavailable(BACKGAMMON, wait=PATIENCE)
         worker = psutil.Process(*computer.pids)
         worker.suspend()
-        assert isinstance(await computer.decide(OPENING, 0, Level.EASY), Played)
-        assert not worker.is_running()
+        turn = asyncio.create_task(computer.decide(OPENING, 0, Level.EASY))
+        async with asyncio.timeout(PATIENCE):
+            while worker.is_running():
+                await asyncio.sleep(0.01)
+        # The next worker is still loading, and may be as slow as the machine is.
+        for supervisor in computer._workers.values():
+            supervisor._patience = PATIENCE
+        assert isinstance(await turn, Played)
     finally:
         await computer.close()
 
@@ -100,7 +107,7 @@ async def test_a_worker_that_hangs_is_replaced():
 async def test_an_engine_that_cannot_load_is_reported_until_it_can(computer, fake_bgsage, tmp_path, code):
     fake_bgsage(code)
     (tmp_path / "numba.py").write_text("raise ModuleNotFoundError(name='numba')")
-    assert "cannot run on this machine" in str(await computer.unavailable(BACKGAMMON, wait=60))
+    assert "cannot run on this machine" in str(await computer.unavailable(BACKGAMMON, wait=PATIENCE))
     with pytest.raises(ComputerFailed):
         await opening_play(computer)
     readiness, _, reason = await computer.status(BACKGAMMON)
@@ -115,9 +122,9 @@ async def test_a_worker_that_is_killed_as_it_loads_is_not_called_unable_to_run(c
     fake_bgsage("import os; os.kill(os.getpid(), 9)")
     with pytest.raises(ComputerFailed, match="Nothing is lost"):
         await opening_play(computer)
-    assert await computer.unavailable(BACKGAMMON, wait=60) is None
+    assert await computer.unavailable(BACKGAMMON, wait=PATIENCE) is None
     (tmp_path / "bgsage.py").unlink()
-    assert await computer.status(BACKGAMMON, wait=60) == (Readiness.READY, Engine.SAGE, None)
+    assert await computer.status(BACKGAMMON, wait=PATIENCE) == (Readiness.READY, Engine.SAGE, None)
 
 
 async def test_still_loading_is_told_from_ready_and_no_thread_waits_on_the_input(computer, fake_bgsage, tmp_path):
@@ -126,7 +133,7 @@ async def test_still_loading_is_told_from_ready_and_no_thread_waits_on_the_input
     fake_bgsage(
         f"import threading, time; open({str(threads)!r}, 'w').write(str(threading.active_count())); time.sleep(60)"
     )
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE):
         while not (threads.exists() and threads.read_text()):
             assert (await computer.status(BACKGAMMON, wait=0.05)).readiness is Readiness.LOADING
     assert threads.read_text() == "1"
@@ -219,7 +226,7 @@ async def test_a_worker_ends_when_its_parent_is_killed():
     worker = psutil.Process(int(await parent.stdout.readline()))
     parent.kill()
     await parent.wait()
-    async with asyncio.timeout(20):
+    async with asyncio.timeout(PATIENCE):
         while not has_ended(worker):
             await asyncio.sleep(0.02)
 

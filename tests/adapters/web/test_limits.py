@@ -52,7 +52,7 @@ def waiting(site):
 async def test_three_of_a_players_requests_wait_and_only_while_they_are_connected(site, client, board, spent):
     body = {"token": spent.token, "name": "r1"}
     posts = [asyncio.ensure_future(client.post("/study", json=body)) for _ in range(MOST_OF_A_PLAYER)]
-    await site.until(lambda: waiting(site) == MOST_OF_A_PLAYER, 30)
+    await site.until(lambda: waiting(site) == MOST_OF_A_PLAYER)
     assert (await client.post("/study", json=body)).status == 429
     extra = await client.ws_connect("/socket")
     await extra.send_json({"token": spent.token, "match": 1})
@@ -60,14 +60,14 @@ async def test_three_of_a_players_requests_wait_and_only_while_they_are_connecte
     assert (await board(site.bob)).state
     for post in posts:
         post.cancel()
-    await site.until(lambda: not waiting(site), 30)
+    await site.until(lambda: not waiting(site))
 
 
 async def test_orders_and_pings_that_wait_end_with_their_socket(site, spent):
     await spent.socket.ping()
     await spent.socket.send_json({"id": "1", "do": "concede"})
     spent.socket._conn.transport.close()
-    await site.until(lambda: not site.web._boards._requests, 30)
+    await site.until(lambda: not site.web._boards._requests)
     assert (await site.stored()).is_live
 
 

@@ -12,6 +12,7 @@ from bot.adapters.web import boards, open_board
 from bot.play import sign_ins
 from storage import StorageError
 from tests.chat.harness import start_match
+from tests.patience import PATIENCE
 from tests.postgres import everything
 
 from .site import init_data
@@ -174,7 +175,7 @@ async def test_a_message_that_is_too_long_closes_the_socket_and_says_why(site, b
     await site.start()
     ann = await board(site.ann)
     await ann.socket.send_str("x" * 2000)
-    async with asyncio.timeout(20):
+    async with asyncio.timeout(PATIENCE):
         assert [message async for message in ann.socket] == []
     assert ann.socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
 
@@ -227,7 +228,7 @@ async def test_a_reader_that_stalls_is_dropped(site, board, monkeypatch):
     serving._request.protocol.pause_writing()
     monkeypatch.setattr(serving._socket._writer, "_limit", 0)
     await ann.order("done", steps=[[8, 5], [6, 5]])
-    await site.until(lambda: site.bob.id not in site.web._boards._by_player, 20)
+    await site.until(lambda: site.bob.id not in site.web._boards._by_player)
     await ann.catch_up()
     assert ann.parts["present"] == [True, False]
     await bob.socket.close()
