@@ -3,8 +3,10 @@
 python -m benchmarks.floods [--seconds 15] [NAME ...]
 
 It starts its own bot on loopback, through Linux's `prlimit`. During each flood, players tap in Discord, act on open web
-boards, and open boards over new connections. The longest wait for each must be under 2 s. A minute after the
-last flood, when the bot has logged its count, memory must be within a tenth of where it was.
+boards, and open boards over new connections. The longest wait for each must be under 2 s.
+
+Play itself fills caches, so memory is judged first, on a round of the floods with nobody playing. A minute after it,
+when the bot has logged its count, memory must be within a tenth of where it was.
 """
 
 import argparse
@@ -161,7 +163,7 @@ class Trial:
 
         *waits, _ = await asyncio.gather(*map(longest, (self.tap, self.act, self.open_board, note_use)))
         await asyncio.sleep(1)
-        figures = f"{most[0]:6} {most[1]:7.0f} {self.megabytes:8.0f} {len(self.bot.log) - log:9}"
+        figures = f"{most[0]:6} {most[1]:7.0f} {len(self.bot.log) - log:9}"
         print(f"{name:18} {flood.result():6}", *(f"{wait:6.2f}" for wait in waits), figures, flush=True)
         return max(waits) < IN_TIME
 
@@ -175,16 +177,25 @@ async def measure(options, bot, port, monitor):
         trial = Trial(bot, client, port, monitor)
         await trial.prepare()
         floods = trial.floods(re.search(r"files/\w+", await (await client.get("/")).text())[0])
-        print(f"{'':18} {'sent':>6} {'tap':>6} {'action':>6} {'open':>6}  files peak MB after MB log bytes")
-        held, before = [await trial.during("no flood", asyncio.sleep(options.seconds, 0))], trial.megabytes
+        names = options.names or [*floods, "large-files"]
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as sender:
-            for name in options.names or [*floods, "large-files"]:
-                sending = sender.submit(send, floods[name], options.seconds) if name in floods else None
-                held.append(await trial.during(name, asyncio.wrap_future(sending) if sending else trial.files()))
-        await asyncio.sleep(REPORT_SECONDS)
+
+            def begin(name):
+                return asyncio.wrap_future(sender.submit(send, floods[name], options.seconds))
+
+            before = trial.megabytes
+            for name in filter(floods.__contains__, names):
+                await begin(name)
+            await asyncio.sleep(REPORT_SECONDS)
+            print(f"Memory: {before:.0f} MB before the floods, and {trial.megabytes:.0f} MB after")
+            held = [trial.megabytes <= GROWTH_LIMIT * before]
+
+            print(f"{'':18} {'sent':>6} {'tap':>6} {'action':>6} {'open':>6}  files peak MB log bytes")
+            await trial.during("no flood", asyncio.sleep(options.seconds, 0))
+            for name in names:
+                held.append(await trial.during(name, begin(name) if name in floods else trial.files()))
         trial.hall.leave()
-    print(f"Memory: {before:.0f} MB before, and {trial.megabytes:.0f} MB after")
-    return all(held) and trial.megabytes <= GROWTH_LIMIT * before
+    return all(held)
 
 
 def main():

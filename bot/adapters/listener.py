@@ -33,9 +33,11 @@ MOST_ANONYMOUS_SOCKET_BYTES = 2048
 REPORT_SECONDS = 60
 
 _SPARED_FILES = 1024
-_BACKLOG = 1024
-_FLOOD = 100
-"""So many turned away in one report leave enough garbage to be worth a full collection."""
+_BACKLOG = 2048
+_FLOOD = 250
+"""So many turned away are worth a warning, and a full collection: a closed connection is a cycle of references."""
+_COLLECTION_REST = 8
+"""After such a collection the next waits this many times as long as it took."""
 # A tap needs many rounds of the event loop, so a flood may add only this much to each round.
 _ACCEPTS_A_ROUND = 8
 _REQUESTS_A_ROUND = 32
@@ -124,6 +126,7 @@ class Listener:
         self._in_hand = 0
         self._starting = asyncio.Semaphore(_REQUESTS_A_ROUND)
         self._counts: Counter[str] = Counter()
+        self._next_collection = 0.0
         self._next_report: asyncio.TimerHandle | None = None
         app.middlewares.insert(0, self._handle)
 
@@ -151,16 +154,22 @@ class Listener:
             next(iter(commoner)).drop("connections that gave way to newer ones")
 
     def count(self, what: str) -> None:
+        loop = asyncio.get_running_loop()
         self._counts[what] += 1
-        self._next_report = self._next_report or asyncio.get_running_loop().call_later(REPORT_SECONDS, self._report)
+        self._next_report = self._next_report or loop.call_later(REPORT_SECONDS, self._report)
+        if self._counts.total() % _FLOOD == 0 and (began := loop.time()) >= self._next_collection:
+            collector.release_memory()
+            self._next_collection = began + _COLLECTION_REST * (loop.time() - began)
 
     def _report(self) -> None:
         if self._next_report:
             self._next_report.cancel()
             self._next_report = None
             counts = "; ".join(f"{what}: {number}" for what, number in self._counts.most_common())
-            log.warning("%s turned away, within the last minute, %s", self._name, counts)
-            if self._counts.total() >= _FLOOD:
+            flooded = self._counts.total() >= _FLOOD
+            level = logging.WARNING if flooded else logging.INFO
+            log.log(level, "%s turned away, within the last minute, %s", self._name, counts)
+            if flooded:
                 collector.release_memory()
             self._counts.clear()
 

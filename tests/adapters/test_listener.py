@@ -163,6 +163,17 @@ async def test_a_flood_is_logged_as_one_count_and_no_address_ever_is(caplog):
     assert "127.0.0.1" not in caplog.text
 
 
+async def test_a_floods_garbage_is_collected_as_it_goes_and_when_it_is_reported(monkeypatch, caplog):
+    collections = []
+    monkeypatch.setattr(limits.collector, "release_memory", lambda: collections.append(None))
+    async with Port() as port:
+        for _ in range(limits._FLOOD):
+            assert not collections
+            port.listener.count("malformed requests")
+        assert len(collections) == 1
+    assert (len(collections), [record.levelname for record in caplog.records]) == (2, ["WARNING"])
+
+
 @pytest.mark.parametrize(
     ("soft", "hard", "allowed"), [(1024, 1024, 512), (1024, 4096, 3072), (256, -1, 5500), (-1, -1, 5500)]
 )

@@ -90,11 +90,13 @@ class Boards:
             board = OpenBoard(request, socket, await _hello(socket), door, self._store, self._orders)
             await self._attend(request, board, socket)
         except (TimeoutError, ConnectionError):
+            count(request, "sockets that stalled or were cut off")
             _drop(request)
         except QueueFull:
             count(request, "boards for which there was no room")
             await socket.close(code=WSCloseCode.TRY_AGAIN_LATER)
         except ValidationError:
+            count(request, "sockets that did not keep to the protocol")
             await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=b"That is not the board's protocol.")
         except StorageError as error:
             log.warning("a web board must reconnect: %s", error)
