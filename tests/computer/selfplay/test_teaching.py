@@ -63,7 +63,8 @@ def test_the_teacher_sees_a_position_as_bgsages_judge_does(sage):
 
 def test_a_taught_run_nears_bgsage_and_resumes_to_the_same_weights(tmp_path, monkeypatch):
     monkeypatch.setattr(teaching, "TAUGHT_ROUND", 20)
-    monkeypatch.setattr(teaching, "_BATCH", 512)
+    monkeypatch.setattr(teaching, "_BATCH", 256)
+    monkeypatch.setattr(teaching, "_WARM_UP_STEPS", 1)
     unbroken, resumed = (TaughtTrainer(Recipe(BACKGAMMON, 40, 64, seed=1)) for _ in range(2))
     before = error_of(unbroken.network, backgames(50))
     unbroken.train_round()
