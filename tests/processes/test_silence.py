@@ -100,6 +100,7 @@ async def test_every_tap_in_the_silence_is_refused_with_a_message_and_play_goes_
             taps.append(discord.command("erin", "club", "play", wait=False))
             telegram.command("erin", "dm:erin", "play", wait=False)
             assert REFUSAL in await page.order("concede")
+            assert "{}" in page.heard, "a page hangs up after four silent seconds"
             # The stand-in, like Telegram, takes no answer to a press after ten seconds.
             discord.wait_for(lambda: all(tap.toast for tap in taps))
             assert [REFUSAL in tap.toast for tap in taps] == [True] * 3

@@ -36,6 +36,7 @@ HEARTBEAT_SECONDS = 30
 BURST, ORDERS_A_SECOND = 40, 8
 """For one player over all their boards. More waits."""
 _PHRASE_COST = 8
+_KEEP_ALIVE_SECONDS = 2
 
 _Key = TypeVar("_Key")
 
@@ -153,7 +154,8 @@ class Boards:
             order = read_order(message.data if message.type is WSMsgType.TEXT else "")
             await self._spend(request, player, _PHRASE_COST if order.do == "say" else 1)
             async with obeying:
-                await board.obey(order)
+                with _kept_alive(socket):
+                    await board.obey(order)
                 if order.do == "look":
                     await self._note_presence(board)
 
@@ -191,3 +193,20 @@ def _drop(request: web.Request) -> None:
     """Without the closing handshake, which a reader that has stalled would never answer."""
     if request.transport:
         request.transport.abort()
+
+
+@contextmanager
+def _kept_alive(socket: web.WebSocketResponse) -> Iterator[None]:
+    """Send empty messages while an order is slow, or the page would hang up before it has the answer."""
+
+    async def keep_sending() -> None:
+        with suppress(ConnectionError):
+            while True:
+                await asyncio.sleep(_KEEP_ALIVE_SECONDS)
+                await socket.send_json({})
+
+    sending = asyncio.create_task(keep_sending())
+    try:
+        yield
+    finally:
+        sending.cancel()
