@@ -20,6 +20,8 @@ from .protocol import Hello, Visitor
 
 _MOST_EVENTS = 40
 """A page that has missed more jumps to the present."""
+_RECALLED_EVENTS = 80
+"""Enough to fill the page's list of plays."""
 _OPENING_EVENTS = 8
 
 
@@ -101,9 +103,10 @@ class Teller:
         if seen is None and self._hello.game is None and stored.events <= _OPENING_EVENTS and stored.is_live:
             # Whoever comes to a match that has just begun sees its opening throw.
             seen = None if any(stored.seats[seat].has_moved for seat in onlooker.seats) else 0
-        if seen is None or not 0 <= stored.events - seen <= _MOST_EVENTS:
-            owed = (self._hello.game or number) < number
-            return recalled(onlooker, (await finding.games_of(db, stored))[number - 2] if owed else None)
-        events = await finding.events_since(db, stored, seen)
-        games = await finding.games_of(db, stored) if any(isinstance(event, Opened) for event in events) else []
-        return happenings(onlooker, events, {game.match.number: game for game in games})
+        first = seen if seen is not None and seen <= stored.events else 0
+        jumps = first != seen or stored.events - first > _MOST_EVENTS
+        owed = jumps and (self._hello.game or number) < number
+        events = await finding.events_since(db, stored, max(first, stored.events - _RECALLED_EVENTS))
+        spans_games = owed or any(isinstance(event, Opened) for event in events)
+        games = {game.match.number: game for game in await finding.games_of(db, stored)} if spans_games else {}
+        return recalled(onlooker, events, games, owed) if jumps else happenings(onlooker, events, games)

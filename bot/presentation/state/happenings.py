@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bot.engine import Beavered, Doubled, Event, Match, Opened, Played, Rolled, Took
+from bot.engine import Beavered, Dice, Doubled, Event, Match, Opened, Played, Rolled, Took
 from bot.engine.explain import why_forced
 from bot.engine.plays import PlayTree
 from bot.play.matches.snapshot import Happening, Snapshot
 
-from ..recap import happening_line, recap_lines
+from ..recap import happening_line
 from . import parts
 from .parts import Json, Onlooker, words
 
@@ -18,11 +18,16 @@ def happenings(onlooker: Onlooker, events: Sequence[Event], earlier: Mapping[int
     return [*_backward(onlooker, events, earlier)][::-1]
 
 
-def recalled(onlooker: Onlooker, ended: Snapshot | None) -> list[Json]:
-    """For a page that has missed too much to act out: the last turns in words, and a result that it has not shown."""
-    viewing = onlooker.viewing
-    lines = recap_lines(viewing.snapshot, onlooker.names, viewing.numbering, onlooker.t)
-    return [*([_ended(onlooker, ended)] if ended else ()), *({"kind": "said", "words": words(line)} for line in lines)]
+def recalled(onlooker: Onlooker, events: Sequence[Event], earlier: Mapping[int, Snapshot], owed: bool) -> list[Json]:
+    """The same events in words alone, for a page that has missed too much to act out.
+
+    The last game's result is still acted out if it is `owed`, which is to say unacknowledged.
+    """
+    told = happenings(onlooker, events, earlier)
+    result = _ended(onlooker, earlier[onlooker.viewing.snapshot.match.number - 1]) if owed else None
+    if result and result not in told:
+        told.insert(0, result)
+    return [each if each == result else {"kind": "said", "words": each["words"]} for each in told if each["words"]]
 
 
 def _backward(onlooker: Onlooker, events: Sequence[Event], earlier: Mapping[int, Snapshot]) -> Iterator[Json]:
@@ -30,7 +35,9 @@ def _backward(onlooker: Onlooker, events: Sequence[Event], earlier: Mapping[int,
     snapshot = onlooker.viewing.snapshot
     stake, plays = snapshot.match.game.cube.value, _plays(snapshot)
     for index, event in reversed([*enumerate(events)]):
-        happening = plays.pop() if plays and isinstance(event, Played) else Happening(event)
+        happening = (
+            plays.pop() if plays and isinstance(event, Played) else Happening(event, _roll_before(events, index))
+        )
         # Where two share the device the numbers are the mover's, as they were on the board at the time.
         numbering = event.seat if isinstance(event, Played) and len(onlooker.seats) > 1 else onlooker.viewing.numbering
         line = happening_line(snapshot, happening, onlooker.names, numbering, onlooker.t)
@@ -45,6 +52,11 @@ def _backward(onlooker: Onlooker, events: Sequence[Event], earlier: Mapping[int,
 
 def _plays(snapshot: Snapshot) -> list[Happening]:
     return [happening for happening in snapshot.recap if isinstance(happening.event, Played)]
+
+
+def _roll_before(events: Sequence[Event], index: int) -> Dice | None:
+    """The dice last thrown before this event, for a play that is older than the snapshot's recap."""
+    return next((event.dice for event in reversed(events[:index]) if isinstance(event, Rolled | Opened)), None)
 
 
 def _acted(onlooker: Onlooker, match: Match, happening: Happening, stake: int) -> Json:

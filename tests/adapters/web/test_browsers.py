@@ -75,3 +75,16 @@ async def test_a_browser_that_is_too_old_is_told_so_and_leaves_the_link_unspent(
     await expect(page.get_by_role("alert")).to_be_in_viewport()
     await expect(page.locator("main")).to_be_hidden()
     await is_seated_as(await visit(link), "Ann")
+
+
+async def test_a_reload_keeps_the_list_of_plays(site, visit):  # noqa: F811
+    await site.start("5")
+    ann = await visit(site.ann)
+    for user, play in (site.ann, "8/5 6/5"), (site.bob, "24/13"), (site.ann, "8/4 6/4"):
+        await user.say(f"/move {play}")
+        await (site.bob if user is site.ann else site.ann).press("Roll")
+    lines = ann.page.locator(".log p")
+    await expect(lines).to_contain_text(["Opening throw", "3-1: 8/5 6/5", "6-5: 24/13", "4-2: 8/4 6/4"])
+    before = await lines.all_text_contents()
+    await ann.page.reload()
+    await expect(lines).to_have_text(before)

@@ -99,8 +99,19 @@ async def test_a_page_that_was_away_is_told_each_happening_once_or_else_the_resu
     assert [each["kind"] for each in back.happenings] == ["cube", "said", "ended", "opened"]
     assert said(back.happenings[2]["result"]["headline"]) == "Bob wins"
     assert (await Socket.open(client, ann.token, seen=back.state["events"], game=2)).happenings == []
-    for game, kinds in (1, ["ended", "said"]), (2, ["said"]):
+    for game, kinds in (1, [*["said"] * 3, "ended", "said"]), (2, ["said"] * 5):
         assert [each["kind"] for each in (await Socket.open(client, ann.token, game=game)).happenings] == kinds
+
+
+async def test_a_page_that_jumps_to_the_present_is_told_only_the_plays_that_it_lacks(site, client, board, monkeypatch):
+    monkeypatch.setattr("bot.adapters.web.teller._MOST_EVENTS", 1)
+    await site.start("5")
+    ann = await board(site.ann)
+    await ann.order("done", steps=[[8, 5], [6, 5]])
+    await site.bob.press("Roll")
+    await site.bob.say("/move 24/13")
+    [line] = (await Socket.open(client, ann.token, seen=ann.state["events"], game=1)).happenings
+    assert line["kind"] == "said" and "Bob rolled 6-5: 24/13" in said(line["words"])
 
 
 @pytest.mark.parametrize(
