@@ -10,6 +10,7 @@ from aiohttp import web
 
 from bot.adapters import listener as limits
 from bot.adapters.listener import Listener, connections_allowed, trust, while_connected
+from tests.patience import PATIENCE
 
 UNFINISHED_BODY = b"POST /echo HTTP/1.1\r\nHost: a\r\nContent-Length: 100\r\n\r\n{"
 
@@ -65,7 +66,7 @@ class Port(AsyncExitStack):
 async def rest(reader):
     """All that comes until the port closes the connection."""
     with suppress(ConnectionError):
-        return await asyncio.wait_for(reader.read(), 30)
+        return await asyncio.wait_for(reader.read(), PATIENCE)
     return b""
 
 
@@ -132,7 +133,7 @@ async def test_a_request_sent_before_the_last_was_answered_ends_the_connection(p
 async def test_work_ends_with_its_connection(port):
     _, writer, _ = await port.hold("scoped")
     writer.close()
-    await asyncio.wait_for(port.ended.get(), 30)
+    await asyncio.wait_for(port.ended.get(), PATIENCE)
 
 
 async def test_requests_whose_callers_have_gone_are_capped(port):

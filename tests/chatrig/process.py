@@ -8,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest import mock
 
+from tests.patience import PATIENCE
+
 from .shim.addresses import replacements
 
 
@@ -48,7 +50,7 @@ class BotProcess:
         )
         for rig in self.rigs if wait else ():
             try:
-                rig.wait_for(lambda rig=rig: rig.ready or self.process.poll() is not None, 60)
+                rig.wait_for(lambda rig=rig: rig.ready or self.process.poll() is not None, PATIENCE)
             finally:
                 if not rig.ready:
                     self.stop(signal.SIGKILL)

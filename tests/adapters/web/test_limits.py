@@ -12,6 +12,7 @@ from bot.runtime import jobs
 from bot.runtime.queues import MOST_OF_A_PLAYER
 from storage.sqlite import _Writer
 from tests.chat.coach.helpers import MATCH, Coach, reviewed, upload
+from tests.patience import PATIENCE
 
 from .site import Site
 from .sockets import Socket
@@ -141,6 +142,6 @@ async def test_a_review_is_not_laid_out_for_a_page_that_has_gone(client, inquiry
 
     monkeypatch.setattr(jobs, "_in_child", endless)
     post = asyncio.ensure_future(client.post("/study", json=inquiry))
-    await asyncio.wait_for(begun.wait(), 30)
+    await asyncio.wait_for(begun.wait(), PATIENCE)
     post.cancel()
-    await asyncio.wait_for(ended.wait(), 30)
+    await asyncio.wait_for(ended.wait(), PATIENCE)
