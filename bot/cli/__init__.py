@@ -1,5 +1,6 @@
 """The `nardbot` command."""
 
+import io
 import os
 import sys
 
@@ -34,6 +35,9 @@ app.command("reset-secret")(reset_secret)
 
 def main() -> None:
     """Whatever the user can put right is one line on standard error, with a non-zero exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console or a pipe on Windows may lack a name's letters. Standard error escapes them already.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(prog_name="nardbot", standalone_mode=False))
     except BrokenPipeError:

@@ -1,54 +1,51 @@
-"""From the bytes of a file, as people really save it, to lines of text."""
+"""Decodes a match file's bytes into lines of text."""
 
-import codecs
 import re
+from contextlib import suppress
+
+import chardet
 
 from bot.engine import Unreadable
 
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftyp", re.DOTALL)
-_DOCUMENT = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_ODD_SPACE = re.compile(r"[^\S\r\n\t ]")
 COLOUR_CODE = r"\x1b\[[0-9;]{0,20}m"
-"""What a copy from a terminal may hold."""
+"""A terminal's colour code, which text copied from one may hold."""
+
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1251", "cp1252", "cp1254", "cp1256"),
+)
+_SGF_ENCODING = re.compile(rb"\bCA\s*+\[\s*+([-\w]{1,40})\s*+\]")
+_ASCII_PROBE = r"[\u0041+~]"
+_ASCII_WORD = re.compile(rb"(?<=[ \n\]])[!-\\^-~]*+[\s\]]")
+_PADDING = re.compile(rb"(?<!\0)\0{4,}+\Z|\x1a\Z|" + COLOUR_CODE.encode())
 _INVISIBLE = re.compile(rf"[\ufeff\u200b\x1a]|{COLOUR_CODE}")
+_ODD_SPACE = re.compile(r"[^\S\r\n\t ]")
 
 
 def decode_lines(data: bytes) -> list[str]:
     """The lines of a text file. The last is empty if the file ends with a newline."""
-    if _PICTURE.match(data):
-        raise Unreadable("That is a picture. Send the match as a .mat or .txt file.")
     if data.startswith(b"RGMH"):
         raise Unreadable("That is a binary .xg file. In XG, export the match as text (.txt or .mat) and send that.")
-    if data.startswith(_DOCUMENT):
+    # Only the names tell code pages apart, and the moves around them would outweigh them.
+    sample = _ASCII_WORD.sub(b"", _PADDING.sub(b"", data))
+    detected = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    kind, encoding = detected["mime_type"] or "", _declared_encoding(data) or detected["encoding"]
+    if kind.startswith("image/"):
+        raise Unreadable("That is a picture. Send the match as a .mat or .txt file.")
+    if not kind.startswith(("text/", "application/octet-stream")) or data.startswith(rb"{\rtf"):
         raise Unreadable("That is an archive or a document. Send the match as a plain .mat or .txt file.")
-    text = _INVISIBLE.sub("", data.decode(_encoding(data), errors="replace")).rstrip("\0")
-    if "\0" in text:
+    if not encoding:
         raise Unreadable("That is a binary file. Send the match as a .mat or .txt file.")
+    text = _INVISIBLE.sub("", data.decode(encoding, errors="replace")).rstrip("\0")
     if not text.strip():
         raise Unreadable("That file is empty.")
     return re.split(r"\r\n|\r|\n", _ODD_SPACE.sub(" ", text))
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if abs(even - odd) > len(data) // 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        # Not final, because a file may be cut off within a letter.
-        codecs.getincrementaldecoder("utf-8")().decode(data)
-    except UnicodeDecodeError:
-        # Cyrillic words are high bytes throughout, while accented letters stand among plain ones.
-        together = len(re.findall(rb"[\xc0-\xff](?=[\xc0-\xff])", data))
-        mixed = len(re.findall(rb"[A-Za-z](?=[\xc0-\xff])|[\xc0-\xff](?=[A-Za-z])", data))
-        return "cp1251" if together > mixed else "cp1252"
-    return "utf-8"
+def _declared_encoding(data: bytes) -> str | None:
+    """The encoding that an .sgf file names in `CA`. The name was read as ASCII, so only an extension of it counts."""
+    if declared := _SGF_ENCODING.search(data):
+        with suppress(LookupError, UnicodeError):
+            if _ASCII_PROBE.encode().decode(name := declared[1].decode(), errors="replace") == _ASCII_PROBE:
+                return name
+    return None

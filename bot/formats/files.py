@@ -78,8 +78,9 @@ def _lines(data: bytes) -> list[str]:
 
 
 def _sheet(lines: list[str]) -> Sheet:
-    if (start := sgf_start(lines)) is not None:
-        return scan_sgf("\n".join(lines[start:]))
+    text = "\n".join(lines)
+    if (start := sgf_start(text)) is not None:
+        return scan_sgf(text[start:])
     sheet = scan(lines)
     if any(game.score for game in sheet.games):
         return sheet
@@ -87,7 +88,7 @@ def _sheet(lines: list[str]) -> Sheet:
         raise Unreadable(
             "That is GNU Backgammon's text export. Save the match as .sgf, or export it as .mat, and send that."
         )
-    if is_position("\n".join(lines)):
+    if is_position(text):
         raise Unreadable("That is a position, not a match. Ask for a hint with it instead.")
     return sheet
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from sgfmill import sgf_grammar
+
 from bot.engine import BACKGAMMON, BAR, OFF, Position, Unreadable
 from bot.engine.position import side_of
 
@@ -11,36 +13,38 @@ from .sheet import Cell, GameSheet, Sheet
 
 Node = dict[str, list[str]]
 
-_START = re.compile(r"\s*+\(\s*+;\s*+[A-Z]{1,2}\[")
-_NEXT_GAME = re.compile(r"\(\s*+(?:;|$)")
-_TOKEN = re.compile(r"\s*+(?:([();])|([A-Za-z]++)|\[((?:[^\]\\]++|\\.)*+)\])", re.DOTALL)
+_START = re.compile(r"\(\s*+;[;\s]*+[A-Za-z]++\s*+\[")
 _TURN = re.compile(r"([0-9]{2})((?:[a-z]{2}){0,4})")
 _NUMBER = re.compile(r"(length|game|ws|bs):([0-9]{1,6})")
 _RESULT = re.compile(r"([WB])\+([0-9]{1,9})")
 _CUBE_ACTIONS = {"double": "doubles", "take": "takes", "drop": "drops"}
-_KNOWN_RULES = {"", "Crawford", "CrawfordGame", "Jacoby", "NoCube"}
+_KNOWN_RULES = {"", "crawford", "crawfordgame", "jacoby", "nocube", "standard", "backgammon"}
 _COLOURS = "WB"
 
 
-def sgf_start(lines: list[str]) -> int | None:
-    """The line on which an .sgf file's first game begins."""
-    return next((index for index, line in enumerate(lines) if _START.match(line)), None)
+def sgf_start(text: str) -> int | None:
+    """Where an .sgf file's first game begins. None if the text holds none."""
+    found = _START.search(text)
+    return found.start() if found else None
 
 
 def scan_sgf(text: str) -> Sheet:
+    """The sheet of an .sgf file's games. A game that is cut off or damaged is the last."""
     sheet = Sheet()
-    for nodes, whole in _games(text):
-        root = nodes[0] if nodes else {}
+    for nodes, whole in _games(text.encode()):
+        # A game's details may stand in any node, though the first is usual.
+        root = {name: values for node in reversed(nodes) for name, values in node.items()}
         if _first(root, "GM") != "6" and whole:
             raise Unreadable("That .sgf file is of some other game than backgammon.")
         if len(nodes) < 2 and not whole:
             raise Unreadable(
                 "That .sgf file is cut off or damaged at the start of game {game}.", game=len(sheet.games) + 1
             )
-        info = {found[1]: int(found[2]) for value in root.get("MI", []) if (found := _NUMBER.fullmatch(value))}
+        numbers = (_NUMBER.fullmatch(value.lower().replace(" ", "")) for value in root.get("MI", []))
+        info = {found[1]: int(found[2]) for found in numbers if found}
         if not sheet.games:
             sheet.length = info.get("length", 0)
-            sheet.tags = _tags(_first(root, "RU").split(":"), sheet.length)
+            sheet.tags = _tags(root, sheet.length)
         game = GameSheet(info.get("game", len(sheet.games)) + 1, names=(_first(root, "PW"), _first(root, "PB")))
         game.score = (info.get("ws", 0), info.get("bs", 0))
         for node in nodes:
@@ -55,44 +59,52 @@ def scan_sgf(text: str) -> Sheet:
     return sheet
 
 
-def _games(text: str) -> Iterator[tuple[list[Node], bool]]:
-    """Each game's main line, and whether its last bracket was reached."""
+def _games(data: bytes) -> Iterator[tuple[list[Node], bool]]:
+    """Each game's main line, and whether its closing bracket was reached.
+
+    This reads sgfmill's tokens, because its tree would give nothing of a file that is cut off.
+    """
+    tokens, end = sgf_grammar.tokenise(data)
+    while tokens:
+        whole = tokens.count(("D", b"(")) == tokens.count(("D", b")"))
+        yield _main_line(tokens), whole
+        tokens, end = sgf_grammar.tokenise(data, end) if whole else ([], end)
+
+
+def _main_line(tokens: list[tuple[str, bytes]]) -> list[Node]:
+    """The nodes up to the first closing bracket, which is the first variation at each fork."""
     nodes: list[Node] = []
     values: list[str] = []
-    at, depth, main_line = text.index("("), 0, True
-    while token := _TOKEN.match(text, at):
-        at, (sign, name, value) = token.end(), token.groups()
-        if sign == "(":
-            depth += 1
-        elif sign == ")" and depth:
-            depth, main_line, values = depth - 1, depth == 1, []
-            if not depth:
-                yield nodes, True
-                following = _NEXT_GAME.search(text, at)
-                nodes, at = [], following.start() if following else len(text)
-        elif sign == ";" and main_line:
+    for kind, token in tokens:
+        if kind == "V":
+            values.append(sgf_grammar.simpletext_value(token).decode())
+        elif kind == "I":
+            values = nodes[-1].setdefault(token.decode(), [])
+        elif token == b";":
             nodes.append({})
-        elif name and main_line and nodes:
-            values = nodes[-1].setdefault(name, [])
-        elif value is not None and main_line:
-            values.append(re.sub(r"\\(.)", r"\1", value, flags=re.DOTALL))
-    if depth:
-        yield nodes, False
+        elif token == b")":
+            break
+    return nodes
 
 
 def _first(node: Node, name: str) -> str:
     return next(iter(node.get(name, [])), "").strip()
 
 
-def _tags(rules: list[str], length: int) -> dict[str, str]:
-    rule = "Crawford" if length else "Jacoby"
-    tags = {rule.lower(): "on" if rule in rules else "off"}
-    return tags | {"variation": " ".join(word for word in rules if word not in _KNOWN_RULES)}
+def _tags(root: Node, length: int) -> dict[str, str]:
+    """The rules of `RU` and the starting layout of `SU`, as a .mat file's header would give them."""
+    rules = [word.strip() for word in f"{_first(root, 'RU')}:{_first(root, 'SU')}".split(":")]
+    rule = "crawford" if length else "jacoby"
+    unknown = " ".join(word for word in rules if word.lower() not in _KNOWN_RULES)
+    return {rule: "on" if rule in map(str.lower, rules) else "off", "variation": unknown}
 
 
 def _add(cells: list[Cell], node: Node) -> None:
+    """Add the cells for what one node sets up or plays."""
+    if _sets_cube(node, at_start=not cells):
+        _append(cells, 0, "set pos")
     if colour := next((colour for colour in _COLOURS if colour in node), None):
-        seat, value = _COLOURS.index(colour), _first(node, colour)
+        seat, value = _COLOURS.index(colour), "".join(_first(node, colour).lower().split())
         if cells and cells[-1].text.endswith("?"):
             # The dice were set, and then played or set aside.
             cells.pop()
@@ -101,8 +113,14 @@ def _add(cells: list[Cell], node: Node) -> None:
         _set_board(cells, Position(_side(0, node.get("AW", [])), _side(1, node.get("AB", []))))
     elif "DI" in node:
         _append(cells, int(_first(node, "PL") == "B"), f"{_first(node, 'DI')}: ?")
-    elif node.keys() & {"CV", "CP"}:
-        _append(cells, 0, "set pos")
+
+
+def _sets_cube(node: Node, *, at_start: bool) -> bool:
+    """Whether a node changes the cube. The standard names its owner in `CO`, and GNU Backgammon in `CP`."""
+    value, owners = _first(node, "CV"), {_first(node, name).lower() for name in ("CO", "CP")}
+    if at_start:
+        return value not in ("", "1") or bool(owners & {"w", "b"})
+    return bool(value or owners & {"w", "b", "c"})
 
 
 def _append(cells: list[Cell], seat: int, text: str) -> None:
@@ -113,7 +131,7 @@ def _append(cells: list[Cell], seat: int, text: str) -> None:
 
 def _turn(seat: int, value: str) -> str:
     if not (turn := _TURN.fullmatch(value)):
-        return f"[{value.lower()}]"
+        return f"[{value}]"
     points = [_point(seat, letter) for letter in turn[2]]
     return f"{turn[1]}: " + " ".join(map("{}/{}".format, points[::2], points[1::2]))
 

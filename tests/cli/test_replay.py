@@ -26,6 +26,12 @@ def test_it_prints_each_game_and_the_result(saved):
     ]
 
 
+def test_letters_that_a_console_lacks_are_escaped(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    last = output("replay", INPUTS / "narrow-console.mat").splitlines()[-1]
+    assert last == r"\u041f\u0451\u0442\u0440 1 - 0 Ann. The match is unfinished."
+
+
 def test_json_gives_an_unfinished_game_no_winner(saved):
     assert json.loads(output("replay", saved(MATCH[: MATCH.index("  2) 61")]), "--json")) == {
         "length": 3,

@@ -10,6 +10,7 @@ from bot.engine import BACKGAMMON, CHECKERS, ROLLS, VARIANTS, Refusal, format_po
 from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
 from bot.engine.notation import is_play
 from bot.formats import read_leniently, read_match, read_position, write_gnu_id, write_match, write_position, write_xgid
+from bot.formats.decoding import decode_lines
 from bot.formats.positions import is_position
 
 from .generated import final, results
@@ -85,7 +86,7 @@ def test_match_files(text, encoding):
 
 
 PASTES = [path.read_text() for path in sorted(INPUTS.glob("*.txt"))]
-FILES = [path.read_text() for path in sorted(INPUTS.glob("*.mat"))]
+FILES = ["\n".join(decode_lines(path.read_bytes())) for path in sorted(INPUTS.glob("*.mat"))]
 PRINTED = "sport-nardy 24:14 13:1 / 24:15 65 match=5 score=4-2 my-cube=2"
 
 

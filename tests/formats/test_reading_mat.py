@@ -7,7 +7,7 @@ from bot.engine import BACKGAMMON, Ending, Phase, Refusal, Resigned, apply
 from bot.formats import MAX_FILE_BYTES, check_size, mat_reader, move_numbers, read_match, read_position
 
 from .generated import final, results
-from .samples import MATCH, RESULTS
+from .samples import INPUTS, MATCH, RESULTS
 
 CLEAN = read_match(MATCH.encode())
 
@@ -95,6 +95,7 @@ SAVED = {
     "no final newline": MATCH.rstrip().encode(),
     "terminal colours": edited("  2) 62: 24/18", "\x1b[1;32m  2) 62: 24/18\x1b[0m").encode(),
     "end-of-file mark": (MATCH + "\x1a").encode(),
+    "padding": MATCH.encode() + bytes(500),
     "a header": ("+---------------+\n| Club night: 7 point match, final |\nGame 9\n\n" + MATCH).encode(),
     "a footer": (MATCH + "\nSent from my phone\nWinner: Bob\n").encode(),
     "an empty game after the end": (MATCH + " Game 4\n Ann : 2     Bob : 3\n").encode(),
@@ -129,6 +130,9 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(way):
         (("Þórður", "Bob"), "latin-1"),
         (("Иван Петров", "Ян"), "cp1251"),
         (("Иван", "Bob"), "cp1251"),
+        (("Пётр", "Ann"), "cp1251"),
+        (("Işık", "Bob"), "cp1254"),
+        (("علي", "رضا"), "cp1256"),
         (("Иван 🎲", "李"), "utf-8"),
         (("Иван", "José"), "utf-16"),
         (("Smith, John", "#1 Game 2"), "ascii"),
@@ -141,6 +145,14 @@ def test_names_survive_in_any_usual_encoding(names, encoding):
 
 
 @pytest.mark.parametrize(
+    ("name", "names"), [("turkish-cp1254", ("Barış", "Ayşe")), ("narrow-console", ("Пётр", "Ann"))]
+)
+def test_names_survive_however_many_moves_surround_them(name, names):
+    data = (INPUTS / f"{name}.mat").read_bytes()
+    assert read_match(data).names == read_match(data + b"; 31: 8/5 6/5 Doubles Takes\n" * 2000).names == names
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"\x89PNG\r\n\x1a\n" + bytes(40), "picture"),
@@ -148,6 +160,8 @@ def test_names_survive_in_any_usual_encoding(names, encoding):
         (b"RIFF\x01\0\0\0WEBPVP8 ", "picture"),
         (b"RGMH\x01\0\0\0" + bytes(40), "binary .xg"),
         (b"PK\x03\x04....", "archive"),
+        (b"%PDF-1.7\n" + MATCH.encode(), "document"),
+        (rb"{\rtf1 " + MATCH.encode(), "document"),
         (b"(;FF[4]GM[6]CA[UTF-8]", ".sgf"),
         (bytes(range(256)), "binary"),
         (b"", "empty"),

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.engine import Misplayed, Refusal, format_position
+from bot.engine import Misplayed, Played, Refusal, format_position
 from bot.formats import read_leniently, read_match
 
 from .generated import final, results
@@ -19,6 +19,43 @@ def test_gnubgs_own_file_is_read():
 )
 def test_the_main_line_is_the_same_match_as_its_mat_file(text):
     assert read_match(text.encode("utf-16")) == read_match(MATCH.encode())
+
+
+def test_a_line_may_break_after_the_opening_bracket():
+    record = read_match((INPUTS / "sgf-open-bracket.sgf").read_bytes())
+    assert (record.names, results(record)) == (("Ann", "Bob"), [(1, 1)])
+
+
+def test_a_centred_cube_in_the_root_sets_up_nothing():
+    record = read_match((INPUTS / "sgf-root-cube.sgf").read_bytes())
+    assert sum(isinstance(event, Played) for event in record.events) == 3
+    assert final(record).game.result is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("(;", "(\n\t;\n"),
+        ("(;FF", "Saved today: (;;FF"),
+        ("GM[6]", "GaMe [6] ;"),
+        ("PW[Ann]", "PW\n[A\\\nnn]"),
+        ("[length:3]", " [Length: 3]\n"),
+        ("FF[4]", "MULTIGOGM[1]CP[A club, 2020]CV[1]CO[c]"),
+        ("W[62xrmk]", "W[62 xr mk];"),
+        ("B[double]", "B[Double]"),
+        ("CA[UTF-8]", "CA[UTF-16]"),
+        ("CA[UTF-8]", "CA[rot13]"),
+    ],
+)
+def test_every_spelling_of_a_file_is_the_same_match(old, new):
+    assert read_match(SGF.replace(old, new).encode()) == read_match(MATCH.encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Oğuz", "windows-1254"), ("Ян", "KOI8-R"), ("Þór", "ISO-8859-1"), ("能", "Shift_JIS")]
+)
+def test_a_declared_encoding_wins(name, encoding):
+    assert read_match(SGF.replace("UTF-8", encoding).replace("Ann", name).encode(encoding)).names == (name, "Bob")
 
 
 def test_a_name_may_hold_anything():
@@ -45,6 +82,10 @@ def test_an_edited_board_is_an_illegal_play(entered):
         ("GM[6]", "GM[1]", "other game than backgammon"),
         ("RU[Crawford]", "RU[Crawford:Nackgammon]", "match of Nackgammon"),
         (";B[31qtst]", f";PL[B]{BOARD};B[31qtst]", "sets up a position"),
+        ("RU[Crawford]", "SU[Hyper]", "match of Hyper"),
+        ("RE[B+1]", "CV[2]", "sets up a position"),
+        ("RE[B+1]", "CV[1]CO[w]", "sets up a position"),
+        (";W[66]", ";W[66];CV[4]", "sets up a position"),
         ("W[62xrmk]", "W[62xrmj]", "Game 1, move 2: 13/10 does not fit"),
         ("W[62xrmk]", "W[62x]", "Game 1, move 2: I cannot read"),
         ("[21lnab])\n", "[21ln", "cut off in game 3, move 2"),
@@ -55,7 +96,7 @@ def test_a_fault_is_named(old, new, cause):
         read_match(SGF.replace(old, new).encode())
 
 
-@pytest.mark.parametrize("filler", ["(", "[", "\\", ";", " ", "A", "C[]", "( ", ")("])
+@pytest.mark.parametrize("filler", ["(", "[", "\\", ";", " ", "A", "C[]", "( ", ")(;"])
 def test_a_long_run_of_one_thing_is_refused(filler):
     """Any pattern that backtracked would not finish."""
     with pytest.raises(Refusal):

@@ -7,6 +7,7 @@ import pytest
 
 from bot.engine import BACKGAMMON, NARD, Awarded, Misplayed, Played, Refusal, format_play, format_position
 from bot.formats import read_leniently, read_match, write_match
+from bot.formats.decoding import decode_lines
 
 from .generated import final, random_record, results
 from .samples import ILLEGAL, INPUTS, MATCH, RESULTS
@@ -218,7 +219,7 @@ RESAVED = {
 
 @pytest.mark.parametrize("path", sorted([*INPUTS.glob("*.mat"), *INPUTS.glob("*.sgf")]), ids=lambda path: path.name)
 def test_each_kind_reads_the_same_however_it_was_saved(path):
-    text = path.read_text("utf-8")
+    text = "\n".join(decode_lines(path.read_bytes()))
     for way, resave in RESAVED.items():
         record, slips = read_leniently(resave(text))
         assert (record, list(map(str, slips))) == read(text), way
