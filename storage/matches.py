@@ -111,9 +111,10 @@ async def last_finished(db: Session, player: str, community: str | None = None) 
     return max(filter(None, found), key=lambda row: (row.ended_at or 0, row.id), default=None)
 
 
-async def queued(db: Session, limit: int) -> list[MatchRow]:
-    """Longest waiting first."""
-    return await _TABLE.all(db, "WHERE origin = 'queue' AND status = 'waiting' ORDER BY id LIMIT ?", limit)
+async def queued(db: Session, limit: int, pace: str | None = None) -> list[MatchRow]:
+    """Those waiting at one pace or at any, the longest waiting first."""
+    clause = "WHERE origin = 'queue' AND status = 'waiting' AND pace = coalesce(?, pace) ORDER BY id LIMIT ?"
+    return await _TABLE.all(db, clause, pace, limit)
 
 
 async def ended_since(db: Session, player: str, since: float, seat: int = 0) -> list[MatchRow]:

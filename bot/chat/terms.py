@@ -17,18 +17,18 @@ from .ports import Chat
 
 _MONEY_FIELD = 999
 _FRIENDLY = ".f"
-_PACE_NAMES = {"relaxed": N_("Relaxed"), "live": N_("Live"), "clock": N_("Clock"), "blitz": N_("Blitz")}
+PACE_NAMES = {"relaxed": N_("Relaxed"), "live": N_("Live"), "clock": N_("Clock"), "blitz": N_("Blitz")}
 
 
 def terms_buttons(terms: Terms, t: Language, token: Callable[[Terms], str], *, clocks: bool) -> Keyboard:
     """Each shows one of the terms, and a press moves it on to the next choice."""
     lengths = (SINGLE_GAME, *terms.variant.usual_lengths, *[MONEY] * terms.variant.has_money_play)
-    paces = [pace for pace in _PACE_NAMES if clocks or not terms._replace(pace=pace).has_clock]
+    paces = [pace for pace in PACE_NAMES if clocks or not terms._replace(pace=pace).has_clock]
     length = {SINGLE_GAME: t("Single game"), MONEY: t("Money session")}.get(terms.length)
     choices = (
         (t(terms.variant.title), terms.with_variant(following(VARIANTS.values(), terms.variant))),
         (length or t("Match to {n}", n=terms.length), terms._replace(length=following(lengths, terms.length))),
-        (t(_PACE_NAMES[terms.pace]), terms._replace(pace=following(paces, terms.pace))),
+        (t(PACE_NAMES[terms.pace]), terms._replace(pace=following(paces, terms.pace))),
         (t("Friendly") if terms.friendly else t("Rated"), terms._replace(friendly=not terms.friendly)),
     )
     return in_rows([Button(f"↻ {label}", token(changed)) for label, changed in choices], 2)

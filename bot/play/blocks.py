@@ -3,7 +3,8 @@
 import math
 
 from bot.engine import Refusal
-from storage import Session, blocks, matches, players
+from bot.engine.typed import folded
+from storage import Session, blocks, history, matches, players
 from storage.blocks import Block as Block
 
 from .matches.pace import DAY, HOUR, MINUTE
@@ -14,6 +15,7 @@ from .profiles import register
 from .store import Store, Transaction, action
 
 MOST_BLOCKS = 200
+_MATCHES_RECALLED = 200
 _UNANSWERED = {Place.PRIVATE: ((1, 10 * MINUTE), (3, DAY)), Place.SHARED: ((5, HOUR),)}
 """How many challenges to one person may come to nothing within how long. One in private is a message that pings."""
 
@@ -72,9 +74,19 @@ async def recent_opponents(store: Store, player: str) -> list[StoredMatch]:
     db, since = store.db.reader, store.uptime.now() - 7 * DAY
     rows = [*await matches.inviting(db, player), *await matches.open_of(db, player)]
     rows += [row for seat in (0, 1) for row in await matches.ended_since(db, player, since, seat)]
-    by_other = {other_in(stored, player)[0]: stored for stored in readable(sorted(rows))}
+    rows += await history.finished_of(db, player, None, 0, _MATCHES_RECALLED)
+    by_id = {row.id: row for row in rows if not row.level}
+    by_other = {other_in(stored, player)[0]: stored for stored in readable(by_id[key] for key in sorted(by_id))}
     found = [stored for other, stored in by_other.items() if other and not await has_blocked(db, player, other)]
     return sorted(found, key=lambda stored: -stored.id)
+
+
+async def opponents_called(store: Store, player: str, name: str) -> list[StoredMatch]:
+    """Return those of `recent_opponents` who have this name, or else this first name, on any platform."""
+    name = folded(name).removeprefix("@")
+    named = [(folded(other_in(stored, player)[1]), stored) for stored in await recent_opponents(store, player)]
+    whole = [stored for theirs, stored in named if theirs == name]
+    return whole or [stored for theirs, stored in named if theirs.startswith(f"{name} ")]
 
 
 def other_in(stored: StoredMatch, player: str) -> tuple[str | None, str]:

@@ -79,7 +79,7 @@ def challenge_screen(viewing: Viewing, platforms: Platforms) -> Screen:
     elif stored.invited:
         call = t.text("🎲 {name} challenges {opponent}.", name=challenger, opponent=opponent)
     elif stored.origin is Origin.QUEUE:
-        call = t.text("Looking for an opponent. I will write as soon as someone sends /join.")
+        call = t.text("Looking for an opponent on these terms. To choose others, send /play.")
     else:
         call = t.text("🎲 {name} challenges anyone here.", name=challenger)
     words = len(stored.dice.words)
@@ -107,6 +107,9 @@ def challenge_screen(viewing: Viewing, platforms: Platforms) -> Screen:
         text = lines(text, t.text("To stop a player's challenges, send /block."))
         return Screen(text, (tuple(answers),))
     answers.append(Button(t("Withdraw"), WITHDRAW(stored.id)))
+    if stored.origin is Origin.QUEUE:
+        # A ↻ button passes through terms that its player does not want, and a stranger could take those up.
+        return Screen(text, (tuple(answers),))
     clocks = platforms.is_prompt(viewing.chat)
     changes = terms_buttons(terms, t, lambda changed: TERMS(stored.id, *terms_fields(changed)), clocks=clocks)
     return Screen(text, (tuple(answers), *changes), actor=stored.invited)

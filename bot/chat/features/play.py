@@ -21,7 +21,7 @@ from ..menus import GAME
 from ..options import play_options, text_option
 from ..ports import Command
 from ..registry import Option, button, command
-from ..terms import read_terms, require_prompt, terms_buttons, terms_fields
+from ..terms import PACE_NAMES, read_terms, require_prompt, terms_buttons, terms_fields
 from ..tokens import Verb
 from . import endings, games
 from .invitation import invitation_text
@@ -33,6 +33,7 @@ ANEW = Verb("anew", "nwnww", owned=True)
 
 _INVITE, _QUEUE = "invite", "queue"
 _DOUBLE_TAP_SECONDS = 10
+_OFFERS = 4
 _OPTIONS = (
     Option("opponent", N_("Whom to challenge"), "person"),
     GAME,
@@ -140,7 +141,8 @@ async def begin(
     elif against != _INVITE:
         await _play_computer(exchange, terms, tokens.one_of(against, LEVELS), store, computer)
     elif exchange.chat.private:
-        await _invite(exchange, terms, store, platforms)
+        await invitations.invite(store, exchange.actor, terms, exchange.chat, None, by_button=True)
+        await exchange.confirm()
     else:
         await challenges.challenge(store, exchange.actor, terms, None)
         await exchange.confirm()
@@ -204,7 +206,7 @@ async def go_on_or_give_up(exchange: Exchange, old: StoredMatch, anew_token: str
 
 
 async def _invite(
-    exchange: Exchange, terms: Terms, store: Store, platforms: Platforms, invitee: Invitee | None = None
+    exchange: Exchange, terms: Terms, store: Store, platforms: Platforms, invitee: Invitee | None
 ) -> None:
     stored = await invitations.invite(store, exchange.actor, terms, await exchange.private_chat(), invitee)
     if not exchange.chat.private and not invitee:
@@ -213,7 +215,15 @@ async def _invite(
 
 
 async def _queue(exchange: Exchange, terms: Terms, store: Store) -> None:
-    await invitations.join_queue(store, exchange.actor, terms, await exchange.private_chat())
+    t, me = exchange.t, exchange.actor.id
+    stored = await invitations.join_queue(store, exchange.actor, terms, await exchange.private_chat())
+    if stored.is_waiting and (others := await invitations.others_waiting(store, me, _OFFERS)):
+        rows = tuple(
+            (Button(f"{terms_text(each, t)} · {t(PACE_NAMES[each.pace])}", BEGIN(me, *terms_fields(each), _QUEUE)),)
+            for each in others
+        )
+        text = t.text("Someone is waiting on other terms. Choose one to play now instead:")
+        await exchange.post(Screen(text, rows, private=True))
     await _point_to_private(exchange)
 
 

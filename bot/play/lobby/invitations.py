@@ -21,18 +21,31 @@ from .terms import Terms, remember_terms
 
 _CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _CODE_LENGTH = 12  # 59 bits
-_QUEUE_LOOKED_AT = 50
+_QUEUE_LOOKED_AT = 200
+_DOUBLE_TAP_SECONDS = 10
 
 
 @action
-async def invite(tx: Transaction, actor: Actor, terms: Terms, private: Chat, invitee: Invitee | None) -> StoredMatch:
+async def invite(
+    tx: Transaction, actor: Actor, terms: Terms, private: Chat, invitee: Invitee | None, *, by_button: bool = False
+) -> StoredMatch:
     """An invitation with a code, shown in the actor's private chat. An invitee is called in the group, if any."""
+    if by_button:
+        await _refuse_double_tap(tx, actor, terms)
     code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
     draft = drafted(tx, Origin.INVITATION, Place.PRIVATE, terms, private, actor.profile)
     stored = await wait_in_private(tx, actor, addressed(replace(draft, code=code), invitee))
     if invitee and not actor.chat.private:
         await views.add(tx, stored, actor.chat, seat=None, alert=1)
     return stored
+
+
+async def _refuse_double_tap(tx: Transaction, actor: Actor, terms: Terms) -> None:
+    await tx.lock_players(actor.id)
+    for old in await open_of(tx.session, actor.id):
+        is_same = old.is_waiting and old.code and not old.invited and Terms.of(old) == terms
+        if is_same and tx.now - old.created_at < _DOUBLE_TAP_SECONDS:
+            raise Refusal("Your invitation is ready. For a second one, send /invite.")
 
 
 async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> StoredMatch:
@@ -65,14 +78,27 @@ async def join(tx: Transaction, actor: Actor, match_id: int, private: Chat, word
 
 @action
 async def join_queue(tx: Transaction, actor: Actor, terms: Terms, private: Chat) -> StoredMatch:
-    """Start a match with whoever has waited longest, on their terms, or else wait."""
+    """Start a match with whoever has waited longest for these terms, or else wait. It ends the actor's earlier wait."""
     await tx.session.lock("queue")
-    if any(stored.is_waiting and stored.origin is Origin.QUEUE for stored in await open_of(tx.session, actor.id)):
-        raise Refusal("You are already waiting for an opponent. I will write as soon as someone joins.")
-    for waiting in readable(await matches.queued(tx.session, _QUEUE_LOOKED_AT)):
-        if waiting.friendly == terms.friendly and not await are_apart(tx.session, actor.id, waiting.players[0]):
+    for old in await open_of(tx.session, actor.id):
+        if old.is_waiting and old.origin is Origin.QUEUE:
+            if Terms.of(old) == terms:
+                raise Refusal("You are already waiting for an opponent. I will write as soon as someone joins.")
+            await tx.save(old, old.cancelled(Remark.WITHDRAWN, tx.now))
+    for waiting in readable(await matches.queued(tx.session, _QUEUE_LOOKED_AT, terms.pace)):
+        if Terms.of(waiting) == terms and not await are_apart(tx.session, actor.id, waiting.players[0]):
             return await _join(tx, actor, waiting, private)
     return await wait_in_private(tx, actor, drafted(tx, Origin.QUEUE, Place.PRIVATE, terms, private, actor.profile))
+
+
+async def others_waiting(store: Store, player: str, most: int) -> list[Terms]:
+    """Return the terms on which this player would get an opponent from the queue at once."""
+    db, found = store.db.reader, list[Terms]()
+    for waiting in readable(await matches.queued(db, _QUEUE_LOOKED_AT)):
+        is_new = len(found) < most and Terms.of(waiting) not in found and player not in waiting.players
+        if is_new and not await are_apart(db, player, waiting.players[0]):
+            found.append(Terms.of(waiting))
+    return found
 
 
 async def _join(tx: Transaction, actor: Actor, waiting: StoredMatch, private: Chat, word: str = "") -> StoredMatch:

@@ -68,7 +68,9 @@ async def _against_person(
             return await take_up(tx, actor, await tx.save(stored, with_series(stored, opponent.series[::-1])), terms)
     for stored in await open_of(tx.session, actor.id):
         is_elsewhere = stored.place is Place.PRIVATE or not stored.chat.is_same(actor.chat)
-        if stored.is_waiting and is_elsewhere and _is_rematch(stored, old):
+        if is_elsewhere and _is_rematch(stored, old):
+            if stored.is_live:
+                raise Refusal("The rematch has already begun. Find it with /games.")
             raise Refusal("Your opponent has your challenge already.")
     if not actor.chat.private:
         return await post_challenge(tx, actor, terms, opponent)
