@@ -10,6 +10,7 @@ from bot.play.lobby.terms import Terms, club_terms
 from bot.play.matches.stored import Place
 from bot.play.store import Store
 from bot.play.tournaments import acts, directing, entering, finding
+from bot.play.tournaments.options import Options
 from bot.play.tournaments.stored import StoredTournament
 from bot.play.tournaments.tournament import Stage
 from bot.presentation.phrases import PACE_LABELS, in_rows
@@ -65,7 +66,8 @@ async def tournament(exchange: Exchange, command: Command, *, store: Store) -> N
         command, club_terms(chosen) or Terms(pace="live"), store.uptime.now(), chosen.time_zone
     )
     place = Place.SHARED if isinstance(exchange.platform, Threads) else Place.PRIVATE
-    await entering.announce(store, exchange.actor, *options, place, is_admin=await exchange.is_admin())
+    drafted = Options(options.tournament.rules, options.terms, options.name, options.schedule)
+    await entering.announce(store, exchange.actor, drafted, place, is_admin=await exchange.is_admin())
     return await exchange.confirm()
 
 

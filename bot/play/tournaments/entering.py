@@ -2,20 +2,17 @@
 
 from dataclasses import replace
 
-from bot.engine import MONEY, Refusal
+from bot.engine import Refusal
 from storage import tournaments
 
 from ..club import settings
-from ..lobby.terms import Terms
-from ..matches.pace import DAY
 from ..matches.stored import Place
 from ..people import Actor
 from ..profiles import register
 from ..store import Transaction, action
 from . import acts, changes
+from .options import Options
 from .stored import StoredTournament
-from .timing import FURTHEST_START, Schedule
-from .tournament import Tournament
 
 MOST_OPEN = 5
 """In one community."""
@@ -24,23 +21,24 @@ MOST_OPEN_OF_A_MEMBER = 3
 
 @action
 async def announce(
-    tx: Transaction,
-    actor: Actor,
-    tournament: Tournament,
-    name: str,
-    terms: Terms,
-    schedule: Schedule | None,
-    place: Place,
-    *,
-    is_admin: bool,
+    tx: Transaction, actor: Actor, options: Options, place: Place, *, is_admin: bool
+) -> StoredTournament:
+    return await post_sign_up(tx, actor, options, place, is_admin=is_admin)
+
+
+async def post_sign_up(
+    tx: Transaction, actor: Actor, options: Options, place: Place, *, is_admin: bool
 ) -> StoredTournament:
     """Post a sign-up in the actor's chat, with the actor as its director."""
-    if terms.length == MONEY:
-        raise Refusal("A money session has no end, so it cannot decide a tournament. Give a length, or single.")
-    if schedule and schedule.at <= tx.now:
-        raise Refusal("That start is in the past. Give a time that is still to come.")
-    if schedule and schedule.at > tx.now + FURTHEST_START:
-        raise Refusal("A start can be at most {days} days ahead.", days=FURTHEST_START // DAY)
+    options.check(tx.now)
+    await require_may_open(tx, actor, is_admin=is_admin)
+    await register(tx, actor.profile)
+    chat = replace(actor.chat, language=actor.chat.language or actor.profile.language or actor.profile.client_language)
+    return await changes.add(tx, StoredTournament.new(options, chat, place, actor.id, tx.now))
+
+
+async def require_may_open(tx: Transaction, actor: Actor, *, is_admin: bool) -> None:
+    """Refuse where the club's settings or the limits allow the actor no further tournament."""
     await tx.lock_players(actor.id)
     await tx.session.lock(actor.chat.community_key)
     await settings.require_for_play(tx.session, actor.chat)
@@ -53,9 +51,6 @@ async def announce(
         raise Refusal(
             "You direct {most} open tournaments here, which is the limit. See /tournament.", most=MOST_OPEN_OF_A_MEMBER
         )
-    await register(tx, actor.profile)
-    chat = replace(actor.chat, language=actor.chat.language or actor.profile.language or actor.profile.client_language)
-    return await changes.add(tx, StoredTournament(0, tournament, name, terms, chat, place, actor.id, tx.now, schedule))
 
 
 @action

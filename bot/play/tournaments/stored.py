@@ -11,6 +11,7 @@ from storage.tournaments import TournamentRow
 from ..lobby.terms import Terms
 from ..matches.stored import Place
 from ..people import Actor, Chat
+from .options import Options
 from .timing import Schedule, Timing, timing_of
 from .tournament import CutShort, Entrant, Format, Out, Pairing, Stage, State, Tournament
 
@@ -35,6 +36,20 @@ class StoredTournament:
     """How many its directors have made. A confirmation names this, and so counts once."""
     ended_at: float | None = None
     version: int = 1
+
+    @classmethod
+    def new(cls, options: Options, chat: Chat, place: Place, director: str, now: float) -> "StoredTournament":
+        """A sign-up that has no id yet."""
+        tournament = Tournament.under(options.rules)
+        return cls(0, tournament, options.name, options.terms, chat, place, director, now, options.schedule)
+
+    @property
+    def options(self) -> Options:
+        return Options(self.tournament.rules, self.terms, self.name, self.schedule)
+
+    def with_options(self, options: Options) -> "StoredTournament":
+        tournament = self.tournament.with_rules(options.rules)
+        return replace(self, tournament=tournament, terms=options.terms, name=options.name, schedule=options.schedule)
 
     @property
     def timing(self) -> Timing:
@@ -119,7 +134,7 @@ def to_row(stored: StoredTournament, *, with_state: bool = True) -> TournamentRo
 
 
 def _dumps(tournament: Tournament) -> str:
-    fields = {name: getattr(tournament, name) for name in Tournament.__slots__}
+    fields = {name: getattr(tournament, name) for name in Tournament.__dataclass_fields__}
     return json.dumps({"v": FORMAT, **fields}, separators=(",", ":"))
 
 

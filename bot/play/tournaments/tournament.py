@@ -1,7 +1,7 @@
 """A tournament as a value: who is in it, who has met whom, and with what result. An entrant is known by number."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -106,11 +106,17 @@ class Draft(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Tournament:
+class Rules:
+    """How a tournament is played. A field added here is stored, drafted and repeated weekly with no more code."""
+
     format: Format
     rounds_asked: int = 0
     """Of a Swiss. 0 leaves it to the size of the field."""
     consolation: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament(Rules):
     rounds: int = 0
     """Known from the start."""
     stage: Stage = Stage.SIGN_UP
@@ -120,6 +126,18 @@ class Tournament:
     numbered: int = 0
     """How many pairings have been made."""
     champion: int | None = None
+
+    @classmethod
+    def under(cls, rules: Rules) -> "Tournament":
+        """A new one, with nobody in it."""
+        return cls(**asdict(rules))
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(**{field.name: getattr(self, field.name) for field in fields(Rules)})
+
+    def with_rules(self, rules: Rules) -> "Tournament":
+        return replace(self, **asdict(rules))
 
     @property
     def is_signing_up(self) -> bool:
