@@ -11,7 +11,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from bot.engine import PlayTree, parse_position, parse_variant
+from bot.engine import PlayTree, parse_position
+from bot.i18n.words import parse_variant
 from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Scene, Side, draw_board
 from renderer.brackets import draw_bracket
 from renderer.posters import Captions

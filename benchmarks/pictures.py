@@ -71,7 +71,7 @@ def game_scenes(variant, chance):
             if not choices:
                 break
             steps.append(chance.choice(choices))
-        if position.mover[OFF] == CHECKERS or (variant.is_drawn and variant.is_drawn(variant, position)):
+        if position.mover[OFF] == CHECKERS or variant.special_end_at(position):
             return
         position, last = position.flipped(), arrows(seat, steps, "played")
 

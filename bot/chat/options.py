@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Refusal, Variant, parse_variant
+from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Refusal, Variant
 from bot.engine.errors import excerpt
 from bot.engine.match import check_length
 from bot.engine.typed import plain
-from bot.i18n.words import Phrase, meaning_of, phrases, stem
+from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem
 from bot.play.lobby.terms import Terms
 
 from .ports import Command

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from bot.engine import Dice, Match, Refusal, Unreadable, parse_dice, parse_variant
+from bot.engine import Dice, Match, Refusal, Unreadable, parse_dice
 from bot.formats import read_position
 from bot.formats.positions import is_position
+from bot.i18n.words import parse_variant
 
 Request = dict[str, Any]
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from bot.engine import Refusal, parse_variant
+from bot.engine import Refusal
+from bot.i18n.words import parse_variant
 
 if TYPE_CHECKING:
     from bot.computer.selfplay.training import Trainer

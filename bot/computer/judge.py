@@ -11,10 +11,11 @@ import numpy as np
 from bot.engine import ROLLS, Match, Phase, Play
 from bot.engine.position import HOME, pips, rearmost
 from bot.engine.referee import with_game
+from bot.engine.variant import LevelSettings
 
 from .cube import averaged, before_roll, is_race, without_doubling
 from .evaluator import Evaluator
-from .levels import CUBE_NOISE, Level, Style
+from .levels import CUBE_NOISE, Level
 from .prospects import CubeAdvice, Prospects, RankedPlay
 from .score import ROLL_CHANCES, Array, Stakes
 from .search import Search, Situation
@@ -27,7 +28,7 @@ _SHORT_RACE = 40
 class Judge:
     """Plays and judges one game."""
 
-    def __init__(self, evaluator: Evaluator, style: Style) -> None:
+    def __init__(self, evaluator: Evaluator, style: LevelSettings) -> None:
         self.evaluator, self.style = evaluator, style
         # A review asks about a double and then about its answer, and about each opening roll in turn.
         self._deep_cube = lru_cache(maxsize=8)(self._search_cube)

@@ -11,10 +11,10 @@ import numpy as np
 
 from bot.engine import CHECKERS, OFF, ROLLS, Match, Position
 from bot.engine.position import HOME
+from bot.engine.variant import LevelSettings
 
 from .cube import after_play, averaged, efficiency_of
 from .evaluator import Evaluator
-from .levels import Style
 from .prospects import Chances, Prospects
 from .score import Array, Stakes
 
@@ -31,7 +31,7 @@ _USUAL_LUCK, _LEAST_LUCK = 0.02, 0.007
 class Situation:
     """One state of a match, as an evaluator sees it."""
 
-    def __init__(self, evaluator: Evaluator, style: Style, match: Match) -> None:
+    def __init__(self, evaluator: Evaluator, style: LevelSettings, match: Match) -> None:
         self.evaluator, self.style, self.match = evaluator, style, match
         self.position = match.game.position
         self.stakes = Stakes.of(match, evaluator.table)

@@ -30,7 +30,7 @@ from .record import Record
 from .referee import apply, replay
 from .steps import Step
 from .variant import Variant
-from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA, VARIANTS, parse_variant
+from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA, VARIANTS
 
 __all__ = [
     "BACKGAMMON",
@@ -85,6 +85,5 @@ __all__ = [
     "parse_dice",
     "parse_play",
     "parse_position",
-    "parse_variant",
     "replay",
 ]

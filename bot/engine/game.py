@@ -31,6 +31,8 @@ class Ending(StrEnum):
     CONCEDED = "conceded"
     TIMED_OUT = "timed-out"
     DRAWN = "drawn"
+    SPECIAL = "special"
+    """Won by the variant's own rule."""
 
 
 class Result(NamedTuple):

@@ -6,8 +6,7 @@ from .cube import HIGHEST
 from .errors import N_, Illegal
 from .game import Ending, Game, Phase
 from .plays import PlayTree, play_tree
-from .scoring import ONE_POINT, Scoring
-from .variant import Variant
+from .variant import ONE_POINT, Scoring, Variant
 
 SINGLE_GAME = 0
 """The length of a match that is one game, which pays its points."""
@@ -78,6 +77,14 @@ class Match:
         if not (self.cut_short and (result := self.game.result)):
             return first, second
         return (first, second - result.points) if result.winner else (first - result.points, second)
+
+    @property
+    def special_reason(self) -> str | None:
+        """Why the variant's own rule ended this game, as a catalogue key. None for any other ending."""
+        result = self.game.result
+        by_rule = result and result.ending in (Ending.DRAWN, Ending.SPECIAL)
+        end = self.variant.special_end_at(self.game.position) if by_rule else None
+        return end.reason if end else None
 
     @property
     def scoring(self) -> Scoring:

@@ -15,7 +15,7 @@ Leg = tuple[int, int]
 """A checker's way from one named point to the next, by one die or several."""
 
 _LONGEST = 200
-_NAMES = {"bar": BAR, "b": BAR, "бар": BAR, "off": OFF, "o": OFF, "выброс": OFF}
+_NAMES = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
 _WORD = re.compile(r"[^\W\d]+")
 _ROLL = re.compile(r"([1-6])-?([1-6])\s*:")
 _JOINT = re.compile(r"\s*(?:->|[-–—/\\→←>])\s*")

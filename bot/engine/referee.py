@@ -169,10 +169,12 @@ def _next_turn(match: Match, result: Position) -> Match:
     position, game = result.flipped(), match.game
     game = Game(position, 1 - game.mover, Phase.ROLL, cube=game.cube, crawford=game.crawford)
     match = replace(match, game=game, turn=match.turn + 1)
+    if end := match.variant.special_end_at(position):
+        if not end.value:
+            return _end(match, None, 0, Ending.DRAWN)
+        return _end(match, game.mover if end.value < 0 else 1 - game.mover, abs(end.value), Ending.SPECIAL)
     if position.opponent[OFF] == CHECKERS:
         return _end(match, 1 - game.mover, match.scoring.pays(position), Ending.BORNE_OFF)
-    if match.variant.is_drawn and match.variant.is_drawn(match.variant, position):
-        return _end(match, None, 0, Ending.DRAWN)
     return match
 
 

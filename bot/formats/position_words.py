@@ -15,7 +15,7 @@ from bot.engine import (
     format_position,
 )
 from bot.engine.match import check_length
-from bot.engine.variants import find_variant
+from bot.i18n.words import find_variant
 
 from .setting import set_up
 
@@ -35,14 +35,14 @@ class Words(NamedTuple):
     """Whatever is none of these."""
 
 
-def sort_words(text: str, aliases: Mapping[str, str]) -> Words:
+def sort_words(text: str) -> Words:
     games, rolls, rest = set(), [], []
     settings: dict[str, str] = {}
     words = text.split()
     while words:
         for width in range(min(_LONGEST_NAME, len(words)), 0, -1):
             phrase = " ".join(words[:width]).rstrip(",")
-            if variant := find_variant(phrase.rstrip(":"), aliases):
+            if variant := find_variant(phrase.rstrip(":")):
                 games.add(variant)
                 break
             if _ROLL.fullmatch(phrase):

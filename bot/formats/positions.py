@@ -1,11 +1,10 @@
 """A position as someone pastes it, and as the bot prints it for pasting back."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.engine import BACKGAMMON, Dice, Illegal, Match, Phase, Unreadable, Variant, parse_dice, parse_position
-from bot.engine.typed import NO_WORDS, plain
+from bot.engine.typed import plain
 
 from .decoding import COLOUR_CODE
 from .finding import Found, damaged_gnu_id, find_id
@@ -39,13 +38,11 @@ def is_position(text: str) -> bool:
     return bool(find_id(text) or _SIDES.search(text))
 
 
-def read_position(
-    variant: Variant | None, text: str, dice: Dice | None = None, aliases: Mapping[str, str] = NO_WORDS
-) -> Match:
+def read_position(variant: Variant | None, text: str, dice: Dice | None = None) -> Match:
     """A match at this position, with the mover about to roll or, given dice, to play them.
 
     The text is position text, or holds an XGID or a GNU ID anywhere in it. The game and the dice may be words beside
-    either; `aliases` are as for `find_variant`. With no game named anywhere, it is backgammon.
+    either, in any language. With no game named anywhere, it is backgammon.
 
     Position text alone is a single game with seat 0 to move and the cube in the middle. An ID brings its own mover,
     cube, score, rules and dice. Dice beside it, and above all `dice`, replace its own and take back a double on offer.
@@ -54,7 +51,7 @@ def read_position(
         raise Unreadable("That is too long to be a position.")
     text = _tidy(text)
     found = find_id(text)
-    words = _beside(found, aliases) if found else _in_text(text, aliases)
+    words = _beside(found) if found else _in_text(text)
     games = words.games | {variant} if variant else words.games
     if found and games - {BACKGAMMON}:
         raise Unreadable("XGIDs and GNU IDs describe backgammon only. For this game, give the position as text.")
@@ -74,27 +71,27 @@ def _tidy(text: str) -> str:
     return _ODD_SPACE.sub(" ", text.replace("\r", "\n")).strip()
 
 
-def _beside(found: Found, aliases: Mapping[str, str]) -> Words:
+def _beside(found: Found) -> Words:
     """A paste is full of names and numbers, so words count only where nothing else stands on that side of the ID."""
 
     def alone(*texts: str) -> str:
-        return next((text for text in texts if len(text) < _LONGEST_TEXT and not sort_words(text, aliases).rest), "")
+        return next((text for text in texts if len(text) < _LONGEST_TEXT and not sort_words(text).rest), "")
 
     rest_of_line = found.after.partition("\n")[0]
-    return sort_words(f"{alone(found.before)} | {alone(found.after, rest_of_line)}", aliases)
+    return sort_words(f"{alone(found.before)} | {alone(found.after, rest_of_line)}")
 
 
-def _in_text(text: str, aliases: Mapping[str, str]) -> Words:
+def _in_text(text: str) -> Words:
     """A position that the bot printed is a line that names its game, and may come with the rest of its message."""
     lines = text.split("\n")
     line = next((line for line in lines if _SIDES.search(line)), "")
     others = " ".join(other for other in lines if other != line)
-    printed, around = (sort_words(part[:_LONGEST_TEXT], aliases) for part in (line, others))
+    printed, around = (sort_words(part[:_LONGEST_TEXT]) for part in (line, others))
     if printed.games and len(line) <= _LONGEST_TEXT and _PROSE.search(around.rest):
         return printed
     if len(text) > _LONGEST_TEXT:
         raise Unreadable("That is too long to be a position.")
-    return sort_words(text, aliases)
+    return sort_words(text)
 
 
 def _read_text(variant: Variant, words: Words) -> Match:

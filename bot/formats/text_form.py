@@ -26,10 +26,10 @@ from bot.engine import (
     apply,
     parse_dice,
     parse_play,
-    parse_variant,
 )
 from bot.engine.errors import excerpt
 from bot.engine.record import resumed
+from bot.i18n.words import parse_variant
 
 from .numbering import located, move_numbers
 from .writing import UNNAMED, one_line, spell_out

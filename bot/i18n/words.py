@@ -11,7 +11,8 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
-from bot.engine import BAR, OFF, Refusal
+from bot.engine import BAR, OFF, VARIANTS, Refusal, Unreadable, Variant
+from bot.engine.errors import excerpt
 from bot.engine.typed import folded, plain
 
 Vocabulary = Mapping[str, Mapping[str, list[str]]]
@@ -29,6 +30,7 @@ _ENDING = re.compile(r"(.*)['’](\w+)")
 def _vocabularies() -> dict[str, Vocabulary]:
     files = (file for file in (resources.files(__package__) / "locales").iterdir() if file.name.endswith(".toml"))
     found = {file.name.removesuffix(".toml"): tomllib.loads(file.read_text("utf-8")) for file in files}
+    found["en"]["game"] = {name: [name, *variant.aliases] for name, variant in VARIANTS.items()}
     return {code: found[code] for code in sorted(found, key=lambda code: (code != "en", code))}
 
 
@@ -71,6 +73,20 @@ POINT_NAMES = {word: {"bar": BAR, "off": OFF}[meaning] for word, meaning in spel
 def meaning_of(word: str, kind: str) -> str:
     """Empty if it has none of that kind."""
     return _meanings(kind).get(key(stem(word)), "")
+
+
+def find_variant(text: str) -> Variant | None:
+    """The variant that has this name in any language."""
+    return VARIANTS.get(meaning_of(text, "game"))
+
+
+def parse_variant(text: str) -> Variant:
+    """Like `find_variant`, but an unknown name is refused."""
+    if variant := find_variant(text):
+        return variant
+    raise Unreadable(
+        "I know no game called “{word}”. There are: {games}.", word=excerpt(text), games=", ".join(VARIANTS)
+    )
 
 
 def in_english(play: str) -> str:

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn, Self
 
-from bot.engine import Refusal, Variant, parse_variant
+from bot.engine import VARIANTS, Refusal, Variant
 
 _LENGTH = struct.Struct("!I")
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
@@ -26,8 +26,13 @@ _NICENESS = 5
 _PR_SET_PDEATHSIG = 1
 _KILLED = (-9, -15)
 
+
+def _variant(name: str) -> Variant:
+    return VARIANTS[name]
+
+
 # A variant is known by its identity, so it travels by name.
-copyreg.pickle(Variant, lambda variant: (parse_variant, (variant.name,)))
+copyreg.pickle(Variant, lambda variant: (_variant, (variant.name,)))
 
 
 class ChildFailed(Exception):

@@ -6,7 +6,6 @@ from bot.chat.features import COMMANDS
 from bot.chat.registry import COMMAND_HANDLERS
 from bot.engine import VARIANTS
 from bot.play.matches.fair_dice import Proof
-from bot.presentation.lessons import LESSONS
 
 
 async def test_help_names_every_registered_command_and_its_buttons_work_for_anyone(alice, bob):
@@ -25,7 +24,7 @@ async def test_help_names_every_registered_command_and_its_buttons_work_for_anyo
 async def test_rules_pages_through_a_games_lessons_each_with_its_own_picture(world, variant, language):
     reader, scenes = world.user("reader", language=language), []
     await reader.say(f"/rules {variant.name}")
-    for _ in LESSONS[variant]:
+    for _ in variant.pages:
         scenes.append(reader.last.scene)
         await reader.press("▶")
     assert len({scene.sides for scene in scenes}) == len(scenes) >= 3

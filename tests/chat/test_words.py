@@ -10,9 +10,9 @@ from bot.chat.features import COMMANDS
 from bot.chat.options import PLAY_KINDS, play_options
 from bot.chat.ports import Command
 from bot.chat.tournament_options import TOURNAMENT_KINDS, tournament_options
-from bot.engine import MONEY, VARIANTS, Refusal
+from bot.engine import MONEY, Refusal
 from bot.engine.typed import folded
-from bot.i18n.words import VOCABULARIES, key, meaning_of
+from bot.i18n.words import VOCABULARIES, key
 from bot.play.lobby.terms import Terms
 
 READ_TOGETHER = (
@@ -52,11 +52,6 @@ def test_a_language_has_a_word_for_everything(code):
     assert all(len(word.split()) <= 3 for words in listed.values() for word in words)
     assert all(folded(word).isalpha() for words in VOCABULARIES[code]["point"].values() for word in words)
     assert {kind for kind, _ in wanted} <= {kind for kinds in READ_TOGETHER for kind in kinds}
-
-
-def test_the_chat_takes_every_word_that_the_engine_does():
-    for name, variant in VARIANTS.items():
-        assert {meaning_of(word, "game") for word in (name, *variant.aliases)} == {name}
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ from bot.engine import (
     parse_dice,
     parse_play,
     parse_position,
-    parse_variant,
 )
 from bot.engine.explain import why_forced
 from bot.engine.notation import is_play
+from bot.i18n.words import parse_variant
 
 from .helpers import tree
 
@@ -165,19 +165,14 @@ def test_dice_and_positions_may_be_typed_in_any_digits():
 
 @pytest.mark.parametrize("text", ["KIRIK/22 6/5", "Kırık-22 6-5", "بار/۲۲ ۶/۵", "Бар/22 6/5"])
 def test_a_caller_may_add_words_for_the_bar(text):
-    names = {"kırık": BAR, "بار": BAR}
+    names = {"kırık": BAR, "بار": BAR, "бар": BAR}
     assert is_play(text, names)
     assert format_play(parse_play(tree(BACKGAMMON, "bar:1 6:5 / 6:5", 3, 1), text, names).steps) == "bar/22 6/5"
 
 
-def test_the_russian_words_need_no_passing_in():
-    assert reads("6:5 / 6:5", (6, 6), "6/выброс(4)") == "6/off(4)"
-    assert parse_variant("Длинные нарды") is LONG_NARDY
-
-
-@pytest.mark.parametrize("word", ["GÜLBAHAR İKİ", "gülbahar-iki", "تخته\u200cنرد", "تخته نرد", "يك"])
-def test_a_caller_may_add_names_for_a_game(word):
-    assert parse_variant(word, dict.fromkeys(["gülbahar iki", "تخته نرد", "یک"], "nard")) is NARD
+@pytest.mark.parametrize("name", ["Long_Nardy", "Длинные нарды", "UZUN TAVLA", "تخته\u200cنرد بلند", "نرد روسي"])
+def test_a_game_is_known_by_its_name_in_any_language(name):
+    assert parse_variant(name) is LONG_NARDY
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from bot.engine import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, Cube, Ending, Opened, Result, apply
+from bot.engine import BACKGAMMON, BAR, LONG_NARDY, NARD, NARDSHIR, Cube, Ending, Opened, Result, apply
+from bot.engine.variant import SpecialEnd
 
 from .helpers import at, play
 
@@ -47,6 +50,19 @@ def test_nard_is_drawn_when_neither_side_could_play_any_roll():
 
 def test_nard_goes_on_while_one_side_has_a_roll():
     assert play(at(NARD, "23:pinned 4:1 2:1 / 23:pinned 9:1 2:1", 2, 1), "4/1").game.result is None
+
+
+@pytest.mark.parametrize(("value", "winner", "score"), [(2, 0, (4, 0)), (-1, 1, (0, 2))])
+def test_a_variant_may_end_a_game_in_its_own_way(value, winner, score):
+    def two_on_the_bar(variant, position):
+        return SpecialEnd("Two are on the bar.", value) if position.mover[BAR] > 1 else None
+
+    variant = replace(BACKGAMMON, special_end=two_on_the_bar)
+    match = at(variant, "8:2 6:2 / 21:1 20:1 6:5", 3, 2, length=7, cube=Cube(2, 0))
+    assert play(match, "8/5* 8/6").special_reason is None
+    ended = play(match, "8/5* 6/4*")
+    assert ended.game.result == Result(winner, abs(value), 2 * abs(value), Ending.SPECIAL)
+    assert (ended.score, ended.special_reason) == (score, "Two are on the bar.")
 
 
 def test_a_series_goes_on_after_a_draw():

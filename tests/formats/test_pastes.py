@@ -85,7 +85,7 @@ def test_dice_that_stand_alone_beside_an_id_replace_its_own(text):
 )
 def test_position_text_takes_its_game_and_dice_as_words(text):
     assert is_position(text)
-    assert read(text, aliases={"uzun tavla": "long-nardy"}) == read_position(LONG_NARDY, "24:14 13:1 / 24:15", (6, 5))
+    assert read(text) == read_position(LONG_NARDY, "24:14 13:1 / 24:15", (6, 5))
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)

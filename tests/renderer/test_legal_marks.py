@@ -16,7 +16,7 @@ from .reading import Reading
 def turns(variant, chance):
     """The positions and rolls of a random game."""
     position = variant.start
-    while position.opponent[OFF] < CHECKERS and not (variant.is_drawn and variant.is_drawn(variant, position)):
+    while position.opponent[OFF] < CHECKERS and not variant.special_end_at(position):
         dice = chance.randint(1, 6), chance.randint(1, 6)
         yield position, dice
         position = chance.choice(legal_plays(variant, position, dice)).result.flipped()

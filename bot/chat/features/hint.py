@@ -8,7 +8,6 @@ from bot.formats import read_position, write_position
 from bot.formats.position_words import sort_words
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines
-from bot.i18n.words import spellings
 from bot.play import limits
 from bot.play.lobby.terms import Terms
 from bot.play.matches import hints
@@ -75,9 +74,9 @@ def _asked(command: Command) -> Match | Variant | None:
     variant = game_named(options["game"]) if "game" in options else None
     dice = parse_dice(options["dice"]) if "dice" in options else None
     text = options.get("position", command.text).strip()
-    words = sort_words(text[:_LONGEST_OPTIONS], spellings("game"))
+    words = sort_words(text[:_LONGEST_OPTIONS])
     if words.rest or words.settings or len(words.games) > 1 or len(text) > _LONGEST_OPTIONS:
-        return read_position(variant, text, dice, spellings("game"))
+        return read_position(variant, text, dice)
     if dice or words.rolls:
         raise Refusal("Give a position with those dice, or send /hint alone for your own game.")
     return variant or next(iter(words.games), None)

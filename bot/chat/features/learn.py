@@ -1,7 +1,7 @@
 """/learn: a guided first game, and the coach's buttons under its board."""
 
 from bot.computer import Computer
-from bot.engine import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA, VARIANTS, Refusal, Variant
+from bot.engine import VARIANTS, Refusal, Variant
 from bot.engine.errors import N_
 from bot.i18n.text import bold, joined, lines
 from bot.play.lobby import challenges
@@ -32,15 +32,6 @@ INSIST = Verb("insist", "nnw", on_board=True)
 ANYWAY = Verb("anyway", "nn", on_board=True)
 """The same without the play. It is only on messages that are already posted."""
 
-_ABOUT = {
-    BACKGAMMON: N_("the best-known game, also called short nardy."),
-    LONG_NARDY: N_("a game of blocking, with no hitting."),
-    NARD: N_("checkers are pinned, not hit."),
-    NARDSHIR: N_("the 6th-century game."),
-    SPORT_NARDY: N_("long nardy, with a doubling cube in real games."),
-    TAVLA: N_("backgammon as Turkey and Iran play it."),
-}
-
 
 @command(
     "learn",
@@ -62,7 +53,7 @@ async def open_menu(exchange: Exchange) -> None:
         bold(t("🎓 Which game would you like to learn?")),
         t("You play the computer, unrated, and I explain each rule when it first matters."),
         "",
-        *(joined(bold(f"{t(variant.title)}:"), t(about)) for variant, about in _ABOUT.items()),
+        *(joined(bold(f"{t(variant.title)}:"), t(variant.summary)) for variant in VARIANTS.values()),
     )
     buttons = [learn_button(exchange, variant, t(variant.title)) for variant in VARIANTS.values()]
     await exchange.post(Screen(text, in_rows(buttons, 2), private=True))

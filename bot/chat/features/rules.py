@@ -8,7 +8,7 @@ from bot.i18n.text import bold, lines
 from bot.play.lobby.terms import last_terms
 from bot.play.store import Store
 from bot.presentation.board import board_picture
-from bot.presentation.lessons import LESSONS, lesson_scene
+from bot.presentation.lessons import page_scene
 from bot.presentation.phrases import in_rows
 from bot.presentation.screen import Button, Screen, Tone
 
@@ -42,10 +42,10 @@ async def turn_page(exchange: Exchange, variant: str, page: int, pressed: str, *
 
 
 async def _screen(exchange: Exchange, store: Store, variant: Variant, page: int) -> Screen:
-    t, me, pages = exchange.t, exchange.actor.id, len(LESSONS[variant])
+    t, me, pages = exchange.t, exchange.actor.id, len(variant.pages)
     page %= pages
-    lesson = LESSONS[variant][page]
-    scene = lesson_scene(variant, lesson, await exchange.look(store))
+    lesson = variant.pages[page]
+    scene = page_scene(variant, lesson, await exchange.look(store))
     picture = await board_picture(replace(scene, note=f"{page + 1} / {pages}"), variant, t)
     rows = (
         (

@@ -9,8 +9,7 @@ import numpy as np
 from bot.computer.selfplay import packed as codes
 from bot.computer.selfplay.packed import CAPTIVE, OTHER, SIZE, Packed, Rules
 from bot.engine import BAR, CHECKERS, VARIANTS, Position, Variant
-from bot.engine.scoring import Scoring
-from bot.engine.variant import OPPOSITE_WAYS, SAME_WAY, Contact, DiceUse
+from bot.engine.variant import OPPOSITE_WAYS, SAME_WAY, Contact, DiceUse, Scoring
 from bot.engine.variants.long_nardy import head_rule, wall_rule
 from bot.engine.variants.nard import deadlock_rule
 from bot.engine.variants.tavla import hit_and_run_rule
@@ -18,7 +17,7 @@ from bot.engine.variants.tavla import hit_and_run_rule
 Meaning = TypeVar("Meaning")
 
 _SAME_DIRECTION = {OPPOSITE_WAYS: False, SAME_WAY: True}
-# In the kernels, the way of meeting the enemy also decides what closes a point and whether a game can be drawn.
+# In the kernels, the way of meeting the enemy also decides what closes a point and how else a game can end.
 _CONTACT = {
     (Contact.BLOCK, range(1, CHECKERS + 1), None): codes.BLOCK,
     (Contact.HIT, range(2, CHECKERS + 1), None): codes.HIT,
@@ -37,9 +36,19 @@ _SCORING = {
     ("gammon", "backgammon"): codes.TRIPLE_IF_LEFT_BEHIND,
     ("by_quadrant",): codes.BY_QUADRANT,
 }
-_READ = {"facing", "contact", "closed_by", "is_drawn", "double_steps", "dice_use", "limits", "scoring", "match_scoring"}
+_READ = {
+    "facing",
+    "contact",
+    "closed_by",
+    "special_end",
+    "double_steps",
+    "dice_use",
+    "limits",
+    "scoring",
+    "match_scoring",
+}
 _NOT_FOR_KERNELS = {
-    *("name", "title", "aliases", "start", "plays_opening_dice"),
+    *("name", "title", "summary", "pages", "levels", "aliases", "start", "plays_opening_dice"),
     *("has_cube", "has_money_play", "lengths", "usual_lengths"),
 }
 _PADDING = bytes(OTHER - BAR - 1)
@@ -62,7 +71,7 @@ def rules_of(variant: Variant) -> Rules:
         known("scoring", {(): None}, _flags(variant.scoring))
     return Rules(
         same_direction=known("route", _SAME_DIRECTION, variant.facing),
-        contact=known("way of meeting the enemy", _CONTACT, (variant.contact, variant.closed_by, variant.is_drawn)),
+        contact=known("way of meeting the enemy", _CONTACT, (variant.contact, variant.closed_by, variant.special_end)),
         double_steps=known("doubles", _DOUBLE_STEPS, variant.double_steps),
         partial_roll=known("use of the dice", _PARTIAL_ROLL, variant.dice_use),
         head_rule=head_rule in variant.limits,

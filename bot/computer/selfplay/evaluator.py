@@ -7,7 +7,6 @@ import numpy as np
 
 from bot.computer.cube import is_race
 from bot.computer.judge import Judge
-from bot.computer.levels import EVERY_PLAY, NETWORK_STYLES, Style
 from bot.computer.score import ROLL_CHANCES, Array, Stakes
 from bot.computer.selfplay.bearoff import home_index
 from bot.computer.selfplay.bridge import network_owner, pack, rules_of
@@ -21,6 +20,7 @@ from bot.computer.selfplay.shortlist import answer_replies, new_shortlist
 from bot.computer.tables import empty_table, table_with_cube, table_without_cube
 from bot.engine import ROLLS, Position, Variant
 from bot.engine.position import HOME, rearmost
+from bot.engine.variant import EVERY_PLAY, LevelSettings
 
 _TIE = 3e-4
 _TIE_BY_THE_TABLES = 1e-6
@@ -36,8 +36,8 @@ def load_judge(variant: Variant, folder: Path = SHIPPED) -> Judge:
     return network_judge(variant, load_network(weights_path(owner, folder), owner))
 
 
-def network_judge(variant: Variant, network: Network, style: Style | None = None) -> Judge:
-    style = style or NETWORK_STYLES[variant]
+def network_judge(variant: Variant, network: Network, style: LevelSettings | None = None) -> Judge:
+    style = style or variant.levels
     return Judge(NetworkEvaluator(variant, network, style), style)
 
 
@@ -46,7 +46,7 @@ class NetworkEvaluator:
 
     budget = 400_000
 
-    def __init__(self, variant: Variant, network: Network, style: Style) -> None:
+    def __init__(self, variant: Variant, network: Network, style: LevelSettings) -> None:
         self._variant = variant
         self._space = new_workspace(rules_of(variant), network)
         self._shortlist, self._margin = new_shortlist(), style.shortlist

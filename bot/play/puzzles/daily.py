@@ -57,7 +57,7 @@ async def open_daily(db: Session, code: str) -> DailyRow:
 @action
 async def start(tx: Transaction, actor: Actor, variant: Variant) -> bool:
     """Whether one was posted. If one is open, the game is for those that follow it."""
-    chat = actor.chat
+    chat, stock = actor.chat, stock_of(variant)
     await tx.session.lock(chat.key)
     latest = await dailies.latest_in(tx.session, chat.key)
     if latest and latest.solution is None:
@@ -65,7 +65,7 @@ async def start(tx: Transaction, actor: Actor, variant: Variant) -> bool:
         return False
     language = chat.language or actor.profile.language or actor.profile.client_language
     # Personal puzzles begin at the stock's first, so a group begins elsewhere.
-    number = latest.number if latest else len(stock_of(variant)) // 2
+    number = latest.number if latest else len(stock) // 2
     where = (chat.key, chat.topic, chat.community_key, language)
     await _set_next(tx, DailyRow(0, "", *where, variant.name, number, "", tx.now))
     return True

@@ -7,7 +7,7 @@ from random import Random
 
 from bot.computer import Computer, Hint, Level
 from bot.computer.reasons import reasons
-from bot.engine import Dice, Match, Opened, Phase, Played, Rolled, Variant, apply
+from bot.engine import Dice, Match, Opened, Phase, Played, Refusal, Rolled, Variant, apply
 from bot.formats import write_position
 
 CLEAR_LEAD = 0.08
@@ -20,8 +20,11 @@ _TURNS_APART = 6
 
 @cache
 def stock_of(variant: Variant) -> tuple[str, ...]:
-    text = (resources.files(__package__) / "positions" / f"{variant.name}.txt").read_text("utf-8")
-    return tuple(text.splitlines())
+    """The variant's shipped puzzles. A variant may come without any, and is then refused."""
+    file = resources.files(__package__) / "positions" / f"{variant.name}.txt"
+    if not file.is_file():
+        raise Refusal("This game has no puzzles yet.")
+    return tuple(file.read_text("utf-8").splitlines())
 
 
 async def find_puzzles(computer: Computer, variant: Variant, random: Random) -> AsyncGenerator[str, None]:

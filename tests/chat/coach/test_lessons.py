@@ -4,12 +4,11 @@ from dataclasses import replace
 import pytest
 
 from bot.engine import VARIANTS, Illegal, PlayTree, format_play, parse_play, parse_position
-from bot.presentation.lessons import LESSONS
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
 def test_a_lesson_draws_each_play_that_it_names_and_only_a_banned_one_is_illegal(variant):
-    for lesson in LESSONS[variant]:
+    for lesson in variant.pages:
         named = re.findall(r"(?:\d+|bar)/(?:\d+|off)", lesson.text)
         assert all(move in lesson.play for move in named), lesson.title
         if not lesson.play:

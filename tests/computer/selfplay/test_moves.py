@@ -20,7 +20,7 @@ from bot.engine import (
     legal_plays,
     parse_position,
 )
-from bot.engine.scoring import Scoring
+from bot.engine.variant import Scoring
 
 PLAYS = new_play_list()
 
@@ -37,7 +37,7 @@ def test_kernels_list_the_same_plays_as_the_engine_on_20000_turns(variant):
     rng, position = Random(1), variant.start
     for _ in range(20_000):
         result = rng.choice(assert_same_plays(variant, position, (rng.randint(1, 6), rng.randint(1, 6))))
-        over = result.mover[OFF] == CHECKERS or (variant.is_drawn and variant.is_drawn(variant, result))
+        over = result.mover[OFF] == CHECKERS or variant.special_end_at(result)
         position = variant.start if over else result.flipped()
 
 
@@ -70,7 +70,7 @@ def test_the_game_is_deadlocked_only_when_neither_side_can_play_any_roll():
     def deadlocked(text):
         position = parse_position(NARD, text)
         found = is_deadlocked(rules_of(NARD), pack(position)[0], PLAYS)
-        assert found == NARD.is_drawn(NARD, position)
+        assert found == bool(NARD.special_end_at(position))
         return found
 
     assert deadlocked("23:pinned 2:1 1:13 / 23:pinned 2:1 1:13")
@@ -97,7 +97,7 @@ class WithThreeDice(Variant):
     [
         (replace(LONG_NARDY, limits=(no_sixes,)), "no_sixes"),
         (replace(BACKGAMMON, closed_by=range(3, 16)), "meeting the enemy"),
-        (replace(NARD, is_drawn=None), "meeting the enemy"),
+        (replace(NARD, special_end=None), "meeting the enemy"),
         (replace(BACKGAMMON, scoring=Scoring(backgammon=True)), "scoring"),
         (replace(NARD, scoring=Scoring(gammon=True)), "scoring"),
         (replace(BACKGAMMON, double_steps=6), "doubles"),

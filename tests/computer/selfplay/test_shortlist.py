@@ -1,6 +1,5 @@
 import numpy as np
 
-from bot.computer.levels import EVERY_PLAY
 from bot.computer.score import ROLL_CHANCES, Stakes
 from bot.computer.selfplay.bridge import pack
 from bot.computer.selfplay.evaluation import play_every_roll
@@ -8,6 +7,7 @@ from bot.computer.selfplay.evaluator import network_judge
 from bot.computer.selfplay.packed import OTHER, SIZE
 from bot.computer.selfplay.shortlist import answer_replies, new_shortlist
 from bot.engine import LONG_NARDY, ROLLS, parse_position
+from bot.engine.variant import EVERY_PLAY
 
 SHARP = "24:6 20:2 18:2 16:1 15:1 9:2 5:1 / 24:7 22:1 19:2 18:1 14:2 11:1 7:1"
 
