@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, Self
@@ -35,6 +34,7 @@ from bot.play.uptime import Uptime
 from bot.presentation.board import warm_up
 from bot.runtime import metrics
 from bot.runtime.jobs import ChildJobs
+from bot.runtime.stopwatch import Stopwatch
 from storage import StorageError, open_database, secret
 
 log = logging.getLogger(__name__)
@@ -49,13 +49,13 @@ class App:
     def __init__(
         self,
         settings: Settings,
-        wall: Callable[[], float] = time.time,
+        stopwatch: Stopwatch | None = None,
         dice: DiceSource = fair_dice.roll,
         computer: Computer | None = None,
     ) -> None:
         self.settings = settings
         self.computer = computer or Computer(backgammon_engine=settings.backgammon_engine)
-        self._wall = wall
+        self._stopwatch = stopwatch or Stopwatch()
         self._dice = dice
         self._jobs = ChildJobs()
         self._stack = AsyncExitStack()
@@ -64,7 +64,7 @@ class App:
         async with AsyncExitStack() as stack:
             db = await stack.enter_async_context(open_database(self.settings.database))
             await secret.attach(db, self.settings.secret_source)
-            uptime = Uptime(db, self._wall)
+            uptime = Uptime(db, self._stopwatch)
             await uptime.beat()
             self.store = store = Store(db, uptime, FOLLOWERS, self._dice)
             self.platforms = Platforms()
@@ -87,7 +87,7 @@ class App:
             stack.push_async_callback(self.computer.close)
             stack.push_async_callback(self.outbox.close)
             stack.push_async_callback(store.work.close)
-            for loop in (uptime.keep_beating(), uptime.watch_for_freezes(), store.work.run(), relay(store)):
+            for loop in (uptime.run(), store.work.run(), relay(store)):
                 await stack.enter_async_context(_running(loop))
             if self.settings.metrics_listen:
                 await stack.enter_async_context(monitored(store, *self.settings.metrics_listen))
@@ -156,8 +156,10 @@ class App:
         """
         await self.computer.start()
         await warm_up()
+        await self._note_unconnected_platforms()
         running = {asyncio.create_task(adapter.run()): adapter for adapter in adapters}
         try:
+            await self.store.uptime.begin_serving()
             while running:
                 stopped, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
                 for task in stopped:
@@ -168,6 +170,7 @@ class App:
                     if error:
                         log.error("%s", error, exc_info=None if isinstance(error, CannotRun) else error)
         finally:
+            self.store.uptime.stop_serving()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_IN_FLIGHT_SECONDS):
                     await asyncio.gather(*(adapter.stop_listening() for adapter in running.values()))
@@ -176,6 +179,11 @@ class App:
             for task in running:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
+
+    async def _note_unconnected_platforms(self) -> None:
+        """Count each platform as down until its adapter hears from it. Among several processes, `pools` does that."""
+        for platform in () if self.store.db.shared else {"discord", "telegram"} - self.platforms.keys():
+            await deadlines.note_outage(self.store, platform, down=True)
 
     async def _flush(self) -> None:
         """Give what is queued a few seconds. A board that is left behind catches up after the restart."""

@@ -21,11 +21,21 @@ async def holders(db: Session, pool: str) -> list[str | None]:
 
 async def divide(db: Session, pool: str, parts: int) -> None:
     await db.run("DELETE FROM parts WHERE pool = ?", pool)
-    await db.run_many("INSERT INTO parts VALUES (?, ?, NULL)", [(pool, number) for number in range(parts)])
+    await db.run_many("INSERT INTO parts (pool, number) VALUES (?, ?)", [(pool, number) for number in range(parts)])
 
 
 async def set_holder(db: Session, pool: str, number: int, holder: str | None) -> None:
-    await db.run("UPDATE parts SET holder = ? WHERE pool = ? AND number = ?", holder, pool, number)
+    await db.run("UPDATE parts SET holder = ?, connected = 0 WHERE pool = ? AND number = ?", holder, pool, number)
+
+
+async def set_connected(db: Session, pool: str, holder: str, connected: bool) -> None:
+    await db.run("UPDATE parts SET connected = ? WHERE pool = ? AND holder = ?", int(connected), pool, holder)
+
+
+async def is_all_connected(db: Session, pool: str) -> bool:
+    """Whether every part has a holder that receives its events. A pool with no members is not in use."""
+    lacking = "SELECT 1 FROM parts JOIN members USING (pool) WHERE pool = ? AND (holder IS NULL OR connected = 0)"
+    return not await db.look_up(lacking, pool)
 
 
 async def take(db: Session, name: str, now: float, cost: float, deepest: float) -> float | None:

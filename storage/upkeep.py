@@ -6,13 +6,13 @@ from .database import Session
 
 
 async def uptime(db: Session) -> tuple[float, float] | None:
-    """When the bot was last known to be running, and how long it has been down in all."""
-    return next(iter(await db.look_up("SELECT last_seen, downtime FROM uptime")), None)
+    """Return the time of the last heartbeat, by the wall clock and in uptime."""
+    return next(iter(await db.look_up("SELECT last_seen, last_seen - downtime FROM uptime")), None)
 
 
-async def set_uptime(db: Session, last_seen: float, downtime: float) -> None:
-    if not await db.run("UPDATE uptime SET last_seen = ?, downtime = ?", last_seen, downtime):
-        await db.run("INSERT INTO uptime VALUES (?, ?)", last_seen, downtime)
+async def set_uptime(db: Session, wall: float, running: float) -> None:
+    if not await db.run("UPDATE uptime SET last_seen = ?, downtime = ?", wall, wall - running):
+        await db.run("INSERT INTO uptime VALUES (?, ?)", wall, wall - running)
 
 
 async def add_process(db: Session, process: str, alive_until: float) -> None:
@@ -24,16 +24,19 @@ async def renew_process(db: Session, process: str, alive_until: float) -> bool:
     return await db.run("UPDATE processes SET alive_until = ? WHERE id = ?", alive_until, process) == 1
 
 
-async def renew_all_processes(db: Session, alive_until: float) -> None:
-    await db.run("UPDATE processes SET alive_until = ?", alive_until)
+async def leases_ending_before(db: Session, before: float, but: str) -> list[float]:
+    sql = "SELECT alive_until FROM processes WHERE alive_until < ? AND id != ?"
+    return [alive_until for (alive_until,) in await db.look_up(sql, before, but)]
 
 
 async def drop_process(db: Session, process: str) -> None:
     await db.run("DELETE FROM processes WHERE id = ?", process)
 
 
-async def drop_silent_processes(db: Session, before: float) -> None:
-    await db.run("DELETE FROM processes WHERE alive_until < ?", before)
+async def drop_silent_processes(db: Session, before: float, but: str) -> list[float]:
+    """Give up for dead those whose leases ended before then, and return when each did."""
+    sql = "DELETE FROM processes WHERE alive_until < ? AND id != ? RETURNING alive_until"
+    return [alive_until for (alive_until,) in await db.look_up(sql, before, but)]
 
 
 async def has_live_process(db: Session) -> bool:

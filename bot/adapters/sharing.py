@@ -16,6 +16,7 @@ class Sharing:
 
     def __init__(self, store: Store | None = None) -> None:
         self._store = store if store and store.db.shared else None
+        self._slept = store.uptime.slept if store else asyncio.Event()
         self._limiters: dict[str, AsyncLimiter] = {}
 
     @property
@@ -26,6 +27,10 @@ class Sharing:
     def has_just_thawed(self) -> bool:
         """What comes now has waited through a freeze, and another process may have had it too. It gets no answer."""
         return self._store is not None and self._store.uptime.has_just_thawed
+
+    async def until_woken(self) -> None:
+        """Wait until the host wakes from a sleep, which leaves connections dead without their knowing it."""
+        await self._slept.wait()
 
     async def follow(
         self, platform: str, parts: int, take: Callable[[Portion], None], in_use: Collection[int] = ()

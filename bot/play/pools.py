@@ -71,7 +71,7 @@ async def _settle(store: Store, platform: str, parts: int, in_use: Collection[in
     free = [number for number, holder in enumerate(holders) if holder is None][: max(0, share - len(mine))]
     spare = [number for number in mine if number not in in_use][::-1][: max(0, len(mine) - share)]
     if len(mine) > share and not spare and all(holders):
-        spare = [] if await outages.lost(session, platform, now - _CALM_SECONDS, now) else mine[-1:]
+        spare = [] if await outages.since(session, (platform, platform), now - _CALM_SECONDS) else mine[-1:]
     for number in spare:
         await sharing.set_holder(session, platform, number, None)
     for number in free:

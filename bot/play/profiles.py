@@ -3,7 +3,6 @@
 import json
 from functools import partial
 
-from bot.engine import Conceded
 from storage import Session, erasure, matches, notices, players, views
 
 from .matches.rows import readable
@@ -80,7 +79,7 @@ async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
         rows += await matches.inviting(tx.session, key)
     for stored in readable(rows):
         if stored.is_live:
-            await tx.save(stored, stored.after(Conceded(stored.seat_of(actor.id))))
+            await tx.save(stored, stored.conceded(stored.seat_of(actor.id), tx.dice))
         elif stored.is_waiting:
             why = Remark.WITHDRAWN if actor.id in stored.players else Remark.DECLINED
             await tx.save(stored, stored.cancelled(why, tx.now))

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from bot.engine import Refusal
 from bot.engine.codec import dump_event
-from storage import Conflict, Database, Session, matches, outages, upkeep, work
+from storage import Conflict, Database, Session, matches, upkeep, work
 from storage import StorageError as StorageError
 
 from .matches import fair_dice
@@ -55,7 +55,7 @@ class Store:
         """Run `act` in a transaction, and again from the start after a conflict. The actor's event counts once."""
 
         async def attempt(session: Session) -> tuple[Transaction, _Result]:
-            tx = Transaction(self, session, actor)
+            tx = Transaction(self, session, actor, running)
             if actor and not await upkeep.first_sight(session, actor.event, tx.now):
                 raise Repeated
             result = await act(tx)
@@ -63,7 +63,13 @@ class Store:
                 session.announce(" ".join(map(str, (self.uptime.process, *tx.saved))))
             return tx, result
 
-        tx, result = await self.db.transact(attempt, durable=durable)
+        running = self.uptime.running()  # A player is not charged for the wait for the database.
+        try:
+            tx, result = await self.db.transact(attempt, durable=durable)
+        except StorageError:
+            self.uptime.check_database()
+            raise
+        self.uptime.confirm(running)
         self.news.publish(Bulletin(actor.event if actor else None, tx.saved, tx.leased))
         for job, mark in tx.leased.items():
             self.work.start(job, mark)
@@ -81,12 +87,13 @@ class Store:
 class Transaction:
     """It may be run again, so nothing in it may touch the world outside."""
 
-    def __init__(self, store: Store, session: Session, actor: Actor | None) -> None:
+    def __init__(self, store: Store, session: Session, actor: Actor | None, running: float) -> None:
         self.session = session
         self.actor = actor
         self.now = store.uptime.now()
-        self.running = store.uptime.running()
+        self.running = running
         """The time in uptime."""
+        self.dice = store.dice
         self.saved: dict[int, StoredMatch] = {}
         self.leased: dict[Job, int] = {}
         self.left_due = False
@@ -121,7 +128,7 @@ class Transaction:
             new = new.with_seat(
                 seat, new.seats[seat]._replace(touched=self.now, auto_roll=bool(self.actor.profile.auto_roll))
             )
-        new = new.advanced(self._store.dice)
+        new = new.advanced(self.dice)
         if new.is_live and new.match.is_over:
             new = replace(new, status=Status.FINISHED, ended_at=self.now)
         unseen = unseen and not new.new_events
@@ -149,11 +156,12 @@ class Transaction:
         return await self._tell(Change(old, saved))
 
     async def time_lost(self, player: str | None, since: float) -> float:
-        """For how long since then the player's platform has been down."""
-        return await outages.lost(self.session, platform_of(player or ""), since, self.running)
+        """Return for how long since then the bot or the player's platform has been down."""
+        lost = await self._store.uptime.time_lost(self.session, platform_of(player or ""), since, self.running)
+        return lost.seconds
 
     async def clock_time(self, stored: StoredMatch) -> float:
-        """The time to read its game clock by, which stands still while the running player's platform is down."""
+        """The time to read its game clock by, which stands still during the running player's outages."""
         clock = stored.clock
         if clock is None or clock.running is None or clock.since is None or clock.delay_left(self.running):
             return self.running

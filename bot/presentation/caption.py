@@ -6,7 +6,7 @@ from bot.engine.turn import current_stage
 from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
-from bot.play.matches.pace import pace_of
+from bot.play.matches.pace import COUNTDOWN_SECONDS, pace_of
 from bot.play.matches.stored import Duty, Origin, Place, Remark, Status, StoredMatch
 from bot.play.ratings.entering import PAIR_GAIN, PAIR_LIMIT
 
@@ -187,7 +187,10 @@ def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[
     told = [outcome_line(match, result, names, t)]
     if match.is_over and match.length != SINGLE_GAME and result.winner is not None and not viewing.stored.lesson:
         told.append(t.text("🏆 {name} wins the match.", name=names[result.winner]))
-    return [*told, *aftermath(viewing, names)]
+    told += aftermath(viewing, names)
+    if viewing.between_games and viewing.stored.counts_down:
+        told.append(t.text("⏳ The next game begins in {n} seconds, or once both are ready.", n=COUNTDOWN_SECONDS))
+    return told
 
 
 def outcome_line(match: Match, result: Result, names: tuple[Text, Text], t: Language) -> Text:
@@ -212,6 +215,8 @@ def aftermath(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     if match.money:
         return [*_ratings(viewing, names), *_session(viewing, names)]
     told = _ratings(viewing, names) if match.winner is not None else []
+    if viewing.between_games and (ready := viewing.snapshot.ready) is not None:
+        told.append(viewing.t.text("{name} is ready.", name=names[ready]))
     if match.is_over and viewing.stored.origin is Origin.ARRANGED:
         told.append(viewing.t.text("Whoever has another match in the tournament will be called. See /tournament."))
     return told

@@ -44,7 +44,7 @@ class Viewing:
 
     @property
     def between_games(self) -> bool:
-        """Whether it shows the game after which a money session is waiting."""
+        """Whether it shows the game after which the match is waiting."""
         return self.stored.between_games and self.snapshot.match.number == self.stored.match.number and not self.parked
 
     @property

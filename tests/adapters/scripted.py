@@ -63,6 +63,13 @@ class Scripted:
     async def outage(self, platform, *, down):
         self.outages.append(down)
 
+    def wake_from_sleep(self):
+        async def pulse():
+            self.adapter._sharing._slept.set()
+            self.adapter._sharing._slept.clear()
+
+        self.run(pulse())
+
     def handled(self):
         """Wait until no request is in hand. Returns what the last one's script returned or raised."""
         self.rig.wait_for(lambda: self.outcomes and len(self.outcomes) == len(self.requests))

@@ -18,6 +18,7 @@ from bot.engine.referee import with_game
 from bot.i18n.text import plain
 from bot.play.matches import fair_dice
 from bot.presentation.screen import Screen
+from bot.runtime.stopwatch import Lap, Stopwatch
 from storage.sqlite import migrate
 from tests.postgres import database_for, secret_file
 
@@ -265,6 +266,18 @@ def _empty_database():
         return path.read_bytes()
 
 
+class HandTurned(Stopwatch):
+    """The bot is awake for all the time that a test lets pass, and never late, however slow the machine is."""
+
+    def __init__(self, wall):
+        super().__init__(wall, lambda: 0)
+        self._read = wall()
+
+    def lap(self):
+        before, self._read = self._read, self.wall()
+        return Lap(self._read - before, 0)
+
+
 class World(logging.Handler):
     """A running bot with a clock and dice that the test controls. Anything that it logs as an error fails the test."""
 
@@ -277,6 +290,9 @@ class World(logging.Handler):
         self.patient = True
         """Whether each request waits for the bot to finish all that follows from it."""
 
+    def stopwatch(self):
+        return HandTurned(lambda: self.now)
+
     def emit(self, record):
         self.errors.append(self.format(record))
 
@@ -286,9 +302,10 @@ class World(logging.Handler):
             database.touch(mode=0o600)
             database.write_bytes(_empty_database())
         logging.getLogger().addHandler(self)
-        self.app = await self._stack.enter_async_context(App(self.settings, lambda: self.now, self.dice, self.computer))
+        self.app = await self._stack.enter_async_context(App(self.settings, self.stopwatch(), self.dice, self.computer))
         for platform in self.platforms.values():
             self.app.conversation.connect(platform)
+        await self.app.store.uptime.begin_serving()
         await self.settle()
         return self
 

@@ -98,3 +98,40 @@ async def test_nobody_is_asked_to_roll_against_a_closed_board(world, alice, bob)
     await world.set_position("13:3 6:2 5:2 4:2 3:2 2:2 1:2 / bar:1 6:14", (2, 1))
     await alice.say("/move 13/10")
     assert ("cannot move" in bob.last.text, "Alice to roll" in bob.last.text) == (True, True)
+
+
+async def end_first_game(world, alice, bob):
+    await start_match(alice, bob, "blitz 5")
+    await world.set_position("1:1 / 6:5 5:5", (2, 1))
+    return await world.stored()
+
+
+async def test_the_next_roll_is_not_made_until_the_countdown_ends(world, alice, bob):
+    ended = await end_first_game(world, alice, bob)
+    assert ("begins in 15 seconds" in alice.last.text, alice.last.labels) == (True, ["Next game"])
+    await alice.press("Next game")
+    await world.wait(14)
+    waiting = await world.stored()
+    assert (waiting.dice.rolls, waiting.clock.running) == (ended.dice.rolls, None)
+    assert "Alice is ready" in bob.last.text
+    await world.wait(1)
+    begun = await world.stored()
+    assert (begun.match.number, begun.clock.banks) == (2, (100, 100))
+    assert begun.clock.running == begun.match.game.to_act
+
+
+async def test_the_next_game_begins_at_once_when_both_are_ready(world, alice, bob):
+    await end_first_game(world, alice, bob)
+    card = alice.last
+    await alice.press("Next game")
+    await bob.press("Next game")
+    assert (await world.stored()).match.number == 2
+    assert (await alice.press("Next game", card)).said == "The next game has begun."
+
+
+async def test_a_match_can_be_conceded_during_the_countdown(world, alice, bob):
+    await end_first_game(world, alice, bob)
+    await alice.say("/resign")
+    assert (alice.last.labels[0], "will be rated" in alice.last.text) == ("Concede the match", True)
+    await alice.press("Concede the match")
+    assert (await world.stored()).match.winner == 1

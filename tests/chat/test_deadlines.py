@@ -2,6 +2,7 @@ import re
 
 from bot.chat.ports import Outage
 from bot.play.matches.pace import DAY, HOUR, MINUTE
+from bot.play.uptime import RETURN_SECONDS
 
 from .harness import start_match
 
@@ -113,7 +114,7 @@ async def test_a_turn_that_cannot_be_delivered_gets_its_whole_time_once_it_is(wo
     ann.platform.faults.clear()
     await world.restart()
     assert "Ann to roll" in ann.last.text
-    for seconds in (MINUTE, 3 * MINUTE):
+    for seconds in (RETURN_SECONDS, MINUTE, 3 * MINUTE):
         await world.wait(seconds)
     assert ("Time left" in ann.last.text, "Claim the match" in alice.last.labels) == (True, False)
     await world.wait(MINUTE)

@@ -93,7 +93,7 @@ async def test_a_change_from_an_old_version_is_not_stored(world, alice, bob):
     await alice.press("8→5")
     with pytest.raises(Conflict):
         async with store.db.transaction() as session:
-            await Transaction(store, session, None).save(old, replace(old, hinted=True))
+            await Transaction(store, session, None, 0).save(old, replace(old, hinted=True))
     assert not (await world.stored()).hinted
 
 

@@ -39,6 +39,7 @@ class ShardedClient(discord.AutoShardedClient):
         tasks = [
             asyncio.create_task(super().connect(reconnect=reconnect)),
             asyncio.create_task(self._sharing.follow("discord", max(advised, self._fewest), self._take, self._in_use)),
+            asyncio.create_task(self._sharing.until_woken()),
             asyncio.create_task(self._keep_up(yarl.URL(address))),
         ]
         try:
@@ -75,8 +76,8 @@ class ShardedClient(discord.AutoShardedClient):
         self._portion = portion
         self._in_use &= portion.mine
         self._hearing.take_charge(bool(portion.mine))
-        if self._live >= portion.mine:
-            self._hearing.note(down=False)
+        if not self._sharing.is_alone:
+            self._hearing.note(down=not self._live >= portion.mine)
         self._changed.set()
 
     def _is_wanted(self, shard: int) -> bool:

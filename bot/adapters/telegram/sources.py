@@ -66,7 +66,7 @@ class Poll:
     async def listen(self) -> None:
         """One round. After an outage it does not wait, so that the end of the outage is known at once."""
         await self._ours.wait()
-        updates = await self._poll(_POLL_SECONDS if self._hearing.down is False else 0)
+        updates = await self._poll_while_awake(_POLL_SECONDS if self._hearing.down is False else 0)
         # With nothing left to confirm the offset is dropped, because after a quiet week ids start again at random.
         self._offset = updates[-1]["update_id"] + 1 if updates else 0
         await self._take(updates, _SETTLING)
@@ -90,6 +90,17 @@ class Poll:
             self._ours.set()
         else:
             self._ours.clear()
+
+    async def _poll_while_awake(self, seconds: int) -> list[dict[str, Any]]:
+        poll, woken = asyncio.create_task(self._poll(seconds)), asyncio.create_task(self._sharing.until_woken())
+        try:
+            await asyncio.wait((poll, woken), return_when=asyncio.FIRST_COMPLETED)
+            if not poll.done():
+                raise Outage("this host has slept")
+            return poll.result()
+        finally:
+            poll.cancel()
+            woken.cancel()
 
     async def _poll(self, seconds: int) -> list[dict[str, Any]]:
         # The library's own method reads a batch as a whole, so one update that it cannot read would block all others.

@@ -37,6 +37,7 @@ def catalogue(t: Language) -> dict[str, object]:
             "rollFirst": t("Roll the dice first."),
             "doubleNow": t("Double the stake?"),
             "nextGame": t("Next game"),
+            "countdown": t("The next game begins in {seconds} s.", seconds="{seconds}"),
             "seeBoard": t("Look at the board"),
             "cancel": t("Cancel"),
             "close": t("Close"),

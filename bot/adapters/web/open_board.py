@@ -134,8 +134,7 @@ class OpenBoard:
             raise
         if message or answer is not None:
             await self._send(message | {"answer": answer} if answer else message)
-        # A clock stands still while its player reads the last game's result. The page says when that is done.
-        if "state" in message and all(each["kind"] != "ended" for each in message["state"]["happenings"]):
+        if "state" in message:
             for seat in self.seats:
                 await deadlines.got_out(self._store, stored, seat)
 

@@ -14,7 +14,7 @@ from bot.engine.position import point_name
 from bot.engine.referee import require_turn
 from bot.engine.turn import current_stage
 from bot.play.lobby.rematch import rematch
-from bot.play.matches import coaching, computer_turns, deadlines, endings, presence, sessions, turns
+from bot.play.matches import coaching, computer_turns, endings, presence, sessions, turns
 from bot.play.matches.stored import StoredMatch
 from bot.play.people import Actor, Profile
 from bot.play.store import Store
@@ -74,8 +74,6 @@ class Orders:
                 )
             case "end":
                 await sessions.end_session(store, actor, match_id, order.game)
-            case "ready":
-                await deadlines.got_out(store, stored, seat)
             case "retry":
                 await computer_turns.retry(store, actor, match_id)
             case "hint":

@@ -43,10 +43,10 @@ def buttons(viewing: Viewing) -> Iterator[Button]:
 async def resign_menu(exchange: Exchange, command: Command, *, store: Store) -> None:
     t, me = exchange.t, exchange.actor.id
     stored = await finding.live_here(store, exchange.actor)
-    if stored.between_games:
+    if stored.between_games and not stored.counts_down:
         raise Refusal("No game is in progress. Press End session under the board, or find it with /board.")
     match, seat = stored.match, stored.seat_of(me)
-    values, cube = match.resignations(seat), match.game.cube.value
+    values, cube = () if stored.counts_down else match.resignations(seat), match.game.cube.value
     buttons = []
     for value in values:
         stake = win_text(match, Result(None, value, value * cube, Ending.RESIGNED), t)
@@ -61,7 +61,7 @@ async def resign_menu(exchange: Exchange, command: Command, *, store: Store) -> 
     last_row = (Button(concede, CONCEDE(me, stored.id), Tone.GRAVE), cancel_button(exchange))
     text = joined(
         t.text("Give up against {name}?", name=user_text(seat_names(stored, t)[1 - seat])),
-        t("Resigning gives up this game only.") if match.length > 1 or match.money else None,
+        t("Resigning gives up this game only.") if values and (match.length > 1 or match.money) else None,
         t("An offer costs less, but counts only if it is accepted.") if len(values) > 1 else None,
         await loss_text(store, stored, seat, t),
     )

@@ -1,4 +1,4 @@
-"""Between the games of a money session."""
+"""Between the games of a money session or a clocked match."""
 
 from bot.play.matches import sessions
 from bot.play.store import Store
@@ -16,7 +16,8 @@ END_SESSION = Verb("end", "nn", on_board=True)
 def keyboard(viewing: Viewing) -> Keyboard:
     """End session is on the second row, where one tap too many on Done cannot land."""
     t, game = viewing.t, (viewing.stored.id, viewing.snapshot.match.number)
-    return (Button(t("Next game"), NEXT_GAME(*game), Tone.MAIN),), (Button(t("End session"), END_SESSION(*game)),)
+    onward = (Button(t("Next game"), NEXT_GAME(*game), Tone.MAIN),)
+    return (onward,) if viewing.stored.counts_down else (onward, (Button(t("End session"), END_SESSION(*game)),))
 
 
 @button(NEXT_GAME)

@@ -1,7 +1,7 @@
 """What the passing of time does to a match.
 
 Each stage sets the next, and waits until its board has got through, so a delivered warning precedes every claim. Time
-stands still while the slow player's platform is down. It runs on for one who has shut the bot out.
+stands still while the bot or the slow player's platform is down. It runs on for one who has shut the bot out.
 """
 
 from dataclasses import replace
@@ -50,8 +50,9 @@ async def note_outage(store: Store, platform: str, *, down: bool) -> None:
 
     async def act(tx: Transaction) -> None:
         await tx.session.lock(platform)
+        await sharing.set_connected(tx.session, platform, store.uptime.process, not down)
         if not down:
-            if all(await sharing.holders(tx.session, platform)):
+            if await sharing.is_all_connected(tx.session, platform):
                 await outages.end(tx.session, platform, tx.running)
         elif not await outages.is_down(tx.session, platform):
             await outages.begin(tx.session, platform, tx.running)
@@ -59,13 +60,13 @@ async def note_outage(store: Store, platform: str, *, down: bool) -> None:
     await store.run(None, act)
 
 
-async def clock_outage(store: Store, stored: StoredMatch) -> tuple[float, bool]:
-    """For how long the running clock has stood still for its player's platform, and whether that is still down."""
-    clock, db, now = stored.clock, store.db.reader, store.uptime.running()
-    if clock is None or clock.running is None or clock.since is None or clock.delay_left(now):
-        return 0, False
+async def clock_outage(store: Store, stored: StoredMatch) -> outages.Lost:
+    """Return how long outages have held the running clock still, and whether one still does."""
+    clock = stored.clock
+    if clock is None or clock.running is None or clock.since is None:
+        return outages.Lost(0, False)
     platform = platform_of(stored.players[clock.running] or "")
-    return await outages.lost(db, platform, clock.since, now), await outages.is_down(db, platform)
+    return await store.uptime.time_lost(store.db.reader, platform, clock.since, store.uptime.running())
 
 
 async def got_out(store: Store, shown: StoredMatch, seat: int | None) -> None:
@@ -125,6 +126,9 @@ async def _pass(job: Job, due: Due | None, private: Chat | None, tx: Transaction
         await _wait(stored, 0, tx)
     elif due.duty is Duty.EXPIRE:
         await (_expire(tx, stored) if due.at <= tx.running else _wait(stored, 0, tx))
+    elif due.duty is Duty.NEXT_GAME:
+        # No outage holds it up, since the next game's clock waits for its player anyway.
+        await (tx.save(stored, stored.with_next_game(tx.dice)) if due.at <= tx.running else _wait(stored, 0, tx))
     elif (left := due.at + await tx.time_lost(stored.players[slow], due.since) - tx.running) > 0:
         await _wait(stored, max(left, 1), tx)
     elif (reached := views.serving(shown, slow)) and all(view.shown < due.version for view in reached):

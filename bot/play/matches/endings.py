@@ -42,7 +42,7 @@ async def answer_offer(
 
 
 async def concede(store: Store, actor: Actor, match_id: int) -> StoredMatch:
-    return await at_turn(store, actor, match_id, None, lambda stored, seat: stored.after(Conceded(seat)))
+    return await at_turn(store, actor, match_id, None, lambda stored, seat: stored.conceded(seat, store.dice))
 
 
 async def claim(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:

@@ -30,6 +30,8 @@ PACES |= dict.fromkeys(TIME_CONTROLS, PACES["live"])
 """With a game clock, only `challenge` applies."""
 _AGAINST_THE_COMPUTER = Pace(remind=27 * DAY, warn=27 * DAY, limit=30 * DAY, challenge=30 * DAY)
 _CLOCK_CHECK_SECONDS = 10
+COUNTDOWN_SECONDS = 15
+"""Between the games of a clocked match."""
 DEFAULT_PACE = "relaxed"
 
 
@@ -58,6 +60,8 @@ def next_due(old: StoredMatch | None, new: StoredMatch, now: float) -> Due | Non
 
     if new.has_ended:
         return None
+    if new.counts_down:
+        return new.due if new.duty is Duty.NEXT_GAME else after(Duty.NEXT_GAME, COUNTDOWN_SECONDS)
     if new.is_waiting or new.between_games:
         goes_on = old and old.duty is Duty.EXPIRE and (old.pace, old.status) == (new.pace, new.status)
         return new.due if goes_on else after(Duty.EXPIRE, pace_of(new).challenge)

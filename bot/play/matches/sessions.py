@@ -1,8 +1,8 @@
-"""Between the games of a money session. Either player may end it, so the next game waits for both."""
+"""Between games: saying that one is ready, and ending a money session."""
 
 from dataclasses import replace
 
-from bot.engine import Ended, Opened, Refusal
+from bot.engine import Ended, Refusal
 
 from ..people import Actor
 from ..store import Store
@@ -17,10 +17,7 @@ async def next_game(store: Store, actor: Actor, match_id: int, game_number: int)
             raise Refusal("You are ready. The next game begins when your opponent is too.")
         if stored.snapshot.ready is None and not stored.level:
             return replace(stored, snapshot=replace(stored.snapshot, ready=seat))
-        # Each game is rated, or not, by itself.
-        first, second = (each._replace(has_moved=False) for each in stored.seats)
-        fresh = replace(stored, seats=(first, second), remark=None, hinted=False)
-        return fresh.after(Opened(fresh.next_roll(store.dice)))
+        return stored.with_next_game(store.dice)
 
     return await at_turn(store, actor, match_id, None, act)
 
@@ -34,5 +31,8 @@ async def end_session(store: Store, actor: Actor, match_id: int, game_number: in
 
 
 def _require_pause(stored: StoredMatch, game_number: int) -> None:
-    if not stored.between_games or stored.match.number != game_number:
+    if stored.between_games and stored.match.number == game_number:
+        return
+    if stored.match.money:
         raise Refusal("The next game has begun. The session can be ended when it is over.")
+    raise Refusal("The next game has begun.")

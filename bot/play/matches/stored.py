@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.computer import Level
-from bot.engine import Dice, Event, Match, Opened, Phase, Played, Refusal, Rolled
+from bot.engine import Conceded, Dice, Event, Match, Opened, Phase, Played, Refusal, Rolled
 from bot.engine.clock import Clock
 from bot.engine.plays import can_move
 
@@ -83,6 +83,8 @@ class Duty(StrEnum):
     """The time is up, and the opponent may claim the match."""
     FLAG = "flag"
     """A game clock runs out."""
+    NEXT_GAME = "next-game"
+    """The countdown between two games of a clocked match ends."""
 
 
 class Due(NamedTuple):
@@ -199,8 +201,14 @@ class StoredMatch:
 
     @property
     def between_games(self) -> bool:
-        """Whether a money session waits to be told to go on."""
-        return self.is_live and self.match.money and self.match.game.phase is Phase.OVER
+        """Whether the next game waits for both players to be ready, as in a money session or with a clock."""
+        match = self.match
+        return self.is_live and match.game.phase is Phase.OVER and not match.is_over and bool(match.money or self.clock)
+
+    @property
+    def counts_down(self) -> bool:
+        """Whether the next game will begin by itself. A session's never does, since either player may stop there."""
+        return self.between_games and not self.match.money
 
     @property
     def absent(self) -> tuple[int, ...]:
@@ -228,7 +236,7 @@ class StoredMatch:
         return self.duty is Duty.COMPUTER
 
     def awaits(self, seat: int) -> bool:
-        """Whether it is this seat's turn. Between a session's games that is everyone's who is not yet ready."""
+        """Whether it is this seat's turn. Between games that is everyone's who is not yet ready."""
         return self.is_live and (self.snapshot.ready != seat if self.between_games else self.match.game.to_act == seat)
 
     def is_computer(self, seat: int) -> bool:
@@ -268,6 +276,18 @@ class StoredMatch:
 
     def next_roll(self, source: DiceSource) -> Dice:
         return source(self.dice.seed, self.dice.seat_words, self.dice.rolls)
+
+    def with_next_game(self, source: DiceSource) -> "StoredMatch":
+        """Return it with the next game's opening throw made."""
+        stored = self
+        if self.match.money:  # Each of its games is rated, or not, by itself.
+            first, second = (seat._replace(has_moved=False) for seat in self.seats)
+            stored = replace(self, seats=(first, second), remark=None, hinted=False)
+        return stored.after(Opened(stored.next_roll(source)))
+
+    def conceded(self, seat: int, source: DiceSource) -> "StoredMatch":
+        """Return it given up by this seat. A match's record needs a game to concede, so a countdown ends first."""
+        return (self.with_next_game(source) if self.counts_down else self).after(Conceded(seat))
 
     def advanced(self, source: DiceSource) -> "StoredMatch":
         """After everything that needs no decision: opening throws, rolls with no cube to think of, forced plays."""

@@ -39,7 +39,9 @@ async def follow(tx: Transaction, change: Change) -> None:
 
 async def loss_would_count(store: Store, stored: StoredMatch, seat: int) -> bool:
     """Whether giving up now would cost this seat rating."""
-    return not stored.between_games and not await _why_unrated(store.db.reader, stored, 1 - seat, store.uptime.now())
+    if stored.between_games and stored.match.money:
+        return False
+    return not await _why_unrated(store.db.reader, stored, 1 - seat, store.uptime.now())
 
 
 def _winner(stored: StoredMatch) -> int | None:

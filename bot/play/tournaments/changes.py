@@ -7,7 +7,6 @@ number of processes can pair anyone twice.
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.engine import Conceded
 from storage import Conflict, tournaments
 from storage import notices as stored_notices
 
@@ -96,7 +95,7 @@ async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: To
         left = [seat for seat, each in enumerate(pairing.present) if tournament.entrants[each].out is Out.LEFT]
         if match.is_live:
             await tx.save(
-                match, match.after(Conceded(left[0])) if left else match.cancelled(Remark.BY_DIRECTOR, tx.now)
+                match, match.conceded(left[0], tx.dice) if left else match.cancelled(Remark.BY_DIRECTOR, tx.now)
             )
 
 

@@ -85,7 +85,7 @@ def _between_games(onlooker: Onlooker) -> Iterator[Json]:
     t, stored = onlooker.t, onlooker.viewing.stored
     if waiting := [seat for seat in onlooker.seats if seat != stored.snapshot.ready]:
         yield _action(t("Next game"), "result", "next", "main", game=stored.match.number, seat=waiting[0])
-    if onlooker.seats:
+    if onlooker.seats and stored.match.money:
         ask = t.text("End the session with the score as it stands?")
         yield _action(t("End session"), "result", "end", "", ask, game=stored.match.number)
 

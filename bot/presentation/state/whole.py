@@ -41,6 +41,7 @@ def state(onlooker: Onlooker, rematch: StoredMatch | None, clock_time: float, *,
         "rollsForMe": in_play and onlooker.is_alone_in(game.mover) and stored.seats[game.mover].auto_roll,
         "coach": _coach(onlooker) if stored.lesson and onlooker.seats else None,
         "clocks": _clocks(stored.clock, clock_time, paused) if stored.clock else None,
+        "countdown": max(stored.due.at - clock_time, 0) if stored.counts_down and stored.due else None,
         "actions": [*actions(onlooker, rematch)],
         "result": _result(onlooker, rematch),
     }

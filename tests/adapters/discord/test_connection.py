@@ -142,3 +142,12 @@ def test_an_entry_point_command_is_kept_and_is_no_reason_to_register_again(disco
             assert [command["name"] for command in discord.commands] == [*(spec.name for spec in COMMANDS), "launch"]
     assert len(discord.requests("PUT")) == 1
     assert not discord.errors
+
+
+def test_after_the_host_has_slept_it_connects_anew_and_counts_as_down_until_then(discord, monkeypatch):
+    monkeypatch.setattr("bot.adapters.discord.shards.IDENTIFY_SECONDS", 0.1)
+    with started(discord) as bot:
+        discord.wait_for(lambda: bot.outages == [False])
+        bot.wake_from_sleep()
+        discord.wait_for(lambda: bot.outages == [False, True, False])
+        assert len(discord.gateway.identifies) == 2

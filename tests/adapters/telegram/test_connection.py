@@ -124,3 +124,9 @@ async def test_the_doctor_checks_a_token_without_polling(telegram):
         telegram.inject("getMe", 502)
         with pytest.raises(CannotRun, match="cannot be reached"):
             await check_token(telegram.token)
+
+
+def test_after_the_host_has_slept_it_polls_anew_and_counts_as_down_until_then(telegram, bot):
+    telegram.wait_for(lambda: bot.outages == [False])
+    telegram.wait_for(lambda: bot.wake_from_sleep() or True in bot.outages)
+    telegram.wait_for(lambda: bot.outages[:3] == [False, True, False])

@@ -235,6 +235,19 @@ async def test_a_turn_is_played_by_the_keyboard_alone_and_the_focus_stays_put(si
     await expect(ann.page.locator(":focus")).to_have_text("Done")
 
 
+async def test_a_clocked_game_s_card_counts_down_and_gives_way_by_itself(site, visit):
+    await site.start("5 blitz")
+    bob = await visit(site.bob, SMALL_PHONE)
+    await site.ann.say("/move 8/5 6/5")
+    await bob.press("Double")
+    await expect(bob.status).to_have_text("Ann to take or pass.")
+    await site.ann.press("Pass")
+    await expect(bob.page.locator(".card")).to_contain_text(re.compile(r"The next game begins in \d+ s"))
+    await site.wait(15)
+    await expect(bob.status).to_have_text("Ann to play 6-5.")
+    await expect(bob.page.locator(".card")).to_be_hidden()
+
+
 async def test_a_clock_stands_through_an_outage_and_an_offer_is_told_before_the_roll(site, visit):
     await site.start("5 blitz")
     bob = await visit(site.bob, SMALL_PHONE)

@@ -174,7 +174,7 @@ async def test_a_rematch_across_platforms_goes_by_the_private_chats(site, board)
     assert [player.board.screen.turn[0] for player in (ann, bob)] == [2, 2]
 
 
-async def test_a_clock_starts_when_the_board_has_the_turn_and_stands_while_a_result_is_read(site, board):
+async def test_a_clock_starts_when_the_board_has_the_turn_and_stands_through_the_countdown(site, board):
     await site.start("3 blitz")
     ann, bob = await board(site.ann), await board(site.bob)
     await site.wait(10)
@@ -185,8 +185,10 @@ async def test_a_clock_starts_when_the_board_has_the_turn_and_stands_while_a_res
     await bob.press("Double")
     await ann.press("Pass")
     assert (await ann.catch_up())["clocks"]["running"] is None
-    await ann.order("ready")
-    assert ann.state["clocks"]["running"] == 0
+    assert (ann.state["countdown"], ann.state["board"]["dice"], ann.state["game"]) == (15, [], 1)
+    await site.wait(15)
+    assert (await ann.catch_up())["game"] == 2
+    assert (await ann.catch_up())["clocks"]["running"] == 0
     await site.wait(67)
     result = (await bob.catch_up())["result"]
     assert (said(result["lines"][0]), result["score"]) == ("Ann ran out of time.", [0, 1])

@@ -120,7 +120,7 @@ interface Clocks {
   banks: number[];
   delay: number;
   running: number | null;
-  /** Whether the running clock stands still, because its player's platform is down. */
+  /** Whether the running clock stands still, because the bot or its player's platform has been down. */
   paused: boolean;
 }
 
@@ -153,6 +153,8 @@ interface State {
   /** In a guided game: what the coach says at this turn, the play that it shows, and whether it holds one back. */
   coach: { lines: Words[]; arrows: Arrow[]; holdsPlay: boolean } | null;
   clocks: Clocks | null;
+  /** Seconds until a clocked match's next game begins by itself. */
+  countdown: number | null;
   actions: Action[];
   /** Of the game on the board, when no other has followed it. */
   result: Result | null;

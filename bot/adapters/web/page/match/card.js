@@ -1,6 +1,6 @@
 // A game's result, over the board.
 
-import { element, write, written } from "../dom.js";
+import { element, filled, write, written } from "../dom.js";
 import { Row } from "./buttons.js";
 
 /** @import {Button} from "./buttons.js" */
@@ -9,6 +9,8 @@ export class Card {
   #headline = element("h2");
   #score = element("p", "final");
   #lines = element("div", "lines");
+  #countdown = element("p", { className: "countdown", role: "timer", hidden: true });
+  #timer = 0;
   #row;
   /** @type {Result | null} */
   result = null;
@@ -17,7 +19,26 @@ export class Card {
   constructor(refocus) {
     this.#row = new Row("choices", refocus);
     const told = element("div", { role: "alert" }, this.#headline, this.#score, this.#lines);
-    this.node = element("section", { className: "card", hidden: true }, told, this.#row.node);
+    this.node = element("section", { className: "card", hidden: true }, told, this.#countdown, this.#row.node);
+  }
+
+  /**
+   * Counts down to the next game, from what the server has just said.
+   * @param {number | null} seconds
+   * @param {string} template
+   */
+  countDown(seconds, template) {
+    clearInterval(this.#timer);
+    this.#countdown.hidden = seconds === null;
+    if (seconds === null) return;
+    const end = performance.now() / 1000 + seconds;
+    const tick = () => {
+      const left = Math.max(Math.ceil(end - performance.now() / 1000), 0);
+      this.#countdown.textContent = filled(template, { seconds: left });
+      if (!left) clearInterval(this.#timer);
+    };
+    this.#timer = setInterval(tick, 200);
+    tick();
   }
 
   /**

@@ -42,6 +42,7 @@ export class LiveMatch {
       online: (online) => {
         const screen = this.view?.screen;
         if (screen) write(screen.offline, online ? [] : [screen.catalogue.words.offline]);
+        if (screen && !online) for (const plate of screen.plates) plate.doubtClock();
       },
     });
   }

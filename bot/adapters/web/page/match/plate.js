@@ -56,6 +56,12 @@ export class Plate {
     this.#timers.phrase = setTimeout(() => (this.#phrase.textContent = ""), PHRASE_MS);
   }
 
+  /** Stops the clock and dims it, since a page with no connection cannot know whether time is passing. */
+  doubtClock() {
+    clearInterval(this.#timers.clock);
+    this.#clock.classList.add("unsure");
+  }
+
   /**
    * Counts down from what the server has just said. Only the server calls time.
    * @param {Clocks | null} clocks
@@ -64,6 +70,7 @@ export class Plate {
   showClock(clocks, own) {
     clearInterval(this.#timers.clock);
     this.#clock.hidden = !clocks;
+    this.#clock.classList.remove("unsure");
     if (!clocks) return;
     const [since, running] = [performance.now(), clocks.running === this.seat];
     const tick = () => {

@@ -103,6 +103,7 @@ export class MatchView {
     if (this.mover.follow(state)) this.#guard.close(null, QUESTION_MS);
     if (this.mover.turn?.steps.length) this.story.unveil();
     for (const plate of screen.plates) plate.showClock(state.clocks, state.seats.includes(plate.seat));
+    screen.card.countDown(state.countdown, screen.catalogue.words.countdown);
     this.story.add(state.happenings);
   }
 
@@ -191,11 +192,12 @@ export class MatchView {
 
   /** @param {Happening & {kind: "ended"}} ended */
   async #acknowledge(ended) {
+    // The next game has begun, and no card may hide a running clock.
+    if (this.state.clocks) return this.results.acknowledge(ended.game);
     const held = this.results.hold(ended, this.state.seats);
     if (!this.screen.card.result) this.#guard.close(null, QUESTION_MS);
     this.#refresh();
     await held;
-    if (this.state.clocks && this.state.seats.length) this.send({ do: "ready" });
     this.#guard.close();
     this.#refresh();
   }
@@ -278,6 +280,7 @@ export class MatchView {
     }
     const look = { label: words.seeBoard, tone: "quiet", press: open ? () => this.#hideResult(true) : null };
     const result = this.story.telling || this.#resultHidden ? null : state.result;
-    screen.card.show(result, [...actionsFor(this, "result"), look], state.board.bottom);
+    const buttons = [...actionsFor(this, "result"), ...(state.countdown === null ? [look] : [])];
+    screen.card.show(result, buttons, state.board.bottom);
   }
 }
