@@ -93,12 +93,12 @@ class Trial:
     def floods(self, folder):
         port, page = self.port, self.flooder.tables[0].pages[0]
         hello = frame({"token": page.token, "match": page.state["match"]})
-        font = get(f"/{folder}/SourceSansPro-Regular.ttf")
+        font = get(f"/{folder}/fonts/SourceSansPro-Regular.woff2")
         return {
             "unfinished-bodies": Flood(port, 10_100, post("/sign-in", {}, missing=50), then="hold"),
             "unfinished-heads": Flood(port, 2000, get("/", f"A: {'a' * 8000}\r\n" * 100)[:-2], then="hold"),
             "silent-sockets": Flood(port, 5500, UPGRADE, PING[:1], then="hold"),
-            "unread-answers": Flood(port, 2000, font * 30, then="hold"),
+            "unread-answers": Flood(port, 2000, font * 100, then="hold"),
             "malformed": Flood(port, 20_000, get("/", "Not a header\r\n"), then="read"),
             "bad-sign-ins": Flood(port, 20_000, post("/sign-in", {"token": "a"}), then="read"),
             "hello-and-close": Flood(port, 5500, UPGRADE, hello),

@@ -1,4 +1,4 @@
-"""Which font has each letter. All come from packages, under the SIL Open Font License, and open on first use."""
+"""Which font has each letter. All are under the SIL Open Font License, and open on first use."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -14,9 +14,9 @@ SCRIPTS = (
     *("Armenian", "Georgian", "Arabic", "Hebrew", "Thai", "Lao", "Khmer", "Myanmar", "Ethiopic", "Devanagari"),
     *("Bengali", "Gurmukhi", "Gujarati", "Oriya", "Tamil", "Telugu", "Kannada", "Malayalam", "Sinhala"),
 )
-MAIN = "font_source_sans_pro", "files/SourceSansPro-Bold.ttf"
-NOTO = [("manimgx_fonts", f"NotoSans{script}[wght].ttf") for script in ("", *SCRIPTS, "Symbols")]
-EMOJI = "manimgx_fonts", "NotoEmoji[wght].ttf"
+MAIN = "renderer", "fonts/SourceSansPro-Bold.ttf"
+NOTO = [("renderer", f"fonts/NotoSans{script}.ttf") for script in ("", *SCRIPTS, "Symbols")]
+EMOJI = "renderer", "fonts/NotoEmoji.ttf"
 CJK = "noto_cjk_sans_jp_bold", "NotoSansCJKjp-Bold.otf"
 
 # Joiners, variation selectors and the like guide the shaping, and need no glyph.

@@ -24,9 +24,8 @@ TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
-    ".ttf": "font/ttf",
+    ".woff2": "font/woff2",
 }
-_FONTS = "SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf"
 # In the order of the cascade.
 _STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/shapes", "study/study"
 _BROWSER_CHECK = "check-browser.js"
@@ -36,8 +35,7 @@ _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 class Files:
     def __init__(self, *more: Traversable) -> None:
         """The files in `more` folders are served beside the board's own, or in their place."""
-        fonts = ((name, (resources.files("font_source_sans_pro") / "files" / name).read_bytes()) for name in _FONTS)
-        own = sorted([*_read(resources.files(__package__) / "page"), *fonts])
+        own = sorted(_read(resources.files(__package__) / "page"))
         self._files = dict([*own, *(file for folder in more for file in _read(folder))])
         digest = hashlib.sha256(metadata.version("nardbot").encode() + b"".join(self._files.values()))
         self._edition = digest.hexdigest()[:10]
