@@ -1,80 +1,73 @@
 """The host's settings, from the environment or a `.env` file in the working folder."""
 
-import codecs
-import io
-import os
 import re
 from pathlib import Path
-from typing import Annotated, Literal
-from urllib.parse import urlsplit
+from typing import Annotated, Any, Literal, TypeVar
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
     Field,
+    HttpUrl,
     PlainValidator,
     SecretStr,
     ValidationError,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from storage import Address, Server, parse_address
 from storage.secret import SHORTEST, SecretSource
 
+ENV_FILE = Path(".env")
 WEBHOOK_PATH = "telegram"
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1]")
 
 
 class SetupError(Exception):
     """Something that the host must put right. The message is one line."""
 
 
-def _one_word(token: SecretStr) -> SecretStr:
+def _check_token(token: SecretStr) -> SecretStr:
     text = token.get_secret_value()
     if not (text.isascii() and text.isprintable()) or " " in text:
         raise ValueError("a token is one word, with no spaces or special characters")
     return token
 
 
-def _database(given: object) -> Address:
-    return given if isinstance(given, Server) else parse_address(str(given))
-
-
-def _host_and_port(given: object) -> tuple[str, int]:
-    host, _, port = str(given).rpartition(":")
-    if not (port.isascii() and port.isdecimal() and int(port) < 2**16) or "/" in host:
-        raise ValueError("write it as host:port, such as 127.0.0.1:9024")
-    return host.strip("[]") or "127.0.0.1", int(port)
-
-
-def _public_address(text: str) -> str:
-    try:
-        parts = urlsplit(text)
-        host, _ = parts.hostname or "", parts.port
-    except ValueError:
-        raise ValueError("it is not an address such as https://nard.example.org") from None
-    if parts.scheme not in ("http", "https") or not host or re.search(r"[\s;,'\"]", text) or not text.isascii():
-        raise ValueError("it is not an address such as https://nard.example.org")
-    if parts.scheme == "http" and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", host):
-        raise ValueError("it must begin with https://, unless it is this computer's own")
-    if parts.query or parts.fragment or parts.username is not None:
-        raise ValueError("it may have a path, but no user name, ? or #")
-    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}/"
-
-
-def _long_enough(secret: SecretStr) -> SecretStr:
+def _check_secret(secret: SecretStr) -> SecretStr:
     if len(secret.get_secret_value()) < SHORTEST:
         raise ValueError(f"it needs {SHORTEST} random characters or more")
     return secret
 
 
-def _file(given: object) -> Path:
+def _parse_database(given: object) -> Address:
+    return given if isinstance(given, Server) else parse_address(str(given))
+
+
+def _parse_file(given: object) -> Path:
     if isinstance(path := parse_address(str(given)), Server):
         raise ValueError("it must be a file's path")
     return path
+
+
+def _split_host_and_port(text: str) -> tuple[str, str]:
+    host, _, port = text.rpartition(":")
+    return host.strip("[]") or "127.0.0.1", port
+
+
+def _parse_web_url(text: str) -> str:
+    """The address with a closing slash. Sign-in keys travel to it, so it must be encrypted or on loopback."""
+    url = HttpUrl(text)
+    if url.scheme == "http" and not _LOOPBACK.fullmatch(url.host or ""):
+        raise ValueError("it must begin with https://, unless it is this computer's own")
+    if url.query is not None or url.fragment is not None or url.username or url.password:
+        raise ValueError("it may have a path, but no user name, ? or #")
+    return str(url).rstrip("/") + "/"
 
 
 def _default_database() -> Path:
@@ -82,38 +75,66 @@ def _default_database() -> Path:
 
 
 def default_secret_file(database: Address) -> Path:
-    """Beside a SQLite file. For a server, where the default file would be."""
+    """Where the secret is kept: beside a SQLite file, or for a server where the default file would be."""
     return (_default_database() if isinstance(database, Server) else database).parent / "nardbot.secret"
 
 
-Token = Annotated[SecretStr, AfterValidator(_one_word)]
+Token = Annotated[SecretStr, AfterValidator(_check_token)]
 Rate = Annotated[float, Field(ge=2, allow_inf_nan=False)]
+Port = Annotated[int, Field(ge=0, le=65535)]
+Host = Annotated[str, Field(pattern="^[^/]+$")]
+HostAndPort = Annotated[tuple[Host, Port], BeforeValidator(_split_host_and_port)]
 
 
-class Settings(BaseModel, frozen=True, validate_by_name=True):
-    """Every setting is described in `.env.example`."""
+class EngineSettings(BaseSettings):
+    """The settings that analysis needs. They load alone, so that a fault in another does not stop it."""
 
-    discord_token: Token | None = Field(None, alias="DISCORD_TOKEN")
-    telegram_token: Token | None = Field(None, alias="TELEGRAM_TOKEN")
-    database: Annotated[Address, PlainValidator(_database)] = Field(
-        default_factory=_default_database, alias="NARDBOT_DATABASE"
+    # Without the prefix, a field's own name would be read too, and many hosts set PORT.
+    model_config = SettingsConfigDict(
+        env_prefix="NARDBOT_",
+        env_ignore_empty=True,
+        enable_decoding=False,
+        extra="ignore",
+        frozen=True,
+        hide_input_in_errors=True,
+        validate_by_name=True,
+        validate_default=False,
     )
-    secret: Annotated[SecretStr, AfterValidator(_long_enough)] | None = Field(None, alias="NARDBOT_SECRET")
-    secret_file: Annotated[Path, PlainValidator(_file)] | None = Field(None, alias="NARDBOT_SECRET_FILE")
-    telegram_group_rate: Rate = Field(20, alias="NARDBOT_TELEGRAM_GROUP_RATE")
-    telegram_private_rate: Rate = Field(60, alias="NARDBOT_TELEGRAM_PRIVATE_RATE")
-    telegram_per_second: Rate = Field(30, alias="NARDBOT_TELEGRAM_PER_SECOND")
+
     backgammon_engine: Annotated[Literal["auto", "own"], BeforeValidator(str.lower)] = Field(
         "auto", alias="NARDBOT_BACKGAMMON_ENGINE"
     )
-    discord_shards: int = Field(1, ge=1, le=4096, alias="NARDBOT_DISCORD_SHARDS")
-    metrics_listen: Annotated[tuple[str, int] | None, PlainValidator(_host_and_port)] = Field(
-        None, alias="NARDBOT_METRICS_LISTEN"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        values = {name: value.strip() if isinstance(value, str) else value for name, value in given.items()}
+        return {name: value for name, value in values.items() if value not in ("", None)}
+
+
+class Settings(EngineSettings):
+    """All settings. `.env.example` describes them. A field's `description` is shown with its errors."""
+
+    discord_token: Token | None = Field(None, alias="DISCORD_TOKEN")
+    telegram_token: Token | None = Field(None, alias="TELEGRAM_TOKEN")
+    database: Annotated[Address, PlainValidator(_parse_database)] = Field(
+        default_factory=_default_database, alias="NARDBOT_DATABASE"
     )
-    port: int = Field(8024, ge=0, le=65535, alias="NARDBOT_PORT")
-    web_url: Annotated[str, AfterValidator(_public_address)] | None = Field(None, alias="NARDBOT_WEB_URL")
-    web_listen: Annotated[tuple[str, int], PlainValidator(_host_and_port)] = Field(
-        ("127.0.0.1", 8025), alias="NARDBOT_WEB_LISTEN"
+    secret: Annotated[SecretStr, AfterValidator(_check_secret)] | None = Field(None, alias="NARDBOT_SECRET")
+    secret_file: Annotated[Path, PlainValidator(_parse_file)] | None = Field(None, alias="NARDBOT_SECRET_FILE")
+    telegram_group_rate: Rate = Field(20, alias="NARDBOT_TELEGRAM_GROUP_RATE")
+    telegram_private_rate: Rate = Field(60, alias="NARDBOT_TELEGRAM_PRIVATE_RATE")
+    telegram_per_second: Rate = Field(30, alias="NARDBOT_TELEGRAM_PER_SECOND")
+    discord_shards: int = Field(1, ge=1, le=4096, alias="NARDBOT_DISCORD_SHARDS")
+    metrics_listen: HostAndPort | None = Field(
+        None, alias="NARDBOT_METRICS_LISTEN", description="Write it as host:port, such as 127.0.0.1:9024."
+    )
+    port: Port = Field(8024, alias="NARDBOT_PORT")
+    web_url: Annotated[str, AfterValidator(_parse_web_url)] | None = Field(
+        None, alias="NARDBOT_WEB_URL", description="Write an address such as https://nard.example.org."
+    )
+    web_listen: HostAndPort = Field(
+        ("127.0.0.1", 8025), alias="NARDBOT_WEB_LISTEN", description="Write it as host:port, such as 127.0.0.1:8025."
     )
     telegram_webhook: bool = Field(False, alias="NARDBOT_TELEGRAM_WEBHOOK")
     require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")
@@ -123,7 +144,7 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
 
     @field_validator("telegram_webhook")
     @classmethod
-    def _has_an_address(cls, wanted: bool, so_far: ValidationInfo) -> bool:
+    def _check_webhook(cls, wanted: bool, so_far: ValidationInfo) -> bool:
         if wanted and not (so_far.data.get("web_url") or "").startswith("https:"):
             raise ValueError("it needs NARDBOT_WEB_URL, with an address that begins with https://")
         return wanted
@@ -144,39 +165,37 @@ class Settings(BaseModel, frozen=True, validate_by_name=True):
 
     @property
     def secrets(self) -> list[str]:
-        """What must never reach a log."""
+        """The tokens, passwords and secret, which must never reach a log."""
         passwords = self.database.passwords if isinstance(self.database, Server) else []
         return [*self.tokens, *passwords, *([self.secret.get_secret_value()] if self.secret else [])]
 
 
-def load_settings(env_file: Path = Path(".env"), *, only: str | None = None) -> Settings:
-    """The environment wins over the file, and an empty value counts as unset.
+_Model = TypeVar("_Model", bound=EngineSettings)
 
-    `only` names the one setting that a command needs, so that a fault in another does not stop it.
-    """
-    names = {field.alias for name, field in Settings.model_fields.items() if only in (None, name)}
-    sources = [*_read_env_file(env_file).items(), *os.environ.items()]
-    values = {name: value.strip() for name, value in sources if name in names and value and value.strip()}
+
+def load_settings(env_file: Path = ENV_FILE) -> Settings:
+    """Read the settings, or raise `SetupError`. The environment wins over the file, and an empty value is unset."""
+    return _load(Settings, env_file)
+
+
+def load_engine_settings() -> EngineSettings:
+    return _load(EngineSettings, ENV_FILE)
+
+
+def _load(model: type[_Model], env_file: Path) -> _Model:
+    fields = {field.alias: field for field in model.model_fields.values()}
     try:
-        return Settings.model_validate(values)
-    except ValidationError as error:
-        # The error's own text quotes the value, which may be a token.
-        problem = error.errors()[0]
-        reason = problem["msg"].removeprefix("Value error, ")
-        raise SetupError(f"The setting {problem['loc'][0]} is not valid: {reason[0].lower()}{reason[1:]}.") from None
-
-
-def _read_env_file(path: Path) -> dict[str, str | None]:
-    # Notepad adds .txt to the name, and saves with a byte-order mark, as UTF-16, or in the system's code page.
-    found = next((file for file in (path, path.with_name(path.name + ".txt")) if file.is_file()), None)
-    if found is None:
-        return {}
-    try:
-        data = found.read_bytes()
+        # Not through the model's own `env_file`, which would expand a ${…} in a password.
+        saved = dotenv_values(env_file, encoding="utf-8-sig", interpolate=False)
+        ours = {name.upper(): value for name, value in saved.items() if name.upper() in fields}
+        return model.model_validate(ours | EnvSettingsSource(model)())
     except OSError as error:
-        raise SetupError(f"Cannot read {found}: {error.strerror}.") from None
-    try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        raise SetupError(f"Cannot read {env_file}: {error.strerror}.") from None
     except UnicodeDecodeError:
-        text = data.decode("mbcs" if os.name == "nt" else "latin-1")
-    return {name.upper(): value for name, value in dotenv_values(stream=io.StringIO(text), interpolate=False).items()}
+        raise SetupError(f"Cannot read {env_file}: save it with the encoding UTF-8.") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name, reason = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
+        advice = fields[name].description or ""
+        message = f"The setting {name} is not valid: {reason[0].lower()}{reason[1:]}. {advice}"
+        raise SetupError(message.strip()) from None

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bot.config import Settings
+
 from .order import place_of
 from .postgres import VARIABLE
 from .postgres_server import PostgresServer
@@ -26,6 +28,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # The cores are all taken, so NumPy's own threads would only spin as they wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for field in Settings.model_fields.values():  # A developer's own tokens and database must not reach a test.
+        os.environ.pop(field.alias, None)
     if config.getoption("postgres") and VARIABLE not in os.environ:  # A worker inherits its parent's server.
         stack = ExitStack()
         config.add_cleanup(stack.close)
@@ -40,7 +44,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish():
-    # As in the bot itself: what has been imported lasts, and searching it for garbage would stall whatever test is on.
+    # What has been imported lasts, and searching it for garbage would stall whatever test is on.
     gc.freeze()
     gc.set_threshold(10_000)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import Settings, SetupError, load_settings
-from bot.logs import MOST_ALIKE, LineFormatter, RepeatFilter
+from bot.config import Settings, SetupError, load_engine_settings, load_settings
+from bot.logs import MOST_REPEATS, LineFormatter, RepeatFilter
 
 NAMES = {field.alias for field in Settings.model_fields.values()}
 
@@ -14,15 +14,41 @@ NAMES = {field.alias for field in Settings.model_fields.values()}
 @pytest.fixture(autouse=True)
 def clean(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for name in NAMES:
-        monkeypatch.delenv(name, raising=False)
 
 
-@pytest.mark.parametrize("name", [".env", ".env.txt"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
-def test_a_file_saved_by_notepad_works(name, encoding):
-    Path(name).write_bytes("TELEGRAM_TOKEN = 12:abc \r\n# токен\r\nDISCORD_TOKEN=\r\n".encode(encoding))
+SAVED = "telegram_token = 12:abc \r\n# токен\r\nDISCORD_TOKEN=\r\nANOTHER_PROGRAMS=1\r\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_file_saved_by_notepad_works(encoding):
+    Path(".env").write_bytes(SAVED.encode(encoding))
     assert load_settings().tokens == ["12:abc"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
+def test_a_file_in_another_encoding_is_refused_with_how_to_save_it(encoding):
+    Path(".env").write_bytes(SAVED.encode(encoding))
+    with pytest.raises(SetupError, match="save it with the encoding UTF-8"):
+        load_settings()
+
+
+def test_a_secret_is_taken_as_it_is_written():
+    secret = "${HOME}" + "x" * 40
+    Path(".env").write_text(f"NARDBOT_SECRET={secret}")
+    assert load_settings().secrets == [secret]
+
+
+def test_other_programs_variables_and_empty_ones_are_ignored(monkeypatch):
+    Path(".env").write_text("PORT=1\nNARDBOT_LOG_LEVEL=debug")
+    for name, value in {"PORT": "2", "DATABASE": "other.db", "SECRET": "short", "NARDBOT_LOG_LEVEL": ""}.items():
+        monkeypatch.setenv(name, value)
+    assert load_settings() == Settings(log_level="DEBUG")
+    assert load_settings().port == 8024
+
+
+def test_analysis_is_not_stopped_by_a_setting_that_it_does_not_use():
+    Path(".env").write_text("NARDBOT_PORT=none\nNARDBOT_BACKGAMMON_ENGINE=Own")
+    assert load_engine_settings().backgammon_engine == "own"
 
 
 def test_the_environment_wins_over_the_file(monkeypatch):
@@ -66,6 +92,6 @@ def test_a_flood_of_like_warnings_is_logged_as_a_count():
         record = logging.makeLogRecord({"levelno": logging.WARNING, "lineno": line, "created": at, "msg": "no"})
         return record.getMessage() if repeats.filter(record) else None
 
-    assert sum(bool(passed(1, at=5)) for _ in range(MOST_ALIKE + 500)) == MOST_ALIKE
+    assert sum(bool(passed(1, at=5)) for _ in range(MOST_REPEATS + 500)) == MOST_REPEATS
     assert passed(2, at=6) == "no"
     assert [passed(1, at=65), passed(1, at=66)] == ["(after 500 more like it) no", "no"]

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bot.computer import Computer, CubeAdvice, Hint, Level, Prospects
-from bot.config import load_settings
+from bot.config import load_engine_settings
 from bot.engine import (
     Beavered,
     Doubled,
@@ -57,7 +57,7 @@ def hint(
 def quiet_computer() -> Computer:
     """A computer that logs no retries, so that a command which fails says so in one line."""
     logging.getLogger("bot.computer").setLevel(logging.ERROR)
-    return Computer(backgammon_engine=load_settings(only="backgammon_engine").backgammon_engine)
+    return Computer(backgammon_engine=load_engine_settings().backgammon_engine)
 
 
 def describe(action: Event | None) -> str:

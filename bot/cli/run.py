@@ -1,6 +1,7 @@
 """`nardbot` and `nardbot local`."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -10,7 +11,6 @@ import typer
 
 from bot.config import Settings, SetupError, load_settings
 from bot.logs import start_logging
-from bot.runtime import collector
 
 log = logging.getLogger("nardbot")
 
@@ -65,5 +65,5 @@ async def _serve(settings: Settings, local_port: int | None) -> None:
     async with App(settings) as app:
         print(f"Database: {settings.database}", flush=True)
         adapters = app.platform_adapters() if local_port is None else [app.local_adapter(local_port)]
-        collector.pace()
+        gc.freeze()  # What is loaded by now lasts as long as the process, so collections need not search it.
         await app.serve(adapters)

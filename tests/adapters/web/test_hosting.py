@@ -18,8 +18,8 @@ from tests.ports import free_port
     [
         ("NARDBOT_WEB_URL", "http://nard.example.org", "https"),
         ("NARDBOT_WEB_URL", "http://127.0.0.1.example.org", "https"),
-        ("NARDBOT_WEB_URL", "nard.example.org", "not an address"),
-        ("NARDBOT_WEB_URL", "https://nard.example.org:port", "not an address"),
+        ("NARDBOT_WEB_URL", "nard.example.org", "valid URL.*such as https://"),
+        ("NARDBOT_WEB_URL", "https://nard.example.org:port", "invalid port"),
         ("NARDBOT_WEB_URL", "https://nard.example.org/?a=b", "path"),
         ("NARDBOT_WEB_LISTEN", "localhost", "host:port"),
         ("NARDBOT_WEB_LISTEN", "http://localhost:80", "host:port"),
