@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Refusal, Variant
+from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Refusal, Variant
 from bot.engine.errors import excerpt
-from bot.engine.match import check_length
+from bot.engine.match import check_length, check_money_play
 from bot.engine.typed import plain
 from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem
-from bot.play.lobby.terms import Terms
+from bot.play.lobby.terms import MONEY, Terms
 
 from .ports import Command
 
@@ -65,11 +65,10 @@ def _named(option: str, text: str) -> str:
 def _with_length(terms: Terms, text: str, *, game_is_given: bool) -> Terms:
     if text == "money":
         terms = terms._replace(variant=terms.variant if game_is_given else BACKGAMMON, length=MONEY)
-    else:
-        # A negative number must not pass for the one that stands for money.
-        terms = terms._replace(length=int(text) if int(text) != MONEY else SINGLE_GAME)
-    check_length(terms.variant, terms.length)
-    return terms
+        check_money_play(terms.variant)
+        return terms
+    check_length(terms.variant, int(text))
+    return terms._replace(length=int(text))
 
 
 def game_named(text: str) -> Variant:

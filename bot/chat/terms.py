@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from bot.delivery.ports import Platforms
-from bot.engine import MONEY, SINGLE_GAME, VARIANTS, Refusal
+from bot.engine import SINGLE_GAME, VARIANTS, Refusal
 from bot.engine.errors import N_
-from bot.engine.match import check_length
+from bot.engine.match import check_length, check_money_play
 from bot.i18n.language import Language
-from bot.play.lobby.terms import Terms
+from bot.play.lobby.terms import MONEY, Terms
 from bot.play.matches.pace import PACES
 from bot.presentation.phrases import following, in_rows
 from bot.presentation.screen import Button, Keyboard
@@ -42,7 +42,9 @@ def terms_fields(terms: Terms) -> tuple[str, int, str]:
 def read_terms(name: str, length: int, pace: str) -> Terms:
     """The terms that `terms_fields` put into a token."""
     variant, length = VARIANTS[tokens.one_of(name, VARIANTS)], MONEY if length == _MONEY_FIELD else length
-    if length != SINGLE_GAME:
+    if length == MONEY:
+        check_money_play(variant)
+    elif length != SINGLE_GAME:
         check_length(variant, length)
     return Terms(variant, length, tokens.one_of(pace.removesuffix(_FRIENDLY), PACES), pace.endswith(_FRIENDLY))
 

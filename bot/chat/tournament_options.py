@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.engine import MONEY, SINGLE_GAME, Refusal
+from bot.engine import SINGLE_GAME, Refusal
 from bot.engine.errors import excerpt
 from bot.engine.typed import unmarked
 from bot.i18n.words import Phrase, meaning_of, phrases
-from bot.play.lobby.terms import Terms
+from bot.play.lobby.terms import MONEY, Terms
 from bot.play.people import tidy_name
 from bot.play.tournaments.timing import Schedule
 from bot.play.tournaments.tournament import MOST_ROUNDS, Format, Tournament

@@ -43,13 +43,19 @@ class Match:
     beavers: bool = False
 
     @classmethod
-    def new(cls, variant: Variant, length: int = SINGLE_GAME) -> "Match":
-        """A match before its first throw."""
+    def new(cls, variant: Variant, length: int = SINGLE_GAME, *, money: bool = False) -> "Match":
+        """A match before its first throw. A money session has no length, and plays the Jacoby rule and beavers."""
+        if money or length == MONEY:
+            check_money_play(variant)
+            return cls(variant, SINGLE_GAME, Game(variant.start), money=True, jacoby=True, beavers=True)
         if length != SINGLE_GAME:
             check_length(variant, length)
-        if length == MONEY:
-            return cls(variant, SINGLE_GAME, Game(variant.start), money=True, jacoby=True, beavers=True)
         return cls(variant, length, Game(variant.start))
+
+    @property
+    def is_single_game(self) -> bool:
+        """Whether one game decides it, with no score to keep."""
+        return self.length == SINGLE_GAME and not self.money
 
     @property
     def agreed_length(self) -> int:
@@ -148,17 +154,21 @@ class Match:
 
 
 def check_length(variant: Variant, length: int) -> None:
-    """Raise Illegal unless a match of the variant can be played to this many points, or for MONEY."""
-    if length == MONEY and not variant.has_money_play:
-        raise Illegal(
-            "Money sessions are for backgammon. A match of this game is played to between {low} and {high} points.",
-            low=variant.lengths[0],
-            high=variant.lengths[-1],
-        )
-    if length != MONEY and length not in variant.lengths:
+    """Raise Illegal unless a match of the variant can be played to this many points."""
+    if length not in variant.lengths:
         raise Illegal(
             "A match of this game is played to between {low} and {high} points, not {length}.",
             low=variant.lengths[0],
             high=variant.lengths[-1],
             length=length,
+        )
+
+
+def check_money_play(variant: Variant) -> None:
+    """Raise Illegal unless the variant has money sessions."""
+    if not variant.has_money_play:
+        raise Illegal(
+            "Money sessions are for backgammon. A match of this game is played to between {low} and {high} points.",
+            low=variant.lengths[0],
+            high=variant.lengths[-1],
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from .events import Event, Opened
 from .game import Game, Phase
-from .match import SINGLE_GAME, Match
+from .match import Match
 from .referee import apply
 
 
@@ -32,6 +32,6 @@ class Record:
 
 def resumed(match: Match) -> Match:
     """After a single game, the next one of the same record, with the score kept. Any other state as it is."""
-    if match.length != SINGLE_GAME or match.money or match.game.phase is not Phase.OVER:
+    if not match.is_single_game or match.game.phase is not Phase.OVER:
         return match
     return replace(match, game=Game(match.variant.start), number=match.number + 1, winner=None)

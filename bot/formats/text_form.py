@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from bot.engine import (
-    MONEY,
     Beavered,
     Conceded,
     Declined,
@@ -140,7 +139,8 @@ def _first_state(fields: dict[str, str]) -> Match:
     length = fields.get("length", "").lower()
     if not {"rules", "player 1", "player 2"} <= fields.keys() or not re.fullmatch("[0-9]{1,6}|money", length):
         raise Unreadable("The file's header needs the lines Rules, Length, Player 1 and Player 2.")
-    match = Match.new(parse_variant(fields["rules"]), MONEY if length == "money" else int(length))
+    variant = parse_variant(fields["rules"])
+    match = Match.new(variant, money=True) if length == "money" else Match.new(variant, int(length))
     if match.length or not match.variant.has_money_play:
         return match
     jacoby, beavers = (

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from bot.engine import MONEY, SINGLE_GAME, Dice, Match, Step, Variant, format_play
+from bot.engine import SINGLE_GAME, Dice, Match, Step, Variant, format_play
 from bot.engine.errors import N_
 from bot.engine.position import point_name
 from bot.i18n.language import Language
 from bot.i18n.text import Text, code, joined
-from bot.play.lobby.terms import Terms
+from bot.play.lobby.terms import MONEY, Terms
 from bot.play.matches.fair_dice import SHORT_COMMITMENT, commitment
 from bot.play.matches.pace import DAY, HOUR, MINUTE
 from bot.play.matches.stored import StoredMatch

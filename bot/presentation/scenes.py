@@ -35,7 +35,7 @@ def position_scene(match: Match, look: Look, names: tuple[str, str] = ("", ""), 
     position, unplayed = current_stage(match)
     by_seat = (position, position.flipped()) if game.mover == 0 else (position.flipped(), position)
     light, dark = (
-        _side(by_seat[seat], names[seat], match.shown_score[seat] if match.agreed_length else None) for seat in (0, 1)
+        _side(by_seat[seat], names[seat], None if match.is_single_game else match.shown_score[seat]) for seat in (0, 1)
     )
     return Scene(
         sides=(light, dark),

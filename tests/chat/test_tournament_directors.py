@@ -10,9 +10,9 @@ import pytest
 from bot.chat.features.tournament_director import DO
 from bot.chat.ports import Chat, Command, Person
 from bot.chat.tournament_options import tournament_options
-from bot.engine import MONEY, SINGLE_GAME, Refusal
+from bot.engine import SINGLE_GAME, Refusal
 from bot.i18n.text import Style
-from bot.play.lobby.terms import Terms
+from bot.play.lobby.terms import MONEY, Terms
 from bot.play.matches.pace import MINUTE
 from bot.play.tournaments.timing import Schedule
 

@@ -10,10 +10,10 @@ from bot.chat.features import COMMANDS
 from bot.chat.options import PLAY_KINDS, play_options
 from bot.chat.ports import Command
 from bot.chat.tournament_options import TOURNAMENT_KINDS, tournament_options
-from bot.engine import MONEY, Refusal
+from bot.engine import Refusal
 from bot.engine.typed import folded
 from bot.i18n.words import VOCABULARIES, key
-from bot.play.lobby.terms import Terms
+from bot.play.lobby.terms import MONEY, Terms
 
 READ_TOGETHER = (
     (*PLAY_KINDS, *TOURNAMENT_KINDS, "day", "weekday"),

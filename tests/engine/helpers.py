@@ -23,11 +23,11 @@ def tree(variant, position, *dice):
     return PlayTree(variant, parse_position(variant, position), dice)
 
 
-def at(variant, position, *dice, length=0, score=(0, 0), **game):
+def at(variant, position, *dice, length=0, money=False, score=(0, 0), **game):
     """A match with seat 0 to play these dice, or without any, to roll."""
     phase = Phase.MOVE if dice else Phase.ROLL
     game = Game(parse_position(variant, position), 0, phase, dice or None, **game)
-    return replace(Match.new(variant, length), game=game, score=score)
+    return replace(Match.new(variant, length, money=money), game=game, score=score)
 
 
 def play(match, text):

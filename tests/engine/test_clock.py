@@ -5,7 +5,6 @@ import pytest
 from bot.engine import (
     BACKGAMMON,
     LONG_NARDY,
-    MONEY,
     NARD,
     Beavered,
     Doubled,
@@ -30,7 +29,7 @@ BLITZ = TIME_CONTROLS["blitz"]
 
 
 def running(length=5):
-    match = at(BACKGAMMON, START, length=length)
+    match = at(BACKGAMMON, START, money=True) if length == "money" else at(BACKGAMMON, START, length=length)
     return match, Clock.new(BLITZ, match).started(0)
 
 
@@ -40,12 +39,13 @@ def running(length=5):
         ("clock", BACKGAMMON, 7, 840, 12),
         ("blitz", LONG_NARDY, 1, 20, 8),
         ("clock", BACKGAMMON, 0, 240, 12),
-        ("blitz", BACKGAMMON, MONEY, 40, 8),
+        ("blitz", BACKGAMMON, "money", 40, 8),
         ("blitz", NARD, 101, 40, 8),
     ],
 )
 def test_the_bank_goes_by_the_length(pace, variant, length, bank, delay):
-    clock = Clock.new(TIME_CONTROLS[pace], Match.new(variant, length))
+    match = Match.new(variant, money=True) if length == "money" else Match.new(variant, length)
+    clock = Clock.new(TIME_CONTROLS[pace], match)
     assert (clock.banks, clock.delay_left(99), clock.started(0).running) == ((bank, bank), delay, None)
 
 
@@ -70,7 +70,7 @@ def test_a_new_turn_stands_still_until_it_is_started_and_unused_delay_is_lost():
 
 
 def test_a_double_and_a_beaver_pass_the_clock():
-    match, clock = running(MONEY)
+    match, clock = running("money")
     seats = []
     for now, event in enumerate([Doubled(0), Beavered(1), Took(0)], 1):
         match = apply(match, event)
@@ -79,7 +79,7 @@ def test_a_double_and_a_beaver_pass_the_clock():
     assert (seats, clock.banks) == ([1, 0, 0], (36, 38))
 
 
-@pytest.mark.parametrize(("length", "banks"), [(5, (88, 100)), (MONEY, (40, 40))])
+@pytest.mark.parametrize(("length", "banks"), [(5, (88, 100)), ("money", (40, 40))])
 def test_it_stands_still_between_games_and_only_a_match_carries_its_banks_on(length, banks):
     match, clock = running(length)
     match = apply(match, Resigned(0, 1))

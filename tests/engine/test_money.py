@@ -6,7 +6,6 @@ import pytest
 
 from bot.engine import (
     BACKGAMMON,
-    MONEY,
     SPORT_NARDY,
     Beavered,
     Conceded,
@@ -33,7 +32,7 @@ GAMMON = "1:1 / 7:15"
 
 
 def session(position=START, *dice, **setting):
-    return at(BACKGAMMON, position, *dice, length=MONEY, **setting)
+    return at(BACKGAMMON, position, *dice, money=True, **setting)
 
 
 def test_a_gammon_pays_as_a_plain_win_until_a_double_is_taken():
@@ -109,14 +108,14 @@ def test_conceding_between_games_costs_nothing():
 
 def test_only_backgammon_is_played_for_money():
     with pytest.raises(Illegal, match="backgammon"):
-        Match.new(SPORT_NARDY, MONEY)
+        Match.new(SPORT_NARDY, money=True)
 
 
 def test_a_random_session_is_stored_replayed_and_walked():
-    start = Match.new(BACKGAMMON, MONEY)
+    start = Match.new(BACKGAMMON, money=True)
     history = list(random_history(start, Random(3), doubling=0.15))
     events = [load_event(json.loads(json.dumps(dump_event(event)))) for _, event, _ in history]
     assert {Beavered, Ended} <= set(map(type, events))
     assert list(Record(("a", "b"), start, tuple(events)).walk()) == history
     assert all(load_match(json.loads(json.dumps(dump_match(state)))) == state for _, _, state in history)
-    assert Match.new(BACKGAMMON, history[-1][2].agreed_length) == start
+    assert history[-1][2].money

@@ -43,9 +43,9 @@ def random_event(match, rng, giving_up):
     return Doubled(game.mover) if match.may_double and rng.random() < 0.06 else Rolled(game.mover, dice)
 
 
-def random_record(variant, length, seed, giving_up=0.02, names=("Ann", "Bob")):
+def random_record(variant, length, seed, giving_up=0.02, names=("Ann", "Bob"), money=False):
     rng = Random(seed)
-    start = match = Match.new(variant, length)
+    start = match = Match.new(variant, length, money=money)
     events = []
     while not match.is_over:
         events.append(random_event(match, rng, giving_up))

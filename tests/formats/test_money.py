@@ -8,7 +8,6 @@ import pytest
 
 from bot.engine import (
     BACKGAMMON,
-    MONEY,
     Beavered,
     Cube,
     Doubled,
@@ -108,14 +107,14 @@ def broken_off(doubler, after_beaver):
     other = 1 - doubler
     opening = [Opened((3, 1) if doubler else (1, 3)), Played(other, (Step(8, 5, 3), Step(6, 5, 1)))]
     first = [*opening, Doubled(doubler), Beavered(other), *after_beaver]
-    return Record(("Ann", "Bob"), Match.new(BACKGAMMON, MONEY), (*first, *opening, Resigned(other, 1), Ended(0)))
+    return Record(("Ann", "Bob"), Match.new(BACKGAMMON, money=True), (*first, *opening, Resigned(other, 1), Ended(0)))
 
 
 @pytest.fixture(scope="module")
 def sessions(tmp_path_factory):
     """A hundred random sessions, one in ten played out with nobody giving up, and each way to stop at a beaver."""
     folder = tmp_path_factory.mktemp("sessions")
-    records = [random_record(BACKGAMMON, MONEY, seed, 0.08 * (seed % 10 > 0)) for seed in range(100)]
+    records = [random_record(BACKGAMMON, 0, seed, 0.08 * (seed % 10 > 0), money=True) for seed in range(100)]
     answers = Counter(type(b) for record in records for a, b in pairwise(record.events) if type(a) is Beavered)
     assert min(answers[Took], answers[Passed]) >= 10
     for seat, loser in product((0, 1), repeat=2):
@@ -166,6 +165,6 @@ def test_gnubgs_own_export_shows_the_jacoby_rule_by_its_scores(gnubg, tmp_path):
 def test_the_text_form_keeps_a_session_whole(sessions):
     for record, _ in list(sessions.values())[1::10]:
         again = read_match(write_text_form(record).encode())
-        assert (again.start, final(again)) == (Match.new(BACKGAMMON, MONEY), final(record))
+        assert (again.start, final(again)) == (Match.new(BACKGAMMON, money=True), final(record))
     only_beavers = replace(record, start=replace(Match.new(BACKGAMMON), beavers=True), events=())
     assert read_match(write_text_form(only_beavers).encode()) == only_beavers

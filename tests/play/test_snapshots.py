@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from bot.engine import BACKGAMMON, MONEY, VARIANTS, Match, Played
+from bot.engine import BACKGAMMON, VARIANTS, Match, Played
 from bot.engine.plays import play_tree
 from bot.play.matches.snapshot import Snapshot
 from tests.engine.helpers import random_history
 
-STARTS = {name: Match.new(variant) for name, variant in VARIANTS.items()} | {"money": Match.new(BACKGAMMON, MONEY)}
+STARTS = {name: Match.new(variant) for name, variant in VARIANTS.items()} | {"money": Match.new(BACKGAMMON, money=True)}
 
 
 @pytest.mark.parametrize("start", STARTS.values(), ids=STARTS)

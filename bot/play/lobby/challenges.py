@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.computer import Level
-from bot.engine import SINGLE_GAME, Conceded, Match, Refusal, Variant
+from bot.engine import SINGLE_GAME, Conceded, Refusal, Variant
 from storage import matches
 from storage import views as stored_views
 
@@ -161,7 +161,7 @@ async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Term
     await remember_terms(tx.session, actor.chat, terms)
     return await tx.save(
         stored,
-        replace(stored.showing(Match.new(terms.variant, terms.length)), pace=terms.pace, friendly=terms.friendly),
+        replace(stored.showing(terms.new_match()), pace=terms.pace, friendly=terms.friendly),
     )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine import Match, Refusal
+from bot.engine import Refusal
 from bot.engine.errors import N_
 
 from ..club.settings import require_for_play
@@ -53,7 +53,7 @@ def drafted(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat: C
     """A match with its first seat taken, still to be added."""
     return StoredMatch(
         id=0,
-        snapshot=Snapshot(Match.new(terms.variant, terms.length)),
+        snapshot=Snapshot(terms.new_match()),
         seats=(Seat(first.id, first.name, tx.now, auto_roll=bool(first.auto_roll)), Seat()),
         dice=MatchDice(fair_dice.new_seed(), {}),
         origin=origin,

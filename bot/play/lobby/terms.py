@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.engine import BACKGAMMON, MONEY, SINGLE_GAME, VARIANTS, Variant
+from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Match, Variant
 from bot.engine.clock import TIME_CONTROLS
 from storage import Session, chats, clubs
 from storage.clubs import Club
@@ -11,6 +11,9 @@ from ..matches.pace import DEFAULT_PACE
 from ..matches.stored import StoredMatch
 from ..people import Chat
 from ..store import Store
+
+MONEY = -1
+"""The length in the terms of a money session, as the settings of chats and clubs store it."""
 
 
 class Terms(NamedTuple):
@@ -22,7 +25,12 @@ class Terms(NamedTuple):
 
     @classmethod
     def of(cls, stored: StoredMatch) -> "Terms":
-        return cls(stored.match.variant, stored.match.agreed_length, stored.pace, stored.friendly)
+        match = stored.match
+        return cls(match.variant, MONEY if match.money else match.length, stored.pace, stored.friendly)
+
+    def new_match(self) -> Match:
+        """A match on these terms, before its first throw. Raises Illegal for a length that the variant lacks."""
+        return Match.new(self.variant, money=True) if self.length == MONEY else Match.new(self.variant, self.length)
 
     def with_variant(self, variant: Variant) -> "Terms":
         """A length is kept only among games that count their points alike."""

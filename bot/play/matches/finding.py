@@ -71,7 +71,7 @@ async def require_finished(store: Store, actor: Actor) -> StoredMatch:
 
 async def record_of(store: Store, stored: StoredMatch, names: tuple[str, str]) -> Record:
     events = tuple(load_event(json.loads(event)) for event in await matches.events(store.db.reader, stored.id))
-    return Record(names, Match.new(stored.match.variant, stored.match.agreed_length), events)
+    return Record(names, Match.new(stored.match.variant, stored.match.length, money=stored.match.money), events)
 
 
 async def events_since(db: Session, stored: StoredMatch, first: int) -> list[Event]:

@@ -3,9 +3,9 @@
 import json
 from dataclasses import asdict, dataclass
 
-from bot.engine import MONEY, VARIANTS, Refusal
+from bot.engine import VARIANTS, Refusal
 
-from ..lobby.terms import Terms
+from ..lobby.terms import MONEY, Terms
 from ..matches.pace import DAY
 from .timing import FURTHEST_START, Schedule
 from .tournament import MOST_ROUNDS, Format, Rules

@@ -8,7 +8,7 @@ import pytest
 from bot.chat.features.review_pages import REVIEW_PAGE
 from bot.chat.ports import Outage
 from bot.computer import CubeAdvice, Mistake
-from bot.engine import BACKGAMMON, MONEY, Beavered, Doubled, Match, Opened, Passed, Played, Refusal, Took, replay
+from bot.engine import BACKGAMMON, Beavered, Doubled, Match, Opened, Passed, Played, Refusal, Took, replay
 from bot.formats import read_match, read_position, write_match
 from bot.i18n.language import language
 from bot.i18n.text import plain
@@ -267,7 +267,7 @@ def test_a_double_that_was_too_good_is_called_so():
 
 
 def test_a_beaver_is_not_called_a_double():
-    match = replay(Match.new(BACKGAMMON, MONEY), [Opened((3, 1))])
+    match = replay(Match.new(BACKGAMMON, money=True), [Opened((3, 1))])
     match = replay(match, [Played(0, match.tree.plays[0].steps), Doubled(1), Beavered(0)])
     mistake = Mistake(0, 1, 2, match, Passed(1), Took(1), 0.5, cube=CubeAdvice(0.25, 0.5, 1.0))
     told = plain(mistake_text(mistake, "Ann", 1, 1, language()))
