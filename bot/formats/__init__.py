@@ -5,17 +5,17 @@
     suffix, text = write_match(record)            # (".mat", ...) for backgammon, (".txt", ...) for the others
     match = read_position(variant, text, dice)    # position text, or any paste with an XGID or a GNU ID
     write_position(match)                         # a line that reads back with its game, dice, cube and score
-    write_xgid(match), write_gnu_id(match)        # for a variant that `has_ids`
+    write_xgid(match)                             # for a variant that `has_ids`
 
-Whatever cannot be read raises a `Refusal`. Reading a match plays it through the rules, at about a millisecond a move,
-so call `read_match` and `write_match` in a thread. `check_size` refuses a file before it is downloaded.
+Whatever cannot be read raises a `Refusal`. Reading or writing a match plays it through the rules, at about a
+millisecond a move, so keep it off the event loop. `check_size` refuses a file before it is downloaded.
 """
 
 from .files import MAX_FILE_BYTES, Reading, check_size, read_leniently, read_match, write_match
 from .gnu_id import write_gnu_id
-from .numbering import move_numbers
+from .ids import write_xgid
 from .positions import has_ids, read_position, write_position
-from .xgid import write_xgid
+from .sheet import move_numbers
 
 __all__ = [
     "MAX_FILE_BYTES",

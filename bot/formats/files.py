@@ -1,31 +1,43 @@
-"""Match files in and out, whichever form they have."""
+"""Reads and writes match files: decodes their bytes, tells their forms apart and enforces the limits."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
+
+import chardet
 
 from bot.engine import BACKGAMMON, Awarded, Illegal, Misplayed, Played, Record, Refusal, Unreadable
 
-from .decoding import decode_lines
 from .lenient import LenientReader
-from .mat_reader import SheetReader, count_events
-from .mat_sheet import scan
-from .mat_writer import write_mat
-from .positions import is_position
-from .sgf_sheet import scan_sgf, sgf_start
+from .mat import scan_mat, write_mat
+from .positions import COLOUR_CODE, is_position
+from .sgf import scan_sgf, sgf_start
 from .sheet import Sheet
+from .sheet_reader import SheetReader, count_events
 from .text_form import count_written_events, is_text_form, read_text_form, write_text_form
 
 MAX_FILE_BYTES = 1024 * 1024
 MAX_EVENTS = 12_000
-"""About three times a long match's. A review's cost goes by its events."""
+"""The most that a review takes, whose cost goes by them: about three times a long match's."""
 
 _SPARE_EVENTS = 1000
 _EVENTS_A_PLAY = 3
 _GNU_BOARD = re.compile(r" *GNU Backgammon +\S.*: *\S{14} *")
 
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1251", "cp1252", "cp1254", "cp1256"),
+)
+_SGF_ENCODING = re.compile(rb"\bCA\s*+\[\s*+([-\w]{1,40})\s*+\]")
+_ASCII_PROBE = r"[\u0041+~]"
+_ASCII_WORD = re.compile(rb"(?<=[ \n\]])[!-\\^-~]*+[\s\]]")
+_PADDING = re.compile(rb"(?<!\0)\0{4,}+\Z|\x1a\Z|" + COLOUR_CODE.encode())
+_INVISIBLE = re.compile(rf"[\ufeff\u200b\x1a]|{COLOUR_CODE}")
+_ODD_SPACE = re.compile(r"[^\S\r\n\t ]")
+
 
 class Reading(NamedTuple):
-    """A match that was read leniently. Each slip names its place and what was done about it."""
+    """A match that was read leniently, with its slips. Each names its place and what was done about it."""
 
     record: Record
     slips: tuple[Refusal, ...] = ()
@@ -42,29 +54,31 @@ def read_match(data: bytes) -> Record:
 
     A refusal names the cause and, where there is one, the game and the move.
     """
-    lines = _lines(data)
-    return _bounded(read_text_form(lines) if is_text_form(lines) else SheetReader.through(_sheet(lines)).record)
+    lines = decode_lines(data)
+    return _within_limits(
+        read_text_form(lines) if is_text_form(lines) else SheetReader.read_whole(_sheet(lines)).record
+    )
 
 
 def read_leniently(data: bytes, max_events: int | None = MAX_EVENTS) -> Reading:
-    """Like `read_match`, but past a transcriber's slips, so that the record may hold Misplayed and Awarded.
+    """The match in a file, read on past a transcriber's slips. The record may hold Misplayed and Awarded.
 
     A file with over `max_events` is refused before any of it is played through, which is the costly part.
     """
-    lines = _lines(data)
+    lines = decode_lines(data)
     if is_text_form(lines):
         _check_events(count_written_events(lines), max_events)
-        return Reading(_bounded(read_text_form(lines), max_events))
+        return Reading(_within_limits(read_text_form(lines), max_events))
     sheet = _sheet(lines)
     _check_events(count_events(sheet), max_events)
-    reader = LenientReader.through(sheet)
+    reader = LenientReader.read_whole(sheet)
     if reader.first_fault and not any(isinstance(event, Played | Awarded) for event in reader.events):
         raise reader.first_fault
-    return Reading(_bounded(reader.record, max_events), tuple(reader.slips))
+    return Reading(_within_limits(reader.record, max_events), tuple(reader.slips))
 
 
 def write_match(record: Record) -> tuple[str, str]:
-    """A file name's suffix, and the text to be saved under it as UTF-8."""
+    """The match as a file: the suffix of its name, and its text, to be saved as UTF-8."""
     if any(isinstance(event, Misplayed | Awarded) for event in record.events):
         raise Illegal("A match that was read past its slips cannot be written again.")
     if record.start.variant is BACKGAMMON:
@@ -72,16 +86,12 @@ def write_match(record: Record) -> tuple[str, str]:
     return ".txt", write_text_form(record)
 
 
-def _lines(data: bytes) -> list[str]:
-    check_size(len(data))
-    return decode_lines(data)
-
-
 def _sheet(lines: list[str]) -> Sheet:
+    """Scan an .sgf or a .mat file, and refuse by name what people send in mistake for one."""
     text = "\n".join(lines)
     if (start := sgf_start(text)) is not None:
         return scan_sgf(text[start:])
-    sheet = scan(lines)
+    sheet = scan_mat(lines)
     if any(game.score for game in sheet.games):
         return sheet
     if any(_GNU_BOARD.fullmatch(line[:200].expandtabs()) for line in lines):
@@ -101,7 +111,8 @@ def _check_events(events: int, max_events: int | None) -> None:
         )
 
 
-def _bounded(record: Record, max_events: int | None = None) -> Record:
+def _within_limits(record: Record, max_events: int | None = None) -> Record:
+    """The record, unless it has too many events in all, or too many for its plays."""
     _check_events(events := len(record.events), max_events)
     plays = sum(isinstance(event, Played | Misplayed) for event in record.events)
     if events > _SPARE_EVENTS + _EVENTS_A_PLAY * plays:
@@ -109,3 +120,33 @@ def _bounded(record: Record, max_events: int | None = None) -> Record:
             "That file has {events} actions and only {plays} plays, so it is no real match.", events=events, plays=plays
         )
     return record
+
+
+def decode_lines(data: bytes) -> list[str]:
+    """The lines of a text file. The last is empty if the file ends with a newline."""
+    check_size(len(data))
+    if data.startswith(b"RGMH"):
+        raise Unreadable("That is a binary .xg file. In XG, export the match as text (.txt or .mat) and send that.")
+    # Only the names tell code pages apart, and the moves around them would outweigh them.
+    sample = _ASCII_WORD.sub(b"", _PADDING.sub(b"", data))
+    detected = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    kind, encoding = detected["mime_type"] or "", _declared_encoding(data) or detected["encoding"]
+    if kind.startswith("image/"):
+        raise Unreadable("That is a picture. Send the match as a .mat or .txt file.")
+    if not kind.startswith(("text/", "application/octet-stream")) or data.startswith(rb"{\rtf"):
+        raise Unreadable("That is an archive or a document. Send the match as a plain .mat or .txt file.")
+    if not encoding:
+        raise Unreadable("That is a binary file. Send the match as a .mat or .txt file.")
+    text = _INVISIBLE.sub("", data.decode(encoding, errors="replace")).rstrip("\0")
+    if not text.strip():
+        raise Unreadable("That file is empty.")
+    return re.split(r"\r\n|\r|\n", _ODD_SPACE.sub(" ", text))
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """The encoding that an .sgf file names in `CA`. The name was read as ASCII, so only an extension of it counts."""
+    if declared := _SGF_ENCODING.search(data):
+        with suppress(LookupError, UnicodeError):
+            if _ASCII_PROBE.encode().decode(name := declared[1].decode(), errors="replace") == _ASCII_PROBE:
+                return name
+    return None

@@ -1,4 +1,4 @@
-"""Reading on past a transcriber's slips: from the position that resulted, or else from the next game."""
+"""Reads a score sheet on past a transcriber's slips: from the position that resulted, or else from the next game."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,16 +19,15 @@ from bot.engine.errors import excerpt
 from bot.engine.notation import read_legs
 from bot.engine.position_text import check_position
 
-from .mat_reader import LARGEST_VALUE, NO_THROW, TAKE, SheetReader
-from .numbering import locate
-from .sheet import Cell, GameSheet, Outcome, Sheet
+from .sheet import Cell, GameSheet, Outcome, Sheet, locate
+from .sheet_reader import LARGEST_VALUE, TAKE, TIED_THROW, SheetReader
 
 _MOST_MISPLAYS = 3
-"""In one game. More are likelier to be the echoes of one mistyped play."""
+"""The most illegal plays in one game. More are likelier to follow from one mistyped play."""
 _MOST_SLIPS = 100
 
 
-class _Moment(NamedTuple):
+class _Checkpoint(NamedTuple):
     events: int
     match: Match
     begun: bool
@@ -43,12 +42,13 @@ class LenientReader(SheetReader):
         self.first_fault: Refusal | None = None
         self.game = sheet.games[0]
         self.misplays: list[Refusal] = []
-        """This game's. They stand only if the game reads on to its recorded result."""
-        self.trusted = _Moment(0, self.match, False)
+        """This game's illegal plays. They stand only if the game reads on to its recorded result."""
+        self.checkpoint = _Checkpoint(0, self.match, False)
         """The last moment of this game before any slip."""
         self.score_error = (0, 0)
 
     def note(self, fault: Refusal, slip: Refusal | None = None) -> None:
+        """Record a fault, worded as `slip` if that is given."""
         self.first_fault = self.first_fault or fault
         self.slips.append(slip or fault)
         if len(self.slips) > _MOST_SLIPS:
@@ -57,7 +57,7 @@ class LenientReader(SheetReader):
             )
 
     def first_score(self, game: GameSheet) -> tuple[int, int]:
-        """Game 1 began at 0-0, whatever its heading says, if that is what leads to the next score."""
+        """The first score, which is 0-0, whatever the heading says, if that is what leads to the next score."""
         return (
             (0, 0) if game.claimed and replace(game, score=(0, 0)).gained == game.claimed else super().first_score(game)
         )
@@ -82,6 +82,7 @@ class LenientReader(SheetReader):
         return readable
 
     def award_missing_games(self, game: GameSheet) -> None:
+        """Award the points of the games that are left out before this one."""
         gains = [Outcome(seat, points - self.match.score[seat]) for seat, points in enumerate(game.score or ())]
         if not self.match.length or self.match_over or max(game.score or (0,)) >= self.match.length:
             return
@@ -96,7 +97,7 @@ class LenientReader(SheetReader):
 
     def read_game(self, game: GameSheet) -> None:
         self.misplays = []
-        self.trust()
+        self.save_checkpoint()
         try:
             super().read_game(game)
         except Refusal as fault:
@@ -110,31 +111,32 @@ class LenientReader(SheetReader):
         for misplay in self.misplays:
             self.note(misplay, Refusal("{fault} I went on from the position that resulted.", fault=misplay))
 
-    def trust(self) -> None:
+    def save_checkpoint(self) -> None:
+        """Remember this moment to go back to, unless the game has had a slip or is over."""
         if not self.misplays and not self.game_over:
-            self.trusted = _Moment(len(self.events), self.match, self.begun)
+            self.checkpoint = _Checkpoint(len(self.events), self.match, self.begun)
 
     def read_action(self, cell: Cell, actions: list[Cell]) -> None:
-        self.trust()
+        self.save_checkpoint()
         super().read_action(cell, actions)
 
     def read_ending(self, game: GameSheet) -> None:
-        self.trust()
+        self.save_checkpoint()
         super().read_ending(game)
 
     def read_play(self, seat: int, play: str, cell: Cell) -> None:
         try:
             super().read_play(seat, play, cell)
         except Refusal as refusal:
-            position, reason = self.match.game.position, self.misplay(seat, play, refusal)
-            result = _nearest(position, cell.boards) if cell.boards else _as_written(position, play)
-            if result is None or cell.at_broken_end or len(self.misplays) == _MOST_MISPLAYS:
+            position, reason = self.match.game.position, self.misplay_reason(seat, play, refusal)
+            result = _nearest_board(position, cell.boards) if cell.boards else _moved_as_written(position, play)
+            if result is None or cell.maybe_cut_off or len(self.misplays) == _MOST_MISPLAYS:
                 raise reason from None
             self.misplays.append(locate(reason, self.game.number, cell.row))
             self.add(Misplayed(seat, result))
 
-    def misplay(self, seat: int, play: str, reason: Refusal) -> Refusal:
-        """The rules speak to the player, who is not the reader, so they are quoted."""
+    def misplay_reason(self, seat: int, play: str, reason: Refusal) -> Refusal:
+        """Say who made which illegal play. The rule is quoted, because it speaks to the player and not the reader."""
         dice = self.match.game.dice
         if dice is None or play.startswith("illegal"):
             return reason
@@ -146,23 +148,26 @@ class LenientReader(SheetReader):
         )
 
     def gained(self, game: GameSheet) -> Outcome | None:
-        """Against the game's own result, the next score counts only if the scores on both sides of it bear it out."""
+        """The outcome that the next score implies. It overrules a written result only if the next game bears it out."""
         following = game.following
         borne_out = following and following.gained and following.gained == following.claimed
         return game.gained if not game.claimed or (borne_out and self.score_error == (0, 0)) else None
 
     def stated(self, game: GameSheet) -> Outcome | None:
-        """The outcome as the file has it. Servers cut or inflate the points of a last game."""
+        """The outcome that the file states, with a last game's odd points put right: servers cut or inflate them."""
         outcome, claim = self.gained(game) or game.claimed, game.last_claim
         if not outcome or not claim or not self.match.length or game.following:
             return outcome
-        needed = self.match.length - self.trusted.match.score[outcome.winner]
+        needed = self.match.length - self.checkpoint.match.score[outcome.winner]
         most = LARGEST_VALUE << min(sum(bool(TAKE.fullmatch(cell.text)) for cell in game.cells), 15)
         odd = outcome.points > max(most, needed) or (claim.ends_match and outcome.points < needed)
         return outcome._replace(points=needed) if odd else outcome
 
     def contradiction(self, game: GameSheet) -> Refusal | None:
-        """Sound plays outweigh one line of the file, but not its result and its next score together."""
+        """A refusal if the plays lead to another result than the file states.
+
+        Sound plays outweigh one line of the file, but not its result and its next score together.
+        """
         result = self.match.game.result if self.game_over else None
         stated = self.stated(game) if self.misplays or game.gained == game.claimed else None
         if not result or not stated:
@@ -175,19 +180,19 @@ class LenientReader(SheetReader):
         """Keep the game up to its first slip, and give it the outcome that the file states."""
         fault = self.misplays[0] if self.misplays else fault
         self.note(fault, Refusal("{fault} I skipped the rest of this game.", fault=fault))
-        kept, self.match, self.begun = self.trusted
+        kept, self.match, self.begun = self.checkpoint
         del self.events[kept:]
         if (outcome := self.stated(game)) or game.following:
             self.award(outcome or Outcome(0, 0))
 
     def award(self, outcome: Outcome) -> None:
         if not self.begun:
-            self.add(NO_THROW)
+            self.add(TIED_THROW)
         self.add(Awarded(*outcome))
 
 
-def _as_written(position: Position, play: str) -> Position | None:
-    """Where the checkers stand if they are moved as the text says, whatever the dice. None if they cannot be."""
+def _moved_as_written(position: Position, play: str) -> Position | None:
+    """The position after moving as the text says, whatever the dice. None if the checkers cannot move so."""
     try:
         legs = read_legs(play)
     except Refusal:
@@ -204,8 +209,8 @@ def _as_written(position: Position, play: str) -> Position | None:
     return Position(tuple(mover), tuple(opponent))
 
 
-def _nearest(position: Position, boards: tuple[Position, ...]) -> Position | None:
-    """Programs differ on which way round they record a board. In the right one, the opponent has not moved."""
+def _nearest_board(position: Position, boards: tuple[Position, ...]) -> Position | None:
+    """The recorded board in which the opponent has moved least. Programs differ on which way round they write it."""
 
     def distance(board: Position) -> list[int]:
         return [sum(abs(new - old) for new, old in zip(board[side], position[side], strict=True)) for side in (1, 0)]

@@ -1,4 +1,4 @@
-"""Our own match file, for the games that .mat cannot hold. It keeps every event. See docs/formats.md."""
+"""Reads and writes our own match file, which keeps every event of any variant. See docs/formats.md."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -30,8 +30,7 @@ from bot.engine.errors import excerpt
 from bot.engine.record import resumed
 from bot.i18n.words import parse_variant
 
-from .numbering import located, move_numbers
-from .writing import UNNAMED, one_line, spell_out
+from .sheet import UNNAMED, format_steps, located, move_numbers, one_line
 
 FORMAT = 1
 
@@ -53,6 +52,7 @@ _TIMED_OUT = "runs out of time"
 
 
 def write_text_form(record: Record) -> str:
+    """The text of a record's file."""
     start = record.start
     lines = [
         f"nardbot match, format {FORMAT}",
@@ -71,7 +71,7 @@ def write_text_form(record: Record) -> str:
         if isinstance(event, Opened):
             lines.append("Opening throw: {}-{}".format(*event.dice))
         elif isinstance(event, Played) and isinstance(previous, Rolled):
-            lines[-1] = f"{lines[-1].replace('rolls ', '')}: {spell_out(event.steps)}".rstrip()
+            lines[-1] = f"{lines[-1].replace('rolls ', '')}: {format_steps(event.steps)}".rstrip()
         else:
             lines.append(f"{move:3}) P{event.seat + 1} {_words(event)}".rstrip())
         if (result := after.game.result) and not before.game.result:
@@ -82,11 +82,12 @@ def write_text_form(record: Record) -> str:
 
 
 def _words(event: Event) -> str:
+    """An event as its line words it, after the player."""
     match event:
         case Rolled():
             return "rolls {}{}".format(*event.dice)
         case Played():
-            return f"plays {spell_out(event.steps)}"
+            return f"plays {format_steps(event.steps)}"
         case Offered():
             return f"offers {event.value}"
         case Resigned():
@@ -97,6 +98,7 @@ def _words(event: Event) -> str:
 
 
 def is_text_form(lines: list[str]) -> bool:
+    """Whether a file has this form's title line."""
     return any(_TITLE.fullmatch(" ".join(line.split())) for line in lines)
 
 
@@ -109,6 +111,7 @@ def count_written_events(lines: list[str]) -> int:
 
 
 def read_text_form(lines: list[str]) -> Record:
+    """The record in a file, checked against the rules."""
     lines = [" ".join(line.split()) for line in lines]
     title = next(index for index, line in enumerate(lines) if _TITLE.fullmatch(line))
     if int(lines[title].split()[-1]) != FORMAT:
@@ -128,7 +131,7 @@ def read_text_form(lines: list[str]) -> Record:
             continue
         move = 1 if opens else int(numbered[1]) if numbered and numbered[1] else move
         game = match.number + (opens and match.game.phase is Phase.OVER)
-        with located(game, move, at_broken_end=index == len(lines) - 1):
+        with located(game, move, maybe_cut_off=index == len(lines) - 1):
             for event, after in _read_line(resumed(match) if opens else match, line):
                 events.append(event)
                 match = after
@@ -136,6 +139,7 @@ def read_text_form(lines: list[str]) -> Record:
 
 
 def _first_state(fields: dict[str, str]) -> Match:
+    """The match before its first throw, from the fields of the header."""
     length = fields.get("length", "").lower()
     if not {"rules", "player 1", "player 2"} <= fields.keys() or not re.fullmatch("[0-9]{1,6}|money", length):
         raise Unreadable("The file's header needs the lines Rules, Length, Player 1 and Player 2.")
@@ -167,6 +171,7 @@ def _read_line(match: Match, line: str) -> Iterator[tuple[Event, Match]]:
 
 
 def _read_words(match: Match, seat: int, words: str) -> Event:
+    """The event that `_words` wrote."""
     verb, _, rest = words.partition(" ")
     if verb == "rolls":
         return Rolled(seat, parse_dice(rest))

@@ -10,7 +10,7 @@ from bot.engine import BACKGAMMON, CHECKERS, ROLLS, VARIANTS, Refusal, format_po
 from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
 from bot.engine.notation import is_play
 from bot.formats import read_leniently, read_match, read_position, write_gnu_id, write_match, write_position, write_xgid
-from bot.formats.decoding import decode_lines
+from bot.formats.files import decode_lines
 from bot.formats.positions import is_position
 
 from .generated import final, results

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.engine import BACKGAMMON, Ending, Phase, Refusal, Resigned, apply
-from bot.formats import MAX_FILE_BYTES, check_size, mat_reader, move_numbers, read_match, read_position
+from bot.formats import MAX_FILE_BYTES, check_size, move_numbers, read_match, read_position, sheet_reader
 
 from .generated import final, results
 from .samples import INPUTS, MATCH, RESULTS
@@ -272,7 +272,7 @@ def test_a_money_session_holds_many_games():
 def test_each_move_of_a_long_file_is_played_once(monkeypatch):
     game = MATCH[MATCH.index(" Game 1") : MATCH.index(" Game 2")]
     played = []
-    monkeypatch.setattr(mat_reader, "apply", lambda match, event: played.append(event) or apply(match, event))
+    monkeypatch.setattr(sheet_reader, "apply", lambda match, event: played.append(event) or apply(match, event))
     record = read("0 point match\n" + game * 300)
     assert len(played) == len(record.events) == 300 * 10
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.engine import BACKGAMMON, NARD, Awarded, Misplayed, Played, Refusal, format_play, format_position
 from bot.formats import read_leniently, read_match, write_match
-from bot.formats.decoding import decode_lines
+from bot.formats.files import decode_lines
 
 from .generated import final, random_record, results
 from .samples import ILLEGAL, INPUTS, MATCH, RESULTS
@@ -199,7 +199,7 @@ def test_a_file_over_the_limit_is_refused_before_any_move_is_played_through(vari
     data = write_match(record)[1].encode()
     events = len(read_leniently(data).record.events)
     assert read_leniently(data, max_events=events)
-    for reader in "mat_reader", "text_form":
+    for reader in "sheet_reader", "text_form":
         monkeypatch.setattr(f"bot.formats.{reader}.apply", None)
     with pytest.raises(Refusal, match="which is the limit"):
         read_leniently(data, max_events=events - 10)

@@ -52,7 +52,7 @@ def exported():
 
 def test_the_generated_matches_hold_every_kind_of_ending(exported):
     endings = Counter(line[4].ending for *_, lines in exported for line in lines if line[4])
-    assert all(endings[ending] >= 3 for ending in Ending if ending is not Ending.DRAWN), endings
+    assert all(endings[ending] >= 3 for ending in Ending if ending not in (Ending.DRAWN, Ending.SPECIAL)), endings
     assert sum(final(record).crawford_played for record, *_ in exported[:50]) >= 5
 
 

@@ -5,7 +5,7 @@ from bot.engine import Match, Phase, Refusal, Variant, parse_dice
 from bot.engine.errors import N_
 from bot.engine.referee import with_game
 from bot.formats import read_position, write_position
-from bot.formats.position_words import sort_words
+from bot.formats.positions import sort_words
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines
 from bot.play import limits

@@ -1,4 +1,4 @@
-"""GNU Backgammon's .sgf as a score sheet. White is the first player."""
+"""Scans .sgf files into a score sheet. White is the first player."""
 
 import re
 from collections import Counter
@@ -52,7 +52,7 @@ def scan_sgf(text: str) -> Sheet:
         row = game.cells[-1].row if game.cells else 1
         if not whole:
             del game.cells[-1:]
-            game.cells.append(Cell(row, "…", None, at_broken_end=True))
+            game.cells.append(Cell(row, "…", None, maybe_cut_off=True))
         if result := _RESULT.match(_first(root, "RE")):
             game.cells.append(Cell(row, f"wins {result[2]} points", _COLOURS.index(result[1])))
         sheet.add(game)
@@ -88,6 +88,7 @@ def _main_line(tokens: list[tuple[str, bytes]]) -> list[Node]:
 
 
 def _first(node: Node, name: str) -> str:
+    """A property's first value, or an empty text."""
     return next(iter(node.get(name, [])), "").strip()
 
 
@@ -124,12 +125,14 @@ def _sets_cube(node: Node, *, at_start: bool) -> bool:
 
 
 def _append(cells: list[Cell], seat: int, text: str) -> None:
+    """Add a cell, on the row that a .mat file would give it."""
     # A .mat file has no cell for the take of a beaver, and rows are numbered alike in both.
     after_beaver = text == "takes" and [cell.text for cell in cells[-2:]] == ["doubles"] * 2
     cells.append(Cell(cells[-1].row + (seat == 0 and not after_beaver) if cells else 1, text, seat))
 
 
 def _turn(seat: int, value: str) -> str:
+    """A roll and its play as a .mat file words them. Any other value is put in brackets, to be refused later."""
     if not (turn := _TURN.fullmatch(value)):
         return f"[{value}]"
     points = [_point(seat, letter) for letter in turn[2]]
@@ -137,7 +140,7 @@ def _turn(seat: int, value: str) -> str:
 
 
 def _point(seat: int, letter: str) -> int:
-    """The letters a to x are White's points 1 to 24, y is the bar and z is off."""
+    """This seat's number for a letter. The letters a to x are White's points 1 to 24, y is the bar and z is off."""
     number = ord(letter) - ord("a") + 1
     return OFF if letter == "z" else BAR - number if seat and number != BAR else number
 
@@ -147,7 +150,7 @@ def _side(seat: int, letters: list[str]) -> tuple[int, ...]:
 
 
 def _set_board(cells: list[Cell], board: Position) -> None:
-    """An illegal play is entered as its roll, with any play or none, and then an edit of the board."""
+    """Take an edit of the board as an illegal play if it follows a roll, and otherwise as a position set up."""
     if cells and cells[-1].text[2:3] == ":":
         last = cells.pop()
         cells.append(last._replace(text=f"{last.text[:2]}: illegal play", boards=(board, board.flipped())))

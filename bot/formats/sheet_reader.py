@@ -1,4 +1,4 @@
-"""Playing a score sheet through the rules."""
+"""Plays a score sheet through the rules."""
 
 import re
 from dataclasses import replace
@@ -31,10 +31,8 @@ from bot.engine import (
 from bot.engine.errors import excerpt
 from bot.engine.record import resumed
 
-from .numbering import located
-from .setting import RACCOON
-from .sheet import SETS_UP, Cell, Claim, GameSheet, Outcome, Sheet
-from .writing import UNNAMED, one_line
+from .ids import RACCOON
+from .sheet import CUSTOM_POSITION, UNNAMED, Cell, Claim, GameSheet, Outcome, Sheet, located, one_line
 
 _ROLL = re.compile(r"([0-9])-?([0-9]) ?: ?(.*)")
 _DOUBLE = re.compile(r"(?:(?:re)?doubles?|beavers?)(?: ?(?:=>|to) ?([0-9]{1,9}))?")
@@ -43,8 +41,8 @@ _ENTERS = re.compile(r"\b(?:25|bar|b)\b")
 _PASS = re.compile(r"drops?|pass(?:es)?|rejects?")
 LARGEST_VALUE = 3
 _HIGHEST_CUBE = 2**15
-NO_THROW = Opened((1, 1))
-"""A tied throw begins a game and decides nothing: it stands for one that was given up before its first roll."""
+TIED_THROW = Opened((1, 1))
+"""Begins a game that was given up before its first roll, and decides nothing."""
 
 
 class SheetReader:
@@ -55,11 +53,12 @@ class SheetReader:
         self.events: list[Event] = []
         self.start = self.match = _first_state(sheet, length, self.first_score(sheet.games[0]))
         self.begun = False
+        """Whether the game being read has had its first event."""
         self.row = 0
-        """Of the last action read."""
+        """The row of the last action read."""
 
     @classmethod
-    def through(cls, sheet: Sheet) -> Self:
+    def read_whole(cls, sheet: Sheet) -> Self:
         """A reader that has read the whole sheet."""
         if sheet.length is None:
             raise Unreadable("That is not a match file: it has no line such as “5 point match”.")
@@ -80,10 +79,11 @@ class SheetReader:
         return Record((first or UNNAMED[0], second or UNNAMED[1]), self.start, tuple(self.events))
 
     def first_score(self, game: GameSheet) -> tuple[int, int]:
-        """A file may begin in the middle of a match, with the games before it left out."""
+        """The score at which the file begins, which may be in the middle of a match."""
         return game.score or (0, 0)
 
     def add(self, event: Event) -> None:
+        """Apply an event and keep it."""
         self.match = apply(self.match if self.begun else resumed(self.match), event)
         self.begun = True
         self.events.append(event)
@@ -97,7 +97,7 @@ class SheetReader:
         return bool(self.match.length) and self.match.is_over
 
     def check_heading(self, game: GameSheet) -> bool:
-        """Whether there is a game to read."""
+        """Whether there is a game to read. Raises Unreadable if its heading does not follow from the games before."""
         if self.match_over:
             if game.cells:
                 raise Unreadable("Game {game} comes after the end of the match.", game=game.number)
@@ -119,18 +119,18 @@ class SheetReader:
     def read_game(self, game: GameSheet) -> None:
         actions = game.actions
         for cell in actions:
-            with located(game.number, cell.row, at_broken_end=cell.at_broken_end):
+            with located(game.number, cell.row, maybe_cut_off=cell.maybe_cut_off):
                 self.read_action(cell, actions)
             self.row = cell.row
         if not self.game_over:
             with located(game.number, game.cells[-1].row if game.cells else 1):
                 self.read_ending(game)
-        self.notice_jacoby(game)
+        self.infer_jacoby(game)
 
-    def notice_jacoby(self, game: GameSheet) -> None:
-        """GNU Backgammon writes no tag for the rule, so it shows only when an undoubled gammon adds 1 to the score."""
+    def infer_jacoby(self, game: GameSheet) -> None:
+        """Turn the Jacoby rule on if an undoubled gammon paid 1. GNU Backgammon writes no tag for the rule."""
         result, paid = self.match.game.result, game.gained or game.last_claim
-        untold = not self.match.length and self.sheet.switch("jacoby") is None
+        untold = not self.match.length and self.sheet.rule_is_on("jacoby") is None
         if untold and result and paid and paid.points == self.match.game.cube.value == 1 < result.points:
             self.sheet.tags["jacoby"] = "on"
             self.start = replace(self.start, jacoby=True)
@@ -158,11 +158,12 @@ class SheetReader:
         elif text.startswith("raccoon"):
             raise Unreadable(RACCOON)
         elif text == "set pos":
-            raise Unreadable(SETS_UP)
+            raise Unreadable(CUSTOM_POSITION)
         elif not self.game_over:
             raise Unreadable("I cannot read “{text}”.", text=excerpt(cell.text))
 
     def seat_of(self, cell: Cell, actions: list[Cell]) -> int:
+        """Whose action a cell is."""
         if cell.seat is not None:
             return cell.seat
         if self.begun:
@@ -171,7 +172,7 @@ class SheetReader:
         return int(cell.column == 1 or len(actions) > 1)
 
     def read_omitted_dance(self, cell: Cell, play: str) -> None:
-        """Transcribers leave a failed entry's cell empty. Any roll that fails comes to the same."""
+        """Add the failed entry that a transcriber left out before this cell, if any. Any roll that fails will do."""
         game = self.match.game
         if game.phase is not Phase.ROLL or not game.position.mover[BAR]:
             return
@@ -201,6 +202,7 @@ class SheetReader:
         self.add(Played(seat, parse_play(self.match.tree, play).steps))
 
     def read_double(self, seat: int, text: str, written: str | None) -> None:
+        """Add a double or a beaver, and check the stake that is `written` beside it."""
         phase = self.match.game.phase
         if phase is Phase.BEAVERED:
             raise Unreadable(RACCOON)
@@ -213,13 +215,14 @@ class SheetReader:
             raise Illegal("This double makes the stake {stake}, not {written}.", stake=stake, written=written)
 
     def gained(self, game: GameSheet) -> Outcome | None:
+        """The outcome that the next game's score implies, if it is to be believed."""
         return game.gained
 
     def read_ending(self, game: GameSheet) -> None:
-        """The game stopped before the last checker was off: it was resigned, or is the last and unfinished."""
+        """End a game that stops with checkers on the board: it was resigned, or is the last and unfinished."""
         claim, gained = game.last_claim, self.gained(game)
         if not self.begun and (claim or gained):
-            self.add(NO_THROW)
+            self.add(TIED_THROW)
         if gained:
             self.resign(*gained, ends_match=False)
         elif claim:
@@ -228,6 +231,7 @@ class SheetReader:
             raise Unreadable("The game stops here without a result, and yet another follows.")
 
     def winner(self, game: GameSheet, claim: Claim) -> int:
+        """The seat that a written result is for."""
         if game.claimed:
             return game.claimed.winner
         reach = [seat for seat in (0, 1) if self.match.score[seat] + claim.points >= self.match.length]
@@ -236,6 +240,7 @@ class SheetReader:
         raise Unreadable("The file has lost its columns, so I cannot tell who resigned. Send it as it was saved.")
 
     def resign(self, winner: int, points: int, *, ends_match: bool) -> None:
+        """Add the resignation or the concession that pays these points."""
         if self.match.game.phase is Phase.BEAVERED and points > LARGEST_VALUE * self.match.game.cube.value:
             self.add(Took(self.match.game.mover))
         match, loser = self.match, 1 - winner
@@ -262,14 +267,17 @@ def count_events(sheet: Sheet) -> int:
 
 
 def _first_state(sheet: Sheet, length: int, score: tuple[int, int]) -> Match:
+    """The match before the sheet's first throw, with the rules that its tags and its first game show."""
     game = sheet.games[0]
     score = score if not length or max(score) < length else (0, 0)
     match = Match(BACKGAMMON, length, Game(BACKGAMMON.start), score, max(game.number, 1), unlimited_cube=True)
     if not length:
         cells = (pair for game in sheet.games for pair in pairwise(game.actions))
         beavered = any(_DOUBLE.match(one.text) and _DOUBLE.match(other.text) for one, other in cells)
-        match = replace(match, jacoby=bool(sheet.switch("jacoby")), beavers=beavered or bool(sheet.switch("beaver")))
-    if sheet.switch("crawford") is False:
+        match = replace(
+            match, jacoby=bool(sheet.rule_is_on("jacoby")), beavers=beavered or bool(sheet.rule_is_on("beaver"))
+        )
+    if sheet.rule_is_on("crawford") is False:
         return replace(match, crawford_played=True)
     if length > 1 and length - 1 in score:
         doubled = any(_DOUBLE.match(cell.text) for cell in game.cells)
