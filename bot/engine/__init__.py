@@ -1,7 +1,6 @@
 """The rules of the games. Pure: frozen values, and no input, output or randomness. Time is passed in."""
 
 from .cube import Cube
-from .dice import ROLLS, Dice, parse_dice
 from .errors import Ambiguous, Illegal, Refusal, Unreadable
 from .events import (
     Awarded,
@@ -20,12 +19,10 @@ from .events import (
     Rolled,
     Took,
 )
-from .game import Ending, Game, Phase, Result
-from .match import MONEY, SINGLE_GAME, Match
-from .notation import format_play, parse_play
+from .match import MONEY, SINGLE_GAME, Ending, Game, Match, Phase, Result
+from .notation import format_play, format_position, parse_dice, parse_play, parse_position
 from .plays import Play, PlayTree, legal_plays
-from .position import BAR, CHECKERS, OFF, Position
-from .position_text import format_position, parse_position
+from .position import BAR, CHECKERS, OFF, ROLLS, Dice, Position
 from .record import Record
 from .referee import apply, replay
 from .steps import Step

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .game import Phase
-from .match import Match
+from .match import Match, Phase
 
 _POINTS_IN_A_GAME = 2
 
@@ -33,23 +32,24 @@ class Clock:
 
     control: TimeControl
     banks: tuple[float, float]
-    """As they stood at `since`, like `delay`."""
+    """Each seat's seconds, as they stood at `since`."""
     game: int
     """The number of the game that the banks were last used for."""
     decision: Decision | None = None
-    """None before, between and after games."""
+    """The one being timed. None before, between and after games."""
     delay: float = 0
+    """What was left of its delay at `since`."""
     since: float | None = None
-    """None while the clock stands still."""
+    """When the clock was started. None while it is stopped."""
 
     @classmethod
     def new(cls, control: TimeControl, match: Match) -> "Clock":
-        """Full banks, standing still."""
+        """A stopped clock with full banks."""
         bank = control.per_point * (_POINTS_IN_A_GAME if _timed_by_game(match) else match.length)
         return cls(control, (bank, bank), match.number, _decision(match), control.delay)
 
     def following(self, match: Match, now: float) -> "Clock":
-        """The clock for this state. It runs on within a decision, and stands still at a new one until `started`."""
+        """The clock after the match changes. It runs on within a decision, and stops at a new one until `started`."""
         if match.number != self.game and _timed_by_game(match):
             return Clock.new(self.control, match)
         if (decision := _decision(match)) == self.decision:
@@ -57,11 +57,11 @@ class Clock:
         return replace(self.stopped(now), game=match.number, decision=decision, delay=self.control.delay)
 
     def started(self, now: float) -> "Clock":
-        """Running, unless it already is or nobody has anything to decide."""
+        """The clock running from `now`, unless it already runs or nobody has anything to decide."""
         return replace(self, since=now) if self.decision and self.since is None else self
 
     def stopped(self, now: float) -> "Clock":
-        """Standing still. Starting it again gives only what is left of the delay."""
+        """The clock stopped at `now`. Starting it again gives only what is left of the delay."""
         return replace(self, banks=(self.bank(0, now), self.bank(1, now)), delay=self.delay_left(now), since=None)
 
     @property
@@ -80,7 +80,7 @@ class Clock:
         return self.delay if self.since is None else max(self.delay - max(now - self.since, 0), 0)
 
     def bank(self, seat: int, now: float) -> float:
-        """What this seat has left, not counting the delay."""
+        """The seconds that this seat has left, not counting the delay."""
         if seat != self.running or self.deadline is None:
             return self.banks[seat]
         return min(max(self.deadline - now, 0), self.banks[seat])
@@ -91,6 +91,7 @@ class Clock:
 
 
 def _timed_by_game(match: Match) -> bool:
+    """Whether the banks are filled again for each game."""
     return not match.length or match.scoring.rated_by_games
 
 

@@ -25,15 +25,14 @@ from .events import (
     Rolled,
     Took,
 )
-from .game import Ending, Game, Phase, Result
-from .match import Match
+from .match import Ending, Game, Match, Phase, Result
 from .position import BAR, CHECKERS, Position
 from .steps import Step
 from .variants import VARIANTS
 
 FORMAT = 2
 _FLAGS = ("money", "ended", "jacoby", "beavers")
-"""Since format 2."""
+"""The fields of a match that format 1 lacks."""
 
 _EVENTS: dict[str, type[Event]] = {
     "opened": Opened,
@@ -55,7 +54,7 @@ _KINDS = {event: kind for kind, event in _EVENTS.items()}
 
 
 def dump_event(event: Event) -> list[Any]:
-    """The event's kind, then its fields in order."""
+    """An event as a list: its kind, then its fields in order."""
     if isinstance(event, Misplayed):
         return ["misplayed", event.seat, [*event.result[:2], *map(sorted, event.result[2:])]]
     return [_KINDS[type(event)], *(getattr(event, name) for name in event.__match_args__)]
@@ -101,7 +100,7 @@ def dump_match(match: Match) -> dict[str, Any]:
 
 
 def load_match(data: dict[str, Any]) -> Match:
-    """Raises ValueError, LookupError or TypeError for anything that `dump_match` did not write."""
+    """The match that `dump_match` wrote, in any format. Raises ValueError, LookupError or TypeError otherwise."""
     if data["format"] not in (1, FORMAT):
         raise ValueError(f"unknown match format {data['format']!r}")
     mover, opponent = map(tuple, data["sides"])
@@ -144,7 +143,7 @@ def load_clock(data: list[Any]) -> Clock:
 
 
 def dump_refusal(refusal: Refusal) -> list[Any]:
-    """For keeping a file's slips, still translatable. The values must be texts, numbers or refusals."""
+    """A refusal as its template and values, so that it can be translated later. Each is a text, number or refusal."""
     values = refusal.values.items()
     return [refusal.template, {name: dump_refusal(v) if isinstance(v, Refusal) else v for name, v in values}]
 

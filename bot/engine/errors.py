@@ -7,7 +7,7 @@ def N_(template: str) -> str:
 
 
 class Refusal(Exception):
-    """A request that changes nothing. `template` is its catalogue key; a value may be another refusal."""
+    """Why a request was refused and changed nothing. `template` is a catalogue key; a value may be a refusal."""
 
     def __init__(self, template: str, /, **values: object) -> None:
         super().__init__(template)

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from .dice import Dice
-from .position import Position
+from .position import Dice, Position
 from .steps import Step
 
 

@@ -1,4 +1,4 @@
-"""Naming the rule behind a refused step, a forced play or a lost turn."""
+"""Names the rule behind a refused step, a forced play or a lost turn."""
 
 from collections.abc import Iterable
 from itertools import combinations
@@ -16,7 +16,7 @@ NO_ENTRY = N_("The points of entry from the bar are closed.")
 ALL_CLOSED = N_("Every point within reach is closed.")
 PINNED = N_("A pinned checker cannot move.")
 
-_ORDINARY = {
+_COMMON_RULES = {
     steps.BAR_FIRST,
     steps.CAPTIVE,
     steps.CLOSED,
@@ -27,18 +27,20 @@ _ORDINARY = {
 
 
 def _obstacle(tree: PlayTree, stage: Stage, source: int, die: int) -> str | None:
+    """The rule that forbids this step, or None."""
     position = stage[0]
     outcome = steps.try_step(tree.variant, tree.start, tree.dice, position, rearmost(position.mover), source, die)
     return outcome if isinstance(outcome, str) else None
 
 
 def _obstacles(tree: PlayTree, stages: Iterable[Stage]) -> set[str | None]:
+    """The rules that forbid any step at these stages, with None for the steps that are allowed."""
     return {_obstacle(tree, at, source, die) for at in stages for source in occupied(at[0].mover) for die in at[1]}
 
 
-def _own_rule(obstacles: set[str | None]) -> str | None:
-    """One of the variant's own limits among these, which a player is likelier to have missed than the rest."""
-    return min((rule for rule in obstacles - _ORDINARY if rule), default=None)
+def _variant_rule(obstacles: set[str | None]) -> str | None:
+    """One of the variant's own limits among these. A player is likelier to have missed it than a common rule."""
+    return min((rule for rule in obstacles - _COMMON_RULES if rule), default=None)
 
 
 def why_incomplete(tree: PlayTree, stage: Stage) -> Illegal:
@@ -50,7 +52,7 @@ def why_incomplete(tree: PlayTree, stage: Stage) -> Illegal:
     played = len(tree.root[1]) - len(stage[1])
     if played == len(tree.plays[0].steps):
         return Illegal(HIGHER_DIE)
-    if rule := _own_rule(_obstacles(tree, [stage])):
+    if rule := _variant_rule(_obstacles(tree, [stage])):
         return Illegal("You must play as many dice as you can, and that way one is lost. {rule}", rule=Illegal(rule))
     return Illegal(MOST_DICE)
 
@@ -96,11 +98,11 @@ def why_forced(tree: PlayTree) -> str | None:
         return WHOLE_ROLL
     way = [tree.stage_after(play.steps[:made]) or tree.root for made in range(len(play.steps) + 1)]
     obstacles = _obstacles(tree, way)
-    if len(play.steps) == 1 and occupied(play.result.mover) and not _own_rule(_obstacles(tree, way[1:])):
+    if len(play.steps) == 1 and occupied(play.result.mover) and not _variant_rule(_obstacles(tree, way[1:])):
         lower = (to for step, to in first_steps if step.die < play.steps[0].die)
         if not tree.branches(way[1]) and not all(map(tree.is_complete, lower)):
             return HIGHER_DIE
-    if rule := _own_rule(obstacles) or _own_rule(_obstacles(tree, tree.stages)):
+    if rule := _variant_rule(obstacles) or _variant_rule(_obstacles(tree, tree.stages)):
         return rule
     if play.result.mover[BAR] and len(play.steps) < len(tree.root[1]):
         return NO_ENTRY

@@ -1,15 +1,19 @@
-"""The state of a match, and what it allows."""
+"""The state of a match and of its current game, and what they allow. Seats are 0 and 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
-from .cube import HIGHEST
+from .cube import HIGHEST, Cube
 from .errors import N_, Illegal
-from .game import Ending, Game, Phase
+from .events import Offered
 from .plays import PlayTree, play_tree
+from .position import Dice, Position
+from .steps import Step
 from .variant import ONE_POINT, Scoring, Variant
 
 SINGLE_GAME = 0
-"""The length of a match that is one game, which pays its points."""
+"""The length of a single game, and of a money session."""
 MONEY = -1
 """What `Match.new` takes in place of a length for a money session. The session's own `length` is SINGLE_GAME."""
 
@@ -18,24 +22,84 @@ ONE_POINT_MATCH = N_("A 1-point match has no cube.")
 AT_HIGHEST = N_("The cube goes no higher than 64.")
 
 
+class Phase(StrEnum):
+    OPENING = "opening"
+    """The opening throw is still to be made."""
+    ROLL = "roll"
+    """The mover is to roll, or to double first."""
+    DOUBLED = "doubled"
+    """The mover has doubled, and the opponent is to answer."""
+    BEAVERED = "beavered"
+    """The opponent has taken, as the cube shows, and redoubled at once. The mover is to answer."""
+    MOVE = "move"
+    OVER = "over"
+
+
+class Ending(StrEnum):
+    BORNE_OFF = "borne-off"
+    PASSED = "passed"
+    RESIGNED = "resigned"
+    CONCEDED = "conceded"
+    TIMED_OUT = "timed-out"
+    DRAWN = "drawn"
+    SPECIAL = "special"
+    """Won by the variant's own rule."""
+
+
+class Result(NamedTuple):
+    """How a game ended. `value` is before the cube and `points` after it; a draw has no winner."""
+
+    winner: int | None
+    value: int
+    points: int
+    ending: Ending
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """One game. `position` is from the side of `mover`, as it stood before this turn's provisional `steps`."""
+
+    position: Position
+    mover: int = 0
+    phase: Phase = Phase.OPENING
+    dice: Dice | None = None
+    steps: tuple[Step, ...] = ()
+    cube: Cube = field(default_factory=Cube)
+    crawford: bool = False
+    offer: Offered | None = None
+    """The resignation that awaits an answer. It lapses with the turn."""
+    offered: frozenset[int] = frozenset()
+    """The seats that have offered to resign in this turn."""
+    result: Result | None = None
+
+    @property
+    def to_act(self) -> int:
+        """The seat that the game is waiting for."""
+        return 1 - self.mover if self.phase is Phase.DOUBLED else self.mover
+
+    def seen_by(self, seat: int) -> Position:
+        """The position with this seat as its mover."""
+        return self.position if seat == self.mover else self.position.flipped()
+
+
 @dataclass(frozen=True, slots=True)
 class Match:
-    """A match and its current game. `referee.apply` is the way from one state to the next."""
+    """A match and its current game. `referee.apply` gives each next state."""
 
     variant: Variant
     length: int
     game: Game
     score: tuple[int, int] = (0, 0)
-    """Includes the current game once that is over."""
+    """Each seat's points, with the current game's once that is over."""
     number: int = 1
-    """Which game this is."""
+    """The number of the current game, from 1."""
     turn: int = 0
-    """Rises with every turn, through all games, so that it names one turn of the match."""
+    """The number of the current turn, counted through all the games."""
     crawford_played: bool = False
     """Whether the Crawford game has begun."""
     winner: int | None = None
     unlimited_cube: bool = False
-    """Allows what other servers do: doubling a dead cube or past 64, and resigning for more than could be lost."""
+    """Whether to allow what other servers do: doubling a dead cube or past 64, and resigning for more than is due."""
     money: bool = False
     """Whether this is a session: single games with a running score, until it is `ended`. The leader then wins."""
     ended: bool = False
@@ -70,7 +134,7 @@ class Match:
 
     @property
     def cut_short(self) -> Ending | None:
-        """How a match to some length was conceded or lost on time. A single game or a session is paid for instead."""
+        """CONCEDED or TIMED_OUT, if that is how a match to some length ended. Otherwise None."""
         result = self.game.result
         return (
             result.ending if self.length and result and result.ending in (Ending.CONCEDED, Ending.TIMED_OUT) else None
@@ -78,7 +142,7 @@ class Match:
 
     @property
     def shown_score(self) -> tuple[int, int]:
-        """As `score`, but for a match that was cut short it is the score as it stood."""
+        """The score to show: for a match that was cut short, as it stood before its last game."""
         first, second = self.score
         if not (self.cut_short and (result := self.game.result)):
             return first, second

@@ -1,4 +1,4 @@
-"""Whole turns. Legality belongs to the complete play; the buttons are its next steps."""
+"""Finds the legal plays of a roll. A step is legal only if a complete play goes through it."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
-from .dice import ROLLS, Dice
-from .position import CHECKERS, OFF, Position, occupied
+from .position import CHECKERS, OFF, ROLLS, Dice, Position, occupied
 from .steps import Step, try_step
 from .variant import DiceUse, Variant
 
@@ -23,7 +22,8 @@ class Play(NamedTuple):
     result: Position
 
 
-def _onward(variant: Variant, start: Position, dice: Dice, stage: Stage) -> list[tuple[Step, Stage]]:
+def _branches_from(variant: Variant, start: Position, dice: Dice, stage: Stage) -> list[tuple[Step, Stage]]:
+    """Each step that could be made from a stage, with the stage that it leads to."""
     position, unplayed = stage
     sources = occupied(position.mover) if unplayed else []
     found = []
@@ -36,7 +36,7 @@ def _onward(variant: Variant, start: Position, dice: Dice, stage: Stage) -> list
     return found
 
 
-def _won(stage: Stage) -> bool:
+def _all_off(stage: Stage) -> bool:
     return stage[0].mover[OFF] == CHECKERS
 
 
@@ -49,14 +49,14 @@ class PlayTree:
         self.dice = dice
         self.root: Stage = (position, variant.uses(dice))
         self._branches: dict[Stage, list[tuple[Step, Stage]]] = {}
-        self._ends = self._grow()
+        self._ends = self._search()
         by_result: dict[Position, tuple[Step, ...]] = {}
         for (result, _), steps in self._ends.items():
             by_result.setdefault(result, steps)
         self.plays = tuple(Play(steps, result) for result, steps in by_result.items())
         """One play for each distinct result. A turn with no move has one play, of no steps."""
 
-    def _grow(self) -> dict[Stage, tuple[Step, ...]]:
+    def _search(self) -> dict[Stage, tuple[Step, ...]]:
         """Try every step, a die at a time, and return the stages at which the turn may end."""
         wins: dict[Stage, tuple[Step, ...]] = {}
         deepest: dict[Stage, tuple[Step, ...]] = {self.root: ()}
@@ -65,20 +65,21 @@ class PlayTree:
         for _ in self.root[1]:
             deeper: dict[Stage, tuple[Step, ...]] = {}
             for stage, steps in deepest.items():
-                if _won(stage):
+                if _all_off(stage):
                     wins[stage] = steps
                 self._branches[stage] = branches = []
-                for step, following in _onward(self.variant, self.start, self.dice, stage):
-                    # Trees are kept, so equal stages and steps are made one.
+                for step, following in _branches_from(self.variant, self.start, self.dice, stage):
+                    # Trees are cached, so equal stages and steps share one object.
                     if (known := stages.setdefault(following, following)) is following:
                         deeper[following] = (*steps, step)
                     branches.append((known_steps.setdefault(step, step), known))
             if not deeper:
-                return wins | self._when_stuck(deepest) or {self.root: ()}
+                return wins | self._legal_partial_plays(deepest) or {self.root: ()}
             deepest = deeper
         return wins | deepest
 
-    def _when_stuck(self, deepest: dict[Stage, tuple[Step, ...]]) -> dict[Stage, tuple[Step, ...]]:
+    def _legal_partial_plays(self, deepest: dict[Stage, tuple[Step, ...]]) -> dict[Stage, tuple[Step, ...]]:
+        """Those of the deepest stages at which the turn may end, when not every die can be played."""
         match self.variant.dice_use:
             case DiceUse.ALL_OR_NOTHING:
                 return {}
@@ -137,15 +138,15 @@ class PlayTree:
         return [step for step, _ in self.legal_branches(stage)] if stage else []
 
 
-_KEPT_PLAYS = 50_000
-"""Some 50 MB, and enough for the turns in progress of a thousand matches."""
-_TREES: LRUCache[Hashable, PlayTree] = LRUCache(_KEPT_PLAYS, getsizeof=lambda tree: 10 + len(tree.plays))
+_MOST_CACHED_PLAYS = 50_000
+"""The size of the cache of trees: some 50 MB, enough for the turns in progress of a thousand matches."""
+_TREES: LRUCache[Hashable, PlayTree] = LRUCache(_MOST_CACHED_PLAYS, getsizeof=lambda tree: 10 + len(tree.plays))
 _TREES_LOCK = Lock()
 
 
 @cached(_TREES, key=lambda *turn: turn, lock=_TREES_LOCK)
 def play_tree(variant: Variant, position: Position, dice: Dice) -> PlayTree:
-    """The tree of a turn, kept for a while because every tap of that turn asks for it."""
+    """The tree of a turn. It is cached, because every tap of that turn asks for it."""
     return PlayTree(variant, position, dice)
 
 
@@ -166,14 +167,16 @@ def can_play_whole(variant: Variant, position: Position, dice: Dice) -> bool:
 
 
 def completes(variant: Variant, start: Position, dice: Dice, stage: Stage) -> bool:
-    """The same, from a stage of the turn."""
-    if not stage[1] or _won(stage):
+    """Whether some play from this stage uses every die left or ends the game."""
+    if not stage[1] or _all_off(stage):
         return True
-    return any(completes(variant, start, dice, following) for _, following in _onward(variant, start, dice, stage))
+    return any(
+        completes(variant, start, dice, following) for _, following in _branches_from(variant, start, dice, stage)
+    )
 
 
 def can_move(variant: Variant, position: Position) -> bool:
     """Whether any roll could move anything. On the bar against a closed board, none can."""
     if variant.dice_use is DiceUse.ALL_OR_NOTHING:
         return any(can_play_whole(variant, position, dice) for dice in ROLLS)
-    return any(_onward(variant, position, dice, (position, variant.uses(dice))) for dice in ROLLS)
+    return any(_branches_from(variant, position, dice, (position, variant.uses(dice))) for dice in ROLLS)

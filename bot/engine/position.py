@@ -1,4 +1,4 @@
-"""Where the checkers stand, always from the side of the player to move."""
+"""The board and the dice. A position is always seen from the side of the player to move."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,11 @@ BAR = 25
 
 Side = tuple[int, ...]
 """26 counts in one player's own numbering: off, the points 1-24, and the bar."""
+
+Dice = tuple[int, int]
+
+ROLLS: tuple[Dice, ...] = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
+"""The 21 distinct rolls."""
 
 
 class Position(NamedTuple):

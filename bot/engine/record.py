@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .events import Event, Opened
-from .game import Game, Phase
-from .match import Match
+from .match import Game, Match, Phase
 from .referee import apply
 
 
@@ -31,7 +30,7 @@ class Record:
 
 
 def resumed(match: Match) -> Match:
-    """After a single game, the next one of the same record, with the score kept. Any other state as it is."""
+    """The match moved on to its next game, with the score kept, if it is a finished single game. Otherwise as it is."""
     if not match.is_single_game or match.game.phase is not Phase.OVER:
         return match
     return replace(match, game=Game(match.variant.start), number=match.number + 1, winner=None)

@@ -1,6 +1,6 @@
-"""From one state of a match to the next.
+"""Applies events to a match, and refuses those that the rules forbid.
 
-Every event is checked, so a history that replays is a legal one, but for what Misplayed and Awarded own up to.
+A history that replays is therefore a legal one, apart from any Misplayed and Awarded in it.
 """
 
 from collections.abc import Iterable
@@ -26,10 +26,9 @@ from .events import (
     Took,
 )
 from .explain import why_incomplete, why_not
-from .game import Ending, Game, Phase, Result
-from .match import SINGLE_GAME, Match
+from .match import SINGLE_GAME, Ending, Game, Match, Phase, Result
 from .position import CHECKERS, OFF, Position
-from .position_text import check_position
+from .variant import check_position
 
 
 def replay(match: Match, events: Iterable[Event]) -> Match:
@@ -132,6 +131,7 @@ def _require_possible(match: Match, seat: int, value: int) -> None:
 
 
 def _open(match: Match, throw: Opened) -> Match:
+    """Apply an opening throw, which after a finished game begins the next."""
     if match.game.phase is Phase.OVER:
         crawford = match.variant.has_cube and not match.crawford_played and match.length - 1 in match.score
         match = replace(
@@ -166,6 +166,7 @@ def _play(match: Match, play: Played) -> Match:
 
 
 def _next_turn(match: Match, result: Position) -> Match:
+    """Hand the turn over at the position that a play left, or end the game there."""
     position, game = result.flipped(), match.game
     game = Game(position, 1 - game.mover, Phase.ROLL, cube=game.cube, crawford=game.crawford)
     match = replace(match, game=game, turn=match.turn + 1)
@@ -179,6 +180,7 @@ def _next_turn(match: Match, result: Position) -> Match:
 
 
 def _end(match: Match, winner: int | None, value: int, ending: Ending, points: int | None = None) -> Match:
+    """End the game and score it. `points` replaces the value times the cube."""
     points = points or value * match.game.cube.value
     result = Result(winner, value, points, ending)
     match = with_game(match, phase=Phase.OVER, dice=None, steps=(), offer=None, result=result)

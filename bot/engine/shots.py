@@ -1,10 +1,9 @@
-"""Counting the rolls that hit or pin, without listing every play of every roll."""
+"""Counts the rolls that hit or pin, without listing every play of every roll."""
 
 from collections.abc import Collection, Iterator
 
-from .dice import ROLLS, Dice
 from .plays import PlayTree, Stage, completes
-from .position import BAR, Position, occupied, rearmost
+from .position import BAR, ROLLS, Dice, Position, occupied, rearmost
 from .steps import try_step
 from .variant import Contact, Variant
 
@@ -25,14 +24,16 @@ def blots(variant: Variant, position: Position) -> list[int]:
 
 
 def shots(variant: Variant, position: Position, points: Collection[int]) -> int:
-    """Of the opponent's 36 rolls, those with a legal play that hits or pins on one of these points of the mover's."""
+    """How many of the opponent's 36 rolls can legally hit or pin on one of these points of the mover's."""
     theirs, targets = position.flipped(), {variant.facing[point] for point in points}
     return sum(ways(dice) for dice in ROLLS if targets and _hits(variant, theirs, dice, targets))
 
 
 def _hits(variant: Variant, start: Position, dice: Dice, targets: set[int]) -> bool:
+    """Whether some legal play of this roll captures on one of the targets."""
+
     def after_hits(stage: Stage) -> Iterator[Stage]:
-        """Only entering, and moving toward a target that the dice left can reach, bring a hit nearer."""
+        """The stages just after a hit. It tries only entering, and checkers that the dice can take to a target."""
         position, unplayed = stage
         sources = occupied(position.mover)
         for index, die in enumerate(unplayed[:1] if dice[0] == dice[1] else unplayed):

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from .dice import Dice
 from .errors import N_
-from .position import BAR, HOME, OFF, Position
+from .position import BAR, HOME, OFF, Dice, Position
 from .variant import Contact, Variant
 
 NO_CHECKER = N_("You have no checker on {source}.")
@@ -28,9 +27,9 @@ class Step(NamedTuple):
 def try_step(
     variant: Variant, start: Position, dice: Dice, position: Position, rear: int, source: int, die: int
 ) -> tuple[Step, Position] | str:
-    """The step and its result, or the rule in its way. `rear` is the mover's rearmost point.
+    """The step and the position after it, or else the catalogue key of the rule that forbids it.
 
-    This judges the step alone. Whether the turn can be completed after it is for the play tree to say.
+    `rear` is the mover's rearmost point. Whether the turn can then be completed is for the play tree to say.
     """
     mover, opponent, mover_pins, opponent_pins = position
     target = source - die

@@ -2,8 +2,7 @@
 
 from .errors import Illegal
 from .explain import why_not
-from .game import Phase
-from .match import Match
+from .match import Match, Phase
 from .plays import Stage
 from .position import CHECKERS, OFF
 from .referee import require_turn, with_game
@@ -11,7 +10,7 @@ from .steps import Step
 
 
 def current_stage(match: Match) -> Stage:
-    """The position as the mover now has it, and the dice left. Outside a move: the position, and no dice."""
+    """The position after the provisional steps, and the dice left. Outside a move there are no dice."""
     if match.game.phase is not Phase.MOVE:
         return match.game.position, ()
     stage = match.tree.stage_after(match.game.steps)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .dice import Dice
-from .position import BAR, CHECKERS, HOME, OFF, Position, rearmost
+from .errors import Illegal
+from .position import BAR, CHECKERS, HOME, OFF, Dice, Position, rearmost
 
 OPPOSITE_WAYS = (OFF, *range(24, 0, -1), BAR)
 SAME_WAY = (OFF, *range(13, 25), *range(1, 13), BAR)
@@ -166,3 +166,22 @@ class Variant:
 
     def __repr__(self) -> str:
         return f"<Variant {self.name}>"
+
+
+def check_position(variant: Variant, position: Position) -> None:
+    """Raise Illegal if the checkers cannot stand like this in the variant."""
+    if position.mover[OFF] == position.opponent[OFF] == CHECKERS:
+        raise Illegal("Both sides cannot have borne off every checker.")
+    for side, other, pins, other_pins in (position, position.flipped()):
+        if (count := sum(side[1:])) > CHECKERS:
+            raise Illegal("A side has 15 checkers, not {count}.", count=count)
+        if side[BAR] and variant.contact is not Contact.HIT:
+            raise Illegal("Nothing is hit in this game, so it has no bar.")
+        if pins and variant.contact is not Contact.PIN:
+            raise Illegal("Nothing is pinned in this game.")
+        for point in range(1, BAR):
+            enemies = other[variant.facing[point]]
+            if side[point] and enemies and variant.contact is not Contact.PIN:
+                raise Illegal("Both colours stand on point {point}, which this game does not allow.", point=point)
+            if point in pins and (not enemies or variant.facing[point] in other_pins):
+                raise Illegal("The captive on {point} has no captor.", point=point)

@@ -11,7 +11,7 @@ from bot.engine import BACKGAMMON, BAR, Cube, Game, Illegal, Match, Phase, Posit
 from bot.engine.cube import HIGHEST
 from bot.engine.errors import N_
 from bot.engine.position import side_of
-from bot.engine.position_text import check_position
+from bot.engine.variant import check_position
 
 _XGID_LABEL = r"xgid\s?[=:]\s?"
 _XGID_IN_TEXT = re.compile(rf"(?:{_XGID_LABEL}|(?<![-a-z]))([-a-p]{{26}}:[-0-9][-0-9a-z:]*)", re.IGNORECASE | re.ASCII)

@@ -17,7 +17,7 @@ from bot.engine import (
 )
 from bot.engine.errors import excerpt
 from bot.engine.notation import read_legs
-from bot.engine.position_text import check_position
+from bot.engine.variant import check_position
 
 from .sheet import Cell, GameSheet, Outcome, Sheet, locate
 from .sheet_reader import LARGEST_VALUE, TAKE, TIED_THROW, SheetReader

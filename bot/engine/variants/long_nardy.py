@@ -1,8 +1,7 @@
 """Long nardy: both sides leave their heads the same way round, and nothing is hit."""
 
-from ..dice import Dice
 from ..errors import N_
-from ..position import CHECKERS, HEAD, Position, mirrored
+from ..position import CHECKERS, HEAD, Dice, Position, mirrored
 from ..variant import SAME_WAY, Contact, LevelSettings, RulesPage, Scoring, Variant
 
 _TWO_FROM_THE_HEAD = {(3, 3), (4, 4), (6, 6)}

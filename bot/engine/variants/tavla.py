@@ -1,8 +1,7 @@
 """Tavla, or takhteh: backgammon with no cube and no triple win, and no hit-and-run at home."""
 
-from ..dice import Dice
 from ..errors import N_
-from ..position import BAR, HOME, Position
+from ..position import BAR, HOME, Dice, Position
 from ..variant import RulesPage, Scoring, Variant
 from .backgammon import BACKGAMMON, HITTING_PAGE
 
