@@ -21,11 +21,10 @@ from .events import (
 )
 from .match import MONEY, SINGLE_GAME, Ending, Game, Match, Phase, Result
 from .notation import format_play, format_position, parse_dice, parse_play, parse_position
-from .plays import Play, PlayTree, legal_plays
+from .plays import Play, PlayTree, Step, legal_plays
 from .position import BAR, CHECKERS, OFF, ROLLS, Dice, Position
 from .record import Record
 from .referee import apply, replay
-from .steps import Step
 from .variant import Variant
 from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA, VARIANTS
 

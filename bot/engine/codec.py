@@ -26,8 +26,8 @@ from .events import (
     Took,
 )
 from .match import Ending, Game, Match, Phase, Result
+from .plays import Step
 from .position import BAR, CHECKERS, Position
-from .steps import Step
 from .variants import VARIANTS
 
 FORMAT = 2

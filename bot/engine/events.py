@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from .plays import Step
 from .position import Dice, Position
-from .steps import Step
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,19 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from . import steps
 from .errors import N_, Illegal
-from .plays import PlayTree, Stage
+from .plays import (
+    BAR_FIRST,
+    CAPTIVE,
+    CLOSED,
+    CLOSED_BY_CAPTIVE,
+    NO_CHECKER,
+    NOT_HOME,
+    NOT_REARMOST,
+    PlayTree,
+    Stage,
+    try_step,
+)
 from .position import BAR, HOME, OFF, occupied, point_name, rearmost
 from .variant import DiceUse
 
@@ -17,19 +27,19 @@ ALL_CLOSED = N_("Every point within reach is closed.")
 PINNED = N_("A pinned checker cannot move.")
 
 _COMMON_RULES = {
-    steps.BAR_FIRST,
-    steps.CAPTIVE,
-    steps.CLOSED,
-    steps.CLOSED_BY_CAPTIVE,
-    steps.NOT_HOME,
-    steps.NOT_REARMOST,
+    BAR_FIRST,
+    CAPTIVE,
+    CLOSED,
+    CLOSED_BY_CAPTIVE,
+    NOT_HOME,
+    NOT_REARMOST,
 }
 
 
 def _obstacle(tree: PlayTree, stage: Stage, source: int, die: int) -> str | None:
     """The rule that forbids this step, or None."""
     position = stage[0]
-    outcome = steps.try_step(tree.variant, tree.start, tree.dice, position, rearmost(position.mover), source, die)
+    outcome = try_step(tree.variant, tree.start, tree.dice, position, rearmost(position.mover), source, die)
     return outcome if isinstance(outcome, str) else None
 
 
@@ -63,7 +73,7 @@ def why_not(tree: PlayTree, stage: Stage, source: int, target: int) -> Illegal:
     if not unplayed:
         return Illegal("All the dice have been played.")
     if not position.mover[source]:
-        return Illegal(steps.NO_CHECKER, source=point_name(source))
+        return Illegal(NO_CHECKER, source=point_name(source))
     distance = source - target
     fitting = [
         die
@@ -75,7 +85,7 @@ def why_not(tree: PlayTree, stage: Stage, source: int, target: int) -> Illegal:
     outside = sum(position.mover[HOME + 1 :])
     # The checker itself may come home on its way, if the dice take it that far.
     if target == OFF and outside > (source > HOME and bool(fitting)):
-        return Illegal(_obstacle(tree, stage, source, source) or steps.NOT_HOME, source=point_name(source))
+        return Illegal(_obstacle(tree, stage, source, source) or NOT_HOME, source=point_name(source))
     if not fitting:
         move = f"{point_name(source)}/{point_name(target)}"
         return Illegal("{move} does not fit the dice left: {dice}.", move=move, dice="-".join(map(str, unplayed)))
@@ -106,8 +116,8 @@ def why_forced(tree: PlayTree) -> str | None:
         return rule
     if play.result.mover[BAR] and len(play.steps) < len(tree.root[1]):
         return NO_ENTRY
-    if steps.CAPTIVE in obstacles:
+    if CAPTIVE in obstacles:
         return PINNED
     if not play.steps:
         return ALL_CLOSED
-    return steps.BAR_FIRST if steps.BAR_FIRST in obstacles else None
+    return BAR_FIRST if BAR_FIRST in obstacles else None

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from .cube import HIGHEST, Cube
 from .errors import N_, Illegal
 from .events import Offered
-from .plays import PlayTree, play_tree
+from .plays import PlayTree, Step, play_tree
 from .position import Dice, Position
-from .steps import Step
 from .variant import ONE_POINT, Scoring, Variant
 
 SINGLE_GAME = 0

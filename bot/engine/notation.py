@@ -7,9 +7,8 @@ from types import MappingProxyType
 
 from .errors import Ambiguous, Illegal, Unreadable, excerpt
 from .explain import why_incomplete, why_not
-from .plays import Play, PlayTree, Stage
+from .plays import Play, PlayTree, Stage, Step
 from .position import BAR, HEAD, OFF, Dice, Position, Side, occupied, point_name, side_of
-from .steps import Step
 from .typed import folded, plain
 from .variant import Variant, check_position
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from .plays import PlayTree, Stage, completes
+from .plays import PlayTree, Stage, completes, try_step
 from .position import BAR, ROLLS, Dice, Position, occupied, rearmost
-from .steps import try_step
 from .variant import Contact, Variant
 
 

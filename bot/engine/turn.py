@@ -3,10 +3,9 @@
 from .errors import Illegal
 from .explain import why_not
 from .match import Match, Phase
-from .plays import Stage
+from .plays import Stage, Step
 from .position import CHECKERS, OFF
 from .referee import require_turn, with_game
-from .steps import Step
 
 
 def current_stage(match: Match) -> Stage:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from enum import StrEnum
 
 from bot.engine import BAR, OFF, Played, PlayTree, Step
+from bot.engine.plays import CLOSED, try_step
 from bot.engine.position import HOME, occupied, rearmost
 from bot.engine.shots import blots, shots
-from bot.engine.steps import CLOSED, try_step
 from bot.engine.variant import Contact, Limit
 from bot.engine.variants.long_nardy import head_rule, wall_rule
 from bot.engine.variants.tavla import hit_and_run_rule
