@@ -65,6 +65,8 @@ class MatchRow(NamedTuple):
     series1: int = 0
     lesson: str | None = None
     """JSON, in a guided game."""
+    rated_at_deadline: bool = False
+    taken_back: bool = False
 
 
 _TABLE = Table("matches", MatchRow)

@@ -49,3 +49,17 @@ async def in_chat(db: Session, chat: str) -> list[Notice]:
 
 async def remove(db: Session, notice_id: int) -> None:
     await db.run("DELETE FROM notices WHERE id = ?", notice_id)
+
+
+async def drop_posted(db: Session, kind: str, chat: str) -> None:
+    await db.run("DELETE FROM notices WHERE chat = ? AND kind = ? AND message IS NOT NULL", chat, kind)
+
+
+async def drop_of_old_matches(db: Session, kind: str, ended_before: float) -> None:
+    """For a kind whose subject is a match."""
+    await db.run(
+        "DELETE FROM notices WHERE kind = ?"
+        " AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = subject AND ended_at >= ?)",
+        kind,
+        ended_before,
+    )

@@ -35,7 +35,8 @@ class HeadToHead(NamedTuple):
 
 _TABLE = Table("results", RatedResult)
 _IN_LADDER = "player = ? AND community = ? AND variant = ? AND level = ?"
-_LATEST = f"WHERE {_IN_LADDER} ORDER BY at DESC, match_id DESC, game_number DESC LIMIT ?"
+_LATEST_FIRST = f"WHERE {_IN_LADDER} ORDER BY at DESC, match_id DESC, game_number DESC"
+_LATEST = f"{_LATEST_FIRST} LIMIT ?"
 
 
 async def add(db: Session, result: RatedResult) -> None:
@@ -44,6 +45,20 @@ async def add(db: Session, result: RatedResult) -> None:
 
 async def of_match(db: Session, match_id: int, game_number: int = 0) -> list[RatedResult]:
     return await _TABLE.all(db, "WHERE match_id = ? AND game_number = ? ORDER BY seat", match_id, game_number)
+
+
+async def of_all_games(db: Session, match_id: int) -> list[RatedResult]:
+    return await _TABLE.all(db, "WHERE match_id = ? ORDER BY seat, game_number", match_id)
+
+
+async def remove(db: Session, result: RatedResult) -> None:
+    sql = "DELETE FROM results WHERE match_id = ? AND game_number = ? AND seat = ?"
+    await db.run(sql, result.match_id, result.game_number, result.seat)
+
+
+async def in_ladder(db: Session, ladder: Ladder, player: str) -> list[RatedResult]:
+    """Those of every season, the latest first."""
+    return await _TABLE.all(db, _LATEST_FIRST, player, *ladder[:3])
 
 
 async def latest(db: Session, ladder: Ladder, player: str, count: int) -> list[RatedResult]:

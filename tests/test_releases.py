@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections import Counter
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -12,6 +14,8 @@ from bot.engine import replay
 from bot.play import sign_ins
 from bot.play.matches import finding
 from bot.play.matches.fair_dice import Proof, commitment, rolls_in
+from bot.play.ratings.taking_back import take_back
+from bot.play.ratings.tally import tally_of
 from bot.presentation.screen import Screen
 
 from .chat.coach.helpers import Coach
@@ -75,6 +79,23 @@ async def test_ratings_and_reviews_are_still_there(world):
         assert "Latest reviews" in ann.last.text
         await ann.say("/review")
         assert "Review: " in ann.last.text
+
+
+async def test_stored_results_recount_to_their_tables_and_can_be_taken_back(world):
+    store, db, counted = world.app.store, world.app.store.db.reader, Counter()
+    rows = await db.fetch("SELECT match_id, game_number, seat FROM results")
+    for match_id, game_number, seat in rows:
+        tally = await tally_of(db, await world.stored(match_id), game_number)
+        counted.update(experience=tally.length, points=tally.points[seat], gammons=tally.gammons[seat])
+    in_months = "SELECT sum(experience), sum(points), sum(gammons) FROM standings WHERE period LIKE '2%'"
+    assert [*counted.values()] == [*(await db.fetch(in_months))[0]]
+
+    ended = "SELECT DISTINCT id FROM results JOIN matches ON id = match_id WHERE ended_at IS NOT NULL"
+    for (match_id,) in await db.fetch(ended):
+        assert await store.run(None, partial(take_back, match_id=match_id, chat=world.user("ann").chat))
+    [(left,)] = await db.fetch("SELECT count(*) FROM results")
+    [(in_tables,)] = await db.fetch("SELECT coalesce(sum(wins + losses), 0) FROM standings")
+    assert (await db.fetch(ended), in_tables) == ([], 2 * left)
 
 
 async def test_every_other_posted_button_is_still_understood(world):

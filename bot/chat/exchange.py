@@ -12,6 +12,7 @@ from functools import partial
 from bot.delivery.outbox import Outbox
 from bot.delivery.ports import quietly
 from bot.engine import Refusal
+from bot.engine.errors import N_
 from bot.i18n.language import Language, language
 from bot.i18n.text import Span, Style, Text, joined
 from bot.play.people import Actor
@@ -23,6 +24,7 @@ from bot.presentation.screen import Screen
 from .ports import Chat, ChatClosed, DeliveryFailed, MessageGone, Platform, Press, Reply, Request
 
 _PROBE_SECONDS = 5
+_CANNOT_POST = N_("I could not post here. An admin needs to let me see this chat, send messages and attach pictures.")
 
 
 class PrivateChatClosed(Refusal):
@@ -69,8 +71,15 @@ class Exchange:
             text = joined(text, late)
         await self._reply.confirm(text, link=link)
 
-    async def post(self, screen: Screen) -> None:
-        await self._queue(partial(self._reply.post, self.chat, screen))
+    async def post(self, screen: Screen, posted: Callable[[str], Awaitable[None]] | None = None) -> None:
+        """Answer with a new message. `posted` is given its id, once it has been sent."""
+
+        async def send() -> None:
+            message = await self._reply.post(self.chat, screen)
+            if posted:
+                await posted(message)
+
+        await self._queue(send)
 
     async def update(self, screen: Screen) -> None:
         """Show a screen in place of the menu that was pressed, or as a new message for a command."""
@@ -102,6 +111,16 @@ class Exchange:
             ) from None
         return chat
 
+    async def post_unasked(self, screen: Screen) -> None:
+        """Post here as a later notice will. An answer may get through where that cannot, so this refuses if not."""
+        try:
+            async with asyncio.timeout(_PROBE_SECONDS):
+                await self._outbox.send(self.chat, partial(self.platform.post, self.chat, screen))[0]
+        except ChatClosed:
+            raise Refusal(_CANNOT_POST) from None
+        except (DeliveryFailed, TimeoutError):
+            raise Refusal("I could not post here just now. Try again in a moment.") from None
+
     async def is_admin(self) -> bool:
         """Whether the asker moderates this chat. Raises AdminsUnknown if the platform does not say."""
         try:
@@ -114,9 +133,7 @@ class Exchange:
             raise Refusal("Only an admin of this chat can do that.")
 
     def cannot_post(self) -> Text:
-        return self.t.text(
-            "I could not post here. An admin needs to let me see this chat, send messages and attach pictures."
-        )
+        return self.t.text(_CANNOT_POST)
 
     async def _queue(self, request: Callable[[], Awaitable[object]]) -> None:
         sent, ticket = self._outbox.send(self.chat, request, self.actor.id)

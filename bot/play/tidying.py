@@ -2,8 +2,9 @@
 
 import time
 
-from storage import matches, outages, results, sharing, sign_ins, views
+from storage import matches, notices, outages, results, sharing, sign_ins, views
 
+from .club.results import LINE_KEPT, RESULT
 from .matches.pace import DAY, HOUR
 from .store import Store, Transaction
 from .work import Lease
@@ -17,6 +18,7 @@ async def tidy(store: Store, lease: Lease) -> None:
         dropped = await matches.drop_never_begun(tx.session, tx.now - 7 * DAY, _AT_A_TIME)
         await results.drop_pseudonyms(tx.session, tx.now - DAY)
         await views.drop_stalled(tx.session, tx.now - 30 * DAY)
+        await notices.drop_of_old_matches(tx.session, RESULT, tx.now - LINE_KEPT)
         await matches.drop_ownerless(tx.session)
         await sign_ins.drop_expired(tx.session, tx.now)
         await outages.drop(tx.session, tx.running - 60 * DAY)

@@ -71,6 +71,10 @@ def has_counted_games(stored: StoredMatch) -> bool:
 
 
 def cancelled_text(stored: StoredMatch, t: Language) -> Text:
+    if stored.taken_back:
+        return t.text("This result has been taken back.")
+    if stored.rated_at_deadline:
+        return t.text("This match was stopped at its deadline, and is rated as a win for whoever was ahead.")
     if has_counted_games(stored):
         return t.text("This session is cancelled. The games that were finished still count.")
     if stored.remark is Remark.OUT_OF_REACH:
@@ -240,6 +244,8 @@ def _session(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
 
 def _ratings(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     t = viewing.t
+    if viewing.stored.taken_back:
+        return [t.text("This result has been taken back.")]
     match viewing.stored.remark if viewing.snapshot.match.number == viewing.stored.match.number else None:
         case Remark.FRIENDLY:
             return [t.text("Unrated: it was a friendly.")]

@@ -14,11 +14,12 @@ def result_line(stored: StoredMatch, t: Language) -> Text:
     said = winner_text(stored.match, names, t)
     if stored.status is Status.CANCELLED:
         said = _stopped(stored, (user_text(names[0]), user_text(names[1])), t)
+    unrated = stored.remark and not (stored.friendly or stored.match.money or stored.rated_at_deadline)
     return joined(
         said,
         match_terms_text(stored, t),
         t("tournament") if stored.origin is Origin.ARRANGED else None,
-        t("unrated") if stored.remark and not (stored.friendly or stored.match.money) else None,
+        bold(t("taken back")) if stored.taken_back else t("unrated") if unrated else None,
         by=" · ",
     )
 

@@ -82,9 +82,18 @@ async def test_results_and_champions_go_to_the_results_chat(world, root, alice, 
     await (await Evening(world, 2).start()).finish()
     assert [m.text.splitlines()[0] for m in lounge.messages[1:] if m.text[0] in "🎲🏆"] == [
         "🎲 Bob beat Alice · conceded at 0 : 0 · Backgammon, match to 3 points",
-        "🎲 Ann beat Ben 3 : 0 · conceded · Backgammon, single game · tournament · unrated",
+        "🎲 Ann beat Ben 3 : 0 · conceded · Backgammon, single game · tournament",
         "🏆 Ann is the champion of Knockout tournament!",
     ]
+
+
+async def test_a_chat_that_refuses_the_bot_cannot_be_chosen_for_results(root):
+    lounge = root.at(LOUNGE)
+    await lounge.say("/club")
+    root.platform.closed.add("lounge")
+    assert "I could not post here" in (await lounge.press("Results here")).said
+    await root.say("/club")
+    assert "Results are posted in: no chat" in root.last.text
 
 
 async def test_default_terms_stand_in_for_the_last_choice(root, alice):

@@ -5,14 +5,13 @@ from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
-from bot.play.club import results, rooms, settings
+from bot.play.club import rooms, settings
 from bot.play.club.settings import Club, ClubChat, Purpose, Settings
 from bot.play.lobby.terms import Terms, club_terms, last_terms
 from bot.play.notices import Notice
-from bot.play.store import NoSuchMatch, Store
+from bot.play.store import Store
 from bot.play.tournaments.finding import engagement_of
 from bot.presentation.phrases import PACE_LABELS, in_rows, terms_text
-from bot.presentation.results import result_line
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Screen, Tone
 from bot.presentation.tournaments.phrases import THREADS_NEED, title_of
@@ -75,6 +74,8 @@ async def change(exchange: Exchange, setting: str, on: int, *, store: Store) -> 
     match tokens.one_of(setting, _SETTINGS):
         case "play-here" | "results" if on:
             purpose = Purpose.RESULTS if setting == "results" else Purpose.PLAY
+            if purpose is Purpose.RESULTS:
+                await exchange.post_unasked(Screen(exchange.t.text("This club's results will be posted here.")))
             await settings.add_chat(store, actor, purpose, exchange.platform.address_of(exchange.chat) or "")
         case "play-here" | "anywhere":
             await settings.remove_chats(store, actor, Purpose.PLAY, only_this=setting == "play-here")
@@ -128,14 +129,6 @@ async def new_season(notice: Notice, look: Look) -> Screen:
             number=notice.subject,
         )
     )
-
-
-@notice(results.RESULT)
-async def result(notice: Notice, look: Look, *, store: Store) -> Screen | None:
-    try:
-        return Screen(joined("🎲", result_line(await store.load(notice.subject), look.t)))
-    except NoSuchMatch:
-        return None
 
 
 @notice(rooms.NO_THREAD)

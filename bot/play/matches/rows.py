@@ -50,6 +50,8 @@ def from_row(row: MatchRow) -> StoredMatch:
             steps_version=row.steps_version,
             events=row.events,
             friendly=bool(row.friendly),
+            rated_at_deadline=bool(row.rated_at_deadline),
+            taken_back=bool(row.taken_back),
             lesson=Lesson.loads(row.lesson) if row.lesson else None,
             clock=load_clock(json.loads(row.clock)) if row.clock else None,
         )
@@ -104,6 +106,8 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
         steps_version=stored.steps_version,
         events=stored.events,
         friendly=stored.friendly,
+        rated_at_deadline=stored.rated_at_deadline,
+        taken_back=stored.taken_back,
         lesson=stored.lesson.dumps() if stored.lesson else None,
         clock=json.dumps(dump_clock(stored.clock)) if stored.clock else None,
     )

@@ -149,6 +149,10 @@ class StoredMatch:
     """Set in a guided game."""
     clock: Clock | None = None
     remark: Remark | None = None
+    rated_at_deadline: bool = False
+    """Whether a tournament's ruling on it, unfinished, was rated."""
+    taken_back: bool = False
+    """Whether its result no longer counts."""
     due: Due | None = None
     ended_at: float | None = None
     version: int = 1

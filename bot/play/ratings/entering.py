@@ -1,20 +1,20 @@
 """Entering a finished match in the tables."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
-from bot.engine import SINGLE_GAME, Ending, Result
+from bot.engine import SINGLE_GAME
 from storage import Session, matches, results, standings
 from storage.results import RatedResult
 from storage.standings import Ladder, Standing
 
-from ..matches.finding import games_of
 from ..matches.pace import DAY
-from ..matches.stored import COMPUTER_SEAT, Remark, StoredMatch
+from ..matches.rows import readable
+from ..matches.stored import COMPUTER_SEAT, Origin, Remark, StoredMatch
 from ..news import Change
 from ..store import Store, Transaction
 from .formula import COMPUTER_RATINGS, START, rating_change
 from .tables import ESTABLISHED, month_of
+from .tally import Tally, tally_of
 
 PAIR_LIMIT = 10
 """Rated results between the same two people in any 24 hours."""
@@ -35,6 +35,16 @@ async def follow(tx: Transaction, change: Change) -> None:
     elif winner is not None:
         await standings.lock(tx.session, stored.chat.community_key)
         await _rate(tx.session, stored, winner, tx.now)
+
+
+async def enter_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> StoredMatch:
+    """Rate a match that its deadline has just stopped, within the limits on any result."""
+    await tx.lock_players(*stored.players)
+    if await _why_unrated(tx.session, stored, winner, tx.now):
+        return stored
+    await standings.lock(tx.session, stored.chat.community_key)
+    await _rate(tx.session, stored, winner, tx.now)
+    return await tx.save(stored, replace(stored, rated_at_deadline=True))
 
 
 async def loss_would_count(store: Store, stored: StoredMatch, seat: int) -> bool:
@@ -67,11 +77,19 @@ async def _why_unrated(db: Session, stored: StoredMatch, winner: int | None, now
 
 
 async def _may_walk_away(db: Session, stored: StoredMatch, winner: int | None, now: float) -> bool:
-    """From the computer only once a day, or restarting would buy any opening roll. Nor from a session's later games."""
-    if not stored.level or winner != COMPUTER_SEAT:
+    """Whether a loss at the opening is free. A player has one a day, or restarting would buy any opening roll."""
+    if winner is None or stored.is_computer(1 - winner):
         return True
-    earlier = await matches.ended_since(db, stored.players[0] or "", now - DAY)
-    return not stored.match.money and not any(row.level and row.remark == Remark.BARELY_BEGUN for row in earlier)
+    if stored.origin is Origin.ARRANGED:
+        return stored.has_ended and 1 - winner in stored.absent  # Whoever never came has forfeited.
+    if stored.match.money:
+        return False
+    for seat in (0, 1):
+        earlier = await matches.ended_since(db, stored.players[1 - winner] or "", now - DAY, seat)
+        unplayed = readable(row for row in earlier if row.remark == Remark.BARELY_BEGUN)
+        if any(each.match.winner == 1 - seat for each in unplayed):
+            return False
+    return True
 
 
 def _room(changes: list[float]) -> float:
@@ -80,10 +98,10 @@ def _room(changes: list[float]) -> float:
 
 async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> None:
     match, people = stored.match, stored.players
-    games = [stored.snapshot] if match.money else await games_of(db, stored)
-    decided = [result for game in games if (result := game.match.game.result) and result.winner is not None]
-    length = len(decided) if match.scoring.rated_by_games else max(match.length, 1)
-    stakes = min(decided[-1].points, _MOST_POINTS) if match.length == SINGLE_GAME else 1
+    game_number = match.number if match.money else 0
+    tally = await tally_of(db, stored, game_number)
+    paid = match.game.result.points if match.game.result else match.game.cube.value
+    length, stakes = tally.length, min(paid, _MOST_POINTS) if match.length == SINGLE_GAME else 1
 
     ladder = Ladder(stored.chat.community_key, match.variant.name, stored.level or "")
     before = [(player and await standings.get(db, ladder, player)) or Standing(*ladder, "", START) for player in people]
@@ -99,8 +117,7 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
     for seat, player in enumerate(people):
         if player is None:
             continue
-        change, won = changes[seat] * share, [result for result in decided if result.winner == seat]
-        points = sum(result.points for result in won)
+        change = changes[seat] * share
         entry = RatedResult(
             *(
                 stored.id,
@@ -113,7 +130,7 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
                 change,
                 now,
             ),
-            game_number=match.number if match.money else 0,
+            game_number=game_number,
             capped=share < 1,
         )
         await results.add(db, entry)
@@ -121,32 +138,20 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
         if not stored.level and opponents < ESTABLISHED:
             # Any earlier results are a past season's.
             opponents = await results.opponents(db, ladder, player, before[seat].wins + before[seat].losses + 1)
-        gained = _Gained(length, min(points, match.length or points), sum(_is_gammon(stored, result) for result in won))
         for period, start in ((ladder, START), (ladder._replace(period=month_of(now)), 0.0)):
             old = await standings.get(db, period, player)
-            new = _with(old or Standing(*period, player, start), entry, gained)
+            new = _with(old or Standing(*period, player, start), entry, tally)
             await standings.put(db, old, new._replace(opponents=opponents))
 
 
-class _Gained(NamedTuple):
-    experience: int
-    points: int
-    """No more than a match was played to."""
-    gammons: int
-
-
-def _with(standing: Standing, entry: RatedResult, gained: _Gained) -> Standing:
+def _with(standing: Standing, entry: RatedResult, tally: Tally) -> Standing:
     return standing._replace(
         score=standing.score + entry.change,
-        experience=standing.experience + gained.experience,
+        experience=standing.experience + tally.length,
         wins=standing.wins + entry.won,
         losses=standing.losses + (not entry.won),
-        points=standing.points + gained.points,
-        gammons=standing.gammons + gained.gammons,
+        points=standing.points + tally.points[entry.seat],
+        gammons=standing.gammons + tally.gammons[entry.seat],
         streak=max(standing.streak, 0) + 1 if entry.won else min(standing.streak, 0) - 1,
         played_at=entry.at,
     )
-
-
-def _is_gammon(stored: StoredMatch, result: Result) -> bool:
-    return result.value in stored.match.scoring.names and result.ending in (Ending.BORNE_OFF, Ending.RESIGNED)

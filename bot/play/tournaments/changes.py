@@ -11,7 +11,7 @@ from storage import Conflict, tournaments
 from storage import notices as stored_notices
 
 from .. import notices
-from ..club.results import results_chat
+from ..club import results
 from ..matches.stored import Remark
 from ..store import NoSuchMatch, Transaction
 from .following import POSTER, wake
@@ -104,9 +104,8 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
     if tournament.stage is Stage.CANCELLED:
         return
     await notices.post(tx, OUTCOME, stored.id, stored.chat)
-    results = await results_chat(tx.session, stored.chat)
-    if tournament.stage is Stage.FINISHED and results and not results.is_same(stored.chat):
-        await notices.post(tx, OUTCOME, stored.id, results)
+    if tournament.stage is Stage.FINISHED:
+        await results.copy(tx, OUTCOME, stored.id, stored.chat)
     if schedule and schedule.weekly and stored.director:
         empty_weeks = schedule.empty_weeks + 1 if tournament.stage is Stage.DESERTED else 0
         if empty_weeks < MOST_EMPTY_WEEKS:

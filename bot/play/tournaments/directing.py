@@ -10,9 +10,11 @@ from storage import players, tournaments
 from .. import blocks, notices
 from ..people import Actor
 from ..ratings.formula import START
+from ..ratings.taking_back import take_back
 from ..store import Transaction, action
 from . import acts, changes, following, progress, timekeeping
 from .stored import StoredTournament
+from .tournament import Pairing, Stage, Tournament
 
 
 class Deed(StrEnum):
@@ -94,7 +96,28 @@ async def direct(
         "running": old.tournament.is_running,
     }
     await notices.post(tx, following.LOG, old.id, old.chat, detail=detail)
+    for each in overruled(old.tournament, new.tournament):
+        await take_back(tx, each.match_id or 0, old.chat)
+    if act.deed is Deed.CANCEL:
+        await _concede_own_match(tx, old, actor)
     return await changes.save(tx, old, new)
+
+
+def overruled(before: Tournament, after: Tournament) -> list[Pairing]:
+    """Return the pairings whose matches an act sets aside. Cancelling leaves every result standing."""
+    if after.stage is Stage.CANCELLED:
+        return []
+    standing = {each.match_id for each in after.pairings if not each.awarded}
+    return [each for each in before.pairings if each.match_id and not each.awarded and each.match_id not in standing]
+
+
+async def _concede_own_match(tx: Transaction, stored: StoredTournament, actor: Actor) -> None:
+    """Cancelling must be no way out of a loss."""
+    for pairing in stored.tournament.playing:
+        if pairing.match_id and stored.number_of(actor.id) in pairing.present:
+            match = await tx.load(pairing.match_id)
+            if match.is_live:
+                await tx.save(match, match.conceded(match.seat_of(actor.id), tx.dice))
 
 
 def _extended(stored: StoredTournament) -> StoredTournament:
