@@ -73,6 +73,12 @@ async def won_in(db: Session, community: str, count: int) -> list[TournamentRow]
     return await _TABLE.all(db, clause, community, count)
 
 
+async def won_with(db: Session, player: str, count: int) -> list[TournamentRow]:
+    """Those with a champion that the player joined, the latest first."""
+    clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND champion IS NOT NULL"
+    return await _TABLE.all(db, f"{clause} ORDER BY ended_at DESC, id DESC LIMIT ?", player, count)
+
+
 async def open_of(db: Session, player: str) -> list[TournamentRow]:
     """Those that the player has ever joined."""
     clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND ended_at IS NULL ORDER BY id"

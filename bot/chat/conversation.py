@@ -61,7 +61,7 @@ class Conversation:
     def connect(self, platform: Platform) -> None:
         self._platforms[platform.name] = platform
         self._courier.carry(view_work(platform.name), self._views)
-        self._courier.carry(notice_work(platform.name), Notices(self._store, self._notice_screen))
+        self._courier.carry(notice_work(platform.name), Notices(self._store, self._platforms, self._notice_screen))
         self._store.work.serve(room_work(platform.name), partial(rooms.open_rooms, self._store, self._platforms))
 
     async def handle(self, request: Request, reply: Reply) -> None:

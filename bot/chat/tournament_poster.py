@@ -2,6 +2,7 @@
 
 from bot.delivery.ports import Platform, Threads
 from bot.i18n.language import Language
+from bot.i18n.text import joined
 from bot.play.people import Chat
 from bot.play.store import Store
 from bot.play.tournaments import finding, progress
@@ -10,6 +11,7 @@ from bot.play.tournaments.stored import StoredTournament
 from bot.play.tournaments.tournament import Format, Stage
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Keyboard, Screen, Tone
+from bot.presentation.tournaments.outcome import place_text
 from bot.presentation.tournaments.picture import draw_page
 from bot.presentation.tournaments.poster import poster_text, standing_text
 
@@ -54,8 +56,12 @@ async def own_copy(exchange: Exchange, store: Store, stored: StoredTournament, p
         sign_up = await poster_screen(overview, await exchange.look(store), exchange.platform)
         return Screen(sign_up.text, _sign_up_buttons(stored, t, COPY), private=True)
     drawn = await draw_page(overview, await exchange.look(store), page, entrant)
-    mine = standing_text(overview, entrant, t, exchange.platform.address_of) if tournament.is_running else None
-    text = poster_text(overview, t, exchange.platform.address_of, mine)
+    if tournament.is_running:
+        board = await finding.board_of(store, stored, entrant)
+        mine = standing_text(overview, entrant, board, t, exchange.platform.address_of)
+    else:
+        mine = joined(place_text(tournament, entrant, t))
+    text = poster_text(overview, t, exchange.platform.address_of, mine or None)
     is_out = entrant is not None and entrant not in tournament.active and progress.has_more_to_play(tournament, entrant)
     rows = _running_buttons(stored, t, is_out=is_out)
     if drawn.of > 1:

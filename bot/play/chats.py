@@ -15,6 +15,7 @@ from .matches.rows import readable
 from .matches.stored import Origin, Remark, StoredMatch
 from .people import Actor, Chat, Profile
 from .store import Store, Transaction, action
+from .tournaments import following, timekeeping
 
 UNREACHABLE = "unreachable"
 """The kind of notice that tells a player of an opponent whose private chat is closed."""
@@ -53,6 +54,9 @@ async def close_chat(store: Store, chat: Chat) -> None:
             for stored in readable([await matches.get(tx.session, view.match_id)]):
                 if view.seat is not None and chat.private:
                     await _lose_touch(tx, stored, view.seat)
+                elif stored.is_live and (home := await _home_of(tx, stored, chat)):
+                    await rooms.move_out(tx, stored, home)
+                    await timekeeping.call_again(tx, stored.id)
                 elif stored.is_live:
                     # An alert that was on its way there is tried in private.
                     await tx.make_due(Job(deadlines.DEADLINE_WORK, stored.id))
@@ -77,6 +81,15 @@ async def move_chat(store: Store, chat: Chat, new_id: str, address_of: Callable[
     await store.run(None, move)
 
 
+async def _home_of(tx: Transaction, stored: StoredMatch, closed: Chat) -> Chat | None:
+    """If the closed chat is the match's thread: its tournament's chat, or the one where its challenge was."""
+    if stored.chat.key != closed.key:
+        return None
+    parked = [view for view in await views.of_match(tx.session, stored.id) if view.parked and not view.stalled]
+    home = views.chat_of(parked[0]) if parked else await following.chat_of_tournament(tx, stored.id)
+    return home if home and home.key != closed.key else None
+
+
 async def _lose_touch(tx: Transaction, stored: StoredMatch, seat: int) -> None:
     if stored.is_waiting and stored.origin is Origin.QUEUE:
         # Nobody should be paired with a player who will never see the board.
@@ -84,6 +97,7 @@ async def _lose_touch(tx: Transaction, stored: StoredMatch, seat: int) -> None:
     shown = await views.of_match(tx.session, stored.id)
     if stored.is_live and stored.origin is Origin.ARRANGED and all(view.seat is not None for view in shown):
         await rooms.fall_back(tx, stored, seat)
+        await timekeeping.call_again(tx, stored.id)
         return
     for view in shown:
         if view.parked:

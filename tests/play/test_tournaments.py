@@ -28,8 +28,11 @@ def begun(format, size, **more):
 def driven(tournament):
     """As the due work leaves it."""
     tournament = progress.advanced(tournament)
+    if progress.is_held_up(tournament):
+        tournament = progress.advanced(progress.without_waiting(tournament))
     if field := swiss.field_to_pair(tournament):
-        tournament = progress.advanced(swiss.with_round(tournament, field, matching.pair(field)))
+        pairs = matching.pair(field, swiss.rounds_left(tournament))
+        tournament = progress.advanced(swiss.with_round(tournament, field, pairs))
     for pairing in progress.ready(tournament):
         tournament = progress.with_match(tournament, pairing, pairing.number + 1)
     return tournament

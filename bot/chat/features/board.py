@@ -3,9 +3,8 @@
 from functools import partial
 
 from bot.delivery.ports import Platforms
-from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.play.matches import finding, places
+from bot.play.matches import places
 from bot.play.matches.stored import Origin, Status
 from bot.play.store import Store
 from bot.presentation.board import board_screen
@@ -15,6 +14,7 @@ from bot.presentation.viewing import Viewing
 from ..exchange import Exchange
 from ..ports import Command
 from ..registry import command
+from ..whereabouts import match_here
 from . import challenge, endings, help, learn, money, open_board, private_play, rematch, review, turns
 
 
@@ -25,10 +25,8 @@ from . import challenge, endings, help, learn, money, open_board, private_play, 
     help=N_("/board brings your board back, and /games lists your matches."),
 )
 async def board(exchange: Exchange, command: Command, *, store: Store) -> None:
-    found = await finding.open_here(store, exchange.actor.id, exchange.chat)
-    if not found:
-        raise Refusal("You have no match in progress here. Start one with /play.")
-    await places.show_here(store, exchange.actor, found[0].id)
+    stored = await match_here(exchange, store, may_wait=True)
+    await places.show_here(store, exchange.actor, stored.id)
     await exchange.confirm()
 
 

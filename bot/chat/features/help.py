@@ -4,6 +4,7 @@ from bot.delivery.ports import Platforms
 from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import bold, lines
+from bot.play.matches import places
 from bot.play.store import Store
 from bot.presentation.screen import Button, Screen, Tone
 
@@ -26,11 +27,11 @@ async def follow_link(exchange: Exchange, payload: str, *, store: Store) -> None
     if payload != "hello" and exchange.chat.private:
         await play.join_by_code(exchange, payload, store)
     else:
-        await welcome(exchange)
+        await welcome(exchange, store=store)
 
 
 @command("start", N_("Begin here"), order=180, anonymous=True)
-async def welcome(exchange: Exchange, command: Command | None = None) -> None:
+async def welcome(exchange: Exchange, command: Command | None = None, *, store: Store) -> None:
     t = exchange.t
     text = lines(
         bold(t(_TITLE)),
@@ -39,6 +40,7 @@ async def welcome(exchange: Exchange, command: Command | None = None) -> None:
         t.text("Know it already? /play a friend or the computer."),
     )
     await exchange.post(Screen(text, (_first_row(t), (Button(t("All commands"), OPEN("help")),))))
+    await places.fetch_from_group(store, exchange.actor)
 
 
 @command("help", N_("What this bot does"), order=170, anonymous=True)

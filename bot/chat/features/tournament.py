@@ -7,6 +7,7 @@ from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines
 from bot.play.club import settings
 from bot.play.lobby.terms import Terms, club_terms
+from bot.play.matches import places
 from bot.play.matches.stored import Place
 from bot.play.store import Store
 from bot.play.tournaments import acts, directing, entering, finding
@@ -93,6 +94,7 @@ async def greet(exchange: Exchange, tournament_id: str, *, store: Store) -> None
     if not exchange.chat.private or stored.number_of(exchange.actor.id) not in stored.tournament.active:
         raise Refusal("You are not in this tournament.")
     await exchange.post(Screen(_welcome(stored, exchange.t)))
+    await places.fetch_from_group(store, exchange.actor)
 
 
 @button(LEAVE)
@@ -131,7 +133,8 @@ async def start(exchange: Exchange, tournament_id: int, under: str, *, store: St
 async def my_match(exchange: Exchange, tournament_id: int, *, store: Store) -> None:
     stored = await readable(exchange, store, tournament_id)
     overview, entrant = await finding.overview_of(store, stored), stored.number_of(exchange.actor.id)
-    text = standing_text(overview, entrant, exchange.t, exchange.platform.address_of)
+    board = await finding.board_of(store, stored, entrant)
+    text = standing_text(overview, entrant, board, exchange.t, exchange.platform.address_of)
     if acts.may_come_back(stored.tournament, entrant):
         await exchange.post(Screen(text, ((join_again_button(stored, exchange.t, CALL),),), private=True))
     else:
@@ -180,12 +183,12 @@ def _welcome(stored: StoredTournament, t: Language) -> Text:
 async def _list_screen(exchange: Exchange, store: Store) -> Screen:
     t = exchange.t
     current = (await finding.open_here(store, exchange.actor))[:_LISTED]
-    past = [] if exchange.chat.private else await finding.lately_won(store, exchange.chat)
+    past = await finding.lately_won(store, exchange.actor)
     listed = [
         joined(f"{number}.", joined(title_of(stored, t), await _state(store, stored, t), by=" · "))
         for number, stored in enumerate((*current, *past), 1)
     ]
-    nothing = t.text("You are in no tournament.") if exchange.chat.private else t.text("No tournament is open here.")
+    nothing = t.text("You are in no open tournament.") if exchange.chat.private else t.text("No tournament is open here.")
     text = lines(
         bold(t("Tournaments")),
         *(listed[: len(current)] or [nothing]),

@@ -1,5 +1,7 @@
 """`Direct`: a director's menu. Each act is chosen, then asked about, and only then done."""
 
+from collections import Counter
+
 from bot.engine import Refusal
 from bot.i18n.language import Language
 from bot.i18n.text import Text, lines, plain, user_text
@@ -64,7 +66,10 @@ async def about_player(exchange: Exchange, command: Command, store: Store) -> No
     user = player.id.partition(":")[2]
     if len(directed) == 1:
         return await exchange.post(await _menu(exchange, store, await finding.overview_of(store, directed[0]), user))
-    buttons = [Button(title_of(stored, t).text, MENU(me, stored.id, user)) for stored in directed]
+    buttons = [
+        Button(f"{here.index(stored) + 1}. {title_of(stored, t).text}", MENU(me, stored.id, user))
+        for stored in directed
+    ]
     return await exchange.post(Screen(t.text("In which tournament?"), in_rows(buttons, 1), private=True))
 
 
@@ -203,9 +208,10 @@ def _matches(exchange: Exchange, overview: Overview, deed: Deed, user: str) -> t
     if offered and not (offered := [each for each in offered if own not in each.present]):
         raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
     offered.sort(key=lambda each: (each.state is not State.PLAYING, each.state is State.WAITING, -each.round))
+    meetings = Counter(frozenset(each.present) for each in offered)
     buttons = [
         Button(
-            plain(versus(overview, each.present, t)),
+            plain(versus(overview, each.present, t)) + f" · {each.round}" * (meetings[frozenset(each.present)] > 1),
             WINNER(me, stored.id, each.number)
             if deed is Deed.AWARD
             else _ask_token(me, overview.stored.id, Act(deed, each.number)),

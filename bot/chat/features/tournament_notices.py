@@ -10,23 +10,25 @@ from bot.play.lobby.terms import Terms
 from bot.play.matches.stored import Origin, Place, Remark, StoredMatch
 from bot.play.notices import Notice
 from bot.play.store import NoSuchMatch, Store
-from bot.play.tournaments import acts, changes, finding, following, running, timekeeping
-from bot.play.tournaments.finding import Overview
+from bot.play.tournaments import acts, changes, finding, following, progress, running, swiss, telling, timekeeping
+from bot.play.tournaments.finding import Engagement, Overview
 from bot.play.tournaments.timing import timing_of
-from bot.play.tournaments.tournament import Format, Stage
+from bot.play.tournaments.tournament import Format, Stage, State, Tournament
+from bot.play.tournaments.verdicts import verdict_of
 from bot.presentation.phrases import seat_names
 from bot.presentation.results import ruling_text
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Screen, Tone
 from bot.presentation.tournaments.acts import log_text
+from bot.presentation.tournaments.outcome import outcome_text, place_text
 from bot.presentation.tournaments.phrases import moment_text, name_of, round_of, span_text, title_of
 from bot.presentation.tournaments.picture import draw_page
-from bot.presentation.tournaments.poster import outcome_text
+from bot.presentation.tournaments.poster import UNAVOIDABLE
 
 from ..exchange import Exchange
 from ..registry import button, notice
 from ..tokens import Verb
-from ..tournament_poster import CALL, CHECK_IN, JOIN, poster_screen
+from ..tournament_poster import CALL, CHECK_IN, JOIN, SHOW, poster_screen
 
 HERE = Verb("t-here", "n")
 
@@ -43,6 +45,15 @@ async def outcome(notice: Notice, look: Look, *, store: Store) -> Screen:
     picture = (await draw_page(overview, look)).picture if overview.stored.tournament.stage is Stage.FINISHED else None
     at_home = notice.chat == overview.stored.chat.key
     return Screen(outcome_text(overview, look.t, called=at_home), picture=picture)
+
+
+@notice(telling.OWN_OUTCOME)
+async def own_outcome(notice: Notice, look: Look, *, store: Store) -> Screen:
+    t, overview = look.t, await _overview(store, notice)
+    stored, tournament = overview.stored, overview.stored.tournament
+    text = lines(outcome_text(overview, t), place_text(tournament, stored.number_of(notice.player or ""), t))
+    whole = t("Whole bracket") if tournament.format is Format.KNOCKOUT else t("All standings")
+    return Screen(text, ((Button(whole, SHOW(stored.id)),),) if tournament.rounds else ())
 
 
 @notice(following.LOG)
@@ -90,6 +101,12 @@ async def call(notice: Notice, look: Look, *, store: Store) -> Screen | None:
         return None
     first, second = (_called(stored, seat, notice, t) for seat in (0, 1))
     summons = t.text("{first} – {second}: your match starts here.", first=first, second=second)
+    if json.loads(notice.detail).get("moved"):
+        summons = t.text(
+            "{first} – {second}: I can no longer post in your thread, so your match goes on here.",
+            first=first,
+            second=second,
+        )
     if stored.origin is not Origin.ARRANGED:
         return Screen(summons)
     engagement = await finding.engagement_of(store, stored.id)
@@ -102,6 +119,7 @@ async def call(notice: Notice, look: Look, *, store: Store) -> Screen | None:
             joined(joined("🏆", title_of(held, t)), bold(round_of(held.tournament, engagement.pairing, t)), by=" · "),
             summons,
             t("It is a replay, from the start.") if engagement.is_replay else None,
+            t(UNAVOIDABLE) if engagement.pairing in swiss.repeats(held.tournament) else None,
             t("It is shown here because I cannot write to one of you in private.") if lacks_private else None,
             t.text("Finish it by {time}.", time=deadline),
         )
@@ -153,8 +171,28 @@ async def ruling(notice: Notice, look: Look, *, store: Store) -> Screen:
     engagement = await finding.engagement_of(store, stored.id)
     if not engagement or (held := engagement.overview.stored).tournament.format is Format.KNOCKOUT:
         return Screen(text)
-    again = Button(t("Join again"), JOIN(held.id, CALL))
-    return Screen(lines(text, t("Whoever did not come is withdrawn, and can join again once.")), ((again,),))
+    after = _after_ruling(engagement, stored)
+    if not any(_may_play_again(after, engagement.pairing.present[seat]) for seat in stored.absent):
+        return Screen(lines(text, t("Whoever did not come is withdrawn.")))
+    text = lines(text, t("Whoever did not come is withdrawn, and can join again once."))
+    if after.format is Format.ROUND_ROBIN:
+        wait = span_text(held.timing.arrival + held.timing.grace, t)
+        text = joined(text, t("Their other matches wait until the rest are over, and at least {time}.", time=wait))
+    return Screen(text, ((Button(t("Join again"), JOIN(held.id, CALL)),),))
+
+
+def _after_ruling(engagement: Engagement, match: StoredMatch) -> Tournament:
+    """The tournament may not have read the result yet."""
+    tournament, pairing = engagement.overview.stored.tournament, engagement.pairing
+    if pairing.state is not State.PLAYING:
+        return tournament
+    return progress.advanced(progress.with_verdict(tournament, pairing, verdict_of(match)))
+
+
+def _may_play_again(tournament: Tournament, entrant: int) -> bool:
+    """A Swiss round that is due is paired before anyone can press a button."""
+    is_too_late = swiss.field_to_pair(tournament) and swiss.rounds_left(tournament) == 1
+    return acts.may_come_back(tournament, entrant) and not is_too_late
 
 
 async def _overview(store: Store, notice: Notice) -> Overview:

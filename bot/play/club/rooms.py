@@ -6,6 +6,7 @@ Only the platform can open one, so it is due work, which `bot.delivery.rooms` do
 from dataclasses import replace
 
 from storage import clubs
+from storage import views as stored_views
 
 from .. import notices
 from ..lobby.seating import begin, drafted
@@ -71,6 +72,18 @@ async def fall_back(tx: Transaction, stored: StoredMatch, seat: int) -> None:
     if seat in stored.absent:
         await tell(tx, CALL, stored, stored.chat, None)
     await views.add(tx, stored, stored.chat, None, alert=seat)
+
+
+async def move_out(tx: Transaction, stored: StoredMatch, home: Chat) -> None:
+    """Bring a match whose thread is deleted or locked to the chat that it came from, and call both players there."""
+    shown = await views.of_match(tx.session, stored.id)
+    for view in shown:
+        if view.chat == stored.chat.key:
+            await stored_views.remove(tx.session, view.id)
+    stored = await tx.save(stored, replace(stored, chat=home))
+    await notices.post(tx, CALL, stored.id, replace(home, language=stored.language), detail={"moved": True})
+    view = next((view for view in shown if view.chat == home.key), None)
+    await (views.bring_back(tx, view, stored) if view else views.add(tx, stored, home, None))
 
 
 async def tell(tx: Transaction, kind: str, stored: StoredMatch, chat: Chat, seat: int | None) -> None:

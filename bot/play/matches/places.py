@@ -10,8 +10,9 @@ from bot.engine import Refusal
 from ..people import Actor, Chat
 from ..store import Store, Transaction, action
 from . import views
+from .finding import open_of
 from .pace import first_reminder
-from .stored import Duty, Place, StoredMatch
+from .stored import Duty, Origin, Place, StoredMatch
 from .turns import seat_at
 
 
@@ -69,6 +70,16 @@ async def move_to_private(tx: Transaction, actor: Actor, match_id: int, private:
             if view.seat is None:
                 await views.park(tx, view)
     return moved
+
+
+async def fetch_from_group(store: Store, actor: Actor) -> None:
+    """For a player who opens the bot: bring them a tournament's match that is in its group for want of this chat."""
+    for stored in await open_of(store.db.reader, actor.id) if actor.chat.private else ():
+        seat, is_called = stored.seat_of(actor.id), (stored.origin, stored.place) == (Origin.ARRANGED, Place.PRIVATE)
+        shown = await views.of_match(store.db.reader, stored.id)
+        if is_called and shown and not await has_private_view(store, stored, seat):
+            await move_to_private(store, actor, stored.id, {seat: actor.chat})
+            return
 
 
 async def _bring_up(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine import Refusal
+from bot.engine import Conceded, Refusal
 from storage import tournaments
 
 from ..club import settings
@@ -10,9 +10,10 @@ from ..matches.stored import Place
 from ..people import Actor
 from ..profiles import register
 from ..store import Transaction, action
-from . import acts, changes
+from . import acts, changes, progress
 from .options import Options
 from .stored import StoredTournament
+from .verdicts import verdict_of
 
 MOST_OPEN = 5
 """In one community."""
@@ -68,5 +69,13 @@ async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: b
     """Once it has started this concedes, so nothing changes unless the actor `is_sure`."""
     old = await changes.take(tx, tournament_id)
     old.require_reader(actor)
-    left = acts.leave(old.tournament, old.with_player(actor.id)[1])
-    return await changes.save(tx, old, old.holding(left)) if is_sure or left.is_signing_up else old
+    number = old.with_player(actor.id)[1]
+    left = acts.leave(old.tournament, number)
+    if not (is_sure or left.is_signing_up):
+        return old
+    pairing = left.next_pairing(number)
+    if pairing and pairing.match_id:
+        seat = pairing.entrants.index(number)
+        conceded = await tx.change(pairing.match_id, lambda match: match.after(Conceded(seat)))
+        left = progress.with_concession(left, pairing, verdict_of(conceded))
+    return await changes.save(tx, old, old.holding(left))

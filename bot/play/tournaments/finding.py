@@ -1,5 +1,6 @@
 """Reading tournaments for their messages."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from storage.tournaments import Title as Title
 
 from ..blocks import find_by_username
 from ..club.settings import club_of
+from ..matches import views
 from ..people import Actor, Chat, Profile
 from ..profiles import stored_profile
 from ..store import Store
@@ -25,6 +27,8 @@ class Overview(NamedTuple):
     director: Profile | None
     rooms: Mapping[int, Chat]
     """By match, for those in progress that have a thread."""
+    namesakes: frozenset[str] = frozenset()
+    """The names, case-folded, that several entrants have."""
 
     def profile(self, entrant: int) -> Profile | None:
         return self.profiles.get(self.stored.players[entrant] or "")
@@ -55,12 +59,24 @@ async def overview_of(store: Store, stored: StoredTournament) -> Overview:
     db, playing = store.db.reader, [pairing.match_id for pairing in stored.tournament.playing if pairing.match_id]
     chats = await tournaments.still_live(db, playing)
     rooms = {match: Chat.stored(chat, "", stored.chat.community_key) for match, chat in chats.items()}
+    profiles = await tournaments.profiles(db, stored.id)
+    names = Counter(profile.name.casefold() for profile in profiles.values())
     return Overview(
         stored,
-        await tournaments.profiles(db, stored.id),
+        profiles,
         await stored_profile(store, stored.director),
         {match: room for match, room in rooms.items() if room.key != stored.chat.key},
+        frozenset(name for name, count in names.items() if count > 1),
     )
+
+
+async def board_of(store: Store, stored: StoredTournament, entrant: int | None) -> Chat | None:
+    """The chat that shows an entrant their match in progress, if any does."""
+    pairing = None if entrant is None else stored.tournament.next_pairing(entrant)
+    if not (pairing and pairing.match_id):
+        return None
+    shown = await views.of_match(store.db.reader, pairing.match_id)
+    return next(map(views.chat_of, views.serving(shown, pairing.entrants.index(entrant))), None)
 
 
 async def engagement_of(store: Store, match_id: int) -> Engagement | None:
@@ -100,9 +116,11 @@ async def open_here(store: Store, actor: Actor) -> list[StoredTournament]:
     return [await from_row(db, row) for row in rows]
 
 
-async def lately_won(store: Store, chat: Chat) -> list[StoredTournament]:
-    db = store.db.reader
-    return [await from_row(db, row) for row in await tournaments.won_in(db, chat.community_key, _PAST)]
+async def lately_won(store: Store, actor: Actor) -> list[StoredTournament]:
+    """The community's, or in private those that the actor joined."""
+    db, community = store.db.reader, actor.chat.community_key
+    rows = await (tournaments.won_in(db, community, _PAST) if community else tournaments.won_with(db, actor.id, _PAST))
+    return [await from_row(db, row) for row in rows]
 
 
 async def titles_of(store: Store, player: str, chat: Chat) -> list[Title]:

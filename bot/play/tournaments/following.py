@@ -7,6 +7,7 @@ from .. import notices
 from ..matches.stored import Origin
 from ..matches.views import room_work
 from ..news import Change
+from ..people import Chat
 from ..store import Transaction
 from ..work import Job
 
@@ -41,6 +42,13 @@ async def _link_threads(tx: Transaction, tournament_id: int, platform: str) -> N
 async def _redraw_poster(tx: Transaction, tournament_id: int) -> None:
     for poster in await stored_notices.about(tx.session, POSTER, tournament_id):
         await notices.mark_late(tx, poster)
+
+
+async def chat_of_tournament(tx: Transaction, match_id: int) -> Chat | None:
+    """None for a match that is no tournament's."""
+    row = await tournaments.get_match(tx.session, match_id)
+    held = row and await tournaments.get(tx.session, row.tournament_id)
+    return Chat.stored(held.chat, held.topic, held.community) if held else None
 
 
 async def forget(tx: Transaction, player: str) -> None:

@@ -1,9 +1,17 @@
 """Pairing one Swiss round, as a matching of least cost. It runs in a child, since a large field would hold up taps."""
 
-from itertools import combinations, groupby
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
+from itertools import combinations, groupby, islice
 from typing import NamedTuple
 
+from .look_ahead import Pair, Round, find_rounds, is_roomy
+
 Pairs = list[tuple[int, int | None]]
+
+_MOST_CANDIDATES = 25
+_STEPS_FOR_A_CANDIDATE = 5_000
+_STEPS_FOR_ANY_WAY = 200_000
 
 
 class Contender(NamedTuple):
@@ -15,14 +23,35 @@ class Contender(NamedTuple):
     """Whether they were away for a round, which must not bring a bye any nearer."""
 
 
-def pair(field: tuple[Contender, ...]) -> Pairs:
+def pair(field: tuple[Contender, ...], rounds_left: int = 1) -> Pairs:
     """`field` is in order of points and then of seeds, and so are the pairs. A bye comes last.
 
-    Each aim outweighs all that follow it: no rematch or second bye; no bye for one who has missed a round; equal
-    points, with the bye at the bottom; and the upper half of a score group against its lower half.
+    Each aim outweighs all that follow it: no rematch or second bye, in this round and then in as many as possible of
+    the `rounds_left`, which include it; no bye for one who has missed a round; equal points, with the bye at the
+    bottom; and the upper half of a score group against its lower half.
     """
-    import networkx  # It takes a third of a second and 30 MB, which the bot's own process is spared.
+    # Players are numbered apart from their points, so that a way which this round finds, the next finds again.
+    places = [*sorted(range(len(field)), key=lambda place: field[place].entrant), *[len(field)] * (len(field) % 2)]
+    by_place = _costs(field)
+    costs, fresh = {}, {}
+    for players in combinations(range(len(places)), 2):
+        high, low = sorted(places[player] for player in players)
+        costs[players] = by_place[high, low]
+        if not _repeats(field, high, low):
+            fresh[players] = costs[players]
 
+    chosen = _looking_ahead(len(places), fresh, rounds_left) or _cheapest(costs)
+    matched = sorted((sorted(places[each] for each in pair) for pair in chosen), key=lambda e: (e[1] == len(field), e))
+    return [(field[high].entrant, field[low].entrant if low < len(field) else None) for high, low in matched]
+
+
+def _repeats(field: tuple[Contender, ...], high: int, low: int) -> int:
+    """For two places in the field. The place after the last is the bye."""
+    return field[high].byes if low == len(field) else field[low].entrant in field[high].met
+
+
+def _costs(field: tuple[Contender, ...]) -> dict[Pair, int]:
+    """By places in the field."""
     size, lowest = len(field), field[-1].points
     halves = [len(group) // 2 for _, each in groupby(field, lambda c: c.points) for group in [[*each]] for _ in group]
     per_point = size**3
@@ -33,14 +62,48 @@ def pair(field: tuple[Contender, ...]) -> Pairs:
     for (high, upper), (low, lower) in combinations(enumerate(field), 2):
         gap, distance = upper.points - lower.points, low - high
         order = distance if gap else distance - halves[high]
-        costs[high, low] = per_repeat * (lower.entrant in upper.met) + per_point * gap**2 + order**2
+        costs[high, low] = per_point * gap**2 + order**2
     for place, each in enumerate(field if size % 2 else ()):
         gap = each.points - lowest + 1
-        costs[place, size] = (
-            per_repeat * each.byes + per_missed * each.has_missed + per_point * gap**2 + size * (size - place)
-        )
+        costs[place, size] = per_missed * each.has_missed + per_point * gap**2 + size * (size - place)
+    return {places: cost + per_repeat * _repeats(field, *places) for places, cost in costs.items()}
+
+
+def _looking_ahead(size: int, fresh: Mapping[Pair, int], rounds_left: int) -> Round | None:
+    """A cheap round of `fresh` pairs that leaves the most later ones pairable. None if the choice does not matter."""
+    for count in range(rounds_left, 1, -1):
+        if is_roomy(size, fresh, count):
+            return None
+        if way := find_rounds(size, fresh, count, _STEPS_FOR_ANY_WAY):
+            for candidate in islice(_cheapest_first(size, fresh), _MOST_CANDIDATES):
+                if find_rounds(size, fresh.keys() - candidate, count - 1, _STEPS_FOR_A_CANDIDATE):
+                    return candidate
+            return min(way, key=lambda pairs: sum(fresh[each] for each in pairs))
+    return None
+
+
+def _cheapest_first(size: int, costs: Mapping[Pair, int]) -> Iterator[Round]:
+    """Every round that these pairs can make, by Murty's method."""
+    queue: list[tuple[int, Round, Round, set[Pair]]] = []
+
+    def offer(kept: Round, barred: set[Pair]) -> None:
+        seated = {player for pair in kept for player in pair}
+        rest = _cheapest({pair: cost for pair, cost in costs.items() if pair not in barred and seated.isdisjoint(pair)})
+        if 2 * len(kept + rest) == size:
+            heappush(queue, (sum(costs[pair] for pair in kept + rest), kept, rest, barred))
+
+    offer([], set())
+    while queue:
+        _, kept, rest, barred = heappop(queue)
+        yield kept + rest
+        for count, pair in enumerate(rest[:-1]):
+            offer(kept + rest[:count], barred | {pair})
+
+
+def _cheapest(costs: Mapping[Pair, int]) -> Round:
+    """Of the rounds that seat the most players."""
+    import networkx  # It takes a third of a second and 30 MB, which the bot's own process is spared.
 
     graph: networkx.Graph[int] = networkx.Graph()
-    graph.add_weighted_edges_from((*edge, cost) for edge, cost in costs.items())
-    matched = sorted((sorted(edge) for edge in networkx.min_weight_matching(graph)), key=lambda e: (e[1] == size, e))
-    return [(field[high].entrant, field[low].entrant if low < size else None) for high, low in matched]
+    graph.add_weighted_edges_from((*pair, cost) for pair, cost in costs.items())
+    return sorted((min(pair), max(pair)) for pair in networkx.min_weight_matching(graph))

@@ -53,9 +53,12 @@ def require_open(tournament: Tournament) -> None:
 
 def ready(tournament: Tournament) -> list[Pairing]:
     """The pairings whose matches can start: neither entrant is playing, or has an earlier one to play."""
+    away = round_robin.awaited(tournament)
     engaged = {entrant for pairing in tournament.playing for entrant in pairing.present}
     found = []
     for pairing in tournament.unsettled if tournament.is_running else ():
+        if not away.isdisjoint(pairing.present):
+            continue
         if pairing.state is State.WAITING and engaged.isdisjoint(pairing.present):
             found.append(pairing)
         engaged.update(pairing.present)
@@ -77,6 +80,24 @@ def with_verdict(tournament: Tournament, pairing: Pairing, verdict: Verdict) -> 
     return tournament.with_pairings(
         pairing._replace(state=state, winner=winner, score=verdict.score, cut_short=verdict.cut_short)
     )
+
+
+def with_concession(tournament: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
+    """For a match that was given up by leaving. It keeps its score, but is not one that the leaver has played."""
+    winner = None if verdict.winner is None else pairing.entrants[verdict.winner]
+    return tournament.with_pairings(
+        pairing._replace(state=State.WALKOVER, winner=winner, score=verdict.score, cut_short=verdict.cut_short)
+    )
+
+
+def is_held_up(tournament: Tournament) -> bool:
+    """Whether all that is left are the matches of no-shows who may still come back."""
+    return tournament.is_running and 0 < len(round_robin.put_off(tournament)) == len(tournament.unsettled)
+
+
+def without_waiting(tournament: Tournament) -> Tournament:
+    """With the matches that were put off for no-shows forfeited."""
+    return tournament.with_pairings(*(_unplayed(tournament, each) for each in round_robin.put_off(tournament)))
 
 
 def advanced(tournament: Tournament) -> Tournament:

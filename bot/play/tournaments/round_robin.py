@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .tournament import Draft, Tournament
+from .tournament import Draft, Format, Out, Pairing, State, Tournament
 
 
 def drawn(tournament: Tournament) -> Tournament:
@@ -27,3 +27,29 @@ def with_latecomer(tournament: Tournament, entrant: int) -> Tournament:
             slot = sum(each.round == free for each in tournament.pairings)
             tournament = tournament.paired([Draft(free, slot, (other, entrant))])
     return replace(tournament, rounds=tournament.rounds_paired)
+
+
+def struck(tournament: Tournament) -> set[int]:
+    """Those who have withdrawn before playing half of their matches. None of their results count, for anyone."""
+    if tournament.format is not Format.ROUND_ROBIN:
+        return set()
+
+    def is_early(entrant: int) -> bool:
+        theirs = tournament.pairings_of(entrant)
+        return 2 * sum(each.state is State.PLAYED or each.awarded for each in theirs) < len(theirs)
+
+    return {entrant for entrant in tournament.seeded if tournament.entrants[entrant].out and is_early(entrant)}
+
+
+def awaited(tournament: Tournament) -> set[int]:
+    """The no-shows who have matches left, and may still come back for them."""
+    if tournament.format is not Format.ROUND_ROBIN:
+        return set()
+    left = {entrant: tournament.entrants[entrant] for each in tournament.unsettled for entrant in each.present}
+    return {number for number, entrant in left.items() if entrant.out is Out.ABSENT and not entrant.has_rejoined}
+
+
+def put_off(tournament: Tournament) -> list[Pairing]:
+    """The pairings of those who are `awaited`. All others are played first."""
+    away = awaited(tournament)
+    return [each for each in tournament.pairings if each.state is State.WAITING and not away.isdisjoint(each.present)]

@@ -12,12 +12,12 @@ from ..matches.pace import MINUTE
 from ..matches.views import room_work
 from ..store import Store, Transaction
 from ..work import Job, Lease
-from . import acts, changes, matching, progress, swiss, timekeeping
+from . import acts, changes, matching, progress, round_robin, swiss, timekeeping
 from .directing import ratings_of
 from .following import TOURNAMENT_WORK, wake
 from .stored import StoredTournament
 from .timing import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
-from .tournament import Stage
+from .tournament import Stage, State
 
 CHECK_IN = "tournament-check-in"
 MISSED_CHECK_IN = "tournament-missed"
@@ -32,7 +32,7 @@ _LONGEST_NAP = 5 * MINUTE
 async def run(store: Store, jobs: ChildJobs, lease: Lease) -> None:
     stored = await store.run(None, partial(_step, lease.job.subject))
     if field := swiss.field_to_pair(stored.tournament):
-        pairs = await jobs.run(f"tournament:{stored.id}", matching.pair, field)
+        pairs = await jobs.run(f"tournament:{stored.id}", matching.pair, field, swiss.rounds_left(stored.tournament))
         await store.run(None, partial(_enter_round, stored.id, field, pairs))
 
 
@@ -40,7 +40,22 @@ async def _step(tournament_id: int, tx: Transaction) -> StoredTournament:
     stored = await changes.take(tx, tournament_id)
     if stored.tournament.is_signing_up:
         stored = await _keep_schedule(tx, stored)
+    if progress.is_held_up(stored.tournament):
+        stored = await _await_no_shows(tx, stored)
     return await _start_matches(tx, stored)
+
+
+async def _await_no_shows(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    """The latest of them has as long to come back as they had to come."""
+    away, timing = round_robin.awaited(stored.tournament), stored.timing
+    theirs = [each for each in stored.tournament.pairings if each.match_id and not away.isdisjoint(each.present)]
+    rows = [await tournaments.get_match(tx.session, each.match_id) for each in theirs if each.state is State.WALKOVER]
+    since = max((row.due_at for row in rows if row), default=0)
+    until = since + timing.arrival + timing.grace + await tx.time_lost(stored.players[min(away)], since)
+    if until > tx.running:
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), max(until, tx.running + 1))
+        return stored
+    return await changes.save(tx, stored, stored.holding(progress.without_waiting(stored.tournament)))
 
 
 async def _enter_round(

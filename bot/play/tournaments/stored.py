@@ -88,7 +88,7 @@ async def load(db: Session, tournament_id: int) -> StoredTournament:
 
 
 async def from_row(db: Session, row: TournamentRow) -> StoredTournament:
-    tournament = _loads(row.state)
+    tournament = replace(_loads(row.state), length=row.length)
     return StoredTournament(
         id=row.id,
         tournament=tournament,
@@ -134,7 +134,7 @@ def to_row(stored: StoredTournament, *, with_state: bool = True) -> TournamentRo
 
 
 def _dumps(tournament: Tournament) -> str:
-    fields = {name: getattr(tournament, name) for name in Tournament.__dataclass_fields__}
+    fields = {name: getattr(tournament, name) for name in Tournament.__dataclass_fields__ if name != "length"}
     return json.dumps({"v": FORMAT, **fields}, separators=(",", ":"))
 
 

@@ -17,6 +17,20 @@ def has_rounds_left(tournament: Tournament) -> bool:
     return tournament.format is Format.SWISS and tournament.rounds_paired < tournament.rounds
 
 
+def rounds_left(tournament: Tournament) -> int:
+    """Those that are still to be paired."""
+    return tournament.rounds - tournament.rounds_paired
+
+
+def repeats(tournament: Tournament) -> list[Pairing]:
+    """The latest round's rematches and second byes."""
+    if tournament.format is not Format.SWISS:
+        return []
+    latest = tournament.rounds_paired
+    earlier = {frozenset(each.entrants) for each in tournament.pairings if each.round < latest}
+    return [each for each in tournament.pairings if each.round == latest and frozenset(each.entrants) in earlier]
+
+
 def bye_holder(tournament: Tournament) -> int | None:
     """In the round that is being played."""
     last = tournament.pairings[-1] if tournament.format is Format.SWISS and tournament.unsettled else None

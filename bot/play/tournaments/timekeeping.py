@@ -60,6 +60,13 @@ async def extend(tx: Transaction, stored: StoredTournament) -> None:
             await _watch(tx, row._replace(deadline=deadline), Watch.ARRIVAL, until)
 
 
+async def call_again(tx: Transaction, match_id: int) -> None:
+    """For a match that has had to move: its players get their time to come again, and warnings that were lost."""
+    if row := await tournaments.get_match(tx.session, match_id):
+        timing = timing_of(Terms.of(await tx.load(match_id)))
+        await _watch(tx, row, Watch.ARRIVAL, min(tx.running + timing.arrival, row.deadline - timing.last_call))
+
+
 @action
 async def arrive(tx: Transaction, actor: Actor, match_id: int) -> None:
     """Any act at the board says as much, but a player who is waiting for their turn has none."""

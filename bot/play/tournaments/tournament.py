@@ -50,7 +50,7 @@ class State(StrEnum):
     PLAYED = "played"
     BYE = "bye"
     WALKOVER = "walkover"
-    """Forfeited, or awarded by the director."""
+    """Forfeited, or awarded by the director. It has a score if it was conceded by leaving."""
 
 
 class CutShort(NamedTuple):
@@ -126,6 +126,8 @@ class Tournament(Rules):
     numbered: int = 0
     """How many pairings have been made."""
     champion: int | None = None
+    length: int = 0
+    """Of its matches, as its terms have it. 0 for single games."""
 
     @classmethod
     def under(cls, rules: Rules) -> "Tournament":

@@ -10,6 +10,7 @@ from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, joined, plain, user_text
 from bot.play.matches.pace import HOUR, MINUTE
+from bot.play.people import Profile
 from bot.play.tournaments.finding import Overview
 from bot.play.tournaments.stored import StoredTournament
 from bot.play.tournaments.timing import zone_of
@@ -25,6 +26,7 @@ _UNNAMED = {
     Format.ROUND_ROBIN: N_("Round-robin tournament"),
 }
 _LAST_ROUNDS = (N_("Final"), N_("Semi-finals"), N_("Quarter-finals"))
+_LONGEST_NAME, _LONGEST_TAG = 32, 20
 
 
 def title_of(stored: StoredTournament, t: Language) -> Span:
@@ -34,7 +36,18 @@ def title_of(stored: StoredTournament, t: Language) -> Span:
 def name_of(overview: Overview, entrant: int, t: Language, *, called: bool = False) -> Span:
     """A name that is `called` notifies its player."""
     profile = overview.profile(entrant)
-    return user_text(profile.name, profile.id if called else None) if profile else Span(t("A former player"))
+    if profile is None:
+        return Span(t("A former player"))
+    name = _told_apart(profile, entrant) if profile.name.casefold() in overview.namesakes else profile.name
+    return user_text(name, profile.id if called else None)
+
+
+def _told_apart(profile: Profile, entrant: int) -> str:
+    """A name with its username, or else with its number in the order of joining. Two fit on one button."""
+    username = profile.username or profile.handle
+    tag = f" (@{username})" if username and len(username) <= _LONGEST_TAG else f" ({entrant + 1})"
+    room = _LONGEST_NAME - len(tag)
+    return (profile.name if len(profile.name) <= room else f"{profile.name[: room - 1]}…") + tag
 
 
 def versus(overview: Overview, entrants: Sequence[int], t: Language) -> Text:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.i18n.language import Language
 from bot.i18n.text import plain
-from bot.play.tournaments import knockout, swiss
+from bot.play.tournaments import knockout, round_robin, swiss
 from bot.play.tournaments.finding import Overview
 from bot.play.tournaments.standings import standings
 from bot.play.tournaments.tournament import Format, Pairing, Stage, State
@@ -99,7 +99,11 @@ def _standings_page(overview: Overview, look: Look, page: int | None, around: in
         for entrant in pairing.present:
             present.setdefault(entrant, pairing)
 
+    struck = round_robin.struck(tournament)
+
     def opponent(entrant: int) -> str:
+        if entrant in struck:
+            return t("not counted")
         if tournament.entrants[entrant].out:
             return t("withdrawn")
         other = present[entrant].opponent_of(entrant) if entrant in present else None
@@ -118,7 +122,7 @@ def _standings_page(overview: Overview, look: Look, page: int | None, around: in
             withdrawn=tournament.entrants[entrant].out is not None,
             champion=entrant == tournament.champion,
         )
-        for rank, (entrant, points, (first, second, margin)) in enumerate(standings(tournament), 1)
+        for rank, (entrant, points, (first, second, margin), _) in enumerate(standings(tournament), 1)
     )
     heads = (t("Buch.") if tournament.format is Format.SWISS else t("H2H"), t("SB"), "+/−")
     captions = _captions(overview, present_round(tournament, t) if tournament.is_running else None, t)

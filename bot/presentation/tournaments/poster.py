@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
+from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.play.matches.stored import Place
 from bot.play.people import Chat
-from bot.play.tournaments import acts, knockout, progress, swiss
+from bot.play.tournaments import acts, knockout, progress, round_robin, swiss
 from bot.play.tournaments.finding import Overview
-from bot.play.tournaments.standings import standings
 from bot.play.tournaments.tournament import Entrant, Format, Out, Pairing, Stage, State
 
 from ..phrases import PACE_LABELS, terms_text
+from .outcome import outcome_text, struck_text
 from .phrases import (
     FORMATS,
     THREADS_NEED,
@@ -25,10 +26,11 @@ from .phrases import (
     versus,
 )
 
+UNAVOIDABLE = N_("No pairing of this round could avoid a rematch or a second bye.")
+
 Addresses = Callable[[Chat], str | None]
 
 _LONGEST_TEXT, _LONGEST_CAPTION = 1700, 950
-_MEDALS = ("🥈", "🥉")
 
 
 def poster_text(
@@ -39,8 +41,19 @@ def poster_text(
     if tournament.is_signing_up:
         return _sign_up(overview, t, lacks_threads)
     if tournament.has_ended:
-        return outcome_text(overview, t)
-    head = (*_heading(overview, t), _tie_breaks(overview, t), mine, "", bold(present_round(tournament, t)))
+        return lines(outcome_text(overview, t), mine)
+    head = (
+        *_heading(overview, t),
+        _tie_breaks(overview, t),
+        struck_text(tournament, t),
+        mine,
+        "",
+        bold(present_round(tournament, t)),
+        t(UNAVOIDABLE) if tournament.unsettled and swiss.repeats(tournament) else None,
+        t("Matches are kept open for no-shows who may join again.") if round_robin.awaited(tournament) else None,
+    )
+    if progress.is_held_up(tournament):
+        return lines(*head)
     playing = [match_line(overview, pairing, t, address_of) for pairing in tournament.playing]
     return fitted(lambda items: lines(*head, *items), playing or [t.text("Pairing…")], _LONGEST_CAPTION, t)
 
@@ -62,23 +75,10 @@ def _link(room: Chat | None, address_of: Addresses) -> Span | None:
     return Span(address, Style.LINK) if address else None
 
 
-def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Text:
-    """If `called`, it notifies the champion."""
-    tournament, title = overview.stored.tournament, title_of(overview.stored, t)
-    if tournament.stage is Stage.CANCELLED:
-        return t.text("{title} was cancelled.", title=title)
-    if tournament.champion is None and tournament.rounds:
-        return t.text("{title} ends with no winner: nobody was left to win it.", title=title)
-    if tournament.champion is None and overview.stored.schedule:
-        return t.text("{title} is called off: fewer than 2 players checked in.", title=title)
-    if tournament.champion is None:
-        return t.text("{title} is called off: nobody started it.", title=title)
-    name = name_of(overview, tournament.champion, t, called=called)
-    return lines(t.text("🏆 {name} is the champion of {title}!", name=name, title=title), *_runners_up(overview, t))
-
-
-def standing_text(overview: Overview, entrant: int | None, t: Language, address_of: Addresses) -> Text:
-    """What comes next for one reader."""
+def standing_text(
+    overview: Overview, entrant: int | None, board: Chat | None, t: Language, address_of: Addresses
+) -> Text:
+    """What comes next for one reader. `board` is the chat that shows them their match."""
     tournament = overview.stored.tournament
     if entrant is not None and tournament.entrants[entrant] == Entrant(out=Out.ABSENT):
         return t.text("You did not check in, so this tournament started without you.")
@@ -97,14 +97,20 @@ def standing_text(overview: Overview, entrant: int | None, t: Language, address_
         values = {"round": round_of(tournament, pairing, t), "name": name_of(overview, other, t)}
         if pairing.state is State.WAITING:
             return t.text("{round}: you meet {name} as soon as you are both free.", **values)
-        room = overview.rooms.get(pairing.match_id or 0)
-        where = _link(room, address_of) or t.text("/board brings up the board.")
-        if overview.stored.place is Place.PRIVATE:
-            where = t.text("The board is in our private chat.")
+        where = _whereabouts(overview, board, t, address_of)
         return joined(t.text("{round}: you are playing {name}.", **values), where)
     if tournament.format is Format.KNOCKOUT and (other_half := _decider(overview, entrant)):
         return t.text("Your next opponent comes from {match}.", match=versus(overview, other_half.present, t))
     return t.text("Your next opponent is not known yet. I will call you when your match starts.")
+
+
+def _whereabouts(overview: Overview, board: Chat | None, t: Language, address_of: Addresses) -> Text | Span:
+    if board and board.private:
+        return t.text("The board is in our private chat.")
+    if board and overview.stored.place is Place.PRIVATE:
+        return t.text("The board is in the group. Open a private chat with me to have it there.")
+    thread = board if board and not board.is_same(overview.stored.chat) else None
+    return _link(thread, address_of) or t.text("/board brings up the board.")
 
 
 def _decider(overview: Overview, entrant: int) -> Pairing | None:
@@ -125,9 +131,9 @@ def _heading(overview: Overview, t: Language) -> tuple[Text, Text]:
 
 def _tie_breaks(overview: Overview, t: Language) -> str | None:
     return {
-        Format.SWISS: t("Ties: opponents' points (Buch.), beaten opponents' points (SB), score difference, seed."),
+        Format.SWISS: t("Ties: fewer forfeits, opponents' points (Buch.), beaten opponents' points (SB), score difference, seed."),
         Format.ROUND_ROBIN: t(
-            "Ties: wins among the tied (H2H), beaten opponents' points (SB), score difference, seed."
+            "Ties: fewer forfeits, wins among the tied (H2H), beaten opponents' points (SB), score difference, seed."
         ),
     }.get(overview.stored.tournament.format)
 
@@ -168,21 +174,3 @@ def _start(overview: Overview, t: Language) -> Text:
         joined(check_in, t("It repeats every week.") if schedule.weekly and stored.director else None),
         t.text("Director: {director}", director=director),
     )
-
-
-def _runners_up(overview: Overview, t: Language) -> list[Text]:
-    tournament = overview.stored.tournament
-    if tournament.format is not Format.KNOCKOUT:
-        others = [each.entrant for each in standings(tournament)[1:] if each.entrant in tournament.active]
-        return [joined(medal, name_of(overview, each, t)) for medal, each in zip(_MEDALS, others, strict=False)]
-    bracket = knockout.Bracket(tournament)
-    final, consolation = bracket.final(), bracket.final(consolation=True)
-    told = [
-        joined(_MEDALS[0], name_of(overview, each, t))
-        for each in (final.present if final else ())
-        if each != tournament.champion and tournament.entrants[each].out in (None, Out.FORGOTTEN)
-    ]
-    was_held = any(each.consolation and len(each.present) == 2 for each in tournament.pairings)
-    if was_held and consolation and consolation.winner is not None:
-        told.append(t.text("{name} wins the consolation.", name=name_of(overview, consolation.winner, t)))
-    return told
