@@ -28,7 +28,9 @@ _RETRY_SECONDS = 30
 class Notices:
     """Meets `courier.Messages`. `draw` gives None for a notice that has nothing left to say."""
 
-    def __init__(self, store: Store, platforms: Platforms, draw: Callable[[Notice, Look], Awaitable[Screen | None]]) -> None:
+    def __init__(
+        self, store: Store, platforms: Platforms, draw: Callable[[Notice, Look], Awaitable[Screen | None]]
+    ) -> None:
         self._store = store
         self._platforms = platforms
         self._draw = draw

@@ -6,7 +6,7 @@ from bot.engine import Ending, Match, Refusal, Result
 from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import joined, user_text
-from bot.play.matches import endings, finding
+from bot.play.matches import endings
 from bot.play.matches.stored import Duty, StoredMatch
 from bot.play.ratings.entering import loss_would_count
 from bot.play.store import Store
@@ -20,6 +20,7 @@ from ..menus import cancel_button
 from ..ports import Command
 from ..registry import button, command
 from ..tokens import Verb
+from ..whereabouts import match_here
 
 RESIGN = Verb("resign", "nnnn", owned=True)
 CONCEDE = Verb("concede", "n", owned=True)
@@ -42,7 +43,7 @@ def buttons(viewing: Viewing) -> Iterator[Button]:
 @command("resign", N_("Resign the game or concede the match"), order=40)
 async def resign_menu(exchange: Exchange, command: Command, *, store: Store) -> None:
     t, me = exchange.t, exchange.actor.id
-    stored = await finding.live_here(store, exchange.actor)
+    stored = await match_here(exchange, store)
     if stored.between_games and not stored.counts_down:
         raise Refusal("No game is in progress. Press End session under the board, or find it with /board.")
     match, seat = stored.match, stored.seat_of(me)

@@ -188,7 +188,9 @@ async def _list_screen(exchange: Exchange, store: Store) -> Screen:
         joined(f"{number}.", joined(title_of(stored, t), await _state(store, stored, t), by=" · "))
         for number, stored in enumerate((*current, *past), 1)
     ]
-    nothing = t.text("You are in no open tournament.") if exchange.chat.private else t.text("No tournament is open here.")
+    nothing = (
+        t.text("You are in no open tournament.") if exchange.chat.private else t.text("No tournament is open here.")
+    )
     text = lines(
         bold(t("Tournaments")),
         *(listed[: len(current)] or [nothing]),

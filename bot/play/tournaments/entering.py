@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine import Conceded, Refusal
+from bot.engine import Refusal
 from storage import tournaments
 
 from ..club import settings
@@ -76,6 +76,6 @@ async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: b
     pairing = left.next_pairing(number)
     if pairing and pairing.match_id:
         seat = pairing.entrants.index(number)
-        conceded = await tx.change(pairing.match_id, lambda match: match.after(Conceded(seat)))
+        conceded = await tx.change(pairing.match_id, lambda match: match.conceded(seat, tx.dice))
         left = progress.with_concession(left, pairing, verdict_of(conceded))
     return await changes.save(tx, old, old.holding(left))

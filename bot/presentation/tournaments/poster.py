@@ -131,7 +131,9 @@ def _heading(overview: Overview, t: Language) -> tuple[Text, Text]:
 
 def _tie_breaks(overview: Overview, t: Language) -> str | None:
     return {
-        Format.SWISS: t("Ties: fewer forfeits, opponents' points (Buch.), beaten opponents' points (SB), score difference, seed."),
+        Format.SWISS: t(
+            "Ties: fewer forfeits, opponents' points (Buch.), beaten opponents' points (SB), score difference, seed."
+        ),
         Format.ROUND_ROBIN: t(
             "Ties: fewer forfeits, wins among the tied (H2H), beaten opponents' points (SB), score difference, seed."
         ),

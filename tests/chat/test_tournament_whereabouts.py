@@ -1,0 +1,45 @@
+"""Every pointer to a match leads to where it is, and every player hears how their tournament ended."""
+
+import pytest
+
+from .evening import Evening, told
+
+pytestmark = pytest.mark.usefixtures("quick_posters")
+
+
+@pytest.mark.parametrize("is_announced", [True, False])
+async def test_a_match_whose_thread_is_deleted_goes_on_in_the_channel(world, is_announced):
+    evening = await Evening(world, 2).start()
+    ann, ben = evening.users
+    thread = (await evening.room(ann)).chat
+    ann.platform.closed.add(thread.id)
+    if is_announced:
+        await world.app.conversation.chat_closed(thread)
+    await evening.wait(0 if is_announced else 180)
+    assert told(ann, "your match goes on here").pinged == [ann.id, ben.id]
+    assert ann.last is ann.board
+    assert "thread" not in evening.poster.text + (await ben.press("My match", evening.poster)).said
+    await evening.wait(180)
+    assert told(ann, "or you forfeit").pinged == [ann.id, ben.id]
+    await evening.lose(ben)
+    assert "Ann is the champion" in ann.last.text
+
+
+@pytest.mark.parametrize("command", ["/board", "/resign"])
+async def test_a_command_in_the_channel_points_to_the_thread(world, command):
+    evening = await Evening(world, 2).start()
+    assert (await evening.director.say(command)).said == "Your match is in #thread-1. Send this there."
+
+
+@pytest.mark.parametrize("opening", ["/start", "/start hello", "/start tournament-1"])
+async def test_a_board_in_the_group_is_said_to_be_there_and_opening_the_bot_brings_it(world, opening):
+    evening = Evening(world, 2, "telegram")
+    ann, ben = evening.users
+    ann.platform.closed.add("dm-ben")
+    await evening.start()
+    assert "in our private chat" in (await ann.press("My match", evening.poster)).said
+    assert "The board is in the group" in (await ben.press("My match", evening.poster)).said
+    ann.platform.closed.clear()
+    await ben.dm.say(opening)
+    assert ben.dm.last is ben.dm.board
+    assert "in our private chat" in (await ben.press("My match", evening.poster)).said
