@@ -82,8 +82,8 @@ async def move_out(tx: Transaction, stored: StoredMatch, home: Chat) -> None:
             await stored_views.remove(tx.session, view.id)
     stored = await tx.save(stored, replace(stored, chat=home))
     await notices.post(tx, CALL, stored.id, replace(home, language=stored.language), detail={"moved": True})
-    view = next((view for view in shown if view.chat == home.key), None)
-    await (views.bring_back(tx, view, stored) if view else views.add(tx, stored, home, None))
+    parked = next((view for view in shown if view.chat == home.key), None)
+    await (views.bring_back(tx, parked, stored) if parked else views.add(tx, stored, home, None))
 
 
 async def tell(tx: Transaction, kind: str, stored: StoredMatch, chat: Chat, seat: int | None) -> None:
