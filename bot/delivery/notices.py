@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.play import chats
+from bot.play.club import results
 from bot.play.club.rooms import CALL
 from bot.play.notices import Notice, chat_of, mark_late
 from bot.play.people import Chat, OutOfReach
@@ -76,6 +77,7 @@ class Notices:
             if notice.kind in (ABSENCE, LAST_CALL):
                 # Its match must move to where its players can be warned.
                 await chats.close_chat(self._store, chat_of(notice))
+            await results.note_refusal(self._store, notice)
             if sending.answer:
                 sending.answer.refused = True
         if notice.final or screen is None:

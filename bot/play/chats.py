@@ -9,7 +9,7 @@ from storage.chats import ChatSettings as ChatSettings
 from storage.work import Job
 
 from . import notices
-from .club import rooms
+from .club import results, rooms
 from .matches import deadlines, views
 from .matches.rows import readable
 from .matches.stored import Origin, Remark, StoredMatch
@@ -71,6 +71,7 @@ async def move_chat(store: Store, chat: Chat, new_id: str, address_of: Callable[
 
     async def move(tx: Transaction) -> None:
         await standings.lock(tx.session, old, new)
+        await stored_notices.drop_posted(tx.session, results.RESULT, old)  # Or each would be posted again.
         await chats.move(tx.session, old, new, address_of(moved) or "")
         await standings.move_community(tx.session, old, new)
         for view in await stored_views.in_chat(tx.session, new):

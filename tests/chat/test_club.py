@@ -96,6 +96,26 @@ async def test_a_chat_that_refuses_the_bot_cannot_be_chosen_for_results(root):
     assert "Results are posted in: no chat" in root.last.text
 
 
+async def test_the_loss_of_the_results_chat_is_told_once(root, alice, bob):
+    await choose(root.at(LOUNGE), "Results here")
+    root.platform.closed.add("lounge")
+    for _ in range(2):
+        await win(alice, bob)
+    assert told(root, "The results chat is gone")
+    await root.say("/club")
+    assert "Results are posted in: no chat" in root.last.text
+
+
+async def test_results_are_not_posted_again_when_their_group_gets_a_new_id(world):
+    ann, ben = (world.user(name, "telegram") for name in ("ann", "ben"))
+    ann.platform.admins.add(ann.id)
+    await choose(ann.at(Chat("telegram", "club", "club", topic="7")), "Results here")
+    await win(ann, ben)
+    await world.app.conversation.chat_moved(ann.chat, "super")
+    await world.settle()
+    assert not [message for message in ann.platform.messages.values() if message.chat.id == "super"]
+
+
 async def test_default_terms_stand_in_for_the_last_choice(root, alice):
     await choose(root, "Default terms", "Backgammon", "Single game")
     assert "Default terms: each chat's last choice" in root.last.text

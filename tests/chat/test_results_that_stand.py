@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from bot.chat.features.tournament_director import DO
+from bot.chat.features.tournament_notices import HERE
 from bot.chat.ports import Chat
 from bot.engine import Cube
 from bot.play.matches.pace import DAY, MINUTE
@@ -65,6 +66,19 @@ async def concede(user):
     return warned, "Rating" in user.board.text
 
 
+async def test_a_replayed_match_is_rated_once(world, root):
+    evening = await Evening(world, 4).start()
+    _, ben, cat, _ = evening.users
+    await evening.lose(cat)
+    once = await record(ben)
+    await evening.direct("Replay", "Ben – Cat", by=root)
+    assert "The result of Ben – Cat is taken back, with any rating." in root.last.text
+    await root.press("Confirm")
+    assert (await record(ben), await record(cat)) == (None, None)
+    await evening.lose(cat)
+    assert await record(ben) == once == (1529.9, 1, 0)
+
+
 async def test_an_award_corrects_ratings_history_and_the_results_chat_and_says_so(world, root):
     evening = await Evening(world, 4).start()
     _, ben, cat, _ = evening.users
@@ -120,6 +134,32 @@ async def test_a_past_seasons_result_leaves_that_season_and_its_month(world, roo
     assert [*map(tuple, found)] == [("", 0, 1), ("2027-01", 1, 0), ("2027-02", 0, 1), ("season-1", 1, 0)]
     [(graphed,)] = await fetch(world, "SELECT rating FROM results WHERE match_id = 2")
     assert [(pytest.approx(graphed),)] == await fetch(world, "SELECT score FROM standings WHERE period = 'season-1'")
+
+
+async def test_a_director_who_cancels_concedes_their_own_match_and_no_other(world):
+    evening = await Evening(world, 4).start()
+    await evening.direct("Cancel the tournament")
+    assert "Your own match counts as conceded" in evening.director.last.text
+    await evening.director.press("Confirm")
+    assert [await record(user) for user in evening.users] == [(1470.1, 0, 1), None, None, (1529.9, 1, 0)]
+
+
+@pytest.mark.parametrize(("words", "rating"), [("", (1480.0, 0, 1)), ("friendly", None)])
+async def test_stalling_to_the_deadline_is_a_rated_loss(world, root, words, rating):
+    evening = await Evening(world, 2).start(f"knockout live {words}")
+    ann, ben = evening.users
+    for user in evening.users:
+        await (await evening.room(user)).press(token=HERE(1))
+    mover = 0
+    while await evening.live():
+        mover ^= 1
+        await world.set_position("6:5 5:5 / 2:5" if mover else "2:5 / 6:5 5:5", (2, 1), mover=mover, cube=Cube(2, 0))
+        await evening.wait(4 * MINUTE + 50)
+    assert "Ann beat Ben · ahead at the deadline" in told(root.at(LOUNGE), "🎲").text
+    assert await record(ben) == rating
+    await ann.say("/history")
+    assert "unrated" not in ann.last.text
+    assert (await undo(world, 1), await record(ben)) == (True, None)
 
 
 async def test_conceding_at_the_opening_is_free_once_a_day_in_all(world, alice, bob, carol):

@@ -221,7 +221,7 @@ async def test_at_the_deadline_the_leader_wins_unrated_after_a_last_call(world):
     await world.set_position("6:5 5:5 / 2:5", (2, 1), mover=1)
     await evening.wait(DAY)
     assert told(ann, "The deadline has passed. Ann was ahead")
-    assert "stopped at its deadline. It is not rated" in ann.board.text
+    assert "stopped at its deadline, and is rated" in ann.board.text
     assert "Ann is the champion" in evening.director.last.text
 
 

@@ -115,7 +115,7 @@ async def ask(
     sure = Button(
         t("Confirm"), DO(me, stored.id, deed, pairing, entrant, user, stored.acts), Tone.GRAVE if grave else Tone.GOOD
     )
-    text = lines(question_text(overview, act, after.tournament, added, t), t("The chat will be told."))
+    text = lines(question_text(overview, me, act, after.tournament, added, t), t("The chat will be told."))
     await exchange.update(Screen(text, ((sure, cancel_button(exchange, t("No"))),), private=True))
 
 

@@ -153,7 +153,7 @@ async def last_call(notice: Notice, look: Look, *, store: Store) -> Screen | Non
         return None
     return Screen(
         t.text(
-            "⏳ {first} – {second}: this match must end within {time}. Otherwise it goes, unrated, to whoever leads in "
+            "⏳ {first} – {second}: this match must end within {time}. Otherwise it is won by whoever leads in "
             "the score, or else in the race. The director can extend it.",
             first=_called(stored, 0, notice, t),
             second=_called(stored, 1, notice, t),

@@ -18,6 +18,7 @@ from ..matches.pace import MINUTE
 from ..matches.stored import Duty, Remark, StoredMatch
 from ..matches.turns import seat_at
 from ..people import Actor
+from ..ratings.entering import enter_ruling
 from ..store import Store, Transaction, action
 from ..work import Job, Lease
 from . import changes
@@ -25,6 +26,7 @@ from .following import TIMEKEEPING_WORK
 from .stored import StoredTournament
 from .timing import timing_of
 from .tournament import Pairing
+from .verdicts import leader
 
 ABSENCE = "tournament-absence"
 LAST_CALL = "tournament-last-call"
@@ -131,11 +133,12 @@ async def _await_delivery(tx: Transaction, row: TournamentMatch, match: StoredMa
 
 
 async def _rule_on_overtime(tx: Transaction, match: StoredMatch) -> None:
-    """A player whose own time is up loses, however far ahead."""
+    """A player whose own time is up loses, however far ahead. The ruling is rated, or stalling would pay."""
     if match.duty is Duty.FORFEIT:
         await tx.save(match, match.after(Conceded(match.match.game.to_act, timed_out=True)))
     else:
-        await _tell(tx, RULING, await tx.save(match, match.cancelled(Remark.OVERTIME, tx.now)), (0, 1))
+        stopped = await tx.save(match, match.cancelled(Remark.OVERTIME, tx.now))
+        await _tell(tx, RULING, await enter_ruling(tx, stopped, leader(stopped)), (0, 1))
 
 
 async def _watch(tx: Transaction, row: TournamentMatch, watch: Watch, until: float) -> None:

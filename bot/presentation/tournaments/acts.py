@@ -6,14 +6,16 @@ from typing import Any
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, lines, user_text
 from bot.play.people import Profile
-from bot.play.tournaments.directing import Act, Deed
+from bot.play.tournaments.directing import Act, Deed, overruled
 from bot.play.tournaments.finding import Overview
-from bot.play.tournaments.tournament import Tournament
+from bot.play.tournaments.tournament import State, Tournament
 
 from .phrases import name_of, span_text, title_of, versus
 
 
-def question_text(overview: Overview, act: Act, after: Tournament, added: Profile | None, t: Language) -> Text:
+def question_text(
+    overview: Overview, director: str, act: Act, after: Tournament, added: Profile | None, t: Language
+) -> Text:
     stored, tournament = overview.stored, overview.stored.tournament
     title, more = title_of(stored, t), span_text(stored.timing.extension, t)
     pairing = tournament.pairing(act.pairing) if act.deed in (Deed.AWARD, Deed.REPLAY) else None
@@ -33,9 +35,11 @@ def question_text(overview: Overview, act: Act, after: Tournament, added: Profil
         case Deed.REPLAY:
             question = t.text("Have {match} played again from the start?", match=match)
         case Deed.CANCEL:
+            own = [each for each in tournament.playing if stored.number_of(director) in each.present]
             return joined(
                 t.text("Cancel {title}? This cannot be undone.", title=title),
-                t("Its matches in progress stop, unrated.") if tournament.playing else None,
+                t("Its matches in progress stop, unrated.") if tournament.playing != own else None,
+                t("Your own match counts as conceded, unless you finish it first.") if own else None,
                 t("It will not repeat.") if stored.schedule and stored.schedule.weekly else None,
             )
     stopped = [each for each in tournament.playing if each not in after.playing or {*each.present} - {*after.active}]
@@ -44,6 +48,11 @@ def question_text(overview: Overview, act: Act, after: Tournament, added: Profil
         question,
         t("That match stops, unrated.") if pairing in stopped else None,
         *(t.text("{match} stops, unrated.", match=other) for other in others),
+        *(
+            t.text("The result of {match} is taken back, with any rating.", match=versus(overview, each.present, t))
+            for each in overruled(tournament, after)
+            if each.state is State.PLAYED
+        ),
     )
 
 
