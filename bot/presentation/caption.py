@@ -198,15 +198,16 @@ def _ending(viewing: Viewing, result: Result, names: tuple[Text, Text]) -> list[
 
 
 def outcome_line(match: Match, result: Result, names: tuple[Text, Text], t: Language) -> Text:
+    reason = t.text(key) if (key := match.special_reason) else None
     if result.winner is None:
-        return t.text("The game is drawn: neither side can ever finish. It pays no points.")
+        return reason or t.text("The game has no result.")
     winner, loser = names[result.winner], names[1 - result.winner]
     how = {
         Ending.PASSED: t.text("{name} passes.", name=loser),
         Ending.RESIGNED: t.text("{name} resigns.", name=loser),
         Ending.CONCEDED: t.text("{name} concedes.", name=loser),
         Ending.TIMED_OUT: t.text("{name} ran out of time.", name=loser),
-    }.get(result.ending)
+    }.get(result.ending, reason)
     won = t.text("{name} wins {stake}.", name=winner, stake=win_text(match, result, t))
     return joined(how, None if match.cut_short else won)
 
