@@ -33,7 +33,8 @@ MOST_ANONYMOUS_SOCKET_BYTES = 2048
 REPORT_SECONDS = 60
 
 _SPARED_FILES = 1024
-_BACKLOG = 2048
+_BACKLOG = 512
+"""In a flood a newcomer waits behind all of these. One that finds no place is tried again by its own system."""
 _FLOOD = 250
 """So many turned away are worth a warning, and a full collection: a closed connection is a cycle of references."""
 _COLLECTION_REST = 8
