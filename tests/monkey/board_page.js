@@ -91,6 +91,7 @@
       steps: enabled(".steps"),
       buttons: enabled(":is(.controls, .answers, .card)"),
       card: card.hidden ? null : card.textContent,
+      countdown: all(".countdown").some((node) => node.checkVisibility()),
       dialog: document.querySelector(":modal") && open().map(label),
       status: all(".status")[0].textContent,
     };

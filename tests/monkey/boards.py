@@ -72,10 +72,11 @@ class BoardTab(Tab):
         seat = stored.players.index(self.user.id) if self.user.id in stored.players else None
         try:
             assert shown["dialog"] != [], "a dialog has no button"
-            if shown["buttons"] == ["Next game"] and not (stored.clock and stored.between_games):
+            if shown["buttons"] == ["Next game"] and not stored.clock:
                 await self._check_earlier_result(stored)
             else:
                 self._check_board(stored, seat)
+                self._check_card(stored)
                 self._check_can_act(stored, seat)
         except AssertionError as error:
             raise AssertionError(f"{self.name}: {error}\nThe page: {shown}\nThe server: {stored.match}") from None
@@ -102,6 +103,12 @@ class BoardTab(Tab):
         offered = game.phase in (Phase.DOUBLED, Phase.BEAVERED)
         assert shown["cube"] == (game.cube.value << offered if match.cube_in_play else None), "the cube differs"
         assert shown["score"] in ([], [*match.shown_score]), "the score differs"
+
+    def _check_card(self, stored):
+        shown = self.shown
+        assert shown["countdown"] == stored.counts_down, "the countdown differs"
+        if stored.clock and stored.is_live and not stored.between_games:
+            assert not shown["card"], "a result hides a running clock"
 
     def _check_can_act(self, stored, seat):
         shown, game = self.shown, stored.match.game
@@ -147,13 +154,16 @@ class MatchScene(Scene):
             await ann.dm.say(f"/learn {self.game}" if self.terms == "learn" else f"/play {self.game} {self.terms}")
         else:
             await start_match(ann, bob, f"{self.game} {self.terms}")
-        if chance.random() < 0.5 and not self.alone:
+        # Asked for first, since forced plays may finish the match from one of the endings.
+        links = [(user, await site.link(user)) for user in (self.players if self.alone else (ann, bob, eve))]
+        # With a clock the game is always near its end, so that there is a countdown to the next.
+        if (chance.random() < 0.5 or "blitz" in self.terms) and not self.alone:
             await site.set_position(chance.choice(ENDINGS), (2, 1))
         await self.after_change()
-        for user in self.players if self.alone else (ann, bob, eve):
+        for user, link in links:
             motion = chance.choice(("reduce", "no-preference"))
             self.tabs.append(await BoardTab(self.monkey, user).open(chance.choice(DEVICES), reduced_motion=motion))
-            await self.tabs[-1].go(await site.link(user))
+            await self.tabs[-1].go(link)
 
     def events(self):
         stored, chance = self.stored, self.chance
@@ -162,7 +172,7 @@ class MatchScene(Scene):
         return super().events() | {
             "play on": (45, lambda: chance.choice(awaited).act(*["playOn"] * chance.choice((1, 1, 2, 4)))),
             "chat": (8, partial(self._use_the_chat, chance.choice([*awaited, *self.tabs[: len(self.players)]]).user)),
-            "wait": (1, self._wait),
+            "wait": (15 if stored.counts_down else 1, self._wait),
         }
 
     async def _use_the_chat(self, user):
@@ -176,7 +186,7 @@ class MatchScene(Scene):
             await self.monkey.after_change()
 
     async def _wait(self):
-        await self.site.wait(self.chance.choice((3, 3, 25, 25, 310)))
+        await self.site.wait(self.chance.choice((3, 8, 16) if self.stored.counts_down else (3, 3, 25, 25, 310)))
         await self.monkey.after_change()
         await self.chance.choice(self.tabs).act("pressOffered")
 
@@ -187,6 +197,8 @@ class MatchScene(Scene):
         old, new = self.stored, await self._newest()
         by_chat, self._chat_has_acted, self.stored = self._chat_has_acted, False, new
         self.monkey.tally[f"{self.game}: {new.match.game.phase if new.is_live else new.status}"] += 1
+        if old and old.counts_down and new.id == old.id and not new.counts_down:
+            self.monkey.tally["countdowns"] += 1
         if by_chat or old.id != new.id or old.match.game.phase is not Phase.MOVE or old.lesson:
             return
         events = await finding.events_since(self.site.app.store.db.reader, new, old.events)

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 async def test_no_gesture_wedges_a_board_in_any_game(browser, tmp_path):  # noqa: F811
     done = await let_loose(browser, tmp_path, seed=3, steps=140, scene_steps=20)
     assert {what.partition(":")[0] for what in done if ":" in what} == set(VARIANTS)
-    assert all(done[what] for what in ("order done", "order why", "chat", "cut", "real input"))
+    assert all(done[what] for what in ("order done", "order why", "chat", "cut", "real input", "countdowns"))
 
 
 async def test_the_monkey_finds_an_order_that_is_never_answered(browser, tmp_path, monkeypatch):  # noqa: F811
