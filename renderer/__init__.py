@@ -6,7 +6,6 @@ Every function may be called from several threads at once. All pictures are opaq
 from renderer.board import draw_board
 from renderer.comparison import draw_comparison
 from renderer.graphs import draw_chances_graph, draw_rating_graph
-from renderer.hit_testing import geometry
 from renderer.lettering import can_draw
 from renderer.replay import draw_replay
 from renderer.scene import BAR, OFF, THEMES, Arrow, ArrowKind, Cube, Die, Scene, Side, ThemeName
@@ -28,5 +27,4 @@ __all__ = [
     "draw_comparison",
     "draw_rating_graph",
     "draw_replay",
-    "geometry",
 ]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from renderer.scene import BAR, OFF, Scene
+from renderer.scene import Scene
 
 Spot = tuple[int, int]
 
@@ -86,15 +86,6 @@ class Layout:
         if owner is None:
             return self.bar_x, MIDDLE
         return self.bar_x, FIELD_BOTTOM - 48 if owner == self.bottom else FIELD_TOP + 48
-
-    def area(self, seat: int, point: int) -> Box:
-        """Everything that belongs to a point, its number included. One seat's areas do not overlap."""
-        place = self.places[seat][point]
-        if point == OFF:
-            return place.box(TRAY_POST, FIELD_HEIGHT // 2)
-        if point == BAR:
-            return Box(self.halves[0] + HALF, FIELD_TOP, self.halves[1], FIELD_BOTTOM)
-        return place._replace(y=place.y - place.way * RAIL).box(PITCH, RAIL + FIELD_HEIGHT // 2)
 
 
 def layout_of(scene: Scene) -> Layout:

@@ -13,13 +13,17 @@ class PuzzleRow(NamedTuple):
     setting: str
     """The position with its dice, cube and score, as the bot prints it."""
     blunder: str | None = None
-    """What the player did there in a match. None for one from the stock."""
+    """What was done there in a match. None for one from the stock."""
     due_at: float | None = None
     """None once it is learnt."""
     answers: int = 0
     streak: int = 0
     """Right answers in a row."""
     answered_at: float = 0.0
+    is_own: bool = False
+    """Whether the blunder is known to be the player's own."""
+    last_answer: str | None = None
+    """None if the player asked to be shown."""
 
 
 class Shown(NamedTuple):

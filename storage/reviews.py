@@ -62,3 +62,9 @@ async def error_rates(db: Session, player: str, variant: str, count: int) -> lis
     """Of a player's latest reviewed matches, oldest first."""
     sql = "SELECT rate FROM error_rates WHERE player = ? AND variant = ? ORDER BY match_id DESC LIMIT ?"
     return [rate for (rate,) in reversed(await db.fetch(sql, player, variant, count))]
+
+
+async def last_measured(db: Session, player: str, variant: str) -> int | None:
+    """The match of a player's latest error rate."""
+    rows = await db.fetch("SELECT max(match_id) FROM error_rates WHERE player = ? AND variant = ?", player, variant)
+    return int(rows[0][0]) if rows[0][0] else None

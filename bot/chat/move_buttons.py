@@ -36,19 +36,18 @@ def move_buttons(
     t: Language,
     rows: int,
     *,
-    live: bool = False,
     whole_turn: bool = False,
 ) -> Keyboard:
-    """In at most this many rows, unless the board is `live`.
+    """In at most this many rows.
 
     For a `whole_turn`, every step that it could take keeps one place, and those that can be made now stand out.
     """
     made, tree, rows = match.game.steps, match.tree, rows - 1
-    whole = len(tree.plays) <= WHOLE_PLAYS and not live
+    whole = len(tree.plays) <= WHOLE_PLAYS
     complete = tree.is_complete(current_stage(match))
     controls = (
-        Button(t("Undo"), tokens.undo(whole), enabled=bool(made) or picked is not None, gesture="undo"),
-        Button(t("Done"), tokens.done, Tone.GOOD if complete else Tone.PLAIN, complete, gesture="done"),
+        Button(t("Undo"), tokens.undo(whole), enabled=bool(made) or picked is not None),
+        Button(t("Done"), tokens.done, Tone.GOOD if complete else Tone.PLAIN, complete),
     )
     if whole:
         plays = [
@@ -61,16 +60,16 @@ def move_buttons(
     steps = [step for step in tree.next_steps(made) if picked in (None, step.source)]
     if whole_turn and len(every := _every_step(match) | {step[:2]: step for step in steps}) <= rows * _WIDEST:
         buttons = [
-            Button(t.play(step_label(step)), tokens.step(step), Tone.MAIN, step in steps, "step", move)
+            Button(t.play(step_label(step)), tokens.step(step), Tone.MAIN, step in steps, move)
             for move, step in sorted(every.items(), reverse=True)
         ]
-    elif live or len(steps) <= rows * _WIDEST:
-        buttons = [Button(t.play(step_label(step)), tokens.step(step), gesture="step", step=step[:2]) for step in steps]
+    elif len(steps) <= rows * _WIDEST:
+        buttons = [Button(t.play(step_label(step)), tokens.step(step), step=step[:2]) for step in steps]
     else:
         sources = dict.fromkeys(step.source for step in steps)
         buttons = [Button(f"{t.play(point_name(source))} …", tokens.pick(source)) for source in sources]
     needed = math.ceil(len(buttons) / _COMFORTABLE) or 1
-    width = math.ceil(len(buttons) / (needed if live else min(needed, rows)))
+    width = math.ceil(len(buttons) / min(needed, rows))
     return (controls, *in_rows(buttons, width or 1))
 
 

@@ -54,6 +54,12 @@ def parse(token: str, player: str) -> tuple[Verb, list[int | str]]:
     return verb, [int(field) if kind == "n" else field for kind, field in zip(verb.fields, fields, strict=True)]
 
 
+def is_menu_of(token: str, player: str) -> bool:
+    """Whether a token is of a menu that this player opened."""
+    _, code, owner, *_ = (*token.split(":"), "", "")
+    return code in VERBS and VERBS[code].owned and owner == _owner_tag(player)
+
+
 def one_of(word: str, choices: Collection[_Choice]) -> _Choice:
     """A token's word, if it is one that a button could carry."""
     for choice in choices:

@@ -89,9 +89,11 @@ class Notices:
         return Outcome.SENT if screen else Outcome.NOTHING
 
 
-async def _show(notice: Notice, screen: Screen, sending: Sending) -> str:
+async def _show(notice: Notice, screen: Screen, sending: Sending) -> str | None:
     if notice.message:
         with suppress(MessageGone):
             await sending.sender.edit(chat_of(notice), notice.message, screen)
             return notice.message
+        if screen.private and not chat_of(notice).private:
+            return None  # Posted unprompted, it would be shown to the whole group.
     return await sending.sender.post(chat_of(notice), screen)

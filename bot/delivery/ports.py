@@ -92,7 +92,7 @@ class Platform(Sender, Protocol):
 
     @property
     def live_board(self) -> bool:
-        """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
+        """Whether the web board stands beside the chat, so that no button need lead to it."""
 
     @property
     def shows_privately(self) -> bool:

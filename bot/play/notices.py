@@ -40,6 +40,12 @@ async def post(
     return notice
 
 
+async def adopt(tx: Transaction, kind: str, subject: int, chat: Chat, player: str, message: str) -> None:
+    """Keep a message that has already been posted, for a later `update`."""
+    where = (chat.key, chat.topic, chat.community_key)
+    await notices.add(tx.session, Notice(0, kind, subject, *where, player, chat.language, final=False, message=message))
+
+
 async def update(
     tx: Transaction, notice: Notice, *, detail: Mapping[str, object] | None = None, final: bool = False
 ) -> None:

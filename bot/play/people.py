@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from bot.engine import Refusal
 from storage.players import Profile as Profile
 
+LOCAL = "local"
+"""The platform of the local page, whose players share a device."""
 WEB_EVENT = "web:"
 """Begins the id of whatever is done on a web board."""
 

@@ -1,8 +1,10 @@
 """Asking for match reviews, and what is kept of them. Whoever waits for one has a notice that shows its progress."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from bot.computer import Computer, Review
 from bot.engine import Record, Refusal
 from bot.engine.errors import N_
 from storage import Session, reviews
@@ -52,6 +54,27 @@ async def finished(store: Store, player: str, chat: Chat, review_id: int) -> Rev
     if review.match_id:
         require_readable(await store.load(review.match_id), player, chat)
     return review
+
+
+async def order_for_board(store: Store, computer: Computer, actor: Actor, stored: StoredMatch) -> int:
+    """The id of a match's review, which is queued unless it is done or the actor already waits for it."""
+    review = await of_match(store, actor, stored)
+    if review.result is None and await progress(store, actor.id, review.id) is None:
+        if refusal := await computer.unavailable(stored.match.variant):
+            raise refusal
+        await enqueue(store, actor, review)
+    return (await of_match(store, actor, stored)).id
+
+
+async def progress(store: Store, player: str, review_id: int) -> float | None:
+    """How much is done of a review that this player waits for. None if they do not wait for it."""
+    waiting = await waiting_for(store.db.reader, review_id)
+    return next((share_done(notice) for notice in waiting if notice.player == player), None)
+
+
+def share_done(notice: notices.Notice) -> float:
+    detail = json.loads(notice.detail)
+    return float(detail.get("done", 0) / detail.get("total", 1))
 
 
 class NoRoom(NamedTuple):
@@ -127,6 +150,15 @@ async def conclude(tx: Transaction, review_id: int, detail: Mapping[str, object]
     await tx.session.lock(REVIEW)
     for notice in await waiting_for(tx.session, review_id):
         await notices.update(tx, notice, detail=detail, final=True)
+
+
+async def latest_decisions(store: Store, player: str, variant: str) -> int:
+    """How many decisions a player's latest error rate rests on."""
+    match_id = await reviews.last_measured(store.db.reader, player, variant)
+    review = await reviews.of_match(store.db.reader, match_id) if match_id else None
+    if not (match_id and review and review.result):
+        return 0
+    return Review.from_json(review.result).players[(await store.load(match_id)).seat_of(player)].decisions
 
 
 async def record_of(store: Store, review: ReviewRow) -> Record:

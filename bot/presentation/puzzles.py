@@ -3,6 +3,7 @@
 from collections import Counter
 
 from bot.engine import Match, Phase, format_play
+from bot.engine.errors import N_
 from bot.engine.turn import current_stage
 from bot.formats import write_position
 from bot.i18n.language import Language
@@ -22,7 +23,10 @@ _MOST_NAMES = 20
 
 
 def heading_text(puzzle: PuzzleRow, t: Language) -> Text:
-    title = t("🧩 Puzzle") if puzzle.blunder is None else t("🧩 Puzzle, from a match of yours")
+    if puzzle.blunder is None:
+        title = t("🧩 Puzzle")
+    else:
+        title = t("🧩 Puzzle, from a match of yours") if puzzle.is_own else t("🧩 Puzzle, from a review")
     return joined(bold(title), t("once more") if puzzle.answers else None, by=" · ")
 
 
@@ -60,7 +64,8 @@ def cube_choices(match: Match, t: Language) -> list[tuple[str, str]]:
 
 
 def verdict_text(answered: Answered, t: Language) -> Text:
-    puzzle, verdict, days, gave_up = answered
+    puzzle, verdict, days = answered
+    gave_up = puzzle.last_answer is None
     match, hint = deck.match_of(puzzle), verdict.hint
     best = advice.cube_verdict(match, hint.best, hint.cube, t, beaver=hint.beaver)
     mine = t("Your answer: {action}", action=action_text(verdict.made, t))
@@ -73,6 +78,7 @@ def verdict_text(answered: Answered, t: Language) -> Text:
     else:
         heading = [t("❌ Not the best: it loses {loss}.", loss=f"{verdict.loss:.3f}"), mine]
     blunder = None if puzzle.blunder is None else answers.action_in(match, puzzle.blunder)
+    chosen = N_("In the match you chose: {action}") if puzzle.is_own else N_("Played in the match: {action}")
     why = ""
     if len(hint.plays) > 1:
         # Against what the player chose: now, or in the match. Failing that, against the second best.
@@ -84,9 +90,9 @@ def verdict_text(answered: Answered, t: Language) -> Text:
         *heading[1:],
         t("Best: {action}", action=best),
         why or None,
-        None if puzzle.blunder is None else t("In the match you chose: {action}", action=action_text(blunder, t)),
+        None if puzzle.blunder is None else t(chosen, action=action_text(blunder, t)),
         t.plural("It comes back in {n} day.", "It comes back in {n} days.", days) if days else None,
-        t("You have learnt this one.") if not days and puzzle.streak > 1 else None,
+        t("You have learnt this one.") if puzzle.due_at is None and puzzle.streak > 1 else None,
         "",
     )
 

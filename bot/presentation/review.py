@@ -7,6 +7,8 @@ from bot.engine.errors import N_
 from bot.formats import has_ids
 from bot.i18n.language import Language
 
+TELLING_DECISIONS = 10
+"""The fewest whose rate earns a word."""
 _PR_SCALE = 500
 _CLASSES = (
     (5, N_("world class")),

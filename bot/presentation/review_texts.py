@@ -12,9 +12,14 @@ from bot.i18n.text import Text, bold, code, joined, lines, user_text
 from . import advice
 from .phrases import DISCS, dice_text, length_text
 from .results import winner_text
-from .review import action_text, rate_figure, rate_text
+from .review import TELLING_DECISIONS, action_text, rate_figure, rate_text
 
-_TELLING_DECISIONS = 10
+_BAR = 10
+
+
+def progress_text(share: float, t: Language) -> Text:
+    bar = ("▰" * int(_BAR * share)).ljust(_BAR, "▱")
+    return t.text("Reviewing the match… {bar} {share}", bar=bar, share=t.percent(share))
 
 
 def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: Language) -> Text:
@@ -49,10 +54,12 @@ def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
 
 
 def _performance(variant: Variant, seat: int, name: str, played: Performance, t: Language) -> Text:
-    few = played.decisions < _TELLING_DECISIONS
+    few, few_plays, few_cubes = (
+        count < TELLING_DECISIONS for count in (played.decisions, played.play_decisions, played.cube_decisions)
+    )
     rate = bold(rate_text(variant, [played.loss_per_decision], t, few=few)) if played.decisions else None
-    plays = t("checker play: {rate}", rate=rate_figure(variant, played.play_rate, t, few=few))
-    cube = t("cube: {rate}", rate=rate_figure(variant, played.cube_rate, t, few=few))
+    plays = t("checker play: {rate}", rate=rate_figure(variant, played.play_rate, t, few=few_plays))
+    cube = t("cube: {rate}", rate=rate_figure(variant, played.cube_rate, t, few=few_cubes))
     return lines(
         joined(DISCS[seat], user_text(name), rate),
         joined(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bot.i18n.direction import directed_label, runs_right_to_left
 from bot.i18n.text import Text
@@ -34,8 +34,6 @@ class Button(NamedTuple):
     tone: Tone = Tone.PLAIN
     enabled: bool = True
     """Where a platform cannot disable a button it stays live, and a press gets the reason."""
-    gesture: Literal["roll", "step", "undo", "done"] | None = None
-    """What the button means to a live board."""
     step: tuple[int, int] | None = None
     """The source and target of a step, in the mover's numbering."""
     app: MiniApp | None = None

@@ -70,11 +70,11 @@ def coach_lines(viewing: Viewing, *, by_hand: bool = False) -> list[Text]:
         ]
     if not viewing.in_play:
         return []
+    said = [joined(t(_tip(topic, variant, by_hand))) for topic in lesson.teaching]
     if lesson.advice:
         doubt = t("Wait: that play gives away a lot.") if lesson.check else None
-        said = [joined(doubt, _better(lesson.advice, viewing))]
-    else:
-        said = [joined(t(_tip(topic, variant, by_hand))) for topic in lesson.teaching]
+        # A caption has no room for both, and has shown the rules already. The web board may have been hiding them.
+        said = [joined(doubt, _better(lesson.advice, viewing)), *(said if by_hand else ())]
     if by_hand:
         return [joined("•", line) for line in said] if len(said) > 1 else said or [t.text("If unsure, press Hint.")]
     return [joined("🎓", line) for line in said]

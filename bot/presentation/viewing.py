@@ -25,7 +25,7 @@ class Viewing:
     results: tuple[RatedResult, ...] = ()
     most_rows: int = 5
     live_board: bool = False
-    """Whether the board itself takes gestures. It then gets every single step, with no limit on buttons."""
+    """Whether the web board stands beside its chat."""
     rationed: bool = False
     """Whether its chat's allowance makes it lag."""
     whole_turn: bool = False

@@ -379,7 +379,7 @@ async def tap_at_random(users, random):
         board = user.board
         if board.screen.actor == user.id:
             live = [button for button in board.buttons if button.enabled]
-            wanted = [b for b in live if b.gesture == "done"] or [b for b in live if _moves_on(b, random)]
+            wanted = [b for b in live if b.token.startswith("1:finish:")] or [b for b in live if _moves_on(b, random)]
             answer = await user.press(message=board, token=random.choice(wanted).token)
             assert not answer.notes, answer.notes
             return True

@@ -13,9 +13,10 @@ from PIL import Image
 from benchmarks.contact_sheet import LETTERED, SCENES, START, scene
 from benchmarks.pictures import error, game_scenes, live_scenes
 from bot.engine import VARIANTS
-from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Side, draw_board, geometry, mosaic
+from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Side, draw_board, mosaic
 from renderer.board import compose
 from renderer.jpeg import encode
+from renderer.layout import layout_of
 from renderer.themes import PALETTES
 
 from .reading import HEIGHT, WIDTH, Reading, near
@@ -42,10 +43,6 @@ def pixels(shown):
 def changed(one, other):
     """The box round what differs between two scenes' pictures."""
     return Image.fromarray((pixels(one) != pixels(other)).any(axis=-1)).getbbox()
-
-
-def holds(box, x, y):
-    return box.left <= x < box.right and box.top <= y < box.bottom
 
 
 def present(counts):
@@ -146,7 +143,7 @@ def test_a_hit_stands_out():
 @pytest.mark.parametrize(("seat", "value"), list(product((0, 1), range(1, 7))))
 def test_a_die_shows_its_number_of_pips(seat, value):
     shown = replace(OPENING, dice=(Die(value, seat),))
-    x, y = geometry(shown, seat).dice[seat]
+    x, y = layout_of(shown).dice_spot(seat)
     ink = near(pixels(shown)[y - 44 : y + 30, x - 42 : x + 32], PALETTES["wood"].sides[seat].ink, 20)
     # A pip is a blot whose topmost row has no ink just above it.
     tops = ink[1:] & ~ink[:-1]
@@ -231,18 +228,6 @@ def test_threads_draw_the_same_pictures():
     scenes = [replace(shown, title=f"Game {number}") for number, shown in enumerate(SCENES)]
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(draw_board, scenes * 2)) == [mosaic.encode_whole(compose(each)) for each in scenes] * 2
-
-
-@games
-def test_the_geometry_finds_each_top_checker_in_its_points_area(variant):
-    for shown in sample(variant, games=2, each=3):
-        seat, board = shown.turn, read(replace(shown, arrows=()))
-        points = geometry(shown, seat).points
-        for point, count in enumerate(shown.sides[seat].counts):
-            x, y = points[point].top
-            inside = [p for p, each in enumerate(points) if holds(each.area, x, y)]
-            if count and point != OFF:
-                assert (inside, board.seat_at(x, y)) == ([point], seat)
 
 
 def test_a_side_with_too_few_counts_is_refused():

@@ -13,6 +13,7 @@ from bot.engine.explain import why_not
 from bot.engine.position import point_name
 from bot.engine.referee import require_turn
 from bot.engine.turn import current_stage
+from bot.play import reviews, studies
 from bot.play.lobby.rematch import rematch
 from bot.play.matches import coaching, computer_turns, endings, presence, sessions, turns
 from bot.play.matches.stored import StoredMatch
@@ -88,6 +89,10 @@ class Orders:
                 await _for_both(
                     partial(rematch, store, self._computer, self.private_chat, match_id=match_id), actor, beside
                 )
+            case "review":
+                return {
+                    "study": studies.review_name(await reviews.order_for_board(store, self._computer, actor, stored))
+                }
             case "follow":
                 pass
             case _:

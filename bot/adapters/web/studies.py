@@ -2,7 +2,7 @@
 
 import gzip
 import secrets
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import Literal
 
@@ -20,11 +20,12 @@ from bot.play import limits, reviews, studies
 from bot.play.matches.turns import with_steps
 from bot.play.people import WEB_EVENT, Actor, Chat, Profile
 from bot.play.puzzles import deck
-from bot.play.puzzles.deck import PuzzleRow
+from bot.play.puzzles.deck import Answered, PuzzleRow
 from bot.play.store import Store
 from bot.presentation.looks import look_of
 from bot.presentation.phrases import colour
 from bot.presentation.puzzles import cube_choices, heading_text, question_text, verdict_text
+from bot.presentation.review_texts import progress_text
 from bot.presentation.scenes import Look
 from bot.presentation.state import Json, lookahead, words
 from bot.presentation.state.slides import slide, slides
@@ -85,21 +86,11 @@ class Studies:
                 return _packed(await self._puzzle(actor, look, inquiry, puzzle_id, answered))
         raise Refusal("This page is out of date. Please reload it.")
 
-    async def owner_among(self, people: Sequence[Profile], name: str) -> Profile:
-        """Of those at one device, the first to whom it belongs."""
-        for profile in people:
-            with suppress(Refusal):
-                match studies.read_name(name):
-                    case (review_id,):
-                        await reviews.finished(self._store, profile.id, _NOWHERE, review_id)
-                    case (puzzle_id, _):
-                        await deck.own_puzzle(self._store.db.reader, profile.id, puzzle_id)
-                return profile
-        return people[0]
-
     async def _review(self, profile: Profile, look: Look, review_id: int) -> bytes:
         """A long match takes seconds to lay out, so its page is kept under all that it depends on."""
         store, player = self._store, profile.id
+        if (share := await reviews.progress(store, player, review_id)) is not None:
+            return _packed({"pending": words(progress_text(share, look.t)), "catalogue": catalogue(look.t)})
         row = await reviews.finished(store, player, _NOWHERE, review_id)
         names = (await store.load(row.match_id)).names if row.match_id else None
         key = row.match_id, row.digest, hash(row.result), names, player, profile.name, profile.username, look
@@ -112,10 +103,14 @@ class Studies:
         return page
 
     async def _puzzle(self, actor: Actor, look: Look, inquiry: Inquiry, puzzle_id: int, answered: int) -> Json:
-        store, t = self._store, look.t
+        store = self._store
         asked = await deck.own_puzzle(store.db.reader, actor.id, puzzle_id)
-        if inquiry.do == "next" or (inquiry.do == "open" and asked.answers != answered):
+        if inquiry.do == "next":
             return _question(await deck.deal(store, actor, None, VARIANTS[asked.variant]), look)
+        if inquiry.do == "open" and asked.answers != answered:
+            return await _verdict_page(
+                asked._replace(answers=answered), await deck.last_verdict(store, self._computer, asked), look
+            )
         if inquiry.do == "open":
             return _question(asked, look)
         match = deck.match_of(asked)
@@ -124,9 +119,8 @@ class Studies:
         if inquiry.do == "onward":
             return {"tree": lookahead(match.tree, with_steps(match, match.game.mover, inquiry.steps).game.steps)[0]}
         word = None if inquiry.do == "reveal" else inquiry.word
-        done = await deck.answer(store, self._computer, actor, asked._replace(answers=answered), word)
-        text = await in_thread(verdict_text, done, t)
-        return _puzzle_page(asked, look, slide(match, _colours(t), match.game.to_act, text, done.verdict.hint.best))
+        asked = asked._replace(answers=answered)
+        return await _verdict_page(asked, await deck.answer(store, self._computer, actor, asked, word), look)
 
 
 def refused(refusal: Refusal, t: Language) -> Json:
@@ -141,7 +135,8 @@ def _review_page(record: Record, studied: Studied, look: Look) -> bytes:
     t = look.t
     if not (shown := slides(record, studied, t)):
         raise Refusal("This match has no moves to step through.")
-    review = {"slides": shown, "own": studied.own_seat, "ownOnly": studied.against_computer}
+    only = studied.own_seat if studied.against_computer else None
+    review = {"slides": shown, "filters": [*studied.filters(t).items()], "only": only}
     title = t("Review: {game}", game=t(studied.variant.title))
     return _packed(_dressed(look, studied.variant, title) | {"review": review})
 
@@ -154,6 +149,12 @@ def _question(asked: PuzzleRow, look: Look) -> Json:
         "choices": [] if moving else cube_choices(match, t),
     }
     return _puzzle_page(asked, look, slide(match, _colours(t), match.game.to_act, question_text(match, t)), question)
+
+
+async def _verdict_page(asked: PuzzleRow, answered: Answered, look: Look) -> Json:
+    t, match = look.t, deck.match_of(asked)
+    text = await in_thread(verdict_text, answered, t)
+    return _puzzle_page(asked, look, slide(match, _colours(t), match.game.to_act, text, answered.verdict.hint.best))
 
 
 def _puzzle_page(asked: PuzzleRow, look: Look, shown: Json, question: Json | None = None) -> Json:
@@ -178,7 +179,6 @@ def _dressed(look: Look, variant: Variant, title: str) -> Json:
             "errorBack": t("Previous error"),
             "errorOnward": t("Next error"),
             "best": t("Show the best play"),
-            "ownOnly": t("My errors only"),
             "unreachable": t("The bot cannot be reached just now. Please try again."),
             "reveal": t("Show the answer"),
             "next": t("Next puzzle"),

@@ -1,20 +1,23 @@
 """/puzzle."""
 
+from contextlib import suppress
 from functools import partial
 
 from bot.computer import Computer
-from bot.engine import VARIANTS, Variant
+from bot.engine import VARIANTS, Refusal, Variant
 from bot.engine.errors import N_
 from bot.i18n.words import phrases
 from bot.play import studies
 from bot.play.lobby.terms import last_terms
+from bot.play.notices import Notice
 from bot.play.puzzles import deck
-from bot.play.puzzles.deck import PuzzleRow
+from bot.play.puzzles.deck import Answered, PuzzleRow
 from bot.play.puzzles.typed import typed_answer
-from bot.play.store import Store
+from bot.play.store import StorageError, Store
 from bot.presentation.advice import decision_scene
 from bot.presentation.board import board_picture
 from bot.presentation.puzzles import heading_text, verdict_text
+from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Screen, Tone
 from bot.runtime.threads import in_thread
 
@@ -22,8 +25,8 @@ from .. import tokens
 from ..exchange import Exchange
 from ..menus import GAME
 from ..options import game_named
-from ..ports import Command
-from ..registry import Option, button, command
+from ..ports import Command, Press
+from ..registry import Option, button, command, notice
 from ..solving import Question, require_whole
 from ..tokens import Verb
 from . import daily_puzzle
@@ -60,15 +63,13 @@ async def puzzle(exchange: Exchange, command: Command, *, store: Store, computer
     elif "on" in switches:
         await daily_puzzle.start(exchange, store, computer, variant)
     else:
-        await exchange.post(
-            await _next(exchange, store, computer, door, variant, (await last_terms(store, exchange.chat)).variant)
-        )
+        await _ask_next(exchange, store, computer, door, variant, (await last_terms(store, exchange.chat)).variant)
 
 
 @button(NEXT)
 async def next_puzzle(exchange: Exchange, game: str, *, store: Store, computer: Computer, door: StudyDoor) -> None:
     """Whatever is due, and after that more of the same game. It is a new message, so a double tap loses no verdict."""
-    await exchange.post(await _next(exchange, store, computer, door, None, VARIANTS[tokens.one_of(game, VARIANTS)]))
+    await _ask_next(exchange, store, computer, door, None, VARIANTS[tokens.one_of(game, VARIANTS)])
 
 
 @button(TRY)
@@ -83,7 +84,7 @@ async def try_steps(
     computer: Computer,
     door: StudyDoor,
 ) -> None:
-    asked = await deck.open_puzzle(store.db.reader, exchange.actor.id, puzzle_id, answers)
+    asked = await _unanswered(exchange, store, computer, puzzle_id, answers)
     question = _question(exchange, asked, door)
     if question.ends_at(exchange, steps):
         await _judge(exchange, store, computer, asked, steps)
@@ -97,7 +98,7 @@ async def try_steps(
 async def solve(
     exchange: Exchange, puzzle_id: int, answers: int, word: str | None = None, *, store: Store, computer: Computer
 ) -> None:
-    asked = await deck.open_puzzle(store.db.reader, exchange.actor.id, puzzle_id, answers)
+    asked = await _unanswered(exchange, store, computer, puzzle_id, answers)
     if word is not None:
         require_whole(deck.match_of(asked), word)
     await _judge(exchange, store, computer, asked, word)
@@ -110,13 +111,39 @@ async def answer_typed(exchange: Exchange, store: Store, computer: Computer, pla
     return found is not None
 
 
-async def _next(
+@notice(deck.QUESTION)
+async def verdict_in_place_of_question(
+    notice: Notice, look: Look, *, store: Store, computer: Computer
+) -> Screen | None:
+    if notice.final and notice.message:
+        with suppress(Refusal):
+            puzzle = await deck.own_puzzle(store.db.reader, notice.player or "", notice.subject)
+            return await _verdict_screen(await deck.last_verdict(store, computer, puzzle), look)
+    return None
+
+
+async def _unanswered(exchange: Exchange, store: Store, computer: Computer, puzzle_id: int, answers: int) -> PuzzleRow:
+    """The puzzle that a button names. If it is answered, its message gets the verdict and the press is refused."""
+    puzzle = await deck.own_puzzle(store.db.reader, exchange.actor.id, puzzle_id)
+    if puzzle.answers != answers:
+        answered = await deck.last_verdict(store, computer, puzzle)
+        await exchange.update(await _verdict_screen(answered, await exchange.look(store)))
+    return await deck.open_puzzle(store.db.reader, exchange.actor.id, puzzle_id, answers)
+
+
+async def _ask_next(
     exchange: Exchange, store: Store, computer: Computer, door: StudyDoor, only: Variant | None, usual: Variant
-) -> Screen:
+) -> None:
     asked = await deck.deal(store, exchange.actor, only, usual)
     if refusal := await computer.unavailable(VARIANTS[asked.variant]):
         raise refusal
-    return await _question(exchange, asked, door).screen(exchange, store)
+
+    async def remember(message: str) -> None:
+        # Without the record, the message gets its verdict at the next press.
+        with suppress(StorageError):
+            await deck.note_question(store, exchange.actor, asked, message)
+
+    await exchange.post(await _question(exchange, asked, door).screen(exchange, store), remember)
 
 
 def _question(exchange: Exchange, asked: PuzzleRow, door: StudyDoor) -> Question:
@@ -129,9 +156,14 @@ def _question(exchange: Exchange, asked: PuzzleRow, door: StudyDoor) -> Question
 
 
 async def _judge(exchange: Exchange, store: Store, computer: Computer, asked: PuzzleRow, word: str | None) -> None:
-    t, match = exchange.t, deck.match_of(asked)
-    answered = await deck.answer(store, computer, exchange.actor, asked, word)
-    scene = decision_scene(match, await exchange.look(store), answered.verdict.hint.best)
+    pressed = exchange.request.message if isinstance(exchange.request, Press) else None
+    answered = await deck.answer(store, computer, exchange.actor, asked, word, pressed)
+    await exchange.update(await _verdict_screen(answered, await exchange.look(store)))
+
+
+async def _verdict_screen(answered: Answered, look: Look) -> Screen:
+    t, puzzle, match = look.t, answered.puzzle, deck.match_of(answered.puzzle)
+    scene = decision_scene(match, look, answered.verdict.hint.best)
     text = await in_thread(verdict_text, answered, t)
-    onward = Button(t("Next puzzle"), NEXT(exchange.actor.id, asked.variant), Tone.MAIN)
-    await exchange.update(Screen(text, ((onward,),), await board_picture(scene, match.variant, t), private=True))
+    onward = Button(t("Next puzzle"), NEXT(puzzle.player, puzzle.variant), Tone.MAIN)
+    return Screen(text, ((onward,),), await board_picture(scene, match.variant, t), private=True)

@@ -12,6 +12,7 @@ from bot.play.matches import finding
 from bot.play.notices import Notice, chat_of
 from bot.play.reviews import NoRoom, ReviewRow
 from bot.play.store import Store
+from bot.presentation.review_texts import progress_text
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Screen, Tone
 from bot.presentation.viewing import Viewing
@@ -28,8 +29,6 @@ from .study import StudyDoor
 REVIEW = Verb("review", "n")
 CANCEL_REVIEW = Verb("review-stop", "n", owned=True)
 MAKE_ROOM = Verb("review-room", "nn", owned=True)
-
-_BAR = 10
 
 
 def review_button(viewing: Viewing) -> Button:
@@ -75,10 +74,8 @@ async def make_room(exchange: Exchange, review_id: int, oldest_id: int, *, store
 async def progress_or_result(notice: Notice, look: Look, *, store: Store, door: StudyDoor) -> Screen:
     t, detail = look.t, json.loads(notice.detail)
     if not notice.final:
-        share = detail.get("done", 0) / detail.get("total", 1)
-        bar = ("▰" * int(_BAR * share)).ljust(_BAR, "▱")
         cancel = Button(t("Cancel"), CANCEL_REVIEW(notice.player or "", notice.subject))
-        return Screen(t.text("Reviewing the match… {bar} {share}", bar=bar, share=t.percent(share)), ((cancel,),))
+        return Screen(progress_text(reviews.share_done(notice), t), ((cancel,),))
     try:
         if "failure" in detail:
             raise Refusal(detail["failure"], **detail.get("values", {}))

@@ -11,7 +11,6 @@ from bot.play.reviews import ReviewRow
 from bot.play.store import Store
 from bot.presentation import advice
 from bot.presentation.board import board_picture
-from bot.presentation.phrases import DISCS
 from bot.presentation.review_texts import mistake_text, slip_pages, slips_heading, summary_text
 from bot.presentation.scenes import Look
 from bot.presentation.screen import Button, Keyboard, Picture, Screen, Tone
@@ -63,11 +62,11 @@ async def turn_slips(
 
 @button(KEEP)
 async def keep_as_puzzle(exchange: Exchange, review_id: int, event: int, *, store: Store, door: StudyDoor) -> None:
-    mistakes = (await _load(exchange, store, door, review_id)).studied.review.mistakes
-    mistake = next((mistake for mistake in mistakes if mistake.index == event), None)
+    studied = (await _load(exchange, store, door, review_id)).studied
+    mistake = next((mistake for mistake in studied.review.mistakes if mistake.index == event), None)
     if mistake is None:
         raise tokens.unknown_button()
-    await deck.keep(store, exchange.actor, mistake)
+    await deck.keep(store, exchange.actor, mistake, mistake.seat == studied.own_seat)
     await exchange.note(exchange.t.text("It is among your puzzles now. See /puzzle."))
 
 
@@ -149,13 +148,9 @@ class ReviewPages:
     def _filters(self) -> Keyboard:
         """The other lists of errors that there are to see."""
         t = self.look.t
-        if self.studied.own_seat is None:
-            labels = {seat: t("{name} only", name=f"{DISCS[seat]} {self.studied.names[seat]}") for seat in (0, 1)}
-        else:
-            labels = {self.studied.own_seat: t("My errors only")}
         row = tuple(
             Button(label, ERROR_PAGE(self.owner, self.studied.id, whose, 1, "whose"))
-            for whose, label in (labels | {_BOTH: t("Both players")}).items()
+            for whose, label in (self.studied.filters(t) | {_BOTH: t("Both players")}).items()
             if whose != self.whose and self._mistakes_of(whose)
         )
         return (row,) if row else ()

@@ -5,7 +5,7 @@ from bot.engine.errors import N_, excerpt
 from bot.engine.typed import folded
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
-from bot.play import profiles
+from bot.play import profiles, reviews
 from bot.play.club.settings import club_of
 from bot.play.people import Profile, tidy_name
 from bot.play.ratings import tables
@@ -13,7 +13,7 @@ from bot.play.ratings.tables import HeadToHead
 from bot.play.store import Store
 from bot.play.tournaments.finding import Title, champions_called, titles_of
 from bot.presentation.phrases import following, points_text
-from bot.presentation.review import rate_text
+from bot.presentation.review import TELLING_DECISIONS, rate_text
 from bot.presentation.screen import Button, Picture, Screen
 from bot.runtime.threads import in_thread
 from renderer import draw_rating_graph
@@ -109,7 +109,7 @@ async def _screen(
         provisional_text(t) if tables.is_provisional(standing) else None,
         joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · "),
         t(_WINS_BY[named_wins], count=standing.gammons) if named_wins else None,
-        _error_trend(variant, error_rates, t),
+        _error_trend(variant, error_rates, await reviews.latest_decisions(store, player.id, variant.name), t),
     )
     if not standing.level:
         text = lines(text, _head_to_head(rivals, t))
@@ -134,7 +134,9 @@ def _titles(titles: list[Title], t: Language) -> Text | None:
     )
 
 
-def _error_trend(variant: Variant, rates: list[float], t: Language) -> Text:
+def _error_trend(variant: Variant, rates: list[float], latest_decisions: int, t: Language) -> Text:
     if not rates:
         return t.text("Error rate: send /review after a match to measure it.")
-    return t.text("Latest reviews: {trend}", trend=rate_text(variant, rates, t))
+    return t.text(
+        "Latest reviews: {trend}", trend=rate_text(variant, rates, t, few=latest_decisions < TELLING_DECISIONS)
+    )

@@ -56,7 +56,7 @@ def keyboard(viewing: Viewing, rows: int) -> Keyboard:
     if match.game.phase is Phase.MOVE:
         return _moves(viewing, rows)
     if match.game.phase is Phase.ROLL:
-        return (Button(t("Roll"), ROLL(*turn), Tone.MAIN, gesture="roll"),), (Button(t("cube|Double"), DOUBLE(*turn)),)
+        return (Button(t("Roll"), ROLL(*turn), Tone.MAIN),), (Button(t("cube|Double"), DOUBLE(*turn)),)
     take = Button(t("Take (play for {stake})", stake=cube * 2), TAKE(*turn), Tone.GOOD)
     drop = Button(t("Pass (lose {stake})", stake=cube), PASS(*turn), Tone.GRAVE)
     if match.game.phase is Phase.BEAVERED:
@@ -92,8 +92,7 @@ def _moves(viewing: Viewing, rows: int) -> Keyboard:
         undo=lambda whole: UNDO(*turn, whole),
         done=FINISH(*turn, steps_word(match.game.steps)),
     )
-    picked, live = viewing.snapshot.picked, viewing.live_board
-    return move_buttons(match, picked, carried, viewing.t, rows, live=live, whole_turn=viewing.whole_turn)
+    return move_buttons(match, viewing.snapshot.picked, carried, viewing.t, rows, whole_turn=viewing.whole_turn)
 
 
 async def suggestions(store: Store, player: str, chat: Chat, typed: str) -> list[str]:

@@ -32,6 +32,7 @@ class Advice(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Lesson:
     taught: tuple[Topic, ...] = ()
+    """The rules of the turns that the learner has played. Until then, a turn's rules may not have been seen."""
     turn: int = 0
     """The learner's latest. The fields below are about it."""
     teaching: tuple[Topic, ...] = ()
@@ -41,13 +42,13 @@ class Lesson:
     def following(self, snapshot: Snapshot) -> "Lesson":
         """At each new turn of the learner's, with the rules that matter there for the first time."""
         match = snapshot.match
+        taught = self.taught if match.turn == self.turn else tuple(dict.fromkeys((*self.taught, *self.teaching)))
         if match.game.phase is not Phase.MOVE or match.game.mover != LEARNER:
-            return Lesson(self.taught, self.turn)
+            return Lesson(taught, self.turn)
         if match.turn == self.turn:
             return self
-        new = tuple(topic for topic in topics_that_matter(snapshot) if topic not in self.taught)
-        teaching = new[: _TOPICS_A_TURN + (Topic.GOAL in new)]
-        return Lesson((*self.taught, *teaching), match.turn, teaching)
+        new = tuple(topic for topic in topics_that_matter(snapshot) if topic not in taught)
+        return Lesson(taught, match.turn, new[: _TOPICS_A_TURN + (Topic.GOAL in new)])
 
     def unchecked(self) -> "Lesson":
         return replace(self, check=None)

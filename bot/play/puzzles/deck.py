@@ -1,6 +1,7 @@
 """A player's own puzzles: which comes next, and when each comes back."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.computer import Computer, Mistake, Review
@@ -9,10 +10,11 @@ from bot.computer.review import BLUNDER
 from bot.engine import Match, Phase, Refusal, Variant
 from bot.formats import read_position, write_position
 from storage import Session, players, puzzles, reviews
+from storage import notices as stored_notices
 from storage.puzzles import PuzzleRow as PuzzleRow
 from storage.puzzles import Shown
 
-from .. import limits, uploads
+from .. import limits, notices, uploads
 from ..matches.pace import DAY
 from ..people import Actor
 from ..profiles import register
@@ -21,6 +23,8 @@ from . import answers
 from .answers import Verdict
 from .stock import stock_of
 
+QUESTION = "puzzle"
+"""The kind of notice that turns a question's message into its verdict."""
 INTERVALS = (1, 3, 7, 21)
 """Days until a puzzle comes back: after a miss, and after each right answer in a row. One more, and it is learnt."""
 MOST_UNLEARNT = 500
@@ -32,8 +36,16 @@ class Answered(NamedTuple):
     puzzle: PuzzleRow
     verdict: Verdict
     back_in: int | None
-    """Days, or None if it will not come back."""
-    gave_up: bool
+    """Days, or None if it is due or will not come back."""
+
+
+class _Errors(NamedTuple):
+    """Errors from one review."""
+
+    mistakes: Sequence[Mistake] = ()
+    are_own: bool = True
+    made_at: float = 0
+    """When their match ended. A file's is not known, and may be a copy of a match that has given its puzzles."""
 
 
 def match_of(puzzle: PuzzleRow) -> Match:
@@ -51,7 +63,7 @@ async def deal(store: Store, actor: Actor, variant: Variant | None, usual: Varia
         await tx.lock_players(actor.id)
         await register(tx, actor.profile)
         for review_id, blunders in found.items():
-            await _add_blunders(tx, actor.id, blunders)
+            await _add_errors(tx, actor.id, blunders)
             await puzzles.remove_source(tx.session, actor.id, review_id)
         due = await puzzles.first_due(tx.session, actor.id, variant.name if variant else None, tx.now)
         puzzle = due or await _from_stock(tx, actor.id, variant or usual)
@@ -62,15 +74,18 @@ async def deal(store: Store, actor: Actor, variant: Variant | None, usual: Varia
 
 
 @action
-async def keep(tx: Transaction, actor: Actor, mistake: Mistake) -> None:
-    """Add one error of a review to the actor's deck."""
+async def keep(tx: Transaction, actor: Actor, mistake: Mistake, is_own: bool) -> None:
+    """Add one error of a review to the actor's deck. One that they have learnt begins again."""
     await tx.lock_players(actor.id)
     await register(tx, actor.profile)
     if await puzzles.count_unlearnt(tx.session, actor.id) >= MOST_UNLEARNT:
         raise Refusal("You have {most} puzzles to learn, which is the limit. See /puzzle.", most=MOST_UNLEARNT)
-    if not _can_be_asked(write_position(mistake.match), answers.word_for(mistake.made)):
+    setting = write_position(mistake.match)
+    if not _can_be_asked(setting, answers.word_for(mistake.made)):
         raise Refusal("That decision was taken under another server's rules, so I cannot set it as a puzzle.")
-    await _add_blunders(tx, actor.id, [mistake])
+    if (old := await puzzles.at(tx.session, actor.id, setting)) and old.due_at is None:
+        await puzzles.change(tx.session, old, old._replace(due_at=tx.now, streak=0))
+    await _add_errors(tx, actor.id, _Errors([mistake], is_own))
 
 
 async def own_puzzle(db: Session, player: str, puzzle_id: int) -> PuzzleRow:
@@ -99,13 +114,31 @@ async def mark_shown(store: Store, actor: Actor, puzzle: PuzzleRow | None) -> No
     await store.run(None, act, durable=False)
 
 
-async def answer(store: Store, computer: Computer, actor: Actor, asked: PuzzleRow, word: str | None) -> Answered:
-    """With no word the player gives up, which is a miss."""
-    match = match_of(asked)
-    made = None if word is None else answers.action_in(match, word)
+async def note_question(store: Store, actor: Actor, asked: PuzzleRow, message: str) -> None:
+    """Remember the latest message in this chat that asks a puzzle, so that an answer given elsewhere reaches it."""
+
+    async def act(tx: Transaction) -> None:
+        await tx.lock_players(actor.id)
+        puzzle = await puzzles.get(tx.session, asked.id)
+        if puzzle is None or puzzle.answers != asked.answers:
+            return
+        for old in await stored_notices.about(tx.session, QUESTION, asked.id):
+            if old.chat == actor.chat.key and not old.final:
+                await stored_notices.remove(tx.session, old.id)
+        await notices.adopt(tx, QUESTION, asked.id, actor.chat, actor.id, message)
+
+    await store.run(None, act, durable=False)
+
+
+async def answer(
+    store: Store, computer: Computer, actor: Actor, asked: PuzzleRow, word: str | None, pressed: str | None = None
+) -> Answered:
+    """Judge an answer, and set when the puzzle comes back. With no word the player gives up, which is a miss.
+
+    The messages that ask the puzzle get its verdict, except the `pressed` one, which is the caller's to change.
+    """
     async with limits.errand(store, actor.id):
-        hint = await answers.solve(computer, match, actor.id)
-    verdict = answers.judge(match, hint, hint.best if word is None else made)
+        verdict = await _verdict(computer, asked, word)
     right = word is not None and verdict.is_right
 
     async def act(tx: Transaction) -> Answered:
@@ -115,12 +148,32 @@ async def answer(store: Store, computer: Computer, actor: Actor, asked: PuzzleRo
         never_missed = right and old.blunder is None and old.streak == old.answers
         days = None if never_missed or streak >= len(INTERVALS) else INTERVALS[streak]
         due_at = None if days is None else tx.now + days * DAY
-        new = old._replace(due_at=due_at, answers=old.answers + 1, streak=streak, answered_at=tx.now)
+        new = old._replace(due_at=due_at, answers=old.answers + 1, streak=streak, answered_at=tx.now, last_answer=word)
         await puzzles.change(tx.session, old, new)
         await puzzles.mark_answered(tx.session, new, tx.now)
-        return Answered(new, verdict, days, word is None)
+        for notice in await stored_notices.about(tx.session, QUESTION, new.id):
+            if (notice.chat, notice.message) == (actor.chat.key, pressed):
+                await stored_notices.remove(tx.session, notice.id)
+            else:
+                await notices.update(tx, notice, final=True)
+        return Answered(new, verdict, days)
 
     return await store.run(actor, act)
+
+
+async def last_verdict(store: Store, computer: Computer, puzzle: PuzzleRow) -> Answered:
+    """The verdict on a puzzle's latest answer, to be shown again."""
+    async with limits.errand(store, puzzle.player):
+        verdict = await _verdict(computer, puzzle, puzzle.last_answer)
+    days = math.ceil(((puzzle.due_at or 0) - store.uptime.now()) / DAY)
+    return Answered(puzzle, verdict, days if days > 0 else None)
+
+
+async def _verdict(computer: Computer, puzzle: PuzzleRow, word: str | None) -> Verdict:
+    match = match_of(puzzle)
+    made = None if word is None else answers.action_in(match, word)
+    hint = await answers.solve(computer, match, puzzle.player)
+    return answers.judge(match, hint, hint.best if word is None else made)
 
 
 async def add_missed(tx: Transaction, player: str, variant: str, setting: str) -> None:
@@ -130,28 +183,36 @@ async def add_missed(tx: Transaction, player: str, variant: str, setting: str) -
         await puzzles.add(tx.session, PuzzleRow(0, player, variant, setting, None, due_at, 1, 0, tx.now))
 
 
-async def _blunders_in(store: Store, player: str, review_id: int) -> list[Mistake]:
+async def _blunders_in(store: Store, player: str, review_id: int) -> _Errors:
     row = await reviews.get(store.db.reader, review_id)
     if row is None or row.result is None:
-        return []
+        return _Errors()
+    seat: int | None
     if row.match_id:
-        seat: int | None = (await store.load(row.match_id)).seat_of(player)
+        stored = await store.load(row.match_id)
+        seat, made_at = stored.seat_of(player), stored.ended_at or 0
     else:
-        seat = uploads.seat_named(uploads.reading_of(row).record, await players.get(store.db.reader, player))
+        profile = await players.get(store.db.reader, player)
+        seat, made_at = uploads.seat_named(uploads.reading_of(row).record, profile), 0
     mistakes = () if seat is None else Review.from_json(row.result).mistakes_of(seat)
-    return [mistake for mistake in mistakes if mistake.loss > BLUNDER][:_FROM_ONE_REVIEW]
+    return _Errors([mistake for mistake in mistakes if mistake.loss > BLUNDER][:_FROM_ONE_REVIEW], made_at=made_at)
 
 
-async def _add_blunders(tx: Transaction, player: str, mistakes: Iterable[Mistake]) -> None:
+async def _add_errors(tx: Transaction, player: str, errors: _Errors) -> None:
+    """Add new puzzles. One that is there starts again only if its player has erred in it since their last answer."""
     room = MOST_UNLEARNT - await puzzles.count_unlearnt(tx.session, player)
-    for mistake in list(mistakes)[: max(room, 0)]:
+    for mistake in errors.mistakes[: max(room, 0)]:
         setting, blunder = write_position(mistake.match), answers.word_for(mistake.made)
         if not _can_be_asked(setting, blunder):
             continue
-        if old := await puzzles.at(tx.session, player, setting):
-            await puzzles.change(tx.session, old, old._replace(blunder=blunder, due_at=tx.now, streak=0))
-        else:
-            await puzzles.add(tx.session, PuzzleRow(0, player, mistake.match.variant.name, setting, blunder, tx.now))
+        old, is_own = await puzzles.at(tx.session, player, setting), errors.are_own
+        if old is None:
+            variant = mistake.match.variant.name
+            await puzzles.add(tx.session, PuzzleRow(0, player, variant, setting, blunder, tx.now, is_own=is_own))
+        elif old.blunder is None or errors.made_at > old.answered_at:
+            await puzzles.change(tx.session, old, old._replace(blunder=blunder, is_own=is_own, due_at=tx.now, streak=0))
+        elif is_own and not old.is_own:
+            await puzzles.change(tx.session, old, old._replace(blunder=blunder, is_own=True))
 
 
 def _can_be_asked(setting: str, blunder: str) -> bool:

@@ -16,6 +16,9 @@ def actions(onlooker: Onlooker, rematch: StoredMatch | None) -> Iterator[Json]:
     match = stored.match
     if onlooker.seats and stored.status is Status.FINISHED and stored.origin is not Origin.ARRANGED:
         yield from _rematch(onlooker, rematch)
+    has_play = match.number > 1 or any(seat.has_moved for seat in stored.seats)
+    if onlooker.seats and stored.status is Status.FINISHED and has_play:
+        yield _action(t("Review"), "result", "review")
     if not stored.is_live:
         return
     if stored.between_games:

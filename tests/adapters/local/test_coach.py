@@ -9,9 +9,9 @@ from tests.chat.coach.helpers import MATCH, Coach, judge_of
 from tests.formats.samples import INPUTS
 
 from ..web.browser import browser  # noqa: F401
-from ..web.hands import SMALL_PHONE
+from ..web.hands import DESKTOP, SMALL_PHONE
 from .site import Site
-from .test_page import visit  # noqa: F401
+from .test_page import two_players, visit  # noqa: F401
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -85,10 +85,57 @@ async def test_a_review_is_stepped_through_and_its_blunder_solved_by_hand(visit)
     await expect(study.get_by_role("alert")).to_contain_text("closed")
     for point in (8, 5, 6, 5):
         await hands.tap_at(*await hands.spot(point))
-    await study.get_by_role("button", name="Done").click()
+    await expect(study.get_by_role("button", name="Done")).to_be_focused()
+    await page.keyboard.press("Enter")
     await expect(text).to_contain_text("Right!")
     await study.get_by_role("button", name="Next puzzle").click()
     await expect(text).to_contain_text("What is the best play")
+    await page.go_back()
+    await expect(study).to_be_hidden()
+    await expect(page.locator(".message").last).to_contain_text("Right!")
+
+
+async def test_on_a_small_phone_every_first_rule_is_shown_and_no_hint_comes_before_the_roll(visit):  # noqa: F811
+    hands = await visit(SMALL_PHONE)
+    await hands.say("/learn long-nardy")
+    await expect(hands.button("Roll")).to_be_enabled()
+    await expect(hands.button("Hint")).to_be_disabled()
+    await hands.roll()
+    for rule in "You are White", "Only one checker may leave the head":
+        await expect(hands.page.locator(".coach p", has_text=rule)).to_be_in_viewport(ratio=0.99)
+    await hands.press("Hint")
+    await expect(hands.page.locator(".coach p").first).to_contain_text("The best play")
+    await expect(hands.page.locator(".coach")).to_contain_text("You are White")
+
+
+async def test_a_review_of_two_players_belongs_to_whoever_asked_and_its_buttons_stay_in_sight(visit, site):  # noqa: F811
+    hands = await two_players(visit, "1")
+    page, study = hands.page, hands.page.locator("#study")
+    await page.set_viewport_size(SMALL_PHONE["viewport"])
+    for line in "/move 6/2", "/move 24/18 8/3", "/resign":
+        await hands.say(line)
+        await expect(page.locator("#speaker")).to_have_text("Player 2" if "6/2" in line else "Player 1")
+    await hands.in_chat("Concede").click()
+    await page.locator("#speaker").click()
+    await hands.say("/review")
+    await expect(hands.in_chat("Worst errors")).to_be_in_viewport(ratio=1)
+    await page.locator("#speaker").click()
+    await hands.in_chat("Step through").click()
+    await study.get_by_role("switch", name="My errors only").click()
+    await hands.press("Next error")
+    await expect(study.locator(".text")).to_contain_text("Player 2 rolled 6-5")
+    await expect(study.get_by_role("switch", name="Player 1 only")).to_be_visible()
+    await page.go_back()
+
+    await hands.in_chat("Worst errors").click()
+    await expect(page.locator(".message").last).to_contain_text("Error 1 of")
+    for device in SMALL_PHONE, DESKTOP:
+        await page.set_viewport_size(device["viewport"])
+        for label in "◀", "▶", "Keep as a puzzle":
+            await expect(hands.in_chat(label)).to_be_in_viewport(ratio=0.99)
+    await hands.in_chat("Keep as a puzzle").click()
+    await expect(page.locator("#toast")).to_contain_text("Player 2: It is among your puzzles")
+    assert [*map(tuple, await site.world.app.store.db.reader.fetch("SELECT player FROM puzzles"))] == [("local:two",)]
 
 
 async def test_a_long_paste_alone_means_hint(visit):  # noqa: F811

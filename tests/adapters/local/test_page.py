@@ -99,6 +99,12 @@ async def test_a_game_against_the_computer_survives_a_hint_a_reload_and_a_restar
     await hands.say("/help")
     await expect(hands.page.locator("#feed")).to_be_visible()
 
+    await hands.say("/board")
+    await expect(hands.page.locator("#feed")).to_be_hidden()
+    await hands.say("/play hard")
+    await hands.in_chat("Go on with it").click()
+    await expect(hands.page.locator("#feed")).to_be_hidden()
+
     await hands.page.reload()
     await expect(hands.board.locator(".die.used")).to_have_attribute("data-value", "3")
     await expect(hands.page.locator("#feed")).to_be_hidden()
@@ -175,3 +181,16 @@ async def test_a_browser_whose_language_we_lack_is_offered_the_list_and_persian_
     await expect(hands.page.locator("#line")).to_have_css("direction", "rtl")
     await hands.say("/بازی آسان")
     await expect(hands.button("8→5")).to_be_visible()
+
+
+async def test_the_typing_name_follows_the_turn_in_a_new_language_and_persian_names_are_whole(visit):
+    hands = await two_players(visit)
+    await hands.say("/settings")
+    await hands.in_chat("Language").click()
+    await hands.in_chat("فارسی").click()
+    await expect(hands.page.locator("html")).to_have_attribute("dir", "rtl")
+    first = await hands.page.locator("#speaker").text_content()
+    await hands.say("/move 8/5 6/5")
+    await expect(hands.page.locator("#speaker")).not_to_have_text(first)
+    room = "(name) => name.clientHeight / parseFloat(getComputedStyle(name).fontSize)"
+    assert await hands.page.locator(".plate.near .name").evaluate(room) > 1.7

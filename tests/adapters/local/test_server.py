@@ -97,7 +97,7 @@ async def test_only_the_pages_own_origin_is_served(site, client, page):
             assert response.status == 403
         with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
             await client.ws_connect("/rooms/solo", headers=headers)
-    for path, headers in ("/", {"Host": renamed["Host"]}), ("/idle", {"Sec-Fetch-Site": "cross-site"}):
+    for path, headers in ("/", {"Host": renamed["Host"]}), ("/rooms/solo/words", {"Sec-Fetch-Site": "cross-site"}):
         async with client.get(path, headers=headers) as response:
             assert response.status == 403
     assert await page.messages("solo") == []
@@ -138,7 +138,7 @@ async def test_a_bad_request_gets_its_reason_and_changes_nothing(client, page):
     ]:
         async with client.post(f"/rooms/{path}", data=body, headers=page.ours) as response:
             assert (response.status, reason in await response.text()) == (status, True), path
-    for path in "/page/nothing.js", "/page/..%2Fserver.py", "/rooms/solo/messages/none/0/live":
+    for path in "/page/nothing.js", "/page/..%2Fserver.py", "/rooms/solo/messages/none/0/picture":
         async with client.get(path) as response:
             assert response.status == 404
     assert (await page.act("solo/press", message="none", token="nonsense"))["notes"]
@@ -187,6 +187,43 @@ async def test_a_refused_move_is_not_tried_as_the_other_player(page):
     await page.press("pair", "Accept")
     (note,) = await page.press("pair", "Done")
     assert "turn" not in words(note).replace("this turn", "")
+
+
+async def test_a_refused_press_is_not_made_for_the_other_player(site, page):
+    await page.act("pair/say", text="/play @two money")
+    await page.press("pair", "Accept")
+    board = (await page.messages("pair"))[-1]
+    stale = await page.act("pair/press", message=board["id"], token="1:roll:1:1", speaker=1)
+    assert (bool(stale["notes"]), stale["player"]) == (True, "Player 1")
+    await page.act("pair/say", text="/settings", speaker="local:two")
+    menu = (await page.messages("pair"))[-1]
+    pressed = await page.act("pair/press", message=menu["id"], token=menu["rows"][0][0]["token"], speaker=0)
+    assert (pressed["notes"], pressed["player"]) == ([], "Player 2")
+
+
+@pytest.mark.parametrize(
+    ("room", "words", "before", "after", "seated"),
+    [
+        ("pair", "@two nard", ["Ann", "Bob"], ["Ann", "Eve"], ("Ann", "Eve")),
+        ("pair", "easy nard", ["Ann", "Bob"], ["Eve", "Bob"], ("Eve", "")),
+        ("solo", "easy nard", ["Ann"], ["Eve"], ("Eve", "")),
+    ],
+)
+async def test_a_rematch_is_played_under_the_new_names(site, client, page, room, words, before, after, seated):
+    await page.act(f"{room}/say", text=f"/play {words}", names=before)
+    if "@" in words:
+        await page.press(room, "Accept", names=before)
+    await page.act(f"{room}/say", text="/resign", names=before)
+    await page.press(room, "Concede", names=before)
+    await page.act(f"{room}/greet", names=after)
+    async with client.ws_connect(f"/rooms/{room}/board", headers=page.ours) as socket:
+        await socket.send_json({"match": 1})
+        await socket.send_json({"id": "a", "do": "rematch"})
+        while not (answer := (await socket.receive_json()).get("answer")):
+            pass
+    stored = await site.world.stored()
+    assert (answer, stored.id, stored.is_live, stored.match.variant.name) == ({"id": "a"}, 2, True, "nard")
+    assert stored.names == seated
 
 
 async def test_a_room_is_greeted_once_and_its_game_returns_after_a_restart(site, page):
@@ -283,8 +320,6 @@ async def test_forgetting_names_whom_it_erases_and_leaves_nothing_of_theirs_on_t
 
 @pytest.mark.parametrize(("room", "other"), [("solo", "pair"), ("pair", "solo")])
 async def test_a_look_is_chosen_once_for_the_whole_device(site, client, page, room, other):
-    async with client.get("/idle") as response:
-        wooden = await response.read()
     await page.act(f"{room}/say", text="/settings")
     for label in "Theme", "Language: automatic", "Русский":
         assert await page.press(room, label) == []
@@ -293,8 +328,6 @@ async def test_a_look_is_chosen_once_for_the_whole_device(site, client, page, ro
             labels = await response.json()
         assert (labels["language"], labels["players"][0][:5]) == ("ru", "Игрок")
         assert labels["idle"]["artwork"]["images"]["wood"].startswith("dark")
-    async with client.get("/idle") as response:
-        assert await response.read() != wooden
     await page.act("pair/say", text="/play", speaker=1, names=["Ann", "Bob"])
     await page.press("pair", "Принять", names=["Ann", "Bob"])
     board = site.adapter._platform.rooms["pair"].board().screen

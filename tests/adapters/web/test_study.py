@@ -104,8 +104,10 @@ async def test_a_puzzle_is_answered_once_whether_here_or_in_the_chat(site, study
     best = steps_word(ranked_for(match)[0].play.steps)
     assert "Right!" in said((await inquire(do="answer", word=best))["puzzle"]["slide"]["text"])
     assert "already answered" in said((await inquire(do="answer", word=best))["refusal"])
-    assert "already answered" in (await me.press("Show the answer")).said
-    assert (await inquire())["puzzle"]["name"] == (await inquire(do="next"))["puzzle"]["name"] == "puzzle-2-0"
+    await site.until(lambda: "Right!" in me.last.text)
+    assert (len(me.messages), me.last.labels) == (1, ["Next puzzle"])
+    assert "Right!" in said((await inquire())["puzzle"]["slide"]["text"])
+    assert (await inquire(do="next"))["puzzle"]["name"] == "puzzle-2-0"
 
 
 @pytest.mark.asyncio(loop_scope="module")
@@ -120,3 +122,25 @@ async def test_a_link_opens_the_puzzle_in_a_browser_and_survives_a_reload(tmp_pa
         await hands.page.reload()
         await hands.press("Show the answer")
         await expect(hands.page.locator(".text")).to_contain_text("Best: ")
+
+
+@pytest.mark.asyncio(loop_scope="module")
+async def test_a_result_leads_to_its_review_and_back_returns_to_the_result(tmp_path, unpainted, browser):  # noqa: F811
+    site = Site(tmp_path / "nardbot.db")
+    site.computer = Coach()
+    judge_of(BACKGAMMON)
+    async with site, pages(browser, site.origin) as opened:
+        me, site.dice.script = site.ann.dm, [(3, 1), (6, 5)]
+        await me.say("/play easy 1")
+        hands = await opened(await site.link(me), PHONE)
+        for line in "/move 6/2", "/resign":
+            await me.say(line)
+        await me.press("Concede")
+        await hands.press("Review")
+        text = hands.page.locator("#study .text")
+        await expect(text).to_contain_text("Best: 8/5 6/5")
+        await hands.page.reload()
+        await expect(text).to_contain_text("Best: 8/5 6/5")
+        await hands.page.go_back()
+        await expect(text).to_be_hidden()
+        await expect(hands.button("Rematch")).to_be_enabled()

@@ -172,3 +172,11 @@ async def test_a_lesson_ends_with_a_way_to_a_real_game_and_is_listed_as_a_lesson
     assert "choose an opponent" in me.last.text
     await me.say("/history")
     assert "Backgammon · lesson" in me.last.text
+
+
+async def test_the_rules_of_a_turn_that_was_never_played_are_taught_in_the_rematch(me):
+    await me.say("/learn backgammon")
+    await me.say("/resign")
+    await me.press("Concede")
+    await me.press("Rematch")
+    assert "You are White" in me.board.text

@@ -225,3 +225,48 @@ async def test_a_typed_play_never_reaches_a_match_under_a_newer_puzzle(world, al
     assert (await world.stored()).match.turn == 1
     await alice.say("/board")
     assert (await refusal(), (await world.stored()).match.turn) == ("", 2)
+
+
+async def test_a_puzzle_kept_from_anothers_error_does_not_call_it_mine(me):
+    await me.say("/review", upload=upload(MATCH % (2, 22)))
+    await reviewed(me)
+    await me.press("Worst errors")
+    await me.press("Keep as a puzzle")
+    await me.say("/puzzle")
+    assert "Puzzle, from a review" in me.last.text
+    await me.press("Show the answer")
+    assert ("Played in the match: 6/2" in me.last.text, "you chose" in me.last.text) == (True, False)
+
+
+async def test_only_a_new_blunder_resets_a_puzzles_schedule(world, me):
+    async def is_due():
+        await world.wait(1)
+        await me.say("/puzzle")
+        return "of yours" in me.last.text
+
+    await blunder_and_review(me)
+    assert await is_due()
+    assert "in 3 days" in await answer(me, "8→5", "6→5")
+    await me.say("/export")
+    await me.say("/review", upload=upload(me.last.screen.file.data))
+    await reviewed(me)
+    assert not await is_due()
+    await me.press("Worst errors")
+    await me.press("Keep as a puzzle")
+    assert not await is_due()
+
+    world.dice.script = [(3, 1), (6, 5)]
+    await blunder_and_review(me)
+    assert await is_due()
+
+
+async def test_every_message_that_asks_a_puzzle_ends_with_its_verdict(world, me):
+    await blunder_and_review(me)
+    for _ in range(2):
+        await me.say("/puzzle")
+    older = me.messages[-2]
+    await me.say("/move 8/5 6/5")
+    assert ["Right!" in message.text for message in me.messages[-3:]] == [False, True, True]
+    assert "already answered" in (await me.press("Show the answer", older)).said
+    assert ("Right!" in me.messages[-3].text, me.messages[-3].labels) == (True, ["Next puzzle"])
+    assert await world.app.store.db.reader.fetch("SELECT id FROM notices") == []

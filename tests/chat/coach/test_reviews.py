@@ -2,6 +2,7 @@ import asyncio
 import shutil
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,7 +16,7 @@ from bot.i18n.text import plain
 from bot.play.matches import finding
 from bot.presentation.advice import fits
 from bot.presentation.review import rate_figure, rate_text
-from bot.presentation.review_texts import mistake_text, slip_pages
+from bot.presentation.review_texts import mistake_text, slip_pages, summary_text
 from tests.formats.samples import INPUTS
 
 from ..harness import World, start_match, tap_at_random
@@ -92,6 +93,14 @@ async def test_against_the_computer_only_my_errors_are_shown_unless_i_ask(world,
     assert "Error 1 of 1\n⚪ Alice" in me.last.text
     await me.press("Both players")
     assert "Error 1 of 2" in me.last.text
+
+
+def test_each_rate_is_judged_by_its_own_number_of_decisions():
+    review = SimpleNamespace(engine=None, last=None, finished=True, mistakes=(), has_pr=True)
+    counts = {"decisions": 31, "play_decisions": 30, "cube_decisions": 1, "errors": 0, "blunders": 0}
+    review.players = [SimpleNamespace(**counts, loss_per_decision=0.02, play_rate=0.02, cube_rate=0, luck=0)] * 2
+    told = plain(summary_text(review, BACKGAMMON, ("Ann", "Ben"), language()))
+    assert "checker play: 10.0 (advanced) · cube: 0.0 (too few to judge)" in told
 
 
 def test_a_word_stands_beside_each_pr():
@@ -239,6 +248,7 @@ async def test_a_finished_match_is_reviewed_exported_and_replayed(world, alice, 
     assert f"⚪ Alice {rate}" in (await reviewed(alice)).text
     await bob.say("/stats")
     assert f"Latest reviews: {rate}" in bob.last.text
+    assert ("too few to judge" in bob.last.text) == (rate.strip() == "PR")
 
     await bob.say("/export")
     file = bob.last.screen.file

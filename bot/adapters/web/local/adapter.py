@@ -11,9 +11,9 @@ from bot.runtime.jobs import ChildJobs
 from ...listener import Listener as HttpListener
 from ...listener import connections_allowed, trust_everyone
 from ..boards import Boards
-from ..orders import Orders
 from ..serving import WebServer
 from ..studies import Studies
+from .orders import LocalOrders
 from .platform import LocalPlatform
 from .rooms import PLATFORM
 from .server import Server
@@ -30,12 +30,12 @@ class LocalAdapter(WebServer):
     def __init__(
         self, conversation: Listener, store: Store, computer: Computer, jobs: ChildJobs, platforms: Platforms, port: int
     ) -> None:
-        super().__init__(store, Boards(store, Orders(store, computer, platforms)), "127.0.0.1", port)
+        self._platform = LocalPlatform()
+        self._visits = Visits(conversation, self._platform, store)
+        super().__init__(store, Boards(store, LocalOrders(store, computer, platforms, self._visits)), "127.0.0.1", port)
         self._conversation = conversation
         self._key = store.db.secret.key_for("local page")
         self._studies = Studies(store, computer, jobs)
-        self._platform = LocalPlatform()
-        self._visits = Visits(conversation, self._platform, store)
 
     @property
     def url(self) -> str:

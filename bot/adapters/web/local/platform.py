@@ -59,23 +59,15 @@ class LocalReply:
         self._platform = platform
         self._room = room
         self._held: list[Text] | None = []
-        self._acted = False
-
-    @property
-    def refused(self) -> bool:
-        """Whether the request brought a note and nothing else."""
-        return bool(self._held) and not self._acted
 
     def release(self) -> list[Text]:
         notes, self._held = self._held or [], None
         return notes
 
     async def post(self, chat: Chat, screen: Screen) -> str:
-        self._acted = True
         return await self._platform.post(chat, screen)
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
-        self._acted = True
         await self._platform.edit(chat, message, screen)
 
     async def note(self, text: Text) -> None:
@@ -85,4 +77,4 @@ class LocalReply:
             self._held.append(text)
 
     async def confirm(self, text: Text, *, link: str | None = None) -> None:
-        self._acted = True
+        """The change shows on the page by itself."""

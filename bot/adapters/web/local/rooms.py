@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from bot.chat.ports import Chat, MessageGone
+from bot.play.people import LOCAL
 from bot.presentation.screen import Screen
 
-PLATFORM = "local"
+PLATFORM = LOCAL
 SOLO_PLAYER = "local:solo"
 KEPT_MESSAGES = 50
 
@@ -30,8 +31,6 @@ class Room:
         self.name = name
         self.unnamed = unnamed
         """The ids of its players until they choose names."""
-        self.players = unnamed
-        """The ids of those who were last at the page."""
         self.messages: dict[str, Message] = {}
         self._watchers: set[asyncio.Event] = set()
 

@@ -13,7 +13,6 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bot.chat.ports import DeliveryFailed, Outage, Upload
 from bot.presentation.screen import Screen
-from renderer import draw_board
 
 from ..boards import Boards
 from ..files import Files
@@ -22,8 +21,8 @@ from .guard import add_headers, key_holders_only, own_origin_only
 from .labels import default_names, page_labels
 from .platform import LocalPlatform
 from .rooms import Room
-from .views import idle_scene, idle_view, live_scene, room_view, text_view
-from .visits import Visit, Visits
+from .views import idle_view, room_view, text_view
+from .visits import Caller, Visit, Visits
 
 LARGEST_BODY = 4 * 2**20  # above the conversation's own limit on files, so that it gives the reason
 
@@ -31,7 +30,7 @@ LARGEST_BODY = 4 * 2**20  # above the conversation's own limit on files, so that
 class _Visitor(BaseModel):
     language: str = Field("en", max_length=35)
     names: tuple[Annotated[str, Field(max_length=64)], ...] = Field((), max_length=2)
-    speaker: int = Field(0, ge=0, le=1)
+    speaker: Annotated[int, Field(ge=0, le=1)] | Annotated[str, Field(max_length=64)] = 0
 
 
 class _Line(_Visitor):
@@ -41,6 +40,11 @@ class _Line(_Visitor):
 class _Press(_Visitor):
     message: str = Field(max_length=64)
     token: str = Field(max_length=64)
+
+
+class _Reading(_Visitor):
+    button: str = Field("", max_length=64)
+    """The token of the button that opened the review or the puzzle."""
 
 
 class _File(_Visitor):
@@ -70,7 +74,6 @@ class Server:
             [
                 web.get("/", self._page),
                 web.get("/page/{name:.+}", self._files.serve),
-                web.get("/idle", self._idle),
                 web.get("/rooms/{room}", self._watch),
                 web.get("/rooms/{room}/board", self._board),
                 web.get("/rooms/{room}/words", self._words),
@@ -80,7 +83,6 @@ class Server:
                 web.post("/rooms/{room}/study", self._study),
                 web.post("/rooms/{room}/upload", self._upload),
                 web.get(f"{message}/picture", self._picture),
-                web.get(f"{message}/live", self._live),
                 web.get(f"{message}/file", self._file),
             ]
         )
@@ -93,15 +95,18 @@ class Server:
         return await self._boards.serve(request, partial(self._visits.admit, self._room(request)))
 
     async def _words(self, request: web.Request) -> web.Response:
-        names = tuple(name[:64] for name in request.query.getall("name", ()))
-        visit = await self._visits.visit(self._room(request), request.query.get("language", "en"), names)
-        labels = page_labels(visit.t, default_names(visit.t, len(visit.people)))
-        players = [person.name for person in visit.people]
-        return web.json_response(labels | {"players": players, "idle": idle_view(idle_scene(visit.choices))})
-
-    async def _idle(self, request: web.Request) -> web.Response:
-        visit = await self._visits.visit(self._platform.rooms["solo"], "en", ())
-        return _jpeg(await asyncio.to_thread(draw_board, idle_scene(visit.choices)))
+        room, query = self._room(request), request.query
+        names = tuple(name[:64] for name in query.getall("name", ()))
+        visit = await self._visits.visit(room, Caller(query.get("language", "en"), names, query.get("speaker", 0)))
+        return web.json_response(
+            page_labels(visit.t, default_names(visit.t, len(visit.people)))
+            | {
+                "players": [person.name for person in visit.people],
+                "ids": [person.id for person in visit.people],
+                "seats": await self._visits.seats_at(room),
+                "idle": idle_view(visit.choices),
+            }
+        )
 
     def _room(self, request: web.Request) -> Room:
         if (room := self._platform.rooms.get(request.match_info["room"])) is None:
@@ -126,7 +131,8 @@ class Server:
 
     async def _read(self, request: web.Request, kind: type[Action], json: str | bytes) -> tuple[Visit, Action]:
         action = kind.model_validate_json(json)
-        return await self._visits.visit(self._room(request), action.language, action.names), action
+        caller = Caller(action.language, action.names, action.speaker)
+        return await self._visits.visit(self._room(request), caller), action
 
     async def _greet(self, request: web.Request) -> web.Response:
         visit, _ = await self._read(request, _Visitor, await request.read())
@@ -135,19 +141,18 @@ class Server:
 
     async def _say(self, request: web.Request) -> web.Response:
         visit, line = await self._read(request, _Line, await request.read())
-        await self._visits.say(visit, line.speaker, line.text)
+        await self._visits.say(visit, line.text)
         return web.json_response({})
 
     async def _press(self, request: web.Request) -> web.Response:
         visit, press = await self._read(request, _Press, await request.read())
-        notes, forgotten = await self._visits.press(visit, press.speaker, press.message, press.token)
-        return web.json_response({"notes": [text_view(note) for note in notes], "forgotten": forgotten})
+        notes, player, forgotten = await self._visits.press(visit, press.message, press.token)
+        return web.json_response({"notes": [*map(text_view, notes)], "player": player.name, "forgotten": forgotten})
 
     async def _study(self, request: web.Request) -> web.Response:
-        visit, _ = await self._read(request, _Visitor, await request.read())
-        inquiry = Inquiry.model_validate_json(await request.read())
-        profile = await self._studies.owner_among(await self._visits.profiles_of(visit), inquiry.name)
-        return await self._studies.respond(request, profile, inquiry)
+        visit, reading = await self._read(request, _Reading, await request.read())
+        profile = await self._visits.reader_of(visit, reading.button)
+        return await self._studies.respond(request, profile, Inquiry.model_validate_json(await request.read()))
 
     async def _upload(self, request: web.Request) -> web.Response:
         visit, file = await self._read(request, _File, request.query.get("about", ""))
@@ -160,7 +165,7 @@ class Server:
                 raise DeliveryFailed("the file is too large")
             return data
 
-        await self._visits.say(visit, file.speaker, "", Upload(file.name, request.content_length, read))
+        await self._visits.say(visit, "", Upload(file.name, request.content_length, read))
         return web.json_response({})
 
     def _screen(self, request: web.Request) -> Screen:
@@ -172,16 +177,7 @@ class Server:
     async def _picture(self, request: web.Request) -> web.Response:
         if not (picture := self._screen(request).picture):
             raise web.HTTPNotFound
-        return _jpeg(picture.data)
-
-    async def _live(self, request: web.Request) -> web.Response:
-        screen = self._screen(request)
-        if not (screen.picture and screen.picture.scene):
-            raise web.HTTPNotFound
-        point = request.query.get("lifted", "")
-        lifted = int(point) if point.isdecimal() and len(point) <= 2 else None
-        scene = live_scene(screen, screen.picture.scene, veiled="veiled" in request.query, lifted=lifted)
-        return _jpeg(await asyncio.to_thread(draw_board, scene))
+        return web.Response(body=picture.data, content_type="image/jpeg")
 
     async def _file(self, request: web.Request) -> web.Response:
         if not (file := self._screen(request).file):
@@ -199,10 +195,6 @@ async def _tell(room: Room, socket: web.WebSocketResponse) -> None:
         while await changed.wait():
             changed.clear()
             await socket.send_json(room_view(room))
-
-
-def _jpeg(data: bytes) -> web.Response:
-    return web.Response(body=data, content_type="image/jpeg")
 
 
 @web.middleware

@@ -1,13 +1,9 @@
-"""Messages as the page receives them, and pictures of a board for a program that draws the dice itself."""
-
-from dataclasses import asdict, replace
+"""A room and its messages, as the page receives them."""
 
 from bot.engine import BACKGAMMON
 from bot.i18n.direction import directed
 from bot.i18n.text import Text
 from bot.presentation.scenes import Look
-from bot.presentation.screen import Screen
-from renderer import Scene, Side, geometry
 from renderer.artwork import artwork
 
 from .one_look import Choices
@@ -18,7 +14,7 @@ def room_view(room: Room) -> dict[str, object]:
     board = room.board()
     return {
         "messages": [_message_view(room, message) for message in room.messages.values()],
-        "board": board and _board_view(room, board),
+        "board": board and {"message": board.id, "turn": board.screen.turn},
     }
 
 
@@ -26,12 +22,8 @@ def text_view(text: Text) -> list[tuple[str, str]]:
     return [(span.text, span.style.name.lower()) for span in directed(text)]
 
 
-def _address(room: Room, message: Message) -> str:
-    return f"/rooms/{room.name}/messages/{message.id}/{message.version}"
-
-
 def _message_view(room: Room, message: Message) -> dict[str, object]:
-    screen, address = message.screen, _address(room, message)
+    screen, address = message.screen, f"/rooms/{room.name}/messages/{message.id}/{message.version}"
     return {
         "id": message.id,
         "version": message.version,
@@ -43,52 +35,11 @@ def _message_view(room: Room, message: Message) -> dict[str, object]:
     }
 
 
-def _board_view(room: Room, message: Message) -> dict[str, object] | None:
-    screen = message.screen
-    if not (screen.picture and (scene := screen.picture.scene)):
-        return None
-    seat = scene.turn or 0
-    return {
-        "message": message.id,
-        "url": f"{_address(room, message)}/live",
-        "turn": screen.turn,
-        "actor": room.players.index(screen.actor) if screen.actor in room.players else None,
-        "seat": seat,
-        "dice": [asdict(die) for die in scene.dice],
-        "geometry": asdict(geometry(scene, seat)),
-    }
-
-
-def live_scene(screen: Screen, scene: Scene, *, veiled: bool, lifted: int | None) -> Scene:
-    """The scene without its dice, which the page throws itself.
-
-    While the roll is `veiled`, no mark gives it away. With a checker `lifted` off a point, its landings are marked.
-    """
-    scene = replace(scene, dice=(), landings=frozenset())
-    if veiled:
-        return replace(scene, movable=frozenset())
-    steps = [button.step for row in screen.rows for button in row if button.step]
-    targets = frozenset(target for source, target in steps if source == lifted)
-    if not targets:
-        return scene
-    light, dark = (
-        replace(side, counts=tuple(count - (point == lifted) for point, count in enumerate(side.counts)))
-        if seat == scene.turn
-        else side
-        for seat, side in enumerate(scene.sides)
-    )
-    return replace(scene, sides=(light, dark), movable=frozenset(), landings=targets, arrows=())
-
-
-def idle_scene(choices: Choices) -> Scene:
+def idle_view(choices: Choices) -> dict[str, object]:
     """The board that stands ready before the first game."""
     look, start = Look.stored(choices.theme, choices.home_left), BACKGAMMON.start
-    return Scene((Side(start.mover), Side(start.opponent)), theme=look.theme, home_left=look.home_left)
-
-
-def idle_view(scene: Scene) -> dict[str, object]:
-    sides = [{"counts": side.counts, "captives": []} for side in scene.sides]
+    sides = [{"counts": counts, "captives": []} for counts in (start.mover, start.opponent)]
     return {
-        "artwork": artwork(scene.theme, scene.same_way, scene.has_bar, scene.home_left),
+        "artwork": artwork(look.theme, False, True, look.home_left),
         "board": {"sides": sides, "bottom": 0, "numbering": 0},
     }

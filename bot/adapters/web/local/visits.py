@@ -13,6 +13,7 @@ from bot.engine import Refusal
 from bot.i18n.language import Language, language
 from bot.i18n.text import Span, Style, Text
 from bot.play import profiles
+from bot.play.matches import finding
 from bot.play.people import Profile
 from bot.play.store import Store
 from bot.presentation.screen import Screen
@@ -20,6 +21,7 @@ from bot.presentation.screen import Screen
 from ...inbox import Inbox
 from ..protocol import Hello, Visitor
 from . import one_look
+from .buttons import owner_of
 from .one_look import Choices
 from .platform import LocalPlatform, LocalReply
 from .players import people_in
@@ -28,12 +30,23 @@ from .rooms import PLATFORM, Room
 _MENTION = re.compile(r"@\S+")
 
 
+class Caller(NamedTuple):
+    """What the page says of those at the device."""
+
+    language: str = "en"
+    """The browser's, which holds until another is chosen."""
+    names: tuple[str, ...] = ()
+    speaker: int | str = 0
+    """Who types: a player's id, or their place among the names."""
+
+
 @dataclass(frozen=True)
 class Visit:
     """Who is at the page, and how it is to look."""
 
     room: Room
     people: tuple[Person, ...]
+    speaker: Person
     choices: Choices
     t: Language
 
@@ -44,6 +57,8 @@ class Visit:
 
 class Pressed(NamedTuple):
     notes: list[Text]
+    player: Person
+    """Whose press it was."""
     forgotten: str | None = None
     """The name of the player whom the press has erased."""
 
@@ -56,13 +71,32 @@ class Visits:
         self._open = True
         self._inbox = Inbox()
         self._greeted: set[str] = set()
+        self._callers: dict[str, Caller] = {}
+        """Who was last at each room."""
 
-    async def visit(self, room: Room, speaks: str, names: tuple[str, ...]) -> Visit:
-        """`speaks` is the browser's language, which holds until another is chosen."""
+    async def visit(self, room: Room, caller: Caller) -> Visit:
+        self._callers[room.name] = caller
         choices = await one_look.chosen(self._store)
-        people = await people_in(self._store, room, names, choices.language or speaks)
-        room.players = tuple(person.id for person in people)
-        return Visit(room, tuple(people), choices, language(choices.language, speaks))
+        people = await people_in(self._store, room, caller.names, choices.language or caller.language)
+        if isinstance(caller.speaker, int):
+            speaker = people[caller.speaker % len(people)]
+        else:
+            speaker = next((person for person in people if person.id == caller.speaker), people[0])
+        return Visit(room, tuple(people), speaker, choices, language(choices.language, caller.language))
+
+    async def present_in(self, chat: Chat) -> list[Profile]:
+        """Those who were last at a room, under their present names, with the speaker first."""
+        if chat.id not in self._callers:
+            return []
+        visit = await self.visit(self._platform.rooms[chat.id], self._callers[chat.id])
+        await one_look.spread(self._store, visit.choices, visit.people)
+        people = sorted(visit.people, key=lambda person: person != visit.speaker)
+        return [await profiles.profile_of(self._store, person) for person in people]
+
+    async def seats_at(self, room: Room) -> tuple[str | None, ...]:
+        """The ids of the players of the room's newest match, by seat."""
+        board = room.board()
+        return (await self._store.load(board.screen.turn[0])).players if board and board.screen.turn else ()
 
     async def admit(self, room: Room, hello: Hello) -> Visitor:
         """The door of a room's board. Whoever is at the device plays all the people in the room's own matches."""
@@ -73,9 +107,11 @@ class Visits:
         look: dict[str, Any] = {**choices._asdict(), "client_language": hello.language}
         return Visitor(tuple(profile._replace(**look) for profile in seated if profile))
 
-    async def profiles_of(self, visit: Visit) -> list[Profile]:
+    async def reader_of(self, visit: Visit, token: str) -> Profile:
+        """Who opens a review or a puzzle: the owner of the button that leads to it, or else the speaker."""
+        person = await owner_of(self._store, token, visit.people, visit.speaker)
         look: dict[str, Any] = {**visit.choices._asdict(), "client_language": visit.t.code}
-        return [(await profiles.profile_of(self._store, person))._replace(**look) for person in visit.people]
+        return (await profiles.profile_of(self._store, person))._replace(**look)
 
     async def greet(self, visit: Visit) -> None:
         """Once after each start of the bot: bring back the room's unfinished game, or else say hello."""
@@ -84,15 +120,14 @@ class Visits:
         self._greeted.add(visit.room.name)
         if visit.room.board():
             return
-        for person in visit.people:
-            if not (await self._ask(visit, Command(_event(), person, visit.chat, "board"))).refused:
-                return
-        await self._ask(visit, Command(_event(), visit.people[0], visit.chat, "start"))
+        playing = [person for person in visit.people if await finding.open_here(self._store, person.id, visit.chat)]
+        person, command = (playing[0], "board") if playing else (visit.speaker, "start")
+        await self._ask(visit, Command(_event(), person, visit.chat, command))
 
-    async def say(self, visit: Visit, speaker: int, text: str, upload: Upload | None = None) -> None:
+    async def say(self, visit: Visit, text: str, upload: Upload | None = None) -> None:
         """A typed line or a file. One with no command means what it would in a DM."""
-        people = list(visit.people)
-        person = people.pop(speaker % len(people))
+        person = visit.speaker
+        people = [other for other in visit.people if other != person]
         text = text.strip()
         if command := typed_command(text):
             name, words = command.name, command.words
@@ -109,26 +144,14 @@ class Visits:
         for note in reply.release():
             visit.room.post(Screen(note))
 
-    async def press(self, visit: Visit, speaker: int, message_id: str, token: str) -> Pressed:
-        """Press a button. Its notes are for a toast.
-
-        The press is made by whom the message is waiting for. A button that is refused them may be the other
-        player's, as Accept is on one's own challenge, so it is tried as theirs. A move never is.
-        """
-        screen = message.screen if (message := visit.room.messages.get(message_id)) else Screen(())
-        first = screen.actor or visit.people[speaker % len(visit.people)].id
-        people = sorted(visit.people, key=lambda person: person.id != first)
-        shared = any(button.token == token and not button.gesture for row in screen.rows for button in row)
-        refusals = []
-        for person in people if shared else people[:1]:
-            reply = await self._ask(visit, Press(_event(), person, visit.chat, message_id, token))
-            if not reply.refused:
-                return Pressed(reply.release(), await self._after_press(visit, person, message_id, token))
-            refusals.append(reply.release())
-        return Pressed(refusals[0])
+    async def press(self, visit: Visit, message_id: str, token: str) -> Pressed:
+        """Press a button as the one player whose it is. Its notes are for a toast."""
+        person = await owner_of(self._store, token, visit.people, visit.speaker)
+        reply = await self._ask(visit, Press(_event(), person, visit.chat, message_id, token))
+        return Pressed(reply.release(), person, await self._after_press(visit, person, message_id, token))
 
     async def _after_press(self, visit: Visit, person: Person, message_id: str, token: str) -> str | None:
-        if token == FORGET(person.id):
+        if token == FORGET(person.id) and not await profiles.stored_profile(self._store, person.id):
             visit.room.clear(keep=message_id)
             return person.name
         await one_look.follow(self._store, visit.choices, person)

@@ -1,14 +1,13 @@
 // The public page: signs in with what the chat put in the address, and shows that match, review or puzzle.
 
 import { dress } from "./board/view.js";
-import { element, pause, written } from "./dom.js";
+import { element, written } from "./dom.js";
 import { LiveMatch } from "./match/live.js";
 import { signIn, stayOn } from "./sign-in.js";
-import { inquirer, showStudy } from "./study/study.js";
+import { StudyDialog } from "./study/dialog.js";
+import { inquirer, showStudy, studyWhenReady } from "./study/study.js";
 import { offerOtherBoards } from "./switcher.js";
 import { enterTelegram, telegramLaunch, tintTelegram } from "./telegram.js";
-
-const RETRY_MS = 2000;
 
 const root = document.documentElement;
 const telegram = telegramLaunch();
@@ -30,11 +29,15 @@ function turnAway(words) {
  */
 const remember = (board, token) => stayOn(board, token, telegram ? { telegram } : {});
 
+/** @param {string} token */
+const inquirerAs = (token) => inquirer("study", { token, language: navigator.language });
+
 /**
  * @param {number} match
  * @param {string} token
+ * @param {StudyDialog} studies
  */
-function watch(match, token) {
+function watch(match, token, studies) {
   remember(String(match), token);
   const live = new LiveMatch(
     new URL("socket", location.href),
@@ -42,13 +45,14 @@ function watch(match, token) {
     { token },
     {
       show: (view) => main.replaceChildren(view.screen.node),
-      hear({ catalogue, artwork, state, sequel, farewell }) {
+      hear({ catalogue, artwork, state, answer, sequel, farewell }) {
         if (catalogue) speak(catalogue);
         if (artwork) dress(root, artwork);
         if (artwork) tintTelegram(artwork.colours.backdrop);
         if (state) document.title = `${state.seats.includes(state.actor ?? -1) ? "▶ " : ""}${state.title}`;
+        if (answer?.study) studies.open(answer.study);
         if (sequel || farewell) live.close();
-        if (sequel) watch(sequel, token);
+        if (sequel) watch(sequel, token, studies);
         if (farewell) turnAway(farewell);
       },
     },
@@ -61,15 +65,18 @@ function watch(match, token) {
  */
 async function study(name, token) {
   remember(name, token);
-  const inquire = inquirer("study", { token, language: navigator.language });
-  let found;
-  while (!(found = await inquire({ name }))) await pause(RETRY_MS);
+  const inquire = inquirerAs(token);
+  const found = (await studyWhenReady(inquire, name, turnAway)) ?? {};
   if (found.catalogue) speak(found.catalogue);
   if (!found.artwork) return turnAway(found.refusal ?? []);
   dress(root, found.artwork);
   tintTelegram(found.artwork.colours.backdrop);
   document.title = found.title ?? "";
-  await showStudy(main, /** @type {Study} */ (found), inquire);
+  await showStudy(main, /** @type {Study} */ (found), {
+    inquire,
+    close: null,
+    shown: (puzzle) => remember(puzzle, token),
+  });
 }
 
 async function start() {
@@ -81,7 +88,9 @@ async function start() {
     });
   }
   if ("match" in answer) {
-    watch(answer.match, answer.token);
+    const studies = new StudyDialog(() => inquirerAs(answer.token));
+    watch(answer.match, answer.token, studies);
+    await studies.restore();
   } else if ("study" in answer) {
     await study(answer.study, answer.token);
   } else {

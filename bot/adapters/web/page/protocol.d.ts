@@ -166,6 +166,8 @@ interface Answer {
   refusal?: Words;
   note?: Words;
   arrows?: Arrow[];
+  /** The name of a review to open. */
+  study?: string;
   /** The part of a large tree that was asked for. */
   tree?: Tree;
 }

@@ -60,7 +60,7 @@ export async function signIn() {
  */
 export function stayOn(board, token, parameters) {
   const current = { token, board, launch };
-  history.replaceState(current, "", `?${new URLSearchParams({ board, ...parameters })}`);
+  history.replaceState({ ...history.state, ...current }, "", `?${new URLSearchParams({ board, ...parameters })}`);
   const others = remembered().filter((known) => known.token !== token || known.board !== board);
   memory.set("sign-ins", [current, ...others].slice(0, REMEMBERED_SIGN_INS));
 }

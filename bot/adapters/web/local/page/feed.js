@@ -15,6 +15,8 @@ export class Feed {
   /** @type {Map<string, Card>} */
   #cards = new Map();
   #lastVerb = "";
+  /** The id of the message whose button was last pressed. */
+  #pressed = "";
 
   /**
    * @param {HTMLElement} node
@@ -41,7 +43,8 @@ export class Feed {
       const look = `${message.version} ${Boolean(message.picture)}`;
       if (card.look === look) continue;
       this.#fill(Object.assign(card, { look }), message);
-      if (index === messages.length - 1) this.showNewest();
+      if (message.id === this.#pressed) card.node.scrollIntoView({ block: "nearest" });
+      else if (index === messages.length - 1) this.showNewest();
     }
   }
 
@@ -96,6 +99,8 @@ export class Feed {
     const rows = message.rows.map((row) =>
       element("div", "row", ...row.map((button) => this.#button(message, button))),
     );
+    card.node.classList.toggle("menu", rows.length > 0);
+    card.node.classList.toggle("pictured", Boolean(still));
     card.body.replaceChildren(
       element("p", "text", ...this.text(message.text)),
       ...(file ? [element("a", { className: "download", href: keyed(file.url), download: file.name }, file.name)] : []),
@@ -114,7 +119,7 @@ export class Feed {
       // The second half of a double tap may step a setting on, but must not answer the question that the first raised.
       const strayed = event.detail > 1 && verbOf(button) !== this.#lastVerb;
       if (strayed || !button.enabled) return;
-      this.#lastVerb = verbOf(button);
+      [this.#lastVerb, this.#pressed] = [verbOf(button), message.id];
       this.player.press(message, button);
     };
     const node = element("button", { className: button.tone, dir: "auto", onclick }, button.label);

@@ -1,9 +1,9 @@
 // Puts the page together: one room, its messages, and its board.
 
-import { preload } from "../../page/board/view.js";
-import { element, memory, written } from "../../page/dom.js";
+import { element, memory } from "../../page/dom.js";
 import { once } from "../../page/match/buttons.js";
-import { inquirer, showStudy } from "../../page/study/study.js";
+import { StudyDialog } from "../../page/study/dialog.js";
+import { inquirer } from "../../page/study/study.js";
 import { setUpComposer } from "./composer.js";
 import { Feed, verbOf } from "./feed.js";
 import { keyed, label, part } from "./parts.js";
@@ -18,11 +18,13 @@ const name = (new URLSearchParams(location.search).get("room") ?? memory.get("ro
 let labels = null;
 /** @type {string[]} for a browser that keeps nothing */
 let unkeptNames = [];
-let speaker = 0;
+/** The id of the player who types. */
+let speaker = "";
 let toastTimer = 0;
-/** @type {{match: number | null, newest?: string} | null} */
+/** @type {{match: number | null, newest?: string, board?: string, turn?: number} | null} */
 let shown = null;
 let acting = "";
+let relabelled = Promise.resolve();
 
 /** @returns {string[]} */
 const names = () => memory.get(`names:${name}`) ?? unkeptNames;
@@ -32,7 +34,12 @@ const feed = new Feed(part("feed"), {
   press: (message, button) => once(`${message.id} ${message.version} ${button.token}`, () => press(message, button)),
   say: command,
 });
-const board = new RoomBoard(part("stage"), room, { hear: followTurn, start: () => command("/play") });
+const studies = new StudyDialog((opener) => inquirer(keyed(`${room.address}/study`), { ...room.visitor(), ...opener }));
+const board = new RoomBoard(part("stage"), room, {
+  hear: followTurn,
+  start: () => command("/play"),
+  study: (subject) => studies.open(subject, { speaker }),
+});
 
 /** @param {(Node | string)[]} content */
 function toast(...content) {
@@ -48,7 +55,10 @@ function toast(...content) {
  */
 function answered(reply) {
   if (!reply) toast(labels?.words.offline ?? "");
-  else if (reply.notes?.length) toast(...reply.notes.flatMap((note) => feed.text(note)));
+  else if (reply.notes?.length) {
+    const whose = name === "pair" && reply.player ? [element("bdi", {}, reply.player), ": "] : [];
+    toast(...whose, ...reply.notes.flatMap((note) => feed.text(note)));
+  }
   return Boolean(reply) && !reply?.notes?.length;
 }
 
@@ -57,24 +67,12 @@ function answered(reply) {
  * @param {ChatButton} button
  */
 async function press(message, button) {
-  if (verbOf(button) === "study" && button.app) return study(button.app[1]);
+  if (verbOf(button) === "study" && button.app) return studies.open(button.app[1], { button: button.token });
   const reply = await room.act("press", { message: message.id, token: button.token });
   if (reply?.forgotten) keepNames(names().map((each) => (name === "solo" || same(each, reply.forgotten) ? "" : each)));
   answered(reply);
   // It may have been a setting.
   await relabel();
-}
-
-/** @param {string} subject the name of a review or a puzzle, which opens over the page */
-async function study(subject) {
-  const dialog = /** @type {HTMLDialogElement} */ (part("study"));
-  const inquire = inquirer(keyed(`${room.address}/study`), room.visitor());
-  const found = await inquire({ name: subject });
-  if (!found?.artwork) return toast(...written(found?.refusal ?? [labels?.words.offline ?? ""]));
-  await preload(found.artwork);
-  dialog.replaceChildren();
-  if (!dialog.open) dialog.showModal();
-  await showStudy(dialog, /** @type {Study} */ (found), inquire, () => dialog.close());
 }
 
 /** @type {(one: string, other?: string) => boolean} */
@@ -86,29 +84,33 @@ async function say(text) {
 }
 
 async function relabel() {
+  const place = labels?.ids.indexOf(speaker) ?? 0;
   labels = (await room.labels()) ?? labels;
   if (!labels) return;
   label(labels);
   board.restyle(labels);
-  setSpeaker(speaker);
+  // A new name is a new player, who takes over the typing from the old.
+  setSpeaker(labels.ids.includes(speaker) ? speaker : labels.ids[Math.max(place, 0)]);
 }
 
-/** @param {number} index */
-function setSpeaker(index) {
-  speaker = index;
-  part("speaker").textContent = labels?.players[speaker] ?? "";
+/** @param {string} id */
+function setSpeaker(id) {
+  speaker = id;
+  part("speaker").textContent = labels?.players[labels.ids.indexOf(id)] ?? "";
 }
 
 /**
  * Commands are typed as whoever must move, until the name beside the line is tapped.
  * @param {State} state
  */
-async function followTurn({ match, actor, players }) {
-  if (acting === `${match} ${actor}`) return;
-  if (actor === null || !acting.startsWith(`${match} `)) await relabel();
-  acting = `${match} ${actor}`;
-  const index = actor === null ? -1 : (labels?.players.indexOf(players[actor].name) ?? -1);
-  if (index >= 0) setSpeaker(index);
+async function followTurn({ match, actor }) {
+  const [before, now] = [acting, `${match} ${actor}`];
+  if (before === now) return;
+  acting = now;
+  if (actor === null || !before.startsWith(`${match} `)) relabelled = relabel();
+  await relabelled;
+  const player = actor !== null && acting === now && labels?.seats[actor];
+  if (player && labels?.ids.includes(player)) setSpeaker(player);
 }
 
 /** @param {boolean} open in a window with no room for the chat beside the board */
@@ -122,8 +124,9 @@ function showChat(open) {
 function show({ messages, board: newest }) {
   // The board tells a match in play, and offers its rematch. Its message would only give the dice away.
   const told = messages.flatMap((message) => {
-    if (message.id !== newest?.message) return [message];
     const rows = message.rows.map((row) => row.filter((button) => verbOf(button) !== "rematch"));
+    // An older result's Rematch would call a player who may have left the device.
+    if (message.id !== newest?.message) return [name === "pair" ? { ...message, rows } : message];
     const over = rows.flat().length < message.rows.flat().length;
     return over ? [{ ...message, picture: null, rows }] : [];
   });
@@ -131,9 +134,13 @@ function show({ messages, board: newest }) {
   const spoken = told.findLast((message) => message.author === null && message.id !== newest?.message)?.id;
   feed.show(told);
   board.show(match);
+  const [last, turn] = [messages.at(-1), newest?.turn[1]];
+  const boardAskedFor = newest?.message !== shown?.board && last?.id === newest?.message;
+  const playTyped = turn !== shown?.turn && Boolean(last?.author);
   if (match !== shown?.match) showChat(match === null);
-  else if (spoken !== shown.newest && messages.at(-1)?.id === spoken) showChat(true);
-  shown = { match, newest: spoken };
+  else if (boardAskedFor || playTyped) showChat(false);
+  else if (spoken !== shown.newest && last?.id === spoken) showChat(true);
+  shown = { match, newest: spoken, board: newest?.message, turn };
 }
 
 /** @param {string[]} chosen */
@@ -168,7 +175,8 @@ function setUpNames() {
           .trim(),
       ),
     );
-    relabel();
+    // The second time tells the bot who types now, for a rematch.
+    relabel().then(relabel);
     dialog.close();
   });
 }
@@ -178,10 +186,11 @@ await relabel();
 memory.set("room", name);
 document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "page");
 part("speaker").hidden = part("own-record").hidden = name !== "pair";
-part("speaker").addEventListener("click", () => setSpeaker(1 - speaker));
+part("speaker").addEventListener("click", () => setSpeaker(labels?.ids.find((id) => id !== speaker) ?? speaker));
 part("new-game").addEventListener("click", () => command("/play"));
 part("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chatting")));
 part("stage").addEventListener("pointerdown", () => shown?.match && showChat(false));
+studies.restore();
 setUpNames();
 setUpComposer({
   say,

@@ -25,11 +25,13 @@ interface ChatMessage {
 interface RoomState {
   messages: ChatMessage[];
   /** The newest message of a match, with the match and its turn. */
-  board: { message: string; turn: [match: number, turn: number]; actor: number | null } | null;
+  board: { message: string; turn: [match: number, turn: number] } | null;
 }
 
 interface Reply {
   notes?: Spans[];
+  /** The name of the player whose press it was. */
+  player?: string;
   /** The name of a player whom this action has erased. */
   forgotten?: string;
 }
@@ -41,6 +43,10 @@ interface Labels {
   names: string[];
   /** The room's players now. */
   players: string[];
+  /** Their ids, in the same order. */
+  ids: string[];
+  /** The ids of the newest match's players, by seat. */
+  seats: (string | null)[];
   commands: Record<string, string>;
   words: Record<string, string>;
   idle: { artwork: Artwork; board: Diagram };

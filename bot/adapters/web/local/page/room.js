@@ -7,7 +7,7 @@ const RETRY_MS = 700;
 export class Room {
   /**
    * @param {string} name
-   * @param {() => {language: string, names: string[], speaker: number}} visitor who is at the page, for each action
+   * @param {() => {language: string, names: string[], speaker: string}} visitor who is at the page, for each action
    */
   constructor(name, visitor) {
     this.address = `/rooms/${name}`;
@@ -43,8 +43,10 @@ export class Room {
 
   /** @returns {Promise<Labels | null>} */
   labels() {
-    const { language, names } = this.visitor();
-    return this.#ask(`words?${new URLSearchParams([["language", language], ...names.map((name) => ["name", name])])}`);
+    const { language, names, speaker } = this.visitor();
+    const query = new URLSearchParams({ language, speaker });
+    for (const name of names) query.append("name", name);
+    return this.#ask(`words?${query}`);
   }
 
   /**

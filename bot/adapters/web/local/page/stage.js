@@ -13,7 +13,7 @@ export class RoomBoard {
   /**
    * @param {HTMLElement} node
    * @param {import("./room.js").Room} room
-   * @param {{hear: (state: State) => void, start: () => void}} page
+   * @param {{hear: (state: State) => void, start: () => void, study: (name: string) => void}} page
    */
   constructor(node, room, page) {
     this.node = node;
@@ -47,7 +47,11 @@ export class RoomBoard {
       { language },
       {
         show: (view) => this.node.replaceChildren(view.screen.node),
-        hear: ({ state, farewell }) => (farewell ? this.show(null) : state && this.page.hear(state)),
+        hear: ({ state, answer, farewell }) => {
+          if (farewell) return this.show(null);
+          if (state) this.page.hear(state);
+          if (answer?.study) this.page.study(answer.study);
+        },
       },
     );
   }

@@ -11,11 +11,13 @@
  */
 export function actionsFor(match, place) {
   const open = place === "menu" ? !match.waiting : match.ready;
+  // Advice would name dice that are still hidden.
+  const isEarly = (/** @type {Action} */ { order }) => order.do === "hint" && match.story.veiled;
   const actions = match.state.actions.filter((action) => action.place === place);
   return actions.map((action) => ({
     label: action.label,
     tone: action.tone,
-    press: open && !action.done ? () => match.act(action) : null,
+    press: open && !action.done && !isEarly(action) ? () => match.act(action) : null,
   }));
 }
 

@@ -6,6 +6,7 @@ import { positionInWords, stepLabel } from "../board/wording.js";
 import { element, filled, plain, write, written } from "../dom.js";
 import { Row } from "./buttons.js";
 import { Card } from "./card.js";
+import { CoachBox } from "./coach.js";
 import { Plate } from "./plate.js";
 import { Sheet } from "./sheet.js";
 
@@ -26,7 +27,7 @@ export class Screen {
   sheet = new Sheet();
   header = element("header", {}, this.title);
   #toast = element("p", { className: "toast", role: "alert" });
-  #coach = element("p", { className: "coach", role: "status", hidden: true });
+  #coach = new CoachBox();
   #timer = 0;
 
   /**
@@ -43,7 +44,8 @@ export class Screen {
     const plates = this.plates.map(({ node }) => node);
     const parts = [this.header, ...plates, this.view.node, this.card.node, news, choices, this.controls.node];
     this.room = element("div", "match-room", element("div", "match", ...parts), this.sheet.node);
-    this.node = element("div", "coached", this.#coach, this.room);
+    this.node = element("div", "coached", this.#coach.node, this.room);
+    this.#coach.listenOn(this.node);
     this.log.addEventListener("click", () => this.#openLog());
     this.node.addEventListener("keydown", (event) => this.#arrow(event));
   }
@@ -64,10 +66,7 @@ export class Screen {
 
   /** @param {Words[] | null} lines null where there is no coach */
   showCoach(lines) {
-    const words = lines?.flatMap((line, index) => (index ? ["\n", ...line] : line)) ?? [];
-    if (this.#coach.textContent !== plain(words)) this.#coach.scrollTop = 0;
-    this.#coach.hidden = !lines;
-    write(this.#coach, words);
+    this.#coach.show(lines);
   }
 
   /** @param {Step} step */

@@ -241,7 +241,7 @@ export class MatchView {
 
     this.mover.place();
     const hidden = story.veiled || this.waiting === "done";
-    const advised = state.coach?.arrows.length ? state.coach.arrows : null;
+    const advised = state.coach?.arrows.length && !story.veiled ? state.coach.arrows : null;
     const arrows = stage.steps.length ? [] : (advised ?? (story.seen ? [] : state.board.arrows));
     screen.showCoach(state.result ? null : state.coach && (story.veiled ? [] : state.coach.lines));
     stage.draw({ ...state.board, dice: hidden ? [] : state.board.dice, arrows }, FLIGHT_MS);

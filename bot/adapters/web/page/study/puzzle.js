@@ -57,6 +57,7 @@ export class PuzzleView {
     this.#turn?.add(route);
     this.stage.move(route, dragged ? 0 : STEP_MS, true);
     this.#refresh();
+    if (this.#turn?.complete) this.desk.controls.focus(-1);
     // A large tree comes in parts.
     if (!this.#turn?.next()) await this.#ask({ do: "onward" });
   }

@@ -11,7 +11,8 @@ const FLIGHT_MS = 220;
 export class ReviewView {
   #index = 0;
   #showsBest = false;
-  #ownOnly;
+  /** The seat whose errors are marked, or null for both. */
+  #only;
   #switches = new Row("switches");
 
   /**
@@ -23,7 +24,7 @@ export class ReviewView {
     this.desk = desk;
     this.title = title;
     this.review = review;
-    this.#ownOnly = review.ownOnly;
+    this.#only = review.only;
     this.graph = new Graph(review.slides, desk.words.graph, (index) => this.#go(index));
     desk.aside.append(this.graph.node, this.#switches.node);
     desk.controls.node.dir = "ltr";
@@ -47,9 +48,9 @@ export class ReviewView {
   /** @param {number} ms */
   #draw(ms) {
     const { desk } = this;
-    const { slides, own } = this.review;
+    const { slides } = this.review;
     const slide = slides[this.#index];
-    const errors = [...slides.keys()].filter((at) => slides[at].grade && (!this.#ownOnly || slides[at].actor === own));
+    const errors = [...slides.keys()].filter((at) => slides[at].grade && [null, slides[at].actor].includes(this.#only));
     desk.title.replaceChildren(this.title, element("small", {}, slide.heading));
     desk.show(slide);
     desk.text.dataset.grade = slide.grade;
@@ -68,12 +69,17 @@ export class ReviewView {
       change();
       this.#draw(0);
     };
-    const [flipBest, flipOwn] = [() => (this.#showsBest = !this.#showsBest), () => (this.#ownOnly = !this.#ownOnly)];
     this.#switches.show([
-      { label: words.best, checked: this.#showsBest, press: best && redrawing(flipBest) },
-      ...(this.review.own === null
-        ? []
-        : [{ label: words.ownOnly, checked: this.#ownOnly, press: redrawing(flipOwn) }]),
+      {
+        label: words.best,
+        checked: this.#showsBest,
+        press: best && redrawing(() => (this.#showsBest = !this.#showsBest)),
+      },
+      ...this.review.filters.map(([seat, label]) => ({
+        label,
+        checked: this.#only === seat,
+        press: redrawing(() => (this.#only = this.#only === seat ? null : seat)),
+      })),
     ]);
   }
 

@@ -21,9 +21,10 @@ interface ReviewSlide extends Slide {
 
 interface Review {
   slides: ReviewSlide[];
-  own: number | null;
-  /** Whether to begin by passing over the opponent's errors. */
-  ownOnly: boolean;
+  /** The seats whose errors can be seen apart from the other's. */
+  filters: [seat: number, label: string][];
+  /** The one to begin with. */
+  only: number | null;
 }
 
 interface Puzzle {
@@ -45,4 +46,6 @@ interface Study {
 /** Sends an inquiry. Null means that the server could not be reached. */
 type Inquire = (
   inquiry: object,
-) => Promise<(Partial<Study> & { refusal?: Words; tree?: Tree; boards?: [name: string, label: Words][] }) | null>;
+) => Promise<
+  (Partial<Study> & { refusal?: Words; pending?: Words; tree?: Tree; boards?: [name: string, label: Words][] }) | null
+>;
