@@ -20,10 +20,10 @@ from PIL import Image, ImageChops, ImageStat
 
 from bot.engine import CHECKERS, OFF, VARIANTS, PlayTree
 from bot.engine.position import pips
-from renderer import THEMES, Arrow, Cube, Die, Scene, Side, draw_board, draw_replay, mosaic
+from renderer import THEMES, Arrow, Cube, Die, Scene, Side, draw_board, draw_replay
 from renderer.board import compose
 from renderer.brackets import draw_bracket
-from renderer.jpeg import LARGEST
+from renderer.jpeg import LARGEST, cached_lines
 from renderer.standings import draw_standings
 from tests.renderer.tournaments import NAMES, knockout, swiss
 
@@ -148,7 +148,7 @@ def report(label, scenes, renderers):
 
 def uncached(scenes):
     for scene in scenes:
-        mosaic._kept.cache_clear()
+        cached_lines.cache_clear()
         yield scene
 
 

@@ -1,4 +1,4 @@
-"""A turn's steps as curved arrows.
+"""Draws a turn's steps as curved arrows.
 
 Painting a whole smooth arrow would cost more than all the rest of the picture. So its shaft is laid from short
 ready-made pieces, one for each direction.
@@ -11,48 +11,57 @@ from typing import NamedTuple
 
 import numpy as np
 
-from renderer import marks
-from renderer.layout import BAR_SLOTS, MIDDLE, RADIUS, SLAB, SLOTS, Layout, Spot
-from renderer.paint import Sheet, Sprite, coverage
+from renderer import sprites
+from renderer.jpeg import Stamp, stamp
+from renderer.layout import BAR_SLOTS, MIDDLE, RADIUS, SLAB, SLOTS, Layout, Spot, Stacks, free_slot, stack_of
+from renderer.paint import Canvas, Sprite, coverage
 from renderer.scene import BAR, OFF, Arrow, Scene
-from renderer.stacks import Stacks, free_slot, stack_of
-from renderer.stamps import Stamp, stamp
 from renderer.themes import Colour, Theme
 
 DIRECTIONS = 120
-NOTCH = tau / DIRECTIONS
-SHAFT = 11
-PIECE = 20
-HEAD = 34
+ANGLE_STEP = tau / DIRECTIONS
+SHAFT = 11  # its width
+PIECE, HEAD = 20, 34  # their lengths
 
 
 class End(NamedTuple):
+    """One end of an arrow."""
+
     spot: Spot
     empty: bool
-    """No checker lies here in the picture."""
+    """Whether no checker lies here in the picture."""
 
 
-def arrows(theme: Theme, scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[Stamp]:
-    flights = list(_flights(scene, layout, stacks))
-    for arrow, start, end in flights:
+def paint_in_advance(theme: Theme) -> None:
+    """Paint the shafts and heads that ordinary play needs, in every direction."""
+    for colour in theme.arrows["played"], theme.arrows["provisional"]:
+        for direction in range(DIRECTIONS):
+            _piece(colour, theme.outline, direction % (DIRECTIONS // 2))
+            _head(colour, theme.outline, direction)
+
+
+def stamps(theme: Theme, scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[Stamp]:
+    """The scene's arrows, with the outlines of absent checkers and the marks of hits."""
+    steps = list(_with_ends(scene, layout, stacks))
+    for arrow, start, end in steps:
         for spot, empty in start, end:
             if empty:
-                yield stamp(marks.ghost(theme, arrow.seat, theme.arrows[arrow.kind]), spot)
+                yield stamp(sprites.dashed_checker(theme, arrow.seat, theme.arrows[arrow.kind]), spot)
         if arrow.hit:
-            yield stamp(marks.burst(theme), end.spot)
+            yield stamp(sprites.hit_mark(theme), end.spot)
     # Two checkers that make the same step may share both ends, and then share the arrow.
-    for kind, start, end in dict.fromkeys((arrow.kind, start, end) for arrow, start, end in flights):
+    for kind, start, end in dict.fromkeys((arrow.kind, start, end) for arrow, start, end in steps):
         yield from _arrow(theme.arrows[kind], theme.outline, start.spot, end.spot, start.empty)
 
 
 @lru_cache(maxsize=2048)
-def _arrow(colour: Colour, outline: Colour, start: Spot, end: Spot, from_ghost: bool) -> tuple[Stamp, ...]:
-    *shaft, (tip, heading) = _path(start, end, from_ghost)
+def _arrow(colour: Colour, outline: Colour, start: Spot, end: Spot, from_empty: bool) -> tuple[Stamp, ...]:
+    *shaft, (tip, heading) = _path(start, end, from_empty)
     pieces = (Stamp(_piece(colour, outline, direction % (DIRECTIONS // 2)), spot) for spot, direction in shaft)
     return *pieces, Stamp(_head(colour, outline, heading % DIRECTIONS), tip)
 
 
-def _flights(scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[tuple[Arrow, End, End]]:
+def _with_ends(scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[tuple[Arrow, End, End]]:
     """Each arrow with the slots that its checker leaves and reaches."""
 
     def end(seat: int, point: int, height: int) -> End:
@@ -85,7 +94,7 @@ def _flights(scene: Scene, layout: Layout, stacks: Stacks) -> Iterator[tuple[Arr
             yield arrow, start, end(arrow.seat, arrow.target, own[arrow.target])
 
 
-def _path(start: Spot, end: Spot, from_ghost: bool) -> list[tuple[Spot, int]]:
+def _path(start: Spot, end: Spot, from_empty: bool) -> list[tuple[Spot, int]]:
     """The place and direction of each piece of a shaft along an arc of a circle, and last those of the head."""
     (x, y), (end_x, end_y) = start, end
     chord, heading = max(hypot(end_x - x, end_y - y), 1), atan2(end_y - y, end_x - x)
@@ -97,36 +106,36 @@ def _path(start: Spot, end: Spot, from_ghost: bool) -> list[tuple[Spot, int]]:
 
     tip = 2 * radius * bow - (RADIUS - 16)
     neck = tip - HEAD + 6
-    tail = min(0 if from_ghost else RADIUS - 12, neck - PIECE)
+    tail = min(0 if from_empty else RADIUS - 12, neck - PIECE)
     pieces = ceil((neck - tail) / PIECE)
     stops = [tail + (neck - tail) * (index + 0.5) / pieces for index in range(pieces)] + [(neck + tip) / 2]
     return [
-        ((round(centre_x - radius * sin(angle)), round(centre_y + radius * cos(angle))), round(angle / NOTCH))
+        ((round(centre_x - radius * sin(angle)), round(centre_y + radius * cos(angle))), round(angle / ANGLE_STEP))
         for angle in [heading + bow - stop / radius for stop in stops]
     ]
 
 
-def _turned(size: int, direction: int) -> Sheet:
-    """A sheet whose x runs in the given direction."""
-    sheet = Sheet(size, size)
-    across, down = cos(direction * NOTCH), sin(direction * NOTCH)
-    sheet.x, sheet.y = sheet.x * across + sheet.y * down, sheet.y * across - sheet.x * down
-    return sheet
+def _rotated_canvas(size: int, direction: int) -> Canvas:
+    """A canvas whose x runs in the given direction."""
+    canvas = Canvas(size, size)
+    across, down = cos(direction * ANGLE_STEP), sin(direction * ANGLE_STEP)
+    canvas.x, canvas.y = canvas.x * across + canvas.y * down, canvas.y * across - canvas.x * down
+    return canvas
 
 
 @lru_cache(maxsize=600)
 def _piece(colour: Colour, outline: Colour, direction: int) -> Sprite:
-    sheet = _turned(40, direction)
+    canvas = _rotated_canvas(40, direction)
     # The outline fades out before the colour does, so that the next piece joins without a seam.
-    sheet.fill(np.abs(sheet.y) - SHAFT / 2 - 2.5, outline, coverage(np.abs(sheet.x) - PIECE / 2 - 1.5, 3))
-    sheet.fill(np.abs(sheet.y) - SHAFT / 2, colour, coverage(np.abs(sheet.x) - PIECE / 2 - 4.5, 3), blur=1.4)
-    return sheet.sprite()
+    canvas.fill(np.abs(canvas.y) - SHAFT / 2 - 2.5, outline, coverage(np.abs(canvas.x) - PIECE / 2 - 1.5, 3))
+    canvas.fill(np.abs(canvas.y) - SHAFT / 2, colour, coverage(np.abs(canvas.x) - PIECE / 2 - 4.5, 3), blur=1.4)
+    return canvas.sprite()
 
 
 @lru_cache(maxsize=600)
 def _head(colour: Colour, outline: Colour, direction: int) -> Sprite:
-    sheet = _turned(72, direction)
-    head = sheet.polygon([(HEAD / 2, 0), (-HEAD / 2, 18), (-HEAD / 2, -18)])
-    sheet.fill(head - 2.5, outline)
-    sheet.fill(np.minimum(head, sheet.box(12, SHAFT, 0, x=-HEAD / 2)), colour)
-    return sheet.sprite()
+    canvas = _rotated_canvas(72, direction)
+    head = canvas.polygon([(HEAD / 2, 0), (-HEAD / 2, 18), (-HEAD / 2, -18)])
+    canvas.fill(head - 2.5, outline)
+    canvas.fill(np.minimum(head, canvas.box(12, SHAFT, 0, x=-HEAD / 2)), colour)
+    return canvas.sprite()

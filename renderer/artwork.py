@@ -1,4 +1,4 @@
-"""The board's wood, checkers and colours, for a page that draws the board itself.
+"""Provides the board's images, measures and colours to a page that draws the board itself.
 
 Measures are the picture's pixels, counted from the top left of the frame: the plates' strips are left out.
 """
@@ -10,8 +10,9 @@ from itertools import product
 
 from PIL import Image
 
-from renderer import checkers
-from renderer.empty_board import draw_empty_board
+from renderer import sprites
+from renderer.empty_board import empty_board
+from renderer.jpeg import paste_stamps
 from renderer.layout import (
     FIELD_HEIGHT,
     HALF,
@@ -33,7 +34,7 @@ from renderer.themes import PALETTES, Colour
 
 _COLOURS = "backdrop", "frame", "text", "plate", "accent", "outline", "hit", "movable", "landing"
 _SHARP_RADIUS = 56
-"""A checker is looked at closely, so it is painted larger than in a picture."""
+"""The radius of the page's checker, which is seen more closely than a picture's."""
 
 
 @cache
@@ -63,7 +64,7 @@ def artwork(theme: ThemeName, same_way: bool, has_bar: bool, home_left: bool) ->
 
 @cache
 def paint(name: str) -> bytes:
-    """One of `IMAGES`, as WebP. The first of a theme takes a moment."""
+    """Paint one of `IMAGES` as WebP. The first of a theme takes a moment."""
     file = io.BytesIO()
     IMAGES[name]().save(file, "WEBP", quality=90)
     return file.getvalue()
@@ -79,22 +80,22 @@ def _wood_name(theme: ThemeName, same_way: bool, has_bar: bool, home_left: bool)
 
 def _wood(theme: ThemeName, same_way: bool, has_bar: bool, home_left: bool) -> Image.Image:
     nobody, picture = Side((0,) * (BAR + 1)), Image.new("RGB", (WIDTH, HEIGHT))
-    draw_empty_board(picture, Scene((nobody, nobody), same_way, has_bar, theme=theme, home_left=home_left))
+    paste_stamps(picture, empty_board(Scene((nobody, nobody), same_way, has_bar, theme=theme, home_left=home_left)))
     return picture.crop((0, STRIP, WIDTH, HEIGHT - STRIP))
 
 
-def _cut(sprite: Sprite, width: int, height: int) -> Image.Image:
-    """The piece without its shadow, which the page casts itself as the piece is lifted."""
+def _without_shadow(sprite: Sprite, width: int, height: int) -> Image.Image:
+    """Crop a piece to its own size. The page casts the shadow itself, as the piece is lifted."""
     left, top = -sprite.dx - width // 2, -sprite.dy - height // 2
     return sprite.image.convert("RGBA").crop((left, top, left + width, top + height))
 
 
 _PIECES: dict[str, Callable[[ThemeName, int], Image.Image]] = {
-    "checker": lambda theme, seat: _cut(
-        checkers.checker(PALETTES[theme], seat, _SHARP_RADIUS), 2 * _SHARP_RADIUS, 2 * _SHARP_RADIUS
+    "checker": lambda theme, seat: _without_shadow(
+        sprites.checker(PALETTES[theme], seat, _SHARP_RADIUS), 2 * _SHARP_RADIUS, 2 * _SHARP_RADIUS
     ),
-    "captive": lambda theme, seat: _cut(checkers.captive(PALETTES[theme], seat), 2 * RADIUS, 2 * RADIUS),
-    "slab": lambda theme, seat: _cut(checkers.slab(PALETTES[theme], seat), TRAY_WIDTH, SLAB),
+    "captive": lambda theme, seat: _without_shadow(sprites.captive(PALETTES[theme], seat), 2 * RADIUS, 2 * RADIUS),
+    "slab": lambda theme, seat: _without_shadow(sprites.slab(PALETTES[theme], seat), TRAY_WIDTH, SLAB),
 }
 
 _EITHER = False, True
@@ -105,4 +106,4 @@ IMAGES: dict[str, Callable[[], Image.Image]] = {
         for theme, piece, seat in product(THEMES, _PIECES, (0, 1))
     },
 }
-"""What paints each image that `artwork` may name."""
+"""The function that paints each image that `artwork` may name."""

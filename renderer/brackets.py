@@ -1,14 +1,14 @@
-"""A knockout's bracket. A page holds four rounds of up to sixteen players, which is as much as a phone can show."""
+"""Draws a knockout's bracket. A page holds four rounds of sixteen players, as much as a phone can show."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from renderer.layout import WIDTH, Box
-from renderer.lettering import legible
 from renderer.paint import mix
 from renderer.posters import HEADING, MARGIN, TROPHY, Captions, Entrant, Poster
 from renderer.scene import ThemeName
+from renderer.text import name_or_icon
 
 DEPTH = 4  # rounds on a page
 COLUMNS = 3  # the fourth round lies between the two pairings of the third
@@ -25,19 +25,19 @@ State = Literal["waiting", "playing", "played", "bye", "walkover"]
 @dataclass(frozen=True, slots=True)
 class Pairing:
     entrants: tuple[Entrant | None, Entrant | None] = (None, None)
-    """None is an entrant not yet known, or the absent half of a bye."""
+    """The two entrants. None is one not yet known, or the absent half of a bye."""
     state: State = "waiting"
     winner: int | None = None
-    """0 or 1. A walkover that both missed has none."""
+    """The winner's index, 0 or 1. A walkover that both missed has none."""
     score: tuple[int, int] | None = None
     marks: tuple[str, str] | None = None
-    """Stand in place of the score or the walkover, so about 7 letters each."""
+    """Texts to show in place of the score or the walkover, about 7 letters each."""
 
 
 @dataclass(frozen=True, slots=True)
 class Round:
     name: str
-    """About 16 letters: "Semi-finals"."""
+    """The round's name, about 16 letters: "Semi-finals"."""
     pairings: tuple[Pairing, ...]
 
 
@@ -45,10 +45,10 @@ class Round:
 class Bracket:
     captions: Captions
     rounds: tuple[Round, ...]
-    """All of them, to the final. Pairings 2n and 2n + 1 of a round lead to pairing n of the next."""
+    """Every round, to the final. Pairings 2n and 2n + 1 of a round lead to pairing n of the next."""
     bye: str = "bye"
     walkover: str = "w/o"
-    """Stands in place of the winner's score, so about 4 letters."""
+    """The text in place of a walkover's score, about 4 letters."""
     champion: str = "Champion"
 
     def __post_init__(self) -> None:
@@ -87,7 +87,7 @@ def bracket_page(bracket: Bracket, around: Hashable = None) -> int:
 def draw_bracket(
     bracket: Bracket, theme: ThemeName = "wood", page: int | None = None, around: Hashable = None
 ) -> bytes:
-    """A page as a JPEG: by default `bracket_page`, and pages wrap round. The entrant whose id is `around` is lit."""
+    """Draw a page, by default `bracket_page`, as a JPEG. Pages wrap round, and the entrant `around` is lit."""
     pages = _pages(bracket)
     page = bracket_page(bracket, around) if page is None else page % len(pages)
     first, part = pages[page]
@@ -112,7 +112,7 @@ def draw_bracket(
             poster.write(each.name, (left + 56, top - 28), 36, poster.theme.quiet_text, right - left - 56)
         for index, (pairing, box) in enumerate(zip(pairings, boxes[number], strict=True)):
             if number + 1 < len(boxes):
-                _join(poster, box, boxes[number + 1][index // 2], pairing.winner is not None)
+                _draw_connector(poster, box, boxes[number + 1][index // 2], pairing.winner is not None)
             _draw_pairing(poster, bracket, pairing, box, around)
     if champion:
         left, bottom = boxes[-1][0].left if full else MARGIN, HEADING + height - 9
@@ -121,7 +121,7 @@ def draw_bracket(
 
 
 def _pages(bracket: Bracket) -> list[_Page]:
-    """The early rounds part by part, and then the last four together."""
+    """All pages: the early rounds part by part, and then the last four together."""
     rounds = len(bracket.rounds)
     last = max(rounds - DEPTH, 0)
     early = [_Page(first, part) for first in range(0, last, DEPTH) for part in range(2 ** (rounds - first - DEPTH))]
@@ -129,6 +129,7 @@ def _pages(bracket: Bracket) -> list[_Page]:
 
 
 def _boxes(rounds: int) -> list[list[Box]]:
+    """The box of each pairing on a page, by round."""
     columns = min(rounds, COLUMNS)
     width = min((WIDTH - 2 * MARGIN - GAP * (columns - 1)) // columns, WIDEST)
     start = (WIDTH - columns * (width + GAP) + GAP) // 2
@@ -141,7 +142,7 @@ def _boxes(rounds: int) -> list[list[Box]]:
     return boxes
 
 
-def _join(poster: Poster, box: Box, onward: Box, won: bool) -> None:
+def _draw_connector(poster: Poster, box: Box, onward: Box, won: bool) -> None:
     colour = poster.theme.accent if won else poster.faint
     if box.left == onward.left:
         top, bottom = (box.bottom, onward.top) if box.top < onward.top else (onward.bottom, box.top)
@@ -185,7 +186,7 @@ def _draw_pairing(poster: Poster, bracket: Bracket, pairing: Pairing, box: Box, 
             right -= poster.write(result, (right, y), size, ink, 130, "right") + 12
         if entrant.seed is not None:
             left += poster.write(str(entrant.seed), (left, y + 2), 28, quiet) + 10
-        poster.write(legible(entrant.name), (left, y), 40, ink, right - left)
+        poster.write(name_or_icon(entrant.name), (left, y), 40, ink, right - left)
     if playing:
         poster.panel(box, None, theme.movable)
         poster.playing_mark((box.right - 6, box.top + LINE))
@@ -195,4 +196,6 @@ def _draw_champion(poster: Poster, label: str, champion: Entrant, box: Box) -> N
     x, y, room = (box.left + box.right) // 2, (box.top + box.bottom) // 2, box.right - box.left - 24
     poster.panel(box, poster.theme.accent)
     poster.write(f"{TROPHY} {label}", (x, y - 32), 34, poster.theme.outline, room, "centre")
-    poster.write(legible(champion.name), (x, y + 22), 42 if room < 400 else 56, poster.theme.outline, room, "centre")
+    poster.write(
+        name_or_icon(champion.name), (x, y + 22), 42 if room < 400 else 56, poster.theme.outline, room, "centre"
+    )

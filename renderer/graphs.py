@@ -1,4 +1,4 @@
-"""The graph of a rating, and that of the winning chances through a match."""
+"""Draws the graph of a rating, and that of the winning chances through a match."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,16 +7,16 @@ from math import ceil, floor
 
 from PIL import Image, ImageDraw
 
-from renderer.checkers import checker
 from renderer.jpeg import encode
-from renderer.lettering import legible, set_line
 from renderer.paint import mix
 from renderer.scene import ThemeName
+from renderer.sprites import checker
+from renderer.text import name_or_icon, render_line
 from renderer.themes import PALETTES, Colour, Theme
 
 SIZE = 1152, 768
 LEFT, RIGHT = 136, 1112
-FINE = 2  # lines are drawn this much larger and reduced, which smooths them
+SCALE = 2  # lines are drawn this many times larger and reduced, which smooths them
 MARGIN = 16  # round the plot, for a dot on its edge
 
 Share = tuple[float, float]
@@ -27,38 +27,38 @@ class _Plot:
 
     def __init__(self, theme: Theme, top: int, bottom: int) -> None:
         self.top, self.bottom = top, bottom
-        size = (RIGHT - LEFT + 2 * MARGIN) * FINE, (bottom - top + 2 * MARGIN) * FINE
+        size = (RIGHT - LEFT + 2 * MARGIN) * SCALE, (bottom - top + 2 * MARGIN) * SCALE
         self._image = Image.new("RGB", size, theme.backdrop)
         self._pen = ImageDraw.Draw(self._image)
 
     def spot(self, x: float, y: float) -> tuple[int, int]:
         return round(LEFT + x * (RIGHT - LEFT)), round(self.bottom - y * (self.bottom - self.top))
 
-    def _fine(self, places: Sequence[Share]) -> list[Share]:
+    def _pixels(self, places: Sequence[Share]) -> list[Share]:
         width, height = RIGHT - LEFT, self.bottom - self.top
-        return [((MARGIN + x * width) * FINE, (MARGIN + (1 - y) * height) * FINE) for x, y in places]
+        return [((MARGIN + x * width) * SCALE, (MARGIN + (1 - y) * height) * SCALE) for x, y in places]
 
     def line(self, places: Sequence[Share], colour: Colour, width: int) -> None:
-        self._pen.line(self._fine(places), colour, width * FINE, "curve")
+        self._pen.line(self._pixels(places), colour, width * SCALE, "curve")
 
-    def under(self, places: Sequence[Share], colour: Colour) -> None:
-        self._pen.polygon(self._fine([(places[0][0], 0), *places, (places[-1][0], 0)]), colour)
+    def fill_under(self, places: Sequence[Share], colour: Colour) -> None:
+        self._pen.polygon(self._pixels([(places[0][0], 0), *places, (places[-1][0], 0)]), colour)
 
     def dot(self, place: Share, colour: Colour) -> None:
-        self._pen.circle(self._fine([place])[0], 13 * FINE, colour)
+        self._pen.circle(self._pixels([place])[0], 13 * SCALE, colour)
 
-    def put(self, picture: Image.Image) -> None:
-        picture.paste(self._image.reduce(FINE), (LEFT - MARGIN, self.top - MARGIN))
+    def paste(self, picture: Image.Image) -> None:
+        picture.paste(self._image.reduce(SCALE), (LEFT - MARGIN, self.top - MARGIN))
 
 
-def _page(theme: Theme, title: str, room: int) -> Image.Image:
+def _titled_picture(theme: Theme, title: str, room: int) -> Image.Image:
     picture = Image.new("RGB", SIZE, theme.backdrop)
-    set_line(title, 54, room, 38).write(picture, (32, 56), theme.text, "left")
+    render_line(title, 54, room, 38).write(picture, (32, 56), theme.text, "left")
     return picture
 
 
 def draw_rating_graph(ratings: Sequence[tuple[datetime, float]], title: str, theme: ThemeName = "wood") -> bytes:
-    """A rating after each match, oldest first. Matches are evenly spaced, since they come in bursts."""
+    """Draw a rating after each match, oldest first. Matches are evenly spaced, since they come in bursts."""
     if not ratings:
         raise ValueError("a rating graph needs at least one rating")
     colours = PALETTES[theme]
@@ -69,51 +69,53 @@ def draw_rating_graph(ratings: Sequence[tuple[datetime, float]], title: str, the
     heights = [(value - low) / (high - low) for value in (values * 2 if len(values) == 1 else values)]
     curve = [(index / (len(heights) - 1), height) for index, height in enumerate(heights)]
 
-    picture, plot = _page(colours, title, 860), _Plot(colours, 140, 670)
-    plot.under(curve, mix(colours.backdrop, colours.accent, 0.2))
+    picture, plot = _titled_picture(colours, title, 860), _Plot(colours, 140, 670)
+    plot.fill_under(curve, mix(colours.backdrop, colours.accent, 0.2))
     for level in range(low, high + 1, step):
         share = (level - low) / (high - low)
         plot.line([(0, share), (1, share)], mix(colours.backdrop, colours.text, 0.25), 2)
-        set_line(str(level), 42).write(picture, (LEFT - 22, plot.spot(0, share)[1]), colours.quiet_text, "right")
+        render_line(str(level), 42).write(picture, (LEFT - 22, plot.spot(0, share)[1]), colours.quiet_text, "right")
     plot.line(curve, colours.accent, 8 if len(curve) < 150 else 4)
     plot.dot(curve[-1], colours.accent)
-    plot.put(picture)
-    set_line(f"{values[-1]:.0f}", 76).write(picture, (RIGHT, 56), colours.accent, "right")
-    set_line(f"{ratings[0][0]:%Y-%m-%d}", 42).write(picture, (LEFT, 722), colours.quiet_text, "left")
-    set_line(f"{ratings[-1][0]:%Y-%m-%d}", 42).write(picture, (RIGHT, 722), colours.quiet_text, "right")
+    plot.paste(picture)
+    render_line(f"{values[-1]:.0f}", 76).write(picture, (RIGHT, 56), colours.accent, "right")
+    render_line(f"{ratings[0][0]:%Y-%m-%d}", 42).write(picture, (LEFT, 722), colours.quiet_text, "left")
+    render_line(f"{ratings[-1][0]:%Y-%m-%d}", 42).write(picture, (RIGHT, 722), colours.quiet_text, "right")
     return encode(picture)
 
 
 def draw_chances_graph(
     games: Sequence[Sequence[float]], names: tuple[str, str], title: str, theme: ThemeName = "wood"
 ) -> bytes:
-    """Seat 0's chances, from 0 to 1, at each turn of each game. The light area is seat 0's and the dark seat 1's."""
+    """Draw seat 0's chances, from 0 to 1, at each turn of each game. The light area is seat 0's."""
     colours = PALETTES[theme]
     chances = [min(max(chance, 0), 1) for game in games for chance in game] or [0.5]
     chances *= 2 if len(chances) == 1 else 1
     last = len(chances) - 1
     curve = [(index / last, chance) for index, chance in enumerate(chances)]
 
-    picture, plot = _page(colours, title, 1088), _Plot(colours, 184, 630)
+    picture, plot = _titled_picture(colours, title, 1088), _Plot(colours, 184, 630)
     light, dark = colours.sides
     rule = mix(light.body, dark.body, 0.5)
-    plot.under([(0, 1), (1, 1)], mix(dark.body, light.body, 0.12))
-    plot.under(curve, light.body)
+    plot.fill_under([(0, 1), (1, 1)], mix(dark.body, light.body, 0.12))
+    plot.fill_under(curve, light.body)
     for percent in 0, 50, 100:
         plot.line([(0, percent / 100), (1, percent / 100)], rule, 2)
         y = plot.spot(0, percent / 100)[1]
-        set_line(f"{percent}%", 40).write(picture, (LEFT - 20, y), colours.quiet_text, "right")
+        render_line(f"{percent}%", 40).write(picture, (LEFT - 20, y), colours.quiet_text, "right")
     ends = [min(end / last, 1) for end in accumulate(len(game) for game in games)]
     for end in ends[:-1]:
         plot.line([(end, 0), (end, 1)], rule, 3)
     plot.line(curve, colours.accent, 6 if len(curve) < 250 else 3)
-    plot.put(picture)
+    plot.paste(picture)
 
     for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False), 1):
-        label = set_line(str(number), 40)
+        label = render_line(str(number), 40)
         if len(ends) > 1 and (end - start) * (RIGHT - LEFT) > label.mask.width + 12:
             label.write(picture, (plot.spot((start + end) / 2, 0)[0], 664), colours.quiet_text)
     for seat, y in (0, 722), (1, 136):
-        checker(colours, seat, 24).put(picture, (LEFT + 24, y))
-        set_line(legible(names[seat]), 46, RIGHT - LEFT - 64).write(picture, (LEFT + 64, y), colours.text, "left")
+        checker(colours, seat, 24).paste(picture, (LEFT + 24, y))
+        render_line(name_or_icon(names[seat]), 46, RIGHT - LEFT - 64).write(
+            picture, (LEFT + 64, y), colours.text, "left"
+        )
     return encode(picture)

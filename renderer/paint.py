@@ -1,7 +1,6 @@
 """Paints smooth shapes. A shape is its signed distance from each pixel: negative inside, and zero on the edge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,30 +12,30 @@ from renderer.themes import BLACK, Colour
 Field = NDArray[np.floating]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Sprite:
-    """An opaque image, or one with premultiplied alpha, which Pillow pastes twice as fast as straight alpha."""
+    """A small image, and the offset of its top left corner from the spot where it is pasted.
 
-    image: Image.Image
-    dx: int = 0
-    dy: int = 0
+    It is opaque, or has premultiplied alpha, which Pillow pastes twice as fast as straight alpha.
+    """
+
+    __slots__ = "_height", "_mask", "_width", "dx", "dy", "image"
+
+    def __init__(self, image: Image.Image, dx: int = 0, dy: int = 0) -> None:
+        self.image, self.dx, self.dy = image, dx, dy
+        self._width, self._height = image.size
+        self._mask = image if image.mode == "RGBa" else None
 
     def box(self, spot: Spot) -> Box:
-        x, y, (width, height) = spot[0] + self.dx, spot[1] + self.dy, self.image.size
-        return Box(x, y, x + width, y + height)
+        x, y = spot[0] + self.dx, spot[1] + self.dy
+        return Box(x, y, x + self._width, y + self._height)
 
-    def put(self, picture: Image.Image, spot: Spot) -> None:
-        # Image.paste's checks cost as much as the paste itself, and a board has a hundred sprites.
-        pixels, x, y = self.image.im, spot[0] + self.dx, spot[1] + self.dy
-        width, height = pixels.size
-        if pixels.bands == 4:
-            picture.im.paste(pixels, (x, y, x + width, y + height), pixels)
-        else:
-            picture.im.paste(pixels, (x, y, x + width, y + height))
+    def paste(self, picture: Image.Image, spot: Spot) -> None:
+        x, y = spot[0] + self.dx, spot[1] + self.dy
+        picture.paste(self.image, (x, y, x + self._width, y + self._height), self._mask)
 
 
-class Sheet:
-    """A transparent sheet to paint on. `x` and `y` give each pixel's distance from its centre."""
+class Canvas:
+    """A transparent surface to paint on. `x` and `y` give each pixel's distance from its centre."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
@@ -63,8 +62,8 @@ class Sheet:
             shape = np.maximum(shape, ((self.x - x0) * (y1 - y0) - (self.y - y0) * (x1 - x0)) / length)
         return shape
 
-    def wash(self, cover: Field | float, colour: Colour, light: Field | float = 1.0) -> None:
-        """Lays a colour, brightened or darkened by `light`, over everything in proportion to `cover`."""
+    def blend(self, cover: Field | float, colour: Colour, light: Field | float = 1.0) -> None:
+        """Blend in a colour, brightened or darkened by `light`, in proportion to `cover`."""
         for plane, level in zip(self._planes, colour, strict=False):
             plane += (np.minimum(level * light, 255) - plane) * cover
         self._planes[3] += (255 - self._planes[3]) * cover
@@ -72,20 +71,20 @@ class Sheet:
     def fill(
         self, shape: Field, colour: Colour, opacity: Field | float = 1.0, light: Field | float = 1.0, blur: float = 1.0
     ) -> None:
-        self.wash(coverage(shape, blur) * opacity, colour, light)
+        """Paint a shape, with its edge spread over `blur` pixels."""
+        self.blend(coverage(shape, blur) * opacity, colour, light)
 
     def shadow(self, shape: Field, opacity: float, blur: float) -> None:
-        self.wash(coverage(shape, blur) ** 2 * opacity, BLACK)
+        self.blend(coverage(shape, blur) ** 2 * opacity, BLACK)
 
     def sprite(self) -> Sprite:
-        """The sheet without its all but empty margins, to be put down by its centre."""
+        """The painting without its nearly empty margins, to be pasted by its centre."""
         bands = self._bands()
-        left, top, right, bottom = bands[3].point(lambda alpha: alpha * (alpha > 8)).getbbox() or (0, 0, 1, 1)
-        image = Image.merge("RGBa", bands).crop((left, top, right, bottom))
-        return Sprite(image, left - self.width // 2, top - self.height // 2)
+        box = Image.fromarray(np.asarray(bands[3]) > 8).getbbox() or (0, 0, 1, 1)
+        return Sprite(Image.merge("RGBa", bands).crop(box), box[0] - self.width // 2, box[1] - self.height // 2)
 
-    def tile(self) -> Image.Image:
-        """The sheet as an opaque image."""
+    def image(self) -> Image.Image:
+        """The painting as an opaque image."""
         return Image.merge("RGB", self._bands()[:3])
 
     def _bands(self) -> list[Image.Image]:
@@ -104,5 +103,6 @@ def stroke(shape: Field, width: float) -> Field:
 
 
 def mix(one: Colour, other: Colour, share: float) -> Colour:
+    """The colour that lies `share` of the way from one to the other."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
     return red, green, blue

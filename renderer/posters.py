@@ -1,4 +1,4 @@
-"""What a bracket and standings have in common: a heading, panels, words and a footer, in either direction."""
+"""Draws what a bracket and standings have in common: a heading, panels, text and a footer, in either direction."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 
 from PIL import Image
 
-from renderer.direction import RIGHT_TO_LEFT
 from renderer.jpeg import encode
 from renderer.layout import WIDTH, Box, Spot
-from renderer.lettering import Align, set_line
-from renderer.paint import Sheet, Sprite, mix, stroke
+from renderer.paint import Canvas, Sprite, mix, stroke
 from renderer.scene import ThemeName
+from renderer.shaping import RIGHT_TO_LEFT
+from renderer.text import Align, render_line
 from renderer.themes import PALETTES, Colour, Theme
 
 MARGIN = 16
@@ -24,7 +24,7 @@ class Entrant:
     """A player of a tournament."""
 
     id: Hashable
-    """Anything that tells players apart, as names need not."""
+    """Any value that tells players apart, since names may repeat."""
     name: str
     seed: int | None = None
 
@@ -35,11 +35,11 @@ class Captions:
 
     title: str
     note: str = ""
-    """In the footer, about 35 letters: "Round 2 of 5 · matches to 7"."""
+    """The text in the footer, about 35 letters: "Round 2 of 5 · matches to 7"."""
     playing: str = "playing"
-    """Explains the mark of a match in progress."""
+    """The word that explains the mark of a match in progress."""
     right_to_left: bool = False
-    """The language is, so the picture is mirrored."""
+    """Whether the language runs from right to left, which mirrors the picture."""
 
 
 class Poster:
@@ -52,28 +52,28 @@ class Poster:
         self._picture = Image.new("RGB", (WIDTH, HEADING + height + FOOTER), self.theme.backdrop)
 
     def write(self, text: str, spot: Spot, size: int, colour: Colour, room: int = WIDTH, align: Align = "left") -> int:
-        """Writes within `room`, in type a little smaller if need be, and gives the width taken."""
+        """Write within `room`, in type a little smaller if need be, and return the width taken."""
         if not text:
             return 0
-        line = set_line(text, size, room, max(size - 6, 28))
+        line = render_line(text, size, room, max(size - 6, 28))
         if self._captions.right_to_left and align != "centre":
             align = "right" if align == "left" else "left"
-        line.write(self._picture, (self._across(spot[0]), spot[1]), colour, align)
+        line.write(self._picture, (self._mirrored(spot[0]), spot[1]), colour, align)
         return line.mask.width
 
     def rule(self, box: Box, colour: Colour) -> None:
-        left, right = sorted((self._across(box.left), self._across(box.right)))
+        left, right = sorted((self._mirrored(box.left), self._mirrored(box.right)))
         self._picture.paste(colour, (left, box.top, right, box.bottom))
 
     def panel(self, box: Box, colour: Colour | None, edge: Colour | None = None) -> None:
-        middle = self._across((box.left + box.right) // 2), (box.top + box.bottom) // 2
-        _panel(box.right - box.left, box.bottom - box.top, colour, edge).put(self._picture, middle)
+        middle = self._mirrored((box.left + box.right) // 2), (box.top + box.bottom) // 2
+        _panel(box.right - box.left, box.bottom - box.top, colour, edge).paste(self._picture, middle)
 
     def playing_mark(self, spot: Spot) -> None:
-        _dot(self.theme).put(self._picture, (self._across(spot[0]), spot[1]))
+        _playing_dot(self.theme).paste(self._picture, (self._mirrored(spot[0]), spot[1]))
 
     def finish(self, page: int, pages: int, playing: bool) -> bytes:
-        """Adds the heading and the footer, which explains the mark if any match is `playing`."""
+        """Add the heading and the footer, and return the JPEG. If any match is `playing`, its mark is explained."""
         theme, captions, right = self.theme, self._captions, WIDTH - MARGIN - 8
         count = f"{page + 1}/{pages}" if pages > 1 else ""
         taken = self.write(count, (right, HEADING // 2 + 4), 42, theme.quiet_text, align="right")
@@ -85,24 +85,24 @@ class Poster:
         self.write(self._mark + captions.note, (MARGIN + 8, y), 38, theme.accent, right - MARGIN - 48)
         return encode(self._picture)
 
-    def _across(self, x: int) -> int:
+    def _mirrored(self, x: int) -> int:
         return WIDTH - x if self._captions.right_to_left else x
 
 
 @lru_cache(maxsize=24)
 def _panel(width: int, height: int, colour: Colour | None, edge: Colour | None) -> Sprite:
-    sheet = Sheet(width, height)
-    shape = sheet.box(width, height, 12)
+    canvas = Canvas(width, height)
+    shape = canvas.box(width, height, 12)
     if colour:
-        sheet.fill(shape, colour)
+        canvas.fill(shape, colour)
     if edge:
-        sheet.fill(stroke(shape + 2, 4), edge)
-    return sheet.sprite()
+        canvas.fill(stroke(shape + 2, 4), edge)
+    return canvas.sprite()
 
 
 @cache
-def _dot(theme: Theme) -> Sprite:
-    sheet = Sheet(32, 32)
-    sheet.fill(sheet.disc(14), theme.outline)
-    sheet.fill(sheet.disc(11), theme.movable)
-    return sheet.sprite()
+def _playing_dot(theme: Theme) -> Sprite:
+    canvas = Canvas(32, 32)
+    canvas.fill(canvas.disc(14), theme.outline)
+    canvas.fill(canvas.disc(11), theme.movable)
+    return canvas.sprite()

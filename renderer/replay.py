@@ -1,4 +1,4 @@
-"""A game as an animated GIF, which both platforms play in the chat."""
+"""Draws a game as an animated GIF, which both platforms play in the chat."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ UNCHANGED = 255  # the palette's transparent entry
 
 
 def draw_replay(scenes: Sequence[Scene]) -> bytes:
-    """A looping GIF at half the board's size, a frame for each scene. Of over 300 scenes, an even choice is shown.
+    """Draw a looping GIF at half the board's size, a frame for each scene. Of over 300, an even choice is shown.
 
     Frames are encoded one by one, and only where they differ, so memory does not grow with the game.
     """

@@ -25,7 +25,7 @@ class Side:
     captives: frozenset[int] = frozenset()
     """The points on which a checker of this side is pinned."""
     name: str = ""
-    """In any script, and shortened if it is too long. See `can_draw`."""
+    """The player's name, in any script. It is shortened if it is too long. See `can_draw`."""
     pips: int | None = None
     score: int | None = None
 
@@ -65,7 +65,7 @@ class Arrow:
     source: int
     target: int
     hit: bool = False
-    """The step hits or pins."""
+    """Whether the step hits or pins."""
     kind: ArrowKind = "played"
 
 
@@ -76,9 +76,9 @@ class Scene:
     sides: tuple[Side, Side]
 
     same_way: bool = False
-    """Both sides travel the same way round, from diagonal heads: my point p is the opponent's p±12, not 25-p."""
+    """Whether both sides travel the same way round, so that my point p is the opponent's p±12, not 25-p."""
     has_bar: bool = True
-    """Checkers can be sent to the bar. Otherwise it is only the board's hinge."""
+    """Whether checkers can be sent to the bar. Otherwise it is only the board's hinge."""
 
     bottom: int = 0
     """The seat whose home is at the bottom."""
@@ -98,12 +98,12 @@ class Scene:
     arrows: tuple[Arrow, ...] = ()
 
     title: str = ""
-    """Beside the top plate, about 24 letters: "Match to 7"."""
+    """The text beside the top plate, about 24 letters: "Match to 7"."""
     note: str = ""
-    """Beside the bottom plate, about 24 letters: "Crawford game"."""
+    """The text beside the bottom plate, about 24 letters: "Crawford game"."""
     banner: str = ""
     """The result, across the middle of the board. A second line, after a newline, is set smaller."""
     plain_banner: str = ""
     """`banner` with no name: "White wins". It sets the direction, and is shown if the name cannot be drawn."""
     pips_label: str = "pips"
-    """Stands before each pip count, so it needs no plural."""
+    """The word for pips. It stands before each count, so it needs no plural."""

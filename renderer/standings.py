@@ -1,17 +1,17 @@
-"""The standings of a Swiss or a round robin, sixteen players to a page."""
+"""Draws the standings of a Swiss or a round robin, sixteen players to a page."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 from renderer.layout import WIDTH, Box
-from renderer.lettering import legible
 from renderer.paint import mix
 from renderer.posters import HEADING, MARGIN, TROPHY, Captions, Entrant, Poster
 from renderer.scene import ThemeName
+from renderer.text import name_or_icon
 
 PAGE = 16
 MOST_TIE_BREAKS = 3
-HEADS, PITCH = 52, 67
+HEAD_HEIGHT, ROW_HEIGHT = 52, 67
 RANK, FIGURE = 92, 112  # widths
 
 
@@ -32,15 +32,17 @@ class Placing:
 
 @dataclass(frozen=True, slots=True)
 class Standings:
+    """A table of standings, with its headings."""
+
     captions: Captions
     placings: tuple[Placing, ...]
-    """In the order shown."""
+    """The entrants' lines, in the order shown."""
     player: str = "Player"
     points: str = "Pts"
     tie_breaks: tuple[str, ...] = ()
-    """Up to three. These and `points` head narrow columns, so about 5 letters each."""
+    """The headings of up to three tie-breaks. These and `points` have room for about 5 letters each."""
     opponent: str = "Opponent"
-    """The column is left out when nobody has one."""
+    """The heading of the opponents' column, which is left out when nobody has one."""
 
     def __post_init__(self) -> None:
         if len(self.tie_breaks) > MOST_TIE_BREAKS:
@@ -61,11 +63,11 @@ def standings_page(standings: Standings, around: Hashable = None) -> int:
 def draw_standings(
     standings: Standings, theme: ThemeName = "wood", page: int | None = None, around: Hashable = None
 ) -> bytes:
-    """A page as a JPEG: by default `standings_page`, and pages wrap round. The entrant whose id is `around` is lit."""
+    """Draw a page, by default `standings_page`, as a JPEG. Pages wrap round, and the entrant `around` is lit."""
     pages = standings_pages(standings)
     page = standings_page(standings, around) if page is None else page % pages
     shown = standings.placings[page * PAGE : (page + 1) * PAGE]
-    poster = Poster(standings.captions, theme, HEADS + PITCH * len(shown))
+    poster = Poster(standings.captions, theme, HEAD_HEIGHT + ROW_HEIGHT * len(shown))
     columns = _Columns(1 + len(standings.tie_breaks), any(each.opponent for each in standings.placings))
 
     y, quiet = HEADING + 22, poster.theme.quiet_text
@@ -75,11 +77,15 @@ def draw_standings(
     if columns.opponent_room:
         poster.write(standings.opponent, (columns.opponent, y), 36, quiet, columns.opponent_room)
     for index, placing in enumerate(shown):
-        _draw_placing(poster, columns, placing, HEADING + HEADS + index * PITCH, placing.entrant.id == around)
+        _draw_placing(
+            poster, columns, placing, HEADING + HEAD_HEIGHT + index * ROW_HEIGHT, placing.entrant.id == around
+        )
     return poster.finish(page, pages, any(each.playing for each in shown))
 
 
 class _Columns:
+    """Where each column of the table begins, and how much room it has."""
+
     def __init__(self, figures: int, opponents: bool) -> None:
         self.name = MARGIN + RANK + 12
         spare = WIDTH - MARGIN - 12 - self.name - figures * FIGURE
@@ -90,7 +96,7 @@ class _Columns:
 
 
 def _draw_placing(poster: Poster, columns: _Columns, placing: Placing, top: int, lit: bool) -> None:
-    theme, y = poster.theme, top + PITCH // 2 - 2
+    theme, y = poster.theme, top + ROW_HEIGHT // 2 - 2
     ground, ink, strong, quiet = theme.plate, theme.text, theme.accent, theme.quiet_text
     if lit or placing.champion:
         ground = theme.accent
@@ -98,9 +104,9 @@ def _draw_placing(poster: Poster, columns: _Columns, placing: Placing, top: int,
     elif placing.withdrawn:
         ground = mix(theme.backdrop, theme.plate, 0.55)
         ink = strong = quiet = mix(theme.plate, theme.quiet_text, 0.8)
-    poster.panel(Box(MARGIN, top, WIDTH - MARGIN, top + PITCH - 5), ground)
+    poster.panel(Box(MARGIN, top, WIDTH - MARGIN, top + ROW_HEIGHT - 5), ground)
     poster.write(TROPHY if placing.champion else str(placing.rank), (MARGIN + RANK // 2, y), 40, quiet, RANK, "centre")
-    width = poster.write(legible(placing.entrant.name), (columns.name, y), 42, ink, columns.name_room)
+    width = poster.write(name_or_icon(placing.entrant.name), (columns.name, y), 42, ink, columns.name_room)
     if placing.withdrawn:
         poster.rule(Box(columns.name - 4, y + 1, columns.name + width + 4, y + 4), ink)
     poster.write(placing.points, (columns.figures[0], y), 44, strong, FIGURE - 8, "centre")
@@ -109,4 +115,4 @@ def _draw_placing(poster: Poster, columns: _Columns, placing: Placing, top: int,
     if placing.playing:
         poster.playing_mark((columns.opponent - 22, y))
     colour = ink if placing.playing else quiet
-    poster.write(legible(placing.opponent), (columns.opponent, y), 38, colour, columns.opponent_room)
+    poster.write(name_or_icon(placing.opponent), (columns.opponent, y), 38, colour, columns.opponent_room)

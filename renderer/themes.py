@@ -12,7 +12,7 @@ WHITE: Colour = (255, 255, 255)
 
 @dataclass(frozen=True, slots=True)
 class Material:
-    """What one side's checkers and dice are made of."""
+    """The colours of one side's checkers and dice."""
 
     body: Colour
     rim: Colour
@@ -22,12 +22,14 @@ class Material:
 # Compared and hashed by identity, since a theme is a key of every cache.
 @dataclass(frozen=True, slots=True, eq=False)
 class Theme:
+    """All the colours of one theme."""
+
     backdrop: Colour
     frame: Colour
     field: Colour
     points: tuple[Colour, Colour]
-    inlay: Colour
-    well: Colour
+    point_edge: Colour
+    tray: Colour
     metal: Colour
     grain: float
     """How strongly the wood shows, from 0 to 1."""
@@ -49,8 +51,8 @@ PALETTES: dict[ThemeName, Theme] = {
         frame=(84, 48, 28),
         field=(196, 146, 90),
         points=((134, 52, 34), (232, 200, 146)),
-        inlay=(58, 32, 18),
-        well=(128, 88, 52),
+        point_edge=(58, 32, 18),
+        tray=(128, 88, 52),
         metal=(206, 164, 84),
         grain=1.0,
         sides=(
@@ -71,8 +73,8 @@ PALETTES: dict[ThemeName, Theme] = {
         frame=(35, 39, 48),
         field=(74, 84, 101),
         points=((48, 126, 138), (128, 138, 158)),
-        inlay=(26, 30, 38),
-        well=(70, 79, 96),
+        point_edge=(26, 30, 38),
+        tray=(70, 79, 96),
         metal=(128, 136, 150),
         grain=0.6,
         sides=(
@@ -94,8 +96,8 @@ PALETTES: dict[ThemeName, Theme] = {
         frame=(22, 22, 22),
         field=(142, 146, 152),
         points=((92, 96, 104), (190, 194, 200)),
-        inlay=(20, 20, 20),
-        well=(92, 96, 104),
+        point_edge=(20, 20, 20),
+        tray=(92, 96, 104),
         metal=(110, 110, 110),
         grain=0.0,
         sides=(

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from renderer import BAR, OFF
-from renderer.lettering import set_line
+from renderer.text import render_line
 from renderer.themes import PALETTES
 
 WIDTH, HEIGHT = 1152, 1088
@@ -25,7 +25,7 @@ NUMBER = (abs(X) < 30) & (abs(Y) < 19)
 
 @cache
 def digits(value, size):
-    line, page = set_line(str(value), size), Image.new("RGB", (2 * PATCH, 2 * PATCH))
+    line, page = render_line(str(value), size), Image.new("RGB", (2 * PATCH, 2 * PATCH))
     line.write(page, (PATCH, PATCH), (255, 255, 255))
     return np.asarray(page)[..., 0] > 127
 

@@ -13,9 +13,9 @@ from PIL import Image
 from benchmarks.contact_sheet import LETTERED, SCENES, START, scene
 from benchmarks.pictures import error, game_scenes, live_scenes
 from bot.engine import VARIANTS
-from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Side, draw_board, mosaic
+from renderer import BAR, OFF, THEMES, Arrow, Cube, Die, Side, draw_board
 from renderer.board import compose
-from renderer.jpeg import encode
+from renderer.jpeg import encode, encode_with_markers
 from renderer.layout import layout_of
 from renderer.themes import PALETTES
 
@@ -195,13 +195,15 @@ def test_a_picture_is_an_opaque_jpeg_that_both_platforms_take_as_it_is():
 
 def test_a_picture_joined_from_kept_cells_is_the_file_that_encoding_it_whole_gives():
     for shown in (*SCENES, *LETTERED, *islice(live_scenes(seed=3, matches=3), 90)):
-        assert draw_board(shown) == mosaic.encode_whole(compose(shown)), shown
+        assert draw_board(shown) == encode_with_markers(compose(shown)), shown
 
 
 def test_only_what_has_changed_is_encoded_again(monkeypatch):
-    heights, whole = [], mosaic.encode_whole
+    heights, whole = [], encode_with_markers
     draw_board(OPENING)
-    monkeypatch.setattr(mosaic, "encode_whole", lambda picture: heights.append(picture.height) or whole(picture))
+    monkeypatch.setattr(
+        "renderer.jpeg.encode_with_markers", lambda picture: heights.append(picture.height) or whole(picture)
+    )
     draw_board(OPENING)
     assert heights == []
     draw_board(replace(OPENING, note="Only here"))
@@ -227,7 +229,7 @@ def test_a_picture_too_large_is_encoded_more_coarsely(monkeypatch):
 def test_threads_draw_the_same_pictures():
     scenes = [replace(shown, title=f"Game {number}") for number, shown in enumerate(SCENES)]
     with ThreadPoolExecutor(8) as threads:
-        assert list(threads.map(draw_board, scenes * 2)) == [mosaic.encode_whole(compose(each)) for each in scenes] * 2
+        assert list(threads.map(draw_board, scenes * 2)) == [encode_with_markers(compose(each)) for each in scenes] * 2
 
 
 def test_a_side_with_too_few_counts_is_refused():

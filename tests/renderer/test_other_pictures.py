@@ -1,4 +1,4 @@
-"""Graphs, comparisons and replays."""
+"""Graphs and replays."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from benchmarks.contact_sheet import SCENES
-from renderer import THEMES, draw_chances_graph, draw_comparison, draw_rating_graph, draw_replay, replay
+from renderer import THEMES, draw_chances_graph, draw_rating_graph, draw_replay, replay
 from renderer.board import compose
 from renderer.graphs import LEFT, RIGHT
 from renderer.themes import PALETTES
@@ -62,17 +62,6 @@ def test_a_line_divides_the_games():
 def test_a_match_with_hardly_a_turn_shows_even_chances(games):
     light = near(column(decoded(draw_chances_graph(games, ("", ""), "")), 0.5)[50:504], WOOD.sides[0].body, 30)
     assert light.mean() == pytest.approx(0.5, abs=0.03)
-
-
-def test_a_comparison_shows_the_play_made_above_the_best_one():
-    played, best = SCENES[1], SCENES[9]
-    jpeg = draw_comparison((played, "Played"), (best, "Best"))
-    picture = decoded(jpeg)
-    assert max(picture.shape) <= 1280
-    assert len(jpeg) <= 200_000
-    for scene, top in (played, 70), (best, 710):
-        expected = np.asarray(compose(scene).crop((0, 72, 1152, 1016)).resize((696, 570)))
-        assert np.abs(picture[top : top + 570] - expected).mean() < 5
 
 
 @pytest.mark.parametrize("theme", THEMES)

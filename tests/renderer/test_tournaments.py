@@ -10,9 +10,9 @@ from PIL import Image
 
 from renderer import THEMES
 from renderer.brackets import Bracket, Pairing, Round, bracket_page, bracket_pages, draw_bracket
-from renderer.lettering import Line
 from renderer.posters import Captions, Entrant, Poster
 from renderer.standings import draw_standings, standings_page, standings_pages
+from renderer.text import Line
 from renderer.themes import PALETTES
 
 from .reading import near

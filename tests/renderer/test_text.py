@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from benchmarks.contact_sheet import NAMES
-from renderer import can_draw, draw_chances_graph, draw_comparison, draw_rating_graph, draw_replay, fonts, shaping
-from renderer.lettering import NAMELESS, legible, set_line
-from renderer.shaping import graphemes_of, shape
+from renderer import can_draw, draw_chances_graph, draw_rating_graph, draw_replay, shaping
+from renderer.shaping import drawable_graphemes, shape
+from renderer.text import NAMELESS, name_or_icon, render_line
 
 from .reading import HEIGHT
 from .test_board import OPENING, changed, pixels
@@ -44,11 +44,11 @@ def named(name):
 
 
 def glyphs(text):
-    return [(glyph.font, glyph.id) for glyph in shape(graphemes_of(text)).glyphs]
+    return [(glyph.font, glyph.id) for glyph in shape(drawable_graphemes(text)).glyphs]
 
 
 def drawn(text, *room):
-    line = set_line(text, 42, *room)
+    line = render_line(text, 42, *room)
     return line.mask.size, line.mask.tobytes()
 
 
@@ -58,7 +58,7 @@ def test_names_in_each_script_have_plates_of_their_own_with_no_missing_glyph():
     assert len({plate.tobytes() for plate in plates.values()}) == len(plates)
     for name in names:
         assert can_draw(name)
-        assert "".join(graphemes_of(name)) == name
+        assert "".join(drawable_graphemes(name)) == name
         assert all(glyph and glyph != font.get_nominal_glyph(ord("◌")) for font, glyph in glyphs(name)), name
         assert (plates[name] != plates[""]).any(axis=-1).sum() > 300, name
 
@@ -129,7 +129,7 @@ def test_a_name_is_written_without_ornaments_that_no_font_has(name):
 
 
 def test_a_half_is_not_spelled_out():
-    assert graphemes_of("4½") == ["4", "½"]
+    assert drawable_graphemes("4½") == ["4", "½"]
 
 
 @pytest.mark.parametrize("name", [UNKNOWN, "\u202e\u200d\x00", "\ud800", "\u3164", "\u2800", " ", "\u2068\u2069"])
@@ -152,16 +152,16 @@ def test_a_banner_with_an_unwritable_name_gives_way_to_the_plain_one():
 
 def test_chinese_japanese_and_korean_need_the_extra(monkeypatch):
     def forget():
-        for cached in fonts.font_for, shaping._spelled, can_draw, legible:
+        for cached in shaping.font_for, shaping._drawable_form, can_draw, name_or_icon:
             cached.cache_clear()
 
     names = "李小龙", "さくら", "김민준"
     with monkeypatch.context() as patch:
-        patch.setattr(fonts, "CJK", ("not_installed", "font.otf"))
+        patch.setattr(shaping, "CJK", ("not_installed", "font.otf"))
         forget()
         assert not any(map(can_draw, names))
     forget()
-    pytest.importorskip(fonts.CJK[0])
+    pytest.importorskip(shaping.CJK[0])
     assert all(map(can_draw, names))
     assert all(glyph for name in names for _, glyph in glyphs(name))
 
@@ -171,7 +171,6 @@ def test_chinese_japanese_and_korean_need_the_extra(monkeypatch):
     [
         lambda name: draw_rating_graph([(datetime(2026, 1, 1), 1500)], name),
         lambda name: draw_chances_graph([], (name, "Boris"), ""),
-        lambda name: draw_comparison((OPENING, name), (OPENING, "")),
         lambda name: draw_replay([named(name)]),
     ],
 )
@@ -185,7 +184,7 @@ def test_any_text_is_set_within_its_room_with_no_missing_glyph():
     for _ in range(400):
         odd = [chr(chance.randrange(chance.choice((0x3000, 0x20000)))) for _ in range(20)]
         text = "".join(chance.choices(common + odd * 4, k=chance.randrange(30)))
-        line = set_line(text, 42, 300, 34)
+        line = render_line(text, 42, 300, 34)
         assert line.mask.width < 350, ascii(text)
         assert max(line.rise, line.mask.height - line.rise) <= 30, ascii(text)
         assert all(glyph for _, glyph in glyphs(text)), ascii(text)
