@@ -3,7 +3,7 @@
 Every function may be called from several threads at once. All pictures are JPEGs, except the replay's GIF.
 """
 
-from renderer.board import draw_board, warm_up
+from renderer.board import draw_board, paint_in_advance
 from renderer.graphs import draw_chances_graph, draw_rating_graph
 from renderer.replay import draw_replay
 from renderer.scene import BAR, OFF, THEMES, Arrow, ArrowKind, Cube, Die, Scene, Side, ThemeName
@@ -25,5 +25,5 @@ __all__ = [
     "draw_chances_graph",
     "draw_rating_graph",
     "draw_replay",
-    "warm_up",
+    "paint_in_advance",
 ]

@@ -45,8 +45,8 @@ def draw_board(scene: Scene) -> bytes:
     return jpeg if len(jpeg) <= LARGEST else encode(compose(scene))
 
 
-def warm_up(theme: ThemeName) -> None:
-    """Paint a theme's dice and arrows now, which would otherwise double the cost of its first hundred pictures."""
+def paint_in_advance(theme: ThemeName) -> None:
+    """Paint a theme's dice and arrows now, which would otherwise slow its first few hundred pictures."""
     for seat, value, used, spin in product((0, 1), sprites.PIPS, (False, True), sprites.SPINS):
         sprites.die(PALETTES[theme], seat, value, used, spin)
     arrows.paint_in_advance(PALETTES[theme])

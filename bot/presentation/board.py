@@ -6,8 +6,9 @@ from dataclasses import replace
 from bot.engine import SINGLE_GAME, VARIANTS, Match, Played, Variant
 from bot.engine.referee import with_game
 from bot.i18n.language import Language, language
+from bot.runtime.collector import release_memory
 from bot.runtime.threads import in_thread
-from renderer import Scene, draw_board
+from renderer import THEMES, Scene, draw_board, paint_in_advance
 
 from .alt_text import describe
 from .caption import caption, win_text
@@ -37,9 +38,11 @@ async def board_picture(scene: Scene, variant: Variant, t: Language) -> Picture:
 
 
 async def warm_up() -> None:
-    """The first picture makes the board's artwork, which takes as long as fifty others. No player should wait."""
+    """Paint the default theme's artwork at the start, so that no player waits for it."""
     for variant in VARIANTS.values():
         await in_thread(draw_board, position_scene(Match.new(variant), Look(language())))
+    await in_thread(paint_in_advance, THEMES[0])
+    release_memory()  # Painting wood takes several times the memory that it keeps.
 
 
 def board_scene(viewing: Viewing) -> Scene:
