@@ -49,14 +49,14 @@ def doctor() -> None:
     settings = load_settings()
     start_logging("ERROR", settings.secrets)
     print("ok    Settings")
-    if problems := asyncio.run(_examine(settings)):
+    if problems := asyncio.run(_run_checks(settings)):
         raise SetupError(f"{problems} of the checks failed.")
 
 
-async def _examine(settings: Settings) -> int:
-    verdicts = [await _report(f"Database {settings.database}", _database(settings.database))]
+async def _run_checks(settings: Settings) -> int:
+    verdicts = [await _report(f"Database {settings.database}", _check_database(settings.database))]
     if verdicts[0]:
-        verdicts.append(await _report(f"Secret {settings.secret_source}", _secret(settings)))
+        verdicts.append(await _report(f"Secret {settings.secret_source}", _check_secret(settings)))
     if settings.discord_token:
         from bot.adapters import discord
 
@@ -71,11 +71,11 @@ async def _examine(settings: Settings) -> int:
 
         verdicts.append(await _report("Web board", check_web(settings)))
     if not settings.tokens:
-        verdicts.append(await _report("Tokens", _no_tokens(settings)))
+        verdicts.append(await _report("Tokens", _check_no_tokens(settings)))
     computer = Computer(backgammon_engine=settings.backgammon_engine)
     try:
         for variant in VARIANTS.values():
-            verdicts.append(await _report(f"Computer, {variant.title}", _engine(computer, variant)))
+            verdicts.append(await _report(f"Computer, {variant.title}", _check_engine(computer, variant)))
     finally:
         await computer.close()
     return verdicts.count(False)
@@ -93,21 +93,21 @@ async def _report(subject: str, check: Awaitable[list[str]]) -> bool:
     return True
 
 
-async def _database(address: Address) -> list[str]:
-    counts = await _server(address) if isinstance(address, Server) else _file(address)
+async def _check_database(address: Address) -> list[str]:
+    counts = await _inspect_server(address) if isinstance(address, Server) else _inspect_file(address)
     if counts is None:
         return ["It will be created at the first start."]
     return [f"{counts.get('live', 0)} live and {counts.get('finished', 0)} finished matches"]
 
 
-async def _server(server: Server) -> dict[str, int] | None:
+async def _inspect_server(server: Server) -> dict[str, int] | None:
     require_driver()
     from storage.copying import servers
 
     return await servers.check(server)
 
 
-def _file(path: Path) -> dict[str, int] | None:
+def _inspect_file(path: Path) -> dict[str, int] | None:
     require_recent_sqlite()
     if path.exists():
         return maintenance.check(path)
@@ -121,7 +121,7 @@ def _require_writable_folder(path: Path) -> None:
         raise StorageError(f"It cannot be created, because {folder} is not a writable folder.")
 
 
-async def _secret(settings: Settings) -> list[str]:
+async def _check_secret(settings: Settings) -> list[str]:
     source = settings.secret_source
     if fingerprint := await secret.fingerprint_at(settings.database):
         source.matching(fingerprint)
@@ -132,13 +132,13 @@ async def _secret(settings: Settings) -> list[str]:
     return ["It will be created at the next start."]
 
 
-async def _no_tokens(settings: Settings) -> list[str]:
+async def _check_no_tokens(settings: Settings) -> list[str]:
     if settings.require_token:
         raise SetupError("No token is set. Set DISCORD_TOKEN or TELEGRAM_TOKEN.")
     return ["None is set, so nardbot will serve the local page."]
 
 
-async def _engine(computer: Computer, variant: Variant) -> list[str]:
+async def _check_engine(computer: Computer, variant: Variant) -> list[str]:
     readiness, engine, reason = await computer.status(variant, _ENGINE_SECONDS)
     if readiness is Readiness.LOADING:
         raise SetupError(f"Its engine has not loaded in {_ENGINE_SECONDS} s. If the machine is busy, try again later.")

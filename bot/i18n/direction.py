@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from .text import Span, Style, Text, plain
 
-_MARK, _LEFT_TO_RIGHT, _RIGHT_TO_LEFT, _OWN_WAY, _END = "\u200f\u2066\u2067\u2068\u2069"
+_MARK, _LEFT_TO_RIGHT, _RIGHT_TO_LEFT, _FIRST_STRONG, _END = "\u200f\u2066\u2067\u2068\u2069"
 # Each stands for a whole span while a line is searched.
 _NAME, _VERBATIM = "\ue000\ue001"
 
@@ -28,65 +28,67 @@ _ISOLATED = re.compile(rf"{_POINT}|{_NAME}")
 
 
 def runs_right_to_left(text: Text) -> bool:
-    """Whether most of the bot's own letters do. Names, commands and codes have no say."""
+    """Whether most of the bot's own letters are right-to-left. Names, commands and codes are not counted."""
     own = "".join(span.text for span in text if span.style in (Style.PLAIN, Style.BOLD))
     return bool(_RIGHT_LETTER.search(own)) and 2 * len(_RIGHT_LETTER.findall(own)) > len(_LEFT_LETTER.findall(own))
 
 
 def directed(text: Text) -> Text:
-    """A message in which each line runs the message's way, and each name, move, score and command its own."""
+    """Add marks, so that each line runs the message's way, and each name, move, score and command its own."""
     if not _RIGHT_LETTER.search(plain(text)):
         return text
     if not runs_right_to_left(text):
-        return tuple(part for span in text for part in _apart(span))
-    return tuple(span for line in _lines(text) for span in _line(line))
+        return tuple(part for span in text for part in _isolate_name(span))
+    return tuple(span for line in _lines(text) for span in _mark_line(line))
 
 
 def directed_label(label: str) -> str:
-    """For a button of a right-to-left message."""
-    return plain(tuple(_line([Span(label)])))
+    """Add the marks to the label of a button under a right-to-left message."""
+    return plain(tuple(_mark_line([Span(label)])))
 
 
-def _apart(span: Span) -> Text:
-    """A right-to-left name would otherwise reorder the score beside it."""
-    is_foreign = span.style is Style.NAME and _RIGHT_LETTER.search(span.text)
-    return (Span(_OWN_WAY), span, Span(_END)) if is_foreign else (span,)
+def _isolate_name(span: Span) -> Text:
+    """Isolate a span that is a right-to-left name, which would otherwise reorder the score beside it."""
+    is_right_to_left = span.style is Style.NAME and _RIGHT_LETTER.search(span.text)
+    return (Span(_FIRST_STRONG), span, Span(_END)) if is_right_to_left else (span,)
 
 
-def _stand_in(span: Span) -> str | None:
+def _placeholder(span: Span) -> str | None:
+    """The character that stands for this span while a line is searched, if the span must stay whole."""
     if span.style is Style.NAME or span.mention or span.moment is not None:
         return _NAME
     return _VERBATIM if span.style in (Style.CODE, Style.LINK) else None
 
 
 def _lines(text: Text) -> Iterator[list[Span]]:
-    """The lines, and between them each break as a line of its own."""
+    """Split a text into lines, with each break as a line of its own."""
     parts = (
         span._replace(text=part)
         for span in text
-        for part in ([span.text] if _stand_in(span) else re.split("(\n)", span.text))
+        for part in ([span.text] if _placeholder(span) else re.split("(\n)", span.text))
         if part
     )
     return (list(line) for _, line in groupby(parts, lambda span: "\n" in span.text))
 
 
-def _line(spans: list[Span]) -> Iterator[Span]:
+def _mark_line(spans: list[Span]) -> Iterator[Span]:
+    """Mark one line as right-to-left, and isolate what runs otherwise within it."""
     if "\n" in spans[0].text:
         yield from spans
         return
-    searched = "".join(_stand_in(span) or span.text for span in spans)
+    searched = "".join(_placeholder(span) or span.text for span in spans)
     # The mark is for clients that go by a line's first letter, and the isolate for those that never look.
     marks = {0: _MARK + _RIGHT_TO_LEFT}
     runs, words = list(_RUN.finditer(searched)), list(_ISOLATED.finditer(searched))
     for place, mark in (
         *((found.end(), _END) for found in (*words, *runs)),
         *((found.start(), _LEFT_TO_RIGHT) for found in runs),
-        *((found.start(), _OWN_WAY) for found in words),
+        *((found.start(), _FIRST_STRONG) for found in words),
     ):
         marks[place] = marks.get(place, "") + mark
     start = 0
     for span in spans:
-        whole = _stand_in(span)
+        whole = _placeholder(span)
         end = start + len(whole or span.text)
         cuts = [start, *sorted(place for place in marks if start < place < end), end]
         for first, last in pairwise(cuts):
@@ -100,5 +102,5 @@ def _line(spans: list[Span]) -> Iterator[Span]:
 
 
 def sent_length(text: Text) -> int:
-    """With its marks, in the UTF-16 units that platforms count."""
+    """The length of a text with its marks, in the UTF-16 units that platforms count."""
     return len(plain(directed(text)).encode("utf-16-le")) // 2

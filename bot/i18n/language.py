@@ -32,7 +32,7 @@ _NOTATION = {"source", "target", "point", "move", "first", "second"}
 
 
 class Language:
-    """Puts templates into one language. Values are filled in afterwards, so a user's text is never a template."""
+    """Translates templates into one language. Values are filled in afterwards, so a user's text is never a template."""
 
     def __init__(self, code: str, catalogue: gettext.NullTranslations) -> None:
         self.code = code
@@ -40,28 +40,28 @@ class Language:
         self._catalogue = catalogue
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A catalogue cannot be pickled, so a language travels to a child process by its code."""
+        """Pickle a language as its code, for child processes, since a catalogue cannot be pickled."""
         return language, (self.code,)
 
     def __call__(self, template: str, /, **values: object) -> str:
-        """A plain string."""
+        """Translate a template to a plain string."""
         return self._translated(template).format(**values)
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
-        """A plain string in the form that `n` needs. The templates may use `{n}`."""
+        """Translate to a plain string, in the plural form that `n` needs. The templates may use `{n}`."""
         return self._catalogue.ngettext(one, many, n).format(n=n, **values)
 
     def text(self, template: str, /, **values: object) -> Text:
-        """Spans. A value may be a span, spans, a refusal, or anything printable."""
+        """Translate a template to spans. A value may be a span, spans, a refusal, or anything printable."""
         spans: list[Span] = []
-        for literal, name in _pieces(self._translated(template)):
+        for literal, name in _parse_template(self._translated(template)):
             spans += literal
             if name is not None:
                 spans += self._spans(values[name])
         return tuple(spans)
 
     def refusal(self, refusal: Refusal) -> Text:
-        """A refusal's reason. Its values may quote a user, so they are marked as a user's words."""
+        """Translate a refusal's reason. Its values may quote a user, so they are marked as a user's words."""
         values = {name: self._quoted(name, v) if isinstance(v, str) else v for name, v in refusal.values.items()}
         return self.text(refusal.template, **values)
 
@@ -70,11 +70,11 @@ class Language:
         return self(N_("between the items of a list|, "))
 
     def percent(self, share: float, decimals: int = 0) -> str:
-        """Turkish puts the sign first."""
+        """Format a share as a percentage. Turkish puts the sign first."""
         return self(N_("percentage|{number}%"), number=f"{100 * share:.{decimals}f}")
 
     def word(self, kind: str, meaning: str) -> str:
-        """What to type for this meaning."""
+        """The word that a player types for this meaning."""
         return next(iter(VOCABULARIES[self.code].get(kind, {}).get(meaning, ())), meaning)
 
     def play(self, notation: str) -> str:
@@ -101,13 +101,13 @@ class Language:
 
 
 def in_context(template: str) -> tuple[str | None, str]:
-    """Its context, if it has one, and the message itself."""
+    """Split a template into its context, if it has one, and its message."""
     found = _CONTEXT.match(template)
     return (found[1], template[found.end() :]) if found else (None, template)
 
 
 @lru_cache(maxsize=2048)
-def _pieces(template: str) -> tuple[tuple[Text, str | None], ...]:
+def _parse_template(template: str) -> tuple[tuple[Text, str | None], ...]:
     def spans(literal: str) -> Text:
         parts = enumerate(_COMMAND.split(literal))
         return tuple(Span(part, Style.COMMAND if index % 2 else Style.PLAIN) for index, part in parts if part)
@@ -116,13 +116,13 @@ def _pieces(template: str) -> tuple[tuple[Text, str | None], ...]:
 
 
 def supported(code: str | None) -> str | None:
-    """Our code for a client's language, such as `ru` for `ru-RU`, if we speak it."""
+    """Our code for a client's language, such as `ru` for `ru-RU`, if it is supported."""
     base = (code or "").replace("_", "-").partition("-")[0].lower()
     return base if base in LANGUAGES else None
 
 
 def language(*preferences: str | None) -> Language:
-    """The first of these languages that we speak, or English."""
+    """The first of these languages that is supported, or English."""
     return _load(next(filter(None, map(supported, preferences)), "en"))
 
 

@@ -1,4 +1,4 @@
-"""Text in no platform's terms. Names travel as spans, so they never become markup."""
+"""Styled text for any platform. A name is a span of its own, so it never becomes markup."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -8,9 +8,9 @@ class Style(Enum):
     PLAIN = auto()
     BOLD = auto()
     CODE = auto()
-    """To be copied: a code, an XGID, a hash."""
+    """Text to be copied: a code, an XGID, a hash."""
     NAME = auto()
-    """Written by a user. It must not ping, link, or read as a command."""
+    """Text that a user wrote. It must not ping, link, or read as a command."""
     COMMAND = auto()
     """One of the bot's commands, such as `/play`. A Telegram group needs the bot's name after it."""
     LINK = auto()
@@ -32,12 +32,12 @@ Text = tuple[Span, ...]
 
 
 def plain(text: Text) -> str:
-    """The words alone."""
+    """The text as a string, without its styles."""
     return "".join(span.text for span in text)
 
 
 def lines(*parts: Text | Span | str | None) -> Text:
-    """The parts on a line each. None is left out, and an empty string is an empty line."""
+    """Join the parts, a line each. None is left out, and an empty string is an empty line."""
     spans: list[Span] = []
     for part in parts:
         if part is not None:
@@ -46,6 +46,7 @@ def lines(*parts: Text | Span | str | None) -> Text:
 
 
 def joined(*parts: Text | Span | str | None, by: str = " ") -> Text:
+    """Join the parts that are not empty."""
     spans = [span for part in parts if part for span in (Span(by), *as_text(part))]
     return tuple(spans[1:])
 

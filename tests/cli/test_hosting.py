@@ -61,7 +61,7 @@ async def test_an_old_sqlite_is_refused_at_start_up_and_by_the_doctor(database, 
     with pytest.raises(StorageError, match=r"needs 3\.35"):
         await open_database(database).__aenter__()
     with pytest.raises(StorageError, match=r"needs 3\.35"):
-        await hosting._database(database)
+        await hosting._check_database(database)
     assert not database.exists()
 
 

@@ -46,12 +46,12 @@ async def attached(address, source):
 async def test_the_first_start_writes_a_private_file_that_the_database_does_not_hold(world, file):
     assert os.name == "nt" or file.stat().st_mode & 0o777 == 0o600
     assert file.read_text().strip() not in everything(world.settings.database)
-    assert await hosting._secret(world.settings) == []
+    assert await hosting._check_secret(world.settings) == []
 
 
 async def test_the_doctor_makes_no_secret(tmp_path, file):
     settings = Settings(database=database_for(tmp_path / "nardbot.db"), secret_file=file)
-    assert (await hosting._secret(settings), file.exists()) == (["It will be created at the next start."], False)
+    assert (await hosting._check_secret(settings), file.exists()) == (["It will be created at the next start."], False)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ async def test_start_up_and_the_doctor_report_a_wrong_secret_and_change_nothing(
     with pytest.raises(StorageError, match=cause):
         await attached(world.settings.database, world.settings.secret_source)
     with pytest.raises(StorageError, match=cause):
-        await hosting._secret(world.settings)
+        await hosting._check_secret(world.settings)
     assert (everything(world.settings.database), file.exists()) == (before, data is not None)
 
 
