@@ -56,7 +56,8 @@ class Tab:
             self.monkey.story.append(f"{self.name} sends {sent['order']}")
             self.monkey.tally[f"order {sent['order']['do']}"] += 1
             self.note_order(sent)
-        if report["sent"]:
+        # A page whose clock is paused looks every second, for as long as the bot's time stands still.
+        if any(method != "settle" or sent["order"]["do"] != "look" for sent in report["sent"]):
             await self.monkey.after_change()
         return report.get("shown")
 
