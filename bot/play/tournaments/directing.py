@@ -12,7 +12,7 @@ from ..people import Actor
 from ..ratings.formula import START
 from ..ratings.taking_back import take_back
 from ..store import Transaction, action
-from . import acts, changes, following, progress, timekeeping
+from . import acts, changes, following, progress, telling, timekeeping
 from .stored import StoredTournament
 from .tournament import Pairing, Stage, Tournament
 
@@ -96,6 +96,8 @@ async def direct(
         "running": old.tournament.is_running,
     }
     await notices.post(tx, following.LOG, old.id, old.chat, detail=detail)
+    if pairing and act.deed in (Deed.AWARD, Deed.REPLAY):
+        await telling.tell_pair(tx, following.LOG, old, pairing, detail)
     for each in overruled(old.tournament, new.tournament):
         await take_back(tx, each.match_id or 0, old.chat)
     if act.deed is Deed.CANCEL:
