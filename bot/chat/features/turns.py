@@ -25,6 +25,7 @@ from ..options import text_option
 from ..ports import Chat, Command
 from ..registry import Option, button, command
 from ..tokens import Verb
+from ..whereabouts import match_here
 from . import puzzle
 
 # Each names the match, the turn, and the move.
@@ -117,7 +118,7 @@ async def move(exchange: Exchange, command: Command, *, store: Store, computer: 
     play = text_option(command, "play")
     if await puzzle.answer_typed(exchange, store, computer, play):
         return
-    stored = await finding.live_here(store, exchange.actor)
+    stored = await match_here(exchange, store)
     if not play:
         raise Refusal("Give the play after the command, like this: /move 8/5 6/5")
     await _confirm(

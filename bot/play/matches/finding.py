@@ -35,14 +35,6 @@ async def open_here(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
     return sorted(found, key=lambda stored: (stored.is_waiting, stored.id not in shown))
 
 
-async def live_here(store: Store, actor: Actor) -> StoredMatch:
-    """The match that a command such as /move means."""
-    found = await open_here(store, actor.id, actor.chat)
-    if not found or not found[0].is_live:
-        raise Refusal("You have no match in progress here. Start one with /play.")
-    return found[0]
-
-
 async def open_in_community(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
     """As `open_here`, and after them those in the community's other chats."""
     here = await open_here(store, player, chat)
