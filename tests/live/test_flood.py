@@ -59,8 +59,9 @@ def test_a_user_who_mashes_is_slowed_and_nobody_else(stage, rig, alice, bob, car
     mashed = [rig.press("carol", board, "8→5", wait=False) for _ in range(60)]
     rig.press("alice", board, "8→5")
     assert alice.sees("So far: 8/5")
-    rig.wait_for(lambda: all(result.toast for result in mashed))
-    assert sum("too fast" in result.toast for result in mashed) == 30
+    # Thirty are heard, three wait their turn, and the rest are refused.
+    rig.wait_for(lambda: sum(bool(result.toast) for result in mashed) == 57)
+    assert sum("too fast" in (result.toast or "") for result in mashed) == 27
 
 
 def test_a_flood_of_commands_leaves_the_groups_allowance_to_the_game(stage):
