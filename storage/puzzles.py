@@ -20,8 +20,8 @@ class PuzzleRow(NamedTuple):
     streak: int = 0
     """Right answers in a row."""
     answered_at: float = 0.0
-    is_own: bool = False
-    """Whether the blunder is known to be the player's own."""
+    is_own: bool | None = None
+    """Whether the blunder is the player's own. None where that is not known."""
     last_answer: str | None = None
     """None if the player asked to be shown."""
 

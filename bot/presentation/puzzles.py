@@ -25,8 +25,10 @@ _MOST_NAMES = 20
 def heading_text(puzzle: PuzzleRow, t: Language) -> Text:
     if puzzle.blunder is None:
         title = t("🧩 Puzzle")
+    elif puzzle.is_own or puzzle.is_own is None:
+        title = t("🧩 Puzzle, from a match of yours")
     else:
-        title = t("🧩 Puzzle, from a match of yours") if puzzle.is_own else t("🧩 Puzzle, from a review")
+        title = t("🧩 Puzzle, from a review")
     return joined(bold(title), t("once more") if puzzle.answers else None, by=" · ")
 
 

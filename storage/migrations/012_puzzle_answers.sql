@@ -1,4 +1,4 @@
--- Whether the blunder is known to be the player's own, and not one that they kept from another's play.
-ALTER TABLE puzzles ADD COLUMN is_own BOOLEAN NOT NULL DEFAULT FALSE;
+-- Whether the blunder is the player's own, or one that they kept from another's play. Null where it is not known.
+ALTER TABLE puzzles ADD COLUMN is_own BOOLEAN;
 -- The latest answer, by which its verdict can be shown again. Null if the player asked to be shown.
 ALTER TABLE puzzles ADD COLUMN last_answer TEXT;

@@ -270,3 +270,11 @@ async def test_every_message_that_asks_a_puzzle_ends_with_its_verdict(world, me)
     assert "already answered" in (await me.press("Show the answer", older)).said
     assert ("Right!" in me.messages[-3].text, me.messages[-3].labels) == (True, ["Next puzzle"])
     assert await world.app.store.db.reader.fetch("SELECT id FROM notices") == []
+
+
+async def test_a_verdict_whose_message_is_gone_is_not_posted_to_the_group(world, alice):
+    await alice.say("/puzzle")
+    await alice.platform.retire(alice.chat, alice.last.id)
+    await alice.dm.say("/puzzle")
+    await alice.dm.press("Show the answer")
+    assert (alice.messages, "Best: " in alice.dm.last.text) == ([], True)
