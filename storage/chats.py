@@ -38,6 +38,7 @@ async def move(db: Session, old: str, new: str, address: str) -> None:
     )
     await db.run("UPDATE notices SET chat = ?, community = ?, message = NULL WHERE chat = ?", new, new, old)
     await db.run("UPDATE dailies SET chat = ?, community = ? WHERE chat = ?", new, new, old)
+    await db.run("UPDATE tournament_drafts SET community = ? WHERE community = ?", new, old)
     await tournaments.move(db, old, new)
     await clubs.move(db, old, new, address)
     await puzzles.move(db, old, new)

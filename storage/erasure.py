@@ -49,6 +49,7 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
         await db.run(f"DELETE FROM {table} WHERE player = ?", player)
     await blocks.hide(db, player)
     await tournaments.erase(db, player)
+    await db.run("DELETE FROM tournament_drafts WHERE director = ?", player)
     await clubs.erase(db, player)
     await db.run("DELETE FROM players WHERE id = ?", player)
     await scrubbing.request(db)

@@ -7,6 +7,7 @@ from bot.engine.notation import is_play
 from bot.engine.typed import folded, unmarked
 from bot.formats.positions import is_position
 from bot.i18n.words import POINT_NAMES, meaning_of
+from bot.play.lobby.invitations import is_code
 
 _COMMAND = re.compile(r"/([\w\u200c\u0307]+)(?:@(\w+))?(.*)", re.DOTALL)
 # So that a slip in a play gets its reason, rather than the help.
@@ -32,6 +33,8 @@ def bare_command(text: str, *, has_file: bool = False) -> tuple[str, str]:
         return "review", ""
     if is_position(text):
         return "hint", text
+    if is_code(text):
+        return "join", text
     if is_play(text, POINT_NAMES) or _MISTYPED_PLAY.match(folded(text)):
         return "move", text
     return "help", ""

@@ -31,6 +31,7 @@ from . import registry, tokens
 from .exchange import Exchange
 from .features import board, settings, turns
 from .flood import FloodGuard
+from .options import note_unused, sort_out_words
 from .ports import Chat, Command, DeliveryFailed, Person, Platform, Press, Reply, Request
 from .registry import supplied
 
@@ -131,7 +132,9 @@ class Conversation:
             prefix = max(prefixes, key=len)
             await self._links[prefix](exchange, payload.removeprefix(prefix))
         elif command.name in self._commands:
+            command, unused = sort_out_words(command, registry.SPECS[command.name])
             await self._commands[command.name](exchange, command)
+            await note_unused(exchange, unused)
         else:
             raise Refusal("I have no command “{name}”. See /help.", name=excerpt(command.name))
 

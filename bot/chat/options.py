@@ -1,21 +1,25 @@
 """Options as people type them: in any order and any language, among small words."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Refusal, Variant
 from bot.engine.errors import excerpt
 from bot.engine.match import check_length, check_money_play
 from bot.engine.typed import plain
-from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem
+from bot.i18n.text import user_text
+from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem, without_small_words
 from bot.play.lobby.terms import MONEY, Terms
 
+from .exchange import Exchange
 from .ports import Command
+from .registry import CommandSpec
 
 PLAY_KINDS = ("game", "level", "pace", "rated", "length", "computer", "small", "number")
 """The kinds of word that /play reads."""
 
+_TERMS_KINDS = ("game", "pace", "rated", "length", "number")
 _USERNAME = re.compile(r"@\w{1,32}")
 
 
@@ -30,22 +34,31 @@ class PlayOptions:
 
 def play_options(command: Command, last: Terms) -> PlayOptions:
     """The options of /play and /invite. What is left out is the chat's last choice."""
-    given = {name: _named(name, value.strip()) for name, value in command.options.items()}
-    for option, value, word in _meanings(command.text):
+    given = _given(command.options, command.text)
+    level = given.get("level", "medium" if "computer" in given else None)
+    return PlayOptions(_terms(given, last), level, given.get("username"), "pace" in given)
+
+
+def _given(named: Mapping[str, str], text: str) -> dict[str, str]:
+    """Each option's meaning, whether it is named or typed."""
+    given = {name: _named(name, value.strip()) for name, value in named.items()}
+    for option, value, word in _meanings(text):
         if given.setdefault(option, value) != value:
-            raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
+            raise _contradiction(word)
+    return given
+
+
+def _terms(given: Mapping[str, str], last: Terms) -> Terms:
     terms = last.with_variant(VARIANTS[given["game"]]) if "game" in given else last
     if given.get("length") == "single":
         terms = terms._replace(length=SINGLE_GAME)
     elif "length" in given:
         terms = _with_length(terms, given["length"], game_is_given="game" in given)
-    level = given.get("level", "medium" if "computer" in given else None)
-    return PlayOptions(
-        terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly"),
-        level,
-        given.get("username"),
-        "pace" in given,
-    )
+    return terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly")
+
+
+def _contradiction(word: str) -> Refusal:
+    return Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
 
 
 def _named(option: str, text: str) -> str:
@@ -81,16 +94,51 @@ def game_named(text: str) -> Variant:
 
 def game_option(command: Command) -> Variant | None:
     """For a command whose only option is the game."""
-    word = text_option(command, "game")
-    return game_named(word) if word else None
+    text = text_option(command, "game")
+    return game_named(text) if _telling(text, "game") else None
 
 
 def game_and_rest(command: Command) -> tuple[Variant | None, str]:
-    """For a command that takes a game and one other text, in either order."""
+    """For a command that takes a game and a player's name, in either order."""
     typed = list(phrases(command.text, "game"))
+    games = [phrase for phrase in typed if phrase.kind]
+    if other := next((phrase for phrase in games if phrase.meaning != games[0].meaning), None):
+        raise _contradiction(other.text)
     named = game_named(command.options["game"]) if "game" in command.options else None
-    game = next((VARIANTS[phrase.meaning] for phrase in typed if phrase.kind), named)
-    return game, " ".join(phrase.text for phrase in typed if not phrase.kind)
+    rest = " ".join(phrase.text for phrase in typed if not phrase.kind)
+    # Small words may be part of a display name, but not of a @username.
+    if not (name := without_small_words(rest)) or name.startswith("@"):
+        rest = stem(name)
+    _require_one_player(command, rest)
+    return VARIANTS[games[0].meaning] if games else named, rest
+
+
+def terms_named(text: str, last: Terms) -> Terms | None:
+    """The terms that a text asks for, or None if it has any other word."""
+    words = _telling(text, *_TERMS_KINDS)
+    return _terms(_given({}, text), last) if all(word.kind for word in words) else None
+
+
+def sort_out_words(command: Command, spec: CommandSpec) -> tuple[Command, str]:
+    """The command as its handler should get it, and the words that it has no option for."""
+    kinds = {option.kind for option in spec.options} - {"file"}
+    if kinds == {"person"}:
+        name = stem(without_small_words(command.text))
+        _require_one_player(command, name)
+        return replace(command, text=name), ""
+    return command, "" if kinds else without_small_words(command.text)
+
+
+async def note_unused(exchange: Exchange, words: str) -> None:
+    if words:
+        await exchange.note(exchange.t.text("I did not use “{words}”.", words=user_text(excerpt(words))))
+
+
+def _require_one_player(command: Command, name: str) -> None:
+    """Refuse a typed name beside a reply to someone else, since either may be meant."""
+    other = command.other
+    if name and other and not other.is_us and name.removeprefix("@").casefold() != (other.username or "").casefold():
+        raise Refusal("That names both {name} and “{words}”. Name one player.", name=other.name, words=excerpt(name))
 
 
 def text_option(command: Command, name: str) -> str:

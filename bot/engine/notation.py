@@ -19,7 +19,7 @@ _LONGEST = 200
 _NO_NAMES: Mapping[str, int] = MappingProxyType({})
 _POINT_NAMES = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
 _WORD = re.compile(r"[^\W\d]+")
-_ROLL = re.compile(r"([1-6])-?([1-6])\s*:")
+_ROLL = re.compile(r"([1-6])-?([1-6])(?:\s*:|\s+(?=\w+/))")
 _SEPARATOR = re.compile(r"\s*(?:->|[-–—/\\→←>])\s*")
 _MOVE = re.compile(r"([0-9]{1,2}\*?(?:/[0-9]{1,2}\*?)+)(?:\(([1-4])\))?\*?")
 _NO_MOVE = {"", "cannot move", "can't move", "no move"}
@@ -150,7 +150,7 @@ def _read_moves(text: str, names: Mapping[str, int]) -> list[tuple[list[int], in
     cleaned = folded(text).replace("’", "'").strip()
     if roll := _ROLL.match(cleaned):
         cleaned = cleaned[roll.end() :].strip()
-    if cleaned.rstrip(".") in _NO_MOVE:
+    if (cleaned := cleaned.rstrip(".!")) in _NO_MOVE:
         return []
     known = _POINT_NAMES | {folded(name): point for name, point in names.items()}
     cleaned = _WORD.sub(lambda word: f" {known[word[0]]} " if word[0] in known else word[0], cleaned)

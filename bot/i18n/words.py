@@ -94,6 +94,11 @@ def in_english(play: str) -> str:
     return _LETTERS.sub(lambda word: meaning_of(word[0], "point") or word[0], folded(play))
 
 
+def without_small_words(text: str) -> str:
+    """A line without the words that every command skips, such as `and` and `please`."""
+    return " ".join(word for word in text.split() if not meaning_of(word, "small"))
+
+
 def stem(word: str) -> str:
     """Without an ending that follows an apostrophe, as in the Turkish `5'e` and `@ali'yle`."""
     found = _ENDING.fullmatch(plain(word).rstrip(_PUNCTUATION))

@@ -2,7 +2,7 @@
 
 import time
 
-from storage import matches, notices, outages, results, sharing, sign_ins, views
+from storage import drafts, matches, notices, outages, results, sharing, sign_ins, views
 
 from .club.results import LINE_KEPT, RESULT
 from .matches.pace import DAY, HOUR
@@ -21,6 +21,7 @@ async def tidy(store: Store, lease: Lease) -> None:
         await notices.drop_of_old_matches(tx.session, RESULT, tx.now - LINE_KEPT)
         await matches.drop_ownerless(tx.session)
         await sign_ins.drop_expired(tx.session, tx.now)
+        await drafts.drop_stale(tx.session, tx.now - DAY)
         await outages.drop(tx.session, tx.running - 60 * DAY)
         await sharing.drop_unused(tx.session, time.time() - HOUR)
         await tx.make_due(lease.job, tx.running + (HOUR if dropped < _AT_A_TIME else 1))

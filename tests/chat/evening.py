@@ -14,6 +14,8 @@ class Evening:
 
     async def open(self, words="knockout", join=True):
         await self.director.say(f"/tournament {words}")
+        if "Post" in self.director.last.labels:
+            await self.director.press("Post")
         self._poster = self.director.last.id
         for user in self.users if join else ():
             await user.press("Join", self.poster)

@@ -143,6 +143,7 @@ async def test_the_clubs_time_zone_reads_and_shows_a_start(root, alice):
     assert "do not know the time zone" in (await root.say("/club Moon")).said
     await root.say("/club europe/moscow")
     await alice.say("/tournament swiss 20:00")
+    await alice.press("Post")
     assert "It starts on Fri 15 Jan, 20:00 Europe/Moscow." in alice.last.text
 
 

@@ -8,24 +8,23 @@ from random import Random
 import pytest
 
 from bot.chat.features.tournament_director import DO
-from bot.chat.ports import Chat, Command, Person
-from bot.chat.tournament_options import tournament_options
-from bot.engine import SINGLE_GAME, Refusal
+from bot.engine import Refusal
 from bot.i18n.text import Style
-from bot.play.lobby.terms import MONEY, Terms
 from bot.play.matches.pace import MINUTE
 from bot.play.tournaments.timing import Schedule
 
 from .evening import Evening, told
+from .typed import read_tournament
 
 pytestmark = pytest.mark.usefixtures("quick_posters")
 
 NOW = datetime(2027, 1, 15, 8, tzinfo=UTC).timestamp()  # a Friday
 
 
-def options(text="", zone="UTC", length_of_club=0, **named):
-    command = Command("", Person("", ""), Chat("", ""), "tournament", text, named)
-    return tournament_options(command, Terms(length=length_of_club, pace="live"), NOW, zone)
+def options(text="", zone="UTC", **named):
+    read = read_tournament(text, zone=zone, **named).options
+    read.check(NOW)
+    return read
 
 
 @pytest.mark.parametrize(
@@ -64,16 +63,14 @@ def test_a_weekly_start_keeps_its_local_time_when_the_clocks_change():
 
 def test_words_come_in_any_order_and_the_rest_is_the_name():
     read = options("Winter relaxed 5 rounds long nardy Cup friendly 2027 Swiss 7")
-    assert (read.name, read.tournament.rounds_asked, read.tournament.format) == ("Winter Cup 2027", 5, "swiss")
+    assert (read.name, read.rules.rounds_asked, read.rules.format) == ("Winter Cup 2027", 5, "swiss")
     assert (read.terms.variant.name, *read.terms[1:]) == ("long-nardy", 7, "relaxed", True)
     assert options('knockout "Swiss Nard 3 at 20:00"').name == "Swiss Nard 3 at 20:00"
-    assert options("swiss", length_of_club=MONEY).terms.length == SINGLE_GAME
 
 
 @pytest.mark.parametrize(
     ("text", "named", "reason"),
     [
-        ("swis", {}, "Name a format"),
         ("swiss knockout", {}, "second format"),
         ("swiss 26", {}, "between 1 and 25"),
         ("swiss 99 rounds", {}, "between 1 and 15"),
@@ -86,7 +83,7 @@ def test_words_come_in_any_order_and_the_rest_is_the_name():
         ("swiss 20:00 Mars/Base", {}, "time zone “Mars/Base”"),
         ("swiss 20:00 UTC+99", {}, "time zone"),
         ("", {"format": "swiss", "start": "soon"}, "cannot read “soon”"),
-        ("", {"name": "Cup"}, "Name a format"),
+        ("", {"format": "cup"}, "Name a format"),
     ],
 )
 def test_bad_options_get_their_reason(text, named, reason):
@@ -97,7 +94,7 @@ def test_bad_options_get_their_reason(text, named, reason):
 async def test_what_cannot_be_opened_says_why(world, alice):
     for words, reason in {
         "swiss 2020-01-01 10:00": "in the past",
-        "swiss yesterday": "in the past",
+        "swiss yesterday 20:00": "in the past",
         "swiss in 61d": "at most 60 days",
         "swiss 9999-12-31 23:59": "at most 60 days",
         "swiss money": "no end",

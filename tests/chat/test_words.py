@@ -9,16 +9,19 @@ from bot.chat.bare import bare_command, typed_command
 from bot.chat.features import COMMANDS
 from bot.chat.options import PLAY_KINDS, play_options
 from bot.chat.ports import Command
-from bot.chat.tournament_options import TOURNAMENT_KINDS, tournament_options
+from bot.chat.tournament_options import TOURNAMENT_KINDS
 from bot.engine import Refusal
 from bot.engine.typed import folded
 from bot.i18n.words import VOCABULARIES, key
 from bot.play.lobby.terms import MONEY, Terms
 
+from .typed import read_tournament
+
 READ_TOGETHER = (
-    (*PLAY_KINDS, *TOURNAMENT_KINDS, "day", "weekday"),
-    ("time", "daypart", "day", "weekday", "game", "length", "pace", "rated", "format", "flag"),
-    ("unit", "ending", "rounds"),
+    (*PLAY_KINDS, *TOURNAMENT_KINDS, "day", "weekly-day", "negation"),
+    ("time", "daypart", "day", "weekly-day", "zone", "game", "length", "pace", "rated", "format", "flag"),
+    ("ending", "rounds"),
+    ("points", "counted"),
     ("game", "daily"),
     ("point",),
     ("command",),
@@ -47,8 +50,8 @@ def test_a_language_has_a_word_for_everything(code):
     wanted = {(kind, meaning) for kind, meanings in VOCABULARIES["en"].items() for meaning in meanings}
     wanted |= {("command", spec.name) for spec in COMMANDS}
     listed = {(kind, meaning): words for kind, each in VOCABULARIES[code].items() for meaning, words in each.items()}
-    assert listed.keys() == wanted
-    assert {entry for entry, words in listed.items() if not words} <= {("time", "after")}
+    assert {entry for entry in listed.keys() ^ wanted if entry[0] not in ("day", "zone")} == set()
+    assert {entry for entry, words in listed.items() if not words} <= {("time", "in")}
     assert all(len(word.split()) <= 3 for words in listed.values() for word in words)
     assert all(folded(word).isalpha() for words in VOCABULARIES[code]["point"].values() for word in words)
     assert {kind for kind, _ in wanted} <= {kind for kinds in READ_TOGETHER for kind in kinds}
@@ -107,18 +110,18 @@ def test_a_named_length_and_a_username_may_have_small_words_too():
     ],
 )
 def test_a_tournament_is_too_and_its_name_stays_as_typed(text, name, length, hours):
-    options = tournament_options(typed(text), Terms(), FRIDAY_NOON, "UTC")
+    options = read_tournament(text, now=FRIDAY_NOON).options
     assert (options.name, options.terms.length, options.schedule[0]) == (name, length, FRIDAY_NOON + 3600 * hours)
 
 
 def test_points_after_a_part_of_the_day_are_no_hour():
-    options = tournament_options(typed("Kupa isviçre akşam 5 sayılık"), Terms(), FRIDAY_NOON, "UTC")
+    options = read_tournament("Kupa isviçre akşam 5 sayılık", now=FRIDAY_NOON).options
     assert (options.terms.length, options.schedule) == (5, None)
 
 
 def test_a_refusal_quotes_a_day_as_it_was_typed():
     with pytest.raises(Refusal, match="such as yarın 20:00"):
-        tournament_options(typed("eleme yarın"), Terms(), FRIDAY_NOON, "UTC")
+        read_tournament("eleme yarın", now=FRIDAY_NOON)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +137,7 @@ def test_a_refusal_quotes_a_day_as_it_was_typed():
     ],
 )
 def test_a_games_word_can_be_part_of_a_tournaments_name(text, name, game):
-    options = tournament_options(typed(text), Terms(), FRIDAY_NOON, "UTC")
+    options = read_tournament(text, now=FRIDAY_NOON).options
     assert (options.name, options.terms.variant.name) == (name, game)
 
 

@@ -167,6 +167,8 @@ async def _tournaments(tour):
     for words in "knockout consolation 3", "swiss 2 rounds long", "round robin friday 20:00 weekly":
         users = [tour.user(name, words.split()[0]) for name in ("dan", "eve", "fay", "gus", "hal")]
         await tour.say(users[0], f"/tournament {words}")
+        if "20:00" in words:
+            await tour.press(users[0], "td-post")
         for user in users:
             await tour.press(user, "t-join")
         await tour.press(users[0], "t-start")

@@ -15,7 +15,9 @@ def test_a_swiss_and_a_knockout_run_to_the_end_through_kills_with_flood_limits_o
 
 def test_a_name_stays_text_and_a_start_is_in_the_readers_zone_where_that_can_be(stage, rig, alice):
     name = "<b>*x*</b> @everyone [a](b)"
-    sign_up = alice.say("tournament", format="swiss", name=name, start="2027-01-15 20:00 UTC+3")
+    alice.say("tournament", format="swiss", name=name, start="2027-01-15 20:00 UTC+3")
+    alice.press("Post", alice.sees("Fri 15 Jan, 20:00"))
+    sign_up = alice.sees(where=lambda message: message.button("Join"))
     assert (name in sign_up.text.translate(dict.fromkeys(map(ord, "\\\u200b\u2060"))), sign_up.pinged) == (True, [])
     assert ("<t:1800032400:F>" if rig is stage.discord else "Fri 15 Jan, 20:00 UTC+03:00") in sign_up.text
 

@@ -23,9 +23,9 @@ from ..options import text_option
 from ..ports import Command
 from ..registry import Option, button, command, notice
 from ..terms import read_terms, terms_buttons, terms_fields
-from ..times import read_zone
 from ..tokens import Verb
 from ..tournament_poster import lacks_threads
+from ..zones import read_zone
 
 PAGE = Verb("club", "w", owned=True)
 SET = Verb("club-set", "wn", owned=True)

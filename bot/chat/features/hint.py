@@ -1,13 +1,17 @@
 """/hint."""
 
+import re
+
 from bot.computer import Computer, Hint
 from bot.engine import Match, Phase, Refusal, Variant, parse_dice
 from bot.engine.errors import N_
 from bot.engine.referee import with_game
 from bot.formats import read_position, write_position
+from bot.formats.ids import find_id
 from bot.formats.positions import sort_words
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines
+from bot.i18n.words import without_small_words
 from bot.play import limits
 from bot.play.lobby.terms import Terms
 from bot.play.matches import hints
@@ -21,7 +25,7 @@ from bot.runtime.threads import in_thread
 
 from ..exchange import Exchange
 from ..menus import GAME, cancel_button
-from ..options import game_named
+from ..options import game_named, note_unused
 from ..ports import Command
 from ..registry import Option, button, command
 from ..tokens import Verb
@@ -42,6 +46,7 @@ _LONGEST_OPTIONS = 100
 )
 async def hint(exchange: Exchange, command: Command, *, store: Store, computer: Computer) -> None:
     actor, asked = exchange.actor, _asked(command)
+    await note_unused(exchange, _unused(command))
     if isinstance(asked, Match):
         match = asked
         await hints.refuse_against_people(store, actor, match)
@@ -73,13 +78,29 @@ def _asked(command: Command) -> Match | Variant | None:
     options = command.options
     variant = game_named(options["game"]) if "game" in options else None
     dice = parse_dice(options["dice"]) if "dice" in options else None
-    text = options.get("position", command.text).strip()
+    text = _typed(command)
     words = sort_words(text[:_LONGEST_OPTIONS])
     if words.rest or words.settings or len(words.games) > 1 or len(text) > _LONGEST_OPTIONS:
         return read_position(variant, text, dice)
     if dice or words.rolls:
         raise Refusal("Give a position with those dice, or send /hint alone for your own game.")
     return variant or next(iter(words.games), None)
+
+
+def _typed(command: Command) -> str:
+    """A paste stays whole, and a typed line loses its small words."""
+    text = command.options.get("position", command.text).strip()
+    return text if "\n" in text else without_small_words(text)
+
+
+def _unused(command: Command) -> str:
+    """The words typed beside an ID that set nothing. A longer text is a paste, whose other words are no options."""
+    text = _typed(command)
+    found = None if "\n" in text else find_id(text)
+    sides = (found.before, found.after) if found else ()
+    return " ".join(
+        side.strip() for side in sides if len(side) < _LONGEST_OPTIONS and re.search(r"\w", sort_words(side).rest)
+    )
 
 
 def _decision(stored: StoredMatch) -> Match:

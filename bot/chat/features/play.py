@@ -18,7 +18,7 @@ from bot.presentation.screen import Button, Keyboard, Screen, Tone
 from .. import tokens
 from ..exchange import Exchange
 from ..menus import GAME
-from ..options import play_options, text_option
+from ..options import play_options, terms_named, text_option
 from ..ports import Command
 from ..registry import Option, button, command
 from ..terms import PACE_NAMES, read_terms, require_prompt, terms_buttons, terms_fields
@@ -101,10 +101,11 @@ async def play(exchange: Exchange, command: Command, *, store: Store, computer: 
     online=True,
 )
 async def join(exchange: Exchange, command: Command, *, store: Store) -> None:
-    if code := text_option(command, "code"):
-        await join_by_code(exchange, code.removeprefix("/join"), store)
+    text, last = text_option(command, "code"), await last_terms(store, exchange.chat)
+    if terms := terms_named(text, last):
+        await _queue(exchange, terms, store)
     else:
-        await _queue(exchange, await last_terms(store, exchange.chat), store)
+        await join_by_code(exchange, text.removeprefix("/join"), store)
 
 
 async def join_by_code(exchange: Exchange, code: str, store: Store) -> None:

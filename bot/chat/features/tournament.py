@@ -1,17 +1,13 @@
 """/tournament: opening one, listing them, and what a player or a watcher does with one."""
 
-from bot.delivery.ports import Threads
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines
-from bot.play.club import settings
-from bot.play.lobby.terms import Terms, club_terms
 from bot.play.matches import places
 from bot.play.matches.stored import Place
 from bot.play.store import Store
 from bot.play.tournaments import acts, directing, entering, finding
-from bot.play.tournaments.options import Options
 from bot.play.tournaments.stored import StoredTournament
 from bot.play.tournaments.tournament import Stage
 from bot.presentation.phrases import PACE_LABELS, in_rows
@@ -25,9 +21,9 @@ from ..menus import GAME, cancel_button
 from ..ports import Command
 from ..registry import Option, button, command, link
 from ..tokens import Verb
-from ..tournament_options import tournament_options
+from ..tournament_draft_screens import NEW
 from ..tournament_poster import CALL, CHECK_IN, COPY, JOIN, LEAVE, MINE, PAGE, SHOW, START, join_again_button, own_copy
-from . import endings, tournament_director
+from . import endings, tournament_director, tournament_draft
 
 WITHDRAW = Verb("t-withdraw", "n", owned=True)
 
@@ -60,16 +56,7 @@ async def tournament(exchange: Exchange, command: Command, *, store: Store) -> N
         return await tournament_director.about_player(exchange, command, store)
     if not (words or command.options):
         return await exchange.post(await _list_screen(exchange, store))
-    if exchange.chat.private:
-        raise Refusal("A tournament belongs to a group or a server. Send this there.")
-    chosen = await settings.club_of(store, exchange.chat.community_key)
-    options = tournament_options(
-        command, club_terms(chosen) or Terms(pace="live"), store.uptime.now(), chosen.time_zone
-    )
-    place = Place.SHARED if isinstance(exchange.platform, Threads) else Place.PRIVATE
-    drafted = Options(options.tournament.rules, options.terms, options.name, options.schedule)
-    await entering.announce(store, exchange.actor, drafted, place, is_admin=await exchange.is_admin())
-    return await exchange.confirm()
+    return await tournament_draft.open_tournament(exchange, command, store)
 
 
 @button(JOIN)
@@ -200,7 +187,8 @@ async def _list_screen(exchange: Exchange, store: Store) -> Screen:
         t("A tournament belongs to a group or a server. Send this there.") if exchange.chat.private else None,
     )
     buttons = [Button(t("Show {number}", number=n), SHOW(stored.id)) for n, stored in enumerate((*current, *past), 1)]
-    return Screen(text, in_rows(buttons, 3), private=True)
+    new = () if exchange.chat.private else ((Button(t("New tournament"), NEW(exchange.actor.id), Tone.MAIN),),)
+    return Screen(text, (*in_rows(buttons, 3), *new), private=True)
 
 
 async def _state(store: Store, stored: StoredTournament, t: Language) -> Text:

@@ -24,6 +24,7 @@ from ..naming import named_player
 from ..ports import Command
 from ..registry import button
 from ..tokens import Verb
+from ..tournament_draft_screens import EDIT
 from ..tournament_poster import DIRECT
 
 MENU = Verb("t-menu", "nw", owned=True)
@@ -164,6 +165,8 @@ async def _menu(exchange: Exchange, store: Store, overview: Overview, user: str)
         buttons += [choosing(t("Award a match"), Deed.AWARD), choosing(t("Replay a match"), Deed.REPLAY)]
     if player is None:
         text = t.text("You are directing {title}. I ask before each act.", title=title)
+        if tournament.is_signing_up:
+            buttons.append(Button(t("Edit"), EDIT(me, stored.id)))
         buttons += [choosing(t("Add a player"), Deed.ADD), choosing(t("Drop a player"), Deed.DROP)]
         if tournament.is_running or stored.schedule:
             buttons.append(asking(t("Extend the time"), Act(Deed.EXTEND)))

@@ -57,6 +57,13 @@ async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> 
     return stored
 
 
+def is_code(text: str) -> bool:
+    """Whether a message is a code and nothing else: whole or in groups of four, and with a digit or in capitals."""
+    group = f"[{_CODE_LETTERS}]{{4}}"
+    is_spelt = re.fullmatch(rf"{group}(?:[ -]?{group}){{{_CODE_LENGTH // 4 - 1}}}", plain(text).strip().upper())
+    return bool(is_spelt) and (text.isupper() or any(map(str.isdigit, text)))
+
+
 async def find(store: Store, actor: Actor, text: str) -> tuple[StoredMatch, str]:
     """The open invitation whose code begins the text, in any letter case, and the word for the dice after it."""
     code, parts = "", text.split()

@@ -7,7 +7,7 @@ from bot.engine import Beavered, Doubled, Illegal, Match, Passed, Phase, Played,
 from bot.engine.errors import N_
 from bot.engine.referee import require_turn
 from bot.engine.turn import add_step, current_stage, set_steps, undo_step
-from bot.i18n.words import POINT_NAMES
+from bot.i18n.words import POINT_NAMES, without_small_words
 
 from ..people import Actor
 from ..store import Store, Transaction, action
@@ -175,7 +175,9 @@ async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text:
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         require_turn(stored.match, seat, Phase.MOVE)
-        return _finished(stored, Played(seat, parse_play(stored.match.tree, text, POINT_NAMES).steps))
+        return _finished(
+            stored, Played(seat, parse_play(stored.match.tree, without_small_words(text), POINT_NAMES).steps)
+        )
 
     return await at_turn(store, actor, match_id, turn, act)
 

@@ -1,7 +1,7 @@
 """Whether a typed play is meant for a puzzle or for a match. A move cannot be taken back, so in doubt it is refused."""
 
 from bot.engine import Refusal, parse_play
-from bot.i18n.words import POINT_NAMES
+from bot.i18n.words import POINT_NAMES, without_small_words
 from storage import dailies, puzzles
 from storage.puzzles import PuzzleRow
 
@@ -23,7 +23,7 @@ async def typed_answer(store: Store, actor: Actor, text: str) -> tuple[PuzzleRow
         asked = await puzzles.get(db, shown.puzzle_id)
         if asked and text and (match := match_of(asked)).game.dice:
             try:
-                return asked, steps_word(parse_play(match.tree, text, POINT_NAMES).steps)
+                return asked, steps_word(parse_play(match.tree, without_small_words(text), POINT_NAMES).steps)
             except Refusal as reason:
                 if live is None:
                     raise

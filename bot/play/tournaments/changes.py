@@ -109,7 +109,6 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
     if schedule and schedule.weekly and stored.director:
         empty_weeks = schedule.empty_weeks + 1 if tournament.stage is Stage.DESERTED else 0
         if empty_weeks < MOST_EMPTY_WEEKS:
-            fresh = Tournament(tournament.format, tournament.rounds_asked, tournament.consolation)
-            following = schedule.next_week(tx.now)._replace(empty_weeks=empty_weeks)
-            about = (stored.name, stored.terms, stored.chat, stored.place, stored.director)
-            await add(tx, StoredTournament(0, fresh, *about, tx.now, following), _CHAMPIONS_MOMENT)
+            options = replace(stored.options, schedule=schedule.next_week(tx.now)._replace(empty_weeks=empty_weeks))
+            following = StoredTournament.new(options, stored.chat, stored.place, stored.director, tx.now)
+            await add(tx, following, _CHAMPIONS_MOMENT)
