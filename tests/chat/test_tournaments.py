@@ -33,7 +33,8 @@ async def test_a_knockout_on_discord_has_a_thread_for_each_match_and_one_message
     assert (await ben.press("My match", evening.poster)).said == "Semi-finals: you are playing Cat. #thread-2"
 
     await evening.finish()
-    poster, announcement = ann.messages
+    receipt, poster, announcement = ann.messages
+    assert receipt.text == "Friday Cup is posted."
     assert announcement.text == "🏆 Ann is the champion of Friday Cup!\n🥈 Ben"
     assert (announcement.pinged, "will be called" in room.board.text, room.board.rows) == ([ann.id], True, [])
     assert (bool(poster.screen.picture), poster.rows) == (True, [])
