@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.chat.ports import Outage
+
 from .evening import Evening, told
 from .harness import start_match
 
@@ -63,3 +65,38 @@ async def test_an_award_is_announced_where_its_match_was_played(world, platform)
     room = await evening.room(evening.users[1])
     await evening.direct("Award", "Ben – Cat", "Cat", "Confirm")
     assert told(room, "Ann awarded Ben – Cat to Cat.")
+
+
+@pytest.mark.parametrize("platform", ["discord", "telegram"])
+async def test_every_player_hears_in_private_how_it_ended(world, platform):
+    evening = await Evening(world, 3, platform).start("round-robin")
+    ann, ben, cat = evening.users
+    await evening.finish()
+    assert told(ann.dm, "Ann is the champion").text.endswith("You are the champion.")
+    assert told(cat.dm, "Ann is the champion").text.endswith("Your place: 3 of 3.")
+    await ben.dm.say("/tournament")
+    assert "Round-robin tournament · 🏆 Ann" in ben.dm.last.text
+    await ben.dm.press("Show 1")
+    assert "Your place: 2 of 3." in ben.dm.last.text
+
+
+async def test_the_end_of_a_knockout_waits_out_an_outage_and_passes_over_a_closed_chat(world, monkeypatch):
+    evening = await Evening(world, 3).start()
+    ann, ben, cat = evening.users
+    ann.platform.closed.add("dm-ben")
+
+    async def fail(player):
+        raise Outage("502")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ann.platform, "private_chat", fail)
+        await evening.finish()
+    await evening.wait(30)
+    assert (ben.dm.messages, cat.dm.last.text.endswith("Your last round: Semi-finals.")) == ([], True)
+    assert not await world.app.store.db.reader.fetch("SELECT * FROM notices")
+
+
+async def test_those_who_signed_up_hear_of_a_cancellation(world):
+    evening = await Evening(world, 2).open()
+    await evening.direct("Cancel the tournament", "Confirm")
+    assert evening.users[1].dm.last.text == "Knockout tournament was cancelled."

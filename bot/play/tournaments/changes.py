@@ -17,6 +17,7 @@ from ..store import NoSuchMatch, Transaction
 from .following import POSTER, wake
 from .progress import Verdict, advanced, with_verdict
 from .stored import StoredTournament, load, to_row
+from .telling import tell_outcome
 from .timing import MOST_EMPTY_WEEKS
 from .tournament import Out, Pairing, Stage, Tournament
 from .verdicts import verdict_of
@@ -101,6 +102,7 @@ async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: To
 
 async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
     tournament, schedule = stored.tournament, stored.schedule
+    await tell_outcome(tx, stored)
     if tournament.stage is Stage.CANCELLED:
         return
     await notices.post(tx, OUTCOME, stored.id, stored.chat)
