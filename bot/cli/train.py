@@ -15,7 +15,7 @@ CHECKPOINT_GAMES = 10_000
 
 
 def train(
-    game: Annotated[str, typer.Argument(help="backgammon, tavla, long-nardy, nard or nardshir.")],
+    game: Annotated[str, typer.Argument(help="A game's name, such as long-nardy.")],
     games: Annotated[int, typer.Option(min=1, help="How many games to play in all.")] = 100_000,
     hidden: Annotated[int, typer.Option(min=64, max=896, help="Units in the wide layer: a multiple of 64.")] = 128,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Decides the first weights and all the dice.")] = 1,

@@ -64,6 +64,7 @@ def rules_of(variant: Variant) -> Rules:
 
     for field in fields(variant):
         known(field.name, dict.fromkeys(_READ | _NOT_FOR_KERNELS), field.name)
+    known("own ending", dict.fromkeys((None, deadlock_rule)), variant.special_end)
     for limit in variant.limits:
         known(getattr(limit, "__name__", "limits"), dict.fromkeys(_LIMITS), limit)
     scoring = known("scoring", _SCORING, _flags(variant.match_scoring or variant.scoring))

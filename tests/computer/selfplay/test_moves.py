@@ -97,6 +97,7 @@ class WithThreeDice(Variant):
     [
         (replace(LONG_NARDY, limits=(no_sixes,)), "no_sixes"),
         (replace(BACKGAMMON, closed_by=range(3, 16)), "meeting the enemy"),
+        (replace(NARD, special_end=lambda variant, position: None), "own ending"),
         (replace(NARD, special_end=None), "meeting the enemy"),
         (replace(BACKGAMMON, scoring=Scoring(backgammon=True)), "scoring"),
         (replace(NARD, scoring=Scoring(gammon=True)), "scoring"),
