@@ -19,7 +19,7 @@ from .events import (
     Rolled,
     Took,
 )
-from .match import MONEY, SINGLE_GAME, Ending, Game, Match, Phase, Result
+from .match import SINGLE_GAME, Ending, Game, Match, Phase, Result
 from .notation import format_play, format_position, parse_dice, parse_play, parse_position
 from .plays import Play, PlayTree, Step, legal_plays
 from .position import BAR, CHECKERS, OFF, ROLLS, Dice, Position
@@ -33,7 +33,6 @@ __all__ = [
     "BAR",
     "CHECKERS",
     "LONG_NARDY",
-    "MONEY",
     "NARD",
     "NARDSHIR",
     "OFF",

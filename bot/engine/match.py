@@ -13,8 +13,6 @@ from .variant import ONE_POINT, Scoring, Variant
 
 SINGLE_GAME = 0
 """The length of a single game, and of a money session."""
-MONEY = -1
-"""What `Match.new` takes in place of a length for a money session. The session's own `length` is SINGLE_GAME."""
 
 CRAWFORD = N_("This is the Crawford game, which is played without the cube.")
 ONE_POINT_MATCH = N_("A 1-point match has no cube.")
@@ -108,7 +106,7 @@ class Match:
     @classmethod
     def new(cls, variant: Variant, length: int = SINGLE_GAME, *, money: bool = False) -> "Match":
         """A match before its first throw. A money session has no length, and plays the Jacoby rule and beavers."""
-        if money or length == MONEY:
+        if money:
             check_money_play(variant)
             return cls(variant, SINGLE_GAME, Game(variant.start), money=True, jacoby=True, beavers=True)
         if length != SINGLE_GAME:
@@ -119,11 +117,6 @@ class Match:
     def is_single_game(self) -> bool:
         """Whether one game decides it, with no score to keep."""
         return self.length == SINGLE_GAME and not self.money
-
-    @property
-    def agreed_length(self) -> int:
-        """What to give `Match.new` for another match like this one: the length, or MONEY."""
-        return MONEY if self.money else self.length
 
     @property
     def is_over(self) -> bool:

@@ -51,7 +51,7 @@ def win_text(match: Match, result: Result, t: Language) -> str:
 
 def _heading(viewing: Viewing, names: tuple[Text, Text]) -> list[Text]:
     t, stored, match = viewing.t, viewing.stored, viewing.snapshot.match
-    game = t("game {number}", number=match.number) if match.agreed_length != SINGLE_GAME and not stored.lesson else None
+    game = t("game {number}", number=match.number) if not (match.is_single_game or stored.lesson) else None
     cube = t("cube {value}", value=match.game.cube.value) if match.game.cube.value > 1 else None
     return [
         joined(names[0], bold(f"{match.shown_score[0]} : {match.shown_score[1]}"), names[1]),

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from bot.computer import Engine, Mistake, Performance, Review
 from bot.computer.review import BLUNDER, ERROR
-from bot.engine import MONEY, Match, Played, Refusal, Variant
+from bot.engine import Match, Played, Refusal, Variant
 from bot.formats import write_position
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines, user_text
+from bot.play.lobby.terms import MONEY
 
 from . import advice
 from .phrases import DISCS, dice_text, length_text
@@ -46,7 +47,7 @@ def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: La
 
 def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
     """By which a reader can tell that a file was read rightly. One of single games may hold several."""
-    length = MONEY if not last.length and last.number > 1 else last.agreed_length
+    length = MONEY if last.money or (not last.length and last.number > 1) else last.length
     if last.is_over and (last.money or length != MONEY):
         return joined(winner_text(last, names, t), length_text(length, t), by=" · ")
     score = joined(user_text(names[0]), bold(f"{last.score[0]} : {last.score[1]}"), user_text(names[1]))

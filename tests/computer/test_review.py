@@ -8,7 +8,6 @@ from bot.computer import Engine, Review
 from bot.computer.analysis import Tally, examine
 from bot.engine import (
     BACKGAMMON,
-    MONEY,
     Awarded,
     Beavered,
     Doubled,
@@ -100,10 +99,10 @@ def test_one_players_errors_do_not_crowd_out_the_others(sage, monkeypatch):
 
 
 def test_a_money_session_charges_a_missed_beaver_and_draws_each_game_to_its_result(judge):
-    opening = apply(Match.new(BACKGAMMON, MONEY), Opened((3, 1)))
+    opening = apply(Match.new(BACKGAMMON, money=True), Opened((3, 1)))
     game = Opened((3, 1)), Played(0, judge.rank(opening)[0].play.steps), Doubled(1)
     events = *game, Beavered(0), Passed(1), *game, Took(0), Resigned(0, 3), Ended(0)
-    found = review(judge, Record(("Ann", "Bob"), Match.new(BACKGAMMON, MONEY), events))
+    found = review(judge, Record(("Ann", "Bob"), Match.new(BACKGAMMON, money=True), events))
     (took,) = found.mistakes_of(0)
     assert (took.made, took.best, took.beaver) == (Took(0), Beavered(0), True)
     assert took.loss == approx(-took.cube.double_take / 2)
