@@ -24,7 +24,7 @@ from bot.computer.selfplay.files import load_network, weights_path
 from bot.computer.selfplay.moves import list_plays
 from bot.computer.selfplay.packed import OTHER
 from bot.engine import BAR, CHECKERS, LONG_NARDY, OFF, SPORT_NARDY, Cube, Game, Match, Phase, Position
-from bot.engine.cube import HIGHEST
+from bot.engine.match import HIGHEST_CUBE
 
 THRESHOLDS = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85)
 PAYOFF = np.array([0, 1, 2, -1, -2], np.float32)
@@ -93,7 +93,7 @@ def replay(turns, points, lucks, policies):
     cube, luck = Cube(), 0.0
     for number, turn in enumerate(turns):
         seat, owned = number % 2, cube.owner is not None
-        may_double = number and cube.owner != 1 - seat and cube.value < HIGHEST and turn.win > NO_DOUBLE_BELOW
+        may_double = number and cube.owner != 1 - seat and cube.value < HIGHEST_CUBE and turn.win > NO_DOUBLE_BELOW
         if may_double and policies[seat][0](turn, owned):
             if not policies[1 - seat][1](turn, owned):
                 return np.array([cube.value * (-1) ** seat, luck])

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.engine import ROLLS, Match
-from bot.engine.cube import HIGHEST
+from bot.engine.match import HIGHEST_CUBE
 
 Array = NDArray[np.floating]
 
@@ -61,7 +61,7 @@ class Stakes(NamedTuple):
     their_away: int = 0
     cube: int = 1
     owner: Owner = Owner.MIDDLE
-    highest: int = HIGHEST
+    highest: int = HIGHEST_CUBE
     """The cube goes no higher. It is 1 in a game without one."""
     crawford: bool = False
     plain_until_doubled: bool = False
@@ -75,7 +75,9 @@ class Stakes(NamedTuple):
         away, their_away = (match.length - match.score[seat] for seat in (game.mover, 1 - game.mover))
         if not match.length or max(away, their_away) > table.longest:
             away = their_away = 0
-        highest = 1 if not match.cube_in_play else HIGHEST * game.cube.value if match.unlimited_cube else HIGHEST
+        highest = (
+            1 if not match.cube_in_play else HIGHEST_CUBE * game.cube.value if match.unlimited_cube else HIGHEST_CUBE
+        )
         return cls(
             table,
             away,

@@ -1,6 +1,5 @@
 """The rules of the games. Pure: frozen values, and no input, output or randomness. Time is passed in."""
 
-from .cube import Cube
 from .errors import Ambiguous, Illegal, Refusal, Unreadable
 from .events import (
     Awarded,
@@ -19,7 +18,7 @@ from .events import (
     Rolled,
     Took,
 )
-from .match import SINGLE_GAME, Ending, Game, Match, Phase, Result
+from .match import SINGLE_GAME, Cube, Ending, Game, Match, Phase, Result
 from .notation import format_play, format_position, parse_dice, parse_play, parse_position
 from .plays import Play, PlayTree, Step, legal_plays
 from .position import BAR, CHECKERS, OFF, ROLLS, Dice, Position

@@ -6,7 +6,6 @@ Stored games depend on this form. A change needs a new FORMAT, and the old one m
 from typing import Any
 
 from .clock import Clock, Decision, TimeControl
-from .cube import Cube
 from .errors import Refusal
 from .events import (
     Awarded,
@@ -25,7 +24,7 @@ from .events import (
     Rolled,
     Took,
 )
-from .match import Ending, Game, Match, Phase, Result
+from .match import Cube, Ending, Game, Match, Phase, Result
 from .plays import Step
 from .position import BAR, CHECKERS, Position
 from .variants import VARIANTS

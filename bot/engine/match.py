@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from .cube import HIGHEST, Cube
 from .errors import N_, Illegal
 from .events import Offered
 from .plays import PlayTree, Step, play_tree
 from .position import Dice, Position
 from .variant import ONE_POINT, Scoring, Variant
+
+HIGHEST_CUBE = 64
 
 SINGLE_GAME = 0
 """The length of a single game, and of a money session."""
@@ -17,6 +18,17 @@ SINGLE_GAME = 0
 CRAWFORD = N_("This is the Crawford game, which is played without the cube.")
 ONE_POINT_MATCH = N_("A 1-point match has no cube.")
 AT_HIGHEST = N_("The cube goes no higher than 64.")
+
+
+class Cube(NamedTuple):
+    """The stake, and the seat that alone may raise it: None while the cube is in the middle."""
+
+    value: int = 1
+    owner: int | None = None
+
+    def taken_by(self, seat: int) -> "Cube":
+        """The cube after this seat takes a double."""
+        return Cube(self.value * 2, seat)
 
 
 class Phase(StrEnum):
@@ -185,7 +197,7 @@ class Match:
             return None
         if self.length == 1:
             return ONE_POINT_MATCH
-        if cube.value >= HIGHEST:
+        if cube.value >= HIGHEST_CUBE:
             return AT_HIGHEST
         if self.length and self.score[seat] + cube.value >= self.length:
             return N_("The present stake already wins you the match.")
@@ -202,7 +214,7 @@ class Match:
             return N_("Beavers belong to money sessions.")
         if self.game.phase is Phase.BEAVERED:
             return N_("A beaver is taken or passed: there are no raccoons.")
-        return AT_HIGHEST if 4 * self.game.cube.value > HIGHEST and not self.unlimited_cube else None
+        return AT_HIGHEST if 4 * self.game.cube.value > HIGHEST_CUBE and not self.unlimited_cube else None
 
     def resignations(self, seat: int) -> tuple[int, ...]:
         """The values, before the cube, at which this seat could still lose the game. Smallest first."""

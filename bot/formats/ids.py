@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.engine import BACKGAMMON, BAR, Cube, Game, Illegal, Match, Phase, Position, Refusal, Unreadable, Variant
-from bot.engine.cube import HIGHEST
 from bot.engine.errors import N_
+from bot.engine.match import HIGHEST_CUBE
 from bot.engine.position import side_of
 from bot.engine.variant import check_position
 
@@ -221,7 +221,7 @@ def set_up(
         game,
         score,
         crawford_played=match_point,
-        unlimited_cube=game.cube.value > HIGHEST,
+        unlimited_cube=game.cube.value > HIGHEST_CUBE,
         jacoby=jacoby and not length,
         beavers=(beavers or game.phase is Phase.BEAVERED) and not length,
     )

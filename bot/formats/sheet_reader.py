@@ -40,7 +40,7 @@ TAKE = re.compile(r"takes?|accepts?")
 _ENTERS = re.compile(r"\b(?:25|bar|b)\b")
 _PASS = re.compile(r"drops?|pass(?:es)?|rejects?")
 LARGEST_VALUE = 3
-_HIGHEST_CUBE = 2**15
+_HIGHEST_CUBE_READ = 2**15
 TIED_THROW = Opened((1, 1))
 """Begins a game that was given up before its first roll, and decides nothing."""
 
@@ -209,8 +209,8 @@ class SheetReader:
         if text.startswith("beaver") and self.match.length:
             raise Illegal("This match has a beaver, but beavers belong to money sessions.")
         self.add(Beavered(seat) if phase is Phase.DOUBLED and self.match.beavers else Doubled(seat))
-        if self.match.game.cube.value >= _HIGHEST_CUBE:
-            raise Illegal("I follow the cube no higher than {cube}.", cube=_HIGHEST_CUBE)
+        if self.match.game.cube.value >= _HIGHEST_CUBE_READ:
+            raise Illegal("I follow the cube no higher than {cube}.", cube=_HIGHEST_CUBE_READ)
         if written and int(written) != (stake := 2 * self.match.game.cube.value):
             raise Illegal("This double makes the stake {stake}, not {written}.", stake=stake, written=written)
 
