@@ -20,8 +20,7 @@ from bot.engine import (
     Took,
     apply,
 )
-from bot.engine.record import resumed
-from bot.engine.referee import with_game
+from bot.engine.referee import next_single_game, with_game
 from bot.formats import move_numbers
 
 from .advice import cube_decision, cube_is_live
@@ -59,7 +58,7 @@ class Finding(NamedTuple):
 
 def examine(judge: "Judge", match: Match, event: Event) -> Finding:
     """Judge an event in the state before it."""
-    after = apply(resumed(match) if isinstance(event, Opened) else match, event)
+    after = apply(next_single_game(match) if isinstance(event, Opened) else match, event)
     finding = Finding(after)
     match event:
         case Opened() if after.game.phase is not Phase.OPENING:

@@ -22,8 +22,7 @@ from .match import SINGLE_GAME, Cube, Ending, Game, Match, Phase, Result
 from .notation import format_play, format_position, parse_dice, parse_play, parse_position
 from .plays import Play, PlayTree, Step, legal_plays
 from .position import BAR, CHECKERS, OFF, ROLLS, Dice, Position
-from .record import Record
-from .referee import apply, replay
+from .referee import Record, apply, replay
 from .variant import Variant
 from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA, VARIANTS
 

@@ -3,8 +3,8 @@
 A history that replays is therefore a legal one, apart from any Misplayed and Awarded in it.
 """
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from .errors import Illegal
@@ -198,3 +198,31 @@ def _end_session(match: Match) -> Match:
         raise Illegal("A session is ended between games. Finish or resign this one first.")
     first, second = match.score
     return replace(match, ended=True, winner=None if first == second else int(second > first))
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """The players, the state before the first throw, and every event since.
+
+    A record of single games may hold several of them, although it is no money session.
+    """
+
+    names: tuple[str, str]
+    start: Match
+    events: tuple[Event, ...]
+
+    def walk(self) -> Iterator[tuple[Match, Event, Match]]:
+        """Each event with the states before and after it."""
+        match = self.start
+        for event in self.events:
+            match = next_single_game(match) if isinstance(event, Opened) else match
+            after = apply(match, event)
+            yield match, event, after
+            match = after
+
+
+def next_single_game(match: Match) -> Match:
+    """The match moved on to its next game, with the score kept, if it is a finished single game. Otherwise as it is."""
+    if not match.is_single_game or match.game.phase is not Phase.OVER:
+        return match
+    return replace(match, game=Game(match.variant.start), number=match.number + 1, winner=None)

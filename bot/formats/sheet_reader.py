@@ -29,7 +29,7 @@ from bot.engine import (
     parse_play,
 )
 from bot.engine.errors import excerpt
-from bot.engine.record import resumed
+from bot.engine.referee import next_single_game
 
 from .ids import RACCOON
 from .sheet import CUSTOM_POSITION, UNNAMED, Cell, Claim, GameSheet, Outcome, Sheet, located, one_line
@@ -84,7 +84,7 @@ class SheetReader:
 
     def add(self, event: Event) -> None:
         """Apply an event and keep it."""
-        self.match = apply(self.match if self.begun else resumed(self.match), event)
+        self.match = apply(self.match if self.begun else next_single_game(self.match), event)
         self.begun = True
         self.events.append(event)
 

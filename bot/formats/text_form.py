@@ -27,7 +27,7 @@ from bot.engine import (
     parse_play,
 )
 from bot.engine.errors import excerpt
-from bot.engine.record import resumed
+from bot.engine.referee import next_single_game
 from bot.i18n.words import parse_variant
 
 from .sheet import UNNAMED, format_steps, located, move_numbers, one_line
@@ -132,7 +132,7 @@ def read_text_form(lines: list[str]) -> Record:
         move = 1 if opens else int(numbered[1]) if numbered and numbered[1] else move
         game = match.number + (opens and match.game.phase is Phase.OVER)
         with located(game, move, maybe_cut_off=index == len(lines) - 1):
-            for event, after in _read_line(resumed(match) if opens else match, line):
+            for event, after in _read_line(next_single_game(match) if opens else match, line):
                 events.append(event)
                 match = after
     return Record((fields["player 1"] or UNNAMED[0], fields["player 2"] or UNNAMED[1]), start, tuple(events))
