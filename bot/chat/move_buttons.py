@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.engine import Match, Step
 from bot.engine.position import point_name
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 from bot.i18n.language import Language
 from bot.play.matches.turns import WHOLE_PLAYS
 from bot.presentation.phrases import in_rows, step_label

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.engine import Match, Phase, Refusal
 from bot.engine.explain import why_incomplete
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 from bot.i18n.text import Text, lines
 from bot.play.matches.steps_word import steps_word
 from bot.play.puzzles import answers

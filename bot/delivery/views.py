@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from bot.engine import Match, Phase, Refusal
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 from bot.play import chats
 from bot.play.club.rooms import CALL
 from bot.play.matches import deadlines, finding

@@ -1,4 +1,4 @@
-"""Applies events to a match, and refuses those that the rules forbid.
+"""Applies events and provisional steps to a match, and refuses those that the rules forbid.
 
 A history that replays is therefore a legal one, apart from any Misplayed and Awarded in it.
 """
@@ -27,6 +27,7 @@ from .events import (
 )
 from .explain import why_incomplete, why_not
 from .match import SINGLE_GAME, Ending, Game, Match, Phase, Result
+from .plays import Stage, Step
 from .position import CHECKERS, OFF, Position
 from .variant import check_position
 
@@ -226,3 +227,40 @@ def next_single_game(match: Match) -> Match:
     if not match.is_single_game or match.game.phase is not Phase.OVER:
         return match
     return replace(match, game=Game(match.variant.start), number=match.number + 1, winner=None)
+
+
+def current_stage(match: Match) -> Stage:
+    """The position after the provisional steps, and the dice left. Outside a move there are no dice."""
+    if match.game.phase is not Phase.MOVE:
+        return match.game.position, ()
+    stage = match.tree.stage_after(match.game.steps)
+    if stage is None:
+        raise ValueError("the provisional steps do not fit the position")
+    return stage
+
+
+def add_step(match: Match, seat: int, source: int, target: int) -> Match:
+    """Add a provisional step, if a legal play continues that way. It enters the history only with its play."""
+    require_turn(match, seat, Phase.MOVE)
+    steps = match.game.steps
+    for step in match.tree.next_steps(steps):
+        if (step.source, step.target) == (source, target):
+            return with_game(match, steps=(*steps, step))
+    stage = current_stage(match)
+    if not stage[1] or stage[0].mover[OFF] == CHECKERS:
+        raise Illegal("Your play is complete. Press Done, or Undo.")
+    raise why_not(match.tree, stage, source, target)
+
+
+def set_steps(match: Match, seat: int, steps: tuple[Step, ...]) -> Match:
+    """Replace the provisional steps with ones taken from the turn's tree."""
+    require_turn(match, seat, Phase.MOVE)
+    return with_game(match, steps=steps)
+
+
+def undo_step(match: Match, seat: int) -> Match:
+    """Take the last step back."""
+    require_turn(match, seat, Phase.MOVE)
+    if not match.game.steps:
+        raise Illegal("There is nothing to undo.")
+    return with_game(match, steps=match.game.steps[:-1])

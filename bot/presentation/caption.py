@@ -2,7 +2,7 @@
 
 from bot.engine import SINGLE_GAME, Ending, Match, Opened, Phase, Played, Result
 from bot.engine.match import CRAWFORD, ONE_POINT_MATCH
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text

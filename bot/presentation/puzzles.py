@@ -4,7 +4,7 @@ from collections import Counter
 
 from bot.engine import Match, Phase, format_play
 from bot.engine.errors import N_
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 from bot.formats import write_position
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines, user_text

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import renderer
 from bot.engine import SINGLE_GAME, Match, Phase, Position, Step
 from bot.engine.position import pips
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 from bot.engine.variant import Contact
 from bot.i18n.language import Language, language
 from renderer import THEMES, Arrow, ArrowKind, Die, Scene, ThemeName

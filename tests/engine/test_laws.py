@@ -18,7 +18,7 @@ from bot.engine import (
     replay,
 )
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
-from bot.engine.turn import add_step, current_stage, undo_step
+from bot.engine.referee import add_step, current_stage, undo_step
 
 from .helpers import random_history
 

@@ -5,7 +5,7 @@ import pytest
 from bot.engine import BACKGAMMON, ROLLS, TAVLA, Illegal, Match, Played, format_play, legal_plays, parse_play
 from bot.engine.explain import why_forced, why_not
 from bot.engine.plays import try_step
-from bot.engine.turn import add_step
+from bot.engine.referee import add_step
 
 from .helpers import at, play, random_history, tree
 

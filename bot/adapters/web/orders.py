@@ -11,8 +11,7 @@ from bot.engine import OFF, Beavered, Doubled, Illegal, Match, Passed, Phase, Re
 from bot.engine.errors import N_
 from bot.engine.explain import why_not
 from bot.engine.position import point_name
-from bot.engine.referee import require_turn
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage, require_turn
 from bot.play import reviews, studies
 from bot.play.lobby.rematch import rematch
 from bot.play.matches import coaching, computer_turns, endings, presence, sessions, turns

@@ -7,7 +7,7 @@ the second, so that one tap too many on Done or Roll never lands on them.
 from bot.computer import Computer
 from bot.engine import Beavered, Doubled, Passed, Phase, Refusal, Took, format_play
 from bot.engine.errors import N_
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 from bot.i18n.words import in_english
 from bot.play.matches import computer_turns, finding, turns
 from bot.play.matches.steps_word import read_steps, steps_word

@@ -8,8 +8,7 @@ from bot.computer import Computer, RankedPlay
 from bot.computer.reasons import reasons
 from bot.computer.review import BLUNDER
 from bot.engine import Match, Played, Refusal
-from bot.engine.referee import with_game
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage, with_game
 from bot.runtime.threads import in_thread
 
 from .. import limits

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.engine import Match, Refusal, Variant
-from bot.engine.turn import current_stage
+from bot.engine.referee import current_stage
 
 from ..people import Actor
 from ..store import Store, Transaction, action

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from bot.engine import Beavered, Doubled, Illegal, Match, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
 from bot.engine.errors import N_
-from bot.engine.referee import require_turn
-from bot.engine.turn import add_step, current_stage, set_steps, undo_step
+from bot.engine.referee import add_step, current_stage, require_turn, set_steps, undo_step
 from bot.i18n.words import POINT_NAMES, without_small_words
 
 from ..people import Actor

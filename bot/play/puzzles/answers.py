@@ -5,8 +5,7 @@ from typing import NamedTuple
 from bot.computer import Computer, Hint, RankedPlay
 from bot.computer.review import ERROR
 from bot.engine import Beavered, Doubled, Event, Match, Passed, Phase, Played, Refusal, Took, apply
-from bot.engine.referee import require_turn, with_game
-from bot.engine.turn import add_step
+from bot.engine.referee import add_step, require_turn, with_game
 
 from ..matches.steps_word import read_steps, steps_word
 
