@@ -109,7 +109,7 @@ class PlayTree:
         self.variant = variant
         self.start = position
         self.dice = dice
-        self.root: Stage = (position, variant.uses(dice))
+        self.root: Stage = (position, variant.dice_to_play(dice))
         self._branches: dict[Stage, list[tuple[Step, Stage]]] = {}
         self._ends = self._search()
         by_result: dict[Position, tuple[Step, ...]] = {}
@@ -225,7 +225,7 @@ def legal_plays(variant: Variant, position: Position, dice: Dice) -> tuple[Play,
 
 def can_play_whole(variant: Variant, position: Position, dice: Dice) -> bool:
     """Whether some play uses every die or ends the game. It stops at the first one found."""
-    return completes(variant, position, dice, (position, variant.uses(dice)))
+    return completes(variant, position, dice, (position, variant.dice_to_play(dice)))
 
 
 def completes(variant: Variant, start: Position, dice: Dice, stage: Stage) -> bool:
@@ -241,4 +241,4 @@ def can_move(variant: Variant, position: Position) -> bool:
     """Whether any roll could move anything. On the bar against a closed board, none can."""
     if variant.dice_use is DiceUse.ALL_OR_NOTHING:
         return any(can_play_whole(variant, position, dice) for dice in ROLLS)
-    return any(_branches_from(variant, position, dice, (position, variant.uses(dice))) for dice in ROLLS)
+    return any(_branches_from(variant, position, dice, (position, variant.dice_to_play(dice))) for dice in ROLLS)

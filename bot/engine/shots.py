@@ -46,7 +46,7 @@ def _hits(variant: Variant, start: Position, dice: Dice, targets: set[int]) -> b
                         yield from [following] if step.captures and step.target in targets else after_hits(following)
 
     partial = []
-    for stage in after_hits((start, variant.uses(dice))):
+    for stage in after_hits((start, variant.dice_to_play(dice))):
         if completes(variant, start, dice, stage):
             return True
         partial.append(stage)

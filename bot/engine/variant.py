@@ -156,7 +156,7 @@ class Variant:
         """Whether both sides travel in one direction round the board."""
         return self.facing == SAME_WAY
 
-    def uses(self, dice: Dice) -> tuple[int, ...]:
+    def dice_to_play(self, dice: Dice) -> tuple[int, ...]:
         """The dice that a roll gives to play, highest first."""
         return (dice[0],) * self.double_steps if dice[0] == dice[1] else (max(dice), min(dice))
 

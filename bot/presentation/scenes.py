@@ -89,7 +89,7 @@ def _side(position: Position, name: str, score: int | None) -> renderer.Side:
 def _dice(match: Match, unplayed: tuple[int, ...]) -> tuple[Die, ...]:
     if match.game.dice is None:
         return ()
-    uses = match.variant.uses(match.game.dice)
+    uses = match.variant.dice_to_play(match.game.dice)
     return tuple(
         Die(value, match.game.mover, used=uses[index:].count(value) > unplayed.count(value))
         for index, value in enumerate(uses)

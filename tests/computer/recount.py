@@ -45,7 +45,7 @@ def shots(variant, position, last=24):
 def blocked(variant, position):
     def short(dice):
         plays = legal_plays(variant, position, dice)
-        return all(len(play.steps) < len(variant.uses(dice)) and play.result.mover[0] < 15 for play in plays)
+        return all(len(play.steps) < len(variant.dice_to_play(dice)) and play.result.mover[0] < 15 for play in plays)
 
     return by_throw(short)
 

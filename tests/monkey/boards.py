@@ -99,7 +99,7 @@ class BoardTab(Tab):
             assert self._counts == _counts(game.position, game.mover), "the checkers differ"
             assert not shown["steps"], "it offers steps out of turn"
         if "Roll" not in shown["buttons"]:
-            assert shown["dice"] == [*(match.variant.uses(game.dice) if game.dice else ())], "the dice differ"
+            assert shown["dice"] == [*(match.variant.dice_to_play(game.dice) if game.dice else ())], "the dice differ"
         offered = game.phase in (Phase.DOUBLED, Phase.BEAVERED)
         assert shown["cube"] == (game.cube.value << offered if match.cube_in_play else None), "the cube differs"
         assert shown["score"] in ([], [*match.shown_score]), "the score differs"

@@ -61,7 +61,7 @@ def topics_that_matter(snapshot: Snapshot) -> list[Topic]:
         Topic.BEARING_OFF: position.mover[OFF] or any(step.target == OFF for step in steps),
         Topic.DOUBLE: any(first == second for _, (first, second) in rolls),
         Topic.CAPTURE: any(step.captures for step in steps),
-        Topic.PART_OF_A_ROLL: any(played < len(variant.uses(dice)) for played, dice in rolls),
+        Topic.PART_OF_A_ROLL: any(played < len(variant.dice_to_play(dice)) for played, dice in rolls),
         Topic.FORCED: any(forced and play.seat == LEARNER for play, _, forced in plays),
         Topic.CLOSED: _meets_a_closed_point(tree),
         Topic.SHARED: any(_joins_enemies(tree, step) for step in steps),

@@ -65,7 +65,7 @@ def steps(variant: Variant, made: Iterable[Step]) -> list[object]:
 
 
 def dice(variant: Variant, seat: int, roll: Dice | None) -> list[Json]:
-    return [{"seat": seat, "value": value} for value in variant.uses(roll)] if roll else []
+    return [{"seat": seat, "value": value} for value in variant.dice_to_play(roll)] if roll else []
 
 
 def cube(match: Match) -> Json | None:
