@@ -33,9 +33,10 @@ from bot.engine import (
     parse_play,
 )
 from bot.engine.referee import with_game
-from bot.formats import read_position, write_gnu_id, write_xgid
+from bot.formats import read_position, write_xgid
 from tests import gnubg
 from tests.conftest import program
+from tests.gnubg import write_gnu_id
 
 LENGTHS = (0, 3, 0, 5, 0, 7, 0, 0)
 """About as many money games as match games."""

@@ -12,7 +12,6 @@ millisecond a move, so keep it off the event loop. `check_size` refuses a file b
 """
 
 from .files import MAX_FILE_BYTES, Reading, check_size, read_leniently, read_match, write_match
-from .gnu_id import write_gnu_id
 from .ids import write_xgid
 from .positions import has_ids, read_position, write_position
 from .sheet import move_numbers
@@ -26,7 +25,6 @@ __all__ = [
     "read_leniently",
     "read_match",
     "read_position",
-    "write_gnu_id",
     "write_match",
     "write_position",
     "write_xgid",

@@ -2,8 +2,7 @@ import re
 from random import Random
 
 from bot.engine import BACKGAMMON, BAR, OFF, ROLLS, Game, Match, Phase, Position, format_position
-from bot.formats import write_gnu_id
-from tests.gnubg import legal_plays
+from tests.gnubg import legal_plays, write_gnu_id
 
 
 def sampled_turns(count):

@@ -25,9 +25,9 @@ from bot.engine import (
     Took,
     replay,
 )
-from bot.formats import move_numbers, read_match, read_position, write_gnu_id, write_match, write_xgid
+from bot.formats import move_numbers, read_match, read_position, write_match, write_xgid
 from bot.formats.text_form import write_text_form
-from tests.gnubg import ask, import_matches, save_again
+from tests.gnubg import ask, import_matches, save_again, write_gnu_id
 
 from .generated import final, random_record, results, within_games
 from .samples import INPUTS

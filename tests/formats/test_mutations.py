@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from bot.engine import BACKGAMMON, CHECKERS, ROLLS, VARIANTS, Refusal, format_position, parse_play
 from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
 from bot.engine.notation import is_play
-from bot.formats import read_leniently, read_match, read_position, write_gnu_id, write_match, write_position, write_xgid
+from bot.formats import read_leniently, read_match, read_position, write_match, write_position, write_xgid
 from bot.formats.files import decode_lines
 from bot.formats.positions import is_position
+from tests.gnubg import write_gnu_id
 
 from .generated import final, results
 from .samples import ILLEGAL, INPUTS, MATCH, SGF

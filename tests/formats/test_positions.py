@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from bot.engine import BACKGAMMON, LONG_NARDY, Cube, Phase, Refusal, format_position
-from bot.formats import read_position, write_gnu_id, write_xgid
-from tests.gnubg import ask
+from bot.formats import read_position, write_xgid
+from tests.gnubg import ask, write_gnu_id
 
 from .generated import random_record
 
