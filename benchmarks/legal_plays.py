@@ -8,11 +8,11 @@ from random import Random
 
 from PIL import Image
 
-from bot.engine import BACKGAMMON, VARIANTS, Match, Played, legal_plays
+from bot.engine import BACKGAMMON, VARIANTS, Match, Played
 from bot.i18n.language import language
 from bot.presentation.scenes import Look, position_scene
 from renderer import draw_board
-from tests.engine.helpers import random_history
+from tests.engine.helpers import legal_plays, random_history
 
 _WORST_CANDIDATES = 20
 

@@ -10,13 +10,13 @@ from random import Random
 import pytest
 
 from bot.chat.ports import Chat
-from bot.engine import replay
 from bot.play import sign_ins
 from bot.play.matches import finding
 from bot.play.matches.fair_dice import Proof, commitment, rolls_in
 from bot.play.ratings.taking_back import take_back
 from bot.play.ratings.tally import tally_of
 from bot.presentation.screen import Screen
+from tests.engine.helpers import replay
 
 from .chat.coach.helpers import Coach
 from .chat.evening import Evening

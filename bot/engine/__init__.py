@@ -20,9 +20,9 @@ from .events import (
 )
 from .match import SINGLE_GAME, Cube, Ending, Game, Match, Phase, Result
 from .notation import format_play, format_position, parse_dice, parse_play, parse_position
-from .plays import Play, PlayTree, Step, legal_plays
+from .plays import Play, PlayTree, Step
 from .position import BAR, CHECKERS, OFF, ROLLS, Dice, Position
-from .referee import Record, apply, replay
+from .referee import Record, apply
 from .variant import Variant
 from .variants import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, SPORT_NARDY, TAVLA, VARIANTS
 
@@ -74,9 +74,7 @@ __all__ = [
     "apply",
     "format_play",
     "format_position",
-    "legal_plays",
     "parse_dice",
     "parse_play",
     "parse_position",
-    "replay",
 ]

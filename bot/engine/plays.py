@@ -218,11 +218,6 @@ def drop_tree(variant: Variant, position: Position, dice: Dice) -> None:
         _TREES.pop((variant, position, dice), None)
 
 
-def legal_plays(variant: Variant, position: Position, dice: Dice) -> tuple[Play, ...]:
-    """One play for each distinct legal result. A turn with no move has one play, of no steps."""
-    return PlayTree(variant, position, dice).plays
-
-
 def can_play_whole(variant: Variant, position: Position, dice: Dice) -> bool:
     """Whether some play uses every die or ends the game. It stops at the first one found."""
     return completes(variant, position, dice, (position, variant.dice_to_play(dice)))

@@ -3,9 +3,8 @@
 A history that replays is therefore a legal one, apart from any Misplayed and Awarded in it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from .errors import Illegal
 from .events import (
@@ -30,11 +29,6 @@ from .match import SINGLE_GAME, Ending, Game, Match, Phase, Result
 from .plays import Stage, Step
 from .position import CHECKERS, OFF, Position
 from .variant import check_position
-
-
-def replay(match: Match, events: Iterable[Event]) -> Match:
-    """The state after all of these events."""
-    return reduce(apply, events, match)
 
 
 def apply(match: Match, event: Event) -> Match:

@@ -3,9 +3,10 @@ from random import Random
 import pytest
 
 from bot.chat.features.settings import SETTING
-from bot.engine import VARIANTS, Opened, Rolled, replay
+from bot.engine import VARIANTS, Opened, Rolled
 from bot.formats import read_match
 from bot.play.matches import finding
+from tests.engine.helpers import replay
 
 from .harness import play_out, start_match
 from .recorded import dice_script, taps

@@ -2,8 +2,9 @@
 
 from itertools import product
 
-from bot.engine import PlayTree, legal_plays
+from bot.engine import PlayTree
 from bot.engine.variant import Contact
+from tests.engine.helpers import legal_plays
 
 THROWS = list(product(range(1, 7), repeat=2))
 

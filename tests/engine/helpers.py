@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import reduce
 
 from bot.engine import (
     Beavered,
@@ -17,6 +18,14 @@ from bot.engine import (
     parse_play,
     parse_position,
 )
+
+
+def legal_plays(variant, position, dice):
+    return PlayTree(variant, position, dice).plays
+
+
+def replay(match, events):
+    return reduce(apply, events, match)
 
 
 def tree(variant, position, *dice):

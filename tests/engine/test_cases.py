@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.engine import VARIANTS, format_position, legal_plays, parse_position
+from bot.engine import VARIANTS, format_position, parse_position
+
+from .helpers import legal_plays
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("plays.jsonl").read_text().splitlines()]
 

@@ -16,13 +16,12 @@ from bot.engine import (
     Took,
     apply,
     parse_position,
-    replay,
 )
 from bot.engine.clock import TIME_CONTROLS, Clock
 from bot.engine.codec import dump_clock, load_clock
 from bot.engine.plays import can_move
 
-from .helpers import at, play
+from .helpers import at, play, replay
 
 START = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5"
 BLITZ = TIME_CONTROLS["blitz"]

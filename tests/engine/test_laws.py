@@ -6,21 +6,11 @@ from random import Random
 
 import pytest
 
-from bot.engine import (
-    CHECKERS,
-    VARIANTS,
-    Match,
-    Played,
-    format_play,
-    format_position,
-    parse_play,
-    parse_position,
-    replay,
-)
+from bot.engine import CHECKERS, VARIANTS, Match, Played, format_play, format_position, parse_play, parse_position
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
 from bot.engine.referee import add_step, current_stage, undo_step
 
-from .helpers import random_history
+from .helpers import random_history, replay
 
 # One game after another, so that the engine still has the legal plays that it listed for the last test.
 pytestmark = pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS, scope="module")

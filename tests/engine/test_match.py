@@ -21,10 +21,9 @@ from bot.engine import (
     Rolled,
     Took,
     apply,
-    replay,
 )
 
-from .helpers import at, play
+from .helpers import at, play, replay
 
 START = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5"
 

@@ -21,11 +21,10 @@ from bot.engine import (
     Resigned,
     Took,
     apply,
-    replay,
 )
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
 
-from .helpers import at, play, random_history
+from .helpers import at, play, random_history, replay
 
 START = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5"
 GAMMON = "1:1 / 7:15"

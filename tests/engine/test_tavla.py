@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from bot.engine import BACKGAMMON, ROLLS, TAVLA, Illegal, Match, Played, format_play, legal_plays, parse_play
+from bot.engine import BACKGAMMON, ROLLS, TAVLA, Illegal, Match, Played, format_play, parse_play
 from bot.engine.explain import why_forced, why_not
 from bot.engine.plays import try_step
 from bot.engine.referee import add_step
 
-from .helpers import at, play, random_history, tree
+from .helpers import at, legal_plays, play, random_history, tree
 
 
 def plays(position, *dice):

@@ -23,10 +23,10 @@ from bot.engine import (
     Rolled,
     Step,
     Took,
-    replay,
 )
 from bot.formats import move_numbers, read_match, read_position, write_match, write_xgid
 from bot.formats.text_form import write_text_form
+from tests.engine.helpers import replay
 from tests.gnubg import ask, import_matches, save_again, write_gnu_id
 
 from .generated import final, random_record, results, within_games

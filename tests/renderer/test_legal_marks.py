@@ -4,11 +4,12 @@ import random
 
 import pytest
 
-from bot.engine import BAR, CHECKERS, OFF, VARIANTS, format_position, legal_plays
+from bot.engine import BAR, CHECKERS, OFF, VARIANTS, format_position
 from bot.formats import read_position
 from bot.i18n.language import language
 from bot.presentation.scenes import Look, position_scene, with_marks
 from renderer import THEMES, draw_board
+from tests.engine.helpers import legal_plays
 
 from .reading import Reading
 

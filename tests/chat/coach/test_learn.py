@@ -4,13 +4,14 @@ from random import Random
 import pytest
 
 from bot.computer import Chances, ComputerFailed, Hint, Prospects, RankedPlay
-from bot.engine import BACKGAMMON, NARD, SPORT_NARDY, VARIANTS, Played, format_play, parse_position, replay
+from bot.engine import BACKGAMMON, NARD, SPORT_NARDY, VARIANTS, Played, format_play, parse_position
 from bot.engine.referee import with_game
 from bot.play.matches import finding
 from bot.play.matches.fair_dice import Proof, commitment, rolls_in
 from bot.play.matches.snapshot import Snapshot
 from bot.play.matches.topics import Topic
 from bot.presentation.tips import _tip
+from tests.engine.helpers import replay
 
 
 async def rough_hint(match, count, asker):

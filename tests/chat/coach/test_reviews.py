@@ -9,7 +9,7 @@ import pytest
 from bot.chat.features.review_pages import REVIEW_PAGE
 from bot.chat.ports import Outage
 from bot.computer import CubeAdvice, Mistake
-from bot.engine import BACKGAMMON, Beavered, Doubled, Match, Opened, Passed, Played, Refusal, Took, replay
+from bot.engine import BACKGAMMON, Beavered, Doubled, Match, Opened, Passed, Played, Refusal, Took
 from bot.formats import read_match, read_position, write_match
 from bot.i18n.language import language
 from bot.i18n.text import plain
@@ -17,6 +17,7 @@ from bot.play.matches import finding
 from bot.presentation.advice import fits
 from bot.presentation.review import rate_figure, rate_text
 from bot.presentation.review_texts import mistake_text, slip_pages, summary_text
+from tests.engine.helpers import replay
 from tests.formats.samples import INPUTS
 
 from ..harness import World, start_match, tap_at_random

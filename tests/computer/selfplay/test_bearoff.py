@@ -5,7 +5,8 @@ import pytest
 
 from bot.computer.selfplay.bearoff import HOMES, bear_off_tables, home_index
 from bot.computer.selfplay.bridge import pack
-from bot.engine import CHECKERS, LONG_NARDY, NARDSHIR, OFF, ROLLS, legal_plays, parse_position
+from bot.engine import CHECKERS, LONG_NARDY, NARDSHIR, OFF, ROLLS, parse_position
+from tests.engine.helpers import legal_plays
 
 
 def row(position):

@@ -17,10 +17,10 @@ from bot.engine import (
     TAVLA,
     Variant,
     format_position,
-    legal_plays,
     parse_position,
 )
 from bot.engine.variant import Scoring
+from tests.engine.helpers import legal_plays
 
 PLAYS = new_play_list()
 

@@ -7,7 +7,7 @@ from bot.computer.selfplay.lanes import WIDTH
 from bot.computer.selfplay.learning import new_lessons, slopes_of
 from bot.computer.selfplay.network import as_network, forward, new_activity, weight_count
 from bot.computer.selfplay.optimizer import Optimizer
-from bot.engine import legal_plays
+from tests.engine.helpers import legal_plays
 
 HIDDEN = 128
 
