@@ -23,7 +23,7 @@ from benchmarks.backgammon_strength import is_unforced, sample, values, with_err
 from bot.computer import Level, sage, selfplay
 from bot.computer.cube import averaged
 from bot.computer.score import Stakes
-from bot.computer.selfplay.files import SHIPPED
+from bot.computer.selfplay.network import SHIPPED
 from bot.engine import BACKGAMMON, BAR, Played, Position, apply
 from bot.engine.position import HOME, pips, side_of
 from tests.conftest import program

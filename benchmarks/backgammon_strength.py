@@ -180,7 +180,7 @@ async def time_turns(engine, judge, number, rng):
     records = [self_play(judge, 3, Level.MEDIUM, rng) for _ in range(10)]
     computer = Computer(backgammon_engine="own" if engine is Engine.OWN else "auto")
     await computer.unavailable(BACKGAMMON, wait=60)
-    worker = psutil.Process(*computer.pids)
+    (worker,) = psutil.Process().children()
 
     async def keep_reviewing():
         for record in cycle(records):

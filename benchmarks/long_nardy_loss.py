@@ -20,11 +20,10 @@ import numpy as np
 from bot.computer import Level
 from bot.computer.score import ROLL_CHANCES, Stakes
 from bot.computer.selfplay import load_judge
-from bot.computer.selfplay.bridge import pack, rules_of
-from bot.computer.selfplay.evaluation import ROLLS, endings_of, new_workspace, play_every_roll
-from bot.computer.selfplay.files import load_network, weights_path
-from bot.computer.selfplay.packed import SIZE
-from bot.computer.selfplay.rollout import roll_out
+from bot.computer.selfplay.chances import endings_of, new_workspace
+from bot.computer.selfplay.lookahead import ROLLS, play_every_roll, roll_out
+from bot.computer.selfplay.network import load_network, weights_path
+from bot.computer.selfplay.packed import SIZE, pack, rules_of
 from bot.engine import LONG_NARDY, Match, Opened, Played, Rolled, apply
 
 JUDGED = 1 / 10
@@ -51,11 +50,11 @@ class Rollouts:
     def equities(self, result, dice):
         """The equity of each trial. The first two rolls are averaged exactly, and the trial adds what follows them."""
         outlook = self.evaluator.outlook([result], Stakes(self.evaluator.table), 2)[0]
-        position, drifts = pack(result.flipped())[0], np.empty(len(dice), np.float32)
+        position, gains = pack(result.flipped())[0], np.empty(len(dice), np.float32)
         replies, chances = np.empty((len(ROLLS), SIZE), np.int8), np.empty((len(ROLLS), len(self.payoff)), np.float32)
         play_every_roll(self.space, position, self.payoff, replies, chances)
-        roll_out(self.space, replies, np.array([self.payoff, self.payoff]), dice, (position, chances[0]), drifts)
-        return ROLL_CHANCES @ (outlook @ self.payoff) @ ROLL_CHANCES + drifts
+        roll_out(self.space, replies, np.array([self.payoff, self.payoff]), dice, (position, chances[0]), gains)
+        return ROLL_CHANCES @ (outlook @ self.payoff) @ ROLL_CHANCES + gains
 
 
 def may_overtake(trials, leaders):

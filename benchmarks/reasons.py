@@ -12,7 +12,7 @@ from statistics import median
 
 from bot.computer.analysis import examine
 from bot.computer.engines import load_judge
-from bot.computer.reasons import reasons
+from bot.computer.reasons import Fact, reasons
 from bot.computer.review import BLUNDER
 from bot.engine import Played
 from bot.formats import read_match
@@ -39,7 +39,7 @@ def main():
             found = reasons(match, made.play, best.play, made.prospects.chances, best.prospects.chances)
             seconds.append(time.process_time() - began)
             explained.append(bool(found))
-            kinds.update(type(reason).__name__ for reason in found)
+            kinds.update(Fact(reason.template).name for reason in found)
             untrue += sum(not recount.holds(reason, match, made, best) for reason in found)
     print(f"{sum(explained)} of {len(explained)} checker blunders get a reason ({sum(explained) / len(explained):.0%})")
     print(f"{kinds.total()} facts, of which {untrue} are untrue: {dict(kinds.most_common())}")

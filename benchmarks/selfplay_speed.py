@@ -8,7 +8,7 @@ With 64 hidden units the network has 36,000 weights, twice as many as a plain on
 import time
 
 from benchmarks.duels import duel, random_player
-from bot.computer.selfplay.files import load_network, weights_path
+from bot.computer.selfplay.network import load_network, weights_path
 from bot.computer.selfplay.training import Recipe, Trainer
 from bot.engine import BACKGAMMON, LONG_NARDY, NARD, NARDSHIR, TAVLA
 

@@ -18,11 +18,11 @@ import numpy as np
 from benchmarks.duels import with_error
 from bot.computer.judge import Judge
 from bot.computer.selfplay import load_judge
-from bot.computer.selfplay.bridge import pack, rules_of
-from bot.computer.selfplay.evaluation import choose, evaluate, new_workspace
-from bot.computer.selfplay.files import load_network, weights_path
+from bot.computer.selfplay.chances import evaluate, new_workspace
+from bot.computer.selfplay.lookahead import best_play
 from bot.computer.selfplay.moves import list_plays
-from bot.computer.selfplay.packed import OTHER
+from bot.computer.selfplay.network import load_network, weights_path
+from bot.computer.selfplay.packed import OTHER, pack, rules_of
 from bot.engine import BAR, CHECKERS, LONG_NARDY, OFF, SPORT_NARDY, Cube, Game, Match, Phase, Position
 from bot.engine.match import HIGHEST_CUBE
 
@@ -48,7 +48,7 @@ def play_out(space, rng):
         dice = (rng.randint(1, 6), rng.randint(1, 6)) if turns else tuple(rng.sample(range(1, 7), 2))
         turns.append(Turn(position, dice, win))
         rows = list_plays(space.rules, pack(position)[0], max(dice), min(dice), space.plays)
-        counts = space.plays.positions[choose(space, *rows, PAYOFF, chances)].tolist()
+        counts = space.plays.positions[best_play(space, *rows, PAYOFF, chances)].tolist()
         position, win = Position(tuple(counts[OTHER:][: BAR + 1]), tuple(counts[: BAR + 1])), float(chances[3:].sum())
     return turns, SPORT_NARDY.scoring.pays(position) * (1 if len(turns) % 2 else -1)
 
@@ -105,7 +105,7 @@ def replay(turns, points, lucks, policies):
 def duel_cubes(space, games, efficiencies, rng):
     shipped = load_judge(SPORT_NARDY)
     cubeless, evaluator = load_judge(LONG_NARDY), Remembering(shipped.evaluator)
-    judge, results = Judge(evaluator, shipped.style), {}
+    judge, results = Judge(evaluator, shipped.settings), {}
     gc.freeze()
     for _ in range(games):
         turns, points = play_out(space, rng)
@@ -116,12 +116,12 @@ def duel_cubes(space, games, efficiencies, rng):
         rivals = {"never doubling": (lambda *_: False, ours[1])}
         rivals |= {f"doubling at {chance:.0%}": (partial(reaches, judge, chance), ours[1]) for chance in THRESHOLDS}
         for efficiency in efficiencies:
-            style = shipped.style._replace(cube_efficiency=efficiency)
-            rivals[f"an efficiency of {efficiency}"] = by_model(Judge(evaluator, style))
+            settings = shipped.settings._replace(cube_efficiency=efficiency)
+            rivals[f"an efficiency of {efficiency}"] = by_model(Judge(evaluator, settings))
         for name, rival in rivals.items():
             pair = replay(turns, points, lucks, (ours, rival)), -replay(turns, points, lucks, (rival, ours))
             results.setdefault(name, []).append(pair)
-    print(f"Hard's cube, with an efficiency of {shipped.style.cube_efficiency}, over {games} games in each seat:")
+    print(f"Hard's cube, with an efficiency of {shipped.settings.cube_efficiency}, over {games} games in each seat:")
     for name, pairs in results.items():
         points, luck = np.moveaxis(pairs, -1, 0)
         print(

@@ -98,17 +98,17 @@ async def _advise(computer: Computer, match: Match, level: Level) -> list[str]:
 
 
 def _cube_lines(match: Match, advice: Hint) -> Iterator[str]:
-    own = advice.own_prospects
-    yield f"Equity {own.equity:+.3f}  {chances_words(own)}{'  (for the player who is doubled)' * advice.doubled}"
+    own, doubled = advice.prospects, match.game.phase is Phase.DOUBLED
+    yield f"Equity {own.equity:+.3f}  {chances_words(own)}{'  (for the player who is doubled)' * doubled}"
     if match.game.phase is Phase.BEAVERED:
         yield f"Best: {describe(advice.best)} the beaver"
     elif advice.cube:
-        yield from cube_lines(advice.cube, beaver=advice.beaver)
+        yield from cube_lines(advice.cube)
 
 
-def cube_lines(cube: CubeAdvice, *, beaver: bool) -> Iterator[str]:
+def cube_lines(cube: CubeAdvice) -> Iterator[str]:
     """The doubler's three equities, and what both players should do."""
-    take = "beaver" if beaver else "take"
+    take = "beaver" if cube.beaver else "take"
     equities = {"No double": cube.no_double, f"Double, {take}": cube.double_take, "Double, pass": cube.double_pass}
     width = max(map(len, equities))
     yield from (f"{action:<{width}}  {equity:+.3f}" for action, equity in equities.items())

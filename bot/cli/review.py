@@ -114,7 +114,7 @@ def _lines(record: Record, verdict: Review, slips: tuple[Refusal, ...]) -> Itera
 
 def _grounds(mistake: Mistake) -> Iterator[str]:
     if mistake.cube and mistake.match.game.phase is not Phase.BEAVERED:
-        yield from cube_lines(mistake.cube, beaver=mistake.beaver)
+        yield from cube_lines(mistake.cube)
     if made := mistake.played:
         plays = {ranked.play.result: ranked for ranked in (*mistake.candidates, made)}
         words = {result: describe(Played(0, ranked.play.steps)) for result, ranked in plays.items()}

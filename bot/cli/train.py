@@ -25,7 +25,7 @@ def train(
 ) -> None:
     """Train a network on its own games. Run the same command again to resume from its checkpoint."""
     try:
-        from bot.computer.selfplay.files import UnusableFile, game_of, load_network, weights_path
+        from bot.computer.selfplay.network import UnusableFile, game_of, load_network, weights_path
         from bot.computer.selfplay.training import Recipe, Trainer
 
         if taught:
@@ -63,7 +63,7 @@ def train(
 def _run(trainer: "Trainer", weights: Path, checkpoint: Path) -> None:
     from rich.progress import MofNCompleteColumn, Progress
 
-    from bot.computer.selfplay.files import save_network
+    from bot.computer.selfplay.network import save_network
 
     recipe = trainer.recipe
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:

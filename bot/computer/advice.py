@@ -1,6 +1,5 @@
-"""What the computer does, and advises, given any engine."""
+"""What the computer does on its turn and advises in a hint, with the judge of any engine."""
 
-from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,53 +15,55 @@ from bot.engine import (
     Offered,
     Passed,
     Phase,
+    Play,
     Played,
     Resigned,
     Took,
 )
 from bot.engine.position import HOME, rearmost
+from bot.engine.referee import with_game
 
-from .levels import Level
+from .engines import Level
 from .prospects import CubeAdvice, Prospects, RankedPlay
 
 if TYPE_CHECKING:
     from .judge import Judge
 
 HINTED_PLAYS = 5
+_NOISE = Random()
 _NEGLIGIBLE = 0.001
 _WORTH_RESIGNING = 4
-"""With this few checkers left to the winner, it is quicker and kinder to let them finish."""
+"""The computer resigns only if the winner has more checkers left than this. Otherwise it lets them finish."""
 
 
-@dataclass(frozen=True, slots=True)
-class Hint:
-    """Advice for the player who is to act. All figures are the mover's, who is also the doubler."""
+class Hint(NamedTuple):
+    """Advice for the player who is to act."""
 
     best: Event | None
-    """What to do: Played, Doubled, Took, Beavered or Passed, or None for "roll"."""
+    """What to do: Played, Doubled, Took, Beavered or Passed, or None to roll."""
     prospects: Prospects
+    """That player's, after doing it."""
     plays: tuple[RankedPlay, ...] = ()
     """The best few, best first. Empty before the roll."""
     cube: CubeAdvice | None = None
     """Present before the roll if the mover can double, or has. After a beaver, the beaverer is its doubler."""
-    beaver: bool = False
-    """Whether a double should be beavered. `cube.double_take` is then the equity after the beaver."""
-    doubled: bool = False
-    """Whether the player who is to act is the mover's opponent, answering a double."""
+
+    @property
+    def beaver(self) -> bool:
+        """Whether the double should be beavered."""
+        return bool(self.cube and self.cube.beaver)
 
     @property
     def own_prospects(self) -> Prospects:
-        """The prospects of the player who is to act."""
-        return self.prospects.flipped() if self.doubled else self.prospects
+        return self.prospects
 
 
 class CubeDecision(NamedTuple):
-    """What the player who is to act may do with the cube. See `Hint` for `advice` and `beaver`."""
+    """The cube actions open to the player who is to act."""
 
     equities: dict[Event | None, float]
-    """That player's, after each action. None is to roll."""
+    """That player's equity after each action. None is to roll."""
     advice: CubeAdvice
-    beaver: bool = False
 
     @property
     def best(self) -> Event | None:
@@ -70,19 +71,19 @@ class CubeDecision(NamedTuple):
 
 
 def cube_decision(match: Match, plain: CubeAdvice) -> CubeDecision:
-    """`plain` is the mover's cube equities if there were no beavers."""
+    """The present cube decision, beavers included, from the mover's cube equities without them."""
     seat, phase = match.game.to_act, match.game.phase
     if phase is Phase.BEAVERED:
         advice = CubeAdvice(-plain.no_double, -2 * plain.no_double, 1.0)
         return CubeDecision({Took(seat): -advice.double_take, Passed(seat): -1.0}, advice)
     # A beaver doubles the stake again with the cube on the same side, unless the doubler passes it and pays 2.
     beavered = max(2 * plain.double_take, -2.0)
-    beaver = match.why_no_beaver() is None and beavered < plain.double_take
-    advice = plain._replace(double_take=beavered) if beaver else plain
+    should_beaver = match.why_no_beaver() is None and beavered < plain.double_take
+    advice = plain._replace(double_take=beavered, beaver=True) if should_beaver else plain
     if phase is Phase.ROLL:
-        return CubeDecision({None: advice.no_double, Doubled(seat): advice.doubled}, advice, beaver)
+        return CubeDecision({None: advice.no_double, Doubled(seat): advice.doubled}, advice)
     answers: dict[Event | None, float] = {Took(seat): -plain.double_take, Passed(seat): -plain.double_pass}
-    return CubeDecision(answers | ({Beavered(seat): -beavered} if match.may_beaver else {}), advice, beaver)
+    return CubeDecision(answers | ({Beavered(seat): -beavered} if match.may_beaver else {}), advice)
 
 
 def cube_is_live(match: Match) -> bool:
@@ -91,7 +92,7 @@ def cube_is_live(match: Match) -> bool:
     return match.may_double and not dead
 
 
-def require_playable(match: Match) -> None:
+def _require_playable(match: Match) -> None:
     """Raise Illegal unless there is something to decide."""
     position = match.game.position
     if match.game.phase is Phase.OVER or CHECKERS in (position.mover[OFF], position.opponent[OFF]):
@@ -101,7 +102,8 @@ def require_playable(match: Match) -> None:
 
 
 def hint(judge: "Judge", match: Match, count: int = HINTED_PLAYS) -> Hint:
-    require_playable(match)
+    """The best `count` plays, or before the roll the best cube action."""
+    _require_playable(match)
     game = match.game
     if game.phase is Phase.MOVE:
         plays = judge.rank(match)[:count]
@@ -112,11 +114,18 @@ def hint(judge: "Judge", match: Match, count: int = HINTED_PLAYS) -> Hint:
     decision = cube_decision(match, judge.cube(match))
     doubled, equity = game.phase is Phase.DOUBLED, decision.equities[decision.best]
     prospects = judge.at_equity(match, prospects, -equity if doubled else equity)
-    return Hint(decision.best, prospects, (), decision.advice, decision.beaver, doubled)
+    return Hint(decision.best, prospects.flipped() if doubled else prospects, cube=decision.advice)
 
 
-def decide(judge: "Judge", match: Match, seat: int, level: Level, rng: Random) -> Event | None:
-    require_playable(match)
+def choose(judge: "Judge", match: Match, level: Level) -> Play:
+    """The play that this level makes with the dice on the board."""
+    _require_playable(match)
+    return judge.choose(match, level, _NOISE)
+
+
+def decide(judge: "Judge", match: Match, seat: int, level: Level, rng: Random = _NOISE) -> Event | None:
+    """What this level does in this seat, or None to roll. `Computer.decide` lists the events."""
+    _require_playable(match)
     game = match.game
     if game.offer and game.offer.seat != seat:
         return Resigned(game.offer.seat, game.offer.value) if _accepts(judge, match, game.offer) else Declined(seat)
@@ -130,7 +139,7 @@ def decide(judge: "Judge", match: Match, seat: int, level: Level, rng: Random) -
 
 
 def _accepts(judge: "Judge", match: Match, offer: Offered) -> bool:
-    """Every level answers an offer at full strength, so that none can be talked out of a gammon."""
+    """Whether to accept an offer to resign. Every level weighs it at full strength, so none gives up a gammon."""
     sign = -1 if offer.seat == match.game.mover else 1
     offered, largest = (
         sign * judge.worth(match, sign * value * match.game.cube.value)
@@ -138,8 +147,8 @@ def _accepts(judge: "Judge", match: Match, offer: Offered) -> bool:
     )
     if offered >= largest and match.game.phase not in (Phase.DOUBLED, Phase.BEAVERED):
         return True
-    expected = sign * hint(judge, replace(match, game=replace(match.game, offer=None)), 1).prospects.equity
-    return offered >= expected - _NEGLIGIBLE
+    equity = hint(judge, with_game(match, offer=None), 1).prospects.equity
+    return offered >= (-equity if offer.seat == match.game.to_act else equity) - _NEGLIGIBLE
 
 
 def _hopeless(judge: "Judge", match: Match) -> bool:

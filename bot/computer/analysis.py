@@ -1,6 +1,5 @@
-"""Reviewing a match one event at a time, so that a live turn never waits long behind it."""
+"""Reviews a match one event at a time, so that a live turn never waits long behind it."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.engine import (
@@ -34,9 +33,8 @@ if TYPE_CHECKING:
 KEPT_MISTAKES = 30
 """For each player."""
 KEPT_CANDIDATES = 4
-_NO_CHOICE = 0.001
-_OBVIOUS = 0.2
-_HOPELESS = -0.9
+# These are not decisions: plays that are all this close, and a no-double that is this clear or this far behind.
+_NO_CHOICE, _OBVIOUS, _HOPELESS = 0.001, 0.2, -0.9
 
 
 class Finding(NamedTuple):
@@ -48,12 +46,11 @@ class Finding(NamedTuple):
     best: Event | None = None
     luck: float = 0.0
     chances: float | None = None
-    """Seat 0's, where the event adds a point to the curve."""
+    """Seat 0's winning chances, where the event adds a point to the curve."""
     candidates: tuple[RankedPlay, ...] = ()
     """This and the rest are as in `Mistake`."""
     played: RankedPlay | None = None
     cube: CubeAdvice | None = None
-    beaver: bool = False
 
 
 def examine(judge: "Judge", match: Match, event: Event) -> Finding:
@@ -62,15 +59,15 @@ def examine(judge: "Judge", match: Match, event: Event) -> Finding:
     finding = Finding(after)
     match event:
         case Opened() if after.game.phase is not Phase.OPENING:
-            finding = _opening(judge, after)
+            finding = _examine_opening(judge, after)
         case Rolled():
             if cube_is_live(match):
-                finding = _cube(judge, match, event, after)
+                finding = _examine_cube(judge, match, event, after)
             finding = finding._replace(luck=judge.luck(after))
         case Doubled() | Beavered() | Took() | Passed():
-            finding = _cube(judge, match, event, after)
+            finding = _examine_cube(judge, match, event, after)
         case Played():
-            finding = _play(judge, match, event, after)
+            finding = _examine_play(judge, match, event, after)
         case _ if (match.game.phase, after.game.phase) == (Phase.MOVE, Phase.ROLL):  # A slip in a transcription.
             finding = Finding(after, chances=_for_first_seat(after, judge.prospects(after)))
     if after.game.phase is Phase.OVER and after.game != match.game:
@@ -79,6 +76,7 @@ def examine(judge: "Judge", match: Match, event: Event) -> Finding:
 
 
 def _for_first_seat(match: Match, prospects: Prospects) -> float:
+    """Seat 0's winning chances, from the mover's prospects. A draw of a single game counts as half."""
     drawn = 0.0 if match.length else prospects.chances.draw
     return prospects.match_win + drawn / 2 if match.game.mover == 0 else 1 - prospects.match_win - drawn / 2
 
@@ -90,13 +88,14 @@ def _before_throw(judge: "Judge", match: Match) -> float:
 
 
 def _after_game(judge: "Judge", match: Match) -> float:
+    """Seat 0's chances once a game is over."""
     if match.length and not match.is_over:
         return _before_throw(judge, apply(match, Opened((1, 1))))
     winner = match.game.result.winner if match.money and match.game.result else match.winner
     return 0.5 if winner is None else float(winner == 0)
 
 
-def _opening(judge: "Judge", after: Match) -> Finding:
+def _examine_opening(judge: "Judge", after: Match) -> Finding:
     luck = 0.0
     if after.game.phase is Phase.MOVE:
         # An opening roll is never a double, so it is measured against the 15 others.
@@ -105,7 +104,7 @@ def _opening(judge: "Judge", after: Match) -> Finding:
     return Finding(after, luck=luck, chances=_before_throw(judge, after))
 
 
-def _play(judge: "Judge", match: Match, event: Played, after: Match) -> Finding:
+def _examine_play(judge: "Judge", match: Match, event: Played, after: Match) -> Finding:
     result = after.game.position.flipped()
     ranked = judge.rank(match, Play(event.steps, result))
     best = ranked[0]
@@ -118,17 +117,17 @@ def _play(judge: "Judge", match: Match, event: Played, after: Match) -> Finding:
     return finding._replace(candidates=tuple(ranked[:KEPT_CANDIDATES]), played=made) if loss > ERROR else finding
 
 
-def _cube(judge: "Judge", match: Match, event: Event, after: Match) -> Finding:
+def _examine_cube(judge: "Judge", match: Match, event: Event, after: Match) -> Finding:
     decision = cube_decision(match, judge.cube(after if isinstance(event, Doubled) else match))
     cube, best = decision.advice, decision.best
     loss = decision.equities[best] - decision.equities[None if isinstance(event, Rolled) else event]
     hopeless = cube.no_double < _HOPELESS and loss <= ERROR
     if isinstance(event, Rolled) and (hopeless or cube.no_double - cube.doubled >= _OBVIOUS):
         return Finding(after)
-    return Finding(after, loss, best, cube=cube, beaver=decision.beaver)
+    return Finding(after, loss, best, cube=cube)
 
 
-class Tally:
+class ReviewBuilder:
     """Gathers the findings of a record's events, in order, into its review."""
 
     def __init__(self, record: Record, engine: Engine) -> None:
@@ -142,6 +141,7 @@ class Tally:
         self._mistakes: tuple[list[Mistake], list[Mistake]] = [], []
 
     def add(self, index: int, finding: Finding) -> None:
+        """Count the finding on the record's event at `index`."""
         event, before, self.match = self._record.events[index], self.match, finding.after
         seat = finding.after.game.mover if isinstance(event, Opened) else event.seat
         place = index, finding.after.number, self._moves[index]
@@ -151,9 +151,9 @@ class Tally:
             totals = Performance(*counts, int(loss > ERROR), int(loss > BLUNDER), finding.luck)
             if loss > ERROR:
                 made = None if isinstance(event, Rolled) else event
-                mistake = Mistake(*place, before, made, finding.best, loss, finding.candidates, finding.played)
+                figures = finding.candidates, finding.played, finding.cube
                 mistakes = self._mistakes[seat]
-                mistakes.append(replace(mistake, cube=finding.cube, beaver=finding.beaver))
+                mistakes.append(Mistake(*place, before, made, finding.best, loss, *figures))
                 mistakes[:] = _worst_first(mistakes)[:KEPT_MISTAKES]
         self._players[seat] = Performance._make(map(sum, zip(self._players[seat], totals, strict=True)))
         chances = finding.chances and round(min(max(finding.chances, 0.0), 1.0), 4)

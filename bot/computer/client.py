@@ -1,27 +1,27 @@
-"""The computer as the rest of the bot sees it. Nothing here thinks, so nothing here holds up the event loop."""
+"""The computer as the rest of the bot calls it. The work is done in workers, so no call holds up the event loop."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext
 from enum import StrEnum
 from importlib.util import find_spec
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, cast
 
 from bot.engine import Event, Match, Play, Record, Refusal, Variant
-from bot.engine.codec import dump_event, dump_match, load_event
 from bot.runtime.queues import PlayerQueues
 
-from . import wire
-from .advice import HINTED_PLAYS, Hint
-from .analysis import Tally
-from .codec import load_play
-from .engines import GAMES, Engine, engines_for
-from .levels import Level
+from . import advice
+from .analysis import ReviewBuilder, examine
+from .engines import GAMES, Engine, Job, Level, engines_for
 from .review import Review
-from .supervisor import ComputerFailed, Supervisor, Urgency, cannot_run
+from .supervisor import ComputerFailed, Priority, Supervisor, cannot_run
+
+Result = TypeVar("Result")
 
 
 class Readiness(StrEnum):
+    """Whether an engine can play now."""
+
     READY = "ready"
     LOADING = "loading"
     UNAVAILABLE = "unavailable"
@@ -37,25 +37,18 @@ class EngineStatus(NamedTuple):
 
 
 class Computer:
-    """Opponent and coach. Each engine has a worker process, so that one's compiling or crash never delays the other.
+    """Plays, hints and reviews. Each engine has a worker process, so one's compiling or crash never delays the other.
 
-    Turns go before hints, and hints before reviews. A worker that dies, or is silent for `patience` seconds, is
-    restarted and asked again; if that fails too, the call raises ComputerFailed. Any call may be cancelled.
+    Turns go before hints, and hints before reviews. A worker that dies or hangs is restarted and asked again; if that
+    fails too, the call raises ComputerFailed. Any call may be cancelled.
     Backgammon is bgsage's where that can load, unless `backgammon_engine` is "own".
     """
 
-    def __init__(self, patience: float = 30.0, backgammon_engine: Literal["auto", "own"] = "auto") -> None:
-        if backgammon_engine not in ("auto", "own"):
-            raise ValueError(f"The backgammon engine is auto or own, not {backgammon_engine!r}.")
+    def __init__(self, backgammon_engine: Literal["auto", "own"] = "auto") -> None:
         self._sage_is_missing = backgammon_engine == "auto" and not find_spec("bgsage")
         engines = [Engine.OWN] if backgammon_engine == "own" or self._sage_is_missing else Engine
-        self._workers = {engine: Supervisor(engine, patience) for engine in engines}
+        self._workers = {engine: Supervisor(engine) for engine in engines}
         self._askers = PlayerQueues()
-
-    @property
-    def pids(self) -> list[int]:
-        """The workers that are running."""
-        return [worker.pid for worker in self._workers.values() if worker.pid]
 
     async def start(self) -> None:
         """Begin loading every engine, and return at once. Without this, each loads when it is first needed."""
@@ -74,7 +67,7 @@ class Computer:
         return cannot_run() if (await self.status(variant, wait)).readiness is Readiness.UNAVAILABLE else None
 
     async def status(self, variant: Variant, wait: float = 1.5) -> EngineStatus:
-        """How the game's engine stands, after waiting up to `wait` seconds for each that has to load."""
+        """The status of the game's engine, after waiting up to `wait` seconds for each that has to load."""
         reasons = ["bgsage: it is not installed"] if self._sage_is_missing and variant in GAMES[Engine.SAGE] else []
         for engine in (engines := self._engines(variant)):
             worker = self._workers[engine]
@@ -93,20 +86,19 @@ class Computer:
         Declined. Otherwise it is Took, Beavered or Passed, Doubled or None, or Played. In a bear-off that is lost
         for certain it may be its own Resigned, at a value of 1 when no other is possible. It makes no offers.
         """
-        event = await self._ask(Urgency.TURN, match, task="decide", seat=seat, level=level)
-        return load_event(event) if event else None
+        return await self._ask(Priority.TURN, advice.decide, match, seat, level)
 
     async def choose(self, match: Match, level: Level) -> Play:
         """The play that this level makes with the dice on the board."""
-        return load_play(await self._ask(Urgency.TURN, match, task="choose", level=level))
+        return await self._ask(Priority.TURN, advice.choose, match, level)
 
-    async def hint(self, match: Match, count: int = HINTED_PLAYS, asker: str = "") -> Hint:
+    async def hint(self, match: Match, count: int = advice.HINTED_PLAYS, asker: str = "") -> advice.Hint:
         """The best `count` plays of the whole roll, or before it the cube action. Raises Illegal in a finished game.
 
         Named askers take turns, and one who already waits for three gets a Refusal.
         """
         async with self._askers.turn(asker) if asker else nullcontext():
-            return wire.load_hint(await self._ask(Urgency.HINT, match, task="hint", count=count))
+            return await self._ask(Priority.HINT, advice.hint, match, count)
 
     async def review(self, record: Record, progress: Callable[[int, int], object] | None = None) -> Review:
         """Judge every decision and roll. `progress(done, total)` is a plain function, called after each event.
@@ -114,31 +106,37 @@ class Computer:
         Reviews take turns, an event at a time.
         """
         variant = record.start.variant
-        await self._ask(Urgency.REVIEW, record.start)
-        tally = Tally(record, engine := self._usable(variant)[0])
+        await self._submit(Priority.REVIEW, variant, None)
+        builder = ReviewBuilder(record, engine := self._usable(variant)[0])
         for index, event in enumerate(record.events):
-            job = {"match": dump_match(tally.match), "task": "examine", "event": dump_event(event)}
-            tally.add(index, wire.load_finding(await self._workers[engine].submit(Urgency.REVIEW, variant, job)))
+            job = Job(examine, builder.match, (event,))
+            builder.add(index, await self._workers[engine].submit(Priority.REVIEW, variant, job))
             if progress:
                 progress(index + 1, len(record.events))
-        return tally.review()
+        return builder.review()
 
-    async def _ask(self, urgency: Urgency, match: Match, **job: object) -> Any:
-        """The answer of the first engine that loads. With no job, this only loads it."""
-        variant, job = match.variant, job and {"match": dump_match(match), **job}
+    async def _ask(
+        self, priority: Priority, function: Callable[..., Result], match: Match, *arguments: object
+    ) -> Result:
+        """Call `function(judge, match, *arguments)` in a worker."""
+        return cast(Result, await self._submit(priority, match.variant, Job(function, match, arguments)))
+
+    async def _submit(self, priority: Priority, variant: Variant, job: Job | None) -> object:
+        """The job's result from the first engine that loads. With no job, this only loads it."""
         *preferred, last = (self._workers[engine] for engine in self._usable(variant))
         for worker in preferred:
             try:
-                return await worker.submit(urgency, variant, job)
+                return await worker.submit(priority, variant, job)
             except ComputerFailed:
                 if not worker.why_unloadable(variant):
                     raise
-        return await last.submit(urgency, variant, job)
+        return await last.submit(priority, variant, job)
 
     def _engines(self, variant: Variant) -> list[Engine]:
+        """The engines that this host may use for the variant."""
         return [engine for engine in engines_for(variant) if engine in self._workers]
 
     def _usable(self, variant: Variant) -> list[Engine]:
-        """An engine that failed to load is not tried again while another may do."""
+        """Those of them that have not failed to load, or all if every one has."""
         engines = self._engines(variant)
         return [engine for engine in engines if not self._workers[engine].why_unloadable(variant)] or engines

@@ -1,4 +1,4 @@
-"""From the chances of each ending to a value with the cube, for money and at any score.
+"""Turns the chances of each ending into a value with the cube, and computes match equity tables from those values.
 
 The model is Rick Janowski's ("Take-Points in Money Games"). A dead cube is never turned again. A live one is turned
 exactly at the opponent's take point, which makes the value a straight line between the two sides' take points. A real
@@ -13,7 +13,7 @@ import numpy as np
 from bot.engine import Position, Variant
 from bot.engine.position import pips, rearmost
 
-from .score import ROLL_CHANCES, Array, Stakes
+from .score import ROLL_CHANCES, Array, MatchTable, Stakes
 
 # Each further redouble moves a take point about a quarter as much as the one before.
 _REDOUBLES = 4
@@ -26,7 +26,7 @@ def is_race(variant: Variant, position: Position) -> bool:
 
 
 def efficiency_of(variant: Variant, position: Position, with_contact: float) -> float:
-    """The shorter a race, the more one roll swings it, and the further a double overshoots the take point."""
+    """The cube's efficiency. It is lower in a short race, where one roll can overshoot the take point by far."""
     return min(max(0.55 + pips(position.mover) / 800, 0.6), 0.7) if is_race(variant, position) else with_contact
 
 
@@ -55,13 +55,14 @@ def without_doubling(outlook: Array, stakes: Stakes, efficiency: float) -> Array
 
 
 def averaged(outlook: Array) -> Array:
-    """A row of chances for each position."""
+    """One row of chances for each position, averaged over the rolls."""
     while outlook.ndim > 2:
         outlook = ROLL_CHANCES @ outlook
     return outlook
 
 
 def _interpolated(chances: Array, stakes: Stakes, efficiency: float) -> Array:
+    """The values between those with a dead cube and a live one, for a row of chances each."""
     dead, theirs = chances @ stakes.payoff(), stakes.flipped()
     if not (stakes.may_double or theirs.may_double):
         return dead
@@ -95,10 +96,44 @@ def _average_win(stakes: Stakes, wins: Array) -> Array:
 
 
 def _as_shares(chances: Array) -> Array:
+    """Each row scaled to sum to 1. An empty row counts as a plain result."""
     chances[:, 0] += 1e-9
     shares: Array = chances / chances.sum(axis=1, keepdims=True)
     return shares
 
 
 def _line(x0: Array | int, y0: Array, x1: Array | int, y1: Array | int, x: Array) -> Array:
+    """The height at `x` of the line through two points."""
     return y0 + (y1 - y0) * (x - x0) / np.maximum(x1 - x0, 1e-9)
+
+
+def table_without_cube(win_values: tuple[int, ...], longest: int, shares: Array) -> MatchTable:
+    """The match equity table of a cubeless game, in which `shares` says how often a win is at each of `win_values`."""
+    points = np.arange(1, win_values[-1] + 1)
+    # A network shares a result between the values on either side of it. This spreads it out again.
+    spreads = np.array([np.interp(points, win_values, only) for only in np.eye(len(win_values))])
+    chances = shares / shares.sum() / spreads.sum(axis=1) @ spreads / 2
+    table = MatchTable.blank(win_values, longest).chances
+    after = np.maximum(np.arange(longest + 1)[:, None] - points, 0)
+    for mine in range(1, longest + 1):
+        wins = chances @ table[after[mine]]
+        for theirs in range(1, longest + 1):
+            table[mine, theirs] = wins[theirs] + chances @ table[mine, after[theirs]]
+    return MatchTable(win_values, table, table)
+
+
+def table_with_cube(win_values: tuple[int, ...], longest: int, opening: Array, efficiency: float) -> MatchTable:
+    """The match equity table of a game with a cube, from the starter's chances after each opening roll."""
+    table = MatchTable.blank(win_values, longest)
+
+    def fill(chances: Array, stakes: Stakes) -> None:
+        mine, theirs = (after_play(opening, side, efficiency).mean() for side in (stakes, stakes.flipped()))
+        chances[stakes.away, stakes.their_away] = 0.5 + (mine - theirs) / 4
+        chances[stakes.their_away, stakes.away] = 0.5 - (mine - theirs) / 4
+
+    for away in range(2, longest + 1):  # Each score is worked out from those that it leads to.
+        fill(table.after_crawford, Stakes(table, away, 1))
+        fill(table.chances, Stakes(table, away, 1, highest=1, crawford=True))
+        for their_away in range(2, away):
+            fill(table.chances, Stakes(table, away, their_away))
+    return table

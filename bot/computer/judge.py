@@ -1,4 +1,4 @@
-"""The opinion of each level on plays, cubes and rolls, in any game and over any evaluator.
+"""Judges plays, cubes and rolls at each level, in any game and with any evaluator.
 
 A judge's calls block, so they belong in a worker process, on one thread.
 """
@@ -14,22 +14,23 @@ from bot.engine.referee import with_game
 from bot.engine.variant import LevelSettings
 
 from .cube import averaged, before_roll, is_race, without_doubling
-from .evaluator import Evaluator
-from .levels import CUBE_NOISE, Level
+from .engines import Level
 from .prospects import CubeAdvice, Prospects, RankedPlay
 from .score import ROLL_CHANCES, Array, Stakes
-from .search import Search, Situation
+from .search import Evaluator, Search, Situation
 
+# The standard deviation of what the weaker levels add to the equity before a cube decision.
+_CUBE_NOISE = {Level.MEDIUM: 0.05, Level.EASY: 0.12}
 _SHOWN_IN_DEPTH = 3
 _CLEAR_NO_DOUBLE = 0.15
-_SHORT_RACE = 40
+_SHORT_RACE_PIPS = 40
 
 
 class Judge:
     """Plays and judges one game."""
 
-    def __init__(self, evaluator: Evaluator, style: LevelSettings) -> None:
-        self.evaluator, self.style = evaluator, style
+    def __init__(self, evaluator: Evaluator, settings: LevelSettings) -> None:
+        self.evaluator, self.settings = evaluator, settings
         # A review asks about a double and then about its answer, and about each opening roll in turn.
         self._deep_cube = lru_cache(maxsize=8)(self._search_cube)
         self._rolls = lru_cache(maxsize=8)(self._equities_by_roll)
@@ -45,9 +46,9 @@ class Judge:
             return plays[search.best]
         if search.is_even or (rearmost(position.mover) <= HOME and is_race(match.variant, position)):
             return plays[search.best]
-        error = self.style.noise[level is Level.EASY] * search.openness
-        if (spread := float(np.ptp(search.equities))) < self.style.full_spread:
-            error *= spread / self.style.full_spread
+        error = self.settings.noise[level is Level.EASY] * search.result_deviation
+        if (spread := float(np.ptp(search.equities))) < self.settings.full_spread:
+            error *= spread / self.settings.full_spread
         return plays[int(np.argmax([rng.gauss(equity, error) for equity in search.equities.tolist()]))]
 
     def rank(self, match: Match, include: Play | None = None) -> list[RankedPlay]:
@@ -91,31 +92,33 @@ class Judge:
         if match.game.phase is Phase.ROLL:
             outlook = situation.outlook_before_roll(0)
             quick, win = _cube_from(situation, outlook), situation.prospects(0, outlook[0]).chances.win
-            # A glance misjudges the last rolls of a race, where a small lead is a double.
-            calm = win < (0.45 if pips(situation.position.mover) < _SHORT_RACE else 0.62)
+            # Without looking ahead, the last rolls of a race are misjudged, and there a small lead is a double.
+            calm = win < (0.45 if pips(situation.position.mover) < _SHORT_RACE_PIPS else 0.62)
             if calm and quick.no_double - quick.doubled > _CLEAR_NO_DOUBLE:
-                return _without_delay(quick, situation.stakes)
-        return _without_delay(self._deep_cube(_before_rolling(match)), situation.stakes)
+                return _prefer_doubling(quick, situation.stakes)
+        return _prefer_doubling(self._deep_cube(_before_rolling(match)), situation.stakes)
 
     def cube_at(self, match: Match, level: Level, rng: Random) -> CubeAdvice:
-        """The same, as this level sees them."""
+        """The mover's cube equities as this level sees them."""
         if level is Level.HARD:
             return self.cube(match)
         situation = self._situation(match)
-        held, taken, passed = _cube_from(situation, situation.outlook_before_roll(0))
+        held, taken, passed, _ = _cube_from(situation, situation.outlook_before_roll(0))
         # One misjudgement of the position moves both equities, and counts twice once the stake is doubled.
         # It never makes a plain win look too good to double.
-        slip = rng.gauss(0, CUBE_NOISE[level])
-        seen = CubeAdvice(min(held + slip, max(held, 0.99)), taken + 2 * slip, passed)
-        return _without_delay(seen, situation.stakes)
+        noise = rng.gauss(0, _CUBE_NOISE[level])
+        seen = CubeAdvice(min(held + noise, max(held, 0.99)), taken + 2 * noise, passed)
+        return _prefer_doubling(seen, situation.stakes)
 
     def _situation(self, match: Match) -> Situation:
-        return Situation(self.evaluator, self.style, match)
+        return Situation(self.evaluator, self.settings, match)
 
     def _search_cube(self, match: Match) -> CubeAdvice:
+        """The cube equities at full depth, by the evaluator's own search if it has one."""
         situation = self._situation(match)
         if found := self.evaluator.search_cube(situation.position, situation.stakes, situation.full_depth):
-            return CubeAdvice(round(found[0], 5), round(found[1], 5), 1.0)
+            held, taken = np.asarray_chkfinite(found).round(5).tolist()
+            return CubeAdvice(held, taken, 1.0)
         return _cube_from(situation, situation.outlook_before_roll(situation.full_depth))
 
     def _equities_by_roll(self, match: Match) -> Array:
@@ -128,14 +131,15 @@ def _before_rolling(match: Match) -> Match:
 
 
 def _cube_from(situation: Situation, outlook: Array) -> CubeAdvice:
+    """The cube equities that follow from the mover's outlook before the roll."""
     stakes = situation.stakes
     values = np.concatenate([without_doubling(outlook, at, situation.efficiency) for at in (stakes, stakes.doubled())])
     held, taken = stakes.equities(values).round(5).tolist()
     return CubeAdvice(held, taken, 1.0)
 
 
-def _without_delay(cube: CubeAdvice, stakes: Stakes) -> CubeAdvice:
-    """Where waiting cannot be better than doubling, settle the tie for the double."""
+def _prefer_doubling(cube: CubeAdvice, stakes: Stakes) -> CubeAdvice:
+    """The equities with a tie settled for the double, where waiting cannot be better."""
     if stakes.doubles_freely:
         return cube._replace(double_take=max(cube.double_take, cube.no_double + 1e-6))
     if not cube.should_take and (cube.no_double == 1 or stakes.plain_until_doubled):  # No gammon to play on for.

@@ -1,4 +1,4 @@
-"""The figures in which the computer gives its opinion.
+"""The values that hold the computer's opinion of a position, a play or a cube decision.
 
 Equities are normalised: +1 is a plain win at the present stake and -1 a plain loss, at this score of the match.
 """
@@ -19,13 +19,13 @@ class Chances(NamedTuple):
     draw: float = 0.0
 
     def flipped(self) -> "Chances":
-        """The opponent's."""
+        """The opponent's chances."""
         lose = max(1 - self.win - self.draw, 0.0)
         return Chances(lose, self.lose_double, self.lose_triple, self.win_double, self.win_triple, self.draw)
 
 
 class Prospects(NamedTuple):
-    """How things stand for the mover."""
+    """One side's equity and chances."""
 
     equity: float
     chances: Chances
@@ -33,7 +33,7 @@ class Prospects(NamedTuple):
     """The probability of winning the match; in a single game, of winning that game."""
 
     def flipped(self) -> "Prospects":
-        """The opponent's, in a game that cannot be drawn."""
+        """The opponent's prospects, in a game that cannot be drawn."""
         return Prospects(-self.equity, self.chances.flipped(), 1 - self.match_win)
 
 
@@ -50,6 +50,8 @@ class CubeAdvice(NamedTuple):
     no_double: float
     double_take: float
     double_pass: float
+    beaver: bool = False
+    """Whether the double should be beavered. `double_take` is then the equity after the beaver."""
 
     @property
     def doubled(self) -> float:

@@ -1,18 +1,20 @@
-"""Why the best play is better, from facts of the two positions. It needs no judge, so the main process can call it."""
+"""Says why the best play is better, from facts of the two positions. It needs no judge, so it needs no worker."""
 
+import re
 from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
 from bot.engine import BAR, CHECKERS, OFF, ROLLS, Match, Play, Played, Position, Variant
+from bot.engine.errors import N_
 from bot.engine.plays import can_play_whole
 from bot.engine.position import HEAD, HOME, occupied, pips, rearmost
 from bot.engine.shots import blots, shots, ways
 from bot.engine.variant import Contact
 
-from . import Chances, facts
-from .facts import Reason
+from .prospects import Chances
 
-MOST_REASONS = 3
+_MOST_REASONS = 3
 
 _BACK = BAR - HOME
 """The nearest point of the opponent's home."""
@@ -22,11 +24,61 @@ _CLEAR_LEAD = 8
 _WORTH = {5: 10, 4: 9, 6: 9, 20: 9, 7: 8, 21: 8, 3: 6, 18: 6, 22: 6, 8: 5, 9: 5, 19: 5, 2: 4, 10: 4, 23: 3, 24: 3}
 """The points that players prize, against an opponent who comes the other way. Any other is worth 2."""
 
+
+class Reason(NamedTuple):
+    """One way in which the best play is better. `template` is its catalogue key, and `values` fill it."""
+
+    template: str
+    values: dict[str, int]
+
+    def __str__(self) -> str:
+        return self.template.format(**self.values)
+
+
+class Fact(StrEnum):
+    """What a reason can state. Points are in the mover's numbering, and `best` and `made` are the two plays' counts."""
+
+    HITS = N_("It hits on {point}.")
+    HITS_MORE = N_("It hits more checkers: {best} instead of {made}.")
+    PINS = N_("It pins a checker on {point}.")
+    KEEPS_PIN = N_("It keeps the captive on {point} pinned.")
+    SHOTS = N_("It is safer: {best} of the opponent's 36 rolls reach a lone checker, instead of {made}.")
+    SHOTS_UP_FRONT = N_(
+        "It is safer on points 1 to 18: {best} of the opponent's 36 rolls reach a lone checker there, "
+        "instead of {made}."
+    )
+    BLOTS = N_("It leaves fewer blots: {best} instead of {made}.")
+    MAKES_POINT = N_("It makes the {point}-point.")
+    KEEPS_POINT = N_("It keeps the {point}-point, which the other play gives up.")
+    MAKES_ANCHOR = N_("It makes an anchor on {point}.")
+    KEEPS_ANCHOR = N_("It keeps the anchor on {point}, which the other play gives up.")
+    WALL = N_("It has a longer wall: {best} in a row instead of {made}.")
+    BLOCKS = N_("It blocks more of the opponent's rolls, wholly or partly: {best} of 36 instead of {made}.")
+    KEEPS_MOVES = N_("It leaves fewer rolls of its own blocked next turn: {best} of 36 instead of {made}.")
+    ESCAPES = N_("It escapes from the opponent's home, leaving {best} there instead of {made}.")
+    LEAVES_HEAD = N_("It brings a checker from the head, leaving {best} there instead of {made}.")
+    STAYS_IN_PLAY = N_("It buries fewer checkers on the 1- and 2-points: {best} instead of {made}.")
+    RACES = N_("It breaks contact while ahead in the race, by {pips} on the pip count.")
+    KEEPS_CONTACT = N_("It keeps contact while behind in the race, by {pips} on the pip count.")
+    BEARS_OFF = N_("It has more checkers off: {best} instead of {made}.")
+    BRINGS_HOME = N_("It leaves fewer checkers outside home: {best} instead of {made}.")
+    GAMMON_RISK = N_("It loses fewer gammons: {best}% instead of {made}%.")
+    GAMMON_CHANCE = N_("It wins more gammons: {best}% instead of {made}%.")
+    MARS_RISK = N_("It loses by mars less often: {best}% instead of {made}%.")
+    MARS_CHANCE = N_("It wins by mars more often: {best}% instead of {made}%.")
+
+    def of(self, *numbers: int) -> Reason:
+        """The reason that states this fact with these numbers, in the order of its sentence."""
+        return Reason(self.value, dict(zip(re.findall(r"{(\w+)}", self), numbers, strict=True)))
+
+
 Weighed = Iterator[tuple[float, Reason]]
-"""Facts, each with how much it stands out: about 10 for one that would decide a play by itself."""
+"""Reasons, each with how much it stands out: about 10 for one that would decide a play by itself."""
 
 
 class _Choice(NamedTuple):
+    """The position before the roll is played, and after each of the two plays."""
+
     variant: Variant
     before: Position
     made: Position
@@ -49,10 +101,10 @@ def reasons(
         return ()
     found = [*_race(choice), *_gammons(match, made_chances, best_chances)]
     if _in_contact(choice.variant, choice.best) or _in_contact(choice.variant, choice.made):
-        for look in (_captures, _safety, _points, _wall, _mobility, _development):
-            found += look(choice)
+        for find in (_captures, _safety, _points, _wall, _mobility, _development):
+            found += find(choice)
     found.sort(key=lambda weighed: -weighed[0])
-    return tuple(reason for _, reason in found[:MOST_REASONS])
+    return tuple(reason for _, reason in found[:_MOST_REASONS])
 
 
 def _result(match: Match, play: Play | Played) -> Position:
@@ -84,13 +136,13 @@ def _captures(choice: _Choice) -> Weighed:
     variant, before, made, best = choice
     if variant.contact is Contact.PIN and len(best.opponent_pins) > len(made.opponent_pins):
         theirs = max(best.opponent_pins - made.opponent_pins)
-        yield 10, (facts.KeepsPin if theirs in before.opponent_pins else facts.Pins)(variant.facing[theirs])
+        yield 10, (Fact.KEEPS_PIN if theirs in before.opponent_pins else Fact.PINS).of(variant.facing[theirs])
     best_hits, made_hits = (after.opponent[BAR] - before.opponent[BAR] for after in (best, made))
     if best_hits > made_hits > 0:
-        yield 11, facts.HitsMore(best_hits, made_hits)
+        yield 11, Fact.HITS_MORE.of(best_hits, made_hits)
     elif best_hits > made_hits:
         hit = (point for point in range(1, BAR) if before.opponent[BAR - point] > best.opponent[BAR - point])
-        yield 12, facts.HitsMore(best_hits, 0) if best_hits > 1 else facts.Hits(next(hit))
+        yield 12, Fact.HITS_MORE.of(best_hits, 0) if best_hits > 1 else Fact.HITS.of(next(hit))
 
 
 def _safety(choice: _Choice) -> Weighed:
@@ -101,9 +153,9 @@ def _safety(choice: _Choice) -> Weighed:
     fewer, more = shots(variant, best, costly[0]), shots(variant, made, costly[1])
     if more - fewer >= (_MANY_ROLLS if fewer else 2):
         in_all = (fewer, more) if costly == lone else (shots(variant, best, lone[0]), shots(variant, made, lone[1]))
-        yield 5 + (more - fewer) / 2, (facts.Shots if in_all == (fewer, more) else facts.ShotsUpFront)(fewer, more)
+        yield 5 + (more - fewer) / 2, (Fact.SHOTS if in_all == (fewer, more) else Fact.SHOTS_UP_FRONT).of(fewer, more)
     elif len(lone[1]) - len(lone[0]) >= 2 and fewer <= more:
-        yield 4, facts.Blots(len(lone[0]), len(lone[1]))
+        yield 4, Fact.BLOTS.of(len(lone[0]), len(lone[1]))
 
 
 def _points(choice: _Choice) -> Weighed:
@@ -123,9 +175,9 @@ def _points(choice: _Choice) -> Weighed:
     if point and worth(point) >= 3 and sum(map(worth, ours)) - sum(map(worth, others)) >= 2:
         kept = before.mover[point] in variant.closed_by
         if variant.contact is Contact.HIT and point >= _BACK:
-            yield worth(point), (facts.KeepsAnchor if kept else facts.MakesAnchor)(point)
+            yield worth(point), (Fact.KEEPS_ANCHOR if kept else Fact.MAKES_ANCHOR).of(point)
         else:
-            yield worth(point), (facts.KeepsPoint if kept else facts.MakesPoint)(point)
+            yield worth(point), (Fact.KEEPS_POINT if kept else Fact.MAKES_POINT).of(point)
 
 
 def _wall(choice: _Choice) -> Weighed:
@@ -135,11 +187,11 @@ def _wall(choice: _Choice) -> Weighed:
 
     best, made = longest(choice.best), longest(choice.made)
     if best > made and best >= 4:
-        yield 2 + best, facts.Wall(best, made)
+        yield 2 + best, Fact.WALL.of(best, made)
 
 
 def _mobility(choice: _Choice) -> Weighed:
-    """Where nothing is hit, the game is won by leaving the opponent no good moves, and keeping one's own."""
+    """Blocked rolls on either side, which decide the games in which nothing is hit."""
     variant, _, made, best = choice
 
     def blocked(position: Position) -> int:
@@ -148,24 +200,24 @@ def _mobility(choice: _Choice) -> Weighed:
     if variant.contact is not Contact.HIT:
         more, fewer = blocked(best.flipped()), blocked(made.flipped())
         if more - fewer >= _MANY_ROLLS:
-            yield 4 + (more - fewer) / 3, facts.Blocks(more, fewer)
+            yield 4 + (more - fewer) / 3, Fact.BLOCKS.of(more, fewer)
         fewer, more = blocked(best), blocked(made)
         if more - fewer >= _MANY_ROLLS:
-            yield 3 + (more - fewer) / 3, facts.KeepsMoves(fewer, more)
+            yield 3 + (more - fewer) / 3, Fact.KEEPS_MOVES.of(fewer, more)
 
 
 def _development(choice: _Choice) -> Weighed:
     variant, before, made, best = choice
     if variant.contact is not Contact.HIT:
         if best.mover[HEAD] < made.mover[HEAD]:
-            yield 4, facts.LeavesHead(best.mover[HEAD], made.mover[HEAD])
+            yield 4, Fact.LEAVES_HEAD.of(best.mover[HEAD], made.mover[HEAD])
         return
     at_first, left, others = (sum(position.mover[_BACK:]) for position in (before, best, made))
     if left < min(at_first, others) and not best.mover[BAR] and not made.mover[BAR]:
-        yield 4 if left else 7, facts.Escapes(left, others)
+        yield 4 if left else 7, Fact.ESCAPES.of(left, others)
     buried, others = (sum(after.mover[1:3]) for after in (best, made))
     if buried < others and rearmost(before.mover) > 2 * HOME:
-        yield 3 + others - buried, facts.StaysInPlay(buried, others)
+        yield 3 + others - buried, Fact.STAYS_IN_PLAY.of(buried, others)
 
 
 def _race(choice: _Choice) -> Weighed:
@@ -173,14 +225,14 @@ def _race(choice: _Choice) -> Weighed:
     lead = pips(best.opponent) - pips(best.mover)
     contact = _in_contact(variant, best), _in_contact(variant, made)
     if contact == (False, True) and lead >= _CLEAR_LEAD and best.mover[OFF] < CHECKERS:
-        yield 9, facts.Races(lead)
+        yield 9, Fact.RACES.of(lead)
     if contact == (True, False) and lead < 0 and variant.contact is not Contact.BLOCK:
-        yield 9, facts.KeepsContact(-lead)
+        yield 9, Fact.KEEPS_CONTACT.of(-lead)
     if best.mover[OFF] > made.mover[OFF]:
-        yield 4 if any(contact) else 9, facts.BearsOff(best.mover[OFF], made.mover[OFF])
+        yield 4 if any(contact) else 9, Fact.BEARS_OFF.of(best.mover[OFF], made.mover[OFF])
     outside, others = (sum(after.mover[HOME + 1 :]) for after in (best, made))
     if outside < others and not any(contact):
-        yield 6, facts.BringsHome(outside, others)
+        yield 6, Fact.BRINGS_HOME.of(outside, others)
 
 
 def _gammons(match: Match, made: Chances | None, best: Chances | None) -> Weighed:
@@ -193,7 +245,7 @@ def _gammons(match: Match, made: Chances | None, best: Chances | None) -> Weighe
 
     fewer, more = round(100 * best.lose_double), round(100 * made.lose_double)
     if more - fewer >= _MANY_PERCENT and counts_for(1 - match.game.mover):
-        yield min(more - fewer, 8), (facts.MarsRisk if mars else facts.GammonRisk)(fewer, more)
+        yield min(more - fewer, 8), (Fact.MARS_RISK if mars else Fact.GAMMON_RISK).of(fewer, more)
     more, fewer = round(100 * best.win_double), round(100 * made.win_double)
     if more - fewer >= _MANY_PERCENT and counts_for(match.game.mover):
-        yield min(more - fewer, 8) - 0.5, (facts.MarsChance if mars else facts.GammonChance)(more, fewer)
+        yield min(more - fewer, 8) - 0.5, (Fact.MARS_CHANCE if mars else Fact.GAMMON_CHANCE).of(more, fewer)

@@ -2,20 +2,16 @@
 
 import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from bot.engine import Event, Match
+from bot.engine import Event, Match, Play, Position, Step
 from bot.engine.codec import dump_event, dump_match, load_event, load_match
 
-from .codec import dump_ranked, load_ranked
 from .engines import Engine
-from .prospects import CubeAdvice, RankedPlay
-
-if TYPE_CHECKING:
-    from .analysis import Finding
+from .prospects import Chances, CubeAdvice, Prospects, RankedPlay
 
 FORMAT = 1
-"""The first reviews in this format had no engine, no moments and no grounds for a mistake, so those may be absent."""
+"""A review in this format may lack `engine`, `moments`, `last`, and the plays and equities behind a mistake."""
 ERROR = 0.02
 BLUNDER = 0.08
 _PR_SCALE = 500
@@ -59,7 +55,7 @@ class Mistake:
     """An error. `made` and `best` are Played, Doubled, Took, Beavered or Passed, or None for no double."""
 
     index: int
-    """Of its event in the record. For a missed double that is the roll."""
+    """The index of its event in the record. For a missed double that is the roll."""
     game: int
     move: int
     match: Match
@@ -73,12 +69,15 @@ class Mistake:
     """For a checker error, the play that was made. It may be among the candidates."""
     cube: CubeAdvice | None = None
     """For a cube error, the doubler's three equities. After a beaver, the beaverer is the doubler."""
-    beaver: bool = False
-    """Whether the double should be beavered. `cube.double_take` is then the equity after the beaver."""
 
     @property
     def seat(self) -> int:
         return self.match.game.to_act
+
+    @property
+    def beaver(self) -> bool:
+        """Whether the double should be beavered."""
+        return bool(self.cube and self.cube.beaver)
 
 
 class Moment(NamedTuple):
@@ -90,9 +89,9 @@ class Moment(NamedTuple):
     move: int
     seat: int
     chances: float | None
-    """Seat 0's after the event, where it is a point of the review's curve."""
+    """Seat 0's winning chances after the event, where it is a point of the review's curve."""
     loss: float | None
-    """None if the event was no decision. For a roll, the decision was not to double."""
+    """The equity lost, or None if the event was no decision. For a roll, the decision was not to double."""
     best: Event | None
     luck: float
 
@@ -112,9 +111,9 @@ class Review:
     """Whether the record runs to the end of the match."""
     engine: Engine = Engine.OWN
     moments: tuple[Moment, ...] = ()
-    """In the record's order: every decision, roll and point of `chances`."""
+    """Every decision, roll and point of `chances`, in the record's order."""
     last: Match | None = None
-    """The state in which the record ends. A review of the first release lacks it."""
+    """The state in which the record ends. A stored review may lack it."""
 
     def mistakes_of(self, seat: int) -> tuple[Mistake, ...]:
         """This seat's worst errors, worst first."""
@@ -129,6 +128,7 @@ class Review:
         return _PR_SCALE * rate if self.has_pr else None
 
     def to_json(self) -> str:
+        """The review as it is stored."""
         return json.dumps(
             {
                 "format": FORMAT,
@@ -146,7 +146,7 @@ class Review:
 
     @classmethod
     def from_json(cls, text: str) -> "Review":
-        """Raises ValueError, LookupError or TypeError for anything that `to_json` did not write."""
+        """Read a stored review. Raises ValueError, LookupError or TypeError for anything else."""
         data = json.loads(text)
         if data["format"] != FORMAT:
             raise ValueError(f"unknown review format {data['format']!r}")
@@ -161,26 +161,6 @@ class Review:
             tuple(map(_load_moment, data.get("moments", ()))),
             load_match(data["last"]) if data.get("last") else None,
         )
-
-
-def dump_grounds(judged: "Mistake | Finding") -> dict[str, Any]:
-    """The figures behind a mistake."""
-    return {
-        "candidates": list(map(dump_ranked, judged.candidates)),
-        "played": judged.played and dump_ranked(judged.played),
-        "cube": judged.cube,
-        "beaver": judged.beaver,
-    }
-
-
-def load_grounds(data: dict[str, Any]) -> dict[str, Any]:
-    played, cube = data.get("played"), data.get("cube")
-    return {
-        "candidates": tuple(map(load_ranked, data.get("candidates", ()))),
-        "played": played and load_ranked(played),
-        "cube": cube and CubeAdvice(*cube),
-        "beaver": data.get("beaver", False),
-    }
 
 
 def _dump_moment(moment: Moment) -> list[Any]:
@@ -201,11 +181,37 @@ def _dump_mistake(mistake: Mistake) -> dict[str, Any]:
         "made": mistake.made and dump_event(mistake.made),
         "best": mistake.best and dump_event(mistake.best),
         "loss": mistake.loss,
-        **dump_grounds(mistake),
+        "candidates": list(map(_dump_ranked, mistake.candidates)),
+        "played": mistake.played and _dump_ranked(mistake.played),
+        "cube": mistake.cube and (mistake.cube.no_double, mistake.cube.double_take, mistake.cube.double_pass),
+        "beaver": bool(mistake.cube and mistake.cube.beaver),
     }
 
 
 def _load_mistake(data: dict[str, Any]) -> Mistake:
     made, best = (data[name] and load_event(data[name]) for name in ("made", "best"))
-    place = data["index"], data["game"], data["move"]
-    return Mistake(*place, load_match(data["match"]), made, best, data["loss"], **load_grounds(data))
+    played, cube = data.get("played"), data.get("cube")
+    return Mistake(
+        data["index"],
+        data["game"],
+        data["move"],
+        load_match(data["match"]),
+        made,
+        best,
+        data["loss"],
+        tuple(map(_load_ranked, data.get("candidates", ()))),
+        played and _load_ranked(played),
+        cube and CubeAdvice._make([*cube, data.get("beaver", False)]),
+    )
+
+
+def _dump_ranked(ranked: RankedPlay) -> list[Any]:
+    steps, (mover, opponent, mover_pins, opponent_pins) = ranked.play.steps, ranked.play.result
+    return [[steps, mover, opponent, sorted(mover_pins), sorted(opponent_pins)], ranked.prospects]
+
+
+def _load_ranked(data: list[Any]) -> RankedPlay:
+    (steps, mover, opponent, mover_pins, opponent_pins), (equity, chances, match_win) = data
+    result = Position(tuple(mover), tuple(opponent), frozenset(mover_pins), frozenset(opponent_pins))
+    play = Play(tuple(Step(*step) for step in steps), result)
+    return RankedPlay(play, Prospects(equity, Chances(*chances), match_win))

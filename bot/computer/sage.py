@@ -8,12 +8,12 @@ import bgsage
 import numpy as np
 
 from bot.engine import BAR, CHECKERS, OFF, ROLLS, Match, Position, Variant
+from bot.engine.variant import LevelSettings
 
 from .judge import Judge
-from .levels import SAGE_STYLE
 from .score import Array, MatchTable, Owner, Stakes
-from .tables import empty_table
 
+_LEVELS = LevelSettings(((6, 0.08), (3, 0.03)), noise=(0.06, 0.165), full_spread=0.3)
 _LONGEST_TABLE = 25
 _OWNERS = {Owner.MIDDLE: "centered", Owner.MINE: "player", Owner.THEIRS: "opponent"}
 # Only scattered checkers give a roll more plays than this, and then its luck is judged on a sample of them.
@@ -38,6 +38,7 @@ def as_endings(rows: Sequence[Sequence[float]]) -> Array:
 
 
 def _arguments(stakes: Stakes) -> dict[str, Any]:
+    """The stakes as bgsage's keyword arguments."""
     return {
         "cube_value": stakes.cube,
         "cube_owner": _OWNERS[stakes.owner],
@@ -49,8 +50,8 @@ def _arguments(stakes: Stakes) -> dict[str, Any]:
 
 
 def _match_table() -> MatchTable:
-    """bgsage's own, since its search uses that. Its flag says that the Crawford game has been reached."""
-    table = empty_table((1, 2, 3), _LONGEST_TABLE)
+    """bgsage's match equity table, which its own search uses. `is_crawford` means from the Crawford game on."""
+    table = MatchTable.blank((1, 2, 3), _LONGEST_TABLE)
     for away in range(1, _LONGEST_TABLE + 1):
         for their_away in range(1, _LONGEST_TABLE + 1):
             table.chances[away, their_away] = bgbot_cpp.get_met(away, their_away)
@@ -59,7 +60,7 @@ def _match_table() -> MatchTable:
 
 
 class SageEvaluator:
-    """See `Evaluator`. bgsage counts the network alone as 1-ply, and averages over the rolls itself."""
+    """The `Evaluator` for bgsage, which counts the network alone as 1-ply, and averages over the rolls itself."""
 
     budget = 130_000
 
@@ -79,14 +80,14 @@ class SageEvaluator:
             best.append(chances[(chances @ payoff).argmax()])
         return np.array(best)
 
-    def drifts(self, result: Position, stakes: Stakes, sample: int) -> Array:
+    def rollout_gains(self, result: Position, stakes: Stakes, sample: int) -> Array:
         return np.zeros(1)
 
     def search_cube(self, position: Position, stakes: Stakes, depth: int) -> tuple[float, float]:
         found = self._analyzers[depth].cube_action(for_sage(position), **_arguments(stakes), beaver=False)
         return found.equity_nd, found.equity_dt
 
-    def breadth(self, position: Position) -> int:
+    def count_plays(self, position: Position) -> int:
         start = for_sage(position)
         return sum(max(len(bgsage.possible_moves(start, *dice)), 1) for dice in ROLLS)
 
@@ -108,7 +109,7 @@ class SageEvaluator:
 
 
 def load_judge(variant: Variant) -> Judge:
-    """The judge, tried once, so that a processor which cannot run bgsage fails here and not in a player's turn."""
-    judge = Judge(SageEvaluator(), SAGE_STYLE)
+    """Load bgsage's judge and try it once, so that a processor which cannot run it fails here and not in a turn."""
+    judge = Judge(SageEvaluator(), _LEVELS)
     judge.prospects(Match.new(variant))
     return judge

@@ -29,9 +29,16 @@ class MatchTable:
 
     win_values: tuple[int, ...]
     chances: Array
-    """Where a player needs 1, the Crawford game comes next."""
+    """The chances before the Crawford game, which comes next where a player needs 1."""
     after_crawford: Array
-    """For the scores at which a player needs 1."""
+    """The chances after the Crawford game, at the scores where a player needs 1."""
+
+    @classmethod
+    def blank(cls, win_values: tuple[int, ...], longest: int) -> "MatchTable":
+        """A table that knows only the matches that are over."""
+        chances = np.full((longest + 1, longest + 1), 0.5)
+        chances[:, 0], chances[0] = 0, 1
+        return cls(win_values, chances, chances.copy())
 
     @property
     def longest(self) -> int:
@@ -39,6 +46,7 @@ class MatchTable:
 
     @cached_property
     def endings(self) -> tuple[int, ...]:
+        """The points of each ending, in the order of an array of chances."""
         return (0, *self.win_values, *(-value for value in self.win_values))
 
     @cached_property
@@ -48,6 +56,8 @@ class MatchTable:
 
 
 class Owner(IntEnum):
+    """Who holds the cube."""
+
     THEIRS = -1
     MIDDLE = 0
     MINE = 1
@@ -62,7 +72,7 @@ class Stakes(NamedTuple):
     cube: int = 1
     owner: Owner = Owner.MIDDLE
     highest: int = HIGHEST_CUBE
-    """The cube goes no higher. It is 1 in a game without one."""
+    """The cube's limit, which is 1 in a game without one."""
     crawford: bool = False
     plain_until_doubled: bool = False
     """Whether every win pays 1 while the cube is in the middle: by the Jacoby rule, or in a single game of Nard."""
@@ -70,7 +80,7 @@ class Stakes(NamedTuple):
 
     @classmethod
     def of(cls, match: Match, table: MatchTable) -> "Stakes":
-        """The mover's. A match too long for the table is played as for money, until both are within it."""
+        """The mover's stakes. A match too long for the table is played as for money, until both are within it."""
         game = match.game
         away, their_away = (match.length - match.score[seat] for seat in (game.mover, 1 - game.mover))
         if not match.length or max(away, their_away) > table.longest:
@@ -101,10 +111,11 @@ class Stakes(NamedTuple):
         return self.may_double and 0 < self.their_away <= self.cube
 
     def flipped(self) -> "Stakes":
+        """The opponent's stakes."""
         return Stakes(self.table, self.their_away, self.away, self.cube, Owner(-self.owner), *self[5:])
 
     def doubled(self) -> "Stakes":
-        """After this player's double is taken."""
+        """The stakes after this player's double is taken."""
         return Stakes(self.table, self.away, self.their_away, 2 * self.cube, Owner.THEIRS, self.highest)
 
     def value(self, points: int) -> float:
@@ -127,9 +138,9 @@ class Stakes(NamedTuple):
         return (won + lost) / 2, (won - lost) / 2
 
     def equities(self, values: Array) -> Array:
-        """Values on the scale from -1 for a plain loss to +1 for a plain win."""
+        """Values on the scale from -1 for a plain loss to +1 for a plain win. Raises ValueError for a NaN."""
         middle, unit = self.scale()
-        return (values - middle) / unit
+        return np.asarray_chkfinite((values - middle) / unit)
 
     def worth(self, points: int) -> float:
         """The equity of ending the game with these points, after the cube."""

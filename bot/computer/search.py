@@ -1,11 +1,12 @@
-"""Hard's search: every play at a glance, then the best few one roll ahead, and the best of those two rolls ahead.
+"""Hard's search: it weighs every play, follows the best few one roll ahead, and the best of those two.
 
-Where a game's style asks for it, plays that are still close then go through rounds of short rollouts.
+Where a game's settings ask for it, plays that are still close then go through rounds of short rollouts.
 """
 
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -14,50 +15,84 @@ from bot.engine.position import HOME
 from bot.engine.variant import LevelSettings
 
 from .cube import after_play, averaged, efficiency_of
-from .evaluator import Evaluator
 from .prospects import Chances, Prospects
-from .score import Array, Stakes
+from .score import Array, MatchTable, Stakes
 
 # The work of looking one and two rolls ahead, for each play that a side has. The first step has the most overhead.
 _COST = {1: 7, 2: len(ROLLS)}
 # All the rollouts of a play cost about three searches of two rolls.
 _ROLLOUT_COST, _MOST_ROLLED_OUT = 3, 4
-# A sample's luck has this many times the variance of a true drift, so a few samples are only partly believed.
-_DOUBT = 5
+# A round's luck has this many times the variance of a true gain, so the mean of a few rounds is shrunk toward zero.
+_SHRINKAGE = 5
 # That luck in an open game, and the least at which a rollout is worth its time.
 _USUAL_LUCK, _LEAST_LUCK = 0.02, 0.007
+
+
+class Evaluator(Protocol):
+    """Gives the chances of one game's positions, laid out as `score` and `cube` describe. Its calls block.
+
+    It is bgsage or one of our networks, and is handed positions, never the dice seed.
+    """
+
+    table: MatchTable
+    budget: int
+    """The work that a search may spend on one step of a decision, in positions: about a second's worth at most."""
+
+    def outlook(self, results: Sequence[Position], stakes: Stakes, depth: int) -> Array:
+        """The chances of the side that has just played, `depth` rolls ahead. It may keep those rolls apart."""
+
+    def every_roll(self, position: Position, stakes: Stakes) -> Array:
+        """The mover's chances after the best play of each of `ROLLS`."""
+
+    def rollout_gains(self, result: Position, stakes: Stakes, sample: int) -> Array:
+        """What a play's equity gains beyond two rolls ahead, in each trial of this sample of dice, or else 0."""
+
+    def search_cube(self, position: Position, stakes: Stakes, depth: int) -> tuple[float, float] | None:
+        """The mover's equity without a double and after a take, if it has a better way than its outlook."""
+
+    def count_plays(self, position: Position) -> int:
+        """How many plays the mover has, over all of `ROLLS`."""
+
+    def tolerance(self, position: Position) -> float:
+        """Plays from this position whose equities are this close cannot be told apart."""
+
+    def rolls_left(self, position: Position) -> float:
+        """About how long the checkers in the mover's home will take to bear off."""
 
 
 class Situation:
     """One state of a match, as an evaluator sees it."""
 
-    def __init__(self, evaluator: Evaluator, style: LevelSettings, match: Match) -> None:
-        self.evaluator, self.style, self.match = evaluator, style, match
+    def __init__(self, evaluator: Evaluator, settings: LevelSettings, match: Match) -> None:
+        self.evaluator, self.settings, self.match = evaluator, settings, match
         self.position = match.game.position
         self.stakes = Stakes.of(match, evaluator.table)
-        self.efficiency = efficiency_of(match.variant, self.position, style.cube_efficiency)
+        self.efficiency = efficiency_of(match.variant, self.position, settings.cube_efficiency)
 
     def equities_after(self, outlook: Array) -> Array:
         """The mover's equities after plays with this outlook."""
         return self.stakes.equities(after_play(outlook, self.stakes, self.efficiency))
 
     def outlook_before_roll(self, depth: int) -> Array:
+        """The mover's outlook before rolling, `depth` rolls ahead."""
         theirs = self.evaluator.outlook([self.position.flipped()], self.stakes.flipped(), depth)
         return theirs[..., self.stakes.table.opposites]
 
     def affordable(self, depth: int) -> int:
         """How many positions may be followed this far. Scattered checkers multiply the plays, and so the cost."""
-        return self.evaluator.budget // (self._breadth * _COST[depth])
+        return self.evaluator.budget // (self._play_count * _COST[depth])
 
     @property
     def full_depth(self) -> int:
-        return sum(self.affordable(depth) > 1 for depth, _ in enumerate(self.style.filters, 1))
+        """How many rolls ahead the settings and the budget allow."""
+        return sum(self.affordable(depth) > 1 for depth, _ in enumerate(self.settings.filters, 1))
 
     @cached_property
-    def _breadth(self) -> int:
-        return max(map(self.evaluator.breadth, (self.position, self.position.flipped())))
+    def _play_count(self) -> int:
+        return max(map(self.evaluator.count_plays, (self.position, self.position.flipped())))
 
     def prospects(self, equity: float, chances: Array) -> Prospects:
+        """The mover's prospects, from an equity and the chance of each ending."""
         draw, *results = chances.tolist()
         wins, losses = results[: len(results) // 2], results[len(results) // 2 :]
         win = min(sum(wins), 1.0)
@@ -68,7 +103,7 @@ class Situation:
 
 
 class Search:
-    """The plays of the dice on the board, with a row of `equities` and `chances` for each."""
+    """Weighs the plays of the dice on the board. There is a row of `equities` and `chances` for each."""
 
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
@@ -81,10 +116,11 @@ class Search:
 
     @property
     def best(self) -> int:
+        """The row of the best play so far."""
         return self._contenders[0]
 
     @property
-    def openness(self) -> float:
+    def result_deviation(self) -> float:
         """The standard deviation of the game's result after the best play."""
         stakes, chances = self._situation.stakes, self.chances[self.best]
         payoff = stakes.equities(stakes.payoff())
@@ -93,7 +129,7 @@ class Search:
     def deepen(self, shown: int = 0, wanted: int | None = None) -> None:
         """Look ahead. The best `shown` rows and the `wanted` one are followed too, which never changes the choice."""
         equities = self.equities
-        for depth, (count, margin) in enumerate(self._situation.style.filters, 1):
+        for depth, (count, margin) in enumerate(self._situation.settings.filters, 1):
             near = [row for row in self._contenders if equities[row] >= equities[self.best] - margin]
             near = near[: 1 if self.is_even else count]
             extra = {*np.argsort(-equities, kind="stable")[:shown].tolist(), *([] if wanted is None else [wanted])}
@@ -117,20 +153,20 @@ class Search:
         situation, equities = self._situation, self.equities
         near = self._contenders[: min(_MOST_ROLLED_OUT, situation.affordable(2) // _ROLLOUT_COST)]
         searched, samples = equities.copy(), {row: list[Array]() for row in near}
-        for sample, margin in enumerate(situation.style.rollouts):
+        for sample, margin in enumerate(situation.settings.rollouts):
             near = [row for row in near if row == self.best or self._may_overtake(row, margin, samples)]
             if len(near) < 2:
                 break
             for row in near:
-                samples[row].append(situation.evaluator.drifts(self.plays[row].result, situation.stakes, sample))
-            drifts = np.array([samples[row] for row in near]).mean(axis=2).sum(axis=1)
-            further = searched[near] + drifts / (sample + 1 + _DOUBT)
+                samples[row].append(situation.evaluator.rollout_gains(self.plays[row].result, situation.stakes, sample))
+            gains = np.array([samples[row] for row in near]).mean(axis=2).sum(axis=1)
+            further = searched[near] + gains / (sample + 1 + _SHRINKAGE)
             equities[near] = further - further.max() + equities[near].max()
             near = self._contenders = self._best_first(near)
 
     def _may_overtake(self, row: int, margin: float, samples: dict[int, list[Array]]) -> bool:
-        """The more luck a sample has between two plays, the more they may truly differ."""
-        luck = _USUAL_LUCK * self.openness
+        """Whether a play is near enough to the best for another round, given the luck seen between the two."""
+        luck = _USUAL_LUCK * self.result_deviation
         if samples[row]:
             gains = np.subtract(samples[row], samples[self.best])
             luck = float(gains.std()) / gains.shape[1] ** 0.5
@@ -138,6 +174,7 @@ class Search:
         return luck > max(_LEAST_LUCK, self.tolerance) and behind < margin * luck
 
     def _weigh(self, rows: Sequence[int], depth: int) -> tuple[Array, Array]:
+        """The equities and chances of these plays, `depth` rolls ahead."""
         situation = self._situation
         results = [self.plays[row].result for row in rows]
         outlook = situation.evaluator.outlook(results, situation.stakes, depth)
@@ -149,15 +186,15 @@ class Search:
         return equities, averaged(outlook).astype(float)
 
     def _best_first(self, rows: Iterable[int]) -> list[int]:
-        """Among equals the tidiest comes first: in a decided game, an evaluator's own choice would look aimless."""
+        """These rows by equity. A tie is broken, because in a decided game an evaluator's choice looks aimless."""
         ordered = sorted(rows, key=lambda row: -self.equities[row])
         equals = int((self.equities[ordered] >= self.equities[ordered[0]] - self.tolerance).sum())
         if equals > 1:
-            ordered[:equals] = sorted(ordered[:equals], key=lambda row: self._untidiness(self.plays[row].result))
+            ordered[:equals] = sorted(ordered[:equals], key=lambda row: self._tie_break(self.plays[row].result))
         return ordered
 
-    def _untidiness(self, result: Position) -> tuple[bool, int, int, float]:
-        """Orders plays as a person would finish a game: get one checker off, come home, need the fewest rolls."""
+    def _tie_break(self, result: Position) -> tuple[bool, int, int, float]:
+        """A key that orders plays as a person would finish: get one checker off, come home, need the fewest rolls."""
         outside = result.mover[HOME + 1 :]
         pips_to_home = sum(pips * count for pips, count in enumerate(outside, 1))
         return result.mover[OFF] == 0, pips_to_home, sum(outside), self._situation.evaluator.rolls_left(result)

@@ -1,4 +1,4 @@
-"""One worker process and its queue: urgent jobs first, and a fresh process when it dies or hangs."""
+"""Queues one engine's jobs by priority, and restarts its worker process when that dies or hangs."""
 
 import asyncio
 import logging
@@ -10,11 +10,13 @@ from typing import Any
 from bot.engine import Refusal, Variant
 from bot.runtime.children import Child, ChildFailed, ChildKilled, ChildTooSlow
 
-from .engines import GAMES, Engine
+from .advice import decide
+from .engines import GAMES, Engine, Job
 
 log = logging.getLogger(__name__)
 
 _ATTEMPTS = 2
+_ANSWER_SECONDS = 30.0
 _LOAD_SECONDS = 600.0
 """Compiling for the first time takes a minute or so, and several times that on a small, busy machine."""
 _RELOAD_SECONDS = 60.0
@@ -25,34 +27,27 @@ class ComputerFailed(Refusal):
     """The engine cannot run here, or failed even after a restart. Nothing was decided, and asking again is safe."""
 
 
-class Urgency(IntEnum):
+class Priority(IntEnum):
+    """The order in which waiting jobs are run."""
+
     TURN = 0
     HINT = 1
     REVIEW = 2
 
 
-Job = dict[str, Any]
-"""A request for the worker. An empty one asks only that the engine be loaded."""
-
-
 class Supervisor:
     """Owns the worker of one engine. The process starts with the first job."""
 
-    def __init__(self, engine: Engine, patience: float) -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._patience = patience
-        self._queue: asyncio.PriorityQueue[tuple[Urgency, int, Variant, Job, asyncio.Future[Any]]]
+        self._queue: asyncio.PriorityQueue[tuple[Priority, int, Variant, Job | None, asyncio.Future[Any]]]
         self._queue = asyncio.PriorityQueue()
         self._order = count()
         self._task: asyncio.Task[None] | None = None
         self._closed = False
         self._child: Child | None = None
-        self._unloadable: dict[str, str] = {}
+        self._unloadable: dict[Variant, str] = {}
         self._loaded_at: float | None = None
-
-    @property
-    def pid(self) -> int | None:
-        return self._child.pid if self._child else None
 
     @property
     def has_loaded(self) -> bool:
@@ -60,30 +55,32 @@ class Supervisor:
         return self._loaded_at is not None
 
     def why_unloadable(self, variant: Variant) -> str | None:
-        return self._unloadable.get(variant.name)
+        """Why the latest worker could not load the variant, if it could not."""
+        return self._unloadable.get(variant)
 
-    def submit(self, urgency: Urgency, variant: Variant, job: Job) -> asyncio.Future[Any]:
-        """The job's result, or a Refusal, once its turn has come. Cancelling it withdraws the job."""
+    def submit(self, priority: Priority, variant: Variant, job: Job | None) -> asyncio.Future[Any]:
+        """Queue a job, or with None only the loading. Returns its future result; cancelling that withdraws the job."""
         if self._closed:
             raise _failed()
         self._task = self._task or asyncio.create_task(self._serve(), name=f"computer-{self._engine}")
         answer = asyncio.get_running_loop().create_future()
-        self._queue.put_nowait((urgency, next(self._order), variant, job, answer))
+        self._queue.put_nowait((priority, next(self._order), variant, job, answer))
         return answer
 
     def load(self, variant: Variant) -> asyncio.Future[Any]:
         """Start loading. Nobody has to wait for the outcome."""
-        answer = self.submit(Urgency.TURN, variant, {})
+        answer = self.submit(Priority.TURN, variant, None)
         answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         return answer
 
     async def await_loading(self, variant: Variant, wait: float) -> None:
         """Wait until it is known whether the variant's engine loads. A failure is tried again after a minute."""
-        failed = variant.name in self._unloadable
+        failed = variant in self._unloadable
         if self._loaded_at is None or (failed and time.monotonic() - self._loaded_at > _RELOAD_SECONDS):
             await asyncio.wait([self.load(variant)], timeout=wait)
 
     async def close(self) -> None:
+        """Stop the worker, and fail the jobs that are waiting."""
         self._closed = True
         if self._task:
             self._task.cancel()
@@ -105,46 +102,47 @@ class Supervisor:
                 await self._stop()
             finally:
                 _settle(answer, outcome)
-            if job.get("task") == "decide" and outcome is None:
+            if job and job.function is decide and outcome is None:
                 await self._await_the_roll()
 
     async def _await_the_roll(self) -> None:
-        """After "no double" the same turn's play is asked for at once, and a review should not slip in between."""
+        """Hold reviews back for a moment after "no double", because the same turn's play is asked for next."""
         deadline = time.monotonic() + _ROLL_SECONDS
         while not self._queue.empty() and time.monotonic() < deadline:
             self._queue.put_nowait(first := self._queue.get_nowait())
-            if first[0] is not Urgency.REVIEW:
+            if first[0] is not Priority.REVIEW:
                 return
             await asyncio.sleep(0.005)
 
-    async def _attempt(self, variant: Variant, job: Job) -> object:
+    async def _attempt(self, variant: Variant, job: Job | None) -> object:
+        """The job's result or Refusal. A worker that fails is replaced, and asked once more."""
         for attempt in range(_ATTEMPTS):
             try:
-                if attempt or self.pid is None:
+                if attempt or not (self._child and self._child.pid):
                     await self._restart()
-                if variant.name in self._unloadable:
-                    raise ChildFailed(f"it cannot be loaded: {self._unloadable[variant.name]}")
+                if variant in self._unloadable:
+                    raise ChildFailed(f"it cannot be loaded: {self._unloadable[variant]}")
                 assert self._child
-                return await self._child.ask(job, self._patience) if job else None
+                return await self._child.ask(job, _ANSWER_SECONDS) if job else None
             except Refusal as refusal:
                 return refusal
             except ChildFailed as fault:
                 log.warning("The %s engine failed in %s: %s", self._engine, variant.name, fault)
-        if variant.name not in self._unloadable or len(self._unloadable) == len(GAMES[self._engine]):
+        if variant not in self._unloadable or len(self._unloadable) == len(GAMES[self._engine]):
             await self._stop()
-        return cannot_run() if variant.name in self._unloadable else _failed()
+        return cannot_run() if variant in self._unloadable else _failed()
 
     async def _restart(self) -> None:
         await self._stop()
         try:
             self._child = await Child.start("bot.computer.worker", self._engine)
-            self._unloadable = await self._child.ask({}, _LOAD_SECONDS)
+            self._unloadable = await self._child.ask(None, _LOAD_SECONDS)
         except (ChildKilled, ChildTooSlow):
             # That says nothing of whether its engine can run, and a fresh one may do better.
             self._unloadable, self._loaded_at = {}, None
             raise
         except (ChildFailed, OSError) as fault:
-            self._unloadable = {variant.name: str(fault) for variant in GAMES[self._engine]}
+            self._unloadable = dict.fromkeys(GAMES[self._engine], str(fault))
         self._loaded_at = time.monotonic()
 
     async def _stop(self) -> None:

@@ -126,7 +126,7 @@ def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: L
 
 
 def cube_text(match: Match, cube: CubeAdvice, t: Language, *, beaver: bool) -> Text:
-    held, taken, passed = (f"{equity:+z.3f}" for equity in cube)
+    held, taken, passed = (f"{equity:+z.3f}" for equity in (cube.no_double, cube.double_take, cube.double_pass))
     if match.game.phase is Phase.BEAVERED:
         return lines(
             t("The equity of the player who beavered:"),

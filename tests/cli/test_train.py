@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from bot.cli.train import train
 from bot.computer.selfplay import load_judge
-from bot.computer.selfplay.files import weights_path
+from bot.computer.selfplay.network import weights_path
 from bot.computer.selfplay.training import Trainer
 from bot.engine import NARDSHIR, Match
 

@@ -1,7 +1,9 @@
 """Each fact that a reason can state, worked out again the slow way, from whole lists of legal plays."""
 
 from itertools import product
+from types import SimpleNamespace
 
+from bot.computer.reasons import Fact
 from bot.engine import PlayTree
 from bot.engine.variant import Contact
 from tests.engine.helpers import legal_plays
@@ -73,48 +75,49 @@ def lead(position):
 
 def holds(reason, match, made, best):
     """Whether the reason is true of two `RankedPlay`s, and in the best one's favour."""
-    variant, before, name = match.variant, match.game.position, type(reason).__name__
-    percent = {"Risk": ("lose_double", -1), "Chance": ("win_double", 1)}
-    if kind := percent.get(name.removeprefix("Gammon").removeprefix("Mars")):
+    variant, before = match.variant, match.game.position
+    fact, told = Fact(reason.template), SimpleNamespace(**reason.values)
+    percent = {"RISK": ("lose_double", -1), "CHANCE": ("win_double", 1)}
+    if kind := percent.get(fact.name.removeprefix("GAMMON_").removeprefix("MARS_")):
         figures = [round(100 * getattr(play.prospects.chances, kind[0])) for play in (best, made)]
-        named = name.lower().startswith(variant.scoring.names[2])
-        return named and figures == [reason.best, reason.made] and kind[1] * (reason.best - reason.made) > 0
+        named = fact.name.lower().startswith(variant.scoring.names[2])
+        return named and figures == [told.best, told.made] and kind[1] * (told.best - told.made) > 0
     hits = [step.target for step in best.play.steps if step.captures]
     no_hit = not any(step.captures for step in made.play.steps)
     made, best = made.play.result, best.play.result
     more = {
-        "HitsMore": lambda after: after.opponent[25] - before.opponent[25],
-        "Wall": lambda after: wall(variant, after),
-        "Blocks": lambda after: blocked(variant, after.flipped()),
-        "BearsOff": lambda after: 15 - sum(after.mover[1:]),
+        Fact.HITS_MORE: lambda after: after.opponent[25] - before.opponent[25],
+        Fact.WALL: lambda after: wall(variant, after),
+        Fact.BLOCKS: lambda after: blocked(variant, after.flipped()),
+        Fact.BEARS_OFF: lambda after: 15 - sum(after.mover[1:]),
     }
     fewer = {
-        "Shots": lambda after: shots(variant, after),
-        "ShotsUpFront": lambda after: shots(variant, after, 18),
-        "Blots": lambda after: sum(
+        Fact.SHOTS: lambda after: shots(variant, after),
+        Fact.SHOTS_UP_FRONT: lambda after: shots(variant, after, 18),
+        Fact.BLOTS: lambda after: sum(
             after.mover[p] == 1
             and p not in after.mover_pins
             and 25 - p not in after.opponent_pins
             and ahead_of_an_enemy(variant, after, p)
             for p in range(1, 25)
         ),
-        "KeepsMoves": lambda after: blocked(variant, after),
-        "Escapes": lambda after: sum(after.mover[19:25]),
-        "LeavesHead": lambda after: after.mover[24],
-        "StaysInPlay": lambda after: after.mover[1] + after.mover[2],
-        "BringsHome": lambda after: 15 - sum(after.mover[:7]),
+        Fact.KEEPS_MOVES: lambda after: blocked(variant, after),
+        Fact.ESCAPES: lambda after: sum(after.mover[19:25]),
+        Fact.LEAVES_HEAD: lambda after: after.mover[24],
+        Fact.STAYS_IN_PLAY: lambda after: after.mover[1] + after.mover[2],
+        Fact.BRINGS_HOME: lambda after: 15 - sum(after.mover[:7]),
     }
-    if count := (more | fewer).get(name):
-        better = reason.best > reason.made if name in more else reason.best < reason.made
-        return better and (count(best), count(made)) == (reason.best, reason.made)
-    if name == "Races":
-        return not contact(variant, best) and contact(variant, made) and lead(best) == reason.pips > 0
-    if name == "KeepsContact":
-        return contact(variant, best) and not contact(variant, made) and -lead(best) == reason.pips > 0
-    if name == "Hits":
-        return hits == [reason.point] and no_hit
-    if name in ("Pins", "KeepsPin"):
-        pinned = [25 - reason.point in position.opponent_pins for position in (before, best, made)]
-        return pinned == [name == "KeepsPin", True, False]
-    held = [closed(variant, position, reason.point) for position in (before, best, made)]
-    return held == [name.startswith("Keeps"), True, False] and (name.endswith("Point") or reason.point >= 19)
+    if count := (more | fewer).get(fact):
+        better = told.best > told.made if fact in more else told.best < told.made
+        return better and (count(best), count(made)) == (told.best, told.made)
+    if fact is Fact.RACES:
+        return not contact(variant, best) and contact(variant, made) and lead(best) == told.pips > 0
+    if fact is Fact.KEEPS_CONTACT:
+        return contact(variant, best) and not contact(variant, made) and -lead(best) == told.pips > 0
+    if fact is Fact.HITS:
+        return hits == [told.point] and no_hit
+    if fact in (Fact.PINS, Fact.KEEPS_PIN):
+        pinned = [25 - told.point in position.opponent_pins for position in (before, best, made)]
+        return pinned == [fact is Fact.KEEPS_PIN, True, False]
+    held = [closed(variant, position, told.point) for position in (before, best, made)]
+    return held == [fact.name.startswith("KEEPS"), True, False] and (fact.name.endswith("POINT") or told.point >= 19)

@@ -80,7 +80,7 @@ def test_nobody_doubles_the_starting_position_for_money(judge):
 def test_a_last_roll_that_wins_19_times_in_36_is_a_double_and_a_take(judge):
     match = state("5:1 2:1 / 1:1")
     assert (does(judge, match), answer(judge, match)) == (Doubled(0), Took(1))
-    assert hint(judge, match).cube == approx((2 / 36, 4 / 36, 1), abs=0.001)
+    assert hint(judge, match).cube[:3] == approx((2 / 36, 4 / 36, 1), abs=0.001)
 
 
 def test_the_take_follows_the_score(judge):

@@ -10,14 +10,13 @@ from pytest import approx
 from bot.computer import Level
 from bot.computer.advice import decide, hint
 from bot.computer.cube import without_doubling
-from bot.computer.score import Owner, Stakes
-from bot.computer.tables import empty_table
+from bot.computer.score import MatchTable, Owner, Stakes
 from bot.engine import BACKGAMMON, SPORT_NARDY, Beavered, Doubled, Offered, Passed, Resigned, Took, apply
 
 from .states import START, state
 from .test_backgammon import CLOSED_OUT, answer, does
 
-FOR_MONEY = Stakes(empty_table((1, 2, 3), 1))
+FOR_MONEY = Stakes(MatchTable.blank((1, 2, 3), 1))
 
 
 @pytest.mark.parametrize(("win", "loss"), [(1, 1), (1.5, 1), (1.2, 1.4)])
@@ -70,7 +69,7 @@ def test_a_sound_double_is_taken_and_not_beavered(judge):
 
 def test_a_hint_counts_the_beaver_in_the_price_of_a_double(judge):
     plain, beavered = (hint(judge, replace(state(START), beavers=allowed)) for allowed in (False, True))
-    assert (plain.beaver, beavered.beaver) == (False, True)
+    assert (plain.cube.beaver, beavered.cube.beaver) == (False, True)
     assert beavered.cube.double_take == approx(2 * plain.cube.double_take)
 
 
@@ -81,7 +80,7 @@ def test_a_beaver_is_taken_or_passed_like_any_double(judge, position, best, equi
     match = apply(apply(state(position, money=True), Doubled(0)), Beavered(1))
     advice = hint(judge, match)
     assert advice.best == does(judge, match) == best
-    assert advice.own_prospects.equity == approx(equity, abs=0.001)
+    assert advice.prospects.equity == approx(equity, abs=0.001)
     assert advice.cube.should_take == (best == Took(0))
 
 
@@ -108,3 +107,9 @@ def test_scattered_checkers_are_searched_less_deeply_so_that_the_cost_is_bounded
     assert max(depths) < 2
     hint(judge, state(START, (6, 5)))
     assert max(depths) == 2
+
+
+def test_an_engines_nan_is_an_error_and_never_advice(judge, monkeypatch):
+    monkeypatch.setattr(judge.evaluator, "outlook", lambda results, *_: np.full((len(results), 7), np.nan))
+    with pytest.raises(ValueError, match="NaN"):
+        hint(judge, state(START, (3, 1)))

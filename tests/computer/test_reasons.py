@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.computer import Chances, Prospects, RankedPlay, facts
+from bot.computer import Chances, Prospects, RankedPlay
 from bot.computer.reasons import reasons
 from bot.computer.review import BLUNDER
 from bot.engine import BACKGAMMON, LONG_NARDY, NARD, TAVLA, VARIANTS, Match, Played, parse_play, parse_position
@@ -87,7 +87,7 @@ def test_every_fact_about_two_random_plays_is_true(variant):
         )
         for reason in reasons(match, made.play, best.play, made.prospects.chances, best.prospects.chances):
             assert recount.holds(reason, match, made, best), (reason, match)
-            kinds[type(reason)] += 1
+            kinds[reason.template] += 1
     assert len(kinds) >= 3
 
 
@@ -120,13 +120,6 @@ def test_most_blunders_in_the_real_matches_get_a_reason_and_every_one_is_true(sh
             explained.append(bool(found))
     assert len(explained) >= 30
     assert sum(explained) >= 0.6 * len(explained)
-
-
-def test_each_template_names_all_its_values():
-    for kind in (facts.AtPoint, facts.Compared, facts.ByPips):
-        for fact in kind.__subclasses__():
-            reason = fact(*range(41, 41 + len(kind.__match_args__)))
-            assert all(str(value) in str(reason) for value in reason.values.values())
 
 
 def test_it_loads_no_numpy():

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from bot.computer import Engine, Review
-from bot.computer.analysis import Tally, examine
+from bot.computer import CubeAdvice, Engine, Review
+from bot.computer.analysis import ReviewBuilder, examine
 from bot.engine import (
     BACKGAMMON,
     Awarded,
@@ -44,10 +44,10 @@ MATCH = b"""\
 
 
 def review(judge, record):
-    tally = Tally(record, Engine.SAGE)
+    builder = ReviewBuilder(record, Engine.SAGE)
     for index, event in enumerate(record.events):
-        tally.add(index, examine(judge, tally.match, event))
-    return tally.review()
+        builder.add(index, examine(judge, builder.match, event))
+    return builder.review()
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +104,8 @@ def test_a_money_session_charges_a_missed_beaver_and_draws_each_game_to_its_resu
     events = *game, Beavered(0), Passed(1), *game, Took(0), Resigned(0, 3), Ended(0)
     found = review(judge, Record(("Ann", "Bob"), Match.new(BACKGAMMON, money=True), events))
     (took,) = found.mistakes_of(0)
-    assert (took.made, took.best, took.beaver) == (Took(0), Beavered(0), True)
+    assert (took.made, took.best, took.cube.beaver) == (Took(0), Beavered(0), True)
+    assert Review.from_json(found.to_json()) == found
     assert took.loss == approx(-took.cube.double_take / 2)
     assert (Passed(1), Took(1)) in {(mistake.made, mistake.best) for mistake in found.mistakes}
     assert [(game[0], game[-1], len(game)) for game in found.chances] == [(0.5, 1, 3), (0.5, 0, 3)]
@@ -177,3 +178,11 @@ def test_format_1_of_a_stored_review_stays_readable():
     found = Review.from_json(json.dumps(stored | {"has_pr": True, "finished": True}))
     assert found.pr(1) == approx(10)
     assert (found.engine, found.moments, found.mistakes_of(0)[0].cube) == (Engine.SAGE, (), None)
+
+
+def test_a_stored_cube_error_keeps_its_beaver_beside_its_equities(verdict):
+    stored = json.loads(verdict.to_json())
+    stored["mistakes"][0] |= {"cube": [0.1, -0.4, 1.0], "beaver": True}
+    found = Review.from_json(json.dumps(stored))
+    assert found.mistakes[0].cube == CubeAdvice(0.1, -0.4, 1.0, beaver=True)
+    assert json.loads(found.to_json()) == stored

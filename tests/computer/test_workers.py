@@ -51,12 +51,27 @@ def fake_bgsage(tmp_path, monkeypatch):
     return (tmp_path / "bgsage.py").write_text
 
 
+def workers(parent=None):
+    return [child for child in psutil.Process(parent).children() if "bot.computer.worker" in child.cmdline()]
+
+
 async def opening_play(computer):
     return format_play((await computer.decide(OPENING, 0, Level.HARD)).steps)
 
 
-def test_importing_the_computer_loads_no_engine():
-    code = "import sys, bot.computer; print(*{'bgsage', 'bgbot_cpp', 'numba', 'numpy'} & set(sys.modules))"
+def test_neither_the_computer_nor_its_answers_load_an_engine_in_the_bot():
+    code = f"""if True:
+        import asyncio, sys, bot.computer, bot.formats
+        async def main():
+            record = bot.formats.read_match({MATCH.encode()!r})
+            for engine in ("auto", "own"):
+                computer = bot.computer.Computer(engine)
+                for mistake in (await computer.review(record)).mistakes:
+                    await computer.hint(mistake.match)
+                await computer.close()
+        asyncio.run(main())
+        print(*{{'bgsage', 'bgbot_cpp', 'numba', 'numpy'}} & set(sys.modules))
+    """
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
 
 
@@ -64,20 +79,20 @@ async def test_the_worker_plays_at_low_priority_without_the_tokens(computer, mon
     monkeypatch.setenv("DISCORD_TOKEN", "secret")
     assert await opening_play(computer) == "8/5 6/5"
     assert await computer.unavailable(BACKGAMMON) is None
-    (worker,) = map(psutil.Process, computer.pids)
+    (worker,) = workers()
     assert worker.nice() > psutil.Process().nice()
     assert "DISCORD_TOKEN" not in worker.environ()
     with pytest.raises(Illegal, match="not your turn"):
         await computer.decide(OPENING, 1, Level.HARD)
-    assert computer.pids == [worker.pid]
+    assert workers() == [worker]
 
 
 async def test_a_worker_that_dies_idle_or_in_a_turn_is_replaced(computer):
     await opening_play(computer)
-    psutil.Process(*computer.pids).kill()
+    workers()[0].kill()
     assert await opening_play(computer) == "8/5 6/5"
 
-    worker = psutil.Process(*computer.pids)
+    (worker,) = workers()
     worker.suspend()
     turn = asyncio.create_task(opening_play(computer))
     await asyncio.sleep(0.05)
@@ -85,22 +100,18 @@ async def test_a_worker_that_dies_idle_or_in_a_turn_is_replaced(computer):
     assert await turn == "8/5 6/5"
 
 
-async def test_a_worker_that_hangs_is_replaced():
-    computer = Computer(patience=0.2)
-    try:
-        await computer.unavailable(BACKGAMMON, wait=PATIENCE)
-        worker = psutil.Process(*computer.pids)
-        worker.suspend()
-        turn = asyncio.create_task(computer.decide(OPENING, 0, Level.EASY))
-        async with asyncio.timeout(PATIENCE):
-            while worker.is_running():
-                await asyncio.sleep(0.01)
-        # The next worker is still loading, and may be as slow as the machine is.
-        for supervisor in computer._workers.values():
-            supervisor._patience = PATIENCE
-        assert isinstance(await turn, Played)
-    finally:
-        await computer.close()
+async def test_a_worker_that_hangs_is_replaced(computer, monkeypatch):
+    await computer.unavailable(BACKGAMMON, wait=PATIENCE)
+    (worker,) = workers()
+    worker.suspend()
+    monkeypatch.setattr("bot.computer.supervisor._ANSWER_SECONDS", 0.2)
+    turn = asyncio.create_task(computer.decide(OPENING, 0, Level.EASY))
+    async with asyncio.timeout(PATIENCE):
+        while worker.is_running():
+            await asyncio.sleep(0.01)
+    # The next worker is still loading, and may be as slow as the machine is.
+    monkeypatch.setattr("bot.computer.supervisor._ANSWER_SECONDS", PATIENCE)
+    assert isinstance(await turn, Played)
 
 
 @pytest.mark.parametrize("code", ["raise ModuleNotFoundError('bgsage')", "import os; os._exit(132)"])
@@ -112,7 +123,7 @@ async def test_an_engine_that_cannot_load_is_reported_until_it_can(computer, fak
         await opening_play(computer)
     readiness, _, reason = await computer.status(BACKGAMMON)
     assert (readiness, "bgsage" in reason, "numba is not installed" in reason) == (Readiness.UNAVAILABLE, True, True)
-    assert computer.pids == []
+    assert workers() == []
     (tmp_path / "bgsage.py").unlink()
     assert await opening_play(computer) == "8/5 6/5"
     assert await computer.unavailable(BACKGAMMON) is None
@@ -158,8 +169,8 @@ async def test_askers_take_turns_at_hints_and_each_has_a_cap(computer):
 
 async def test_a_doubled_players_hint_has_their_own_chances(computer):
     advice = await computer.hint(apply(state("1:8 / 1:8"), Doubled(0)))
-    assert advice.own_prospects.chances.win == pytest.approx(0.255, abs=0.005)
-    assert advice.own_prospects.equity == -advice.cube.double_take
+    assert advice.prospects.chances.win == pytest.approx(0.255, abs=0.005)
+    assert advice.prospects.equity == -advice.cube.double_take
 
 
 @pytest.mark.parametrize(
@@ -203,7 +214,7 @@ async def test_turns_and_hints_go_before_reviews_and_a_review_can_be_cancelled(c
 
 async def test_closing_stops_the_worker_and_answers_those_who_wait(computer):
     await opening_play(computer)
-    worker = psutil.Process(*computer.pids)
+    (worker,) = workers()
     worker.suspend()
     waiting = [asyncio.create_task(opening_play(computer)) for _ in range(2)]
     await asyncio.sleep(0.01)
@@ -218,12 +229,13 @@ async def test_a_worker_ends_when_its_parent_is_killed():
         async def main():
             computer = bot.computer.Computer()
             await computer.unavailable(bot.engine.BACKGAMMON, wait=60)
-            print(*computer.pids, flush=True)
+            print(flush=True)
             await asyncio.sleep(60)
         asyncio.run(main())
     """
     parent = await asyncio.create_subprocess_exec(sys.executable, "-c", code, stdout=subprocess.PIPE)
-    worker = psutil.Process(int(await parent.stdout.readline()))
+    await parent.stdout.readline()
+    (worker,) = workers(parent.pid)
     parent.kill()
     await parent.wait()
     async with asyncio.timeout(PATIENCE):

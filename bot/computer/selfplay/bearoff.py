@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.computer.selfplay.jit import kernel
-from bot.computer.selfplay.lanes import WIDTH, Floats, add_scaled, load, store, zeros
-from bot.computer.selfplay.packed import CHECKERS, HOME, Packed
+from bot.computer.selfplay.packed import Packed
+from bot.computer.selfplay.simd import WIDTH, Floats, add_scaled, load, store, zeros
+from bot.engine import CHECKERS
+from bot.engine.position import HOME
 
 HOMES = comb(CHECKERS + HOME, HOME)
 # A bear-off that takes longer than this is too rare to show in a 32-bit float.
@@ -33,7 +35,7 @@ class BearOff(NamedTuple):
 
 @kernel
 def home_index(position: Packed, side: int) -> int:
-    """The row for a side that is all at home. Every step leads to a lower row."""
+    """The tables' row for a side that is all at home. Every step leads to a lower row."""
     index = checkers = 0
     for k in range(HOME):
         checkers += position[side + HOME - k]

@@ -1,4 +1,4 @@
-"""What the network sees of a position. Trained weights depend on every number here.
+"""Encodes a position as the network's inputs. Trained weights depend on every number here.
 
 The first inputs are planes of the position: one or more checkers on each point, two or more, and so on. The rest
 describe each side's race, mobility, the walls ahead of it and the shots at it.
@@ -8,32 +8,31 @@ from itertools import product
 
 import numpy as np
 
-from bot.computer.selfplay.jit import inner, kernel
-from bot.computer.selfplay.lanes import Floats, bit_count, highest_bit, lowest_bit
+from bot.computer.selfplay.jit import inlined, kernel
 from bot.computer.selfplay.packed import (
-    BAR,
     BLOCK,
     CAPTIVE,
     HIT,
-    HOME,
-    OFF,
     OTHER,
     POINTS,
     SIZE,
     Packed,
     Rules,
     captives_of,
-    holding,
     mirrored,
+    points_with,
 )
+from bot.computer.selfplay.simd import Floats, bit_count, highest_bit, lowest_bit
+from bot.engine import BAR, OFF
+from bot.engine.position import HOME
 
 _PLANES = 6
 _PER_SIDE = 48
 _SIDES = _PLANES * SIZE
-FIRST_INPUTS = _SIDES + 2 * _PER_SIDE
+FORMAT_1_INPUTS = _SIDES + 2 * _PER_SIDE
 """How many inputs the weights of format 1 know."""
 _TIMING = 16
-INPUTS = FIRST_INPUTS + 2 * _TIMING
+INPUTS = FORMAT_1_INPUTS + 2 * _TIMING
 # Two places in the first plane that no point uses.
 _BIAS, _LEAD = 26, 27
 
@@ -48,16 +47,16 @@ def _blocked_shares() -> Floats:
 _BLOCKED_SHARES = _blocked_shares()
 
 
-@inner
+@inlined
 def _masks(position: Packed, side: int) -> tuple[int, int, int, int]:
     """Where a side has one or more free checkers, two or more, three or more, and captives."""
-    one, two, three = holding(position, side, 1), holding(position, side, 2), holding(position, side, 3)
+    one, two, three = points_with(position, side, 1), points_with(position, side, 2), points_with(position, side, 3)
     return one & ~1, two & ~1, three & ~1, captives_of(position, side)
 
 
-@inner
+@inlined
 def _describe_race(position: Packed, side: int, held: int, closed: int, inputs: Floats, at: int) -> int:
-    """Eleven inputs: how far the side has to go, and how hemmed in its checkers are. Returns its pip count."""
+    """Write 11 inputs: how far the side has to go, and how hemmed in its checkers are. Returns its pip count."""
     pips = outside = pips_to_home = crossings = rear = stuck_rear = 0
     blocked = worst = rear_blocked = np.float32(0)
     while held:
@@ -86,9 +85,9 @@ def _describe_race(position: Packed, side: int, held: int, closed: int, inputs: 
     return pips
 
 
-@inner
+@inlined
 def _describe_mobility(free: int, spares: int, closed: int, inputs: Floats, at: int) -> None:
-    """Twenty-four inputs: for each die, how many points can play it, and whether one can without being given up."""
+    """Write 24 inputs: for each die, how many points can play it, and whether one can without being given up."""
     landings = POINTS & ~closed
     for die in range(1, 7):
         movers = bit_count(free >> die & landings)
@@ -98,9 +97,9 @@ def _describe_mobility(free: int, spares: int, closed: int, inputs: Floats, at: 
         inputs[at + die + 17] = spares >> die & landings == 0
 
 
-@inner
+@inlined
 def _describe_walls(held: int, closed: int, inputs: Floats, at: int) -> None:
-    """Nine inputs: rows of three to six closed points ahead of the side, and whether it waits right behind them."""
+    """Write 9 inputs: rows of three to six closed points ahead of the side, and whether it waits right behind them."""
     behind = held
     for shift in (1, 2, 4, 8, 16):
         behind |= behind >> shift
@@ -113,9 +112,9 @@ def _describe_walls(held: int, closed: int, inputs: Floats, at: int) -> None:
     inputs[at + 8] = bit_count(ahead) / 8
 
 
-@inner
+@inlined
 def _describe_shots(rules: Rules, free: int, closed: int, blots: int, inputs: Floats, at: int) -> None:
-    """Four inputs: how many rolls land on a lone enemy, how far it had come, on two of them, and rolls stopped dead."""
+    """Write 4 inputs: rolls that hit a blot, the pips that it loses, rolls that reach two, and rolls with no move."""
     landings = POINTS & ~closed
     entering = free & 1 << BAR
     starters = entering if entering else free
@@ -143,14 +142,14 @@ def _describe_shots(rules: Rules, free: int, closed: int, blots: int, inputs: Fl
     inputs[at + 3] = stopped / 36
 
 
-@inner
+@inlined
 def _describe_timing(position: Packed, side: int, free: int, closed: int, inputs: Floats, at: int) -> None:
-    """Sixteen inputs: how long the side can play without giving up a point, and what its worst barrier holds back.
+    """Write 16 inputs: how long the side can play without giving up a point, and what its worst barrier holds back.
 
     They move in coarse steps, so that two plays of one roll seldom differ in them.
     """
     landings = POINTS & ~closed
-    spares, extras = holding(position, side, 2) & POINTS, holding(position, side, 3) & POINTS
+    spares, extras = points_with(position, side, 2) & POINTS, points_with(position, side, 3) & POINTS
     for die in range(1, 7):
         steps, one, two = 0, spares, extras
         for _ in range(3):
@@ -204,7 +203,7 @@ def encode(rules: Rules, position: Packed, inputs: Floats) -> None:
         lead = _describe_race(position, side * OTHER, free | captives, closed, inputs, at) - lead
         _describe_mobility(free, spares, closed, inputs, at + 11)
         _describe_walls(free | captives, closed, inputs, at + 35)
-        _describe_timing(position, side * OTHER, free, closed, inputs, FIRST_INPUTS + side * _TIMING)
+        _describe_timing(position, side * OTHER, free, closed, inputs, FORMAT_1_INPUTS + side * _TIMING)
         if rules.contact != BLOCK:
             _describe_shots(rules, free, closed, mirrored(rules, one & ~two) & ~captives, inputs, at + 44)
     inputs[_BIAS] = 1

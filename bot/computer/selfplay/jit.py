@@ -1,4 +1,4 @@
-"""How this package's functions are compiled."""
+"""The decorators that compile this package's kernels with Numba."""
 
 import zlib
 from collections.abc import Callable
@@ -28,6 +28,6 @@ def kernel(function: Function) -> Function:
         return cast(Function, njit(**_OPTIONS)(function))
 
 
-def inner(function: Function) -> Function:
+def inlined(function: Function) -> Function:
     """Compile a function that only kernels call. It is inlined into them, and cached as part of them."""
     return cast(Function, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))

@@ -1,36 +1,33 @@
-"""The legal plays of a turn, listed step by step into preallocated arrays."""
+"""Lists the legal plays of a turn, step by step, into preallocated arrays."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.computer.selfplay.jit import inner, kernel
-from bot.computer.selfplay.lanes import lowest_bit
+from bot.computer.selfplay.jit import inlined, kernel
 from bot.computer.selfplay.packed import (
-    BAR,
     BLOCK,
     CAPTIVE,
-    CHECKERS,
-    HEAD,
     HIGHER_DIE,
     HIT,
-    HOME,
-    OFF,
     OTHER,
     PIN,
     SIZE,
     TURN_LOST,
     Packed,
     Rules,
-    across,
     copy,
-    holding,
+    facing,
+    flip,
     is_closed,
     mirrored,
+    points_with,
     rearmost,
-    turn_over,
 )
+from bot.computer.selfplay.simd import lowest_bit
+from bot.engine import BAR, CHECKERS, OFF
+from bot.engine.position import HEAD, HOME
 
 # Four equal steps among 15 checkers pass through at most C(19, 4) = 3,876 positions, the start included.
 MAX_POSITIONS = 4096
@@ -57,34 +54,34 @@ def new_play_list() -> PlayList:
     )
 
 
-@inner
+@inlined
 def _walls_in(rules: Rules, position: Packed, ahead_of_all: int) -> bool:
     """Whether the mover holds six points in a row within `ahead_of_all`, a mask in the enemy's numbering."""
-    row = mirrored(rules, holding(position, 0, 1)) & ahead_of_all
+    row = mirrored(rules, points_with(position, 0, 1)) & ahead_of_all
     row &= row >> 1
     return row & row >> 2 & row >> 4 != 0
 
 
-@inner
+@inlined
 def _ran_after_hitting(rules: Rules, start: Packed, after: Packed) -> bool:
     """Whether a point of the mover's home that held an enemy at the start of the turn is now empty."""
-    cleared = mirrored(rules, holding(start, OTHER, 1) & ~holding(after, OTHER, 1))
-    return cleared & ~holding(after, 0, 1) & (2 << HOME) - 1 != 0
+    cleared = mirrored(rules, points_with(start, OTHER, 1) & ~points_with(after, OTHER, 1))
+    return cleared & ~points_with(after, 0, 1) & (2 << HOME) - 1 != 0
 
 
-@inner
+@inlined
 def _step(rules: Rules, position: Packed, source: int, target: int) -> int:
     """Move one checker, hitting, pinning or releasing as the rules say. Returns the change in the position's key."""
     position[source] -= 1
     position[target] += 1
     change: int = _KEYS[target] - _KEYS[source]
     if rules.contact == PIN and position[source] == 0:
-        enemy = OTHER + across(rules, source)
+        enemy = OTHER + facing(rules, source)
         if position[enemy] == CAPTIVE:
             position[enemy] = 1
             change += 2 * _KEYS[enemy]
     if rules.contact != BLOCK and target != OFF:
-        enemy = OTHER + across(rules, target)
+        enemy = OTHER + facing(rules, target)
         if position[enemy] == 1 and rules.contact == HIT:
             position[enemy] = 0
             position[OTHER + BAR] += 1
@@ -95,7 +92,7 @@ def _step(rules: Rules, position: Packed, source: int, target: int) -> int:
     return change
 
 
-@inner
+@inlined
 def _keep_if_new(plays: PlayList, first: int, row: int, key: int) -> int:
     """Keep `row` unless it repeats one of the rows from `first` on. Returns the next free row."""
     slot = key & (_SLOTS - 1)
@@ -116,14 +113,14 @@ def _keep_if_new(plays: PlayList, first: int, row: int, key: int) -> int:
 def _play_die(rules: Rules, plays: PlayList, rows: tuple[int, int], die: int, head: int, first: int, end: int) -> int:
     """Add to the rows `first:end` all that `die` makes of `rows`, leaving at least `head` checkers on the head."""
     # Off is point 0, so once an enemy checker is off no point is ahead of them all.
-    ahead_of_all = (1 << lowest_bit(holding(plays.positions[0], OTHER, 1))) - 1
+    ahead_of_all = (1 << lowest_bit(points_with(plays.positions[0], OTHER, 1))) - 1
     for row in range(rows[0], rows[1]):
         position = plays.positions[row]
         if position[OFF] == CHECKERS:  # The game is over, whatever dice remain.
             copy(position, plays.positions[end])
             end = _keep_if_new(plays, first, end, plays.keys[row])
             continue
-        sources = holding(position, 0, 1)
+        sources = points_with(position, 0, 1)
         sources &= 1 << BAR if position[BAR] > 0 else ~(1 << OFF)
         if position[HEAD] <= head:
             sources &= ~(1 << HEAD)
@@ -135,7 +132,7 @@ def _play_die(rules: Rules, plays: PlayList, rows: tuple[int, int], die: int, he
             if target == OFF:
                 if rear > HOME or (source != die and source != rear):
                     continue
-            elif is_closed(rules, position[target], position[OTHER + across(rules, target)]):
+            elif is_closed(rules, position[target], position[OTHER + facing(rules, target)]):
                 continue
             after = plays.positions[end]
             copy(position, after)
@@ -182,19 +179,19 @@ def list_plays(rules: Rules, position: Packed, high: int, low: int, plays: PlayL
     return end, after_low
 
 
-@inner
+@inlined
 def heads_are_pinned(position: Packed) -> bool:
-    """The draw in which each side has a captive on its own 24."""
+    """Whether the game is drawn because each side has a captive on its own 24."""
     return bool(position[HEAD] == CAPTIVE and position[OTHER + HEAD] == CAPTIVE)
 
 
 @kernel
 def is_deadlocked(rules: Rules, position: Packed, plays: PlayList) -> bool:
-    """The draw in which neither side could play any roll. Overwrites `plays`."""
+    """Whether the game is drawn because neither side could play any roll. Overwrites `plays`."""
     stuck = True
     for _ in range(2):
         for high in range(1, 7):
             for low in range(1, high + 1):
                 stuck = stuck and list_plays(rules, position, high, low, plays)[0] == 0
-        turn_over(position, position)
+        flip(position, position)
     return stuck

@@ -1,15 +1,16 @@
-"""Training a backgammon network on bgsage's chances, in its own games and in backgames made from them."""
+"""Trains a backgammon network on bgsage's chances, in its own games and in backgames made from them."""
 
 import bgsage
 import numpy as np
 from numpy.typing import NDArray
 
 from bot.computer.sage import as_endings
-from bot.computer.selfplay.lanes import Floats
-from bot.computer.selfplay.learning import new_lessons
-from bot.computer.selfplay.packed import BAR, CHECKERS, HEAD, HOME, OTHER, Packed
+from bot.computer.selfplay.learning import new_samples
+from bot.computer.selfplay.packed import OTHER, Packed
+from bot.computer.selfplay.simd import Floats
 from bot.computer.selfplay.training import LAST_RATE, ROUND, Recipe, Trainer
-from bot.engine import BACKGAMMON
+from bot.engine import BACKGAMMON, BAR, CHECKERS
+from bot.engine.position import HEAD, HOME
 
 TAUGHT_ROUND = 10_000
 _BACKGAMES_PER_GAME = 2
@@ -66,16 +67,16 @@ class TaughtTrainer(Trainer):
         rng = np.random.default_rng([self.recipe.seed, self.games_played, 2])
         games = min(TAUGHT_ROUND, self.recipe.games - self.games_played)
         positions = self._positions(games, rng)
-        lessons = new_lessons(len(positions) + 1, len(self._payoff))  # The luck layer reads one row further.
-        lessons.positions[:-1] = positions
-        lessons.targets[:-1] = np.concatenate([*map(self.teachers_chances, np.array_split(positions, games))])
+        samples = new_samples(len(positions) + 1, len(self._payoff))  # The luck layer reads one row further.
+        samples.positions[:-1] = positions
+        samples.targets[:-1] = np.concatenate([*map(self.teachers_chances, np.array_split(positions, games))])
 
         rows = rng.choice(len(positions), _PASSES * len(positions), p=weights_of(positions))
         batches = np.array_split(rows, 1 + len(rows) // _BATCH)
         for step, batch in enumerate(batches):
             progress = (self.games_played + games * step / len(batches)) / self.recipe.games
-            warmth = 1 if self.games_played else min((step + 1) / _WARM_UP_STEPS, 1)
-            self._learn(lessons, batch, LAST_RATE + _FIRST_RATE * warmth * (1 - progress))
+            warm_up = 1 if self.games_played else min((step + 1) / _WARM_UP_STEPS, 1)
+            self._learn(samples, batch, LAST_RATE + _FIRST_RATE * warm_up * (1 - progress))
         self.games_played += games
 
     def teachers_chances(self, positions: Packed) -> Floats:
@@ -92,8 +93,8 @@ class TaughtTrainer(Trainer):
             count = min(ROUND, games - played)
             backgames = count * _BACKGAMES_PER_GAME // (_BACKGAMES_PER_GAME + 1)
             ordinary = self._play([self._start] * (count - backgames), 0, rng)
-            found.append(self._lessons.positions[np.concatenate(ordinary)])
-            early = self._lessons.positions[[row for rows in ordinary for row in rows[_EARLY_TURNS]]]
+            found.append(self._samples.positions[np.concatenate(ordinary)])
+            early = self._samples.positions[[row for rows in ordinary for row in rows[_EARLY_TURNS]]]
             starts = [as_backgame(position, rng) for position in rng.choice(early, backgames)]
-            found += [self._lessons.positions[rows] for rows in self._play(starts, 0, rng)]
+            found += [self._samples.positions[rows] for rows in self._play(starts, 0, rng)]
         return np.concatenate(found)

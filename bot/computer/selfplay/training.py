@@ -1,4 +1,4 @@
-"""Training by self-play, in rounds: play some games, shuffle their positions, and learn from each once."""
+"""Trains a network by self-play, in rounds: play some games, shuffle their positions, and learn from each once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,33 +8,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.computer.score import ROLL_CHANCES, TYPICAL_QUADRANT_WIN
-from bot.computer.selfplay.bridge import network_owner, pack, rules_of
-from bot.computer.selfplay.evaluation import endings_of, new_workspace
-from bot.computer.selfplay.files import UnusableFile, network_of, read_arrays, write_arrays
-from bot.computer.selfplay.inputs import FIRST_INPUTS
-from bot.computer.selfplay.lanes import WIDTH, aligned_zeros
-from bot.computer.selfplay.learning import MAX_TURNS, Lessons, look_back, new_lessons, play_game, slopes_of
-from bot.computer.selfplay.network import BLOCK, Network, as_network, weight_count
-from bot.computer.selfplay.optimizer import Optimizer
-from bot.computer.selfplay.packed import BY_QUADRANT, Packed
+from bot.computer.selfplay.chances import endings_of, new_workspace
+from bot.computer.selfplay.inputs import FORMAT_1_INPUTS
+from bot.computer.selfplay.learning import (
+    MAX_TURNS,
+    Optimizer,
+    Samples,
+    gradients_of,
+    new_samples,
+    play_game,
+    set_targets,
+)
+from bot.computer.selfplay.network import (
+    UNIT_BLOCK,
+    Network,
+    UnusableFile,
+    as_network,
+    network_of,
+    read_arrays,
+    weight_count,
+    write_arrays,
+)
+from bot.computer.selfplay.packed import BY_QUADRANT, Packed, network_owner, pack, rules_of
+from bot.computer.selfplay.simd import WIDTH, aligned_zeros
 from bot.engine import Variant
 
 ROUND = 200
 # A short run needs small batches, to take enough steps.
 _SMALLEST_BATCH, _LARGEST_BATCH, _GAMES_PER_BATCH_ROW = 256, 2048, 32
 _FIRST_RATE, LAST_RATE = 1.5e-3, 1e-5
-# The rate of each layer, and of the luck layer, as a multiple of that.
-_PACES = (1, 1, 1, 3)
+# The rate of each layer, and of the luck layer, as a multiple of the run's.
+_LAYER_RATES = (1, 1, 1, 3)
 _FIRST_TRACE_DECAY, _LAST_TRACE_DECAY = 0.6, 0.4
 # In one game of eight, one side picks a fifth of its plays at random, so that people's odd positions are known too.
-_WHIMSICAL_GAMES, _WHIMSICAL_PLAYS = 1 / 8, 1 / 5
+_EXPLORING_GAMES, _RANDOM_PLAYS = 1 / 8, 1 / 5
 # This share of all turns see only half of their plays, so that the near misses are known as well as the best.
-_HALF_BLIND_PLAYS = 1 / 8
+_HALVED_TURNS = 1 / 8
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides a run. The same recipe gives the same weights on the same kind of processor."""
+    """The settings of a run. The same recipe gives the same weights on the same kind of processor."""
 
     variant: Variant
     games: int
@@ -42,14 +56,14 @@ class Recipe:
     seed: int
 
     def __post_init__(self) -> None:
-        if self.hidden <= 0 or self.hidden % BLOCK:
-            raise ValueError(f"The number of hidden units must be a multiple of {BLOCK}, not {self.hidden}.")
+        if self.hidden <= 0 or self.hidden % UNIT_BLOCK:
+            raise ValueError(f"The number of hidden units must be a multiple of {UNIT_BLOCK}, not {self.hidden}.")
         if (owner := network_owner(self.variant)) is not self.variant:
             raise ValueError(f"{self.variant.title} is played by the network of {owner.name}. Train that one.")
 
 
 class Trainer:
-    """A network on its way through a recipe."""
+    """Trains one network by a recipe, a round at a time."""
 
     checkpoint_suffix = ".checkpoint.npz"
 
@@ -76,14 +90,14 @@ class Trainer:
             wins = (1 + wins / TYPICAL_QUADRANT_WIN) / 2
         self._payoff = np.array([0, *wins, *-wins], np.float32)
         self._start = pack(recipe.variant.start)[0]
-        self._lessons = new_lessons(ROUND * MAX_TURNS, len(self._payoff))
+        self._samples = new_samples(ROUND * MAX_TURNS, len(self._payoff))
 
     @property
     def finished(self) -> bool:
         return self.games_played >= self.recipe.games
 
     def start_from(self, network: Network, variant: Variant) -> None:
-        """Begin with what a network of any game knows. If it is narrower, the new units start with no say."""
+        """Begin with what a network of any game knows. If it is narrower, the new units start with no effect."""
         hidden = network.first.shape[1]
         if hidden > self.recipe.hidden:
             raise ValueError(f"Those weights have {hidden} hidden units, so the new network needs at least as many.")
@@ -107,29 +121,30 @@ class Trainer:
         rate *= min((self.games_played + ROUND) / (10 * ROUND), 1)  # The optimizers' averages start from nothing.
         size = min(max(self.recipe.games // _GAMES_PER_BATCH_ROW, _SMALLEST_BATCH), _LARGEST_BATCH)
         for batch in np.array_split(rng.permutation(rows), max(round(len(rows) / size), 1)):
-            self._learn(self._lessons, batch, rate)
+            self._learn(self._samples, batch, rate)
         self.games_played += games
 
-    def _learn(self, lessons: Lessons, rows: NDArray[np.int64], rate: float) -> None:
+    def _learn(self, samples: Samples, rows: NDArray[np.int64], rate: float) -> None:
         """Take one step toward these rows' targets."""
-        slopes = slopes_of(self._space.rules, self.network, self._luck_layer, lessons, rows)
-        for optimizer, layer_slopes, pace in zip(self._optimizers, slopes, _PACES, strict=True):
-            optimizer.step(layer_slopes, pace * rate)
+        gradients = gradients_of(self._space.rules, self.network, self._luck_layer, samples, rows)
+        for optimizer, layer_gradients, multiple in zip(self._optimizers, gradients, _LAYER_RATES, strict=True):
+            optimizer.step(layer_gradients, multiple * rate)
 
     def _play(self, starts: Sequence[Packed], trace_decay: float, rng: np.random.Generator) -> list[NDArray[np.int64]]:
-        """Play a game from each of at most `ROUND` starts. Returns, for each, the rows that hold its lessons."""
-        self._lessons.rolls[:] = rng.choice(len(ROLL_CHANCES), len(self._lessons.rolls), p=ROLL_CHANCES)
+        """Play a game from each of at most `ROUND` starts. Returns, for each, the rows that hold its samples."""
+        self._samples.rolls[:] = rng.choice(len(ROLL_CHANCES), len(self._samples.rolls), p=ROLL_CHANCES)
         scratch = np.zeros((2, len(self._payoff)), np.float32)
         rows, begin = [], 0
         for start in starts:
-            room = Lessons._make(column[begin:] for column in self._lessons)
-            last = play_game(self._space, self._luck_layer, start, self._payoff, _whims(rng), room)
-            look_back(room, last, self._payoff, trace_decay, scratch)
+            room = Samples._make(column[begin:] for column in self._samples)
+            last = play_game(self._space, self._luck_layer, start, self._payoff, _exploration_spans(rng), room)
+            set_targets(room, last, self._payoff, trace_decay, scratch)
             rows.append(np.arange(begin, begin + last))
             begin += last + 1
         return rows
 
     def save_checkpoint(self, path: Path) -> None:
+        """Write all that `resume` needs."""
         recipe = self.recipe
         run = {"seed": recipe.seed, "hidden": recipe.hidden, "games": self.games_played}
         write_arrays(path, recipe.variant, {**run, **self._state})
@@ -141,7 +156,7 @@ class Trainer:
         if seed != self.recipe.seed or hidden != self.recipe.hidden:
             raise UnusableFile(f"{path} belongs to a run with seed {seed} and {hidden} hidden units.")
         if version == 1:  # Its first row is the weights. The others are Adam's averages, which are of no use here.
-            first, rest = np.split(read_arrays(path, variant, "state")[0][0], [FIRST_INPUTS * hidden])
+            first, rest = np.split(read_arrays(path, variant, "state")[0][0], [FORMAT_1_INPUTS * hidden])
             layers = [first.reshape(-1, hidden), *np.split(rest.reshape(-1, WIDTH), [hidden + 1])]
             self.start_from(network_of(layers, path), variant)
         else:
@@ -150,10 +165,10 @@ class Trainer:
         self.games_played = int(games)
 
 
-def _whims(rng: np.random.Generator) -> NDArray[np.float32]:
+def _exploration_spans(rng: np.random.Generator) -> NDArray[np.float32]:
     """For each turn of a game, the stretch of its list of plays that it chooses from."""
-    spans = np.where(rng.random(MAX_TURNS) < _HALF_BLIND_PLAYS, 0.5, 1.0)
-    if rng.random() < _WHIMSICAL_GAMES:
-        spans[rng.integers(2) :: 2][rng.random(MAX_TURNS // 2) < _WHIMSICAL_PLAYS] = 0
+    spans = np.where(rng.random(MAX_TURNS) < _HALVED_TURNS, 0.5, 1.0)
+    if rng.random() < _EXPLORING_GAMES:
+        spans[rng.integers(2) :: 2][rng.random(MAX_TURNS // 2) < _RANDOM_PLAYS] = 0
     starts = rng.random(MAX_TURNS) * (1 - spans) * 0.999
     return np.stack([starts, starts + spans], axis=1, dtype=np.float32)

@@ -74,11 +74,11 @@ def judge(match: Match, hint: Hint, made: Event | None) -> Verdict:
         return Verdict(hint, made, max(hint.plays[0].prospects.equity - played.prospects.equity, 0.0), played)
     if hint.cube is None:
         raise Refusal("There is nothing to decide here.")
-    no_double, taken, passed = hint.cube
+    no_double, taken, passed, beaver = hint.cube
     if match.game.phase is Phase.ROLL:
         equities = {ROLL: no_double, "double": hint.cube.doubled}
     else:
         # A beaver doubles the equity of the take, which the advice has already done where one is right.
-        taken = taken / 2 if hint.beaver else taken
+        taken = taken / 2 if beaver else taken
         equities = {"take": -taken, "pass": -passed, "beaver": -2 * taken}
     return Verdict(hint, made, max(equities[word_for(hint.best)] - equities[word_for(made)], 0.0))

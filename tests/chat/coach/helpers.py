@@ -7,7 +7,7 @@ from functools import cache
 from bot.chat.move_buttons import play_label
 from bot.chat.ports import Upload
 from bot.computer import advice
-from bot.computer.analysis import Tally, examine
+from bot.computer.analysis import ReviewBuilder, examine
 from bot.computer.engines import engines_for, load_judge
 from bot.presentation.phrases import step_label
 
@@ -45,10 +45,10 @@ class Coach(SimpleComputer):
 
     async def review(self, record, progress):
         variant = record.start.variant
-        tally = Tally(record, engines_for(variant)[0])
+        builder = ReviewBuilder(record, engines_for(variant)[0])
         for index, event in enumerate(record.events):
-            tally.add(index, await _aside(lambda event=event: examine(judge_of(variant), tally.match, event)))
-        return tally.review()
+            builder.add(index, await _aside(lambda event=event: examine(judge_of(variant), builder.match, event)))
+        return builder.review()
 
 
 def upload(data, size=None):

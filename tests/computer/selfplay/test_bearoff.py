@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bot.computer.selfplay.bearoff import HOMES, bear_off_tables, home_index
-from bot.computer.selfplay.bridge import pack
+from bot.computer.selfplay.packed import pack
 from bot.engine import CHECKERS, LONG_NARDY, NARDSHIR, OFF, ROLLS, parse_position
 from tests.engine.helpers import legal_plays
 

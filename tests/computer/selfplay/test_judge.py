@@ -37,7 +37,7 @@ def left_by(play):
 
 def turns_of_a_game(variant, judge, length):
     """Where hard looks two rolls ahead, only some of them."""
-    return islice(every_turn(variant, judge, length), 0, None, 5 if len(judge.style.filters) > 1 else 1)
+    return islice(every_turn(variant, judge, length), 0, None, 5 if len(judge.settings.filters) > 1 else 1)
 
 
 def every_turn(variant, judge, length):

@@ -1,12 +1,12 @@
 """The kernels against the readable engine."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from random import Random
 
 import pytest
 
-from bot.computer.selfplay.bridge import pack, rules_of
 from bot.computer.selfplay.moves import is_deadlocked, list_plays, new_play_list
+from bot.computer.selfplay.packed import pack, rules_of
 from bot.engine import (
     BACKGAMMON,
     CHECKERS,
@@ -103,7 +103,7 @@ class WithThreeDice(Variant):
         (replace(NARD, scoring=Scoring(gammon=True)), "scoring"),
         (replace(BACKGAMMON, double_steps=6), "doubles"),
         (replace(BACKGAMMON, facing=tuple(range(26))), "route"),
-        (WithThreeDice("odd", "Odd", BACKGAMMON.start), "third_die"),
+        (WithThreeDice(**{field.name: getattr(BACKGAMMON, field.name) for field in fields(Variant)}), "third_die"),
     ],
 )
 def test_a_rule_that_the_kernels_do_not_know_is_refused_by_name(unknown, rule):

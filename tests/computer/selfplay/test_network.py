@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 
-from bot.computer.selfplay.bridge import pack, rules_of
 from bot.computer.selfplay.inputs import INPUTS, encode
-from bot.computer.selfplay.lanes import WIDTH
-from bot.computer.selfplay.learning import new_lessons, slopes_of
-from bot.computer.selfplay.network import as_network, forward, new_activity, weight_count
-from bot.computer.selfplay.optimizer import Optimizer
+from bot.computer.selfplay.learning import Optimizer, gradients_of, new_samples
+from bot.computer.selfplay.network import as_network, forward, new_activations, weight_count
+from bot.computer.selfplay.packed import pack, rules_of
+from bot.computer.selfplay.simd import WIDTH
 from tests.engine.helpers import legal_plays
 
 HIDDEN = 128
@@ -31,25 +30,25 @@ def weights():
 
 
 def test_updating_the_sums_from_play_to_play_gives_what_plain_matrices_give(variant, weights):
-    network, activity, chances = as_network(weights, HIDDEN), new_activity(HIDDEN), np.zeros(5, np.float32)
+    network, activations, chances = as_network(weights, HIDDEN), new_activations(HIDDEN), np.zeros(5, np.float32)
     for play in legal_plays(variant, variant.start, (2, 2)):
         inputs = inputs_of(variant, play.result)
-        forward(network, inputs, activity, chances)
+        forward(network, inputs, activations, chances)
         np.testing.assert_allclose(chances, plain_forward(network, inputs), atol=1e-5)
 
 
-def test_the_slopes_are_those_of_the_cross_entropy(variant, weights):
-    inputs, lessons = inputs_of(variant, variant.start), new_lessons(2, 5)
-    lessons.positions[:], lessons.targets[:] = pack(variant.start), [0, 0.5, 0.2, 0.3, 0]
+def test_the_gradients_are_those_of_the_cross_entropy(variant, weights):
+    inputs, samples = inputs_of(variant, variant.start), new_samples(2, 5)
+    samples.positions[:], samples.targets[:] = pack(variant.start), [0, 0.5, 0.2, 0.3, 0]
     luck_layer = np.zeros((HIDDEN + 1, WIDTH), np.float32)
-    *layers, _ = slopes_of(rules_of(variant), as_network(weights, HIDDEN), luck_layer, lessons, np.array([0]))
-    slopes = np.concatenate([layer.ravel() for layer in layers])
+    *layers, _ = gradients_of(rules_of(variant), as_network(weights, HIDDEN), luck_layer, samples, np.array([0]))
+    gradients = np.concatenate([layer.ravel() for layer in layers])
 
     def loss(moved):
-        return -lessons.targets[0] @ np.log(plain_forward(as_network(moved, HIDDEN), inputs))
+        return -samples.targets[0] @ np.log(plain_forward(as_network(moved, HIDDEN), inputs))
 
     for nudge in np.random.default_rng(2).normal(0, 1e-7, (5, len(weights))):
-        assert loss(weights + nudge) - loss(weights - nudge) == pytest.approx(2 * slopes @ nudge, rel=1e-3)
+        assert loss(weights + nudge) - loss(weights - nudge) == pytest.approx(2 * gradients @ nudge, rel=1e-3)
 
 
 def test_the_optimizer_fits_inputs_that_nearly_repeat_each_other():

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.long_nardy_loss import Rollouts, loss_of_first
 from bot.computer import Level
 from bot.computer.score import ROLL_CHANCES, Stakes
-from bot.computer.selfplay.rollout import trial_rolls
+from bot.computer.selfplay.lookahead import trial_rolls
 from bot.engine import LONG_NARDY, ROLLS, format_position, parse_position
 
 from .test_judge import turn
@@ -19,7 +19,7 @@ def test_every_turn_of_the_trials_has_each_roll_in_its_true_share():
         assert np.bincount(rolls) / len(rolls) == pytest.approx(ROLL_CHANCES)
 
 
-def test_a_drift_is_what_playing_the_trials_by_the_readable_engine_gives(judge_of):
+def test_a_rollouts_gain_is_what_playing_the_trials_by_the_readable_engine_gives(judge_of):
     evaluator, start = judge_of(LONG_NARDY).evaluator, parse_position(LONG_NARDY, SHARP)
     stakes, gains = Stakes(evaluator.table), []
     for rolls in trial_rolls(2):
@@ -31,24 +31,28 @@ def test_a_drift_is_what_playing_the_trials_by_the_readable_engine_gives(judge_o
             position = results[values.argmax()]
             equities.append(values.max())
         gains.append(equities[-1] - equities[1])
-    assert evaluator.drifts(start, stakes, 2) == pytest.approx(gains, abs=1e-4)
+    assert evaluator.rollout_gains(start, stakes, 2) == pytest.approx(gains, abs=1e-4)
 
 
-def test_nothing_drifts_once_the_tables_know_the_result(judge_of):
+def test_a_rollout_gains_nothing_once_the_tables_know_the_result(judge_of):
     evaluator = judge_of(LONG_NARDY).evaluator
-    assert not evaluator.drifts(parse_position(LONG_NARDY, "6:5 3:4 / 5:6 2:3"), Stakes(evaluator.table), 0).any()
+    assert not evaluator.rollout_gains(
+        parse_position(LONG_NARDY, "6:5 3:4 / 5:6 2:3"), Stakes(evaluator.table), 0
+    ).any()
 
 
 def test_a_rollout_changes_hards_choice_among_close_plays_and_not_the_best_equity(judge_of, monkeypatch):
     judge = judge_of(LONG_NARDY)
-    monkeypatch.setattr(judge.evaluator, "drifts", lambda *_: np.zeros(36))
+    monkeypatch.setattr(judge.evaluator, "rollout_gains", lambda *_: np.zeros(36))
     rankings = ((match, judge.rank(match)) for match in (turn(LONG_NARDY, SHARP, dice) for dice in ROLLS))
     match, (best, second, *_) = next(
         (match, ranked)
         for match, ranked in rankings
         if len(ranked) > 1 and 0.001 < ranked[0].prospects.equity - ranked[1].prospects.equity < 0.004
     )
-    monkeypatch.setattr(judge.evaluator, "drifts", lambda result, *_: np.full(36, result == second.play.result) / 10)
+    monkeypatch.setattr(
+        judge.evaluator, "rollout_gains", lambda result, *_: np.full(36, result == second.play.result) / 10
+    )
     assert judge.choose(match, Level.HARD, Random()) == second.play
     assert judge.rank(match)[0].prospects.equity == pytest.approx(best.prospects.equity)
 

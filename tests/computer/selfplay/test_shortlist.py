@@ -1,11 +1,9 @@
 import numpy as np
 
 from bot.computer.score import ROLL_CHANCES, Stakes
-from bot.computer.selfplay.bridge import pack
-from bot.computer.selfplay.evaluation import play_every_roll
-from bot.computer.selfplay.evaluator import network_judge
-from bot.computer.selfplay.packed import OTHER, SIZE
-from bot.computer.selfplay.shortlist import answer_replies, new_shortlist
+from bot.computer.selfplay.evaluator import NetworkEvaluator
+from bot.computer.selfplay.lookahead import answer_replies, new_shortlist, play_every_roll
+from bot.computer.selfplay.packed import OTHER, SIZE, pack
 from bot.engine import LONG_NARDY, ROLLS, parse_position
 from bot.engine.variant import EVERY_PLAY
 
@@ -35,13 +33,15 @@ def test_a_wide_shortlist_misses_nothing(variant, judge_of):
 
 def test_a_narrow_one_misses_less_than_the_narrowest(judge_of):
     judge, position = judge_of(LONG_NARDY), parse_position(LONG_NARDY, SHARP)
-    shipped, narrowest = (shortfalls(judge.evaluator, position, margin) for margin in (judge.style.shortlist, 0.0))
+    shipped, narrowest = (shortfalls(judge.evaluator, position, margin) for margin in (judge.settings.shortlist, 0.0))
     assert shipped.min() > -1e-4
     assert ROLL_CHANCES @ shipped @ ROLL_CHANCES < ROLL_CHANCES @ narrowest @ ROLL_CHANCES / 2
 
 
 def test_a_cube_decision_is_searched_in_full(judge_of):
     judge, position = judge_of(LONG_NARDY), parse_position(LONG_NARDY, SHARP)
-    thorough = network_judge(LONG_NARDY, judge.evaluator._space.network, judge.style._replace(shortlist=EVERY_PLAY))
+    thorough = NetworkEvaluator(
+        LONG_NARDY, judge.evaluator._space.network, judge.settings._replace(shortlist=EVERY_PLAY)
+    )
     stakes = Stakes(judge.evaluator.table)
-    assert np.array_equal(*(each.evaluator.outlook([position], stakes, 2) for each in (judge, thorough)))
+    assert np.array_equal(*(each.outlook([position], stakes, 2) for each in (judge.evaluator, thorough)))

@@ -3,9 +3,8 @@ import pytest
 
 from bot.computer.score import Stakes
 from bot.computer.selfplay import teaching
-from bot.computer.selfplay.bridge import pack, rules_of
-from bot.computer.selfplay.evaluation import evaluate, new_workspace
-from bot.computer.selfplay.packed import OTHER
+from bot.computer.selfplay.chances import evaluate, new_workspace
+from bot.computer.selfplay.packed import OTHER, pack, rules_of
 from bot.computer.selfplay.teaching import TaughtTrainer, as_backgame, weights_of
 from bot.computer.selfplay.training import Recipe
 from bot.engine import BACKGAMMON, BAR, Position, format_position, parse_position

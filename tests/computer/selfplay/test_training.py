@@ -4,9 +4,9 @@ import pytest
 from benchmarks.duels import duel, level_player, random_player
 from bot.computer import Level
 from bot.computer.selfplay import UnusableFile, load_judge
-from bot.computer.selfplay.bridge import network_owner
 from bot.computer.selfplay.evaluator import network_judge
-from bot.computer.selfplay.files import FORMAT, load_network, save_network, weights_path
+from bot.computer.selfplay.network import FORMAT, load_network, save_network, weights_path
+from bot.computer.selfplay.packed import network_owner
 from bot.computer.selfplay.training import Recipe, Trainer
 from bot.engine import BACKGAMMON, NARD, NARDSHIR, TAVLA, Match
 
@@ -60,7 +60,7 @@ def test_a_checkpoint_of_format_1_is_carried_on_from_its_weights(tmp_path):
 
 
 def test_a_wider_network_of_another_game_starts_with_what_the_first_knew():
-    trainer = Trainer(Recipe(TAVLA, 1, 320, seed=1))
+    trainer = Trainer(Recipe(TAVLA, 1, 448, seed=1))
     trainer.start_from(shipped(BACKGAMMON), BACKGAMMON)
     taught, known = first_chances(TAVLA, trainer.network), first_chances(BACKGAMMON, shipped(BACKGAMMON))
     assert taught == pytest.approx(known, abs=0.02)

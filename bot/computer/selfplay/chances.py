@@ -1,4 +1,4 @@
-"""The chances of each ending of a game, and the search for the best play by them.
+"""The chances of each ending of a game, by the network or the bear-off tables, without looking ahead.
 
 Chances are always for the side that has just played. They are a vector: the draw, then a win at each of the game's
 values, then a loss at each. A result between two values is shared between them, which keeps its average exact.
@@ -9,29 +9,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot import engine
 from bot.computer.selfplay.bearoff import MAX_ROLLS, BearOff, bear_off_tables, home_index
 from bot.computer.selfplay.inputs import INPUTS, encode
-from bot.computer.selfplay.jit import inner, kernel
-from bot.computer.selfplay.lanes import Floats, aligned_zeros
-from bot.computer.selfplay.moves import PlayList, heads_are_pinned, is_deadlocked, list_plays, new_play_list
-from bot.computer.selfplay.network import Activity, Network, forget, forward, new_activity
+from bot.computer.selfplay.jit import inlined, kernel
+from bot.computer.selfplay.moves import PlayList, heads_are_pinned, is_deadlocked, new_play_list
+from bot.computer.selfplay.network import Activations, Network, forward, new_activations, reset
 from bot.computer.selfplay.packed import (
     BY_QUADRANT,
-    CHECKERS,
     DOUBLE_IF_NONE_OFF,
-    HOME,
-    OFF,
     ONE_POINT,
     OTHER,
     PIN,
     TRIPLE_IF_LEFT_BEHIND,
     Packed,
     Rules,
-    copy,
     points_lost,
     rearmost,
 )
+from bot.computer.selfplay.simd import Floats, aligned_zeros
+from bot.engine import CHECKERS, OFF
+from bot.engine.position import HOME
 
 DRAW = 0
 WIN_VALUES = {
@@ -40,7 +37,6 @@ WIN_VALUES = {
     TRIPLE_IF_LEFT_BEHIND: (1, 2, 3),
     BY_QUADRANT: (1, 4, 9, 15, 24, 38, 60),
 }
-ROLLS = np.array(engine.ROLLS)
 
 
 class Workspace(NamedTuple):
@@ -52,7 +48,7 @@ class Workspace(NamedTuple):
     tables: BearOff
     plays: PlayList
     inputs: Floats
-    activity: Activity
+    activations: Activations
     chances: Floats
 
 
@@ -71,19 +67,19 @@ def new_workspace(rules: Rules, network: Network) -> Workspace:
         bear_off_tables(rules.double_steps),
         new_play_list(),
         aligned_zeros(INPUTS),
-        new_activity(network.first.shape[1]),
+        new_activations(network.first.shape[1]),
         np.zeros(1 + 2 * len(values), np.float32),
     )
 
 
-@inner
+@inlined
 def opposite(ending: int, endings: int) -> int:
     """The same ending as the other side sees it."""
     wins = endings // 2
     return DRAW if ending == DRAW else ending + wins if ending <= wins else ending - wins
 
 
-@inner
+@inlined
 def equity_of(chances: Floats, payoff: Floats) -> float:
     equity = 0.0
     for ending in range(len(payoff)):
@@ -91,8 +87,9 @@ def equity_of(chances: Floats, payoff: Floats) -> float:
     return equity
 
 
-@inner
+@inlined
 def _add_result(values: Floats, won: bool, points: float, chance: float, chances: Floats) -> None:
+    """Add the chance of a result, shared between the values on either side of its points."""
     first = 1 if won else 1 + len(values)
     above = 0
     while above < len(values) - 1 and values[above] < points:
@@ -122,18 +119,18 @@ def _add_bear_off(rules: Rules, values: Floats, tables: BearOff, position: Packe
             _add_result(values, won, points, chance, chances)
 
 
-@inner
+@inlined
 def is_over(position: Packed) -> bool:
     return bool(position[OFF] == CHECKERS or position[OTHER + OFF] == CHECKERS or heads_are_pinned(position))
 
 
-@inner
+@inlined
 def is_settled(position: Packed) -> bool:
     """Whether the chances are known without the network: the game is over, or both sides are bearing off."""
     return bool(is_over(position) or (rearmost(position, 0) <= HOME and rearmost(position, OTHER) <= HOME))
 
 
-@inner
+@inlined
 def is_drawn_by_deadlock(space: Workspace, position: Packed, chances: Floats) -> bool:
     """Whether neither side can ever move again. If so, `chances` become a certain draw."""
     if space.rules.contact != PIN or not is_deadlocked(space.rules, position, space.plays):
@@ -143,12 +140,13 @@ def is_drawn_by_deadlock(space: Workspace, position: Packed, chances: Floats) ->
     return True
 
 
-@inner
+@inlined
 def evaluate_one(space: Workspace, position: Packed, chances: Floats) -> None:
+    """Write the chances of a position. It does not look for a deadlock."""
     rules = space.rules
     if not is_settled(position):
         encode(rules, position, space.inputs)
-        forward(space.network, space.inputs, space.activity, chances)
+        forward(space.network, space.inputs, space.activations, chances)
         if rules.scoring != BY_QUADRANT:
             # A side with a checker off cannot lose double, whatever small chance the network leaves.
             wins = len(space.values)
@@ -171,48 +169,9 @@ def evaluate_one(space: Workspace, position: Packed, chances: Floats) -> None:
 @kernel
 def evaluate(space: Workspace, positions: Packed, chances: Floats) -> None:
     """Write the chances of each of `positions`, without looking ahead."""
-    forget(space.activity)
+    reset(space.activations)
     for row in range(len(positions)):
         evaluate_one(space, positions[row], chances[row])
-        # Too slow to ask of every reply in a search, where the network's own sense of a deadlock has to do.
+        # Too slow to ask of every reply in a search, where the network's estimate has to do.
         if not is_settled(positions[row]):
             is_drawn_by_deadlock(space, positions[row], chances[row])
-
-
-@kernel
-def choose(space: Workspace, first: int, end: int, payoff: Floats, chances: Floats) -> int:
-    """The row of the play list, in `first:end`, that is worth most by `payoff`. Its chances go into `chances`."""
-    best, most = first, -1e9
-    for row in range(first, end):
-        evaluate_one(space, space.plays.positions[row], space.chances)
-        equity = equity_of(space.chances, payoff)
-        if equity > most:
-            best, most = row, equity
-            for ending in range(len(payoff)):
-                chances[ending] = space.chances[ending]
-    return best
-
-
-@kernel
-def play_every_roll(space: Workspace, position: Packed, payoff: Floats, results: Packed, chances: Floats) -> None:
-    """For each of `ROLLS`, the mover's best play and the chances after it. A finished game stays as it is."""
-    forget(space.activity)
-    for roll in range(len(ROLLS)):
-        copy(position, results[roll])
-        if is_over(position):
-            evaluate_one(space, position, chances[roll])
-            continue
-        first, end = list_plays(space.rules, position, ROLLS[roll, 0], ROLLS[roll, 1], space.plays)
-        copy(space.plays.positions[choose(space, first, end, payoff, chances[roll])], results[roll])
-        if first == 0:
-            is_drawn_by_deadlock(space, results[roll], chances[roll])
-
-
-@kernel
-def count_plays(space: Workspace, position: Packed) -> int:
-    """How many plays the mover has, over all of `ROLLS`."""
-    count = 0
-    for roll in range(len(ROLLS)):
-        first, end = list_plays(space.rules, position, ROLLS[roll, 0], ROLLS[roll, 1], space.plays)
-        count += end - first
-    return count

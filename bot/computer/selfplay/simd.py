@@ -1,6 +1,6 @@
-"""Thirty-two floats as one value inside a kernel, and the bit instructions that Numba lacks.
+"""SIMD vectors of 32 floats inside a kernel, and the bit instructions that Numba lacks.
 
-Left to itself the compiler writes a layer's running sums to memory after every row. As `Lanes` they stay in
+Left to itself the compiler writes a layer's running sums to memory after every row. As a `Vector` they stay in
 registers. LLVM splits them into whatever vectors the processor has. These functions exist in kernels only, take
 C-contiguous arrays, and check no bounds.
 """
@@ -18,17 +18,17 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 WIDTH = 32
-_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
-_ZEROS = ir.Constant(_VECTOR, None)
+_IR_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_ZEROS = ir.Constant(_IR_VECTOR, None)
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
-class Lanes(types.Type):  # type: ignore[misc]
+class Vector(types.Type):  # type: ignore[misc]
     """The Numba type of `WIDTH` floats."""
 
 
-_LANES = Lanes("Lanes")
-register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_VECTOR = Vector("Vector")
+register_model(Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, _IR_VECTOR))
 
 
 def aligned_zeros(size: int) -> Floats:
@@ -38,9 +38,10 @@ def aligned_zeros(size: int) -> Floats:
     return padded[start : start + size]
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Any = _VECTOR) -> Any:
+def _address(context: Any, builder: Any, signature: Any, args: Any, kind: Any = _IR_VECTOR) -> Any:
+    """A pointer to a vector in an intrinsic's first argument, at the index in its second."""
     data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    return builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
+    return builder.bitcast(builder.gep(data, [args[1]]), kind.as_pointer())
 
 
 def _repeated(builder: Any, value: Any) -> Any:
@@ -60,8 +61,8 @@ def _call(builder: Any, name: str, result: Any, args: list[Any], **options: Any)
 
 @_intrinsic
 def zeros(_typing: Any) -> Any:
-    """Lanes of zero."""
-    return _LANES(), lambda *_: _ZEROS
+    """A vector of zeros."""
+    return _VECTOR(), lambda *_: _ZEROS
 
 
 @_intrinsic
@@ -69,49 +70,49 @@ def load(_typing: Any, array: Any, start: Any) -> Any:
     """The floats of `array` from flat index `start`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4, typ=_VECTOR)
+        return builder.load(_address(context, builder, signature, args), align=4, typ=_IR_VECTOR)
 
-    return _LANES(array, types.intp), emit
+    return _VECTOR(array, types.intp), emit
 
 
 @_intrinsic
-def store(_typing: Any, array: Any, start: Any, lanes: Any) -> Any:
-    """Write `lanes` into `array` from flat index `start`."""
+def store(_typing: Any, array: Any, start: Any, vector: Any) -> Any:
+    """Write `vector` into `array` from flat index `start`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[2], _address(context, builder, signature, args), align=4)
 
-    return types.void(array, types.intp, _LANES), emit
+    return types.void(array, types.intp, _VECTOR), emit
 
 
 @_intrinsic
-def add_scaled(_typing: Any, total: Any, scale: Any, lanes: Any) -> Any:
-    """`total + scale * lanes`, for a scalar `scale`."""
+def add_scaled(_typing: Any, total: Any, scale: Any, vector: Any) -> Any:
+    """`total + scale * vector`, for a scalar `scale`."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _VECTOR, [_repeated(builder, args[1]), args[2], args[0]])
+        return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _IR_VECTOR, [_repeated(builder, args[1]), args[2], args[0]])
 
-    return _LANES(_LANES, types.float32, _LANES), emit
+    return _VECTOR(_VECTOR, types.float32, _VECTOR), emit
 
 
 @_intrinsic
-def rectified(_typing: Any, lanes: Any) -> Any:
-    """`lanes` with zero in place of each negative."""
+def rectified(_typing: Any, vector: Any) -> Any:
+    """`vector` with zero in place of each negative."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", args[0], _ZEROS), args[0], _ZEROS)
 
-    return _LANES(_LANES), emit
+    return _VECTOR(_VECTOR), emit
 
 
 @_intrinsic
 def differing(_typing: Any, left: Any, right: Any) -> Any:
-    """A mask with a bit for each lane in which the two differ."""
+    """A mask with a bit for each element in which the two differ."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return _as_mask(builder, builder.fcmp_ordered("!=", *args))
 
-    return types.int64(_LANES, _LANES), emit
+    return types.int64(_VECTOR, _VECTOR), emit
 
 
 @_intrinsic
