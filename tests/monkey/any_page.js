@@ -1,18 +1,18 @@
-// The monkey inside any page: a clock that only it moves, a watch on the page's sockets, and blind gestures.
-// A kind of page adds to `monkey.gestures`, and supplies `monkey.atRest` and `monkey.read`.
+// Runs the monkey in any page: a fake clock, a spy on the page's sockets, and random gestures.
+// Each kind of page adds to `monkey.gestures`, and supplies `monkey.atRest` and `monkey.read`.
 
 (() => {
   const SLICE_MS = 200;
   /** Longer, by a slice, than any guard on a button. */
   const REST_MS = 1000;
-  const LONGEST_STORY_MS = 300_000;
-  /** By the real clock. It only ends a run that has already failed. */
-  const PATIENCE_MS = 120_000;
-  const MOST_SENDS = 4;
+  const LONGEST_ANIMATION_MS = 300_000;
+  /** A timeout in real time. It only ends a run that has already failed. */
+  const TIMEOUT_MS = 120_000;
+  const MAX_SENDS = 4;
 
   const real = { now: performance.now.bind(performance), setTimeout: setTimeout.bind(window), WebSocket, fetch };
   const faults = [];
-  const doings = [];
+  const actionLog = [];
   /** Ends a wait early, when what it waits for may have come. */
   let wake = () => {};
 
@@ -28,12 +28,12 @@
   window.setInterval = (action, ms) => schedule(action, ms, true);
   window.clearTimeout = window.clearInterval = (id) => void timers.delete(id);
 
-  const counted = (promise) => ((loading += 1), promise.finally(() => ((loading -= 1), wake())));
+  const trackLoading = (promise) => ((loading += 1), promise.finally(() => ((loading -= 1), wake())));
   const { decode } = HTMLImageElement.prototype;
   HTMLImageElement.prototype.decode = function () {
-    return counted(decode.call(this));
+    return trackLoading(decode.call(this));
   };
-  window.fetch = (...request) => counted(real.fetch.call(window, ...request));
+  window.fetch = (...request) => trackLoading(real.fetch.call(window, ...request));
 
   // Everything is laid out and can be hit, but drawing it and its sounds would take most of a step's time.
   const { animate } = Element.prototype;
@@ -54,20 +54,20 @@
   let hidden = false;
   Object.defineProperty(document, "hidden", { get: () => hidden });
 
-  const line = { socket: null, hello: null, awaiting: false, mayReconnect: false, sent: [], unanswered: new Map() };
+  const connection = { socket: null, hello: null, awaiting: false, mayReconnect: false, sent: [], unanswered: new Map() };
   let probes = 0;
   window.WebSocket = class extends real.WebSocket {
     #greeted = false;
 
     constructor(address) {
       super(address);
-      line.socket = this;
+      connection.socket = this;
       for (const type of ["open", "message", "close"]) this.addEventListener(type, () => wake());
       this.addEventListener("message", (event) => {
         const { answer, ...rest } = JSON.parse(event.data);
-        if (line.unanswered.get(answer?.id)?.probe && !Object.keys(rest).length) event.stopImmediatePropagation();
-        else line.awaiting = false;
-        line.unanswered.delete(answer?.id);
+        if (connection.unanswered.get(answer?.id)?.probe && !Object.keys(rest).length) event.stopImmediatePropagation();
+        else connection.awaiting = false;
+        connection.unanswered.delete(answer?.id);
       });
       this.addEventListener("close", () => (this.over = true));
     }
@@ -76,36 +76,36 @@
       const message = JSON.parse(text);
       if (this.#greeted) noteOrder(message);
       else noteHello(message);
-      this.#greeted = line.awaiting = true;
+      this.#greeted = connection.awaiting = true;
       super.send(text);
     }
 
-    /** An order that means nothing. Its answer comes after all the news so far. */
+    /** Sends an order that does nothing. Its answer comes after every update so far. */
     probe() {
       const id = `probe.${++probes}`;
-      line.unanswered.set(id, { probe: true });
+      connection.unanswered.set(id, { probe: true });
       super.send(JSON.stringify({ id, do: "probe" }));
     }
   };
 
   function noteHello({ match }) {
-    if (line.hello !== match) line.unanswered.clear();
-    else if (!line.mayReconnect) faults.push("The page reconnected for no reason.");
-    for (const [id, { probe }] of line.unanswered) if (probe) line.unanswered.delete(id);
-    [line.hello, line.mayReconnect] = [match, false];
-    line.sent.push({ order: { do: "hello" } });
+    if (connection.hello !== match) connection.unanswered.clear();
+    else if (!connection.mayReconnect) faults.push("The page reconnected for no reason.");
+    for (const [id, { probe }] of connection.unanswered) if (probe) connection.unanswered.delete(id);
+    [connection.hello, connection.mayReconnect] = [match, false];
+    connection.sent.push({ order: { do: "hello" } });
   }
 
   function noteOrder(order) {
-    const sends = (line.unanswered.get(order.id)?.sends ?? 0) + 1;
-    if (order.id) line.unanswered.set(order.id, { sends });
-    if (sends === 1) line.sent.push({ order, match: line.hello, shown: monkey.read() });
-    if (sends === MOST_SENDS) faults.push(`The page is frozen: ${JSON.stringify(order)} is never answered.`);
+    const sends = (connection.unanswered.get(order.id)?.sends ?? 0) + 1;
+    if (order.id) connection.unanswered.set(order.id, { sends });
+    if (sends === 1) connection.sent.push({ order, match: connection.hello, shown: monkey.read() });
+    if (sends === MAX_SENDS) faults.push(`The page is frozen: ${JSON.stringify(order)} is never answered.`);
   }
 
-  const online = () => line.socket?.readyState === WebSocket.OPEN;
+  const online = () => connection.socket?.readyState === WebSocket.OPEN;
   const busy = () => {
-    const { socket, awaiting, unanswered } = line;
+    const { socket, awaiting, unanswered } = connection;
     return loading || (socket && !socket.over && (!online() || awaiting || unanswered.size));
   };
 
@@ -113,9 +113,9 @@
   const nextTask = () => new Promise((resolve) => ((port1.onmessage = resolve), port2.postMessage(null)));
 
   async function until(holds, what) {
-    const end = real.now() + PATIENCE_MS;
+    const end = real.now() + TIMEOUT_MS;
     for (await nextTask(); !holds(); await nextTask()) {
-      if (real.now() > end) throw new Error(`${what}: ${JSON.stringify([...line.unanswered])}`);
+      if (real.now() > end) throw new Error(`${what}: ${JSON.stringify([...connection.unanswered])}`);
       await new Promise((resolve) => real.setTimeout((wake = resolve), 50));
     }
   }
@@ -138,13 +138,13 @@
     }
   }
 
-  async function hearNews() {
+  async function awaitUpdates() {
     await answered();
-    if (online()) line.socket.probe();
+    if (online()) connection.socket.probe();
     await answered();
   }
 
-  const report = () => ({ faults: faults.splice(0), doings: doings.splice(0), sent: line.sent.splice(0) });
+  const report = () => ({ faults: faults.splice(0), doings: actionLog.splice(0), sent: connection.sent.splice(0) });
 
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
@@ -152,24 +152,24 @@
   const anywhere = () => [random() * innerWidth, random() * innerHeight];
   const label = (button) => button.textContent || button.ariaLabel;
 
-  let grabbed = null;
+  let captured = null;
   function point(type, [clientX, clientY]) {
-    const target = grabbed ?? document.elementFromPoint(clientX, clientY);
+    const target = captured ?? document.elementFromPoint(clientX, clientY);
     const init = { bubbles: true, clientX, clientY, pointerId: 1, isPrimary: true, detail: 1 };
     target?.dispatchEvent(new PointerEvent(type, init));
-    if (type === "pointerdown") grabbed = target;
-    else if (type !== "pointermove") grabbed = null;
+    if (type === "pointerdown") captured = target;
+    else if (type !== "pointermove") captured = null;
   }
-  const rounded = (...spots) => spots.map((spot) => spot.map(Math.round)).join(" to ");
+  const rounded = (...places) => places.map((spot) => spot.map(Math.round)).join(" to ");
 
   const monkey = (window.monkey = {
     random,
     pick,
     anywhere,
     label,
-    note: (words) => doings.push(words),
+    note: (words) => actionLog.push(words),
 
-    /** Those that a finger or a keyboard can get at, greyed out or not. */
+    /** The buttons that a finger or a keyboard can reach, disabled or not. */
     buttons() {
       const all = (document.querySelector(":modal") ?? document).querySelectorAll("button");
       return [...all].filter((button) => button.checkVisibility({ visibilityProperty: true }));
@@ -184,14 +184,14 @@
 
     tap(spot) {
       monkey.note(`tap ${rounded(spot)}`);
-      grabbed = null;
+      captured = null;
       for (const type of ["pointerdown", "pointerup", "click"]) point(type, spot);
     },
 
     /** `end` is how the finger leaves, or null if it stays down. */
     drag(from, to, end = "pointerup") {
       monkey.note(`drag ${rounded(from, to)}, then ${end}`);
-      grabbed = null;
+      captured = null;
       point("pointerdown", from);
       point("pointermove", [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
       point("pointermove", to);
@@ -210,16 +210,16 @@
       },
       cut() {
         monkey.expectReconnect();
-        line.socket?.close();
+        connection.socket?.close();
       },
     },
 
-    expectReconnect: () => void (line.mayReconnect = true),
+    expectReconnect: () => void (connection.mayReconnect = true),
 
     /** Makes gestures with no answer from the server in between, a moment after the page has heard any news. */
     async act({ names, afterMs, news, chance }) {
       [seed, Math.random] = [chance, random];
-      if (news) await hearNews();
+      if (news) await awaitUpdates();
       await advance(afterMs);
       for (const name of names) monkey.gestures[name]();
       await answered();
@@ -233,12 +233,12 @@
         // What has just appeared is laid out in the next frame.
         for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
       }
-      await (news ? hearNews() : answered());
+      await (news ? awaitUpdates() : answered());
       const frozen = () => faults.some((fault) => fault.includes("frozen"));
       for (let [spent, rested] = [0, 0]; rested < REST_MS && !frozen(); spent += SLICE_MS) {
-        if (spent > LONGEST_STORY_MS) return faults.push("The page never comes to rest."), report();
+        if (spent > LONGEST_ANIMATION_MS) return faults.push("The page never comes to rest."), report();
         await advance(SLICE_MS);
-        rested = (online() || !line.socket) && monkey.atRest() ? rested + SLICE_MS : 0;
+        rested = (online() || !connection.socket) && monkey.atRest() ? rested + SLICE_MS : 0;
       }
       return { ...report(), shown: monkey.read() };
     },

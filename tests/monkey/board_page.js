@@ -4,7 +4,7 @@
   const { monkey } = window;
   const { pick, random, label } = monkey;
   const [OFF, BAR] = [0, 25];
-  const ONWARD = /^(Roll|Done|Take|Next game|Accept the|Go to the|Rematch|Play it anyway|Play on)/;
+  const PROGRESS_LABELS = /^(Roll|Done|Take|Next game|Accept the|Go to the|Rematch|Play it anyway|Play on)/;
 
   // The board finds what was touched by its geometry, so these need no layout.
   const sheet = new CSSStyleSheet();
@@ -14,19 +14,19 @@
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
   const all = (selector) => [...document.querySelectorAll(`.match ${selector}`)];
-  const open = () => monkey.buttons().filter((button) => button.ariaDisabled !== "true");
-  const middle = (node) => {
+  const enabledButtons = () => monkey.buttons().filter((button) => button.ariaDisabled !== "true");
+  const centreOf = (node) => {
     const { x, y, width, height } = node.getBoundingClientRect();
     return [x + width / 2, y + height / 2];
   };
 
   /** Where each point is, by the numbers on the rails. */
-  function spots() {
-    const centre = middle(all(".board")[0])[1];
-    const points = all(".number").map((node) => (([x, y]) => [x, y + (centre - y) / 4])(middle(node)));
+  function pointCoords() {
+    const centre = centreOf(all(".board")[0])[1];
+    const points = all(".number").map((node) => (([x, y]) => [x, y + (centre - y) / 4])(centreOf(node)));
     const [x, y] = points[0];
     const far = (spot) => Math.hypot(spot[0] - x, spot[1] - y);
-    const [tray] = all(".tally").map(middle).sort((a, b) => far(a) - far(b));
+    const [tray] = all(".tally").map(centreOf).sort((a, b) => far(a) - far(b));
     return [[tray[0], y], ...points, [(points[5][0] + points[6][0]) / 2, 0.85 * centre]];
   }
 
@@ -35,7 +35,7 @@
       .replace("*", "")
       .split("→")
       .map((name) => ({ bar: BAR, off: OFF })[name] ?? Number(name));
-    const [at, way] = [spots(), random()];
+    const [at, way] = [pointCoords(), random()];
     if (way < 0.2) monkey.press(button);
     else if (way < 0.6) monkey.drag(at[source], at[target]);
     else for (const point of [source, target]) monkey.tap(at[point]);
@@ -43,38 +43,38 @@
 
   const tapOn = (selector) => {
     const node = pick(all(selector).filter((each) => each.checkVisibility()));
-    if (node) monkey.tap(middle(node));
+    if (node) monkey.tap(centreOf(node));
   };
 
   Object.assign(monkey.gestures, {
-    /** What a player who meant to get on with the match would do. */
+    /** Does what a player who wants to get on with the match would do. */
     playOn() {
-      const buttons = open();
+      const buttons = enabledButtons();
       const step = pick(buttons.filter((button) => button.closest(".steps")));
-      const bold = random() < 0.25 && buttons.find((button) => /^(Double|Beaver|Pass)/.test(label(button)));
-      const onward = bold || pick(buttons.filter((button) => ONWARD.test(label(button))));
+      const cubeAction = random() < 0.25 && buttons.find((button) => /^(Double|Beaver|Pass)/.test(label(button)));
+      const onward = cubeAction || pick(buttons.filter((button) => PROGRESS_LABELS.test(label(button))));
       if (document.querySelector(":modal")) monkey.press(pick(buttons.slice(-2)));
       else if (step) makeStep(step);
       else if (onward && /Roll|Done/.test(label(onward)) && random() < 0.4) tapOn(".die, .prompt:not(:empty)");
       else monkey.press(onward);
     },
-    pressOffered: () => monkey.press(pick(open().filter((button) => !button.closest(".steps, .menus")))),
-    /** Gets as far as the question, which later gestures may answer. */
+    pressOffered: () => monkey.press(pick(enabledButtons().filter((button) => !button.closest(".steps, .menus")))),
+    /** Starts to resign or concede. Later gestures may answer the question. */
     giveUp() {
-      const ways = open().filter((button) => /^(Resign|Offer to resign|Concede)/.test(label(button)));
-      monkey.press(pick(ways) ?? open().find((button) => label(button) === "Menu"));
+      const ways = enabledButtons().filter((button) => /^(Resign|Offer to resign|Concede)/.test(label(button)));
+      monkey.press(pick(ways) ?? enabledButtons().find((button) => label(button) === "Menu"));
     },
     tapThing: () => tapOn(pick([".cube", ".die", ".prompt", ".log"])),
-    tapPoint: () => monkey.tap(pick(spots())),
+    tapPoint: () => monkey.tap(pick(pointCoords())),
     dragChecker() {
       const end = pick(["pointerup", "pointerup", "pointerup", "pointercancel", null]);
-      const at = spots();
+      const at = pointCoords();
       monkey.drag(at[pick(all(".checker")).dataset.point], pick(at), end);
     },
   });
 
   const board = () => all(".board")[0];
-  // A result that waits to be read holds back the rest of the story.
+  // A result that waits to be read holds back the remaining animations.
   monkey.atRest = () => board()?.ariaBusy === "false";
   monkey.read = () => {
     if (!board()?.ariaBusy) return null;
@@ -92,7 +92,7 @@
       buttons: enabled(":is(.controls, .answers, .card)"),
       card: card.hidden ? null : card.textContent,
       countdown: all(".countdown").some((node) => node.checkVisibility()),
-      dialog: document.querySelector(":modal") && open().map(label),
+      dialog: document.querySelector(":modal") && enabledButtons().map(label),
       status: all(".status")[0].textContent,
     };
   };

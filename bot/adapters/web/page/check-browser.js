@@ -1,5 +1,5 @@
-// Puts a notice in place of the page in a browser that is too old for it.
-// Old browsers must be able to read this file, so it is no module, and keeps to the syntax of 2009.
+// Shows a notice instead of the page in a browser that is too old.
+// Old browsers must parse this file, so it is not a module and uses only ES5 syntax.
 
 (function () {
   // The newest things that the page uses. Browsers that have these have the rest.

@@ -1,6 +1,7 @@
 // Builds elements. Text only ever becomes a text node, so nobody's words can turn into markup.
 
 /**
+ * Creates an HTML element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties or just the class
@@ -14,11 +15,12 @@ export function element(tag, properties = {}, ...children) {
 }
 
 /**
+ * Creates an SVG element.
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  * @param {Node[]} children
  */
-export function shape(tag, attributes = {}, ...children) {
+export function svgElement(tag, attributes = {}, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
   node.append(...children);
@@ -27,7 +29,7 @@ export function shape(tag, attributes = {}, ...children) {
 
 /** @param {string} path on a grid of 24 by 24 */
 export const icon = (path) =>
-  shape("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, shape("path", { d: path }));
+  svgElement("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svgElement("path", { d: path }));
 
 /**
  * Sets CSS variables. A number is a length in pixels.
@@ -35,7 +37,7 @@ export const icon = (path) =>
  * @param {Target} node
  * @param {Record<string, string | number>} variables
  */
-export function styled(node, variables) {
+export function setCssVariables(node, variables) {
   for (const [name, value] of Object.entries(variables)) {
     node.style.setProperty(`--${name}`, typeof value === "number" ? `${value}px` : value);
   }
@@ -43,79 +45,52 @@ export function styled(node, variables) {
 }
 
 /**
- * Without an emoji font these are outlines in the text's colour, so on a dark page the sides would look swapped.
+ * Replaces ⚪ and ⚫ with drawn discs. Without an emoji font, their colours would look swapped on a dark page.
  * @param {string} text
  */
-export const withDiscs = (text) =>
+export const withColourDiscs = (text) =>
   text
     .split(/([⚪⚫])/)
     .map((run, index) => (index % 2 ? element("span", run === "⚪" ? "stone" : "stone dark", run) : run));
 
-/** @param {Words} words */
-export const written = (words) =>
+/**
+ * Turns rich text into nodes, in which names and notation keep their own direction.
+ * @param {RichText} words
+ */
+export const richTextNodes = (words) =>
   words.flatMap((run) => {
-    if (typeof run === "string") return withDiscs(run);
+    if (typeof run === "string") return withColourDiscs(run);
     return element("bdi", run[1] === "notation" ? { className: "notation", dir: "ltr" } : "name", run[0]);
   });
 
 /**
- * Leaves a node alone if it already says this, so that a screen reader does not hear it twice.
+ * Sets a node's text, unless it is unchanged: a screen reader would announce it again.
  * @param {HTMLElement} node
- * @param {Words} words
+ * @param {RichText} words
  */
-export function write(node, words) {
-  if (node.textContent !== plain(words)) node.replaceChildren(...written(words));
+export function setRichText(node, words) {
+  if (node.textContent !== plainText(words)) node.replaceChildren(...richTextNodes(words));
 }
 
-/** @param {Words} words */
-export const plain = (words) => words.map((run) => (typeof run === "string" ? run : run[0])).join("");
+/** @param {RichText} words */
+export const plainText = (words) => words.map((run) => (typeof run === "string" ? run : run[0])).join("");
 
 /**
+ * Fills the {placeholders} of a template.
  * @param {string} template from the catalogue
  * @param {Record<string, string | number>} values
  */
-export const filled = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+export const fillTemplate = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {number} ms */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Values in the browser's storage. Where that is switched off or full, they last as long as the page. */
-class Memory {
-  /** @type {Map<string, string>} */
-  #unsaved = new Map();
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-  /** @param {"localStorage" | "sessionStorage"} storage */
-  constructor(storage) {
-    this.storage = storage;
-  }
-
-  /** @param {string} key */
-  get(key) {
-    try {
-      return JSON.parse(this.#unsaved.get(key) ?? window[this.storage].getItem(key) ?? "null");
-    } catch {
-      return null;
-    }
-  }
-
-  /**
-   * @param {string} key
-   * @param {unknown} value null to forget it
-   */
-  set(key, value) {
-    try {
-      if (value === null) window[this.storage].removeItem(key);
-      else window[this.storage].setItem(key, JSON.stringify(value));
-      this.#unsaved.delete(key);
-    } catch {
-      this.#unsaved.set(key, JSON.stringify(value));
-    }
-  }
+/** @param {{language: string, direction: string}} catalogue */
+export function setPageLanguage({ language, direction }) {
+  Object.assign(document.documentElement, { lang: language, dir: direction });
 }
-
-/** What the browser keeps between visits. */
-export const memory = new Memory("localStorage");
-/** What this tab keeps through a reload. Another tab may be another player's. */
-export const tabMemory = new Memory("sessionStorage");

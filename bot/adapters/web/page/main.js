@@ -1,106 +1,121 @@
-// The public page: signs in with what the chat put in the address, and shows that match, review or puzzle.
+// The public page: signs in with what the chat put in the address, and shows the screen that the server names.
 
-import { dress } from "./board/view.js";
-import { element, written } from "./dom.js";
+import { applyTheme } from "./board/view.js";
+import { jsonClient } from "./connection.js";
+import { byId, element, richTextNodes, setPageLanguage } from "./dom.js";
 import { LiveMatch } from "./match/live.js";
-import { signIn, stayOn } from "./sign-in.js";
-import { StudyDialog } from "./study/dialog.js";
-import { inquirer, showStudy, studyWhenReady } from "./study/study.js";
-import { offerOtherBoards } from "./switcher.js";
-import { enterTelegram, telegramLaunch, tintTelegram } from "./telegram.js";
+import { rememberBoard, signIn } from "./sign-in.js";
+import { fetchStudy, showStudy, StudyDialog } from "./study/study.js";
+import { initTelegram, setTelegramColour, showBoardSwitcher, telegramLaunch } from "./telegram.js";
 
-const root = document.documentElement;
 const telegram = telegramLaunch();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
-/** @param {Catalogue} catalogue */
-function speak({ language, direction }) {
-  Object.assign(root, { lang: language, dir: direction });
-}
-
-/** @param {Words} words */
-function turnAway(words) {
-  main.replaceChildren(element("p", { className: "farewell", role: "alert" }, ...written(words)));
+/**
+ * Gives the whole page, and Telegram's frame round it, the language and theme that the server has sent.
+ * @param {{catalogue?: Catalogue, artwork?: Artwork}} message
+ */
+function applySettings({ catalogue, artwork }) {
+  if (catalogue) setPageLanguage(catalogue);
+  if (!artwork) return;
+  applyTheme(document.documentElement, artwork);
+  setTelegramColour(artwork.colours.backdrop);
 }
 
 /**
+ * Puts a match, review or puzzle in the address, so that a reload comes back to it.
  * @param {string} board
  * @param {string} token
  */
-const remember = (board, token) => stayOn(board, token, telegram ? { telegram } : {});
+const setAddress = (board, token) => rememberBoard(board, token, telegram ? { telegram } : {});
 
 /** @param {string} token */
-const inquirerAs = (token) => inquirer("study", { token, language: navigator.language });
+const studyClient = (token) => jsonClient("study", { token, language: navigator.language });
 
 /**
+ * Fills the page with one message, such as why it cannot be shown.
+ * @param {RichText} words
+ */
+function showMessageScreen(words) {
+  main.replaceChildren(element("p", { className: "farewell", role: "alert" }, ...richTextNodes(words)));
+}
+
+/**
+ * Shows a match as it is played, and then any rematch.
  * @param {number} match
  * @param {string} token
- * @param {StudyDialog} studies
+ * @param {StudyDialog} studies opens the match's reviews over it
  */
-function watch(match, token, studies) {
-  remember(String(match), token);
+function showMatchScreen(match, token, studies) {
+  setAddress(String(match), token);
   const live = new LiveMatch(
     new URL("socket", location.href),
     match,
     { token },
     {
-      show: (view) => main.replaceChildren(view.screen.node),
-      hear({ catalogue, artwork, state, answer, sequel, farewell }) {
-        if (catalogue) speak(catalogue);
-        if (artwork) dress(root, artwork);
-        if (artwork) tintTelegram(artwork.colours.backdrop);
+      show: (view) => main.replaceChildren(view.layout.node),
+      onMessage(message) {
+        const { state, answer, sequel, farewell } = message;
+        applySettings(message);
         if (state) document.title = `${state.seats.includes(state.actor ?? -1) ? "▶ " : ""}${state.title}`;
         if (answer?.study) studies.open(answer.study);
         if (sequel || farewell) live.close();
-        if (sequel) watch(sequel, token, studies);
-        if (farewell) turnAway(farewell);
+        if (sequel) showMatchScreen(sequel, token, studies);
+        if (farewell) showMessageScreen(farewell);
       },
     },
   );
 }
 
 /**
- * @param {string} name of a review or a puzzle
+ * Shows a review or a puzzle as the whole page.
+ * @param {string} name
  * @param {string} token
  */
-async function study(name, token) {
-  remember(name, token);
-  const inquire = inquirerAs(token);
-  const found = (await studyWhenReady(inquire, name, turnAway)) ?? {};
-  if (found.catalogue) speak(found.catalogue);
-  if (!found.artwork) return turnAway(found.refusal ?? []);
-  dress(root, found.artwork);
-  tintTelegram(found.artwork.colours.backdrop);
+async function showStudyScreen(name, token) {
+  setAddress(name, token);
+  const request = studyClient(token);
+  const found = (await fetchStudy(request, name, showMessageScreen)) ?? {};
+  applySettings(found);
+  if (!found.artwork) return showMessageScreen(found.refusal ?? []);
   document.title = found.title ?? "";
   await showStudy(main, /** @type {Study} */ (found), {
-    inquire,
+    request,
     close: null,
-    shown: (puzzle) => remember(puzzle, token),
+    onPuzzle: (puzzle) => setAddress(puzzle, token),
   });
 }
 
-async function start() {
-  const answer = await signIn();
-  if ("token" in answer && telegram === "one-window") {
-    offerOtherBoards(main, answer.token, (board) => {
-      remember(board, answer.token);
-      location.reload();
-    });
-  }
-  if ("match" in answer) {
-    const studies = new StudyDialog(() => inquirerAs(answer.token));
-    watch(answer.match, answer.token, studies);
+/**
+ * Shows the screen that a sign-in leads to. Each kind of screen is one branch here.
+ * @param {Destination} destination
+ */
+async function route(destination) {
+  if ("match" in destination) {
+    const studies = new StudyDialog(() => studyClient(destination.token));
+    showMatchScreen(destination.match, destination.token, studies);
     await studies.restore();
-  } else if ("study" in answer) {
-    await study(answer.study, answer.token);
+  } else if ("study" in destination) {
+    await showStudyScreen(destination.study, destination.token);
   } else {
-    speak(answer.catalogue);
-    turnAway(answer.refusal);
+    applySettings(destination);
+    showMessageScreen(destination.refusal);
   }
 }
 
-if (telegram) enterTelegram();
+async function start() {
+  const destination = await signIn();
+  if ("token" in destination && telegram === "one-window") {
+    showBoardSwitcher(main, destination.token, (board) => {
+      setAddress(board, destination.token);
+      location.reload();
+    });
+  }
+  await route(destination);
+}
+
+if (telegram) initTelegram();
 // A second link, opened in this same tab, changes only the fragment.
 addEventListener("hashchange", () => location.reload());
-// A one-use link is left for another browser to spend.
-if (!document.getElementById("too-old")) await start();
+// A browser that is too old must leave a one-use link unspent.
+if (!byId("too-old")) await start();

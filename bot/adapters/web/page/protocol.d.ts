@@ -1,8 +1,7 @@
-// What the server and the page say to each other. docs/web-board.md tells how it is used.
-// A point is in its seat's own numbering: checkers travel from 24 toward 1, the bar is 25 and off is 0.
+// The messages between the server and the page. docs/web-board.md explains the protocol.
 
 /** Translated words. A user's own words, and notation, each keep their direction. */
-type Words = (string | [text: string, style: "name" | "notation"])[];
+type RichText = (string | [text: string, style: "name" | "notation"])[];
 
 interface Side {
   counts: number[];
@@ -13,7 +12,7 @@ interface Side {
 type Step = [source: number, target: number, die: number, capture: "" | "hit" | "pin"];
 
 /**
- * Ways to go on with a turn. Stage 0 is its start, and a stage with no branches is a whole play.
+ * The legal steps of a turn, as a list of nodes. Node 0 is the start, and one with no branches ends a play.
  * `next` is null where a large tree has been cut short; the page asks for more as the turn gets there.
  */
 type Tree = [...step: Step, next: number | null][][];
@@ -50,7 +49,7 @@ interface Diagram {
   arrows?: Arrow[];
 }
 
-/** From `renderer.artwork`, in the pixels of the renderer's picture. */
+/** A theme's measurements, colours and images, from `renderer.artwork`, in the pixels of its picture. */
 interface Artwork {
   width: number;
   rail: number;
@@ -61,7 +60,7 @@ interface Artwork {
   step: number;
   tray: { width: number; height: number; slab: number };
   /** For the near side and the far one, by point. */
-  places: [x: number, y: number, way: number][][];
+  places: [x: number, y: number, direction: number][][];
   colours: Record<string, string>;
   images: Record<string, string>;
 }
@@ -85,21 +84,21 @@ interface Action {
   order: Order;
   place: "main" | "side" | "answer" | "result" | "menu";
   tone?: "main" | "good" | "grave";
-  /** To be agreed to before the order is sent. */
-  question?: Words;
+  /** A question to confirm before the order is sent. */
+  question?: RichText;
   /** It has been pressed, and stays only to say so. */
   done?: boolean;
 }
 
 interface Result {
   winner: number | null;
-  headline: Words;
-  lines: Words[];
+  headline: RichText;
+  lines: RichText[];
   score: number[] | null;
 }
 
-/** Each is told once, in order. `ended` may come alone after a gap, so it carries its board. */
-type Happening = { words: Words } & (
+/** Something that happened in a match, sent once and in order. `ended` may come alone, so it carries its board. */
+type MatchEvent = { words: RichText } & (
   | { kind: "opened"; dice: number[]; sides: Side[]; cube: Cube | null; uses: Die[] }
   | { kind: "rolled"; seat: number; uses: Die[] }
   | { kind: "played"; seat: number; steps: Step[]; rule: string }
@@ -115,7 +114,7 @@ interface Player {
   goal: number;
 }
 
-/** Seconds, as they stood when the state was sent. */
+/** Both clocks in seconds, as they stood when the state was sent. */
 interface Clocks {
   banks: number[];
   delay: number;
@@ -138,7 +137,7 @@ interface State {
   players: Player[];
   title: string;
   note: string;
-  status: Words;
+  status: RichText;
   /** Whether the status is an offer or a warning, which names no dice and cannot wait for a roll. */
   urgent: boolean;
   /** The position before this turn's steps, with the arrows of the last turn. */
@@ -151,20 +150,20 @@ interface State {
   /** Whether a roll that the bot made by itself is shown without waiting for a tap. */
   rollsForMe: boolean;
   /** In a guided game: what the coach says at this turn, the play that it shows, and whether it holds one back. */
-  coach: { lines: Words[]; arrows: Arrow[]; holdsPlay: boolean } | null;
+  coach: { lines: RichText[]; arrows: Arrow[]; holdsPlay: boolean } | null;
   clocks: Clocks | null;
   /** Seconds until a clocked match's next game begins by itself. */
   countdown: number | null;
   actions: Action[];
   /** Of the game on the board, when no other has followed it. */
   result: Result | null;
-  happenings: Happening[];
+  happenings: MatchEvent[];
 }
 
 interface Answer {
   id: string;
-  refusal?: Words;
-  note?: Words;
+  refusal?: RichText;
+  note?: RichText;
   arrows?: Arrow[];
   /** The name of a review to open. */
   study?: string;
@@ -172,7 +171,7 @@ interface Answer {
   tree?: Tree;
 }
 
-/** From the server. Each part is sent only when it has changed. */
+/** A message from the server. Each part is sent only when it has changed. */
 interface Message {
   catalogue?: Catalogue;
   artwork?: Artwork;
@@ -183,6 +182,66 @@ interface Message {
   answer?: Answer;
   /** A rematch has begun, and the page is to go there. */
   sequel?: number;
-  /** The page may not come back with this sign-in, for this reason. */
-  farewell?: Words;
+  /** Why the server has closed the connection for good. */
+  farewell?: RichText;
 }
+
+/** The reply to a sign-in: the screen to show, or why there is none. */
+type Destination =
+  { token: string; match: number } | { token: string; study: string } | { refusal: RichText; catalogue: Catalogue };
+
+// Reviews and puzzles.
+
+/** One decision, or the end of a game. */
+interface Slide {
+  board: Diagram;
+  players: Player[];
+  actor: number | null;
+  /** May contain line breaks. */
+  text: RichText;
+}
+
+interface ReviewSlide extends Slide {
+  heading: string;
+  game: number;
+  /** Seat 0's winning chance after this decision. */
+  chance: number;
+  grade: "" | "error" | "blunder";
+  /** The best play, where another was made. */
+  best: Arrow[] | null;
+}
+
+interface Review {
+  slides: ReviewSlide[];
+  /** The seats whose errors can be seen apart from the other's. */
+  filters: [seat: number, label: string][];
+  /** The seat whose errors are marked at first, or null for both. */
+  only: number | null;
+}
+
+interface Puzzle {
+  name: string;
+  slide: Slide;
+  /** Null once it has been answered. A cube decision has choices, and no tree. */
+  question: { tree: Tree | null; choices: [label: string, word: string][] } | null;
+}
+
+interface Study {
+  catalogue: Catalogue;
+  artwork: Artwork;
+  title: string;
+  words: Record<string, string>;
+  review?: Review;
+  puzzle?: Puzzle;
+}
+
+/** Posts a request about a review or a puzzle. Resolves to null if the server could not be reached. */
+type StudyClient = (body: object) => Promise<
+  | (Partial<Study> & {
+      refusal?: RichText;
+      pending?: RichText;
+      tree?: Tree;
+      boards?: [name: string, label: RichText][];
+    })
+  | null
+>;

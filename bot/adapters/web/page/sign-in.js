@@ -1,6 +1,7 @@
 // Signs the page in, and remembers as whom. Two tabs of one browser may be two players.
 
-import { memory, pause } from "./dom.js";
+import { sleep } from "./dom.js";
+import { browserStore } from "./storage.js";
 
 const RETRY_MS = 2000;
 const REMEMBERED_SIGN_INS = 30;
@@ -9,35 +10,35 @@ const REMEMBERED_SIGN_INS = 30;
 
 const fragment = new URLSearchParams(location.hash.slice(1));
 const [link, initData] = [fragment.get("link"), fragment.get("tgWebAppData")];
-const launched = new URLSearchParams(initData ?? "");
-const addressed = new URLSearchParams(location.search).get("board") ?? launched.get("start_param");
-/** Names the link or the launch, which a player or a Telegram client may open again. */
-const proof = link ?? launched.get("hash");
-const launch = proof ?? history.state?.launch ?? null;
+const launchData = new URLSearchParams(initData ?? "");
+const requestedBoard = new URLSearchParams(location.search).get("board") ?? launchData.get("start_param");
+/** Identifies the link or Telegram launch, which may be opened a second time. */
+const credentialId = link ?? launchData.get("hash");
+const launch = credentialId ?? history.state?.launch ?? null;
 
 /** @returns {SignIn[]} newest first */
-const remembered = () => memory.get("sign-ins") ?? [];
+const savedSignIns = () => browserStore.get("sign-ins") ?? [];
 
 /**
- * The token that this address had before. Only a bare address in a new tab takes the browser's latest for its board.
+ * Returns the token last used at this address. A new tab with no link takes the browser's latest for the board.
  * @returns {string | null | undefined}
  */
 function earlierToken() {
-  if (proof) return remembered().find((known) => known.launch === proof)?.token;
-  const latest = remembered().find(({ board }) => board === addressed)?.token;
+  if (credentialId) return savedSignIns().find((known) => known.launch === credentialId)?.token;
+  const latest = savedSignIns().find(({ board }) => board === requestedBoard)?.token;
   // Browsers also hold tokens in the older form, one under each board's name.
-  return history.state?.token ?? latest ?? memory.get(`token:${addressed}`);
+  return history.state?.token ?? latest ?? browserStore.get(`token:${requestedBoard}`);
 }
 
 /**
- * Trades a one-use link, or Telegram's word for the user, for a token. Failing those, tries the earlier token.
- * @returns {Promise<{token: string, match: number} | {token: string, study: string} | {refusal: Words, catalogue: Catalogue}>}
+ * Exchanges a one-use link or Telegram's signed launch data for a token, or else tries the earlier token.
+ * @returns {Promise<Destination>}
  */
 export async function signIn() {
   const body = JSON.stringify({
     link,
     initData,
-    board: addressed,
+    board: requestedBoard,
     token: earlierToken(),
     language: navigator.language,
   });
@@ -48,7 +49,7 @@ export async function signIn() {
     } catch {
       // The bot is restarting, or the phone has no signal.
     }
-    await pause(RETRY_MS);
+    await sleep(RETRY_MS);
   }
 }
 
@@ -58,9 +59,9 @@ export async function signIn() {
  * @param {string} token
  * @param {Record<string, string>} parameters for the address, after the board
  */
-export function stayOn(board, token, parameters) {
+export function rememberBoard(board, token, parameters) {
   const current = { token, board, launch };
   history.replaceState({ ...history.state, ...current }, "", `?${new URLSearchParams({ board, ...parameters })}`);
-  const others = remembered().filter((known) => known.token !== token || known.board !== board);
-  memory.set("sign-ins", [current, ...others].slice(0, REMEMBERED_SIGN_INS));
+  const others = savedSignIns().filter((known) => known.token !== token || known.board !== board);
+  browserStore.set("sign-ins", [current, ...others].slice(0, REMEMBERED_SIGN_INS));
 }

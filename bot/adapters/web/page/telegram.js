@@ -1,7 +1,7 @@
-// The few calls that the board makes to a Telegram client, in the Mini Apps' own protocol.
-// Telegram's script would do the same, but it loads from another site.
+// Runs the page as a Telegram Mini App. It speaks the protocol itself, as Telegram's script loads from another site.
 
-import { styled } from "./dom.js";
+import { jsonClient } from "./connection.js";
+import { element, richTextNodes, setCssVariables } from "./dom.js";
 
 /** Desktop and Web K, which tell windows apart by a link's start parameter, but not by a button's address. */
 const ONE_WINDOW_CLIENTS = ["tdesktop", "web", "webk"];
@@ -9,17 +9,17 @@ const EDGES = ["top", "right", "bottom", "left"];
 
 /** @type {Window & {TelegramWebviewProxy?: {postEvent: (name: string, json: string) => void}}} */
 const client = window;
-let inside = false;
+let inTelegram = false;
 
 /**
- * Says whether there was a client to tell.
+ * Posts an event to the Telegram client. Returns whether there is one.
  * @param {string} eventType
  * @param {object} eventData
  */
-export function tell(eventType, eventData = {}) {
+export function postToTelegram(eventType, eventData = {}) {
   if (client.TelegramWebviewProxy) client.TelegramWebviewProxy.postEvent(eventType, JSON.stringify(eventData));
   // The content policy lets only Telegram's web clients be the parent.
-  else if (inside && parent !== window) parent.postMessage(JSON.stringify({ eventType, eventData }), "*");
+  else if (inTelegram && parent !== window) parent.postMessage(JSON.stringify({ eventType, eventData }), "*");
   else return false;
   return true;
 }
@@ -48,36 +48,68 @@ function receiveEvent(event, data) {
   if (event === "viewport_changed") {
     // macOS sends no figures, and its window has the right height by itself.
     if (!data?.height) root.style.removeProperty("--page-height");
-    else if (data.is_state_stable) styled(root, { "page-height": Number(data.height) });
+    else if (data.is_state_stable) setCssVariables(root, { "page-height": Number(data.height) });
   } else if (event === "safe_area_changed" || event === "content_safe_area_changed") {
     const area = event === "safe_area_changed" ? "device" : "client";
-    for (const edge of EDGES) styled(root, { [`${area}-${edge}`]: Number(data?.[edge] ?? 0) });
+    for (const edge of EDGES) setCssVariables(root, { [`${area}-${edge}`]: Number(data?.[edge] ?? 0) });
   } else if (event === "reload_iframe") {
-    tell("iframe_will_reload");
+    postToTelegram("iframe_will_reload");
     location.reload();
   }
 }
 
-export function enterTelegram() {
-  inside = true;
+export function initTelegram() {
+  inTelegram = true;
   Object.assign(window, { Telegram: { WebView: { receiveEvent } }, TelegramGameProxy: { receiveEvent } });
   addEventListener("message", ({ source, data }) => {
     if (source !== parent || parent === window || typeof data !== "string") return;
     const { eventType, eventData } = JSON.parse(data);
     receiveEvent(eventType, eventData);
   });
-  // Or a web client's Reload would go back to the address that it first opened.
-  if (parent !== window) tell("iframe_ready", { reload_supported: true });
-  tell("web_app_ready");
-  tell("web_app_expand");
-  // Or dragging a checker downward would close the board.
-  tell("web_app_setup_swipe_behavior", { allow_vertical_swipe: false });
-  tell("web_app_request_viewport");
-  tell("web_app_request_safe_area");
-  tell("web_app_request_content_safe_area");
+  // Without this, a web client's Reload goes back to the address that it first opened.
+  if (parent !== window) postToTelegram("iframe_ready", { reload_supported: true });
+  postToTelegram("web_app_ready");
+  postToTelegram("web_app_expand");
+  // Without this, dragging a checker downward closes the board.
+  postToTelegram("web_app_setup_swipe_behavior", { allow_vertical_swipe: false });
+  postToTelegram("web_app_request_viewport");
+  postToTelegram("web_app_request_safe_area");
+  postToTelegram("web_app_request_content_safe_area");
 }
 
 /** @param {string} color */
-export function tintTelegram(color) {
-  for (const part of ["header", "background", "bottom_bar"]) tell(`web_app_set_${part}_color`, { color });
+export function setTelegramColour(color) {
+  for (const part of ["header", "background", "bottom_bar"]) postToTelegram(`web_app_set_${part}_color`, { color });
+}
+
+/** The list is polled, because a window that already has the focus gets no event when Telegram raises it. */
+const REFRESH_MS = 5000;
+
+/**
+ * Shows a row of the player's other boards, for Telegram clients that raise this window instead of opening them.
+ * @param {HTMLElement} main which the row goes above
+ * @param {string} token
+ * @param {(board: string) => void} open
+ */
+export function showBoardSwitcher(main, token, open) {
+  const row = element("nav", { className: "switcher", hidden: true });
+  const request = jsonClient("study", { token, name: "", language: navigator.language });
+  let shown = "";
+  main.before(row);
+
+  async function refresh() {
+    const boards = document.hidden ? null : (await request({ do: "boards" }))?.boards;
+    const others = boards?.filter(([board]) => board !== new URLSearchParams(location.search).get("board"));
+    if (!others || shown === JSON.stringify(others)) return;
+    shown = JSON.stringify(others);
+    row.replaceChildren(
+      ...others.map(([board, label]) => element("button", { onclick: () => open(board) }, ...richTextNodes(label))),
+    );
+    row.hidden = !others.length;
+  }
+
+  addEventListener("focus", refresh);
+  document.addEventListener("visibilitychange", refresh);
+  setInterval(refresh, REFRESH_MS);
+  refresh();
 }

@@ -1,7 +1,6 @@
-// The line for typing, with its list of commands, and files by button or by dropping.
+// Sets up the chat's text box, with command suggestions and file upload by button or drop.
 
-import { element } from "../../page/dom.js";
-import { field, part } from "./parts.js";
+import { byId, element } from "../../page/dom.js";
 
 /**
  * @param {object} page
@@ -10,7 +9,8 @@ import { field, part } from "./parts.js";
  * @param {() => Record<string, string>} page.commands
  */
 export function setUpComposer({ say, upload, commands }) {
-  const [form, line, list, file] = [part("composer"), field("line"), part("commands"), field("file")];
+  const [form, list] = ["composer", "commands"].map(byId);
+  const [line, file] = /** @type {HTMLInputElement[]} */ (["line", "file"].map(byId));
 
   /** @param {string} text */
   async function send(text) {
@@ -43,7 +43,7 @@ export function setUpComposer({ say, upload, commands }) {
     if (line.value.trim()) send(line.value);
   });
 
-  part("attach").addEventListener("click", () => file.click());
+  byId("attach").addEventListener("click", () => file.click());
   file.addEventListener("change", () => {
     if (file.files?.length) upload(file.files[0]);
     file.value = "";

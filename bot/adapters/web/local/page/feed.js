@@ -1,19 +1,19 @@
-// The chat's messages.
+// Shows the chat's messages and their buttons.
 
-import { element, withDiscs } from "../../page/dom.js";
-import { keyed } from "./parts.js";
+import { element, withColourDiscs } from "../../page/dom.js";
+import { withKey } from "./room.js";
 
 /** @type {Record<string, "strong" | "code" | "bdi">} */
 const TAGS = { bold: "strong", code: "code", name: "bdi" };
 
-/** @typedef {{node: HTMLElement, body: HTMLElement, picture: HTMLImageElement, look?: string}} Card */
+/** @typedef {{node: HTMLElement, body: HTMLElement, picture: HTMLImageElement, renderKey?: string}} MessageNodes */
 
 /** @param {ChatButton} button */
 export const verbOf = (button) => button.token.split(":")[1];
 
 export class Feed {
-  /** @type {Map<string, Card>} */
-  #cards = new Map();
+  /** @type {Map<string, MessageNodes>} */
+  #nodes = new Map();
   #lastVerb = "";
   /** The id of the message whose button was last pressed. */
   #pressed = "";
@@ -28,22 +28,22 @@ export class Feed {
   }
 
   /**
-   * Rebuilds only the messages that have changed.
+   * Shows these messages, rebuilding only those that have changed.
    * @param {ChatMessage[]} messages
    */
   show(messages) {
     const ids = new Set(messages.map((message) => message.id));
-    for (const [id, card] of this.#cards) {
+    for (const [id, nodes] of this.#nodes) {
       if (ids.has(id)) continue;
-      card.node.remove();
-      this.#cards.delete(id);
+      nodes.node.remove();
+      this.#nodes.delete(id);
     }
     for (const [index, message] of messages.entries()) {
-      const card = this.#cards.get(message.id) ?? this.#newCard(message, index);
-      const look = `${message.version} ${Boolean(message.picture)}`;
-      if (card.look === look) continue;
-      this.#fill(Object.assign(card, { look }), message);
-      if (message.id === this.#pressed) card.node.scrollIntoView({ block: "nearest" });
+      const nodes = this.#nodes.get(message.id) ?? this.#createNodes(message, index);
+      const renderKey = `${message.version} ${Boolean(message.picture)}`;
+      if (nodes.renderKey === renderKey) continue;
+      this.#fill(Object.assign(nodes, { renderKey }), message);
+      if (message.id === this.#pressed) nodes.node.scrollIntoView({ block: "nearest" });
       else if (index === messages.length - 1) this.showNewest();
     }
   }
@@ -61,7 +61,7 @@ export class Feed {
       if (style === "link" && /^https?:\/\//.test(words)) {
         return element("a", { href: words, target: "_blank", rel: "noopener noreferrer" }, words);
       }
-      return element(TAGS[style] ?? "span", {}, ...withDiscs(words));
+      return element(TAGS[style] ?? "span", {}, ...withColourDiscs(words));
     });
   }
 
@@ -69,41 +69,43 @@ export class Feed {
    * @param {ChatMessage} message
    * @param {number} index
    */
-  #newCard(message, index) {
+  #createNodes(message, index) {
     const [picture, body] = [element("img"), element("div", "body")];
     const node = element("article", message.author === null ? "message" : "message typed", picture, body);
     picture.onload = () => node === this.node.lastElementChild && this.showNewest();
     this.node.insertBefore(node, this.node.children[index]);
-    const card = /** @type {Card} */ ({ node, picture, body });
-    this.#cards.set(message.id, card);
-    return card;
+    const nodes = /** @type {MessageNodes} */ ({ node, picture, body });
+    this.#nodes.set(message.id, nodes);
+    return nodes;
   }
 
   /**
-   * @param {Card} card
+   * @param {MessageNodes} nodes
    * @param {ChatMessage} message
    */
-  #fill(card, message) {
+  #fill(nodes, message) {
     const { picture, file } = message;
-    const still = picture ?? (file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null);
+    const image = picture ?? (file?.name.endsWith(".gif") ? { url: file.url, alt: file.name } : null);
     // The same element keeps showing its old picture until the new one has come.
-    Object.assign(card.picture, { hidden: !still }, still && { src: keyed(still.url), alt: still.alt });
-    // A picture of a board asks to be touched, so it opens the one that can be.
+    Object.assign(nodes.picture, { hidden: !image }, image && { src: withKey(image.url), alt: image.alt });
+    // People tap a picture of a board, so a tap opens the interactive one.
     const opener = message.rows.flat().find((button) => verbOf(button) === "study");
-    card.picture.classList.toggle("opens", Boolean(opener));
-    card.picture.onclick = opener ? () => this.player.press(message, opener) : null;
+    nodes.picture.classList.toggle("opens", Boolean(opener));
+    nodes.picture.onclick = opener ? () => this.player.press(message, opener) : null;
 
-    const focused = [...card.body.querySelectorAll(".rows button")].findIndex(
+    const focused = [...nodes.body.querySelectorAll(".rows button")].findIndex(
       (node) => node === document.activeElement,
     );
     const rows = message.rows.map((row) =>
       element("div", "row", ...row.map((button) => this.#button(message, button))),
     );
-    card.node.classList.toggle("menu", rows.length > 0);
-    card.node.classList.toggle("pictured", Boolean(still));
-    card.body.replaceChildren(
+    nodes.node.classList.toggle("menu", rows.length > 0);
+    nodes.node.classList.toggle("pictured", Boolean(image));
+    nodes.body.replaceChildren(
       element("p", "text", ...this.text(message.text)),
-      ...(file ? [element("a", { className: "download", href: keyed(file.url), download: file.name }, file.name)] : []),
+      ...(file
+        ? [element("a", { className: "download", href: withKey(file.url), download: file.name }, file.name)]
+        : []),
       ...(rows.length ? [element("div", "rows", ...rows)] : []),
     );
     const buttons = rows.flatMap((row) => [...row.querySelectorAll("button")]);
@@ -117,8 +119,8 @@ export class Feed {
   #button(message, button) {
     const onclick = (/** @type {MouseEvent} */ event) => {
       // The second half of a double tap may step a setting on, but must not answer the question that the first raised.
-      const strayed = event.detail > 1 && verbOf(button) !== this.#lastVerb;
-      if (strayed || !button.enabled) return;
+      const isStrayTap = event.detail > 1 && verbOf(button) !== this.#lastVerb;
+      if (isStrayTap || !button.enabled) return;
       [this.#lastVerb, this.#pressed] = [verbOf(button), message.id];
       this.player.press(message, button);
     };

@@ -1,59 +1,61 @@
-// Puts the page together: one room, its messages, and its board.
+// The local page: one room's chat beside its board.
 
-import { element, memory } from "../../page/dom.js";
-import { once } from "../../page/match/buttons.js";
-import { StudyDialog } from "../../page/study/dialog.js";
-import { inquirer } from "../../page/study/study.js";
+import { jsonClient } from "../../page/connection.js";
+import { byId, element, setPageLanguage } from "../../page/dom.js";
+import { browserStore } from "../../page/storage.js";
+import { StudyDialog } from "../../page/study/study.js";
+import { runOnce } from "../../page/widgets.js";
 import { setUpComposer } from "./composer.js";
 import { Feed, verbOf } from "./feed.js";
-import { keyed, label, part } from "./parts.js";
-import { Room } from "./room.js";
-import { RoomBoard } from "./stage.js";
+import { Room, RoomBoard, withKey } from "./room.js";
 
 const TOAST_MS = 4000;
 
-const name = (new URLSearchParams(location.search).get("room") ?? memory.get("room")) === "pair" ? "pair" : "solo";
+const name =
+  (new URLSearchParams(location.search).get("room") ?? browserStore.get("room")) === "pair" ? "pair" : "solo";
 
 /** @type {Labels | null} */
 let labels = null;
-/** @type {string[]} for a browser that keeps nothing */
-let unkeptNames = [];
+/** @type {string[]} used where the browser has no storage */
+let unsavedNames = [];
 /** The id of the player who types. */
 let speaker = "";
 let toastTimer = 0;
 /** @type {{match: number | null, newest?: string, board?: string, turn?: number} | null} */
 let shown = null;
-let acting = "";
-let relabelled = Promise.resolve();
+let turnKey = "";
+let labelsRefreshed = Promise.resolve();
 
 /** @returns {string[]} */
-const names = () => memory.get(`names:${name}`) ?? unkeptNames;
+const names = () => browserStore.get(`names:${name}`) ?? unsavedNames;
 const room = new Room(name, () => ({ language: navigator.language, names: names(), speaker }));
-const command = (/** @type {string} */ text) => once(text, () => say(text));
-const feed = new Feed(part("feed"), {
-  press: (message, button) => once(`${message.id} ${message.version} ${button.token}`, () => press(message, button)),
+const command = (/** @type {string} */ text) => runOnce(text, () => say(text));
+const feed = new Feed(byId("feed"), {
+  press: (message, button) => runOnce(`${message.id} ${message.version} ${button.token}`, () => press(message, button)),
   say: command,
 });
-const studies = new StudyDialog((opener) => inquirer(keyed(`${room.address}/study`), { ...room.visitor(), ...opener }));
-const board = new RoomBoard(part("stage"), room, {
-  hear: followTurn,
+const studies = new StudyDialog((opener) =>
+  jsonClient(withKey(`${room.address}/study`), { ...room.visitor(), ...opener }),
+);
+const board = new RoomBoard(byId("stage"), room, {
+  onState: followTurn,
   start: () => command("/play"),
   study: (subject) => studies.open(subject, { speaker }),
 });
 
 /** @param {(Node | string)[]} content */
 function toast(...content) {
-  part("toast").replaceChildren(...content);
-  part("toast").classList.add("shown");
+  byId("toast").replaceChildren(...content);
+  byId("toast").classList.add("shown");
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => part("toast").classList.remove("shown"), TOAST_MS);
+  toastTimer = setTimeout(() => byId("toast").classList.remove("shown"), TOAST_MS);
 }
 
 /**
- * Shows what came back from an action, and says whether it was taken without remark.
+ * Shows an action's notes as a toast. Returns whether the bot answered with none.
  * @param {Reply | null} reply
  */
-function answered(reply) {
+function showReply(reply) {
   if (!reply) toast(labels?.words.offline ?? "");
   else if (reply.notes?.length) {
     const whose = name === "pair" && reply.player ? [element("bdi", {}, reply.player), ": "] : [];
@@ -69,26 +71,45 @@ function answered(reply) {
 async function press(message, button) {
   if (verbOf(button) === "study" && button.app) return studies.open(button.app[1], { button: button.token });
   const reply = await room.act("press", { message: message.id, token: button.token });
-  if (reply?.forgotten) keepNames(names().map((each) => (name === "solo" || same(each, reply.forgotten) ? "" : each)));
-  answered(reply);
+  if (reply?.forgotten)
+    saveNames(names().map((each) => (name === "solo" || sameName(each, reply.forgotten) ? "" : each)));
+  showReply(reply);
   // It may have been a setting.
-  await relabel();
+  await refreshLabels();
 }
 
 /** @type {(one: string, other?: string) => boolean} */
-const same = (one, other = "") => one.toLowerCase() === other.toLowerCase();
+const sameName = (one, other = "") => one.toLowerCase() === other.toLowerCase();
 
 /** @param {string} text */
 async function say(text) {
-  return answered(await room.act("say", { text }));
+  return showReply(await room.act("say", { text }));
 }
 
-async function relabel() {
+/**
+ * Fills in the words of the page's fixed elements.
+ * @param {Labels} labels
+ */
+function translatePage({ words, ...locale }) {
+  setPageLanguage(locale);
+  for (const node of document.querySelectorAll("[data-word]"))
+    node.textContent = words[node.getAttribute("data-word") ?? ""];
+  for (const node of document.querySelectorAll("[data-label]")) {
+    const word = words[node.getAttribute("data-label") ?? ""];
+    node.setAttribute("aria-label", word);
+    if (node instanceof HTMLButtonElement) node.title = word;
+  }
+  byId("line").setAttribute("placeholder", words.type);
+  byId("speaker").title = words.speaker;
+}
+
+/** Fetches the words, players and theme again, and shows them. */
+async function refreshLabels() {
   const place = labels?.ids.indexOf(speaker) ?? 0;
   labels = (await room.labels()) ?? labels;
   if (!labels) return;
-  label(labels);
-  board.restyle(labels);
+  translatePage(labels);
+  board.applyLabels(labels);
   // A new name is a new player, who takes over the typing from the old.
   setSpeaker(labels.ids.includes(speaker) ? speaker : labels.ids[Math.max(place, 0)]);
 }
@@ -96,34 +117,34 @@ async function relabel() {
 /** @param {string} id */
 function setSpeaker(id) {
   speaker = id;
-  part("speaker").textContent = labels?.players[labels.ids.indexOf(id)] ?? "";
+  byId("speaker").textContent = labels?.players[labels.ids.indexOf(id)] ?? "";
 }
 
 /**
- * Commands are typed as whoever must move, until the name beside the line is tapped.
+ * Makes the player to move the one who types commands, until the name beside the text box is tapped.
  * @param {State} state
  */
 async function followTurn({ match, actor }) {
-  const [before, now] = [acting, `${match} ${actor}`];
+  const [before, now] = [turnKey, `${match} ${actor}`];
   if (before === now) return;
-  acting = now;
-  if (actor === null || !before.startsWith(`${match} `)) relabelled = relabel();
-  await relabelled;
-  const player = actor !== null && acting === now && labels?.seats[actor];
+  turnKey = now;
+  if (actor === null || !before.startsWith(`${match} `)) labelsRefreshed = refreshLabels();
+  await labelsRefreshed;
+  const player = actor !== null && turnKey === now && labels?.seats[actor];
   if (player && labels?.ids.includes(player)) setSpeaker(player);
 }
 
 /** @param {boolean} open in a window with no room for the chat beside the board */
 function showChat(open) {
   document.body.classList.toggle("chatting", open);
-  part("show-chat").setAttribute("aria-expanded", String(open));
+  byId("show-chat").setAttribute("aria-expanded", String(open));
   if (open) feed.showNewest();
 }
 
 /** @param {RoomState} state */
 function show({ messages, board: newest }) {
-  // The board tells a match in play, and offers its rematch. Its message would only give the dice away.
-  const told = messages.flatMap((message) => {
+  // The board shows the match in play and offers its rematch. Its chat message would only reveal the dice early.
+  const visible = messages.flatMap((message) => {
     const rows = message.rows.map((row) => row.filter((button) => verbOf(button) !== "rematch"));
     // An older result's Rematch would call a player who may have left the device.
     if (message.id !== newest?.message) return [name === "pair" ? { ...message, rows } : message];
@@ -131,26 +152,26 @@ function show({ messages, board: newest }) {
     return over ? [{ ...message, picture: null, rows }] : [];
   });
   const match = newest?.turn[0] ?? null;
-  const spoken = told.findLast((message) => message.author === null && message.id !== newest?.message)?.id;
-  feed.show(told);
+  const newestFromBot = visible.findLast((message) => message.author === null && message.id !== newest?.message)?.id;
+  feed.show(visible);
   board.show(match);
   const [last, turn] = [messages.at(-1), newest?.turn[1]];
   const boardAskedFor = newest?.message !== shown?.board && last?.id === newest?.message;
   const playTyped = turn !== shown?.turn && Boolean(last?.author);
   if (match !== shown?.match) showChat(match === null);
   else if (boardAskedFor || playTyped) showChat(false);
-  else if (spoken !== shown.newest && last?.id === spoken) showChat(true);
-  shown = { match, newest: spoken, board: newest?.message, turn };
+  else if (newestFromBot !== shown.newest && last?.id === newestFromBot) showChat(true);
+  shown = { match, newest: newestFromBot, board: newest?.message, turn };
 }
 
 /** @param {string[]} chosen */
-function keepNames(chosen) {
-  memory.set(`names:${name}`, (unkeptNames = chosen));
+function saveNames(chosen) {
+  browserStore.set(`names:${name}`, (unsavedNames = chosen));
 }
 
 function setUpNames() {
-  const dialog = /** @type {HTMLDialogElement} */ (part("names"));
-  part("rename").addEventListener("click", () => {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("names"));
+  byId("rename").addEventListener("click", () => {
     const input = (/** @type {string} */ placeholder, /** @type {number} */ index) =>
       element("input", {
         placeholder,
@@ -159,15 +180,15 @@ function setUpNames() {
         dir: "auto",
         value: names()[index] ?? "",
       });
-    part("name-fields").replaceChildren(...(labels?.names ?? []).map(input));
+    byId("name-fields").replaceChildren(...(labels?.names ?? []).map(input));
     dialog.showModal();
   });
-  part("keep-names").addEventListener("click", () => dialog.close());
+  byId("keep-names").addEventListener("click", () => dialog.close());
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
-    const typed = [...part("name-fields").querySelectorAll("input")].map(({ value }) => value);
+    const typed = [...byId("name-fields").querySelectorAll("input")].map(({ value }) => value);
     // A lone half of an emoji, left by the length limit, is not text that JSON can carry.
-    keepNames(
+    saveNames(
       typed.map((each) =>
         each
           .replace(/\p{Surrogate}/gu, "")
@@ -176,28 +197,28 @@ function setUpNames() {
       ),
     );
     // The second time tells the bot who types now, for a rematch.
-    relabel().then(relabel);
+    refreshLabels().then(refreshLabels);
     dialog.close();
   });
 }
 
-for (const link of part("top").querySelectorAll("a")) link.href = keyed(link.href);
-await relabel();
-memory.set("room", name);
+for (const link of byId("top").querySelectorAll("a")) link.href = withKey(link.href);
+await refreshLabels();
+browserStore.set("room", name);
 document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "page");
-part("speaker").hidden = part("own-record").hidden = name !== "pair";
-part("speaker").addEventListener("click", () => setSpeaker(labels?.ids.find((id) => id !== speaker) ?? speaker));
-part("new-game").addEventListener("click", () => command("/play"));
-part("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chatting")));
-part("stage").addEventListener("pointerdown", () => shown?.match && showChat(false));
+byId("speaker").hidden = byId("own-record").hidden = name !== "pair";
+byId("speaker").addEventListener("click", () => setSpeaker(labels?.ids.find((id) => id !== speaker) ?? speaker));
+byId("new-game").addEventListener("click", () => command("/play"));
+byId("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chatting")));
+byId("stage").addEventListener("pointerdown", () => shown?.match && showChat(false));
 studies.restore();
 setUpNames();
 setUpComposer({
   say,
-  upload: async (file) => answered(await room.upload(file)),
+  upload: async (file) => showReply(await room.upload(file)),
   commands: () => labels?.commands ?? {},
 });
 room.watch(show, (online) => {
-  part("offline").hidden = online;
-  if (online && !labels) relabel();
+  byId("offline").hidden = online;
+  if (online && !labels) refreshLabels();
 });

@@ -1,9 +1,22 @@
-// The line to a room's chat: actions go out by POST, and its messages come back over a WebSocket.
+// Connects the local page to its room's chat and board.
 
-import { keyed } from "./parts.js";
+import { applyTheme, BoardView } from "../../page/board/view.js";
+import { fetchJson } from "../../page/connection.js";
+import { LiveMatch } from "../../page/match/live.js";
+
+/**
+ * Returns a path's full address, with the key that the page was opened with.
+ * @param {string} path
+ */
+export function withKey(path) {
+  const address = new URL(path, location.href);
+  address.searchParams.set("key", new URLSearchParams(location.search).get("key") ?? "");
+  return address.href;
+}
 
 const RETRY_MS = 700;
 
+/** Talks to a room's chat: actions go out by POST, and messages come back over a WebSocket. */
 export class Room {
   /**
    * @param {string} name
@@ -15,12 +28,12 @@ export class Room {
   }
 
   /**
-   * Reconnects for ever.
+   * Follows the room's messages over a WebSocket, reconnecting whenever it closes.
    * @param {(state: RoomState) => void} onState with the whole room, after each change
    * @param {(online: boolean) => void} onOnline
    */
   watch(onState, onOnline) {
-    const socket = new WebSocket(keyed(`ws://${location.host}${this.address}`));
+    const socket = new WebSocket(withKey(`ws://${location.host}${this.address}`));
     socket.onopen = () => {
       onOnline(true);
       this.act("greet");
@@ -38,7 +51,7 @@ export class Room {
    * @returns {Promise<Reply | null>} null if the bot gave none
    */
   act(action, details = {}) {
-    return this.#ask(action, { method: "POST", body: JSON.stringify({ ...this.visitor(), ...details }) });
+    return this.#fetch(action, { method: "POST", body: JSON.stringify({ ...this.visitor(), ...details }) });
   }
 
   /** @returns {Promise<Labels | null>} */
@@ -46,7 +59,7 @@ export class Room {
     const { language, names, speaker } = this.visitor();
     const query = new URLSearchParams({ language, speaker });
     for (const name of names) query.append("name", name);
-    return this.#ask(`words?${query}`);
+    return this.#fetch(`words?${query}`);
   }
 
   /**
@@ -55,19 +68,68 @@ export class Room {
    */
   upload(file) {
     const about = JSON.stringify({ ...this.visitor(), name: file.name });
-    return this.#ask(`upload?${new URLSearchParams({ about })}`, { method: "POST", body: file });
+    return this.#fetch(`upload?${new URLSearchParams({ about })}`, { method: "POST", body: file });
   }
 
   /**
    * @param {string} action
    * @param {RequestInit} [options]
    */
-  async #ask(action, options) {
-    try {
-      const response = await fetch(keyed(`${this.address}/${action}`), options);
-      return response.ok ? await response.json() : null;
-    } catch {
-      return null;
-    }
+  #fetch(action, options) {
+    return fetchJson(withKey(`${this.address}/${action}`), options);
+  }
+}
+
+/** Shows the room's newest match, or an idle board before the first one. */
+export class RoomBoard {
+  /** @type {LiveMatch | null} */
+  #live = null;
+  /** @type {BoardView | null} */
+  #idle = null;
+
+  /**
+   * @param {HTMLElement} node
+   * @param {Room} room
+   * @param {{onState: (state: State) => void, start: () => void, study: (name: string) => void}} page
+   */
+  constructor(node, room, page) {
+    this.node = node;
+    this.room = room;
+    this.page = page;
+  }
+
+  /** @param {Labels} labels the language, or the theme, may have changed */
+  applyLabels({ idle, words }) {
+    applyTheme(document.documentElement, idle.artwork);
+    const view = (this.#idle ??= new BoardView(idle.artwork));
+    view.setArtwork(idle.artwork);
+    view.show(idle.board);
+    view.prompt(words.newGame, 0, "beckons");
+    view.surface.setAttribute("aria-hidden", "true");
+    view.surface.onclick = () => this.page.start();
+    if (this.#live) this.#live.refresh();
+    else this.node.replaceChildren(view.node);
+  }
+
+  /** @param {number | null} match */
+  show(match) {
+    if (match === (this.#live?.match ?? null)) return;
+    this.#live?.close();
+    this.#live = null;
+    if (match === null) return this.node.replaceChildren(this.#idle?.node ?? "");
+    const { language } = this.room.visitor();
+    this.#live = new LiveMatch(
+      new URL(withKey(`${this.room.address}/board`)),
+      match,
+      { language },
+      {
+        show: (view) => this.node.replaceChildren(view.layout.node),
+        onMessage: ({ state, answer, farewell }) => {
+          if (farewell) return this.show(null);
+          if (state) this.page.onState(state);
+          if (answer?.study) this.page.study(answer.study);
+        },
+      },
+    );
   }
 }

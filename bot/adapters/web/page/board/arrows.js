@@ -1,28 +1,26 @@
-// Steps drawn as curved arrows.
+// Draws steps as curved arrows.
 
-import { shape } from "../dom.js";
-import { OFF } from "./geometry.js";
-import { stack } from "./position.js";
+import { svgElement } from "../dom.js";
+import { stackLayout } from "./position.js";
 
-/** @import {Geometry, Spot} from "./geometry.js" */
+/** @import {Coords, Geometry} from "./geometry.js" */
 
 /**
- * A hint has not been played, so `sides` is the position before it. For the other kinds it is the position after.
+ * Returns an SVG element for each arrow. `sides` is the position before a hint, and after the other kinds.
  * @param {Arrow[]} arrows
  * @param {Side[]} sides
  * @param {Geometry} geometry
  */
 export function drawArrows(arrows, sides, geometry) {
   const moving = structuredClone(sides);
-  /** @type {(arrow: Arrow, way: number) => void} */
-  const move = ({ seat, source, target }, way) => {
-    moving[seat].counts[source] -= way;
-    moving[seat].counts[target] += way;
+  /** @type {(arrow: Arrow, sign: number) => void} */
+  const move = ({ seat, source, target }, sign) => {
+    moving[seat].counts[source] -= sign;
+    moving[seat].counts[target] += sign;
   };
-  /** @type {(seat: number, point: number) => Spot} */
+  /** @type {(seat: number, point: number) => Coords} */
   const top = (seat, point) => {
-    const count = moving[seat].counts[point];
-    const { first, shown } = point === OFF ? { first: 0, shown: count } : stack(moving, seat, point, geometry);
+    const { first, shown } = stackLayout(moving, seat, point, geometry);
     return geometry.slot(seat, point, Math.max(first + shown - 1, 0));
   };
   for (const arrow of arrows) if (arrow.kind !== "hint") move(arrow, -1);
@@ -34,8 +32,8 @@ export function drawArrows(arrows, sides, geometry) {
 }
 
 /**
- * @param {Spot} start
- * @param {Spot} end
+ * @param {Coords} start
+ * @param {Coords} end
  * @param {string} kind
  * @param {Geometry} geometry
  */
@@ -47,16 +45,16 @@ function curve(start, end, kind, { radius, height }) {
   const bend = { x: start.x + dx / 2 - dy * bow, y: start.y + dy / 2 + dx * bow };
   const heading = Math.atan2(end.y - bend.y, end.x - bend.x);
   /** @type {(back: number, aside: number) => string} */
-  const near = (back, aside) => {
+  const fromTip = (back, aside) => {
     const [cos, sin] = [radius * Math.cos(heading), radius * Math.sin(heading)];
     return `${end.x - back * cos - aside * sin} ${end.y - back * sin + aside * cos}`;
   };
-  const shaft = `M${start.x} ${start.y} Q${bend.x} ${bend.y} ${near(1, 0)}`;
-  return shape(
+  const shaft = `M${start.x} ${start.y} Q${bend.x} ${bend.y} ${fromTip(1, 0)}`;
+  return svgElement(
     "g",
     { class: `arrow ${kind}` },
-    shape("path", { class: "edge", d: shaft }),
-    shape("path", { class: "head", d: `M${near(0.2, 0)} L${near(1.1, 0.48)} L${near(1.1, -0.48)}Z` }),
-    shape("path", { class: "shaft", d: shaft }),
+    svgElement("path", { class: "edge", d: shaft }),
+    svgElement("path", { class: "head", d: `M${fromTip(0.2, 0)} L${fromTip(1.1, 0.48)} L${fromTip(1.1, -0.48)}Z` }),
+    svgElement("path", { class: "shaft", d: shaft }),
   );
 }

@@ -1,47 +1,47 @@
-// The thirty checkers. Given any position, those that are out of place fly to where they are wanted.
+// Draws the checkers, and animates them from one position to the next.
 
 import { element, reducedMotion } from "../dom.js";
 import { BAR, OFF } from "./geometry.js";
-import { stack } from "./position.js";
+import { stackLayout } from "./position.js";
 
-/** @import {Geometry, Spot} from "./geometry.js" */
+/** @import {Coords, Geometry} from "./geometry.js" */
 
 const SETTLE_MS = 130;
 
 class Checker {
-  /** @type {Spot} */
-  spot = { x: 0, y: 0 };
+  /** @type {Coords} */
+  coords = { x: 0, y: 0 };
   /** @type {Animation | null} */
-  #flight = null;
+  #animation = null;
 
   /** @param {number} seat */
   constructor(seat) {
     this.node = element("div", `checker seat${seat}`);
   }
 
-  /** @param {Spot} spot */
-  put(spot) {
-    this.#flight?.cancel();
+  /** @param {Coords} coords */
+  put(coords) {
+    this.#animation?.cancel();
     this.node.classList.remove("flying");
-    this.spot = spot;
-    this.node.style.translate = `${spot.x}px ${spot.y}px`;
+    this.coords = coords;
+    this.node.style.translate = `${coords.x}px ${coords.y}px`;
   }
 
   /**
-   * @param {Spot} spot
+   * @param {Coords} coords
    * @param {{ms: number, delay?: number, high?: boolean}} flight `high` is through the air, above the others
    */
-  fly(spot, { ms, delay = 0, high = false }) {
-    if (spot.x === this.spot.x && spot.y === this.spot.y && ms) return;
+  fly(coords, { ms, delay = 0, high = false }) {
+    if (coords.x === this.coords.x && coords.y === this.coords.y && ms) return;
     const from = ms ? getComputedStyle(this.node).translate : "";
-    this.put(spot);
+    this.put(coords);
     if (!ms) return;
     const translate = [from, this.node.style.translate];
     const frames = high ? { translate, scale: [1, 1.28, 1], zIndex: [60, 60] } : { translate, zIndex: [50, 50] };
     const easing = high ? "cubic-bezier(.35, .1, .25, 1)" : "ease-out";
-    this.#flight = this.node.animate(frames, { duration: ms, delay, easing, fill: "backwards" });
+    this.#animation = this.node.animate(frames, { duration: ms, delay, easing, fill: "backwards" });
     this.node.classList.add("flying");
-    this.#flight.onfinish = () => this.node.classList.remove("flying");
+    this.#animation.onfinish = () => this.node.classList.remove("flying");
   }
 }
 
@@ -63,24 +63,24 @@ export class Checkers {
     const moved = new Set(sides.flatMap((side, seat) => this.#restack(seat, side.counts)));
     const dropped = this.#held && moved.has(this.#held.checker) ? this.#held.checker : null;
     if (dropped) this.#release();
-    const still = reducedMotion.matches || geometry !== this.#shown?.geometry;
+    const instant = reducedMotion.matches || geometry !== this.#shown?.geometry;
     this.#shown = { sides, geometry };
     const flight = dropped ? SETTLE_MS : ms;
     this.#arrange((checker, point) => {
-      if (still || (!ms && moved.has(checker))) return { ms: 0 };
+      if (instant || (!ms && moved.has(checker))) return { ms: 0 };
       if (!moved.has(checker) || checker === dropped) return { ms: SETTLE_MS };
-      // A blot waits to be hit.
+      // A blot leaves for the bar only as the hitter lands.
       return point === BAR ? { ms: 1.3 * ms, delay: 0.75 * flight, high: true } : { ms, high: true };
     });
   }
 
   /**
-   * Takes the top checker of a point into the hand, or moves the one that is there.
+   * Drags a point's top checker to these coordinates, picking it up first if none is held.
    * @param {number} seat
    * @param {number} point
-   * @param {Spot} spot
+   * @param {Coords} coords
    */
-  carry(seat, point, spot) {
+  drag(seat, point, coords) {
     const checker = this.#stacks[seat][point].at(-1);
     if (checker && !this.#held) {
       this.#held = { checker, seat, point };
@@ -88,10 +88,10 @@ export class Checkers {
       checker.node.textContent = "";
       this.#arrange(() => ({ ms: reducedMotion.matches ? 0 : SETTLE_MS }));
     }
-    this.#held?.checker.put(spot);
+    this.#held?.checker.put(coords);
   }
 
-  /** Sends the checker in the hand back to where it came from. */
+  /** Returns the dragged checker to its point. */
   putBack() {
     if (!this.#held) return;
     this.#release();
@@ -99,15 +99,15 @@ export class Checkers {
   }
 
   /**
-   * Rings the checkers that may move, and raises the chosen one.
+   * Rings the checkers that may move, and raises the selected one.
    * @param {number} seat
    * @param {number[]} movable
-   * @param {number | null} chosen
+   * @param {number | null} selected
    */
-  mark(seat, movable, chosen) {
+  highlight(seat, movable, selected) {
     for (const node of this.node.children) node.classList.remove("movable", "chosen");
     for (const point of movable) {
-      this.#stacks[seat][point].at(-1)?.node.classList.add(point === chosen ? "chosen" : "movable");
+      this.#stacks[seat][point].at(-1)?.node.classList.add(point === selected ? "chosen" : "movable");
     }
   }
 
@@ -146,9 +146,9 @@ export class Checkers {
     for (const [seat, { counts, captives }] of sides.entries()) {
       for (const [point, count] of counts.entries()) {
         if (!count) continue;
-        const { first, shown } = point === OFF ? { first: 0, shown: count } : stack(sides, seat, point, geometry);
-        const lying = this.#stacks[seat][point].filter((checker) => checker !== this.#held?.checker);
-        for (const [index, checker] of lying.entries()) {
+        const { first, shown } = stackLayout(sides, seat, point, geometry);
+        const resting = this.#stacks[seat][point].filter((checker) => checker !== this.#held?.checker);
+        for (const [index, checker] of resting.entries()) {
           const { node } = checker;
           const top = index === count - 1;
           node.classList.toggle("off", point === OFF);

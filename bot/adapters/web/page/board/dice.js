@@ -1,20 +1,20 @@
-// Dice as solid cubes, which roll across the board from the thrower's hand.
+// Draws the dice as 3D cubes, and animates their roll.
 
-import { element, reducedMotion, styled } from "../dom.js";
+import { element, reducedMotion, setCssVariables } from "../dom.js";
 
-/** @import {Geometry, Spot} from "./geometry.js" */
+/** @import {Coords, Geometry} from "./geometry.js" */
 
 /** The cells of a three-by-three grid that hold a pip, by face. */
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const SPACING = 1.36;
 
 /** @param {number} value */
-function solid(value) {
+function buildCube(value) {
   // Opposite faces add up to seven.
   const [low, right] = [1, 2, 3].filter((other) => other !== value && other !== 7 - value);
   const faces = Object.entries({ up: value, down: 7 - value, low, high: 7 - low, right, left: 7 - right });
   const pip = (/** @type {number} */ cell) =>
-    styled(element("i"), { column: String(cell % 3), row: String(Math.floor(cell / 3)) });
+    setCssVariables(element("i"), { column: String(cell % 3), row: String(Math.floor(cell / 3)) });
   return element(
     "div",
     "solid",
@@ -24,33 +24,33 @@ function solid(value) {
 }
 
 /** @type {(x: number, y: number, z: number) => string} */
-const pose = (x, y, z) => `rotateX(${x}deg) rotateY(${y}deg) rotateZ(${z}deg)`;
+const rotation = (x, y, z) => `rotateX(${x}deg) rotateY(${y}deg) rotateZ(${z}deg)`;
 /** @type {(low: number, high: number) => number} */
-const between = (low, high) => low + (high - low) * Math.random();
+const randomBetween = (low, high) => low + (high - low) * Math.random();
 
 export class Dice {
   node = element("div", "dice");
-  #lying = "";
-  /** @type {(Spot & {size: number})[]} */
-  #spots = [];
+  #shownKey = "";
+  /** @type {(Coords & {size: number})[]} */
+  #placements = [];
 
   /**
-   * Dice that are already there stay as they fell, and only fade as they are used.
+   * Shows the dice. Those already on the board stay as they fell, and fade as they are used.
    * @param {Die[]} dice
    * @param {Geometry} geometry
    */
   show(dice, geometry) {
-    const lying = dice.map(({ seat, value }) => `${seat}:${value}`).join();
-    if (lying !== this.#lying) this.node.replaceChildren(...dice.map(newDie));
-    this.#lying = lying;
-    this.#spots = dice.map((die) => {
+    const key = dice.map(({ seat, value }) => `${seat}:${value}`).join();
+    if (key !== this.#shownKey) this.node.replaceChildren(...dice.map(newDie));
+    this.#shownKey = key;
+    this.#placements = dice.map((die) => {
       const own = dice.filter(({ seat }) => seat === die.seat);
       const size = Math.min(geometry.die, (5.7 * geometry.pitch) / (SPACING * own.length));
-      const { x, y } = geometry.throwing(die.seat);
+      const { x, y } = geometry.diceCentre(die.seat);
       return { x: x + SPACING * size * (own.indexOf(die) - (own.length - 1) / 2), y, size };
     });
     for (const [index, node] of this.#nodes().entries()) {
-      styled(node, this.#spots[index]).classList.toggle("used", Boolean(dice[index].used));
+      setCssVariables(node, this.#placements[index]).classList.toggle("used", Boolean(dice[index].used));
     }
   }
 
@@ -68,11 +68,11 @@ export class Dice {
         node.animate(frames, { duration: 0.25 * ms, delay: 0.8 * ms, easing: "ease-out", fill: "backwards" });
         continue;
       }
-      const way = dice[index].seat === geometry.bottom ? 1 : -1;
-      const { size } = this.#spots[index];
-      const [x, y] = [way * between(0.5, 2.5) * geometry.pitch, way * 0.55 * geometry.height];
-      const wide = between(-0.5, 0.5) * size;
-      const duration = ms * between(0.85, 1);
+      const direction = dice[index].seat === geometry.bottom ? 1 : -1;
+      const { size } = this.#placements[index];
+      const [x, y] = [direction * randomBetween(0.5, 2.5) * geometry.pitch, direction * 0.55 * geometry.height];
+      const wide = randomBetween(-0.5, 0.5) * size;
+      const duration = ms * randomBetween(0.85, 1);
       // Down from the hand, on past the resting place, and back off the wood in two smaller bounces.
       const path = [
         { translate: `${x}px ${y}px`, scale: 1.7, opacity: 0, easing: "ease-in" },
@@ -85,14 +85,21 @@ export class Dice {
       ];
       node.animate(path, { duration });
       const cube = /** @type {HTMLElement} */ (node.firstElementChild);
-      const spin = pose(-way * between(560, 800), way * between(200, 480), between(-200, 200));
+      const spin = rotation(
+        -direction * randomBetween(560, 800),
+        direction * randomBetween(200, 480),
+        randomBetween(-200, 200),
+      );
       cube.animate({ transform: [spin, cube.style.transform] }, { duration, easing: "cubic-bezier(.25, .45, .4, 1)" });
     }
   }
 
-  /** @param {Spot} spot */
-  cover({ x, y }) {
-    return this.#spots.some((die) => Math.abs(die.x - x) < die.size && Math.abs(die.y - y) < 0.8 * die.size);
+  /**
+   * Whether a die lies at these coordinates.
+   * @param {Coords} coords
+   */
+  contains({ x, y }) {
+    return this.#placements.some((die) => Math.abs(die.x - x) < die.size && Math.abs(die.y - y) < 0.8 * die.size);
   }
 
   #nodes() {
@@ -102,8 +109,8 @@ export class Dice {
 
 /** @param {Die} die */
 function newDie({ seat, value }) {
-  const cube = solid(value);
-  cube.style.transform = pose(15, -10, between(-11, 11));
+  const cube = buildCube(value);
+  cube.style.transform = rotation(15, -10, randomBetween(-11, 11));
   const node = element("div", `die seat${seat}`, cube);
   node.dataset.value = String(value);
   return node;

@@ -1,6 +1,6 @@
-// The steps of a turn so far, and the ways on from them, read from the server's tree.
+// Tracks the steps of a turn, and looks up the legal next ones in the server's tree.
 
-import { shared } from "./position.js";
+import { commonStepCount } from "./position.js";
 
 export class Turn {
   /** @type {Step[]} */
@@ -11,7 +11,7 @@ export class Turn {
   #gestures = [];
 
   /** @param {Tree} tree */
-  learn(tree) {
+  addTree(tree) {
     this.#trees.unshift(tree);
   }
 
@@ -23,13 +23,13 @@ export class Turn {
   next(steps = this.steps) {
     for (const tree of this.#trees) {
       /** @type {Tree[number] | undefined} */
-      let stage = tree[0];
+      let node = tree[0];
       for (const [source, target] of steps) {
         /** @type {number | null | undefined} */
-        const onward = stage?.find((branch) => branch[0] === source && branch[1] === target)?.[4];
-        stage = typeof onward === "number" ? tree[onward] : undefined;
+        const nextIndex = node?.find((branch) => branch[0] === source && branch[1] === target)?.[4];
+        node = typeof nextIndex === "number" ? tree[nextIndex] : undefined;
       }
-      if (stage) return stage.map(([source, target, die, capture]) => [source, target, die, capture]);
+      if (node) return node.map(([source, target, die, capture]) => [source, target, die, capture]);
     }
     return null;
   }
@@ -38,7 +38,7 @@ export class Turn {
     return this.next()?.length === 0;
   }
 
-  /** Whether the trees in hand say what follows any one gesture from here. */
+  /** Whether the trees received so far cover what follows any one gesture from here. */
   get knowsEveryRoute() {
     const routes = this.sources.flatMap((source) => [...this.routes(source).values()]);
     return [[], ...routes].every((route) => this.next([...this.steps, ...route]));
@@ -49,8 +49,8 @@ export class Turn {
   }
 
   /**
-   * How one checker can get to each point within its reach. Of two ways it takes the shorter, then the one that
-   * captures nothing on the way, as a typed play does, and then the higher die first.
+   * The route by which one checker reaches each point that it can.
+   * Prefers fewer steps, then no capture on the way (as a typed play does), then the higher die first.
    * @param {number} source
    */
   routes(source) {
@@ -81,11 +81,11 @@ export class Turn {
   }
 
   /**
-   * Puts these steps in place of its own, and says whether they differ.
+   * Replaces the steps so far. Returns whether they changed.
    * @param {Step[]} steps
    */
-  adopt(steps) {
-    if (steps.length === this.steps.length && shared(steps, this.steps) === steps.length) return false;
+  replaceSteps(steps) {
+    if (steps.length === this.steps.length && commonStepCount(steps, this.steps) === steps.length) return false;
     this.steps = steps;
     this.#gestures = [];
     return true;

@@ -1,22 +1,22 @@
-// A board that shows any diagram. It needs no match and no server: give it artwork, a room, and `show`.
+// Draws a board for any diagram. It needs only artwork, and no match or server.
 
-import { element, shape, styled } from "../dom.js";
+import { element, setCssVariables, svgElement } from "../dom.js";
 import { drawArrows } from "./arrows.js";
 import { Checkers } from "./checkers.js";
 import { Dice } from "./dice.js";
 import { BAR, Geometry, OFF } from "./geometry.js";
-import { stack } from "./position.js";
+import { stackLayout } from "./position.js";
 
-/** @import {Spot} from "./geometry.js" */
+/** @import {Coords} from "./geometry.js" */
 
 /**
- * @typedef {object} Marks
+ * @typedef {object} Highlights
  * @property {number} seat
  * @property {number[]} [movable] the points whose checkers may move
- * @property {number | null} [chosen]
- * @property {number[]} [landings] where the chosen checker may land by one die
- * @property {number[]} [further] and by several
- * @property {number | null} [aimed] the point under the hand
+ * @property {number | null} [selected]
+ * @property {number[]} [targets] where the selected checker may land by one die
+ * @property {number[]} [farTargets] and by several
+ * @property {number | null} [hovered] the point under the pointer
  */
 
 const imageOf = (/** @type {string} */ name) => new URL(`../art/${name}`, import.meta.url).href;
@@ -25,7 +25,7 @@ const imageOf = (/** @type {string} */ name) => new URL(`../art/${name}`, import
  * Fetches an artwork's images, so that a board never appears in pieces.
  * @param {Artwork} art
  */
-export const preload = (art) =>
+export const preloadArtwork = (art) =>
   Promise.allSettled(Object.values(art.images).map((name) => element("img", { src: imageOf(name) }).decode()));
 
 /**
@@ -33,53 +33,53 @@ export const preload = (art) =>
  * @param {HTMLElement} node
  * @param {Artwork} art
  */
-export function dress(node, { colours, images }) {
-  styled(node, colours);
-  for (const [part, name] of Object.entries(images)) styled(node, { [part]: `url("${imageOf(name)}")` });
+export function applyTheme(node, { colours, images }) {
+  setCssVariables(node, colours);
+  for (const [part, name] of Object.entries(images)) setCssVariables(node, { [part]: `url("${imageOf(name)}")` });
 }
 
 export class BoardView {
   #numbers = element("div", "numbers");
-  #lights = element("div", "lights");
+  #targets = element("div", "lights");
   #cube = element("div", { className: "cube", hidden: true });
-  #arrows = shape("svg", { class: "arrows" });
-  #pointers = shape("svg", { class: "arrows" });
+  #arrows = svgElement("svg", { class: "arrows" });
+  #hintArrows = svgElement("svg", { class: "arrows" });
   #prompt = element("div", "prompt");
   #dice = new Dice();
   checkers = new Checkers();
-  /** The board itself, which takes the gestures. */
+  /** The board itself, which receives pointer events. */
   surface = element(
     "div",
     { className: "board", dir: "ltr", role: "img" },
     element("div", "wood"),
-    this.#lights,
+    this.#targets,
     this.#numbers,
     this.#cube,
     this.checkers.node,
     this.#arrows,
-    this.#pointers,
+    this.#hintArrows,
     this.#dice.node,
     this.#prompt,
   );
-  /** The room, which the board fills as well as it can. */
+  /** The container, which the board fills as far as its proportions allow. */
   node = element("div", "board-room", this.surface);
   /** @type {Diagram | null} */
   diagram = null;
-  /** @type {Marks} */
-  #marks = { seat: 0 };
+  /** @type {Highlights} */
+  #highlights = { seat: 0 };
   #promptSeat = 0;
 
   /** @param {Artwork} art */
   constructor(art) {
     this.geometry = new Geometry(art, 0, { width: 320, height: 320 });
-    this.useArtwork(art);
-    new ResizeObserver(() => this.#fit(this.geometry.art)).observe(this.node);
+    this.setArtwork(art);
+    new ResizeObserver(() => this.#resize(this.geometry.art)).observe(this.node);
   }
 
   /** @param {Artwork} art */
-  useArtwork(art) {
-    dress(this.node, art);
-    if (!this.diagram || JSON.stringify(art) !== JSON.stringify(this.geometry.art)) this.#fit(art);
+  setArtwork(art) {
+    applyTheme(this.node, art);
+    if (!this.diagram || JSON.stringify(art) !== JSON.stringify(this.geometry.art)) this.#resize(art);
   }
 
   /**
@@ -87,9 +87,9 @@ export class BoardView {
    * @param {number} ms how long the checkers take to get there
    */
   show(diagram, ms = 0) {
-    if (JSON.stringify(diagram.sides) !== JSON.stringify(this.diagram?.sides)) this.pointOut([]);
+    if (JSON.stringify(diagram.sides) !== JSON.stringify(this.diagram?.sides)) this.showHintArrows([]);
     this.diagram = diagram;
-    if (diagram.bottom !== this.geometry.bottom) return this.#fit(this.geometry.art);
+    if (diagram.bottom !== this.geometry.bottom) return this.#resize(this.geometry.art);
     const { geometry } = this;
     const { sides, cube, dice = [], arrows = [] } = diagram;
     this.checkers.show(sides, geometry, ms);
@@ -97,11 +97,11 @@ export class BoardView {
     this.#arrows.replaceChildren(...drawArrows(arrows, sides, geometry));
     this.#cube.hidden = !cube;
     if (cube) {
-      styled(this.#cube, geometry.cube(cube)).textContent = String(cube.value);
+      setCssVariables(this.#cube, geometry.cube(cube)).textContent = String(cube.value);
       this.#cube.classList.toggle("offered", cube.offeredTo !== null);
     }
     this.#drawNumbers(diagram);
-    this.mark(this.#marks);
+    this.highlight(this.#highlights);
   }
 
   /**
@@ -113,100 +113,121 @@ export class BoardView {
   }
 
   /**
-   * Arrows over the diagram's own, which go as soon as a checker moves.
+   * Shows extra arrows over the diagram's own, until a checker moves.
    * @param {Arrow[]} arrows
    */
-  pointOut(arrows) {
-    this.#pointers.replaceChildren(...(this.diagram ? drawArrows(arrows, this.diagram.sides, this.geometry) : []));
+  showHintArrows(arrows) {
+    this.#hintArrows.replaceChildren(...(this.diagram ? drawArrows(arrows, this.diagram.sides, this.geometry) : []));
   }
 
-  /** @param {Marks} marks */
-  mark(marks) {
-    this.#marks = marks;
-    const { seat, movable = [], chosen = null, landings = [], further = [], aimed = null } = marks;
-    this.checkers.mark(seat, movable, chosen);
-    const lit = [...landings, ...further];
-    const known = new Map([...this.#lights.children].map((node) => [Number(node.getAttribute("data-point")), node]));
-    for (const [point, node] of known) if (!lit.includes(point)) node.remove();
-    for (const point of lit) {
-      const node = known.get(point) ?? this.#lights.appendChild(element("div", {}, element("i")));
-      this.#light(/** @type {HTMLElement} */ (node), seat, point);
-      node.classList.toggle("further", further.includes(point));
-      node.classList.toggle("aimed", point === aimed);
+  /**
+   * Highlights the checkers that may move, and the selected checker's targets.
+   * @param {Highlights} highlights
+   */
+  highlight(highlights) {
+    this.#highlights = highlights;
+    const { seat, movable = [], selected = null, targets = [], farTargets = [], hovered = null } = highlights;
+    this.checkers.highlight(seat, movable, selected);
+    const allTargets = [...targets, ...farTargets];
+    const known = new Map([...this.#targets.children].map((node) => [Number(node.getAttribute("data-point")), node]));
+    for (const [point, node] of known) if (!allTargets.includes(point)) node.remove();
+    for (const point of allTargets) {
+      const node = known.get(point) ?? this.#targets.appendChild(element("div", {}, element("i")));
+      this.#placeTarget(/** @type {HTMLElement} */ (node), seat, point);
+      node.classList.toggle("further", farTargets.includes(point));
+      node.classList.toggle("aimed", point === hovered);
     }
-    const numbered = seat === this.diagram?.numbering ? lit : lit.map((point) => this.geometry.facing(point));
+    const numbered =
+      seat === this.diagram?.numbering ? allTargets : allTargets.map((point) => this.geometry.opponentPoint(point));
     for (const [point, node] of [...this.#numbers.children].slice(0, BAR - 1).entries()) {
       node.classList.toggle("lit", numbered.includes(point + 1));
     }
   }
 
   /**
-   * A few words in the half where a seat throws.
+   * Shows a short text in the half where a seat's dice land.
    * @param {string} words
    * @param {number} seat
-   * @param {string} look a class of its own
+   * @param {string} className an extra CSS class
    */
-  prompt(words, seat = 0, look = "") {
+  prompt(words, seat = 0, className = "") {
     this.#promptSeat = seat;
-    Object.assign(styled(this.#prompt, this.geometry.throwing(seat)), { className: `prompt ${look}`, dir: "auto" });
+    Object.assign(setCssVariables(this.#prompt, this.geometry.diceCentre(seat)), {
+      className: `prompt ${className}`,
+      dir: "auto",
+    });
     this.#prompt.textContent = words;
   }
 
   /**
-   * Shows where a checker is hit or pinned.
+   * Flashes a ring where a checker is hit or pinned.
    * @param {number} seat of the checker that lands
    * @param {number} point
    */
-  burst(seat, point) {
-    const node = styled(element("div", "burst"), this.geometry.slot(seat, point, 0));
+  flashHit(seat, point) {
+    const node = setCssVariables(element("div", "burst"), this.geometry.slot(seat, point, 0));
     this.surface.append(node);
     setTimeout(() => node.remove(), 600);
   }
 
   /**
    * @param {{clientX: number, clientY: number}} event
-   * @returns {Spot}
+   * @returns {Coords}
    */
-  spotOf({ clientX, clientY }) {
+  coordsOf({ clientX, clientY }) {
     const { left, top } = this.surface.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   }
 
   /**
-   * What lies at a spot, besides a point.
-   * @param {Spot} spot
+   * Whether the dice or the cube lie at these coordinates.
+   * @param {Coords} coords
    */
-  thingAt(spot) {
-    if (this.#dice.cover(spot)) return "dice";
+  objectAt(coords) {
+    if (this.#dice.contains(coords)) return "dice";
     const cube = this.diagram?.cube && this.geometry.cube(this.diagram.cube);
     const reach = Math.max(1.3 * this.geometry.radius, 20);
-    return cube && Math.hypot(cube.x - spot.x, cube.y - spot.y) < reach ? "cube" : null;
+    return cube && Math.hypot(cube.x - coords.x, cube.y - coords.y) < reach ? "cube" : null;
   }
 
-  /** @param {Artwork} art */
-  #fit(art) {
-    const room = { width: this.node.clientWidth || 320, height: this.node.clientHeight || 320 };
-    const geometry = (this.geometry = new Geometry(art, this.diagram?.bottom ?? 0, room));
+  /**
+   * Lays the board out again for its container's size.
+   * @param {Artwork} art
+   */
+  #resize(art) {
+    const space = { width: this.node.clientWidth || 320, height: this.node.clientHeight || 320 };
+    const geometry = (this.geometry = new Geometry(art, this.diagram?.bottom ?? 0, space));
     const { width, height, unit, rail, radius, pitch, slab, die } = geometry;
-    const tray = { "tray-width": art.tray.width * geometry.across, "tray-height": art.tray.height * geometry.down };
-    styled(this.surface, { width, height, unit, rail, radius, pitch, slab, die, ...tray, slice: String(art.rail) });
-    styled(this.#prompt, geometry.throwing(this.#promptSeat));
-    this.pointOut([]);
+    const tray = { "tray-width": art.tray.width * geometry.scaleX, "tray-height": art.tray.height * geometry.scaleY };
+    setCssVariables(this.surface, {
+      width,
+      height,
+      unit,
+      rail,
+      radius,
+      pitch,
+      slab,
+      die,
+      ...tray,
+      slice: String(art.rail),
+    });
+    setCssVariables(this.#prompt, geometry.diceCentre(this.#promptSeat));
+    this.showHintArrows([]);
     if (this.diagram) this.show(this.diagram);
   }
 
   /** @param {Diagram} diagram */
   #drawNumbers({ numbering, sides }) {
-    const { places, rail, art, down } = this.geometry;
-    const numbers = places[numbering].slice(1, BAR).map(({ x, y, way }, index) => {
-      return styled(element("span", "number", String(index + 1)), { x, y: y - (way * rail) / 2 });
+    const { places, rail, art, scaleY } = this.geometry;
+    const numbers = places[numbering].slice(1, BAR).map(({ x, y, direction }, index) => {
+      return setCssVariables(element("span", "number", String(index + 1)), { x, y: y - (direction * rail) / 2 });
     });
-    const tallies = sides.map(({ counts: [off] }, seat) => {
-      const { x, y, way } = places[seat][OFF];
-      const tally = element("span", off ? "tally" : `tally stud seat${seat}`, off ? String(off) : "");
-      return styled(tally, { x, y: y + way * (art.tray.height - 32) * down });
+    const offCounts = sides.map(({ counts: [off] }, seat) => {
+      const { x, y, direction } = places[seat][OFF];
+      const counter = element("span", off ? "tally" : `tally stud seat${seat}`, off ? String(off) : "");
+      return setCssVariables(counter, { x, y: y + direction * (art.tray.height - 32) * scaleY });
     });
-    this.#numbers.replaceChildren(...numbers, ...tallies);
+    this.#numbers.replaceChildren(...numbers, ...offCounts);
   }
 
   /**
@@ -214,12 +235,12 @@ export class BoardView {
    * @param {number} seat
    * @param {number} point
    */
-  #light(node, seat, point) {
+  #placeTarget(node, seat, point) {
     const { geometry } = this;
-    const { x, y, way } = geometry.places[seat][point];
-    const free = point === OFF || !this.diagram ? 0 : stack(this.diagram.sides, seat, point, geometry).free;
+    const { x, y, direction } = geometry.places[seat][point];
+    const free = this.diagram ? stackLayout(this.diagram.sides, seat, point, geometry).free : 0;
     node.dataset.point = String(point);
     node.className = `light ${point === OFF ? "tray" : "point"}`;
-    styled(node, { x, y, way: String(way), depth: geometry.slot(seat, point, free).y - y });
+    setCssVariables(node, { x, y, direction: String(direction), depth: geometry.slot(seat, point, free).y - y });
   }
 }

@@ -1,37 +1,41 @@
-// Which buttons stand under the board, and what they do.
+// Builds a match's buttons and menus.
 
-/** @import {Button} from "./buttons.js" */
+import { stepLabel } from "../board/position.js";
+import { element, icon } from "../dom.js";
+import { preferences } from "./effects.js";
+
+/** @import {Button, ModalDialog} from "../widgets.js" */
 /** @import {MatchView} from "./view.js" */
 
 /**
- * The server's actions for one place on the screen.
+ * The buttons for the server's actions that belong in one place on the screen.
  * @param {MatchView} match
  * @param {Action["place"]} place
  * @returns {Button[]}
  */
-export function actionsFor(match, place) {
-  const open = place === "menu" ? !match.waiting : match.ready;
+export function actionButtons(match, place) {
+  const enabled = place === "menu" ? !match.waiting : match.ready;
   // Advice would name dice that are still hidden.
-  const isEarly = (/** @type {Action} */ { order }) => order.do === "hint" && match.story.veiled;
+  const isEarly = (/** @type {Action} */ { order }) => order.do === "hint" && match.animations.diceHidden;
   const actions = match.state.actions.filter((action) => action.place === place);
   return actions.map((action) => ({
     label: action.label,
     tone: action.tone,
-    press: open && !action.done && !isEarly(action) ? () => match.act(action) : null,
+    press: enabled && !action.done && !isEarly(action) ? () => match.act(action) : null,
   }));
 }
 
 /**
- * Two buttons that never leave their places: Roll or Done, and beside it Double or Undo.
+ * The buttons under the board, which keep their places: Roll or Done, and beside it Double or Undo.
  * @param {MatchView} match
  * @returns {Button[]}
  */
-export function controls(match) {
-  const { state, turn, ready, story, mover } = match;
-  const { words } = match.screen.catalogue;
-  if (!state.seats.length || (state.actor === null && !story.telling)) return [];
-  const sides = actionsFor(match, "side");
-  const undo = { label: words.undo, press: turn?.steps.length ? () => mover.undo() : null };
+export function turnButtons(match) {
+  const { state, turn, ready, animations, editor } = match;
+  const { words } = match.layout.catalogue;
+  if (!state.seats.length || (state.actor === null && !animations.playing)) return [];
+  const sides = actionButtons(match, "side");
+  const undo = { label: words.undo, press: turn?.steps.length ? () => editor.undo() : null };
   const main = match.rolling
     ? { label: words.roll, tone: "main", press: ready ? () => match.roll() : null }
     : { label: words.done, tone: "good", press: ready && turn?.complete ? () => match.finish() : null };
@@ -40,18 +44,79 @@ export function controls(match) {
 }
 
 /**
- * Each legal step, for a keyboard or a screen reader. One that is pointed at shows its arrow.
+ * A button for each legal step, for a keyboard or a screen reader. Hover or focus shows its arrow.
  * @param {MatchView} match
  * @returns {Button[]}
  */
 export function stepButtons(match) {
-  const { screen, stage, turn } = match;
+  const { layout, displayed, turn } = match;
   return (turn?.next() ?? []).map((step) => {
-    const arrow = /** @type {Arrow} */ ({ seat: stage.mover, source: step[0], target: step[1], kind: "hint" });
+    const arrow = /** @type {Arrow} */ ({ seat: displayed.mover, source: step[0], target: step[1], kind: "hint" });
     return {
-      label: screen.label(step),
+      label: stepLabel(step, layout.catalogue.words),
       press: () => match.move([step], false),
-      preview: (on) => screen.view.pointOut(on ? [arrow] : []),
+      preview: (on) => layout.view.showHintArrows(on ? [arrow] : []),
     };
   });
+}
+
+/**
+ * @typedef {object} MenuSource
+ * @property {() => Catalogue} catalogue
+ * @property {() => string} title the match's, which a short screen has no other room for
+ * @property {() => Button[]} actions the server's, for the menu
+ * @property {(phrase: string) => void} say
+ */
+
+/** The two corner buttons: one for phrases to send, and one for the settings and the ways to resign. */
+export class Menus {
+  #phrases = element("button", { type: "button" }, icon("M4 5h16v11H11l-5 4v-4H4z"));
+  #menu = element("button", { type: "button" }, icon("M4 7h16M4 12h16M4 17h16"));
+  node = element("div", "menus", this.#phrases, this.#menu);
+
+  /**
+   * @param {ModalDialog} dialog
+   * @param {MenuSource} source
+   */
+  constructor(dialog, source) {
+    this.dialog = dialog;
+    this.source = source;
+    this.#phrases.onclick = () => dialog.open([this.#phrases.title], () => this.#phraseButtons(), "phrases");
+    this.#menu.onclick = () => dialog.open([source.title()], () => this.#menuButtons(), "menu");
+  }
+
+  /** @param {boolean} opponentPresent whether an opponent is there to read a phrase */
+  show(opponentPresent) {
+    const { words } = this.source.catalogue();
+    Object.assign(this.#phrases, { title: words.say, hidden: !opponentPresent }).setAttribute("aria-label", words.say);
+    Object.assign(this.#menu, { title: words.menu }).setAttribute("aria-label", words.menu);
+  }
+
+  #phraseButtons() {
+    const phrases = Object.entries(this.source.catalogue().phrases).map(([phrase, label]) => {
+      const press = () => {
+        this.dialog.close();
+        this.source.say(phrase);
+      };
+      return { label, press };
+    });
+    return [...phrases, this.#closeButton()];
+  }
+
+  #menuButtons() {
+    const { words } = this.source.catalogue();
+    const names = /** @type {const} */ (["sound", "haptics", "phrases"]);
+    const toggles = names.map((name) => {
+      const press = () => {
+        preferences.toggle(name);
+        this.dialog.refresh();
+      };
+      return { label: words[name], checked: preferences.on(name), press };
+    });
+    return [...toggles, ...this.source.actions(), this.#closeButton()];
+  }
+
+  #closeButton() {
+    return { label: this.source.catalogue().words.close, tone: "quiet", press: () => this.dialog.close() };
+  }
 }

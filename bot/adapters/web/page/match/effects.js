@@ -1,15 +1,15 @@
-// Quiet sounds, made on the spot so that there is nothing to fetch, and haptics. Each can be switched off.
+// Plays sounds and haptics, each of which can be switched off. Sounds are synthesized, so nothing is fetched.
 
-import { memory } from "../dom.js";
-import { tell } from "../telegram.js";
+import { browserStore } from "../storage.js";
+import { postToTelegram } from "../telegram.js";
 
 /** @typedef {"checker" | "hit" | "dice" | "turn" | "cube" | "refused" | "won" | "lost" | "tick"} Effect */
 
-export const switches = {
+export const preferences = {
   /** @param {"sound" | "haptics" | "phrases"} name */
-  on: (name) => !memory.get(`off:${name}`),
+  on: (name) => !browserStore.get(`off:${name}`),
   /** @param {"sound" | "haptics" | "phrases"} name */
-  flip: (name) => memory.set(`off:${name}`, switches.on(name) || null),
+  toggle: (name) => browserStore.set(`off:${name}`, preferences.on(name) || null),
 };
 
 /** @type {AudioContext | null} */
@@ -17,7 +17,7 @@ let audio = null;
 
 // A browser allows sound only once the page has been touched.
 for (const event of ["pointerup", "keydown"]) {
-  addEventListener(event, () => switches.on("sound") && (audio ??= new AudioContext()).resume(), { capture: true });
+  addEventListener(event, () => preferences.on("sound") && (audio ??= new AudioContext()).resume(), { capture: true });
 }
 
 /** @type {(source: AudioNode, at: number, seconds: number, loudness: number) => void} */
@@ -39,7 +39,7 @@ function tone(frequency, at, seconds, loudness) {
 }
 
 /**
- * Something hard on wood: a burst of noise, and the board's hollow ring.
+ * Plays a knock on wood: a burst of noise, and a low tone.
  * @type {(pitch: number, at: number, loudness: number) => void}
  */
 function knock(pitch, at, loudness) {
@@ -84,11 +84,11 @@ const HAPTICS = {
 
 /**
  * @param {Effect} effect
- * @param {boolean} felt whether it concerns the viewer's own hand
+ * @param {boolean} withHaptic whether to add the haptic, as for the viewer's own move
  */
-export function play(effect, felt = true) {
-  if (switches.on("sound") && audio?.state === "running") SOUNDS[effect]();
-  const haptic = felt && switches.on("haptics") && HAPTICS[effect];
-  if (!haptic || tell("web_app_trigger_haptic_feedback", haptic[0])) return;
+export function playEffect(effect, withHaptic = true) {
+  if (preferences.on("sound") && audio?.state === "running") SOUNDS[effect]();
+  const haptic = withHaptic && preferences.on("haptics") && HAPTICS[effect];
+  if (!haptic || postToTelegram("web_app_trigger_haptic_feedback", haptic[0])) return;
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(haptic[1]);
 }

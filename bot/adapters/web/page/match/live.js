@@ -1,9 +1,9 @@
-// Keeps one match on the screen, from the line to the server.
+// Connects a match's view to the server.
 
-import { preload } from "../board/view.js";
-import { write } from "../dom.js";
-import { Link } from "../link.js";
-import { unacknowledged } from "./results.js";
+import { preloadArtwork } from "../board/view.js";
+import { Connection } from "../connection.js";
+import { setRichText } from "../dom.js";
+import { firstUnacknowledgedGame } from "./result.js";
 import { MatchView } from "./view.js";
 
 const PAUSED_MS = 1000;
@@ -11,14 +11,14 @@ const PAUSED_MS = 1000;
 /**
  * @typedef {object} Host
  * @property {(view: MatchView) => void} show
- * @property {(message: Message) => void} [hear] each message, after the view has had it
+ * @property {(message: Message) => void} [onMessage] each message, after the view has had it
  */
 
 export class LiveMatch {
   /** @type {MatchView | null} */
   view = null;
   #seen = /** @type {number | null} */ (null);
-  #link;
+  #connection;
   /** Messages are shown in order, though one may have to wait for its artwork. */
   #shown = Promise.resolve();
   #closed = false;
@@ -33,53 +33,53 @@ export class LiveMatch {
   constructor(address, match, credentials, host) {
     this.match = match;
     this.host = host;
-    this.#link = new Link(address, {
-      hello: () => ({ ...credentials, match, seen: this.#seen, game: unacknowledged(match) }),
+    this.#connection = new Connection(address, {
+      hello: () => ({ ...credentials, match, seen: this.#seen, game: firstUnacknowledgedGame(match) }),
       receive: (message) => {
         this.#seen = message.state?.events ?? this.#seen;
         this.#shown = this.#shown.then(() => this.#show(message)).catch(reportError);
       },
       online: (online) => {
-        const screen = this.view?.screen;
-        if (screen) write(screen.offline, online ? [] : [screen.catalogue.words.offline]);
-        if (screen && !online) for (const plate of screen.plates) plate.doubtClock();
+        const layout = this.view?.layout;
+        if (layout) setRichText(layout.offline, online ? [] : [layout.catalogue.words.offline]);
+        if (layout && !online) for (const panel of layout.panels) panel.suspendClock();
       },
     });
   }
 
-  /** Asks whether anything has changed that is no news to the match, such as a setting. */
+  /** Asks the server for changes that it does not announce, such as a setting. */
   refresh() {
-    this.#link.wake();
+    this.#connection.ping();
   }
 
   close() {
     this.#closed = true;
-    this.#link.close();
-    for (const plate of this.view?.screen.plates ?? []) plate.showClock(null, false);
+    this.#connection.close();
+    for (const panel of this.view?.layout.panels ?? []) panel.showClock(null, false);
   }
 
   /** @param {Message} message */
   async #show(message) {
     const { state, artwork, catalogue } = message;
-    if (artwork) await preload(artwork);
+    if (artwork) await preloadArtwork(artwork);
     if (this.#closed) return;
     if (!this.view && state && artwork && catalogue) {
       this.view = new MatchView({ state, artwork, catalogue }, (order) => this.#send(order));
       this.host.show(this.view);
     }
     this.view?.receive(message);
-    this.host.hear?.(message);
-    // The end of an outage is no news to the match, and a clock must not run again unseen.
+    this.host.onMessage?.(message);
+    // The server does not announce the end of an outage, so a paused clock is polled.
     clearTimeout(this.#timer);
     if (this.view?.state.clocks?.paused) this.#timer = setTimeout(() => this.refresh(), PAUSED_MS);
   }
 
   /**
-   * Resolves once the state that came with the answer is on the screen.
+   * Sends an order, and resolves once the state that came with its answer is on the screen.
    * @param {Order} order
    */
   async #send(order) {
-    const answer = await this.#link.send(order);
+    const answer = await this.#connection.send(order);
     await this.#shown;
     return answer;
   }

@@ -1,28 +1,26 @@
-// A match on the screen: the server's states come in, and the viewer's orders go out. It knows no rules.
+// Shows the server's states of a match, and sends the viewer's orders. It knows no rules.
 
-import { Hand } from "../board/hand.js";
-import { dress } from "../board/view.js";
-import { element, write } from "../dom.js";
-import { Guard } from "./buttons.js";
-import { actionsFor, controls, stepButtons } from "./controls.js";
-import { play, switches } from "./effects.js";
-import { Menus } from "./menus.js";
-import { Mover } from "./mover.js";
-import { Results } from "./results.js";
-import { Screen } from "./screen.js";
-import { Stage } from "./stage.js";
-import { Story } from "./story.js";
+import { PointerInput } from "../board/input.js";
+import { applyTheme } from "../board/view.js";
+import { element, setRichText } from "../dom.js";
+import { TapGuard } from "../widgets.js";
+import { AnimationQueue, DisplayedPosition } from "./animation.js";
+import { actionButtons, Menus, stepButtons, turnButtons } from "./controls.js";
+import { playEffect, preferences } from "./effects.js";
+import { MatchLayout } from "./layout.js";
+import { ResultTracker } from "./result.js";
+import { TurnEditor } from "./turn-editor.js";
 
-const FLIGHT_MS = 260;
-/** A question can come at any moment, so it waits longer for a finger that was already on its way. */
+const MOVE_MS = 260;
+/** How long an unexpected question's buttons stay disabled, in case a finger was already on its way. */
 const QUESTION_MS = 700;
 
 export class MatchView {
   /** @type {string | null} the verb of the order whose answer the viewer must wait for */
   waiting = null;
-  #guard = new Guard(() => this.#refresh());
+  #guard = new TapGuard(() => this.#refresh());
   #present = [false, false];
-  #asked = "";
+  #questionKey = "";
   #resultHidden = false;
   #send;
 
@@ -33,78 +31,80 @@ export class MatchView {
   constructor({ state, artwork, catalogue }, send) {
     this.state = state;
     this.#send = send;
-    const screen = (this.screen = new Screen(artwork, catalogue));
+    const layout = (this.layout = new MatchLayout(artwork, catalogue));
     const refresh = () => this.#refresh();
-    this.results = new Results(state);
-    this.stage = new Stage(screen.view, state.board, (sides) => screen.describe(sides, this.state.players));
-    this.mover = new Mover(this.stage, state, {
+    this.results = new ResultTracker(state);
+    this.displayed = new DisplayedPosition(layout.view, state.board, (sides) =>
+      layout.describe(sides, this.state.players),
+    );
+    this.editor = new TurnEditor(this.displayed, state, {
       send: (order) => this.send(order),
       changed: refresh,
       finish: () => this.finish(),
     });
-    this.story = new Story(this.stage, {
+    this.animations = new AnimationQueue(this.displayed, {
       state: () => this.state,
-      note: (words) => screen.note(words),
+      log: (words) => layout.addToLog(words),
       acknowledge: (ended) => this.#acknowledge(ended),
       changed: refresh,
     });
-    this.hand = new Hand(screen.view, {
+    this.input = new PointerInput(layout.view, {
       move: (route, dragged) => this.move(route, dragged),
       refuse: (source, target) => this.#askWhy({ source, target }),
-      tap: (thing) => this.#tap(thing),
+      tap: (object) => this.#tap(object),
     });
-    this.menus = new Menus(screen.sheet, {
-      catalogue: () => screen.catalogue,
+    this.menus = new Menus(layout.dialog, {
+      catalogue: () => layout.catalogue,
       title: () => [this.state.title, this.state.note].filter(Boolean).join(" · "),
-      actions: () => actionsFor(this, "menu"),
+      actions: () => actionButtons(this, "menu"),
       say: (phrase) => this.send({ do: "say", phrase }),
     });
-    screen.header.append(this.menus.node);
-    screen.room.classList.toggle("watched", !state.seats.length);
+    layout.header.append(this.menus.node);
+    layout.container.classList.toggle("watched", !state.seats.length);
     this.#showPlates(state.players, null);
-    screen.showCoach(state.coach && []);
-    screen.node.addEventListener("keydown", (event) => event.key === "Escape" && this.hand.letGo());
+    layout.coach.show(state.coach && []);
+    layout.node.addEventListener("keydown", (event) => event.key === "Escape" && this.input.deselect());
   }
 
   /** The turn that the viewer may move in now. */
   get turn() {
     const held = this.waiting || this.state.coach?.holdsPlay;
-    return this.story.telling || this.story.veiled || held ? null : this.mover.turn;
+    return this.animations.playing || this.animations.diceHidden || held ? null : this.editor.turn;
   }
 
   /** Whether the viewer is to roll. */
   get rolling() {
-    return !this.story.telling && (this.story.veiled || Boolean(this.#action("roll")));
+    return !this.animations.playing && (this.animations.diceHidden || Boolean(this.#action("roll")));
   }
 
   /** Whether a button that commits to something may be pressed. */
   get ready() {
-    return !this.story.telling && !this.waiting && this.#guard.allows(this.mover.turn);
+    return !this.animations.playing && !this.waiting && this.#guard.allows(this.editor.turn);
   }
 
   /** @param {Message} message */
   receive({ state, artwork, catalogue, present, phrases = [] }) {
-    const { screen } = this;
-    if (catalogue) screen.catalogue = catalogue;
-    if (artwork) screen.view.useArtwork(artwork);
-    if (artwork) dress(screen.node, artwork);
+    const { layout } = this;
+    if (catalogue) layout.catalogue = catalogue;
+    if (artwork) layout.view.setArtwork(artwork);
+    if (artwork) applyTheme(layout.node, artwork);
     if (present) this.#present = present;
     for (const { seat, phrase } of phrases) {
-      const wanted = switches.on("phrases") || this.state.seats.includes(seat);
-      if (wanted) screen.plates[seat].say(screen.catalogue.phrases[phrase]);
+      const wanted = preferences.on("phrases") || this.state.seats.includes(seat);
+      if (wanted) layout.panels[seat].showPhrase(layout.catalogue.phrases[phrase]);
     }
     if (!state) return this.#refresh();
-    const called = state.actor !== this.state.actor && state.seats.length === 1 && state.seats[0] === state.actor;
-    if (called && document.hidden) play("turn");
+    const becameMyTurn = state.actor !== this.state.actor && state.seats.length === 1 && state.seats[0] === state.actor;
+    if (becameMyTurn && document.hidden) playEffect("turn");
     if (!state.result) this.#resultHidden = false;
-    if (state.turn !== this.state.turn) screen.toast([]);
+    if (state.turn !== this.state.turn) layout.toast([]);
     this.state = state;
     // A finger on its way to Done must not commit steps that have only just come from the chat.
-    if (this.mover.follow(state)) this.#guard.close(null, QUESTION_MS);
-    if (this.mover.turn?.steps.length) this.story.unveil();
-    for (const plate of screen.plates) plate.showClock(state.clocks, state.seats.includes(plate.seat));
-    screen.card.countDown(state.countdown, screen.catalogue.words.countdown);
-    this.story.add(state.happenings);
+    if (this.editor.update(state)) this.#guard.block(null, QUESTION_MS);
+    if (this.editor.turn?.steps.length) this.animations.revealDice();
+    for (const panel of layout.panels) panel.showClock(state.clocks, state.seats.includes(panel.seat));
+    layout.card.countDown(state.countdown, layout.catalogue.words.countdown);
+    this.animations.add(state.happenings);
   }
 
   /**
@@ -115,9 +115,9 @@ export class MatchView {
     const answer = await this.#send(order);
     // The chat's buttons ended the turn meanwhile, and the board has already shown how.
     if ("steps" in order && order.turn !== this.state.turn) return answer;
-    if (answer.refusal?.length) play("refused");
-    if (answer.refusal ?? answer.note) this.screen.toast(answer.refusal ?? answer.note ?? []);
-    if (answer.arrows) this.screen.view.pointOut(answer.arrows);
+    if (answer.refusal?.length) playEffect("refused");
+    if (answer.refusal ?? answer.note) this.layout.toast(answer.refusal ?? answer.note ?? []);
+    if (answer.arrows) this.layout.view.showHintArrows(answer.arrows);
     return answer;
   }
 
@@ -126,33 +126,36 @@ export class MatchView {
    * @param {boolean} dragged
    */
   move(route, dragged) {
-    this.screen.toast([]);
-    this.story.seen = true;
-    this.#guard.close(this.mover.turn);
-    this.mover.move(route, dragged);
+    this.layout.toast([]);
+    this.animations.lastPlayAnimated = true;
+    this.#guard.block(this.editor.turn);
+    this.editor.move(route, dragged);
   }
 
   roll() {
     const order = this.#action("roll")?.order;
-    this.story.unveil();
+    this.animations.revealDice();
     if (order) this.#commit(order);
   }
 
   finish() {
-    this.#commit(this.mover.order("done"));
+    this.#commit(this.editor.order("done"));
   }
 
-  /** @param {Action} action */
+  /**
+   * Sends one of the server's actions, after asking its question if it has one.
+   * @param {Action} action
+   */
   act({ order, question, label, tone, place }) {
-    const { sheet, catalogue } = this.screen;
+    const { dialog, catalogue } = this.layout;
     const commit = () => {
       if (place === "result") this.results.acknowledge(this.state.game);
       // The coach's arrows start from the turn's first position.
-      if (order.do === "hint") this.mover.clear();
+      if (order.do === "hint") this.editor.clear();
       this.#commit(order);
     };
-    if (question) return sheet.ask(question, { yes: label, no: catalogue.words.cancel, tone }, commit);
-    sheet.close();
+    if (question) return dialog.ask(question, { yes: label, no: catalogue.words.cancel, tone }, commit);
+    dialog.close();
     commit();
   }
 
@@ -161,96 +164,106 @@ export class MatchView {
     return this.state.actions.find(({ order }) => order.do === verb);
   }
 
-  /** @param {Order} order */
+  /**
+   * Sends an order, and disables the buttons until it is answered.
+   * @param {Order} order
+   */
   async #commit(order) {
-    this.screen.toast([]);
+    this.layout.toast([]);
     this.waiting = order.do;
-    this.#guard.close();
+    this.#guard.block();
     this.#refresh();
     await this.send(order);
     this.waiting = null;
     this.#refresh();
   }
 
-  /** @param {"dice" | "cube" | null} thing */
-  #tap(thing) {
+  /** @param {"dice" | "cube" | null} object */
+  #tap(object) {
     const double = this.#action("double");
-    if (this.story.telling) return this.story.hurry();
+    if (this.animations.playing) return this.animations.speedUp();
     if (this.#resultHidden) return this.#hideResult(false);
     if (!this.ready || !this.state.seats.length) return;
-    if (thing === "cube" && double) this.act({ ...double, question: [this.screen.catalogue.words.doubleNow] });
-    else if (thing === "cube") this.#askWhy({});
+    if (object === "cube" && double) this.act({ ...double, question: [this.layout.catalogue.words.doubleNow] });
+    else if (object === "cube") this.#askWhy({});
     else if (this.rolling) this.roll();
-    else if (thing === "dice" && this.turn?.complete) this.finish();
+    else if (object === "dice" && this.turn?.complete) this.finish();
   }
 
-  /** @param {{source?: number, target?: number | null}} move none for the cube */
+  /**
+   * Asks the server why a move or a double is not allowed.
+   * @param {{source?: number, target?: number | null}} move none for the cube
+   */
   #askWhy(move) {
-    if (this.story.veiled && "source" in move) this.screen.toast([this.screen.catalogue.words.rollFirst]);
-    else if (!this.story.telling && !this.waiting) this.send(this.mover.order("why", move));
+    if (this.animations.diceHidden && "source" in move) this.layout.toast([this.layout.catalogue.words.rollFirst]);
+    else if (!this.animations.playing && !this.waiting) this.send(this.editor.order("why", move));
   }
 
-  /** @param {Happening & {kind: "ended"}} ended */
+  /** @param {MatchEvent & {kind: "ended"}} ended */
   async #acknowledge(ended) {
     // The next game has begun, and no card may hide a running clock.
     if (this.state.clocks) return this.results.acknowledge(ended.game);
     const held = this.results.hold(ended, this.state.seats);
-    if (!this.screen.card.result) this.#guard.close(null, QUESTION_MS);
+    if (!this.layout.card.result) this.#guard.block(null, QUESTION_MS);
     this.#refresh();
     await held;
-    this.#guard.close();
+    this.#guard.block();
     this.#refresh();
   }
 
   /** @param {boolean} hidden to look at the last position */
   #hideResult(hidden) {
     this.#resultHidden = hidden;
-    this.#guard.close();
+    this.#guard.block();
     this.#refresh();
   }
 
-  /** Brings the screen up to date. While the story is being told, the board is the story's. */
+  /** Brings the screen up to date. While animations play, they alone draw the board. */
   #refresh() {
-    const { screen, state, story } = this;
-    const { words } = screen.catalogue;
-    if (!story.telling) this.#settle();
+    const { layout, state, animations } = this;
+    const { words } = layout.catalogue;
+    if (!animations.playing) this.#drawState();
     const seat = state.seats.length > 1 ? (state.actor ?? 0) : (state.seats[0] ?? null);
-    this.hand.use(seat, this.turn);
+    this.input.setTurn(seat, this.turn);
     // On the board alone: inside a busy element, a screen reader would hold back the log.
-    const busy = story.telling ? !this.results.earlier : this.waiting !== null;
-    screen.view.surface.setAttribute("aria-busy", String(busy));
-    screen.controls.show(controls(this));
-    screen.steps.show(stepButtons(this));
-    screen.steps.node.setAttribute("aria-label", words.steps);
-    screen.answers.show(story.telling ? [] : actionsFor(this, this.#resultHidden ? "result" : "answer"));
+    const busy = animations.playing ? !this.results.earlier : this.waiting !== null;
+    layout.view.surface.setAttribute("aria-busy", String(busy));
+    layout.controls.show(turnButtons(this));
+    layout.steps.show(stepButtons(this));
+    layout.steps.node.setAttribute("aria-label", words.steps);
+    layout.answers.show(animations.playing ? [] : actionButtons(this, this.#resultHidden ? "result" : "answer"));
     this.#showResult();
     this.menus.show(state.seats.length === 1 && this.#present[1 - state.seats[0]]);
-    for (const plate of screen.plates)
-      plate.showPresence(!state.seats.includes(plate.seat) && this.#present[plate.seat] ? words.present : "");
-    screen.sheet.refresh();
-    if (story.telling) write(screen.status, []);
+    for (const panel of layout.panels)
+      panel.showPresence(!state.seats.includes(panel.seat) && this.#present[panel.seat] ? words.present : "");
+    layout.dialog.refresh();
+    if (animations.playing) setRichText(layout.status, []);
   }
 
-  #settle() {
-    const { screen, state, story, stage, rolling } = this;
-    const { words } = screen.catalogue;
-    const asked = JSON.stringify([state.result?.headline, state.actions.filter(({ place }) => place === "answer")]);
-    if (asked !== this.#asked && asked !== "[null,[]]") this.#guard.close(null, QUESTION_MS);
-    this.#asked = asked;
-    if (state.result) this.results.celebrate(state.result, state.game, state.seats);
+  /** Draws the latest state, once no animation is playing. */
+  #drawState() {
+    const { layout, state, animations, displayed, rolling } = this;
+    const { words } = layout.catalogue;
+    const questionKey = JSON.stringify([
+      state.result?.headline,
+      state.actions.filter(({ place }) => place === "answer"),
+    ]);
+    if (questionKey !== this.#questionKey && questionKey !== "[null,[]]") this.#guard.block(null, QUESTION_MS);
+    this.#questionKey = questionKey;
+    if (state.result) this.results.playResultSound(state.result, state.game, state.seats);
 
-    this.mover.place();
-    const hidden = story.veiled || this.waiting === "done";
-    const advised = state.coach?.arrows.length && !story.veiled ? state.coach.arrows : null;
-    const arrows = stage.steps.length ? [] : (advised ?? (story.seen ? [] : state.board.arrows));
-    screen.showCoach(state.result ? null : state.coach && (story.veiled ? [] : state.coach.lines));
-    stage.draw({ ...state.board, dice: hidden ? [] : state.board.dice, arrows }, FLIGHT_MS);
+    this.editor.copyToDisplay();
+    const hidden = animations.diceHidden || this.waiting === "done";
+    const advised = state.coach?.arrows.length && !animations.diceHidden ? state.coach.arrows : null;
+    const arrows = displayed.steps.length ? [] : (advised ?? (animations.lastPlayAnimated ? [] : state.board.arrows));
+    layout.coach.show(state.result ? null : state.coach && (animations.diceHidden ? [] : state.coach.lines));
+    displayed.draw({ ...state.board, dice: hidden ? [] : state.board.dice, arrows }, MOVE_MS);
     const actor = state.actor ?? 0;
-    if (rolling) screen.view.prompt(words.tapToRoll, actor, this.waiting === "roll" ? "rattles" : "beckons");
-    else screen.view.prompt(this.turn?.complete ? words.tapWhenDone : "", 1 - actor);
+    if (rolling) layout.view.prompt(words.tapToRoll, actor, this.waiting === "roll" ? "rattles" : "beckons");
+    else layout.view.prompt(this.turn?.complete ? words.tapWhenDone : "", 1 - actor);
 
-    screen.title.replaceChildren(state.title, element("small", {}, state.note));
-    write(screen.status, story.veiled && !state.urgent ? [words.yourRoll] : state.status);
+    layout.title.replaceChildren(state.title, element("small", {}, state.note));
+    setRichText(layout.status, animations.diceHidden && !state.urgent ? [words.yourRoll] : state.status);
     this.#showPlates(state.players, state.actor);
   }
 
@@ -259,28 +272,32 @@ export class MatchView {
    * @param {number | null} actor
    */
   #showPlates(players, actor) {
-    for (const plate of this.screen.plates) {
-      const [near, scoreWord] = [plate.seat === this.state.board.bottom, this.screen.catalogue.words.score];
-      plate.show(players[plate.seat], { near, acting: plate.seat === actor, scoreWord });
+    for (const panel of this.layout.panels) {
+      const [near, scoreWord] = [panel.seat === this.state.board.bottom, this.layout.catalogue.words.score];
+      panel.show(players[panel.seat], { near, acting: panel.seat === actor, scoreWord });
     }
   }
 
   #showResult() {
-    const { screen, state, results } = this;
-    const { words } = screen.catalogue;
-    const open = this.#guard.allows(null);
+    const { layout, state, results } = this;
+    const { words } = layout.catalogue;
+    const enabled = this.#guard.allows(null);
     if (results.earlier) {
       const { result, game } = results.earlier;
-      const onward = { label: words.nextGame, tone: "main", press: open ? () => results.acknowledge(game) : null };
+      const onward = { label: words.nextGame, tone: "main", press: enabled ? () => results.acknowledge(game) : null };
       this.#showPlates(
         state.players.map((player, seat) => ({ ...player, score: result.score?.[seat] ?? null })),
         null,
       );
-      return screen.card.show(result, [onward], state.board.bottom);
+      return layout.card.show(result, [onward], state.board.bottom);
     }
-    const look = { label: words.seeBoard, tone: "quiet", press: open ? () => this.#hideResult(true) : null };
-    const result = this.story.telling || this.#resultHidden ? null : state.result;
-    const buttons = [...actionsFor(this, "result"), ...(state.countdown === null ? [look] : [])];
-    screen.card.show(result, buttons, state.board.bottom);
+    const seeBoardButton = {
+      label: words.seeBoard,
+      tone: "quiet",
+      press: enabled ? () => this.#hideResult(true) : null,
+    };
+    const result = this.animations.playing || this.#resultHidden ? null : state.result;
+    const buttons = [...actionButtons(this, "result"), ...(state.countdown === null ? [seeBoardButton] : [])];
+    layout.card.show(result, buttons, state.board.bottom);
   }
 }

@@ -1,13 +1,13 @@
-// A puzzle, answered by moving the checkers.
+// Shows a puzzle, which is answered by moving the checkers or choosing a cube action.
 
-import { Hand } from "../board/hand.js";
+import { PointerInput } from "../board/input.js";
+import { stepLabel } from "../board/position.js";
 import { Turn } from "../board/turn.js";
-import { element, write } from "../dom.js";
-import { Guard, Row } from "../match/buttons.js";
-import { stepLabel } from "../board/wording.js";
-import { Stage } from "../match/stage.js";
+import { element, setRichText } from "../dom.js";
+import { DisplayedPosition } from "../match/animation.js";
+import { ButtonRow, TapGuard } from "../widgets.js";
 
-/** @import {Desk} from "./desk.js" */
+/** @import {StudyLayout} from "./study.js" */
 
 const STEP_MS = 240;
 
@@ -15,36 +15,36 @@ export class PuzzleView {
   /** @type {Turn | null} */
   #turn = null;
   #waiting = false;
-  #guard = new Guard(() => this.#refresh());
-  #steps = new Row("steps", () => this.desk.controls.focus(-1));
+  #guard = new TapGuard(() => this.#refresh());
+  #steps = new ButtonRow("steps", () => this.layout.controls.focus(-1));
   #notice = element("p", { className: "refusal", role: "alert" });
 
   /**
-   * @param {Desk} desk
+   * @param {StudyLayout} layout
    * @param {Study} study
    * @param {Puzzle} puzzle
-   * @param {{inquire: Inquire, show: (study: Study) => Promise<void>}} host
+   * @param {{request: StudyClient, show: (study: Study) => Promise<void>}} host
    */
-  constructor(desk, { title }, puzzle, host) {
-    this.desk = desk;
+  constructor(layout, { title }, puzzle, host) {
+    this.layout = layout;
     this.puzzle = puzzle;
     this.host = host;
     const { slide, question } = puzzle;
-    this.stage = new Stage(desk.view, slide.board, (sides) => desk.describe(sides, slide.players));
-    this.stage.mover = slide.board.bottom;
-    if (question?.tree) (this.#turn = new Turn()).learn(question.tree);
-    this.hand = new Hand(desk.view, {
+    this.displayed = new DisplayedPosition(layout.view, slide.board, (sides) => layout.describe(sides, slide.players));
+    this.displayed.mover = slide.board.bottom;
+    if (question?.tree) (this.#turn = new Turn()).addTree(question.tree);
+    this.input = new PointerInput(layout.view, {
       move: (route, dragged) => this.#move(route, dragged),
-      refuse: (source, target) => this.#turn && this.#ask({ do: "why", source, target }),
-      tap: (thing) => thing === "dice" && this.#turn?.complete && this.#finish(),
+      refuse: (source, target) => this.#turn && this.#request({ do: "why", source, target }),
+      tap: (object) => object === "dice" && this.#turn?.complete && this.#finish(),
     });
     this.#steps.node.dir = "ltr";
-    this.#steps.node.ariaLabel = desk.words.steps;
-    desk.title.textContent = title;
-    desk.aside.append(this.#steps.node, this.#notice);
-    desk.show(slide);
-    this.stage.draw();
-    this.#guard.close();
+    this.#steps.node.ariaLabel = layout.words.steps;
+    layout.title.textContent = title;
+    layout.aside.append(this.#steps.node, this.#notice);
+    layout.show(slide);
+    this.displayed.draw();
+    this.#guard.block();
     this.#refresh();
   }
 
@@ -53,19 +53,19 @@ export class PuzzleView {
    * @param {boolean} dragged
    */
   async #move(route, dragged) {
-    write(this.#notice, []);
+    setRichText(this.#notice, []);
     this.#turn?.add(route);
-    this.stage.move(route, dragged ? 0 : STEP_MS, true);
+    this.displayed.move(route, dragged ? 0 : STEP_MS, true);
     this.#refresh();
-    if (this.#turn?.complete) this.desk.controls.focus(-1);
+    if (this.#turn?.complete) this.layout.controls.focus(-1);
     // A large tree comes in parts.
-    if (!this.#turn?.next()) await this.#ask({ do: "onward" });
+    if (!this.#turn?.next()) await this.#request({ do: "onward" });
   }
 
   #undo() {
     this.#turn?.undo();
-    this.stage.steps = this.#turn?.steps ?? [];
-    this.stage.draw({}, STEP_MS);
+    this.displayed.steps = this.#turn?.steps ?? [];
+    this.displayed.draw({}, STEP_MS);
     this.#refresh();
   }
 
@@ -73,43 +73,43 @@ export class PuzzleView {
     this.#commit({ do: "answer", word: this.#turn?.steps.map(([source, target]) => `${source}-${target}`).join(".") });
   }
 
-  /** @param {object} inquiry */
-  async #commit(inquiry) {
+  /** @param {object} body */
+  async #commit(body) {
     if (this.#waiting) return;
     this.#waiting = true;
     this.#refresh();
-    await this.#ask(inquiry);
+    await this.#request(body);
     this.#waiting = false;
     this.#refresh();
   }
 
-  /** @param {object} inquiry */
-  async #ask(inquiry) {
+  /** @param {object} body */
+  async #request(body) {
     const steps = this.#turn?.steps.map((step) => step.slice(0, 2));
-    const answer = await this.host.inquire({ name: this.puzzle.name, steps, ...inquiry });
+    const answer = await this.host.request({ name: this.puzzle.name, steps, ...body });
     if (answer?.puzzle) return this.host.show(/** @type {Study} */ (answer));
-    if (answer?.tree) this.#turn?.learn(answer.tree);
-    write(this.#notice, answer ? (answer.refusal ?? []) : [this.desk.words.unreachable]);
+    if (answer?.tree) this.#turn?.addTree(answer.tree);
+    setRichText(this.#notice, answer ? (answer.refusal ?? []) : [this.layout.words.unreachable]);
     this.#refresh();
   }
 
   #refresh() {
-    const { controls, words } = this.desk;
+    const { controls, words } = this.layout;
     const { question } = this.puzzle;
     const turn = this.#waiting ? null : this.#turn;
-    const open = !this.#waiting && this.#guard.allows(null);
-    const asking = (/** @type {object} */ inquiry) => (open ? () => this.#commit(inquiry) : null);
-    this.hand.use(this.stage.mover, turn);
+    const enabled = !this.#waiting && this.#guard.allows(null);
+    const sender = (/** @type {object} */ body) => (enabled ? () => this.#commit(body) : null);
+    this.input.setTurn(this.displayed.mover, turn);
     this.#steps.show(
       (turn?.next() ?? []).map((step) => ({ label: stepLabel(step, words), press: () => this.#move([step], false) })),
     );
-    if (!question) return controls.show([{ label: words.next, tone: "main", press: asking({ do: "next" }) }]);
+    if (!question) return controls.show([{ label: words.next, tone: "main", press: sender({ do: "next" }) }]);
     const moves = [
       { label: words.undo, press: turn?.steps.length ? () => this.#undo() : null },
       { label: words.done, tone: "good", press: turn?.complete ? () => this.#finish() : null },
     ];
-    const choices = question.choices.map(([label, word]) => ({ label, press: asking({ do: "answer", word }) }));
-    const reveal = { label: words.reveal, tone: "quiet", press: asking({ do: "reveal" }) };
+    const choices = question.choices.map(([label, word]) => ({ label, press: sender({ do: "answer", word }) }));
+    const reveal = { label: words.reveal, tone: "quiet", press: sender({ do: "reveal" }) };
     controls.show([reveal, ...(question.tree ? moves : choices)]);
   }
 }

@@ -1,62 +1,161 @@
-// Opens a review or a puzzle in a part of the page.
+// Loads a review or a puzzle, and shows it in the page or in a dialog.
 
-import { preload } from "../board/view.js";
-import { pause } from "../dom.js";
-import { Desk } from "./desk.js";
+import { applyTheme, BoardView, preloadArtwork } from "../board/view.js";
+import { element, richTextNodes, setRichText, sleep } from "../dom.js";
+import { describePosition, PlayerPanel } from "../match/player.js";
+import { ButtonRow } from "../widgets.js";
 import { PuzzleView } from "./puzzle.js";
 import { ReviewView } from "./review.js";
 
 const RETRY_MS = 1500;
 
 /**
- * @param {string} address
- * @param {object} credentials
- * @returns {Inquire}
- */
-export const inquirer = (address, credentials) => async (inquiry) => {
-  try {
-    const response = await fetch(address, { method: "POST", body: JSON.stringify({ ...credentials, ...inquiry }) });
-    return response.ok ? await response.json() : null;
-  } catch {
-    return null;
-  }
-};
-
-/**
  * Asks for a review or a puzzle until the server gives it or refuses. A review may still be in the making.
- * @param {Inquire} inquire
+ * @param {StudyClient} request
  * @param {string} name
- * @param {(words: Words, closeLabel?: string) => void} showProgress
+ * @param {(words: RichText, closeLabel?: string) => void} showProgress
  * @param {() => boolean} isWanted
- * @returns {ReturnType<Inquire>} null once it is no longer wanted
+ * @returns {ReturnType<StudyClient>} null once it is no longer wanted
  */
-export async function studyWhenReady(inquire, name, showProgress, isWanted = () => true) {
+export async function fetchStudy(request, name, showProgress, isWanted = () => true) {
   while (isWanted()) {
-    const found = await inquire({ name });
+    const found = await request({ name });
     if (!isWanted()) break;
     if (found && !found.pending) return found;
     showProgress(found?.pending ?? ["…"], found?.catalogue?.words.close);
-    await pause(RETRY_MS);
+    await sleep(RETRY_MS);
   }
   return null;
 }
 
 /**
+ * Shows a review or a puzzle inside an element.
  * @param {HTMLElement} node
  * @param {Study} study
  * @param {object} host
- * @param {Inquire} host.inquire
+ * @param {StudyClient} host.request
  * @param {(() => void) | null} host.close for a page that has something else to go back to
- * @param {(name: string) => void} host.shown told of each puzzle, so that a reload comes back to it
+ * @param {(name: string) => void} host.onPuzzle told of each puzzle, so that a reload comes back to it
  */
 export async function showStudy(node, study, host) {
-  const { inquire, close, shown } = host;
-  await preload(study.artwork);
-  const desk = new Desk(study, close);
-  node.replaceChildren(desk.node);
+  const { request, close, onPuzzle } = host;
+  await preloadArtwork(study.artwork);
+  const layout = new StudyLayout(study, close);
+  node.replaceChildren(layout.node);
   const show = (/** @type {Study} */ next) => showStudy(node, next, host);
-  if (study.puzzle) shown(study.puzzle.name);
-  if (study.review) new ReviewView(desk, study, study.review);
-  if (study.puzzle) new PuzzleView(desk, study, study.puzzle, { inquire, show });
-  desk.text.focus({ preventScroll: true });
+  if (study.puzzle) onPuzzle(study.puzzle.name);
+  if (study.review) new ReviewView(layout, study, study.review);
+  if (study.puzzle) new PuzzleView(layout, study, study.puzzle, { request, show });
+  layout.text.focus({ preventScroll: true });
+}
+
+/** The layout of a review or a puzzle: the board and its players, a text, and a row of buttons. */
+export class StudyLayout {
+  title = element("h1");
+  text = element("div", { className: "text", role: "status", tabIndex: 0 });
+  /** Holds a review's graph, or a puzzle's step buttons. */
+  aside = element("div", "aside");
+  controls = new ButtonRow("controls");
+  #panels = [new PlayerPanel(0), new PlayerPanel(1)];
+
+  /**
+   * @param {Study} study
+   * @param {(() => void) | null} close
+   */
+  constructor({ artwork, catalogue, words }, close) {
+    this.catalogue = catalogue;
+    this.words = { ...catalogue.words, ...words };
+    this.view = new BoardView(artwork);
+    const closeButton = close ? [element("button", { className: "quiet", onclick: close }, this.words.close)] : [];
+    const panels = this.#panels.map(({ node }) => node);
+    const sidebar = element("div", "panel", this.aside, this.text, this.controls.node);
+    const parts = [element("header", {}, this.title, ...closeButton), ...panels, this.view.node, sidebar];
+    this.node = element("div", "study-room", element("div", "study", ...parts));
+    for (const panel of this.#panels) panel.showClock(null, false);
+    applyTheme(this.node, artwork);
+  }
+
+  /**
+   * Shows a slide's players and text. The caller draws the board.
+   * @param {Slide} slide
+   */
+  show({ board, players, actor, text }) {
+    for (const panel of this.#panels) {
+      const { seat } = panel;
+      panel.show(players[seat], { near: seat === board.bottom, acting: seat === actor, scoreWord: this.words.score });
+    }
+    setRichText(this.text, text);
+    this.text.scrollTop = 0;
+  }
+
+  /**
+   * @param {Side[]} sides
+   * @param {Player[]} players
+   */
+  describe(sides, players) {
+    describePosition(this.view, this.#panels, sides, players, this.words);
+  }
+}
+
+/** Shows a review or a puzzle over the page, as a history entry: Back closes it, and a reload keeps it. */
+export class StudyDialog {
+  #node = element("dialog", { id: "study" });
+  /** Counts openings, so that a load that has been superseded can tell. */
+  #openings = 0;
+
+  /** @param {(opener: object) => StudyClient} clientFor */
+  constructor(clientFor) {
+    this.clientFor = clientFor;
+    document.body.append(this.#node);
+    this.#node.addEventListener("close", () => !this.#node.open && history.state?.study && history.back());
+    addEventListener("popstate", () => this.restore());
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} opener what tells the server who asks, beyond the page's own sign-in
+   */
+  open(name, opener = {}) {
+    if (!history.state?.study) history.pushState(history.state, "");
+    this.#remember(name, opener);
+    return this.restore();
+  }
+
+  /** Shows what the history's current entry has open, or nothing. */
+  async restore() {
+    const opening = ++this.#openings;
+    const isWanted = () => opening === this.#openings;
+    const close = () => this.#node.close();
+    if (!history.state?.study) return close();
+    const { name, opener } = history.state.study;
+    const request = this.clientFor(opener);
+    this.#showMessage(["…"]);
+    if (!this.#node.open) this.#node.showModal();
+    const found = await fetchStudy(request, name, (words, label) => this.#showMessage(words, label), isWanted);
+    if (!found) return;
+    if (!found.artwork) return this.#showMessage(found.refusal ?? [], found.catalogue?.words.close);
+    const onPuzzle = (/** @type {string} */ puzzle) => isWanted() && this.#remember(puzzle, opener);
+    await showStudy(this.#node, /** @type {Study} */ (found), { request, close, onPuzzle });
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} opener
+   */
+  #remember(name, opener) {
+    history.replaceState({ ...history.state, study: { name, opener } }, "");
+  }
+
+  /**
+   * @param {RichText} words
+   * @param {string} closeLabel
+   */
+  #showMessage(words, closeLabel = "✕") {
+    const text = element("p", { role: "status" }, ...richTextNodes(words));
+    const waiting = this.#node.querySelector(".waiting");
+    if (waiting) waiting.firstChild?.replaceWith(text);
+    const button = waiting?.querySelector("button") ?? element("button", { onclick: () => this.#node.close() });
+    button.textContent = closeLabel;
+    if (!waiting) this.#node.replaceChildren(element("div", "waiting", text, button));
+  }
 }

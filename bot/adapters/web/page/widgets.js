@@ -1,6 +1,6 @@
-// Rows of buttons that keep their elements, and so the keyboard's focus, from one state to the next.
+// Buttons and dialogs that keep the focus and ignore stray taps.
 
-import { element, pause } from "../dom.js";
+import { element, setRichText, sleep } from "./dom.js";
 
 const DOUBLE_TAP_MS = 450;
 
@@ -14,28 +14,29 @@ const DOUBLE_TAP_MS = 450;
  * @property {(on: boolean) => void} [preview] as it is pointed at or focused, and left
  */
 
-/** Keeps one tap too many, or one meant for an earlier state, from pressing what has just appeared. */
-export class Guard {
+/** Disables buttons for a moment after they change, so that a double tap or a late tap cannot press a new one. */
+export class TapGuard {
   #until = 0;
   /** @type {unknown} */
   #except = null;
   #timer = 0;
 
-  /** @param {() => void} onOpen */
-  constructor(onOpen) {
-    this.onOpen = onOpen;
+  /** @param {() => void} onUnblock */
+  constructor(onUnblock) {
+    this.onUnblock = onUnblock;
   }
 
   /**
+   * Disables the buttons for a while.
    * @param {unknown} except a turn whose own buttons stay open
    * @param {number} ms
    */
-  close(except = null, ms = DOUBLE_TAP_MS) {
+  block(except = null, ms = DOUBLE_TAP_MS) {
     if (except !== null && this.#except === null && !this.allows(null)) return;
     this.#until = Math.max(this.#until, performance.now() + ms);
     this.#except = except;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(this.onOpen, this.#until - performance.now() + 5);
+    this.#timer = setTimeout(this.onUnblock, this.#until - performance.now() + 5);
   }
 
   /** @param {unknown} turn */
@@ -45,23 +46,24 @@ export class Guard {
 }
 
 /** @type {Set<string>} */
-const underWay = new Set();
+const running = new Set();
 
 /**
- * Does a thing once for both halves of a double tap, and once however often it is asked for while it takes.
+ * Runs an action, unless the same one is still running or began within a double tap's time.
  * @param {string} key what makes it the same thing
  * @param {() => Promise<unknown>} action
  */
-export async function once(key, action) {
-  if (underWay.has(key)) return;
-  underWay.add(key);
-  await Promise.all([action(), pause(DOUBLE_TAP_MS)]).finally(() => underWay.delete(key));
+export async function runOnce(key, action) {
+  if (running.has(key)) return;
+  running.add(key);
+  await Promise.all([action(), sleep(DOUBLE_TAP_MS)]).finally(() => running.delete(key));
 }
 
 /** @type {EventTarget | null} */
 let lastPressed = null;
 
-export class Row {
+/** A row of buttons that keep their elements, and so the keyboard's focus, from one state to the next. */
+export class ButtonRow {
   /** @type {Map<string, HTMLButtonElement>} */
   #nodes = new Map();
 
@@ -105,14 +107,79 @@ export class Row {
     Object.assign(node, { className: tone }).setAttribute("aria-disabled", String(!press));
     if (checked !== undefined) Object.assign(node, { role: "switch" }).setAttribute("aria-checked", String(checked));
     node.onclick = (event) => {
-      const strayed = event.detail > 1 && lastPressed !== node;
+      const isStrayTap = event.detail > 1 && lastPressed !== node;
       lastPressed = node;
-      if (!strayed) press?.();
+      if (!isStrayTap) press?.();
     };
     node.onkeydown = (event) => void (event.repeat && event.key === "Enter" && event.preventDefault());
     node.onpointerenter = (event) => event.pointerType === "mouse" && preview?.(true);
     node.onfocus = () => node.matches(":focus-visible") && preview?.(true);
     node.onpointerleave = node.onblur = () => preview?.(false);
     return [key, node];
+  }
+}
+
+/** A dialog over the board: a menu, the log, or a question before something that cannot be undone. */
+export class ModalDialog {
+  #heading = element("h2", { id: "sheet-heading" });
+  #text = element("div", "text");
+  #row = new ButtonRow("choices");
+  #guard = new TapGuard(() => this.refresh());
+  /** @type {() => Button[]} */
+  #buttons = () => [];
+  node = element("dialog", "sheet", element("div", {}, this.#heading, this.#text, this.#row.node));
+
+  constructor() {
+    this.node.setAttribute("aria-labelledby", this.#heading.id);
+    this.node.addEventListener(
+      "click",
+      (event) => event.target === this.node && this.#guard.allows(null) && this.close(),
+    );
+  }
+
+  /**
+   * @param {RichText} heading
+   * @param {() => Button[]} buttons asked again whenever the match changes
+   * @param {string} kind
+   * @param {Node[]} lines to read, of which the last matters most
+   */
+  open(heading, buttons, kind, lines = []) {
+    setRichText(this.#heading, heading);
+    this.#text.replaceChildren(...lines);
+    this.#buttons = buttons;
+    this.node.dataset.kind = kind;
+    this.#guard.block();
+    this.#row.show([]);
+    if (!this.node.open) this.node.showModal();
+    this.refresh();
+    this.#row.focus(0);
+    this.#text.scrollTop = this.#text.scrollHeight;
+  }
+
+  /**
+   * @param {RichText} question
+   * @param {{yes: string, no: string, tone?: string}} labels
+   * @param {() => void} agreed
+   */
+  ask(question, { yes, no, tone = "main" }, agreed) {
+    const agree = () => {
+      this.close();
+      agreed();
+    };
+    const buttons = [
+      { label: no, press: () => this.close() },
+      { label: yes, tone, press: agree },
+    ];
+    this.open(question, () => buttons, "question");
+  }
+
+  refresh() {
+    if (!this.node.open) return;
+    const open = this.#guard.allows(null);
+    this.#row.show(this.#buttons().map((button) => (open ? button : { ...button, press: null })));
+  }
+
+  close() {
+    this.node.close();
   }
 }

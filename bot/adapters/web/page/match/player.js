@@ -1,12 +1,13 @@
-// One player's name, pips, score and clock.
+// Shows one player's name, pip count, score and clock.
 
-import { element } from "../dom.js";
-import { play } from "./effects.js";
+import { pipCount, positionInWords } from "../board/position.js";
+import { element, fillTemplate } from "../dom.js";
+import { playEffect } from "./effects.js";
 
 const PHRASE_MS = 4000;
-const SHORT_SECONDS = 10;
+const LOW_TIME_SECONDS = 10;
 
-export class Plate {
+export class PlayerPanel {
   #name = element("bdi", "name");
   #presence = element("i", { className: "presence", role: "img", hidden: true });
   #pips = element("span", "pips");
@@ -20,8 +21,8 @@ export class Plate {
   /** @param {number} seat */
   constructor(seat) {
     this.seat = seat;
-    const who = element("span", "who", element("span", "called", this.#name, this.#presence), this.#pips);
-    this.node = element("div", {}, element("i", "disc"), who, this.#clock, this.#score, this.#phrase);
+    const identity = element("span", "who", element("span", "called", this.#name, this.#presence), this.#pips);
+    this.node = element("div", {}, element("i", "disc"), identity, this.#clock, this.#score, this.#phrase);
   }
 
   /**
@@ -50,20 +51,20 @@ export class Plate {
   }
 
   /** @param {string} phrase */
-  say(phrase) {
+  showPhrase(phrase) {
     this.#phrase.textContent = phrase;
     clearTimeout(this.#timers.phrase);
     this.#timers.phrase = setTimeout(() => (this.#phrase.textContent = ""), PHRASE_MS);
   }
 
   /** Stops the clock and dims it, since a page with no connection cannot know whether time is passing. */
-  doubtClock() {
+  suspendClock() {
     clearInterval(this.#timers.clock);
     this.#clock.classList.add("unsure");
   }
 
   /**
-   * Counts down from what the server has just said. Only the server calls time.
+   * Runs the clock from the server's latest reading. Only the server declares a loss on time.
    * @param {Clocks | null} clocks
    * @param {boolean} own
    */
@@ -76,13 +77,26 @@ export class Plate {
     const tick = () => {
       const used = running ? (performance.now() - since) / 1000 - clocks.delay : 0;
       const left = Math.ceil(Math.max(clocks.banks[this.seat] - Math.max(used, 0), 0));
-      const face = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-      if (own && used > 0 && left <= SHORT_SECONDS && face !== this.#bank.textContent) play("tick");
-      this.#bank.textContent = face;
+      const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+      if (own && used > 0 && left <= LOW_TIME_SECONDS && time !== this.#bank.textContent) playEffect("tick");
+      this.#bank.textContent = time;
       this.#delay.textContent = used < 0 ? `+${Math.ceil(-used)}` : "";
-      this.#clock.classList.toggle("short", left <= SHORT_SECONDS);
+      this.#clock.classList.toggle("short", left <= LOW_TIME_SECONDS);
     };
     tick();
     if (running && !clocks.paused) this.#timers.clock = setInterval(tick, 200);
   }
+}
+
+/**
+ * Shows each player's pip count, and labels the board with the position for a screen reader.
+ * @param {import("../board/view.js").BoardView} view
+ * @param {PlayerPanel[]} panels
+ * @param {Side[]} sides
+ * @param {Player[]} players
+ * @param {Catalogue["words"]} words
+ */
+export function describePosition(view, panels, sides, players, words) {
+  for (const panel of panels) panel.showPips(fillTemplate(words.pips, { pips: pipCount(sides[panel.seat]) }));
+  view.surface.setAttribute("aria-label", positionInWords(sides, players, view.diagram?.cube, words));
 }

@@ -1,98 +1,99 @@
-// The line to the server. It reconnects for ever, and sends an order again until it has been answered.
+// Talks to the server: a WebSocket that reconnects and resends until it is answered, and plain JSON requests.
 
 const ANSWER_MS = 4000;
-const QUIET_MS = 15_000;
+const PING_MS = 15_000;
 const RETRY_MS = [200, 500, 1000, 2000, 4000];
 /** The close code for a message that is too long for the server to read. */
 const TOO_BIG = 1009;
 
 /**
- * @typedef {object} Listener
+ * @typedef {object} ConnectionListener
  * @property {() => object} hello who the page is, and what it has seen
  * @property {(message: Message) => void} receive
  * @property {(online: boolean) => void} online
  */
 
-export class Link {
+export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<string, {order: Order, resolve: (answer: Answer) => void, repeated: boolean}>} */
   #unanswered = new Map();
   // The server acts once on each id, so ids must differ between all the pages of one sign-in.
-  #page = Math.random().toString(36).slice(2, 10);
-  #orders = 0;
+  #pageId = Math.random().toString(36).slice(2, 10);
+  #orderCount = 0;
   #failures = 0;
   #timer = 0;
   #awaiting = false;
-  #life = new AbortController();
+  #lifetime = new AbortController();
 
   /**
    * @param {URL} address
-   * @param {Listener} listener
+   * @param {ConnectionListener} listener
    */
   constructor(address, listener) {
     this.address = address.href.replace(/^http/, "ws");
     this.listener = listener;
-    const { signal } = this.#life;
-    document.addEventListener("visibilitychange", () => this.wake(), { signal });
-    addEventListener("online", () => this.wake(), { signal });
+    const { signal } = this.#lifetime;
+    document.addEventListener("visibilitychange", () => this.ping(), { signal });
+    addEventListener("online", () => this.ping(), { signal });
     this.#connect();
   }
 
   /**
+   * Sends an order, again after each reconnection, and resolves with its answer.
    * @param {Order} order
    * @returns {Promise<Answer>}
    */
   send(order) {
-    const id = `${this.#page}.${++this.#orders}`;
+    const id = `${this.#pageId}.${++this.#orderCount}`;
     return new Promise((resolve) => {
       this.#unanswered.set(id, { order, resolve, repeated: false });
-      this.#say({ id, ...order });
+      this.#transmit({ id, ...order });
     });
   }
 
   close() {
-    this.#life.abort();
-    this.#hangUp();
+    this.#lifetime.abort();
+    this.#disconnect();
   }
 
   #connect() {
     const socket = (this.#socket = new WebSocket(this.address));
     socket.onopen = () => {
       this.#awaiting = false;
-      this.#say({ ...this.listener.hello(), inSight: !document.hidden });
-      for (const [id, { order }] of this.#unanswered) this.#say({ id, ...order });
+      this.#transmit({ ...this.listener.hello(), inSight: !document.hidden });
+      for (const [id, { order }] of this.#unanswered) this.#transmit({ id, ...order });
     };
-    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    socket.onmessage = ({ data }) => this.#onMessage(JSON.parse(data));
     socket.onclose = ({ code }) => {
       if (code === TOO_BIG) this.#dropLongest();
-      this.#lose();
+      this.#reconnectLater();
     };
-    this.#after(2 * ANSWER_MS, () => this.#lose());
+    this.#setTimer(2 * ANSWER_MS, () => this.#reconnectLater());
   }
 
   /** @param {object} message */
-  #say(message) {
+  #transmit(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
     this.#socket.send(JSON.stringify(message));
-    if (!this.#awaiting) this.#expect();
+    if (!this.#awaiting) this.#awaitReply();
   }
 
   // A phone that changes networks leaves a socket that looks open and is dead.
-  #expect() {
+  #awaitReply() {
     this.#awaiting = true;
-    this.#after(ANSWER_MS * (1 + Math.min(this.#failures, 3)), () => this.#lose());
+    this.#setTimer(ANSWER_MS * (1 + Math.min(this.#failures, 3)), () => this.#reconnectLater());
   }
 
   /** @param {Message} message */
-  #hear(message) {
+  #onMessage(message) {
     const { answer, farewell } = message;
     const waiting = answer && this.#unanswered.get(answer.id);
     if (answer) this.#unanswered.delete(answer.id);
     this.#failures = 0;
     this.#awaiting = false;
-    if (this.#unanswered.size) this.#expect();
-    else this.#after(QUIET_MS, () => document.hidden || this.wake());
+    if (this.#unanswered.size) this.#awaitReply();
+    else this.#setTimer(PING_MS, () => document.hidden || this.ping());
     if (farewell) this.close();
     this.listener.online(true);
     this.listener.receive(message);
@@ -100,10 +101,10 @@ export class Link {
     if (waiting) waiting.resolve(waiting.repeated ? { ...answer, refusal: answer.refusal && [] } : answer);
   }
 
-  /** Says whether the page is in sight, which also tries the line. */
-  wake() {
-    if (this.#life.signal.aborted) return;
-    if (this.#socket) this.#say({ do: "look", inSight: !document.hidden });
+  /** Tells the server whether the page is visible, which also tests the connection. Reconnects if there is none. */
+  ping() {
+    if (this.#lifetime.signal.aborted) return;
+    if (this.#socket) this.#transmit({ do: "look", inSight: !document.hidden });
     else this.#connect();
   }
 
@@ -117,16 +118,16 @@ export class Link {
     resolve({ id, refusal: [] });
   }
 
-  #lose() {
-    this.#hangUp();
+  #reconnectLater() {
+    this.#disconnect();
     for (const waiting of this.#unanswered.values()) waiting.repeated = true;
-    // One lost socket that is back at once is not worth a word.
+    // A connection that is back at the first try is not reported.
     if (this.#failures) this.listener.online(false);
     const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
-    this.#after(wait * (0.5 + Math.random()), () => this.#connect());
+    this.#setTimer(wait * (0.5 + Math.random()), () => this.#connect());
   }
 
-  #hangUp() {
+  #disconnect() {
     clearTimeout(this.#timer);
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = null;
@@ -136,8 +137,31 @@ export class Link {
    * @param {number} ms
    * @param {() => void} action in place of whatever was due
    */
-  #after(ms, action) {
+  #setTimer(ms, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, ms);
   }
 }
+
+/**
+ * Fetches JSON. Returns null if the server cannot be reached or answers with an error.
+ * @param {string} address
+ * @param {RequestInit} [options]
+ */
+export async function fetchJson(address, options) {
+  try {
+    const response = await fetch(address, options);
+    return response.ok ? await response.json() : null;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Returns a function that posts requests to an address, each with these credentials.
+ * @param {string} address
+ * @param {object} credentials
+ * @returns {StudyClient}
+ */
+export const jsonClient = (address, credentials) => (body) =>
+  fetchJson(address, { method: "POST", body: JSON.stringify({ ...credentials, ...body }) });
