@@ -9,7 +9,7 @@
   // The board finds what was touched by its geometry, so these need no layout.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`
-    .board :is(.checkers, .solid, .arrows, .lights, .wood) { display: none !important }
+    .board :is(.checkers, .solid, .arrows, .targets, .wood) { display: none !important }
     .match * { background: none !important; box-shadow: none !important; filter: none !important }`);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 

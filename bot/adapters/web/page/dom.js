@@ -51,7 +51,7 @@ export function setCssVariables(node, variables) {
 export const withColourDiscs = (text) =>
   text
     .split(/([⚪⚫])/)
-    .map((run, index) => (index % 2 ? element("span", run === "⚪" ? "stone" : "stone dark", run) : run));
+    .map((run, index) => (index % 2 ? element("span", run === "⚪" ? "text-disc" : "text-disc dark", run) : run));
 
 /**
  * Turns rich text into nodes, in which names and notation keep their own direction.

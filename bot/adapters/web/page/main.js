@@ -37,7 +37,7 @@ const studyClient = (token) => jsonClient("study", { token, language: navigator.
  * @param {RichText} words
  */
 function showMessageScreen(words) {
-  main.replaceChildren(element("p", { className: "farewell", role: "alert" }, ...richTextNodes(words)));
+  main.replaceChildren(element("p", { className: "page-message", role: "alert" }, ...richTextNodes(words)));
 }
 
 /**

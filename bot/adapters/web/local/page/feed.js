@@ -90,7 +90,7 @@ export class Feed {
     Object.assign(nodes.picture, { hidden: !image }, image && { src: withKey(image.url), alt: image.alt });
     // People tap a picture of a board, so a tap opens the interactive one.
     const opener = message.rows.flat().find((button) => verbOf(button) === "study");
-    nodes.picture.classList.toggle("opens", Boolean(opener));
+    nodes.picture.classList.toggle("clickable", Boolean(opener));
     nodes.picture.onclick = opener ? () => this.player.press(message, opener) : null;
 
     const focused = [...nodes.body.querySelectorAll(".rows button")].findIndex(
@@ -100,7 +100,7 @@ export class Feed {
       element("div", "row", ...row.map((button) => this.#button(message, button))),
     );
     nodes.node.classList.toggle("menu", rows.length > 0);
-    nodes.node.classList.toggle("pictured", Boolean(image));
+    nodes.node.classList.toggle("with-picture", Boolean(image));
     nodes.body.replaceChildren(
       element("p", "text", ...this.text(message.text)),
       ...(file

@@ -37,7 +37,7 @@ const feed = new Feed(byId("feed"), {
 const studies = new StudyDialog((opener) =>
   jsonClient(withKey(`${room.address}/study`), { ...room.visitor(), ...opener }),
 );
-const board = new RoomBoard(byId("stage"), room, {
+const board = new RoomBoard(byId("board-area"), room, {
   onState: followTurn,
   start: () => command("/play"),
   study: (subject) => studies.open(subject, { speaker }),
@@ -136,7 +136,7 @@ async function followTurn({ match, actor }) {
 
 /** @param {boolean} open in a window with no room for the chat beside the board */
 function showChat(open) {
-  document.body.classList.toggle("chatting", open);
+  document.body.classList.toggle("chat-open", open);
   byId("show-chat").setAttribute("aria-expanded", String(open));
   if (open) feed.showNewest();
 }
@@ -183,7 +183,7 @@ function setUpNames() {
     byId("name-fields").replaceChildren(...(labels?.names ?? []).map(input));
     dialog.showModal();
   });
-  byId("keep-names").addEventListener("click", () => dialog.close());
+  byId("cancel-names").addEventListener("click", () => dialog.close());
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = [...byId("name-fields").querySelectorAll("input")].map(({ value }) => value);
@@ -209,8 +209,8 @@ document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "p
 byId("speaker").hidden = byId("own-record").hidden = name !== "pair";
 byId("speaker").addEventListener("click", () => setSpeaker(labels?.ids.find((id) => id !== speaker) ?? speaker));
 byId("new-game").addEventListener("click", () => command("/play"));
-byId("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chatting")));
-byId("stage").addEventListener("pointerdown", () => shown?.match && showChat(false));
+byId("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chat-open")));
+byId("board-area").addEventListener("pointerdown", () => shown?.match && showChat(false));
 studies.restore();
 setUpNames();
 setUpComposer({

@@ -105,9 +105,9 @@ export class Checkers {
    * @param {number | null} selected
    */
   highlight(seat, movable, selected) {
-    for (const node of this.node.children) node.classList.remove("movable", "chosen");
+    for (const node of this.node.children) node.classList.remove("movable", "selected");
     for (const point of movable) {
-      this.#stacks[seat][point].at(-1)?.node.classList.add(point === selected ? "chosen" : "movable");
+      this.#stacks[seat][point].at(-1)?.node.classList.add(point === selected ? "selected" : "movable");
     }
   }
 

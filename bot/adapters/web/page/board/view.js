@@ -40,7 +40,7 @@ export function applyTheme(node, { colours, images }) {
 
 export class BoardView {
   #numbers = element("div", "numbers");
-  #targets = element("div", "lights");
+  #targets = element("div", "targets");
   #cube = element("div", { className: "cube", hidden: true });
   #arrows = svgElement("svg", { class: "arrows" });
   #hintArrows = svgElement("svg", { class: "arrows" });
@@ -62,7 +62,7 @@ export class BoardView {
     this.#prompt,
   );
   /** The container, which the board fills as far as its proportions allow. */
-  node = element("div", "board-room", this.surface);
+  node = element("div", "board-container", this.surface);
   /** @type {Diagram | null} */
   diagram = null;
   /** @type {Highlights} */
@@ -134,13 +134,13 @@ export class BoardView {
     for (const point of allTargets) {
       const node = known.get(point) ?? this.#targets.appendChild(element("div", {}, element("i")));
       this.#placeTarget(/** @type {HTMLElement} */ (node), seat, point);
-      node.classList.toggle("further", farTargets.includes(point));
-      node.classList.toggle("aimed", point === hovered);
+      node.classList.toggle("multi-step", farTargets.includes(point));
+      node.classList.toggle("hovered", point === hovered);
     }
     const numbered =
       seat === this.diagram?.numbering ? allTargets : allTargets.map((point) => this.geometry.opponentPoint(point));
     for (const [point, node] of [...this.#numbers.children].slice(0, BAR - 1).entries()) {
-      node.classList.toggle("lit", numbered.includes(point + 1));
+      node.classList.toggle("highlighted", numbered.includes(point + 1));
     }
   }
 
@@ -165,7 +165,7 @@ export class BoardView {
    * @param {number} point
    */
   flashHit(seat, point) {
-    const node = setCssVariables(element("div", "burst"), this.geometry.slot(seat, point, 0));
+    const node = setCssVariables(element("div", "hit-flash"), this.geometry.slot(seat, point, 0));
     this.surface.append(node);
     setTimeout(() => node.remove(), 600);
   }
@@ -224,7 +224,7 @@ export class BoardView {
     });
     const offCounts = sides.map(({ counts: [off] }, seat) => {
       const { x, y, direction } = places[seat][OFF];
-      const counter = element("span", off ? "tally" : `tally stud seat${seat}`, off ? String(off) : "");
+      const counter = element("span", off ? "tally" : `tally owner-mark seat${seat}`, off ? String(off) : "");
       return setCssVariables(counter, { x, y: y + direction * (art.tray.height - 32) * scaleY });
     });
     this.#numbers.replaceChildren(...numbers, ...offCounts);

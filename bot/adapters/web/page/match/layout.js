@@ -35,12 +35,12 @@ export class MatchLayout {
     this.view = new BoardView(art);
     this.view.node.append(element("div", "notices", this.offline, this.#toast));
     this.steps.node.dir = "ltr";
-    const choices = element("div", "ways", this.answers.node, this.steps.node);
-    const messages = element("div", "news", this.log, this.status);
+    const choices = element("div", "options", this.answers.node, this.steps.node);
+    const messages = element("div", "messages", this.log, this.status);
     const panels = this.panels.map(({ node }) => node);
     const parts = [this.header, ...panels, this.view.node, this.card.node, messages, choices, this.controls.node];
-    this.container = element("div", "match-room", element("div", "match", ...parts), this.dialog.node);
-    this.node = element("div", "coached", this.coach.node, this.container);
+    this.container = element("div", "match-container", element("div", "match", ...parts), this.dialog.node);
+    this.node = element("div", "with-coach", this.coach.node, this.container);
     this.coach.foldOnInputIn(this.node);
     this.log.addEventListener("click", () => this.#openLog());
     this.node.addEventListener("keydown", (event) => this.#onArrowKey(event));
@@ -85,7 +85,7 @@ export class MatchLayout {
     const forward = getComputedStyle(from).direction === "rtl" ? -1 : 1;
     const direction = { ArrowDown: 1, ArrowUp: -1, ArrowRight: forward, ArrowLeft: -forward }[event.key];
     const within = from.closest("dialog, .card")?.querySelectorAll("button");
-    const buttons = [...(within ?? this.node.querySelectorAll(".ways button, .controls button"))];
+    const buttons = [...(within ?? this.node.querySelectorAll(".options button, .controls button"))];
     if (!direction || !buttons.includes(from)) return;
     event.preventDefault();
     /** @type {HTMLElement} */ (buttons.at((buttons.indexOf(from) + direction) % buttons.length)).focus();

@@ -21,7 +21,7 @@ export class PlayerPanel {
   /** @param {number} seat */
   constructor(seat) {
     this.seat = seat;
-    const identity = element("span", "who", element("span", "called", this.#name, this.#presence), this.#pips);
+    const identity = element("span", "identity", element("span", "name-line", this.#name, this.#presence), this.#pips);
     this.node = element("div", {}, element("i", "disc"), identity, this.#clock, this.#score, this.#phrase);
   }
 
@@ -34,7 +34,7 @@ export class PlayerPanel {
     this.#name.textContent = name;
     this.#score.hidden = score === null;
     this.#score.replaceChildren(
-      element("span", "unseen", `${scoreWord} `),
+      element("span", "visually-hidden", `${scoreWord} `),
       String(score),
       element("small", {}, goal ? `/${goal}` : ""),
     );
@@ -60,7 +60,7 @@ export class PlayerPanel {
   /** Stops the clock and dims it, since a page with no connection cannot know whether time is passing. */
   suspendClock() {
     clearInterval(this.#timers.clock);
-    this.#clock.classList.add("unsure");
+    this.#clock.classList.add("suspended");
   }
 
   /**
@@ -71,7 +71,7 @@ export class PlayerPanel {
   showClock(clocks, own) {
     clearInterval(this.#timers.clock);
     this.#clock.hidden = !clocks;
-    this.#clock.classList.remove("unsure");
+    this.#clock.classList.remove("suspended");
     if (!clocks) return;
     const [since, running] = [performance.now(), clocks.running === this.seat];
     const tick = () => {

@@ -85,7 +85,7 @@ export class ResultTracker {
 /** Shows a game's result over the board. */
 export class ResultCard {
   #headline = element("h2");
-  #score = element("p", "final");
+  #score = element("p", "final-score");
   #lines = element("div", "lines");
   #countdown = element("p", { className: "countdown", role: "timer", hidden: true });
   #timer = 0;

@@ -60,7 +60,7 @@ export class MatchView {
       say: (phrase) => this.send({ do: "say", phrase }),
     });
     layout.header.append(this.menus.node);
-    layout.container.classList.toggle("watched", !state.seats.length);
+    layout.container.classList.toggle("spectating", !state.seats.length);
     this.#showPlates(state.players, null);
     layout.coach.show(state.coach && []);
     layout.node.addEventListener("keydown", (event) => event.key === "Escape" && this.input.deselect());

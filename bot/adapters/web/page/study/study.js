@@ -70,7 +70,7 @@ export class StudyLayout {
     const panels = this.#panels.map(({ node }) => node);
     const sidebar = element("div", "panel", this.aside, this.text, this.controls.node);
     const parts = [element("header", {}, this.title, ...closeButton), ...panels, this.view.node, sidebar];
-    this.node = element("div", "study-room", element("div", "study", ...parts));
+    this.node = element("div", "study-container", element("div", "study", ...parts));
     for (const panel of this.#panels) panel.showClock(null, false);
     applyTheme(this.node, artwork);
   }
