@@ -10,7 +10,7 @@ endif
 TOUCH := $(BIN)/python -c "import pathlib, sys; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 # Many tests wait on other processes, so two cores need four workers. They take whole files, as tests/order.py has them.
 PYTEST := $(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
-ON_BOTH_DATABASES := tests/storage tests/play/test_work.py tests/chat tests/test_releases.py tests/live/test_process.py tests/processes
+ON_BOTH_DATABASES := tests/storage tests/core tests/messaging tests/features tests/test_releases.py tests/live/test_process.py tests/processes
 
 # Without its bytecode, each of the tests' many processes would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE

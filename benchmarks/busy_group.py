@@ -12,10 +12,10 @@ from contextlib import nullcontext
 from pathlib import Path
 from unittest import mock
 
-from bot.delivery.outbox import Outbox
 from bot.formats import read_match
-from tests.chat.busy_group import play_in_one_group
-from tests.chat.hurried import run_hurried
+from bot.messaging.outbox import Outbox
+from tests.messaging.busy_group import play_in_one_group
+from tests.messaging.hurried import run_hurried
 
 MATCHES = Path(__file__).resolve().parents[2] / "shared" / "matches"
 
@@ -36,7 +36,7 @@ def main():
             with (
                 tempfile.TemporaryDirectory() as folder,
                 patch,
-                mock.patch("bot.presentation.board.draw_board", _blank),
+                mock.patch("bot.features.match.screens.board.draw_board", _blank),
             ):
                 traffic = run_hurried(play_in_one_group(Path(folder, "nardbot.db"), records, options.tables, pause))
             waits = traffic.waits or [0, 0]

@@ -26,18 +26,17 @@ from pathlib import Path
 import aiohttp
 import psutil
 
+from benchmarks.flooding import PING, UPGRADE, Flood, frame, get, post, send
+from benchmarks.web_load import Hall
 from bot.adapters.listener import REPORT_SECONDS
 from bot.engine import BACKGAMMON, Played
+from bot.features.coach.actions.uploads import MOST_TURNS
 from bot.formats.text_form import write_text_form
-from bot.play.uploads import MOST_TURNS
 from tests.chatrig import DiscordRig
 from tests.formats.generated import random_record
 from tests.live.crowd import Crowd
 from tests.live.installed import nardbot
 from tests.ports import free_port
-
-from .flooding import PING, UPGRADE, Flood, frame, get, post, send
-from .web_load import Hall
 
 FILES, MEGABYTES = 1024, 512
 IN_TIME = 2

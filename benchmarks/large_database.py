@@ -23,13 +23,13 @@ from unittest import mock
 
 import psutil
 
-from bot.chat.features.history import HISTORY
-from tests.chat.evening import Evening
-from tests.chat.harness import World, play_out, start_match
+from bot.features.home.commands.history import HISTORY
 from tests.chatrig import BotProcess, TelegramRig
+from tests.features.tournament.evening import Evening
 from tests.live.installed import NARDBOT
 from tests.postgres import VARIABLE, database_for, query, setting
 from tests.postgres_server import PostgresServer
+from tests.world import World, play_out, start_match
 
 FINISHED, LIVE, PLAYERS, TOURNAMENTS, PUZZLES = 100_000, 10_000, 50_000, 5_000, 200_000
 AIM = 1.5

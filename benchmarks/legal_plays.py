@@ -9,8 +9,9 @@ from random import Random
 from PIL import Image
 
 from bot.engine import BACKGAMMON, VARIANTS, Match, Played
+from bot.features.match.screens.scenes import position_scene
 from bot.i18n.language import language
-from bot.presentation.scenes import Look, position_scene
+from bot.messaging.appearance import Appearance
 from renderer import draw_board
 from tests.engine.helpers import legal_plays, random_history
 
@@ -24,7 +25,7 @@ def cpu_seconds(call, *arguments, **options):
 
 
 def encoding_seconds():
-    board = draw_board(position_scene(Match.new(BACKGAMMON), Look(language())))
+    board = draw_board(position_scene(Match.new(BACKGAMMON), Appearance(language())))
     picture = Image.open(io.BytesIO(board)).resize((1200, 960))
     return statistics.median(cpu_seconds(picture.save, io.BytesIO(), "JPEG", quality=85) for _ in range(100))
 

@@ -11,7 +11,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from bot.chat.tokens import VERBS
+from bot.messaging.registry import BUTTON_TYPES
 from tests.live.monkey import let_loose
 
 
@@ -35,7 +35,7 @@ def main():
     for what, count in done.items():
         totals[{"/": "commands", "[": "presses"}.get(what[0], what)] += count
     print(", ".join(f"{count} {what}" for what, count in totals.items()))
-    print("Buttons never pressed:", ", ".join(code for code in VERBS if f"[{code}]" not in done) or "none")
+    print("Buttons never pressed:", ", ".join(code for code in BUTTON_TYPES if f"[{code}]" not in done) or "none")
     sys.exit(failed)
 
 

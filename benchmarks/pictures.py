@@ -35,7 +35,7 @@ AIM = 1.4
 
 def game_scenes(variant, chance):
     """The pictures of one random game, one for each tap, in a random theme and orientation with new names."""
-    look = {
+    appearance = {
         "same_way": variant.same_way,
         "has_bar": variant.contact.name == "HIT",
         "bottom": chance.randrange(2),
@@ -66,7 +66,7 @@ def game_scenes(variant, chance):
                 movable=frozenset(step.source for step in choices),
                 landings=frozenset(step.target for step in choices),
                 arrows=arrows(seat, steps, "provisional") or last,
-                **look,
+                **appearance,
             )
             if not choices:
                 break
@@ -178,8 +178,8 @@ def main():
         for theme, side in product(THEMES, ("right", "left"))
     }
     held = [largest <= LARGEST, grown[-1] - grown[2] < 5]
-    for label, look in looks.items():
-        alike = (replace(scene, **look) for scene in scenes)
+    for label, appearance in looks.items():
+        alike = (replace(scene, **appearance) for scene in scenes)
         for scene, (draw, _) in product(islice(alike, 2 * MATCHES), renderers):
             draw(scene)
         held.append(report(label, islice(alike, options.pictures), renderers))

@@ -7,12 +7,15 @@ from pathlib import Path
 from unittest import mock
 
 from bot.engine import VARIANTS
-from tests.chat.harness import World
-from tests.chat.test_whole_matches import play_at_random
+from tests.features.match.test_whole_matches import play_at_random
+from tests.world import World
 
 
 async def main(games, names):
-    with tempfile.TemporaryDirectory() as folder, mock.patch("bot.presentation.board.draw_board", lambda scene: b""):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch("bot.features.match.screens.board.draw_board", lambda scene: b""),
+    ):
         async with World(Path(folder) / "nardbot.db") as world:
             for name in names:
                 taps = sum([await play_at_random(world, VARIANTS[name], seed) for seed in range(games)])

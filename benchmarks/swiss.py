@@ -11,8 +11,8 @@ from random import Random
 
 import networkx  # noqa: F401  The first round would otherwise be charged for loading it.
 
-from bot.play.tournaments import matching, progress, swiss
-from bot.play.tournaments.tournament import Entrant, Format, Tournament
+from bot.features.tournament.model import progress, swiss, swiss_pairing
+from bot.features.tournament.model.tournament import Entrant, Format, Tournament
 
 EVENTS = ((8, 7), (14, 13), (16, 15), (20, 15), (28, 15), (256, 8))
 
@@ -23,7 +23,7 @@ def rounds_of(size: int, rounds: int, chance: Random) -> Iterator[tuple[float, i
     tournament = progress.started(signed_up, dict.fromkeys(range(size), 0))
     while field := swiss.field_to_pair(tournament):
         began = time.process_time()
-        pairs = matching.pair(field, swiss.rounds_left(tournament))
+        pairs = swiss_pairing.pair(field, swiss.rounds_left(tournament))
         took = time.process_time() - began
         tournament = progress.advanced(swiss.with_round(tournament, field, pairs))
         yield took, len(swiss.repeats(tournament))

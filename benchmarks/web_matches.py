@@ -20,7 +20,7 @@ from pathlib import Path
 from playwright.async_api import async_playwright
 
 from bot.engine import BAR, OFF, VARIANTS, format_position
-from bot.play.matches.snapshot import Snapshot
+from bot.features.match.model.snapshot import Snapshot
 from tests.adapters.web.browser import pages
 from tests.adapters.web.hands import DESKTOP, ON_ITS_SIDE, PHONE, QUIET_BROWSER
 from tests.chatrig import DiscordRig

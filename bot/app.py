@@ -9,32 +9,30 @@ from typing import Any, Self
 
 from aiohttp.typedefs import Handler
 
+import bot.core.cleanup
+import bot.features.all  # noqa: F401
 from bot.adapters.monitor import monitored
 from bot.adapters.sharing import Sharing
-from bot.chat.conversation import Conversation
-from bot.chat.features.open_board import WebBoard
-from bot.chat.features.study import StudyDoor
-from bot.chat.ports import Adapter, CannotRun
 from bot.computer import Computer
 from bot.config import WEBHOOK_PATH, Settings
-from bot.delivery.allowance import OwnAllowance
-from bot.delivery.courier import Courier
-from bot.delivery.outbox import Outbox
-from bot.delivery.ports import Platforms
-from bot.delivery.sharing import SharedAllowance, SharedLane
-from bot.play import review_runner, reviews, tidying
-from bot.play.followers import FOLLOWERS
-from bot.play.matches import computer_turns, deadlines, fair_dice
-from bot.play.matches.stored import DiceSource
-from bot.play.puzzles import daily
-from bot.play.relay import relay
-from bot.play.store import Store
-from bot.play.tournaments import following, running, timekeeping
-from bot.play.uptime import Uptime
-from bot.presentation.board import warm_up
-from bot.runtime import metrics
-from bot.runtime.jobs import ChildJobs
-from bot.runtime.stopwatch import Stopwatch
+from bot.core import metrics
+from bot.core import sharing as core_sharing
+from bot.core.child_jobs import ChildJobs
+from bot.core.clocks import Stopwatch
+from bot.core.store import DiceSource, Store
+from bot.core.uptime import Uptime
+from bot.features.account.commands import OfferedLanguages
+from bot.features.coach.commands.study import StudyDoor
+from bot.features.match.actions.relay import relay
+from bot.features.match.commands.open_board import WebBoard
+from bot.features.match.model import fair_dice
+from bot.features.match.screens.board import warm_up
+from bot.messaging.outbox import Outbox
+from bot.messaging.platform import Adapter, CannotRun, Platforms
+from bot.messaging.rate_limits import OwnAllowance
+from bot.messaging.router import Router
+from bot.messaging.sharing import SharedAllowance, SharedChatLock
+from bot.messaging.sync import MessageSync
 from storage import StorageError, open_database, secret
 
 log = logging.getLogger(__name__)
@@ -66,23 +64,23 @@ class App:
             await secret.attach(db, self.settings.secret_source)
             uptime = Uptime(db, self._stopwatch)
             await uptime.beat()
-            self.store = store = Store(db, uptime, FOLLOWERS, self._dice)
+            self.store = store = Store(db, uptime, self._dice)
             self.platforms = Platforms()
             self.platforms.has_web_board = self.settings.web_url is not None
             self.outbox = self._new_outbox()
             metrics.OUTBOX.set_function(lambda: self.outbox.waiting)
-            courier = Courier(store, self.platforms, self.outbox)
+            sync = MessageSync(store, self.platforms, self.outbox)
             web = WebBoard(self.settings.web_url)
             services: dict[type, object] = {
                 Computer: self.computer,
                 ChildJobs: self._jobs,
+                OfferedLanguages: OfferedLanguages(),
                 WebBoard: web,
                 StudyDoor: StudyDoor(web, self.platforms),
             }
-            self.conversation = Conversation(store, self.platforms, self.outbox, courier, services)
-            self._serve_due_work()
+            self.router = Router(store, self.platforms, self.outbox, sync, services)
 
-            stack.enter_context(store.news.listening(courier.hear))
+            stack.enter_context(store.news.listening(sync.hear))
             stack.push_async_callback(self._leave)
             stack.push_async_callback(self.computer.close)
             stack.push_async_callback(self.outbox.close)
@@ -102,19 +100,8 @@ class App:
         if not store.db.shared:
             return Outbox(self.platforms, {"telegram": OwnAllowance(rate)}, spent=store.uptime.follows_another)
         return Outbox(
-            self.platforms, {"telegram": SharedAllowance(store, "telegram", rate)}, partial(SharedLane, store)
+            self.platforms, {"telegram": SharedAllowance(store, "telegram", rate)}, partial(SharedChatLock, store)
         )
-
-    def _serve_due_work(self) -> None:
-        store, serve = self.store, self.store.work.serve
-        serve(deadlines.DEADLINE_WORK, partial(deadlines.pass_deadline, store, self.platforms.private_chat))
-        serve(tidying.TIDYING_WORK, partial(tidying.tidy, store))
-        serve(deadlines.COMPUTER_WORK, partial(computer_turns.take_turns, store, self.computer))
-        serve(following.TOURNAMENT_WORK, partial(running.run, store, self._jobs))
-        serve(following.TIMEKEEPING_WORK, partial(timekeeping.keep_time, store))
-        serve(daily.DAILY, partial(daily.close, store, self.computer))
-        runner = review_runner.ReviewRunner(store, self.computer, self.platforms.is_rationed)
-        serve(reviews.REVIEW, runner.review, at_once=review_runner.AT_ONCE)
 
     def platform_adapters(self) -> list[Adapter]:
         """One for each token. A library is imported only if its platform is in use."""
@@ -125,13 +112,13 @@ class App:
             from bot.adapters.discord import DiscordAdapter
 
             token = settings.discord_token.get_secret_value()
-            adapters.append(DiscordAdapter(self.conversation, token, sharing, settings.discord_shards))
+            adapters.append(DiscordAdapter(self.router, token, sharing, settings.discord_shards))
         if settings.telegram_token:
             from bot.adapters.telegram import TelegramAdapter
 
             rates = settings.telegram_group_rate, settings.telegram_private_rate
             token = settings.telegram_token.get_secret_value()
-            adapters.append(telegram := TelegramAdapter(self.conversation, token, *rates, sharing, settings.webhook))
+            adapters.append(telegram := TelegramAdapter(self.router, token, *rates, sharing, settings.webhook))
             if telegram.webhook:
                 posts[WEBHOOK_PATH] = telegram.webhook.receive
         if settings.web_url:
@@ -146,7 +133,7 @@ class App:
     def local_adapter(self, port: int) -> Adapter:
         from bot.adapters.web.local import LocalAdapter
 
-        return LocalAdapter(self.conversation, self.store, self.computer, self._jobs, self.platforms, port)
+        return LocalAdapter(self.router, self.store, self.computer, self._jobs, self.platforms, port)
 
     async def serve(self, adapters: Sequence[Adapter]) -> None:
         """Run the adapters until this is cancelled, and then finish what is in flight.
@@ -183,7 +170,7 @@ class App:
     async def _note_unconnected_platforms(self) -> None:
         """Count each platform as down until its adapter hears from it. Among several processes, `pools` does that."""
         for platform in () if self.store.db.shared else {"discord", "telegram"} - self.platforms.keys():
-            await deadlines.note_outage(self.store, platform, down=True)
+            await core_sharing.note_outage(self.store, platform, down=True)
 
     async def _flush(self) -> None:
         """Give what is queued a few seconds. A board that is left behind catches up after the restart."""

@@ -14,6 +14,7 @@ from bot.config import Settings
 from .order import place_of
 from .postgres import VARIABLE
 from .postgres_server import PostgresServer
+from .world import World
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -80,7 +81,7 @@ def shared():
 @pytest.fixture
 def unpainted(monkeypatch):
     """Boards keep their scenes but are not drawn, for tests that show thousands."""
-    monkeypatch.setattr("bot.presentation.board.draw_board", lambda scene: b"")
+    monkeypatch.setattr("bot.features.match.screens.board.draw_board", lambda scene: b"")
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def quick_posters(monkeypatch):
     async def on_the_spot(call, arguments):
         return call(*arguments)
 
-    monkeypatch.setattr("bot.runtime.jobs._in_child", on_the_spot)
+    monkeypatch.setattr("bot.core.child_jobs._in_child", on_the_spot)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -102,3 +103,26 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"a skip fails in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+async def world(tmp_path, unpainted):
+    async with World(tmp_path / "nardbot.db") as running:
+        # Seat 0 wins the opening throw with 3-1, and the reply is 6-5.
+        running.dice.script = [(3, 1), (6, 5)]
+        yield running
+
+
+@pytest.fixture
+def alice(world):
+    return world.user("alice")
+
+
+@pytest.fixture
+def bob(world):
+    return world.user("bob")
+
+
+@pytest.fixture
+def carol(world):
+    return world.user("carol")

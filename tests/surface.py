@@ -11,11 +11,11 @@ from prometheus_client.metrics import MetricWrapperBase
 from bot.adapters import monitor
 from bot.adapters.web.local.server import Server
 from bot.adapters.web.public import PublicSite
-from bot.chat import registry
-from bot.chat.features import COMMANDS
 from bot.cli import app
 from bot.config import WEBHOOK_PATH, Settings
-from bot.runtime import metrics
+from bot.core import metrics
+from bot.features.all import COMMANDS
+from bot.messaging import registry
 
 RELEASES = Path(__file__).with_name("fixtures")
 # The pages' own protocol, which changes together with their files.

@@ -1,8 +1,8 @@
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
-from .chat.harness import World, start_match
 from .ports import free_port
+from .world import World, start_match
 
 
 async def test_health_and_metrics_are_served_where_the_host_says(tmp_path, unpainted):

@@ -9,18 +9,17 @@ from random import Random
 
 import pytest
 
-from bot.chat.ports import Chat
-from bot.play import sign_ins
-from bot.play.matches import finding
-from bot.play.matches.fair_dice import Proof, commitment, rolls_in
-from bot.play.ratings.taking_back import take_back
-from bot.play.ratings.tally import tally_of
-from bot.presentation.screen import Screen
-from tests.engine.helpers import replay
+from bot.core.people import Chat
+from bot.features.match.actions import queries, sign_ins
+from bot.features.match.model.fair_dice import Proof, commitment, rolls_in
+from bot.features.rating.actions.taking_back import take_back
+from bot.features.rating.model import tally_of
+from bot.messaging.screen import Screen
 
-from .chat.coach.helpers import Coach
-from .chat.evening import Evening
-from .chat.harness import Message, World, play_out
+from .engine.helpers import replay
+from .features.coach.helpers import Coach
+from .features.tournament.evening import Evening
+from .world import Message, World, play_out
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RELEASED_GAMES = ("backgammon", "long-nardy", "nard", "nardshir")
@@ -52,7 +51,7 @@ async def test_every_history_replays_to_its_state_with_the_dice_of_its_seed(worl
     kinds = set()
     for (match_id,) in await world.app.store.db.reader.fetch("SELECT id FROM matches"):
         stored = await world.stored(match_id)
-        record = await finding.record_of(world.app.store, stored, stored.names)
+        record = await queries.record_of(world.app.store, stored, stored.names)
         assert replay(record.start, record.events).game.position == stored.match.game.position
         Proof(commitment(stored.dice.seed), stored.dice.seed, stored.dice.seat_words, rolls_in(record.events)).verify()
         kinds.add((stored.match.variant.name, stored.status))

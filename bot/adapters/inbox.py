@@ -2,7 +2,7 @@
 
 from cachetools import FIFOCache
 
-from bot.runtime.tasks import Tasks
+from bot.core.tasks import Tasks
 
 _REMEMBERED = 2048
 

@@ -18,7 +18,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
-from bot.runtime import collector
+from bot.core import memory
 
 log = logging.getLogger(__name__)
 
@@ -159,7 +159,7 @@ class Listener:
         self._counts[what] += 1
         self._next_report = self._next_report or loop.call_later(REPORT_SECONDS, self._report)
         if self._counts.total() % _FLOOD == 0 and (began := loop.time()) >= self._next_collection:
-            collector.release_memory()
+            memory.release_memory()
             self._next_collection = began + _COLLECTION_REST * (loop.time() - began)
 
     def _report(self) -> None:
@@ -171,7 +171,7 @@ class Listener:
             level = logging.WARNING if flooded else logging.INFO
             log.log(level, "%s turned away, within the last minute, %s", self._name, counts)
             if flooded:
-                collector.release_memory()
+                memory.release_memory()
             self._counts.clear()
 
     async def _bind(self, handlers: web.Server, host: str, port: int) -> asyncio.Server:

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, suppress
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from bot.chat.ports import CannotRun
-from bot.play import health
-from bot.play.store import StorageError, Store
+from bot.core import health
+from bot.core.store import StorageError, Store
+from bot.messaging.platform import CannotRun
 
 from .listener import CannotListen, Listener
 

@@ -6,9 +6,9 @@ from contextlib import aclosing
 
 from aiolimiter import AsyncLimiter
 
-from bot.play import limits, pools
-from bot.play.pools import Portion
-from bot.play.store import Store
+from bot.core import sharing
+from bot.core.sharing import ShardAssignment
+from bot.core.store import Store
 
 
 class Sharing:
@@ -33,20 +33,20 @@ class Sharing:
         await self._slept.wait()
 
     async def follow(
-        self, platform: str, parts: int, take: Callable[[Portion], None], in_use: Collection[int] = ()
+        self, platform: str, parts: int, take: Callable[[ShardAssignment], None], in_use: Collection[int] = ()
     ) -> None:
         """Tell `take` this process's portion, and each change to it. Once cancelled, that goes to the others."""
         if self._store is None:
-            take(Portion(parts, frozenset(range(parts))))
+            take(ShardAssignment(parts, frozenset(range(parts))))
             await asyncio.Event().wait()
             return
-        async with aclosing(pools.portions(self._store, platform, parts, in_use)) as portions:
+        async with aclosing(sharing.shard_assignments(self._store, platform, parts, in_use)) as portions:
             async for portion in portions:
                 take(portion)
 
     async def space(self, name: str, seconds: float, *, burst: int = 1) -> None:
         """Wait, so that all who ask under this name go this far apart, once a `burst` of them has gone."""
         if self._store:
-            await asyncio.sleep(await limits.reserve(self._store, name, burst, 1 / seconds) or 0)
+            await asyncio.sleep(await sharing.reserve(self._store, name, burst, 1 / seconds) or 0)
         # This process's own count holds while the database is away.
         await self._limiters.setdefault(name, AsyncLimiter(burst, burst * seconds)).acquire()

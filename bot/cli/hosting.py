@@ -82,7 +82,7 @@ async def _run_checks(settings: Settings) -> int:
 
 
 async def _report(subject: str, check: Awaitable[list[str]]) -> bool:
-    from bot.chat.ports import CannotRun
+    from bot.messaging.platform import CannotRun
 
     try:
         findings = await check

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from bot.engine import Variant
+from bot.features.puzzle.model import find_puzzles
 from bot.i18n.words import parse_variant
-from bot.play.puzzles.stock import find_puzzles
 
 from .hint import quiet_computer
 

@@ -23,12 +23,12 @@ def render(
     """Draw the board from the side to move. With dice, the legal moves are marked."""
     from PIL import Image
 
+    from bot.cli.batch import read_arguments
     from bot.engine import Unreadable
     from bot.engine.errors import excerpt
-    from bot.presentation.scenes import Look, position_scene, with_marks
+    from bot.features.match.screens.scenes import position_scene, with_marks
+    from bot.messaging.appearance import Appearance as Look
     from renderer import THEMES, draw_board
-
-    from .batch import read_arguments
 
     if theme.lower() not in THEMES:
         raise Unreadable("The themes are wood, dark and contrast, not “{word}”.", word=excerpt(theme))

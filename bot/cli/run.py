@@ -44,7 +44,7 @@ def local(
 
 
 def _run(settings: Settings, local_port: int | None) -> None:
-    from bot.chat.ports import CannotRun
+    from bot.messaging.platform import CannotRun
 
     start_logging(settings.log_level, settings.secrets)
     try:

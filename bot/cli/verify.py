@@ -13,7 +13,7 @@ def verify(
     commitment: Annotated[str | None, typer.Option(help="The commitment that you saw before the first roll.")] = None,
 ) -> None:
     """Recompute every roll of a match from its dice proof."""
-    from bot.play.matches.fair_dice import Proof
+    from bot.features.match.model.fair_dice import Proof
 
     with file.open("rb") as stream:
         check_size(len(data := stream.read(MAX_FILE_BYTES + 1)))

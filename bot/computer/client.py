@@ -7,8 +7,8 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import Literal, NamedTuple, TypeVar, cast
 
+from bot.core.tasks import PlayerQueues
 from bot.engine import Event, Match, Play, Record, Refusal, Variant
-from bot.runtime.queues import PlayerQueues
 
 from . import advice
 from .analysis import ReviewBuilder, examine

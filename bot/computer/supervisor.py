@@ -7,8 +7,8 @@ from enum import IntEnum
 from itertools import count
 from typing import Any
 
+from bot.core.children import Child, ChildFailed, ChildKilled, ChildTooSlow
 from bot.engine import Refusal, Variant
-from bot.runtime.children import Child, ChildFailed, ChildKilled, ChildTooSlow
 
 from .advice import decide
 from .engines import GAMES, Engine, Job

@@ -4,14 +4,14 @@ import sys
 import warnings
 from typing import TYPE_CHECKING
 
+from bot.core.children import describe, serve
 from bot.engine import Variant
 from bot.engine.plays import play_tree
-from bot.runtime.children import describe, serve
 
 from .engines import GAMES, Engine, Job, load_judge
 
 if TYPE_CHECKING:  # It needs NumPy, whose absence is one of the failures to report.
-    from .judge import Judge
+    from bot.computer.judge import Judge
 
 
 class _Worker:

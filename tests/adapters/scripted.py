@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PIL import Image
 
 from bot.i18n.text import Span, Style
-from bot.presentation.screen import Button, Picture, Screen, Tone
+from bot.messaging.screen import Button, Picture, Screen, Tone
 from tests.chatrig import LoopThread, redirected
 
 

@@ -10,6 +10,7 @@ from aiohttp import web
 
 from bot.adapters import listener as limits
 from bot.adapters.listener import Listener, connections_allowed, trust, while_connected
+from bot.core import memory
 from tests.patience import PATIENCE
 
 UNFINISHED_BODY = b"POST /echo HTTP/1.1\r\nHost: a\r\nContent-Length: 100\r\n\r\n{"
@@ -166,7 +167,7 @@ async def test_a_flood_is_logged_as_one_count_and_no_address_ever_is(caplog):
 
 async def test_a_floods_garbage_is_collected_as_it_goes_and_when_it_is_reported(monkeypatch, caplog):
     collections = []
-    monkeypatch.setattr(limits.collector, "release_memory", lambda: collections.append(None))
+    monkeypatch.setattr(memory, "release_memory", lambda: collections.append(None))
     async with Port() as port:
         for _ in range(limits._FLOOD):
             assert not collections

@@ -10,8 +10,8 @@ from bot.computer import Computer, Engine, EngineStatus, Readiness
 from bot.config import SetupError
 from bot.engine import VARIANTS
 from storage import StorageError, open_database
-from tests.chat.harness import World, start_match
 from tests.chatrig import BotProcess, DiscordRig, TelegramRig
+from tests.world import World, start_match
 
 from .running import NARDBOT, error, nardbot, output
 

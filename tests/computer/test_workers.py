@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from bot.computer import Computer, ComputerFailed, Engine, Level, Readiness
+from bot.core.tasks import MOST_OF_A_PLAYER
 from bot.engine import (
     BACKGAMMON,
     LONG_NARDY,
@@ -27,7 +28,6 @@ from bot.engine import (
     format_play,
 )
 from bot.formats import read_match, read_position
-from bot.runtime.queues import MOST_OF_A_PLAYER
 from tests.formats.generated import random_record
 from tests.formats.samples import MATCH
 from tests.patience import PATIENCE

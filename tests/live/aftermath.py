@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 
 from bot.engine import Phase
-from bot.play.matches.views import is_behind
+from bot.features.match.actions.saving import get_match
+from bot.features.match.actions.views import is_behind
 from storage import views
 
 _LEARNED_BY_ASKING = r"not modified|no text in the message|can't be deleted"
@@ -22,7 +23,7 @@ def _query(stage, sql):
 def open_matches(stage):
     async def load(store):
         rows = await store.db.reader.fetch("SELECT id FROM matches WHERE status IN ('waiting', 'live') ORDER BY id")
-        return [await store.load(match_id) for (match_id,) in rows]
+        return [await get_match(store, match_id) for (match_id,) in rows]
 
     return stage.run(load(stage.world.app.store))
 
@@ -93,7 +94,7 @@ def _check_ratings(stage):
     entered = {match_id for (match_id,) in _query(stage, "SELECT match_id FROM results")}
     store = stage.world.app.store
     for (match_id,) in _query(stage, "SELECT id FROM matches WHERE status = 'finished'"):
-        stored = stage.run(store.load(match_id))
+        stored = stage.run(get_match(store, match_id))
         if not stored.match.money and stored.match.winner is not None and any(stored.players):
             assert (match_id in entered) == (stored.remark is None), f"match {match_id}, {stored.remark}"
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from bot.engine import CHECKERS, OFF, Match, Opened, Phase, Record, Rolled, format_play
 from bot.engine.codec import load_event
-from bot.play.matches import fair_dice
-from bot.play.matches.snapshot import Snapshot
+from bot.features.match.model import fair_dice
+from bot.features.match.model.snapshot import Snapshot
 from tests.postgres import database_for, query, was_seen
 
 from .crowd import Crowd

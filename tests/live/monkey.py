@@ -5,9 +5,9 @@ import re
 from collections import Counter, deque
 from dataclasses import dataclass, replace
 
-from bot.chat.features import COMMANDS
 from bot.computer import Computer
 from bot.engine import VARIANTS, Phase, format_play
+from bot.features.all import COMMANDS
 from tests.formats.samples import MATCH
 
 from .aftermath import boards_of, check_all, open_matches, see_everything_end

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 from unittest import mock
 
 from bot.config import Settings
-from tests.chat.harness import World
 from tests.chatrig import DiscordRig, LoopThread, TelegramRig, redirected
 from tests.patience import PATIENCE
+from tests.world import World
 
 from .reading import seat_to_act
 
@@ -26,15 +26,15 @@ class _Served(World):
 
     async def __aenter__(self):
         await super().__aenter__()
-        handle = self.app.conversation.handle
+        handle = self.app.router.handle
 
         async def counted(request, reply):
             if self.patient:
-                self.app.conversation.flood.forgive(request.person.id)
+                self.app.router.flood.forgive(request.person.id)
             await handle(request, reply)
             self.handled += 1
 
-        self.app.conversation.handle = counted
+        self.app.router.handle = counted
         self.serving = asyncio.create_task(self.app.serve(self.app.platform_adapters()))
         self._stack.push_async_callback(self._stop_serving)
         return self

@@ -4,9 +4,9 @@ import pytest
 
 from bot.computer import Computer
 from bot.engine import BACKGAMMON
+from bot.features.match.screens.phrases import step_label
+from bot.features.puzzle.model import stock_of
 from bot.formats import read_match, read_position
-from bot.play.puzzles.stock import stock_of
-from bot.presentation.phrases import step_label
 
 from .stage import Stage, start_match
 

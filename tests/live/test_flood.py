@@ -52,7 +52,7 @@ def test_a_429_pauses_its_own_chat_only_which_then_gets_its_newest_state(stage, 
 
 
 def test_a_user_who_mashes_is_slowed_and_nobody_else(stage, rig, alice, bob, carol, monkeypatch):
-    monkeypatch.setattr("bot.chat.flood._PER_SECOND", 1e-6)
+    monkeypatch.setattr("bot.messaging.flood._PER_SECOND", 1e-6)
     start_match(alice, bob)
     stage.world.patient = False
     board = alice.board

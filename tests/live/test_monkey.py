@@ -1,4 +1,4 @@
-from bot.chat.features import COMMANDS
+from bot.features.all import COMMANDS
 
 from .monkey import let_loose
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.formats import read_match
-from tests.chat.recorded import dice_script, taps
+from tests.features.match.recorded import dice_script, taps
 from tests.patience import PATIENCE
 
 from .reading import seat_to_act

@@ -4,8 +4,8 @@ import pytest
 import simcord
 
 from bot.adapters.discord import DiscordAdapter
-from tests.chat.harness import World
 from tests.chatrig import redirected
+from tests.world import World
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ async def test_a_game_from_challenge_to_leaderboard(world):
         return result
 
     with redirected():
-        adapter = DiscordAdapter(world.app.conversation, "simulated")
+        adapter = DiscordAdapter(world.app.router, "simulated")
         async with simcord.run(adapter.client, shard_count=2) as env:
             guild = env.create_guild()
             channel = guild.create_text_channel("club")

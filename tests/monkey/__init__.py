@@ -15,7 +15,7 @@ async def let_loose(browser, folder, seed, steps, scene_steps=140):
     site.computer = HastyCoach()
     with (
         mock.patch("bot.adapters.web.boards.BURST", 10**9),  # The monkey is faster than any player may be.
-        mock.patch("bot.presentation.board.draw_board", return_value=b""),
+        mock.patch("bot.features.match.screens.board.draw_board", return_value=b""),
     ):
         async with site:
             return await Monkey(browser, site, seed).run(match_scenes(Random(seed)), steps, scene_steps)

@@ -7,9 +7,9 @@ from typing import ClassVar
 from bot.computer.advice import Hint
 from bot.computer.prospects import Chances, Prospects, RankedPlay
 from bot.engine import VARIANTS, Phase, Played
-from bot.play.matches import finding
-from bot.presentation.phrases import step_label
-from tests.chat.harness import SimpleComputer, start_match
+from bot.features.match.actions import queries
+from bot.features.match.screens.phrases import step_label
+from tests.world import SimpleComputer, start_match
 
 from .runner import DEVICES, Scene, Tab
 
@@ -86,7 +86,7 @@ class BoardTab(Tab):
         return tuple(map(tuple, self.shown["counts"]))
 
     async def _check_earlier_result(self, stored):
-        games = [each.match.game for each in await finding.games_of(self.monkey.site.app.store.db.reader, stored)]
+        games = [each.match.game for each in await queries.games_of(self.monkey.site.app.store.db.reader, stored)]
         assert self._counts in {_counts(game.position, game.mover) for game in games}, "no game ended like this"
 
     def _check_board(self, stored, seat):
@@ -201,7 +201,7 @@ class MatchScene(Scene):
             self.monkey.tally["countdowns"] += 1
         if by_chat or old.id != new.id or old.match.game.phase is not Phase.MOVE or old.lesson:
             return
-        events = await finding.events_since(self.site.app.store.db.reader, new, old.events)
+        events = await queries.events_since(self.site.app.store.db.reader, new, old.events)
         if events and isinstance(events[0], Played):
             played = _counts(old.match.tree.stage_after(events[0].steps)[0], events[0].seat)
             if played not in self._done_shown.get((old.id, old.match.turn), ()):

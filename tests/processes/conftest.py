@@ -1,6 +1,6 @@
 import pytest
 
-from tests.chat.harness import World
+from tests.world import World
 
 
 @pytest.fixture

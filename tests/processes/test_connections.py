@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from bot.play.uptime import LEASE_SECONDS
+from bot.core.uptime import LEASE_SECONDS
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.installed import UNRATIONED, nardbot
 from tests.live.test_webhook import ADDRESS

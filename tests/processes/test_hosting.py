@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from storage import StorageError, open_database
-from tests.chat.harness import World, start_match
 from tests.live.installed import NARDBOT
 from tests.postgres import database_for, query
+from tests.world import World, start_match
 
 pytestmark = pytest.mark.postgres
 

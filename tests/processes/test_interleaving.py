@@ -4,17 +4,17 @@ import asyncio
 
 import pytest
 
-from bot.chat.features.daily_puzzle import SOLVE
 from bot.computer import Chances, Hint, Performance, Prospects, RankedPlay, Review
-from bot.play import limits
-from bot.play.matches.steps_word import steps_word
-from bot.play.puzzles import daily
+from bot.core import sharing
+from bot.features.match.model.snapshot import steps_word
+from bot.features.puzzle.actions import daily
+from bot.features.puzzle.commands.daily import SOLVE
 from storage import StorageError
 from storage.work import Job
-from tests.chat.coach.helpers import reviewed
-from tests.chat.harness import start_match, win
+from tests.features.coach.helpers import reviewed
 from tests.patience import PATIENCE
 from tests.postgres import everything
+from tests.world import start_match, win
 
 pytestmark = pytest.mark.postgres
 
@@ -67,7 +67,7 @@ async def test_the_closing_of_a_daily_puzzle_brings_back_nobody_who_is_forgotten
         even = Prospects(0, Chances(0.5), 0.5)
         return Hint(None, even, tuple(RankedPlay(play, even) for play in match.tree.plays))
 
-    monkeypatch.setattr("tests.chat.harness.SimpleComputer.hint", hint, raising=False)
+    monkeypatch.setattr("tests.world.SimpleComputer.hint", hint, raising=False)
     root, leaver = worlds[0].user("root"), worlds[1].user("zebedee")
     root.platform.admins.add(root.id)
     await root.say("/puzzle daily nardshir")
@@ -85,7 +85,7 @@ async def test_nor_does_a_review(worlds, meanwhile, monkeypatch):
     async def review(computer, record, progress):
         return Review((Performance(1), Performance(1)), ((0.5, 0.5),), (), True, True)
 
-    monkeypatch.setattr("tests.chat.harness.SimpleComputer.review", review)
+    monkeypatch.setattr("tests.world.SimpleComputer.review", review)
     ann, leaver = worlds[0].user("ann"), worlds[1].user("zebedee")
     await win(ann, leaver)
     await leaver.dm.say("/forget")
@@ -102,6 +102,6 @@ async def test_an_errand_whose_end_could_not_be_stored_does_not_count_for_ever(w
 
     monkeypatch.setattr("storage.sharing.end_errand", away)
     for _ in range(4):
-        async with limits.errand(worlds[0].app.store, "ann"):
+        async with sharing.job_slot(worlds[0].app.store, "ann"):
             worlds[0].now += 120
     assert await worlds[0].app.store.db.reader.fetch("SELECT count(*) FROM errands") == [(4,)]

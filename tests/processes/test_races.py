@@ -9,13 +9,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.delivery.lane import History
-from bot.delivery.sharing import SharedLane
+from bot.core import sharing
+from bot.core.sharing import quota, shard_assignments
 from bot.engine import Refusal
-from bot.play import limits
-from bot.play.lobby.seating import MOST_OPEN
-from bot.play.pools import portions, quota
-from tests.chat.harness import start_match
+from bot.features.lobby.actions.seating import MOST_OPEN
+from bot.messaging.chat_queue import History
+from bot.messaging.sharing import SharedChatLock
+from tests.world import start_match
 
 pytestmark = pytest.mark.postgres
 
@@ -108,9 +108,9 @@ async def test_a_lane_is_held_through_a_slow_request_but_not_once_its_leaving_is
         clock.readings += 1
         return clock.now
 
-    monkeypatch.setattr("bot.delivery.sharing._HOLD_SECONDS", 0.03)
-    monkeypatch.setattr("bot.delivery.sharing.time", SimpleNamespace(time=read_clock))
-    first, second = (SharedLane(world.app.store, "telegram:1") for world in worlds[:2])
+    monkeypatch.setattr("bot.messaging.sharing._HOLD_SECONDS", 0.03)
+    monkeypatch.setattr("bot.messaging.sharing.time", SimpleNamespace(time=read_clock))
+    first, second = (SharedChatLock(world.app.store, "telegram:1") for world in worlds[:2])
     nothing = History([], [], 0)
     assert await first.enter(nothing)
     staying = asyncio.create_task(first.stay())
@@ -125,28 +125,32 @@ async def test_a_lane_is_held_through_a_slow_request_but_not_once_its_leaving_is
 
 
 async def test_a_flood_is_counted_across_processes(worlds, monkeypatch):
-    monkeypatch.setattr("bot.chat.flood._PER_SECOND", 1e-6)
-    monkeypatch.setattr("bot.chat.flood._UNSHARED", (8, 1e-6))
-    admitted = await asyncio.gather(*(worlds[n % 3].app.conversation.flood.admit("discord:ann") for n in range(120)))
+    monkeypatch.setattr("bot.messaging.flood._PER_SECOND", 1e-6)
+    monkeypatch.setattr("bot.messaging.flood._UNSHARED", (8, 1e-6))
+    admitted = await asyncio.gather(*(worlds[n % 3].app.router.flood.admit("discord:ann") for n in range(120)))
     assert sum(admitted) == 3 * 8 + 22
 
 
 async def test_a_player_has_only_a_few_errands_in_all_processes(worlds):
     stores = [world.app.store for world in worlds]
-    async with limits.errand(stores[0], "ann"), limits.errand(stores[1], "ann"), limits.errand(stores[2], "ann"):
+    async with (
+        sharing.job_slot(stores[0], "ann"),
+        sharing.job_slot(stores[1], "ann"),
+        sharing.job_slot(stores[2], "ann"),
+    ):
         with pytest.raises(Refusal, match="too fast"):
-            await limits.errand(stores[0], "ann").__aenter__()
-        async with limits.errand(stores[0], "ben"):
+            await sharing.job_slot(stores[0], "ann").__aenter__()
+        async with sharing.job_slot(stores[0], "ben"):
             pass
     assert await count(worlds[0], "errands") == 0
 
 
 async def test_shards_are_divided_evenly_and_a_leavers_are_taken_over(worlds, monkeypatch):
-    monkeypatch.setattr("bot.play.pools._LOOK_SECONDS", 0.02)
+    monkeypatch.setattr("bot.core.sharing._LOOK_SECONDS", 0.02)
     held = {}
 
     async def hold(number):
-        async with aclosing(portions(worlds[number].app.store, "discord", 4)) as changes:
+        async with aclosing(shard_assignments(worlds[number].app.store, "discord", 4)) as changes:
             async for portion in changes:
                 held[number] = portion.mine
 
@@ -164,12 +168,12 @@ async def test_shards_are_divided_evenly_and_a_leavers_are_taken_over(worlds, mo
 
 
 async def test_a_shard_in_use_is_shared_out_only_once_play_has_settled(worlds, monkeypatch):
-    monkeypatch.setattr("bot.play.pools._LOOK_SECONDS", 0.02)
-    monkeypatch.setattr("bot.play.pools._CALM_SECONDS", 0.1)
+    monkeypatch.setattr("bot.core.sharing._LOOK_SECONDS", 0.02)
+    monkeypatch.setattr("bot.core.sharing._CALM_SECONDS", 0.1)
     held = {}
 
     async def hold(number, in_use):
-        async with aclosing(portions(worlds[number].app.store, "discord", 4, in_use)) as changes:
+        async with aclosing(shard_assignments(worlds[number].app.store, "discord", 4, in_use)) as changes:
             async for portion in changes:
                 held[number] = portion.mine
 
@@ -180,7 +184,7 @@ async def test_a_shard_in_use_is_shared_out_only_once_play_has_settled(worlds, m
     await asyncio.sleep(0.3)
     assert held == {0: {0, 2, 3}, 1: {1}}
 
-    await worlds[1].app.conversation.outage("discord", down=False)
+    await worlds[1].app.router.outage("discord", down=False)
     await worlds[0].wait(1)
     await worlds[0].until(lambda: held == {0: {0, 2}, 1: {1, 3}})
     for task in tasks:

@@ -8,12 +8,12 @@ import pytest
 
 from storage import StorageError, Unconfirmed, open_database
 from tests.adapters.web.sockets import Socket
-from tests.chat.harness import World
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.installed import UNRATIONED, nardbot
 from tests.ports import free_port
 from tests.postgres import database_for, query
 from tests.postgres_network import Network
+from tests.world import World
 
 from .cluster import PUBLIC_ADDRESS
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.chat.evening import Evening
+from tests.features.tournament.evening import Evening
 
 from .test_races import count, settle
 

@@ -5,9 +5,10 @@ import random
 import pytest
 
 from bot.engine import BAR, CHECKERS, OFF, VARIANTS, format_position
+from bot.features.match.screens.scenes import position_scene, with_marks
 from bot.formats import read_position
 from bot.i18n.language import language
-from bot.presentation.scenes import Look, position_scene, with_marks
+from bot.messaging.appearance import Appearance
 from renderer import THEMES, draw_board
 from tests.engine.helpers import legal_plays
 
@@ -29,8 +30,8 @@ def test_exactly_the_legal_points_are_marked(variant):
     game = list(turns(variant, chance))
     for position, dice in (game[0], *chance.sample(game, 8), *game[-2:]):
         match = read_position(variant, format_position(position), dice)
-        look = Look(language("en"), chance.choice(THEMES), home_left=chance.random() < 0.5)
-        scene = with_marks(position_scene(match, look), match)
+        appearance = Appearance(language("en"), chance.choice(THEMES), home_left=chance.random() < 0.5)
+        scene = with_marks(position_scene(match, appearance), match)
         board, steps = Reading(draw_board(scene), scene), match.tree.next_steps()
 
         assert board.movable() == {step.source for step in steps}

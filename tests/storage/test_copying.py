@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.ports import Chat
+from bot.core.people import Chat
 from storage import Server, StorageError, parse_address
 from storage.copying import copy, files
-from tests.chat.harness import World, start_match, win
 from tests.postgres import database_for, everything, query
+from tests.world import World, start_match, win
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "schema-1.db"
 

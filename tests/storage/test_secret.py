@@ -12,8 +12,8 @@ from bot.config import Settings, SetupError
 from storage import StorageError, open_database, secret
 from storage.copying import copy
 from storage.secret import SecretSource
-from tests.chat.harness import World, start_match
 from tests.postgres import database_for, everything, setting
+from tests.world import World, start_match
 
 OTHER = "another secret, which is long enough"
 

@@ -9,12 +9,13 @@ from functools import partial
 import aiohttp
 import discord
 
-from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request
+from bot.adapters.connection_status import ConnectionStatus
+from bot.adapters.inbox import Inbox
+from bot.adapters.sharing import Sharing
+from bot.core.people import Chat
 from bot.i18n.language import language
+from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler
 
-from ..hearing import Hearing
-from ..inbox import Inbox
-from ..sharing import Sharing
 from .commands import register_commands
 from .errors import BAD_TOKEN, deliver
 from .events import chat_of, person_of, request_of, typed_so_far
@@ -46,11 +47,11 @@ def quiet_library() -> None:
 
 class _Client(ShardedClient):
     def __init__(
-        self, adapter: "DiscordAdapter", sharing: Sharing, hearing: Hearing, shards: int, limit: GlobalLimit
+        self, adapter: "DiscordAdapter", sharing: Sharing, status: ConnectionStatus, shards: int, limit: GlobalLimit
     ) -> None:
         super().__init__(
             sharing,
-            hearing,
+            status,
             shards,
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -75,18 +76,18 @@ class _Client(ShardedClient):
 
 
 class DiscordAdapter:
-    """Serves the conversation on Discord. See `bot.chat.ports.Adapter`."""
+    """Serves the conversation on Discord. See `bot.messaging.platform.Adapter`."""
 
     name = "discord"
 
-    def __init__(self, listener: Listener, token: str, sharing: Sharing | None = None, shards: int = 1) -> None:
+    def __init__(self, listener: RequestHandler, token: str, sharing: Sharing | None = None, shards: int = 1) -> None:
         """It opens more `shards` than these if Discord advises that."""
         quiet_library()
         self._sharing = sharing = sharing or Sharing()
         self._listener = listener
         self._token = token
-        self._hearing = Hearing(listener, self.name, in_charge=sharing.is_alone)
-        self._new_client = partial(_Client, self, sharing, self._hearing, shards, GlobalLimit(sharing))
+        self._status = ConnectionStatus(listener, self.name, in_charge=sharing.is_alone)
+        self._new_client = partial(_Client, self, sharing, self._status, shards, GlobalLimit(sharing))
         self.client = self._new_client()
         self._platform = DiscordPlatform(self.client)
         self._inbox = Inbox()
@@ -113,7 +114,7 @@ class DiscordAdapter:
         self._closed, self._listening = True, False
         if tasks := [task for task in (*self._inbox.in_hand, self._session) if task and task.cancel()]:
             await asyncio.wait(tasks, timeout=10)
-        await self._hearing.close()
+        await self._status.close()
 
     async def _stay_connected(self) -> None:
         pause = 1
@@ -123,7 +124,7 @@ class DiscordAdapter:
                 reason = await self._connect_once()
             finally:
                 if self._listening:
-                    self._hearing.note(down=True)
+                    self._status.note(down=True)
             pause = 1 if time.monotonic() - began > _LONGEST_PAUSE else pause
             log.warning("Discord is out of reach (%s); trying again in %d s", reason, pause)
             await asyncio.sleep(pause)

@@ -7,10 +7,10 @@ from typing import Any
 import discord
 from discord.http import Route
 
-from bot.chat.features import COMMANDS
-from bot.chat.ports import DeliveryFailed, Outage
-from bot.chat.registry import CommandSpec, Option
+from bot.features.all import COMMANDS
 from bot.i18n.language import Language, language, supported
+from bot.messaging.platform import DeliveryFailed, Outage
+from bot.messaging.registry import CommandSpec, Option
 
 from .errors import deliver
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.chat.ports import CannotRun, DeliveryFailed
+from bot.messaging.platform import CannotRun, DeliveryFailed
 
 from .adapter import quiet_library
 from .errors import BAD_TOKEN, deliver

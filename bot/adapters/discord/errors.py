@@ -7,9 +7,8 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from bot.chat.ports import ChatClosed, DeliveryFailed, MessageGone, Outage, Throttled
-from bot.delivery.ports import MessageFrozen
-from bot.runtime.metrics import PLATFORM_ERRORS
+from bot.core.metrics import PLATFORM_ERRORS
+from bot.messaging.platform import ChatClosed, DeliveryFailed, MessageFrozen, MessageGone, Outage, Throttled
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from typing import Any, cast
 
 import discord
 
-from bot.chat.ports import Chat, Command, Person, Press, Request, Upload
-from bot.play.people import tidy_name
+from bot.core.people import Chat, Person, tidy_name
+from bot.messaging.platform import Command, Press, Request, Upload
 
 from .errors import deliver
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import discord
 
-from bot.presentation.screen import Screen
+from bot.messaging.screen import Screen
 
 from .errors import TokenSpent, deliver
 from .markup import changed_message, new_message

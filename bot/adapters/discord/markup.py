@@ -9,7 +9,7 @@ import discord
 
 from bot.i18n.direction import directed
 from bot.i18n.text import Span, Style, Text
-from bot.presentation.screen import Keyboard, Screen, Tone
+from bot.messaging.screen import Keyboard, Screen, Tone
 
 _LONGEST_CONTENT = 2000
 _LONGEST_LABEL = 80

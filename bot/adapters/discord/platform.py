@@ -6,9 +6,9 @@ from datetime import timedelta
 import discord
 from cachetools import LRUCache
 
-from bot.chat.ports import Chat, MessageGone, Person, Throttled
-from bot.delivery.ports import MessageFrozen
-from bot.presentation.screen import Screen
+from bot.core.people import Chat, Person
+from bot.messaging.platform import MessageFrozen, MessageGone, Throttled
+from bot.messaging.screen import Screen
 
 from .errors import NoPermission, TokenSpent, deliver
 from .hook import Hook

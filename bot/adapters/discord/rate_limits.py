@@ -9,9 +9,9 @@ from contextlib import suppress
 import aiohttp
 import discord
 
-from bot.chat.ports import DeliveryFailed
+from bot.adapters.sharing import Sharing
+from bot.messaging.platform import DeliveryFailed
 
-from ..sharing import Sharing
 from .errors import UNSTATED_WAIT, deliver
 
 log = logging.getLogger(__name__)

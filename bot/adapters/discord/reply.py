@@ -7,9 +7,10 @@ from typing import Any
 
 import discord
 
-from bot.chat.ports import Chat, Command, DeliveryFailed, MessageGone, Outage, Request
+from bot.core.people import Chat
 from bot.i18n.text import Span, Text
-from bot.presentation.screen import Screen
+from bot.messaging.platform import Command, DeliveryFailed, MessageGone, Outage, Request
+from bot.messaging.screen import Screen
 
 from .errors import AnsweredAlready, TokenSpent, deliver
 from .hook import Hook

@@ -6,10 +6,10 @@ from typing import Any
 import discord
 import yarl
 
-from bot.play.pools import Portion
+from bot.adapters.connection_status import ConnectionStatus
+from bot.adapters.sharing import Sharing
+from bot.core.sharing import ShardAssignment
 
-from ..hearing import Hearing
-from ..sharing import Sharing
 from .rate_limits import SessionStarts
 
 IDENTIFY_SECONDS = 5.25
@@ -17,12 +17,12 @@ IDENTIFY_SECONDS = 5.25
 
 
 class ShardedClient(discord.AutoShardedClient):
-    def __init__(self, sharing: Sharing, hearing: Hearing, fewest: int, **options: Any) -> None:
+    def __init__(self, sharing: Sharing, status: ConnectionStatus, fewest: int, **options: Any) -> None:
         super().__init__(**options)
         self._sharing = sharing
-        self._hearing = hearing
+        self._status = status
         self._fewest = fewest
-        self._portion = Portion(1, frozenset())
+        self._portion = ShardAssignment(1, frozenset())
         self._changed = asyncio.Event()
         self._opened: dict[int, int] = {}
         """Each with the number of shards among which it was opened."""
@@ -30,7 +30,7 @@ class ShardedClient(discord.AutoShardedClient):
         self._in_use: set[int] = set()
         """Those that are open, or have their place in the line to identify."""
         self._at_once = 1
-        self._starts = SessionStarts(self, lambda: hearing.note(down=True))
+        self._starts = SessionStarts(self, lambda: status.note(down=True))
 
     async def connect(self, *, reconnect: bool = True) -> None:
         advised, address, limits = await self.http.get_bot_gateway()
@@ -61,23 +61,23 @@ class ShardedClient(discord.AutoShardedClient):
         self._live.add(shard)
         self._changed.set()
         if self._live >= self._portion.mine:
-            self._hearing.note(down=False)
+            self._status.note(down=False)
 
     on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._live.discard(shard)
         if self._is_wanted(shard) and not self.is_closed():
-            self._hearing.note(down=True)
+            self._status.note(down=True)
 
-    def _take(self, portion: Portion) -> None:
+    def _take(self, portion: ShardAssignment) -> None:
         if portion.parts != self._portion.parts:
             self._live.clear()
         self._portion = portion
         self._in_use &= portion.mine
-        self._hearing.take_charge(bool(portion.mine))
+        self._status.take_charge(bool(portion.mine))
         if not self._sharing.is_alone:
-            self._hearing.note(down=not self._live >= portion.mine)
+            self._status.note(down=not self._live >= portion.mine)
         self._changed.set()
 
     def _is_wanted(self, shard: int) -> bool:

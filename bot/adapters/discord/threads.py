@@ -5,7 +5,7 @@ from discord.http import Route
 
 from bot.i18n.language import Language
 from bot.i18n.text import user_text
-from bot.presentation.screen import Screen
+from bot.messaging.screen import Screen
 
 from .errors import deliver
 

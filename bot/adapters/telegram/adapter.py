@@ -8,11 +8,12 @@ from typing import Any, cast
 from telegram import Message, Update
 from telegram.error import Conflict, InvalidToken, TelegramError
 
-from bot.chat.ports import CannotRun, Chat, DeliveryFailed, Listener, Request, Throttled
+from bot.adapters.connection_status import ConnectionStatus
+from bot.adapters.inbox import Inbox
+from bot.adapters.sharing import Sharing
+from bot.core.people import Chat
+from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler, Throttled
 
-from ..hearing import Hearing
-from ..inbox import Inbox
-from ..sharing import Sharing
 from .commands import register_commands
 from .comments import Discussions, deep_thread, topic_under
 from .errors import BAD_TOKEN, failure
@@ -28,13 +29,13 @@ _LONGEST_PAUSE = 30
 
 
 class TelegramAdapter:
-    """Serves the conversation on Telegram. See `bot.chat.ports.Adapter`. The rates are requests a minute to a chat."""
+    """Serves the conversation on Telegram. The rates are requests a minute to a chat."""
 
     name = "telegram"
 
     def __init__(
         self,
-        listener: Listener,
+        listener: RequestHandler,
         token: str,
         group_rate: float,
         private_rate: float,
@@ -47,9 +48,9 @@ class TelegramAdapter:
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
         self._discussions = Discussions(self._bot)
         self._sharing = sharing = sharing or Sharing()
-        self._hearing = Hearing(listener, self.name, in_charge=sharing.is_alone or bool(webhook))
-        self.webhook = Webhook(self._bot, self._take, self._hearing, webhook) if webhook else None
-        self._source = self.webhook or Poll(self._bot, self._take, self._hearing, sharing)
+        self._status = ConnectionStatus(listener, self.name, in_charge=sharing.is_alone or bool(webhook))
+        self.webhook = Webhook(self._bot, self._take, self._status, webhook) if webhook else None
+        self._source = self.webhook or Poll(self._bot, self._take, self._status, sharing)
         self._inbox = Inbox()
         self._session: asyncio.Task[None] | None = None
         self._connected = False
@@ -62,7 +63,7 @@ class TelegramAdapter:
             try:
                 await self._session
             except CannotRun:
-                self._hearing.note(down=True)
+                self._status.note(down=True)
                 raise
             except asyncio.CancelledError:
                 if self._listening or cast(asyncio.Task[None], asyncio.current_task()).cancelling():
@@ -78,7 +79,7 @@ class TelegramAdapter:
         await self._stop_source()
         self._inbox.cancel()
         await self._source.close()
-        await self._hearing.close()
+        await self._status.close()
         await self._platform.clear_notes()
         await self._bot.request.shutdown()
         self._closed.set()
@@ -112,7 +113,7 @@ class TelegramAdapter:
                 problem = failure(error) if isinstance(error, TelegramError) else error
                 pause = max(pause, problem.seconds) if isinstance(problem, Throttled) else pause
                 log.warning("Telegram is out of reach (%s); trying again in %d s", problem, pause)
-            self._hearing.note(down=True)
+            self._status.note(down=True)
             await asyncio.sleep(pause)
             pause = min(pause * 2, _LONGEST_PAUSE)
 

@@ -5,10 +5,10 @@ import re
 
 from telegram import Bot, BotCommand
 
-from bot.chat.features import COMMANDS
-from bot.chat.ports import DeliveryFailed, Outage
+from bot.features.all import COMMANDS
 from bot.i18n.language import LANGUAGES, Language, language
 from bot.i18n.words import bare
+from bot.messaging.platform import DeliveryFailed, Outage
 
 from .errors import deliver
 

@@ -9,7 +9,8 @@ from contextlib import suppress
 from cachetools import TTLCache
 from telegram import Bot, Message
 
-from bot.chat.ports import Chat, DeliveryFailed
+from bot.core.people import Chat
+from bot.messaging.platform import DeliveryFailed
 
 from .errors import deliver
 

@@ -2,7 +2,7 @@
 
 from telegram.error import InvalidToken, TelegramError
 
-from bot.chat.ports import CannotRun
+from bot.messaging.platform import CannotRun
 
 from .errors import BAD_TOKEN
 from .transport import new_bot

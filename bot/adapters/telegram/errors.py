@@ -8,8 +8,8 @@ from typing import TypeVar
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 from telegram.warnings import PTBDeprecationWarning
 
-from bot.chat.ports import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, Throttled
-from bot.runtime.metrics import PLATFORM_ERRORS
+from bot.core.metrics import PLATFORM_ERRORS
+from bot.messaging.platform import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, Throttled
 
 T = TypeVar("T")
 

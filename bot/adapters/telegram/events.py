@@ -5,10 +5,10 @@ import hashlib
 import telegram
 from telegram import Bot, CallbackQuery, ChatMember, ChatMemberUpdated, Message, MessageEntity, User
 
-from bot.chat.bare import bare_command, typed_command
-from bot.chat.features import COMMANDS
-from bot.chat.ports import Chat, Command, Person, Press, Upload
-from bot.play.people import tidy_name
+from bot.core.people import Chat, Person, tidy_name
+from bot.features.all import COMMANDS
+from bot.messaging.platform import Command, Press, Upload
+from bot.messaging.typed import implied_command, parse_command
 
 from .comments import topic_under
 from .errors import deliver
@@ -102,12 +102,12 @@ def _event_of(message: Message) -> str:
 
 def _asked(message: Message, text: str, chat: Chat, bot: Bot) -> tuple[str, str] | None:
     """The command's name and words."""
-    if typed := typed_command(text):
+    if typed := parse_command(text):
         name, addressee, words = typed
         ours = addressee.lower() == bot.username.lower() if addressee else chat.private or name in _NAMES
         return (name, words) if ours else None
     if chat.private and (text or message.document):
-        return bare_command(text, has_file=bool(message.document))
+        return implied_command(text, has_file=bool(message.document))
     return None
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.i18n.direction import directed
 from bot.i18n.text import Span, Style, Text, plain
-from bot.presentation.screen import Keyboard, MiniApp, Tone
+from bot.messaging.screen import Keyboard, MiniApp, Tone
 
 _LONGEST_TOAST = 200
 _BUTTON_STYLES = {Tone.MAIN: "primary", Tone.GOOD: "success", Tone.GRAVE: "danger"}

@@ -7,8 +7,9 @@ from typing import Any
 
 from telegram import Bot
 
-from bot.chat.ports import Chat, Outage
-from bot.presentation.screen import MiniApp
+from bot.core.people import Chat
+from bot.messaging.platform import Outage
+from bot.messaging.screen import MiniApp
 
 from .errors import BadAddress
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from telegram import Bot, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyParameters
 
-from bot.chat.ports import Chat, DeliveryFailed, MessageGone, Person
+from bot.core.people import Chat, Person
+from bot.core.tasks import Tasks
 from bot.i18n.text import Text
-from bot.presentation.screen import Screen
-from bot.runtime.tasks import Tasks
+from bot.messaging.platform import DeliveryFailed, MessageGone
+from bot.messaging.screen import Screen
 
 from .comments import post_of
 from .errors import HasCaption, NotModified, TooOldToDelete, deliver

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from telegram import Bot
 
-from bot.chat.ports import Chat, DeliveryFailed, Outage, Request
+from bot.core.people import Chat
 from bot.i18n.text import Text
-from bot.presentation.screen import Screen
+from bot.messaging.platform import DeliveryFailed, Outage, Request
+from bot.messaging.screen import Screen
 
 from .errors import deliver
 from .markup import toast

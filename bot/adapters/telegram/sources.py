@@ -15,13 +15,12 @@ from aiohttp import web
 from telegram import Bot, WebhookInfo
 from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
 
-from bot.chat.ports import CannotRun, Outage
-from bot.play.pools import Portion
-from bot.runtime.tasks import Tasks
-
-from ..hearing import Hearing
-from ..listener import trust
-from ..sharing import Sharing
+from bot.adapters.connection_status import ConnectionStatus
+from bot.adapters.listener import trust
+from bot.adapters.sharing import Sharing
+from bot.core.sharing import ShardAssignment
+from bot.core.tasks import Tasks
+from bot.messaging.platform import CannotRun, Outage
 
 log = logging.getLogger(__name__)
 
@@ -45,10 +44,10 @@ _LARGEST_UPDATE = 2**20
 class Poll:
     """Telegram allows one at a time, so every other process stands by."""
 
-    def __init__(self, bot: Bot, take: Take, hearing: Hearing, sharing: Sharing) -> None:
+    def __init__(self, bot: Bot, take: Take, status: ConnectionStatus, sharing: Sharing) -> None:
         self._bot = bot
         self._take = take
-        self._hearing = hearing
+        self._status = status
         self._sharing = sharing
         self._offset = 0
         self._ours = asyncio.Event()
@@ -66,11 +65,11 @@ class Poll:
     async def listen(self) -> None:
         """One round. After an outage it does not wait, so that the end of the outage is known at once."""
         await self._ours.wait()
-        updates = await self._poll_while_awake(_POLL_SECONDS if self._hearing.down is False else 0)
+        updates = await self._poll_while_awake(_POLL_SECONDS if self._status.down is False else 0)
         # With nothing left to confirm the offset is dropped, because after a quiet week ids start again at random.
         self._offset = updates[-1]["update_id"] + 1 if updates else 0
         await self._take(updates, _SETTLING)
-        self._hearing.note(down=False)
+        self._status.note(down=False)
 
     async def leave(self) -> None:
         """Tell Telegram what has been handled, or the next start would be sent it again."""
@@ -83,8 +82,8 @@ class Poll:
         self._following.cancel()
         await self._following.finish()
 
-    def _hold(self, portion: Portion) -> None:
-        self._hearing.take_charge(bool(portion.mine))
+    def _hold(self, portion: ShardAssignment) -> None:
+        self._status.take_charge(bool(portion.mine))
         self._offset = 0
         if portion.mine:
             self._ours.set()
@@ -117,10 +116,10 @@ def webhook_secret(token: str) -> str:
 class Webhook:
     """It stays set while the bot is down, and Telegram keeps trying whatever has not been answered with success."""
 
-    def __init__(self, bot: Bot, take: Take, hearing: Hearing, address: str) -> None:
+    def __init__(self, bot: Bot, take: Take, status: ConnectionStatus, address: str) -> None:
         self._bot = bot
         self._take = take
-        self._hearing = hearing
+        self._status = status
         self._address = address
         self._secret = webhook_secret(bot.token)
         self._heard_at = 0.0
@@ -162,7 +161,7 @@ class Webhook:
             await asyncio.sleep(_SECOND_LOOK_SECONDS)
             state = await self._bot.get_webhook_info()
         failing = self._is_failing(state)
-        self._hearing.note(down=failing or state.url != self._address, anew=True)
+        self._status.note(down=failing or state.url != self._address, anew=True)
         if state.url != self._address:
             log.warning("Another program has changed the webhook of TELEGRAM_TOKEN: stop one of the two")
             await self.open()
@@ -190,5 +189,5 @@ class Webhook:
             raise web.HTTPServiceUnavailable
         self._heard_at = time.time()
         await self._take([update], _HOOK_SETTLING)
-        self._hearing.note(down=False)
+        self._status.note(down=False)
         return web.Response()

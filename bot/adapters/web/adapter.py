@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from bot.adapters.listener import MOST_ANONYMOUS, Listener, connections_allowed
 from bot.computer import Computer
 from bot.config import Settings
-from bot.delivery.ports import Platforms
-from bot.play.store import Store
-from bot.runtime.jobs import ChildJobs
+from bot.core.child_jobs import ChildJobs
+from bot.core.store import Store
+from bot.messaging.platform import Platforms
 
-from ..listener import MOST_ANONYMOUS, Listener, connections_allowed
 from .boards import MOST_BOARDS, Boards
 from .files import Files
 from .orders import Orders

@@ -13,17 +13,18 @@ from aiolimiter import AsyncLimiter
 from cachetools import TTLCache
 from pydantic import ValidationError
 
+from bot.adapters.listener import count, trust, while_connected
+from bot.core import metrics
+from bot.core.events import Commit
+from bot.core.store import StorageError, Store
+from bot.core.tasks import PlayerQueues, QueueFull
 from bot.engine import Refusal
-from bot.play.matches import presence
-from bot.play.news import Bulletin
-from bot.play.store import NoSuchMatch, StorageError, Store
-from bot.runtime import metrics
-from bot.runtime.queues import PlayerQueues, QueueFull
+from bot.features.match.actions import presence
+from bot.features.match.actions.saving import NoSuchMatch
 
-from ..listener import count, trust, while_connected
 from .open_board import OpenBoard
 from .orders import Orders
-from .protocol import Door, Hello, read_order
+from .protocol import Authenticator, Hello, read_order
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ class Boards:
         self._limiters: TTLCache[str, AsyncLimiter] = TTLCache(2 * MOST_BOARDS, ttl=60)
         self._queues = PlayerQueues(MOST_BOARDS)
 
-    def hear(self, bulletin: Bulletin) -> None:
+    def hear(self, bulletin: Commit) -> None:
         for stored in bulletin.matches.values():
             for board in self.watched.get(stored.id, ()):
                 board.hear(stored if stored.id == board.match_id else None)
@@ -78,7 +79,7 @@ class Boards:
         for request in [*self._requests.values()]:
             _drop(request)
 
-    async def serve(self, request: web.Request, door: Door) -> web.WebSocketResponse:
+    async def serve(self, request: web.Request, door: Authenticator) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(
             timeout=1, autoping=False, heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=LARGEST_MESSAGE
         )

@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack
 import aiohttp
 from aiohttp import web
 
-from bot.chat.ports import CannotRun
+from bot.adapters.listener import CannotListen, Listener
 from bot.config import Settings
+from bot.messaging.platform import CannotRun
 
-from ..listener import CannotListen, Listener
 from .public import HEALTH
 
 _PATIENCE = aiohttp.ClientTimeout(total=10)

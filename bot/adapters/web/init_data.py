@@ -5,7 +5,7 @@ import json
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from bot.play.sign_ins import SignedOut
+from bot.features.match.actions.sign_ins import SignedOut
 
 FRESH_SECONDS = 3600
 _CLOCKS_MAY_DIFFER = 300

@@ -10,21 +10,21 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from aiohttp import WSMsgType, web
 from pydantic_core import to_json
 
+from bot.core import metrics
+from bot.core.people import WEB_EVENT, Actor, Chat
+from bot.core.store import Repeated, StorageError, Store
 from bot.engine import Refusal
+from bot.features.match.actions import chats, deadlines, sign_ins
+from bot.features.match.actions.saving import get_match
+from bot.features.match.model.stored import StoredMatch
+from bot.features.match.screens.web_parts import Json, words
 from bot.i18n.language import language
-from bot.play import sign_ins
-from bot.play.matches import deadlines, places
-from bot.play.matches.stored import StoredMatch
-from bot.play.people import WEB_EVENT, Actor, Chat
-from bot.play.store import Repeated, StorageError, Store
-from bot.presentation.looks import look_of
-from bot.presentation.state import Json, words
-from bot.runtime import metrics
+from bot.messaging.appearance import appearance_of
 
 from .catalogue import catalogue
 from .orders import Orders
-from .protocol import Door, Hello, Order, Visitor
-from .teller import Teller, seats_of
+from .protocol import Authenticator, Hello, Order, Visitor
+from .state_sender import StateSender, seats_of
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class OpenBoard:
         request: web.Request,
         socket: web.WebSocketResponse,
         hello: Hello,
-        door: Door,
+        door: Authenticator,
         store: Store,
         orders: Orders,
     ) -> None:
@@ -52,7 +52,7 @@ class OpenBoard:
         self._door = door
         self._store = store
         self._orders = orders
-        self._teller = Teller(store, hello)
+        self._state_sender = StateSender(store, hello)
         self._stored: StoredMatch | None = None
         self._visitor: Visitor | None = None
         """Who was last admitted."""
@@ -67,12 +67,12 @@ class OpenBoard:
         """Who is here and what they look at, if they still may."""
         known, self._visitor = self._visitor, None
         visitor = await self._door(self._hello)
-        self.t = look_of(visitor.profiles[0]).t
+        self.t = appearance_of(visitor.profiles[0]).t
         if self._stored is None and visitor.may_watch != self.match_id:
             await sign_ins.match_for(self._store, visitor.profiles[0].id, self.match_id, key="")
         # The last change to a match may be a player's erasure, which comes after its news.
         if self._stored is None or self._stored.has_ended:
-            self.hear(await self._store.load(self.match_id), wake=False)
+            self.hear(await get_match(self._store, self.match_id), wake=False)
         assert self._stored
         sign_ins.require_sight(self._stored, visitor.profiles[0].id, from_its_group=visitor.may_watch == self.match_id)
         self.seats = seats_of(visitor, self._stored)
@@ -111,7 +111,7 @@ class OpenBoard:
                     await self._tell()
                 except Refusal as refusal:
                     self._farewell = refusal
-                if rematch != (rematch := self._teller.rematch):
+                if rematch != (rematch := self._state_sender.rematch):
                     # It may have been answered before it was watched, so this goes round once more.
                     watching.close()
                     watching.enter_context(watch(rematch) if rematch else nullcontext())
@@ -125,8 +125,8 @@ class OpenBoard:
         try:
             visitor, stored = self._seated() or await self.admit()
             stirred, self._stirred = self._stirred, False
-            message = await self._teller.surroundings(visitor, stored) if stirred else {}
-            message |= await self._teller.news(visitor, stored)
+            message = await self._state_sender.surroundings(visitor, stored) if stirred else {}
+            message |= await self._state_sender.news(visitor, stored)
         except StorageError:
             # The page must reconnect, but should know first what became of its order.
             if answer:
@@ -136,7 +136,7 @@ class OpenBoard:
             await self._send(message | {"answer": answer} if answer else message)
         if "state" in message:
             for seat in self.seats:
-                await deadlines.got_out(self._store, stored, seat)
+                await deadlines.board_delivered(self._store, stored, seat)
 
     async def bid_farewell(self, why: Refusal) -> None:
         await self._send({"catalogue": catalogue(self.t), "farewell": words(self.t.refusal(why))})
@@ -147,7 +147,7 @@ class OpenBoard:
         try:
             if order.do == "look":
                 self.in_sight, answer, self._visitor = order.in_sight, {}, None
-                self.hear(await self._store.load(self.match_id))
+                self.hear(await get_match(self._store, self.match_id))
             else:
                 with _TAPS.time():
                     answer |= await self._carry_out(order)
@@ -177,11 +177,11 @@ class OpenBoard:
         seat = wanted if wanted in self.seats else self.seats[0]
         profile, *beside = sorted(visitor.profiles, key=lambda profile: profile.id != stored.players[seat])
         if self._chat is None or stored.has_ended:
-            self._chat = await places.chat_of_seat(self._store, stored, seat, self._orders.private_chat)
+            self._chat = await chats.chat_of_seat(self._store, stored, seat, self._orders.private_chat)
         # Event ids are kept for days, and must not say who acted.
         event = hashlib.blake2s(f"{self._hello.token}:{order.id}".encode(), digest_size=16).hexdigest()
         actor = Actor(profile, self._chat, WEB_EVENT + event)
-        self._teller.follows |= order.do in ("rematch", "follow")
+        self._state_sender.follows |= order.do in ("rematch", "follow")
         return await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
 
     async def _send(self, message: Json) -> None:

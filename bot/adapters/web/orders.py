@@ -6,19 +6,19 @@ from functools import partial
 from typing import NoReturn
 
 from bot.computer import Computer
-from bot.delivery.ports import Platforms
+from bot.core.people import Actor, Profile
+from bot.core.store import Store
 from bot.engine import OFF, Beavered, Doubled, Illegal, Match, Passed, Phase, Refusal, Took
 from bot.engine.errors import N_
 from bot.engine.explain import why_not
 from bot.engine.position import point_name
 from bot.engine.referee import current_stage, require_turn
-from bot.play import reviews, studies
-from bot.play.lobby.rematch import rematch
-from bot.play.matches import coaching, computer_turns, endings, presence, sessions, turns
-from bot.play.matches.stored import StoredMatch
-from bot.play.people import Actor, Profile
-from bot.play.store import Store
-from bot.presentation.state import Json, lookahead
+from bot.features.coach.actions import lessons, reviews, studies
+from bot.features.lobby.actions.rematch import rematch
+from bot.features.match.actions import computer_turns, endings, presence, turns
+from bot.features.match.model.stored import StoredMatch
+from bot.features.match.screens.web_parts import Json, lookahead
+from bot.messaging.platform import Platforms
 
 from .catalogue import PHRASES
 from .protocol import Order
@@ -68,20 +68,20 @@ class Orders:
                 await turns.hold_roll(store, actor, match_id)
             case "next":
                 await _for_both(
-                    partial(sessions.next_game, store, match_id=match_id, game_number=order.game),
+                    partial(endings.next_game, store, match_id=match_id, game_number=order.game),
                     actor,
                     beside if stored.snapshot.ready is None else None,
                 )
             case "end":
-                await sessions.end_session(store, actor, match_id, order.game)
+                await endings.end_session(store, actor, match_id, order.game)
             case "retry":
                 await computer_turns.retry(store, actor, match_id)
             case "hint":
-                await coaching.hint(store, self._computer, actor, match_id, turn)
+                await lessons.hint(store, self._computer, actor, match_id, turn)
             case "back":
-                await coaching.take_back(store, actor, match_id, turn)
+                await lessons.take_back(store, actor, match_id, turn)
             case "anyway":
-                await coaching.play_anyway(store, actor, match_id, turn, order.steps)
+                await lessons.play_anyway(store, actor, match_id, turn, order.steps)
             case "say" if order.phrase in PHRASES:
                 await presence.say(store, actor, match_id, order.phrase)
             case "rematch":

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from bot.play.people import Profile
+from bot.core.people import Profile
 
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 Point = Annotated[int, Field(ge=0, le=25)]
@@ -63,5 +63,5 @@ class Visitor(NamedTuple):
     """A match that they were sent to from its group."""
 
 
-Door = Callable[[Hello], Awaitable[Visitor]]
+Authenticator = Callable[[Hello], Awaitable[Visitor]]
 """Says who a page is, or refuses it. It is asked again and again, so that a sign-in ends at once."""

@@ -5,14 +5,16 @@ from contextlib import suppress
 from aiohttp import web
 from pydantic import BaseModel, Field, ValidationError
 
+from bot.adapters.listener import count, trust
+from bot.core import health, profiles
+from bot.core.people import Profile
+from bot.core.store import StorageError, Store
+from bot.core.tasks import QueueFull
 from bot.engine import Refusal
+from bot.features.coach.actions import studies
+from bot.features.match.actions import sign_ins
 from bot.i18n.language import language
-from bot.play import health, profiles, sign_ins, studies
-from bot.play.people import Profile
-from bot.play.store import StorageError, Store
-from bot.runtime.queues import QueueFull
 
-from ..listener import count, trust
 from .boards import Boards
 from .files import Files
 from .init_data import read_launch

@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 
 from aiohttp import web
 
-from bot.chat.ports import CannotRun
-from bot.play.store import Store
+from bot.adapters.listener import CannotListen, Listener
+from bot.core.store import Store
+from bot.messaging.platform import CannotRun
 
-from ..listener import CannotListen, Listener
 from .boards import Boards
 
 

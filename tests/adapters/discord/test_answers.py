@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat.ports import Person
-from bot.presentation.screen import File, Screen
-
-from ..scripted import board, picture, words
+from bot.core.people import Person
+from bot.messaging.screen import File, Screen
+from tests.adapters.scripted import board, picture, words
 
 
 async def after_the_acknowledgement(discord, bot):

@@ -6,12 +6,11 @@ import logging
 import pytest
 
 from bot.adapters.discord import DiscordAdapter, check_token
-from bot.chat.features import COMMANDS
-from bot.chat.ports import CannotRun
-from tests.chat.catalogue import source_messages
+from bot.features.all import COMMANDS
+from bot.messaging.platform import CannotRun
+from tests.adapters.scripted import board, serving
 from tests.chatrig import redirected
-
-from ..scripted import board, serving
+from tests.i18n.catalogue import source_messages
 
 
 def started(discord, token=None, wait=True):

@@ -1,9 +1,9 @@
 """What the conversation is told."""
 
-from bot.chat.ports import Chat, Person, Press
-from bot.presentation.screen import Screen
-
-from ..scripted import words
+from bot.core.people import Chat, Person
+from bot.messaging.platform import Press
+from bot.messaging.screen import Screen
+from tests.adapters.scripted import words
 
 
 def test_a_command_carries_its_author_place_and_options(discord, bot):

@@ -2,10 +2,8 @@
 
 import pytest
 
-from bot.chat.ports import ChatClosed, DeliveryFailed, MessageGone, Outage, Throttled
-from bot.delivery.ports import MessageFrozen
-
-from ..scripted import board, words
+from bot.messaging.platform import ChatClosed, DeliveryFailed, MessageFrozen, MessageGone, Outage, Throttled
+from tests.adapters.scripted import board, words
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from bot.adapters.discord.markup import changed_message, content
 from bot.i18n.text import Span, Style
-from bot.presentation.screen import Picture, Screen
+from bot.messaging.screen import Picture, Screen
 
 
 @pytest.mark.parametrize(

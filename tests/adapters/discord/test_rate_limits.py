@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from bot.chat.ports import Throttled
-from bot.presentation.screen import Screen
+from bot.messaging.platform import Throttled
+from bot.messaging.screen import Screen
+from tests.adapters.scripted import words
 
-from ..scripted import words
 from .test_connection import started
 
 GLOBAL = {"global": True}

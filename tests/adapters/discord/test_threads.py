@@ -1,6 +1,7 @@
 import pytest
 
-from bot.chat.ports import Chat, ChatClosed
+from bot.core.people import Chat
+from bot.messaging.platform import ChatClosed
 
 from .test_connection import started
 

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from tests.chat.harness import World
 from tests.patience import PATIENCE
+from tests.world import World
 
 
 class Site:

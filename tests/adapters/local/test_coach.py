@@ -5,11 +5,11 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from bot.engine import BACKGAMMON
-from tests.chat.coach.helpers import MATCH, Coach, judge_of
+from tests.adapters.web.hands import DESKTOP, SMALL_PHONE
+from tests.features.coach.helpers import MATCH, Coach, judge_of
 from tests.formats.samples import INPUTS
 
 from ..web.browser import browser  # noqa: F401
-from ..web.hands import DESKTOP, SMALL_PHONE
 from .site import Site
 from .test_page import two_players, visit  # noqa: F401
 

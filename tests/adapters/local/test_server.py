@@ -11,13 +11,13 @@ import pytest
 
 from bot.adapters.web.local.labels import page_labels
 from bot.adapters.web.local.rooms import KEPT_MESSAGES, Room
-from bot.chat.ports import CannotRun, MessageGone
+from bot.core import profiles
+from bot.core.people import Profile
 from bot.i18n.language import language
 from bot.i18n.text import plain
-from bot.play import profiles
-from bot.play.people import Profile
-from bot.presentation.screen import Screen
-from tests.chat.harness import start_match
+from bot.messaging.platform import CannotRun, MessageGone
+from bot.messaging.screen import Screen
+from tests.world import start_match
 
 from .site import Site
 

@@ -3,9 +3,8 @@
 import asyncio
 
 from bot.i18n.text import Span, Style
-from bot.presentation.screen import File, Screen
-
-from ..scripted import board, picture, words
+from bot.messaging.screen import File, Screen
+from tests.adapters.scripted import board, picture, words
 
 
 def test_a_tap_is_answered_without_waiting_for_its_upload(telegram, bot):

@@ -7,11 +7,10 @@ import logging
 import pytest
 
 from bot.adapters.telegram import TelegramAdapter, check_token
-from bot.chat.features import COMMANDS
-from bot.chat.ports import CannotRun
+from bot.features.all import COMMANDS
+from bot.messaging.platform import CannotRun
+from tests.adapters.scripted import board, serving
 from tests.chatrig import redirected
-
-from ..scripted import board, serving
 
 
 def started(telegram, token=None, wait=True):

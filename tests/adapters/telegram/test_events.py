@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.chat.ports import Chat, Person
+from bot.core.people import Chat, Person
 
 FILE = ("match.mat", b"7 point match")
 

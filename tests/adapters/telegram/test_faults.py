@@ -2,9 +2,8 @@
 
 import pytest
 
-from bot.chat.ports import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, Throttled
-
-from ..scripted import board, words
+from bot.messaging.platform import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, Throttled
+from tests.adapters.scripted import board, words
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ import re
 from urllib.parse import urlencode
 
 from bot.config import Settings
-from tests.chat.harness import World, start_match
 from tests.patience import PATIENCE
 from tests.ports import free_port
+from tests.world import World, start_match
 
 BOT_TOKEN = "1234:not-a-real-token"
 

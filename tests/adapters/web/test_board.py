@@ -9,10 +9,10 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from bot.adapters.web import catalogue
+from bot.core.sharing import note_outage
 from bot.engine import BAR, OFF, Phase, format_position
 from bot.i18n.language import language
-from bot.play.matches.deadlines import note_outage
-from tests.chat.harness import start_match
+from tests.world import start_match
 
 from .browser import browser, pages  # noqa: F401
 from .hands import DESKTOP, ON_ITS_SIDE, PHONE, SMALL_PHONE
@@ -278,7 +278,7 @@ async def test_a_clock_stands_through_an_outage_and_an_offer_is_told_before_the_
 
 async def test_every_control_is_in_sight_at_any_size_and_right_to_left_the_board_stays(site, visit, monkeypatch):
     right_to_left = catalogue.catalogue(language()) | {"direction": "rtl"}
-    monkeypatch.setattr("bot.adapters.web.teller.catalogue", lambda t: right_to_left)
+    monkeypatch.setattr("bot.adapters.web.state_sender.catalogue", lambda t: right_to_left)
     await start_match(site.user("ann", display="<i>Ann</i> " * 3), site.user("bob", display="آرش"), "money blitz")
     await site.ann.say("/move 8/5 6/5")
     await site.bob.press("Double")

@@ -8,8 +8,8 @@ import pytest
 from aiohttp import web
 
 from bot.adapters.web.doctor import check_web
-from bot.chat.ports import CannotRun
 from bot.config import Settings, SetupError, load_settings
+from bot.messaging.platform import CannotRun
 from tests.ports import free_port
 
 

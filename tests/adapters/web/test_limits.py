@@ -8,10 +8,10 @@ import aiohttp
 import pytest
 
 from bot.adapters.web import adapter, boards, studies
-from bot.runtime import jobs
-from bot.runtime.queues import MOST_OF_A_PLAYER
+from bot.core import child_jobs
+from bot.core.tasks import MOST_OF_A_PLAYER
 from storage.sqlite import _Writer
-from tests.chat.coach.helpers import MATCH, Coach, reviewed, upload
+from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
 from tests.patience import PATIENCE
 
 from .site import Site
@@ -121,7 +121,7 @@ async def test_a_review_is_laid_out_once_for_each_look(site, client, inquiry, mo
     async def opened():
         return json.loads(await (await client.post("/study", json=inquiry)).read())
 
-    monkeypatch.setattr(jobs, "_in_child", on_the_spot)
+    monkeypatch.setattr(child_jobs, "_in_child", on_the_spot)
     first, *others = await asyncio.gather(opened(), opened(), opened())
     assert (bool(first["review"]["slides"]), others, laid_out) == (True, [first] * 2, [studies._review_page])
     await site.app.store.db.transact(lambda session: session.run("UPDATE players SET language = 'ru'"))
@@ -140,7 +140,7 @@ async def test_a_review_is_not_laid_out_for_a_page_that_has_gone(client, inquiry
         finally:
             ended.set()
 
-    monkeypatch.setattr(jobs, "_in_child", endless)
+    monkeypatch.setattr(child_jobs, "_in_child", endless)
     post = asyncio.ensure_future(client.post("/study", json=inquiry))
     await asyncio.wait_for(begun.wait(), PATIENCE)
     post.cancel()

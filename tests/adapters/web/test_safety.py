@@ -9,11 +9,11 @@ import aiohttp
 import pytest
 
 from bot.adapters.web import boards, open_board
-from bot.play import sign_ins
+from bot.features.match.actions import sign_ins
 from storage import StorageError
-from tests.chat.harness import start_match
 from tests.patience import PATIENCE
 from tests.postgres import everything
+from tests.world import start_match
 
 from .site import init_data
 from .sockets import Socket, said
@@ -253,7 +253,7 @@ async def test_an_order_that_fails_is_answered_and_the_board_goes_on(site, board
     await site.start()
     ann = await board(site.ann)
     with monkeypatch.context() as broken:
-        broken.setattr("bot.play.store.matches.change", mock.AsyncMock(side_effect=fault))
+        broken.setattr("storage.matches.change", mock.AsyncMock(side_effect=fault))
         assert words in await ann.order("done", steps=[[8, 5], [6, 5]])
     assert site.errors.pop()
     assert await ann.order("done", steps=[[8, 5], [6, 5]]) == ""

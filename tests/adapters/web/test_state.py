@@ -7,8 +7,7 @@ from unittest import mock
 import pytest
 
 from bot.engine import BACKGAMMON, BAR, VARIANTS, PlayTree, parse_position
-from bot.presentation.state import lookahead
-from bot.presentation.state.lookahead import MOST_BRANCHES
+from bot.features.match.screens.web_parts import MOST_BRANCHES, lookahead
 from storage import StorageError
 
 from .sockets import Socket, said
@@ -83,8 +82,8 @@ async def test_an_order_is_answered_even_if_the_state_cannot_be_read(site, board
     await site.start()
     ann = await board(site.ann)
     with monkeypatch.context() as broken:
-        for function in "store.matches.get", "matches.deadlines.clock_outage":
-            broken.setattr(f"bot.play.{function}", mock.AsyncMock(side_effect=StorageError("silent")))
+        for function in "storage.matches.get", "bot.features.match.actions.deadlines.clock_outage":
+            broken.setattr(function, mock.AsyncMock(side_effect=StorageError("silent")))
         assert "could not save" in await ann.order("done", steps=[[8, 5], [6, 5]])
     assert site.errors.pop()
 
@@ -104,7 +103,7 @@ async def test_a_page_that_was_away_is_told_each_happening_once_or_else_the_resu
 
 
 async def test_a_page_that_jumps_to_the_present_is_told_only_the_plays_that_it_lacks(site, client, board, monkeypatch):
-    monkeypatch.setattr("bot.adapters.web.teller._MOST_EVENTS", 1)
+    monkeypatch.setattr("bot.adapters.web.state_sender._MOST_EVENTS", 1)
     await site.start("5")
     ann = await board(site.ann)
     await ann.order("done", steps=[[8, 5], [6, 5]])

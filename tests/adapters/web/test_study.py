@@ -9,11 +9,11 @@ import pytest
 from playwright.async_api import expect
 
 from bot.engine import BACKGAMMON, NARDSHIR
+from bot.features.match.actions import sign_ins
+from bot.features.match.model.snapshot import steps_word
+from bot.features.puzzle.model import stock_of
 from bot.formats import read_position
-from bot.play import sign_ins
-from bot.play.matches.steps_word import steps_word
-from bot.play.puzzles.stock import stock_of
-from tests.chat.coach.helpers import MATCH, Coach, judge_of, ranked_for, reviewed, upload
+from tests.features.coach.helpers import MATCH, Coach, judge_of, ranked_for, reviewed, upload
 from tests.formats.samples import INPUTS
 
 from .browser import browser, pages  # noqa: F401

@@ -5,9 +5,9 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from bot.adapters.web.init_data import FRESH_SECONDS
-from bot.chat.ports import Chat
-from tests.chat.coach.helpers import MATCH, Coach, reviewed, upload
-from tests.chat.harness import start_match
+from bot.core.people import Chat
+from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
+from tests.world import start_match
 
 from .browser import browser, pages  # noqa: F401
 from .site import Site, init_data

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.chat.evening import Evening
+from tests.features.tournament.evening import Evening
 
 pytestmark = pytest.mark.usefixtures("quick_posters")
 

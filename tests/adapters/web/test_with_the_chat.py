@@ -3,8 +3,9 @@
 import pytest
 
 from bot.engine import Phase
-from bot.play.matches.turns import with_steps
-from bot.play.matches.views import LONGEST_LAG, PAUSE_SECONDS
+from bot.features.match.actions.saving import update_match
+from bot.features.match.actions.turns import with_steps
+from bot.features.match.actions.views import LONGEST_LAG, PAUSE_SECONDS
 
 from .sockets import Socket, said
 
@@ -52,7 +53,7 @@ async def test_a_done_that_names_no_play_waits_until_its_message_has_caught_up(s
     stored = await site.stored()
     unnamed = f"1:done:{stored.id}:{stored.match.turn}"
     site.platforms["discord"].closed.add("club")
-    await site.app.store.change(1, None, lambda old: old.showing(with_steps(old.match, 0, [(8, 5), (6, 5)])))
+    await update_match(site.app.store, 1, None, lambda old: old.showing(with_steps(old.match, 0, [(8, 5), (6, 5)])))
     await site.settle()
     site.platforms["discord"].closed.clear()
     assert "has changed" in (await site.ann.press(token=unnamed)).said

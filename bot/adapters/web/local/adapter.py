@@ -2,17 +2,16 @@
 
 from aiohttp import web
 
-from bot.chat.ports import Listener
+from bot.adapters.listener import Listener as HttpListener
+from bot.adapters.listener import connections_allowed, trust_everyone
+from bot.adapters.web.boards import Boards
+from bot.adapters.web.serving import WebServer
+from bot.adapters.web.studies import Studies
 from bot.computer import Computer
-from bot.delivery.ports import Platforms
-from bot.play.store import Store
-from bot.runtime.jobs import ChildJobs
+from bot.core.child_jobs import ChildJobs
+from bot.core.store import Store
+from bot.messaging.platform import Platforms, RequestHandler
 
-from ...listener import Listener as HttpListener
-from ...listener import connections_allowed, trust_everyone
-from ..boards import Boards
-from ..serving import WebServer
-from ..studies import Studies
 from .orders import LocalOrders
 from .platform import LocalPlatform
 from .rooms import PLATFORM
@@ -28,12 +27,18 @@ class LocalAdapter(WebServer):
     name = PLATFORM
 
     def __init__(
-        self, conversation: Listener, store: Store, computer: Computer, jobs: ChildJobs, platforms: Platforms, port: int
+        self,
+        router: RequestHandler,
+        store: Store,
+        computer: Computer,
+        jobs: ChildJobs,
+        platforms: Platforms,
+        port: int,
     ) -> None:
         self._platform = LocalPlatform()
-        self._visits = Visits(conversation, self._platform, store)
+        self._visits = Visits(router, self._platform, store)
         super().__init__(store, Boards(store, LocalOrders(store, computer, platforms, self._visits)), "127.0.0.1", port)
-        self._conversation = conversation
+        self._conversation = router
         self._key = store.db.secret.key_for("local page")
         self._studies = Studies(store, computer, jobs)
 

@@ -1,9 +1,8 @@
 """The page's own words, served to it in its language."""
 
-from bot.chat.features import COMMANDS
+from bot.adapters.web.catalogue import catalogue
+from bot.features.all import COMMANDS
 from bot.i18n.language import Language
-
-from ..catalogue import catalogue
 
 
 def default_names(t: Language, players: int) -> tuple[str, ...]:

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
+from bot.adapters.web.orders import Orders
+from bot.adapters.web.protocol import Order
 from bot.computer import Computer
-from bot.delivery.ports import Platforms
-from bot.play.lobby import challenges
-from bot.play.lobby.challenges import Invitee
-from bot.play.lobby.terms import Terms
-from bot.play.matches.stored import Status, StoredMatch
-from bot.play.people import Actor, Profile
-from bot.play.store import Store
-from bot.presentation.state import Json
+from bot.core.people import Actor, Profile
+from bot.core.store import Store
+from bot.features.lobby.actions import challenges
+from bot.features.lobby.actions.challenges import Invitee
+from bot.features.match.model.stored import Status, StoredMatch
+from bot.features.match.model.terms import Terms
+from bot.features.match.screens.web_parts import Json
+from bot.messaging.platform import Platforms
 
-from ..orders import Orders
-from ..protocol import Order
 from .visits import Visits
 
 

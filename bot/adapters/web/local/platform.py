@@ -1,8 +1,9 @@
 """The page as a platform that the conversation can send to."""
 
-from bot.chat.ports import Chat, ChatClosed, Person
+from bot.core.people import Chat, Person
 from bot.i18n.text import Text
-from bot.presentation.screen import Screen
+from bot.messaging.platform import ChatClosed
+from bot.messaging.screen import Screen
 
 from .rooms import PLATFORM, Room
 

@@ -2,11 +2,11 @@
 
 import hashlib
 
+from bot.core import profiles
+from bot.core.people import Person, tidy_name
+from bot.core.store import Store
+from bot.features.match.actions import queries
 from bot.i18n.language import LANGUAGES, language
-from bot.play import profiles
-from bot.play.matches import finding
-from bot.play.people import Person, tidy_name
-from bot.play.store import Store
 
 from .labels import default_names
 from .rooms import PLATFORM, Room
@@ -26,7 +26,7 @@ async def people_in(store: Store, room: Room, names: tuple[str, ...], speaks: st
         Person(_player(name, unnamed, known), name or default, language=speaks)
         for name, unnamed, default in zip(chosen, room.unnamed, defaults, strict=True)
     ]
-    for stored in await finding.live_in(store, room.chat(), limit=1):
+    for stored in await queries.live_in(store, room.chat(), limit=1):
         seated = [Person(seat.player, seat.name, language=speaks) for seat in stored.seats if seat.player]
         if not {person.id for person in people} >= {person.id for person in seated}:
             others = [person for person in people if person.id not in stored.players]

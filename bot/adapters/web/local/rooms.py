@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bot.chat.ports import Chat, MessageGone
-from bot.play.people import LOCAL
-from bot.presentation.screen import Screen
+from bot.core.people import LOCAL, Chat
+from bot.messaging.platform import MessageGone
+from bot.messaging.screen import Screen
 
 PLATFORM = LOCAL
 SOLO_PLAYER = "local:solo"

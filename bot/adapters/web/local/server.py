@@ -11,12 +11,12 @@ from aiohttp import WSCloseCode, web
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel, Field, ValidationError
 
-from bot.chat.ports import DeliveryFailed, Outage, Upload
-from bot.presentation.screen import Screen
+from bot.adapters.web.boards import Boards
+from bot.adapters.web.files import Files
+from bot.adapters.web.studies import Inquiry, Studies
+from bot.messaging.platform import DeliveryFailed, Outage, Upload
+from bot.messaging.screen import Screen
 
-from ..boards import Boards
-from ..files import Files
-from ..studies import Inquiry, Studies
 from .guard import add_headers, key_holders_only, own_origin_only
 from .labels import default_names, page_labels
 from .platform import LocalPlatform
@@ -117,12 +117,12 @@ class Server:
         room, socket = self._room(request), web.WebSocketResponse(compress=False, timeout=1, max_msg_size=1024)
         await socket.prepare(request)
         self._sockets.add(socket)
-        teller = asyncio.create_task(_tell(room, socket))
+        state_sender = asyncio.create_task(_tell(room, socket))
         try:
             async for _ in socket:
                 pass
         finally:
-            teller.cancel()
+            state_sender.cancel()
             self._sockets.discard(socket)
         return socket
 

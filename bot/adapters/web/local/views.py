@@ -3,11 +3,11 @@
 from bot.engine import BACKGAMMON
 from bot.i18n.direction import directed
 from bot.i18n.text import Text
-from bot.presentation.scenes import Look
+from bot.messaging.appearance import Appearance
 from renderer.artwork import artwork
 
-from .one_look import Choices
 from .rooms import Message, Room
+from .shared_settings import Choices
 
 
 def room_view(room: Room) -> dict[str, object]:
@@ -37,9 +37,9 @@ def _message_view(room: Room, message: Message) -> dict[str, object]:
 
 def idle_view(choices: Choices) -> dict[str, object]:
     """The board that stands ready before the first game."""
-    look, start = Look.stored(choices.theme, choices.home_left), BACKGAMMON.start
+    appearance, start = Appearance.stored(choices.theme, choices.home_left), BACKGAMMON.start
     sides = [{"counts": counts, "captives": []} for counts in (start.mover, start.opponent)]
     return {
-        "artwork": artwork(look.theme, False, True, look.home_left),
+        "artwork": artwork(appearance.theme, False, True, appearance.home_left),
         "board": {"sides": sides, "bottom": 0, "numbering": 0},
     }

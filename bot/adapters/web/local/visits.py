@@ -6,26 +6,27 @@ import secrets
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bot.chat.bare import bare_command, typed_command
-from bot.chat.features.forget import FORGET
-from bot.chat.ports import Chat, Command, Listener, Outage, Person, Press, Request, Upload
+from bot.adapters.inbox import Inbox
+from bot.adapters.web.protocol import Hello, Visitor
+from bot.core import profiles
+from bot.core.people import Chat, Person, Profile
+from bot.core.store import Store
 from bot.engine import Refusal
+from bot.features.account.commands import FORGET
+from bot.features.match.actions import queries
+from bot.features.match.actions.saving import get_match
 from bot.i18n.language import Language, language
 from bot.i18n.text import Span, Style, Text
-from bot.play import profiles
-from bot.play.matches import finding
-from bot.play.people import Profile
-from bot.play.store import Store
-from bot.presentation.screen import Screen
+from bot.messaging.platform import Command, Outage, Press, Request, RequestHandler, Upload
+from bot.messaging.screen import Screen
+from bot.messaging.typed import implied_command, parse_command
 
-from ...inbox import Inbox
-from ..protocol import Hello, Visitor
-from . import one_look
+from . import shared_settings
 from .buttons import owner_of
-from .one_look import Choices
 from .platform import LocalPlatform, LocalReply
 from .players import people_in
 from .rooms import PLATFORM, Room
+from .shared_settings import Choices
 
 _MENTION = re.compile(r"@\S+")
 
@@ -64,8 +65,8 @@ class Pressed(NamedTuple):
 
 
 class Visits:
-    def __init__(self, conversation: Listener, platform: LocalPlatform, store: Store) -> None:
-        self._conversation = conversation
+    def __init__(self, router: RequestHandler, platform: LocalPlatform, store: Store) -> None:
+        self._conversation = router
         self._platform = platform
         self._store = store
         self._open = True
@@ -76,7 +77,7 @@ class Visits:
 
     async def visit(self, room: Room, caller: Caller) -> Visit:
         self._callers[room.name] = caller
-        choices = await one_look.chosen(self._store)
+        choices = await shared_settings.chosen(self._store)
         people = await people_in(self._store, room, caller.names, choices.language or caller.language)
         if isinstance(caller.speaker, int):
             speaker = people[caller.speaker % len(people)]
@@ -89,29 +90,29 @@ class Visits:
         if chat.id not in self._callers:
             return []
         visit = await self.visit(self._platform.rooms[chat.id], self._callers[chat.id])
-        await one_look.spread(self._store, visit.choices, visit.people)
+        await shared_settings.spread(self._store, visit.choices, visit.people)
         people = sorted(visit.people, key=lambda person: person != visit.speaker)
         return [await profiles.profile_of(self._store, person) for person in people]
 
     async def seats_at(self, room: Room) -> tuple[str | None, ...]:
         """The ids of the players of the room's newest match, by seat."""
         board = room.board()
-        return (await self._store.load(board.screen.turn[0])).players if board and board.screen.turn else ()
+        return (await get_match(self._store, board.screen.turn[0])).players if board and board.screen.turn else ()
 
     async def admit(self, room: Room, hello: Hello) -> Visitor:
         """The door of a room's board. Whoever is at the device plays all the people in the room's own matches."""
-        stored, choices = await self._store.load(hello.match), await one_look.chosen(self._store)
+        stored, choices = await get_match(self._store, hello.match), await shared_settings.chosen(self._store)
         seated = [await profiles.stored_profile(self._store, player) for player in stored.players]
         if stored.chat.key != room.chat().key or not any(seated):
             raise Refusal("That match belongs to another chat.")
-        look: dict[str, Any] = {**choices._asdict(), "client_language": hello.language}
-        return Visitor(tuple(profile._replace(**look) for profile in seated if profile))
+        appearance: dict[str, Any] = {**choices._asdict(), "client_language": hello.language}
+        return Visitor(tuple(profile._replace(**appearance) for profile in seated if profile))
 
     async def reader_of(self, visit: Visit, token: str) -> Profile:
         """Who opens a review or a puzzle: the owner of the button that leads to it, or else the speaker."""
         person = await owner_of(self._store, token, visit.people, visit.speaker)
-        look: dict[str, Any] = {**visit.choices._asdict(), "client_language": visit.t.code}
-        return (await profiles.profile_of(self._store, person))._replace(**look)
+        appearance: dict[str, Any] = {**visit.choices._asdict(), "client_language": visit.t.code}
+        return (await profiles.profile_of(self._store, person))._replace(**appearance)
 
     async def greet(self, visit: Visit) -> None:
         """Once after each start of the bot: bring back the room's unfinished game, or else say hello."""
@@ -120,7 +121,7 @@ class Visits:
         self._greeted.add(visit.room.name)
         if visit.room.board():
             return
-        playing = [person for person in visit.people if await finding.open_here(self._store, person.id, visit.chat)]
+        playing = [person for person in visit.people if await queries.open_here(self._store, person.id, visit.chat)]
         person, command = (playing[0], "board") if playing else (visit.speaker, "start")
         await self._ask(visit, Command(_event(), person, visit.chat, command))
 
@@ -129,10 +130,10 @@ class Visits:
         person = visit.speaker
         people = [other for other in visit.people if other != person]
         text = text.strip()
-        if command := typed_command(text):
+        if command := parse_command(text):
             name, words = command.name, command.words
         else:
-            name, words = bare_command(text, has_file=bool(upload))
+            name, words = implied_command(text, has_file=bool(upload))
         # With only two at the device, any mention can only mean the other.
         other = people[0] if people and name != "hint" and _MENTION.search(words) else None
         if other:
@@ -154,7 +155,7 @@ class Visits:
         if token == FORGET(person.id) and not await profiles.stored_profile(self._store, person.id):
             visit.room.clear(keep=message_id)
             return person.name
-        await one_look.follow(self._store, visit.choices, person)
+        await shared_settings.follow(self._store, visit.choices, person)
         return None
 
     async def close(self) -> None:
@@ -168,7 +169,7 @@ class Visits:
 
     async def _ask(self, visit: Visit, request: Request) -> LocalReply:
         self._check_open()
-        await one_look.spread(self._store, visit.choices, [request.person])
+        await shared_settings.spread(self._store, visit.choices, [request.person])
         reply = LocalReply(self._platform, visit.room)
         await asyncio.shield(self._inbox.start(self._conversation.handle(request, reply)))
         return reply

@@ -1,1 +1,0 @@
-"""One conversation for every platform: commands, buttons, screens, the outbox and translations."""

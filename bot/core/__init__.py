@@ -1,0 +1,1 @@
+"""What every feature stands on: transactions, events, jobs, uptime, child processes, and sharing among processes."""

@@ -1,0 +1,36 @@
+"""Deleting what is no longer needed, every hour."""
+
+import time
+from collections.abc import Awaitable, Callable
+
+from bot.core.hooks import Hook
+from bot.core.jobs import job_handler
+from storage import drafts, matches, outages, results, sharing, sign_ins, views
+
+from .clocks import DAY, HOUR
+from .jobs import Lease
+from .store import Store, Transaction
+
+CLEANUP_WORK = "tidying"
+_AT_A_TIME = 200
+
+
+on_cleanup = Hook[Callable[[Transaction], Awaitable[None]]]()
+
+
+@job_handler(CLEANUP_WORK)
+async def clean_up(lease: Lease, *, store: Store) -> None:
+    async def act(tx: Transaction) -> None:
+        dropped = await matches.drop_never_begun(tx.session, tx.now - 7 * DAY, _AT_A_TIME)
+        await results.drop_pseudonyms(tx.session, tx.now - DAY)
+        await views.drop_stalled(tx.session, tx.now - 30 * DAY)
+        for listener in on_cleanup:
+            await listener(tx)
+        await matches.drop_ownerless(tx.session)
+        await sign_ins.drop_expired(tx.session, tx.now)
+        await drafts.drop_stale(tx.session, tx.now - DAY)
+        await outages.drop(tx.session, tx.running - 60 * DAY)
+        await sharing.drop_unused(tx.session, time.time() - HOUR)
+        await tx.make_due(lease.job, tx.running + (HOUR if dropped < _AT_A_TIME else 1))
+
+    await store.run(None, act)

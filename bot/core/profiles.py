@@ -1,0 +1,52 @@
+"""Reading and storing the profiles of players, and the settings of chats."""
+
+from functools import partial
+
+from storage import Session, chats, players
+from storage.chats import ChatSettings
+
+from .people import Person, Profile, tidy_name
+from .store import Store, Transaction
+
+
+async def stored_profile(store: Store, player: str | None) -> Profile | None:
+    return await players.get(store.db.reader, player) if player else None
+
+
+async def profile_of(store: Store, person: Person) -> Profile:
+    """The person's settings under their present name and language. Nothing is stored of a newcomer."""
+    stored = await stored_profile(store, person.id)
+    known = stored or Profile(person.id, "")
+    profile = known._replace(
+        name=tidy_name(person.name),
+        username=person.username and person.username.lower(),
+        handle=person.handle or known.handle,
+        client_language=person.language or known.client_language,
+    )
+    if stored and stored != profile:
+        await store.db.transact(partial(_refresh, stored, profile))
+    return profile
+
+
+async def _refresh(stored: Profile, profile: Profile, session: Session) -> None:
+    await players.change(session, stored, profile)
+    await players.claim_username(session, profile)
+
+
+async def register(tx: Transaction, profile: Profile) -> None:
+    """Make sure that the player is stored. Settings that they have changed meanwhile stay."""
+    await players.put(tx.session, profile, "name", "username", "handle", "client_language")
+    await players.claim_username(tx.session, profile)
+
+
+async def introduce(store: Store, profile: Profile) -> None:
+    """Store someone whom another has named, so that a button can mean them."""
+    await store.db.transact(lambda session: players.put(session, profile, "name"))
+
+
+async def find_by_username(store: Store, username: str) -> Profile | None:
+    return await players.with_username(store.db.reader, username.removeprefix("@").lower())
+
+
+async def settings_of(store: Store, community: str) -> ChatSettings:
+    return await chats.get(store.db.reader, community)

@@ -1,0 +1,143 @@
+"""Limits that must hold across processes. A process that has its database to itself needs none of them."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import NamedTuple
+
+from storage import Session, StorageError, outages, sharing
+
+from .store import Store, Transaction
+from .tasks import MOST_OF_A_PLAYER, too_fast
+from .uptime import LEASE_SECONDS
+
+_LONGEST_ERRAND_SECONDS = 300
+"""After this one no longer counts, since the database may have been away when it ended."""
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 1.0
+_CALM_SECONDS = 6.0
+"""Discord takes one new session in five seconds. A shard given up sooner after the last would have to wait."""
+
+
+async def reserve(store: Store, name: str, burst: float, per_second: float, longest: float = 3600) -> float | None:
+    """Take one from a shared bucket. Returns the seconds until it may be used, or None if that is over `longest`.
+
+    While the database is out of reach, nothing is held up for it.
+    """
+    full, key = burst / per_second, store.db.secret.pseudonym(name)
+    try:
+        owed = await store.db.transact(
+            lambda session: sharing.take(session, key, time.time(), 1 / per_second, full + longest), durable=False
+        )
+    except StorageError:
+        return 0
+    return None if owed is None else max(0, owed - full)
+
+
+@asynccontextmanager
+async def job_slot(store: Store, player: str) -> AsyncIterator[None]:
+    """Around heavy work for a player, of which they may have only a few going in all processes together."""
+    if not store.db.shared:
+        yield
+        return
+    name, process = store.db.secret.pseudonym(player), store.uptime.process
+    begun = await store.db.transact(
+        lambda session: sharing.begin_errand(
+            session, name, process, MOST_OF_A_PLAYER, store.uptime.now(), _LONGEST_ERRAND_SECONDS
+        ),
+        durable=False,
+    )
+    if begun is None:
+        raise too_fast()
+    try:
+        yield
+    finally:
+        with suppress(StorageError):
+            await store.db.transact(lambda session: sharing.end_errand(session, begun), durable=False)
+
+
+class ShardAssignment(NamedTuple):
+    parts: int
+    """How many there are in all."""
+    mine: frozenset[int]
+
+
+def quota(process: str, members: Sequence[str], holders: Sequence[str | None]) -> int:
+    """An even share. Those who hold the most get the odd parts, so that few have to change hands."""
+    held = Counter(holders)
+    rank = sorted(members, key=lambda member: (-held[member], member)).index(process)
+    each, odd = divmod(len(holders), len(members))
+    return each + (rank < odd)
+
+
+async def shard_assignments(
+    store: Store, platform: str, parts: int, in_use: Collection[int] = ()
+) -> AsyncGenerator[ShardAssignment]:
+    """This process's portion, at once and whenever it changes. There are at least this many parts.
+
+    Those that are `in_use` at the time are shared out one by one, and only while no player is waiting for another.
+    """
+    if not store.db.shared:
+        yield ShardAssignment(parts, frozenset(range(parts)))
+        await asyncio.Event().wait()
+    told = None
+    try:
+        while True:
+            try:
+                portion = await store.db.transact(partial(_settle, store, platform, parts, in_use), durable=False)
+            except StorageError as error:
+                # What is connected stays so, and can at least tell players why their taps fail.
+                log.warning("the share of %s must wait: %s", platform, error)
+            else:
+                if portion != told:
+                    yield (told := portion)
+            await asyncio.sleep(_LOOK_SECONDS)
+    finally:
+        with suppress(StorageError):
+            await store.db.transact(lambda session: sharing.leave_pool(session, platform, store.uptime.process))
+
+
+async def _settle(
+    store: Store, platform: str, parts: int, in_use: Collection[int], session: Session
+) -> ShardAssignment:
+    me, now = store.uptime.process, store.uptime.running()
+    await session.lock(platform)
+    members, holders = await sharing.join_pool(session, platform, me), await sharing.holders(session, platform)
+    if len(holders) < parts or (len(holders) > parts and not any(holders)):
+        await sharing.divide(session, platform, parts)
+        holders = [None] * parts
+    share = quota(me, members, holders)
+    mine = [number for number, holder in enumerate(holders) if holder == me]
+    free = [number for number, holder in enumerate(holders) if holder is None][: max(0, share - len(mine))]
+    spare = [number for number in mine if number not in in_use][::-1][: max(0, len(mine) - share)]
+    if len(mine) > share and not spare and all(holders):
+        spare = [] if await outages.since(session, (platform, platform), now - _CALM_SECONDS) else mine[-1:]
+    for number in spare:
+        await sharing.set_holder(session, platform, number, None)
+    for number in free:
+        await sharing.set_holder(session, platform, number, me)
+    if free and not await outages.is_down(session, platform):
+        # Nobody has heard these players since the last holder fell silent. The adapter says when it does again.
+        await outages.begin(session, platform, now - LEASE_SECONDS)
+    return ShardAssignment(len(holders), frozenset(mine + free).difference(spare))
+
+
+async def note_outage(store: Store, platform: str, *, down: bool) -> None:
+    """A platform has stopped being heard from, or is heard again."""
+
+    async def act(tx: Transaction) -> None:
+        await tx.session.lock(platform)
+        await sharing.set_connected(tx.session, platform, store.uptime.process, not down)
+        if not down:
+            if await sharing.is_all_connected(tx.session, platform):
+                await outages.end(tx.session, platform, tx.running)
+        elif not await outages.is_down(tx.session, platform):
+            await outages.begin(tx.session, platform, tx.running)
+
+    await store.run(None, act)

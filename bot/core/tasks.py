@@ -1,0 +1,87 @@
+"""Tasks that nobody awaits, work in threads, and a short queue for each player."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar, TypeVarTuple
+
+from bot.engine import Refusal
+
+log = logging.getLogger(__name__)
+
+_Result = TypeVar("_Result")
+
+_Arguments = TypeVarTuple("_Arguments")
+
+# More threads would only take the interpreter's lock from each other.
+_POOL = ThreadPoolExecutor(2, "pictures")
+
+MOST_OF_A_PLAYER = 3
+MOST_PLAYERS = 100
+
+
+class Tasks:
+    def __init__(self, kind: str) -> None:
+        """`kind` names one of them in the log."""
+        self.in_hand: set[asyncio.Task[Any]] = set()
+        self._kind = kind
+
+    def start(self, work: Coroutine[Any, Any, _Result]) -> asyncio.Task[_Result]:
+        task = asyncio.create_task(work)
+        self.in_hand.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    async def finish(self) -> None:
+        """Wait for those in hand."""
+        if self.in_hand:
+            await asyncio.wait(self.in_hand)
+
+    def cancel(self) -> None:
+        for task in self.in_hand:
+            task.cancel()
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self.in_hand.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("%s failed", self._kind, exc_info=error)
+
+
+async def in_thread(call: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+    return await asyncio.get_running_loop().run_in_executor(_POOL, call, *arguments)
+
+
+class QueueFull(Refusal):
+    """Nothing was done, and asking again later is safe."""
+
+
+def too_fast() -> QueueFull:
+    return QueueFull("That is too fast. Wait a moment, then try again.")
+
+
+class PlayerQueues:
+    """Takes each player's requests one at a time, and refuses at once those for which there is no room."""
+
+    def __init__(self, most_players: int = MOST_PLAYERS) -> None:
+        self._most_players = most_players
+        self._lengths: Counter[str] = Counter()
+        self._locks: dict[str, asyncio.Lock] = {}
+
+    @asynccontextmanager
+    async def turn(self, player: str) -> AsyncIterator[None]:
+        """Wait for the player's earlier requests to end. Raises QueueFull."""
+        if self._lengths[player] >= MOST_OF_A_PLAYER:
+            raise too_fast()
+        if player not in self._lengths and len(self._lengths) >= self._most_players:
+            raise QueueFull("I am busy just now. Please try again in a minute.")
+        self._lengths[player] += 1
+        try:
+            async with self._locks.setdefault(player, asyncio.Lock()):
+                yield
+        finally:
+            self._lengths[player] -= 1
+            if not self._lengths[player]:
+                del self._lengths[player], self._locks[player]

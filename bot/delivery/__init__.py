@@ -1,1 +1,0 @@
-"""Keeping messages up with what is stored, within each chat's allowance."""

@@ -1,0 +1,179 @@
+"""/settings, and the list of languages."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from cachetools import LRUCache
+
+from bot.core import profiles
+from bot.core.people import Profile
+from bot.core.store import Store
+from bot.engine import Refusal
+from bot.engine.errors import N_
+from bot.i18n.language import LANGUAGES, supported
+from bot.i18n.text import bold, lines, user_text
+from bot.messaging import registry
+from bot.messaging.context import Context
+from bot.messaging.menus import cancel_button
+from bot.messaging.platform import Command, DeliveryFailed
+from bot.messaging.registry import ButtonType, button, command
+from bot.messaging.screen import Button, Screen, Tone, in_rows, next_choice
+from renderer import THEMES
+
+from . import actions
+from .actions import ChatSettings
+
+SETTING = ButtonType("set", "nww", owned=True)
+LIST = ButtonType("languages", "n", owned=True)
+SPEAK = ButtonType("speak", "w", owned=True)
+
+_SWITCH = {"off": (False, N_("setting|off")), "on": (True, N_("setting|on"))}
+_THEME_NAMES = {"wood": N_("wood"), "dark": N_("dark"), "contrast": N_("high contrast")}
+
+FORGET = ButtonType("forget", owned=True)
+
+# For each setting: its column, its label, and each choice's stored value and name.
+_LOOK: dict[str, tuple[str, str, dict[str, tuple[object, str]]]] = {
+    "language": (
+        "language",
+        N_("Language: {value}"),
+        {"auto": (None, N_("automatic"))} | {code: (code, name) for code, name in LANGUAGES.items()},
+    ),
+    "theme": ("theme", N_("Theme: {value}"), {name: (name, _THEME_NAMES[name]) for name in THEMES}),
+    "home": (
+        "home_left",
+        N_("Home: {value}"),
+        {"right": (False, N_("home side|right")), "left": (True, N_("home side|left"))},
+    ),
+}
+_PERSONAL = _LOOK | {
+    "quick": ("quick_play", N_("Quick play: {value}"), {**_SWITCH}),
+    "auto-roll": ("auto_roll", N_("Roll for me: {value}"), {**_SWITCH}),
+    "reminders": ("reminders", N_("Reminders: {value}"), {**_SWITCH}),
+    "listed": ("listed", N_("My name in bot-wide tables: {value}"), {**_SWITCH}),
+}
+
+
+@command("settings", N_("Language, theme and more"), order=150)
+async def settings(ctx: Context, command: Command | None = None) -> None:
+    await ctx.post(_screen(ctx, ctx.actor.profile))
+
+
+@button(SETTING)
+async def change(ctx: Context, for_group: int, setting: str, choice: str, *, store: Store) -> None:
+    """An empty `setting` only turns to the asker's own page, or to the group's."""
+    row: Profile | ChatSettings = ctx.actor.profile
+    if for_group:
+        await ctx.require_admin()
+        row = await profiles.settings_of(store, ctx.chat.community_key)
+    if setting:
+        offered = _LOOK if for_group else _PERSONAL
+        column, _, choices = offered[registry.one_of(setting, offered)]
+        row = row._replace(**{column: choices[registry.one_of(choice, choices)][0]})  # type: ignore[arg-type]
+        if isinstance(row, Profile):
+            await actions.save_setting(store, ctx.actor, row, column)
+            ctx.actor = replace(ctx.actor, profile=row)
+        else:
+            await actions.save_chat_setting(store, ctx.actor, row, column)
+    await ctx.update(_screen(ctx, row))
+
+
+@button(LIST)
+async def list_languages(ctx: Context, for_group: int, *, store: Store) -> None:
+    t, me, current = ctx.t, ctx.actor.id, ctx.actor.profile.language
+    if for_group:
+        await ctx.require_admin()
+        current = (await profiles.settings_of(store, ctx.chat.community_key)).language
+    automatic = t("The challenger's language") if for_group else t("My app's language")
+    *named, last = (
+        Button(name, SETTING(me, for_group, "language", code), Tone.MAIN if code == (current or "auto") else Tone.PLAIN)
+        for code, name in (LANGUAGES | {"auto": automatic}).items()
+    )
+    text = lines(bold(t("🌐 Choose a language")), t("All but English are machine-written."))
+    await ctx.update(Screen(text, (*in_rows(named, 2), (last,)), private=True))
+
+
+class OfferedLanguages(LRUCache[str, None]):
+    """The players who have lately been offered the languages."""
+
+    def __init__(self) -> None:
+        super().__init__(10_000)
+
+
+@registry.after_command.add()
+async def offer_languages(ctx: Context, *, store: Store, offered: OfferedLanguages) -> None:
+    """Show the languages, once, to someone whose client has one that we lack.
+
+    Nothing is stored of a passer-by, so only `offered` remembers them.
+    """
+    t, profile = ctx.t, ctx.actor.profile
+    if profile.language or profile.offered_languages or supported(profile.client_language or "en"):
+        return
+    if await actions.mark_languages_offered(store, profile.id) and profile.id not in offered:
+        offered[profile.id] = None
+        text = t.text("🌐 I do not speak your language yet. Would one of these suit you? /settings has them too.")
+        buttons = [Button(name, SPEAK(profile.id, code)) for code, name in LANGUAGES.items()]
+        await ctx.post(Screen(text, in_rows(buttons, 2), private=True))
+
+
+@button(SPEAK)
+async def speak(ctx: Context, code: str, *, store: Store) -> None:
+    profile = ctx.actor.profile._replace(language=registry.one_of(code, LANGUAGES))
+    await actions.save_setting(store, ctx.actor, profile, "language")
+    ctx.actor = replace(ctx.actor, profile=profile)
+    await ctx.update(Screen(ctx.t.text("Your language is now {name}. /settings can change it.", name=LANGUAGES[code])))
+
+
+def _screen(ctx: Context, row: Profile | ChatSettings) -> Screen:
+    t, me, for_group = ctx.t, ctx.actor.id, isinstance(row, ChatSettings)
+    buttons = []
+    for setting, (column, label, choices) in (_LOOK if for_group else _PERSONAL).items():
+        current = next(
+            (key for key, (value, _) in choices.items() if value == getattr(row, column)), next(iter(choices))
+        )
+        named = t(label, value=t(choices[current][1]))
+        if setting == "language":
+            # The globe leads back anyone who has chosen a language that they cannot read.
+            buttons.append(Button(f"🌐 {named}", LIST(me, for_group)))
+        else:
+            buttons.append(Button(named, SETTING(me, for_group, setting, next_choice(choices, current))))
+    if for_group:
+        text = lines(
+            bold(t("This group's boards")),
+            t("They change with the next move. An automatic language is the challenger's."),
+        )
+        back = Button(t("My own settings"), SETTING(me, False, "", ""))
+        return Screen(text, in_rows([*buttons, back], 1), private=True)
+    text = lines(
+        bold(t("Your settings")),
+        t("Tap one to change it. Theme and home are for your boards in private chats, from the next move."),
+        t("Quick play ends your turn on its last step, with no Done."),
+        t("Roll for me skips Roll and Double. A button under the board stops it when you want to double."),
+    )
+    group = [] if ctx.chat.private else [Button(t("This group's boards"), SETTING(me, True, "", ""))]
+    return Screen(text, (*in_rows(buttons[:6], 2), *in_rows([*buttons[6:], *group], 1)), private=True)
+
+
+@command("forget", N_("Delete my data"), order=160)
+async def ask_to_forget(ctx: Context, command: Command) -> None:
+    text = ctx.t.text(
+        "{name}, delete everything that I know about you? Your unfinished matches will be conceded, and your name, "
+        "settings, ratings and reviews erased in every chat. Your opponents keep their own results. "
+        "This cannot be undone.",
+        name=user_text(ctx.actor.profile.name),
+    )
+    confirm = Button(ctx.t("Delete my data"), FORGET(ctx.actor.id), Tone.GRAVE)
+    await ctx.post(Screen(text, ((confirm, cancel_button(ctx)),), private=True))
+
+
+@button(FORGET)
+async def forget(ctx: Context, *, store: Store) -> None:
+    try:
+        private = ctx.chat if ctx.chat.private else await ctx.platform.private_chat(ctx.actor.id)
+    except DeliveryFailed:
+        raise Refusal("I could not look up our private chat, so nothing was deleted. Please try again there.") from None
+    boards = await actions.forget(store, ctx.actor, private)
+    await ctx.update(Screen(ctx.t.text("Your data is deleted.")))
+    for board in boards:
+        with suppress(DeliveryFailed):
+            await ctx.platform.retire(private, board)

@@ -1,0 +1,229 @@
+"""A community's settings, seasons and results chat. An action's caller has checked that the actor is an admin."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.core.cleanup import on_cleanup
+from bot.core.clocks import DAY
+from bot.core.people import Actor, Chat, Profile
+from bot.core.store import Store, Transaction, action
+from bot.engine import VARIANTS, Refusal
+from bot.features.match.actions import views
+from bot.features.match.actions.saving import Change, on_match_change
+from bot.features.match.model.stored import EndReason, Status
+from bot.features.match.model.terms import Terms
+from bot.features.match.model.timers import DEFAULT_PACE
+from bot.i18n.text import Span, Style, Text, joined
+from bot.messaging import notices
+from bot.messaging.chats import on_chat_moved
+from bot.messaging.notices import on_notice_refused
+from storage import Session, chats, clubs, players, standings
+from storage import notices as stored_notices
+from storage.clubs import Club as Club
+from storage.clubs import ClubChat as ClubChat
+
+NEW_SEASON = "new-season"
+"""The kind of notice that announces one."""
+MOST_CHATS = 10
+MOST_DIRECTORS = 10
+
+RESULT = "result"
+"""The kind of notice that is a match's line. It is kept, to be corrected if the result is taken back."""
+LINE_KEPT = 90 * DAY
+CHAT_LOST = "results-chat-lost"
+
+
+class Purpose(StrEnum):
+    PLAY = "play"
+    """With none of these, matches may be played anywhere."""
+    RESULTS = "results"
+
+
+class Settings(NamedTuple):
+    club: Club
+    for_play: list[ClubChat]
+    for_results: list[ClubChat]
+    directors: list[Profile]
+
+
+async def club_of(store: Store, community: str) -> Club:
+    return await clubs.get(store.db.reader, community)
+
+
+async def settings_of(store: Store, community: str) -> Settings:
+    db = store.db.reader
+    for_play, for_results = [await clubs.chats(db, community, purpose) for purpose in Purpose]
+    return Settings(await clubs.get(db, community), for_play, for_results, await clubs.directors(db, community))
+
+
+def is_chat(chosen: ClubChat, chat: Chat) -> bool:
+    return (chosen.chat, chosen.topic) == (chat.key, chat.topic)
+
+
+def addresses(chosen: list[ClubChat]) -> Text:
+    return joined(*(Span(chat.address, Style.LINK) for chat in chosen), by=", ")
+
+
+async def require_for_play(db: Session, chat: Chat) -> None:
+    """A thread goes with its channel."""
+    allowed = [] if chat.private else await clubs.chats(db, chat.community_key, Purpose.PLAY)
+    if allowed and not any(is_chat(each, chat) or each.chat == f"{chat.platform}:{chat.parent}" for each in allowed):
+        raise Refusal("The admins keep matches to these chats: {chats}", chats=addresses(allowed))
+
+
+async def require_director(db: Session, actor: Actor) -> None:
+    community = actor.chat.community_key
+    if not (await clubs.get(db, community)).anyone_directs and all(
+        director.id != actor.id for director in await clubs.directors(db, community)
+    ):
+        raise Refusal("Here only admins, and the directors whom they name, can open a tournament.")
+
+
+@action
+async def save(tx: Transaction, actor: Actor, club: Club, *fields: str) -> None:
+    await clubs.put(tx.session, club, *fields)
+
+
+@action
+async def add_chat(tx: Transaction, actor: Actor, purpose: Purpose, address: str) -> None:
+    """The actor's own chat. Results have one chat, so it replaces any other."""
+    chat = actor.chat
+    await tx.session.lock(chat.community_key)
+    others = await clubs.chats(tx.session, chat.community_key, purpose)
+    if len(others) >= MOST_CHATS:
+        raise Refusal("At most {most} chats can be chosen.", most=MOST_CHATS)
+    for other in others if purpose is Purpose.RESULTS else ():
+        await clubs.remove_chat(tx.session, other)
+    await clubs.put_chat(tx.session, ClubChat(chat.community_key, purpose, chat.key, chat.topic, address))
+
+
+@action
+async def remove_chats(tx: Transaction, actor: Actor, purpose: Purpose, *, only_this: bool) -> None:
+    for chosen in await clubs.chats(tx.session, actor.chat.community_key, purpose):
+        if not only_this or is_chat(chosen, actor.chat):
+            await clubs.remove_chat(tx.session, chosen)
+
+
+@action
+async def name_director(tx: Transaction, actor: Actor, director: Profile) -> None:
+    """From now on only admins and named directors open tournaments, or the name would mean nothing."""
+    community = actor.chat.community_key
+    await tx.lock_players(director.id)
+    await tx.session.lock(community)
+    if len(await clubs.directors(tx.session, community)) >= MOST_DIRECTORS:
+        raise Refusal("At most {most} directors can be named.", most=MOST_DIRECTORS)
+    await players.put(tx.session, director, "name")
+    await clubs.add_director(tx.session, community, director.id)
+    await clubs.put(tx.session, Club(community, anyone_directs=False), "anyone_directs")
+
+
+@action
+async def remove_director(tx: Transaction, actor: Actor, player: str) -> None:
+    await clubs.remove_director(tx.session, actor.chat.community_key, player)
+
+
+def season_period(season: int) -> str:
+    """The period of a past season's tables."""
+    return f"season-{season}"
+
+
+@action
+async def start_season(tx: Transaction, actor: Actor, ending: int) -> None:
+    """Put this season's tables away, so that every rating begins afresh."""
+    community = actor.chat.community_key
+    await standings.lock(tx.session, community)
+    club = await clubs.get(tx.session, community)
+    if club.season != ending:
+        raise Refusal("Season {number} has already begun.", number=club.season)
+    if not await clubs.close_tables(tx.session, community, season_period(ending)):
+        raise Refusal("This season has no rated result yet, so there is nothing to put away.")
+    await clubs.put(tx.session, club._replace(season=ending + 1), "season")
+    await notices.post(tx, NEW_SEASON, ending + 1, actor.chat)
+
+
+def club_terms(club: Club) -> Terms | None:
+    return Terms(VARIANTS[club.variant], club.length, club.pace or DEFAULT_PACE) if club.variant else None
+
+
+async def last_terms(store: Store, chat: Chat) -> Terms:
+    """A club's default terms, where it has any, take their place."""
+    if not chat.private and (usual := club_terms(await clubs.get(store.db.reader, chat.community_key))):
+        return usual
+    return await terms_in(store.db.reader, chat)
+
+
+async def terms_in(db: Session, chat: Chat) -> Terms:
+    row = await chats.get(db, chat.key)
+    return Terms(VARIANTS[row.variant], row.length, row.pace or DEFAULT_PACE) if row.variant else Terms()
+
+
+async def remember_terms(session: Session, chat: Chat, terms: Terms) -> None:
+    chosen = chats.ChatSettings(chat.key, terms.variant.name, terms.length, terms.pace)
+    await chats.put(session, chosen, "variant", "length", "pace")
+
+
+async def results_chat(db: Session, source: Chat) -> Chat | None:
+    """For results from `source`, and in its language."""
+    chosen = await clubs.chats(db, source.community_key, Purpose.RESULTS)
+    return next((replace(Chat.stored(c.chat, c.topic, c.community), language=source.language) for c in chosen), None)
+
+
+@on_match_change.add(40)
+async def post_result(tx: Transaction, change: Change) -> None:
+    """Post each result between members, unless its own board shows it in that very chat."""
+    stored = change.new
+    has_result = stored.status is Status.FINISHED or stored.end_reason is EndReason.OVERTIME
+    if not (change.ends and has_result) or stored.level or stored.chat.private:
+        return
+    source = replace(stored.chat, language=stored.language)
+    chat = await results_chat(tx.session, source)
+    if chat and not any(chat.is_same(views.chat_of(view)) for view in await views.of_match(tx.session, stored.id)):
+        await notices.post(tx, RESULT, stored.id, chat, detail=_from(source), final=False)
+
+
+async def copy(
+    tx: Transaction, kind: str, subject: int, source: Chat, detail: Mapping[str, object] | None = None
+) -> None:
+    """Post a notice in the results chat too, unless that is the `source`, which has it already."""
+    chat = await results_chat(tx.session, source)
+    if chat and not chat.is_same(source):
+        await notices.post(tx, kind, subject, chat, detail={**(detail or {}), **_from(source)})
+
+
+async def correct_line(tx: Transaction, match_id: int) -> None:
+    for line in await stored_notices.about(tx.session, RESULT, match_id):
+        await notices.update(tx, line, final=True)
+
+
+@on_notice_refused.add(10)
+async def note_refusal(store: Store, notice: notices.Notice) -> None:
+    """If it is the results chat that has refused a notice, stop using it, and say so where the result came from."""
+
+    async def act(tx: Transaction) -> None:
+        await tx.session.lock(notice.community)
+        for chosen in await clubs.chats(tx.session, notice.community, Purpose.RESULTS):
+            if is_chat(chosen, notices.chat_of(notice)):
+                await clubs.remove_chat(tx.session, chosen)
+                chat = replace(Chat.stored(source[0], source[1], notice.community), language=notice.language)
+                await notices.post(tx, CHAT_LOST, 0, chat)
+
+    if source := json.loads(notice.detail).get("results_from"):
+        await store.run(None, act)
+
+
+def _from(source: Chat) -> dict[str, object]:
+    return {"results_from": (source.key, source.topic)}
+
+
+@on_chat_moved.add(10)
+async def drop_posted_results(tx: Transaction, old: Chat, new: Chat) -> None:
+    """Forget the results lines of a group that has a new id, or each would be posted again."""
+    await stored_notices.drop_posted(tx.session, RESULT, old.key)
+
+
+@on_cleanup.add()
+async def drop_old_results(tx: Transaction) -> None:
+    await stored_notices.drop_of_old_matches(tx.session, RESULT, tx.now - LINE_KEPT)

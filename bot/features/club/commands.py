@@ -1,0 +1,240 @@
+"""/club, and the notices that its settings bring."""
+
+from bot.core.people import Chat
+from bot.core.store import Store
+from bot.engine import Refusal
+from bot.engine.errors import N_
+from bot.features.match.model.terms import Terms
+from bot.features.match.screens.phrases import PACE_LABELS, terms_text
+from bot.features.match.screens.terms import read_terms, terms_buttons, terms_fields
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.messaging import registry
+from bot.messaging.appearance import Appearance
+from bot.messaging.context import Context, named_player, text_option
+from bot.messaging.notices import Notice
+from bot.messaging.platform import Command, Platform, Threads
+from bot.messaging.registry import ButtonType, Option, button, command, notice
+from bot.messaging.screen import Button, Screen, Tone, in_rows
+from bot.messaging.zones import read_zone
+
+from . import actions
+from .actions import Club, ClubChat, Purpose, Settings, club_terms, last_terms
+
+PAGE = ButtonType("club", "w", owned=True)
+SET = ButtonType("club-set", "wn", owned=True)
+TERMS = ButtonType("club-terms", "wnw", owned=True)
+DRAFT = ButtonType("club-draft", "wnw", owned=True)
+UNNAME = ButtonType("club-unname", "w", owned=True)
+SEASON = ButtonType("club-season", "n", owned=True)
+
+_PAGES = ("main", "terms", "directors", "season")
+_SETTINGS = ("play-here", "anywhere", "results", "threads", "anyone", "last-terms")
+THREADS_NEED = N_("To give each match a thread, I need a text channel and the Create Public Threads permission there.")
+
+
+@command(
+    "club",
+    N_("An admin's settings for this community"),
+    Option("director", N_("Someone who may open tournaments"), "person"),
+    Option("zone", N_("The club's time zone: Europe/Moscow, UTC+3")),
+    order=90,
+    online=True,
+)
+async def club(ctx: Context, command: Command, *, store: Store) -> None:
+    if ctx.chat.private:
+        raise Refusal("/club is for the admins of a group or a server. Your own settings are in /settings.")
+    await ctx.require_admin()
+    zone, page = text_option(command, "zone"), "main"
+    if zone.startswith("@") or (command.other and not zone):
+        await actions.name_director(store, ctx.actor, await named_player(ctx, command, store))
+        page = "directors"
+    elif command.other and command.options:
+        raise Refusal("Give a director or a time zone, one at a time.")
+    elif zone:
+        await actions.save(store, ctx.actor, _blank(ctx)._replace(time_zone=read_zone(zone)), "time_zone")
+    await ctx.post(await _screen(ctx, store, page))
+
+
+@button(PAGE)
+async def turn_page(ctx: Context, page: str, *, store: Store) -> None:
+    await ctx.require_admin()
+    await ctx.update(await _screen(ctx, store, registry.one_of(page, _PAGES)))
+
+
+@button(SET)
+async def change(ctx: Context, setting: str, on: int, *, store: Store) -> None:
+    await ctx.require_admin()
+    actor, blank, page = ctx.actor, _blank(ctx), "main"
+    match registry.one_of(setting, _SETTINGS):
+        case "play-here" | "results" if on:
+            purpose = Purpose.RESULTS if setting == "results" else Purpose.PLAY
+            if purpose is Purpose.RESULTS:
+                await ctx.post_unasked(Screen(ctx.t.text("This club's results will be posted here.")))
+            await actions.add_chat(store, actor, purpose, ctx.platform.address_of(ctx.chat) or "")
+        case "play-here" | "anywhere":
+            await actions.remove_chats(store, actor, Purpose.PLAY, only_this=setting == "play-here")
+        case "results":
+            await actions.remove_chats(store, actor, Purpose.RESULTS, only_this=False)
+        case "threads":
+            await actions.save(store, actor, blank._replace(threads=bool(on) and _has_threads(ctx)), "threads")
+        case "anyone":
+            await actions.save(store, actor, blank._replace(anyone_directs=bool(on)), "anyone_directs")
+            page = "directors"
+        case _:
+            await actions.save(store, actor, blank, "variant", "length", "pace")
+    await ctx.update(await _screen(ctx, store, page))
+
+
+@button(DRAFT)
+async def draft_terms(ctx: Context, variant: str, length: int, pace: str, *, store: Store) -> None:
+    await ctx.require_admin()
+    club = await actions.club_of(store, ctx.chat.community_key)
+    await ctx.update(_terms_screen(ctx, club, read_terms(variant, length, pace)))
+
+
+@button(TERMS)
+async def set_terms(ctx: Context, variant: str, length: int, pace: str, *, store: Store) -> None:
+    await ctx.require_admin()
+    terms = read_terms(variant, length, pace)
+    chosen = _blank(ctx)._replace(variant=terms.variant.name, length=terms.length, pace=terms.pace)
+    await actions.save(store, ctx.actor, chosen, "variant", "length", "pace")
+    await ctx.update(await _screen(ctx, store, "terms"))
+
+
+@button(UNNAME)
+async def remove_director(ctx: Context, user: str, *, store: Store) -> None:
+    await ctx.require_admin()
+    await actions.remove_director(store, ctx.actor, f"{ctx.chat.platform}:{user}")
+    await ctx.update(await _screen(ctx, store, "directors"))
+
+
+@button(SEASON)
+async def start_season(ctx: Context, ending: int, *, store: Store) -> None:
+    await ctx.require_admin()
+    await actions.start_season(store, ctx.actor, ending)
+    await ctx.update(await _screen(ctx, store, "main"))
+
+
+@notice(actions.NEW_SEASON)
+async def new_season(notice: Notice, appearance: Appearance) -> Screen:
+    return Screen(
+        appearance.t.text(
+            "🏁 Season {number} has begun, and every rating here starts afresh. /leaderboard keeps the old tables.",
+            number=notice.subject,
+        )
+    )
+
+
+def _blank(ctx: Context) -> Club:
+    """Only the fields that are named with it are written."""
+    return Club(ctx.chat.community_key)
+
+
+def _has_threads(ctx: Context) -> bool:
+    return isinstance(ctx.platform, Threads)
+
+
+async def _screen(ctx: Context, store: Store, page: str) -> Screen:
+    chosen = await actions.settings_of(store, ctx.chat.community_key)
+    back = Button(ctx.t("Back"), PAGE(ctx.actor.id, "main"))
+    match page:
+        case "terms":
+            return _terms_screen(ctx, chosen.club, await last_terms(store, ctx.chat))
+        case "directors":
+            return _directors_screen(ctx, chosen, back)
+        case "season":
+            return _season_screen(ctx, chosen.club, back)
+    return _main_screen(ctx, chosen)
+
+
+def _terms_screen(ctx: Context, club: Club, terms: Terms) -> Screen:
+    """The ↻ buttons change only a draft."""
+    t, me = ctx.t, ctx.actor.id
+    changes = terms_buttons(terms, t, lambda each: DRAFT(me, *terms_fields(each)), clocks=True)
+    # The fourth makes a match friendly, which is for its players to say.
+    row = tuple(each for row in changes for each in row)[:3]
+    fix = Button(t("Always start from these"), TERMS(me, *terms_fields(terms)))
+    last = Button(t("Use each chat's last choice"), SET(me, "last-terms", True))
+    text = lines(_terms_line(club, t), t.text("/play and /tournament use them for whatever is left out."))
+    is_set = club_terms(club) == terms._replace(friendly=False)
+    choices = (*[fix] * (not is_set), *[last] * bool(club.variant))
+    return Screen(text, (row, *in_rows(choices, 1), (Button(t("Back"), PAGE(me, "main")),)), private=True)
+
+
+def _directors_screen(ctx: Context, chosen: Settings, back: Button) -> Screen:
+    t, me, anyone = ctx.t, ctx.actor.id, chosen.club.anyone_directs
+    switch = Button(t("Only admins and named directors") if anyone else t("Anyone"), SET(me, "anyone", not anyone))
+    named = [
+        Button(t("Remove {name}", name=each.name), UNNAME(me, each.id.partition(":")[2])) for each in chosen.directors
+    ]
+    text = lines(_directors_line(chosen, t), t.text("To name a director, send /club with their @name."))
+    return Screen(text, ((switch,), *in_rows([*named, back], 3)), private=True)
+
+
+def _season_screen(ctx: Context, club: Club, back: Button) -> Screen:
+    text = ctx.t.text(
+        "Start season {number}? Every rating in this community goes back to 1500. The old tables stay readable in "
+        "/leaderboard. This cannot be undone.",
+        number=club.season + 1,
+    )
+    sure = Button(ctx.t("Start the new season"), SEASON(ctx.actor.id, club.season), Tone.GRAVE)
+    return Screen(text, ((sure, back),), private=True)
+
+
+def _main_screen(ctx: Context, chosen: Settings) -> Screen:
+    t, me, chat, platform, club = ctx.t, ctx.actor.id, ctx.chat, ctx.platform, chosen.club
+    plays_here, results_here = (
+        any(actions.is_chat(each, chat) for each in chats) for chats in (chosen.for_play, chosen.for_results)
+    )
+    threads = t("A thread for each match: on") if club.threads else t("A thread for each match: only in tournaments")
+    text = lines(
+        bold(t("This club")),
+        t.text("Matches are played in: {chats}", chats=_chats_text(ctx, chosen.for_play) or t("any chat")),
+        threads if _has_threads(ctx) else None,
+        joined("⚠️", t(THREADS_NEED)) if lacks_threads(platform, chat) else None,
+        t.text("Results are posted in: {chat}", chat=_chats_text(ctx, chosen.for_results) or t("no chat")),
+        _terms_line(club, t),
+        _directors_line(chosen, t),
+        t("Time zone: {zone}", zone=club.time_zone),
+        t("Season {number}", number=club.season),
+        "",
+        t.text("To choose another chat, send /club there. To change the time zone, send /club with its name."),
+    )
+    allow = t("Allow matches here") if chosen.for_play else t("Matches only here")
+    places = [Button(t("No matches here") if plays_here else allow, SET(me, "play-here", not plays_here))]
+    if chosen.for_play:
+        # Taking the last one away would allow every chat, which is not what its label says.
+        places = places[plays_here and len(chosen.for_play) == 1 :]
+        places.append(Button(t("Matches anywhere"), SET(me, "anywhere", True)))
+    outputs = [
+        Button(t("Post no results") if results_here else t("Results here"), SET(me, "results", not results_here))
+    ]
+    if _has_threads(ctx):
+        outputs.append(
+            Button(t("Threads off") if club.threads else t("Threads on"), SET(me, "threads", not club.threads))
+        )
+    pages = (Button(t("Default terms"), PAGE(me, "terms")), Button(t("Directors"), PAGE(me, "directors")))
+    return Screen(
+        text, (tuple(places), tuple(outputs), pages, (Button(t("New season"), PAGE(me, "season")),)), private=True
+    )
+
+
+def _chats_text(ctx: Context, chats: list[ClubChat]) -> Text:
+    others = [each for each in chats if not actions.is_chat(each, ctx.chat)]
+    return joined(ctx.t("this chat") if others != chats else None, actions.addresses(others), by=ctx.t.comma)
+
+
+def _terms_line(club: Club, t: Language) -> str:
+    terms = club_terms(club)
+    named = f"{terms_text(terms, t)} · {t(PACE_LABELS[terms.pace])}" if terms else t("each chat's last choice")
+    return t("Default terms: {terms}", terms=named)
+
+
+def _directors_line(chosen: Settings, t: Language) -> Text:
+    named = joined(t("admins"), *(user_text(each.name) for each in chosen.directors), by=t.comma)
+    return t.text("Tournaments are opened by: {who}", who=t("anyone") if chosen.club.anyone_directs else named)
+
+
+def lacks_threads(platform: Platform, chat: Chat) -> bool:
+    return isinstance(platform, Threads) and not platform.may_open_thread(chat)

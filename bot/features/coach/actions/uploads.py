@@ -1,0 +1,85 @@
+"""Matches that players bring as files: what is kept of them, and how many."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from bot.core.people import Actor, Profile, tidy_name
+from bot.core.store import Store
+from bot.engine import Dice, Event, Opened, Played, Record, Refusal, Rolled, Variant
+from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
+from bot.engine.typed import folded
+from bot.features.match.actions import queries
+from bot.formats import Reading
+from storage import reviews
+from storage.reviews import ReviewRow
+
+from . import hints
+
+MOST_TURNS = 5000
+"""In one file: about three times a long match. More would hold up everyone's reviews for hours."""
+MOST_KEPT = 30
+"""Of one player's files."""
+_TELLING_ROLLS = 5
+"""Two games begin with the same five rolls about once in two million."""
+
+
+async def review_of(store: Store, actor: Actor, reading: Reading) -> ReviewRow:
+    """The stored review of this match, however its file was saved, or else a new one that has no result yet."""
+    record = reading.record
+    if sum(isinstance(event, Played) for event in record.events) > MOST_TURNS:
+        raise Refusal("That file has over {most} turns, which is the limit here. Send a part of it.", most=MOST_TURNS)
+    await _refuse_live_match(store, actor, record)
+    fields = {
+        "names": [tidy_name(name) for name in record.names],
+        "start": dump_match(record.start),
+        "events": [dump_event(event) for event in record.events],
+        "slips": [dump_refusal(slip) for slip in reading.slips],
+    }
+    text = json.dumps(fields, separators=(",", ":"))
+    digest = hashlib.sha256(text.encode()).hexdigest()
+    return await reviews.of_file(store.db.reader, actor.id, digest) or ReviewRow(0, None, actor.id, digest, text)
+
+
+def reading_of(review: ReviewRow) -> Reading:
+    fields = json.loads(review.record or "")
+    record = Record(tuple(fields["names"]), load_match(fields["start"]), tuple(map(load_event, fields["events"])))
+    return Reading(record, tuple(map(load_refusal, fields.get("slips", ()))))
+
+
+def seat_named(record: Record, profile: Profile | None) -> int | None:
+    """The one seat that has this player's name or username."""
+    own = {folded(name) for name in (profile.name, profile.username) if name} if profile else set()
+    seats = [seat for seat, name in enumerate(record.names) if folded(name) in own]
+    return seats[0] if len(seats) == 1 else None
+
+
+async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None:
+    """A match is known by its dice, which no change of names or of a play disguises."""
+    variant = record.start.variant
+    brought = _rolls_by_game(variant, record.events)
+    for stored in await queries.open_of(store.db.reader, actor.id):
+        if stored.is_live and stored.match.variant is variant and (not stored.level or hints.win_counts(stored)):
+            live = _rolls_by_game(variant, (await queries.record_of(store, stored, ("", ""))).events)
+            if _share_a_game(brought, live):
+                raise Refusal("That file is of a match that you are still playing. Review it when it is over.")
+
+
+def _rolls_by_game(variant: Variant, events: Iterable[Event]) -> list[tuple[Dice, ...]]:
+    games: list[list[Dice]] = []
+    for event in events:
+        if isinstance(event, Opened):
+            games.append([])
+        if isinstance(event, Rolled) or (
+            isinstance(event, Opened) and variant.plays_opening_dice and len(set(event.dice)) > 1
+        ):
+            games[-1].append((max(event.dice), min(event.dice)))
+    return [tuple(game) for game in games if game]
+
+
+def _share_a_game(brought: list[tuple[Dice, ...]], live: list[tuple[Dice, ...]]) -> bool:
+    """Too few rolls tell nothing, unless the file stops where the live game stands."""
+    openings = {game[:_TELLING_ROLLS] for game in live if len(game) >= _TELLING_ROLLS}
+    if any(game[:_TELLING_ROLLS] in openings for game in brought):
+        return True
+    return bool(brought and live) and (brought[-1] in (live[-1], live[-1][:-1]) or brought[-1][:-1] == live[-1])

@@ -1,0 +1,117 @@
+"""/review: asking for one, and showing its progress."""
+
+import json
+
+from bot.computer import Computer
+from bot.core import sharing
+from bot.core.child_jobs import ChildJobs
+from bot.core.store import Store
+from bot.engine import Refusal
+from bot.engine.errors import N_
+from bot.features.coach.actions import reviews, uploads
+from bot.features.coach.actions.reviews import NoRoom, ReviewRow
+from bot.features.coach.screens.review import progress_text
+from bot.features.match.actions import queries
+from bot.features.match.actions.saving import get_match
+from bot.features.match.screens.shown_game import ShownGame
+from bot.formats import Reading, check_size, read_leniently
+from bot.i18n.text import user_text
+from bot.messaging.appearance import Appearance
+from bot.messaging.context import Context
+from bot.messaging.menus import cancel_button
+from bot.messaging.notices import Notice, chat_of
+from bot.messaging.platform import Command, DeliveryFailed, Upload
+from bot.messaging.registry import ButtonType, Option, button, command, notice
+from bot.messaging.screen import Button, Screen, Tone
+
+from .review_pages import ReviewPages
+from .study import StudyDoor
+
+REVIEW = ButtonType("review", "n")
+CANCEL_REVIEW = ButtonType("review-stop", "n", owned=True)
+MAKE_ROOM = ButtonType("review-room", "nn", owned=True)
+
+
+def review_button(shown_game: ShownGame) -> Button:
+    return Button(shown_game.t("Review"), REVIEW(shown_game.stored.id))
+
+
+@command(
+    "review", N_("Find the errors in a match"), Option("file", N_("A .mat, .sgf or .txt match file"), "file"), order=110
+)
+async def review(
+    ctx: Context, command: Command, *, store: Store, computer: Computer, door: StudyDoor, jobs: ChildJobs
+) -> None:
+    actor = ctx.actor
+    if command.upload:
+        row = await uploads.review_of(store, actor, await _read(ctx, command.upload, store, jobs))
+    else:
+        row = await reviews.of_match(store, actor, await queries.require_finished(store, actor))
+    await _open(ctx, row, store, computer, door)
+
+
+@button(REVIEW)
+async def review_match(ctx: Context, match_id: int, *, store: Store, computer: Computer, door: StudyDoor) -> None:
+    await _open(ctx, await reviews.of_match(store, ctx.actor, await get_match(store, match_id)), store, computer, door)
+
+
+@button(CANCEL_REVIEW)
+async def cancel_review(ctx: Context, review_id: int, *, store: Store) -> None:
+    await reviews.cancel(store, ctx.actor, review_id)
+    await ctx.confirm()
+
+
+@button(MAKE_ROOM)
+async def make_room(ctx: Context, review_id: int, oldest_id: int, *, store: Store) -> None:
+    full = await reviews.enqueue_in_place_of(store, ctx.actor, review_id, oldest_id)
+    await ctx.update(_ask_for_room(ctx, full) if full else Screen(ctx.t.text("The old review is deleted.")))
+
+
+@notice(reviews.REVIEW)
+async def progress_or_result(notice: Notice, appearance: Appearance, *, store: Store, door: StudyDoor) -> Screen:
+    t, detail = appearance.t, json.loads(notice.detail)
+    if not notice.final:
+        cancel = Button(t("Cancel"), CANCEL_REVIEW(notice.player or "", notice.subject))
+        return Screen(progress_text(reviews.share_done(notice), t), ((cancel,),))
+    try:
+        if "failure" in detail:
+            raise Refusal(detail["failure"], **detail.get("values", {}))
+        row = await reviews.finished(store, notice.player or "", chat_of(notice), notice.subject)
+        return await (await ReviewPages.load(store, row, notice.player or "", appearance, door)).summary()
+    except Refusal as refusal:
+        return Screen(t.refusal(refusal))
+
+
+async def _read(ctx: Context, upload: Upload, store: Store, jobs: ChildJobs) -> Reading:
+    check_size(upload.size)
+    await reviews.require_room(store, ctx.actor.id)
+    try:
+        data = await upload.read()
+    except DeliveryFailed:
+        raise Refusal("I could not download that file. Please send it again.") from None
+    async with sharing.job_slot(store, ctx.actor.id):
+        return await jobs.run(ctx.actor.id, read_leniently, data)
+
+
+async def _open(ctx: Context, row: ReviewRow, store: Store, computer: Computer, door: StudyDoor) -> None:
+    if row.result is not None:
+        pages = await ReviewPages.load(store, row, ctx.actor.id, await ctx.appearance(store), door)
+        return await ctx.post(await pages.summary())
+    if refusal := await computer.unavailable((await reviews.record_of(store, row)).start.variant):
+        raise refusal
+    if full := await reviews.enqueue(store, ctx.actor, row):
+        return await ctx.post(_ask_for_room(ctx, full))
+    return await ctx.confirm(ctx.t.text("The review is on its way."))
+
+
+def _ask_for_room(ctx: Context, full: NoRoom) -> Screen:
+    t = ctx.t
+    first, second = map(user_text, uploads.reading_of(full.oldest).record.names)
+    text = t.text(
+        "I keep the reviews of {most} files for you. To make room, delete the oldest, of {first} and {second}?",
+        most=uploads.MOST_KEPT,
+        first=first,
+        second=second,
+    )
+    agree = Button(t("Delete it"), MAKE_ROOM(ctx.actor.id, full.waiting.id, full.oldest.id), Tone.GRAVE)
+    return Screen(text, ((agree, cancel_button(ctx)),), private=True)

@@ -1,0 +1,50 @@
+"""The way from a review or a puzzle to the web board."""
+
+from typing import NamedTuple
+
+from bot.core.people import platform_of
+from bot.core.store import Store
+from bot.engine import Refusal
+from bot.features.coach.actions import studies
+from bot.features.match.actions import sign_ins
+from bot.features.match.commands.open_board import WebBoard, note_link
+from bot.messaging import registry
+from bot.messaging.context import Context
+from bot.messaging.platform import Platforms
+from bot.messaging.registry import ButtonType, button, link
+from bot.messaging.screen import Button, MiniApp, Screen
+
+STUDY = ButtonType("study", "w", owned=True)
+
+_LINK = "study-"
+
+
+class StudyDoor(NamedTuple):
+    web: WebBoard
+    platforms: Platforms
+
+    def buttons(self, label: str, player: str, name: str) -> tuple[Button, ...]:
+        """None where there is no board to open. The local page is one itself, and needs no address."""
+        platform = self.platforms.get(platform_of(player))
+        if not (self.web.address or (platform and platform.live_board)):
+            return ()
+        address = self.web.address_of(name) if self.web.address else ""
+        return (Button(label, STUDY(player, name), app=MiniApp(address, name, _LINK + name)),)
+
+
+@button(STUDY)
+async def give_link(ctx: Context, name: str, *, store: Store, web: WebBoard) -> None:
+    """Where there are no Mini Apps. The name grants nothing: the page shows a player only what is theirs."""
+    if not studies.read_name(name):
+        raise registry.unknown_button()
+    await note_link(ctx, store, ctx.t("Your board:"), web.address_of(name), sign_ins.NO_MATCH)
+
+
+@link(_LINK)
+async def offer_in_private(ctx: Context, name: str, *, door: StudyDoor) -> None:
+    """A bot with no main Mini App can open one only from a private chat, so a group's button leads here."""
+    t = ctx.t
+    buttons = door.buttons(t("Open board"), ctx.actor.id, name) if studies.read_name(name) else ()
+    if not (buttons and ctx.chat.private):
+        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+    await ctx.post(Screen(t.text("Your board:"), (buttons,)))

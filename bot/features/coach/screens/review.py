@@ -1,0 +1,214 @@
+"""A finished review as one player sees it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.computer import Engine, Mistake, Performance, Review
+from bot.computer.review import BLUNDER, ERROR
+from bot.core import profiles
+from bot.core.people import LOCAL
+from bot.core.store import Store
+from bot.engine import Match, Played, Refusal, Variant
+from bot.engine.errors import N_
+from bot.features.coach.actions import uploads
+from bot.features.coach.actions.reviews import ReviewRow
+from bot.features.match.actions.saving import get_match
+from bot.features.match.model.terms import MONEY
+from bot.features.match.screens.phrases import DISCS, dice_text, length_text, seat_names, winner_text
+from bot.features.match.screens.scenes import plate_names
+from bot.formats import has_ids, write_position
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, code, joined, lines, user_text
+
+from . import advice
+from .advice import action_text
+
+TELLING_DECISIONS = 10
+"""The fewest whose rate earns a word."""
+_PR_SCALE = 500
+_CLASSES = (
+    (5, N_("world class")),
+    (7.5, N_("expert")),
+    (12.5, N_("advanced")),
+    (17.5, N_("intermediate")),
+    (22.5, N_("casual")),
+)
+"""Each with the PR that it stays under."""
+
+_BAR = 10
+
+
+class ViewedReview(NamedTuple):
+    id: int
+    review: Review
+    variant: Variant
+    names: tuple[str, str]
+    plates: tuple[str, str]
+    """The names for pictures."""
+    own_seat: int | None
+    """In a file, that of the player with the reader's name, if there is one. None for a club's match of others."""
+    against_computer: bool = False
+    slips: tuple[Refusal, ...] = ()
+    shares_device: bool = False
+    """Whether both players were at one device, and so read the review together."""
+
+    def filters(self, t: Language) -> dict[int, str]:
+        """The seats whose errors can be seen apart from the other's, with their labels."""
+        named = {seat: t("{name} only", name=f"{DISCS[seat]} {self.names[seat]}") for seat in (0, 1)}
+        if self.own_seat is None:
+            return named
+        return (named if self.shares_device else {}) | {self.own_seat: t("My errors only")}
+
+
+async def viewed_by(store: Store, player: str, row: ReviewRow, t: Language) -> ViewedReview:
+    review = Review.from_json(row.result or "")
+    if row.match_id:
+        stored = await get_match(store, row.match_id)
+        variant, names = stored.match.variant, seat_names(stored, t)
+        seat = stored.seat_of(player) if player in stored.players else None
+        plates, together = await plate_names(store, stored, t), stored.chat.platform == LOCAL and not stored.level
+        return ViewedReview(row.id, review, variant, names, plates, seat, bool(stored.level), shares_device=together)
+    record, slips = uploads.reading_of(row)
+    named = uploads.seat_named(record, await profiles.stored_profile(store, player))
+    return ViewedReview(row.id, review, record.start.variant, record.names, record.names, named, slips=slips)
+
+
+def rate_text(variant: Variant, rates: Sequence[float], t: Language, *, few: bool = False) -> str:
+    """Losses per decision, under their name. Only backgammon's, which other programs share, may be called PR."""
+    figures = " → ".join(
+        [*(_figure(variant, rate) for rate in rates[:-1]), rate_figure(variant, rates[-1], t, few=few)]
+    )
+    if has_ids(variant):
+        return f"PR {figures}"
+    return t("loss per decision {figures}, by this bot's network", figures=figures)
+
+
+def rate_figure(variant: Variant, rate: float, t: Language, *, few: bool = False) -> str:
+    """With a word for it, where players have a scale. `few` decisions earn none."""
+    figure = _figure(variant, rate)
+    if not has_ids(variant):
+        return figure
+    word = next((word for limit, word in _CLASSES if float(figure) < limit), N_("beginner"))
+    return f"{figure} ({t('too few to judge') if few else t(word)})"
+
+
+def _figure(variant: Variant, rate: float) -> str:
+    return f"{rate * _PR_SCALE:.1f}" if has_ids(variant) else f"{rate:.3f}"
+
+
+def progress_text(share: float, t: Language) -> Text:
+    bar = ("▰" * int(_BAR * share)).ljust(_BAR, "▱")
+    return t.text("Reviewing the match… {bar} {share}", bar=bar, share=t.percent(share))
+
+
+def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: Language) -> Text:
+    engine = "bgsage" if review.engine is Engine.SAGE else t("nardbot's own network")
+    players = (_performance(variant, seat, names[seat], review.players[seat], t) for seat in (0, 1))
+    heading = lines(
+        bold(t("Review: {game}", game=t(variant.title))),
+        _outcome(review.last, names, t) if review.last else None,
+        None if review.finished else t("The match stops before its end."),
+    )
+    if not any(player.decisions for player in review.players):
+        return lines(heading, "", t("Neither player had a choice to make, so there is nothing to judge."))
+    return lines(
+        heading,
+        *(lines("", player) for player in players),
+        "",
+        None if review.mistakes else t("No errors were found."),
+        t("PR, the performance rating, measures errors: 0 is perfect play.")
+        if review.has_pr
+        else t("The lower the loss, the better the play."),
+        t("Luck is what the dice gave or took, in points. Judged by {engine}.", engine=engine),
+    )
+
+
+def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
+    """By which a reader can tell that a file was read rightly. One of single games may hold several."""
+    length = MONEY if last.money or (not last.length and last.number > 1) else last.length
+    if last.is_over and (last.money or length != MONEY):
+        return joined(winner_text(last, names, t), length_text(length, t), by=" · ")
+    score = joined(user_text(names[0]), bold(f"{last.score[0]} : {last.score[1]}"), user_text(names[1]))
+    return joined(score, length_text(length, t), by=" · ")
+
+
+def _performance(variant: Variant, seat: int, name: str, played: Performance, t: Language) -> Text:
+    few, few_plays, few_cubes = (
+        count < TELLING_DECISIONS for count in (played.decisions, played.play_decisions, played.cube_decisions)
+    )
+    rate = bold(rate_text(variant, [played.loss_per_decision], t, few=few)) if played.decisions else None
+    plays = t("checker play: {rate}", rate=rate_figure(variant, played.play_rate, t, few=few_plays))
+    cube = t("cube: {rate}", rate=rate_figure(variant, played.cube_rate, t, few=few_cubes))
+    return lines(
+        joined(DISCS[seat], user_text(name), rate),
+        joined(
+            *((plays, cube) if played.play_decisions and played.cube_decisions else ()),
+            t("luck: {luck}", luck=f"{played.luck:+z.2f}"),
+            by=" · ",
+        ),
+        joined(
+            t.plural("{n} decision", "{n} decisions", played.decisions),
+            t.plural("{n} error", "{n} errors", played.errors),
+            t.plural("{n} blunder", "{n} blunders", played.blunders),
+            by=" · ",
+        ),
+    )
+
+
+def slips_heading(slips: Sequence[Refusal], t: Language) -> Text:
+    return joined(bold(t.plural("The file has {n} slip.", "The file has {n} slips.", len(slips))))
+
+
+def slip_pages(slips: Sequence[Refusal], t: Language) -> list[Text]:
+    """Every slip, with as many to a page as fit."""
+    heading, pages = slips_heading(slips, t), list[Text]()
+    for slip in slips:
+        line = joined("•", t.refusal(slip))
+        if pages and advice.fits(longer := lines(pages[-1], line)):
+            pages[-1] = longer
+        else:
+            pages.append(lines(heading, line))
+    return pages
+
+
+def mistake_text(mistake: Mistake, name: str, page: int, pages: int, t: Language) -> Text:
+    match = mistake.match
+    heading = lines(
+        bold(t("Error {page} of {pages}", page=page, pages=pages)),
+        joined(
+            joined(DISCS[mistake.seat], user_text(name)),
+            t("game {game}, move {move}", game=mistake.game, move=mistake.move),
+            dice_text(match.game.dice) if match.game.dice else None,
+            by=" · ",
+        ),
+        advice.stakes_text(match, t),
+        "",
+        t("Played: {action}", action=action_text(mistake.made, t)),
+        correction_text(mistake, t),
+    )
+    return advice.first_that_fits(
+        lines(heading, figures_text(mistake, count, t), "", code(write_position(match)))
+        for count in range(len(mistake.candidates), -1, -1)
+    )
+
+
+def correction_text(mistake: Mistake, t: Language) -> Text:
+    """What was best, by how much, and why."""
+    match, made, best = mistake.match, mistake.made, mistake.best
+    why = ""
+    if isinstance(made, Played) and isinstance(best, Played) and mistake.loss > ERROR:
+        why = advice.reasons_text(match, mistake.played or made, next(iter(mistake.candidates), best), t)
+    loss = t("Equity lost: {loss}", loss=f"{mistake.loss:.3f}")
+    return lines(
+        t("Best: {action}", action=advice.cube_verdict(match, best, mistake.cube, t, beaver=mistake.beaver)),
+        joined(loss, t("a blunder") if mistake.loss > BLUNDER else None, by=t.comma),
+        t("Why the best? {reasons}", reasons=why) if why else None,
+    )
+
+
+def figures_text(mistake: Mistake, count: int, t: Language) -> Text | None:
+    """The three equities, or this many candidates. A review of the first release has neither."""
+    match, candidates = mistake.match, mistake.candidates[:count]
+    if mistake.cube:
+        return lines("", advice.cube_text(match, mistake.cube, t, beaver=mistake.beaver))
+    return lines("", advice.plays_text(match, candidates, t, mistake.played)) if candidates else None

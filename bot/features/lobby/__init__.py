@@ -1,0 +1,1 @@
+"""How matches begin: challenges, invitations, the queue, rematches and blocks."""

@@ -1,0 +1,214 @@
+"""Challenges in groups, games against the computer, and answering whatever is waiting."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.computer import Level
+from bot.core.people import Actor
+from bot.core.store import Store, Transaction, action
+from bot.engine import SINGLE_GAME, Conceded, Refusal, Variant
+from bot.features.club.actions import remember_terms, terms_in
+from bot.features.match.actions import views
+from bot.features.match.actions.queries import open_of
+from bot.features.match.actions.saving import add_match, get_match, save_match, update_match
+from bot.features.match.model.lesson import Lesson
+from bot.features.match.model.rows import readable
+from bot.features.match.model.stored import EndReason, Origin, Place, Seat, Status, StoredMatch
+from bot.features.match.model.terms import Terms
+from storage import matches
+from storage import views as stored_views
+
+from .blocks import require_may_challenge, require_welcome
+from .seating import begin, drafted, make_room
+
+_MOST_WORDS = 20
+_REPEAT_SECONDS = 60
+_WORD = re.compile(r"[\w\u200c-]{1,32}")
+
+
+class Invitee(NamedTuple):
+    """The one person who may accept: `key` is a player's id, or a lower-case @username."""
+
+    key: str
+    name: str
+    series: tuple[int, int] = (0, 0)
+    """For a rematch: the challenger's wins so far, and theirs."""
+
+
+def require_other(actor: Actor, invitee: Invitee) -> None:
+    if _is(actor, invitee.key):
+        raise Refusal("You cannot challenge yourself. Name a friend, or a level to play the computer.")
+
+
+def addressed(draft: StoredMatch, invitee: Invitee | None) -> StoredMatch:
+    return (
+        with_series(replace(draft, invited=invitee.key).with_seat(1, Seat(name=invitee.name)), invitee.series)
+        if invitee
+        else draft
+    )
+
+
+def with_series(draft: StoredMatch, wins: tuple[int, int]) -> StoredMatch:
+    return replace(draft, seats=(draft.seats[0]._replace(series=wins[0]), draft.seats[1]._replace(series=wins[1])))
+
+
+@action
+async def challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
+    """A challenge in a group, to one person or to anyone. It replaces the actor's earlier one there."""
+    return await post_challenge(tx, actor, terms, invitee)
+
+
+async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
+    await _refuse_repeat(tx, actor, terms, invitee)
+    await make_room(tx, actor, actor.chat)
+    await remember_terms(tx.session, actor.chat, terms)
+    draft = addressed(drafted(tx, Origin.CHALLENGE, Place.SHARED, terms, actor.chat, actor.profile), invitee)
+    await require_may_challenge(tx, draft)
+    stored = await add_match(tx, draft)
+    await views.add(tx, stored, actor.chat, seat=None, alert=1 if invitee else None)
+    return stored
+
+
+async def _refuse_repeat(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> None:
+    """A double tap would withdraw the challenge, and call its invitee again."""
+    await tx.lock_players(actor.id)
+    for old in await open_of(tx.session, actor.id):
+        is_same = old.chat.is_same(actor.chat) and (Terms.of(old), old.invited) == (terms, invitee and invitee.key)
+        if old.is_waiting and is_same and tx.now - old.created_at < _REPEAT_SECONDS:
+            raise Refusal("Your challenge is already open. /board shows it again.")
+
+
+@action
+async def play_computer(
+    tx: Transaction, actor: Actor, terms: Terms, level: Level, giving_up: int | None = None
+) -> StoredMatch:
+    """A match that starts at once. Raises AlreadyPlaying, unless that is the match which the actor is `giving_up`."""
+    await _give_up(tx, actor, giving_up)
+    return await seat_computer(tx, actor, terms, level)
+
+
+@action
+async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
+    """Like `play_computer`, for a guided game. In a game with a cube, a match to 1 point is how to play without it."""
+    await _give_up(tx, actor, giving_up)
+    await remember_terms(tx.session, actor.chat, (await terms_in(tx.session, actor.chat)).with_variant(variant))
+    terms = Terms(variant, 1 if variant.has_cube else SINGLE_GAME, friendly=True)
+    return await seat_computer(tx, actor, terms, Level.EASY, lesson=Lesson())
+
+
+async def _give_up(tx: Transaction, actor: Actor, match_id: int | None) -> None:
+    await tx.lock_players(actor.id)
+    for old in await open_of(tx.session, actor.id) if match_id else ():
+        if old.id == match_id and old.level:
+            await save_match(tx, old, old.after(Conceded(0)))
+
+
+async def seat_computer(
+    tx: Transaction,
+    actor: Actor,
+    terms: Terms,
+    level: Level,
+    series: tuple[int, int] = (0, 0),
+    lesson: Lesson | None = None,
+) -> StoredMatch:
+    await make_room(tx, actor, actor.chat)
+    if lesson is None:
+        await remember_terms(tx.session, actor.chat, terms)
+    draft = drafted(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)
+    waiting = await add_match(tx, with_series(replace(draft, level=level, lesson=lesson), series))
+    await views.add(tx, waiting, actor.chat, seat=0)
+    return await save_match(tx, waiting, replace(waiting, status=Status.LIVE))
+
+
+@action
+async def accept(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
+    """Take up a challenge, on the terms that the actor read."""
+    return await take_up(tx, actor, await get_match(tx, match_id), terms)
+
+
+async def take_up(tx: Transaction, actor: Actor, stored: StoredMatch, terms: Terms) -> StoredMatch:
+    _require_waiting(stored)
+    if actor.id == stored.players[0]:
+        raise Refusal("You cannot accept your own challenge.")
+    if not may_accept(stored, actor):
+        raise Refusal("This challenge is for someone else. Start your own with /play.")
+    if terms != Terms.of(stored):
+        raise Refusal("The terms have just changed. Look at them again.")
+    await require_welcome(tx.session, actor.id, stored.players[0])
+    await make_room(tx, actor, actor.chat if stored.place is Place.SHARED else None)
+    return await begin(tx, stored, actor.profile)
+
+
+async def turn_down(store: Store, actor: Actor, match_id: int, why: EndReason) -> StoredMatch:
+    """Withdraw one's own challenge, or decline another's."""
+
+    def act(stored: StoredMatch) -> StoredMatch:
+        _require_waiting(stored)
+        if why is EndReason.WITHDRAWN and actor.id != stored.players[0]:
+            raise Refusal("Only the challenger can withdraw this.")
+        if why is EndReason.DECLINED and not _is(actor, stored.invited):
+            raise Refusal("This challenge is for someone else. Start your own with /play.")
+        return stored.cancelled(why, store.uptime.now())
+
+    return await update_match(store, match_id, actor, act)
+
+
+@action
+async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
+    stored = await get_match(tx, match_id)
+    _require_waiting(stored)
+    if actor.id != stored.players[0]:
+        raise Refusal("Only the challenger can change the terms.")
+    await remember_terms(tx.session, actor.chat, terms)
+    return await save_match(
+        tx,
+        stored,
+        replace(stored.showing(terms.new_match()), pace=terms.pace, friendly=terms.friendly),
+    )
+
+
+@action
+async def add_word(tx: Transaction, actor: Actor, word: str) -> StoredMatch:
+    """Mix a word into the dice of a challenge here: the actor's own, one for them, or the newest open one."""
+    require_word(word)
+    shown = await stored_views.in_chat(tx.session, actor.chat.key)
+    here = readable([await matches.get(tx.session, view.match_id) for view in shown])
+    mine = [
+        stored
+        for stored in here
+        if stored.is_waiting and (actor.id in stored.players or _is(actor, stored.invited) or may_accept(stored, actor))
+    ]
+    if not mine:
+        raise Refusal("A word can be added only while a challenge of yours, or for you, is waiting here.")
+    stored = max(mine, key=lambda stored: (_is(actor, stored.invited), actor.id in stored.players, stored.id))
+    words = {**stored.dice.words, actor.id: word}
+    if len(words) > _MOST_WORDS and actor.id not in stored.players:
+        raise Refusal("Too many words have been added to this challenge.")
+    return await save_match(tx, stored, replace(stored, dice=stored.dice._replace(words=words)))
+
+
+def require_word(word: str) -> None:
+    if not _WORD.fullmatch(word):
+        raise Refusal("Give one word of up to 32 letters, digits or hyphens.")
+
+
+def may_accept(stored: StoredMatch, actor: Actor) -> bool:
+    if stored.place is Place.PRIVATE:
+        return actor.chat.private and stored.invited == actor.id and not stored.code
+    return stored.chat.is_same(actor.chat) and is_open_to(stored, actor)
+
+
+def is_open_to(stored: StoredMatch, actor: Actor) -> bool:
+    return stored.invited is None or _is(actor, stored.invited)
+
+
+def _is(actor: Actor, invited: str | None) -> bool:
+    return invited == actor.id or (actor.profile.username is not None and invited == f"@{actor.profile.username}")
+
+
+def _require_waiting(stored: StoredMatch) -> None:
+    if stored.status is Status.CANCELLED:
+        raise Refusal("This challenge is no longer open.")
+    if not stored.is_waiting:
+        raise Refusal("This challenge has already been accepted.")

@@ -1,0 +1,112 @@
+"""Playing the same opponent again, on the same terms."""
+
+from dataclasses import replace
+
+from bot.computer import Computer
+from bot.core.people import Actor, Chat, PrivateChats
+from bot.core.store import Store, Transaction, action
+from bot.engine import Refusal
+from bot.features.match.actions import views
+from bot.features.match.actions.queries import open_of
+from bot.features.match.actions.saving import announce_match, get_match, save_match
+from bot.features.match.model.lesson import Lesson
+from bot.features.match.model.stored import Origin, Place, Status, StoredMatch
+from bot.features.match.model.terms import Terms
+
+from .challenges import Invitee, addressed, may_accept, post_challenge, seat_computer, take_up, with_series
+from .invitations import wait_in_private
+from .seating import drafted
+
+
+async def rematch(
+    store: Store, computer: Computer, private_chat: PrivateChats, actor: Actor, match_id: int
+) -> StoredMatch:
+    """A new challenge. If the opponent has already made that one, this accepts it."""
+    old = await get_match(store, match_id)
+    seat = 1 - old.seat_of(actor.id)
+    if old.status is not Status.FINISHED:
+        raise Refusal("Finish this match first.")
+    if old.level:
+        if refusal := await computer.unavailable(old.match.variant):
+            raise refusal
+        return await _against_computer(store, actor, old)
+    opponent = old.players[seat]
+    if opponent is None:
+        raise Refusal("Your opponent is no longer here. Start a new match with /play.")
+    theirs = await private_chat(opponent) if actor.chat.private else None
+    return await _against_person(
+        store,
+        actor,
+        old,
+        Invitee(opponent, old.names[seat], (old.series[1 - seat], old.series[seat])),
+        theirs,
+    )
+
+
+@action
+async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> StoredMatch:
+    assert old.level
+    announce_match(tx, old)
+    return await seat_computer(
+        tx, actor, Terms.of(old), old.level, old.series, old.lesson and Lesson(old.lesson.taught)
+    )
+
+
+@action
+async def _against_person(
+    tx: Transaction, actor: Actor, old: StoredMatch, opponent: Invitee, theirs: Chat | None
+) -> StoredMatch:
+    terms = Terms.of(old)
+    announce_match(tx, old)  # Its web boards show the offer.
+    await tx.lock_players(actor.id, opponent.key)
+    for stored in await open_of(tx.session, opponent.key):
+        if not (stored.is_waiting and stored.invited == actor.id and Terms.of(stored) == terms):
+            continue
+        if _is_rematch(stored, old):
+            # It may have been asked for under another copy of the result, and is played where it was posted.
+            return await take_up(tx, replace(actor, chat=stored.chat), stored, terms)
+        if may_accept(stored, actor):
+            return await take_up(
+                tx, actor, await save_match(tx, stored, with_series(stored, opponent.series[::-1])), terms
+            )
+    for stored in await open_of(tx.session, actor.id):
+        is_elsewhere = stored.place is Place.PRIVATE or not stored.chat.is_same(actor.chat)
+        if is_elsewhere and _is_rematch(stored, old):
+            if stored.is_live:
+                raise Refusal("The rematch has already begun. Find it with /games.")
+            raise Refusal("Your opponent has your challenge already.")
+    if not actor.chat.private:
+        return await post_challenge(tx, actor, terms, opponent)
+    if theirs is None:
+        raise Refusal("Your opponent does not take my private messages.")
+    for stored in await open_of(tx.session, actor.id):
+        if stored.is_waiting and (stored.origin, stored.invited) == (Origin.INVITATION, opponent.key):
+            raise Refusal("Your opponent has your challenge already.")
+    draft = drafted(tx, Origin.INVITATION, Place.PRIVATE, terms, actor.chat, actor.profile)
+    stored = await wait_in_private(tx, actor, addressed(draft, opponent))
+    await views.add(tx, stored, theirs, seat=1, alert=1)
+    return stored
+
+
+async def rematch_of(store: Store, old: StoredMatch) -> StoredMatch | None:
+    """The rematch of a finished match, if one is waiting or being played."""
+    for player in filter(None, old.players):
+        for stored in await open_of(store.db.reader, player):
+            if _is_rematch(stored, old):
+                return stored
+    return None
+
+
+def _is_rematch(new: StoredMatch, old: StoredMatch) -> bool:
+    """Whether the same two began it after `old`, on its terms, and carried on its count of wins."""
+    players = new.players[0], new.players[1] or new.invited
+    wins = dict(zip(players, (seat.series for seat in new.seats), strict=True))
+    # A first match that was drawn leaves no wins to tell by, so there the place must.
+    is_nearby = new.chat.community_key == old.chat.community_key or new.place is old.place is Place.PRIVATE
+    return (
+        new.id > old.id
+        and new.created_at >= (old.ended_at or 0)
+        and (Terms.of(new), new.level) == (Terms.of(old), old.level)
+        and wins == dict(zip(old.players, old.series, strict=True))
+        and (any(old.series) or (is_nearby and new.origin not in (Origin.ARRANGED, Origin.QUEUE)))
+    )

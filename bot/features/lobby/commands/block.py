@@ -1,0 +1,158 @@
+"""/block."""
+
+from collections import Counter
+from datetime import UTC, datetime
+
+from bot.core import profiles
+from bot.core.people import platform_of, tidy_name
+from bot.core.store import Store
+from bot.engine import Refusal
+from bot.engine.errors import N_, excerpt
+from bot.features.lobby.actions import blocks
+from bot.features.match.actions.saving import get_match
+from bot.features.match.model.stored import StoredMatch
+from bot.i18n.language import Language
+from bot.i18n.text import bold, lines, user_text
+from bot.messaging.context import Context, PrivateChatClosed
+from bot.messaging.platform import Command
+from bot.messaging.registry import ButtonType, Option, button, command
+from bot.messaging.screen import Button, Screen, Tone, in_rows
+
+BLOCK = ButtonType("block", "n", owned=True)
+UNBLOCK = ButtonType("unblock", "n", owned=True)
+BLOCKS_PAGE = ButtonType("blocks", "n", owned=True)
+OPPONENTS_PAGE = ButtonType("block-whom", "n", owned=True)
+
+_PAGE = 6
+_SUGGESTED = 2
+
+
+@command(
+    "block",
+    N_("Stop a player's challenges and messages"),
+    Option("player", N_("Whom to block"), "person"),
+    order=155,
+    online=True,
+    help=N_("/block stops a player's challenges and messages."),
+)
+async def block(ctx: Context, command: Command, *, store: Store) -> None:
+    other, typed = command.other, command.text.strip()
+    if other and (other.is_bot or other.anonymous):
+        raise Refusal("Only a person can be blocked.")
+    name = tidy_name(other.name) if other else typed
+    if other:
+        await blocks.block(store, ctx.actor, other.id, name)
+    elif typed:
+        found = await _people_called(store, ctx.actor.id, typed)
+        if len(found) > 1:
+            raise Refusal("More than one player has that name. Send /block alone in our private chat, and choose.")
+        await blocks.block(store, ctx.actor, *found.popitem())
+    if ctx.chat.private or ctx.platform.allowance(ctx.chat) is None:
+        await ctx.post(await _screen(ctx, store))
+    elif other or typed:
+        await _confirm_in_private(ctx, name)
+    else:
+        # Here the whole group would read the list.
+        raise Refusal("Send /block in reply to a player, or in our private chat to see your list.")
+
+
+async def _people_called(store: Store, me: str, typed: str) -> dict[str, str]:
+    """Return the names, by id, of whoever has this username and of the opponents who have this name."""
+    named = await profiles.find_by_username(store, typed)
+    found = {named.id: named.name} if named else {}
+    for stored in [] if named and typed.startswith("@") else await blocks.opponents_called(store, me, typed):
+        other, name = blocks.other_in(stored, me)
+        found[other or ""] = name
+    if not found:
+        raise Refusal(
+            "I know no player called “{name}”. Send /block in reply to them, or alone to choose a recent opponent.",
+            name=excerpt(typed),
+        )
+    return found
+
+
+async def _confirm_in_private(ctx: Context, name: str) -> None:
+    """Here the blocked player would read it."""
+    t = ctx.t
+    try:
+        await ctx.private_chat(greeting=t.text("{name} is blocked. /block shows your list.", name=user_text(name)))
+    except PrivateChatClosed:
+        await ctx.note(t.text("Done."))
+    else:
+        await ctx.confirm()
+
+
+@button(BLOCK)
+async def block_opponent(ctx: Context, match_id: int, *, store: Store) -> None:
+    other, name = blocks.other_in(await get_match(store, match_id), ctx.actor.id)
+    if other is None:
+        raise Refusal("That player is no longer here.")
+    await blocks.block(store, ctx.actor, other, name)
+    await ctx.update(await _screen(ctx, store))
+
+
+@button(UNBLOCK)
+async def unblock(ctx: Context, block_id: int, *, store: Store) -> None:
+    await blocks.unblock(store, ctx.actor, block_id)
+    await ctx.update(await _screen(ctx, store))
+
+
+@button(BLOCKS_PAGE)
+async def turn_page(ctx: Context, page: int, *, store: Store) -> None:
+    await ctx.update(await _screen(ctx, store, page))
+
+
+@button(OPPONENTS_PAGE)
+async def list_opponents(ctx: Context, page: int, *, store: Store) -> None:
+    await ctx.update(await _opponents_screen(ctx, store, page))
+
+
+def _block_buttons(ctx: Context, opponents: list[StoredMatch]) -> list[Button]:
+    """Make a button for each. Those who share a name are told apart by their platform and their last match."""
+    t, me = ctx.t, ctx.actor.id
+    namesakes = Counter(blocks.other_in(stored, me)[1] for stored in opponents)
+    buttons = []
+    for stored in opponents:
+        other, name = blocks.other_in(stored, me)
+        label = t("Block {name}", name=name)
+        if namesakes[name] > 1:
+            met = datetime.fromtimestamp(stored.created_at, UTC)
+            label += f" · {platform_of(other or '').title()} · {met:%m-%d %H:%M}"
+        buttons.append(Button(label, BLOCK(me, stored.id), Tone.GRAVE))
+    return buttons
+
+
+async def _opponents_screen(ctx: Context, store: Store, page: int) -> Screen:
+    t, me = ctx.t, ctx.actor.id
+    pages = in_rows(_block_buttons(ctx, await blocks.recent_opponents(store, me)), _PAGE) or ((),)
+    page %= len(pages)
+    turn = Button(f"↻ {page + 1} / {len(pages)}", OPPONENTS_PAGE(me, page + 1))
+    last_row = (Button(t("Back"), BLOCKS_PAGE(me, 0)), *[turn] * (len(pages) > 1))
+    return Screen(t.text("Block whom? The latest come first."), (*in_rows(pages[page], 2), last_row), private=True)
+
+
+def _label(block: blocks.Block, t: Language) -> str:
+    if block.unnamed_since is None:
+        return block.name or t("A former player")
+    return t("Someone, since {date}", date=f"{datetime.fromtimestamp(block.unnamed_since, UTC):%Y-%m-%d}")
+
+
+async def _screen(ctx: Context, store: Store, page: int = 0) -> Screen:
+    t, me = ctx.t, ctx.actor.id
+    pages = in_rows(await blocks.blocked_by(store, me), _PAGE) or ((),)
+    page %= len(pages)
+    listed = {each.id: _label(each, t) for each in pages[page]}
+    rows = in_rows([Button(t("Unblock {name}", name=name), UNBLOCK(me, key)) for key, name in listed.items()], 2)
+    if recent := _block_buttons(ctx, await blocks.recent_opponents(store, me)):
+        more = Button(t("More opponents"), OPPONENTS_PAGE(me, 0))
+        rows += ((*recent[:_SUGGESTED], *[more] * (len(recent) > _SUGGESTED)),)
+    if len(pages) > 1:
+        rows += ((Button(f"↻ {page + 1} / {len(pages)}", BLOCKS_PAGE(me, page + 1)),),)
+    text = lines(
+        bold(t("Blocked players")),
+        *(map(user_text, listed.values()) if listed else [t("You have blocked nobody.")]),
+        "",
+        *([t("I keep no name of someone who has not played.")] * any(each.unnamed_since for each in pages[page])),
+        t("A blocked player cannot challenge you, accept your challenges, meet you in the queue or send you phrases."),
+    )
+    return Screen(text, rows, private=True)

@@ -1,0 +1,275 @@
+"""/play, /invite and /join."""
+
+from bot.computer import Computer, Level
+from bot.core.people import tidy_name
+from bot.core.store import Store
+from bot.engine import Refusal
+from bot.engine.errors import N_
+from bot.features.club.actions import last_terms
+from bot.features.lobby.actions import challenges, invitations
+from bot.features.lobby.actions.challenges import Invitee
+from bot.features.lobby.actions.rematch import rematch
+from bot.features.lobby.actions.seating import AlreadyPlaying
+from bot.features.match.commands import endings, games
+from bot.features.match.commands.options import play_options, terms_named
+from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.terms import Terms
+from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names, terms_text
+from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.terms import PACE_NAMES, read_terms, require_prompt, terms_buttons, terms_fields
+from bot.i18n.text import bold, joined, lines
+from bot.messaging import registry
+from bot.messaging.context import Context, text_option
+from bot.messaging.menus import GAME
+from bot.messaging.platform import Command, Platforms
+from bot.messaging.registry import ButtonType, Option, button, command
+from bot.messaging.screen import Button, Keyboard, Screen, Tone
+
+from .challenge import invitation_text
+
+MENU = ButtonType("menu", "wnw", owned=True)
+BEGIN = ButtonType("begin", "wnww", owned=True)
+ANEW = ButtonType("anew", "nwnww", owned=True)
+"""Names the match against the computer that is given up for the new one."""
+
+_INVITE, _QUEUE = "invite", "queue"
+_DOUBLE_TAP_SECONDS = 10
+_OFFERS = 4
+_OPTIONS = (
+    Option("opponent", N_("Whom to challenge"), "person"),
+    GAME,
+    Option("length", N_("Points to play to, single, or money")),
+    Option("level", N_("Play the computer at this level"), choices=LEVELS),
+    Option("pace", N_("Time for a turn"), choices=PACE_LABELS),
+    Option("rated", N_("Whether it counts for the ratings"), "flag"),
+)
+
+REMATCH = ButtonType("rematch", "n")
+
+
+@command(
+    "play",
+    N_("Challenge someone, or play the computer"),
+    *_OPTIONS,
+    order=10,
+    help=N_("/play challenges someone here, or with a level plays the computer."),
+)
+@command(
+    "invite",
+    N_("Invite anyone to play by private chat"),
+    *_OPTIONS,
+    order=15,
+    online=True,
+    help=N_("/invite and /join pair you with anyone, by private chat."),
+)
+async def play(ctx: Context, command: Command, *, store: Store, computer: Computer, platforms: Platforms) -> None:
+    options = play_options(command, await last_terms(store, ctx.chat))
+    other, level = command.other, options.level
+    invitee = Invitee(options.username.lower(), options.username) if options.username else None
+    if other and other.is_us:
+        # Naming the bot is asking for the computer.
+        level = level or "medium"
+    elif (other and (other.is_bot or other.anonymous)) or (invitee and invitee.key.endswith("bot")):
+        # A bare username cannot be looked up, but Telegram keeps those that end in "bot" for bots.
+        raise Refusal("Only a person can be challenged. To play the computer, name a level: easy, medium or hard.")
+    elif other:
+        invitee = Invitee(other.id, tidy_name(other.name))
+    if invitee and level:
+        raise Refusal("Name either an opponent or a level of the computer, not both.")
+    if invitee:
+        challenges.require_other(ctx.actor, invitee)
+
+    terms = options.terms
+    if not options.pace_is_given and (level or not platforms.is_prompt(ctx.chat)):
+        terms = terms.without_clock()
+    if command.name == "play" or level:
+        require_prompt(terms, ctx.chat, platforms)
+
+    if level:
+        await _play_computer(ctx, terms, level, store, computer)
+    elif command.name == "invite" or (invitee and ctx.chat.private):
+        await _invite(ctx, terms, store, platforms, invitee)
+    elif ctx.chat.private:
+        await ctx.post(_menu(ctx, terms, platforms))
+    else:
+        await challenges.challenge(store, ctx.actor, terms, invitee)
+        await ctx.confirm()
+
+
+@command(
+    "join",
+    N_("Take up an invitation, or find an opponent"),
+    Option("code", N_("The invitation's code")),
+    order=16,
+    online=True,
+)
+async def join(ctx: Context, command: Command, *, store: Store) -> None:
+    text, last = text_option(command, "code"), await last_terms(store, ctx.chat)
+    if terms := terms_named(text, last):
+        await _queue(ctx, terms, store)
+    else:
+        await join_by_code(ctx, text.removeprefix("/join"), store)
+
+
+async def join_by_code(ctx: Context, code: str, store: Store) -> None:
+    invitation, word = await invitations.find(store, ctx.actor, code)
+    await invitations.join(store, ctx.actor, invitation.id, await ctx.private_chat(), word)
+    await _point_to_private(ctx)
+
+
+async def open_menu(ctx: Context, store: Store, platforms: Platforms) -> None:
+    await ctx.post(_menu(ctx, await last_terms(store, ctx.chat), platforms))
+
+
+@button(MENU)
+async def change_menu(ctx: Context, variant: str, length: int, pace: str, *, platforms: Platforms) -> None:
+    await ctx.update(_menu(ctx, read_terms(variant, length, pace), platforms))
+
+
+@button(BEGIN)
+async def begin(
+    ctx: Context,
+    variant: str,
+    length: int,
+    pace: str,
+    against: str,
+    *,
+    store: Store,
+    computer: Computer,
+    platforms: Platforms,
+) -> None:
+    terms = read_terms(variant, length, pace)
+    require_prompt(terms, ctx.chat, platforms)
+    if against == _QUEUE:
+        await _queue(ctx, terms, store)
+    elif against != _INVITE:
+        await _play_computer(ctx, terms, registry.one_of(against, LEVELS), store, computer)
+    elif ctx.chat.private:
+        await invitations.invite(store, ctx.actor, terms, ctx.chat, None, by_button=True)
+        await ctx.confirm()
+    else:
+        await challenges.challenge(store, ctx.actor, terms, None)
+        await ctx.confirm()
+
+
+@button(ANEW)
+async def begin_anew(
+    ctx: Context,
+    match_id: int,
+    variant: str,
+    length: int,
+    pace: str,
+    level: str,
+    *,
+    store: Store,
+    computer: Computer,
+) -> None:
+    terms, level = read_terms(variant, length, pace), registry.one_of(level, LEVELS)
+    await _play_computer(ctx, terms, level, store, computer, giving_up=match_id)
+
+
+async def _play_computer(
+    ctx: Context, terms: Terms, level: str, store: Store, computer: Computer, giving_up: int | None = None
+) -> None:
+    if refusal := await computer.unavailable(terms.variant):
+        raise refusal
+    try:
+        await challenges.play_computer(store, ctx.actor, terms, Level(level), giving_up)
+    except AlreadyPlaying as playing:
+        old = playing.stored
+        if not old.level:
+            raise
+        if (Terms.of(old), old.level) == (terms, level) and has_just_begun(old, store):
+            raise Refusal("That game has already started. Its board is here.") from None
+        anew = ANEW(ctx.actor.id, old.id, *terms_fields(terms), level)
+        return await ctx.post(await go_on_or_give_up(ctx, old, anew, store))
+    if giving_up:
+        await ctx.update(Screen(ctx.t.text("The new game has started.")))
+    return await ctx.confirm()
+
+
+def has_just_begun(stored: StoredMatch, store: Store) -> bool:
+    return store.uptime.now() - stored.created_at < _DOUBLE_TAP_SECONDS and not stored.seats[0].has_moved
+
+
+async def go_on_or_give_up(ctx: Context, old: StoredMatch, anew_token: str, store: Store) -> Screen:
+    t, me = ctx.t, ctx.actor.id
+    text = lines(
+        t.text(
+            "You are still playing {opponent} here: {terms}, {score}.",
+            opponent=seat_names(old, t)[1],
+            terms=match_terms_text(old, t),
+            score=" : ".join(map(str, old.match.score)),
+        ),
+        joined(t("Go on with it, or give it up and start the new game?"), await endings.loss_text(store, old, 0, t)),
+        None if old.lesson else endings.price_text(old.match, 0, t),
+    )
+    go_on = Button(t("Go on with it"), games.SWITCH(me, old.id), Tone.MAIN)
+    anew = Button(t("Give it up and start anew"), anew_token, Tone.GRAVE)
+    return Screen(text, ((go_on,), (anew,)), private=True)
+
+
+async def _invite(ctx: Context, terms: Terms, store: Store, platforms: Platforms, invitee: Invitee | None) -> None:
+    stored = await invitations.invite(store, ctx.actor, terms, await ctx.private_chat(), invitee)
+    if not ctx.chat.private and not invitee:
+        await ctx.post(Screen(invitation_text(stored, platforms, ctx.t), private=True))
+    await ctx.confirm()
+
+
+async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
+    t, me = ctx.t, ctx.actor.id
+    stored = await invitations.join_queue(store, ctx.actor, terms, await ctx.private_chat())
+    if stored.is_waiting and (others := await invitations.others_waiting(store, me, _OFFERS)):
+        rows = tuple(
+            (Button(f"{terms_text(each, t)} · {t(PACE_NAMES[each.pace])}", BEGIN(me, *terms_fields(each), _QUEUE)),)
+            for each in others
+        )
+        text = t.text("Someone is waiting on other terms. Choose one to play now instead:")
+        await ctx.post(Screen(text, rows, private=True))
+    await _point_to_private(ctx)
+
+
+async def _point_to_private(ctx: Context) -> None:
+    if not ctx.chat.private:
+        await ctx.note(ctx.t.text("See our private chat."))
+    await ctx.confirm()
+
+
+def _menu(ctx: Context, terms: Terms, platforms: Platforms) -> Screen:
+    t, me = ctx.t, ctx.actor.id
+
+    def starts(label: str, against: str, tone: Tone = Tone.PLAIN) -> Button:
+        return Button(label, BEGIN(me, *terms_fields(terms), against), tone)
+
+    rows: Keyboard = (
+        *terms_buttons(
+            terms, t, lambda changed: MENU(me, *terms_fields(changed)), clocks=platforms.is_prompt(ctx.chat)
+        ),
+        tuple(starts(f"🤖 {t(label)}", level, Tone.MAIN) for level, label in LEVELS.items()),
+    )
+    if not ctx.chat.private:
+        rows += ((starts(t("Challenge anyone here"), _INVITE),),)
+    elif ctx.platform.start_link(""):
+        rows += ((starts(t("Invite a friend"), _INVITE), starts(t("Find an opponent"), _QUEUE)),)
+    text = lines(
+        bold(terms_text(terms, t)),
+        t(PACE_LABELS[terms.pace]) if terms.has_clock else None,
+        t("Change the terms with the ↻ buttons, then choose an opponent."),
+    )
+    return Screen(text, rows, private=True)
+
+
+def rematch_button(shown_game: ShownGame) -> Button:
+    return Button(shown_game.t("Rematch"), REMATCH(shown_game.stored.id), Tone.MAIN)
+
+
+@button(REMATCH)
+async def play_again(ctx: Context, match_id: int, *, store: Store, computer: Computer, platforms: Platforms) -> None:
+    try:
+        stored = await rematch(store, computer, platforms.private_chat, ctx.actor, match_id)
+    except AlreadyPlaying as playing:
+        if playing.stored.id > match_id and has_just_begun(playing.stored, store):
+            raise Refusal("That game has already started. Its board is here.") from None
+        raise
+    accepted = stored.is_live and not stored.level
+    await ctx.confirm(ctx.t.text("The match is on. You play ⚫.") if accepted else ())

@@ -1,0 +1,1 @@
+"""A match from its first roll to its result, on any board."""

@@ -1,0 +1,156 @@
+"""Moving a match's boards about."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from bot.core.people import Actor, Chat
+from bot.core.store import Store, Transaction, action
+from bot.engine import Refusal
+from bot.features.match.model.rows import readable
+from bot.features.match.model.stored import EndReason, Origin, Place, StoredMatch, Timer
+from bot.features.match.model.timers import first_reminder
+from bot.messaging import notices as messaging_notices
+from bot.messaging.chats import on_chat_closed, on_chat_moved
+from bot.messaging.registry import after_refused_tap
+from storage import matches
+from storage import views as stored_views
+from storage.work import Job
+
+from . import deadlines as match_deadlines
+from . import rooms, views
+from .queries import open_of
+from .saving import get_match, save_match
+from .turns import seat_at
+
+UNREACHABLE = "unreachable"
+"""The kind of notice that tells a player of an opponent whose private chat is closed."""
+
+
+@action
+async def show_here(tx: Transaction, actor: Actor, match_id: int) -> StoredMatch:
+    """Post the actor's board at the bottom of this chat, and make it the match that their commands mean."""
+    stored = await get_match(tx, match_id)
+    seat = stored.seat_of(actor.id)
+    if stored.has_ended:
+        raise Refusal("This match is over.")
+    if not actor.chat.private and stored.chat.key != actor.chat.key:
+        raise Refusal("That match belongs to another chat.")
+    await _bring_up(tx, stored, actor.chat, seat)
+    return await save_match(tx, stored, stored)
+
+
+@after_refused_tap.add()
+async def refresh_board(actor: Actor, match_id: int, *, store: Store) -> None:
+    """After a refused tap: an honest one is often refused because its board is behind."""
+    for view in await views.of_match(store.db.reader, match_id):
+        with suppress(Refusal):
+            if view.chat == actor.chat.key and (
+                view.stalled or views.is_behind(view, await get_match(store, match_id))
+            ):
+                await store.run(actor, partial(views.request_redraw, view=view), durable=False)
+
+
+async def chat_of_seat(
+    store: Store, stored: StoredMatch, seat: int, private_chat: Callable[[str], Awaitable[Chat | None]]
+) -> Chat:
+    """Where a player would act if they used the buttons. A rematch is made there."""
+    if stored.place is Place.SHARED or stored.level or not stored.has_ended:
+        return stored.chat
+    return await private_chat(stored.players[seat] or "") or stored.chat
+
+
+async def has_private_view(store: Store, stored: StoredMatch, seat: int) -> bool:
+    shown = await views.of_match(store.db.reader, stored.id)
+    return any(view.seat == seat and not view.stalled for view in shown)
+
+
+@action
+async def move_to_private(tx: Transaction, actor: Actor, match_id: int, private: Mapping[int, Chat]) -> StoredMatch:
+    """Give these seats boards in their private chats. Once both have one, the group's board waits for the result."""
+    stored = await get_match(tx, match_id)
+    seat_at(stored, actor)
+    moved = replace(stored, place=Place.PRIVATE)
+    if stored.due and stored.timer is Timer.REMIND:
+        moved = replace(
+            moved, due=stored.due._replace(at=stored.due.at - first_reminder(stored) + first_reminder(moved))
+        )
+    moved = await save_match(tx, stored, moved)
+    for seat, chat in private.items():
+        await _bring_up(tx, moved, chat, seat)
+    shown = await views.of_match(tx.session, match_id)
+    if {view.seat for view in shown if not view.stalled} >= {0, 1}:
+        for view in shown:
+            if view.seat is None:
+                await views.park(tx, view)
+    return moved
+
+
+async def fetch_from_group(store: Store, actor: Actor) -> None:
+    """For a player who opens the bot: bring them a tournament's match that is in its group for want of this chat."""
+    for stored in await open_of(store.db.reader, actor.id) if actor.chat.private else ():
+        seat, is_called = stored.seat_of(actor.id), (stored.origin, stored.place) == (Origin.ARRANGED, Place.PRIVATE)
+        shown = await views.of_match(store.db.reader, stored.id)
+        if is_called and shown and not await has_private_view(store, stored, seat):
+            await move_to_private(store, actor, stored.id, {seat: actor.chat})
+            return
+
+
+async def _bring_up(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int) -> None:
+    view = next((view for view in await views.of_match(tx.session, stored.id) if view.chat == chat.key), None)
+    if view is None:
+        await views.add(tx, stored, chat, seat)
+    elif view.parked or view.stalled:
+        await views.bring_back(tx, view, stored)
+    else:
+        await views.repost(tx, view)
+
+
+@on_chat_closed.add()
+async def stall_boards(tx: Transaction, chat: Chat) -> None:
+    """Stop sending the boards in a closed chat. A match that moved there goes back."""
+    closed = [view for view in await stored_views.in_chat(tx.session, chat.key) if not view.stalled]
+    await stored_views.stall_chat(tx.session, chat.key)
+    for view in closed:
+        for stored in readable([await matches.get(tx.session, view.match_id)]):
+            if view.seat is not None and chat.private:
+                await _lose_touch(tx, stored, view.seat)
+            elif stored.is_live and (home := await _home_of(tx, stored, chat)):
+                await rooms.move_out(tx, stored, home)
+            elif stored.is_live:
+                # An alert that was on its way there is tried in private.
+                await tx.make_due(Job(match_deadlines.DEADLINE_WORK, stored.id))
+
+
+@on_chat_moved.add(20)
+async def post_boards_again(tx: Transaction, old: Chat, new: Chat) -> None:
+    for chat in (old, new):
+        for view in await stored_views.in_chat(tx.session, chat.key):
+            await views.request_redraw(tx, view)
+
+
+async def _home_of(tx: Transaction, stored: StoredMatch, closed: Chat) -> Chat | None:
+    """If the closed chat is the match's thread: its tournament's chat, or the one where its challenge was."""
+    if stored.chat.key != closed.key:
+        return None
+    parked = [view for view in await views.of_match(tx.session, stored.id) if view.parked and not view.stalled]
+    homes = [views.chat_of(parked[0])] if parked else [await find(tx, stored.id) for find in rooms.home_chats]
+    return next((home for home in homes if home and home.key != closed.key), None)
+
+
+async def _lose_touch(tx: Transaction, stored: StoredMatch, seat: int) -> None:
+    if stored.is_waiting and stored.origin is Origin.QUEUE:
+        # Nobody should be paired with a player who will never see the board.
+        await save_match(tx, stored, stored.cancelled(EndReason.WITHDRAWN, tx.now))
+    shown = await views.of_match(tx.session, stored.id)
+    if stored.is_live and stored.origin is Origin.ARRANGED and all(view.seat is not None for view in shown):
+        await rooms.fall_back(tx, stored, seat)
+        return
+    for view in shown:
+        if view.parked:
+            await views.bring_back(tx, view, stored, alert=seat)
+        elif stored.is_live and view.seat == 1 - seat and not view.stalled:
+            await messaging_notices.post(
+                tx, UNREACHABLE, stored.id, views.chat_of(view), player=stored.players[1 - seat]
+            )

@@ -1,0 +1,127 @@
+"""The ways to end a game or a match before its last checker is off."""
+
+from dataclasses import replace
+
+from bot.core.people import Actor, Profile
+from bot.core.store import Store, Transaction
+from bot.engine import Conceded, Declined, Ended, Offered, Refusal, Resigned
+from bot.features.account.actions import on_forget
+from bot.features.match.actions.saving import save_match, update_match
+from bot.features.match.model.rows import readable
+from bot.features.match.model.stored import EndReason, Origin, StoredMatch, Timer
+from storage import matches
+
+from .turns import at_turn
+
+
+async def resign(store: Store, actor: Actor, match_id: int, game_number: int, stake: int, value: int) -> StoredMatch:
+    """Give up a game: at once at the largest value still possible, else as an offer.
+
+    `stake` is the cube as the button showed it, so that nobody resigns for more than they read.
+    """
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        match = stored.match
+        if stored.between_games:
+            raise Refusal("This game is over.")
+        if (match.number, match.game.cube.value) != (game_number, stake) or value not in match.resignations(seat):
+            raise Refusal("The game has moved on since that menu. Send /resign again.")
+        return stored.after((Resigned if value == match.resignations(seat)[-1] else Offered)(seat, value))
+
+    return await at_turn(store, actor, match_id, None, act)
+
+
+async def answer_offer(
+    store: Store, actor: Actor, match_id: int, turn: int, offerer: int, *, accept: bool
+) -> StoredMatch:
+    """A seat offers once a turn, so the turn and the seat name the offer."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        offer = stored.match.game.offer
+        if offer is None or offer.seat != offerer:
+            raise Refusal("That offer is no longer open.")
+        if seat == offerer:
+            raise Refusal("Your opponent has to answer your offer.")
+        return stored.after(Resigned(offerer, offer.value) if accept else Declined(seat))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def concede(store: Store, actor: Actor, match_id: int) -> StoredMatch:
+    return await at_turn(store, actor, match_id, None, lambda stored, seat: stored.conceded(seat, store.dice))
+
+
+async def claim(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    """Win the match from an opponent who was warned and whose time is up."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        if seat == stored.match.game.to_act:
+            raise Refusal("It is your own time that has run out. Play now, before your opponent claims the match.")
+        if stored.timer is not Timer.FORFEIT:
+            raise Refusal("Your opponent still has time.")
+        return stored.after(Conceded(1 - seat, timed_out=True))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def cancel_as_admin(store: Store, actor: Actor, match_id: int) -> StoredMatch:
+    """End a match of the actor's community, unrated. The caller has learned that the actor is an admin there."""
+
+    def act(stored: StoredMatch) -> StoredMatch:
+        require_cancellable(stored, actor)
+        return stored.cancelled(EndReason.BY_ADMIN, store.uptime.now())
+
+    return await update_match(store, match_id, actor, act)
+
+
+def require_cancellable(stored: StoredMatch, actor: Actor) -> None:
+    if actor.chat.private or stored.chat.community_key != actor.chat.community_key:
+        raise Refusal("That match belongs to another chat.")
+    if actor.id in stored.players:
+        raise Refusal("You cannot cancel a match that you play in. Use /resign.")
+    if stored.has_ended:
+        raise Refusal("This match is over.")
+    if stored.origin is Origin.ARRANGED:
+        raise Refusal("That is a tournament's match. Award or replay it with Direct, under /tournament.")
+
+
+async def next_game(store: Store, actor: Actor, match_id: int, game_number: int) -> StoredMatch:
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        _require_pause(stored, game_number)
+        if stored.snapshot.ready == seat:
+            raise Refusal("You are ready. The next game begins when your opponent is too.")
+        if stored.snapshot.ready is None and not stored.level:
+            return replace(stored, snapshot=replace(stored.snapshot, ready=seat))
+        return stored.with_next_game(store.dice)
+
+    return await at_turn(store, actor, match_id, None, act)
+
+
+async def end_session(store: Store, actor: Actor, match_id: int, game_number: int) -> StoredMatch:
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        _require_pause(stored, game_number)
+        return stored.after(Ended(seat))
+
+    return await at_turn(store, actor, match_id, None, act)
+
+
+def _require_pause(stored: StoredMatch, game_number: int) -> None:
+    if stored.between_games and stored.match.number == game_number:
+        return
+    if stored.match.money:
+        raise Refusal("The next game has begun. The session can be ended when it is over.")
+    raise Refusal("The next game has begun.")
+
+
+@on_forget.add(10)
+async def end_matches_of(tx: Transaction, profile: Profile) -> None:
+    """Concede a player's live matches, and close their challenges."""
+    rows = await matches.open_of(tx.session, profile.id)
+    for key in (profile.id, f"@{profile.username or ''}"):
+        rows += await matches.inviting(tx.session, key)
+    for stored in readable(rows):
+        if stored.is_live:
+            await save_match(tx, stored, stored.conceded(stored.seat_of(profile.id), tx.dice))
+        elif stored.is_waiting:
+            why = EndReason.WITHDRAWN if profile.id in stored.players else EndReason.DECLINED
+            await save_match(tx, stored, stored.cancelled(why, tx.now))

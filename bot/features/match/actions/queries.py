@@ -1,0 +1,119 @@
+"""Finding a player's matches, and reading a match's past."""
+
+import json
+from typing import NamedTuple
+
+from bot.core.people import Actor, Chat
+from bot.core.store import Store
+from bot.engine import Event, Match, Record, Refusal
+from bot.engine.codec import load_event
+from bot.features.match.model.rows import from_row, readable
+from bot.features.match.model.snapshot import Snapshot
+from bot.features.match.model.stored import StoredMatch
+from storage import Session, history, matches, results, views
+from storage.matches import MatchRow
+from storage.results import RatedResult
+
+
+async def open_of(db: Session, player: str) -> list[StoredMatch]:
+    """A player's waiting and live matches, the last touched first."""
+    found = readable(await matches.open_of(db, player))
+    return sorted(
+        found,
+        key=lambda stored: (stored.seats[stored.seat_of(player)].touched or stored.created_at, stored.id),
+        reverse=True,
+    )
+
+
+async def open_here(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
+    """The player's open matches that a command here can mean, the likeliest first.
+
+    In a group these are that chat's. In private they are all: live ones first, then those shown here, then by touch.
+    """
+    found = await open_of(store.db.reader, player)
+    if not chat.private:
+        return [stored for stored in found if stored.chat.is_same(chat)]
+    shown = {view.match_id for view in await views.in_chat(store.db.reader, chat.key)}
+    return sorted(found, key=lambda stored: (stored.is_waiting, stored.id not in shown))
+
+
+async def open_in_community(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
+    """As `open_here`, and after them those in the community's other chats."""
+    here = await open_here(store, player, chat)
+    others = [] if chat.private else await open_of(store.db.reader, player)
+    return here + [
+        each for each in others if each.chat.community_key == chat.community_key and not each.chat.is_same(chat)
+    ]
+
+
+async def live_in(store: Store, chat: Chat, limit: int) -> list[StoredMatch]:
+    found = readable(await matches.open_in(store.db.reader, chat.key, chat.topic, limit))
+    return [stored for stored in found if stored.is_live]
+
+
+async def last_finished(store: Store, actor: Actor) -> StoredMatch | None:
+    """In a group, only that community's matches count, so that it never sees another's members."""
+    row = await matches.last_finished(store.db.reader, actor.id, actor.chat.community_key or None)
+    return from_row(row) if row else None
+
+
+async def require_finished(store: Store, actor: Actor) -> StoredMatch:
+    if stored := await last_finished(store, actor):
+        return stored
+    raise Refusal("You have no finished match here yet. Start one with /play.")
+
+
+async def record_of(store: Store, stored: StoredMatch, names: tuple[str, str]) -> Record:
+    events = tuple(load_event(json.loads(event)) for event in await matches.events(store.db.reader, stored.id))
+    return Record(names, Match.new(stored.match.variant, stored.match.length, money=stored.match.money), events)
+
+
+async def events_since(db: Session, stored: StoredMatch, first: int) -> list[Event]:
+    """The few that have followed the first so many."""
+    if (spare := len(stored.last_events) - (stored.events - first)) >= 0:
+        return [*stored.last_events[spare:]]
+    return [
+        load_event(json.loads(event)) for event in await matches.events_between(db, stored.id, first, stored.events)
+    ]
+
+
+async def games_of(db: Session, stored: StoredMatch) -> list[Snapshot]:
+    """Each game as it ended, and the present one as it stands."""
+    return [*map(Snapshot.loads, await matches.games(db, stored.id)), stored.snapshot]
+
+
+class Page(NamedTuple):
+    matches: list[StoredMatch]
+    has_more: bool
+
+
+async def live_page(store: Store, chat: Chat, page: int, size: int, *, other_than: str) -> Page:
+    """In all of this chat's community, without one player's."""
+    return _page(await history.live_in(store.db.reader, chat.community_key, other_than, page * size, size + 1), size)
+
+
+async def finished_page(store: Store, chat: Chat, player: str | None, page: int, size: int) -> Page:
+    """A player's, or with None the community's. A group sees only what was played in its own community."""
+    db, community, window = store.db.reader, chat.community_key, (page * size, size + 1)
+    if player is None:
+        return _page(await history.finished_in(db, community, *window) if community else [], size)
+    return _page(await history.finished_of(db, player, community or None, *window), size)
+
+
+def require_readable(stored: StoredMatch, player: str, chat: Chat) -> None:
+    """A match that has been played is open to its players, and within its own community to everyone."""
+    if chat.private or chat.community_key != stored.chat.community_key:
+        stored.seat_of(player)
+    if not (stored.has_ended and stored.has_begun):
+        raise Refusal("Finish this match first.")
+
+
+def _page(rows: list[MatchRow], size: int) -> Page:
+    return Page(readable(rows[:size]), len(rows) > size)
+
+
+async def results_of(store: Store, match_id: int, match: Match) -> tuple[RatedResult, ...]:
+    """What this state of a match has done to ratings: each game of a money session is rated, and else only the end."""
+    if not (match.game.result and (match.money or match.is_over)):
+        return ()
+    return tuple(await results.of_match(store.db.reader, match_id, match.number if match.money else 0))

@@ -1,0 +1,115 @@
+"""Signing in to the web board. Only a secret's hash is stored, so a copy of the database opens nothing."""
+
+import hashlib
+import hmac
+import re
+import secrets
+
+from bot.core.clocks import DAY, MINUTE
+from bot.core.people import Profile
+from bot.core.store import Store
+from bot.engine import Refusal
+from bot.features.match.actions.saving import NoSuchMatch, get_match
+from bot.features.match.model.stored import Origin, Place, StoredMatch
+from storage import Session, sign_ins
+from storage.sign_ins import SignIn as SignIn
+
+LINK_SECONDS = 5 * MINUTE
+NO_MATCH = 0
+"""For a sign-in that leads to a review or a puzzle."""
+_TOKEN_SECONDS = 7 * DAY
+_MOST_OF_ONE_PLAYER = 30
+
+
+class SignedOut(Refusal):
+    """The way to a board is through the chat again."""
+
+
+def is_public(stored: StoredMatch) -> bool:
+    """Whether a group can see it being played, or holds its tournament, and so may watch it."""
+    is_shown = stored.place is Place.SHARED or stored.origin in (Origin.DIRECT, Origin.ARRANGED)
+    return is_shown and not stored.chat.private
+
+
+def _watch_key(stored: StoredMatch) -> str:
+    """For the buttons of a group's message: only those who have seen that can know it. It gives no seat."""
+    return hmac.new(stored.dice.seed.encode(), b"watch", "sha256").hexdigest()[:20]
+
+
+def board_name(stored: StoredMatch) -> str:
+    """What a Mini App's address calls the match."""
+    return f"{stored.id}-{_watch_key(stored)}" if is_public(stored) else str(stored.id)
+
+
+def read_board(name: str | None) -> tuple[int, str]:
+    """The match and the key in a board's name."""
+    if not (found := re.fullmatch(r"([0-9]{1,9})(?:-([0-9a-f]{20}))?", name or "")):
+        raise SignedOut("This address names no match. Press Open board under one in the chat.")
+    return int(found[1]), found[2] or ""
+
+
+def require_sight(stored: StoredMatch, player: str, *, from_its_group: bool) -> None:
+    """A stranger learns nothing of a private match, not even that there is one."""
+    if player not in stored.players and not (from_its_group and is_public(stored)):
+        raise _private()
+    if not stored.has_begun:
+        raise Refusal("This match has not begun.")
+
+
+async def match_for(store: Store, player: str, match_id: int, key: str) -> StoredMatch:
+    """The match that a Mini App's address names, if the player may see it."""
+    try:
+        stored = await get_match(store, match_id)
+    except NoSuchMatch:
+        raise _private() from None
+    require_sight(stored, player, from_its_group=hmac.compare_digest(key, _watch_key(stored)))
+    return stored
+
+
+async def new_link(store: Store, profile: Profile, match_id: int) -> str:
+    """The secret of a link that works once."""
+    link = SignIn("", True, profile.id, match_id, profile.client_language, store.uptime.now() + LINK_SECONDS)
+    return await store.db.transact(lambda session: _add(session, link, store.uptime.now()))
+
+
+async def new_token(store: Store, player: str, language: str | None, match_id: int) -> str:
+    """For a player whom their platform has vouched for."""
+    now = store.uptime.now()
+    sign_in = SignIn("", False, player, match_id, language, now + _TOKEN_SECONDS)
+    return await store.db.transact(lambda session: _add(session, sign_in, now))
+
+
+async def trade_link(store: Store, secret: str) -> tuple[str, int]:
+    """A token, and the match that the link was for."""
+    now, link = store.uptime.now(), await sign_ins.get(store.db.reader, _hashed(secret))
+    used = SignedOut("This link has been used, or has expired. Press Open board in the chat for a new one.")
+    if link is None or not link.is_link or link.expires_at < now:
+        raise used
+
+    async def trade(session: Session) -> str:
+        if not await sign_ins.remove(session, link.id):
+            raise used
+        return await _add(session, link._replace(is_link=False, expires_at=now + _TOKEN_SECONDS), now)
+
+    return await store.db.transact(trade), link.match_id
+
+
+async def signed_in(store: Store, token: str) -> SignIn:
+    sign_in = await sign_ins.get(store.db.reader, _hashed(token))
+    if sign_in is None or sign_in.is_link or sign_in.expires_at < store.uptime.now():
+        raise SignedOut("You are not signed in here. Press Open board in the chat.")
+    return sign_in
+
+
+async def _add(session: Session, sign_in: SignIn, now: float) -> str:
+    secret = secrets.token_hex(16)
+    await sign_ins.add(session, sign_in._replace(id=_hashed(secret)), now, _MOST_OF_ONE_PLAYER)
+    return secret
+
+
+def _hashed(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _private() -> Refusal:
+    return SignedOut("Only its players can open this board.")

@@ -1,0 +1,202 @@
+"""What a player does at the board. Each names the turn that its button was made for."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from bot.core.people import Actor
+from bot.core.store import Store, Transaction, action
+from bot.engine import Beavered, Doubled, Illegal, Match, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
+from bot.engine.errors import N_
+from bot.engine.referee import add_step, current_stage, require_turn, set_steps, undo_step
+from bot.features.match.actions.saving import clock_time, get_match, save_match
+from bot.features.match.model.lesson import Check
+from bot.features.match.model.stored import StoredMatch
+from bot.i18n.words import POINT_NAMES, without_small_words
+
+from . import views
+
+WHOLE_PLAYS = 6
+"""Up to this many distinct plays are offered whole, rather than step by step."""
+_CHANGED = N_("Your play has changed since that button was shown. Look at the board, and press again.")
+
+
+def seat_at(stored: StoredMatch, actor: Actor, turn: int | None = None) -> int:
+    """The actor's seat at a live match that is still at this turn."""
+    seat = stored.seat_of(actor.id)
+    if stored.is_waiting:
+        raise Refusal("This match has not begun.")
+    if not stored.is_live:
+        raise Refusal("This match is over.")
+    if turn is not None and turn != stored.match.turn:
+        raise Refusal("That button is from an earlier turn.")
+    return seat
+
+
+async def at_turn(
+    store: Store, actor: Actor, match_id: int, turn: int | None, act: Callable[[StoredMatch, int], StoredMatch]
+) -> StoredMatch:
+    """Change a live match as one of its players."""
+
+    async def change(tx: Transaction) -> StoredMatch:
+        stored = await get_match(tx, match_id)
+        seat = seat_at(stored, actor, turn)
+        if stored.clock and stored.clock.out_of_time(await clock_time(tx, stored)) is not None:
+            raise Refusal("The clock has run out, so the match is over.")
+        if stored.clock and seat == stored.match.game.to_act:
+            # Whoever acts has the turn before them, by whatever way it came.
+            return await save_match(tx, stored, act(replace(stored, clock=stored.clock.started(tx.running)), seat))
+        return await save_match(tx, stored, act(stored, seat))
+
+    return await store.run(actor, change)
+
+
+@action
+async def hold_roll(tx: Transaction, actor: Actor, match_id: int) -> StoredMatch:
+    """Have the actor asked before their next roll, although their dice usually roll themselves."""
+    stored = await get_match(tx, match_id)
+    seat = seat_at(stored, actor)
+    if reason := stored.match.why_no_double(seat):
+        raise Refusal(reason)
+    return await save_match(
+        tx, stored, stored.with_seat(seat, stored.seats[seat]._replace(holds_roll=True)), unseen=True
+    )
+
+
+async def roll(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        return stored.after(Rolled(seat, stored.next_roll(store.dice)))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def use_cube(
+    store: Store, actor: Actor, match_id: int, turn: int, event: type[Doubled | Took | Passed | Beavered]
+) -> StoredMatch:
+    """A turn holds one double at most, and a beaver goes to the other seat, so the turn names the offer."""
+    return await at_turn(store, actor, match_id, turn, lambda stored, seat: stored.after(event(seat)))
+
+
+async def pick(store: Store, actor: Actor, match_id: int, turn: int, source: int) -> StoredMatch:
+    """Choose the checker, to choose its destination next."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        match = stored.match
+        require_turn(match, seat, Phase.MOVE)
+        if all(step.source != source for step in match.tree.next_steps(match.game.steps)):
+            raise Illegal("That checker has no legal move now.")
+        return stored.showing(match, picked=source)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def step(store: Store, actor: Actor, match_id: int, turn: int, source: int, target: int) -> StoredMatch:
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        return _quickly(stored.showing(add_step(stored.match, seat, source, target)), actor)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+def with_steps(match: Match, seat: int, steps: Iterable[tuple[int, int]]) -> Match:
+    """With these steps, each a source and a target, in place of the provisional ones."""
+    wanted, kept = list(steps), match.game.steps
+    if [step[:2] for step in kept] != wanted[: len(kept)]:
+        match, kept = set_steps(match, seat, ()), ()
+    require_turn(match, seat, Phase.MOVE)
+    for source, target in wanted[len(kept) :]:
+        match = add_step(match, seat, source, target)
+    return match
+
+
+async def whole_play(
+    store: Store, actor: Actor, match_id: int, turn: int, steps: Iterable[tuple[int, int]]
+) -> StoredMatch:
+    """Put a play in place of the provisional steps."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        return _quickly(stored.showing(with_steps(stored.match, seat, steps)), actor)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def undo(store: Store, actor: Actor, match_id: int, turn: int, *, whole: bool) -> StoredMatch:
+    """Put a chosen checker down, or take back the last step, or the play that was entered whole."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_turn(stored.match, seat, Phase.MOVE)
+        if stored.snapshot.picked is not None:
+            return stored.showing(stored.match)
+        match = undo_step(stored.match, seat)
+        return stored.showing(set_steps(match, seat, ()) if whole else match)
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def done(store: Store, actor: Actor, match_id: int, turn: int, steps: Iterable[tuple[int, int]]) -> StoredMatch:
+    """End the turn with these steps, whatever the provisional ones are."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        return _finished(stored, Played(seat, with_steps(stored.match, seat, steps).game.steps))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def done_in_chat(
+    store: Store, actor: Actor, match_id: int, turn: int, shown: Iterable[tuple[int, int]]
+) -> StoredMatch:
+    """End the turn with its provisional steps, unless the pressed message shows some other whole play.
+
+    A message that shows less is merely behind: the actor made the rest by its buttons, and each toast told the play.
+    """
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_shown(stored.match, seat, shown)
+        return _finished(stored, Played(seat, stored.match.game.steps))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+def require_shown(match: Match, seat: int, shown: Iterable[tuple[int, int]]) -> None:
+    """Refuse if these steps are a whole play, and the provisional ones do not come to the same."""
+    stage = current_stage(with_steps(match, seat, shown))
+    if match.tree.is_complete(stage) and stage != current_stage(match):
+        raise Refusal(_CHANGED)
+
+
+async def steps_shown(store: Store, actor: Actor, match_id: int, turn: int) -> list[tuple[int, int]]:
+    """The steps on the board in the actor's chat, for a button that carries none. Refuses if that board is behind."""
+    stored = await get_match(store, match_id)
+    require_turn(stored.match, seat_at(stored, actor, turn), Phase.MOVE)
+    here = [view for view in await views.of_match(store.db.reader, match_id) if view.chat == actor.chat.key]
+    if not here or any(views.is_behind(view, stored) for view in here):
+        raise Refusal(_CHANGED)
+    return [step[:2] for step in stored.match.game.steps]
+
+
+async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text: str) -> StoredMatch:
+    """A whole play in notation, which ends the turn."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_turn(stored.match, seat, Phase.MOVE)
+        return _finished(
+            stored, Played(seat, parse_play(stored.match.tree, without_small_words(text), POINT_NAMES).steps)
+        )
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+def _quickly(stored: StoredMatch, actor: Actor) -> StoredMatch:
+    game = stored.match.game
+    if actor.profile.quick_play and stored.match.tree.is_complete(current_stage(stored.match)):
+        return _finished(stored, Played(game.mover, game.steps))
+    return stored
+
+
+def _finished(stored: StoredMatch, play: Played) -> StoredMatch:
+    """In a guided game a legal play waits on the board for the coach."""
+    played, lesson = stored.after(play), stored.lesson
+    if lesson is None:
+        return played
+    if lesson.check is Check.DOUBTED and play.steps == stored.match.game.steps:
+        raise Refusal("I have doubts about that play. Take it back, or play it anyway.")
+    held = stored.showing(set_steps(stored.match, play.seat, play.steps))
+    return replace(held, lesson=replace(lesson, check=Check.PENDING))

@@ -1,0 +1,104 @@
+"""Which of a match's messages are late. Each such view is due work, which `bot.delivery` does."""
+
+from bot.core.jobs import Job
+from bot.core.people import Chat, platform_of
+from bot.core.store import Transaction
+from bot.features.match.actions.saving import Change, on_match_change
+from bot.features.match.model.stored import StoredMatch
+from storage import presences, views
+from storage.views import ViewRow
+
+PAUSE_SECONDS = 20
+LONGEST_LAG = 120
+"""A message follows a match that is being played on web boards when play pauses, and at least this often."""
+_TAKEN_UP_SECONDS = 5
+
+of_match = views.of_match
+
+
+def view_work(platform: str) -> str:
+    """Only a process that is connected to the platform can do it."""
+    return f"view:{platform}"
+
+
+def room_work(platform: str) -> str:
+    """Opening the thread or the private chats that a match's views are to be in."""
+    return f"room:{platform}"
+
+
+def chat_of(view: ViewRow) -> Chat:
+    return Chat.stored(view.chat, view.topic, view.community)
+
+
+def is_behind(view: ViewRow, stored: StoredMatch) -> bool:
+    """Whether its board has to be posted or edited."""
+    if view.message is None:
+        # A challenge that was closed before it could be posted need never appear.
+        return stored.has_begun or stored.is_waiting
+    if view.parked:
+        return view.shown == 0
+    sees_steps = view.seat in (None, stored.match.game.mover)
+    return view.shown < (stored.steps_version if sees_steps else stored.public_version)
+
+
+def serving(shown: list[ViewRow], seat: int) -> list[ViewRow]:
+    """Those of a match's views through which this seat can be reached: its own, or else the one that both share."""
+    usable = [view for view in shown if not view.stalled and not view.parked]
+    return [view for view in usable if view.seat == seat] or [view for view in usable if view.seat is None]
+
+
+@on_match_change.add(90)
+async def redraw_boards(tx: Transaction, change: Change) -> None:
+    old, new = change
+    if old is None or (tx.actor is None and old.computer_is_thinking and new.computer_is_thinking):
+        return  # The computer's turn is shown whole.
+    for view in await views.of_match(tx.session, new.id):
+        if view.parked and new.has_ended:
+            await bring_back(tx, view, new)
+        elif view.stalled:
+            if tx.actor and tx.actor.chat.key == view.chat and not tx.actor.on_web:
+                await request_redraw(tx, view)
+        elif change.ends or is_behind(view, new):
+            await request_redraw(tx, view, at_leisure=await _can_wait(tx, view, new))
+
+
+async def _can_wait(tx: Transaction, view: ViewRow, stored: StoredMatch) -> bool:
+    """Whether nobody is waiting for this message, because those who play by it are on their web boards."""
+    if not stored.is_live or view.message is None:
+        return False
+    on_web = {each.seat for each in await presences.of_match(tx.session, stored.id) if not each.uses_buttons}
+    return on_web.issuperset((0, 1) if view.seat is None else (view.seat,))
+
+
+async def request_redraw(tx: Transaction, view: ViewRow, *, at_leisure: bool = False) -> None:
+    job = Job(view_work(platform_of(view.chat)), view.id)
+    if not at_leisure:
+        return await tx.make_due(job)
+    # Each view has its own moment in every round, so that they do not all fall due together.
+    since_own_moment = (tx.running + 37 * view.id) % LONGEST_LAG
+    wait = min(PAUSE_SECONDS, LONGEST_LAG - since_own_moment)
+    # What has just fallen due may not have been taken up yet, and brisk play must not put it off.
+    return await tx.make_due(job, tx.running + wait, postpone=since_own_moment > _TAKEN_UP_SECONDS)
+
+
+async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:
+    """Show the match in a chat: as a seat's own board, or with no seat as one that both share."""
+    view = ViewRow(0, stored.id, chat.key, chat.topic, chat.community_key, seat, stored.match.number, alert=alert)
+    await request_redraw(tx, await views.add(tx.session, view))
+
+
+async def repost(tx: Transaction, view: ViewRow, alert: int | None = None) -> None:
+    """Post it again at the bottom of its chat. Unlike an edit, that notifies the seat of `alert`."""
+    await views.repost(tx.session, view.id, alert)
+    await request_redraw(tx, view)
+
+
+async def park(tx: Transaction, view: ViewRow) -> None:
+    await views.change(tx.session, view, view._replace(parked=True, shown=0))
+    await request_redraw(tx, view)
+
+
+async def bring_back(tx: Transaction, view: ViewRow, stored: StoredMatch, alert: int | None = None) -> None:
+    """Have a view that was parked or stalled show the present game."""
+    await views.change(tx.session, view, view._replace(parked=False, stalled=False, game_number=stored.match.number))
+    await repost(tx, view, alert)

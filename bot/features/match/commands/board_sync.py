@@ -1,0 +1,184 @@
+"""Keeping a view's message up with its match. What is still to be sent follows from the database alone."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from bot.core.people import Chat
+from bot.core.store import Store
+from bot.engine import Match, Phase, Refusal
+from bot.engine.referee import current_stage
+from bot.features.match.actions import deadlines, queries
+from bot.features.match.actions.rooms import CALL
+from bot.features.match.actions.saving import NoSuchMatch, get_match
+from bot.features.match.actions.turns import WHOLE_PLAYS
+from bot.features.match.actions.views import chat_of, is_behind
+from bot.features.match.model.stored import StoredMatch
+from bot.features.match.screens.scenes import plate_names
+from bot.features.match.screens.shown_game import ShownGame
+from bot.messaging.appearance import appearance_in
+from bot.messaging.chat_queue import Outcome, Priority
+from bot.messaging.chats import close_chat
+from bot.messaging.platform import ChatClosed, MessageFrozen, MessageGone, Platforms
+from bot.messaging.screen import Screen
+from bot.messaging.sync import Sending
+from storage import notices, views
+from storage.views import ViewRow
+
+log = logging.getLogger(__name__)
+
+_CALL_CHECKS, _CALL_CHECK_SECONDS = 40, 0.025
+_REMEMBERED = 4096
+
+
+class _Offered(NamedTuple):
+    """The steps that a message has buttons for, as long as it shows this version."""
+
+    shown: int
+    steps: frozenset[tuple[int, int]]
+    has_whole_play: bool
+    """Whether it shows a finished play, so that its Done is good for no other."""
+
+
+class Views:
+    """Meets `courier.Messages`."""
+
+    def __init__(self, store: Store, platforms: Platforms, draw: Callable[[ShownGame], Awaitable[Screen]]) -> None:
+        self._store = store
+        self._db = store.db.reader
+        self._platforms = platforms
+        self._draw = draw
+        self._offered: LRUCache[int, _Offered] = LRUCache(_REMEMBERED)
+
+    async def chat_of(self, subject: int) -> Chat | None:
+        view = await views.get(self._db, subject)
+        if view and view.message is None:
+            await self._let_call_go_first(view)
+        return chat_of(view) if view else None
+
+    async def _let_call_go_first(self, view: ViewRow) -> None:
+        """So that the buttons are a chat's last message. A call that is held up does not hold up the board."""
+        for _ in range(_CALL_CHECKS):
+            if all(call.chat != view.chat for call in await notices.about(self._db, CALL, view.match_id)):
+                return
+            await asyncio.sleep(_CALL_CHECK_SECONDS)
+
+    async def need_of(self, subject: int, *, short: bool) -> Priority:
+        """Where the allowance is short, a turn's steps are drawn only if the buttons in the chat cannot finish it."""
+        offered = self._offered.get(subject)
+        view = await views.get(self._db, subject) if short and offered else None
+        if view and offered and view.message and view.shown == offered.shown:
+            with suppress(Refusal):
+                if _can_go_on(await get_match(self._store, view.match_id), offered):
+                    return Priority.PICTURE
+        return Priority.BOARD
+
+    async def send_next(self, subject: int, sending: Sending) -> Outcome:
+        view = await views.get(self._db, subject)
+        if view is None or (view.stalled and not sending.answer):
+            return Outcome.NOTHING
+        if view.stalled and sending.answer:
+            sending.answer.refused = True
+            view = await _record(sending, view, view._replace(stalled=False))
+        try:
+            return await self._next_request(view, await get_match(self._store, view.match_id), sending)
+        except NoSuchMatch:
+            return Outcome.NOTHING
+        except MessageGone as gone:
+            stale = view.message if isinstance(gone, MessageFrozen) else view.stale_message
+            await _record(sending, view, view._replace(message=None, stale_message=stale, stalled=view.message is None))
+            return Outcome.MORE
+        except ChatClosed as closed:
+            log.info("a chat refuses the bot, so match %d waits there: %s", view.match_id, closed)
+            await close_chat(self._store, chat_of(view))
+            if sending.answer:
+                sending.answer.refused = True
+            return Outcome.SENT
+
+    async def _next_request(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> Outcome:
+        """Its board. An older copy goes in the same turn, since deleting takes none of the allowance."""
+        sent = Outcome.NOTHING
+        if is_behind(view, stored):
+            view, sent = await self._show(view, stored, sending), Outcome.SENT
+        if view.stale_message:
+            view = await self._retire(view, sending)
+        if not view.parked and view.game_number < stored.match.number:
+            # The finished game's message stays as its record, and the next game gets its own.
+            await _record(sending, view, view._replace(game_number=view.game_number + 1, message=None, shown=0))
+            return Outcome.MORE
+        if stored.has_ended:
+            await sending.record(lambda session: views.remove(session, view.id), True)
+        return sent
+
+    async def _show(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> ViewRow:
+        chat, new = chat_of(view), view._replace(shown=stored.version)
+        screen = await self._draw(await self._viewing(view, stored, sending.short))
+        if view.message is None:
+            new = new._replace(message=await sending.sender.post(chat, screen), alert=None)
+        else:
+            await sending.sender.edit(chat, view.message, screen)
+        await _record(sending, view, new)
+        if self._platforms[chat.platform].allowance(chat):
+            steps = frozenset(button.step for row in screen.rows for button in row if button.step)
+            self._offered[view.id] = _Offered(new.shown, steps, _is_complete(stored.match))
+        turn_is_out = view.game_number == stored.match.number and not view.parked
+        if turn_is_out and stored.due and view.shown < stored.due.version:
+            await deadlines.board_delivered(self._store, stored, view.seat)
+        return new
+
+    async def _retire(self, view: ViewRow, sending: Sending) -> ViewRow:
+        chat, new = chat_of(view), view._replace(stale_message=None)
+        with suppress(MessageGone, ChatClosed):
+            await self._platforms[chat.platform].retire(chat, view.stale_message or "")
+        # Meanwhile the board may have been asked for again, which makes its successor the stale one.
+        await sending.record(lambda session: views.change(session, view, new, "stale_message"), False)
+        return new
+
+    async def _viewing(self, view: ViewRow, stored: StoredMatch, short: bool) -> ShownGame:
+        chat, snapshot = chat_of(view), stored.snapshot
+        if view.game_number < stored.match.number and not view.parked:
+            snapshot = (await queries.games_of(self._db, stored))[view.game_number - 1]
+        platform, owner = self._platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
+        appearance = await appearance_in(self._store, chat, owner, stored.language)
+        return ShownGame(
+            stored,
+            snapshot,
+            chat,
+            appearance,
+            view.seat,
+            alert=view.alert if view.message is None else None,
+            parked=bool(view.parked),
+            results=await queries.results_of(self._store, stored.id, snapshot.match),
+            most_rows=platform.most_rows,
+            live_board=platform.live_board,
+            rationed=self._platforms.is_rationed(chat),
+            whole_turn=short,
+            plates=await plate_names(self._store, stored, appearance.t),
+        )
+
+
+def _is_complete(match: Match) -> bool:
+    return match.game.phase is Phase.MOVE and match.tree.is_complete(current_stage(match))
+
+
+def _can_go_on(stored: StoredMatch, offered: _Offered) -> bool:
+    match = stored.match
+    if (
+        offered.shown < stored.public_version
+        or offered.has_whole_play
+        or match.game.phase is not Phase.MOVE
+        or stored.snapshot.picked is not None
+    ):
+        return False
+    steps = {step[:2] for step in match.tree.next_steps(match.game.steps)}
+    return len(match.tree.plays) <= WHOLE_PLAYS or steps <= offered.steps
+
+
+async def _record(sending: Sending, old: ViewRow, new: ViewRow) -> ViewRow:
+    """If only the version that it shows were lost, the board would merely be drawn again."""
+    await sending.record(lambda session: views.change(session, old, new), new._replace(shown=old.shown) != old)
+    return new

@@ -1,0 +1,140 @@
+"""Options as people type them: in any order and any language, among small words."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Refusal, Variant
+from bot.engine.errors import excerpt
+from bot.engine.match import check_length, check_money_play
+from bot.engine.typed import plain
+from bot.features.match.model.terms import MONEY, Terms
+from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem, without_small_words
+from bot.messaging.context import _require_one_player, text_option
+from bot.messaging.platform import Command
+
+PLAY_KINDS = ("game", "level", "pace", "rated", "length", "computer", "small", "number")
+"""The kinds of word that /play reads."""
+
+_TERMS_KINDS = ("game", "pace", "rated", "length", "number")
+_USERNAME = re.compile(r"@\w{1,32}")
+
+
+@dataclass(frozen=True)
+class PlayOptions:
+    terms: Terms
+    level: str | None
+    username: str | None
+    """With its @."""
+    pace_is_given: bool
+
+
+def play_options(command: Command, last: Terms) -> PlayOptions:
+    """The options of /play and /invite. What is left out is the chat's last choice."""
+    given = _given(command.options, command.text)
+    level = given.get("level", "medium" if "computer" in given else None)
+    return PlayOptions(_terms(given, last), level, given.get("username"), "pace" in given)
+
+
+def _given(named: Mapping[str, str], text: str) -> dict[str, str]:
+    """Each option's meaning, whether it is named or typed."""
+    given = {name: _named(name, value.strip()) for name, value in named.items()}
+    for option, value, word in _meanings(text):
+        if given.setdefault(option, value) != value:
+            raise _contradiction(word)
+    return given
+
+
+def _terms(given: Mapping[str, str], last: Terms) -> Terms:
+    terms = last.with_variant(VARIANTS[given["game"]]) if "game" in given else last
+    if given.get("length") == "single":
+        terms = terms._replace(length=SINGLE_GAME)
+    elif "length" in given:
+        terms = _with_length(terms, given["length"], game_is_given="game" in given)
+    return terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly")
+
+
+def _contradiction(word: str) -> Refusal:
+    return Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
+
+
+def _named(option: str, text: str) -> str:
+    """The meaning of an option that the platform names."""
+    if option == "length":
+        match _telling(text, "length", "number"):
+            case [Phrase(_, kind, meaning)] if kind:
+                return meaning
+        raise Refusal("“{word}” is not a length. Give the points to play to, single, or money.", word=excerpt(text))
+    if option == "game":
+        return game_named(text).name
+    if option in PLAY_KINDS and not meaning_of(text, option):
+        raise _unknown(text)
+    return meaning_of(text, option) or text
+
+
+def _with_length(terms: Terms, text: str, *, game_is_given: bool) -> Terms:
+    if text == "money":
+        terms = terms._replace(variant=terms.variant if game_is_given else BACKGAMMON, length=MONEY)
+        check_money_play(terms.variant)
+        return terms
+    check_length(terms.variant, int(text))
+    return terms._replace(length=int(text))
+
+
+def game_named(text: str) -> Variant:
+    """In any language. Refuses a text that names no game."""
+    match _telling(text, "game"):
+        case [Phrase(_, "game", name)]:
+            return VARIANTS[name]
+    return parse_variant(text)
+
+
+def game_option(command: Command) -> Variant | None:
+    """For a command whose only option is the game."""
+    text = text_option(command, "game")
+    return game_named(text) if _telling(text, "game") else None
+
+
+def game_and_rest(command: Command) -> tuple[Variant | None, str]:
+    """For a command that takes a game and a player's name, in either order."""
+    typed = list(phrases(command.text, "game"))
+    games = [phrase for phrase in typed if phrase.kind]
+    if other := next((phrase for phrase in games if phrase.meaning != games[0].meaning), None):
+        raise _contradiction(other.text)
+    named = game_named(command.options["game"]) if "game" in command.options else None
+    rest = " ".join(phrase.text for phrase in typed if not phrase.kind)
+    # Small words may be part of a display name, but not of a @username.
+    if not (name := without_small_words(rest)) or name.startswith("@"):
+        rest = stem(name)
+    _require_one_player(command, rest)
+    return VARIANTS[games[0].meaning] if games else named, rest
+
+
+def terms_named(text: str, last: Terms) -> Terms | None:
+    """The terms that a text asks for, or None if it has any other word."""
+    words = _telling(text, *_TERMS_KINDS)
+    return _terms(_given({}, text), last) if all(word.kind for word in words) else None
+
+
+def _telling(text: str, *kinds: str) -> list[Phrase]:
+    """The phrases that are not small words."""
+    return [phrase for phrase in phrases(plain(text).replace(",", " "), *kinds, "small") if phrase.kind != "small"]
+
+
+def _meanings(text: str) -> Iterator[tuple[str, str, str]]:
+    for word, kind, meaning in _telling(text, *PLAY_KINDS):
+        if kind:
+            yield "length" if kind == "number" else kind, meaning, word
+        elif _USERNAME.fullmatch(stem(word)):
+            yield "username", stem(word), word
+        else:
+            raise _unknown(word)
+
+
+def _unknown(word: str) -> Refusal:
+    return Refusal(
+        "I do not know the word “{word}”. Try a @name, a game ({games}), a length, "
+        "a level (easy, medium, hard), a pace (live, relaxed, clock, blitz) or friendly.",
+        games=", ".join(VARIANTS),
+        word=excerpt(word),
+    )

@@ -1,0 +1,1 @@
+"""Its values and pure rules."""

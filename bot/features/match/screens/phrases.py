@@ -1,0 +1,139 @@
+"""Small pieces of wording that many screens share."""
+
+from collections.abc import Sequence
+
+from bot.core.clocks import DAY, HOUR, MINUTE
+from bot.engine import SINGLE_GAME, Dice, Ending, Match, Step, Variant, format_play
+from bot.engine.errors import N_
+from bot.engine.position import point_name
+from bot.features.match.model.fair_dice import SHORT_COMMITMENT, commitment
+from bot.features.match.model.stored import EndReason, Origin, Status, StoredMatch, leader
+from bot.features.match.model.terms import MONEY, Terms
+from bot.i18n.language import Language
+from bot.i18n.text import Span, Text, bold, code, joined, user_text
+
+LEVELS = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Hard")}
+PACE_LABELS = {
+    "live": N_("Live: 5 minutes a turn"),
+    "relaxed": N_("Relaxed: 48 hours a turn"),
+    "clock": N_("Clock: 12 free seconds a turn, then a bank of 2 minutes a point; an empty bank loses"),
+    "blitz": N_("Blitz: 8 free seconds a turn, then a bank of 20 seconds a point; an empty bank loses"),
+}
+DISCS = ("⚪", "⚫")
+
+
+def seat_names(stored: StoredMatch, t: Language) -> tuple[str, str]:
+    first, second = (name or t("A former player") for name in stored.names)
+    return first, t("Computer ({level})", level=t(LEVELS[stored.level]).lower()) if stored.level else second
+
+
+def colour(seat: int, t: Language) -> str:
+    return t("Black") if seat else t("White")
+
+
+def dice_text(dice: Dice) -> str:
+    return f"{max(dice)}-{min(dice)}"
+
+
+def step_label(step: Step) -> str:
+    return f"{point_name(step.source)}→{point_name(step.target)}{'*' * step.captures}"
+
+
+def play_text(match: Match, seat: int, steps: Sequence[Step], numbering: int) -> str:
+    """A seat's play in the point numbers of `numbering`."""
+    return format_play(steps) if seat == numbering else format_play(steps, match.variant.facing)
+
+
+def points_text(points: int, t: Language) -> str:
+    return t.plural("{n} point", "{n} points", points)
+
+
+def length_text(length: int, t: Language) -> str:
+    if length == MONEY:
+        return t("money session")
+    return t("single game") if length == SINGLE_GAME else t.plural("match to {n} point", "match to {n} points", length)
+
+
+def terms_text(terms: Terms, t: Language) -> str:
+    told = (t(terms.variant.title), length_text(terms.length, t), *[t("friendly")] * terms.friendly)
+    return t.comma.join(told)
+
+
+def match_terms_text(stored: StoredMatch, t: Language) -> str:
+    return lesson_title(stored.match.variant, t) if stored.lesson else terms_text(Terms.of(stored), t)
+
+
+def lesson_title(variant: Variant, t: Language) -> str:
+    return t("{game} · lesson", game=t(variant.title))
+
+
+def commitment_text(seed: str, t: Language) -> Text:
+    """Enough of it to hold the bot to, where all of it would crowd a board. /fair gives the whole."""
+    return t.text("Dice commitment: {hash}", hash=joined(code(commitment(seed)[:SHORT_COMMITMENT]), "…", by=""))
+
+
+def duration_text(seconds: int, t: Language) -> str:
+    if seconds > 2 * DAY:
+        return t.plural("{n} day", "{n} days", seconds // DAY)
+    if seconds >= HOUR:
+        return t.plural("{n} hour", "{n} hours", seconds // HOUR)
+    return t.plural("{n} minute", "{n} minutes", seconds // MINUTE)
+
+
+def result_line(stored: StoredMatch, t: Language) -> Text:
+    names = seat_names(stored, t)
+    said = winner_text(stored.match, names, t)
+    if stored.status is Status.CANCELLED:
+        said = _stopped(stored, (user_text(names[0]), user_text(names[1])), t)
+    unrated = stored.end_reason and not (stored.friendly or stored.match.money or stored.rated_at_deadline)
+    return joined(
+        said,
+        match_terms_text(stored, t),
+        t("tournament") if stored.origin is Origin.ARRANGED else None,
+        bold(t("taken back")) if stored.taken_back else t("unrated") if unrated else None,
+        by=" · ",
+    )
+
+
+def _stopped(stored: StoredMatch, names: tuple[Span, Span], t: Language) -> Text:
+    if stored.end_reason is EndReason.NO_SHOW and len(stored.absent) == 1:
+        winner, how = 1 - stored.absent[0], t("by forfeit")
+    elif stored.end_reason is EndReason.OVERTIME:
+        winner, how = leader(stored), t("ahead at the deadline")
+    else:
+        return joined(joined(*names, by=" – "), t("not played out"), by=" · ")
+    return joined(t.text("{first} beat {second}", first=names[winner], second=names[1 - winner]), how, by=" · ")
+
+
+def ruling_text(stored: StoredMatch, t: Language) -> Text:
+    """For a tournament's match that a no-show or its deadline has stopped."""
+    names = [user_text(name) for name in seat_names(stored, t)]
+    if stored.end_reason is EndReason.OVERTIME:
+        return t.text("⌛ The deadline has passed. {name} was ahead, and wins.", name=names[leader(stored)])
+    if len(stored.absent) == 2:
+        return t.text("Neither {first} nor {second} came, so both forfeit.", first=names[0], second=names[1])
+    absent, other = names if stored.absent == (0,) else names[::-1]
+    return t.text("{absent} did not come, so {name} wins by forfeit.", absent=absent, name=other)
+
+
+def winner_text(match: Match, names: tuple[str, str], t: Language) -> Text:
+    """Who beat whom, by what score and how."""
+    seat = match.winner or 0
+    pair = {"first": user_text(names[seat]), "second": user_text(names[1 - seat])}
+    if match.cut_short:
+        return joined(t.text("{first} beat {second}", **pair), cut_short_text(match, seat, t), by=" · ")
+    score = bold(f"{match.score[seat]} : {match.score[1 - seat]}")
+    if match.winner is None:
+        said = t.text("{first} drew with {second} {score}", score=score, **pair)
+    else:
+        said = t.text("{first} beat {second} {score}", score=score, **pair)
+    endings = {Ending.CONCEDED: t("conceded"), Ending.TIMED_OUT: t("on time")}
+    return joined(said, endings.get(match.game.result.ending) if match.game.result else None, by=" · ")
+
+
+def cut_short_text(match: Match, winner: int, t: Language) -> str:
+    """With the winner's points first."""
+    score = f"{match.shown_score[winner]} : {match.shown_score[1 - winner]}"
+    if match.cut_short is Ending.TIMED_OUT:
+        return t("on time, at {score}", score=score)
+    return t("conceded at {score}", score=score)

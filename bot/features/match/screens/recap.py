@@ -1,0 +1,73 @@
+"""The caption's account of everything since a person last played."""
+
+from collections.abc import Sequence
+
+from bot.engine import BAR, Beavered, Declined, Doubled, Match, Opened, Played, Step, Took, format_play
+from bot.engine.explain import why_forced
+from bot.engine.plays import PlayTree
+from bot.features.match.model.snapshot import Happening, Snapshot
+from bot.i18n.language import Language
+from bot.i18n.text import Text, joined
+
+from .phrases import dice_text
+
+
+def recap_lines(
+    snapshot: Snapshot, names: tuple[Text, Text], numbering: int, t: Language, leave_out: int = 0
+) -> list[Text]:
+    """A line for each happening, under a picture numbered for that seat. The first `leave_out` are only counted."""
+    skipped = snapshot.skipped + sum(isinstance(happening.event, Played) for happening in snapshot.recap[:leave_out])
+    told: list[Text] = []
+    if skipped:
+        told.append(joined(t.plural("{n} earlier turn is not shown.", "{n} earlier turns are not shown.", skipped)))
+    explained: set[str | None] = {None}
+    for happening in snapshot.recap[leave_out:]:
+        line = happening_line(snapshot, happening, names, numbering, t)
+        if happening.forced_from and happening.dice:
+            rule = why_forced(PlayTree(snapshot.match.variant, happening.forced_from, happening.dice))
+            line = joined(line, t(rule) if rule and rule not in explained else None)
+            explained.add(rule)
+        if line:
+            told.append(line)
+    return told
+
+
+def spoken_play(match: Match, seat: int, steps: Sequence[Step], numbering: int, t: Language) -> str:
+    """In its player's own numbers, as players say it, and where to see it on a picture that has the other side's."""
+    if seat == numbering:
+        return t.play(format_play(steps))
+    ways = arrowed(steps, match.variant.facing)
+    return t("{play} (on this board: {ways})", play=t.play(format_play(steps)), ways=t.play(ways))
+
+
+def arrowed(steps: Sequence[Step], numbers: Sequence[int] = range(BAR + 1)) -> str:
+    """Each checker's way, written as on the buttons: `24→18 17→15`."""
+    return format_play(steps, numbers).replace("/", "→")
+
+
+def happening_line(
+    snapshot: Snapshot, happening: Happening, names: tuple[Text, Text], numbering: int, t: Language
+) -> Text:
+    match happening.event:
+        case Opened((first, second)) if first == second:
+            return t.text("Opening throw: {die} each, so again.", die=first)
+        case Opened((first, second)):
+            template_values = {"first": first, "second": second, "name": names[second > first]}
+            return t.text("Opening throw: ⚪ {first}, ⚫ {second}. {name} starts.", **template_values)
+        case Played(seat, steps) if happening.dice:
+            values = {"name": names[seat], "dice": dice_text(happening.dice)}
+            play = spoken_play(snapshot.match, seat, steps, numbering, t)
+            if not steps:
+                return t.text("{name} rolled {dice} and cannot move.", **values)
+            if happening.forced_from:
+                return t.text("{name} rolled {dice}: {play}, the only legal play.", play=play, **values)
+            return t.text("{name} rolled {dice}: {play}", play=play, **values)
+        case Doubled(seat):
+            return t.text("{name} doubles.", name=names[seat])
+        case Beavered(seat):
+            return t.text("{name} beavers.", name=names[seat])
+        case Took(seat):
+            return t.text("{name} takes.", name=names[seat])
+        case Declined(seat):
+            return t.text("{name} turns the resignation down.", name=names[seat])
+    return ()

@@ -1,0 +1,153 @@
+"""Entering a finished match in the tables."""
+
+from dataclasses import replace
+
+from bot.core.clocks import DAY
+from bot.core.store import Store, Transaction
+from bot.engine import SINGLE_GAME
+from bot.features.match.actions.saving import Change, on_match_change, save_match
+from bot.features.match.model.rows import readable
+from bot.features.match.model.stored import COMPUTER_SEAT, PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, StoredMatch
+from bot.features.rating.model import COMPUTER_RATINGS, START, Tally, rating_change, tally_of
+from storage import Session, matches, results, standings
+from storage.results import RatedResult
+from storage.standings import Ladder, Standing
+
+from .queries import ESTABLISHED, month_of
+
+_MOST_POINTS = 8
+
+
+@on_match_change.add(20)
+async def enter_result(tx: Transaction, change: Change) -> None:
+    """Rate a result in the transaction that decides it, or note why not."""
+    stored = change.new
+    if not change.decides:
+        return
+    await tx.lock_players(*stored.players)
+    winner = _winner(stored)
+    if end_reason := await _why_unrated(tx.session, stored, winner, tx.now):
+        await save_match(tx, stored, replace(stored, end_reason=end_reason))
+    elif winner is not None:
+        await standings.lock(tx.session, stored.chat.community_key)
+        await _rate(tx.session, stored, winner, tx.now)
+
+
+async def enter_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> StoredMatch:
+    """Rate a match that its deadline has just stopped, within the limits on any result."""
+    await tx.lock_players(*stored.players)
+    if await _why_unrated(tx.session, stored, winner, tx.now):
+        return stored
+    await standings.lock(tx.session, stored.chat.community_key)
+    await _rate(tx.session, stored, winner, tx.now)
+    return await save_match(tx, stored, replace(stored, rated_at_deadline=True))
+
+
+async def loss_would_count(store: Store, stored: StoredMatch, seat: int) -> bool:
+    """Whether giving up now would cost this seat rating."""
+    if stored.between_games and stored.match.money:
+        return False
+    return not await _why_unrated(store.db.reader, stored, 1 - seat, store.uptime.now())
+
+
+def _winner(stored: StoredMatch) -> int | None:
+    result = stored.match.game.result
+    return result.winner if result and stored.match.money else stored.match.winner
+
+
+async def _why_unrated(db: Session, stored: StoredMatch, winner: int | None, now: float) -> EndReason | None:
+    first, second = stored.players
+    if stored.friendly:
+        return EndReason.FRIENDLY
+    if not all(seat.has_moved for seat in stored.seats) and await _may_walk_away(db, stored, winner, now):
+        return EndReason.BARELY_BEGUN
+    if stored.hinted and winner != COMPUTER_SEAT:
+        return EndReason.HINTED
+    if first and second:
+        changes = [await results.changes_against(db, *pair, now - DAY) for pair in ((first, second), (second, first))]
+        if max(map(len, changes)) >= PAIR_LIMIT:
+            return EndReason.PAIR_LIMIT
+        if winner is not None and _room(changes[winner]) < 0.05:
+            return EndReason.PAIR_GAIN
+    return None
+
+
+async def _may_walk_away(db: Session, stored: StoredMatch, winner: int | None, now: float) -> bool:
+    """Whether a loss at the opening is free. A player has one a day, or restarting would buy any opening roll."""
+    if winner is None or stored.is_computer(1 - winner):
+        return True
+    if stored.origin is Origin.ARRANGED:
+        return stored.has_ended and 1 - winner in stored.absent  # Whoever never came has forfeited.
+    if stored.match.money:
+        return False
+    for seat in (0, 1):
+        earlier = await matches.ended_since(db, stored.players[1 - winner] or "", now - DAY, seat)
+        unplayed = readable(row for row in earlier if row.remark == EndReason.BARELY_BEGUN)
+        if any(each.match.winner == 1 - seat for each in unplayed):
+            return False
+    return True
+
+
+def _room(changes: list[float]) -> float:
+    return PAIR_GAIN - sum(change for change in changes if change > 0)
+
+
+async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> None:
+    match, people = stored.match, stored.players
+    game_number = match.number if match.money else 0
+    tally = await tally_of(db, stored, game_number)
+    paid = match.game.result.points if match.game.result else match.game.cube.value
+    length, stakes = tally.length, min(paid, _MOST_POINTS) if match.length == SINGLE_GAME else 1
+
+    ladder = Ladder(stored.chat.community_key, match.variant.name, stored.level or "")
+    before = [(player and await standings.get(db, ladder, player)) or Standing(*ladder, "", START) for player in people]
+    ratings = [before[0].score, COMPUTER_RATINGS[stored.level] if stored.level else before[1].score]
+    changes = [
+        stakes * rating_change(ratings[seat], before[seat].experience, ratings[1 - seat], length, won=seat == winner)
+        for seat in (0, 1)
+    ]
+    share = 1.0
+    if (gainer := people[winner]) and (loser := people[1 - winner]):
+        share = min(share, _room(await results.changes_against(db, gainer, loser, now - DAY)) / changes[winner])
+
+    for seat, player in enumerate(people):
+        if player is None:
+            continue
+        change = changes[seat] * share
+        entry = RatedResult(
+            *(
+                stored.id,
+                seat,
+                player,
+                people[1 - seat],
+                *ladder[:3],
+                seat == winner,
+                ratings[seat] + change,
+                change,
+                now,
+            ),
+            game_number=game_number,
+            capped=share < 1,
+        )
+        await results.add(db, entry)
+        opponents = before[seat].opponents
+        if not stored.level and opponents < ESTABLISHED:
+            # Any earlier results are a past season's.
+            opponents = await results.opponents(db, ladder, player, before[seat].wins + before[seat].losses + 1)
+        for period, start in ((ladder, START), (ladder._replace(period=month_of(now)), 0.0)):
+            old = await standings.get(db, period, player)
+            new = _with(old or Standing(*period, player, start), entry, tally)
+            await standings.put(db, old, new._replace(opponents=opponents))
+
+
+def _with(standing: Standing, entry: RatedResult, tally: Tally) -> Standing:
+    return standing._replace(
+        score=standing.score + entry.change,
+        experience=standing.experience + tally.length,
+        wins=standing.wins + entry.won,
+        losses=standing.losses + (not entry.won),
+        points=standing.points + tally.points[entry.seat],
+        gammons=standing.gammons + tally.gammons[entry.seat],
+        streak=max(standing.streak, 0) + 1 if entry.won else min(standing.streak, 0) - 1,
+        played_at=entry.at,
+    )

@@ -1,0 +1,127 @@
+"""/leaderboard."""
+
+from bot.core.people import Profile
+from bot.core.store import Store
+from bot.engine import VARIANTS, Variant
+from bot.engine.errors import N_
+from bot.features.club.actions import club_of, last_terms, season_period
+from bot.features.match.commands.options import game_option
+from bot.features.match.screens.phrases import LEVELS, points_text
+from bot.features.rating.actions import queries
+from bot.features.rating.actions.queries import ALL_TIME, Ladder, Standing, month_of
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.messaging import registry
+from bot.messaging.context import Context
+from bot.messaging.menus import GAME, page_turns
+from bot.messaging.platform import Command
+from bot.messaging.registry import ButtonType, button, command
+from bot.messaging.screen import Button, Keyboard, Screen, next_choice
+
+LADDER = ButtonType("ladder", "wwnnw", owned=True)
+
+_LEVELS = ("", *LEVELS)
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+@command(
+    "leaderboard",
+    N_("The ratings table"),
+    GAME,
+    order=60,
+    help=N_("/leaderboard and /stats show the ratings, and /fair checks the dice."),
+)
+async def leaderboard(ctx: Context, command: Command, *, store: Store) -> None:
+    await open_leaderboard(ctx, store, game_option(command))
+
+
+async def open_leaderboard(ctx: Context, store: Store, variant: Variant | None = None) -> None:
+    community, me = ctx.chat.community_key, ctx.actor.id
+    usual = (await last_terms(store, ctx.chat)).variant.name
+    name = variant.name if variant else await queries.first_variant(store, community, usual, me)
+    level = await queries.first_level(store, community, name, me)
+    await ctx.post(await _screen(ctx, store, name, level, span=0, page=0))
+
+
+@button(LADDER)
+async def turn_page(
+    ctx: Context, variant: str, level: str, span: int, page: int, pressed: str, *, store: Store
+) -> None:
+    """`span` is 0 for the running table, 1 for the month, and one more than a past season's number.
+
+    `pressed` only keeps two buttons that lead to the same page apart.
+    """
+    variant, level = registry.one_of(variant, VARIANTS), registry.one_of(level, _LEVELS)
+    await ctx.update(await _screen(ctx, store, variant, level, span=span, page=page))
+
+
+def table_name(level: str, community: str, t: Language) -> str:
+    if level:
+        return t("Computer ({level})", level=t(LEVELS[level]).lower())
+    return t("Between members") if community else t("Invited play")
+
+
+def rating_text(standing: Standing) -> str:
+    return f"{standing.score:.0f}" + "?" * queries.is_provisional(standing)
+
+
+def provisional_text(t: Language) -> str:
+    return t("? marks a provisional rating: it rests on fewer than {count} opponents.", count=queries.ESTABLISHED)
+
+
+def record_text(standing: Standing, t: Language) -> str:
+    return t("{wins} won, {losses} lost", wins=standing.wins, losses=standing.losses)
+
+
+def streak_text(streak: int) -> str:
+    return f"▲{streak}" if streak > 0 else f"▼{-streak}"
+
+
+async def _screen(ctx: Context, store: Store, variant: str, level: str, *, span: int, page: int) -> Screen:
+    t, me = ctx.t, ctx.actor.id
+    season, monthly = (await club_of(store, ctx.chat.community_key)).season, span == 1
+    kept_under = {0: ALL_TIME, 1: month_of(store.uptime.now())}.get(span, season_period(span - 1))
+    ladder = Ladder(ctx.chat.community_key, variant, level, kept_under)
+    found = await queries.page_of(store, ladder, page, ctx.actor.profile)
+    body = [_row(ctx, *line, monthly) for line in found.lines]
+    if found.mine is None and span < 2:
+        body.append(lines("", _not_in_table(ladder, t)))
+    elif found.mine and found.mine not in found.lines:
+        body += [lines("…"), _row(ctx, *found.mine, monthly)]
+    if not monthly and any(queries.is_provisional(line.standing) for line in (*found.lines, found.mine) if line):
+        body.append(lines("", provisional_text(t)))
+    if ctx.chat.private and not ctx.actor.profile.listed:
+        body.append(lines("", t.text("Others see you as anonymous until you allow your name in /settings.")))
+
+    title, period = t(VARIANTS[variant].title), t("Season {number}", number=span - 1 if span else season)
+    if monthly or season == 1:
+        period = t("This month") if monthly else t("All time")
+    named = table_name(level, ladder.community, t)
+    rows: Keyboard = (
+        (
+            Button(f"↻ {title}", LADDER(me, next_choice(VARIANTS, variant), level, span, 0, "game")),
+            Button(
+                f"↻ {period}", LADDER(me, variant, level, next_choice((0, 1, *range(season, 1, -1)), span), 0, "period")
+            ),
+        ),
+        (Button(f"↻ {named}", LADDER(me, variant, next_choice(_LEVELS, level), span, 0, "table")),),
+    )
+    turns = page_turns(page, found.has_more)
+    if turns:
+        rows += (tuple(Button(arrow, LADDER(me, variant, level, span, to, "page")) for arrow, to in turns),)
+    return Screen(lines(bold(f"🏆 {title} · {named} · {period}"), *body), rows)
+
+
+def _not_in_table(ladder: Ladder, t: Language) -> Text:
+    if ladder.community or ladder.level:
+        return t.text("You have no rated result in this table yet. Try /play.")
+    return t.text("You have no rated result in this table yet. It is for invited friends; ↻ shows the computer's.")
+
+
+def _row(ctx: Context, place: int, standing: Standing, profile: Profile | None, monthly: bool) -> Text:
+    t, is_me = ctx.t, standing.player == ctx.actor.id
+    named = profile and (is_me or profile.listed or standing.community)
+    name = user_text(profile.name) if profile and named else t("Anonymous")
+    score = f"{standing.score:+.0f}" if monthly else rating_text(standing)
+    details = joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · ")
+    return joined(_MEDALS.get(place, f"{place}."), name, bold(score), "·", details, "◂" * is_me)

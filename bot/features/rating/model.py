@@ -1,0 +1,48 @@
+"""The FIBS rating formula."""
+
+import math
+from typing import NamedTuple
+
+from bot.engine import Ending, Match, Result
+from bot.features.match.actions.queries import games_of
+from bot.features.match.model.stored import StoredMatch
+from storage import Session
+
+START = 1500.0
+COMPUTER_RATINGS = {"easy": 1200.0, "medium": 1600.0, "hard": 2000.0}
+"""Fixed by convention. Each level has a table of its own, so these only set its scale."""
+
+
+def rating_change(rating: float, experience: int, opponent: float, length: int, *, won: bool) -> float:
+    """What a match of this length does to a player's rating. `experience` is from before it."""
+    root = math.sqrt(length)
+    chance = 1 / (10 ** ((opponent - rating) * root / 2000) + 1)
+    weight = max(1, 5 - (experience + length) / 100)
+    return 4 * weight * root * (won - chance)
+
+
+class Tally(NamedTuple):
+    length: int
+    """What the formula takes for the match's length. It adds to each player's experience."""
+    points: tuple[int, int]
+    """By seat, and no more than the match was played to."""
+    gammons: tuple[int, int]
+
+
+async def tally_of(db: Session, stored: StoredMatch, game_number: int) -> Tally:
+    """Count a whole match, or with a `game_number` that game of a money session."""
+    match, games = stored.match, await games_of(db, stored)
+    ends = [game.match.game.result for game in games if game_number in (0, game.match.number)]
+    won = [[end for end in ends if end and end.winner == seat] for seat in (0, 1)]
+    points = [sum(end.points for end in each) for each in won] if game_number else list(match.score)
+    # The first release credited points beyond the length too. Only its matches have no `steps_version`.
+    if match.length and stored.steps_version:
+        points = [min(each, match.length) for each in points]
+    first, second = (sum(_is_gammon(match, end) for end in each) for each in won)
+    undrawn = sum(end is None or end.winner is not None for end in ends)
+    length = undrawn if match.scoring.rated_by_games else max(match.length, 1)
+    return Tally(length, (points[0], points[1]), (first, second))
+
+
+def _is_gammon(match: Match, result: Result) -> bool:
+    return result.value in match.scoring.names and result.ending in (Ending.BORNE_OFF, Ending.RESIGNED)

@@ -1,0 +1,1 @@
+"""Tournaments, from a draft to the champion."""

@@ -1,0 +1,168 @@
+"""Holding a tournament's match to time: first that its players come, and then that it ends by its deadline.
+
+Each has a warning, and the time after it runs only from its delivery, and not while the platform is down.
+"""
+
+from enum import StrEnum
+from functools import partial
+
+from bot.core.clocks import MINUTE
+from bot.core.jobs import Job, Lease, job_handler
+from bot.core.people import Actor
+from bot.core.store import Store, Transaction, action
+from bot.engine import Conceded
+from bot.features.match.actions import rooms, views
+from bot.features.match.actions.rooms import on_room_change
+from bot.features.match.actions.saving import get_match, save_match
+from bot.features.match.actions.turns import seat_at
+from bot.features.match.model.stored import EndReason, StoredMatch, Timer, leader
+from bot.features.match.model.terms import Terms
+from bot.features.rating.actions.results import enter_ruling
+from bot.features.tournament.model.options import timing_of
+from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model.tournament import Pairing
+from bot.messaging import notices
+from bot.messaging.chats import close_chat
+from bot.messaging.notices import Notice, on_notice_refused
+from storage import notices as stored_notices
+from storage import tournaments
+from storage.tournaments import TournamentMatch
+
+from . import saving
+from .listeners import TIMEKEEPING_WORK
+
+ABSENCE = "tournament-absence"
+LAST_CALL = "tournament-last-call"
+RULING = "tournament-ruling"
+"""Kinds of notice, each about a match."""
+
+_RECHECK_SECONDS = (2, 10 * MINUTE)
+
+
+class Watch(StrEnum):
+    ARRIVAL = "arrival"
+    WARNING = "warning"
+    """Of absence, and still on its way."""
+    GRACE = "grace"
+    PLAY = "play"
+    LAST_CALL = "last-call"
+    """Still on its way."""
+    DEADLINE = "deadline"
+
+
+async def begin(tx: Transaction, stored: StoredTournament, pairing: Pairing, match_id: int) -> None:
+    row = TournamentMatch(match_id, stored.id, pairing.number, tx.running + stored.timing.match, "", 0, 0)
+    await _watch(tx, row, Watch.ARRIVAL, tx.running + stored.timing.arrival)
+
+
+async def extend(tx: Transaction, stored: StoredTournament) -> None:
+    """Give the matches in progress more time, to come as well as to finish. Warnings are given afresh."""
+    more = stored.timing.extension
+    for pairing in stored.tournament.playing:
+        if row := await tournaments.get_match(tx.session, pairing.match_id):
+            deadline = max(row.deadline, tx.running) + more
+            until = min(tx.running + more, deadline - stored.timing.last_call)
+            await _watch(tx, row._replace(deadline=deadline), Watch.ARRIVAL, until)
+
+
+@on_room_change.add()
+async def call_again(tx: Transaction, match_id: int) -> None:
+    """For a match that has had to move: its players get their time to come again, and warnings that were lost."""
+    if row := await tournaments.get_match(tx.session, match_id):
+        timing = timing_of(Terms.of(await get_match(tx, match_id)))
+        await _watch(tx, row, Watch.ARRIVAL, min(tx.running + timing.arrival, row.deadline - timing.last_call))
+
+
+@action
+async def arrive(tx: Transaction, actor: Actor, match_id: int) -> None:
+    """Any act at the board says as much, but a player who is waiting for their turn has none."""
+    stored = await get_match(tx, match_id)
+    seat_at(stored, actor)
+    await save_match(tx, stored, stored, unseen=True)
+
+
+@job_handler(TIMEKEEPING_WORK)
+async def keep_time(lease: Lease, *, store: Store) -> None:
+    await store.run(None, partial(_look, lease.job.subject))
+
+
+async def _look(match_id: int, tx: Transaction) -> None:
+    if row := await tournaments.get_match(tx.session, match_id):
+        await saving.lock(tx, row.tournament_id)
+    row = await tournaments.get_match(tx.session, match_id)
+    if row is None or not (match := await get_match(tx, match_id)).is_live:
+        return
+    watch = Watch(row.watch)
+    lost = await tx.time_lost(match.players[0], row.since) if watch in (Watch.GRACE, Watch.DEADLINE) else 0
+    if (left := row.due_at + lost - tx.running) > 0:
+        await tx.make_due(Job(TIMEKEEPING_WORK, match_id), tx.running + max(left, 1))
+    elif watch in (Watch.WARNING, Watch.LAST_CALL):
+        await _await_delivery(tx, row, match)
+    elif watch is Watch.DEADLINE:
+        await _rule_on_overtime(tx, match)
+    else:
+        await _look_at_seats(tx, row, match)
+
+
+async def _look_at_seats(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
+    """Nobody is missed until the game waits for them. Only then must the other show that they are there."""
+    timing = timing_of(Terms.of(match))
+    last_call = row.deadline - timing.last_call
+    if not await views.of_match(tx.session, match.id):
+        # It is still waiting for its room.
+        await _watch(tx, row._replace(deadline=tx.running + timing.match), Watch.ARRIVAL, tx.running + timing.arrival)
+    elif match.match.game.to_act in match.absent and row.watch == Watch.GRACE:
+        await _tell(tx, RULING, await save_match(tx, match, match.cancelled(EndReason.NO_SHOW, tx.now)), (0, 1))
+    elif match.match.game.to_act in match.absent:
+        await _tell(tx, ABSENCE, match, match.absent)
+        await _watch(tx, row, Watch.WARNING, tx.running + _RECHECK_SECONDS[0])
+    elif tx.running >= last_call:
+        await _tell(tx, LAST_CALL, match, (0, 1))
+        await _watch(tx, row, Watch.LAST_CALL, tx.running + _RECHECK_SECONDS[0])
+    elif match.absent:
+        await _watch(tx, row, Watch.ARRIVAL, min(tx.running + timing.grace / 2, last_call))
+    else:
+        await _watch(tx, row, Watch.PLAY, last_call)
+
+
+async def _await_delivery(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
+    timing, (soonest, latest) = timing_of(Terms.of(match)), _RECHECK_SECONDS
+    if await stored_notices.about(tx.session, ABSENCE if row.watch == Watch.WARNING else LAST_CALL, match.id):
+        pause = min(max(soonest, (tx.running - row.since) / 4), latest)
+        await tx.make_due(Job(TIMEKEEPING_WORK, match.id), tx.running + pause)
+    elif row.watch == Watch.WARNING:
+        await _watch(tx, row, Watch.GRACE, tx.running + timing.grace)
+    else:
+        deadline = tx.running + timing.last_call
+        await _watch(tx, row._replace(deadline=deadline), Watch.DEADLINE, deadline)
+
+
+async def _rule_on_overtime(tx: Transaction, match: StoredMatch) -> None:
+    """A player whose own time is up loses, however far ahead. The ruling is rated, or stalling would pay."""
+    if match.timer is Timer.FORFEIT:
+        await save_match(tx, match, match.after(Conceded(match.match.game.to_act, timed_out=True)))
+    else:
+        stopped = await save_match(tx, match, match.cancelled(EndReason.OVERTIME, tx.now))
+        await _tell(tx, RULING, await enter_ruling(tx, stopped, leader(stopped)), (0, 1))
+
+
+async def _watch(tx: Transaction, row: TournamentMatch, watch: Watch, until: float) -> None:
+    await tournaments.put_match(tx.session, row._replace(watch=watch, since=tx.running, due_at=until))
+    await tx.make_due(Job(TIMEKEEPING_WORK, row.id), until)
+
+
+async def _tell(tx: Transaction, kind: str, match: StoredMatch, seats: tuple[int, ...]) -> None:
+    """Wherever these seats have their boards, or else in the match's own chat."""
+    shown, told = await views.of_match(tx.session, match.id), set()
+    for seat in seats:
+        chat = next(map(views.chat_of, views.serving(shown, seat)), match.chat)
+        if chat.key not in told:
+            told.add(chat.key)
+            await rooms.tell(tx, kind, match, chat, seat)
+
+
+@on_notice_refused.add()
+async def move_unwarned_match(store: Store, notice: Notice) -> None:
+    """Move a match whose chat has refused a warning to where its players can be warned."""
+    if notice.kind in (ABSENCE, LAST_CALL):
+        await close_chat(store, notices.chat_of(notice))

@@ -1,0 +1,120 @@
+"""A tournament's due work: its check-in and timed start, pairing a Swiss round, and starting matches."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.core.child_jobs import ChildJobs
+from bot.core.clocks import MINUTE
+from bot.core.jobs import Job, Lease, job_handler
+from bot.core.store import Store, Transaction
+from bot.features.lobby.actions.seating import arrange
+from bot.features.match.actions.views import room_work
+from bot.features.tournament.model import changes, progress, round_robin, swiss, swiss_pairing
+from bot.features.tournament.model.options import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
+from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model.tournament import Stage, State
+from bot.messaging import notices
+from storage import players, tournaments
+
+from . import deadlines, saving
+from .directing import ratings_of
+from .listeners import TOURNAMENT_WORK, wake
+
+CHECK_IN = "tournament-check-in"
+MISSED_CHECK_IN = "tournament-missed"
+
+_BATCH, _BATCH_SECONDS = 8, 2
+"""Matches start so many at a time: each costs a thread, a call and a picture, which must not crowd out others'."""
+_CALLED_AT_ONCE = 25
+_LONGEST_NAP = 5 * MINUTE
+"""A start is by the wall's time and due work by uptime, so this is the most that a stop of the bot delays one."""
+
+
+@job_handler(TOURNAMENT_WORK)
+async def run(lease: Lease, *, store: Store, jobs: ChildJobs) -> None:
+    stored = await store.run(None, partial(_step, lease.job.subject))
+    if field := swiss.field_to_pair(stored.tournament):
+        pairs = await jobs.run(
+            f"tournament:{stored.id}", swiss_pairing.pair, field, swiss.rounds_left(stored.tournament)
+        )
+        await store.run(None, partial(_enter_round, stored.id, field, pairs))
+
+
+async def _step(tournament_id: int, tx: Transaction) -> StoredTournament:
+    stored = await saving.take(tx, tournament_id)
+    if stored.tournament.is_signing_up:
+        stored = await _keep_schedule(tx, stored)
+    if progress.is_held_up(stored.tournament):
+        stored = await _await_no_shows(tx, stored)
+    return await _start_matches(tx, stored)
+
+
+async def _await_no_shows(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    """The latest of them has as long to come back as they had to come."""
+    away, timing = round_robin.awaited(stored.tournament), stored.timing
+    theirs = [each for each in stored.tournament.pairings if each.match_id and not away.isdisjoint(each.present)]
+    rows = [await tournaments.get_match(tx.session, each.match_id) for each in theirs if each.state is State.WALKOVER]
+    since = max((row.due_at for row in rows if row), default=0)
+    until = since + timing.arrival + timing.grace + await tx.time_lost(stored.players[min(away)], since)
+    if until > tx.running:
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), max(until, tx.running + 1))
+        return stored
+    return await saving.save(tx, stored, stored.holding(progress.without_waiting(stored.tournament)))
+
+
+async def _enter_round(
+    tournament_id: int, field: tuple[swiss_pairing.Contender, ...], pairs: swiss_pairing.Pairs, tx: Transaction
+) -> None:
+    old = await saving.take(tx, tournament_id)
+    await _start_matches(tx, await saving.save(tx, old, old.holding(swiss.with_round(old.tournament, field, pairs))))
+    if swiss.field_to_pair(old.tournament) not in (field, ()):
+        await wake(tx, tournament_id)
+
+
+async def _keep_schedule(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    tournament, schedule = stored.tournament, stored.schedule
+    if (wait := _next_moment(stored) - tx.now) > 0:
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + (min(wait, _LONGEST_NAP) if schedule else wait))
+        return stored
+    if schedule is None:
+        return await saving.save(tx, stored, stored.holding(replace(tournament, stage=Stage.DESERTED)))
+    if tournament.stage is Stage.CHECK_IN:
+        started = progress.started_on_time(tournament, await ratings_of(tx, stored))
+        missed = sorted({*tournament.active} - {*started.active}) if started.is_running else []
+        await _call(tx, stored, MISSED_CHECK_IN, missed)
+        return await saving.save(tx, stored, stored.holding(started))
+    await _call(tx, stored, CHECK_IN, tournament.active)
+    schedule = schedule._replace(delay=max(schedule.delay, tx.now + SHORTEST_CHECK_IN - schedule.at))
+    opened = replace(stored, tournament=changes.open_check_in(tournament), schedule=schedule)
+    return await _keep_schedule(tx, await saving.save(tx, stored, opened))
+
+
+async def _call(tx: Transaction, stored: StoredTournament, kind: str, entrants: list[int]) -> None:
+    for first in range(0, len(entrants), _CALLED_AT_ONCE):
+        called = entrants[first : first + _CALLED_AT_ONCE]
+        await notices.post(tx, kind, stored.id, stored.chat, detail={"entrants": called})
+
+
+def _next_moment(stored: StoredTournament) -> float:
+    if stored.schedule is None:
+        return stored.created_at + LONGEST_SIGN_UP
+    return stored.schedule.start - stored.timing.check_in * (stored.tournament.stage is Stage.SIGN_UP)
+
+
+async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    tournament, ready = stored.tournament, progress.ready(stored.tournament)
+    roomless = (
+        await tournaments.matches_with_work(tx.session, stored.id, room_work(stored.chat.platform)) if ready else 0
+    )
+    now = ready[: max(_BATCH - roomless, 0)]
+    for pairing in now:
+        ids = [stored.players[entrant] for entrant in pairing.present]
+        await tx.lock_players(*ids)
+        first, second = [await players.get(tx.session, player or "") for player in ids]
+        if first and second:  # Otherwise one has just been forgotten, and that has woken the tournament.
+            match = await arrange(tx, stored.terms, stored.chat, stored.place, (first, second))
+            await deadlines.begin(tx, stored, pairing, match.id)
+            tournament = progress.with_match(tournament, pairing, match.id)
+    if len(ready) > len(now):
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + _BATCH_SECONDS)
+    return await saving.save(tx, stored, stored.holding(tournament))

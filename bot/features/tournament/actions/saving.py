@@ -1,0 +1,116 @@
+"""The one way to change a stored tournament: `take` it, make a new value, and `save` that.
+
+Whoever takes it holds its lock to the end of the transaction, in which its matches are also started and stopped. So no
+number of processes can pair anyone twice.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.core.store import Transaction
+from bot.features.club import actions as club_actions
+from bot.features.match.actions.saving import NoSuchMatch, get_match, save_match
+from bot.features.match.model.stored import EndReason
+from bot.features.tournament.model.options import MOST_EMPTY_WEEKS
+from bot.features.tournament.model.progress import Verdict, advanced, verdict_of, with_verdict
+from bot.features.tournament.model.stored import StoredTournament, load, to_row
+from bot.features.tournament.model.tournament import Out, Pairing, Stage, Tournament
+from bot.messaging import notices
+from storage import Conflict, tournaments
+from storage import notices as stored_notices
+
+from .listeners import MAIN_MESSAGE, wake
+from .private_notices import tell_outcome
+
+OUTCOME = "tournament-outcome"
+"""The kind of notice that names the champion, or says why there is none."""
+
+_CHAMPIONS_MOMENT = 30
+"""Seconds before next week's sign-up is posted."""
+
+
+async def lock(tx: Transaction, tournament_id: int) -> None:
+    await tx.session.lock(f"tournament:{tournament_id}")
+
+
+async def add(tx: Transaction, new: StoredTournament, after: float = 0) -> StoredTournament:
+    """Store a tournament, and post its sign-up."""
+    if new.schedule and new.schedule.start - new.timing.check_in <= tx.now:
+        new = new.holding(replace(new.tournament, stage=Stage.CHECK_IN))
+    stored = replace(new, id=(await tournaments.add(tx.session, to_row(new))).id)
+    await notices.post(tx, MAIN_MESSAGE, stored.id, stored.chat, final=False, after=after)
+    await wake(tx, stored.id)
+    return stored
+
+
+async def take(tx: Transaction, tournament_id: int) -> StoredTournament:
+    """Lock and load it, with the results of matches that have ended, and without players who have been forgotten."""
+    await lock(tx, tournament_id)
+    stored = await load(tx.session, tournament_id)
+    tournament = stored.tournament
+    for number, player in enumerate(() if tournament.has_ended else stored.players):
+        if player is None:
+            tournament = tournament.with_out(number, Out.FORGOTTEN)
+    playing = _by_match(tournament)
+    for match_id in playing.keys() - await tournaments.still_live(tx.session, list(playing)):
+        try:
+            verdict = verdict_of(await get_match(tx, match_id))
+        except NoSuchMatch:
+            verdict = Verdict()
+        tournament = with_verdict(tournament, playing[match_id], verdict)
+    return await save(tx, stored, stored.holding(tournament))
+
+
+async def save(tx: Transaction, old: StoredTournament, new: StoredTournament) -> StoredTournament:
+    """Write the step from `old` to `new`, with all that follows by itself."""
+    if new == old:
+        return old
+    tournament = advanced(new.tournament)
+    new = replace(
+        new, tournament=tournament, version=old.version + 1, ended_at=tx.now if tournament.has_ended else None
+    )
+    if not await tournaments.change(tx.session, to_row(old, with_state=False), to_row(new)):
+        raise Conflict(f"tournament {old.id} has changed")
+    for number in range(len(old.players), len(new.players)):
+        await tournaments.add_entrant(tx.session, new.id, number, new.players[number])
+    were_playing = _by_match(old.tournament)
+    for match_id in were_playing.keys() - _by_match(tournament):
+        await _stop(tx, match_id, were_playing[match_id], tournament)
+    for poster in await stored_notices.about(tx.session, MAIN_MESSAGE, new.id):
+        await notices.update(tx, poster, final=tournament.has_ended)
+    if tournament.has_ended:
+        await _conclude(tx, new)
+    elif tx.actor:
+        await wake(tx, new.id)
+    return new
+
+
+def _by_match(tournament: Tournament) -> dict[int, Pairing]:
+    return {pairing.match_id: pairing for pairing in tournament.playing if pairing.match_id}
+
+
+async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: Tournament) -> None:
+    """To leave is to concede, or it would be a way out of a rated loss. All else leaves the match unrated."""
+    with suppress(NoSuchMatch):
+        match = await get_match(tx, match_id)
+        left = [seat for seat, each in enumerate(pairing.present) if tournament.entrants[each].out is Out.LEFT]
+        if match.is_live:
+            await save_match(
+                tx, match, match.conceded(left[0], tx.dice) if left else match.cancelled(EndReason.BY_DIRECTOR, tx.now)
+            )
+
+
+async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
+    tournament, schedule = stored.tournament, stored.schedule
+    await tell_outcome(tx, stored)
+    if tournament.stage is Stage.CANCELLED:
+        return
+    await notices.post(tx, OUTCOME, stored.id, stored.chat)
+    if tournament.stage is Stage.FINISHED:
+        await club_actions.copy(tx, OUTCOME, stored.id, stored.chat)
+    if schedule and schedule.weekly and stored.director:
+        empty_weeks = schedule.empty_weeks + 1 if tournament.stage is Stage.DESERTED else 0
+        if empty_weeks < MOST_EMPTY_WEEKS:
+            options = replace(stored.options, schedule=schedule.next_week(tx.now)._replace(empty_weeks=empty_weeks))
+            following = StoredTournament.new(options, stored.chat, stored.place, stored.director, tx.now)
+            await add(tx, following, _CHAMPIONS_MOMENT)

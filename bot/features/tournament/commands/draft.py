@@ -1,0 +1,147 @@
+"""Opening a tournament: reading the command, showing its draft, and posting or editing the sign-up."""
+
+import asyncio
+import json
+from dataclasses import replace
+
+from bot.core.store import Store
+from bot.engine import SINGLE_GAME, Refusal
+from bot.features.club import actions as club_actions
+from bot.features.club.actions import club_terms
+from bot.features.match.model.stored import Place
+from bot.features.match.model.terms import MONEY, Terms
+from bot.features.match.screens.terms import read_terms
+from bot.features.tournament.actions import drafts, queries, sign_up
+from bot.features.tournament.actions.drafts import TournamentDraft
+from bot.features.tournament.model.options import Options
+from bot.features.tournament.model.tournament import Format, Rules
+from bot.features.tournament.screens.draft import (
+    DISCARD,
+    EDIT,
+    NEW,
+    POST,
+    SET,
+    SHOW,
+    TERMS,
+    DraftScreens,
+    options_text,
+    with_option,
+)
+from bot.features.tournament.screens.phrases import name_of, title_of
+from bot.i18n.text import joined, lines
+from bot.messaging.appearance import Appearance
+from bot.messaging.context import Context
+from bot.messaging.notices import Notice
+from bot.messaging.platform import Command, Threads
+from bot.messaging.registry import button, notice
+from bot.messaging.screen import Screen
+
+from .options import tournament_options
+
+
+async def open_tournament(ctx: Context, command: Command, store: Store) -> None:
+    """Post what leaves no doubt, and show anything else as a draft. Words with no format change the draft in hand."""
+    usual, zone = await _club_defaults(ctx, store)
+    actor, now = ctx.actor, store.uptime.now()
+    read = await asyncio.to_thread(tournament_options, command, usual, now, zone)
+    if not read.has_format and (draft := await drafts.amendable(store, actor)):
+        zone = draft.options.schedule.zone if draft.options.schedule else zone
+        amended = await asyncio.to_thread(tournament_options, command, draft.options, now, zone)
+        amended.options.check(now)
+        draft = await drafts.change(store, actor, draft.id, lambda _: amended.options, amended.unused)
+    elif read.is_certain:
+        await sign_up.announce(store, actor, read.options, _place(ctx), is_admin=await ctx.is_admin())
+        return await ctx.confirm()
+    else:
+        draft = await drafts.begin(store, actor, read.options, read.unused, is_admin=await ctx.is_admin())
+    return await _show(ctx, store, draft)
+
+
+@button(NEW)
+async def new_draft(ctx: Context, *, store: Store) -> None:
+    usual, _ = await _club_defaults(ctx, store)
+    await _show(ctx, store, await drafts.begin(store, ctx.actor, usual, "", is_admin=await ctx.is_admin()))
+
+
+@button(EDIT)
+async def edit(ctx: Context, tournament_id: int, *, store: Store) -> None:
+    draft = await drafts.begin_edit(store, ctx.actor, tournament_id, is_admin=await ctx.is_admin())
+    await _show(ctx, store, draft)
+
+
+@button(SHOW)
+async def show_screen(ctx: Context, draft_id: int, screen: str, page: int, *, store: Store) -> None:
+    await _show(ctx, store, await drafts.find(store, ctx.actor, draft_id), screen, page)
+
+
+@button(SET)
+async def set_option(ctx: Context, draft_id: int, option: str, value: int, *, store: Store) -> None:
+    now, (_, zone) = store.uptime.now(), await _club_defaults(ctx, store)
+    draft = await drafts.change(store, ctx.actor, draft_id, lambda old: with_option(old, option, value, now, zone))
+    await _show(ctx, store, draft)
+
+
+@button(TERMS)
+async def set_terms(ctx: Context, draft_id: int, variant: str, length: int, pace: str, *, store: Store) -> None:
+    terms = _with_an_end(read_terms(variant, length, pace))
+    draft = await drafts.change(store, ctx.actor, draft_id, lambda old: replace(old, terms=terms))
+    await _show(ctx, store, draft)
+
+
+@button(POST)
+async def post(ctx: Context, draft_id: int, version: int, *, store: Store) -> None:
+    t, actor, is_admin = ctx.t, ctx.actor, await ctx.is_admin()
+    draft = await drafts.find(store, actor, draft_id)
+    try:
+        stored = await drafts.publish(store, actor, draft_id, version, _place(ctx), is_admin=is_admin)
+    except drafts.Outdated:
+        await _show(ctx, store, await drafts.find(store, actor, draft_id))
+        raise
+    title = title_of(stored, t)
+    said = (
+        t.text("{title} is saved.", title=title) if draft.tournament_id else t.text("{title} is posted.", title=title)
+    )
+    await ctx.update(Screen(said))
+
+
+@button(DISCARD)
+async def discard(ctx: Context, draft_id: int, *, store: Store) -> None:
+    await drafts.discard(store, ctx.actor, draft_id)
+    await ctx.update(Screen(ctx.t.text("Nothing was changed.")))
+
+
+@notice(drafts.EDITED)
+async def edited(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
+    t, overview = appearance.t, await queries.overview_of(store, await queries.find(store, notice.subject))
+    stored = overview.stored
+    called = [name_of(overview, entrant, t, called=True) for entrant in json.loads(notice.detail)["entrants"]]
+    return Screen(
+        lines(
+            t.text("📋 {title} has been changed. These are its terms now.", title=title_of(stored, t)),
+            options_text(stored.options, store.uptime.now(), t),
+            joined(*called, by=t.comma) or None,
+        )
+    )
+
+
+async def _club_defaults(ctx: Context, store: Store) -> tuple[Options, str]:
+    """The options that a new tournament starts from here, and the club's time zone."""
+    if ctx.chat.private:
+        raise Refusal("A tournament belongs to a group or a server. Send this there.")
+    club = await club_actions.club_of(store, ctx.chat.community_key)
+    return Options(Rules(Format.KNOCKOUT), _with_an_end(club_terms(club) or Terms(pace="live"))), club.time_zone
+
+
+def _with_an_end(terms: Terms) -> Terms:
+    """A money session never ends, so it becomes a single game."""
+    return terms._replace(length=SINGLE_GAME) if terms.length == MONEY else terms
+
+
+def _place(ctx: Context) -> Place:
+    return Place.SHARED if isinstance(ctx.platform, Threads) else Place.PRIVATE
+
+
+async def _show(ctx: Context, store: Store, draft: TournamentDraft, screen: str = "main", page: int = 0) -> None:
+    _, zone = await _club_defaults(ctx, store)
+    screens = DraftScreens(draft, ctx.actor.id, store.uptime.now(), zone, ctx.t)
+    await ctx.update(screens.screen(screen, page))

@@ -1,0 +1,217 @@
+"""The screens of a tournament's draft, and what each of their buttons does to its options."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from babel.dates import format_date, format_datetime, format_timedelta
+
+from bot.core.clocks import DAY
+from bot.engine.errors import excerpt
+from bot.features.match.screens.phrases import PACE_LABELS, terms_text
+from bot.features.match.screens.terms import terms_buttons, terms_fields
+from bot.features.tournament.actions.drafts import TournamentDraft
+from bot.features.tournament.model.options import FURTHEST_START, Options
+from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
+from bot.i18n.language import Language
+from bot.i18n.text import Span, Text, bold, joined, lines, user_text
+from bot.messaging import registry
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows, next_choice
+from bot.messaging.zones import Schedule, zone_of
+
+from .phrases import FORMATS
+
+NEW = ButtonType("t-new", owned=True)
+EDIT = ButtonType("t-edit", "n", owned=True)
+"""Names a tournament. The verbs below name a draft first."""
+SHOW = ButtonType("td-show", "nwn", owned=True)
+"""Then a screen, and a page of it."""
+SET = ButtonType("td-set", "nwn", owned=True)
+"""Then an option, and its new value."""
+TERMS = ButtonType("td-terms", "nwnw", owned=True)
+POST = ButtonType("td-post", "nn", owned=True)
+"""Then the version that is shown."""
+DISCARD = ButtonType("td-discard", "n", owned=True)
+
+_FORMATS = tuple(Format)
+_ZONES = (
+    "UTC", "Europe/London", "Europe/Berlin", "Europe/Istanbul", "Europe/Moscow", "Asia/Tehran", "America/New_York",
+    "America/Los_Angeles",
+)  # fmt: skip
+_USUAL_TIME = time(19)
+_DAYS_SHOWN = 9
+_HOURS_SHOWN = 12
+
+
+def with_option(options: Options, option: str, value: int, now: float, club_zone: str) -> Options:
+    """The options after a `SET` button."""
+    rules, schedule = options.rules, options.schedule
+    match option:
+        case "format" if value < len(_FORMATS):
+            return replace(options, rules=replace(rules, format=_FORMATS[value], rounds_asked=0, consolation=False))
+        case "rounds" if value <= MOST_ROUNDS:
+            return replace(options, rules=replace(rules, rounds_asked=value * (rules.format is Format.SWISS)))
+        case "consolation":
+            return replace(options, rules=replace(rules, consolation=bool(value) and rules.format is Format.KNOCKOUT))
+        case "weekly":
+            return replace(options, schedule=schedule and schedule._replace(weekly=bool(value)))
+        case "no-name":
+            return replace(options, name="")
+        case "no-start":
+            return replace(options, schedule=None)
+    try:
+        return replace(options, schedule=_moved(schedule, option, value, now, club_zone))
+    except (ValueError, IndexError, OverflowError):
+        raise registry.unknown_button() from None
+
+
+def _moved(schedule: Schedule | None, part: str, value: int, now: float, club_zone: str) -> Schedule:
+    """The start with a new day, hour, minute or zone, and the rest as it reads on the clock."""
+    zone = schedule.zone if schedule else club_zone
+    local = datetime.fromtimestamp(schedule.start if schedule else now, zone_of(zone))
+    match part:
+        case "day":
+            local = datetime.combine(date.fromordinal(value), local.time() if schedule else _USUAL_TIME, local.tzinfo)
+        case "hour":
+            local = local.replace(hour=value, minute=local.minute if schedule else 0)
+        case "minute":
+            local = local.replace(minute=value)
+        case "zone":
+            zone = (club_zone, *_ZONES)[value]
+            local = local.replace(tzinfo=zone_of(zone))
+        case _:
+            raise ValueError(part)
+    if schedule is None and part != "day" and local.timestamp() <= now:
+        local += timedelta(1)
+    return Schedule(local.replace(second=0, microsecond=0).timestamp(), zone, bool(schedule and schedule.weekly))
+
+
+class DraftScreens:
+    def __init__(self, draft: TournamentDraft, director: str, now: float, club_zone: str, t: Language) -> None:
+        self._draft, self._me, self._now, self._club_zone, self._t = draft, director, now, club_zone, t
+
+    def screen(self, name: str = "main", page: int = 0) -> Screen:
+        pages: dict[str, Callable[[int], tuple[Text, Keyboard]]] = {
+            "main": self._main,
+            "rounds": self._rounds,
+            "day": self._days,
+            "hour": self._hours,
+            "zone": self._zones,
+            "name": self._name,
+        }
+        t, draft = self._t, self._draft
+        prompt, rows = pages[registry.one_of(name, pages)](page)
+        heading = t("Editing the sign-up. Nothing has changed yet.") if draft.tournament_id else t("Tournament draft")
+        unused = t.text("I did not use “{words}”.", words=user_text(excerpt(draft.unused)))
+        text = lines(
+            bold(f"📝 {heading}"),
+            options_text(draft.options, self._now, t),
+            joined("⚠️", unused) if draft.unused else None,
+            "",
+            prompt,
+        )
+        return Screen(text, rows, private=True)
+
+    def _sets(self, label: str, option: str, value: int = 0) -> Button:
+        return Button(label, SET(self._me, self._draft.id, option, value))
+
+    def _opens(self, label: str, screen: str, page: int = 0) -> Button:
+        return Button(label, SHOW(self._me, self._draft.id, screen, page))
+
+    def _back(self) -> Button:
+        return self._opens(self._t("Back"), "main")
+
+    def _main(self, page: int) -> tuple[Text, Keyboard]:
+        t, me, draft, options = self._t, self._me, self._draft, self._draft.options
+        rules, schedule = options.rules, options.schedule
+        next_format = _FORMATS.index(next_choice(_FORMATS, rules.format))
+        about = [self._sets(f"↻ {t(FORMATS[rules.format])}", "format", next_format)]
+        if rules.format is Format.SWISS:
+            about.append(self._opens(t("Rounds"), "rounds"))
+        if rules.format is Format.KNOCKOUT:
+            label = t("Consolation") if rules.consolation else t("No consolation")
+            about.append(self._sets(f"↻ {label}", "consolation", not rules.consolation))
+        start = [self._opens(t("Day"), "day"), self._opens(t("Hour"), "hour")]
+        if schedule:
+            label = t("Weekly") if schedule.weekly else t("Once")
+            start += [self._opens(t("Zone"), "zone"), self._sets(f"↻ {label}", "weekly", not schedule.weekly)]
+        post = Button(t("Save") if draft.tournament_id else t("Post"), POST(me, draft.id, draft.version), Tone.GOOD)
+        rows = (
+            tuple(about),
+            *terms_buttons(options.terms, t, lambda terms: TERMS(me, draft.id, *terms_fields(terms)), clocks=True),
+            tuple(start),
+            (post, self._opens(t("Name"), "name"), Button(t("Discard"), DISCARD(me, draft.id))),
+        )
+        if draft.tournament_id:
+            return t.text("When you save it, everyone who has joined is told."), rows
+        return t.text("Check each line. Nobody can join until you post it."), rows
+
+    def _rounds(self, page: int) -> tuple[Text, Keyboard]:
+        counts = [self._sets(str(count), "rounds", count) for count in range(1, MOST_ROUNDS + 1)]
+        automatic = self._sets(rounds_text(replace(self._draft.options.rules, rounds_asked=0), self._t), "rounds")
+        return self._t.text("How many rounds?"), (*in_rows(counts, 5), (automatic, self._back()))
+
+    def _days(self, page: int) -> tuple[Text, Keyboard]:
+        t, schedule = self._t, self._draft.options.schedule
+        today = datetime.fromtimestamp(self._now, zone_of(schedule.zone if schedule else self._club_zone)).date()
+        pages = in_rows(
+            [
+                self._sets(format_date(day, t("EEE d MMM"), locale=t.code), "day", day.toordinal())
+                for day in (today + timedelta(ahead) for ahead in range(FURTHEST_START // DAY))
+            ],
+            _DAYS_SHOWN,
+        )
+        page %= len(pages)
+        turns = [
+            self._opens(arrow, "day", to) for arrow, to in (("◀", page - 1), ("▶", page + 1)) if 0 <= to < len(pages)
+        ]
+        last = (self._sets(t("No set start"), "no-start"), self._back())
+        return t.text("Which day?"), (*in_rows(pages[page], 3), tuple(turns), last)
+
+    def _hours(self, page: int) -> tuple[Text, Keyboard]:
+        """The later half of the day comes first."""
+        shown, other = (_HOURS_SHOWN, 0) if page == 0 else (0, _HOURS_SHOWN)
+        hours = [self._sets(f"{hour:02}", "hour", hour) for hour in range(shown, shown + _HOURS_SHOWN)]
+        minutes = tuple(self._sets(f":{minute:02}", "minute", minute) for minute in range(0, 60, 15))
+        turn = self._opens(f"{other:02}–{other + _HOURS_SHOWN - 1}", "hour", not page)
+        return self._t.text("At what time?"), (*in_rows(hours, 4), minutes, (turn, self._back()))
+
+    def _zones(self, page: int) -> tuple[Text, Keyboard]:
+        offered = (self._club_zone, *_ZONES)
+        zones = [self._sets(zone, "zone", offered.index(zone)) for zone in dict.fromkeys(offered)]
+        prompt = self._t.text("For another zone, send /tournament with just the start and a city.")
+        return prompt, in_rows([*zones, self._back()], 2)
+
+    def _name(self, page: int) -> tuple[Text, Keyboard]:
+        t = self._t
+        remove = [self._sets(t("No name"), "no-name")] if self._draft.options.name else []
+        return t.text("To name it, send /tournament with just the name, in quotes."), ((*remove, self._back()),)
+
+
+def options_text(options: Options, now: float, t: Language) -> Text:
+    rules, terms, schedule = options.rules, options.terms, options.schedule
+    kind = t("Knockout with a consolation") if rules.consolation else t(FORMATS[rules.format])
+    rounds = rounds_text(rules, t) if rules.format is Format.SWISS else None
+    # `terms_text` says only that a match is friendly, and this must also say that it is not.
+    matches = (terms_text(terms._replace(friendly=False), t), t("Friendly") if terms.friendly else t("Rated"))
+    return lines(
+        t.text("Name: {name}", name=user_text(options.name)) if options.name else t("No name"),
+        t.text("Format: {format}", format=joined(kind, rounds, by=" · ")),
+        t.text("Matches: {terms}", terms=joined(*matches, by=" · ")),
+        t(PACE_LABELS[terms.pace]),
+        t.text("Start: {start}", start=_start_text(schedule, now, t) if schedule else t("when the director says so")),
+        t("It repeats every week.") if schedule and schedule.weekly else None,
+    )
+
+
+def rounds_text(rules: Rules, t: Language) -> str:
+    return t.plural("{n} round", "{n} rounds", rules.rounds_asked) if rules.rounds_asked else t("Rounds: automatic")
+
+
+def _start_text(schedule: Schedule, now: float, t: Language) -> Text:
+    """Always in its own zone, and not the reader's, so that a wrong zone shows."""
+    local = datetime.fromtimestamp(schedule.start, zone_of(schedule.zone))
+    moment = format_datetime(local, t("EEE d MMM, HH:mm"), locale=t.code)
+    wait = format_timedelta(round(schedule.start - now), "minute", threshold=2, add_direction=True, locale=t.code)
+    return joined(Span(f"{moment} {schedule.zone}"), wait, by=" · ")

@@ -1,0 +1,149 @@
+"""The bracket or the standings as a picture, page by page."""
+
+from typing import NamedTuple
+
+from bot.core.tasks import in_thread
+from bot.features.match.screens.phrases import length_text
+from bot.features.match.screens.scenes import plate_name
+from bot.features.tournament.actions.queries import Overview
+from bot.features.tournament.model import knockout, round_robin, swiss
+from bot.features.tournament.model.standings import standings
+from bot.features.tournament.model.tournament import Format, Pairing, Stage, State
+from bot.i18n.language import Language
+from bot.i18n.text import plain
+from bot.messaging.appearance import Appearance
+from bot.messaging.screen import Picture
+from renderer import brackets
+from renderer import standings as tables
+from renderer.posters import Captions, Entrant
+
+from .phrases import name_of, present_round, round_name, title_of, versus
+
+_LONGEST_ALT = 1000
+_STATES: dict[State, brackets.State] = {state: state.value for state in State}
+
+
+class Page(NamedTuple):
+    picture: Picture
+    number: int
+    """From 0."""
+    of: int
+
+
+async def draw_page(
+    overview: Overview, appearance: Appearance, page: int | None = None, around: int | None = None
+) -> Page:
+    """By default the page of the entrant `around`, who is lit, or else the one that matters most now."""
+    is_knockout = overview.stored.tournament.format is Format.KNOCKOUT
+    return await in_thread(_bracket_page if is_knockout else _standings_page, overview, appearance, page, around)
+
+
+def _bracket_page(overview: Overview, appearance: Appearance, page: int | None, around: int | None) -> Page:
+    t, tournament = appearance.t, overview.stored.tournament
+    source = knockout.Bracket(tournament)
+    drawn = [_bracket(overview, source, side, t) for side in (False, True) if source.rounds(side)]
+    pages = [(bracket, number) for bracket in drawn for number in range(brackets.bracket_pages(bracket))]
+    if page is None:
+        final = source.final()
+        if around is None:
+            in_consolation = tournament.is_running and final is not None and final.is_settled
+        else:
+            in_consolation = any(each.consolation for each in tournament.pairings_of(around))
+        page = brackets.bracket_pages(drawn[0]) * in_consolation + brackets.bracket_page(drawn[in_consolation], around)
+    bracket, number = pages[page % len(pages)]
+    playing = t.comma.join(plain(versus(overview, each.present, t)) for each in tournament.playing)
+    alt = t("The bracket. Playing now: {matches}", matches=playing) if playing else t("The bracket.")
+    picture = Picture(brackets.draw_bracket(bracket, appearance.theme, number, around), alt[:_LONGEST_ALT])
+    return Page(picture, page % len(pages), len(pages))
+
+
+def _bracket(overview: Overview, source: knockout.Bracket, consolation: bool, t: Language) -> brackets.Bracket:
+    def drawn(at: knockout.Slot) -> brackets.Pairing:
+        pairing = source.pairings.get(at)
+        first, second = (
+            _entrant(overview, each, t) if isinstance(each, int) else None
+            for each in (pairing.entrants if pairing else source.arrivals(at))
+        )
+        if pairing is None:
+            return brackets.Pairing((first, second))
+        winner = None if pairing.winner is None else pairing.entrants.index(pairing.winner)
+        return brackets.Pairing((first, second), _STATES[pairing.state], winner, pairing.score, _marks(pairing, t))
+
+    tournament = overview.stored.tournament
+    rounds = tuple(
+        brackets.Round(
+            round_name(tournament, number, t, consolation=consolation),
+            tuple(map(drawn, source.slots(consolation, number))),
+        )
+        for number in range(1, source.rounds(consolation) + 1)
+    )
+    captions = _captions(overview, t("Consolation") if consolation else None, t)
+    return brackets.Bracket(captions, rounds, t("bye"), t("w/o"), t("Winner") if consolation else t("Champion"))
+
+
+def _marks(pairing: Pairing, t: Language) -> tuple[str, str] | None:
+    """For a result that its score alone would misreport."""
+    first_won = pairing.winner == pairing.entrants[0]
+    if pairing.awarded:
+        return (t("bracket|award"), "–") if first_won else ("–", t("bracket|award"))
+    if not pairing.cut_short:
+        return None
+    how = t("bracket|time") if pairing.cut_short.timed_out else t("bracket|conc.")
+    first, second = map(str, pairing.cut_short.score or ("", ""))
+    return (first, f"{how} {second}".strip()) if first_won else (f"{how} {first}".strip(), second)
+
+
+def _standings_page(overview: Overview, appearance: Appearance, page: int | None, around: int | None) -> Page:
+    t, tournament = appearance.t, overview.stored.tournament
+    present: dict[int, Pairing] = {}
+    bye = swiss.bye_holder(tournament) if tournament.is_running else None
+    for pairing in (*tournament.playing, *tournament.unsettled) if tournament.is_running else ():
+        for entrant in pairing.present:
+            present.setdefault(entrant, pairing)
+
+    struck = round_robin.struck(tournament)
+
+    def opponent(entrant: int) -> str:
+        if entrant in struck:
+            return t("not counted")
+        if tournament.entrants[entrant].out:
+            return t("withdrawn")
+        other = present[entrant].opponent_of(entrant) if entrant in present else None
+        if other is None:
+            return t("bye") if entrant == bye else ""
+        return _entrant(overview, other, t).name
+
+    placings = tuple(
+        tables.Placing(
+            rank,
+            _entrant(overview, entrant, t),
+            str(points),
+            (str(first), str(second), f"{margin:+}".replace("-", "−") if margin else "0"),
+            opponent(entrant),
+            playing=entrant in present and present[entrant].state is State.PLAYING,
+            withdrawn=tournament.entrants[entrant].out is not None,
+            champion=entrant == tournament.champion,
+        )
+        for rank, (entrant, points, (first, second, margin), _) in enumerate(standings(tournament), 1)
+    )
+    heads = (t("Buch.") if tournament.format is Format.SWISS else t("H2H"), t("SB"), "+/−")
+    captions = _captions(overview, present_round(tournament, t) if tournament.is_running else None, t)
+    table = tables.Standings(captions, placings, t("table head|Player"), t("Pts"), heads, t("table head|Opponent"))
+    count = tables.standings_pages(table)
+    page = tables.standings_page(table, around) if page is None else page % count
+    listed = t.comma.join(f"{each.rank}. {each.entrant.name} {each.points}" for each in placings[page * tables.PAGE :])
+    alt = t("The standings, with points: {list}", list=listed)
+    return Page(Picture(tables.draw_standings(table, appearance.theme, page, around), alt[:_LONGEST_ALT]), page, count)
+
+
+def _captions(overview: Overview, lead: str | None, t: Language) -> Captions:
+    stored = overview.stored
+    lead = t("Cancelled") if stored.tournament.stage is Stage.CANCELLED else lead or t(stored.terms.variant.title)
+    return Captions(
+        title_of(stored, t).text, f"{lead} · {length_text(stored.terms.length, t)}", t("playing"), t.right_to_left
+    )
+
+
+def _entrant(overview: Overview, number: int, t: Language) -> Entrant:
+    name = plate_name(name_of(overview, number, t).text, overview.profile(number))
+    return Entrant(number, name, overview.stored.tournament.entrants[number].seed)

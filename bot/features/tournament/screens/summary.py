@@ -1,0 +1,238 @@
+"""The words of a tournament's one lasting message, from its sign-up to its end."""
+
+from collections.abc import Callable
+
+from bot.core.people import Chat
+from bot.engine.errors import N_
+from bot.features.club.commands import THREADS_NEED
+from bot.features.match.model.stored import Place
+from bot.features.match.screens.phrases import PACE_LABELS, terms_text
+from bot.features.tournament.actions.queries import Overview
+from bot.features.tournament.model import changes, knockout, progress, round_robin, swiss
+from bot.features.tournament.model.standings import settled_by_seed, standings
+from bot.features.tournament.model.tournament import Entrant, Format, Out, Pairing, Stage, State, Tournament
+from bot.i18n.language import Language
+from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
+
+from .phrases import FORMATS, fitted, moment_text, name_of, present_round, round_of, span_text, title_of, versus
+
+UNAVOIDABLE = N_("No pairing of this round could avoid a rematch or a second bye.")
+
+Addresses = Callable[[Chat], str | None]
+
+_LONGEST_TEXT, _LONGEST_CAPTION = 1700, 950
+
+_MEDALS = ("🥈", "🥉")
+_MOST_TIES = 8
+
+
+def poster_text(
+    overview: Overview, t: Language, address_of: Addresses, mine: Text | None = None, *, lacks_threads: bool = False
+) -> Text:
+    """`mine` is what comes next for its one reader."""
+    tournament = overview.stored.tournament
+    if tournament.is_signing_up:
+        return _sign_up(overview, t, lacks_threads)
+    if tournament.has_ended:
+        return lines(outcome_text(overview, t), mine)
+    head = (
+        *_heading(overview, t),
+        _tie_breaks(overview, t),
+        struck_text(tournament, t),
+        mine,
+        "",
+        bold(present_round(tournament, t)),
+        t(UNAVOIDABLE) if tournament.unsettled and swiss.repeats(tournament) else None,
+        t("Matches are kept open for no-shows who may join again.") if round_robin.awaited(tournament) else None,
+    )
+    if progress.is_held_up(tournament):
+        return lines(*head)
+    playing = [match_line(overview, pairing, t, address_of) for pairing in tournament.playing]
+    return fitted(lambda items: lines(*head, *items), playing or [t.text("Pairing…")], _LONGEST_CAPTION, t)
+
+
+def match_line(overview: Overview, pairing: Pairing, t: Language, address_of: Addresses) -> Text:
+    """With its round, if that has run ahead of the present one."""
+    tournament, room = overview.stored.tournament, overview.rooms.get(pairing.match_id or 0)
+    own_round = round_of(tournament, pairing, t)
+    return joined(
+        versus(overview, pairing.present, t),
+        own_round if own_round != present_round(tournament, t) else None,
+        _link(room, address_of),
+        by=" · ",
+    )
+
+
+def _link(room: Chat | None, address_of: Addresses) -> Span | None:
+    address = address_of(room) if room else None
+    return Span(address, Style.LINK) if address else None
+
+
+def standing_text(
+    overview: Overview, entrant: int | None, board: Chat | None, t: Language, address_of: Addresses
+) -> Text:
+    """What comes next for one reader. `board` is the chat that shows them their match."""
+    tournament = overview.stored.tournament
+    if entrant is not None and tournament.entrants[entrant] == Entrant(out=Out.ABSENT):
+        return t.text("You did not check in, so this tournament started without you.")
+    if entrant is None or not tournament.entrants[entrant].seed:
+        return t.text("You are not in this tournament.")
+    if changes.may_come_back(tournament, entrant):
+        return t.text("You are withdrawn from this tournament, but can come back once with Join again.")
+    if tournament.entrants[entrant].out:
+        return t.text("You are withdrawn from this tournament.")
+    if entrant == swiss.bye_holder(tournament):
+        return t.text("You have this round's bye, which counts as a win.")
+    if not progress.has_more_to_play(tournament, entrant):
+        return t.text("You have no matches left in this tournament.")
+    pairing = tournament.next_pairing(entrant)
+    if pairing and (other := pairing.opponent_of(entrant)) is not None:
+        values = {"round": round_of(tournament, pairing, t), "name": name_of(overview, other, t)}
+        if pairing.state is State.WAITING:
+            return t.text("{round}: you meet {name} as soon as you are both free.", **values)
+        where = _whereabouts(overview, board, t, address_of)
+        return joined(t.text("{round}: you are playing {name}.", **values), where)
+    if tournament.format is Format.KNOCKOUT and (other_half := _decider(overview, entrant)):
+        return t.text("Your next opponent comes from {match}.", match=versus(overview, other_half.present, t))
+    return t.text("Your next opponent is not known yet. I will call you when your match starts.")
+
+
+def _whereabouts(overview: Overview, board: Chat | None, t: Language, address_of: Addresses) -> Text | Span:
+    if board and board.private:
+        return t.text("The board is in our private chat.")
+    if board and overview.stored.place is Place.PRIVATE:
+        return t.text("The board is in the group. Open a private chat with me to have it there.")
+    thread = board if board and not board.is_same(overview.stored.chat) else None
+    return _link(thread, address_of) or t.text("/board brings up the board.")
+
+
+def _decider(overview: Overview, entrant: int) -> Pairing | None:
+    """The match whose winner this entrant is waiting for."""
+    bracket = knockout.Bracket(overview.stored.tournament)
+    at = bracket.awaits(entrant)
+    if at is None or at.round == 1:
+        return None
+    half = 1 - bracket.arrivals(at).index(entrant)
+    return bracket.pairings.get(at._replace(round=at.round - 1, slot=2 * at.slot + half))
+
+
+def _heading(overview: Overview, t: Language) -> tuple[Text, Text]:
+    stored, tournament = overview.stored, overview.stored.tournament
+    kind = t("Knockout with a consolation") if tournament.consolation else t(FORMATS[tournament.format])
+    return joined("🏆", title_of(stored, t)), joined(bold(kind), terms_text(stored.terms, t), by=" · ")
+
+
+def _tie_breaks(overview: Overview, t: Language) -> str | None:
+    return {
+        Format.SWISS: t(
+            "Ties: fewer forfeits, opponents' points (Buch.), beaten opponents' points (SB), score difference, seed."
+        ),
+        Format.ROUND_ROBIN: t(
+            "Ties: fewer forfeits, wins among the tied (H2H), beaten opponents' points (SB), score difference, seed."
+        ),
+    }.get(overview.stored.tournament.format)
+
+
+def _sign_up(overview: Overview, t: Language, lacks_threads: bool) -> Text:
+    stored, tournament = overview.stored, overview.stored.tournament
+    limit = t("up to {time} a match", time=span_text(stored.timing.match, t))
+    rounds = t.plural("{n} round", "{n} rounds", tournament.rounds_asked) if tournament.rounds_asked else None
+    where = f"⚠️ {t(THREADS_NEED)}" if lacks_threads else t("Each match gets a thread of its own.")
+    if stored.place is Place.PRIVATE:
+        where = t("Matches are played in private chats with me.")
+    head = (*_heading(overview, t), joined(t(PACE_LABELS[stored.terms.pace]), limit, rounds, by=" · "), where)
+    names = [
+        joined(name_of(overview, number, t), "✓" * tournament.entrants[number].checked_in)
+        for number in tournament.active
+    ]
+    count = bold(t.plural("{n} player", "{n} players", len(names))) if names else t("Nobody has joined yet.")
+    return fitted(
+        lambda items: lines(
+            *head, _tie_breaks(overview, t), "", _start(overview, t), "", count, joined(*items, by=t.comma) or None
+        ),
+        names,
+        _LONGEST_TEXT,
+        t,
+    )
+
+
+def _start(overview: Overview, t: Language) -> Text:
+    stored, schedule = overview.stored, overview.stored.schedule
+    director = user_text(overview.director.name) if overview.director else Span(t("an admin"))
+    if schedule is None:
+        return t.text("It starts when {director} says so.", director=director)
+    check_in = t.text("Check-in opens {time} before.", time=span_text(stored.timing.check_in, t))
+    if stored.tournament.stage is Stage.CHECK_IN:
+        check_in = t.text("Check-in is open: only those with a ✓ will play.")
+    return lines(
+        t.text("It starts on {time}.", time=moment_text(schedule.start, schedule.zone, t)),
+        joined(check_in, t("It repeats every week.") if schedule.weekly and stored.director else None),
+        t.text("Director: {director}", director=director),
+    )
+
+
+def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Text:
+    """If `called`, it notifies the champion."""
+    tournament, title = overview.stored.tournament, title_of(overview.stored, t)
+    if tournament.stage is Stage.CANCELLED:
+        return t.text("{title} was cancelled.", title=title)
+    if tournament.champion is None and tournament.rounds:
+        return t.text("{title} ends with no winner: nobody was left to win it.", title=title)
+    if tournament.champion is None and overview.stored.schedule:
+        return t.text("{title} is called off: fewer than 2 players checked in.", title=title)
+    if tournament.champion is None:
+        return t.text("{title} is called off: nobody started it.", title=title)
+    name = name_of(overview, tournament.champion, t, called=called)
+    return lines(
+        t.text("🏆 {name} is the champion of {title}!", name=name, title=title),
+        *_runners_up(overview, t),
+        _seed_text(tournament, t),
+        struck_text(tournament, t),
+    )
+
+
+def place_text(tournament: Tournament, entrant: int | None, t: Language) -> str | None:
+    """Where one reader came, in a tournament that was played to its end."""
+    if entrant is None or entrant not in tournament.seeded or tournament.stage is not Stage.FINISHED:
+        return None
+    if entrant == tournament.champion:
+        return t("You are the champion.")
+    if tournament.format is Format.KNOCKOUT:
+        last = max(tournament.pairings_of(entrant), key=lambda each: (each.consolation, each.round))
+        return t("Your last round: {round}.", round=round_of(tournament, last, t))
+    if tournament.entrants[entrant].out:
+        return t("You are withdrawn from this tournament.")
+    order = [each.entrant for each in standings(tournament)]
+    return t("Your place: {place} of {count}.", place=order.index(entrant) + 1, count=len(order))
+
+
+def struck_text(tournament: Tournament, t: Language) -> str | None:
+    if not round_robin.struck(tournament):
+        return None
+    return t("The results of anyone who withdrew before playing half of their matches are not counted.")
+
+
+def _seed_text(tournament: Tournament, t: Language) -> str | None:
+    runs = [] if tournament.format is Format.KNOCKOUT else settled_by_seed(tournament)
+    if not runs:
+        return None
+    places = [f"{run[0]}–{run[-1]}" for run in runs[:_MOST_TIES]] + ["…"] * (len(runs) > _MOST_TIES)
+    return t("Places {places} are level on every tie-break, and go by seed.", places=t.comma.join(places))
+
+
+def _runners_up(overview: Overview, t: Language) -> list[Text]:
+    tournament = overview.stored.tournament
+    if tournament.format is not Format.KNOCKOUT:
+        others = [each.entrant for each in standings(tournament)[1:] if each.entrant in tournament.active]
+        return [joined(medal, name_of(overview, each, t)) for medal, each in zip(_MEDALS, others, strict=False)]
+    bracket = knockout.Bracket(tournament)
+    final, consolation = bracket.final(), bracket.final(consolation=True)
+    told = [
+        joined(_MEDALS[0], name_of(overview, each, t))
+        for each in (final.present if final else ())
+        if each != tournament.champion and tournament.entrants[each].out in (None, Out.FORGOTTEN)
+    ]
+    was_held = any(each.consolation and len(each.present) == 2 for each in tournament.pairings)
+    if was_held and consolation and consolation.winner is not None:
+        told.append(t.text("{name} wins the consolation.", name=name_of(overview, consolation.winner, t)))
+    return told

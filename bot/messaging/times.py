@@ -1,0 +1,300 @@
+"""Finding a start among a command's other words: `friday 8pm Istanbul`, `Jan 20 19:00 CET` or `in 90m`.
+
+The time of day is found first. The words that touch it are then taken for as long as they are a day or a zone.
+"""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import takewhile
+
+from bot.engine import Refusal
+from bot.engine.errors import excerpt
+from bot.engine.typed import plain
+from bot.i18n.words import Phrase, bare, meaning_of, phrases, stem
+
+from .dates import is_month, read_days, read_wait
+from .zones import Schedule, find_zone, unknown_zone, zone_of
+
+START_KINDS = ("daypart", "time", "day", "weekly-day")
+
+_CLOCK = re.compile(r"([0-9]{1,2})(?:[:.h]([0-9]{2})?)?(?::[0-9]{2}(?:\.[0-9]+)?)?([ap]m)?")
+_PLAIN_CLOCK = re.compile(r"[0-9]{1,2}(?:(?::[0-9]{2}){1,2}(?:\.[0-9]+)?|(?:[:.][0-9]{2})?[ap]m)")
+_LIKELY_CLOCK = re.compile(r"[0-9]{1,2}(?:h(?:[0-9]{2})?|\.(?:00|05|10|1[3-9]|[2-5][0-9]))")
+_SHORT_WAIT = re.compile(r"\+?(?:[0-9]{1,6}(?:min|[smhd]))+")
+_ORDINAL = re.compile(r"[0-9]+(?:st|nd|rd|th)")
+_STAMP = re.compile(r"<t:([0-9]{1,11})(?::\w)?>")
+_LIKE_A_START = re.compile(r"[0-9]{1,2}(?:[:./-][0-9]+)+(?:[ap]m)?|[0-9]{4}(?:[./-][0-9]+){2}|[0-9]{1,2}[ap]m")
+_LIKE_A_ZONE = re.compile(r"(?:utc|gmt)(?:[-+].*)?|[a-z]+/[a-z].*")
+_RESPACED = (
+    (r"(?<=\d)T(?=\d\d:)", " "),
+    (r"(?<=\d) ?([ap])\.?m\b\.?", r"\1m"),
+    (r"\b(utc|gmt) ?([-+−]) ?(?=\d)", r"\1\2"),
+    (r"(\d:\d\d(?:\.\d+)?|\d[ap]m)(?=z\b|utc|gmt|[-+]\d)", r"\1 "),
+)
+_NIGHTS = {"evening": "", "midnight": "", "tonight": "today", "tomorrow-night": "tomorrow"}
+"""Each with the day that it names."""
+_LONGEST = 4
+"""Words in a day, a wait or a zone."""
+
+
+def cut_start(text: str, now: float, zone: str, kinds: Sequence[str]) -> tuple[Schedule | None, str]:
+    """The start in a text, and the text without it. `kinds` are the command's other words, and `zone` the default."""
+    for pattern, spaced in _RESPACED:
+        text = re.sub(pattern, spaced, text, flags=re.IGNORECASE)
+    reader = _Reader(list(phrases(text, *START_KINDS, *kinds)), now, zone)
+    try:
+        start = reader.start()
+    except (ValueError, OverflowError):
+        raise unreadable_start(reader.written(taken=True)) from None
+    return start, reader.written(taken=False)
+
+
+def unreadable_start(text: str) -> Refusal:
+    return Refusal(
+        "I cannot read “{text}” as a start. Try 20:00, friday 20:00, 2027-01-08 20:00 UTC+3, or in 90m.",
+        text=excerpt(text),
+    )
+
+
+class _Reader:
+    """Takes a start's words out of a line, and notes what each one says. A word is known by its place."""
+
+    def __init__(self, words: list[Phrase], now: float, zone: str) -> None:
+        self.words, self.now, self.zone = words, now, zone
+        self.keys = [bare(stem(word.text)).strip("(),;!?").rstrip(".") for word in words]
+        self.places = range(len(words))
+        self.taken: set[int] = set()
+        self.day = self.daypart = ""
+        self.has_zone = self.weekly = self.next = False
+
+    def written(self, *, taken: bool) -> str:
+        return " ".join(self.words[place].text for place in self.places if (place in self.taken) == taken)
+
+    def start(self) -> Schedule | None:
+        at = self._take_stamp() or self._take_wait()
+        clock = self._find_clock()
+        if clock is not None:
+            self.taken.add(clock)
+            self._take_beside(clock, -1)
+            self._take_beside(clock, 1)
+        self._take_elsewhere(has_clock=clock is not None)
+        if clock is not None:
+            at = self._moment(clock, at)
+        elif self.day or self.daypart:
+            raise Refusal("Give a time of day as well, such as {day} 20:00.", day=excerpt(self.written(taken=True)))
+        return None if at is None else Schedule(at, self.zone, self.weekly)
+
+    def _word(self, place: int) -> Phrase:
+        """An empty word of the kind `none` stands for one that is taken, or past either end."""
+        return self.words[place] if place in self.places and place not in self.taken else Phrase("", "none")
+
+    def _is(self, place: int, *meanings: str) -> bool:
+        return self._word(place).kind == "time" and self.words[place].meaning in meanings
+
+    def _runs(self, place: int, step: int) -> list[range]:
+        """The stretches of free words that begin here and go this way, the longest first."""
+        ends = (place + step * more for more in reversed(range(_LONGEST)))
+        runs = (range(min(place, end), max(place, end) + 1) for end in ends)
+        return [run for run in runs if all(self._word(each).text for each in run)]
+
+    def _is_in_name(self, run: range) -> bool:
+        """As in `Friday Cup` and `London Open`."""
+        before, last, after = self._word(run[0] - 1), self.words[run[-1]], self._word(run[-1] + 1)
+        if len(run) == 1 and _ORDINAL.fullmatch(self.keys[run[0]]):
+            return not after.kind
+        if any(letter.isdigit() for place in run for letter in self.keys[place]) or last.text.isupper():
+            return False
+        return not after.kind and after.text.islower() if last.text.islower() else not (before.kind and after.kind)
+
+    def _take_stamp(self) -> float | None:
+        for place in self.places:
+            if stamp := _STAMP.fullmatch(self.keys[place]):
+                self.taken.add(place)
+                return int(stamp[1])
+        return None
+
+    def _take_wait(self) -> float | None:
+        for place in self.places:
+            if self._is(place, "in"):
+                runs = [run for run in self._runs(place + 1, 1) if not any(self._is(each, "at") for each in run)]
+            elif self._is(place, "later"):
+                runs = self._runs(place - 1, -1)
+            elif _SHORT_WAIT.fullmatch(self.keys[place]) and not _LIKELY_CLOCK.fullmatch(self.keys[place]):
+                runs = [range(place, place + 1)]
+            else:
+                continue
+            for run in runs:
+                text = " ".join(self.keys[each] for each in run).lstrip("+")
+                # A number with no unit after it is the match's length.
+                if re.search(r"[0-9]( [0-9]|$)|:", text) or self.words[run[-1]].kind == "small":
+                    continue
+                lead = self.keys[place] if self._is(place, "in") else ""
+                if wait := read_wait(f"{lead} {re.sub('(?<=[a-z])(?=[0-9])', ' ', text)}".strip()):
+                    self.taken |= {place, *run}
+                    return self.now + wait
+        return None
+
+    def _find_clock(self) -> int | None:
+        """The place of the likeliest time of day."""
+        free = [place for place in self.places if place not in self.taken]
+        found = (
+            *(place for place in free if _PLAIN_CLOCK.fullmatch(self.keys[place])),
+            *(place for place in reversed(free) if _LIKELY_CLOCK.fullmatch(self.keys[place])),
+            *(place for place in free if self._is_hour(place) and self._is(place - 1, "at")),
+        )
+        if found:
+            return found[0]
+        hours = [place for place in free if self._is_hour(place) and self._touches_daypart(place)]
+        if len(hours) > 1:
+            raise unreadable_start(" ".join(word.text for word in self.words[hours[0] : hours[-1] + 1]))
+        return next(iter(hours or filter(self._is_noon_or_midnight, free)), None)
+
+    def _is_hour(self, place: int) -> bool:
+        """Whether it is a number that counts nothing else, such as points or rounds."""
+        after = self._word(place + 1)
+        counts = after.kind in ("rounds", "counted") or meaning_of(after.text, "points")
+        return bool(re.fullmatch(r"[0-9]{1,2}(\.[0-9]{2})?", self.keys[place])) and not counts
+
+    def _touches_daypart(self, place: int) -> bool:
+        after = place + 1 + self._is(place + 1, "skipped")
+        # In `5 tomorrow night 8`, the day comes between the 5 and the night.
+        beside = [place - 1] if _NIGHTS.get(self._word(after).meaning) else [place - 1, after]
+        return any(
+            self._word(each).kind == "daypart" and not self._is_in_name(range(each, each + 1)) for each in beside
+        )
+
+    def _is_noon_or_midnight(self, place: int) -> bool:
+        return self.words[place].meaning in ("noon", "midnight") and not self._is_in_name(range(place, place + 1))
+
+    def _take_beside(self, origin: int, step: int) -> None:
+        """Take what belongs to the start on one side of a taken word, with the small words between."""
+        place, passed = origin + step, []
+        while (word := self._word(place)).text:
+            if word.kind in ("time", "small"):
+                passed.append(place)
+                place += step
+                continue
+            if not (run := self._take_part(place, step, may_be_name=step > 0 and not passed)):
+                break
+            self._take_small(passed)
+            place, passed = place + step * len(run), []
+        # Past the last part, a small word may as well belong to the name or the length.
+        self._take_small(list(takewhile(lambda each: self.words[each].kind == "time", passed)))
+
+    def _take_small(self, places: list[int]) -> None:
+        self.weekly |= any(self._is(place, "every") for place in places)
+        self.next |= any(self._is(place, "next") for place in places)
+        self.taken.update(places)
+
+    def _take_part(self, place: int, step: int, *, may_be_name: bool) -> range | None:
+        """Take the part of the day, the day or the zone that begins here."""
+        for run in self._runs(place, step):
+            if may_be_name and self._is_in_name(run):
+                continue
+            if len(run) == 1 and self.words[place].kind == "daypart" and not self.daypart:
+                self.daypart = self.words[place].meaning
+                self.taken.add(place)
+                return run
+            if self._take_day(run) or (step > 0 and self._take_zone(run)):
+                return run
+        return None
+
+    def _take_elsewhere(self, *, has_clock: bool) -> None:
+        """Take a day or a zone that stands apart, and refuse whatever else looks like one."""
+        for place in self.places:
+            for run in self._runs(place, 1):
+                if not self._is_in_name(run) and self._take_day(run):
+                    self._take_beside(run[0], -1)
+                    break
+        for place in self.places:
+            word, run = self._word(place), range(place, place + 1)
+            if word.kind == "daypart" and not self.daypart and not self._is_in_name(run):
+                if has_clock or _NIGHTS.get(word.meaning):
+                    self.daypart = word.meaning
+                    self.taken.add(place)
+            elif has_clock and self._is(place, "next", "every") and not word.text.istitle():
+                raise unreadable_start(f"{word.text} {self._word(place + 1).text}")
+            elif word.kind or (has_clock and not self._is_in_name(run) and self._take_zone(run)):
+                continue
+            elif _LIKE_A_START.fullmatch(self.keys[place]):
+                raise unreadable_start(word.text)
+            elif has_clock and _LIKE_A_ZONE.fullmatch(self.keys[place]):
+                raise unknown_zone(word.text)
+
+    def _take_zone(self, run: range) -> bool:
+        is_offset = plain(self.words[run[0]].text).startswith(("+", "-"))
+        if self.has_zone or not (is_offset or all(not self.words[place].kind for place in run)):
+            return False
+        if zone := find_zone(" ".join(self.words[place].text for place in run)):
+            self.zone, self.has_zone = zone, True
+            self.taken.update(run)
+        return self.has_zone
+
+    def _take_day(self, run: range) -> bool:
+        words = [self.words[place] for place in run]
+        inner, outer = {word.kind for word in words} - {"small"}, {words[0].kind, words[-1].kind}
+        if self.day or not inner | outer <= {"", "number", "day", "weekly-day"}:
+            return False
+        if not all(self.keys[place][:1].isalnum() for place in run):
+            return False
+        parts = [self.words[place].meaning or self.keys[place] for place in run if self.words[place].kind != "small"]
+        numbers = [place for place, part in enumerate(parts) if part.lstrip("-").isdigit()]
+        small = [place for place in numbers if len(parts[place]) < 4]
+        # A number is part of a date only beside its month.
+        beside = parts[max(small[0] - 1, 0) : small[0] + 2] if small else parts
+        if len(small) > 1 or (numbers and not any(map(is_month, beside))):
+            return False
+        text = " ".join(parts)
+        if not (days := read_days(text, self._today())):
+            if small and len(parts) == 2:
+                raise unreadable_start(" ".join(word.text for word in words))
+            return False
+        self.taken.update(run)
+        if any(letter.isdigit() for letter in text):
+            named = (read_days(part, self._today()) for part in parts if part.isalpha())
+            if any(each and each[0].weekday() != days[0].weekday() for each in named):
+                raise ValueError("the weekday is not that date's")
+        self.day = text
+        self.weekly |= "weekly-day" in inner
+        return True
+
+    def _today(self) -> date:
+        return datetime.fromtimestamp(self.now, zone_of(self.zone)).date()
+
+    def _moment(self, place: int, after_wait: float | None) -> float:
+        clock, today, zone = self._clock(place), self._today(), zone_of(self.zone)
+        named = self.day or _NIGHTS.get(self.daypart)
+        if after_wait is not None:
+            if named or (after_wait - self.now) % timedelta(1).total_seconds():
+                raise ValueError("two starts")
+            days = [datetime.fromtimestamp(after_wait, zone).date()]
+        else:
+            days = read_days(named, today) if named else [today, today + timedelta(1)]
+        # Friday night goes on into Saturday. A date is the calendar's.
+        overnight = self.daypart in _NIGHTS and clock.hour < 12 and bool(named) and not re.search("[0-9]", self.day)
+        moments = [datetime.combine(day + timedelta(overnight), clock, zone).timestamp() for day in days[-self.next :]]
+        return next((moment for moment in moments if moment > self.now), moments[0])
+
+    def _clock(self, place: int) -> time:
+        found = _CLOCK.fullmatch(self.keys[place])
+        if found is None:
+            self.daypart = self.words[place].meaning
+            return time(12 if self.daypart == "noon" else 0)
+        hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
+        if half:
+            if not 1 <= hour <= 12:
+                raise ValueError("no such hour")
+            hour = hour % 12 + 12 * (half == "pm")
+        elif hour <= 12 and self.daypart:
+            # From 12 to 4 at night is after midnight.
+            is_pm = 4 < hour < 12 if self.daypart in _NIGHTS else self.daypart != "morning"
+            hour = hour % 12 + 12 * is_pm
+        elif 0 < hour < 12 and not found[2] and found[1][0] != "0":
+            raise Refusal(
+                "Is “{text}” in the morning or the evening? Write {early} or {late}.",
+                text=excerpt(self.written(taken=True)),
+                early=f"{hour:02}:00",
+                late=f"{hour + 12}:00",
+            )
+        return time(hour, minute)

@@ -1,1 +1,0 @@
-"""One function for each thing that a player can do, and what the passing of time does."""

@@ -1,1 +1,0 @@
-"""A match from its first roll to its result."""

@@ -1,1 +1,0 @@
-"""Ratings and their tables."""

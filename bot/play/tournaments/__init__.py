@@ -1,1 +1,0 @@
-"""Tournaments. `tournament`, the three formats, `progress` and `acts` are pure; the rest stores and drives them."""

@@ -1,1 +1,0 @@
-"""A tournament as its community sees it."""

@@ -1,1 +1,0 @@
-"""Tasks, threads and child processes. Nothing here knows of chats or matches."""

@@ -1,0 +1,184 @@
+import asyncio
+
+import pytest
+
+from bot.core.people import Chat
+from bot.engine import Refusal
+from bot.i18n.text import Style
+from tests.world import start_match, win
+
+
+async def test_a_named_challenge_pings_its_opponent_and_becomes_the_board(world, alice, bob):
+    world.dice.script = [(1, 3)]
+    await alice.say("/play", other=bob)
+    challenge = alice.last
+    assert challenge.pinged == [bob.id]
+    await bob.press("Accept")
+    assert (bob.last.id, len(bob.messages)) == (challenge.id, 1)
+    assert "⚪ Alice 0 : 0 ⚫ Bob" in bob.last.text
+    assert "Bob to play 3-1" in bob.last.text
+
+
+async def test_only_the_named_opponent_answers(alice, bob, carol):
+    await alice.say("/play @BOB")
+    assert "for someone else" in (await carol.press("Accept")).said
+    assert "for someone else" in (await carol.press("Decline")).said
+    assert "your own" in (await alice.press("Accept")).said
+    assert "Only the challenger" in (await bob.press("Withdraw")).said
+    challenge = bob.last
+    await bob.press("Decline")
+    assert ("declined" in bob.last.text, bob.last.rows) == (True, [])
+    assert "no longer open" in (await bob.press("Accept", challenge)).said
+
+
+async def test_of_two_simultaneous_accepts_one_is_seated(world, alice, bob, carol):
+    await alice.say("/play")
+    answers = await asyncio.gather(bob.press("Accept"), carol.press("Accept"))
+    assert sorted(answer.said for answer in answers) == ["", "This challenge has already been accepted."]
+    assert (await world.stored()).dice.rolls == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "terms"),
+    [
+        ("", "Backgammon, single game\nRelaxed"),
+        ("5 LONG-nardy Live", "Long nardy, match to 5 points\nLive"),
+        ("нарды", "Long nardy"),
+        ("длинные нарды 3", "Long nardy, match to 3"),
+        ("короткие нарды", "Backgammon"),
+        ("1 bg", "Backgammon, match to 1 point\n"),
+        ("101 nard", "Nard, match to 101"),
+    ],
+)
+async def test_options_are_words_in_any_order(alice, words, terms):
+    await alice.say(f"/play {words}")
+    assert terms in alice.last.text
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("0", "between 1 and 25 points, not 0"),
+        ("1000", "not 1000"),
+        ("-3", "not -3"),
+        ("chess", "“chess”"),
+        ("{word}", "“{word}”"),
+        ("nard bg", "contradicts"),
+        ("@alice", "yourself"),
+        ("@Other_Bot", "Only a person"),
+        ("@bob easy", "not both"),
+    ],
+)
+async def test_bad_options_get_their_reason_and_change_nothing(alice, words, reason):
+    assert reason in (await alice.say(f"/play {words}")).said
+    assert alice.messages == []
+
+
+async def test_oneself_a_bot_and_an_anonymous_admin_are_never_seated(world, alice):
+    assert "yourself" in (await alice.say("/play", other=alice)).said
+    assert "Only a person" in (await alice.say("/play", other=world.user("other", is_bot=True))).said
+    assert "anonymously" in (await world.user("group", anonymous=True).say("/play")).said
+    assert alice.messages == []
+
+
+async def test_the_challenger_changes_the_terms_and_the_chat_remembers_them(alice, bob):
+    await alice.say("/play")
+    as_first_shown = bob.last
+    assert "Only the challenger" in (await bob.press("Single game")).said
+    for label in ("Backgammon", "Single game", "Relaxed"):
+        await alice.press(label)
+    assert "terms have just changed" in (await bob.press("Accept", as_first_shown)).said
+    await bob.say("/play")
+    assert "Long nardy, match to 3 points\nLive" in bob.last.text
+    await bob.say("/play single")
+    assert "Long nardy, single game" in bob.last.text
+
+
+async def test_a_player_has_one_match_in_a_chat_and_any_number_across_chats(world, alice, bob, carol):
+    await alice.say("/play")
+    await start_match(alice, bob)
+    assert "withdrew" in alice.messages[0].text
+    assert "already have a match" in (await bob.say("/play")).said
+    await carol.say("/play")
+    assert "already have a match" in (await alice.press("Accept")).said
+    topic = Chat("discord", "club", "club", topic="7")
+    await start_match(alice.at(topic), bob.at(topic))
+    assert "to play 3-1" in alice.at(topic).last.text
+
+
+async def test_an_event_delivered_twice_counts_once_even_across_a_restart(world, alice):
+    await alice.say("/play", event="discord:1")
+    await world.restart()
+    await alice.say("/play", event="discord:1")
+    assert len(alice.messages) == 1
+
+
+@pytest.mark.parametrize("name", ["@everyone", "<b>x</b>", "**x**", "{name}", "/resign", "שלום"])
+async def test_a_name_stays_a_users_text(world, bob, name):
+    await start_match(world.user("mallory", display=f"\u202e{name}\n"), bob)
+    assert {span.style for span in bob.last.screen.text if name in span.text} == {Style.NAME}
+    assert "\u202e" not in bob.last.text
+
+
+async def test_rematch_is_a_new_challenge_which_the_other_players_rematch_accepts(alice, bob, carol):
+    await win(alice, bob, "nardshir 3")
+    record = alice.board
+    assert "not playing" in (await carol.press("Rematch")).said
+    await bob.press("Rematch")
+    assert "Bob challenges Alice.\nNardshir, match to 3" in bob.last.text
+    await alice.press("Rematch", record)
+    assert "⚪ Bob 0 : 0 ⚫ Alice" in alice.last.text
+
+
+@pytest.mark.parametrize("private", [True, False])
+async def test_a_second_tap_on_rematch_does_not_lose_the_new_game_against_the_computer(alice, private):
+    me = alice.dm if private else alice
+    await me.say("/play easy")
+    await me.say("/resign")
+    await me.press("Concede")
+    record = me.board
+    await me.press("Rematch", record)
+    board = me.board
+    assert "already started" in (await me.press("Rematch", record)).said
+    assert me.board is board
+    assert "▶" in board.text
+
+
+async def test_in_private_play_alone_gives_a_menu_that_starts_a_game(alice):
+    await alice.dm.say("/play")
+    await alice.dm.press("Single game")
+    await alice.dm.press("Hard")
+    assert "Computer (hard)\nBackgammon, match to 3" in alice.dm.last.text
+
+
+async def test_a_computer_that_cannot_run_says_so_before_the_game_starts(world, alice, bob):
+    world.computer.refusal = Refusal("No engine here.")
+    assert (await alice.say("/play easy")).said == "No engine here."
+    assert alice.messages == []
+    await start_match(alice, bob)
+    assert "to play" in alice.last.text
+
+
+async def test_a_challenge_expires(world, alice):
+    await alice.say("/play live")
+    await world.wait(29 * 60)
+    assert "Accept" in alice.last.labels
+    await world.wait(60)
+    assert ("expired" in alice.last.text, alice.last.rows) == (True, [])
+
+
+@pytest.mark.parametrize(("opening", "called"), [((3, 1), True), ((1, 3), False)])
+async def test_an_accepted_challenge_calls_a_challenger_who_has_the_first_turn(world, alice, bob, opening, called):
+    world.dice.script = [opening]
+    await start_match(alice, bob)
+    [board] = alice.messages
+    assert (alice.id in board.pinged) == called
+
+
+async def test_a_second_tap_on_rematch_leaves_the_challenge_as_it_is(alice, bob):
+    await win(alice, bob)
+    record = alice.board
+    await bob.press("Rematch", record)
+    shown = bob.messages
+    assert "already open" in (await bob.press("Rematch", record)).said
+    assert bob.messages == shown
