@@ -79,7 +79,7 @@ async def play(driver, site, picture):
             print(f"{pointer}: {refusal}")
             continue
         await driver.press("Done")
-        await driver.until("document.querySelector('.plate.far.acting')")
+        await driver.until("document.querySelector('.player.far.acting')")
         await site.bob.say("/board")
         await site.bob.press("Roll")
         await site.bob.say("/move 24/13")

@@ -9,7 +9,7 @@
   // The board finds what was touched by its geometry, so these need no layout.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`
-    .board :is(.checkers, .solid, .arrows, .targets, .wood) { display: none !important }
+    .board :is(.checkers, .die-body, .arrows, .targets, .wood) { display: none !important }
     .match * { background: none !important; box-shadow: none !important; filter: none !important }`);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
@@ -26,7 +26,7 @@
     const points = all(".number").map((node) => (([x, y]) => [x, y + (centre - y) / 4])(centreOf(node)));
     const [x, y] = points[0];
     const far = (spot) => Math.hypot(spot[0] - x, spot[1] - y);
-    const [tray] = all(".tally").map(centreOf).sort((a, b) => far(a) - far(b));
+    const [tray] = all(".off-count").map(centreOf).sort((a, b) => far(a) - far(b));
     return [[tray[0], y], ...points, [(points[5][0] + points[6][0]) / 2, 0.85 * centre]];
   }
 

@@ -27,7 +27,7 @@ TYPES = {
     ".woff2": "font/woff2",
 }
 # In the order of the cascade.
-_STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/shapes", "study/study"
+_STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/responsive", "study/study"
 _BROWSER_CHECK = "check-browser.js"
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 

@@ -34,7 +34,7 @@ async def test_a_guided_game_hints_and_takes_back_on_the_board(visit):  # noqa: 
         await hands.page.set_viewport_size({"width": width, "height": height})
         await hands.spot(1)
         assert (await hands.board.bounding_box())["height"] > least
-        await expect(hands.page.locator(".plate.near")).to_be_in_viewport(ratio=0.99)
+        await expect(hands.page.locator(".player.near")).to_be_in_viewport(ratio=0.99)
     await hands.tap(6, 2)
     await hands.press("Done")
     await expect(coach).to_contain_text("gives away a lot")
@@ -80,7 +80,7 @@ async def test_a_review_is_stepped_through_and_its_blunder_solved_by_hand(visit)
     await expect(text).to_contain_text("best play for 3-1")
     await expect(study.get_by_role("button", name="8→5")).to_be_enabled()
     await hands.tap_at(*await hands.spot(13))
-    await expect(hands.board.locator(".light")).not_to_have_count(0)
+    await expect(hands.board.locator(".target")).not_to_have_count(0)
     await hands.tap_at(*await hands.spot(12))
     await expect(study.get_by_role("alert")).to_contain_text("closed")
     for point in (8, 5, 6, 5):

@@ -36,7 +36,7 @@ async def visit(browser, site):  # noqa: F811
 
         async def at(device=DESKTOP, room="solo", **options):
             hands = await opened(f"{site.adapter.url}&room={room}", device, **options)
-            await expect(hands.page.locator(".message")).to_have_count(1)
+            await expect(hands.page.locator(".message").first).to_be_attached()
             return hands
 
         yield at
@@ -126,7 +126,7 @@ async def test_names_and_typed_words_stay_text_and_a_forgotten_name_does_not_com
     await hands.say("/play @two")
     await hands.in_chat("Accept").click()
     await hands.say("/move <b>8/5</b>")
-    await expect(hands.page.locator(".plate.near")).to_contain_text("<img src=x> **A**")
+    await expect(hands.page.locator(".player.near")).to_contain_text("<img src=x> **A**")
     await expect(hands.page.locator(".typed").last).to_have_text("/move <b>8/5</b>")
     await expect(hands.page.locator("b, img[src=x]")).to_have_count(0)
 
@@ -193,4 +193,4 @@ async def test_the_typing_name_follows_the_turn_in_a_new_language_and_persian_na
     await hands.say("/move 8/5 6/5")
     await expect(hands.page.locator("#speaker")).not_to_have_text(first)
     room = "(name) => name.clientHeight / parseFloat(getComputedStyle(name).fontSize)"
-    assert await hands.page.locator(".plate.near .name").evaluate(room) > 1.7
+    assert await hands.page.locator(".player.near .name").evaluate(room) > 1.7

@@ -28,7 +28,7 @@ SPOTS = """async (board) => {
     const points = [...board.querySelectorAll(".number")].map(middle)
         .map(([x, y]) => [x, y + (box.y + box.height / 2 - y) / 4]);
     const [x, y] = points[0];
-    const trays = [...board.querySelectorAll(".tally")].map(middle);
+    const trays = [...board.querySelectorAll(".off-count")].map(middle);
     const tray = trays.sort((a, b) => Math.hypot(a[0] - x, a[1] - y) - Math.hypot(b[0] - x, b[1] - y))[0];
     return [[tray[0], y], ...points, [(points[5][0] + points[6][0]) / 2, box.y + box.height * 0.37]];
 }"""
@@ -71,7 +71,7 @@ class Hands:
     async def roll(self):
         await expect(self.button("Roll")).to_be_enabled()
         await self.tap_on(".prompt")
-        await expect(self.board.locator(".prompt.beckons, .prompt.rattles")).to_have_count(0)
+        await expect(self.board.locator(".prompt.pulsing, .prompt.shaking")).to_have_count(0)
 
     async def tap_dice(self):
         await expect(self.button("Done")).to_be_enabled()
@@ -113,7 +113,7 @@ class Hands:
         )
 
     async def lit(self):
-        return set(await self.board.locator(".light").evaluate_all("all => all.map((light) => +light.dataset.point)"))
+        return set(await self.board.locator(".target").evaluate_all("all => all.map((light) => +light.dataset.point)"))
 
     async def steps(self):
         return await self.page.locator(".steps button").all_text_contents()

@@ -67,4 +67,4 @@ class WebClient:
         await self.page.wait_for_function("(event) => event in shown.told", arg=event)
 
     async def shows_match_against(self, name):
-        await expect(self.app.locator(".match .plate:not(.near)")).to_contain_text(name)
+        await expect(self.app.locator(".match .player:not(.near)")).to_contain_text(name)

@@ -204,7 +204,7 @@ async def test_the_dice_wait_for_a_tap_and_roll_and_a_forced_turn_moves_checker_
         window.seen = [];
         const { animate } = Element.prototype;
         Element.prototype.animate = function (frames, timing) {
-            if (this.matches(".solid") || frames.scale?.length === 3) seen.push(this.dataset.point ?? "die");
+            if (this.matches(".die-body") || frames.scale?.length === 3) seen.push(this.dataset.point ?? "die");
             return animate.call(this, frames, timing);
         };
     """
@@ -283,7 +283,7 @@ async def test_every_control_is_in_sight_at_any_size_and_right_to_left_the_board
     await site.ann.say("/move 8/5 6/5")
     await site.bob.press("Double")
     ann = await visit(site.user("ann", display="<i>Ann</i> " * 3))
-    await expect(ann.page.locator(".plate.near bdi")).to_contain_text("<i>Ann</i>")
+    await expect(ann.page.locator(".player.near bdi")).to_contain_text("<i>Ann</i>")
     for width, height in (320, 480), (360, 740), (568, 320), (768, 1024), (880, 745), (1280, 800):
         await ann.page.set_viewport_size({"width": width, "height": height})
         for part in await ann.page.locator(".answers button, .board, .clock, .score, .menus :visible").all():

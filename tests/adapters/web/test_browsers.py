@@ -23,7 +23,7 @@ async def new_tab(beside, address):
 
 
 async def is_seated_as(hands, name):
-    await expect(hands.page.locator(".plate.near")).to_contain_text(name)
+    await expect(hands.page.locator(".player.near")).to_contain_text(name)
 
 
 async def test_two_players_in_one_browser_stay_themselves(site, visit):  # noqa: F811

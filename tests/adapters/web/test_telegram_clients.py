@@ -52,7 +52,7 @@ async def test_each_web_client_frames_the_board_and_they_hear_each_other(site, o
     await client.shows_match_against("Bob")
     await client.was_told("web_app_setup_swipe_behavior")
     await client.send("viewport_changed", {"height": 500, "is_state_stable": True})
-    await expect(client.app.locator(".whole")).to_have_css("height", "500px")
+    await expect(client.app.locator(".page")).to_have_css("height", "500px")
 
 
 @pytest.mark.parametrize("by_link", [True, False], ids=["link", "button"])
@@ -132,12 +132,12 @@ async def test_events_with_no_figures_leave_the_board_its_whole_window(site, ope
     await client.shows_match_against("Bob")
     for nothing in None, {}, {"height": 0, "is_state_stable": True}:
         await client.send("viewport_changed", {"height": 500, "is_state_stable": True})
-        await expect(client.app.locator(".whole")).to_have_css("height", "500px")
+        await expect(client.app.locator(".page")).to_have_css("height", "500px")
         await client.send("safe_area_changed", nothing)
         await client.page.frames[1].evaluate(
             "(data) => Telegram.WebView.receiveEvent('viewport_changed', data)", nothing
         )
-        await expect(client.app.locator(".whole")).to_have_css("height", f"{HEIGHT}px")
+        await expect(client.app.locator(".page")).to_have_css("height", f"{HEIGHT}px")
 
 
 async def test_nothing_lies_under_the_notch_or_under_telegrams_own_buttons(site, opened):
@@ -146,9 +146,9 @@ async def test_nothing_lies_under_the_notch_or_under_telegrams_own_buttons(site,
     await client.was_told("web_app_request_content_safe_area")
     await client.send("safe_area_changed", {"top": 59, "bottom": 34, "left": 0, "right": 0})
     await client.send("content_safe_area_changed", {"top": 46, "bottom": 0, "left": 0, "right": 0})
-    await expect(client.app.locator(".whole")).to_have_css("padding", "105px 0px 34px")
+    await expect(client.app.locator(".page")).to_have_css("padding", "105px 0px 34px")
     await client.page.set_viewport_size({"width": 360, "height": 420})
     await client.app.get_by_role("button", name="Menu").click()
-    for part in ".match header", ".match .controls", ".sheet":
+    for part in ".match header", ".match .controls", ".modal":
         box = await client.app.locator(part).bounding_box()
         assert 105 <= box["y"] < box["y"] + box["height"] <= 420 - 34

@@ -121,13 +121,13 @@ export class ButtonRow {
 
 /** A dialog over the board: a menu, the log, or a question before something that cannot be undone. */
 export class ModalDialog {
-  #heading = element("h2", { id: "sheet-heading" });
+  #heading = element("h2", { id: "modal-heading" });
   #text = element("div", "text");
   #row = new ButtonRow("choices");
   #guard = new TapGuard(() => this.refresh());
   /** @type {() => Button[]} */
   #buttons = () => [];
-  node = element("dialog", "sheet", element("div", {}, this.#heading, this.#text, this.#row.node));
+  node = element("dialog", "modal", element("div", {}, this.#heading, this.#text, this.#row.node));
 
   constructor() {
     this.node.setAttribute("aria-labelledby", this.#heading.id);

@@ -104,7 +104,7 @@ export class RoomBoard {
     const view = (this.#idle ??= new BoardView(idle.artwork));
     view.setArtwork(idle.artwork);
     view.show(idle.board);
-    view.prompt(words.newGame, 0, "beckons");
+    view.prompt(words.newGame, 0, "pulsing");
     view.surface.setAttribute("aria-hidden", "true");
     view.surface.onclick = () => this.page.start();
     if (this.#live) this.#live.refresh();

@@ -17,7 +17,7 @@ function buildCube(value) {
     setCssVariables(element("i"), { column: String(cell % 3), row: String(Math.floor(cell / 3)) });
   return element(
     "div",
-    "solid",
+    "die-body",
     ...["up", "low", "right"].map((side) => element("div", `core ${side}`)),
     ...faces.map(([side, pips]) => element("div", `face ${side}`, ...PIPS[pips].map(pip))),
   );

@@ -224,7 +224,7 @@ export class BoardView {
     });
     const offCounts = sides.map(({ counts: [off] }, seat) => {
       const { x, y, direction } = places[seat][OFF];
-      const counter = element("span", off ? "tally" : `tally owner-mark seat${seat}`, off ? String(off) : "");
+      const counter = element("span", off ? "off-count" : `off-count owner-mark seat${seat}`, off ? String(off) : "");
       return setCssVariables(counter, { x, y: y + direction * (art.tray.height - 32) * scaleY });
     });
     this.#numbers.replaceChildren(...numbers, ...offCounts);
@@ -240,7 +240,7 @@ export class BoardView {
     const { x, y, direction } = geometry.places[seat][point];
     const free = this.diagram ? stackLayout(this.diagram.sides, seat, point, geometry).free : 0;
     node.dataset.point = String(point);
-    node.className = `light ${point === OFF ? "tray" : "point"}`;
+    node.className = `target ${point === OFF ? "tray" : "point"}`;
     setCssVariables(node, { x, y, direction: String(direction), depth: geometry.slot(seat, point, free).y - y });
   }
 }

@@ -30,7 +30,7 @@ export class PlayerPanel {
    * @param {{near: boolean, acting: boolean, scoreWord: string}} how
    */
   show({ name, score, goal }, { near, acting, scoreWord }) {
-    this.node.className = `plate seat${this.seat} ${near ? "near" : "far"} ${acting ? "acting" : ""}`;
+    this.node.className = `player seat${this.seat} ${near ? "near" : "far"} ${acting ? "acting" : ""}`;
     this.#name.textContent = name;
     this.#score.hidden = score === null;
     this.#score.replaceChildren(

@@ -259,7 +259,7 @@ export class MatchView {
     layout.coach.show(state.result ? null : state.coach && (animations.diceHidden ? [] : state.coach.lines));
     displayed.draw({ ...state.board, dice: hidden ? [] : state.board.dice, arrows }, MOVE_MS);
     const actor = state.actor ?? 0;
-    if (rolling) layout.view.prompt(words.tapToRoll, actor, this.waiting === "roll" ? "rattles" : "beckons");
+    if (rolling) layout.view.prompt(words.tapToRoll, actor, this.waiting === "roll" ? "shaking" : "pulsing");
     else layout.view.prompt(this.turn?.complete ? words.tapWhenDone : "", 1 - actor);
 
     layout.title.replaceChildren(state.title, element("small", {}, state.note));
