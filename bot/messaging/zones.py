@@ -3,42 +3,21 @@
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
 from functools import cache
-from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale
 from babel.core import get_global
+from babel.dates import format_datetime
 
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
+from bot.i18n.language import Language
+from bot.i18n.text import Span
 from bot.i18n.words import VOCABULARIES, bare, key, meaning_of, stem, without_small_words
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+]) ?(1[0-4]|0?[0-9])(?:[:.]?(00|30|45))?")
 _AMBIGUOUS = ("ist", "cst", "ast")
 """Each is the abbreviation of several zones, hours apart."""
-
-
-class Schedule(NamedTuple):
-    """A timed start, by the wall's time."""
-
-    at: float
-    zone: str = "UTC"
-    weekly: bool = False
-    delay: float = 0
-    """Kept apart from `at`, so that a late start does not move the weeks that follow."""
-    empty_weeks: int = 0
-    """How many in a row have been deserted."""
-
-    @property
-    def start(self) -> float:
-        return self.at + self.delay
-
-    def next_week(self, now: float) -> "Schedule":
-        """The same local time in the first week that is still to come."""
-        local = datetime.fromtimestamp(self.at, zone_of(self.zone)) + timedelta(weeks=1)
-        while local.timestamp() <= now:
-            local += timedelta(weeks=1)
-        return self._replace(at=local.timestamp(), delay=0)
 
 
 def zone_of(name: str) -> tzinfo:
@@ -97,3 +76,9 @@ def _zones() -> dict[str, str]:
         zones = Locale(code).time_zones
         names |= {key(zones[name]["city"]): name for name in of_cities if "city" in zones.get(name, ())}
     return {key(name): name for name in known} | names
+
+
+def moment_text(at: float, zone: str, t: Language) -> Span:
+    """In `zone`, unless the platform can show it in the reader's own."""
+    local = format_datetime(datetime.fromtimestamp(at, zone_of(zone)), t("EEE d MMM, HH:mm"), locale=t.code)
+    return Span(f"{local} {zone}", moment=int(at))

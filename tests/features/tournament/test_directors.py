@@ -10,8 +10,8 @@ import pytest
 from bot.core.clocks import MINUTE
 from bot.engine import Refusal
 from bot.features.tournament.commands.director import DO
+from bot.features.tournament.model.options import Schedule
 from bot.i18n.text import Style
-from bot.messaging.zones import Schedule
 from tests.messaging.typed import read_tournament
 
 from .evening import Evening, told

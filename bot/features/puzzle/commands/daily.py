@@ -13,7 +13,6 @@ from bot.features.puzzle import model
 from bot.features.puzzle.actions import daily, deck
 from bot.features.puzzle.actions.daily import DailyRow
 from bot.features.puzzle.screens import question_text, result_text
-from bot.features.tournament.screens.phrases import moment_text
 from bot.i18n.language import Language
 from bot.i18n.text import Span, bold, joined, lines
 from bot.messaging.appearance import Appearance
@@ -21,6 +20,7 @@ from bot.messaging.context import Context
 from bot.messaging.notices import Notice
 from bot.messaging.registry import ButtonType, button, link, notice
 from bot.messaging.screen import Button, Keyboard, Screen, Tone
+from bot.messaging.zones import moment_text
 
 from .question import Question, require_whole
 

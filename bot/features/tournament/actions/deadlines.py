@@ -21,15 +21,13 @@ from bot.features.rating.actions.results import enter_ruling
 from bot.features.tournament.model.options import timing_of
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Pairing
-from bot.messaging import notices
+from bot.messaging import notices as messaging_notices
 from bot.messaging.chats import close_chat
 from bot.messaging.notices import Notice, on_notice_refused
-from storage import notices as stored_notices
-from storage import tournaments
+from storage import notices, tournaments
 from storage.tournaments import TournamentMatch
 
 from . import saving
-from .listeners import TIMEKEEPING_WORK
 
 ABSENCE = "tournament-absence"
 LAST_CALL = "tournament-last-call"
@@ -37,9 +35,11 @@ RULING = "tournament-ruling"
 """Kinds of notice, each about a match."""
 
 _RECHECK_SECONDS = (2, 10 * MINUTE)
+TIMEKEEPING_WORK = "timekeeping"
+"""Its subject is a match."""
 
 
-class Watch(StrEnum):
+class Awaited(StrEnum):
     ARRIVAL = "arrival"
     WARNING = "warning"
     """Of absence, and still on its way."""
@@ -52,7 +52,7 @@ class Watch(StrEnum):
 
 async def begin(tx: Transaction, stored: StoredTournament, pairing: Pairing, match_id: int) -> None:
     row = TournamentMatch(match_id, stored.id, pairing.number, tx.running + stored.timing.match, "", 0, 0)
-    await _watch(tx, row, Watch.ARRIVAL, tx.running + stored.timing.arrival)
+    await _wait_for(tx, row, Awaited.ARRIVAL, tx.running + stored.timing.arrival)
 
 
 async def extend(tx: Transaction, stored: StoredTournament) -> None:
@@ -62,7 +62,7 @@ async def extend(tx: Transaction, stored: StoredTournament) -> None:
         if row := await tournaments.get_match(tx.session, pairing.match_id):
             deadline = max(row.deadline, tx.running) + more
             until = min(tx.running + more, deadline - stored.timing.last_call)
-            await _watch(tx, row._replace(deadline=deadline), Watch.ARRIVAL, until)
+            await _wait_for(tx, row._replace(deadline=deadline), Awaited.ARRIVAL, until)
 
 
 @on_room_change.add()
@@ -70,7 +70,7 @@ async def call_again(tx: Transaction, match_id: int) -> None:
     """For a match that has had to move: its players get their time to come again, and warnings that were lost."""
     if row := await tournaments.get_match(tx.session, match_id):
         timing = timing_of(Terms.of(await get_match(tx, match_id)))
-        await _watch(tx, row, Watch.ARRIVAL, min(tx.running + timing.arrival, row.deadline - timing.last_call))
+        await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.running + timing.arrival, row.deadline - timing.last_call))
 
 
 @action
@@ -82,59 +82,61 @@ async def arrive(tx: Transaction, actor: Actor, match_id: int) -> None:
 
 
 @job_handler(TIMEKEEPING_WORK)
-async def keep_time(lease: Lease, *, store: Store) -> None:
-    await store.run(None, partial(_look, lease.job.subject))
+async def check_deadline(lease: Lease, *, store: Store) -> None:
+    await store.run(None, partial(_check_deadline, lease.job.subject))
 
 
-async def _look(match_id: int, tx: Transaction) -> None:
+async def _check_deadline(match_id: int, tx: Transaction) -> None:
     if row := await tournaments.get_match(tx.session, match_id):
         await saving.lock(tx, row.tournament_id)
     row = await tournaments.get_match(tx.session, match_id)
     if row is None or not (match := await get_match(tx, match_id)).is_live:
         return
-    watch = Watch(row.watch)
-    lost = await tx.time_lost(match.players[0], row.since) if watch in (Watch.GRACE, Watch.DEADLINE) else 0
+    watch = Awaited(row.watch)
+    lost = await tx.time_lost(match.players[0], row.since) if watch in (Awaited.GRACE, Awaited.DEADLINE) else 0
     if (left := row.due_at + lost - tx.running) > 0:
         await tx.make_due(Job(TIMEKEEPING_WORK, match_id), tx.running + max(left, 1))
-    elif watch in (Watch.WARNING, Watch.LAST_CALL):
+    elif watch in (Awaited.WARNING, Awaited.LAST_CALL):
         await _await_delivery(tx, row, match)
-    elif watch is Watch.DEADLINE:
+    elif watch is Awaited.DEADLINE:
         await _rule_on_overtime(tx, match)
     else:
-        await _look_at_seats(tx, row, match)
+        await _check_attendance(tx, row, match)
 
 
-async def _look_at_seats(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
+async def _check_attendance(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
     """Nobody is missed until the game waits for them. Only then must the other show that they are there."""
     timing = timing_of(Terms.of(match))
     last_call = row.deadline - timing.last_call
     if not await views.of_match(tx.session, match.id):
         # It is still waiting for its room.
-        await _watch(tx, row._replace(deadline=tx.running + timing.match), Watch.ARRIVAL, tx.running + timing.arrival)
-    elif match.match.game.to_act in match.absent and row.watch == Watch.GRACE:
+        await _wait_for(
+            tx, row._replace(deadline=tx.running + timing.match), Awaited.ARRIVAL, tx.running + timing.arrival
+        )
+    elif match.match.game.to_act in match.absent and row.watch == Awaited.GRACE:
         await _tell(tx, RULING, await save_match(tx, match, match.cancelled(EndReason.NO_SHOW, tx.now)), (0, 1))
     elif match.match.game.to_act in match.absent:
         await _tell(tx, ABSENCE, match, match.absent)
-        await _watch(tx, row, Watch.WARNING, tx.running + _RECHECK_SECONDS[0])
+        await _wait_for(tx, row, Awaited.WARNING, tx.running + _RECHECK_SECONDS[0])
     elif tx.running >= last_call:
         await _tell(tx, LAST_CALL, match, (0, 1))
-        await _watch(tx, row, Watch.LAST_CALL, tx.running + _RECHECK_SECONDS[0])
+        await _wait_for(tx, row, Awaited.LAST_CALL, tx.running + _RECHECK_SECONDS[0])
     elif match.absent:
-        await _watch(tx, row, Watch.ARRIVAL, min(tx.running + timing.grace / 2, last_call))
+        await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.running + timing.grace / 2, last_call))
     else:
-        await _watch(tx, row, Watch.PLAY, last_call)
+        await _wait_for(tx, row, Awaited.PLAY, last_call)
 
 
 async def _await_delivery(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
     timing, (soonest, latest) = timing_of(Terms.of(match)), _RECHECK_SECONDS
-    if await stored_notices.about(tx.session, ABSENCE if row.watch == Watch.WARNING else LAST_CALL, match.id):
+    if await notices.about(tx.session, ABSENCE if row.watch == Awaited.WARNING else LAST_CALL, match.id):
         pause = min(max(soonest, (tx.running - row.since) / 4), latest)
         await tx.make_due(Job(TIMEKEEPING_WORK, match.id), tx.running + pause)
-    elif row.watch == Watch.WARNING:
-        await _watch(tx, row, Watch.GRACE, tx.running + timing.grace)
+    elif row.watch == Awaited.WARNING:
+        await _wait_for(tx, row, Awaited.GRACE, tx.running + timing.grace)
     else:
         deadline = tx.running + timing.last_call
-        await _watch(tx, row._replace(deadline=deadline), Watch.DEADLINE, deadline)
+        await _wait_for(tx, row._replace(deadline=deadline), Awaited.DEADLINE, deadline)
 
 
 async def _rule_on_overtime(tx: Transaction, match: StoredMatch) -> None:
@@ -146,7 +148,7 @@ async def _rule_on_overtime(tx: Transaction, match: StoredMatch) -> None:
         await _tell(tx, RULING, await enter_ruling(tx, stopped, leader(stopped)), (0, 1))
 
 
-async def _watch(tx: Transaction, row: TournamentMatch, watch: Watch, until: float) -> None:
+async def _wait_for(tx: Transaction, row: TournamentMatch, watch: Awaited, until: float) -> None:
     await tournaments.put_match(tx.session, row._replace(watch=watch, since=tx.running, due_at=until))
     await tx.make_due(Job(TIMEKEEPING_WORK, row.id), until)
 
@@ -165,4 +167,4 @@ async def _tell(tx: Transaction, kind: str, match: StoredMatch, seats: tuple[int
 async def move_unwarned_match(store: Store, notice: Notice) -> None:
     """Move a match whose chat has refused a warning to where its players can be warned."""
     if notice.kind in (ABSENCE, LAST_CALL):
-        await close_chat(store, notices.chat_of(notice))
+        await close_chat(store, messaging_notices.chat_of(notice))

@@ -17,7 +17,10 @@ from bot.features.tournament.model.tournament import Pairing, Stage, Tournament
 from bot.messaging import notices
 from storage import players, tournaments
 
-from . import deadlines, listeners, private_notices, saving
+from . import deadlines, saving
+
+LOG = "tournament-log"
+"""The kind of notice that announces a director's act."""
 
 
 class DirectorAction(StrEnum):
@@ -30,7 +33,7 @@ class DirectorAction(StrEnum):
 
 
 class Act(NamedTuple):
-    deed: DirectorAction
+    kind: DirectorAction
     pairing: int = 0
     """To award or replay."""
     entrant: int = 0
@@ -42,9 +45,9 @@ class Act(NamedTuple):
 @action
 async def start(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
     """With everyone who has joined, whether or not they have checked in."""
-    old = await saving.take(tx, tournament_id)
+    old = await saving.load_for_update(tx, tournament_id)
     old.require_director(actor, is_admin)
-    return await saving.save(tx, old, old.holding(progress.started(old.tournament, await ratings_of(tx, old))))
+    return await saving.save(tx, old, old.with_tournament(progress.started(old.tournament, await ratings_of(tx, old))))
 
 
 async def ratings_of(tx: Transaction, stored: StoredTournament) -> dict[int, float]:
@@ -55,7 +58,7 @@ async def ratings_of(tx: Transaction, stored: StoredTournament) -> dict[int, flo
 def after(stored: StoredTournament, director: str, act: Act) -> StoredTournament:
     """What an act would make of a tournament, so that a refusal can come before the question."""
     tournament, by = stored.tournament, stored.number_of(director)
-    match act.deed:
+    match act.kind:
         case DirectorAction.ADD:
             stored, number = stored.with_player(act.player)
             tournament = changes.add(tournament, number)
@@ -77,33 +80,33 @@ async def direct(
     tx: Transaction, actor: Actor, tournament_id: int, acts_seen: int, act: Act, *, is_admin: bool
 ) -> StoredTournament:
     await tx.lock_players(act.player)
-    old = await saving.take(tx, tournament_id)
+    old = await saving.load_for_update(tx, tournament_id)
     old.require_director(actor, is_admin)
     progress.require_open(old.tournament)
     if old.acts != acts_seen:
         raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
-    if act.deed is DirectorAction.ADD and not await players.get(tx.session, act.player):
+    if act.kind is DirectorAction.ADD and not await players.get(tx.session, act.player):
         raise Refusal("I no longer know that player.")
-    if act.deed is DirectorAction.ADD:
+    if act.kind is DirectorAction.ADD:
         await blocks.require_unblocked(tx.session, actor.id, act.player)
     new = after(old, actor.id, act)
-    if act.deed is DirectorAction.EXTEND:
+    if act.kind is DirectorAction.EXTEND:
         await deadlines.extend(tx, old)
     pairing = old.tournament.pairing(act.pairing)
     detail = {
-        "deed": act.deed,
+        "deed": act.kind,
         "director": actor.id,
         "by": actor.profile.name,
-        "entrant": new.number_of(act.player) if act.deed is DirectorAction.ADD else act.entrant,
+        "entrant": new.number_of(act.player) if act.kind is DirectorAction.ADD else act.entrant,
         "entrants": pairing.present if pairing else (),
         "running": old.tournament.is_running,
     }
-    await notices.post(tx, listeners.LOG, old.id, old.chat, detail=detail)
-    if pairing and act.deed in (DirectorAction.AWARD, DirectorAction.REPLAY):
-        await private_notices.tell_pair(tx, listeners.LOG, old, pairing, detail)
+    await notices.post(tx, LOG, old.id, old.chat, detail=detail)
+    if pairing and act.kind in (DirectorAction.AWARD, DirectorAction.REPLAY):
+        await saving.tell_pair(tx, LOG, old, pairing, detail)
     for each in overruled(old.tournament, new.tournament):
         await take_back(tx, each.match_id or 0, old.chat)
-    if act.deed is DirectorAction.CANCEL:
+    if act.kind is DirectorAction.CANCEL:
         await _concede_own_match(tx, old, actor)
     return await saving.save(tx, old, new)
 

@@ -32,7 +32,7 @@ class Overview(NamedTuple):
         return self.profiles.get(self.stored.players[entrant] or "")
 
 
-class Engagement(NamedTuple):
+class MatchOverview(NamedTuple):
     """A match as its tournament knows it."""
 
     overview: Overview
@@ -77,7 +77,7 @@ async def board_of(store: Store, stored: StoredTournament, entrant: int | None) 
     return next(map(views.chat_of, views.serving(shown, pairing.entrants.index(entrant))), None)
 
 
-async def engagement_of(store: Store, match_id: int) -> Engagement | None:
+async def match_overview_of(store: Store, match_id: int) -> MatchOverview | None:
     """None once the match has been taken out of its tournament."""
     row = await tournaments.get_match(store.db.reader, match_id)
     if row is None:
@@ -89,7 +89,7 @@ async def engagement_of(store: Store, match_id: int) -> Engagement | None:
     deadline = row.deadline + store.uptime.now() - store.uptime.running()
     is_replay = await tournaments.attempts(store.db.reader, stored.id, pairing.number) > 1
     zone = stored.schedule.zone if stored.schedule else (await club_of(store, stored.chat.community_key)).time_zone
-    return Engagement(await overview_of(store, stored), pairing, deadline, zone, is_replay)
+    return MatchOverview(await overview_of(store, stored), pairing, deadline, zone, is_replay)
 
 
 async def overruling_of(store: Store, match_id: int) -> Overruling | None:

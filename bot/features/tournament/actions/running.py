@@ -1,24 +1,32 @@
 """A tournament's due work: its check-in and timed start, pairing a Swiss round, and starting matches."""
 
+import json
 from dataclasses import replace
 from functools import partial
 
 from bot.core.child_jobs import ChildJobs
 from bot.core.clocks import MINUTE
 from bot.core.jobs import Job, Lease, job_handler
+from bot.core.people import Chat, Profile
 from bot.core.store import Store, Transaction
+from bot.features.account.actions import on_forget
 from bot.features.lobby.actions.seating import arrange
+from bot.features.match.actions.rooms import home_chats
+from bot.features.match.actions.saving import Change, on_match_change
 from bot.features.match.actions.views import room_work
+from bot.features.match.model.stored import Origin
 from bot.features.tournament.model import changes, progress, round_robin, swiss, swiss_pairing
 from bot.features.tournament.model.options import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Stage, State
 from bot.messaging import notices
+from storage import notices as stored_notices
 from storage import players, tournaments
 
 from . import deadlines, saving
-from .directing import ratings_of
-from .listeners import TOURNAMENT_WORK, wake
+from .deadlines import TIMEKEEPING_WORK
+from .directing import LOG, ratings_of
+from .saving import MAIN_MESSAGE, TOURNAMENT_WORK, wake
 
 CHECK_IN = "tournament-check-in"
 MISSED_CHECK_IN = "tournament-missed"
@@ -26,7 +34,7 @@ MISSED_CHECK_IN = "tournament-missed"
 _BATCH, _BATCH_SECONDS = 8, 2
 """Matches start so many at a time: each costs a thread, a call and a picture, which must not crowd out others'."""
 _CALLED_AT_ONCE = 25
-_LONGEST_NAP = 5 * MINUTE
+_LONGEST_WAIT = 5 * MINUTE
 """A start is by the wall's time and due work by uptime, so this is the most that a stop of the bot delays one."""
 
 
@@ -37,13 +45,13 @@ async def run(lease: Lease, *, store: Store, jobs: ChildJobs) -> None:
         pairs = await jobs.run(
             f"tournament:{stored.id}", swiss_pairing.pair, field, swiss.rounds_left(stored.tournament)
         )
-        await store.run(None, partial(_enter_round, stored.id, field, pairs))
+        await store.run(None, partial(_save_round, stored.id, field, pairs))
 
 
 async def _step(tournament_id: int, tx: Transaction) -> StoredTournament:
-    stored = await saving.take(tx, tournament_id)
+    stored = await saving.load_for_update(tx, tournament_id)
     if stored.tournament.is_signing_up:
-        stored = await _keep_schedule(tx, stored)
+        stored = await _follow_schedule(tx, stored)
     if progress.is_held_up(stored.tournament):
         stored = await _await_no_shows(tx, stored)
     return await _start_matches(tx, stored)
@@ -59,34 +67,38 @@ async def _await_no_shows(tx: Transaction, stored: StoredTournament) -> StoredTo
     if until > tx.running:
         await tx.make_due(Job(TOURNAMENT_WORK, stored.id), max(until, tx.running + 1))
         return stored
-    return await saving.save(tx, stored, stored.holding(progress.without_waiting(stored.tournament)))
+    return await saving.save(tx, stored, stored.with_tournament(progress.without_waiting(stored.tournament)))
 
 
-async def _enter_round(
+async def _save_round(
     tournament_id: int, field: tuple[swiss_pairing.Contender, ...], pairs: swiss_pairing.Pairs, tx: Transaction
 ) -> None:
-    old = await saving.take(tx, tournament_id)
-    await _start_matches(tx, await saving.save(tx, old, old.holding(swiss.with_round(old.tournament, field, pairs))))
+    old = await saving.load_for_update(tx, tournament_id)
+    await _start_matches(
+        tx, await saving.save(tx, old, old.with_tournament(swiss.with_round(old.tournament, field, pairs)))
+    )
     if swiss.field_to_pair(old.tournament) not in (field, ()):
         await wake(tx, tournament_id)
 
 
-async def _keep_schedule(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredTournament:
     tournament, schedule = stored.tournament, stored.schedule
     if (wait := _next_moment(stored) - tx.now) > 0:
-        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + (min(wait, _LONGEST_NAP) if schedule else wait))
+        await tx.make_due(
+            Job(TOURNAMENT_WORK, stored.id), tx.running + (min(wait, _LONGEST_WAIT) if schedule else wait)
+        )
         return stored
     if schedule is None:
-        return await saving.save(tx, stored, stored.holding(replace(tournament, stage=Stage.DESERTED)))
+        return await saving.save(tx, stored, stored.with_tournament(replace(tournament, stage=Stage.DESERTED)))
     if tournament.stage is Stage.CHECK_IN:
         started = progress.started_on_time(tournament, await ratings_of(tx, stored))
         missed = sorted({*tournament.active} - {*started.active}) if started.is_running else []
         await _call(tx, stored, MISSED_CHECK_IN, missed)
-        return await saving.save(tx, stored, stored.holding(started))
+        return await saving.save(tx, stored, stored.with_tournament(started))
     await _call(tx, stored, CHECK_IN, tournament.active)
     schedule = schedule._replace(delay=max(schedule.delay, tx.now + SHORTEST_CHECK_IN - schedule.at))
     opened = replace(stored, tournament=changes.open_check_in(tournament), schedule=schedule)
-    return await _keep_schedule(tx, await saving.save(tx, stored, opened))
+    return await _follow_schedule(tx, await saving.save(tx, stored, opened))
 
 
 async def _call(tx: Transaction, stored: StoredTournament, kind: str, entrants: list[int]) -> None:
@@ -117,4 +129,56 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
             tournament = progress.with_match(tournament, pairing, match.id)
     if len(ready) > len(now):
         await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + _BATCH_SECONDS)
-    return await saving.save(tx, stored, stored.holding(tournament))
+    return await saving.save(tx, stored, stored.with_tournament(tournament))
+
+
+@on_match_change.add(50)
+async def wake_on_result(tx: Transaction, change: Change) -> None:
+    old, new = change
+    if new.origin is not Origin.ARRANGED or not (change.ends or (old and old.chat != new.chat)):
+        return
+    row = await tournaments.get_match(tx.session, new.id)
+    if row and change.ends:
+        await tx.withdraw(Job(TIMEKEEPING_WORK, row.id))
+        await wake(tx, row.tournament_id)
+    elif row:
+        await _link_threads(tx, row.tournament_id, new.chat.platform)
+
+
+async def _link_threads(tx: Transaction, tournament_id: int, platform: str) -> None:
+    """The poster is drawn again once for all the threads that are being opened together."""
+    await tx.session.lock(f"threads:{tournament_id}")
+    if not await tournaments.matches_with_work(tx.session, tournament_id, room_work(platform)):
+        await _redraw_main_message(tx, tournament_id)
+
+
+async def _redraw_main_message(tx: Transaction, tournament_id: int) -> None:
+    for main in await stored_notices.about(tx.session, MAIN_MESSAGE, tournament_id):
+        await notices.request_redraw(tx, main)
+
+
+@home_chats.add()
+async def chat_of_tournament(tx: Transaction, match_id: int) -> Chat | None:
+    """None for a match that is no tournament's."""
+    row = await tournaments.get_match(tx.session, match_id)
+    held = row and await tournaments.get(tx.session, row.tournament_id)
+    return Chat.stored(held.chat, held.topic, held.community) if held else None
+
+
+@on_forget.add(20)
+async def forget(tx: Transaction, profile: Profile) -> None:
+    """Before the player is erased. Each of their tournaments then finds a nameless entrant, and withdraws them."""
+    player = profile.id
+    for row in await tournaments.open_of(tx.session, player):
+        await wake(tx, row.id)
+    for row in await tournaments.directed_by(tx.session, player):
+        await _redraw_main_message(tx, row.id)
+    await _unsign_notices(tx, player)
+
+
+async def _unsign_notices(tx: Transaction, player: str) -> None:
+    """Take a director's name out of the announcements of their acts that are still to be posted."""
+    for notice in await stored_notices.of_kind(tx.session, LOG):
+        if (detail := json.loads(notice.detail)).get("director") == player:
+            unsigned = json.dumps(detail | {"director": None, "by": ""})
+            await stored_notices.change(tx.session, notice, notice._replace(detail=unsigned))

@@ -4,13 +4,16 @@ Whoever takes it holds its lock to the end of the transaction, in which its matc
 number of processes can pair anyone twice.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.core.jobs import Job
+from bot.core.people import Chat, platform_of
 from bot.core.store import Transaction
 from bot.features.club import actions as club_actions
 from bot.features.match.actions.saving import NoSuchMatch, get_match, save_match
-from bot.features.match.model.stored import EndReason
+from bot.features.match.model.stored import EndReason, Place
 from bot.features.tournament.model.options import MOST_EMPTY_WEEKS
 from bot.features.tournament.model.progress import Verdict, advanced, verdict_of, with_verdict
 from bot.features.tournament.model.stored import StoredTournament, load, to_row
@@ -19,14 +22,24 @@ from bot.messaging import notices
 from storage import Conflict, tournaments
 from storage import notices as stored_notices
 
-from .listeners import MAIN_MESSAGE, wake
-from .private_notices import tell_outcome
+MAIN_MESSAGE = "tournament"
+"""The kind of its one lasting notice: the sign-up, and then the bracket or standings."""
+TOURNAMENT_WORK = "tournament"
 
 OUTCOME = "tournament-outcome"
 """The kind of notice that names the champion, or says why there is none."""
 
-_CHAMPIONS_MOMENT = 30
+_NEXT_SIGN_UP_DELAY = 30
 """Seconds before next week's sign-up is posted."""
+
+OWN_OUTCOME = "tournament-own-outcome"
+"""The kind of notice that tells one entrant how the tournament ended, and where they came."""
+
+_BATCH, _BATCH_SECONDS = 16, 8
+
+
+async def wake(tx: Transaction, tournament_id: int) -> None:
+    await tx.make_due(Job(TOURNAMENT_WORK, tournament_id))
 
 
 async def lock(tx: Transaction, tournament_id: int) -> None:
@@ -36,14 +49,14 @@ async def lock(tx: Transaction, tournament_id: int) -> None:
 async def add(tx: Transaction, new: StoredTournament, after: float = 0) -> StoredTournament:
     """Store a tournament, and post its sign-up."""
     if new.schedule and new.schedule.start - new.timing.check_in <= tx.now:
-        new = new.holding(replace(new.tournament, stage=Stage.CHECK_IN))
+        new = new.with_tournament(replace(new.tournament, stage=Stage.CHECK_IN))
     stored = replace(new, id=(await tournaments.add(tx.session, to_row(new))).id)
     await notices.post(tx, MAIN_MESSAGE, stored.id, stored.chat, final=False, after=after)
     await wake(tx, stored.id)
     return stored
 
 
-async def take(tx: Transaction, tournament_id: int) -> StoredTournament:
+async def load_for_update(tx: Transaction, tournament_id: int) -> StoredTournament:
     """Lock and load it, with the results of matches that have ended, and without players who have been forgotten."""
     await lock(tx, tournament_id)
     stored = await load(tx.session, tournament_id)
@@ -58,7 +71,7 @@ async def take(tx: Transaction, tournament_id: int) -> StoredTournament:
         except NoSuchMatch:
             verdict = Verdict()
         tournament = with_verdict(tournament, playing[match_id], verdict)
-    return await save(tx, stored, stored.holding(tournament))
+    return await save(tx, stored, stored.with_tournament(tournament))
 
 
 async def save(tx: Transaction, old: StoredTournament, new: StoredTournament) -> StoredTournament:
@@ -76,8 +89,8 @@ async def save(tx: Transaction, old: StoredTournament, new: StoredTournament) ->
     were_playing = _by_match(old.tournament)
     for match_id in were_playing.keys() - _by_match(tournament):
         await _stop(tx, match_id, were_playing[match_id], tournament)
-    for poster in await stored_notices.about(tx.session, MAIN_MESSAGE, new.id):
-        await notices.update(tx, poster, final=tournament.has_ended)
+    for main in await stored_notices.about(tx.session, MAIN_MESSAGE, new.id):
+        await notices.update(tx, main, final=tournament.has_ended)
     if tournament.has_ended:
         await _conclude(tx, new)
     elif tx.actor:
@@ -113,4 +126,39 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
         if empty_weeks < MOST_EMPTY_WEEKS:
             options = replace(stored.options, schedule=schedule.next_week(tx.now)._replace(empty_weeks=empty_weeks))
             following = StoredTournament.new(options, stored.chat, stored.place, stored.director, tx.now)
-            await add(tx, following, _CHAMPIONS_MOMENT)
+            await add(tx, following, _NEXT_SIGN_UP_DELAY)
+
+
+async def tell_outcome(tx: Transaction, stored: StoredTournament) -> None:
+    """To all who took part, or who were still signed up. A large field is told a few at a time."""
+    tournament = stored.tournament
+    for count, entrant in enumerate(tournament.seeded or tournament.active):
+        await _tell_in_private(tx, OWN_OUTCOME, stored, entrant, after=count // _BATCH * _BATCH_SECONDS)
+
+
+async def tell_pair(
+    tx: Transaction, kind: str, stored: StoredTournament, pairing: Pairing, detail: Mapping[str, object]
+) -> None:
+    """Repeat a notice of the tournament's in a pairing's thread, or in its players' private chats."""
+    if stored.place is Place.PRIVATE:
+        for entrant in pairing.present:
+            await _tell_in_private(tx, kind, stored, entrant, detail)
+    elif pairing.match_id:
+        with suppress(NoSuchMatch):
+            room = (await get_match(tx, pairing.match_id)).chat
+            if not room.is_same(stored.chat):
+                await notices.post(tx, kind, stored.id, replace(room, language=stored.chat.language), detail=detail)
+
+
+async def _tell_in_private(
+    tx: Transaction,
+    kind: str,
+    stored: StoredTournament,
+    entrant: int,
+    detail: Mapping[str, object] | None = None,
+    after: float = 0,
+) -> None:
+    if player := stored.players[entrant]:
+        # Only the platform knows the chat's id, so delivery fills it in.
+        chat = Chat(platform_of(player), "", language=stored.chat.language)
+        await notices.post(tx, kind, stored.id, chat, player=player, detail=detail, after=after)

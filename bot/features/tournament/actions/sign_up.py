@@ -1,10 +1,13 @@
 """Opening a sign-up, joining it and leaving it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
+from bot.core.clocks import MINUTE
 from bot.core.people import Actor
 from bot.core.profiles import register
-from bot.core.store import Transaction, action
+from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.club import actions as club_actions
 from bot.features.match.actions.saving import change_match
@@ -13,13 +16,23 @@ from bot.features.tournament.model import changes, progress
 from bot.features.tournament.model.options import Options
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.stored import StoredTournament
-from storage import tournaments
+from bot.features.tournament.model.tournament import MOST_ENTRANTS, Stage
+from bot.messaging import notices
+from storage import Session, drafts, tournaments
+from storage.drafts import DraftRow
 
 from . import saving
 
 MOST_OPEN = 5
 """In one community."""
 MOST_OPEN_OF_A_MEMBER = 3
+
+EDITED = "tournament-edited"
+"""The kind of notice that tells entrants of new options."""
+
+_MOST_DRAFTS = 5
+_AMENDABLE_FOR = 30 * MINUTE
+_CALLED_AT_ONCE = 25
 
 
 @action
@@ -59,17 +72,17 @@ async def require_may_open(tx: Transaction, actor: Actor, *, is_admin: bool) -> 
 @action
 async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTournament:
     await tx.lock_players(actor.id)
-    old = await saving.take(tx, tournament_id)
+    old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
     await register(tx, actor.profile)
     new, number = old.with_player(actor.id)
-    return await saving.save(tx, old, new.holding(changes.join(new.tournament, number)))
+    return await saving.save(tx, old, new.with_tournament(changes.join(new.tournament, number)))
 
 
 @action
 async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: bool) -> StoredTournament:
     """Once it has started this concedes, so nothing changes unless the actor `is_sure`."""
-    old = await saving.take(tx, tournament_id)
+    old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
     number = old.with_player(actor.id)[1]
     left = changes.leave(old.tournament, number)
@@ -80,4 +93,141 @@ async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: b
         seat = pairing.entrants.index(number)
         conceded = await change_match(tx, pairing.match_id, lambda match: match.conceded(seat, tx.dice))
         left = progress.with_concession(left, pairing, verdict_of(conceded))
-    return await saving.save(tx, old, old.holding(left))
+    return await saving.save(tx, old, old.with_tournament(left))
+
+
+class TournamentDraft(NamedTuple):
+    id: int
+    version: int
+    options: Options
+    unused: str
+    """The typed words that set nothing."""
+    tournament_id: int | None
+    """The sign-up that it edits, if any."""
+    acts: int
+    """That sign-up's count of directors' acts, when the draft was made."""
+
+
+class Outdated(Refusal):
+    """The draft is no longer what the pressed message shows."""
+
+
+@action
+async def begin_draft(
+    tx: Transaction, actor: Actor, options: Options, unused: str, *, is_admin: bool
+) -> TournamentDraft:
+    options.check(tx.now)
+    await require_may_open(tx, actor, is_admin=is_admin)
+    return await _add_draft(tx, actor, TournamentDraft(0, 1, options, unused, None, 0))
+
+
+@action
+async def begin_edit(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> TournamentDraft:
+    await tx.lock_players(actor.id)
+    stored = await _editable(tx, actor, tournament_id, is_admin=is_admin)
+    return await _add_draft(tx, actor, TournamentDraft(0, 1, stored.options, "", stored.id, stored.acts))
+
+
+async def find_draft(store: Store, actor: Actor, draft_id: int) -> TournamentDraft:
+    return await _load_draft(store.db.reader, actor, draft_id)
+
+
+async def latest_draft(store: Store, actor: Actor) -> TournamentDraft | None:
+    """The draft that the actor is working on here, which typed words can change."""
+    row = await drafts.latest(store.db.reader, actor.id, actor.chat.community_key, store.uptime.now() - _AMENDABLE_FOR)
+    return _from_row(row) if row else None
+
+
+@action
+async def change_draft(
+    tx: Transaction, actor: Actor, draft_id: int, how: Callable[[Options], Options], unused: str | None = None
+) -> TournamentDraft:
+    """The options are not checked here, since a day may be chosen before its hour."""
+    await tx.lock_players(actor.id)
+    old = await _load_draft(tx.session, actor, draft_id)
+    new = old._replace(
+        version=old.version + 1, options=how(old.options), unused=old.unused if unused is None else unused
+    )
+    await drafts.put(tx.session, _to_row(tx, actor, new))
+    return new
+
+
+@action
+async def discard_draft(tx: Transaction, actor: Actor, draft_id: int) -> None:
+    await tx.lock_players(actor.id)
+    await drafts.remove(tx.session, (await _load_draft(tx.session, actor, draft_id)).id)
+
+
+@action
+async def publish_draft(
+    tx: Transaction, actor: Actor, draft_id: int, version: int, place: Place, *, is_admin: bool
+) -> StoredTournament:
+    """Post the sign-up, or edit the posted one. `version` is the one that the director saw."""
+    await tx.lock_players(actor.id)
+    draft = await _load_draft(tx.session, actor, draft_id)
+    if draft.version != version:
+        raise Outdated("This draft has changed. Check it once more.")
+    await drafts.remove(tx.session, draft.id)
+    if draft.tournament_id is None:
+        return await post_sign_up(tx, actor, draft.options, place, is_admin=is_admin)
+    old = await _editable(tx, actor, draft.tournament_id, is_admin=is_admin)
+    if old.acts != draft.acts:
+        raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
+    if draft.options == old.options:
+        return old
+    new = _edited(old, draft.options, tx.now)
+    entrants = new.tournament.active
+    for first in range(0, len(entrants) or 1, _CALLED_AT_ONCE):
+        await notices.post(tx, EDITED, old.id, old.chat, detail={"entrants": entrants[first : first + _CALLED_AT_ONCE]})
+    return await saving.save(tx, old, new)
+
+
+def _edited(old: StoredTournament, options: Options, now: float) -> StoredTournament:
+    """A check-in is for one start, so a new start has a new one."""
+    options.check(now)
+    if len(old.tournament.active) > (most := MOST_ENTRANTS[options.rules.format]):
+        raise Refusal("That format takes {most} players, and more have joined.", most=most)
+    new = replace(old.with_options(options), acts=old.acts + 1)
+    if (old.schedule and old.schedule.start) == (new.schedule and new.schedule.start):
+        return new
+    entrants = tuple(entrant._replace(checked_in=False) for entrant in new.tournament.entrants)
+    # A sign-up with no start lapses by its age, which must not end it the moment that its start is taken away.
+    return replace(new, tournament=replace(new.tournament, stage=Stage.SIGN_UP, entrants=entrants), created_at=now)
+
+
+async def _editable(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
+    stored = await saving.load_for_update(tx, tournament_id)
+    stored.require_director(actor, is_admin)
+    progress.require_sign_up(stored.tournament)
+    return stored
+
+
+async def _add_draft(tx: Transaction, actor: Actor, draft: TournamentDraft) -> TournamentDraft:
+    row = await drafts.add(tx.session, _to_row(tx, actor, draft))
+    await drafts.keep_newest(tx.session, actor.id, _MOST_DRAFTS)
+    return draft._replace(id=row.id)
+
+
+async def _load_draft(db: Session, actor: Actor, draft_id: int) -> TournamentDraft:
+    row = await drafts.get(db, draft_id)
+    if row is None or (row.director, row.community) != (actor.id, actor.chat.community_key):
+        raise Refusal("That draft has been posted or discarded, or has lapsed. See /tournament.")
+    return _from_row(row)
+
+
+def _from_row(row: DraftRow) -> TournamentDraft:
+    return TournamentDraft(row.id, row.version, Options.loads(row.options), row.unused, row.tournament_id, row.acts)
+
+
+def _to_row(tx: Transaction, actor: Actor, draft: TournamentDraft) -> DraftRow:
+    return DraftRow(
+        id=draft.id,
+        version=draft.version,
+        director=actor.id,
+        community=actor.chat.community_key,
+        options=draft.options.dumps(),
+        unused=draft.unused,
+        tournament_id=draft.tournament_id,
+        acts=draft.acts,
+        changed_at=tx.now,
+    )

@@ -11,9 +11,10 @@ from bot.features.tournament.actions.queries import Overview
 from bot.features.tournament.model import progress
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import State
+from bot.features.tournament.screens.director import question_text
 from bot.features.tournament.screens.draft import EDIT
-from bot.features.tournament.screens.message import DIRECT
-from bot.features.tournament.screens.phrases import name_of, question_text, title_of, versus
+from bot.features.tournament.screens.phrases import name_of, title_of, versus
+from bot.features.tournament.screens.summary import DIRECT
 from bot.i18n.language import Language
 from bot.i18n.text import Text, lines, plain, user_text
 from bot.messaging import registry
@@ -71,9 +72,9 @@ async def about_player(ctx: Context, command: Command, store: Store) -> None:
 
 
 @button(CHOOSE)
-async def choose(ctx: Context, tournament_id: int, deed: str, user: str, page: int, *, store: Store) -> None:
+async def choose(ctx: Context, tournament_id: int, kind: str, user: str, page: int, *, store: Store) -> None:
     t, me, overview = ctx.t, ctx.actor.id, await _directed(ctx, store, tournament_id)
-    chosen = registry.one_of(deed, list(DirectorAction))
+    chosen = registry.one_of(kind, list(DirectorAction))
     if chosen is DirectorAction.ADD:
         raise Refusal("To add someone, send /tournament and give their @name as its player.")
     text, buttons = (
@@ -83,7 +84,7 @@ async def choose(ctx: Context, tournament_id: int, deed: str, user: str, page: i
         raise Refusal("There is nothing to choose from yet.")
     pages = in_rows(buttons, _PAGE)
     page %= len(pages)
-    turn = Button(f"↻ {page + 1} / {len(pages)}", CHOOSE(me, tournament_id, deed, user, page + 1))
+    turn = Button(f"↻ {page + 1} / {len(pages)}", CHOOSE(me, tournament_id, kind, user, page + 1))
     last_row = (Button(t("Back"), MENU(me, tournament_id, user)), *[turn] * (len(pages) > 1))
     await ctx.update(Screen(text, (*in_rows(pages[page], 2), last_row), private=True))
 
@@ -106,15 +107,15 @@ async def choose_winner(ctx: Context, tournament_id: int, number: int, *, store:
 
 @button(ASK)
 async def ask(
-    ctx: Context, tournament_id: int, deed: str, pairing: int, entrant: int, user: str, *, store: Store
+    ctx: Context, tournament_id: int, kind: str, pairing: int, entrant: int, user: str, *, store: Store
 ) -> None:
     t, me, overview = ctx.t, ctx.actor.id, await _directed(ctx, store, tournament_id)
-    stored, act = overview.stored, _read_act(ctx, deed, pairing, entrant, user)
+    stored, act = overview.stored, _read_act(ctx, kind, pairing, entrant, user)
     after = directing.after(stored, me, act)
     added = await profiles.stored_profile(store, act.player)
-    grave = act.deed not in (DirectorAction.ADD, DirectorAction.EXTEND)
+    grave = act.kind not in (DirectorAction.ADD, DirectorAction.EXTEND)
     sure = Button(
-        t("Confirm"), DO(me, stored.id, deed, pairing, entrant, user, stored.acts), Tone.GRAVE if grave else Tone.GOOD
+        t("Confirm"), DO(me, stored.id, kind, pairing, entrant, user, stored.acts), Tone.GRAVE if grave else Tone.GOOD
     )
     text = lines(question_text(overview, me, act, after.tournament, added, t), t("The chat will be told."))
     await ctx.update(Screen(text, ((sure, cancel_button(ctx, t("No"))),), private=True))
@@ -122,10 +123,10 @@ async def ask(
 
 @button(DO)
 async def do(
-    ctx: Context, tournament_id: int, deed: str, pairing: int, entrant: int, user: str, acts: int, *, store: Store
+    ctx: Context, tournament_id: int, kind: str, pairing: int, entrant: int, user: str, acts: int, *, store: Store
 ) -> None:
     is_admin = await acts_as_admin(ctx, await queries.find(store, tournament_id))
-    act = _read_act(ctx, deed, pairing, entrant, user)
+    act = _read_act(ctx, kind, pairing, entrant, user)
     await directing.direct(store, ctx.actor, tournament_id, acts, act, is_admin=is_admin)
     await ctx.update(Screen(ctx.t.text("Done.")))
 
@@ -141,12 +142,12 @@ def _player(ctx: Context, user: str) -> str:
     return f"{ctx.chat.platform}:{user}" if user else ""
 
 
-def _read_act(ctx: Context, deed: str, pairing: int, entrant: int, user: str) -> Act:
-    return Act(registry.one_of(deed, list(DirectorAction)), pairing, entrant, _player(ctx, user))
+def _read_act(ctx: Context, kind: str, pairing: int, entrant: int, user: str) -> Act:
+    return Act(registry.one_of(kind, list(DirectorAction)), pairing, entrant, _player(ctx, user))
 
 
 def _ask_token(me: str, tournament_id: int, act: Act) -> str:
-    return ASK(me, tournament_id, act.deed, act.pairing, act.entrant, act.player.partition(":")[2])
+    return ASK(me, tournament_id, act.kind, act.pairing, act.entrant, act.player.partition(":")[2])
 
 
 async def _menu(ctx: Context, store: Store, overview: Overview, user: str) -> Screen:
@@ -154,8 +155,8 @@ async def _menu(ctx: Context, store: Store, overview: Overview, user: str) -> Sc
     tournament, title = stored.tournament, title_of(stored, t)
     player = await profiles.stored_profile(store, _player(ctx, user))
 
-    def choosing(label: str, deed: DirectorAction) -> Button:
-        return Button(label, CHOOSE(me, stored.id, deed, user, 0))
+    def choosing(label: str, kind: DirectorAction) -> Button:
+        return Button(label, CHOOSE(me, stored.id, kind, user, 0))
 
     def asking(label: str, act: Act) -> Button:
         return Button(label, _ask_token(me, stored.id, act))
@@ -205,7 +206,7 @@ def _players(overview: Overview, me: str, t: Language) -> tuple[Text, list[Butto
     return t.text("Drop whom?"), sorted(buttons, key=lambda each: each.label.casefold())
 
 
-def _matches(ctx: Context, overview: Overview, deed: DirectorAction, user: str) -> tuple[Text, list[Button]]:
+def _matches(ctx: Context, overview: Overview, kind: DirectorAction, user: str) -> tuple[Text, list[Button]]:
     """Those in progress first, and then the latest."""
     t, me, stored = ctx.t, ctx.actor.id, overview.stored
     entrant = stored.number_of(_player(ctx, user))
@@ -213,7 +214,7 @@ def _matches(ctx: Context, overview: Overview, deed: DirectorAction, user: str) 
     offered = [
         each
         for each in pairings
-        if len(each.present) == 2 and (deed is DirectorAction.AWARD or each.state is not State.WAITING)
+        if len(each.present) == 2 and (kind is DirectorAction.AWARD or each.state is not State.WAITING)
     ]
     own = stored.number_of(me)
     if offered and not (offered := [each for each in offered if own not in each.present]):
@@ -224,11 +225,11 @@ def _matches(ctx: Context, overview: Overview, deed: DirectorAction, user: str) 
         Button(
             plain(versus(overview, each.present, t)) + f" · {each.round}" * (meetings[frozenset(each.present)] > 1),
             WINNER(me, stored.id, each.number)
-            if deed is DirectorAction.AWARD
-            else _ask_token(me, overview.stored.id, Act(deed, each.number)),
+            if kind is DirectorAction.AWARD
+            else _ask_token(me, overview.stored.id, Act(kind, each.number)),
             Tone.MAIN if each.state is State.PLAYING else Tone.PLAIN,
         )
         for each in offered
     ]
-    question = t("Award which match?") if deed is DirectorAction.AWARD else t("Replay which match?")
+    question = t("Award which match?") if kind is DirectorAction.AWARD else t("Replay which match?")
     return lines(question, t("Those in progress come first, and then the latest.")), buttons

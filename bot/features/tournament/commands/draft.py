@@ -11,8 +11,8 @@ from bot.features.club.actions import club_terms
 from bot.features.match.model.stored import Place
 from bot.features.match.model.terms import MONEY, Terms
 from bot.features.match.screens.terms import read_terms
-from bot.features.tournament.actions import drafts, queries, sign_up
-from bot.features.tournament.actions.drafts import TournamentDraft
+from bot.features.tournament.actions import queries, sign_up
+from bot.features.tournament.actions.sign_up import TournamentDraft
 from bot.features.tournament.model.options import Options
 from bot.features.tournament.model.tournament import Format, Rules
 from bot.features.tournament.screens.draft import (
@@ -44,58 +44,60 @@ async def open_tournament(ctx: Context, command: Command, store: Store) -> None:
     usual, zone = await _club_defaults(ctx, store)
     actor, now = ctx.actor, store.uptime.now()
     read = await asyncio.to_thread(tournament_options, command, usual, now, zone)
-    if not read.has_format and (draft := await drafts.amendable(store, actor)):
+    if not read.has_format and (draft := await sign_up.latest_draft(store, actor)):
         zone = draft.options.schedule.zone if draft.options.schedule else zone
         amended = await asyncio.to_thread(tournament_options, command, draft.options, now, zone)
         amended.options.check(now)
-        draft = await drafts.change(store, actor, draft.id, lambda _: amended.options, amended.unused)
+        draft = await sign_up.change_draft(store, actor, draft.id, lambda _: amended.options, amended.unused)
     elif read.is_certain:
         await sign_up.announce(store, actor, read.options, _place(ctx), is_admin=await ctx.is_admin())
         return await ctx.confirm()
     else:
-        draft = await drafts.begin(store, actor, read.options, read.unused, is_admin=await ctx.is_admin())
+        draft = await sign_up.begin_draft(store, actor, read.options, read.unused, is_admin=await ctx.is_admin())
     return await _show(ctx, store, draft)
 
 
 @button(NEW)
 async def new_draft(ctx: Context, *, store: Store) -> None:
     usual, _ = await _club_defaults(ctx, store)
-    await _show(ctx, store, await drafts.begin(store, ctx.actor, usual, "", is_admin=await ctx.is_admin()))
+    await _show(ctx, store, await sign_up.begin_draft(store, ctx.actor, usual, "", is_admin=await ctx.is_admin()))
 
 
 @button(EDIT)
 async def edit(ctx: Context, tournament_id: int, *, store: Store) -> None:
-    draft = await drafts.begin_edit(store, ctx.actor, tournament_id, is_admin=await ctx.is_admin())
+    draft = await sign_up.begin_edit(store, ctx.actor, tournament_id, is_admin=await ctx.is_admin())
     await _show(ctx, store, draft)
 
 
 @button(SHOW)
 async def show_screen(ctx: Context, draft_id: int, screen: str, page: int, *, store: Store) -> None:
-    await _show(ctx, store, await drafts.find(store, ctx.actor, draft_id), screen, page)
+    await _show(ctx, store, await sign_up.find_draft(store, ctx.actor, draft_id), screen, page)
 
 
 @button(SET)
 async def set_option(ctx: Context, draft_id: int, option: str, value: int, *, store: Store) -> None:
     now, (_, zone) = store.uptime.now(), await _club_defaults(ctx, store)
-    draft = await drafts.change(store, ctx.actor, draft_id, lambda old: with_option(old, option, value, now, zone))
+    draft = await sign_up.change_draft(
+        store, ctx.actor, draft_id, lambda old: with_option(old, option, value, now, zone)
+    )
     await _show(ctx, store, draft)
 
 
 @button(TERMS)
 async def set_terms(ctx: Context, draft_id: int, variant: str, length: int, pace: str, *, store: Store) -> None:
     terms = _with_an_end(read_terms(variant, length, pace))
-    draft = await drafts.change(store, ctx.actor, draft_id, lambda old: replace(old, terms=terms))
+    draft = await sign_up.change_draft(store, ctx.actor, draft_id, lambda old: replace(old, terms=terms))
     await _show(ctx, store, draft)
 
 
 @button(POST)
 async def post(ctx: Context, draft_id: int, version: int, *, store: Store) -> None:
     t, actor, is_admin = ctx.t, ctx.actor, await ctx.is_admin()
-    draft = await drafts.find(store, actor, draft_id)
+    draft = await sign_up.find_draft(store, actor, draft_id)
     try:
-        stored = await drafts.publish(store, actor, draft_id, version, _place(ctx), is_admin=is_admin)
-    except drafts.Outdated:
-        await _show(ctx, store, await drafts.find(store, actor, draft_id))
+        stored = await sign_up.publish_draft(store, actor, draft_id, version, _place(ctx), is_admin=is_admin)
+    except sign_up.Outdated:
+        await _show(ctx, store, await sign_up.find_draft(store, actor, draft_id))
         raise
     title = title_of(stored, t)
     said = (
@@ -106,11 +108,11 @@ async def post(ctx: Context, draft_id: int, version: int, *, store: Store) -> No
 
 @button(DISCARD)
 async def discard(ctx: Context, draft_id: int, *, store: Store) -> None:
-    await drafts.discard(store, ctx.actor, draft_id)
+    await sign_up.discard_draft(store, ctx.actor, draft_id)
     await ctx.update(Screen(ctx.t.text("Nothing was changed.")))
 
 
-@notice(drafts.EDITED)
+@notice(sign_up.EDITED)
 async def edited(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
     t, overview = appearance.t, await queries.overview_of(store, await queries.find(store, notice.subject))
     stored = overview.stored

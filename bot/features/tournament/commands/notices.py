@@ -9,16 +9,25 @@ from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.model.stored import EndReason, Origin, Place, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.phrases import ruling_text, seat_names
-from bot.features.tournament.actions import deadlines, listeners, private_notices, queries, running, saving
-from bot.features.tournament.actions.queries import Engagement, Overview, engagement_of
+from bot.features.tournament.actions import deadlines, directing, queries, running, saving
+from bot.features.tournament.actions.queries import MatchOverview, Overview, match_overview_of
 from bot.features.tournament.model import changes, progress, swiss
 from bot.features.tournament.model.options import timing_of
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.tournament import Format, Stage, State, Tournament
-from bot.features.tournament.screens.message import CALL, CHECK_IN, JOIN, SHOW, poster_screen
-from bot.features.tournament.screens.phrases import log_text, moment_text, name_of, round_of, span_text, title_of
+from bot.features.tournament.screens.director import log_text
+from bot.features.tournament.screens.phrases import name_of, round_of, span_text, title_of
 from bot.features.tournament.screens.picture import draw_page
-from bot.features.tournament.screens.summary import UNAVOIDABLE, outcome_text, place_text
+from bot.features.tournament.screens.summary import (
+    CALL,
+    CHECK_IN,
+    JOIN,
+    SHOW,
+    UNAVOIDABLE,
+    main_screen,
+    outcome_text,
+    place_text,
+)
 from bot.i18n.language import Language
 from bot.i18n.text import Span, bold, joined, lines, user_text
 from bot.messaging.appearance import Appearance
@@ -27,14 +36,15 @@ from bot.messaging.notices import Notice
 from bot.messaging.platform import Platforms
 from bot.messaging.registry import ButtonType, button, notice
 from bot.messaging.screen import Button, Screen, Tone
+from bot.messaging.zones import moment_text
 
 HERE = ButtonType("t-here", "n")
 
 
-@notice(listeners.MAIN_MESSAGE)
-async def poster(notice: Notice, appearance: Appearance, *, store: Store, platforms: Platforms) -> Screen:
+@notice(saving.MAIN_MESSAGE)
+async def main_message(notice: Notice, appearance: Appearance, *, store: Store, platforms: Platforms) -> Screen:
     overview = await _overview(store, notice)
-    return await poster_screen(overview, appearance, platforms[overview.stored.chat.platform])
+    return await main_screen(overview, appearance, platforms[overview.stored.chat.platform])
 
 
 @notice(saving.OUTCOME)
@@ -47,7 +57,7 @@ async def outcome(notice: Notice, appearance: Appearance, *, store: Store) -> Sc
     return Screen(outcome_text(overview, appearance.t, called=at_home), picture=picture)
 
 
-@notice(private_notices.OWN_OUTCOME)
+@notice(saving.OWN_OUTCOME)
 async def own_outcome(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
     t, overview = appearance.t, await _overview(store, notice)
     stored, tournament = overview.stored, overview.stored.tournament
@@ -56,7 +66,7 @@ async def own_outcome(notice: Notice, appearance: Appearance, *, store: Store) -
     return Screen(text, ((Button(whole, SHOW(stored.id)),),) if tournament.rounds else ())
 
 
-@notice(listeners.LOG)
+@notice(directing.LOG)
 async def log(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
     return Screen(log_text(await _overview(store, notice), json.loads(notice.detail), appearance.t))
 
@@ -109,17 +119,17 @@ async def call(notice: Notice, appearance: Appearance, *, store: Store) -> Scree
         )
     if stored.origin is not Origin.ARRANGED:
         return Screen(summons)
-    engagement = await queries.engagement_of(store, stored.id)
-    if engagement is None:
+    found = await queries.match_overview_of(store, stored.id)
+    if found is None:
         return None
-    held, deadline = engagement.overview.stored, moment_text(engagement.deadline, engagement.zone, t)
+    held, deadline = found.overview.stored, moment_text(found.deadline, found.zone, t)
     lacks_private = held.place is Place.PRIVATE and not notice.player
     return Screen(
         lines(
-            joined(joined("🏆", title_of(held, t)), bold(round_of(held.tournament, engagement.pairing, t)), by=" · "),
+            joined(joined("🏆", title_of(held, t)), bold(round_of(held.tournament, found.pairing, t)), by=" · "),
             summons,
-            t("It is a replay, from the start.") if engagement.is_replay else None,
-            t(UNAVOIDABLE) if engagement.pairing in swiss.repeats(held.tournament) else None,
+            t("It is a replay, from the start.") if found.is_replay else None,
+            t(UNAVOIDABLE) if found.pairing in swiss.repeats(held.tournament) else None,
             t("It is shown here because I cannot write to one of you in private.") if lacks_private else None,
             t.text("Finish it by {time}.", time=deadline),
         )
@@ -168,11 +178,11 @@ async def ruling(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
     text = ruling_text(stored, t)
     if stored.end_reason is EndReason.OVERTIME:
         return Screen(text)
-    engagement = await queries.engagement_of(store, stored.id)
-    if not engagement or (held := engagement.overview.stored).tournament.format is Format.KNOCKOUT:
+    found = await queries.match_overview_of(store, stored.id)
+    if not found or (held := found.overview.stored).tournament.format is Format.KNOCKOUT:
         return Screen(text)
-    after = _after_ruling(engagement, stored)
-    if not any(_may_play_again(after, engagement.pairing.present[seat]) for seat in stored.absent):
+    after = _after_ruling(found, stored)
+    if not any(_may_play_again(after, found.pairing.present[seat]) for seat in stored.absent):
         return Screen(lines(text, t("Whoever did not come is withdrawn.")))
     text = lines(text, t("Whoever did not come is withdrawn, and can join again once."))
     if after.format is Format.ROUND_ROBIN:
@@ -181,9 +191,9 @@ async def ruling(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
     return Screen(text, ((Button(t("Join again"), JOIN(held.id, CALL)),),))
 
 
-def _after_ruling(engagement: Engagement, match: StoredMatch) -> Tournament:
+def _after_ruling(found: MatchOverview, match: StoredMatch) -> Tournament:
     """The tournament may not have read the result yet."""
-    tournament, pairing = engagement.overview.stored.tournament, engagement.pairing
+    tournament, pairing = found.overview.stored.tournament, found.pairing
     if pairing.state is not State.PLAYING:
         return tournament
     return progress.advanced(progress.with_verdict(tournament, pairing, verdict_of(match)))
@@ -215,10 +225,10 @@ def _called(stored: StoredMatch, seat: int, notice: Notice, t: Language) -> Span
 @notice(rooms.NO_THREAD)
 async def no_thread(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     """A tournament says it once, for its first match."""
-    t, engagement = appearance.t, await engagement_of(store, notice.subject)
-    if engagement is None:
+    t, found = appearance.t, await match_overview_of(store, notice.subject)
+    if found is None:
         return Screen(joined(t("This match is played here."), t(THREADS_NEED)))
-    held = engagement.overview.stored
+    held = found.overview.stored
     if any(each.match_id and each.match_id < notice.subject for each in held.tournament.pairings):
         return None
     return Screen(joined(t.text("The matches of {title} are played here.", title=title_of(held, t)), t(THREADS_NEED)))

@@ -9,12 +9,12 @@ from bot.engine import Refusal
 from bot.engine.errors import excerpt
 from bot.engine.typed import unmarked
 from bot.features.match.commands.options import play_options
-from bot.features.tournament.model.options import Options
+from bot.features.tournament.model.options import Options, Schedule
 from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
 from bot.i18n.words import Phrase, meaning_of, phrases
 from bot.messaging.platform import Command
-from bot.messaging.times import cut_start, unreadable_start
-from bot.messaging.zones import Schedule
+
+from .start_time import cut_start, unreadable_start
 
 _QUOTED = re.compile(r"(?<!\S)[\"“«„](.+?)[\"”»“](?!\S)")
 _LONGEST_COUNT = 3
@@ -23,7 +23,7 @@ _TERMS = ("game", "length", "pace", "rated", "number")
 TOURNAMENT_KINDS = (*_TERMS, "format", "flag", "rounds", "counted", "small")
 
 
-class Reading(NamedTuple):
+class ParsedOptions(NamedTuple):
     """What a command was taken to say."""
 
     options: Options
@@ -34,7 +34,7 @@ class Reading(NamedTuple):
     """Whether it can be posted unseen: it names a format, and has no start, unquoted name or unused word."""
 
 
-def tournament_options(command: Command, usual: Options, now: float, zone: str) -> Reading:
+def tournament_options(command: Command, usual: Options, now: float, zone: str) -> ParsedOptions:
     """What is left out is as in `usual`. It can take a third of a second, so keep it off the event loop."""
     text = " ".join(unmarked(command.text).split())
     quoted = _QUOTED.search(text)
@@ -61,7 +61,7 @@ def tournament_options(command: Command, usual: Options, now: float, zone: str) 
         _rules(given, usual.rules), terms, tidy_name(name) if name else usual.name, _schedule(given, start, usual)
     )
     is_doubtful = start or name_words or unused or (name and options.name != name)
-    return Reading(options, "format" in given, " ".join(unused), "format" in given and not is_doubtful)
+    return ParsedOptions(options, "format" in given, " ".join(unused), "format" in given and not is_doubtful)
 
 
 def _is_on(given: dict[str, str], flag: str, usual: bool) -> bool:

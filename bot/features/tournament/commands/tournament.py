@@ -10,11 +10,13 @@ from bot.features.match.commands.open_board import WebBoard, board_button
 from bot.features.match.model.stored import Place
 from bot.features.match.screens.phrases import PACE_LABELS
 from bot.features.tournament.actions import directing, queries, sign_up
-from bot.features.tournament.model import changes
+from bot.features.tournament.model import changes, progress
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Stage
 from bot.features.tournament.screens.draft import NEW
-from bot.features.tournament.screens.message import (
+from bot.features.tournament.screens.phrases import FORMATS, name_of, present_round, title_of
+from bot.features.tournament.screens.picture import draw_page
+from bot.features.tournament.screens.summary import (
     CALL,
     CHECK_IN,
     COPY,
@@ -25,11 +27,15 @@ from bot.features.tournament.screens.message import (
     SHOW,
     START,
     WATCH,
+    _running_buttons,
+    _sign_up_buttons,
     join_again_button,
-    own_copy,
+    main_screen,
+    main_text,
+    match_line,
+    place_text,
+    standing_text,
 )
-from bot.features.tournament.screens.phrases import FORMATS, moment_text, name_of, present_round, title_of
-from bot.features.tournament.screens.summary import match_line, standing_text
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines
 from bot.messaging import registry
@@ -38,6 +44,7 @@ from bot.messaging.menus import GAME, cancel_button
 from bot.messaging.platform import Command
 from bot.messaging.registry import ButtonType, Option, button, command, link
 from bot.messaging.screen import Button, Screen, Tone, in_rows
+from bot.messaging.zones import moment_text
 
 from . import director, draft
 
@@ -117,7 +124,7 @@ async def leave(ctx: Context, tournament_id: int, under: str, *, store: Store) -
         "Leave {title}? A match of yours that is in progress is conceded, and you forfeit those that come up.",
         title=title_of(stored, t),
     )
-    text = joined(text, await _price(ctx, store, stored))
+    text = joined(text, await _concession_price(ctx, store, stored))
     sure = Button(t("Leave the tournament"), WITHDRAW(ctx.actor.id, stored.id), Tone.GRAVE)
     return await ctx.post(Screen(text, ((sure, cancel_button(ctx, t("Stay"))),), private=True))
 
@@ -165,7 +172,7 @@ async def readable(ctx: Context, store: Store, tournament_id: int) -> StoredTour
     return stored
 
 
-async def _price(ctx: Context, store: Store, stored: StoredTournament) -> str | None:
+async def _concession_price(ctx: Context, store: Store, stored: StoredTournament) -> str | None:
     """Of conceding the asker's match in progress."""
     entrant = stored.number_of(ctx.actor.id)
     pairing = None if entrant is None else stored.tournament.next_pairing(entrant)
@@ -221,15 +228,15 @@ async def _state(store: Store, stored: StoredTournament, t: Language) -> Text:
 
 @button(WATCH)
 async def watch(ctx: Context, tournament_id: int, *, store: Store, web: WebBoard) -> None:
-    await ctx.post(await _screen(ctx, store, web, tournament_id, 0))
+    await ctx.post(await _watch_screen(ctx, store, web, tournament_id, 0))
 
 
 @button(WATCH_PAGE)
 async def turn_watch_page(ctx: Context, tournament_id: int, page: int, *, store: Store, web: WebBoard) -> None:
-    await ctx.update(await _screen(ctx, store, web, tournament_id, page))
+    await ctx.update(await _watch_screen(ctx, store, web, tournament_id, page))
 
 
-async def _screen(ctx: Context, store: Store, web: WebBoard, tournament_id: int, page: int) -> Screen:
+async def _watch_screen(ctx: Context, store: Store, web: WebBoard, tournament_id: int, page: int) -> Screen:
     t, stored = ctx.t, await readable(ctx, store, tournament_id)
     pages = in_rows(stored.tournament.playing, _PAGE)
     if not pages:
@@ -245,3 +252,25 @@ async def _screen(ctx: Context, store: Store, web: WebBoard, tournament_id: int,
     turn = Button(f"↻ {page + 1} / {len(pages)}", WATCH_PAGE(ctx.actor.id, stored.id, page + 1))
     rows = (*in_rows(boards, 3), *[(turn,)] * (len(pages) > 1))
     return Screen(lines(bold(t("Playing now")), *listed), rows, private=True)
+
+
+async def own_copy(ctx: Context, store: Store, stored: StoredTournament, page: int | None = None) -> Screen:
+    """The poster for the asker: at their own page, with their line lit and their next opponent named."""
+    t, me, overview = ctx.t, ctx.actor.id, await queries.overview_of(store, stored)
+    tournament, entrant = stored.tournament, stored.number_of(me)
+    if not tournament.rounds:
+        sign_up = await main_screen(overview, await ctx.appearance(store), ctx.platform)
+        return Screen(sign_up.text, _sign_up_buttons(stored, t, COPY), private=True)
+    drawn = await draw_page(overview, await ctx.appearance(store), page, entrant)
+    if tournament.is_running:
+        board = await queries.board_of(store, stored, entrant)
+        mine = standing_text(overview, entrant, board, t, ctx.platform.address_of)
+    else:
+        mine = joined(place_text(tournament, entrant, t))
+    text = main_text(overview, t, ctx.platform.address_of, mine or None)
+    is_out = entrant is not None and entrant not in tournament.active and progress.has_more_to_play(tournament, entrant)
+    rows = _running_buttons(stored, t, is_out=is_out)
+    if drawn.of > 1:
+        turns = (("◀", -1, "back"), ("▶", 1, "next"))
+        rows += (tuple(Button(a, PAGE(me, stored.id, (drawn.number + by) % drawn.of, w)) for a, by, w in turns),)
+    return Screen(text, rows, drawn.picture, private=True)

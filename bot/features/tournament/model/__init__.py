@@ -1,1 +1,1 @@
-"""Its values and pure rules."""
+"""Tournaments as values, and their rules, with no input or output."""

@@ -7,7 +7,7 @@ from bot.engine import Refusal
 
 from . import knockout, round_robin, swiss
 from .progress import has_more_to_play, require_open, require_sign_up
-from .tournament import MOST_ENTRANTS, Draft, Entrant, Format, Out, Pairing, Stage, State, Tournament
+from .tournament import MOST_ENTRANTS, Entrant, Format, NewPairing, Out, Pairing, Stage, State, Tournament
 
 
 def join(tournament: Tournament, number: int) -> Tournament:
@@ -87,7 +87,9 @@ def add(tournament: Tournament, number: int) -> Tournament:
     bye = knockout.open_bye(tournament)
     if bye is None:
         raise Refusal("A latecomer needs a first-round bye to fill, and none is left.")
-    return added.without(bye, *knockout.resting_on(added, bye)).paired([Draft(1, bye.slot, (bye.present[0], number))])
+    return added.without(bye, *knockout.dependent_pairings(added, bye)).paired(
+        [NewPairing(1, bye.slot, (bye.present[0], number))]
+    )
 
 
 def drop(tournament: Tournament, number: int, by: int | None) -> Tournament:
@@ -106,22 +108,22 @@ def drop(tournament: Tournament, number: int, by: int | None) -> Tournament:
 
 def award(tournament: Tournament, number: int, winner: int, by: int | None) -> Tournament:
     """Give a pairing to one of its entrants, in place of any match or result."""
-    tournament, pairing = _unmade(tournament, number, by)
+    tournament, pairing = _without_dependents(tournament, number, by)
     if winner not in pairing.entrants:
         raise Refusal("That player is not in that match.")
     if pairing.winner == winner:
         raise Refusal("That player has already won that match.")
     awarded = pairing._replace(state=State.WALKOVER, winner=winner, score=None, cut_short=None, awarded=True)
-    return _recalled(tournament, winner).with_pairings(awarded)
+    return _excused(tournament, winner).with_pairings(awarded)
 
 
 def replay(tournament: Tournament, number: int, by: int | None) -> Tournament:
     """Have a pairing played again from the start."""
-    tournament, pairing = _unmade(tournament, number, by)
+    tournament, pairing = _without_dependents(tournament, number, by)
     if pairing.state is State.WAITING:
         raise Refusal("That match has not begun.")
     for entrant in pairing.present:
-        tournament = _recalled(tournament, entrant)
+        tournament = _excused(tournament, entrant)
     return tournament.with_pairings(pairing.reopened())
 
 
@@ -145,13 +147,13 @@ def _require_room(tournament: Tournament, taken: int) -> None:
         raise Refusal("This tournament is full: it takes {most} players.", most=MOST_ENTRANTS[tournament.format])
 
 
-def _unmade(tournament: Tournament, number: int, by: int | None) -> tuple[Tournament, Pairing]:
+def _without_dependents(tournament: Tournament, number: int, by: int | None) -> tuple[Tournament, Pairing]:
     """A pairing whose result this director may change, and the tournament without what was made from that result."""
     require_open(tournament)
     pairing = tournament.pairing(number)
     if pairing is None or len(pairing.present) < 2:
         raise Refusal("That match is no longer part of this tournament.")
-    later = knockout.resting_on(tournament, pairing) if tournament.format is Format.KNOCKOUT else []
+    later = knockout.dependent_pairings(tournament, pairing) if tournament.format is Format.KNOCKOUT else []
     if by is not None and any(by in each.entrants for each in (pairing, *later)):
         raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
     if any(each.state is State.PLAYED for each in later):
@@ -159,7 +161,7 @@ def _unmade(tournament: Tournament, number: int, by: int | None) -> tuple[Tourna
     return tournament.without(*later), pairing
 
 
-def _recalled(tournament: Tournament, entrant: int) -> Tournament:
+def _excused(tournament: Tournament, entrant: int) -> Tournament:
     """A director's decision for a player excuses their absence, but brings back nobody who chose to go."""
     if tournament.entrants[entrant].out not in (None, Out.ABSENT):
         raise Refusal("A player of that match has withdrawn from the tournament.")

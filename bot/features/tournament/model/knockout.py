@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .tournament import Draft, Pairing, State, Tournament
+from .tournament import NewPairing, Pairing, State, Tournament
 
 
 class Unknown(Enum):
@@ -30,7 +30,7 @@ def drawn(tournament: Tournament) -> Tournament:
         order = [place for better in order for place in (better, 2 * len(order) - 1 - better)]
     lines = [seeded[place] if place < len(seeded) else None for place in order]
     begun = replace(tournament, rounds=rounds)
-    return begun.paired(Draft(1, slot, (lines[2 * slot], lines[2 * slot + 1])) for slot in range(len(lines) // 2))
+    return begun.paired(NewPairing(1, slot, (lines[2 * slot], lines[2 * slot + 1])) for slot in range(len(lines) // 2))
 
 
 class Bracket:
@@ -82,24 +82,24 @@ class Bracket:
         return next((each for each in losers if self._tournament.entrants[each].out is None), None)
 
 
-def next_drafts(tournament: Tournament) -> list[Draft]:
+def next_pairings(tournament: Tournament) -> list[NewPairing]:
     """The slots to which both halves have come."""
-    bracket, drafts = Bracket(tournament), []
+    bracket, new_pairings = Bracket(tournament), []
     for at in bracket.later_slots():
         if at not in bracket.pairings:
             first, second = bracket.arrivals(at)
             if not (isinstance(first, Unknown) or isinstance(second, Unknown)):
-                drafts.append(Draft(at.round, at.slot, (first, second), at.consolation))
-    return drafts
+                new_pairings.append(NewPairing(at.round, at.slot, (first, second), at.consolation))
+    return new_pairings
 
 
-def resting_on(tournament: Tournament, pairing: Pairing) -> list[Pairing]:
+def dependent_pairings(tournament: Tournament, pairing: Pairing) -> list[Pairing]:
     """The pairings that were made from this one's result, directly or not."""
-    bracket, shaken = Bracket(tournament), {Slot(pairing.consolation, pairing.round, pairing.slot)}
+    bracket, affected = Bracket(tournament), {Slot(pairing.consolation, pairing.round, pairing.slot)}
     found = []
     for at in bracket.later_slots():
-        if at in bracket.pairings and not shaken.isdisjoint(_sources(bracket, at)):
-            shaken.add(at)
+        if at in bracket.pairings and not affected.isdisjoint(_sources(bracket, at)):
+            affected.add(at)
             found.append(bracket.pairings[at])
     return found
 
@@ -118,6 +118,6 @@ def open_bye(tournament: Tournament) -> Pairing | None:
         pairing
         for pairing in tournament.pairings
         if (pairing.round, pairing.consolation, pairing.state) == (1, False, State.BYE)
-        and all(later.state is State.WAITING for later in resting_on(tournament, pairing))
+        and all(later.state is State.WAITING for later in dependent_pairings(tournament, pairing))
     ]
     return max(byes, key=lambda bye: tournament.entrants[bye.present[0]].seed or 0, default=None)

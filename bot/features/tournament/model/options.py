@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from bot.core.clocks import DAY, HOUR, MINUTE
 from bot.engine import VARIANTS, Refusal
 from bot.features.match.model.terms import MONEY, Terms
-from bot.messaging.zones import Schedule
+from bot.messaging.zones import zone_of
 
 from .tournament import MOST_ROUNDS, Format, Rules
 
@@ -41,6 +42,29 @@ def timing_of(terms: Terms) -> Timing:
     games = max(1, round(3 * terms.length / terms.variant.usual_lengths[0]))
     match = min(30 * MINUTE + games * 15 * MINUTE, 4 * HOUR)
     return Timing(15 * MINUTE, 3 * MINUTE, 2 * MINUTE, 10 * MINUTE, 15 * MINUTE, match)
+
+
+class Schedule(NamedTuple):
+    """A timed start, by the wall's time."""
+
+    at: float
+    zone: str = "UTC"
+    weekly: bool = False
+    delay: float = 0
+    """Kept apart from `at`, so that a late start does not move the weeks that follow."""
+    empty_weeks: int = 0
+    """How many in a row have been deserted."""
+
+    @property
+    def start(self) -> float:
+        return self.at + self.delay
+
+    def next_week(self, now: float) -> "Schedule":
+        """The same local time in the first week that is still to come."""
+        local = datetime.fromtimestamp(self.at, zone_of(self.zone)) + timedelta(weeks=1)
+        while local.timestamp() <= now:
+            local += timedelta(weeks=1)
+        return self._replace(at=local.timestamp(), delay=0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -104,11 +104,13 @@ def without_waiting(tournament: Tournament) -> Tournament:
 def advanced(tournament: Tournament) -> Tournament:
     """After all that needs no play: byes, forfeits, a bracket's next pairings, and the end."""
     while tournament.is_running:
-        unplayable = [each for each in tournament.playing + ready(tournament) if len(_fit(tournament, each)) < 2]
+        unplayable = [
+            each for each in tournament.playing + ready(tournament) if len(_active_entrants(tournament, each)) < 2
+        ]
         if unplayable:
             tournament = tournament.with_pairings(*(_unplayed(tournament, each) for each in unplayable))
-        elif tournament.format is Format.KNOCKOUT and (drafts := knockout.next_drafts(tournament)):
-            tournament = tournament.paired(drafts)
+        elif tournament.format is Format.KNOCKOUT and (new_pairings := knockout.next_pairings(tournament)):
+            tournament = tournament.paired(new_pairings)
         elif tournament.unsettled or swiss.field_to_pair(tournament):
             break
         else:
@@ -129,12 +131,12 @@ def has_more_to_play(tournament: Tournament, entrant: int) -> bool:
     return knockout.Bracket(tournament.with_out(entrant, None)).awaits(entrant) is not None
 
 
-def _fit(tournament: Tournament, pairing: Pairing) -> list[int]:
+def _active_entrants(tournament: Tournament, pairing: Pairing) -> list[int]:
     return [entrant for entrant in pairing.present if tournament.entrants[entrant].out is None]
 
 
 def _unplayed(tournament: Tournament, pairing: Pairing) -> Pairing:
-    fit = _fit(tournament, pairing)
+    fit = _active_entrants(tournament, pairing)
     is_bye = len(pairing.present) < 2 and len(fit) == len(pairing.present)
     return pairing._replace(state=State.BYE if is_bye else State.WALKOVER, winner=fit[0] if fit else None)
 

@@ -8,11 +8,10 @@ from bot.core.people import Actor, Chat
 from bot.engine import VARIANTS, Refusal
 from bot.features.match.model.stored import Place
 from bot.features.match.model.terms import Terms
-from bot.messaging.zones import Schedule
 from storage import Session, tournaments
 from storage.tournaments import TournamentRow
 
-from .options import Options, Timing, timing_of
+from .options import Options, Schedule, Timing, timing_of
 from .tournament import CutShort, Entrant, Format, Out, Pairing, Stage, State, Tournament
 
 FORMAT = 1
@@ -58,7 +57,7 @@ class StoredTournament:
     def number_of(self, player: str) -> int | None:
         return self.players.index(player) if player in self.players else None
 
-    def holding(self, tournament: Tournament) -> "StoredTournament":
+    def with_tournament(self, tournament: Tournament) -> "StoredTournament":
         return replace(self, tournament=tournament)
 
     def with_player(self, player: str) -> tuple["StoredTournament", int]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from .swiss_pairing import Contender, Pairs
-from .tournament import Draft, Format, Pairing, State, Tournament
+from .tournament import Format, NewPairing, Pairing, State, Tournament
 
 
 def drawn(tournament: Tournament) -> Tournament:
@@ -65,4 +65,4 @@ def with_round(tournament: Tournament, field: tuple[Contender, ...], pairs: Pair
     if field != field_to_pair(tournament):
         return tournament
     round_number = tournament.rounds_paired + 1
-    return tournament.paired(Draft(round_number, slot, pair) for slot, pair in enumerate(pairs))
+    return tournament.paired(NewPairing(round_number, slot, pair) for slot, pair in enumerate(pairs))

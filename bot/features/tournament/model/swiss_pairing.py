@@ -82,7 +82,7 @@ Round = list[Pair]
 def _looking_ahead(size: int, fresh: Mapping[Pair, int], rounds_left: int) -> Round | None:
     """A cheap round of `fresh` pairs that leaves the most later ones pairable. None if the choice does not matter."""
     for count in range(rounds_left, 1, -1):
-        if is_roomy(size, fresh, count):
+        if is_always_pairable(size, fresh, count):
             return None
         if way := find_rounds(size, fresh, count, _STEPS_FOR_ANY_WAY):
             for candidate in islice(_cheapest_first(size, fresh), _MOST_CANDIDATES):
@@ -119,7 +119,7 @@ def _cheapest(costs: Mapping[Pair, int]) -> Round:
     return sorted((min(pair), max(pair)) for pair in networkx.min_weight_matching(graph))
 
 
-def is_roomy(size: int, allowed: Collection[Pair], count: int) -> bool:
+def is_always_pairable(size: int, allowed: Collection[Pair], count: int) -> bool:
     """Whether `count` rounds can be played however each is paired.
 
     By Dirac's theorem a round can be paired while everyone may still meet half of the field.

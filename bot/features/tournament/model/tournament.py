@@ -96,7 +96,7 @@ class Pairing(NamedTuple):
         return Pairing(self.number, self.round, self.slot, self.entrants, self.consolation)
 
 
-class Draft(NamedTuple):
+class NewPairing(NamedTuple):
     """A pairing that has no number yet."""
 
     round: int
@@ -199,8 +199,8 @@ class Tournament(Rules):
         by_number = {pairing.number: pairing for pairing in changed}
         return replace(self, pairings=tuple(by_number.get(pairing.number, pairing) for pairing in self.pairings))
 
-    def paired(self, drafts: Iterable[Draft]) -> "Tournament":
-        added = tuple(Pairing(number, *draft) for number, draft in enumerate(drafts, self.numbered))
+    def paired(self, new_pairings: Iterable[NewPairing]) -> "Tournament":
+        added = tuple(Pairing(number, *draft) for number, draft in enumerate(new_pairings, self.numbered))
         return replace(self, pairings=self.pairings + added, numbered=self.numbered + len(added))
 
     def without(self, *pairings: Pairing) -> "Tournament":

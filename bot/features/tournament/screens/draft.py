@@ -10,15 +10,15 @@ from bot.core.clocks import DAY
 from bot.engine.errors import excerpt
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
 from bot.features.match.screens.terms import terms_buttons, terms_fields
-from bot.features.tournament.actions.drafts import TournamentDraft
-from bot.features.tournament.model.options import FURTHEST_START, Options
+from bot.features.tournament.actions.sign_up import TournamentDraft
+from bot.features.tournament.model.options import FURTHEST_START, Options, Schedule
 from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
 from bot.messaging import registry
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows, next_choice
-from bot.messaging.zones import Schedule, zone_of
+from bot.messaging.zones import zone_of
 
 from .phrases import FORMATS
 

@@ -4,17 +4,24 @@ from collections.abc import Callable
 
 from bot.core.people import Chat
 from bot.engine.errors import N_
-from bot.features.club.commands import THREADS_NEED
+from bot.features.club.commands import THREADS_NEED, lacks_threads
 from bot.features.match.model.stored import Place
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
 from bot.features.tournament.actions.queries import Overview
 from bot.features.tournament.model import changes, knockout, progress, round_robin, swiss
 from bot.features.tournament.model.standings import settled_by_seed, standings
+from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Entrant, Format, Out, Pairing, Stage, State, Tournament
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
+from bot.messaging.appearance import Appearance
+from bot.messaging.platform import Platform
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Keyboard, Screen, Tone
+from bot.messaging.zones import moment_text
 
-from .phrases import FORMATS, fitted, moment_text, name_of, present_round, round_of, span_text, title_of, versus
+from .phrases import FORMATS, fitted, name_of, present_round, round_of, span_text, title_of, versus
+from .picture import draw_page
 
 UNAVOIDABLE = N_("No pairing of this round could avoid a rematch or a second bye.")
 
@@ -25,8 +32,22 @@ _LONGEST_TEXT, _LONGEST_CAPTION = 1700, 950
 _MEDALS = ("🥈", "🥉")
 _MOST_TIES = 8
 
+# Each names the tournament. A word after that says which message the button is under.
+JOIN = ButtonType("t-join", "nw")
+CHECK_IN = ButtonType("t-check-in", "nw")
+LEAVE = ButtonType("t-leave", "nw")
+START = ButtonType("t-start", "nw")
+MINE = ButtonType("t-mine", "n")
+WATCH = ButtonType("t-watch", "n")
+DIRECT = ButtonType("t-direct", "n")
+SHOW = ButtonType("t-show", "n")
+PAGE = ButtonType("t-page", "nnw", owned=True)
 
-def poster_text(
+MAIN, COPY, CALL = "poster", "copy", "call"
+"""Only the poster is kept up to date. A copy is one reader's."""
+
+
+def main_text(
     overview: Overview, t: Language, address_of: Addresses, mine: Text | None = None, *, lacks_threads: bool = False
 ) -> Text:
     """`mine` is what comes next for its one reader."""
@@ -236,3 +257,39 @@ def _runners_up(overview: Overview, t: Language) -> list[Text]:
     if was_held and consolation and consolation.winner is not None:
         told.append(t.text("{name} wins the consolation.", name=name_of(overview, consolation.winner, t)))
     return told
+
+
+async def main_screen(overview: Overview, appearance: Appearance, platform: Platform) -> Screen:
+    t, stored = appearance.t, overview.stored
+    text = main_text(overview, t, platform.address_of, lacks_threads=lacks_threads(platform, stored.chat))
+    if not stored.tournament.rounds:
+        return Screen(text, _sign_up_buttons(stored, t, MAIN))
+    page = await draw_page(overview, appearance)
+    whole = t("Whole bracket") if stored.tournament.format is Format.KNOCKOUT else t("All standings")
+    more = ((Button(whole, SHOW(stored.id)),),) if page.of > 1 else ()
+    return Screen(text, (*_running_buttons(stored, t), *more), page.picture)
+
+
+def _sign_up_buttons(stored: StoredTournament, t: Language, under: str) -> Keyboard:
+    if stored.tournament.has_ended:
+        return ()
+    join, leave = Button(t("Join"), JOIN(stored.id, under), Tone.GOOD), Button(t("Leave"), LEAVE(stored.id, under))
+    check_in = Button(t("Check in"), CHECK_IN(stored.id, under), Tone.MAIN)
+    return (
+        (join, check_in, leave) if stored.tournament.stage is Stage.CHECK_IN else (join, leave),
+        (Button(t("Start"), START(stored.id, under)), Button(t("act as director|Direct"), DIRECT(stored.id))),
+    )
+
+
+def join_again_button(stored: StoredTournament, t: Language, under: str) -> Button:
+    return Button(t("Join again"), JOIN(stored.id, under), Tone.GOOD)
+
+
+def _running_buttons(stored: StoredTournament, t: Language, *, is_out: bool = False) -> Keyboard:
+    if not stored.tournament.is_running:
+        return ()
+    join_or_leave = join_again_button(stored, t, COPY) if is_out else Button(t("Leave"), LEAVE(stored.id, MAIN))
+    return (
+        (Button(t("My match"), MINE(stored.id), Tone.MAIN), Button(t("Watch"), WATCH(stored.id))),
+        (join_or_leave, Button(t("act as director|Direct"), DIRECT(stored.id))),
+    )
