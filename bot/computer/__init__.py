@@ -1,4 +1,4 @@
-"""The computer: opponent and coach in every game. `Computer` is the way in, and docs/computer.md says how it thinks.
+"""The computer: opponent and coach in every game. `Computer` is the way in. See docs/contributors/computer.md.
 
 The engines run in worker processes. Importing this package loads none of them, nor NumPy.
 """

@@ -85,7 +85,7 @@ class SpecialEnd(NamedTuple):
 
 
 class LevelSettings(NamedTuple):
-    """How the computer's three levels use a network. The benchmarks in docs/computer.md measure the result."""
+    """How the computer's three levels use a network. docs/contributors/measurements.md has the result."""
 
     filters: tuple[tuple[int, float], ...]
     """How many plays hard follows one roll ahead, and within what equity of the best; then the same for two rolls."""

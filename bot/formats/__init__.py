@@ -1,4 +1,4 @@
-"""The formats that players already use: match files, XGIDs and GNU IDs. See docs/formats.md.
+"""The formats that players already use: match files, XGIDs and GNU IDs. See docs/players/formats.md.
 
     record = read_match(data)                     # bytes of a .mat, an .sgf or our own text form
     record, slips = read_leniently(data)          # the same, past a transcriber's slips

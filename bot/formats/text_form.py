@@ -1,4 +1,4 @@
-"""Reads and writes our own match file, which keeps every event of any variant. See docs/formats.md."""
+"""Reads and writes our own match file, which keeps every event of any variant. See docs/players/formats.md."""
 
 import re
 from collections.abc import Callable, Iterator

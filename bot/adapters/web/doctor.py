@@ -32,11 +32,11 @@ async def check_web(settings: Settings) -> list[str]:
             if await _answer(client, f"http://{f'[{near}]' if ':' in near else near}:{port}/health") != HEALTH:
                 raise CannotRun(f"Cannot listen on {host}:{port}: {reason}. Change NARDBOT_WEB_LISTEN.") from None
         if (answer := await _answer(client, f"{address}health")) != expected:
-            raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/web-board.md.")
+            raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/hosts/web-board.md.")
         try:
             await (await client.ws_connect(f"{address}socket")).close()
         except (aiohttp.ClientError, TimeoutError):
-            raise CannotRun(f"{address} does not pass WebSockets on. See docs/web-board.md.") from None
+            raise CannotRun(f"{address} does not pass WebSockets on. See docs/hosts/web-board.md.") from None
     lines = [f"{address} leads to {host}:{port}, and passes WebSockets on."]
     if address.startswith("http:"):
         lines.append("Only this computer can open that address, and Telegram opens only https.")

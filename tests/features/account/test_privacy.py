@@ -1,4 +1,4 @@
-"""What docs/privacy.md says is stored, and is not."""
+"""What docs/players/privacy.md says is stored, and is not."""
 
 import hashlib
 import shutil

@@ -25,7 +25,9 @@ def test_either_players_word_changes_the_dice():
 
 
 def test_the_method_in_the_docs_checks_a_proof_by_itself(tmp_path, monkeypatch):
-    [method] = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/dice.md").read_text("utf-8"), re.S)
+    [method] = re.findall(
+        r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/players/dice.md").read_text("utf-8"), re.S
+    )
     monkeypatch.chdir(tmp_path)
     Path("proof.json").write_text(PROOF.dumps(), "utf-8")
     exec(method, {})

@@ -1,4 +1,4 @@
-// The messages between the server and the page. docs/web-board.md explains the protocol.
+// The messages between the server and the page. docs/contributors/adapters.md explains the protocol.
 
 /** Translated words. A user's own words, and notation, each keep their direction. */
 type RichText = (string | [text: string, style: "name" | "notation"])[];

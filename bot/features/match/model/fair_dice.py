@@ -1,4 +1,4 @@
-"""Dice that can be checked. docs/dice.md gives the method, and published proofs depend on it never changing."""
+"""Dice that can be checked. docs/players/dice.md gives the method, which published proofs depend on."""
 
 import hashlib
 import hmac
