@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.core.people import Chat
 from bot.engine import Refusal
-from bot.features.match.commands.endings import ANSWER, RESIGN
+from bot.features.match.action_list import action_named
 from bot.features.match.commands.turns import STEP
 from bot.features.rating.commands.leaderboard import LADDER
 from bot.messaging import registry
@@ -88,8 +88,8 @@ async def test_boards_that_an_outage_left_behind_catch_up_after_a_restart(world,
     await start_match(alice, bob, "3")
     world.patient, alice.platform.faults = False, [Outage()] * 100
     await bob.say("/resign", event="lost")
-    await bob.press(token=RESIGN(bob.id, 1, 1, 1, 1), message=bob.board)
-    await alice.press(token=ANSWER(1, 1, 1, True), message=bob.board)
+    await bob.press(token=action_named("resign").button(bob.id, 1, 1, 1, 1), message=bob.board)
+    await alice.press(token=action_named("answer").button(1, 1, 1, True), message=bob.board)
     alice.platform.faults.clear()
     await world.restart()
     record, board = alice.messages

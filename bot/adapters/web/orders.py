@@ -1,41 +1,41 @@
 """Carries out a page's orders, by the same functions as the chat's buttons."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from typing import NoReturn
 
 from bot.computer import Computer
 from bot.core.people import Actor, Profile
 from bot.core.store import Store
-from bot.engine import OFF, Beavered, Doubled, Illegal, Match, Passed, Phase, Refusal, Took
+from bot.engine import OFF, Illegal, Match, Phase, Refusal
 from bot.engine.errors import N_
 from bot.engine.explain import why_not
 from bot.engine.position import point_name
 from bot.engine.referee import current_stage, require_turn
-from bot.features.coach.actions import lessons, reviews, studies
-from bot.features.lobby.actions.rematch import rematch
-from bot.features.match.actions import computer_turns, endings, presence, turns
+from bot.features.match.action_list import (
+    MatchAction,
+    SeatState,
+    Tap,
+    action_named,
+)
+from bot.features.match.actions import presence, turns
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.web_parts import Json, lookahead
+from bot.messaging import registry
 from bot.messaging.platform import Platforms
 
 from .catalogue import PHRASES
 from .protocol import Order
 
 _BEFORE_ROLLING = N_("You can double on your own turn, before you roll.")
-_CUBE: dict[str, type[Doubled | Took | Passed | Beavered]] = {
-    "double": Doubled,
-    "take": Took,
-    "pass": Passed,
-    "beaver": Beavered,
-}
+_OUT_OF_DATE = N_("This page is out of date. Please reload it.")
 
 
 class Orders:
     def __init__(self, store: Store, computer: Computer, platforms: Platforms) -> None:
         self._store = store
         self._computer = computer
+        self._platforms = platforms
         self.private_chat = platforms.private_chat
 
     async def carry_out(self, order: Order, actor: Actor, stored: StoredMatch, beside: Profile | None) -> Json:
@@ -49,61 +49,43 @@ class Orders:
                 return {"tree": lookahead(match.tree, match.game.steps)[0]}
             case "done":
                 await turns.done(store, actor, match_id, turn, order.steps)
-            case "roll":
-                await turns.roll(store, actor, match_id, turn)
-            case verb if verb in _CUBE:
-                await turns.use_cube(store, actor, match_id, turn, _CUBE[verb])
             case "why":
                 turns.seat_at(stored, actor)
                 _explain(stored, seat, order)
-            case "resign":
-                await endings.resign(store, actor, match_id, order.game, order.stake, order.value)
-            case "accept" | "decline":
-                await endings.answer_offer(store, actor, match_id, turn, 1 - seat, accept=order.do == "accept")
-            case "concede":
-                await endings.concede(store, actor, match_id)
-            case "claim":
-                await endings.claim(store, actor, match_id, turn)
-            case "hold":
-                await turns.hold_roll(store, actor, match_id)
-            case "next":
-                await _for_both(
-                    partial(endings.next_game, store, match_id=match_id, game_number=order.game),
-                    actor,
-                    beside if stored.snapshot.ready is None else None,
-                )
-            case "end":
-                await endings.end_session(store, actor, match_id, order.game)
-            case "retry":
-                await computer_turns.retry(store, actor, match_id)
-            case "hint":
-                await lessons.hint(store, self._computer, actor, match_id, turn)
-            case "back":
-                await lessons.take_back(store, actor, match_id, turn)
-            case "anyway":
-                await lessons.play_anyway(store, actor, match_id, turn, order.steps)
             case "say" if order.phrase in PHRASES:
                 await presence.say(store, actor, match_id, order.phrase)
-            case "rematch":
-                await _for_both(
-                    partial(rematch, store, self._computer, self.private_chat, match_id=match_id), actor, beside
-                )
-            case "review":
-                return {
-                    "study": studies.review_name(await reviews.order_for_board(store, self._computer, actor, stored))
-                }
             case "follow":
                 pass
+            case name if action := action_named(name):
+                return await self._perform(action, order, actor, stored, beside)
             case _:
-                raise Refusal("This page is out of date. Please reload it.")
+                raise Refusal(_OUT_OF_DATE)
         return {}
 
+    async def _perform(
+        self, action: MatchAction, order: Order, actor: Actor, stored: StoredMatch, beside: Profile | None
+    ) -> Json:
+        tap = Tap(actor, stored.id, self._store, self._computer, self._platforms)
+        fields = _fields(action, order, stored.id, actor.id)
+        response = await action.perform(tap, *fields)
+        if (
+            beside
+            and action.for_both
+            and all(action.is_offered(SeatState(stored, seat, tap.t, True)) for seat in (0, 1))
+        ):
+            await action.perform(tap._replace(actor=replace(actor, profile=beside, event=f"{actor.event}+")), *fields)
+        return {"study": response.study} if response and response.study else {}
 
-async def _for_both(act: Callable[[Actor], Awaitable[object]], actor: Actor, beside: Profile | None) -> None:
-    """Of two at one device, one tap speaks for both."""
-    await act(actor)
-    if beside:
-        await act(replace(actor, profile=beside, event=f"{actor.event}+"))
+
+def _fields(action: MatchAction, order: Order, match_id: int, player: str) -> list[int | str]:
+    """Return an order's fields, checked as those of the action's button in a chat are."""
+    owner = [player] if action.button.owned else []
+    try:
+        values = dict(order)
+        token = action.button(*owner, match_id, *(values[name] for name in action.field_names))
+        return registry.parse_token(token, player)[1][1:]
+    except (KeyError, Refusal):
+        raise Refusal(_OUT_OF_DATE) from None
 
 
 def _explain(stored: StoredMatch, seat: int, order: Order) -> None:

@@ -30,8 +30,8 @@ class _Identified(BaseModel):
     """An order that comes again under the same id counts once."""
 
 
-class Order(_Identified):
-    """What a page asks for. Each verb reads the fields that it needs."""
+class Order(_Identified, extra="allow"):
+    """What a page asks for. One of the match's listed actions brings fields of its own besides."""
 
     do: str = Field(max_length=16)
     seat: int | None = Field(None, ge=0, le=1)
@@ -39,9 +39,6 @@ class Order(_Identified):
     steps: tuple[tuple[Point, Point], ...] = Field((), max_length=4)
     source: Point | None = None
     target: Point | None = None
-    game: Number = 0
-    stake: Number = 0
-    value: Number = 0
     phrase: str = Field("", max_length=16)
     in_sight: bool = Field(True, alias="inSight")
 

@@ -5,12 +5,12 @@ from bot.engine import Match, Opened, Phase
 from bot.engine.variant import Contact
 from bot.features.lobby.actions import blocks
 from bot.features.lobby.actions.rematch import rematch_of
-from bot.features.match.actions import deadlines, presence, queries
+from bot.features.match.actions import deadlines, endings, presence, queries
 from bot.features.match.model.stored import Status, StoredMatch
 from bot.features.match.screens.shown_game import ShownGame
 from bot.features.match.screens.web_events import happenings, recalled
 from bot.features.match.screens.web_parts import Json, Viewer, lookahead, steps
-from bot.features.match.screens.web_state import state
+from bot.features.match.screens.web_state import Extras, state
 from bot.messaging.appearance import Appearance, appearance_of
 from renderer.artwork import artwork
 
@@ -38,6 +38,7 @@ class StateSender:
         """The one whose words and artwork the page has."""
         self._told: dict[str, object] = {}
         self._heard: set[presence.Presence] | None = None
+        self._rated: tuple[int, ...] = ()
         self.rematch: int | None = None
         self.follows = False
         """Whether the viewer has asked for a rematch, and so is taken to it."""
@@ -60,6 +61,7 @@ class StateSender:
             if not await blocks.has_blocked(self._store.db.reader, visitor.profiles[0].id, stored.players[each.seat]):
                 message.setdefault("phrases", []).append({"seat": each.seat, "phrase": each.phrase})
         self._heard = spoken
+        self._told.pop("rating", None)  # The players' other matches may have changed what this one is worth.
         return message
 
     async def news(self, visitor: Visitor, stored: StoredMatch) -> Json:
@@ -75,7 +77,9 @@ class StateSender:
         own = [stored.seats[seat].holds_roll for seat in seats]
         lost, paused = await deadlines.clock_outage(self._store, stored)
         clock = stored.clock, None if paused else lost
-        public = stored.public_version, own, clock, stored.names, appearance.t, rematch and rematch.version
+        notes = [await note(self._store, stored, appearance.t) for note in queries.result_notes if stored.has_ended]
+        extras = Extras(rematch, await self._rated_seats(stored, seats), tuple(filter(None, notes)))
+        public = stored.public_version, own, clock, stored.names, appearance.t, rematch and rematch.version, extras[1:]
         moves = stored.is_live and stored.match.game.phase is Phase.MOVE and stored.match.game.mover in seats
         mover = stored.players[stored.match.game.mover]
         quick = any(profile.quick_play for profile in visitor.profiles if profile.id == mover)
@@ -83,10 +87,17 @@ class StateSender:
             results = await queries.results_of(self._store, stored.id, stored.match)
             seat = None if len(seats) > 1 else (*seats, 0)[0]
             viewer = Viewer(ShownGame(stored, stored.snapshot, stored.chat, appearance, seat, results=results), seats)
-            message["state"] = told = state(viewer, rematch, self._store.uptime.running() - lost, paused=paused)
+            message["state"] = told = state(viewer, extras, self._store.uptime.running() - lost, paused=paused)
             told["move"] = self._move(stored.match, quick) if moves else None
             told["happenings"] = await self._happenings(viewer)
         return message
+
+    async def _rated_seats(self, stored: StoredMatch, seats: tuple[int, ...]) -> tuple[int, ...]:
+        """Return the seats that would lose rating by giving up. It takes queries, so not every turn asks."""
+        moved = [seat.has_moved for seat in stored.seats]
+        if stored.is_live and self._is_new("rating", (seats, moved, stored.hinted, stored.between_games)):
+            self._rated = tuple([seat for seat in seats if await endings.loss_is_rated(self._store, stored, seat)])
+        return self._rated
 
     def _is_new(self, name: str, value: object) -> bool:
         known, self._told[name] = self._told.get(name), value

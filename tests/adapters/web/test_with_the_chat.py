@@ -243,3 +243,21 @@ async def test_a_phrase_is_heard_each_time_but_not_by_someone_who_has_blocked_it
     await ann.order("say", phrase="oops")
     await bob.catch_up()
     assert "phrases" not in bob.parts
+
+
+@pytest.mark.parametrize(
+    ("terms", "rated"), [("", "The loss will be rated."), ("money", "will be rated."), ("3 friendly", "not be rated.")]
+)
+async def test_the_board_gives_up_in_the_chats_ways_and_says_whether_that_is_rated(site, board, terms, rated):
+    await site.start(terms)
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.order("done", steps=OPENING)
+    await bob.press("Roll")
+    await bob.order("done", steps=[[24, 18], [18, 13]])
+    menu = [action for action in bob.state["actions"] if action["place"] == "menu"]
+    await site.bob.say("/resign")
+    assert [*(action["label"] for action in menu), "Cancel"] == site.bob.last.labels
+    assert said(menu[-1]["question"]).endswith(rated)
+    assert "out of date" in await bob.order("resign", game=1, stake="1:1", value=None)
+    assert await bob.press("Concede") == ""
+    assert bob.state["result"]

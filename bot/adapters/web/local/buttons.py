@@ -7,9 +7,13 @@ from bot.core.people import Person
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.lobby.commands import challenge
+from bot.features.match.action_list import (
+    MATCH_ACTIONS,
+    SeatState,
+)
 from bot.features.match.actions.saving import get_match
-from bot.features.match.commands import endings, turns
 from bot.features.match.model.stored import StoredMatch
+from bot.i18n.language import language
 from bot.messaging import registry
 from bot.messaging.registry import ButtonType
 
@@ -34,10 +38,8 @@ def _player_asked(stored: StoredMatch, verb: ButtonType, people: Sequence[Person
         return stored.invited or next((person.id for person in people if person.id != challenger), None)
     if stored.level or not stored.has_begun:
         return challenger
-    if verb is endings.ANSWER and game.offer:
-        return stored.players[1 - game.offer.seat]
-    if verb in (endings.CLAIM, turns.HOLD):
-        return stored.players[1 - game.to_act]
-    if verb is endings.NEXT_GAME:
-        return stored.players[0 if stored.awaits(0) else 1]
+    for action in MATCH_ACTIONS:
+        for seat in (0, 1) if action.button is verb else ():
+            if action.is_offered(SeatState(stored, seat, language(), on_web=True)):
+                return stored.players[seat]
     return stored.players[game.to_act] if stored.is_live else None

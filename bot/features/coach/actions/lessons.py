@@ -13,6 +13,7 @@ from bot.core.store import Store
 from bot.core.tasks import in_thread
 from bot.engine import Match, Played, Refusal
 from bot.engine.referee import current_stage, with_game
+from bot.features.match.actions.computer_turns import lesson_judges
 from bot.features.match.actions.saving import get_match
 from bot.features.match.actions.turns import at_turn, require_shown
 from bot.features.match.model.lesson import LEARNER, Advice, Check, Lesson
@@ -40,6 +41,7 @@ async def hint(store: Store, computer: Computer, actor: Actor, match_id: int, tu
     return await at_turn(store, actor, match_id, turn, act)
 
 
+@lesson_judges.add()
 async def check(computer: Computer, stored: StoredMatch) -> Callable[[StoredMatch], StoredMatch]:
     """Judge the play that waits, and give the change that follows: it is made, or else doubted."""
     match, result = with_game(stored.match, steps=()), current_stage(stored.match)[0]

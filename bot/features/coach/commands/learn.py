@@ -1,5 +1,6 @@
 """/learn: a guided first game, and the coach's buttons under its board."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.computer import Computer
@@ -12,19 +13,19 @@ from bot.features.coach.screens.lessons import page_scene
 from bot.features.lobby.actions import challenges
 from bot.features.lobby.actions.seating import AlreadyPlaying
 from bot.features.lobby.commands import play
+from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import turns
 from bot.features.match.commands.options import game_option
 from bot.features.match.model.lesson import Check
 from bot.features.match.model.snapshot import read_steps, steps_word
 from bot.features.match.screens.board import board_picture
-from bot.features.match.screens.shown_game import ShownGame
 from bot.i18n.text import bold, joined, lines
 from bot.messaging import registry
 from bot.messaging.context import Context
 from bot.messaging.menus import GAME
 from bot.messaging.platform import Command
 from bot.messaging.registry import ButtonType, button, command
-from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows
+from bot.messaging.screen import Button, Screen, Tone, in_rows
 
 LEARN = ButtonType("learn", "wn", owned=True)
 """The game, and the match against the computer that is given up for it, or 0."""
@@ -91,39 +92,40 @@ async def _begin(ctx: Context, store: Store, computer: Computer, variant: Varian
     return await ctx.confirm()
 
 
-def doubt_keyboard(shown_game: ShownGame) -> Keyboard:
-    """In place of the moves. The one that takes Done's place is the one that loses nothing."""
-    t, stored = shown_game.t, shown_game.stored
-    if not (stored.lesson and stored.lesson.check is Check.DOUBTED):
-        return ()
-    turn = stored.id, stored.match.turn
-    anyway = Button(t("Play it anyway"), INSIST(*turn, steps_word(stored.match.game.steps)))
-    return (Button(t("Take it back"), TAKE_BACK(*turn), Tone.MAIN),), (anyway,)
+def _offer_hint(at: SeatState) -> Iterator[Choice]:
+    if at.stored.lesson and at.stored.lesson.check is None and at.is_to_act:
+        yield Choice(at.t("Hint") if at.on_web else f"💡 {at.t('Hint')}", (at.stored.match.turn,))
 
 
-def buttons(shown_game: ShownGame) -> tuple[Button, ...]:
-    stored = shown_game.stored
-    if stored.lesson and stored.lesson.check is None and not stored.awaits_computer:
-        return (Button(f"💡 {shown_game.t('Hint')}", HINT(stored.id, stored.match.turn)),)
-    return ()
+@match_action(HINT, Placement.SIDE, _offer_hint, name="hint")
+async def show_hint(tap: Tap, turn: int) -> None:
+    await lessons.hint(tap.store, tap.computer, tap.actor, tap.match_id, turn)
 
 
-@button(HINT)
-async def show_hint(ctx: Context, match_id: int, turn: int, *, store: Store, computer: Computer) -> None:
-    await lessons.hint(store, computer, ctx.actor, match_id, turn)
-    await ctx.confirm()
+def _is_doubted(at: SeatState) -> bool:
+    return at.stored.lesson is not None and at.stored.lesson.check is Check.DOUBTED and at.is_to_act
 
 
-@button(TAKE_BACK)
-async def take_back(ctx: Context, match_id: int, turn: int, *, store: Store) -> None:
-    await lessons.take_back(store, ctx.actor, match_id, turn)
-    await ctx.confirm()
+def _offer_take_back(at: SeatState) -> Iterator[Choice]:
+    if _is_doubted(at):
+        yield Choice(at.t("Take it back"), (at.stored.match.turn,), Tone.MAIN)
 
 
-@button(INSIST)
-async def insist(ctx: Context, match_id: int, turn: int, play: str, *, store: Store) -> None:
-    await lessons.play_anyway(store, ctx.actor, match_id, turn, read_steps(play))
-    await ctx.confirm(ctx.t.text("Your turn is played."))
+# It takes Done's place, since it is the answer that loses nothing.
+@match_action(TAKE_BACK, Placement.ANSWER, _offer_take_back, row=1)
+async def take_back(tap: Tap, turn: int) -> None:
+    await lessons.take_back(tap.store, tap.actor, tap.match_id, turn)
+
+
+def _offer_insisting(at: SeatState) -> Iterator[Choice]:
+    if _is_doubted(at):
+        yield Choice(at.t("Play it anyway"), (at.stored.match.turn, steps_word(at.stored.match.game.steps)))
+
+
+@match_action(INSIST, Placement.ANSWER, _offer_insisting, row=2)
+async def insist(tap: Tap, turn: int, play: str) -> Response:
+    await lessons.play_anyway(tap.store, tap.actor, tap.match_id, turn, read_steps(play))
+    return Response(tap.t.text("Your turn is played."))
 
 
 @button(ANYWAY)

@@ -1,6 +1,7 @@
 """/review: asking for one, and showing its progress."""
 
 import json
+from collections.abc import Iterator
 
 from bot.computer import Computer
 from bot.core import sharing
@@ -8,12 +9,20 @@ from bot.core.child_jobs import ChildJobs
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.features.coach.actions import reviews, uploads
+from bot.features.coach.actions import reviews, studies, uploads
 from bot.features.coach.actions.reviews import NoRoom, ReviewRow
 from bot.features.coach.screens.review import progress_text
+from bot.features.match.action_list import (
+    Choice,
+    Placement,
+    Response,
+    SeatState,
+    Tap,
+    match_action,
+)
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.model.stored import Status
 from bot.formats import Reading, check_size, read_leniently
 from bot.i18n.text import user_text
 from bot.messaging.appearance import Appearance
@@ -32,8 +41,17 @@ CANCEL_REVIEW = ButtonType("review-stop", "n", owned=True)
 MAKE_ROOM = ButtonType("review-room", "nn", owned=True)
 
 
-def review_button(shown_game: ShownGame) -> Button:
-    return Button(shown_game.t("Review"), REVIEW(shown_game.stored.id))
+def _offer_review(at: SeatState) -> Iterator[Choice]:
+    if at.stored.status is Status.FINISHED and at.stored.has_play:
+        yield Choice(at.t("Review"))
+
+
+@match_action(REVIEW, Placement.RESULT, _offer_review, order=20, own_chat_handler=True)
+async def review_on_web(tap: Tap) -> Response:
+    stored = await get_match(tap.store, tap.match_id)
+    return Response(
+        study=studies.review_name(await reviews.order_for_board(tap.store, tap.computer, tap.actor, stored))
+    )
 
 
 @command(

@@ -8,6 +8,7 @@ from bot.engine.position import HOME
 from bot.engine.referee import with_game
 from bot.engine.variant import Contact, DiceUse, RulesPage
 from bot.features.match.model.lesson import Advice, Check, Topic
+from bot.features.match.screens.caption import lesson_texts
 from bot.features.match.screens.phrases import colour
 from bot.features.match.screens.recap import arrowed
 from bot.features.match.screens.scenes import position_scene, with_arrows, with_marks
@@ -62,7 +63,8 @@ _PART_OF_A_ROLL = {
 }
 
 
-def coach_lines(shown_game: ShownGame, *, by_hand: bool = False) -> list[Text]:
+@lesson_texts.add()
+def coach_lines(shown_game: ShownGame, by_hand: bool) -> list[Text]:
     """For the learner's turn, or the game's end. `by_hand` is for the web board, where the coach has a box."""
     t, lesson, variant = shown_game.t, shown_game.stored.lesson, shown_game.snapshot.match.variant
     if lesson is None or lesson.check is Check.PENDING:

@@ -6,6 +6,8 @@ from bot.features.account import commands as account_commands
 from bot.features.coach.commands import learn
 from bot.features.lobby.commands import play
 from bot.features.match.actions import chats
+from bot.features.match.commands.board import result_buttons
+from bot.features.match.screens.shown_game import ShownGame
 from bot.features.rating.commands import leaderboard
 from bot.i18n.language import Language
 from bot.i18n.text import bold, lines
@@ -69,6 +71,11 @@ def _first_row(t: Language) -> tuple[Button, ...]:
 
 def play_button(t: Language) -> Button:
     return Button(t("Play"), OPEN("play"), Tone.MAIN)
+
+
+@result_buttons.add()
+def play_after_lesson(shown_game: ShownGame) -> list[Button]:
+    return [play_button(shown_game.t)] if shown_game.stored.lesson else []
 
 
 @button(OPEN)

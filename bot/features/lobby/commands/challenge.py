@@ -3,6 +3,7 @@
 from bot.core.store import Store
 from bot.features.lobby.actions import challenges, invitations
 from bot.features.match.actions.saving import get_match
+from bot.features.match.commands.board import challenge_screens
 from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.model.timers import PACES
@@ -54,6 +55,7 @@ async def change_terms(
     await ctx.confirm(lines(terms_text(terms, ctx.t)))
 
 
+@challenge_screens.add()
 def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
     t, stored = shown_game.t, shown_game.stored
     terms, challenger = Terms.of(stored), user_text(seat_names(stored, t)[0])

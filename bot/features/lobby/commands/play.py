@@ -1,5 +1,7 @@
 """/play, /invite and /join."""
 
+from collections.abc import Iterator
+
 from bot.computer import Computer, Level
 from bot.core.people import tidy_name
 from bot.core.store import Store
@@ -10,12 +12,12 @@ from bot.features.lobby.actions import challenges, invitations
 from bot.features.lobby.actions.challenges import Invitee
 from bot.features.lobby.actions.rematch import rematch
 from bot.features.lobby.actions.seating import AlreadyPlaying
+from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.commands import endings, games
 from bot.features.match.commands.options import play_options, terms_named
-from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.stored import Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names, terms_text
-from bot.features.match.screens.shown_game import ShownGame
 from bot.features.match.screens.terms import PACE_NAMES, read_terms, require_prompt, terms_buttons, terms_fields
 from bot.i18n.text import bold, joined, lines
 from bot.messaging import registry
@@ -259,17 +261,22 @@ def _menu(ctx: Context, terms: Terms, platforms: Platforms) -> Screen:
     return Screen(text, rows, private=True)
 
 
-def rematch_button(shown_game: ShownGame) -> Button:
-    return Button(shown_game.t("Rematch"), REMATCH(shown_game.stored.id), Tone.MAIN)
+def _offer_rematch(at: SeatState) -> Iterator[Choice]:
+    stored, asked = at.stored, at.rematch
+    if stored.status is not Status.FINISHED or stored.origin is Origin.ARRANGED:
+        return
+    if asked is None and (stored.level or all(stored.players)):
+        yield Choice(at.t("Rematch"), (), Tone.MAIN)
+    elif asked and asked.is_waiting and asked.invited == stored.players[at.seat]:
+        yield Choice(at.t("Accept the rematch"), (), Tone.MAIN)
 
 
-@button(REMATCH)
-async def play_again(ctx: Context, match_id: int, *, store: Store, computer: Computer, platforms: Platforms) -> None:
+@match_action(REMATCH, Placement.RESULT, _offer_rematch, order=10, for_both=True)
+async def play_again(tap: Tap) -> Response:
     try:
-        stored = await rematch(store, computer, platforms.private_chat, ctx.actor, match_id)
+        stored = await rematch(tap.store, tap.computer, tap.platforms.private_chat, tap.actor, tap.match_id)
     except AlreadyPlaying as playing:
-        if playing.stored.id > match_id and has_just_begun(playing.stored, store):
+        if playing.stored.id > tap.match_id and has_just_begun(playing.stored, tap.store):
             raise Refusal("That game has already started. Its board is here.") from None
         raise
-    accepted = stored.is_live and not stored.level
-    await ctx.confirm(ctx.t.text("The match is on. You play ⚫.") if accepted else ())
+    return Response(tap.t.text("The match is on. You play ⚫.") if stored.is_live and not stored.level else ())

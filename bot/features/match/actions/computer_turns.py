@@ -1,18 +1,18 @@
 """The computer's turns, which nobody's tap waits on."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from bot.computer import Computer, ComputerFailed
 from bot.core.clocks import MINUTE
+from bot.core.hooks import Hook
 from bot.core.jobs import Lease, job_handler
 from bot.core.people import Actor
 from bot.core.store import Store
 from bot.engine import Event, Match, Refusal, Rolled
-from bot.features.coach.actions import lessons
 from bot.features.match.actions.deadlines import COMPUTER_WORK
 from bot.features.match.actions.saving import NoSuchMatch, get_match, update_match
 from bot.features.match.model.stored import COMPUTER_SEAT, Due, StoredMatch, Timer
@@ -22,6 +22,9 @@ from .turns import at_turn
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 5 * MINUTE
+
+lesson_judges = Hook[Callable[[Computer, StoredMatch], Awaitable[Callable[[StoredMatch], StoredMatch]]]]()
+"""The one function that judges a learner's waiting play, and returns the change that follows."""
 
 
 @job_handler(COMPUTER_WORK)
@@ -35,7 +38,8 @@ async def take_turns(lease: Lease, *, store: Store, computer: Computer) -> None:
             lease.begin()
             try:
                 if stored.awaits_coach:
-                    act = await lessons.check(computer, stored)
+                    (judge,) = lesson_judges
+                    act = await judge(computer, stored)
                 else:
                     event = await computer.decide(stored.match, COMPUTER_SEAT, stored.level)
                     act = partial(_apply, store, stored.match, event)

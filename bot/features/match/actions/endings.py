@@ -1,7 +1,9 @@
 """The ways to end a game or a match before its last checker is off."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from bot.core.hooks import Hook
 from bot.core.people import Actor, Profile
 from bot.core.store import Store, Transaction
 from bot.engine import Conceded, Declined, Ended, Offered, Refusal, Resigned
@@ -12,6 +14,13 @@ from bot.features.match.model.stored import EndReason, Origin, StoredMatch, Time
 from storage import matches
 
 from .turns import at_turn
+
+rating_checks = Hook[Callable[[Store, StoredMatch, int], Awaitable[bool]]]()
+"""Each returns whether giving up now would cost a seat rating."""
+
+
+async def loss_is_rated(store: Store, stored: StoredMatch, seat: int) -> bool:
+    return any([await check(store, stored, seat) for check in rating_checks])
 
 
 async def resign(store: Store, actor: Actor, match_id: int, game_number: int, stake: int, value: int) -> StoredMatch:

@@ -1,8 +1,10 @@
 """Finding a player's matches, and reading a match's past."""
 
 import json
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from bot.core.hooks import Hook
 from bot.core.people import Actor, Chat
 from bot.core.store import Store
 from bot.engine import Event, Match, Record, Refusal
@@ -10,9 +12,14 @@ from bot.engine.codec import load_event
 from bot.features.match.model.rows import from_row, readable
 from bot.features.match.model.snapshot import Snapshot
 from bot.features.match.model.stored import StoredMatch
+from bot.i18n.language import Language
+from bot.i18n.text import Text
 from storage import Session, history, matches, results, views
 from storage.matches import MatchRow
 from storage.results import RatedResult
+
+result_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
+"""Each returns a line, or (), for the web board of a match that has ended. `announce_match` has it read again."""
 
 
 async def open_of(db: Session, player: str) -> list[StoredMatch]:

@@ -1,18 +1,20 @@
-"""Finding the match that a command means, or saying where it is."""
+"""Moving checkers in a chat, by buttons or with /move, and the buttons that explain the cube."""
+
+from collections.abc import Awaitable, Callable
 
 from bot.computer import Computer
+from bot.core.hooks import Hook
 from bot.core.people import Chat
 from bot.core.store import Store
-from bot.engine import Beavered, Doubled, Passed, Phase, Refusal, Took, format_play
+from bot.engine import Match, Phase, Refusal, format_play
 from bot.engine.errors import N_
-from bot.engine.referee import current_stage
-from bot.features.match.actions import computer_turns, queries, turns
+from bot.features.match.actions import queries, turns
 from bot.features.match.model.snapshot import read_steps, steps_word
-from bot.features.match.model.stored import StoredMatch, Timer
+from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.move_buttons import MoveTokens, move_buttons
-from bot.features.match.screens.phrases import dice_text, step_label
+from bot.features.match.screens.phrases import turn_toast
 from bot.features.match.screens.shown_game import ShownGame
-from bot.features.puzzle.commands import puzzle
+from bot.i18n.language import Language
 from bot.i18n.text import Span, Style
 from bot.i18n.words import in_english
 from bot.messaging import registry
@@ -20,13 +22,9 @@ from bot.messaging.context import Context, text_option
 from bot.messaging.flood import FloodGuard
 from bot.messaging.platform import Command
 from bot.messaging.registry import ButtonType, Option, button, command, play_suggesters
-from bot.messaging.screen import Button, Keyboard, Tone
+from bot.messaging.screen import Button, Keyboard
 
 # Each names the match, the turn, and the move.
-ROLL = ButtonType("roll", "nn", on_board=True)
-DOUBLE = ButtonType("double", "nn", on_board=True)
-TAKE = ButtonType("take", "nn", on_board=True)
-PASS = ButtonType("pass", "nn", on_board=True)
 PICK = ButtonType("pick", "nnn", on_board=True)
 STEP = ButtonType("step", "nnnn", on_board=True)
 WHOLE = ButtonType("whole", "nnw", on_board=True)
@@ -35,13 +33,13 @@ FINISH = ButtonType("finish", "nnw", on_board=True)
 """Done, with the steps that its message shows."""
 DONE = ButtonType("done", "nn", on_board=True)
 """Done without them. It is only on messages that are already posted."""
-RETRY = ButtonType("retry", "n", on_board=True)
-BEAVER = ButtonType("beaver", "nn", on_board=True)
-HOLD = ButtonType("hold", "n", on_board=True)
 STAKES = ButtonType("stakes", "n")
 BEAVER_STAKES = ButtonType("beavers", "n")
 
 _SUGGESTIONS = 25
+
+typed_play_takers = Hook[Callable[[Context, Store, Computer, str], Awaitable[bool]]]()
+"""Each is shown the play of a /move first, and returns whether it was meant for something other than a match."""
 
 
 async def match_here(ctx: Context, store: Store, *, may_wait: bool = False) -> StoredMatch:
@@ -60,40 +58,19 @@ async def match_here(ctx: Context, store: Store, *, may_wait: bool = False) -> S
     raise Refusal("Your match is in another chat of this community. Send this there.")
 
 
-def keyboard(shown_game: ShownGame, rows: int) -> Keyboard:
-    """For the player who is to act, in at most this many rows."""
-    t, match = shown_game.t, shown_game.snapshot.match
-    turn, cube = (shown_game.stored.id, match.turn), match.game.cube.value
-    if match.game.phase is Phase.MOVE:
-        return _moves(shown_game, rows)
-    if match.game.phase is Phase.ROLL:
-        return (Button(t("Roll"), ROLL(*turn), Tone.MAIN),), (Button(t("cube|Double"), DOUBLE(*turn)),)
-    take = Button(t("Take (play for {stake})", stake=cube * 2), TAKE(*turn), Tone.GOOD)
-    drop = Button(t("Pass (lose {stake})", stake=cube), PASS(*turn), Tone.GRAVE)
+def cube_help(match: Match, t: Language) -> Keyboard:
+    """Return the row that explains a double or a beaver to the player who must answer it."""
+    stake = match.game.cube.value
     if match.game.phase is Phase.BEAVERED:
-        return (Button(t("What is a beaver?"), BEAVER_STAKES(cube)),), (take, drop)
-    asking = Button(t("What is a double?"), STAKES(cube))
-    if not match.may_beaver:
-        return (asking,), (take, drop)
-    beaver = Button(t("Beaver (play for {stake})", stake=cube * 4), BEAVER(*turn))
-    return (asking, Button(t("What is a beaver?"), BEAVER_STAKES(cube * 2))), (take, drop), (beaver,)
+        return ((Button(t("What is a beaver?"), BEAVER_STAKES(stake)),),)
+    if match.game.phase is not Phase.DOUBLED:
+        return ()
+    beaver = [Button(t("What is a beaver?"), BEAVER_STAKES(2 * stake))] if match.may_beaver else []
+    return ((Button(t("What is a double?"), STAKES(stake)), *beaver),)
 
 
-def hold_buttons(shown_game: ShownGame) -> tuple[Button, ...]:
-    """For a player whose dice roll themselves although they could double. It never shows that it was pressed."""
-    stored = shown_game.stored
-    seats = [seat for seat in (0, 1) if shown_game.serves(seat) and stored.seats[seat].auto_roll]
-    if any(stored.match.why_no_double(seat) is None for seat in seats):
-        return (Button(shown_game.t("Stop before my roll"), HOLD(stored.id)),)
-    return ()
-
-
-def retry_buttons(shown_game: ShownGame) -> tuple[Button, ...]:
-    stored = shown_game.stored
-    return (Button(shown_game.t("Try again"), RETRY(stored.id), Tone.MAIN),) if stored.timer is Timer.RETRY else ()
-
-
-def _moves(shown_game: ShownGame, rows: int) -> Keyboard:
+def checker_buttons(shown_game: ShownGame, rows: int) -> Keyboard:
+    """Return the mover's buttons, in at most this many rows."""
     match = shown_game.snapshot.match
     turn = (shown_game.stored.id, match.turn)
     carried = MoveTokens(
@@ -129,8 +106,9 @@ async def suggestions(player: str, chat: Chat, typed: str, *, store: Store) -> l
 )
 async def move(ctx: Context, command: Command, *, store: Store, computer: Computer, flood: FloodGuard) -> None:
     play = text_option(command, "play")
-    if await puzzle.answer_typed(ctx, store, computer, play):
-        return
+    for take in typed_play_takers:
+        if await take(ctx, store, computer, play):
+            return
     stored = await match_here(ctx, store)
     if not play:
         raise Refusal("Give the play after the command, like this: /move 8/5 6/5")
@@ -140,41 +118,6 @@ async def move(ctx: Context, command: Command, *, store: Store, computer: Comput
         await turns.typed_play(store, ctx.actor, stored.id, stored.match.turn, play),
         stored.match.turn,
     )
-
-
-@button(ROLL)
-async def roll(ctx: Context, match_id: int, turn: int, *, store: Store, flood: FloodGuard) -> None:
-    await _confirm(ctx, flood, await turns.roll(store, ctx.actor, match_id, turn), turn)
-
-
-@button(DOUBLE)
-async def double(ctx: Context, match_id: int, turn: int, *, store: Store) -> None:
-    await turns.use_cube(store, ctx.actor, match_id, turn, Doubled)
-    await ctx.confirm(ctx.t.text("You double."))
-
-
-@button(TAKE)
-async def take(ctx: Context, match_id: int, turn: int, *, store: Store) -> None:
-    await turns.use_cube(store, ctx.actor, match_id, turn, Took)
-    await ctx.confirm(ctx.t.text("You take."))
-
-
-@button(PASS)
-async def drop(ctx: Context, match_id: int, turn: int, *, store: Store) -> None:
-    await turns.use_cube(store, ctx.actor, match_id, turn, Passed)
-    await ctx.confirm(ctx.t.text("You pass."))
-
-
-@button(BEAVER)
-async def beaver(ctx: Context, match_id: int, turn: int, *, store: Store) -> None:
-    await turns.use_cube(store, ctx.actor, match_id, turn, Beavered)
-    await ctx.confirm(ctx.t.text("You beaver."))
-
-
-@button(HOLD)
-async def hold_roll(ctx: Context, match_id: int, *, store: Store) -> None:
-    await turns.hold_roll(store, ctx.actor, match_id)
-    await ctx.note(ctx.t.text("I will stop before your next roll, so that you can double."))
 
 
 @button(BEAVER_STAKES)
@@ -237,24 +180,7 @@ async def done(ctx: Context, match_id: int, turn: int, *, store: Store, flood: F
     await _confirm(ctx, flood, await turns.done_in_chat(store, ctx.actor, match_id, turn, shown), turn)
 
 
-@button(RETRY)
-async def retry_computer(ctx: Context, match_id: int, *, store: Store) -> None:
-    await computer_turns.retry(store, ctx.actor, match_id)
-    await ctx.confirm()
-
-
 async def _confirm(ctx: Context, flood: FloodGuard, stored: StoredMatch, turn: int) -> None:
-    """The toast says where the turn stands, because in a busy group the picture can be seconds behind."""
-    t, match, game = ctx.t, stored.match, stored.match.game
-    if stored.awaits_coach:
+    if stored.awaits_coach or stored.match.turn != turn or stored.match.game.phase is not Phase.MOVE:
         flood.forgive(ctx.actor.id)
-        return await ctx.confirm()
-    if match.turn != turn or game.phase is not Phase.MOVE or game.dice is None:
-        flood.forgive(ctx.actor.id)
-        return await ctx.confirm(t.text("Your turn is played."))
-    stage, made = current_stage(match), t.play(" ".join(map(step_label, game.steps)))
-    if not game.steps:
-        return await ctx.confirm(t.text("You have {dice} to play.", dice=dice_text(game.dice)))
-    if match.tree.is_complete(stage):
-        return await ctx.confirm(t.text("{play}: press Done.", play=made))
-    return await ctx.confirm(t.text("{play}, with {dice} left to play.", play=made, dice="-".join(map(str, stage[1]))))
+    await ctx.confirm(turn_toast(stored, turn, ctx.t))

@@ -203,6 +203,11 @@ class StoredMatch:
         return self.dice.rolls > 0
 
     @property
+    def has_play(self) -> bool:
+        """Whether anyone has made a play of their own choice, so that there is something to review."""
+        return self.match.number > 1 or any(seat.has_moved for seat in self.seats)
+
+    @property
     def has_ended(self) -> bool:
         return self.ended_at is not None
 

@@ -1,9 +1,11 @@
 """The words under a board: who plays, what happened, and who must do what now."""
 
+from collections.abc import Callable
+
+from bot.core.hooks import Hook
 from bot.engine import SINGLE_GAME, Ending, Match, Opened, Phase, Played, Result
 from bot.engine.match import CRAWFORD, ONE_POINT_MATCH
 from bot.engine.referee import current_stage
-from bot.features.coach.screens.lessons import coach_lines
 from bot.features.match.model.stored import PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, Place, Status, StoredMatch, Timer
 from bot.features.match.model.timers import COUNTDOWN_SECONDS, pace_of
 from bot.i18n.direction import sent_length
@@ -25,6 +27,14 @@ from .shown_game import ShownGame
 
 # Telegram's 1024, less room for what an adapter adds: its name after commands, and marks that keep names inert.
 _LONGEST = 900
+
+
+lesson_texts = Hook[Callable[[ShownGame, bool], list[Text]]]()
+"""Each returns what the coach says in a guided game, given whether it is for the web board."""
+
+
+def lesson_lines(shown_game: ShownGame, *, on_web: bool = False) -> list[Text]:
+    return [line for lines_of in lesson_texts for line in lines_of(shown_game, on_web)]
 
 
 def caption(shown_game: ShownGame) -> Text:
@@ -107,7 +117,7 @@ def _footing(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     )
     if snapshot.match.number == 1 and not chosen:
         told.append(commitment_text(stored.dice.seed, t))
-    for line in coach_lines(shown_game):
+    for line in lesson_lines(shown_game):
         told += [(), line, ()] if told and told[-1] else [line, ()]
     return [*told, *_now(shown_game, names)]
 
@@ -215,7 +225,7 @@ def aftermath(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     """What follows a game's result: any ratings, and how a session stands."""
     match = shown_game.snapshot.match
     if shown_game.stored.lesson:
-        return coach_lines(shown_game)
+        return lesson_lines(shown_game)
     if match.money:
         return [*_ratings(shown_game, names), *_session(shown_game, names)]
     told = _ratings(shown_game, names) if match.winner is not None else []

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.core.clocks import DAY, HOUR, MINUTE
-from bot.engine import SINGLE_GAME, Dice, Ending, Match, Step, Variant, format_play
+from bot.engine import SINGLE_GAME, Dice, Ending, Match, Phase, Step, Variant, format_play
 from bot.engine.errors import N_
 from bot.engine.position import point_name
+from bot.engine.referee import current_stage
 from bot.features.match.model.fair_dice import SHORT_COMMITMENT, commitment
 from bot.features.match.model.stored import EndReason, Origin, Status, StoredMatch, leader
 from bot.features.match.model.terms import MONEY, Terms
@@ -137,3 +138,27 @@ def cut_short_text(match: Match, winner: int, t: Language) -> str:
     if match.cut_short is Ending.TIMED_OUT:
         return t("on time, at {score}", score=score)
     return t("conceded at {score}", score=score)
+
+
+def concession_price(match: Match, seat: int, t: Language) -> str:
+    """Return what conceding costs where a game is paid for: the most that it could still be lost by."""
+    return points_text(match.resignations(seat)[-1] * match.game.cube.value, t)
+
+
+def rated_text(loss_is_rated: bool, t: Language) -> str:
+    return t("The loss will be rated.") if loss_is_rated else t("It will not be rated.")
+
+
+def turn_toast(stored: StoredMatch, turn: int, t: Language) -> Text:
+    """Say where a turn stands after a tap, because in a busy group the picture can be seconds behind."""
+    match, game = stored.match, stored.match.game
+    if stored.awaits_coach:
+        return ()
+    if match.turn != turn or game.phase is not Phase.MOVE or game.dice is None:
+        return t.text("Your turn is played.")
+    if not game.steps:
+        return t.text("You have {dice} to play.", dice=dice_text(game.dice))
+    stage, made = current_stage(match), t.play(" ".join(map(step_label, game.steps)))
+    if match.tree.is_complete(stage):
+        return t.text("{play}: press Done.", play=made)
+    return t.text("{play}, with {dice} left to play.", play=made, dice="-".join(map(str, stage[1])))

@@ -13,6 +13,7 @@ from bot.features.coach.commands.review_pages import KEEP, load_pages
 from bot.features.coach.commands.study import StudyDoor
 from bot.features.coach.screens.advice import decision_scene
 from bot.features.match.commands.options import game_named
+from bot.features.match.commands.turns import typed_play_takers
 from bot.features.match.screens.board import board_picture
 from bot.features.puzzle.actions import deck
 from bot.features.puzzle.actions.deck import Answered, PuzzleRow
@@ -103,6 +104,7 @@ async def solve(
     await _judge(ctx, store, computer, asked, word)
 
 
+@typed_play_takers.add()
 async def answer_typed(ctx: Context, store: Store, computer: Computer, play: str) -> bool:
     """Whether the play of a /move was an answer to a puzzle."""
     if found := await typed_answer(store, ctx.actor, play):

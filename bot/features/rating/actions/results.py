@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.core.clocks import DAY
 from bot.core.store import Store, Transaction
 from bot.engine import SINGLE_GAME
+from bot.features.match.actions.endings import rating_checks
 from bot.features.match.actions.saving import Change, on_match_change, save_match
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import COMPUTER_SEAT, PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, StoredMatch
@@ -43,6 +44,7 @@ async def enter_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> Sto
     return await save_match(tx, stored, replace(stored, rated_at_deadline=True))
 
 
+@rating_checks.add()
 async def loss_would_count(store: Store, stored: StoredMatch, seat: int) -> bool:
     """Whether giving up now would cost this seat rating."""
     if stored.between_games and stored.match.money:
