@@ -1,4 +1,4 @@
-"""A player's identity and settings, and forgetting them."""
+"""Saving settings, and erasing a player."""
 
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -13,13 +13,23 @@ on_forget = Hook[Callable[[Transaction, Profile], Awaitable[None]]]()
 """Called just before a player is erased."""
 
 
-@action
-async def save_setting(tx: Transaction, actor: Actor, profile: Profile, field: str) -> None:
-    await players.put(tx.session, profile, field)
+async def save_settings(
+    store: Store, actor: Actor | None, rows: Sequence[Profile | ChatSettings], *fields: str
+) -> None:
+    """Store these fields of several players' and chats' settings, in one transaction."""
+
+    async def save(tx: Transaction) -> None:
+        for row in rows:
+            if isinstance(row, Profile):
+                await players.put(tx.session, row, *fields)
+            else:
+                await chats.put(tx.session, row, *fields)
+
+    await store.run(actor, save)
 
 
 async def mark_languages_offered(store: Store, player: str) -> bool:
-    """Note it of a player who is stored. False if they have been offered them already, or have chosen one."""
+    """Record that a player is being offered the languages. Returns False if they already were, or have chosen one."""
     if await stored_profile(store, player) is None:
         return True
 
@@ -35,9 +45,9 @@ async def mark_languages_offered(store: Store, player: str) -> bool:
 
 @action
 async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
-    """Delete who the actor is, once each feature has ended what they take part in.
+    """Erase the actor, once each feature has ended what they take part in.
 
-    Returns their boards in the private chat, which nothing will keep up from now on.
+    Returns the ids of their boards in the private chat, which will no longer be updated.
     """
     await tx.lock_players(actor.id)
     for listener in on_forget:
@@ -45,22 +55,3 @@ async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
     shown = await views.in_chat(tx.session, private.key)
     await erasure.erase(tx.session, actor.id, actor.profile.username, private.key)
     return [message for view in shown for message in (view.message, view.stale_message) if message]
-
-
-@action
-async def save_chat_setting(tx: Transaction, actor: Actor, settings: ChatSettings, field: str) -> None:
-    await chats.put(tx.session, settings, field)
-
-
-async def save_together(store: Store, rows: Sequence[Profile | ChatSettings], *fields: str) -> None:
-    """Store these settings of several players and chats."""
-
-    async def save(tx: Transaction) -> None:
-        for row in rows:
-            await (
-                players.put(tx.session, row, *fields)
-                if isinstance(row, Profile)
-                else chats.put(tx.session, row, *fields)
-            )
-
-    await store.run(None, save)

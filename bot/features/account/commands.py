@@ -1,16 +1,18 @@
-"""/settings, and the list of languages."""
+"""/settings and /forget, and the offer of other languages."""
 
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 from contextlib import suppress
 from dataclasses import replace
 
 from cachetools import LRUCache
 
 from bot.core import profiles
-from bot.core.people import Profile
+from bot.core.people import Actor, Profile
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.i18n.language import LANGUAGES, supported
+from bot.i18n.language import LANGUAGES, Language, supported
 from bot.i18n.text import bold, lines, user_text
 from bot.messaging import registry
 from bot.messaging.context import Context
@@ -24,73 +26,85 @@ from . import actions
 from .actions import ChatSettings
 
 SETTING = ButtonType("set", "nww", owned=True)
-LIST = ButtonType("languages", "n", owned=True)
-SPEAK = ButtonType("speak", "w", owned=True)
+LANGUAGE_MENU = ButtonType("languages", "n", owned=True)
+SET_LANGUAGE = ButtonType("speak", "w", owned=True)
+FORGET = ButtonType("forget", owned=True)
+
+
+class Setting(NamedTuple):
+    """One button of the settings menu."""
+
+    column: str
+    label: str
+    choices: Mapping[str, tuple[Any, str]]
+    """Each choice's stored value and name, by its word in a button's token."""
+
 
 _SWITCH = {"off": (False, N_("setting|off")), "on": (True, N_("setting|on"))}
 _THEME_NAMES = {"wood": N_("wood"), "dark": N_("dark"), "contrast": N_("high contrast")}
+_LANGUAGES = {"auto": (None, N_("automatic"))} | {code: (code, name) for code, name in LANGUAGES.items()}
+_SIDES = {"right": (False, N_("home side|right")), "left": (True, N_("home side|left"))}
 
-FORGET = ButtonType("forget", owned=True)
-
-# For each setting: its column, its label, and each choice's stored value and name.
-_LOOK: dict[str, tuple[str, str, dict[str, tuple[object, str]]]] = {
-    "language": (
-        "language",
-        N_("Language: {value}"),
-        {"auto": (None, N_("automatic"))} | {code: (code, name) for code, name in LANGUAGES.items()},
-    ),
-    "theme": ("theme", N_("Theme: {value}"), {name: (name, _THEME_NAMES[name]) for name in THEMES}),
-    "home": (
-        "home_left",
-        N_("Home: {value}"),
-        {"right": (False, N_("home side|right")), "left": (True, N_("home side|left"))},
-    ),
+GROUP_SETTINGS = {
+    "language": Setting("language", N_("Language: {value}"), _LANGUAGES),
+    "theme": Setting("theme", N_("Theme: {value}"), {name: (name, _THEME_NAMES[name]) for name in THEMES}),
+    "home": Setting("home_left", N_("Home: {value}"), _SIDES),
 }
-_PERSONAL = _LOOK | {
-    "quick": ("quick_play", N_("Quick play: {value}"), {**_SWITCH}),
-    "auto-roll": ("auto_roll", N_("Roll for me: {value}"), {**_SWITCH}),
-    "reminders": ("reminders", N_("Reminders: {value}"), {**_SWITCH}),
-    "listed": ("listed", N_("My name in bot-wide tables: {value}"), {**_SWITCH}),
+PLAYER_SETTINGS = GROUP_SETTINGS | {
+    "quick": Setting("quick_play", N_("Quick play: {value}"), _SWITCH),
+    "auto-roll": Setting("auto_roll", N_("Roll for me: {value}"), _SWITCH),
+    "reminders": Setting("reminders", N_("Reminders: {value}"), _SWITCH),
+    "listed": Setting("listed", N_("My name in bot-wide tables: {value}"), _SWITCH),
 }
 
 
 @command("settings", N_("Language, theme and more"), order=150)
 async def settings(ctx: Context, command: Command | None = None) -> None:
-    await ctx.post(_screen(ctx, ctx.actor.profile))
+    await ctx.post(settings_screen(ctx.actor.profile, ctx.actor, ctx.t))
 
 
 @button(SETTING)
 async def change(ctx: Context, for_group: int, setting: str, choice: str, *, store: Store) -> None:
-    """An empty `setting` only turns to the asker's own page, or to the group's."""
-    row: Profile | ChatSettings = ctx.actor.profile
-    if for_group:
-        await ctx.require_admin()
-        row = await profiles.settings_of(store, ctx.chat.community_key)
+    """Change one setting. An empty `setting` only opens the asker's own page, or the group's."""
+    row = await _current(ctx, store, for_group)
     if setting:
-        offered = _LOOK if for_group else _PERSONAL
+        offered = GROUP_SETTINGS if for_group else PLAYER_SETTINGS
         column, _, choices = offered[registry.one_of(setting, offered)]
-        row = row._replace(**{column: choices[registry.one_of(choice, choices)][0]})  # type: ignore[arg-type]
-        if isinstance(row, Profile):
-            await actions.save_setting(store, ctx.actor, row, column)
-            ctx.actor = replace(ctx.actor, profile=row)
-        else:
-            await actions.save_chat_setting(store, ctx.actor, row, column)
-    await ctx.update(_screen(ctx, row))
+        row = row._replace(**{column: choices[registry.one_of(choice, choices)][0]})
+        await _save(ctx, store, row, column)
+    await ctx.update(settings_screen(row, ctx.actor, ctx.t))
 
 
-@button(LIST)
+@button(LANGUAGE_MENU)
 async def list_languages(ctx: Context, for_group: int, *, store: Store) -> None:
-    t, me, current = ctx.t, ctx.actor.id, ctx.actor.profile.language
-    if for_group:
-        await ctx.require_admin()
-        current = (await profiles.settings_of(store, ctx.chat.community_key)).language
+    await ctx.update(languages_screen(await _current(ctx, store, for_group), ctx.actor.id, ctx.t))
+
+
+async def _current(ctx: Context, store: Store, for_group: int) -> Profile | ChatSettings:
+    """Return the asker's own settings, or the group's if the asker is its admin."""
+    if not for_group:
+        return ctx.actor.profile
+    await ctx.require_admin()
+    return await profiles.settings_of(store, ctx.chat.community_key)
+
+
+async def _save(ctx: Context, store: Store, row: Profile | ChatSettings, column: str) -> None:
+    """Store a setting, and apply a player's own to the answer that follows."""
+    await actions.save_settings(store, ctx.actor, [row], column)
+    if isinstance(row, Profile):
+        ctx.actor = replace(ctx.actor, profile=row)
+
+
+def languages_screen(row: Profile | ChatSettings, me: str, t: Language) -> Screen:
+    """The list of languages, with the player's or the group's present one highlighted."""
+    for_group, current = isinstance(row, ChatSettings), row.language or "auto"
     automatic = t("The challenger's language") if for_group else t("My app's language")
     *named, last = (
-        Button(name, SETTING(me, for_group, "language", code), Tone.MAIN if code == (current or "auto") else Tone.PLAIN)
+        Button(name, SETTING(me, for_group, "language", code), Tone.MAIN if code == current else Tone.PLAIN)
         for code, name in (LANGUAGES | {"auto": automatic}).items()
     )
     text = lines(bold(t("🌐 Choose a language")), t("All but English are machine-written."))
-    await ctx.update(Screen(text, (*in_rows(named, 2), (last,)), private=True))
+    return Screen(text, (*in_rows(named, 2), (last,)), private=True)
 
 
 class OfferedLanguages(LRUCache[str, None]):
@@ -112,29 +126,29 @@ async def offer_languages(ctx: Context, *, store: Store, offered: OfferedLanguag
     if await actions.mark_languages_offered(store, profile.id) and profile.id not in offered:
         offered[profile.id] = None
         text = t.text("🌐 I do not speak your language yet. Would one of these suit you? /settings has them too.")
-        buttons = [Button(name, SPEAK(profile.id, code)) for code, name in LANGUAGES.items()]
+        buttons = [Button(name, SET_LANGUAGE(profile.id, code)) for code, name in LANGUAGES.items()]
         await ctx.post(Screen(text, in_rows(buttons, 2), private=True))
 
 
-@button(SPEAK)
-async def speak(ctx: Context, code: str, *, store: Store) -> None:
+@button(SET_LANGUAGE)
+async def set_language(ctx: Context, code: str, *, store: Store) -> None:
     profile = ctx.actor.profile._replace(language=registry.one_of(code, LANGUAGES))
-    await actions.save_setting(store, ctx.actor, profile, "language")
-    ctx.actor = replace(ctx.actor, profile=profile)
+    await _save(ctx, store, profile, "language")
     await ctx.update(Screen(ctx.t.text("Your language is now {name}. /settings can change it.", name=LANGUAGES[code])))
 
 
-def _screen(ctx: Context, row: Profile | ChatSettings) -> Screen:
-    t, me, for_group = ctx.t, ctx.actor.id, isinstance(row, ChatSettings)
+def settings_screen(row: Profile | ChatSettings, actor: Actor, t: Language) -> Screen:
+    """A player's or a group's settings, as buttons that each move on to the next choice."""
+    me, for_group = actor.id, isinstance(row, ChatSettings)
     buttons = []
-    for setting, (column, label, choices) in (_LOOK if for_group else _PERSONAL).items():
+    for setting, (column, label, choices) in (GROUP_SETTINGS if for_group else PLAYER_SETTINGS).items():
         current = next(
             (key for key, (value, _) in choices.items() if value == getattr(row, column)), next(iter(choices))
         )
         named = t(label, value=t(choices[current][1]))
         if setting == "language":
             # The globe leads back anyone who has chosen a language that they cannot read.
-            buttons.append(Button(f"🌐 {named}", LIST(me, for_group)))
+            buttons.append(Button(f"🌐 {named}", LANGUAGE_MENU(me, for_group)))
         else:
             buttons.append(Button(named, SETTING(me, for_group, setting, next_choice(choices, current))))
     if for_group:
@@ -150,7 +164,7 @@ def _screen(ctx: Context, row: Profile | ChatSettings) -> Screen:
         t("Quick play ends your turn on its last step, with no Done."),
         t("Roll for me skips Roll and Double. A button under the board stops it when you want to double."),
     )
-    group = [] if ctx.chat.private else [Button(t("This group's boards"), SETTING(me, True, "", ""))]
+    group = [] if actor.chat.private else [Button(t("This group's boards"), SETTING(me, True, "", ""))]
     return Screen(text, (*in_rows(buttons[:6], 2), *in_rows([*buttons[6:], *group], 1)), private=True)
 
 

@@ -26,7 +26,7 @@ from storage.clubs import Club as Club
 from storage.clubs import ClubChat as ClubChat
 
 NEW_SEASON = "new-season"
-"""The kind of notice that announces one."""
+"""The kind of notice that announces a new season."""
 MOST_CHATS = 10
 MOST_DIRECTORS = 10
 
@@ -34,15 +34,20 @@ RESULT = "result"
 """The kind of notice that is a match's line. It is kept, to be corrected if the result is taken back."""
 LINE_KEPT = 90 * DAY
 CHAT_LOST = "results-chat-lost"
+"""The kind of notice that says the results chat has been dropped."""
 
 
 class Purpose(StrEnum):
+    """What a club has chosen a chat for."""
+
     PLAY = "play"
-    """With none of these, matches may be played anywhere."""
+    """Matches are kept to these chats, if there are any."""
     RESULTS = "results"
 
 
 class Settings(NamedTuple):
+    """Everything that a community's admins have chosen."""
+
     club: Club
     for_play: list[ClubChat]
     for_results: list[ClubChat]
@@ -60,21 +65,24 @@ async def settings_of(store: Store, community: str) -> Settings:
 
 
 def is_chat(chosen: ClubChat, chat: Chat) -> bool:
+    """Whether a club's chosen chat is this one, in the same topic."""
     return (chosen.chat, chosen.topic) == (chat.key, chat.topic)
 
 
 def addresses(chosen: list[ClubChat]) -> Text:
+    """The chats as a list of links."""
     return joined(*(Span(chat.address, Style.LINK) for chat in chosen), by=", ")
 
 
 async def require_for_play(db: Session, chat: Chat) -> None:
-    """A thread goes with its channel."""
+    """Refuse a chat in which the admins allow no matches. A thread counts as its channel."""
     allowed = [] if chat.private else await clubs.chats(db, chat.community_key, Purpose.PLAY)
     if allowed and not any(is_chat(each, chat) or each.chat == f"{chat.platform}:{chat.parent}" for each in allowed):
         raise Refusal("The admins keep matches to these chats: {chats}", chats=addresses(allowed))
 
 
 async def require_director(db: Session, actor: Actor) -> None:
+    """Refuse a member who may not open a tournament here."""
     community = actor.chat.community_key
     if not (await clubs.get(db, community)).anyone_directs and all(
         director.id != actor.id for director in await clubs.directors(db, community)
@@ -84,12 +92,13 @@ async def require_director(db: Session, actor: Actor) -> None:
 
 @action
 async def save(tx: Transaction, actor: Actor, club: Club, *fields: str) -> None:
+    """Store the named fields of `club`."""
     await clubs.put(tx.session, club, *fields)
 
 
 @action
 async def add_chat(tx: Transaction, actor: Actor, purpose: Purpose, address: str) -> None:
-    """The actor's own chat. Results have one chat, so it replaces any other."""
+    """Choose the actor's chat for a purpose. Results have only one chat, so it replaces any other."""
     chat = actor.chat
     await tx.session.lock(chat.community_key)
     others = await clubs.chats(tx.session, chat.community_key, purpose)
@@ -109,7 +118,7 @@ async def remove_chats(tx: Transaction, actor: Actor, purpose: Purpose, *, only_
 
 @action
 async def name_director(tx: Transaction, actor: Actor, director: Profile) -> None:
-    """From now on only admins and named directors open tournaments, or the name would mean nothing."""
+    """Add a director, and from now on let only admins and directors open tournaments."""
     community = actor.chat.community_key
     await tx.lock_players(director.id)
     await tx.session.lock(community)
@@ -126,13 +135,13 @@ async def remove_director(tx: Transaction, actor: Actor, player: str) -> None:
 
 
 def season_period(season: int) -> str:
-    """The period of a past season's tables."""
+    """The period under which a past season's tables are stored."""
     return f"season-{season}"
 
 
 @action
 async def start_season(tx: Transaction, actor: Actor, ending: int) -> None:
-    """Put this season's tables away, so that every rating begins afresh."""
+    """Archive the tables of season `ending`, so that every rating begins afresh."""
     community = actor.chat.community_key
     await standings.lock(tx.session, community)
     club = await clubs.get(tx.session, community)
@@ -145,17 +154,19 @@ async def start_season(tx: Transaction, actor: Actor, ending: int) -> None:
 
 
 def club_terms(club: Club) -> Terms | None:
+    """The club's default terms, if it has set any."""
     return Terms(VARIANTS[club.variant], club.length, club.pace or DEFAULT_PACE) if club.variant else None
 
 
 async def last_terms(store: Store, chat: Chat) -> Terms:
-    """A club's default terms, where it has any, take their place."""
+    """The terms to start from in a chat: the club's default terms, or else the chat's last choice."""
     if not chat.private and (usual := club_terms(await clubs.get(store.db.reader, chat.community_key))):
         return usual
     return await terms_in(store.db.reader, chat)
 
 
 async def terms_in(db: Session, chat: Chat) -> Terms:
+    """The terms last chosen in a chat."""
     row = await chats.get(db, chat.key)
     return Terms(VARIANTS[row.variant], row.length, row.pace or DEFAULT_PACE) if row.variant else Terms()
 
@@ -166,7 +177,7 @@ async def remember_terms(session: Session, chat: Chat, terms: Terms) -> None:
 
 
 async def results_chat(db: Session, source: Chat) -> Chat | None:
-    """For results from `source`, and in its language."""
+    """The results chat of the community of `source`, if it has one, in the language of `source`."""
     chosen = await clubs.chats(db, source.community_key, Purpose.RESULTS)
     return next((replace(Chat.stored(c.chat, c.topic, c.community), language=source.language) for c in chosen), None)
 
@@ -181,7 +192,7 @@ async def post_result(tx: Transaction, change: Change) -> None:
     source = replace(stored.chat, language=stored.language)
     chat = await results_chat(tx.session, source)
     if chat and not any(chat.is_same(views.chat_of(view)) for view in await views.of_match(tx.session, stored.id)):
-        await notices.post(tx, RESULT, stored.id, chat, detail=_from(source), final=False)
+        await notices.post(tx, RESULT, stored.id, chat, detail=_source_detail(source), final=False)
 
 
 async def copy(
@@ -190,17 +201,18 @@ async def copy(
     """Post a notice in the results chat too, unless that is the `source`, which has it already."""
     chat = await results_chat(tx.session, source)
     if chat and not chat.is_same(source):
-        await notices.post(tx, kind, subject, chat, detail={**(detail or {}), **_from(source)})
+        await notices.post(tx, kind, subject, chat, detail={**(detail or {}), **_source_detail(source)})
 
 
 async def correct_line(tx: Transaction, match_id: int) -> None:
+    """Have a match's line in the results chat written again, for the last time."""
     for line in await stored_notices.about(tx.session, RESULT, match_id):
         await notices.update(tx, line, final=True)
 
 
 @on_notice_refused.add(10)
-async def note_refusal(store: Store, notice: notices.Notice) -> None:
-    """If it is the results chat that has refused a notice, stop using it, and say so where the result came from."""
+async def drop_lost_results_chat(store: Store, notice: notices.Notice) -> None:
+    """Stop using a results chat that has refused a notice, and say so where the result came from."""
 
     async def act(tx: Transaction) -> None:
         await tx.session.lock(notice.community)
@@ -214,7 +226,8 @@ async def note_refusal(store: Store, notice: notices.Notice) -> None:
         await store.run(None, act)
 
 
-def _from(source: Chat) -> dict[str, object]:
+def _source_detail(source: Chat) -> dict[str, object]:
+    """The part of a notice's detail that names the chat where its result came from."""
     return {"results_from": (source.key, source.topic)}
 
 

@@ -1,4 +1,4 @@
-"""/club, and the notices that its settings bring."""
+"""/club with its buttons, and the notices of a new season and of the results chat."""
 
 from bot.core.people import Chat
 from bot.core.store import Store
@@ -25,7 +25,7 @@ PAGE = ButtonType("club", "w", owned=True)
 SET = ButtonType("club-set", "wn", owned=True)
 TERMS = ButtonType("club-terms", "wnw", owned=True)
 DRAFT = ButtonType("club-draft", "wnw", owned=True)
-UNNAME = ButtonType("club-unname", "w", owned=True)
+REMOVE_DIRECTOR = ButtonType("club-unname", "w", owned=True)
 SEASON = ButtonType("club-season", "n", owned=True)
 
 _PAGES = ("main", "terms", "directors", "season")
@@ -53,13 +53,13 @@ async def club(ctx: Context, command: Command, *, store: Store) -> None:
         raise Refusal("Give a director or a time zone, one at a time.")
     elif zone:
         await actions.save(store, ctx.actor, _blank(ctx)._replace(time_zone=read_zone(zone)), "time_zone")
-    await ctx.post(await _screen(ctx, store, page))
+    await _show(ctx, store, page)
 
 
 @button(PAGE)
 async def turn_page(ctx: Context, page: str, *, store: Store) -> None:
     await ctx.require_admin()
-    await ctx.update(await _screen(ctx, store, registry.one_of(page, _PAGES)))
+    await _show(ctx, store, registry.one_of(page, _PAGES))
 
 
 @button(SET)
@@ -77,20 +77,22 @@ async def change(ctx: Context, setting: str, on: int, *, store: Store) -> None:
         case "results":
             await actions.remove_chats(store, actor, Purpose.RESULTS, only_this=False)
         case "threads":
-            await actions.save(store, actor, blank._replace(threads=bool(on) and _has_threads(ctx)), "threads")
+            await actions.save(
+                store, actor, blank._replace(threads=bool(on) and isinstance(ctx.platform, Threads)), "threads"
+            )
         case "anyone":
             await actions.save(store, actor, blank._replace(anyone_directs=bool(on)), "anyone_directs")
             page = "directors"
         case _:
             await actions.save(store, actor, blank, "variant", "length", "pace")
-    await ctx.update(await _screen(ctx, store, page))
+    await _show(ctx, store, page)
 
 
 @button(DRAFT)
 async def draft_terms(ctx: Context, variant: str, length: int, pace: str, *, store: Store) -> None:
     await ctx.require_admin()
     club = await actions.club_of(store, ctx.chat.community_key)
-    await ctx.update(_terms_screen(ctx, club, read_terms(variant, length, pace)))
+    await ctx.update(terms_screen(club, read_terms(variant, length, pace), ctx.actor.id, ctx.t))
 
 
 @button(TERMS)
@@ -99,21 +101,21 @@ async def set_terms(ctx: Context, variant: str, length: int, pace: str, *, store
     terms = read_terms(variant, length, pace)
     chosen = _blank(ctx)._replace(variant=terms.variant.name, length=terms.length, pace=terms.pace)
     await actions.save(store, ctx.actor, chosen, "variant", "length", "pace")
-    await ctx.update(await _screen(ctx, store, "terms"))
+    await _show(ctx, store, "terms")
 
 
-@button(UNNAME)
+@button(REMOVE_DIRECTOR)
 async def remove_director(ctx: Context, user: str, *, store: Store) -> None:
     await ctx.require_admin()
     await actions.remove_director(store, ctx.actor, f"{ctx.chat.platform}:{user}")
-    await ctx.update(await _screen(ctx, store, "directors"))
+    await _show(ctx, store, "directors")
 
 
 @button(SEASON)
 async def start_season(ctx: Context, ending: int, *, store: Store) -> None:
     await ctx.require_admin()
     await actions.start_season(store, ctx.actor, ending)
-    await ctx.update(await _screen(ctx, store, "main"))
+    await _show(ctx, store, "main")
 
 
 @notice(actions.NEW_SEASON)
@@ -127,30 +129,31 @@ async def new_season(notice: Notice, appearance: Appearance) -> Screen:
 
 
 def _blank(ctx: Context) -> Club:
-    """Only the fields that are named with it are written."""
+    """A club with default values, to carry the fields that `actions.save` is to write."""
     return Club(ctx.chat.community_key)
 
 
-def _has_threads(ctx: Context) -> bool:
-    return isinstance(ctx.platform, Threads)
-
-
-async def _screen(ctx: Context, store: Store, page: str) -> Screen:
-    chosen = await actions.settings_of(store, ctx.chat.community_key)
-    back = Button(ctx.t("Back"), PAGE(ctx.actor.id, "main"))
+async def _show(ctx: Context, store: Store, page: str) -> None:
+    """Read the club's settings, and show a page of them."""
+    t, me, chosen = ctx.t, ctx.actor.id, await actions.settings_of(store, ctx.chat.community_key)
     match page:
         case "terms":
-            return _terms_screen(ctx, chosen.club, await last_terms(store, ctx.chat))
+            screen = terms_screen(chosen.club, await last_terms(store, ctx.chat), me, t)
         case "directors":
-            return _directors_screen(ctx, chosen, back)
+            screen = directors_screen(chosen, me, t)
         case "season":
-            return _season_screen(ctx, chosen.club, back)
-    return _main_screen(ctx, chosen)
+            screen = season_screen(chosen.club, me, t)
+        case _:
+            screen = main_screen(chosen, ctx.chat, ctx.platform, me, t)
+    await ctx.update(screen)
 
 
-def _terms_screen(ctx: Context, club: Club, terms: Terms) -> Screen:
-    """The ↻ buttons change only a draft."""
-    t, me = ctx.t, ctx.actor.id
+def _back(me: str, t: Language) -> Button:
+    return Button(t("Back"), PAGE(me, "main"))
+
+
+def terms_screen(club: Club, terms: Terms, me: str, t: Language) -> Screen:
+    """The page of default terms. Its ↻ buttons change only the draft `terms`."""
     changes = terms_buttons(terms, t, lambda each: DRAFT(me, *terms_fields(each)), clocks=True)
     # The fourth makes a match friendly, which is for its players to say.
     row = tuple(each for row in changes for each in row)[:3]
@@ -159,41 +162,45 @@ def _terms_screen(ctx: Context, club: Club, terms: Terms) -> Screen:
     text = lines(_terms_line(club, t), t.text("/play and /tournament use them for whatever is left out."))
     is_set = club_terms(club) == terms._replace(friendly=False)
     choices = (*[fix] * (not is_set), *[last] * bool(club.variant))
-    return Screen(text, (row, *in_rows(choices, 1), (Button(t("Back"), PAGE(me, "main")),)), private=True)
+    return Screen(text, (row, *in_rows(choices, 1), (_back(me, t),)), private=True)
 
 
-def _directors_screen(ctx: Context, chosen: Settings, back: Button) -> Screen:
-    t, me, anyone = ctx.t, ctx.actor.id, chosen.club.anyone_directs
+def directors_screen(chosen: Settings, me: str, t: Language) -> Screen:
+    """The page of who may open tournaments."""
+    anyone = chosen.club.anyone_directs
     switch = Button(t("Only admins and named directors") if anyone else t("Anyone"), SET(me, "anyone", not anyone))
     named = [
-        Button(t("Remove {name}", name=each.name), UNNAME(me, each.id.partition(":")[2])) for each in chosen.directors
+        Button(t("Remove {name}", name=each.name), REMOVE_DIRECTOR(me, each.id.partition(":")[2]))
+        for each in chosen.directors
     ]
     text = lines(_directors_line(chosen, t), t.text("To name a director, send /club with their @name."))
-    return Screen(text, ((switch,), *in_rows([*named, back], 3)), private=True)
+    return Screen(text, ((switch,), *in_rows([*named, _back(me, t)], 3)), private=True)
 
 
-def _season_screen(ctx: Context, club: Club, back: Button) -> Screen:
-    text = ctx.t.text(
+def season_screen(club: Club, me: str, t: Language) -> Screen:
+    """The question before a new season."""
+    text = t.text(
         "Start season {number}? Every rating in this community goes back to 1500. The old tables stay readable in "
         "/leaderboard. This cannot be undone.",
         number=club.season + 1,
     )
-    sure = Button(ctx.t("Start the new season"), SEASON(ctx.actor.id, club.season), Tone.GRAVE)
-    return Screen(text, ((sure, back),), private=True)
+    sure = Button(t("Start the new season"), SEASON(me, club.season), Tone.GRAVE)
+    return Screen(text, ((sure, _back(me, t)),), private=True)
 
 
-def _main_screen(ctx: Context, chosen: Settings) -> Screen:
-    t, me, chat, platform, club = ctx.t, ctx.actor.id, ctx.chat, ctx.platform, chosen.club
+def main_screen(chosen: Settings, chat: Chat, platform: Platform, me: str, t: Language) -> Screen:
+    """All of a club's settings, with the buttons that change them or lead to the other pages."""
+    club = chosen.club
     plays_here, results_here = (
         any(actions.is_chat(each, chat) for each in chats) for chats in (chosen.for_play, chosen.for_results)
     )
     threads = t("A thread for each match: on") if club.threads else t("A thread for each match: only in tournaments")
     text = lines(
         bold(t("This club")),
-        t.text("Matches are played in: {chats}", chats=_chats_text(ctx, chosen.for_play) or t("any chat")),
-        threads if _has_threads(ctx) else None,
+        t.text("Matches are played in: {chats}", chats=_chats_text(chosen.for_play, chat, t) or t("any chat")),
+        threads if isinstance(platform, Threads) else None,
         joined("⚠️", t(THREADS_NEED)) if lacks_threads(platform, chat) else None,
-        t.text("Results are posted in: {chat}", chat=_chats_text(ctx, chosen.for_results) or t("no chat")),
+        t.text("Results are posted in: {chat}", chat=_chats_text(chosen.for_results, chat, t) or t("no chat")),
         _terms_line(club, t),
         _directors_line(chosen, t),
         t("Time zone: {zone}", zone=club.time_zone),
@@ -210,7 +217,7 @@ def _main_screen(ctx: Context, chosen: Settings) -> Screen:
     outputs = [
         Button(t("Post no results") if results_here else t("Results here"), SET(me, "results", not results_here))
     ]
-    if _has_threads(ctx):
+    if isinstance(platform, Threads):
         outputs.append(
             Button(t("Threads off") if club.threads else t("Threads on"), SET(me, "threads", not club.threads))
         )
@@ -220,9 +227,10 @@ def _main_screen(ctx: Context, chosen: Settings) -> Screen:
     )
 
 
-def _chats_text(ctx: Context, chats: list[ClubChat]) -> Text:
-    others = [each for each in chats if not actions.is_chat(each, ctx.chat)]
-    return joined(ctx.t("this chat") if others != chats else None, actions.addresses(others), by=ctx.t.comma)
+def _chats_text(chats: list[ClubChat], here: Chat, t: Language) -> Text:
+    """A list of chosen chats, in which `here` is called “this chat”."""
+    others = [each for each in chats if not actions.is_chat(each, here)]
+    return joined(t("this chat") if others != chats else None, actions.addresses(others), by=t.comma)
 
 
 def _terms_line(club: Club, t: Language) -> str:
@@ -237,4 +245,5 @@ def _directors_line(chosen: Settings, t: Language) -> Text:
 
 
 def lacks_threads(platform: Platform, chat: Chat) -> bool:
+    """Whether the platform has threads, but the bot may not open one in this chat."""
     return isinstance(platform, Threads) and not platform.may_open_thread(chat)

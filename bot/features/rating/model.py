@@ -1,4 +1,4 @@
-"""The FIBS rating formula."""
+"""The FIBS rating formula, and what a result adds to a player's totals."""
 
 import math
 from typing import NamedTuple
@@ -10,11 +10,11 @@ from storage import Session
 
 START = 1500.0
 COMPUTER_RATINGS = {"easy": 1200.0, "medium": 1600.0, "hard": 2000.0}
-"""Fixed by convention. Each level has a table of its own, so these only set its scale."""
+"""The levels' fixed ratings. Each level has a table of its own, so these only set its scale."""
 
 
 def rating_change(rating: float, experience: int, opponent: float, length: int, *, won: bool) -> float:
-    """What a match of this length does to a player's rating. `experience` is from before it."""
+    """The change of a player's rating by a match of this length. `experience` is from before the match."""
     root = math.sqrt(length)
     chance = 1 / (10 ** ((opponent - rating) * root / 2000) + 1)
     weight = max(1, 5 - (experience + length) / 100)
@@ -22,6 +22,8 @@ def rating_change(rating: float, experience: int, opponent: float, length: int, 
 
 
 class Tally(NamedTuple):
+    """What one result adds to its players' totals."""
+
     length: int
     """What the formula takes for the match's length. It adds to each player's experience."""
     points: tuple[int, int]
@@ -35,7 +37,7 @@ async def tally_of(db: Session, stored: StoredMatch, game_number: int) -> Tally:
     ends = [game.match.game.result for game in games if game_number in (0, game.match.number)]
     won = [[end for end in ends if end and end.winner == seat] for seat in (0, 1)]
     points = [sum(end.points for end in each) for each in won] if game_number else list(match.score)
-    # The first release credited points beyond the length too. Only its matches have no `steps_version`.
+    # Matches of schema 1, which have no `steps_version`, were credited points beyond the length too.
     if match.length and stored.steps_version:
         points = [min(each, match.length) for each in points]
     first, second = (sum(_is_gammon(match, end) for end in each) for each in won)

@@ -39,7 +39,7 @@ async def spread(store: Store, choices: Choices, people: Iterable[Person]) -> No
     if solo := await profiles.stored_profile(store, SOLO_PLAYER):
         rows.append(solo)
     if behind := [row._replace(**fields) for row in rows if Choices.of(row) != choices]:
-        await account_actions.save_together(store, behind, *fields)
+        await account_actions.save_settings(store, None, behind, *fields)
 
 
 async def follow(store: Store, before: Choices, person: Person) -> None:

@@ -1,1 +1,1 @@
-"""What can be done, each in a transaction."""
+"""The transactions that offer, accept and start matches, and that block players."""

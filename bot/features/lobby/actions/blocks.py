@@ -1,4 +1,4 @@
-"""Keeping one player from pestering another: blocks, and a cool-down on challenges that go unanswered."""
+"""Blocks between players, and the limit on challenges that go unanswered."""
 
 import math
 
@@ -17,7 +17,7 @@ from storage.blocks import Block as Block
 MOST_BLOCKS = 200
 _MATCHES_RECALLED = 200
 _UNANSWERED = {Place.PRIVATE: ((1, 10 * MINUTE), (3, DAY)), Place.SHARED: ((5, HOUR),)}
-"""How many challenges to one person may come to nothing within how long. One in private is a message that pings."""
+"""How many challenges to one person may go unanswered, and within how long. Fewer in private, where each notifies."""
 
 
 async def has_blocked(db: Session, player: str | None, other: str | None) -> bool:
@@ -25,23 +25,25 @@ async def has_blocked(db: Session, player: str | None, other: str | None) -> boo
 
 
 async def are_apart(db: Session, first: str | None, second: str | None) -> bool:
-    """Whether either has blocked the other."""
+    """Whether either player has blocked the other."""
     return await has_blocked(db, first, second) or await has_blocked(db, second, first)
 
 
 async def require_welcome(db: Session, player: str, other: str | None) -> None:
+    """Refuse if either player has blocked the other, and say which way."""
     if await has_blocked(db, player, other):
         raise Refusal("You have blocked this player. To play them, lift that with /block.")
     await require_unblocked(db, player, other)
 
 
 async def require_unblocked(db: Session, player: str, other: str | None) -> None:
+    """Refuse if `other` has blocked the player."""
     if await has_blocked(db, other, player):
         raise Refusal("This player is not taking matches with you.")
 
 
 async def require_may_challenge(tx: Transaction, draft: StoredMatch) -> None:
-    """With the challenger locked."""
+    """Refuse a challenge across a block, or too soon after unanswered ones. The challenger must be locked."""
     challenger, invited = draft.players[0], draft.invited
     if not (challenger and invited):
         return
@@ -62,6 +64,7 @@ async def require_may_challenge(tx: Transaction, draft: StoredMatch) -> None:
 
 
 async def blocked_by(store: Store, player: str) -> list[Block]:
+    """The blocks that a player has made."""
     return await blocks.of_player(store.db.reader, player)
 
 

@@ -1,4 +1,4 @@
-"""Challenges in groups, games against the computer, and answering whatever is waiting."""
+"""Challenges in groups and games against the computer; accepting, declining and changing a waiting match."""
 
 import re
 from dataclasses import replace
@@ -37,11 +37,13 @@ class Invitee(NamedTuple):
 
 
 def require_other(actor: Actor, invitee: Invitee) -> None:
+    """Refuse a challenge to oneself."""
     if _is(actor, invitee.key):
         raise Refusal("You cannot challenge yourself. Name a friend, or a level to play the computer.")
 
 
 def addressed(draft: StoredMatch, invitee: Invitee | None) -> StoredMatch:
+    """Return a draft that only the invitee, if there is one, may accept."""
     return (
         with_series(replace(draft, invited=invitee.key).with_seat(1, Seat(name=invitee.name)), invitee.series)
         if invitee
@@ -50,16 +52,12 @@ def addressed(draft: StoredMatch, invitee: Invitee | None) -> StoredMatch:
 
 
 def with_series(draft: StoredMatch, wins: tuple[int, int]) -> StoredMatch:
+    """Return a draft with each seat's wins in the run of rematches."""
     return replace(draft, seats=(draft.seats[0]._replace(series=wins[0]), draft.seats[1]._replace(series=wins[1])))
 
 
-@action
-async def challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
-    """A challenge in a group, to one person or to anyone. It replaces the actor's earlier one there."""
-    return await post_challenge(tx, actor, terms, invitee)
-
-
 async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
+    """Post a challenge in a group, to one person or to anyone. It replaces the actor's earlier one there."""
     await _refuse_repeat(tx, actor, terms, invitee)
     await make_room(tx, actor, actor.chat)
     await remember_terms(tx.session, actor.chat, terms)
@@ -70,8 +68,11 @@ async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: I
     return stored
 
 
+challenge = action(post_challenge)
+
+
 async def _refuse_repeat(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> None:
-    """A double tap would withdraw the challenge, and call its invitee again."""
+    """Refuse a challenge that the actor has just made. Replacing it would notify its invitee again."""
     await tx.lock_players(actor.id)
     for old in await open_of(tx.session, actor.id):
         is_same = old.chat.is_same(actor.chat) and (Terms.of(old), old.invited) == (terms, invitee and invitee.key)
@@ -83,14 +84,14 @@ async def _refuse_repeat(tx: Transaction, actor: Actor, terms: Terms, invitee: I
 async def play_computer(
     tx: Transaction, actor: Actor, terms: Terms, level: Level, giving_up: int | None = None
 ) -> StoredMatch:
-    """A match that starts at once. Raises AlreadyPlaying, unless that is the match which the actor is `giving_up`."""
+    """Start a match against the computer. Raises AlreadyPlaying, unless that match is the one they are `giving_up`."""
     await _give_up(tx, actor, giving_up)
     return await seat_computer(tx, actor, terms, level)
 
 
 @action
 async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
-    """Like `play_computer`, for a guided game. In a game with a cube, a match to 1 point is how to play without it."""
+    """Start a guided game, as `play_computer` starts a match. A game with a cube is played to 1 point, to leave it out."""
     await _give_up(tx, actor, giving_up)
     await remember_terms(tx.session, actor.chat, (await terms_in(tx.session, actor.chat)).with_variant(variant))
     terms = Terms(variant, 1 if variant.has_cube else SINGLE_GAME, friendly=True)
@@ -98,6 +99,7 @@ async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int 
 
 
 async def _give_up(tx: Transaction, actor: Actor, match_id: int | None) -> None:
+    """Concede the actor's match against the computer, if `match_id` names one."""
     await tx.lock_players(actor.id)
     for old in await open_of(tx.session, actor.id) if match_id else ():
         if old.id == match_id and old.level:
@@ -112,6 +114,7 @@ async def seat_computer(
     series: tuple[int, int] = (0, 0),
     lesson: Lesson | None = None,
 ) -> StoredMatch:
+    """Store and start a match between the actor and the computer."""
     await make_room(tx, actor, actor.chat)
     if lesson is None:
         await remember_terms(tx.session, actor.chat, terms)
@@ -123,11 +126,12 @@ async def seat_computer(
 
 @action
 async def accept(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
-    """Take up a challenge, on the terms that the actor read."""
+    """Accept a challenge, on the terms that the actor was shown."""
     return await take_up(tx, actor, await get_match(tx, match_id), terms)
 
 
 async def take_up(tx: Transaction, actor: Actor, stored: StoredMatch, terms: Terms) -> StoredMatch:
+    """Seat the actor in a waiting challenge, if it is open to them and is on these terms."""
     _require_waiting(stored)
     if actor.id == stored.players[0]:
         raise Refusal("You cannot accept your own challenge.")
@@ -162,9 +166,7 @@ async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Term
         raise Refusal("Only the challenger can change the terms.")
     await remember_terms(tx.session, actor.chat, terms)
     return await save_match(
-        tx,
-        stored,
-        replace(stored.showing(terms.new_match()), pace=terms.pace, friendly=terms.friendly),
+        tx, stored, replace(stored.showing(terms.new_match()), pace=terms.pace, friendly=terms.friendly)
     )
 
 
@@ -189,21 +191,25 @@ async def add_word(tx: Transaction, actor: Actor, word: str) -> StoredMatch:
 
 
 def require_word(word: str) -> None:
+    """Refuse anything but one short word for the dice."""
     if not _WORD.fullmatch(word):
         raise Refusal("Give one word of up to 32 letters, digits or hyphens.")
 
 
 def may_accept(stored: StoredMatch, actor: Actor) -> bool:
+    """Whether the actor may accept a challenge from the chat that they are in."""
     if stored.place is Place.PRIVATE:
         return actor.chat.private and stored.invited == actor.id and not stored.code
     return stored.chat.is_same(actor.chat) and is_open_to(stored, actor)
 
 
 def is_open_to(stored: StoredMatch, actor: Actor) -> bool:
+    """Whether a waiting match is for anyone, or for the actor."""
     return stored.invited is None or _is(actor, stored.invited)
 
 
 def _is(actor: Actor, invited: str | None) -> bool:
+    """Whether `invited`, an id or a @username, names the actor."""
     return invited == actor.id or (actor.profile.username is not None and invited == f"@{actor.profile.username}")
 
 

@@ -30,7 +30,7 @@ _DOUBLE_TAP_SECONDS = 10
 async def invite(
     tx: Transaction, actor: Actor, terms: Terms, private: Chat, invitee: Invitee | None, *, by_button: bool = False
 ) -> StoredMatch:
-    """An invitation with a code, shown in the actor's private chat. An invitee is called in the group, if any."""
+    """Make an invitation with a code, shown in the actor's private chat. An invitee is also notified in the group."""
     if by_button:
         await _refuse_double_tap(tx, actor, terms)
     code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
@@ -42,6 +42,7 @@ async def invite(
 
 
 async def _refuse_double_tap(tx: Transaction, actor: Actor, terms: Terms) -> None:
+    """Refuse an open invitation that the actor has just made on these terms."""
     await tx.lock_players(actor.id)
     for old in await open_of(tx.session, actor.id):
         is_same = old.is_waiting and old.code and not old.invited and Terms.of(old) == terms
@@ -50,6 +51,7 @@ async def _refuse_double_tap(tx: Transaction, actor: Actor, terms: Terms) -> Non
 
 
 async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> StoredMatch:
+    """Store a waiting match, and show it in its maker's private chat."""
     await make_room(tx, actor)
     await remember_terms(tx.session, actor.chat, Terms.of(draft))
     await require_may_challenge(tx, draft)
@@ -114,6 +116,7 @@ async def _join(tx: Transaction, actor: Actor, waiting: StoredMatch, private: Ch
 
 
 def joinable(stored: StoredMatch, actor: Actor) -> StoredMatch:
+    """Return an invitation that the actor may accept, or refuse with the reason."""
     if stored.end_reason is EndReason.EXPIRED:
         raise Refusal("That invitation has expired. Ask for a new one.")
     if stored.end_reason is EndReason.WITHDRAWN:

@@ -21,7 +21,7 @@ from .seating import drafted
 async def rematch(
     store: Store, computer: Computer, private_chat: PrivateChats, actor: Actor, match_id: int
 ) -> StoredMatch:
-    """A new challenge. If the opponent has already made that one, this accepts it."""
+    """Offer a rematch, or accept the opponent's offer of one. Against the computer it starts at once."""
     old = await get_match(store, match_id)
     seat = 1 - old.seat_of(actor.id)
     if old.status is not Status.FINISHED:
@@ -34,13 +34,8 @@ async def rematch(
     if opponent is None:
         raise Refusal("Your opponent is no longer here. Start a new match with /play.")
     theirs = await private_chat(opponent) if actor.chat.private else None
-    return await _against_person(
-        store,
-        actor,
-        old,
-        Invitee(opponent, old.names[seat], (old.series[1 - seat], old.series[seat])),
-        theirs,
-    )
+    invitee = Invitee(opponent, old.names[seat], (old.series[1 - seat], old.series[seat]))
+    return await _against_person(store, actor, old, invitee, theirs)
 
 
 @action
@@ -56,6 +51,7 @@ async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> 
 async def _against_person(
     tx: Transaction, actor: Actor, old: StoredMatch, opponent: Invitee, theirs: Chat | None
 ) -> StoredMatch:
+    """Accept the opponent's waiting rematch, or else challenge them. `theirs` is their private chat, if it is needed."""
     terms = Terms.of(old)
     announce_match(tx, old)  # Its web boards show the offer.
     await tx.lock_players(actor.id, opponent.key)

@@ -18,19 +18,21 @@ from bot.features.match.model.stored import EndReason, MatchDice, Origin, Place,
 from bot.features.match.model.terms import Terms
 
 MOST_OPEN = 20
-"""Waiting and live matches of one player."""
+"""The most waiting and live matches that one player may have."""
 
 
 class AlreadyPlaying(Refusal):
+    """The player already has a match, `stored`, in the chat where they want another."""
+
     def __init__(self, stored: StoredMatch) -> None:
         super().__init__(N_("You already have a match in this chat. See it with /board, or end it with /resign."))
         self.stored = stored
 
 
 async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None) -> None:
-    """Keep a player to one match in a group chat, and to one against the computer in a private chat.
+    """Check that the actor may have another match, and withdraw their waiting challenge in `chat`.
 
-    A tournament's matches are apart from all that.
+    A player has one match in a group chat, and one against the computer in a private chat. Tournaments do not count.
     """
     # A web board's rematch stays where its match was, and cannot tell a thread from a channel.
     if chat and not actor.on_web:
@@ -52,7 +54,7 @@ async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None) -> 
 
 
 def drafted(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat: Chat, first: Profile) -> StoredMatch:
-    """A match with its first seat taken, still to be added."""
+    """A new match with its first seat taken, not yet stored."""
     return StoredMatch(
         id=0,
         snapshot=Snapshot(terms.new_match()),
@@ -87,7 +89,7 @@ async def begin(tx: Transaction, waiting: StoredMatch, second: Profile, word: st
 async def arrange(
     tx: Transaction, terms: Terms, chat: Chat, place: Place, players: tuple[Profile, Profile]
 ) -> StoredMatch:
-    """Start a match for two players at someone else's word. It belongs to `chat`, and displaces nothing."""
+    """Start a match in `chat` for two players whom a tournament has paired. Their other matches are untouched."""
     draft = drafted(tx, Origin.ARRANGED, place, terms, chat, players[0])
     stored = await begin(tx, await add_match(tx, draft.with_seat(0, draft.seats[0]._replace(touched=0))), players[1])
     await tx.make_due(_job(stored))

@@ -1,1 +1,1 @@
-"""The handlers of its commands, buttons and notices."""
+"""The commands and buttons that start a match, and /block."""

@@ -1,4 +1,4 @@
-"""/block."""
+"""/block, and the buttons of its lists."""
 
 from collections import Counter
 from datetime import UTC, datetime
@@ -48,7 +48,7 @@ async def block(ctx: Context, command: Command, *, store: Store) -> None:
             raise Refusal("More than one player has that name. Send /block alone in our private chat, and choose.")
         await blocks.block(store, ctx.actor, *found.popitem())
     if ctx.chat.private or ctx.platform.allowance(ctx.chat) is None:
-        await ctx.post(await _screen(ctx, store))
+        await _show_blocks(ctx, store)
     elif other or typed:
         await _confirm_in_private(ctx, name)
     else:
@@ -72,7 +72,7 @@ async def _people_called(store: Store, me: str, typed: str) -> dict[str, str]:
 
 
 async def _confirm_in_private(ctx: Context, name: str) -> None:
-    """Here the blocked player would read it."""
+    """Confirm a block by a private message, since in the group the blocked player would read it."""
     t = ctx.t
     try:
         await ctx.private_chat(greeting=t.text("{name} is blocked. /block shows your list.", name=user_text(name)))
@@ -88,28 +88,34 @@ async def block_opponent(ctx: Context, match_id: int, *, store: Store) -> None:
     if other is None:
         raise Refusal("That player is no longer here.")
     await blocks.block(store, ctx.actor, other, name)
-    await ctx.update(await _screen(ctx, store))
+    await _show_blocks(ctx, store)
 
 
 @button(UNBLOCK)
 async def unblock(ctx: Context, block_id: int, *, store: Store) -> None:
     await blocks.unblock(store, ctx.actor, block_id)
-    await ctx.update(await _screen(ctx, store))
+    await _show_blocks(ctx, store)
 
 
 @button(BLOCKS_PAGE)
 async def turn_page(ctx: Context, page: int, *, store: Store) -> None:
-    await ctx.update(await _screen(ctx, store, page))
+    await _show_blocks(ctx, store, page)
 
 
 @button(OPPONENTS_PAGE)
 async def list_opponents(ctx: Context, page: int, *, store: Store) -> None:
-    await ctx.update(await _opponents_screen(ctx, store, page))
+    opponents = await blocks.recent_opponents(store, ctx.actor.id)
+    await ctx.update(opponents_screen(opponents, page, ctx.actor.id, ctx.t))
 
 
-def _block_buttons(ctx: Context, opponents: list[StoredMatch]) -> list[Button]:
-    """Make a button for each. Those who share a name are told apart by their platform and their last match."""
-    t, me = ctx.t, ctx.actor.id
+async def _show_blocks(ctx: Context, store: Store, page: int = 0) -> None:
+    me = ctx.actor.id
+    blocked, opponents = await blocks.blocked_by(store, me), await blocks.recent_opponents(store, me)
+    await ctx.update(blocks_screen(blocked, opponents, page, me, ctx.t))
+
+
+def _block_buttons(opponents: list[StoredMatch], me: str, t: Language) -> list[Button]:
+    """A Block button for each opponent. Those who share a name are told apart by platform and last match."""
     namesakes = Counter(blocks.other_in(stored, me)[1] for stored in opponents)
     buttons = []
     for stored in opponents:
@@ -122,28 +128,29 @@ def _block_buttons(ctx: Context, opponents: list[StoredMatch]) -> list[Button]:
     return buttons
 
 
-async def _opponents_screen(ctx: Context, store: Store, page: int) -> Screen:
-    t, me = ctx.t, ctx.actor.id
-    pages = in_rows(_block_buttons(ctx, await blocks.recent_opponents(store, me)), _PAGE) or ((),)
+def opponents_screen(opponents: list[StoredMatch], page: int, me: str, t: Language) -> Screen:
+    """A page of recent opponents to block."""
+    pages = in_rows(_block_buttons(opponents, me, t), _PAGE) or ((),)
     page %= len(pages)
     turn = Button(f"↻ {page + 1} / {len(pages)}", OPPONENTS_PAGE(me, page + 1))
     last_row = (Button(t("Back"), BLOCKS_PAGE(me, 0)), *[turn] * (len(pages) > 1))
     return Screen(t.text("Block whom? The latest come first."), (*in_rows(pages[page], 2), last_row), private=True)
 
 
-def _label(block: blocks.Block, t: Language) -> str:
+def _blocked_name(block: blocks.Block, t: Language) -> str:
+    """The name of a blocked player, or what stands in for it."""
     if block.unnamed_since is None:
         return block.name or t("A former player")
     return t("Someone, since {date}", date=f"{datetime.fromtimestamp(block.unnamed_since, UTC):%Y-%m-%d}")
 
 
-async def _screen(ctx: Context, store: Store, page: int = 0) -> Screen:
-    t, me = ctx.t, ctx.actor.id
-    pages = in_rows(await blocks.blocked_by(store, me), _PAGE) or ((),)
+def blocks_screen(blocked: list[blocks.Block], opponents: list[StoredMatch], page: int, me: str, t: Language) -> Screen:
+    """A page of a player's blocks, with their latest opponents to block."""
+    pages = in_rows(blocked, _PAGE) or ((),)
     page %= len(pages)
-    listed = {each.id: _label(each, t) for each in pages[page]}
+    listed = {each.id: _blocked_name(each, t) for each in pages[page]}
     rows = in_rows([Button(t("Unblock {name}", name=name), UNBLOCK(me, key)) for key, name in listed.items()], 2)
-    if recent := _block_buttons(ctx, await blocks.recent_opponents(store, me)):
+    if recent := _block_buttons(opponents, me, t):
         more = Button(t("More opponents"), OPPONENTS_PAGE(me, 0))
         rows += ((*recent[:_SUGGESTED], *[more] * (len(recent) > _SUGGESTED)),)
     if len(pages) > 1:

@@ -1,1 +1,1 @@
-"""What can be done, each in a transaction."""
+"""Rating results, taking them back, and reading the tables."""

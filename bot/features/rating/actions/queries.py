@@ -24,12 +24,16 @@ _REVIEWS = 5
 
 
 class Line(NamedTuple):
+    """One player's place in a leaderboard."""
+
     rank: int
     standing: Standing
     profile: Profile | None
 
 
 class Page(NamedTuple):
+    """One page of a leaderboard."""
+
     lines: list[Line]
     mine: Line | None
     """The reader's own line, wherever it stands."""
@@ -37,6 +41,8 @@ class Page(NamedTuple):
 
 
 class Records(NamedTuple):
+    """A player's place, rating history, most met opponents and latest error rates in one table."""
+
     rank: int
     curve: list[tuple[datetime, float]]
     rivals: list[HeadToHead]
@@ -44,6 +50,7 @@ class Records(NamedTuple):
 
 
 def month_of(moment: float) -> str:
+    """The period of the monthly table that a moment falls in."""
     return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m")
 
 
@@ -84,13 +91,13 @@ async def _has_players(store: Store, ladder: Ladder) -> bool:
 
 
 async def standings_of(store: Store, player: str, community: str) -> list[Standing]:
-    """In the community's tables of all time, the latest played first."""
+    """A player's standings in the community's current season, the latest played first."""
     held = await standings.of_player(store.db.reader, player)
     return [standing for standing in held if (standing.community, standing.period) == (community, ALL_TIME)]
 
 
 async def past_rivals(store: Store, player: str, community: str, variant: str | None) -> dict[str, list[HeadToHead]]:
-    """By game, for a player who is not in this season's tables: each that they have played here, or only this one."""
+    """A player's head-to-head records of all seasons here, by game: in `variant`, or in each that they have played."""
     db = store.db.reader
     played = [each.variant for each in await standings.of_player(db, player) if each.community == community]
     return {
@@ -101,7 +108,7 @@ async def past_rivals(store: Store, player: str, community: str, variant: str | 
 
 
 async def rated_players(store: Store, community: str, name: str) -> list[Profile]:
-    """Those in the community's tables with this username, or else this name, or else this first name."""
+    """The players in the community's tables with this username, or else this name, or else this first name."""
     name = folded(name).removeprefix("@")
     if exact := await players.rated_in(store.db.reader, community, name):
         return [exact]

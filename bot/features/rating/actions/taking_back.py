@@ -20,7 +20,7 @@ from storage.standings import ALL_TIME, Ladder, Standing
 from .queries import month_of
 
 TAKEN_BACK = "taken-back"
-"""The kind of notice that announces it."""
+"""The kind of notice that announces a result taken back."""
 
 
 def has_standing_result(stored: StoredMatch) -> bool:
@@ -96,7 +96,7 @@ async def _season_of(
 def _without(
     standing: Standing, result: RatedResult, tally: Tally, rest: list[RatedResult], opponents: int
 ) -> Standing:
-    """`rest` is what it still counts, the latest first."""
+    """Return a standing with one result taken out. `rest` is the results that it still counts, the latest first."""
     run = len(list(takewhile(lambda each: each.won == rest[0].won, rest)))
     return standing._replace(
         score=standing.score - result.change,

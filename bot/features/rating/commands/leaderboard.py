@@ -1,6 +1,6 @@
 """/leaderboard."""
 
-from bot.core.people import Profile
+from bot.core.people import Actor
 from bot.core.store import Store
 from bot.engine import VARIANTS, Variant
 from bot.engine.errors import N_
@@ -19,6 +19,10 @@ from bot.messaging.registry import ButtonType, button, command
 from bot.messaging.screen import Button, Keyboard, Screen, next_choice
 
 LADDER = ButtonType("ladder", "wwnnw", owned=True)
+"""The game, level, span and page, and a word that keeps two buttons to the same page apart.
+
+The span is 0 for the current season, 1 for the month, or one more than a past season's number.
+"""
 
 _LEVELS = ("", *LEVELS)
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -40,28 +44,26 @@ async def open_leaderboard(ctx: Context, store: Store, variant: Variant | None =
     usual = (await last_terms(store, ctx.chat)).variant.name
     name = variant.name if variant else await queries.first_variant(store, community, usual, me)
     level = await queries.first_level(store, community, name, me)
-    await ctx.post(await _screen(ctx, store, name, level, span=0, page=0))
+    await ctx.post(await _read_page(ctx, store, name, level, span=0, page=0))
 
 
 @button(LADDER)
 async def turn_page(
     ctx: Context, variant: str, level: str, span: int, page: int, pressed: str, *, store: Store
 ) -> None:
-    """`span` is 0 for the running table, 1 for the month, and one more than a past season's number.
-
-    `pressed` only keeps two buttons that lead to the same page apart.
-    """
     variant, level = registry.one_of(variant, VARIANTS), registry.one_of(level, _LEVELS)
-    await ctx.update(await _screen(ctx, store, variant, level, span=span, page=page))
+    await ctx.update(await _read_page(ctx, store, variant, level, span=span, page=page))
 
 
 def table_name(level: str, community: str, t: Language) -> str:
+    """The name of a table: against a level of the computer, between members, or of invited play."""
     if level:
         return t("Computer ({level})", level=t(LEVELS[level]).lower())
     return t("Between members") if community else t("Invited play")
 
 
 def rating_text(standing: Standing) -> str:
+    """A rating, with a ? if it is provisional."""
     return f"{standing.score:.0f}" + "?" * queries.is_provisional(standing)
 
 
@@ -69,28 +71,35 @@ def provisional_text(t: Language) -> str:
     return t("? marks a provisional rating: it rests on fewer than {count} opponents.", count=queries.ESTABLISHED)
 
 
-def record_text(standing: Standing, t: Language) -> str:
-    return t("{wins} won, {losses} lost", wins=standing.wins, losses=standing.losses)
+def record_text(standing: Standing, t: Language) -> Text:
+    """A standing's wins and losses, points and current streak."""
+    results = t("{wins} won, {losses} lost", wins=standing.wins, losses=standing.losses)
+    streak = f"▲{standing.streak}" if standing.streak > 0 else f"▼{-standing.streak}"
+    return joined(results, points_text(standing.points, t), streak, by=" · ")
 
 
-def streak_text(streak: int) -> str:
-    return f"▲{streak}" if streak > 0 else f"▼{-streak}"
-
-
-async def _screen(ctx: Context, store: Store, variant: str, level: str, *, span: int, page: int) -> Screen:
-    t, me = ctx.t, ctx.actor.id
-    season, monthly = (await club_of(store, ctx.chat.community_key)).season, span == 1
-    kept_under = {0: ALL_TIME, 1: month_of(store.uptime.now())}.get(span, season_period(span - 1))
-    ladder = Ladder(ctx.chat.community_key, variant, level, kept_under)
+async def _read_page(ctx: Context, store: Store, variant: str, level: str, *, span: int, page: int) -> Screen:
+    """Read a page of a leaderboard, and return its screen."""
+    season = (await club_of(store, ctx.chat.community_key)).season
+    period = {0: ALL_TIME, 1: month_of(store.uptime.now())}.get(span, season_period(span - 1))
+    ladder = Ladder(ctx.chat.community_key, variant, level, period)
     found = await queries.page_of(store, ladder, page, ctx.actor.profile)
-    body = [_row(ctx, *line, monthly) for line in found.lines]
+    return leaderboard_screen(found, ladder, season, span, page, ctx.actor, ctx.t)
+
+
+def leaderboard_screen(
+    found: queries.Page, ladder: Ladder, season: int, span: int, page: int, reader: Actor, t: Language
+) -> Screen:
+    """A page of a leaderboard with the reader's own line. `season` is the current one, and `span` is as in `LADDER`."""
+    me, variant, level, monthly = reader.id, ladder.variant, ladder.level, span == 1
+    body = [_row(line, me, t, monthly=monthly) for line in found.lines]
     if found.mine is None and span < 2:
         body.append(lines("", _not_in_table(ladder, t)))
     elif found.mine and found.mine not in found.lines:
-        body += [lines("…"), _row(ctx, *found.mine, monthly)]
+        body += [lines("…"), _row(found.mine, me, t, monthly=monthly)]
     if not monthly and any(queries.is_provisional(line.standing) for line in (*found.lines, found.mine) if line):
         body.append(lines("", provisional_text(t)))
-    if ctx.chat.private and not ctx.actor.profile.listed:
+    if reader.chat.private and not reader.profile.listed:
         body.append(lines("", t.text("Others see you as anonymous until you allow your name in /settings.")))
 
     title, period = t(VARIANTS[variant].title), t("Season {number}", number=span - 1 if span else season)
@@ -118,10 +127,10 @@ def _not_in_table(ladder: Ladder, t: Language) -> Text:
     return t.text("You have no rated result in this table yet. It is for invited friends; ↻ shows the computer's.")
 
 
-def _row(ctx: Context, place: int, standing: Standing, profile: Profile | None, monthly: bool) -> Text:
-    t, is_me = ctx.t, standing.player == ctx.actor.id
+def _row(line: queries.Line, me: str, t: Language, *, monthly: bool) -> Text:
+    place, standing, profile = line
+    is_me = standing.player == me
     named = profile and (is_me or profile.listed or standing.community)
     name = user_text(profile.name) if profile and named else t("Anonymous")
     score = f"{standing.score:+.0f}" if monthly else rating_text(standing)
-    details = joined(record_text(standing, t), points_text(standing.points, t), streak_text(standing.streak), by=" · ")
-    return joined(_MEDALS.get(place, f"{place}."), name, bold(score), "·", details, "◂" * is_me)
+    return joined(_MEDALS.get(place, f"{place}."), name, bold(score), "·", record_text(standing, t), "◂" * is_me)

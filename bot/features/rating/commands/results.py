@@ -16,6 +16,7 @@ from bot.messaging.screen import Screen
 
 @notice(club_actions.RESULT)
 async def result(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
+    """A match's line in the results chat."""
     try:
         stored = await get_match(store, notice.subject)
     except NoSuchMatch:
@@ -25,6 +26,7 @@ async def result(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
 
 @notice(taking_back.TAKEN_BACK)
 async def taken_back(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
+    """The announcement that a result no longer counts, with the corrected ratings."""
     try:
         stored = await get_match(store, notice.subject)
     except NoSuchMatch:
