@@ -23,7 +23,7 @@ from unittest import mock
 
 import psutil
 
-from bot.features.home.commands.history import HISTORY
+from bot.features.home.screens import HISTORY
 from tests.chatrig import BotProcess, TelegramRig
 from tests.features.tournament.evening import Evening
 from tests.live.installed import NARDBOT

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from bot.engine import VARIANTS, Opened, Rolled
-from bot.features.account.commands import SETTING
+from bot.features.account.screens import SETTING
 from bot.features.match.actions import queries
 from bot.formats import read_match
 from tests.engine.helpers import replay

@@ -1,37 +1,23 @@
 """/history."""
 
-from datetime import datetime, tzinfo
-
-from babel.dates import format_date
-
 from bot.core import profiles, sharing
 from bot.core.child_jobs import ChildJobs
-from bot.core.people import Actor, Profile
+from bot.core.people import Profile
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.club import actions as club_actions
-from bot.features.coach.commands.review import REVIEW
+from bot.features.home.screens import EXPORT, HISTORY, HISTORY_PAGE, history_screen
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
-from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import result_line, seat_names
-from bot.features.tournament.actions.queries import Overruling, overruling_of
+from bot.features.tournament.actions.queries import overruling_of
 from bot.formats import write_match
-from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.messaging.context import Context, named_player
-from bot.messaging.menus import page_turns
 from bot.messaging.platform import Command
-from bot.messaging.registry import ButtonType, Option, button, command
-from bot.messaging.screen import Button, File, Keyboard, Screen
+from bot.messaging.registry import Option, button, command
+from bot.messaging.screen import File, Screen
 from bot.messaging.zones import zone_of
-
-HISTORY = ButtonType("history", "wnw", owned=True)
-"""Its first field is the user whose matches to list, or empty for the community's."""
-EXPORT = ButtonType("export", "n")
-
-HISTORY_PAGE = 4
 
 
 @command(
@@ -86,41 +72,3 @@ def _require_readable(ctx: Context, player: Profile | None) -> None:
     """Refuse, in a private chat, any records but the asker's own."""
     if ctx.chat.private and not (player and player.id == ctx.actor.id):
         raise Refusal("In private I show only your own records. Ask in a group that you share.")
-
-
-def history_screen(
-    matches: list[tuple[StoredMatch, Overruling | None]],
-    player: Profile | None,
-    page: int,
-    zone: tzinfo,
-    reader: Actor,
-    t: Language,
-    *,
-    has_more: bool,
-) -> Screen:
-    """A page of finished matches, each with a director's overruling if any, and buttons to review and export them."""
-    me = reader.id
-    listed = []
-    rows: Keyboard = ()
-    for number, (stored, overruling) in enumerate(matches, page * HISTORY_PAGE + 1):
-        day = format_date(datetime.fromtimestamp(stored.ended_at or 0, zone), t("d MMM y"), t.code)
-        listed.append(joined(f"{number}.", joined(result_line(stored, t), day, _overruled(overruling, t), by=" · ")))
-        review = Button(t("Review {number}", number=number), REVIEW(stored.id))
-        rows += ((review, Button(t("Export {number}", number=number), EXPORT(stored.id))),)
-
-    user = player.id.partition(":")[2] if player else ""
-    turns = page_turns(page, has_more)
-    last_row = [Button(arrow, HISTORY(me, user, to, "page")) for arrow, to in turns]
-    if not reader.chat.private:
-        label, whose = (t("Everyone's"), "") if player else (t("Mine"), me.partition(":")[2])
-        last_row.append(Button(label, HISTORY(me, whose, 0, "whose")))
-    heading = joined(bold(t("Finished matches")), user_text(player.name) if player else t("everyone here"), by=" · ")
-    text = lines(heading, *(listed or [t.text("There are none yet. Try /play.")]))
-    return Screen(text, (*rows, tuple(last_row)) if last_row else rows, private=True)
-
-
-def _overruled(found: Overruling | None, t: Language) -> Text | None:
-    if found and found.awarded:
-        name = user_text(found.winner.name if found.winner else t("A former player"))
-        return t.text("the director awarded it to {name}", name=name)
-    return found and t.text("it does not count in the tournament")

@@ -1,30 +1,17 @@
 """/block, and the buttons of its lists."""
 
-from collections import Counter
-from datetime import UTC, datetime
-
 from bot.core import profiles
-from bot.core.people import platform_of, tidy_name
+from bot.core.people import tidy_name
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_, excerpt
 from bot.features.lobby.actions import blocks
+from bot.features.lobby.screens import BLOCK, BLOCKS_PAGE, OPPONENTS_PAGE, UNBLOCK, blocks_screen, opponents_screen
 from bot.features.match.actions.saving import get_match
-from bot.features.match.model.stored import StoredMatch
-from bot.i18n.language import Language
-from bot.i18n.text import bold, lines, user_text
+from bot.i18n.text import user_text
 from bot.messaging.context import Context, PrivateChatClosed
 from bot.messaging.platform import Command
-from bot.messaging.registry import ButtonType, Option, button, command
-from bot.messaging.screen import Button, Screen, Tone, in_rows
-
-BLOCK = ButtonType("block", "n", owned=True)
-UNBLOCK = ButtonType("unblock", "n", owned=True)
-BLOCKS_PAGE = ButtonType("blocks", "n", owned=True)
-OPPONENTS_PAGE = ButtonType("block-whom", "n", owned=True)
-
-_PAGE = 6
-_SUGGESTED = 2
+from bot.messaging.registry import Option, button, command
 
 
 @command(
@@ -112,54 +99,3 @@ async def _show_blocks(ctx: Context, store: Store, page: int = 0) -> None:
     me = ctx.actor.id
     blocked, opponents = await blocks.blocked_by(store, me), await blocks.recent_opponents(store, me)
     await ctx.update(blocks_screen(blocked, opponents, page, me, ctx.t))
-
-
-def _block_buttons(opponents: list[StoredMatch], me: str, t: Language) -> list[Button]:
-    """A Block button for each opponent. Those who share a name are told apart by platform and last match."""
-    namesakes = Counter(blocks.other_in(stored, me)[1] for stored in opponents)
-    buttons = []
-    for stored in opponents:
-        other, name = blocks.other_in(stored, me)
-        label = t("Block {name}", name=name)
-        if namesakes[name] > 1:
-            met = datetime.fromtimestamp(stored.created_at, UTC)
-            label += f" · {platform_of(other or '').title()} · {met:%m-%d %H:%M}"
-        buttons.append(Button(label, BLOCK(me, stored.id), Tone.GRAVE))
-    return buttons
-
-
-def opponents_screen(opponents: list[StoredMatch], page: int, me: str, t: Language) -> Screen:
-    """A page of recent opponents to block."""
-    pages = in_rows(_block_buttons(opponents, me, t), _PAGE) or ((),)
-    page %= len(pages)
-    turn = Button(f"↻ {page + 1} / {len(pages)}", OPPONENTS_PAGE(me, page + 1))
-    last_row = (Button(t("Back"), BLOCKS_PAGE(me, 0)), *[turn] * (len(pages) > 1))
-    return Screen(t.text("Block whom? The latest come first."), (*in_rows(pages[page], 2), last_row), private=True)
-
-
-def _blocked_name(block: blocks.Block, t: Language) -> str:
-    """The name of a blocked player, or what stands in for it."""
-    if block.unnamed_since is None:
-        return block.name or t("A former player")
-    return t("Someone, since {date}", date=f"{datetime.fromtimestamp(block.unnamed_since, UTC):%Y-%m-%d}")
-
-
-def blocks_screen(blocked: list[blocks.Block], opponents: list[StoredMatch], page: int, me: str, t: Language) -> Screen:
-    """A page of a player's blocks, with their latest opponents to block."""
-    pages = in_rows(blocked, _PAGE) or ((),)
-    page %= len(pages)
-    listed = {each.id: _blocked_name(each, t) for each in pages[page]}
-    rows = in_rows([Button(t("Unblock {name}", name=name), UNBLOCK(me, key)) for key, name in listed.items()], 2)
-    if recent := _block_buttons(opponents, me, t):
-        more = Button(t("More opponents"), OPPONENTS_PAGE(me, 0))
-        rows += ((*recent[:_SUGGESTED], *[more] * (len(recent) > _SUGGESTED)),)
-    if len(pages) > 1:
-        rows += ((Button(f"↻ {page + 1} / {len(pages)}", BLOCKS_PAGE(me, page + 1)),),)
-    text = lines(
-        bold(t("Blocked players")),
-        *(map(user_text, listed.values()) if listed else [t("You have blocked nobody.")]),
-        "",
-        *([t("I keep no name of someone who has not played.")] * any(each.unnamed_since for each in pages[page])),
-        t("A blocked player cannot challenge you, accept your challenges, meet you in the queue or send you phrases."),
-    )
-    return Screen(text, rows, private=True)

@@ -3,7 +3,7 @@
 import json
 
 from bot.core.store import Store
-from bot.features.club.commands import THREADS_NEED
+from bot.features.club.screens import THREADS_NEED
 from bot.features.match.actions import rooms
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.model.stored import EndReason, Origin, Place, StoredMatch

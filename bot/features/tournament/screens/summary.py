@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.core.people import Chat
 from bot.engine.errors import N_
-from bot.features.club.commands import THREADS_NEED, lacks_threads
+from bot.features.club.screens import THREADS_NEED, lacks_threads
 from bot.features.match.model.stored import Place
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
 from bot.features.tournament.actions.queries import Overview

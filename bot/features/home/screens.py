@@ -1,0 +1,142 @@
+"""The screens of /history and /stats."""
+
+from datetime import datetime, tzinfo
+
+from babel.dates import format_date
+
+from bot.core.people import Actor, Profile
+from bot.engine import VARIANTS, Variant
+from bot.engine.errors import N_
+from bot.features.coach.commands.review import REVIEW
+from bot.features.coach.screens.review import TELLING_DECISIONS, rate_text
+from bot.features.match.model.stored import StoredMatch
+from bot.features.match.screens.phrases import result_line
+from bot.features.rating.actions import queries
+from bot.features.rating.actions.queries import HeadToHead, Standing
+from bot.features.rating.commands.leaderboard import provisional_text, rating_text, record_text, table_name
+from bot.features.tournament.actions.queries import Overruling, Title
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.messaging.menus import page_turns
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Keyboard, Picture, Screen
+
+HISTORY = ButtonType("history", "wnw", owned=True)
+"""Its first field is the user whose matches to list, or empty for the community's."""
+EXPORT = ButtonType("export", "n")
+
+HISTORY_PAGE = 4
+
+STATS = ButtonType("stats", "www", owned=True)
+
+_TITLES = 3
+_WINS_BY = {"gammon": N_("Wins by gammon: {count}"), "mars": N_("Wins by mars: {count}")}
+
+
+def history_screen(
+    matches: list[tuple[StoredMatch, Overruling | None]],
+    player: Profile | None,
+    page: int,
+    zone: tzinfo,
+    reader: Actor,
+    t: Language,
+    *,
+    has_more: bool,
+) -> Screen:
+    """A page of finished matches, each with a director's overruling if any, and buttons to review and export them."""
+    me = reader.id
+    listed = []
+    rows: Keyboard = ()
+    for number, (stored, overruling) in enumerate(matches, page * HISTORY_PAGE + 1):
+        day = format_date(datetime.fromtimestamp(stored.ended_at or 0, zone), t("d MMM y"), t.code)
+        listed.append(joined(f"{number}.", joined(result_line(stored, t), day, _overruled(overruling, t), by=" · ")))
+        review = Button(t("Review {number}", number=number), REVIEW(stored.id))
+        rows += ((review, Button(t("Export {number}", number=number), EXPORT(stored.id))),)
+
+    user = player.id.partition(":")[2] if player else ""
+    turns = page_turns(page, has_more)
+    last_row = [Button(arrow, HISTORY(me, user, to, "page")) for arrow, to in turns]
+    if not reader.chat.private:
+        label, whose = (t("Everyone's"), "") if player else (t("Mine"), me.partition(":")[2])
+        last_row.append(Button(label, HISTORY(me, whose, 0, "whose")))
+    heading = joined(bold(t("Finished matches")), user_text(player.name) if player else t("everyone here"), by=" · ")
+    text = lines(heading, *(listed or [t.text("There are none yet. Try /play.")]))
+    return Screen(text, (*rows, tuple(last_row)) if last_row else rows, private=True)
+
+
+def _overruled(found: Overruling | None, t: Language) -> Text | None:
+    if found and found.awarded:
+        name = user_text(found.winner.name if found.winner else t("A former player"))
+        return t.text("the director awarded it to {name}", name=name)
+    return found and t.text("it does not count in the tournament")
+
+
+def stats_screen(
+    player: Profile,
+    standing: Standing,
+    records: queries.Records,
+    titles: list[Title],
+    decisions: int,
+    graph: bytes,
+    following: Standing | None,
+    me: str,
+    t: Language,
+) -> Screen:
+    """A player's records in one table, with a button to their `following` table.
+
+    `decisions` is how many their latest review judged.
+    """
+    variant = VARIANTS[standing.variant]
+    named_wins = variant.scoring.names.get(2)
+    text = lines(
+        joined(user_text(player.name), bold(table_title(standing, t)), by=" · "),
+        titles_text(titles, t),
+        t("Rating {rating}, place {place}", rating=rating_text(standing), place=records.rank),
+        provisional_text(t) if queries.is_provisional(standing) else None,
+        record_text(standing, t),
+        t(_WINS_BY[named_wins], count=standing.gammons) if named_wins else None,
+        _error_trend(variant, records.error_rates, decisions, t),
+        None if standing.level else _head_to_head(records.rivals, t),
+    )
+    first, last = round(records.curve[0][1]), round(standing.score)
+    picture = Picture(graph, t("A graph of the rating, from {first} to {last}.", first=first, last=last))
+    if following is None:
+        return Screen(text, (), picture)
+    token = STATS(me, player.id.partition(":")[2], following.variant, following.level)
+    return Screen(text, ((Button(f"↻ {table_title(following, t)}", token),),), picture)
+
+
+def past_stats_screen(
+    player: Profile, titles: list[Title], rivals: dict[str, list[HeadToHead]], season: int, t: Language
+) -> Screen:
+    """The titles and head-to-head records, by game, of a player who has no result in this season."""
+    records = [_head_to_head(each, t, t(VARIANTS[name].title)) for name, each in rivals.items() if each]
+    none_yet = t("No rated results in season {number} yet. /leaderboard keeps the old tables.", number=season)
+    return Screen(lines(user_text(player.name), titles_text(titles, t), none_yet, *records))
+
+
+def table_title(standing: Standing, t: Language) -> str:
+    """The game and the name of a standing's table."""
+    return f"{t(VARIANTS[standing.variant].title)} · {table_name(standing.level, standing.community, t)}"
+
+
+def _head_to_head(rivals: list[HeadToHead], t: Language, game: str | None = None) -> Text:
+    scores = (joined(user_text(name or t("A former player")), f"{wins} : {losses}") for name, wins, losses in rivals)
+    return lines("", joined(bold(t("Head to head")), game, by=" · "), *scores)
+
+
+def titles_text(titles: list[Title], t: Language) -> Text | None:
+    """The number of a player's tournament titles, and the names of the latest."""
+    latest = [user_text(title.name) for title in titles[:_TITLES] if title.name]
+    count = t.plural("🏆 {n} title", "🏆 {n} titles", len(titles))
+    return (
+        joined(count, joined(*latest, "…" * (len(titles) > len(latest) > 0), by=t.comma), by=": ") if titles else None
+    )
+
+
+def _error_trend(variant: Variant, rates: list[float], latest_decisions: int, t: Language) -> Text:
+    if not rates:
+        return t.text("Error rate: send /review after a match to measure it.")
+    return t.text(
+        "Latest reviews: {trend}", trend=rate_text(variant, rates, t, few=latest_decisions < TELLING_DECISIONS)
+    )
