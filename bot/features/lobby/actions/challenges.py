@@ -91,7 +91,7 @@ async def play_computer(
 
 @action
 async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
-    """Start a guided game, as `play_computer` starts a match. A game with a cube is played to 1 point, to leave it out."""
+    """Like `play_computer`, but start a guided game. A game with a cube is played to 1 point, to leave it out."""
     await _give_up(tx, actor, giving_up)
     await remember_terms(tx.session, actor.chat, (await terms_in(tx.session, actor.chat)).with_variant(variant))
     terms = Terms(variant, 1 if variant.has_cube else SINGLE_GAME, friendly=True)

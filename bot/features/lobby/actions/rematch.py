@@ -51,7 +51,7 @@ async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> 
 async def _against_person(
     tx: Transaction, actor: Actor, old: StoredMatch, opponent: Invitee, theirs: Chat | None
 ) -> StoredMatch:
-    """Accept the opponent's waiting rematch, or else challenge them. `theirs` is their private chat, if it is needed."""
+    """Accept the opponent's waiting rematch, or else challenge them. `theirs` is their private chat, if needed."""
     terms = Terms.of(old)
     announce_match(tx, old)  # Its web boards show the offer.
     await tx.lock_players(actor.id, opponent.key)
