@@ -23,15 +23,13 @@ from bot.core.store import DiceSource, Store
 from bot.core.uptime import Uptime
 from bot.features.account.commands import OfferedLanguages
 from bot.features.coach.commands.study import StudyDoor
-from bot.features.match.actions.relay import relay
 from bot.features.match.commands.open_board import WebBoard
 from bot.features.match.model import fair_dice
 from bot.features.match.screens.board import warm_up
 from bot.messaging.outbox import Outbox
 from bot.messaging.platform import Adapter, CannotRun, Platforms
-from bot.messaging.rate_limits import OwnAllowance
+from bot.messaging.rate_limits import ChatLock, LocalBotLimit, SharedBotLimit
 from bot.messaging.router import Router
-from bot.messaging.sharing import SharedAllowance, SharedChatLock
 from bot.messaging.sync import MessageSync
 from storage import StorageError, open_database, secret
 
@@ -55,7 +53,7 @@ class App:
         self.computer = computer or Computer(backgammon_engine=settings.backgammon_engine)
         self._stopwatch = stopwatch or Stopwatch()
         self._dice = dice
-        self._jobs = ChildJobs()
+        self._child_jobs = ChildJobs()
         self._stack = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -73,19 +71,19 @@ class App:
             web = WebBoard(self.settings.web_url)
             services: dict[type, object] = {
                 Computer: self.computer,
-                ChildJobs: self._jobs,
+                ChildJobs: self._child_jobs,
                 OfferedLanguages: OfferedLanguages(),
                 WebBoard: web,
                 StudyDoor: StudyDoor(web, self.platforms),
             }
             self.router = Router(store, self.platforms, self.outbox, sync, services)
 
-            stack.enter_context(store.news.listening(sync.hear))
             stack.push_async_callback(self._leave)
             stack.push_async_callback(self.computer.close)
             stack.push_async_callback(self.outbox.close)
-            stack.push_async_callback(store.work.close)
-            for loop in (uptime.run(), store.work.run(), relay(store)):
+            stack.push_async_callback(sync.close)
+            stack.push_async_callback(store.jobs.close)
+            for loop in (uptime.run(), store.jobs.run(), store.events.relay()):
                 await stack.enter_async_context(_running(loop))
             if self.settings.metrics_listen:
                 await stack.enter_async_context(monitored(store, *self.settings.metrics_listen))
@@ -98,13 +96,11 @@ class App:
     def _new_outbox(self) -> Outbox:
         store, rate = self.store, self.settings.telegram_per_second
         if not store.db.shared:
-            return Outbox(self.platforms, {"telegram": OwnAllowance(rate)}, spent=store.uptime.follows_another)
-        return Outbox(
-            self.platforms, {"telegram": SharedAllowance(store, "telegram", rate)}, partial(SharedChatLock, store)
-        )
+            return Outbox(self.platforms, {"telegram": LocalBotLimit(rate)}, spent=store.uptime.follows_another)
+        return Outbox(self.platforms, {"telegram": SharedBotLimit(store, "telegram", rate)}, partial(ChatLock, store))
 
     def platform_adapters(self) -> list[Adapter]:
-        """One for each token. A library is imported only if its platform is in use."""
+        """Return an adapter for each token. A library is imported only if its platform is in use."""
         settings, sharing = self.settings, Sharing(self.store)
         adapters: list[Adapter] = []
         posts: dict[str, Handler] = {}
@@ -128,12 +124,12 @@ class App:
     def web_adapter(self, posts: Mapping[str, Handler] | None = None) -> Adapter:
         from bot.adapters.web.adapter import WebAdapter
 
-        return WebAdapter(self.store, self.computer, self._jobs, self.platforms, self.settings, posts or {})
+        return WebAdapter(self.store, self.computer, self._child_jobs, self.platforms, self.settings, posts or {})
 
     def local_adapter(self, port: int) -> Adapter:
         from bot.adapters.web.local import LocalAdapter
 
-        return LocalAdapter(self.router, self.store, self.computer, self._jobs, self.platforms, port)
+        return LocalAdapter(self.router, self.store, self.computer, self._child_jobs, self.platforms, port)
 
     async def serve(self, adapters: Sequence[Adapter]) -> None:
         """Run the adapters until this is cancelled, and then finish what is in flight.
@@ -168,7 +164,7 @@ class App:
             await asyncio.gather(*running, return_exceptions=True)
 
     async def _note_unconnected_platforms(self) -> None:
-        """Count each platform as down until its adapter hears from it. Among several processes, `pools` does that."""
+        """Count each platform as down until its adapter connects. With shards, assigning them does that."""
         for platform in () if self.store.db.shared else {"discord", "telegram"} - self.platforms.keys():
             await core_sharing.note_outage(self.store, platform, down=True)
 
@@ -186,6 +182,7 @@ class App:
 
 @asynccontextmanager
 async def _running(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """Run a coroutine in the background until the block ends."""
     task = asyncio.create_task(work)
     try:
         yield

@@ -325,14 +325,14 @@ class World(logging.Handler):
     async def wait(self, seconds):
         """Let time pass while the bot runs."""
         self.now += seconds
-        await self.app.store.work.sweep()
+        await self.app.store.jobs.sweep()
         await self.settle()
 
     async def settle(self):
         """Wait for all that is in hand, but for reviews."""
-        work = self.app.store.work
+        jobs = self.app.store.jobs
         async with asyncio.timeout(120):
-            while work.is_sweeping or work.in_hand.keys() - {"review"} or not self.app.outbox.idle:
+            while jobs.is_sweeping or jobs.active.keys() - {"review"} or not self.app.outbox.idle:
                 await asyncio.sleep(0.0005)
 
     async def until(self, holds, seconds=120):

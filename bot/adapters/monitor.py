@@ -24,7 +24,7 @@ def application(store: Store) -> web.Application:
 
     async def metrics(request: web.Request) -> web.Response:
         with suppress(StorageError):
-            await health.take_stock(store)
+            await health.update_gauges(store)
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     app = web.Application()

@@ -24,12 +24,12 @@ class ChildJobs:
     """Runs a few jobs at once, and only one of each player's."""
 
     def __init__(self) -> None:
-        self._places = asyncio.Semaphore(AT_ONCE)
+        self._slots = asyncio.Semaphore(AT_ONCE)
         self._queues = PlayerQueues()
 
     async def run(self, player: str, call: Callable[..., _Result], *arguments: object) -> _Result:
-        """The result of a module's function, or its refusal. Cancelling this ends the process."""
-        async with self._queues.turn(player), self._places:
+        """Return the result of a module's function, or raise its refusal. Cancelling this ends the process."""
+        async with self._queues.turn(player), self._slots:
             try:
                 return cast(_Result, await _in_child(call, arguments))
             except ChildTooSlow as slow:

@@ -36,18 +36,20 @@ copyreg.pickle(Variant, lambda variant: (_variant, (variant.name,)))
 
 
 class ChildFailed(Exception):
-    """Why a child gave no answer. It should then be stopped."""
+    """A child gave no answer, and should now be stopped."""
 
 
 class ChildKilled(ChildFailed):
-    """It was ended from outside, which says nothing of its work."""
+    """A child was ended from outside, which says nothing of its work."""
 
 
 class ChildTooSlow(ChildFailed):
-    """Its time ran out."""
+    """A child's time ran out."""
 
 
 class Child:
+    """The parent's end of one child process."""
+
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
 
@@ -66,11 +68,11 @@ class Child:
 
     @property
     def pid(self) -> int | None:
-        """None once it has ended."""
+        """Its process id, or None once it has ended."""
         return self._process.pid if self._process.returncode is None else None
 
     async def ask(self, request: object, seconds: float) -> Any:
-        """Return its answer. Raises its Refusal, or ChildFailed."""
+        """Send a request and return its answer. Raises its Refusal, or ChildFailed."""
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(_framed(request))
         try:
@@ -102,7 +104,7 @@ class Child:
 
 def serve(answer: Callable[[Any], object]) -> NoReturn:
     """In a child: answer the parent's requests until the parent ends."""
-    _step_back()
+    _lower_priority()
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a library prints must not be taken for an answer.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -123,7 +125,7 @@ def serve(answer: Callable[[Any], object]) -> NoReturn:
 
 
 def describe(error: Exception) -> str:
-    """One line about a child's error, for the host."""
+    """Return one line about a child's error, for the host."""
     if isinstance(error, ModuleNotFoundError) and error.name:
         return f"the package {error.name} is not installed, and may have no build for this machine"
     return " ".join(f"{type(error).__name__}: {error}".split())[:300]
@@ -134,7 +136,7 @@ def _framed(message: object) -> bytes:
     return _LENGTH.pack(len(data)) + data
 
 
-def _step_back() -> None:
+def _lower_priority() -> None:
     """Leave the processor to the chats first, and Ctrl-C to the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":

@@ -3,19 +3,18 @@
 import time
 from collections.abc import Awaitable, Callable
 
-from bot.core.hooks import Hook
-from bot.core.jobs import job_handler
 from storage import drafts, matches, outages, results, sharing, sign_ins, views
 
 from .clocks import DAY, HOUR
-from .jobs import Lease
+from .hooks import Hook
+from .jobs import Lease, job_handler
 from .store import Store, Transaction
 
 CLEANUP_WORK = "tidying"
 _AT_A_TIME = 200
 
-
 on_cleanup = Hook[Callable[[Transaction], Awaitable[None]]]()
+"""Called in the hourly transaction, for a feature to delete its own old rows."""
 
 
 @job_handler(CLEANUP_WORK)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 MINUTE = 60
-
-LONGEST_LAP_SECONDS = 1.0
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+
+LONGEST_LAP_SECONDS = 1.0
 
 
 class Lap(NamedTuple):

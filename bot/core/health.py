@@ -1,4 +1,4 @@
-"""How the bot is doing: for its host, and for a player whose request the database failed."""
+"""Health checks and gauges for the host, and what to tell a player when the database fails."""
 
 import asyncio
 
@@ -15,7 +15,7 @@ async def is_well(store: Store) -> bool:
     """Whether the database has lately been written, and can be read now."""
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            return store.uptime.is_current and await upkeep.uptime(store.db.reader) is not None
+            return store.uptime.is_current and await upkeep.uptime(store.reader) is not None
     except (StorageError, TimeoutError):
         return False
 
@@ -30,9 +30,9 @@ def refusal_for(error: StorageError) -> Refusal:
     return Refusal("I could not save that, so nothing has changed. Please try again in a moment.")
 
 
-async def take_stock(store: Store) -> None:
+async def update_gauges(store: Store) -> None:
     """Bring the lengths of the queues up to date."""
-    due, in_hand = await work.count_due(store.db.reader, store.uptime.running()), store.work.in_hand
-    for kind in store.work.kinds:
-        metrics.WORK_DUE.labels(kind).set(due.get(kind, 0))
-        metrics.WORK_IN_HAND.labels(kind).set(in_hand[kind])
+    due, active = await work.count_due(store.reader, store.uptime.running()), store.jobs.active
+    for kind in store.jobs.kinds:
+        metrics.JOBS_DUE.labels(kind).set(due.get(kind, 0))
+        metrics.JOBS_ACTIVE.labels(kind).set(active[kind])

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from bot.engine import Refusal
 from storage.players import Profile as Profile
 
+from .jobs import Owed
+
 LOCAL = "local"
 """The platform of the local page, whose players share a device."""
 WEB_EVENT = "web:"
@@ -20,6 +22,8 @@ _SPELLING = re.compile("[\u200c\u200d\U000e0020-\U000e007f\U0001f000-\U0001faff]
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """A user, as their platform describes them."""
+
     id: str
     """The platform's name, a colon, and its own id of the user: `discord:1234`."""
     name: str
@@ -38,6 +42,8 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Chat:
+    """A place where the bot is spoken to."""
+
     platform: str
     id: str
     """A channel, thread or DM on Discord; a group or private chat on Telegram."""
@@ -52,7 +58,7 @@ class Chat:
 
     @classmethod
     def stored(cls, key: str, topic: str, community_key: str) -> "Chat":
-        """The chat that a record names."""
+        """Return the chat that a record names."""
         platform, _, chat_id = key.partition(":")
         return cls(platform, chat_id, community_key.partition(":")[2], topic)
 
@@ -66,7 +72,7 @@ class Chat:
 
     @property
     def key(self) -> str:
-        """Names the chat with all of its topics."""
+        """The name of the chat with all of its topics."""
         return f"{self.platform}:{self.id}"
 
     @property
@@ -81,6 +87,8 @@ class Actor:
     profile: Profile
     chat: Chat
     event: str
+    owed: Owed | None = field(default=None, compare=False)
+    """Where their transactions return the messages that they owe, while a request in a chat is being handled."""
 
     @property
     def id(self) -> str:
@@ -100,12 +108,12 @@ PrivateChats = Callable[[str], Awaitable[Chat | None]]
 
 
 def platform_of(player: str) -> str:
-    """The platform in a player's id, or in a chat's key."""
+    """Return the platform in a player's id, or in a chat's key."""
     return player.partition(":")[0]
 
 
 def tidy_name(name: str) -> str:
-    """A display name as one short line, without the control characters that could reorder the text around it."""
+    """Return a display name as one short line, without control characters, which could reorder the text around it."""
     visible = "".join(c for c in " ".join(name.split()) if unicodedata.category(c)[0] != "C" or _SPELLING.match(c))
     short = visible if len(visible) <= _LONGEST_NAME else visible[: _LONGEST_NAME - 1] + "…"
     return short.strip(" \u200c\u200d") or "?"

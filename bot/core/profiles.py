@@ -10,11 +10,11 @@ from .store import Store, Transaction
 
 
 async def stored_profile(store: Store, player: str | None) -> Profile | None:
-    return await players.get(store.db.reader, player) if player else None
+    return await players.get(store.reader, player) if player else None
 
 
 async def profile_of(store: Store, person: Person) -> Profile:
-    """The person's settings under their present name and language. Nothing is stored of a newcomer."""
+    """Return the person's settings under their present name and language. Nothing is stored of a newcomer."""
     stored = await stored_profile(store, person.id)
     known = stored or Profile(person.id, "")
     profile = known._replace(
@@ -45,8 +45,8 @@ async def introduce(store: Store, profile: Profile) -> None:
 
 
 async def find_by_username(store: Store, username: str) -> Profile | None:
-    return await players.with_username(store.db.reader, username.removeprefix("@").lower())
+    return await players.with_username(store.reader, username.removeprefix("@").lower())
 
 
 async def settings_of(store: Store, community: str) -> ChatSettings:
-    return await chats.get(store.db.reader, community)
+    return await chats.get(store.reader, community)

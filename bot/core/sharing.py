@@ -1,4 +1,4 @@
-"""Limits that must hold across processes. A process that has its database to itself needs none of them."""
+"""What several processes share through the database: limits, shards, and whether each platform is up."""
 
 import asyncio
 import logging
@@ -15,11 +15,10 @@ from .store import Store, Transaction
 from .tasks import MOST_OF_A_PLAYER, too_fast
 from .uptime import LEASE_SECONDS
 
-_LONGEST_ERRAND_SECONDS = 300
-"""After this one no longer counts, since the database may have been away when it ended."""
-
 log = logging.getLogger(__name__)
 
+_LONGEST_SLOT_SECONDS = 300
+"""An older job slot no longer counts, since the database may have been away when it ended."""
 _LOOK_SECONDS = 1.0
 _CALM_SECONDS = 6.0
 """Discord takes one new session in five seconds. A shard given up sooner after the last would have to wait."""
@@ -42,14 +41,14 @@ async def reserve(store: Store, name: str, burst: float, per_second: float, long
 
 @asynccontextmanager
 async def job_slot(store: Store, player: str) -> AsyncIterator[None]:
-    """Around heavy work for a player, of which they may have only a few going in all processes together."""
+    """Hold one of a player's few slots for heavy work, counted over all processes. Raises QueueFull."""
     if not store.db.shared:
         yield
         return
     name, process = store.db.secret.pseudonym(player), store.uptime.process
     begun = await store.db.transact(
         lambda session: sharing.begin_errand(
-            session, name, process, MOST_OF_A_PLAYER, store.uptime.now(), _LONGEST_ERRAND_SECONDS
+            session, name, process, MOST_OF_A_PLAYER, store.uptime.now(), _LONGEST_SLOT_SECONDS
         ),
         durable=False,
     )
@@ -63,13 +62,15 @@ async def job_slot(store: Store, player: str) -> AsyncIterator[None]:
 
 
 class ShardAssignment(NamedTuple):
+    """The shards of a platform that this process should connect."""
+
     parts: int
     """How many there are in all."""
     mine: frozenset[int]
 
 
 def quota(process: str, members: Sequence[str], holders: Sequence[str | None]) -> int:
-    """An even share. Those who hold the most get the odd parts, so that few have to change hands."""
+    """Return a process's even share of the shards. Those with the most get the odd ones, so that few change hands."""
     held = Counter(holders)
     rank = sorted(members, key=lambda member: (-held[member], member)).index(process)
     each, odd = divmod(len(holders), len(members))
@@ -79,33 +80,34 @@ def quota(process: str, members: Sequence[str], holders: Sequence[str | None]) -
 async def shard_assignments(
     store: Store, platform: str, parts: int, in_use: Collection[int] = ()
 ) -> AsyncGenerator[ShardAssignment]:
-    """This process's portion, at once and whenever it changes. There are at least this many parts.
+    """Yield this process's shards, at once and whenever they change. There are at least `parts` in all.
 
     Those that are `in_use` at the time are shared out one by one, and only while no player is waiting for another.
     """
     if not store.db.shared:
         yield ShardAssignment(parts, frozenset(range(parts)))
         await asyncio.Event().wait()
-    told = None
+    last = None
     try:
         while True:
             try:
-                portion = await store.db.transact(partial(_settle, store, platform, parts, in_use), durable=False)
+                assignment = await store.db.transact(partial(_rebalance, store, platform, parts, in_use), durable=False)
             except StorageError as error:
                 # What is connected stays so, and can at least tell players why their taps fail.
                 log.warning("the share of %s must wait: %s", platform, error)
             else:
-                if portion != told:
-                    yield (told := portion)
+                if assignment != last:
+                    yield (last := assignment)
             await asyncio.sleep(_LOOK_SECONDS)
     finally:
         with suppress(StorageError):
             await store.db.transact(lambda session: sharing.leave_pool(session, platform, store.uptime.process))
 
 
-async def _settle(
+async def _rebalance(
     store: Store, platform: str, parts: int, in_use: Collection[int], session: Session
 ) -> ShardAssignment:
+    """Take free shards up to this process's share, and give up those beyond it."""
     me, now = store.uptime.process, store.uptime.running()
     await session.lock(platform)
     members, holders = await sharing.join_pool(session, platform, me), await sharing.holders(session, platform)
@@ -123,13 +125,13 @@ async def _settle(
     for number in free:
         await sharing.set_holder(session, platform, number, me)
     if free and not await outages.is_down(session, platform):
-        # Nobody has heard these players since the last holder fell silent. The adapter says when it does again.
+        # These players have been cut off since the last holder fell silent. The adapter ends the outage.
         await outages.begin(session, platform, now - LEASE_SECONDS)
     return ShardAssignment(len(holders), frozenset(mine + free).difference(spare))
 
 
 async def note_outage(store: Store, platform: str, *, down: bool) -> None:
-    """A platform has stopped being heard from, or is heard again."""
+    """Record that a platform's events have stopped coming, or come again."""
 
     async def act(tx: Transaction) -> None:
         await tx.session.lock(platform)

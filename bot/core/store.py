@@ -1,4 +1,4 @@
-"""The store is the one way to change anything: a transaction, and then word of its commit."""
+"""The store: the one way to change anything. It runs a transaction, and then starts what follows from it."""
 
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
@@ -8,7 +8,7 @@ from bot.engine import Dice
 from storage import Database, Session, upkeep, work
 from storage import StorageError as StorageError
 
-from .events import Commit, EventBus
+from .events import Changes, EventBus
 from .jobs import Job, JobRunner
 from .people import Actor, platform_of
 from .uptime import Uptime
@@ -25,26 +25,31 @@ class Repeated(Exception):
 
 
 class Store:
+    """The database, with the uptime, the dice, the jobs and the events that its transactions use."""
+
     def __init__(self, db: Database, uptime: Uptime, dice: DiceSource) -> None:
         self.db = db
         self.reader = db.reader
         self.uptime = uptime
         self.dice = dice
-        self.work = JobRunner(db, uptime)
-        self.news = EventBus()
+        self.jobs = JobRunner(db, uptime)
+        self.events = EventBus(db, uptime)
 
     async def run(
         self, actor: Actor | None, act: Callable[["Transaction"], Awaitable[_Result]], *, durable: bool = True
     ) -> _Result:
-        """Run `act` in a transaction, and again from the start after a conflict. The actor's event counts once."""
+        """Run `act` in a transaction, and again from the start after a conflict. The actor's event counts once.
+
+        The messages that it makes due are returned in `actor.owed`, in order. With no request to send them, they go
+        at once. Raises Repeated.
+        """
 
         async def attempt(session: Session) -> tuple[Transaction, _Result]:
             tx = Transaction(self, session, actor, running)
             if actor and not await upkeep.first_sight(session, actor.event, tx.now):
                 raise Repeated
             result = await act(tx)
-            if self.db.shared and tx.saved:
-                session.announce(" ".join(map(str, (self.uptime.process, *tx.saved))))
+            self.events.announce(session, tx.saved)
             return tx, result
 
         running = self.uptime.running()  # A player is not charged for the wait for the database.
@@ -54,16 +59,15 @@ class Store:
             self.uptime.check_database()
             raise
         self.uptime.confirm(running)
-        self.news.publish(Commit(actor.event if actor else None, tx.saved, tx.leased))
-        for job, mark in tx.leased.items():
-            self.work.start(job, mark)
+        self.events.publish(tx.saved)
+        self.jobs.start(tx.leased, actor.owed if actor else None)
         if tx.left_due:
-            self.work.wake()
+            self.jobs.wake()
         return result
 
 
 class Transaction:
-    """It may be run again, so nothing in it may touch the world outside."""
+    """One attempt at a change. It may be run again, so nothing in it may touch the world outside."""
 
     def __init__(self, store: Store, session: Session, actor: Actor | None, running: float) -> None:
         self.session = self.reader = session
@@ -72,13 +76,15 @@ class Transaction:
         self.running = running
         """The time in uptime."""
         self.dice = store.dice
-        self.saved: dict[int, Any] = {}
+        self.saved = Changes()
         self.leased: dict[Job, int] = {}
+        """The jobs that it has made due and leased to this process, in order, with their marks."""
         self.left_due = False
+        """Whether it has made a job due that only a sweep can start."""
         self._store = store
 
     async def lock_players(self, *players: str | None) -> None:
-        """Guards all that is counted for a player: open matches, ratings and limits."""
+        """Lock all that is counted for these players: open matches, ratings and limits."""
         await self.session.lock(*filter(None, players))
 
     async def time_lost(self, player: str | None, since: float) -> float:
@@ -89,16 +95,20 @@ class Transaction:
     async def make_due(
         self, job: Job, at: float | None = None, *, owner: str | None = None, postpone: bool = True
     ) -> None:
-        """By default at once. An owner's jobs of one kind are done one at a time."""
+        """Have a job done at this uptime, by default at once. An owner's jobs of one kind are done one at a time.
+
+        Unless `postpone`, a job that is already due sooner stays so.
+        """
         at = self.running if at is None else at
         at_once = at <= self.running
-        holder = self._store.work.holder_for(job.kind) if at_once else None
+        holder = self._store.jobs.holder_for(job.kind) if at_once else None
         mark = await work.put(self.session, job, at, holder=holder, owner=owner, postpone=postpone)
         if mark is not None:
             self.leased[job] = mark
         self.left_due |= at_once and holder is None
 
     async def withdraw(self, job: Job) -> None:
+        """Delete a job that is no longer needed."""
         self.leased.pop(job, None)
         await work.remove(self.session, job)
 
@@ -106,7 +116,7 @@ class Transaction:
 def action(
     act: Callable[Concatenate[Transaction, Actor, _Arguments], Awaitable[_Result]],
 ) -> Callable[Concatenate[Store, Actor, _Arguments], Coroutine[Any, Any, _Result]]:
-    """Makes a function of a transaction and an actor into one of the store, which is that whole transaction."""
+    """Turn a function of a transaction and an actor into one of the store, which runs it as a whole transaction."""
 
     @wraps(act)
     async def run(store: Store, actor: Actor, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:

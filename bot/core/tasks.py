@@ -13,7 +13,6 @@ from bot.engine import Refusal
 log = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result")
-
 _Arguments = TypeVarTuple("_Arguments")
 
 # More threads would only take the interpreter's lock from each other.
@@ -24,38 +23,40 @@ MOST_PLAYERS = 100
 
 
 class Tasks:
+    """A set of background tasks. A failure is logged under the name `kind`."""
+
     def __init__(self, kind: str) -> None:
-        """`kind` names one of them in the log."""
-        self.in_hand: set[asyncio.Task[Any]] = set()
+        self.running: set[asyncio.Task[Any]] = set()
         self._kind = kind
 
     def start(self, work: Coroutine[Any, Any, _Result]) -> asyncio.Task[_Result]:
         task = asyncio.create_task(work)
-        self.in_hand.add(task)
+        self.running.add(task)
         task.add_done_callback(self._finished)
         return task
 
     async def finish(self) -> None:
-        """Wait for those in hand."""
-        if self.in_hand:
-            await asyncio.wait(self.in_hand)
+        """Wait for the tasks that are running."""
+        if self.running:
+            await asyncio.wait(self.running)
 
     def cancel(self) -> None:
-        for task in self.in_hand:
+        for task in self.running:
             task.cancel()
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
-        self.in_hand.discard(task)
+        self.running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("%s failed", self._kind, exc_info=error)
 
 
 async def in_thread(call: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+    """Run a function in one of the threads that draw pictures."""
     return await asyncio.get_running_loop().run_in_executor(_POOL, call, *arguments)
 
 
 class QueueFull(Refusal):
-    """Nothing was done, and asking again later is safe."""
+    """A queue had no room. Nothing was done, and asking again later is safe."""
 
 
 def too_fast() -> QueueFull:

@@ -40,6 +40,8 @@ class _Interruption(NamedTuple):
 
 
 class Uptime:
+    """This process's reading of the uptime, and its heartbeat."""
+
     def __init__(self, db: Database, stopwatch: Stopwatch) -> None:
         self.now = stopwatch.wall
         self.process = ""
@@ -176,6 +178,7 @@ class Uptime:
         self._interrupt(RETURN_SECONDS)
 
     async def _beat(self, session: Session) -> tuple[str, float, _Interruption | None]:
+        """Store a heartbeat. Returns this process's name, the uptime, and the interruption that it has stored."""
         await session.lock("uptime")
         now, process, shared = self.now(), self.process, self._db.shared
         recorded = await upkeep.uptime(session)

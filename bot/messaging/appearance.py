@@ -27,13 +27,13 @@ def appearance_of(profile: Profile) -> Appearance:
 
 
 async def own_appearance(store: Store, player: str | None, language: str | None = None) -> Appearance:
-    """`language` serves for a player of whom nothing is stored."""
+    """Return a player's own appearance. `language` serves for a player of whom nothing is stored."""
     profile = await profiles.stored_profile(store, player)
     return appearance_of(profile) if profile else Appearance.stored("", False, language)
 
 
 async def appearance_in(store: Store, chat: Chat, owner: str | None, language: str | None = None) -> Appearance:
-    """A private chat has its owner's. A group has its own, and `language` until it chooses one."""
+    """Return a private chat's owner's appearance, or a group's own. `language` serves until a group chooses one."""
     if chat.private:
         return await own_appearance(store, owner)
     group = await profiles.settings_of(store, chat.community_key)

@@ -10,6 +10,7 @@ from storage import chats, notices, standings
 from .notices import request_redraw
 
 on_chat_closed = Hook[Callable[[Transaction, Chat], Awaitable[None]]]()
+"""Called with a chat that has shut the bot out."""
 on_chat_moved = Hook[Callable[[Transaction, Chat, Chat], Awaitable[None]]]()
 """Called with the old chat and the new one, before any row is moved."""
 

@@ -1,4 +1,4 @@
-"""One request in hand: who asked, in which language, and the ways to answer.
+"""The request that is being handled: who asked, in which language, and the ways to answer.
 
 A handler never sends a board. It changes the match, and the board follows by itself once the handler has answered.
 """
@@ -37,6 +37,8 @@ class AdminsUnknown(Refusal):
 
 
 class Context:
+    """What every handler is given: the request, its actor, and the ways to answer."""
+
     def __init__(self, request: Request, reply: Reply, actor: Actor, platform: Platform, outbox: Outbox) -> None:
         self.request = request
         self.chat = request.chat
@@ -51,7 +53,7 @@ class Context:
         return language(self.actor.profile.language, self.actor.profile.client_language)
 
     async def appearance(self, store: Store) -> Appearance:
-        """For a picture in this chat: the asker's language, in the theme of the chat."""
+        """Return how a picture should look here: the asker's language, in the theme of the chat."""
         if self.chat.private:
             return appearance_of(self.actor.profile)
         return replace(await appearance_in(store, self.chat, None), t=self.t)
@@ -97,7 +99,7 @@ class Context:
         return await self._queue(replace_menu)
 
     async def private_chat(self, player: str | None = None, greeting: Text | None = None) -> Chat:
-        """A player's private chat on this platform, by default the asker's, once a message has got through to it."""
+        """Return a player's private chat, by default the asker's, once a message has got through to it."""
         if self.chat.private and player is None:
             return self.chat
         try:
@@ -137,10 +139,11 @@ class Context:
         return self.t.text(_CANNOT_POST)
 
     async def _queue(self, request: Callable[[], Awaitable[object]]) -> None:
-        sent, ticket = self._outbox.send(self.chat, request, self.actor.id)
-        self._outbox.leave(self._explain_failure(sent))
-        if ticket:
-            await ticket.tried_if_at_once()
+        """Queue an answer, and wait for it if it can go at once."""
+        sent, entry = self._outbox.send(self.chat, request, self.actor.id)
+        self._outbox.detach(self._explain_failure(sent))
+        if entry:
+            await entry.tried_if_at_once()
 
     async def _explain_failure(self, sent: Awaitable[object]) -> None:
         try:
@@ -152,7 +155,7 @@ class Context:
 
 
 async def named_player(ctx: Context, command: Command, store: Store) -> Profile:
-    """By an option, a reply or a mention, or by the @username of someone who is stored."""
+    """Return the player whom a command names: by an option, a reply, a mention, or a stored @username."""
     other, typed = command.other, command.text.strip()
     if other and (other.is_bot or other.anonymous):
         raise Refusal("Name a person, not a bot or a chat.")
@@ -165,8 +168,8 @@ async def named_player(ctx: Context, command: Command, store: Store) -> Profile:
     return found
 
 
-def sort_out_words(command: Command, spec: CommandSpec) -> tuple[Command, str]:
-    """The command as its handler should get it, and the words that it has no option for."""
+def split_unused_words(command: Command, spec: CommandSpec) -> tuple[Command, str]:
+    """Return the command as its handler should get it, and the words that it has no option for."""
     kinds = {option.kind for option in spec.options} - {"file"}
     if kinds == {"person"}:
         name = stem(without_small_words(command.text))
@@ -176,6 +179,7 @@ def sort_out_words(command: Command, spec: CommandSpec) -> tuple[Command, str]:
 
 
 async def note_unused(ctx: Context, words: str) -> None:
+    """Tell the asker which of their words had no effect, if any."""
     if words:
         await ctx.note(ctx.t.text("I did not use “{words}”.", words=user_text(excerpt(words))))
 
@@ -188,5 +192,5 @@ def _require_one_player(command: Command, name: str) -> None:
 
 
 def text_option(command: Command, name: str) -> str:
-    """For a command with one option."""
+    """Return the value of a command's only option, whether it was named or typed as words."""
     return command.options.get(name, command.text).strip()

@@ -18,13 +18,15 @@ _UNSHARED = (8, 0.5)
 
 
 class FloodGuard:
+    """Limits the rate of each user's requests."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._limiters: LRUCache[str, AsyncLimiter] = LRUCache(_MOST_USERS)
         self._queues = PlayerQueues(_MOST_USERS)
 
     async def admit(self, player: str) -> bool:
-        """Wait for the player's next turn to be heard. False if too many already wait, and the request is dropped."""
+        """Wait until the player's rate allows a request. Returns False if too many already wait."""
         shared = self._store.db.shared
         if player not in self._limiters:
             burst, per_second = _UNSHARED if shared else (_BURST, _PER_SECOND)
@@ -42,7 +44,7 @@ class FloodGuard:
             return False
 
     def forgive(self, player: str) -> None:
-        """Finishing a turn is not mashing, however briskly it is done."""
+        """Reset a player's limit. Finishing a turn is not mashing, however briskly it is done."""
         self._limiters.pop(player, None)
 
     async def _admit_with_others(self, player: str) -> bool:

@@ -17,7 +17,7 @@ def cancel_button(ctx: Context, label: str | None = None) -> Button:
 
 
 def page_turns(page: int, has_more: bool) -> list[tuple[str, int]]:
-    """Each arrow that a list needs, with the page that it leads to."""
+    """Return each arrow that a list needs, with the page that it leads to."""
     return [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * has_more
 
 

@@ -13,12 +13,10 @@ from bot.core.store import Store, Transaction
 from storage import notices
 from storage.notices import Notice as Notice
 
+NOTICE_WORK = "notice"
+
 on_notice_refused = Hook[Callable[[Store, Notice], Awaitable[None]]]()
 """Called with a notice whose chat is closed to the bot."""
-
-
-def notice_work(platform: str) -> str:
-    return f"notice:{platform}"
 
 
 def chat_of(notice: Notice) -> Chat:
@@ -36,7 +34,7 @@ async def post(
     final: bool = True,
     after: float = 0,
 ) -> Notice:
-    """A new message, `after` so many seconds. Unless `final`, it is kept for `update`."""
+    """Have a new message posted, `after` so many seconds. Unless `final`, it is kept for `update`."""
     where = (chat.key, chat.topic, chat.community_key)
     notice = Notice(0, kind, subject, *where, player, chat.language, json.dumps(detail or {}), final)
     await request_redraw(tx, notice := await notices.add(tx.session, notice), after)
@@ -52,11 +50,12 @@ async def adopt(tx: Transaction, kind: str, subject: int, chat: Chat, player: st
 async def update(
     tx: Transaction, notice: Notice, *, detail: Mapping[str, object] | None = None, final: bool = False
 ) -> None:
-    """Have its message drawn again."""
+    """Change a kept notice, and have its message drawn again."""
     changed = notice._replace(detail=notice.detail if detail is None else json.dumps(detail), final=final)
     await notices.change(tx.session, notice, changed)
     await request_redraw(tx, notice)
 
 
 async def request_redraw(tx: Transaction, notice: Notice, after: float = 0) -> None:
-    await tx.make_due(Job(notice_work(platform_of(notice.chat)), notice.id), tx.running + after)
+    """Have a notice sent as it is stored, `after` so many seconds."""
+    await tx.make_due(Job(f"{NOTICE_WORK}:{platform_of(notice.chat)}", notice.id), tx.running + after)

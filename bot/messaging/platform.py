@@ -1,4 +1,4 @@
-"""The outward half of the contract with an adapter: how a platform is sent to, and how that can fail."""
+"""The contract with an adapter: the requests that it delivers, how its platform is sent to, and how that can fail."""
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping
@@ -12,34 +12,13 @@ from .screen import Screen
 
 log = logging.getLogger(__name__)
 
-__all__ = [
-    "Adapter",
-    "CannotRun",
-    "Chat",
-    "ChatClosed",
-    "ChatMoved",
-    "Command",
-    "DeliveryFailed",
-    "MessageGone",
-    "Outage",
-    "Person",
-    "Platform",
-    "Press",
-    "Reply",
-    "Request",
-    "RequestHandler",
-    "Sender",
-    "Throttled",
-    "Upload",
-]
-
 
 class DeliveryFailed(Exception):
     """A request that the platform refused for good. The subclasses say what else can be done."""
 
 
 class Throttled(DeliveryFailed):
-    """Send nothing to this chat for a while."""
+    """The platform wants nothing sent to this chat for a while."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__(f"retry after {seconds:g} s")
@@ -55,7 +34,7 @@ class MessageGone(DeliveryFailed):
 
 
 class MessageFrozen(MessageGone):
-    """It can no longer be edited, but is still there with its buttons."""
+    """The message can no longer be edited, but is still there with its buttons."""
 
 
 class ChatClosed(DeliveryFailed):
@@ -71,7 +50,7 @@ class ChatMoved(DeliveryFailed):
 
 
 class Sender(Protocol):
-    """Each call is one request as far as the chat's allowance goes, and raises only DeliveryFailed."""
+    """Posts and edits messages. Each call counts once against the chat's rate limit, and raises only DeliveryFailed."""
 
     async def post(self, chat: Chat, screen: Screen) -> str:
         """Send a new message and return its id."""
@@ -84,13 +63,13 @@ class Reply(Sender, Protocol):
     """The way back to one request.
 
     Its `post` and `edit` use the event's own means while those last, and the platform's ordinary ones otherwise. They
-    may be called several times, for any message of the request's chat, and long after `Listener.handle` has returned.
-    The adapter sees to it that every event is acknowledged in time, whatever the conversation does or omits.
+    may be called several times, for any message of the request's chat, and long after its handling has ended.
+    The adapter sees to it that every event is acknowledged in time, whatever the handler does or omits.
     """
 
     @property
     def notes_are_free(self) -> bool:
-        """False if `note` posts a message, which the conversation then queues within the chat's allowance."""
+        """False if `note` posts a message, which must then wait for the chat's rate limit."""
 
     async def note(self, text: Text) -> None:
         """Tell the asker something short, as privately as the platform allows. A refusal is one."""
@@ -126,16 +105,16 @@ class Platform(Sender, Protocol):
         """Where only those who share a server with the bot can write to it: the address that adds it to one."""
 
     def allowance(self, chat: Chat) -> float | None:
-        """The requests a minute that this chat may be sent, its topics included. None for no limit."""
+        """Return the requests a minute that this chat may be sent, its topics included. None for no limit."""
 
     def start_link(self, payload: str) -> str | None:
-        """An address that opens a private chat with the bot and, where the platform can, sends `/start payload`."""
+        """Return an address that opens a private chat with the bot and, if it can, sends `/start payload`."""
 
     def address_of(self, chat: Chat) -> str | None:
-        """What a message writes, as a link, to lead a member of its community to this chat. None if it has no link."""
+        """Return the link that leads a member of its community to this chat, if it has one."""
 
     async def private_chat(self, player: str) -> Chat:
-        """The bot's private chat with a player. Only a post shows whether it is open."""
+        """Return the bot's private chat with a player. Only a post shows whether it is open."""
 
     async def retire(self, chat: Chat, message: str) -> None:
         """Delete a message, or take its buttons away if it is too old for that. A missing one counts as success."""
@@ -152,16 +131,16 @@ class Threads(Protocol):
         """False if the bot is known to lack what that takes there."""
 
     async def open_thread(self, chat: Chat, name: str) -> Chat:
-        """A public thread in this chat, or beside it if it is one itself. Raises DeliveryFailed."""
+        """Open a public thread in this chat, or beside it if it is one itself. Raises DeliveryFailed."""
 
 
 class Platforms(dict[str, Platform]):
-    """Those that are connected, by name."""
+    """The platforms that are connected, by name."""
 
     has_web_board = False
 
     def is_rationed(self, chat: Chat) -> bool:
-        """Whether this is a group whose members share a small allowance."""
+        """Whether this is a group whose members share a low rate limit."""
         platform = self.get(chat.platform)
         return bool(platform and platform.allowance(chat) and not chat.private)
 
@@ -170,7 +149,7 @@ class Platforms(dict[str, Platform]):
         return self.has_web_board or not self.is_rationed(chat)
 
     async def private_chat(self, player: str) -> Chat | None:
-        """Meets `PrivateChats`."""
+        """Return the bot's private chat with a player, or None if there can be none. Raises OutOfReach."""
         try:
             return await self[platform_of(player)].private_chat(player)
         except (KeyError, Outage, Throttled):
@@ -180,7 +159,7 @@ class Platforms(dict[str, Platform]):
 
 
 async def quietly(sending: Awaitable[object]) -> None:
-    """For a message whose loss harms nothing."""
+    """Send a message whose loss harms nothing, and only log a failure."""
     try:
         await sending
     except DeliveryFailed as failure:
@@ -198,6 +177,8 @@ class Upload:
 
 @dataclass(frozen=True, slots=True)
 class Command:
+    """A slash command, or a private message that stands for one."""
+
     event: str
     """The platform's id of this event, with the platform's name in front. An event delivered twice counts once."""
     person: Person
@@ -215,6 +196,8 @@ class Command:
 
 @dataclass(frozen=True, slots=True)
 class Press:
+    """A tap on a button of `message`."""
+
     event: str
     person: Person
     chat: Chat
@@ -230,25 +213,25 @@ class CannotRun(Exception):
 
 
 class RequestHandler(Protocol):
-    """The conversation, as an adapter sees it."""
+    """The router, as an adapter sees it."""
 
     def connect(self, platform: Platform) -> None:
-        """The platform can be sent to from now on. Boards that are behind there catch up."""
+        """Begin sending to a platform. Boards that are behind there catch up."""
 
     async def handle(self, request: Request, reply: Reply) -> None:
         """Act on a request; never raises. When it returns, the answer has been sent or is queued."""
 
     async def suggest_plays(self, person: Person, chat: Chat, typed: str) -> list[str]:
-        """Up to 25 legal plays for completing `/move`."""
+        """Return up to 25 legal plays for completing `/move`."""
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
-        """A group has a new id. Its matches, settings and ratings follow it."""
+        """Follow a group to its new id, with its matches, settings and ratings."""
 
     async def chat_closed(self, chat: Chat) -> None:
-        """The bot was blocked or removed there."""
+        """Stop sending to a chat that has blocked or removed the bot."""
 
     async def outage(self, platform: str, *, down: bool) -> None:
-        """The platform's events have stopped coming, or come again. Its players' time stands still in between."""
+        """Note that a platform's events have stopped, or come again. Its players' time stands still in between."""
 
 
 class Adapter(Protocol):
@@ -264,7 +247,7 @@ class Adapter(Protocol):
         """
 
     async def stop_listening(self) -> None:
-        """Take no more events, and wait for those in hand. Sending still works."""
+        """Take no more events, and wait for those being handled. Sending still works."""
 
     async def close(self) -> None:
         """Disconnect. Safe at any time, and twice."""

@@ -1,4 +1,7 @@
-"""What a button carries: `1:verb:field:field`. Buttons stay in chats for ever, so a verb's fields never change."""
+"""Where features register their commands, buttons, links and notices.
+
+A handler's keyword-only parameters name the services that it needs, by type, and the router supplies them.
+"""
 
 import hashlib
 import inspect
@@ -22,6 +25,8 @@ Handler = Callable[..., Awaitable[Any]]
 
 @dataclass(frozen=True)
 class ButtonType:
+    """A kind of button, whose token is `1:code:field:field`. Buttons stay in chats, so its fields never change."""
+
     code: str
     fields: str = ""
     """An n for each number, and a w for each word."""
@@ -32,10 +37,10 @@ class ButtonType:
 
     def __post_init__(self) -> None:
         if BUTTON_TYPES.setdefault(self.code, self) is not self:
-            raise ValueError(f"there are two verbs called {self.code}")
+            raise ValueError(f"there are two button types called {self.code}")
 
     def __call__(self, *values: int | str) -> str:
-        """The token. For a menu, the first value is the id of the player who opened it."""
+        """Return a token. For a menu, the first value is the id of the player who opened it."""
         if self.owned:
             values = (_owner_tag(str(values[0])), *values[1:])
         return ":".join((_FORMAT, self.code, *(str(int(v) if isinstance(v, bool) else v) for v in values)))
@@ -46,17 +51,19 @@ def unknown_button() -> Refusal:
 
 
 def parse_token(token: str, player: str) -> tuple[ButtonType, list[int | str]]:
-    """The verb and its fields. Refuses a malformed token, and another player's menu."""
+    """Return a token's type and fields. Refuses a malformed token, and another player's menu."""
     version, _, rest = token.partition(":")
     code, *fields = rest.split(":")
-    verb = BUTTON_TYPES.get(code)
-    if version != _FORMAT or verb is None or len(fields) != len(verb.fields) + verb.owned:
+    button_type = BUTTON_TYPES.get(code)
+    if version != _FORMAT or button_type is None or len(fields) != len(button_type.fields) + button_type.owned:
         raise unknown_button()
-    if verb.owned and fields.pop(0) != _owner_tag(player):
+    if button_type.owned and fields.pop(0) != _owner_tag(player):
         raise Refusal("This menu belongs to someone else. Send the command yourself to get your own.")
-    if not all(_FIELDS[kind].fullmatch(field) for kind, field in zip(verb.fields, fields, strict=True)):
+    if not all(_FIELDS[kind].fullmatch(field) for kind, field in zip(button_type.fields, fields, strict=True)):
         raise unknown_button()
-    return verb, [int(field) if kind == "n" else field for kind, field in zip(verb.fields, fields, strict=True)]
+    return button_type, [
+        int(field) if kind == "n" else field for kind, field in zip(button_type.fields, fields, strict=True)
+    ]
 
 
 def is_menu_of(token: str, player: str) -> bool:
@@ -66,7 +73,7 @@ def is_menu_of(token: str, player: str) -> bool:
 
 
 def one_of(word: str, choices: Collection[_Choice]) -> _Choice:
-    """A token's word, if it is one that a button could carry."""
+    """Return a token's word as one of these choices, or refuse the button."""
     for choice in choices:
         if choice == word:
             return choice
@@ -74,7 +81,7 @@ def one_of(word: str, choices: Collection[_Choice]) -> _Choice:
 
 
 def linked_number(payload: str) -> int:
-    """The number that a link carries. Anyone can write one, so it grants nothing."""
+    """Return the number that a link carries. Anyone can write one, so it grants nothing."""
     if not _FIELDS["n"].fullmatch(payload):
         raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
     return int(payload)
@@ -90,7 +97,10 @@ _Handler = TypeVar("_Handler", bound=Handler)
 
 @dataclass(frozen=True)
 class Option:
-    """A `person` arrives as `Command.other`, a `file` as `Command.upload`, and a `play` is text to autocomplete."""
+    """An option of a command.
+
+    A `person` arrives as `Command.other`, a `file` as `Command.upload`, and a `play` is text to autocomplete.
+    """
 
     name: str
     description: str
@@ -102,6 +112,8 @@ class Option:
 
 @dataclass(frozen=True)
 class CommandSpec:
+    """A command, as the platforms and the help list it."""
+
     name: str
     description: str
     options: tuple[Option, ...]
@@ -141,23 +153,23 @@ def command(
     online: bool = False,
     anonymous: bool = False,
 ) -> Callable[[_Handler], _Handler]:
-    """The handler takes the exchange and the `Command`."""
+    """Register a command. Its handler takes the context and the `Command`."""
     SPECS[name] = CommandSpec(name, description, options, order, help, online, anonymous)
     return partial(_register, COMMAND_HANDLERS, name)
 
 
-def button(verb: ButtonType) -> Callable[[_Handler], _Handler]:
-    """The handler takes the exchange and the token's fields."""
-    return partial(_register, BUTTON_HANDLERS, verb)
+def button(button_type: ButtonType) -> Callable[[_Handler], _Handler]:
+    """Register a button's handler, which takes the context and the token's fields."""
+    return partial(_register, BUTTON_HANDLERS, button_type)
 
 
 def link(prefix: str) -> Callable[[_Handler], _Handler]:
-    """For `/start` with a payload that begins so. The handler takes the exchange and the rest of the payload."""
+    """Register a handler for `/start` with a payload that begins so. It takes the context and the payload's rest."""
     return partial(_register, LINK_HANDLERS, prefix)
 
 
 def notice(kind: str, *, urgent: bool = False) -> Callable[[_Handler], _Handler]:
-    """The function takes the `Notice` and a `Look`, and gives a screen, or None if there is nothing left to say.
+    """Register what draws a kind of notice from it and an `Appearance`: a screen, or None if nothing is left.
 
     An `urgent` one does not give way to the board that it announces, whose buttons should come last.
     """
@@ -170,8 +182,8 @@ def command_specs() -> list[CommandSpec]:
     return sorted(SPECS.values(), key=lambda spec: spec.order)
 
 
-def supplied(handler: Callable[..., _Result], services: Mapping[type, object]) -> Callable[..., _Result]:
-    """The handler with all that it needs. Raises KeyError, at start-up, for a need that nothing meets."""
+def with_services(handler: Callable[..., _Result], services: Mapping[type, object]) -> Callable[..., _Result]:
+    """Return the handler with the services that it needs. Raises KeyError, at start-up, for one that is missing."""
     parameters = inspect.signature(handler).parameters.values()
     needs = [p for p in parameters if p.kind is p.KEYWORD_ONLY and p.default is p.empty]
     return partial(handler, **{need.name: services[need.annotation] for need in needs})

@@ -1,35 +1,36 @@
-"""The one way in for every platform, and the one boundary at which errors become replies."""
+"""The router takes every platform's requests to their handlers, and is where errors become replies."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from typing import cast
+from typing import TypeVar
 
 from bot.core import health, metrics, profiles, sharing
-from bot.core.jobs import JOB_KINDS
+from bot.core.jobs import JOB_KINDS, Owed
 from bot.core.people import Actor, Chat, Person, Profile, tidy_name
 from bot.core.store import Repeated, StorageError, Store
+from bot.core.tasks import too_fast
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
 
 from . import chats, registry
-from .appearance import Appearance
-from .context import Context, note_unused, sort_out_words
+from .context import Context, note_unused, split_unused_words
 from .flood import FloodGuard
 from .notice_sync import Notices
-from .notices import Notice, notice_work
+from .notices import NOTICE_WORK
 from .outbox import Outbox
 from .platform import Command, DeliveryFailed, Platform, Platforms, Press, Reply, Request, quietly
-from .registry import supplied
-from .screen import Screen
-from .sync import Answer, MessageSync
+from .registry import with_services
+from .sync import Answer, Messages, MessageSync
 
 log = logging.getLogger(__name__)
 
+_Key = TypeVar("_Key")
+_Result = TypeVar("_Result")
+
 
 class Router:
-    """Meets `ports.Listener`. `services` are what features may ask for by type, besides the store and the platforms."""
+    """Implements `RequestHandler`. `services` are what handlers may ask for, besides the store and the platforms."""
 
     def __init__(
         self, store: Store, platforms: Platforms, outbox: Outbox, sync: MessageSync, services: Mapping[type, object]
@@ -39,22 +40,24 @@ class Router:
         self._platforms = platforms
         self._outbox = outbox
         self._sync = sync
-        self._services = offered = {Store: store, Platforms: platforms, FloodGuard: self.flood, **services}
-        self._commands = {name: supplied(handler, offered) for name, handler in registry.COMMAND_HANDLERS.items()}
-        self._buttons = {verb: supplied(handler, offered) for verb, handler in registry.BUTTON_HANDLERS.items()}
-        self._links = {prefix: supplied(handler, offered) for prefix, handler in registry.LINK_HANDLERS.items()}
-        self._notices = {kind: supplied(draw, offered) for kind, draw in registry.NOTICE_SCREENS.items()}
-        self._messages = {kind: supplied(build, offered)() for kind, build in registry.MESSAGE_KINDS.items()}
-        self._after_command = [supplied(handler, offered) for handler in registry.after_command]
-        self._after_refused_tap = [supplied(handler, offered) for handler in registry.after_refused_tap]
-        self._play_suggesters = [supplied(handler, offered) for handler in registry.play_suggesters]
+        self._services = {Store: store, Platforms: platforms, FloodGuard: self.flood, **services}
+        self._commands = self._bind(registry.COMMAND_HANDLERS)
+        self._buttons = self._bind(registry.BUTTON_HANDLERS)
+        self._links = self._bind(registry.LINK_HANDLERS)
+        self._after_command = [with_services(each, self._services) for each in registry.after_command]
+        self._after_refused_tap = [with_services(each, self._services) for each in registry.after_refused_tap]
+        self._play_suggesters = [with_services(each, self._services) for each in registry.play_suggesters]
+        # Notices come first, so that after a restart a board's buttons are still its chat's last message.
+        self._messages: dict[str, Messages] = {NOTICE_WORK: Notices(store, self._bind(registry.NOTICE_SCREENS))}
+        self._messages |= {kind: build() for kind, build in self._bind(registry.MESSAGE_KINDS).items()}
         self._serve_jobs(None)
+
+    def _bind(self, handlers: Mapping[_Key, Callable[..., _Result]]) -> dict[_Key, Callable[..., _Result]]:
+        return {key: with_services(handler, self._services) for key, handler in handlers.items()}
 
     def connect(self, platform: Platform) -> None:
         self._platforms[platform.name] = platform
-        for kind, messages in self._messages.items():
-            self._sync.carry(f"{kind}:{platform.name}", messages)
-        self._sync.carry(notice_work(platform.name), Notices(self._store, self._platforms, self._notice_screen))
+        self._sync.serve({f"{kind}:{platform.name}": messages for kind, messages in self._messages.items()})
         self._serve_jobs(platform.name)
 
     def _serve_jobs(self, platform: str | None) -> None:
@@ -62,26 +65,27 @@ class Router:
         for kind in JOB_KINDS:
             if kind.per_platform == bool(platform):
                 name = f"{kind.name}:{platform}" if platform else kind.name
-                self._store.work.serve(name, supplied(kind.handler, self._services), at_once=kind.at_once)
+                self._store.jobs.serve(kind._replace(name=name, handler=with_services(kind.handler, self._services)))
 
     async def handle(self, request: Request, reply: Reply) -> None:
         with metrics.REQUESTS.labels(request.chat.platform, "tap" if isinstance(request, Press) else "command").time():
             await self._handle(request, reply)
 
     async def _handle(self, request: Request, reply: Reply) -> None:
+        """Run a request's handler, and then send the messages that its transactions owe."""
         person, chat = request.person, request.chat
-        stranger = Actor(
-            Profile(person.id, tidy_name(person.name), client_language=person.language), chat, request.event
+        stranger = Profile(person.id, tidy_name(person.name), client_language=person.language)
+        ctx = Context(
+            request, reply, Actor(stranger, chat, request.event), self._platforms[chat.platform], self._outbox
         )
-        ctx = Context(request, reply, stranger, self._platforms[chat.platform], self._outbox)
         if not await self.flood.admit(person.id):
             if reply.notes_are_free:
-                await quietly(reply.note(ctx.t.text("That is too fast. Wait a moment, then try again.")))
+                await quietly(reply.note(ctx.t.refusal(too_fast())))
             return
-        # Posting new boards by command is as much a user's use of a group's allowance as any other answer.
+        # Posting new boards by command is as much a user's use of a group's rate limit as any other answer.
         answer = Answer(chat, reply, None if isinstance(request, Press) or request.name == "move" else person.id)
-        async with self._sync.answering(request.event, answer):
-            await self._serve_safely(ctx)
+        async with self._sync.answering(answer) as owed:
+            await self._serve_safely(ctx, owed)
         if answer.refused and not chat.private:
             await ctx.note(ctx.cannot_post())
         elif isinstance(request, Command) and not person.anonymous:
@@ -90,8 +94,11 @@ class Router:
                 for handler in self._after_command:
                     await handler(ctx)
 
-    async def _serve_safely(self, ctx: Context) -> None:
+    async def _serve_safely(self, ctx: Context, owed: Owed) -> None:
+        """Serve a request, and turn any failure into a reply."""
         try:
+            profile = await profiles.profile_of(self._store, ctx.request.person)
+            ctx.actor = Actor(profile, ctx.chat, ctx.request.event, owed)
             await self._serve(ctx)
         except Repeated:
             log.debug("event %s was delivered again", ctx.request.event)
@@ -107,17 +114,17 @@ class Router:
             await ctx.note(ctx.t.text("Something went wrong on my side. Your matches are safe; please try again."))
 
     async def _serve(self, ctx: Context) -> None:
+        """Run the handler of a command or a button, and show its refusal."""
         request, pressed_match = ctx.request, None
-        ctx.actor = replace(ctx.actor, profile=await profiles.profile_of(self._store, request.person))
         try:
             spec = registry.SPECS.get(request.name) if isinstance(request, Command) else None
             if request.person.anonymous and not (spec and spec.anonymous):
                 raise Refusal("You are writing anonymously, so I cannot tell who you are. Write under your own name.")
             if isinstance(request, Command):
-                return await self._obey(ctx, request)
-            verb, fields = registry.parse_token(request.token, request.person.id)
-            pressed_match = int(fields[0]) if verb.on_board else None
-            await self._buttons[verb](ctx, *fields)
+                return await self._run_command(ctx, request)
+            button_type, fields = registry.parse_token(request.token, request.person.id)
+            pressed_match = int(fields[0]) if button_type.on_board else None
+            await self._buttons[button_type](ctx, *fields)
         except Refusal as refusal:
             await ctx.note(ctx.t.refusal(refusal))
             if pressed_match is not None:
@@ -125,20 +132,17 @@ class Router:
                     await handler(ctx.actor, pressed_match)
         return None
 
-    async def _obey(self, ctx: Context, command: Command) -> None:
+    async def _run_command(self, ctx: Context, command: Command) -> None:
         payload = command.text.strip() if command.name == "start" and not command.person.anonymous else ""
         if prefixes := [prefix for prefix in self._links if payload.startswith(prefix)] if payload else None:
             prefix = max(prefixes, key=len)
             await self._links[prefix](ctx, payload.removeprefix(prefix))
         elif command.name in self._commands:
-            command, unused = sort_out_words(command, registry.SPECS[command.name])
+            command, unused = split_unused_words(command, registry.SPECS[command.name])
             await self._commands[command.name](ctx, command)
             await note_unused(ctx, unused)
         else:
             raise Refusal("I have no command “{name}”. See /help.", name=excerpt(command.name))
-
-    async def _notice_screen(self, notice: Notice, appearance: Appearance) -> Screen | None:
-        return cast(Screen | None, await self._notices[notice.kind](notice, appearance))
 
     async def suggest_plays(self, person: Person, chat: Chat, typed: str) -> list[str]:
         with suppress(StorageError):

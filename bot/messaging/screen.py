@@ -13,6 +13,8 @@ _Item = TypeVar("_Item")
 
 
 class Tone(Enum):
+    """A button's colour, where the platform has colours."""
+
     PLAIN = auto()
     MAIN = auto()
     GOOD = auto()
@@ -95,6 +97,6 @@ def in_rows(items: Sequence[_Item], width: int) -> tuple[tuple[_Item, ...], ...]
 
 
 def next_choice(options: Iterable[_Item], current: object) -> _Item:
-    """The option after the current one, round and round, for a button that cycles."""
+    """Return the option after the current one, round and round, for a button that cycles."""
     ring = list(options)
     return next((ring[(place + 1) % len(ring)] for place, option in enumerate(ring) if option == current), ring[0])

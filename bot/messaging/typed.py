@@ -17,6 +17,8 @@ CODE_LENGTH = 12  # 59 bits
 
 
 class Typed(NamedTuple):
+    """A typed command, in its parts."""
+
     name: str
     """In English, whichever language's alias was typed."""
     addressee: str | None
@@ -24,13 +26,13 @@ class Typed(NamedTuple):
 
 
 def parse_command(text: str) -> Typed | None:
-    """None for a message that does not begin with a command."""
+    """Split a message into its command and its words. Returns None if it does not begin with a command."""
     found = _COMMAND.match(unmarked(text).strip())
     return found and Typed(meaning_of(found[1], "command") or folded(found[1]), found[2], found[3].strip())
 
 
 def implied_command(text: str, *, has_file: bool = False) -> tuple[str, str]:
-    """What a private message with no command means: the name of the command, and its words."""
+    """Return what a private message with no command means: the name of the command, and its words."""
     if has_file:
         return "review", ""
     if is_position(text):

@@ -1,22 +1,22 @@
-"""Due work, the news, and a match that someone else starts."""
+"""Jobs, events, and a match that someone else starts."""
 
 import asyncio
 from dataclasses import replace
 
 import pytest
 
-from bot.core.jobs import Job
+from bot.core.jobs import Job, JobKind
 from bot.core.people import Profile
 from bot.core.store import Transaction
 from bot.features.lobby.actions.seating import arrange
 from bot.features.match.actions import saving
-from bot.features.match.actions.saving import change_match, save_match
+from bot.features.match.actions.saving import MATCHES, change_match, save_match
 from bot.features.match.model.stored import Origin, Place
 from bot.features.match.model.terms import Terms
 from storage import Conflict, upkeep, work
 from tests.world import start_match
 
-JOB = Job("errand", 7)
+JOB = Job("sample", 7)
 
 
 async def make_due(world, job=JOB, **how):
@@ -24,7 +24,7 @@ async def make_due(world, job=JOB, **how):
 
 
 async def owed(world):
-    return await world.app.store.db.reader.fetch("SELECT subject FROM work WHERE kind = 'errand' ORDER BY subject")
+    return await world.app.store.db.reader.fetch("SELECT subject FROM work WHERE kind = 'sample' ORDER BY subject")
 
 
 def serve(world, gate=None, **how):
@@ -35,7 +35,7 @@ def serve(world, gate=None, **how):
         if gate:
             await gate.wait()
 
-    world.app.store.work.serve("errand", handle, **how)
+    world.app.store.jobs.serve(JobKind("sample", handle, **how))
     return done
 
 
@@ -49,7 +49,7 @@ async def test_work_waits_for_its_time_and_survives_a_restart(world):
     assert (done, await owed(world)) == ([7], [])
 
 
-async def test_work_that_falls_due_again_in_hand_is_done_once_more(world):
+async def test_work_that_falls_due_again_while_it_runs_is_done_once_more(world):
     gate = asyncio.Event()
     done = serve(world, gate)
     await make_due(world)
@@ -78,10 +78,10 @@ async def test_another_processs_lease_is_respected_until_it_falls_silent(world):
 
 async def test_an_owners_jobs_take_turns_with_other_owners(world):
     for subject, owner in enumerate("aaab"):
-        await make_due(world, Job("errand", subject), owner=owner)
+        await make_due(world, Job("sample", subject), owner=owner)
     gate = asyncio.Event()
     done = serve(world, gate, at_once=3)
-    await world.app.store.work.sweep()
+    await world.app.store.jobs.sweep()
     await world.until(lambda: len(done) == 2)
     assert done == [0, 3]
     gate.set()
@@ -109,9 +109,9 @@ async def test_a_transaction_that_meets_a_conflict_starts_again_and_is_told_once
             raise Conflict
 
     version = (await world.stored()).version
-    with store.news.listening(heard.append):
+    with store.events.listening(MATCHES, heard.append):
         await store.run(None, act)
-    assert [bulletin.matches[1].version for bulletin in heard] == [version + 1]
+    assert [stored.version for stored in heard] == [version + 1]
 
 
 async def test_a_third_party_starts_a_match_and_hears_of_its_end_once(monkeypatch, world, alice, bob):

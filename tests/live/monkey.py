@@ -184,7 +184,7 @@ class Monkey:
         for rig in self.stage.rigs:
             rig.advance(seconds)
         self.stage.world.now += seconds
-        self.stage.run(self.stage.world.app.store.work.sweep())
+        self.stage.run(self.stage.world.app.store.jobs.sweep())
 
     def restart(self):
         self.story.append("restart")

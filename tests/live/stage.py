@@ -105,7 +105,7 @@ class Stage:
         async def settle(outbox):
             settled = asyncio.create_task(self.world.settle())
             while not (await asyncio.wait([settled], timeout=0.002))[0]:
-                if not outbox.idle and not any(lane.busy for lane in outbox._lanes.values()):
+                if not outbox.idle and not outbox.is_sending:
                     self._hurried += 0.25
                     self.telegram.advance(0.25)
             settled.result()
@@ -148,7 +148,7 @@ class Stage:
         while True:
             for _ in range(_STEPS_TO_A_REQUEST):
                 await asyncio.sleep(0)
-            if not any(lane.busy for lane in self.world.app.outbox._lanes.values()):
+            if not self.world.app.outbox.is_sending:
                 return
             await asyncio.to_thread(time.sleep, 0.002)
 

@@ -11,7 +11,7 @@ from bot.formats import read_match
 from bot.messaging.chat_queue import Outcome, Priority
 from bot.messaging.outbox import Outbox
 from bot.messaging.platform import MessageFrozen
-from bot.messaging.rate_limits import OwnAllowance, Window
+from bot.messaging.rate_limits import ChatLimit, LocalBotLimit
 from tests.world import MemoryPlatform, World, start_match
 
 from .busy_group import play_in_one_group
@@ -47,7 +47,7 @@ def in_a_short_group(test):
 
 @pytest.mark.parametrize("allowance", [2, 7, 20, 60])
 def test_a_window_keeps_to_its_allowance_and_can_use_all_of_it(allowance):
-    window, chance, times, now = Window(allowance), Random(1), [], 100.0
+    window, chance, times, now = ChatLimit(allowance), Random(1), [], 100.0
     for number in range(10 * allowance):
         now = max(now + (chance.choice([0, 0, 9]) if number < 3 * allowance else 0), window.free_at())
         window.spend(now)
@@ -114,17 +114,17 @@ def test_the_whole_bots_rate_is_kept_and_boards_go_first():
     async def send():
         platform, sent, clock = MemoryPlatform("telegram", 12), [], asyncio.get_running_loop().time
         platform.rate = 60
-        outbox = Outbox({"telegram": platform}, {"telegram": OwnAllowance(30)})
+        outbox = Outbox({"telegram": platform}, {"telegram": LocalBotLimit(30)})
 
         def submit(number, need):
             async def work():
                 sent.append((clock(), need))
                 return Outcome.SENT
 
-            return outbox.submit(Chat("telegram", str(number)), "key", work, need=need).done
+            return outbox.submit(Chat("telegram", str(number)), "key", work, priority=need).tried.wait()
 
-        await asyncio.wait(
-            [submit(n, [Priority.PICTURE, Priority.MESSAGE, Priority.BOARD][n // 50]) for n in range(150)]
+        await asyncio.gather(
+            *(submit(n, [Priority.PICTURE, Priority.MESSAGE, Priority.BOARD][n // 50]) for n in range(150))
         )
         assert [outbox.is_short(Chat("telegram", str(number))) for number in (100, 149)] == [False, True]
         await outbox.close()
@@ -139,7 +139,7 @@ def test_the_whole_bots_rate_is_kept_and_boards_go_first():
 def test_an_allowance_holds_across_restarts(allowance):
     chance, times, now = Random(1), [], 100.0
     for _ in range(30):
-        window = Window(allowance, spent_at=now if times else -1000)
+        window = ChatLimit(allowance, spent_at=now if times else -1000)
         for _ in range(chance.randrange(40)):
             now = max(now, window.free_at())
             window.spend(now)

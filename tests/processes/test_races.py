@@ -13,8 +13,8 @@ from bot.core import sharing
 from bot.core.sharing import quota, shard_assignments
 from bot.engine import Refusal
 from bot.features.lobby.actions.seating import MOST_OPEN
-from bot.messaging.chat_queue import History
-from bot.messaging.sharing import SharedChatLock
+from bot.features.match.actions.saving import MATCHES
+from bot.messaging.rate_limits import ChatLock, History
 from tests.world import start_match
 
 pytestmark = pytest.mark.postgres
@@ -82,10 +82,13 @@ async def test_another_process_hears_of_a_match_that_it_watches(worlds):
     ann = worlds[0].user("ann")
     await start_match(ann, worlds[0].user("ben"))
     heard, unheard = [], []
-    with worlds[1].app.store.news.listening(heard.append, {1}), worlds[2].app.store.news.listening(unheard.append, {9}):
+    with (
+        worlds[1].app.store.events.listening(MATCHES, heard.append, {1}),
+        worlds[2].app.store.events.listening(MATCHES, unheard.append, {9}),
+    ):
         await ann.press("8→5")
-        await worlds[1].until(lambda: any(b.matches[1].match.game.steps for b in heard if b.matches))
-    assert not any(bulletin.matches for bulletin in unheard)
+        await worlds[1].until(lambda: any(stored.match.game.steps for stored in heard))
+    assert not unheard
 
 
 async def test_a_chats_allowance_holds_across_processes(worlds):
@@ -108,9 +111,9 @@ async def test_a_lane_is_held_through_a_slow_request_but_not_once_its_leaving_is
         clock.readings += 1
         return clock.now
 
-    monkeypatch.setattr("bot.messaging.sharing._HOLD_SECONDS", 0.03)
-    monkeypatch.setattr("bot.messaging.sharing.time", SimpleNamespace(time=read_clock))
-    first, second = (SharedChatLock(world.app.store, "telegram:1") for world in worlds[:2])
+    monkeypatch.setattr("bot.messaging.rate_limits._HOLD_SECONDS", 0.03)
+    monkeypatch.setattr("bot.messaging.rate_limits.time", SimpleNamespace(time=read_clock))
+    first, second = (ChatLock(world.app.store, "telegram:1") for world in worlds[:2])
     nothing = History([], [], 0)
     assert await first.enter(nothing)
     staying = asyncio.create_task(first.stay())

@@ -112,7 +112,7 @@ class DiscordAdapter:
 
     async def close(self) -> None:
         self._closed, self._listening = True, False
-        if tasks := [task for task in (*self._inbox.in_hand, self._session) if task and task.cancel()]:
+        if tasks := [task for task in (*self._inbox.running, self._session) if task and task.cancel()]:
             await asyncio.wait(tasks, timeout=10)
         await self._status.close()
 

@@ -124,8 +124,8 @@ class TelegramPlatform:
     async def clear_notes(self) -> None:
         """Delete the notes that are still showing, since nothing will remember them after a restart."""
         self._closing.set()
-        if self._fading.in_hand:
-            await asyncio.wait(self._fading.in_hand, timeout=2)
+        if self._fading.running:
+            await asyncio.wait(self._fading.running, timeout=2)
 
     def _markup(self, chat: Chat, text: Text) -> str:
         return markup(text, "" if chat.private else self._bot.name)

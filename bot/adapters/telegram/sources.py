@@ -59,7 +59,7 @@ class Poll:
 
     async def open(self) -> None:
         await self._bot.delete_webhook()
-        if not self._following.in_hand:
+        if not self._following.running:
             self._following.start(self._sharing.follow("telegram", 1, self._hold))
 
     async def listen(self) -> None:

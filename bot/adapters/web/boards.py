@@ -15,12 +15,12 @@ from pydantic import ValidationError
 
 from bot.adapters.listener import count, trust, while_connected
 from bot.core import metrics
-from bot.core.events import Commit
 from bot.core.store import StorageError, Store
 from bot.core.tasks import PlayerQueues, QueueFull
 from bot.engine import Refusal
 from bot.features.match.actions import presence
 from bot.features.match.actions.saving import NoSuchMatch
+from bot.features.match.model.stored import StoredMatch
 
 from .open_board import OpenBoard
 from .orders import Orders
@@ -54,10 +54,9 @@ class Boards:
         self._limiters: TTLCache[str, AsyncLimiter] = TTLCache(2 * MOST_BOARDS, ttl=60)
         self._queues = PlayerQueues(MOST_BOARDS)
 
-    def hear(self, bulletin: Commit) -> None:
-        for stored in bulletin.matches.values():
-            for board in self.watched.get(stored.id, ()):
-                board.hear(stored if stored.id == board.match_id else None)
+    def hear(self, stored: StoredMatch) -> None:
+        for board in self.watched.get(stored.id, ()):
+            board.hear(stored if stored.id == board.match_id else None)
 
     async def pace(self, request: web.Request, player: str, cost: int = 1) -> None:
         """Wait until a new request fits the player's rate. Raises QueueFull, or ConnectionError if the caller goes."""

@@ -7,6 +7,7 @@ from aiohttp import web
 
 from bot.adapters.listener import CannotListen, Listener
 from bot.core.store import Store
+from bot.features.match.actions.saving import MATCHES
 from bot.messaging.platform import CannotRun
 
 from .boards import Boards
@@ -43,7 +44,7 @@ class WebServer(ABC):
         app.on_shutdown.append(self._hang_up)
         async with self._running:
             try:
-                with self._store.news.listening(self._boards.hear, self._boards.watched):
+                with self._store.events.listening(MATCHES, self._boards.hear, self._boards.watched):
                     async with self.listener(app).listening(self.host, self.port) as self.port:
                         self.begin()
                         self.listening.set()

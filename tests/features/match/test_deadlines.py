@@ -100,8 +100,8 @@ async def pass_minutes(world, minutes):
     """Without waiting for messages that cannot be sent."""
     for _ in range(6 * minutes):
         world.now += 10
-        await world.app.store.work.sweep()
-        await world.until(lambda: "deadline" not in world.app.store.work.in_hand)
+        await world.app.store.jobs.sweep()
+        await world.until(lambda: "deadline" not in world.app.store.jobs.active)
 
 
 async def test_a_turn_that_cannot_be_delivered_gets_its_whole_time_once_it_is(world):

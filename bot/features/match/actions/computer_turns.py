@@ -27,7 +27,7 @@ lesson_judges = Hook[Callable[[Computer, StoredMatch], Awaitable[Callable[[Store
 """The one function that judges a learner's waiting play, and returns the change that follows."""
 
 
-@job_handler(COMPUTER_WORK)
+@job_handler(COMPUTER_WORK, awaited=True)
 async def take_turns(lease: Lease, *, store: Store, computer: Computer) -> None:
     """Have the computer act in a match until it is a person's turn."""
     match_id = lease.job.subject

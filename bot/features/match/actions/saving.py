@@ -5,15 +5,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.core.events import Topic
 from bot.core.hooks import Hook
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction
 from bot.engine import Refusal
 from bot.engine.codec import dump_event
-from bot.features.match.model.rows import from_row, to_row
+from bot.features.match.model.rows import from_row, readable, to_row
 from bot.features.match.model.stored import Status, StoredMatch
 from bot.features.match.model.timers import next_clock, next_due
-from storage import Conflict, matches
+from storage import Conflict, Session, matches
 
 
 class NoSuchMatch(Refusal):
@@ -40,6 +41,12 @@ class Change(NamedTuple):
         return self.ends and self.new.status is Status.FINISHED
 
 
+async def _load(db: Session, match_id: int) -> StoredMatch | None:
+    return next(iter(readable([await matches.get(db, match_id)])), None)
+
+
+MATCHES = Topic("match", _load)
+"""Each saved match, for listeners that follow it once its transaction has committed."""
 on_match_change = Hook[Callable[[Transaction, Change], Awaitable[None]]]()
 """Called within the transaction, so that what a listener stores counts exactly once."""
 
@@ -120,12 +127,11 @@ async def clock_time(tx: Transaction, stored: StoredMatch) -> float:
 
 def announce_match(tx: Transaction, stored: StoredMatch) -> None:
     """Have a match's web boards look again although it has not changed, for something that has happened at it."""
-    tx.saved.setdefault(stored.id, stored)
+    tx.saved[MATCHES].setdefault(stored.id, stored)
 
 
 async def _publish(tx: Transaction, change: Change) -> StoredMatch:
-    tx.saved[change.new.id] = change.new
+    tx.saved[MATCHES][change.new.id] = change.new
     for listener in on_match_change:
         await listener(tx, change)
-    latest: StoredMatch = tx.saved[change.new.id]  # A listener may have saved it again.
-    return latest
+    return tx.saved[MATCHES][change.new.id]  # A listener may have saved it again.

@@ -1,4 +1,4 @@
-"""Which of a match's messages are late. Each such view is due work, which `bot.delivery` does."""
+"""Deciding which of a match's messages are out of date, and making each a job for `commands.board_sync`."""
 
 from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
@@ -16,13 +16,8 @@ _TAKEN_UP_SECONDS = 5
 of_match = views.of_match
 
 
-def view_work(platform: str) -> str:
-    """Only a process that is connected to the platform can do it."""
-    return f"view:{platform}"
-
-
 def room_work(platform: str) -> str:
-    """Opening the thread or the private chats that a match's views are to be in."""
+    """Return the kind of job that opens a match's thread or private chats."""
     return f"room:{platform}"
 
 
@@ -42,13 +37,14 @@ def is_behind(view: ViewRow, stored: StoredMatch) -> bool:
 
 
 def serving(shown: list[ViewRow], seat: int) -> list[ViewRow]:
-    """Those of a match's views through which this seat can be reached: its own, or else the one that both share."""
+    """Return the views through which this seat can be reached: its own, or else the one that both share."""
     usable = [view for view in shown if not view.stalled and not view.parked]
     return [view for view in usable if view.seat == seat] or [view for view in usable if view.seat is None]
 
 
 @on_match_change.add(90)
 async def redraw_boards(tx: Transaction, change: Change) -> None:
+    """Have each view that the change has left behind drawn again."""
     old, new = change
     if old is None or (tx.actor is None and old.computer_is_thinking and new.computer_is_thinking):
         return  # The computer's turn is shown whole.
@@ -71,7 +67,8 @@ async def _can_wait(tx: Transaction, view: ViewRow, stored: StoredMatch) -> bool
 
 
 async def request_redraw(tx: Transaction, view: ViewRow, *, at_leisure: bool = False) -> None:
-    job = Job(view_work(platform_of(view.chat)), view.id)
+    """Have a view drawn again: at once, or `at_leisure` when play pauses."""
+    job = Job(f"view:{platform_of(view.chat)}", view.id)
     if not at_leisure:
         return await tx.make_due(job)
     # Each view has its own moment in every round, so that they do not all fall due together.
@@ -94,6 +91,7 @@ async def repost(tx: Transaction, view: ViewRow, alert: int | None = None) -> No
 
 
 async def park(tx: Transaction, view: ViewRow) -> None:
+    """Have a view say that its match has moved elsewhere, and show no more until the result."""
     await views.change(tx.session, view, view._replace(parked=True, shown=0))
     await request_redraw(tx, view)
 

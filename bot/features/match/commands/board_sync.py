@@ -1,9 +1,9 @@
 """Keeping a view's message up with its match. What is still to be sent follows from the database alone."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -13,7 +13,6 @@ from bot.core.store import Store
 from bot.engine import Match, Phase, Refusal
 from bot.engine.referee import current_stage
 from bot.features.match.actions import deadlines, queries
-from bot.features.match.actions.rooms import CALL
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.actions.turns import WHOLE_PLAYS
 from bot.features.match.actions.views import chat_of, is_behind
@@ -26,12 +25,11 @@ from bot.messaging.chats import close_chat
 from bot.messaging.platform import ChatClosed, MessageFrozen, MessageGone, Platforms
 from bot.messaging.screen import Screen
 from bot.messaging.sync import Sending
-from storage import notices, views
+from storage import views
 from storage.views import ViewRow
 
 log = logging.getLogger(__name__)
 
-_CALL_CHECKS, _CALL_CHECK_SECONDS = 40, 0.025
 _REMEMBERED = 4096
 
 
@@ -45,30 +43,21 @@ class _Offered(NamedTuple):
 
 
 class Views:
-    """Meets `courier.Messages`."""
+    """Implements `sync.Messages` for boards."""
 
     def __init__(self, store: Store, platforms: Platforms, draw: Callable[[ShownGame], Awaitable[Screen]]) -> None:
         self._store = store
-        self._db = store.db.reader
+        self._db = store.reader
         self._platforms = platforms
         self._draw = draw
         self._offered: LRUCache[int, _Offered] = LRUCache(_REMEMBERED)
 
     async def chat_of(self, subject: int) -> Chat | None:
         view = await views.get(self._db, subject)
-        if view and view.message is None:
-            await self._let_call_go_first(view)
         return chat_of(view) if view else None
 
-    async def _let_call_go_first(self, view: ViewRow) -> None:
-        """So that the buttons are a chat's last message. A call that is held up does not hold up the board."""
-        for _ in range(_CALL_CHECKS):
-            if all(call.chat != view.chat for call in await notices.about(self._db, CALL, view.match_id)):
-                return
-            await asyncio.sleep(_CALL_CHECK_SECONDS)
-
-    async def need_of(self, subject: int, *, short: bool) -> Priority:
-        """Where the allowance is short, a turn's steps are drawn only if the buttons in the chat cannot finish it."""
+    async def priority_of(self, subject: int, *, short: bool) -> Priority:
+        """Where requests are short, let a turn's steps wait if the buttons in the chat can finish it."""
         offered = self._offered.get(subject)
         view = await views.get(self._db, subject) if short and offered else None
         if view and offered and view.message and view.shown == offered.shown:
@@ -100,7 +89,7 @@ class Views:
             return Outcome.SENT
 
     async def _next_request(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> Outcome:
-        """Its board. An older copy goes in the same turn, since deleting takes none of the allowance."""
+        """Send the board, and retire an older copy in the same turn, since deleting counts against no rate limit."""
         sent = Outcome.NOTHING
         if is_behind(view, stored):
             view, sent = await self._show(view, stored, sending), Outcome.SENT
@@ -111,12 +100,13 @@ class Views:
             await _record(sending, view, view._replace(game_number=view.game_number + 1, message=None, shown=0))
             return Outcome.MORE
         if stored.has_ended:
-            await sending.record(lambda session: views.remove(session, view.id), True)
+            await sending.records.store(lambda session: views.remove(session, view.id))
         return sent
 
     async def _show(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> ViewRow:
+        """Post or edit the board. The time for its turn starts once it has got through."""
         chat, new = chat_of(view), view._replace(shown=stored.version)
-        screen = await self._draw(await self._viewing(view, stored, sending.short))
+        screen = await self._draw(await self._shown_game(view, stored, sending.short))
         if view.message is None:
             new = new._replace(message=await sending.sender.post(chat, screen), alert=None)
         else:
@@ -135,10 +125,11 @@ class Views:
         with suppress(MessageGone, ChatClosed):
             await self._platforms[chat.platform].retire(chat, view.stale_message or "")
         # Meanwhile the board may have been asked for again, which makes its successor the stale one.
-        await sending.record(lambda session: views.change(session, view, new, "stale_message"), False)
+        sending.records.add(lambda session: views.change(session, view, new, "stale_message"))
         return new
 
-    async def _viewing(self, view: ViewRow, stored: StoredMatch, short: bool) -> ShownGame:
+    async def _shown_game(self, view: ViewRow, stored: StoredMatch, short: bool) -> ShownGame:
+        """Gather all that the board's screen is drawn from."""
         chat, snapshot = chat_of(view), stored.snapshot
         if view.game_number < stored.match.number and not view.parked:
             snapshot = (await queries.games_of(self._db, stored))[view.game_number - 1]
@@ -166,6 +157,7 @@ def _is_complete(match: Match) -> bool:
 
 
 def _can_go_on(stored: StoredMatch, offered: _Offered) -> bool:
+    """Whether the buttons that the chat already shows are enough for the mover's next step."""
     match = stored.match
     if (
         offered.shown < stored.public_version
@@ -179,6 +171,10 @@ def _can_go_on(stored: StoredMatch, offered: _Offered) -> bool:
 
 
 async def _record(sending: Sending, old: ViewRow, new: ViewRow) -> ViewRow:
-    """If only the version that it shows were lost, the board would merely be drawn again."""
-    await sending.record(lambda session: views.change(session, old, new), new._replace(shown=old.shown) != old)
+    """Record a change to a view: at once, unless only the version that it shows has changed."""
+    write = partial(views.change, old=old, new=new)
+    if new._replace(shown=old.shown) == old:
+        sending.records.add(write)
+    else:
+        await sending.records.store(write)
     return new
