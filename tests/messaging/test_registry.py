@@ -30,4 +30,4 @@ def test_a_need_that_nothing_meets_is_found_at_start_up():
     async def handler(ctx, *, weather: complex): ...
 
     with pytest.raises(KeyError):
-        registry.supplied(handler, {})
+        registry.with_services(handler, {})
