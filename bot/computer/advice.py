@@ -48,15 +48,6 @@ class Hint(NamedTuple):
     cube: CubeAdvice | None = None
     """Present before the roll if the mover can double, or has. After a beaver, the beaverer is its doubler."""
 
-    @property
-    def beaver(self) -> bool:
-        """Whether the double should be beavered."""
-        return bool(self.cube and self.cube.beaver)
-
-    @property
-    def own_prospects(self) -> Prospects:
-        return self.prospects
-
 
 class CubeDecision(NamedTuple):
     """The cube actions open to the player who is to act."""

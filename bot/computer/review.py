@@ -74,11 +74,6 @@ class Mistake:
     def seat(self) -> int:
         return self.match.game.to_act
 
-    @property
-    def beaver(self) -> bool:
-        """Whether the double should be beavered."""
-        return bool(self.cube and self.cube.beaver)
-
 
 class Moment(NamedTuple):
     """The verdict on one event of the record, for stepping through a match."""

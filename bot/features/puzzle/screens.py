@@ -71,7 +71,7 @@ def verdict_text(answered: Answered, t: Language) -> Text:
     puzzle, verdict, days = answered
     gave_up = puzzle.last_answer is None
     match, hint = deck.match_of(puzzle), verdict.hint
-    best = advice.cube_verdict(match, hint.best, hint.cube, t, beaver=hint.beaver)
+    best = advice.cube_verdict(match, hint.best, hint.cube, t)
     mine = t("Your answer: {action}", action=action_text(verdict.made, t))
     if gave_up:
         heading = [t("The answer")]
@@ -102,7 +102,7 @@ def verdict_text(answered: Answered, t: Language) -> Text:
 
     def figures(count: int) -> Text:
         if hint.cube:
-            return advice.cube_text(match, hint.cube, t, beaver=hint.beaver)
+            return advice.cube_text(match, hint.cube, t)
         return advice.plays_text(match, hint.plays[:count], t, None if gave_up else verdict.played)
 
     counts = range(_PLAYS_SHOWN, 0, -1)

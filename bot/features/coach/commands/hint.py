@@ -144,7 +144,7 @@ def _plays(match: Match, found: Hint, t: Language) -> Text:
 
 
 def _cube(match: Match, found: Hint, t: Language) -> Text:
-    own, verdict = found.own_prospects, advice.cube_verdict(match, found.best, found.cube, t, beaver=found.beaver)
+    own, verdict = found.prospects, advice.cube_verdict(match, found.best, found.cube, t)
     return lines(
         bold(t("Best: {action}", action=verdict)),
         advice.stakes_text(match, t),
@@ -152,7 +152,7 @@ def _cube(match: Match, found: Hint, t: Language) -> Text:
         t("Your equity: {equity}", equity=f"{own.equity:+z.3f}"),
         t("Your chances: {chances}", chances=advice.chances_text(match, own.chances, t)),
         advice.chances_key(match, t),
-        lines("", advice.cube_text(match, found.cube, t, beaver=found.beaver)) if found.cube else None,
+        lines("", advice.cube_text(match, found.cube, t)) if found.cube else None,
         "",
         code(write_position(match)),
     )

@@ -129,17 +129,17 @@ def _counts_gammons(match: Match) -> bool:
     return bool(match.variant.scoring.gammon) and match.length != 1
 
 
-def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: Language, *, beaver: bool) -> str:
+def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: Language) -> str:
     """The best action. Before a double, also the right answer to one."""
     if cube is None or match.game.phase is not Phase.ROLL:
         return action_text(best, t)
     if cube.too_good:
         return t("too good to double, pass")
-    answer = t("beaver") if beaver else t("cube|take") if cube.should_take else t("cube|pass")
+    answer = t("beaver") if cube.beaver else t("cube|take") if cube.should_take else t("cube|pass")
     return t.comma.join((action_text(best, t), answer))
 
 
-def cube_text(match: Match, cube: CubeAdvice, t: Language, *, beaver: bool) -> Text:
+def cube_text(match: Match, cube: CubeAdvice, t: Language) -> Text:
     held, taken, passed = (f"{equity:+z.3f}" for equity in (cube.no_double, cube.double_take, cube.double_pass))
     if match.game.phase is Phase.BEAVERED:
         return lines(
@@ -151,7 +151,7 @@ def cube_text(match: Match, cube: CubeAdvice, t: Language, *, beaver: bool) -> T
     return lines(
         t("The doubler's equity:"),
         t("No double: {equity}", equity=held),
-        t("Double, beaver: {equity}", equity=taken) if beaver else t("Double, take: {equity}", equity=taken),
+        t("Double, beaver: {equity}", equity=taken) if cube.beaver else t("Double, take: {equity}", equity=taken),
         t("Double, pass: {equity}", equity=passed),
         t("The doubler was too good to double.") if match.game.phase is Phase.DOUBLED and cube.too_good else None,
     )

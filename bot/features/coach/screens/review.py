@@ -200,7 +200,7 @@ def correction_text(mistake: Mistake, t: Language) -> Text:
         why = advice.reasons_text(match, mistake.played or made, next(iter(mistake.candidates), best), t)
     loss = t("Equity lost: {loss}", loss=f"{mistake.loss:.3f}")
     return lines(
-        t("Best: {action}", action=advice.cube_verdict(match, best, mistake.cube, t, beaver=mistake.beaver)),
+        t("Best: {action}", action=advice.cube_verdict(match, best, mistake.cube, t)),
         joined(loss, t("a blunder") if mistake.loss > BLUNDER else None, by=t.comma),
         t("Why the best? {reasons}", reasons=why) if why else None,
     )
@@ -210,5 +210,5 @@ def figures_text(mistake: Mistake, count: int, t: Language) -> Text | None:
     """The three equities, or this many candidates. A review of the first release has neither."""
     match, candidates = mistake.match, mistake.candidates[:count]
     if mistake.cube:
-        return lines("", advice.cube_text(match, mistake.cube, t, beaver=mistake.beaver))
+        return lines("", advice.cube_text(match, mistake.cube, t))
     return lines("", advice.plays_text(match, candidates, t, mistake.played)) if candidates else None
