@@ -163,8 +163,6 @@ interface State {
 interface Answer {
   id: string;
   refusal?: RichText;
-  note?: RichText;
-  arrows?: Arrow[];
   /** The name of a review to open. */
   study?: string;
   /** The part of a large tree that was asked for. */

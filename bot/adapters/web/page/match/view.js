@@ -116,8 +116,7 @@ export class MatchView {
     // The chat's buttons ended the turn meanwhile, and the board has already shown how.
     if ("steps" in order && order.turn !== this.state.turn) return answer;
     if (answer.refusal?.length) playEffect("refused");
-    if (answer.refusal ?? answer.note) this.layout.toast(answer.refusal ?? answer.note ?? []);
-    if (answer.arrows) this.layout.view.showHintArrows(answer.arrows);
+    if (answer.refusal) this.layout.toast(answer.refusal);
     return answer;
   }
 
