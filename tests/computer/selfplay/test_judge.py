@@ -170,7 +170,8 @@ def test_easy_gives_away_more_than_medium(variant, judge_of):
     lost = dict.fromkeys(Level, 0)
     for match in turns_of_a_game(variant, judge, SINGLE_GAME):
         equities = {entry.play: entry.prospects.equity for entry in judge.rank(match)}
-        for level in Level:
+        # One draw of the noise a turn would leave the order of the weaker levels to luck.
+        for level in [Level.HARD, *[Level.MEDIUM, Level.EASY] * 8]:
             lost[level] += max(equities.values()) - equities[judge.choose(match, level, rng)]
     assert lost[Level.EASY] > lost[Level.MEDIUM] > lost[Level.HARD] == 0
 
