@@ -42,6 +42,10 @@ class TournamentMatch(NamedTuple):
     """What has been waited for `since` then, and is looked at again at `due_at`."""
     since: float
     due_at: float
+    used0: float = 0
+    used1: float = 0
+    """Seconds for which the match had waited for each seat by `used_until`, without downtime."""
+    used_until: float | None = None
 
 
 class Title(NamedTuple):
@@ -61,6 +65,17 @@ put_match = _MATCHES.put
 async def change(db: Session, old: TournamentRow, new: TournamentRow) -> bool:
     """False, and nothing is written, if the stored one is no longer at the version of `old`."""
     return await _TABLE.change(db, old, new, "version")
+
+
+async def set_watch(db: Session, row: TournamentMatch) -> None:
+    """Write a match's deadline and what it waits for. A move may be writing its time used meanwhile."""
+    sql = "UPDATE tournament_matches SET deadline = ?, watch = ?, since = ?, due_at = ? WHERE id = ?"
+    await db.run(sql, row.deadline, row.watch, row.since, row.due_at, row.id)
+
+
+async def set_time_used(db: Session, match_id: int, used: Sequence[float], until: float) -> None:
+    sql = "UPDATE tournament_matches SET used0 = ?, used1 = ?, used_until = ? WHERE id = ?"
+    await db.run(sql, *used, until, match_id)
 
 
 async def open_in(db: Session, community: str) -> list[TournamentRow]:

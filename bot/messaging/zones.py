@@ -1,4 +1,4 @@
-"""A time zone as people name it: `Europe/Moscow`, `Москва`, `New York`, `CET` or `UTC +3`."""
+"""Time zones as people name them (`Europe/Moscow`, `Москва`, `CET`, `UTC +3`), and a moment written in one."""
 
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
@@ -21,7 +21,7 @@ _AMBIGUOUS = ("ist", "cst", "ast")
 
 
 def zone_of(name: str) -> tzinfo:
-    """For a name such as `Europe/Moscow`, `UTC` or `UTC+03:30`."""
+    """Return the zone of a stored name, such as `Europe/Moscow`, `UTC` or `UTC+03:30`."""
     if name.startswith(("UTC+", "UTC-")):
         hours, minutes = map(int, name[4:].split(":"))
         return timezone(timedelta(hours=hours, minutes=minutes) * (1 if name[3] == "+" else -1), name)
@@ -29,7 +29,7 @@ def zone_of(name: str) -> tzinfo:
 
 
 def read_zone(text: str) -> str:
-    """The name that `zone_of` takes. Refuses a text that names no zone."""
+    """Return the name that `zone_of` takes for a typed zone. Refuses a text that names none."""
     if zone := find_zone(text) or find_zone(without_small_words(text)):
         return zone
     raise unknown_zone(text)
@@ -40,6 +40,7 @@ def unknown_zone(text: str) -> Refusal:
 
 
 def find_zone(text: str) -> str | None:
+    """Return the name that `zone_of` takes for a typed zone, or None. Refuses an ambiguous abbreviation."""
     typed = bare(stem(text)).replace("−", "-").strip("().,")
     if offset := _OFFSET.fullmatch(typed):
         return _fixed(int(f"{offset[1]}1") * (60 * int(offset[2]) + int(offset[3] or 0)))
@@ -79,6 +80,6 @@ def _zones() -> dict[str, str]:
 
 
 def moment_text(at: float, zone: str, t: Language) -> Span:
-    """In `zone`, unless the platform can show it in the reader's own."""
+    """Write a moment in `zone`, unless the platform can show it in the reader's own."""
     local = format_datetime(datetime.fromtimestamp(at, zone_of(zone)), t("EEE d MMM, HH:mm"), locale=t.code)
     return Span(f"{local} {zone}", moment=int(at))

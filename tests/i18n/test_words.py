@@ -22,6 +22,7 @@ READ_TOGETHER = (
     ("ending", "rounds"),
     ("points", "counted"),
     ("game", "daily"),
+    ("spelled-time", "daypart", "day"),
     ("point",),
     ("command",),
 )

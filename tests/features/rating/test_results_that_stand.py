@@ -13,8 +13,8 @@ from bot.engine import Cube
 from bot.features.rating.actions.queries import month_of
 from bot.features.rating.actions.taking_back import take_back
 from bot.features.tournament.actions import queries
-from bot.features.tournament.commands.director import DO
-from bot.features.tournament.commands.notices import HERE
+from bot.features.tournament.screens.director import DO
+from bot.features.tournament.screens.notices import HERE
 from storage import standings
 from storage.standings import Ladder
 from tests.features.tournament.evening import Evening, told

@@ -24,6 +24,8 @@ class Evening:
     async def start(self, words="knockout"):
         await self.open(words)
         await self.director.press("Start", self.poster)
+        if "Start now" in self.director.last.labels:
+            await self.director.press("Start now")
         return self
 
     @property

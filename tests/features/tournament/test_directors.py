@@ -9,8 +9,8 @@ import pytest
 
 from bot.core.clocks import MINUTE
 from bot.engine import Refusal
-from bot.features.tournament.commands.director import DO
 from bot.features.tournament.model.options import Schedule
+from bot.features.tournament.screens.director import DO
 from bot.i18n.text import Style
 from tests.messaging.typed import read_tournament
 
@@ -164,7 +164,7 @@ async def test_a_director_cannot_award_their_own_match_but_an_admin_can(world, a
     ann = evening.director
     ann.platform.admins |= {ann.id, alice.id}
     assert "cannot decide your own match" in (await evening.direct("Award")).said
-    assert "nothing to choose" in (await evening.direct("Drop")).said
+    assert "whom you are to play" in (await evening.direct("Drop")).said
     forged = DO(ann.id, 1, "award", 0, 0, "", 0)
     assert "cannot decide your own match" in (await ann.press(token=forged)).said
     await evening.direct("Award", "Ann – Ben", "Ben", "Confirm", by=alice)
@@ -283,3 +283,19 @@ async def test_any_button_by_anyone_at_any_time_leaves_a_tournament_that_ends(wo
         await evening.wait(4 * 3600)
     assert (await evening.live(), any("📋" in message.text for message in admin.messages)) == ([], True)
     assert not await world.app.store.db.reader.fetch("SELECT * FROM work WHERE kind IN ('tournament', 'timekeeping')")
+
+
+async def test_starting_before_the_set_time_asks_first(world):
+    evening = await Evening(world, 2).open("knockout in 3h")
+    ann = evening.director
+    await ann.press("Start", evening.poster)
+    question = ann.last
+    assert "Start it now instead?" in question.text
+    assert not await evening.live()
+    await ann.press("Start now", question)
+    assert await evening.pairs() == ["ann ben"]
+
+
+async def test_a_director_who_can_drop_nobody_is_told_why(world):
+    evening = await Evening(world, 4).start("round-robin")
+    assert "cannot drop someone whom you are to play" in (await evening.direct("Drop a player")).said

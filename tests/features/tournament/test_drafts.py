@@ -95,6 +95,7 @@ async def test_an_edit_calls_the_entrants_and_a_new_start_has_a_new_check_in(wor
     await evening.direct("Edit", "Rated")
     late = ann.last
     await ann.press("Start", evening.poster)
+    await ann.press("Start now")
     assert "already started" in (await ann.press("Save", late)).said
     assert (await evening.live())[0].match.length > 1
 

@@ -1,1 +1,1 @@
-"""What can be done, each in a transaction."""
+"""The transactions, queries and due work of tournaments."""

@@ -13,9 +13,9 @@ from bot.core.store import Store, Transaction, action
 from bot.engine import Conceded
 from bot.features.match.actions import rooms, views
 from bot.features.match.actions.rooms import on_room_change
-from bot.features.match.actions.saving import get_match, save_match
+from bot.features.match.actions.saving import Change, get_match, on_match_change, save_match
 from bot.features.match.actions.turns import seat_at
-from bot.features.match.model.stored import EndReason, StoredMatch, Timer, leader
+from bot.features.match.model.stored import EndReason, Origin, StoredMatch, Timer, leader
 from bot.features.match.model.terms import Terms
 from bot.features.rating.actions.results import enter_ruling
 from bot.features.tournament.model.options import timing_of
@@ -32,6 +32,7 @@ from . import saving
 ABSENCE = "tournament-absence"
 LAST_CALL = "tournament-last-call"
 RULING = "tournament-ruling"
+SLOW_PLAY = "tournament-slow-play"
 """Kinds of notice, each about a match."""
 
 _RECHECK_SECONDS = (2, 10 * MINUTE)
@@ -40,6 +41,8 @@ TIMEKEEPING_WORK = "timekeeping"
 
 
 class Awaited(StrEnum):
+    """What a match's time limit is waiting for."""
+
     ARRIVAL = "arrival"
     WARNING = "warning"
     """Of absence, and still on its way."""
@@ -51,7 +54,9 @@ class Awaited(StrEnum):
 
 
 async def begin(tx: Transaction, stored: StoredTournament, pairing: Pairing, match_id: int) -> None:
+    """Set a new match's deadline, and wait for its players to come."""
     row = TournamentMatch(match_id, stored.id, pairing.number, tx.running + stored.timing.match, "", 0, 0)
+    await tournaments.put_match(tx.session, row)
     await _wait_for(tx, row, Awaited.ARRIVAL, tx.running + stored.timing.arrival)
 
 
@@ -67,7 +72,7 @@ async def extend(tx: Transaction, stored: StoredTournament) -> None:
 
 @on_room_change.add()
 async def call_again(tx: Transaction, match_id: int) -> None:
-    """For a match that has had to move: its players get their time to come again, and warnings that were lost."""
+    """Give the players of a match that has had to move their time to come, and their warnings, afresh."""
     if row := await tournaments.get_match(tx.session, match_id):
         timing = timing_of(Terms.of(await get_match(tx, match_id)))
         await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.running + timing.arrival, row.deadline - timing.last_call))
@@ -75,7 +80,7 @@ async def call_again(tx: Transaction, match_id: int) -> None:
 
 @action
 async def arrive(tx: Transaction, actor: Actor, match_id: int) -> None:
-    """Any act at the board says as much, but a player who is waiting for their turn has none."""
+    """Record that a player has come. Any act at the board does too, but one who is waiting for their turn has none."""
     stored = await get_match(tx, match_id)
     seat_at(stored, actor)
     await save_match(tx, stored, stored, unseen=True)
@@ -83,6 +88,7 @@ async def arrive(tx: Transaction, actor: Actor, match_id: int) -> None:
 
 @job_handler(TIMEKEEPING_WORK)
 async def check_deadline(lease: Lease, *, store: Store) -> None:
+    """Take a match to its next warning or ruling, if that is due."""
     await store.run(None, partial(_check_deadline, lease.job.subject))
 
 
@@ -99,13 +105,13 @@ async def _check_deadline(match_id: int, tx: Transaction) -> None:
     elif watch in (Awaited.WARNING, Awaited.LAST_CALL):
         await _await_delivery(tx, row, match)
     elif watch is Awaited.DEADLINE:
-        await _rule_on_overtime(tx, match)
+        await _rule_on_overtime(tx, row, match)
     else:
         await _check_attendance(tx, row, match)
 
 
 async def _check_attendance(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
-    """Nobody is missed until the game waits for them. Only then must the other show that they are there."""
+    """Warn or forfeit a no-show, or give the last call. Nobody is missed until the game waits for them."""
     timing = timing_of(Terms.of(match))
     last_call = row.deadline - timing.last_call
     if not await views.of_match(tx.session, match.id):
@@ -128,6 +134,7 @@ async def _check_attendance(tx: Transaction, row: TournamentMatch, match: Stored
 
 
 async def _await_delivery(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
+    """Start the time that follows a warning, once the warning has been delivered."""
     timing, (soonest, latest) = timing_of(Terms.of(match)), _RECHECK_SECONDS
     if await notices.about(tx.session, ABSENCE if row.watch == Awaited.WARNING else LAST_CALL, match.id):
         pause = min(max(soonest, (tx.running - row.since) / 4), latest)
@@ -139,22 +146,51 @@ async def _await_delivery(tx: Transaction, row: TournamentMatch, match: StoredMa
         await _wait_for(tx, row._replace(deadline=deadline), Awaited.DEADLINE, deadline)
 
 
-async def _rule_on_overtime(tx: Transaction, match: StoredMatch) -> None:
-    """A player whose own time is up loses, however far ahead. The ruling is rated, or stalling would pay."""
+async def _rule_on_overtime(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> None:
+    """Decide a match at its deadline. Whoever held it up loses, however far ahead, and any ruling is rated."""
+    used = await _time_used(tx, row, match)
     if match.timer is Timer.FORFEIT:
         await save_match(tx, match, match.after(Conceded(match.match.game.to_act, timed_out=True)))
+    elif (slow := timing_of(Terms.of(match)).slower_seat(used)) is not None:
+        in_play = match.with_next_game(tx.dice) if match.counts_down else match
+        await tournaments.set_time_used(tx.session, row.id, used, tx.running)
+        await _tell(tx, SLOW_PLAY, await save_match(tx, match, in_play.after(Conceded(slow, timed_out=True))), (0, 1))
     else:
         stopped = await save_match(tx, match, match.cancelled(EndReason.OVERTIME, tx.now))
         await _tell(tx, RULING, await enter_ruling(tx, stopped, leader(stopped)), (0, 1))
 
 
+@on_match_change.add(40)
+async def count_time_used(tx: Transaction, change: Change) -> None:
+    """Add to the time that a player has used, when a tournament's match stops waiting for them."""
+    old, new = change
+    if not (old and new.origin is Origin.ARRANGED and new.is_live) or _awaited_seats(old) == _awaited_seats(new):
+        return
+    if row := await tournaments.get_match(tx.session, new.id):
+        await tournaments.set_time_used(tx.session, row.id, await _time_used(tx, row, old), tx.running)
+
+
+async def _time_used(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> list[float]:
+    """Return each seat's seconds so far, with the turn in progress and without downtime."""
+    used, since = [row.used0, row.used1], row.used_until
+    if since is not None:
+        for seat in _awaited_seats(match):
+            used[seat] += tx.running - since - await tx.time_lost(match.players[seat], since)
+    return used
+
+
+def _awaited_seats(match: StoredMatch) -> list[int]:
+    """Return the seats whose time is running. One who has not come yet is under the rule for no-shows instead."""
+    return [seat for seat in (0, 1) if match.awaits(seat) and seat not in match.absent]
+
+
 async def _wait_for(tx: Transaction, row: TournamentMatch, watch: Awaited, until: float) -> None:
-    await tournaments.put_match(tx.session, row._replace(watch=watch, since=tx.running, due_at=until))
+    await tournaments.set_watch(tx.session, row._replace(watch=watch, since=tx.running, due_at=until))
     await tx.make_due(Job(TIMEKEEPING_WORK, row.id), until)
 
 
 async def _tell(tx: Transaction, kind: str, match: StoredMatch, seats: tuple[int, ...]) -> None:
-    """Wherever these seats have their boards, or else in the match's own chat."""
+    """Post a notice wherever these seats have their boards, or else in the match's own chat."""
     shown, told = await views.of_match(tx.session, match.id), set()
     for seat in seats:
         chat = next(map(views.chat_of, views.serving(shown, seat)), match.chat)

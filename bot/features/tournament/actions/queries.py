@@ -1,49 +1,24 @@
 """Reading tournaments for their messages."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
 
+from bot.core.clocks import MINUTE
 from bot.core.people import Actor, Chat, Profile
 from bot.core.profiles import find_by_username, stored_profile
 from bot.core.store import Store
 from bot.features.club.actions import club_of
 from bot.features.match.actions import views
-from bot.features.tournament.model.stored import StoredTournament, from_row, load
-from bot.features.tournament.model.tournament import Pairing
+from bot.features.tournament.model.stored import MatchOverview, Overview, StoredTournament, from_row, load
 from storage import tournaments
 from storage.tournaments import Title as Title
 
 _PAST = 3
 
 
-class Overview(NamedTuple):
-    """A tournament with all that its messages name."""
-
-    stored: StoredTournament
-    profiles: Mapping[str, Profile]
-    director: Profile | None
-    rooms: Mapping[int, Chat]
-    """By match, for those in progress that have a thread."""
-    namesakes: frozenset[str] = frozenset()
-    """The names, case-folded, that several entrants have."""
-
-    def profile(self, entrant: int) -> Profile | None:
-        return self.profiles.get(self.stored.players[entrant] or "")
-
-
-class MatchOverview(NamedTuple):
-    """A match as its tournament knows it."""
-
-    overview: Overview
-    pairing: Pairing
-    deadline: float
-    """By the wall's time."""
-    zone: str
-    is_replay: bool
-
-
 class Overruling(NamedTuple):
+    """A director's decision that took the place of a match's own result."""
+
     awarded: bool
     """If not, the match was set aside."""
     winner: Profile | None = None
@@ -69,7 +44,7 @@ async def overview_of(store: Store, stored: StoredTournament) -> Overview:
 
 
 async def board_of(store: Store, stored: StoredTournament, entrant: int | None) -> Chat | None:
-    """The chat that shows an entrant their match in progress, if any does."""
+    """Return the chat that shows an entrant their match in progress, if any does."""
     pairing = None if entrant is None else stored.tournament.next_pairing(entrant)
     if not (pairing and pairing.match_id):
         return None
@@ -78,7 +53,7 @@ async def board_of(store: Store, stored: StoredTournament, entrant: int | None) 
 
 
 async def match_overview_of(store: Store, match_id: int) -> MatchOverview | None:
-    """None once the match has been taken out of its tournament."""
+    """Return a match's place in its tournament, or None if it has none any longer."""
     row = await tournaments.get_match(store.db.reader, match_id)
     if row is None:
         return None
@@ -93,7 +68,7 @@ async def match_overview_of(store: Store, match_id: int) -> MatchOverview | None
 
 
 async def overruling_of(store: Store, match_id: int) -> Overruling | None:
-    """What has since taken the place of a match's own result in its tournament, if anything."""
+    """Return what has taken the place of a match's own result in its tournament, if anything."""
     db = store.db.reader
     row = await tournaments.get_match(db, match_id)
     if row is None:
@@ -108,25 +83,31 @@ async def overruling_of(store: Store, match_id: int) -> Overruling | None:
 
 
 async def open_here(store: Store, actor: Actor) -> list[StoredTournament]:
-    """The community's, or in private those that the actor has joined."""
+    """Return the community's open tournaments, or in private those that the actor has joined."""
     db, chat = store.db.reader, actor.chat
     rows = await (tournaments.open_of(db, actor.id) if chat.private else tournaments.open_in(db, chat.community_key))
     return [await from_row(db, row) for row in rows]
 
 
 async def lately_won(store: Store, actor: Actor) -> list[StoredTournament]:
-    """The community's, or in private those that the actor joined."""
+    """Return the community's latest finished tournaments, or in private those that the actor joined."""
     db, community = store.db.reader, actor.chat.community_key
     rows = await (tournaments.won_in(db, community, _PAST) if community else tournaments.won_with(db, actor.id, _PAST))
     return [await from_row(db, row) for row in rows]
 
 
 async def titles_of(store: Store, player: str, chat: Chat) -> list[Title]:
-    """In a group, only those won there."""
+    """Return the tournaments that a player has won: in a group, only those won there."""
     return await tournaments.titles(store.db.reader, player, chat.community_key or None)
 
 
 async def champions_called(store: Store, chat: Chat, username: str) -> list[Profile]:
-    """A champion of friendly matches is in no ratings table."""
+    """Return the champion who has this username. One who plays only friendly matches is in no ratings table."""
     named = await find_by_username(store, username)
     return [named] if named and await titles_of(store, named.id, chat) else []
+
+
+async def minutes_used(store: Store, match_id: int) -> tuple[int, int] | None:
+    """Return how long each seat of a tournament's match has taken over its turns."""
+    row = await tournaments.get_match(store.db.reader, match_id)
+    return (round(row.used0 / MINUTE), round(row.used1 / MINUTE)) if row else None

@@ -1,4 +1,8 @@
-"""A tournament's due work: its check-in and timed start, pairing a Swiss round, and starting matches."""
+"""A tournament's due work, and the events that wake it.
+
+The work is its check-in and set start, pairing a Swiss round, and starting matches. A listener only wakes it, and so
+needs no lock.
+"""
 
 import json
 from dataclasses import replace
@@ -33,13 +37,13 @@ MISSED_CHECK_IN = "tournament-missed"
 
 _BATCH, _BATCH_SECONDS = 8, 2
 """Matches start so many at a time: each costs a thread, a call and a picture, which must not crowd out others'."""
-_CALLED_AT_ONCE = 25
 _LONGEST_WAIT = 5 * MINUTE
 """A start is by the wall's time and due work by uptime, so this is the most that a stop of the bot delays one."""
 
 
 @job_handler(TOURNAMENT_WORK)
 async def run(lease: Lease, *, store: Store, jobs: ChildJobs) -> None:
+    """Do whatever is due in a tournament. A Swiss round is paired in a child, between two transactions."""
     stored = await store.run(None, partial(_step, lease.job.subject))
     if field := swiss.field_to_pair(stored.tournament):
         pairs = await jobs.run(
@@ -58,7 +62,7 @@ async def _step(tournament_id: int, tx: Transaction) -> StoredTournament:
 
 
 async def _await_no_shows(tx: Transaction, stored: StoredTournament) -> StoredTournament:
-    """The latest of them has as long to come back as they had to come."""
+    """Forfeit the no-shows' matches, once the latest has had as long to come back as they had to come."""
     away, timing = round_robin.awaited(stored.tournament), stored.timing
     theirs = [each for each in stored.tournament.pairings if each.match_id and not away.isdisjoint(each.present)]
     rows = [await tournaments.get_match(tx.session, each.match_id) for each in theirs if each.state is State.WALKOVER]
@@ -82,6 +86,7 @@ async def _save_round(
 
 
 async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    """Open the check-in, start on time or let a sign-up lapse, whichever is due."""
     tournament, schedule = stored.tournament, stored.schedule
     if (wait := _next_moment(stored) - tx.now) > 0:
         await tx.make_due(
@@ -93,18 +98,14 @@ async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredT
     if tournament.stage is Stage.CHECK_IN:
         started = progress.started_on_time(tournament, await ratings_of(tx, stored))
         missed = sorted({*tournament.active} - {*started.active}) if started.is_running else []
-        await _call(tx, stored, MISSED_CHECK_IN, missed)
+        if missed:
+            await saving.call_entrants(tx, stored, MISSED_CHECK_IN, missed)
         return await saving.save(tx, stored, stored.with_tournament(started))
-    await _call(tx, stored, CHECK_IN, tournament.active)
+    if tournament.active:
+        await saving.call_entrants(tx, stored, CHECK_IN, tournament.active)
     schedule = schedule._replace(delay=max(schedule.delay, tx.now + SHORTEST_CHECK_IN - schedule.at))
     opened = replace(stored, tournament=changes.open_check_in(tournament), schedule=schedule)
     return await _follow_schedule(tx, await saving.save(tx, stored, opened))
-
-
-async def _call(tx: Transaction, stored: StoredTournament, kind: str, entrants: list[int]) -> None:
-    for first in range(0, len(entrants), _CALLED_AT_ONCE):
-        called = entrants[first : first + _CALLED_AT_ONCE]
-        await notices.post(tx, kind, stored.id, stored.chat, detail={"entrants": called})
 
 
 def _next_moment(stored: StoredTournament) -> float:
@@ -114,6 +115,7 @@ def _next_moment(stored: StoredTournament) -> float:
 
 
 async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTournament:
+    """Start the next batch of the matches that are ready."""
     tournament, ready = stored.tournament, progress.ready(stored.tournament)
     roomless = (
         await tournaments.matches_with_work(tx.session, stored.id, room_work(stored.chat.platform)) if ready else 0
@@ -134,6 +136,7 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
 
 @on_match_change.add(50)
 async def wake_on_result(tx: Transaction, change: Change) -> None:
+    """Wake a tournament when one of its matches ends, and link to a match's new thread."""
     old, new = change
     if new.origin is not Origin.ARRANGED or not (change.ends or (old and old.chat != new.chat)):
         return
@@ -146,7 +149,7 @@ async def wake_on_result(tx: Transaction, change: Change) -> None:
 
 
 async def _link_threads(tx: Transaction, tournament_id: int, platform: str) -> None:
-    """The poster is drawn again once for all the threads that are being opened together."""
+    """Redraw the main message, once for all the threads that are being opened together."""
     await tx.session.lock(f"threads:{tournament_id}")
     if not await tournaments.matches_with_work(tx.session, tournament_id, room_work(platform)):
         await _redraw_main_message(tx, tournament_id)
@@ -159,7 +162,7 @@ async def _redraw_main_message(tx: Transaction, tournament_id: int) -> None:
 
 @home_chats.add()
 async def chat_of_tournament(tx: Transaction, match_id: int) -> Chat | None:
-    """None for a match that is no tournament's."""
+    """Return the chat of a match's tournament, if it has one."""
     row = await tournaments.get_match(tx.session, match_id)
     held = row and await tournaments.get(tx.session, row.tournament_id)
     return Chat.stored(held.chat, held.topic, held.community) if held else None
@@ -167,7 +170,7 @@ async def chat_of_tournament(tx: Transaction, match_id: int) -> Chat | None:
 
 @on_forget.add(20)
 async def forget(tx: Transaction, profile: Profile) -> None:
-    """Before the player is erased. Each of their tournaments then finds a nameless entrant, and withdraws them."""
+    """Wake the tournaments of a player who is being erased. Each then finds a nameless entrant, and withdraws them."""
     player = profile.id
     for row in await tournaments.open_of(tx.session, player):
         await wake(tx, row.id)

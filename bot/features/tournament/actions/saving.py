@@ -1,6 +1,6 @@
-"""The one way to change a stored tournament: `take` it, make a new value, and `save` that.
+"""The one way to change a stored tournament: `load_for_update`, make a new value, and `save` that.
 
-Whoever takes it holds its lock to the end of the transaction, in which its matches are also started and stopped. So no
+Whoever loads it holds its lock to the end of the transaction, in which its matches are also started and stopped. So no
 number of processes can pair anyone twice.
 """
 
@@ -36,9 +36,11 @@ OWN_OUTCOME = "tournament-own-outcome"
 """The kind of notice that tells one entrant how the tournament ended, and where they came."""
 
 _BATCH, _BATCH_SECONDS = 16, 8
+_CALLED_AT_ONCE = 25
 
 
 async def wake(tx: Transaction, tournament_id: int) -> None:
+    """Have a tournament's due work run at once."""
     await tx.make_due(Job(TOURNAMENT_WORK, tournament_id))
 
 
@@ -57,7 +59,7 @@ async def add(tx: Transaction, new: StoredTournament, after: float = 0) -> Store
 
 
 async def load_for_update(tx: Transaction, tournament_id: int) -> StoredTournament:
-    """Lock and load it, with the results of matches that have ended, and without players who have been forgotten."""
+    """Lock and load a tournament, brought up to date with ended matches and forgotten players."""
     await lock(tx, tournament_id)
     stored = await load(tx.session, tournament_id)
     tournament = stored.tournament
@@ -103,7 +105,7 @@ def _by_match(tournament: Tournament) -> dict[int, Pairing]:
 
 
 async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: Tournament) -> None:
-    """To leave is to concede, or it would be a way out of a rated loss. All else leaves the match unrated."""
+    """End a match whose pairing no longer needs it. A leaver concedes, or leaving would escape a rated loss."""
     with suppress(NoSuchMatch):
         match = await get_match(tx, match_id)
         left = [seat for seat, each in enumerate(pairing.present) if tournament.entrants[each].out is Out.LEFT]
@@ -114,8 +116,9 @@ async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: To
 
 
 async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
+    """Announce how a tournament ended, and post next week's sign-up if it repeats."""
     tournament, schedule = stored.tournament, stored.schedule
-    await tell_outcome(tx, stored)
+    await _tell_outcome(tx, stored)
     if tournament.stage is Stage.CANCELLED:
         return
     await notices.post(tx, OUTCOME, stored.id, stored.chat)
@@ -129,8 +132,15 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
             await add(tx, following, _NEXT_SIGN_UP_DELAY)
 
 
-async def tell_outcome(tx: Transaction, stored: StoredTournament) -> None:
-    """To all who took part, or who were still signed up. A large field is told a few at a time."""
+async def call_entrants(tx: Transaction, stored: StoredTournament, kind: str, entrants: list[int]) -> None:
+    """Post a notice that mentions these entrants, as several messages if they are many."""
+    for first in range(0, len(entrants) or 1, _CALLED_AT_ONCE):
+        called = entrants[first : first + _CALLED_AT_ONCE]
+        await notices.post(tx, kind, stored.id, stored.chat, detail={"entrants": called})
+
+
+async def _tell_outcome(tx: Transaction, stored: StoredTournament) -> None:
+    """Tell all who took part, or were still signed up, in private. A large field is told a few at a time."""
     tournament = stored.tournament
     for count, entrant in enumerate(tournament.seeded or tournament.active):
         await _tell_in_private(tx, OWN_OUTCOME, stored, entrant, after=count // _BATCH * _BATCH_SECONDS)

@@ -1,8 +1,7 @@
-"""Opening a sign-up, joining it and leaving it."""
+"""Before a tournament starts: drafting, posting and editing its sign-up. Also joining and leaving it."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from bot.core.clocks import MINUTE
 from bot.core.people import Actor
@@ -13,11 +12,10 @@ from bot.features.club import actions as club_actions
 from bot.features.match.actions.saving import change_match
 from bot.features.match.model.stored import Place
 from bot.features.tournament.model import changes, progress
-from bot.features.tournament.model.options import Options
+from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import MOST_ENTRANTS, Stage
-from bot.messaging import notices
 from storage import Session, drafts, tournaments
 from storage.drafts import DraftRow
 
@@ -32,28 +30,23 @@ EDITED = "tournament-edited"
 
 _MOST_DRAFTS = 5
 _AMENDABLE_FOR = 30 * MINUTE
-_CALLED_AT_ONCE = 25
 
 
-@action
-async def announce(
-    tx: Transaction, actor: Actor, options: Options, place: Place, *, is_admin: bool
-) -> StoredTournament:
-    return await post_sign_up(tx, actor, options, place, is_admin=is_admin)
-
-
-async def post_sign_up(
+async def _post_sign_up(
     tx: Transaction, actor: Actor, options: Options, place: Place, *, is_admin: bool
 ) -> StoredTournament:
     """Post a sign-up in the actor's chat, with the actor as its director."""
     options.check(tx.now)
-    await require_may_open(tx, actor, is_admin=is_admin)
+    await _require_may_open(tx, actor, is_admin=is_admin)
     await register(tx, actor.profile)
     chat = replace(actor.chat, language=actor.chat.language or actor.profile.language or actor.profile.client_language)
     return await saving.add(tx, StoredTournament.new(options, chat, place, actor.id, tx.now))
 
 
-async def require_may_open(tx: Transaction, actor: Actor, *, is_admin: bool) -> None:
+post_sign_up = action(_post_sign_up)
+
+
+async def _require_may_open(tx: Transaction, actor: Actor, *, is_admin: bool) -> None:
     """Refuse where the club's settings or the limits allow the actor no further tournament."""
     await tx.lock_players(actor.id)
     await tx.session.lock(actor.chat.community_key)
@@ -71,6 +64,7 @@ async def require_may_open(tx: Transaction, actor: Actor, *, is_admin: bool) -> 
 
 @action
 async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTournament:
+    """Sign the actor up, check them in, or bring them back."""
     await tx.lock_players(actor.id)
     old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
@@ -81,7 +75,7 @@ async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTourn
 
 @action
 async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: bool) -> StoredTournament:
-    """Once it has started this concedes, so nothing changes unless the actor `is_sure`."""
+    """Withdraw the actor. Once it has started this concedes, so nothing changes unless the actor `is_sure`."""
     old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
     number = old.with_player(actor.id)[1]
@@ -96,18 +90,6 @@ async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: b
     return await saving.save(tx, old, old.with_tournament(left))
 
 
-class TournamentDraft(NamedTuple):
-    id: int
-    version: int
-    options: Options
-    unused: str
-    """The typed words that set nothing."""
-    tournament_id: int | None
-    """The sign-up that it edits, if any."""
-    acts: int
-    """That sign-up's count of directors' acts, when the draft was made."""
-
-
 class Outdated(Refusal):
     """The draft is no longer what the pressed message shows."""
 
@@ -116,13 +98,15 @@ class Outdated(Refusal):
 async def begin_draft(
     tx: Transaction, actor: Actor, options: Options, unused: str, *, is_admin: bool
 ) -> TournamentDraft:
+    """Store the draft of a new tournament."""
     options.check(tx.now)
-    await require_may_open(tx, actor, is_admin=is_admin)
+    await _require_may_open(tx, actor, is_admin=is_admin)
     return await _add_draft(tx, actor, TournamentDraft(0, 1, options, unused, None, 0))
 
 
 @action
 async def begin_edit(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> TournamentDraft:
+    """Store a draft of a posted sign-up's options."""
     await tx.lock_players(actor.id)
     stored = await _editable(tx, actor, tournament_id, is_admin=is_admin)
     return await _add_draft(tx, actor, TournamentDraft(0, 1, stored.options, "", stored.id, stored.acts))
@@ -133,7 +117,7 @@ async def find_draft(store: Store, actor: Actor, draft_id: int) -> TournamentDra
 
 
 async def latest_draft(store: Store, actor: Actor) -> TournamentDraft | None:
-    """The draft that the actor is working on here, which typed words can change."""
+    """Return the draft that the actor is working on here, which typed words can change."""
     row = await drafts.latest(store.db.reader, actor.id, actor.chat.community_key, store.uptime.now() - _AMENDABLE_FOR)
     return _from_row(row) if row else None
 
@@ -142,7 +126,7 @@ async def latest_draft(store: Store, actor: Actor) -> TournamentDraft | None:
 async def change_draft(
     tx: Transaction, actor: Actor, draft_id: int, how: Callable[[Options], Options], unused: str | None = None
 ) -> TournamentDraft:
-    """The options are not checked here, since a day may be chosen before its hour."""
+    """Change a draft's options. They are not checked here, since a day may be chosen before its hour."""
     await tx.lock_players(actor.id)
     old = await _load_draft(tx.session, actor, draft_id)
     new = old._replace(
@@ -169,21 +153,19 @@ async def publish_draft(
         raise Outdated("This draft has changed. Check it once more.")
     await drafts.remove(tx.session, draft.id)
     if draft.tournament_id is None:
-        return await post_sign_up(tx, actor, draft.options, place, is_admin=is_admin)
+        return await _post_sign_up(tx, actor, draft.options, place, is_admin=is_admin)
     old = await _editable(tx, actor, draft.tournament_id, is_admin=is_admin)
     if old.acts != draft.acts:
         raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
     if draft.options == old.options:
         return old
     new = _edited(old, draft.options, tx.now)
-    entrants = new.tournament.active
-    for first in range(0, len(entrants) or 1, _CALLED_AT_ONCE):
-        await notices.post(tx, EDITED, old.id, old.chat, detail={"entrants": entrants[first : first + _CALLED_AT_ONCE]})
+    await saving.call_entrants(tx, old, EDITED, new.tournament.active)
     return await saving.save(tx, old, new)
 
 
 def _edited(old: StoredTournament, options: Options, now: float) -> StoredTournament:
-    """A check-in is for one start, so a new start has a new one."""
+    """Return a sign-up with new options. A check-in is for one start, so a new start clears it."""
     options.check(now)
     if len(old.tournament.active) > (most := MOST_ENTRANTS[options.rules.format]):
         raise Refusal("That format takes {most} players, and more have joined.", most=most)

@@ -1,1 +1,1 @@
-"""The handlers of its commands, buttons and notices."""
+"""The handlers of /tournament, its buttons and its notices."""

@@ -1,7 +1,6 @@
 """Opening a tournament: reading the command, showing its draft, and posting or editing the sign-up."""
 
 import asyncio
-import json
 from dataclasses import replace
 
 from bot.core.store import Store
@@ -11,9 +10,8 @@ from bot.features.club.actions import club_terms
 from bot.features.match.model.stored import Place
 from bot.features.match.model.terms import MONEY, Terms
 from bot.features.match.screens.terms import read_terms
-from bot.features.tournament.actions import queries, sign_up
-from bot.features.tournament.actions.sign_up import TournamentDraft
-from bot.features.tournament.model.options import Options
+from bot.features.tournament.actions import sign_up
+from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.tournament import Format, Rules
 from bot.features.tournament.screens.draft import (
     DISCARD,
@@ -24,16 +22,12 @@ from bot.features.tournament.screens.draft import (
     SHOW,
     TERMS,
     DraftScreens,
-    options_text,
     with_option,
 )
-from bot.features.tournament.screens.phrases import name_of, title_of
-from bot.i18n.text import joined, lines
-from bot.messaging.appearance import Appearance
+from bot.features.tournament.screens.phrases import title_of
 from bot.messaging.context import Context
-from bot.messaging.notices import Notice
 from bot.messaging.platform import Command, Threads
-from bot.messaging.registry import button, notice
+from bot.messaging.registry import button
 from bot.messaging.screen import Screen
 
 from .options import tournament_options
@@ -50,7 +44,7 @@ async def open_tournament(ctx: Context, command: Command, store: Store) -> None:
         amended.options.check(now)
         draft = await sign_up.change_draft(store, actor, draft.id, lambda _: amended.options, amended.unused)
     elif read.is_certain:
-        await sign_up.announce(store, actor, read.options, _place(ctx), is_admin=await ctx.is_admin())
+        await sign_up.post_sign_up(store, actor, read.options, _place(ctx), is_admin=await ctx.is_admin())
         return await ctx.confirm()
     else:
         draft = await sign_up.begin_draft(store, actor, read.options, read.unused, is_admin=await ctx.is_admin())
@@ -112,22 +106,8 @@ async def discard(ctx: Context, draft_id: int, *, store: Store) -> None:
     await ctx.update(Screen(ctx.t.text("Nothing was changed.")))
 
 
-@notice(sign_up.EDITED)
-async def edited(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
-    t, overview = appearance.t, await queries.overview_of(store, await queries.find(store, notice.subject))
-    stored = overview.stored
-    called = [name_of(overview, entrant, t, called=True) for entrant in json.loads(notice.detail)["entrants"]]
-    return Screen(
-        lines(
-            t.text("📋 {title} has been changed. These are its terms now.", title=title_of(stored, t)),
-            options_text(stored.options, store.uptime.now(), t),
-            joined(*called, by=t.comma) or None,
-        )
-    )
-
-
 async def _club_defaults(ctx: Context, store: Store) -> tuple[Options, str]:
-    """The options that a new tournament starts from here, and the club's time zone."""
+    """Return the options that a new tournament starts from here, and the club's time zone."""
     if ctx.chat.private:
         raise Refusal("A tournament belongs to a group or a server. Send this there.")
     club = await club_actions.club_of(store, ctx.chat.community_key)
@@ -135,7 +115,7 @@ async def _club_defaults(ctx: Context, store: Store) -> tuple[Options, str]:
 
 
 def _with_an_end(terms: Terms) -> Terms:
-    """A money session never ends, so it becomes a single game."""
+    """Turn a money session, which never ends, into a single game."""
     return terms._replace(length=SINGLE_GAME) if terms.length == MONEY else terms
 
 

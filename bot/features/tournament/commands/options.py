@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 from bot.core.people import tidy_name
 from bot.engine import Refusal
-from bot.engine.errors import excerpt
+from bot.engine.errors import N_, excerpt
 from bot.engine.typed import unmarked
 from bot.features.match.commands.options import play_options
+from bot.features.match.screens.phrases import PACE_LABELS
+from bot.features.tournament.commands.start_time import cut_end, is_spelled_start
 from bot.features.tournament.model.options import Options, Schedule
 from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
+from bot.features.tournament.screens.phrases import FORMATS
 from bot.i18n.words import Phrase, meaning_of, phrases
+from bot.messaging.menus import GAME
 from bot.messaging.platform import Command
+from bot.messaging.registry import Option
 
 from .start_time import cut_start, unreadable_start
 
@@ -21,6 +26,19 @@ _LONGEST_COUNT = 3
 """In digits. A longer number, such as a year, is part of the name."""
 _TERMS = ("game", "length", "pace", "rated", "number")
 TOURNAMENT_KINDS = (*_TERMS, "format", "flag", "rounds", "counted", "small")
+
+OPTIONS = (
+    Option("format", N_("What kind to open"), choices={each.value: label for each, label in FORMATS.items()}),
+    GAME,
+    Option("length", N_("Points to play each match to, or single")),
+    Option("pace", N_("Time for a turn; relaxed gives a week a round"), choices=PACE_LABELS),
+    Option("name", N_("What to call it")),
+    Option("start", N_("When it starts by itself: 20:00, friday 20:00 UTC+3, in 90m")),
+    Option("weekly", N_("Repeat it every week"), "flag"),
+    Option("rounds", N_("How many rounds a Swiss has"), "number"),
+    Option("consolation", N_("Give a knockout a second bracket for first-match losers"), "flag"),
+    Option("rated", N_("Whether it counts for the ratings"), "flag"),
+)
 
 
 class ParsedOptions(NamedTuple):
@@ -35,17 +53,23 @@ class ParsedOptions(NamedTuple):
 
 
 def tournament_options(command: Command, usual: Options, now: float, zone: str) -> ParsedOptions:
-    """What is left out is as in `usual`. It can take a third of a second, so keep it off the event loop."""
+    """Read a command's options, with `usual` for what is left out.
+
+    It can take a third of a second, so keep it off the event loop.
+    """
     text = " ".join(unmarked(command.text).split())
     quoted = _QUOTED.search(text)
-    start, text = cut_start(_QUOTED.sub("", text, 1), now, zone, TOURNAMENT_KINDS)
+    start, text, end = _cut_span(_QUOTED.sub("", text, 1), now, zone)
     given, term_words, name_words, unused = _sorted_out(text)
+    unused += end
+    if is_spelled_start(name_words, now):
+        name_words, unused = [], name_words + unused
     given |= command.options
     if written := " ".join(given.get("start", "").split()):
-        start, rest = cut_start(written, now, zone, TOURNAMENT_KINDS)
+        start, rest, end = _cut_span(written, now, zone)
         if start is None:
             raise unreadable_start(written)
-        unused += [each.text for each in phrases(rest, "small") if not each.kind]
+        unused += [each.text for each in phrases(rest, "small") if not each.kind] + end
     if command.other and command.options:
         unused.append(command.other.name)
 
@@ -62,6 +86,12 @@ def tournament_options(command: Command, usual: Options, now: float, zone: str) 
     )
     is_doubtful = start or name_words or unused or (name and options.name != name)
     return ParsedOptions(options, "format" in given, " ".join(unused), "format" in given and not is_doubtful)
+
+
+def _cut_span(text: str, now: float, zone: str) -> tuple[Schedule | None, str, list[str]]:
+    """Return a text's start, the rest of the text, and any time at which it says that the tournament ends."""
+    end, text = cut_end(text)
+    return *cut_start(text, now, zone, TOURNAMENT_KINDS), end
 
 
 def _is_on(given: dict[str, str], flag: str, usual: bool) -> bool:
@@ -91,7 +121,7 @@ def _schedule(given: dict[str, str], start: Schedule | None, usual: Options) -> 
 
 
 def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[str]]:
-    """A tournament's own options, the words of its terms, those of its name, and those that set nothing."""
+    """Sort words into a tournament's own options, those of its terms, those of its name, and the unused."""
     given: dict[str, str] = {}
     terms: list[str] = []
     typed, name, games_in_name, unused = list(phrases(text, *TOURNAMENT_KINDS, "negation")), [], [], []
@@ -131,14 +161,14 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[s
 
 
 def _game_is_in_name(word: str, before: list[Phrase], after: list[Phrase]) -> bool:
-    """As in `Tavla Cup` and `Cup of tavla`, but not in `Cup tavla`."""
+    """Whether a game's word is part of the name, as in `Tavla Cup` and `Cup of tavla`, but not `Cup tavla`."""
     if before and before[0].kind == "small" and _is_in_name(before[1:], [Phrase(word, "game")]):
         return True
     return not word.islower() and any(side and not side[0].kind for side in (before, after))
 
 
 def _is_in_name(before: list[Phrase], after: list[Phrase]) -> bool:
-    """A small word is skipped in `to 5 points`, but not in `The Road to Glory`. Each list has the nearest first."""
+    """Whether a small word is part of the name, as in `The Road to Glory`. Each list has the nearest word first."""
     beside = [next((each for each in side if each.kind != "small"), None) for side in (before, after)]
     kinds = [
         each.kind if len(each.meaning) <= _LONGEST_COUNT or each.kind != "number" else "" for each in beside if each

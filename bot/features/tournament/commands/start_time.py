@@ -1,11 +1,12 @@
 """Finding a start among a command's other words: `friday 8pm Istanbul`, `Jan 20 19:00 CET` or `in 90m`.
 
 The time of day is found first. The words that touch it are then taken for as long as they are a day or a zone.
+dateparser gets one short phrase at a time, because in a whole line it takes a match's length for a day or a year.
 """
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import takewhile
 from typing import Literal
 
@@ -28,6 +29,7 @@ _ORDINAL = re.compile(r"[0-9]+(?:st|nd|rd|th)")
 _STAMP = re.compile(r"<t:([0-9]{1,11})(?::\w)?>")
 _LIKE_A_START = re.compile(r"[0-9]{1,2}(?:[:./-][0-9]+)+(?:[ap]m)?|[0-9]{4}(?:[./-][0-9]+){2}|[0-9]{1,2}[ap]m")
 _LIKE_A_ZONE = re.compile(r"(?:utc|gmt)(?:[-+].*)?|[a-z]+/[a-z].*")
+_SPAN = re.compile(r"(?<!\S)([0-9]{1,2})(?:[:.][0-9]{2}|[ap]m)( ?[-–—] ?([0-9]{1,2})(?:[:.][0-9]{2}|[ap]m))(?!\S)")
 _RESPACED = (
     (r"(?<=\d)T(?=\d\d:)", " "),
     (r"(?<=\d) ?([ap])\.?m\b\.?", r"\1m"),
@@ -36,6 +38,8 @@ _RESPACED = (
 )
 _NIGHTS = {"evening": "", "midnight": "", "tonight": "today", "tomorrow-night": "tomorrow"}
 """Each with the day that it names."""
+_EXACT_DAYPARTS = ("noon", "midday", "midnight", "полдень", "полночь")
+"""Only 12 can be their hour, whereas the Turkish `öğlen 2` is 14:00."""
 _LONGEST = 4
 """Words in a day, a wait or a zone."""
 
@@ -46,7 +50,7 @@ _SOLAR_MONTHS = [bare(month) for month in jdatetime.date.j_months_fa]
 
 
 def cut_start(text: str, now: float, zone: str, kinds: Sequence[str]) -> tuple[Schedule | None, str]:
-    """The start in a text, and the text without it. `kinds` are the command's other words, and `zone` the default."""
+    """Return a text's start, and the text without it. `kinds` are the command's other words, `zone` the default."""
     for pattern, spaced in _RESPACED:
         text = re.sub(pattern, spaced, text, flags=re.IGNORECASE)
     reader = _Reader(list(phrases(text, *START_KINDS, *kinds)), now, zone)
@@ -55,6 +59,24 @@ def cut_start(text: str, now: float, zone: str, kinds: Sequence[str]) -> tuple[S
     except (ValueError, OverflowError):
         raise unreadable_start(reader.written(taken=True)) from None
     return start, reader.written(taken=False)
+
+
+def cut_end(text: str) -> tuple[list[str], str]:
+    """Return the end of a span such as `20:00-22:00`, if any, and the text without it. `20:00-05:00` has a zone."""
+    span = _SPAN.search(text)
+    if span is None or (find_zone(span[2].strip()) and 0 < int(span[3]) < int(span[1])):
+        return [], text
+    return [span[2].strip()], text[: span.start(2)] + text[span.end(2) :]
+
+
+def is_spelled_start(words: Sequence[str], now: float) -> bool:
+    """Whether these words seem to give a start in a way that cannot be read, as `friday half past eight` does."""
+    found = list(phrases(" ".join(words), "spelled-time", "daypart", "day"))
+    spelled = [each for each in found if each.kind == "spelled-time" and not each.text.istitle()]
+    if len(spelled) != 1:
+        return bool(spelled)
+    today = datetime.fromtimestamp(now, UTC).date()
+    return any(each.kind or read_days(bare(each.text), today) for each in found if each not in spelled)
 
 
 def unreadable_start(text: str) -> Refusal:
@@ -93,20 +115,20 @@ class _Reader:
         return None if at is None else Schedule(at, self.zone, self.weekly)
 
     def _word(self, place: int) -> Phrase:
-        """An empty word of the kind `none` stands for one that is taken, or past either end."""
+        """Return the word at a place, or an empty one of the kind `none` if it is taken or past either end."""
         return self.words[place] if place in self.places and place not in self.taken else Phrase("", "none")
 
     def _is(self, place: int, *meanings: str) -> bool:
         return self._word(place).kind == "time" and self.words[place].meaning in meanings
 
     def _runs(self, place: int, step: int) -> list[range]:
-        """The stretches of free words that begin here and go this way, the longest first."""
+        """Return the stretches of free words that begin here and go this way, the longest first."""
         ends = (place + step * more for more in reversed(range(_LONGEST)))
         runs = (range(min(place, end), max(place, end) + 1) for end in ends)
         return [run for run in runs if all(self._word(each).text for each in run)]
 
     def _is_in_name(self, run: range) -> bool:
-        """As in `Friday Cup` and `London Open`."""
+        """Whether these words belong to the tournament's name, as in `Friday Cup` and `London Open`."""
         before, last, after = self._word(run[0] - 1), self.words[run[-1]], self._word(run[-1] + 1)
         if len(run) == 1 and _ORDINAL.fullmatch(self.keys[run[0]]):
             return not after.kind
@@ -143,7 +165,7 @@ class _Reader:
         return None
 
     def _find_clock(self) -> int | None:
-        """The place of the likeliest time of day."""
+        """Return the place of the likeliest time of day."""
         free = [place for place in self.places if place not in self.taken]
         found = (
             *(place for place in free if _PLAIN_CLOCK.fullmatch(self.keys[place])),
@@ -158,15 +180,28 @@ class _Reader:
         return next(iter(hours or filter(self._is_noon_or_midnight, free)), None)
 
     def _is_hour(self, place: int) -> bool:
-        """Whether it is a number that counts nothing else, such as points or rounds."""
+        """Whether this word is a number that is nothing else, such as a count of points or a day of the month."""
         after = self._word(place + 1)
+        if not re.fullmatch(r"[0-9]{1,2}(\.[0-9]{2})?", self.keys[place]):
+            return False
         counts = after.kind in ("rounds", "counted") or meaning_of(after.text, "points")
-        return bool(re.fullmatch(r"[0-9]{1,2}(\.[0-9]{2})?", self.keys[place])) and not counts
+        return not (counts or self._is_day_of_month(place))
+
+    def _is_day_of_month(self, place: int) -> bool:
+        """Whether this number is beside a month that has no other number."""
+        return any(
+            is_month(self._key(place + step)) and not self._key(place + 2 * step)[:1].isdigit() for step in (-1, 1)
+        )
+
+    def _key(self, place: int) -> str:
+        return self.keys[place] if self._word(place).text else ""
 
     def _touches_daypart(self, place: int) -> bool:
         after = place + 1 + self._is(place + 1, "skipped")
         # In `5 tomorrow night 8`, the day comes between the 5 and the night.
         beside = [place - 1] if _NIGHTS.get(self._word(after).meaning) else [place - 1, after]
+        if self.keys[place].partition(".")[0] != "12":
+            beside = [each for each in beside if self._key(each) not in _EXACT_DAYPARTS]
         return any(
             self._word(each).kind == "daypart" and not self._is_in_name(range(each, each + 1)) for each in beside
         )
@@ -252,6 +287,9 @@ class _Reader:
         beside = parts[max(small[0] - 1, 0) : small[0] + 2] if small else parts
         if len(small) > 1 or (numbers and not any(map(is_month, beside))):
             return False
+        # dateparser would take `ten` for the tenth of a month.
+        if any(part.isascii() and meaning_of(part, "spelled-time") for part in parts) and not any(map(is_month, parts)):
+            return False
         text = " ".join(parts)
         if not (days := read_days(text, self._today())):
             if small and len(parts) == 2:
@@ -308,14 +346,14 @@ class _Reader:
 
 
 def read_wait(text: str) -> float | None:
-    """The seconds in `in 90m` or `через 2 часа`."""
+    """Return the seconds in `in 90m` or `через 2 часа`."""
     base = _base(date(2001, 1, 1))
     moment, _ = _parse(text, base)
     return (moment - base).total_seconds() if moment and moment.microsecond == _MARK else None
 
 
 def read_days(text: str, today: date) -> list[date]:
-    """The days that a text may mean, the soonest first: on a Friday, `friday` is today or in a week."""
+    """Return the days that a text may mean, the soonest first: on a Friday, `friday` is today or in a week."""
     if solar := _read_solar_day(text, today):
         return [solar]
     # Beside a number, dateparser takes the Turkish `mart` for a time zone.
@@ -342,7 +380,7 @@ def _month_in_english(word: str) -> str | None:
 
 
 def _read_solar_day(text: str, today: date) -> date | None:
-    """A day of the Iranian calendar, such as `30 دی`. Raises ValueError if that month has no such day."""
+    """Read a day of the Iranian calendar, such as `30 دی`. Raises ValueError if its month has no such day."""
     found = re.fullmatch(rf"(?:[^0-9 ]+ )?([0-9]{{1,2}}) ({'|'.join(_SOLAR_MONTHS)})(?: ([0-9]{{4}}))?", text)
     if found is None or (text[0].isalpha() and not read_days(text.split()[0], today)):
         return None
@@ -357,7 +395,7 @@ def _base(day: date) -> datetime:
 
 
 def _parse(text: str, base: datetime, order: Literal["DMY", "MDY"] = "DMY") -> tuple[datetime | None, str | None]:
-    """The moment and its precision. The text is bare, so a Turkish ı has become i."""
+    """Return the moment that dateparser reads, and its precision. The text is bare, so a Turkish ı has become i."""
     from dateparser.date import DateDataParser  # Imported late, to spare an idle bot its memory.
 
     parser = DateDataParser(

@@ -1,12 +1,18 @@
-"""What entrants and directors may do to a tournament. An entrant's number is one past the last for a newcomer."""
+"""What entrants and directors may do to a tournament.
+
+Each function returns the changed one, or refuses. A newcomer's number is one past the last entrant's.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
 
 from bot.engine import Refusal
 
-from . import knockout, round_robin, swiss
+from . import knockout, progress, round_robin, swiss
 from .progress import has_more_to_play, require_open, require_sign_up
+from .stored import StoredTournament
 from .tournament import MOST_ENTRANTS, Entrant, Format, NewPairing, Out, Pairing, Stage, State, Tournament
 
 
@@ -51,6 +57,7 @@ def _is_allowed(act: Callable[[Tournament, int], Tournament], tournament: Tourna
 
 
 def leave(tournament: Tournament, number: int) -> Tournament:
+    """Withdraw an entrant at their own wish."""
     require_open(tournament)
     if number not in tournament.active:
         raise Refusal("You are not in this tournament.")
@@ -65,7 +72,7 @@ def open_check_in(tournament: Tournament) -> Tournament:
 
 
 def add(tournament: Tournament, number: int) -> Tournament:
-    """A latecomer is the last seed, and gets nothing for the rounds that they missed."""
+    """Enter a player on the director's word. A latecomer is the last seed, and gets nothing for missed rounds."""
     require_open(tournament)
     known = _known(tournament, number)
     if known and known.out is None:
@@ -93,7 +100,7 @@ def add(tournament: Tournament, number: int) -> Tournament:
 
 
 def drop(tournament: Tournament, number: int, by: int | None) -> Tournament:
-    """`by` is the director's own number, if they are an entrant."""
+    """Withdraw an entrant on the director's word. `by` is the director's own number, if they are an entrant."""
     require_open(tournament)
     if number not in tournament.active:
         raise Refusal("That player is not in this tournament.")
@@ -128,6 +135,7 @@ def replay(tournament: Tournament, number: int, by: int | None) -> Tournament:
 
 
 def cancel(tournament: Tournament) -> Tournament:
+    """End the tournament with no champion, and take its matches in progress away."""
     require_open(tournament)
     return replace(tournament.with_pairings(*map(Pairing.reopened, tournament.playing)), stage=Stage.CANCELLED)
 
@@ -148,7 +156,10 @@ def _require_room(tournament: Tournament, taken: int) -> None:
 
 
 def _without_dependents(tournament: Tournament, number: int, by: int | None) -> tuple[Tournament, Pairing]:
-    """A pairing whose result this director may change, and the tournament without what was made from that result."""
+    """Return the tournament without what followed from a pairing's result, and that pairing.
+
+    Refuses if this director may not change the result.
+    """
     require_open(tournament)
     pairing = tournament.pairing(number)
     if pairing is None or len(pairing.present) < 2:
@@ -162,7 +173,68 @@ def _without_dependents(tournament: Tournament, number: int, by: int | None) -> 
 
 
 def _excused(tournament: Tournament, entrant: int) -> Tournament:
-    """A director's decision for a player excuses their absence, but brings back nobody who chose to go."""
+    """Bring back an entrant who was absent. One who left or was dropped is refused."""
     if tournament.entrants[entrant].out not in (None, Out.ABSENT):
         raise Refusal("A player of that match has withdrawn from the tournament.")
     return tournament.with_out(entrant, None)
+
+
+class DirectorAction(StrEnum):
+    """A kind of thing that a director can do."""
+
+    ADD = "add"
+    DROP = "drop"
+    EXTEND = "extend"
+    AWARD = "award"
+    REPLAY = "replay"
+    CANCEL = "cancel"
+
+
+class Act(NamedTuple):
+    """One thing that a director does, and to whom."""
+
+    kind: DirectorAction
+    pairing: int = 0
+    """To award or replay."""
+    entrant: int = 0
+    """To drop, or to award it to."""
+    player: str = ""
+    """To add."""
+
+
+def after_act(stored: StoredTournament, director: str, act: Act) -> StoredTournament:
+    """Return what an act would make of a tournament, so that a refusal can come before the question."""
+    tournament, by = stored.tournament, stored.number_of(director)
+    match act.kind:
+        case DirectorAction.ADD:
+            stored, number = stored.with_player(act.player)
+            tournament = add(tournament, number)
+        case DirectorAction.DROP:
+            tournament = drop(tournament, act.entrant, by)
+        case DirectorAction.AWARD:
+            tournament = award(tournament, act.pairing, act.entrant, by)
+        case DirectorAction.REPLAY:
+            tournament = replay(tournament, act.pairing, by)
+        case DirectorAction.CANCEL:
+            tournament = cancel(tournament)
+        case DirectorAction.EXTEND:
+            stored = _extended(stored)
+    return replace(stored, tournament=tournament, acts=stored.acts + 1)
+
+
+def overruled(before: Tournament, after: Tournament) -> list[Pairing]:
+    """Return the pairings whose matches an act sets aside. Cancelling leaves every result standing."""
+    if after.stage is Stage.CANCELLED:
+        return []
+    standing = {each.match_id for each in after.pairings if not each.awarded}
+    return [each for each in before.pairings if each.match_id and not each.awarded and each.match_id not in standing]
+
+
+def _extended(stored: StoredTournament) -> StoredTournament:
+    """Put off a set start. Matches in progress keep their own deadlines, so for them nothing changes here."""
+    progress.require_open(stored.tournament)
+    if stored.tournament.playing:
+        return stored
+    if stored.tournament.is_running or stored.schedule is None:
+        raise Refusal("There is no set start and no match in progress, so there is nothing to extend.")
+    return replace(stored, schedule=stored.schedule._replace(delay=stored.schedule.delay + stored.timing.extension))

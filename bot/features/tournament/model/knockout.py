@@ -9,6 +9,8 @@ from .tournament import NewPairing, Pairing, State, Tournament
 
 
 class Unknown(Enum):
+    """Stands for an entrant whom an unfinished match will decide."""
+
     YET = auto()
 
 
@@ -17,13 +19,15 @@ Arrival = int | Unknown | None
 
 
 class Slot(NamedTuple):
+    """A place for one pairing in a bracket."""
+
     consolation: bool
     round: int
     slot: int
 
 
 def drawn(tournament: Tournament) -> Tournament:
-    """With its first round. The top seeds get the byes, and meet as late as they can."""
+    """Pair the first round. The top seeds get the byes, and meet as late as they can."""
     seeded = tournament.seeded
     rounds, order = (len(seeded) - 1).bit_length(), [0]
     for _ in range(rounds):
@@ -34,7 +38,7 @@ def drawn(tournament: Tournament) -> Tournament:
 
 
 class Bracket:
-    """Where each result leads."""
+    """A knockout's pairings by slot, and where each result leads."""
 
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament
@@ -49,13 +53,13 @@ class Bracket:
         return [Slot(consolation, round_number, slot) for slot in range(2 ** (self.rounds(consolation) - round_number))]
 
     def later_slots(self) -> Iterator[Slot]:
-        """All but the draw's own, each after those that lead to it."""
+        """Yield every slot but the first round's, each after those that lead to it."""
         for consolation in (False, True):
             for round_number in range(1 if consolation else 2, self.rounds(consolation) + 1):
                 yield from self.slots(consolation, round_number)
 
     def arrivals(self, at: Slot) -> tuple[Arrival, Arrival]:
-        """For any of the later slots."""
+        """Return who comes to each half of one of the `later_slots`."""
         if at.round == 1:
             return self._first_loser(2 * at.slot), self._first_loser(2 * at.slot + 1)
         before = at._replace(round=at.round - 1, slot=2 * at.slot)
@@ -65,7 +69,7 @@ class Bracket:
         return self.pairings.get(Slot(consolation, self.rounds(consolation), 0))
 
     def awaits(self, entrant: int) -> Slot | None:
-        """The slot at which an entrant waits for an opponent who is not yet known."""
+        """Return the slot at which an entrant waits for an opponent who is not yet known."""
         return next((at for at in self.later_slots() if at not in self.pairings and entrant in self.arrivals(at)), None)
 
     def _winner(self, at: Slot) -> Arrival:
@@ -83,7 +87,7 @@ class Bracket:
 
 
 def next_pairings(tournament: Tournament) -> list[NewPairing]:
-    """The slots to which both halves have come."""
+    """Return a pairing for each empty slot to which both halves have come."""
     bracket, new_pairings = Bracket(tournament), []
     for at in bracket.later_slots():
         if at not in bracket.pairings:
@@ -94,7 +98,7 @@ def next_pairings(tournament: Tournament) -> list[NewPairing]:
 
 
 def dependent_pairings(tournament: Tournament, pairing: Pairing) -> list[Pairing]:
-    """The pairings that were made from this one's result, directly or not."""
+    """Return the pairings that were made from this one's result, directly or not."""
     bracket, affected = Bracket(tournament), {Slot(pairing.consolation, pairing.round, pairing.slot)}
     found = []
     for at in bracket.later_slots():
@@ -113,7 +117,7 @@ def _sources(bracket: Bracket, at: Slot) -> list[Slot]:
 
 
 def open_bye(tournament: Tournament) -> Pairing | None:
-    """The lowest seed's first-round bye that can still be taken back without stopping or undoing a match."""
+    """Return the lowest seed's first-round bye that can be taken back without stopping or undoing a match."""
     byes = [
         pairing
         for pairing in tournament.pairings

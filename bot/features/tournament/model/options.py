@@ -1,6 +1,7 @@
-"""How long a tournament waits for things, and when it starts."""
+"""What a director chooses for a tournament, and the time limits that follow from it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from bot.engine import VARIANTS, Refusal
 from bot.features.match.model.terms import MONEY, Terms
 from bot.messaging.zones import zone_of
 
-from .tournament import MOST_ROUNDS, Format, Rules
+from .tournament import Format, Rules
 
 FURTHEST_START = 60 * DAY
 LONGEST_SIGN_UP = 14 * DAY
@@ -21,7 +22,7 @@ MOST_EMPTY_WEEKS = 3
 
 
 class Timing(NamedTuple):
-    """In seconds."""
+    """How long a tournament waits for things, in seconds."""
 
     check_in: int
     arrival: int
@@ -33,9 +34,14 @@ class Timing(NamedTuple):
     extension: int
     match: int
 
+    def slower_seat(self, used: Sequence[float]) -> int | None:
+        """Return the seat that has clearly used more time: half as much again, and a tenth of the match's time more."""
+        least, most = sorted(used)
+        return used.index(most) if most >= max(1.5 * least, least + self.match / 10) else None
+
 
 def timing_of(terms: Terms) -> Timing:
-    """The relaxed pace has a week a round. Any other makes an evening."""
+    """Return the time limits for matches on these terms: a week a round if relaxed, and otherwise an evening."""
     if terms.pace == "relaxed":
         return Timing(check_in=DAY, arrival=DAY, grace=DAY, last_call=DAY, extension=DAY, match=7 * DAY)
     # A variant's shortest usual match is about three games, however it counts its points.
@@ -45,7 +51,7 @@ def timing_of(terms: Terms) -> Timing:
 
 
 class Schedule(NamedTuple):
-    """A timed start, by the wall's time."""
+    """A set start, by the wall clock."""
 
     at: float
     zone: str = "UTC"
@@ -60,7 +66,7 @@ class Schedule(NamedTuple):
         return self.at + self.delay
 
     def next_week(self, now: float) -> "Schedule":
-        """The same local time in the first week that is still to come."""
+        """Return the same local time in the first week that is still to come."""
         local = datetime.fromtimestamp(self.at, zone_of(self.zone)) + timedelta(weeks=1)
         while local.timestamp() <= now:
             local += timedelta(weeks=1)
@@ -69,6 +75,8 @@ class Schedule(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """All that a director chooses, as one value that is drafted, posted, edited and repeated."""
+
     rules: Rules
     terms: Terms
     name: str = ""
@@ -76,13 +84,7 @@ class Options:
 
     def check(self, now: float) -> None:
         """Refuse options on which no tournament can be held."""
-        rules = self.rules
-        if rules.rounds_asked and rules.format is not Format.SWISS:
-            raise Refusal("Only a Swiss takes a number of rounds.")
-        if not 0 <= rules.rounds_asked <= MOST_ROUNDS:
-            raise Refusal("A Swiss has between 1 and {most} rounds.", most=MOST_ROUNDS)
-        if rules.consolation and rules.format is not Format.KNOCKOUT:
-            raise Refusal("Only a knockout has a consolation.")
+        self.rules.check()
         if self.terms.length == MONEY:
             raise Refusal("A money session has no end, so it cannot decide a tournament. Give a length, or single.")
         if self.schedule and self.schedule.start <= now:
@@ -98,3 +100,17 @@ class Options:
         rules, (variant, *terms), name, schedule = json.loads(text)
         rules["format"] = Format(rules["format"])
         return cls(Rules(**rules), Terms(VARIANTS[variant], *terms), name, schedule and Schedule(*schedule))
+
+
+class TournamentDraft(NamedTuple):
+    """The options of a sign-up that its director is still looking over."""
+
+    id: int
+    version: int
+    options: Options
+    unused: str
+    """The typed words that set nothing."""
+    tournament_id: int | None
+    """The sign-up that it edits, if any."""
+    acts: int
+    """That sign-up's count of directors' acts, when the draft was made."""

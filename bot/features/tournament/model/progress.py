@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 
 
 def started(tournament: Tournament, ratings: Mapping[int, float]) -> Tournament:
-    """Seeded by rating, and among equals by who first joined."""
+    """Start the tournament, seeded by rating, and among equals by who joined first."""
     require_sign_up(tournament)
     if len(tournament.active) < 2:
         raise Refusal("A tournament needs at least 2 players, and this one has {count}.", count=len(tournament.active))
@@ -34,7 +34,7 @@ def started(tournament: Tournament, ratings: Mapping[int, float]) -> Tournament:
 
 
 def started_on_time(tournament: Tournament, ratings: Mapping[int, float]) -> Tournament:
-    """With those who have checked in."""
+    """Start the tournament with those who have checked in, or call it off if they are too few."""
     for number in tournament.active:
         if not tournament.entrants[number].checked_in:
             tournament = tournament.with_out(number, Out.ABSENT)
@@ -53,7 +53,7 @@ def require_open(tournament: Tournament) -> None:
 
 
 def ready(tournament: Tournament) -> list[Pairing]:
-    """The pairings whose matches can start: neither entrant is playing, or has an earlier one to play."""
+    """Return the pairings whose matches can start: neither entrant is playing, or has an earlier one to play."""
     away = round_robin.awaited(tournament)
     engaged = {entrant for pairing in tournament.playing for entrant in pairing.present}
     found = []
@@ -71,7 +71,7 @@ def with_match(tournament: Tournament, pairing: Pairing, match_id: int) -> Tourn
 
 
 def with_verdict(tournament: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
-    """Whoever did not come is withdrawn."""
+    """Record how a pairing's match ended, and withdraw whoever did not come."""
     if verdict.winner is None and not verdict.absent:
         return tournament.with_pairings(pairing.reopened())
     for entrant in (pairing.present[seat] for seat in verdict.absent):
@@ -84,7 +84,7 @@ def with_verdict(tournament: Tournament, pairing: Pairing, verdict: Verdict) -> 
 
 
 def with_concession(tournament: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
-    """For a match that was given up by leaving. It keeps its score, but is not one that the leaver has played."""
+    """Record a match that was given up by leaving. It keeps its score, but does not count as played."""
     winner = None if verdict.winner is None else pairing.entrants[verdict.winner]
     return tournament.with_pairings(
         pairing._replace(state=State.WALKOVER, winner=winner, score=verdict.score, cut_short=verdict.cut_short)
@@ -97,12 +97,12 @@ def is_held_up(tournament: Tournament) -> bool:
 
 
 def without_waiting(tournament: Tournament) -> Tournament:
-    """With the matches that were put off for no-shows forfeited."""
+    """Forfeit the matches that were put off for no-shows."""
     return tournament.with_pairings(*(_unplayed(tournament, each) for each in round_robin.put_off(tournament)))
 
 
 def advanced(tournament: Tournament) -> Tournament:
-    """After all that needs no play: byes, forfeits, a bracket's next pairings, and the end."""
+    """Apply all that needs no play: byes, forfeits, a bracket's next pairings, and the end."""
     while tournament.is_running:
         unplayable = [
             each for each in tournament.playing + ready(tournament) if len(_active_entrants(tournament, each)) < 2
@@ -136,6 +136,7 @@ def _active_entrants(tournament: Tournament, pairing: Pairing) -> list[int]:
 
 
 def _unplayed(tournament: Tournament, pairing: Pairing) -> Pairing:
+    """Settle a pairing that lacks two players, as a bye or a walkover."""
     fit = _active_entrants(tournament, pairing)
     is_bye = len(pairing.present) < 2 and len(fit) == len(pairing.present)
     return pairing._replace(state=State.BYE if is_bye else State.WALKOVER, winner=fit[0] if fit else None)
@@ -150,7 +151,10 @@ def _champion(tournament: Tournament) -> int | None:
 
 
 def verdict_of(stored: StoredMatch) -> Verdict:
-    """A draw, and a match that was cancelled for any other reason, is played again."""
+    """Return what an ended match means for its pairing.
+
+    A draw is played again, as is a match cancelled without a ruling.
+    """
     match = stored.match
     first, second = match.score
     if stored.status is Status.FINISHED and match.winner is not None:

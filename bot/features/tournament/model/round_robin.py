@@ -6,7 +6,7 @@ from .tournament import Format, NewPairing, Out, Pairing, State, Tournament
 
 
 def drawn(tournament: Tournament) -> Tournament:
-    """By the circle method, with the top two seeds meeting last."""
+    """Pair every round by the circle method, with the top two seeds meeting last."""
     seeded: list[int | None] = [*tournament.seeded]
     fixed, *circle = seeded + [None] * (len(seeded) % 2)
     new_pairings = []
@@ -19,7 +19,7 @@ def drawn(tournament: Tournament) -> Tournament:
 
 
 def with_latecomer(tournament: Tournament, entrant: int) -> Tournament:
-    """They meet each of the others in the first round that both have free."""
+    """Pair a new entrant with each of the others, in the first round that both have free."""
     for other in tournament.seeded:
         if other != entrant:
             taken = {each.round for each in tournament.pairings if {entrant, other} & {*each.entrants}}
@@ -30,7 +30,7 @@ def with_latecomer(tournament: Tournament, entrant: int) -> Tournament:
 
 
 def struck(tournament: Tournament) -> set[int]:
-    """Those who have withdrawn before playing half of their matches. None of their results count, for anyone."""
+    """Return those who withdrew before playing half of their matches. None of their results count, for anyone."""
     if tournament.format is not Format.ROUND_ROBIN:
         return set()
 
@@ -42,7 +42,7 @@ def struck(tournament: Tournament) -> set[int]:
 
 
 def awaited(tournament: Tournament) -> set[int]:
-    """The no-shows who have matches left, and may still come back for them."""
+    """Return the no-shows who have matches left, and may still come back for them."""
     if tournament.format is not Format.ROUND_ROBIN:
         return set()
     left = {entrant: tournament.entrants[entrant] for each in tournament.unsettled for entrant in each.present}
@@ -50,6 +50,6 @@ def awaited(tournament: Tournament) -> set[int]:
 
 
 def put_off(tournament: Tournament) -> list[Pairing]:
-    """The pairings of those who are `awaited`. All others are played first."""
+    """Return the pairings of those who are `awaited`. All others are played first."""
     away = awaited(tournament)
     return [each for each in tournament.pairings if each.state is State.WAITING and not away.isdisjoint(each.present)]

@@ -9,6 +9,8 @@ from .tournament import Format, Tournament
 
 
 class Placing(NamedTuple):
+    """One entrant's line in the standings."""
+
     entrant: int
     points: int
     """One for each win, walkover or bye."""
@@ -19,7 +21,7 @@ class Placing(NamedTuple):
 
 
 def standings(tournament: Tournament) -> list[Placing]:
-    """The leader first, and those who have withdrawn last. The seed breaks what the tie-breaks do not."""
+    """Return the placings, the leader first and the withdrawn last. The seed breaks any tie that remains."""
     struck = round_robin.struck(tournament)
     counted = [each for each in tournament.pairings if each.is_settled and struck.isdisjoint(each.present)]
     # A single game has no length, so there a forfeit costs as much as the event's worst loss.
@@ -57,7 +59,7 @@ def standings(tournament: Tournament) -> list[Placing]:
 
 
 def settled_by_seed(tournament: Tournament) -> list[range]:
-    """The runs of places, from 1, whose players are level on points and on every tie-break."""
+    """Return the runs of places, from 1, whose players are level on points and on every tie-break."""
     placed = [each for each in standings(tournament) if tournament.entrants[each.entrant].out is None]
     runs, first = [], 1
     for _, level in groupby(placed, lambda each: _merit(tournament, each)):

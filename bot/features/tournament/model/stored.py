@@ -1,10 +1,11 @@
 """A tournament with its players, terms and chat, and the way to and from its rows."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.core.people import Actor, Chat
+from bot.core.people import Actor, Chat, Profile
 from bot.engine import VARIANTS, Refusal
 from bot.features.match.model.stored import Place
 from bot.features.match.model.terms import Terms
@@ -19,6 +20,8 @@ FORMAT = 1
 
 @dataclass(frozen=True, slots=True)
 class StoredTournament:
+    """A tournament with its players, terms, chat and director."""
+
     id: int
     tournament: Tournament
     name: str
@@ -38,7 +41,7 @@ class StoredTournament:
 
     @classmethod
     def new(cls, options: Options, chat: Chat, place: Place, director: str, now: float) -> "StoredTournament":
-        """A sign-up that has no id yet."""
+        """Return a sign-up that has no id yet."""
         tournament = Tournament.under(options.rules)
         return cls(0, tournament, options.name, options.terms, chat, place, director, now, options.schedule)
 
@@ -61,12 +64,12 @@ class StoredTournament:
         return replace(self, tournament=tournament)
 
     def with_player(self, player: str) -> tuple["StoredTournament", int]:
-        """With a number for this player, which is a new one if they have none."""
+        """Return it with this player in `players`, and their number."""
         stored = self if player in self.players else replace(self, players=(*self.players, player))
         return stored, stored.players.index(player)
 
     def require_reader(self, actor: Actor) -> None:
-        """Its own community may see it, and an entrant in private too."""
+        """Refuse all but its own community, and its entrants in private."""
         if actor.chat.community_key != self.chat.community_key and not (
             actor.chat.private and actor.id in self.players
         ):
@@ -107,7 +110,7 @@ async def from_row(db: Session, row: TournamentRow) -> StoredTournament:
 
 
 def to_row(stored: StoredTournament, *, with_state: bool = True) -> TournamentRow:
-    """The state's JSON is too dear to make for a row that is only compared."""
+    """Return a tournament's row. One that is only compared can do without the state, whose JSON is slow to make."""
     chat, terms = stored.chat, stored.terms
     return TournamentRow(
         id=stored.id,
@@ -155,3 +158,29 @@ def _pairing(fields: list[Any]) -> Pairing:
     cut_short = cut_short and CutShort(cut_short[0], cut_short[1] and tuple(cut_short[1]))
     result = (State(state), winner, score and tuple(score), match_id, cut_short, awarded)
     return Pairing(number, round_number, slot, (a, b), side, *result)
+
+
+class Overview(NamedTuple):
+    """A tournament with all that its messages name."""
+
+    stored: StoredTournament
+    profiles: Mapping[str, Profile]
+    director: Profile | None
+    rooms: Mapping[int, Chat]
+    """By match, for those in progress that have a thread."""
+    namesakes: frozenset[str] = frozenset()
+    """The names, case-folded, that several entrants have."""
+
+    def profile(self, entrant: int) -> Profile | None:
+        return self.profiles.get(self.stored.players[entrant] or "")
+
+
+class MatchOverview(NamedTuple):
+    """A match as its tournament knows it."""
+
+    overview: Overview
+    pairing: Pairing
+    deadline: float
+    """By the wall's time."""
+    zone: str
+    is_replay: bool

@@ -8,7 +8,7 @@ from .tournament import Format, NewPairing, Pairing, State, Tournament
 
 
 def drawn(tournament: Tournament) -> Tournament:
-    """With its number of rounds: by default enough to leave one unbeaten, and never more than a round robin's."""
+    """Set the number of rounds: by default enough to leave one unbeaten, and never more than a round robin's."""
     size = len(tournament.seeded)
     return replace(tournament, rounds=min(tournament.rounds_asked or (size - 1).bit_length(), size - 1 + size % 2))
 
@@ -18,12 +18,12 @@ def has_rounds_left(tournament: Tournament) -> bool:
 
 
 def rounds_left(tournament: Tournament) -> int:
-    """Those that are still to be paired."""
+    """Return how many rounds are still to be paired."""
     return tournament.rounds - tournament.rounds_paired
 
 
 def repeats(tournament: Tournament) -> list[Pairing]:
-    """The latest round's rematches and second byes."""
+    """Return the latest round's rematches and second byes."""
     if tournament.format is not Format.SWISS:
         return []
     latest = tournament.rounds_paired
@@ -32,13 +32,13 @@ def repeats(tournament: Tournament) -> list[Pairing]:
 
 
 def bye_holder(tournament: Tournament) -> int | None:
-    """In the round that is being played."""
+    """Return who has the bye in the round that is being played."""
     last = tournament.pairings[-1] if tournament.format is Format.SWISS and tournament.unsettled else None
     return last.winner if last and last.state is State.BYE else None
 
 
 def field_to_pair(tournament: Tournament) -> tuple[Contender, ...]:
-    """What `matching.pair` needs. Empty unless a round is waiting to be paired."""
+    """Return the players for `swiss_pairing.pair`, or none unless a round is waiting to be paired."""
     if not (tournament.is_running and has_rounds_left(tournament)) or tournament.unsettled:
         return ()
     past: defaultdict[int, list[Pairing]] = defaultdict(list)
@@ -61,7 +61,7 @@ def field_to_pair(tournament: Tournament) -> tuple[Contender, ...]:
 
 
 def with_round(tournament: Tournament, field: tuple[Contender, ...], pairs: Pairs) -> Tournament:
-    """Unchanged if `field` is no longer the one to pair, as when another process has been quicker."""
+    """Add a round's pairings, unless `field` is no longer the one to pair, as when another process was quicker."""
     if field != field_to_pair(tournament):
         return tournament
     round_number = tournament.rounds_paired + 1

@@ -22,6 +22,8 @@ _FIRST_STEPS = 400
 
 
 class Contender(NamedTuple):
+    """What pairing needs to know of one player."""
+
     entrant: int
     points: int
     met: frozenset[int]
@@ -53,12 +55,12 @@ def pair(field: tuple[Contender, ...], rounds_left: int = 1) -> Pairs:
 
 
 def _repeats(field: tuple[Contender, ...], high: int, low: int) -> int:
-    """For two places in the field. The place after the last is the bye."""
+    """Count the earlier meetings of two places in the field. The place after the last is the bye."""
     return field[high].byes if low == len(field) else field[low].entrant in field[high].met
 
 
 def _costs(field: tuple[Contender, ...]) -> dict[Pair, int]:
-    """By places in the field."""
+    """Return the cost of pairing each two places in the field."""
     size, lowest = len(field), field[-1].points
     halves = [len(group) // 2 for _, each in groupby(field, lambda c: c.points) for group in [[*each]] for _ in group]
     per_point = size**3
@@ -80,7 +82,7 @@ Round = list[Pair]
 
 
 def _looking_ahead(size: int, fresh: Mapping[Pair, int], rounds_left: int) -> Round | None:
-    """A cheap round of `fresh` pairs that leaves the most later ones pairable. None if the choice does not matter."""
+    """Return a cheap round of `fresh` pairs that leaves the most later ones pairable, or None if any will do."""
     for count in range(rounds_left, 1, -1):
         if is_always_pairable(size, fresh, count):
             return None
@@ -93,7 +95,7 @@ def _looking_ahead(size: int, fresh: Mapping[Pair, int], rounds_left: int) -> Ro
 
 
 def _cheapest_first(size: int, costs: Mapping[Pair, int]) -> Iterator[Round]:
-    """Every round that these pairs can make, by Murty's method."""
+    """Yield every round that these pairs can make, the cheapest first, by Murty's method."""
     queue: list[tuple[int, Round, Round, set[Pair]]] = []
 
     def offer(kept: Round, barred: set[Pair]) -> None:
@@ -111,7 +113,7 @@ def _cheapest_first(size: int, costs: Mapping[Pair, int]) -> Iterator[Round]:
 
 
 def _cheapest(costs: Mapping[Pair, int]) -> Round:
-    """Of the rounds that seat the most players."""
+    """Return the cheapest of the rounds that seat the most players."""
     import networkx  # It takes a third of a second and 30 MB, which the bot's own process is spared.
 
     graph: networkx.Graph[int] = networkx.Graph()
@@ -149,6 +151,8 @@ class _OutOfSteps(Exception):
 
 
 class _Search:
+    """A depth-first search for rounds that share no pair, which stops when its steps run out."""
+
     def __init__(self) -> None:
         self.steps_left = 0
         self._chance = Random(0)
@@ -193,7 +197,7 @@ def _members(bits: int) -> list[int]:
 
 
 def _toggled(graph: Sequence[int], pairs: Collection[Pair]) -> _Graph:
-    """With these pairs if it lacked them, and without if it had them."""
+    """Return the graph with these pairs if it lacked them, and without if it had them."""
     changed = [*graph]
     for first, second in pairs:
         changed[first] ^= 1 << second

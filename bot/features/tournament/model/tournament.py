@@ -5,8 +5,12 @@ from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.engine import Refusal
+
 
 class Format(StrEnum):
+    """How a tournament's entrants are paired."""
+
     KNOCKOUT = "knockout"
     SWISS = "swiss"
     ROUND_ROBIN = "round-robin"
@@ -18,6 +22,8 @@ MOST_ROUNDS = 15
 
 
 class Stage(StrEnum):
+    """How far a tournament has come."""
+
     SIGN_UP = "sign-up"
     CHECK_IN = "check-in"
     RUNNING = "running"
@@ -37,6 +43,8 @@ class Out(StrEnum):
 
 
 class Entrant(NamedTuple):
+    """One player's part in a tournament."""
+
     seed: int | None = None
     """From 1. None until the start, and for good if they were not there for it."""
     checked_in: bool = False
@@ -45,6 +53,8 @@ class Entrant(NamedTuple):
 
 
 class State(StrEnum):
+    """Whether a pairing has been decided, and how."""
+
     WAITING = "waiting"
     PLAYING = "playing"
     PLAYED = "played"
@@ -62,6 +72,8 @@ class CutShort(NamedTuple):
 
 
 class Pairing(NamedTuple):
+    """Two entrants who are to meet, or one with a bye, and their result."""
+
     number: int
     """Never used twice in one tournament, so a button can name it."""
     round: int
@@ -93,6 +105,7 @@ class Pairing(NamedTuple):
         return self.entrants[self.entrants[0] == entrant]
 
     def reopened(self) -> "Pairing":
+        """Return it with no match and no result."""
         return Pairing(self.number, self.round, self.slot, self.entrants, self.consolation)
 
 
@@ -114,9 +127,20 @@ class Rules:
     """Of a Swiss. 0 leaves it to the size of the field."""
     consolation: bool = False
 
+    def check(self) -> None:
+        """Refuse rules that do not go together."""
+        if self.rounds_asked and self.format is not Format.SWISS:
+            raise Refusal("Only a Swiss takes a number of rounds.")
+        if not 0 <= self.rounds_asked <= MOST_ROUNDS:
+            raise Refusal("A Swiss has between 1 and {most} rounds.", most=MOST_ROUNDS)
+        if self.consolation and self.format is not Format.KNOCKOUT:
+            raise Refusal("Only a knockout has a consolation.")
+
 
 @dataclass(frozen=True, slots=True)
 class Tournament(Rules):
+    """The entrants, pairings and results of one event."""
+
     rounds: int = 0
     """Known from the start."""
     stage: Stage = Stage.SIGN_UP
@@ -131,7 +155,7 @@ class Tournament(Rules):
 
     @classmethod
     def under(cls, rules: Rules) -> "Tournament":
-        """A new one, with nobody in it."""
+        """Return a new tournament with these rules, and nobody in it."""
         return cls(**asdict(rules))
 
     @property
@@ -170,7 +194,7 @@ class Tournament(Rules):
 
     @property
     def unsettled(self) -> list[Pairing]:
-        """The earliest round first."""
+        """The pairings that have no result yet, the earliest round first."""
         return sorted((each for each in self.pairings if not each.is_settled), key=lambda each: each.round)
 
     @property
@@ -184,12 +208,12 @@ class Tournament(Rules):
         return [pairing for pairing in self.pairings if entrant in pairing.entrants]
 
     def next_pairing(self, entrant: int) -> Pairing | None:
-        """The one being played, or else the first that waits."""
+        """Return the entrant's pairing that is being played, or else their first that waits."""
         theirs = [pairing for pairing in self.unsettled if entrant in pairing.entrants]
         return min(theirs, key=lambda pairing: pairing.state is State.WAITING, default=None)
 
     def with_entrant(self, number: int, entrant: Entrant) -> "Tournament":
-        """A number one past the last adds an entrant."""
+        """Return it with one entrant replaced. A number one past the last adds an entrant."""
         return replace(self, entrants=(*self.entrants[:number], entrant, *self.entrants[number + 1 :]))
 
     def with_out(self, number: int, out: Out | None) -> "Tournament":
@@ -200,6 +224,7 @@ class Tournament(Rules):
         return replace(self, pairings=tuple(by_number.get(pairing.number, pairing) for pairing in self.pairings))
 
     def paired(self, new_pairings: Iterable[NewPairing]) -> "Tournament":
+        """Return it with these pairings numbered and added."""
         added = tuple(Pairing(number, *draft) for number, draft in enumerate(new_pairings, self.numbered))
         return replace(self, pairings=self.pairings + added, numbered=self.numbered + len(added))
 

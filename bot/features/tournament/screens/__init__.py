@@ -1,1 +1,1 @@
-"""What is shown: values in, text and pictures out."""
+"""The texts, buttons and pictures of tournaments."""

@@ -1,21 +1,182 @@
-"""The pieces of wording that a tournament's messages share."""
+"""A director's menus and questions, and the announcement of each act."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from bot.core.people import Profile
-from bot.features.tournament.actions.directing import Act, DirectorAction, overruled
-from bot.features.tournament.actions.queries import Overview
+from bot.engine import Refusal
+from bot.features.tournament.model import changes
+from bot.features.tournament.model.changes import Act, DirectorAction, overruled
+from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import State, Tournament
 from bot.i18n.language import Language
-from bot.i18n.text import Text, joined, lines, user_text
+from bot.i18n.text import Text, joined, lines, plain, user_text
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Screen, Tone, in_rows
 
+from .draft import EDIT
 from .phrases import name_of, span_text, title_of, versus
 
+MENU = ButtonType("t-menu", "nw", owned=True)
+"""The tournament, and the user whom the menu is narrowed to, if any."""
+CHOOSE = ButtonType("t-choose", "nwwn", owned=True)
+"""The tournament, the kind of act, that user, and the page."""
+WINNER = ButtonType("t-winner", "nn", owned=True)
+ASK = ButtonType("t-ask", "nwnnw", owned=True)
+"""The tournament and an `Act`."""
+DO = ButtonType("t-do", "nwnnwn", owned=True)
+"""The same, and how many acts there had been."""
 
-def question_text(
+_PAGE = 8
+
+
+class DirectorScreens:
+    """The menus and questions that one director sees for one tournament."""
+
+    def __init__(self, overview: Overview, director: str, t: Language) -> None:
+        self._overview, self._stored, self._me, self._t = overview, overview.stored, director, t
+
+    def menu(self) -> Screen:
+        t, stored = self._t, self._stored
+        buttons = self._result_buttons("") or [Button(t("Edit"), EDIT(self._me, stored.id))]
+        buttons += [
+            self._chooses(t("Add a player"), DirectorAction.ADD),
+            self._chooses(t("Drop a player"), DirectorAction.DROP),
+        ]
+        if stored.tournament.is_running or stored.schedule:
+            buttons.append(self._asks(t("Extend the time"), Act(DirectorAction.EXTEND)))
+        buttons.append(self._asks(t("Cancel the tournament"), Act(DirectorAction.CANCEL)))
+        text = t.text("You are directing {title}. I ask before each act.", title=title_of(stored, t))
+        return Screen(text, in_rows(buttons, 2), private=True)
+
+    def player_menu(self, player: Profile) -> Screen:
+        """Offer the acts that concern one player, or say why they cannot be added or dropped."""
+        t, stored, entrant = self._t, self._stored, self._stored.number_of(player.id)
+        text = t.text(
+            "{title}: choose what to do about {name}.", title=title_of(stored, t), name=user_text(player.name)
+        )
+        buttons = [] if entrant is None else self._result_buttons(player.id)
+        if entrant is not None and entrant in stored.tournament.active:
+            label, act = t("Drop {name}", name=player.name), Act(DirectorAction.DROP, entrant=entrant)
+        else:
+            label, act = t("Add {name}", name=player.name), Act(DirectorAction.ADD, player=player.id)
+        try:
+            changes.after_act(stored, self._me, act)
+        except Refusal as reason:
+            text = lines(text, t.refusal(reason))
+        else:
+            buttons.append(self._asks(label, act))
+        return Screen(text, in_rows(buttons, 2), private=True)
+
+    def choices(self, kind: DirectorAction, player: str, page: int) -> Screen:
+        """List a page of the players or matches to act on: all, or only this player's."""
+        if kind is DirectorAction.ADD:
+            raise Refusal("To add someone, send /tournament and give their @name as its player.")
+        text, buttons = self._droppable() if kind is DirectorAction.DROP else self._matches(kind, player)
+        if not buttons:
+            raise Refusal("There is nothing to choose from yet.")
+        pages = in_rows(buttons, _PAGE)
+        page %= len(pages)
+        turn = [self._chooses(f"↻ {page + 1} / {len(pages)}", kind, player, page + 1)] if len(pages) > 1 else []
+        return Screen(text, (*in_rows(pages[page], 2), (self._back(player), *turn)), private=True)
+
+    def winners(self, number: int) -> Screen:
+        """Ask to whom a pairing is awarded."""
+        t, pairing = self._t, self._stored.tournament.pairing(number)
+        if pairing is None:
+            raise Refusal("That match is no longer part of this tournament.")
+        row = tuple(self._about(each, Act(DirectorAction.AWARD, number, each)) for each in pairing.present)
+        text = t.text("Who gets {match}?", match=versus(self._overview, pairing.present, t))
+        return Screen(text, (row, (self._back(""),)), private=True)
+
+    def question(self, act: Act, added: Profile | None, no: Button) -> Screen:
+        """Ask for an act to be confirmed, or refuse one that cannot be done."""
+        t, stored = self._t, self._stored
+        after = changes.after_act(stored, self._me, act).tournament
+        tone = Tone.GOOD if act.kind in (DirectorAction.ADD, DirectorAction.EXTEND) else Tone.GRAVE
+        yes = Button(t("Confirm"), DO(self._me, stored.id, *_fields(act), stored.acts), tone)
+        text = lines(_question_text(self._overview, self._me, act, after, added, t), t("The chat will be told."))
+        return Screen(text, ((yes, no),), private=True)
+
+    def _droppable(self) -> tuple[Text, list[Button]]:
+        """Offer all except the director and their opponents. If that leaves nobody, refuse with the reason."""
+        tournament, own = self._stored.tournament, self._stored.number_of(self._me)
+        spared = {own, *(entrant for each in tournament.unsettled if own in each.present for entrant in each.present)}
+        offered = [entrant for entrant in tournament.active if entrant not in spared]
+        if tournament.active and not offered:
+            changes.drop(tournament, min(tournament.active, key=lambda entrant: entrant == own), own)
+        buttons = [self._about(entrant, Act(DirectorAction.DROP, entrant=entrant)) for entrant in offered]
+        return self._t.text("Drop whom?"), sorted(buttons, key=lambda each: each.label.casefold())
+
+    def _matches(self, kind: DirectorAction, player: str) -> tuple[Text, list[Button]]:
+        """Offer the matches to award or replay: those in progress first, and then the latest."""
+        t, stored, is_award = self._t, self._stored, kind is DirectorAction.AWARD
+        entrant, own = stored.number_of(player), stored.number_of(self._me)
+        pairings = stored.tournament.pairings if entrant is None else stored.tournament.pairings_of(entrant)
+        offered = [
+            each for each in pairings if len(each.present) == 2 and (is_award or each.state is not State.WAITING)
+        ]
+        if offered and not (offered := [each for each in offered if own not in each.present]):
+            raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
+        offered.sort(key=lambda each: (each.state is not State.PLAYING, each.state is State.WAITING, -each.round))
+        meetings = Counter(frozenset(each.present) for each in offered)
+        buttons = []
+        for each in offered:
+            label = plain(versus(self._overview, each.present, t))
+            if meetings[frozenset(each.present)] > 1:
+                label += f" · {each.round}"
+            if is_award:
+                token = WINNER(self._me, stored.id, each.number)
+            else:
+                token = ASK(self._me, stored.id, *_fields(Act(kind, each.number)))
+            buttons.append(Button(label, token, Tone.MAIN if each.state is State.PLAYING else Tone.PLAIN))
+        question = t("Award which match?") if is_award else t("Replay which match?")
+        return lines(question, t("Those in progress come first, and then the latest.")), buttons
+
+    def _result_buttons(self, player: str) -> list[Button]:
+        if not self._stored.tournament.is_running:
+            return []
+        return [
+            self._chooses(self._t("Award a match"), DirectorAction.AWARD, player),
+            self._chooses(self._t("Replay a match"), DirectorAction.REPLAY, player),
+        ]
+
+    def _chooses(self, label: str, kind: DirectorAction, player: str = "", page: int = 0) -> Button:
+        return Button(label, CHOOSE(self._me, self._stored.id, kind, _user(player), page))
+
+    def _asks(self, label: str, act: Act) -> Button:
+        return Button(label, ASK(self._me, self._stored.id, *_fields(act)))
+
+    def _about(self, entrant: int, act: Act) -> Button:
+        return self._asks(name_of(self._overview, entrant, self._t).text, act)
+
+    def _back(self, player: str) -> Button:
+        return Button(self._t("Back"), MENU(self._me, self._stored.id, _user(player)))
+
+
+def which_tournament_screen(directed: Mapping[int, StoredTournament], me: str, player: Profile, t: Language) -> Screen:
+    """Ask in which tournament to act on a player. Each has its number in the list of /tournament."""
+    buttons = [
+        Button(f"{number}. {title_of(stored, t).text}", MENU(me, stored.id, _user(player.id)))
+        for number, stored in directed.items()
+    ]
+    return Screen(t.text("In which tournament?"), in_rows(buttons, 1), private=True)
+
+
+def _user(player: str) -> str:
+    """Return a player's id without its platform, which a button has no room for."""
+    return player.partition(":")[2]
+
+
+def _fields(act: Act) -> tuple[str, int, int, str]:
+    return act.kind, act.pairing, act.entrant, _user(act.player)
+
+
+def _question_text(
     overview: Overview, director: str, act: Act, after: Tournament, added: Profile | None, t: Language
 ) -> Text:
+    """Ask about an act, naming each match that it would stop and each result that it would take back."""
     stored, tournament = overview.stored, overview.stored.tournament
     title, more = title_of(stored, t), span_text(stored.timing.extension, t)
     pairing = tournament.pairing(act.pairing) if act.kind in (DirectorAction.AWARD, DirectorAction.REPLAY) else None
@@ -57,7 +218,7 @@ def question_text(
 
 
 def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text:
-    """`detail` is as `directing.direct` stores it. Whoever is added or dropped is notified."""
+    """Announce an act from the `detail` that `directing.direct` stores. Whoever is added or dropped is notified."""
     kind, more = DirectorAction(detail["deed"]), span_text(overview.stored.timing.extension, t)
     by = user_text(detail["by"] or t("A former player"))
     match = versus(overview, detail["entrants"], t)

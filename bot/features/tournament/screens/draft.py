@@ -10,8 +10,7 @@ from bot.core.clocks import DAY
 from bot.engine.errors import excerpt
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
 from bot.features.match.screens.terms import terms_buttons, terms_fields
-from bot.features.tournament.actions.sign_up import TournamentDraft
-from bot.features.tournament.model.options import FURTHEST_START, Options, Schedule
+from bot.features.tournament.model.options import FURTHEST_START, Options, Schedule, TournamentDraft
 from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
@@ -45,7 +44,7 @@ _HOURS_SHOWN = 12
 
 
 def with_option(options: Options, option: str, value: int, now: float, club_zone: str) -> Options:
-    """The options after a `SET` button."""
+    """Return the options as a `SET` button changes them."""
     rules, schedule = options.rules, options.schedule
     match option:
         case "format" if value < len(_FORMATS):
@@ -67,7 +66,7 @@ def with_option(options: Options, option: str, value: int, now: float, club_zone
 
 
 def _moved(schedule: Schedule | None, part: str, value: int, now: float, club_zone: str) -> Schedule:
-    """The start with a new day, hour, minute or zone, and the rest as it reads on the clock."""
+    """Return the start with a new day, hour, minute or zone, and the rest as it reads on the clock."""
     zone = schedule.zone if schedule else club_zone
     local = datetime.fromtimestamp(schedule.start if schedule else now, zone_of(zone))
     match part:
@@ -88,6 +87,8 @@ def _moved(schedule: Schedule | None, part: str, value: int, now: float, club_zo
 
 
 class DraftScreens:
+    """The pages of one draft, as its director sees them."""
+
     def __init__(self, draft: TournamentDraft, director: str, now: float, club_zone: str, t: Language) -> None:
         self._draft, self._me, self._now, self._club_zone, self._t = draft, director, now, club_zone, t
 
@@ -170,7 +171,7 @@ class DraftScreens:
         return t.text("Which day?"), (*in_rows(pages[page], 3), tuple(turns), last)
 
     def _hours(self, page: int) -> tuple[Text, Keyboard]:
-        """The later half of the day comes first."""
+        """Offer half a day's hours, the later half first, and the minutes."""
         shown, other = (_HOURS_SHOWN, 0) if page == 0 else (0, _HOURS_SHOWN)
         hours = [self._sets(f"{hour:02}", "hour", hour) for hour in range(shown, shown + _HOURS_SHOWN)]
         minutes = tuple(self._sets(f":{minute:02}", "minute", minute) for minute in range(0, 60, 15))
@@ -190,14 +191,14 @@ class DraftScreens:
 
 
 def options_text(options: Options, now: float, t: Language) -> Text:
+    """List every option, one a line, for a director to check."""
     rules, terms, schedule = options.rules, options.terms, options.schedule
-    kind = t("Knockout with a consolation") if rules.consolation else t(FORMATS[rules.format])
     rounds = rounds_text(rules, t) if rules.format is Format.SWISS else None
     # `terms_text` says only that a match is friendly, and this must also say that it is not.
     matches = (terms_text(terms._replace(friendly=False), t), t("Friendly") if terms.friendly else t("Rated"))
     return lines(
         t.text("Name: {name}", name=user_text(options.name)) if options.name else t("No name"),
-        t.text("Format: {format}", format=joined(kind, rounds, by=" · ")),
+        t.text("Format: {format}", format=joined(format_text(rules, t), rounds, by=" · ")),
         t.text("Matches: {terms}", terms=joined(*matches, by=" · ")),
         t(PACE_LABELS[terms.pace]),
         t.text("Start: {start}", start=_start_text(schedule, now, t) if schedule else t("when the director says so")),
@@ -205,12 +206,17 @@ def options_text(options: Options, now: float, t: Language) -> Text:
     )
 
 
+def format_text(rules: Rules, t: Language) -> str:
+    """Name the format with its options, for the draft and the tournament's main message."""
+    return t("Knockout with a consolation") if rules.consolation else t(FORMATS[rules.format])
+
+
 def rounds_text(rules: Rules, t: Language) -> str:
     return t.plural("{n} round", "{n} rounds", rules.rounds_asked) if rules.rounds_asked else t("Rounds: automatic")
 
 
 def _start_text(schedule: Schedule, now: float, t: Language) -> Text:
-    """Always in its own zone, and not the reader's, so that a wrong zone shows."""
+    """Write a start in its own zone, never the reader's, so that a wrong zone shows."""
     local = datetime.fromtimestamp(schedule.start, zone_of(schedule.zone))
     moment = format_datetime(local, t("EEE d MMM, HH:mm"), locale=t.code)
     wait = format_timedelta(round(schedule.start - now), "minute", threshold=2, add_direction=True, locale=t.code)

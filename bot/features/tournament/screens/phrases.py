@@ -6,8 +6,7 @@ from bot.core.clocks import HOUR, MINUTE
 from bot.core.people import Profile
 from bot.engine.errors import N_
 from bot.features.match.screens.phrases import duration_text
-from bot.features.tournament.actions.queries import Overview
-from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Format, Pairing, Tournament
 from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
@@ -28,7 +27,7 @@ def title_of(stored: StoredTournament, t: Language) -> Span:
 
 
 def name_of(overview: Overview, entrant: int, t: Language, *, called: bool = False) -> Span:
-    """A name that is `called` notifies its player."""
+    """Return an entrant's name. One that is `called` notifies its player."""
     profile = overview.profile(entrant)
     if profile is None:
         return Span(t("A former player"))
@@ -37,7 +36,7 @@ def name_of(overview: Overview, entrant: int, t: Language, *, called: bool = Fal
 
 
 def _told_apart(profile: Profile, entrant: int) -> str:
-    """A name with its username, or else with its number in the order of joining. Two fit on one button."""
+    """Return a name with its username, or else its number in the order of joining. Two fit on one button."""
     username = profile.username or profile.handle
     tag = f" (@{username})" if username and len(username) <= _LONGEST_TAG else f" ({entrant + 1})"
     room = _LONGEST_NAME - len(tag)
@@ -61,19 +60,19 @@ def round_of(tournament: Tournament, pairing: Pairing, t: Language) -> str:
 
 
 def present_round(tournament: Tournament, t: Language) -> str:
-    """The earliest that is still being played."""
+    """Name the earliest round that is still being played."""
     if unsettled := tournament.unsettled:
         return round_of(tournament, min(unsettled, key=lambda each: (each.consolation, each.round)), t)
     return round_name(tournament, min(tournament.rounds_paired + 1, tournament.rounds), t)
 
 
 def span_text(seconds: int, t: Language) -> str:
-    """As `duration_text`, which would round 75 minutes down to an hour."""
+    """Write a length of time exactly. `duration_text` would round 75 minutes down to an hour."""
     return t.plural("{n} minute", "{n} minutes", seconds // MINUTE) if seconds % HOUR else duration_text(seconds, t)
 
 
 def fitted(whole: Callable[[list[Text]], Text], items: list[Text], room: int, t: Language) -> Text:
-    """`whole` of as many items as leave it within `room` UTF-16 units, and a count of the rest."""
+    """Return `whole` of as many items as fit in `room` UTF-16 units, with a count of the rest."""
     room -= _units(whole([t.text("…and {count} more.", count=len(items))]))
     for count, item in enumerate(items):
         if (room := room - _units(item) - 2) < 0:
@@ -82,6 +81,6 @@ def fitted(whole: Callable[[list[Text]], Text], items: list[Text], room: int, t:
 
 
 def _units(text: Text) -> int:
-    """With what an adapter may add to keep each name inert."""
+    """Return a text's length as sent, with room for the escapes that an adapter may add."""
     marks = sum(not (letter.isalnum() or letter.isspace()) for letter in plain(text))
     return sent_length(text) + marks

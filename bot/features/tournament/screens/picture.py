@@ -5,9 +5,9 @@ from typing import NamedTuple
 from bot.core.tasks import in_thread
 from bot.features.match.screens.phrases import length_text
 from bot.features.match.screens.scenes import plate_name
-from bot.features.tournament.actions.queries import Overview
 from bot.features.tournament.model import knockout, round_robin, swiss
 from bot.features.tournament.model.standings import standings
+from bot.features.tournament.model.stored import Overview
 from bot.features.tournament.model.tournament import Format, Pairing, Stage, State
 from bot.i18n.language import Language
 from bot.i18n.text import plain
@@ -20,10 +20,11 @@ from renderer.posters import Captions, Entrant
 from .phrases import name_of, present_round, round_name, title_of, versus
 
 _LONGEST_ALT = 1000
-_STATES: dict[State, brackets.State] = {state: state.value for state in State}
 
 
 class Page(NamedTuple):
+    """One picture of a bracket or of standings, which may take several."""
+
     picture: Picture
     number: int
     """From 0."""
@@ -33,7 +34,7 @@ class Page(NamedTuple):
 async def draw_page(
     overview: Overview, appearance: Appearance, page: int | None = None, around: int | None = None
 ) -> Page:
-    """By default the page of the entrant `around`, who is lit, or else the one that matters most now."""
+    """Draw a page: by default that of the entrant `around`, who is lit, or else the one that matters most now."""
     is_knockout = overview.stored.tournament.format is Format.KNOCKOUT
     return await in_thread(_bracket_page if is_knockout else _standings_page, overview, appearance, page, around)
 
@@ -67,7 +68,7 @@ def _bracket(overview: Overview, source: knockout.Bracket, consolation: bool, t:
         if pairing is None:
             return brackets.Pairing((first, second))
         winner = None if pairing.winner is None else pairing.entrants.index(pairing.winner)
-        return brackets.Pairing((first, second), _STATES[pairing.state], winner, pairing.score, _marks(pairing, t))
+        return brackets.Pairing((first, second), pairing.state.value, winner, pairing.score, _marks(pairing, t))
 
     tournament = overview.stored.tournament
     rounds = tuple(
@@ -82,7 +83,7 @@ def _bracket(overview: Overview, source: knockout.Bracket, consolation: bool, t:
 
 
 def _marks(pairing: Pairing, t: Language) -> tuple[str, str] | None:
-    """For a result that its score alone would misreport."""
+    """Return what a bracket shows in place of a score that would misreport the result."""
     first_won = pairing.winner == pairing.entrants[0]
     if pairing.awarded:
         return (t("bracket|award"), "–") if first_won else ("–", t("bracket|award"))

@@ -1,4 +1,4 @@
-"""The words of a tournament's one lasting message, from its sign-up to its end."""
+"""A tournament's main message, from its sign-up to its end, and one reader's copy of it."""
 
 from collections.abc import Callable
 
@@ -7,10 +7,9 @@ from bot.engine.errors import N_
 from bot.features.club.screens import THREADS_NEED, lacks_threads
 from bot.features.match.model.stored import Place
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
-from bot.features.tournament.actions.queries import Overview
 from bot.features.tournament.model import changes, knockout, progress, round_robin, swiss
 from bot.features.tournament.model.standings import settled_by_seed, standings
-from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Entrant, Format, Out, Pairing, Stage, State, Tournament
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
@@ -20,7 +19,8 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Screen, Tone
 from bot.messaging.zones import moment_text
 
-from .phrases import FORMATS, fitted, name_of, present_round, round_of, span_text, title_of, versus
+from .draft import format_text, rounds_text
+from .phrases import fitted, name_of, present_round, round_of, span_text, title_of, versus
 from .picture import draw_page
 
 UNAVOIDABLE = N_("No pairing of this round could avoid a rematch or a second bye.")
@@ -37,6 +37,8 @@ JOIN = ButtonType("t-join", "nw")
 CHECK_IN = ButtonType("t-check-in", "nw")
 LEAVE = ButtonType("t-leave", "nw")
 START = ButtonType("t-start", "nw")
+WITHDRAW = ButtonType("t-withdraw", "n", owned=True)
+START_EARLY = ButtonType("t-start-early", "n", owned=True)
 MINE = ButtonType("t-mine", "n")
 WATCH = ButtonType("t-watch", "n")
 DIRECT = ButtonType("t-direct", "n")
@@ -44,13 +46,13 @@ SHOW = ButtonType("t-show", "n")
 PAGE = ButtonType("t-page", "nnw", owned=True)
 
 MAIN, COPY, CALL = "poster", "copy", "call"
-"""Only the poster is kept up to date. A copy is one reader's."""
+"""Only the main message is kept up to date. A copy is one reader's."""
 
 
 def main_text(
     overview: Overview, t: Language, address_of: Addresses, mine: Text | None = None, *, lacks_threads: bool = False
 ) -> Text:
-    """`mine` is what comes next for its one reader."""
+    """Return the main message's text. `mine` says what comes next for the reader of a copy."""
     tournament = overview.stored.tournament
     if tournament.is_signing_up:
         return _sign_up(overview, t, lacks_threads)
@@ -73,7 +75,7 @@ def main_text(
 
 
 def match_line(overview: Overview, pairing: Pairing, t: Language, address_of: Addresses) -> Text:
-    """With its round, if that has run ahead of the present one."""
+    """Name a match and link to its thread, with its round if that is ahead of the present one."""
     tournament, room = overview.stored.tournament, overview.rooms.get(pairing.match_id or 0)
     own_round = round_of(tournament, pairing, t)
     return joined(
@@ -92,7 +94,7 @@ def _link(room: Chat | None, address_of: Addresses) -> Span | None:
 def standing_text(
     overview: Overview, entrant: int | None, board: Chat | None, t: Language, address_of: Addresses
 ) -> Text:
-    """What comes next for one reader. `board` is the chat that shows them their match."""
+    """Say what comes next for one reader. `board` is the chat that shows them their match."""
     tournament = overview.stored.tournament
     if entrant is not None and tournament.entrants[entrant] == Entrant(out=Out.ABSENT):
         return t.text("You did not check in, so this tournament started without you.")
@@ -138,8 +140,7 @@ def _decider(overview: Overview, entrant: int) -> Pairing | None:
 
 
 def _heading(overview: Overview, t: Language) -> tuple[Text, Text]:
-    stored, tournament = overview.stored, overview.stored.tournament
-    kind = t("Knockout with a consolation") if tournament.consolation else t(FORMATS[tournament.format])
+    stored, kind = overview.stored, format_text(overview.stored.tournament, t)
     return joined("🏆", title_of(stored, t)), joined(bold(kind), terms_text(stored.terms, t), by=" · ")
 
 
@@ -157,7 +158,7 @@ def _tie_breaks(overview: Overview, t: Language) -> str | None:
 def _sign_up(overview: Overview, t: Language, lacks_threads: bool) -> Text:
     stored, tournament = overview.stored, overview.stored.tournament
     limit = t("up to {time} a match", time=span_text(stored.timing.match, t))
-    rounds = t.plural("{n} round", "{n} rounds", tournament.rounds_asked) if tournament.rounds_asked else None
+    rounds = rounds_text(tournament, t) if tournament.rounds_asked else None
     where = f"⚠️ {t(THREADS_NEED)}" if lacks_threads else t("Each match gets a thread of its own.")
     if stored.place is Place.PRIVATE:
         where = t("Matches are played in private chats with me.")
@@ -193,7 +194,7 @@ def _start(overview: Overview, t: Language) -> Text:
 
 
 def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Text:
-    """If `called`, it notifies the champion."""
+    """Name the champion and runners-up, or say why there is none. If `called`, it notifies the champion."""
     tournament, title = overview.stored.tournament, title_of(overview.stored, t)
     if tournament.stage is Stage.CANCELLED:
         return t.text("{title} was cancelled.", title=title)
@@ -213,7 +214,7 @@ def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Te
 
 
 def place_text(tournament: Tournament, entrant: int | None, t: Language) -> str | None:
-    """Where one reader came, in a tournament that was played to its end."""
+    """Say where one reader came, in a tournament that was played to its end."""
     if entrant is None or entrant not in tournament.seeded or tournament.stage is not Stage.FINISHED:
         return None
     if entrant == tournament.champion:
@@ -260,14 +261,41 @@ def _runners_up(overview: Overview, t: Language) -> list[Text]:
 
 
 async def main_screen(overview: Overview, appearance: Appearance, platform: Platform) -> Screen:
+    """Return the message that everyone sees: the sign-up, and then the bracket or standings."""
     t, stored = appearance.t, overview.stored
     text = main_text(overview, t, platform.address_of, lacks_threads=lacks_threads(platform, stored.chat))
     if not stored.tournament.rounds:
         return Screen(text, _sign_up_buttons(stored, t, MAIN))
     page = await draw_page(overview, appearance)
-    whole = t("Whole bracket") if stored.tournament.format is Format.KNOCKOUT else t("All standings")
-    more = ((Button(whole, SHOW(stored.id)),),) if page.of > 1 else ()
+    more = ((show_button(stored, t),),) if page.of > 1 else ()
     return Screen(text, (*_running_buttons(stored, t), *more), page.picture)
+
+
+async def own_screen(
+    overview: Overview, me: str, board: Chat | None, appearance: Appearance, platform: Platform, page: int | None
+) -> Screen:
+    """Return one reader's copy of the main message: at their own page, and with their next opponent named."""
+    t, stored = appearance.t, overview.stored
+    tournament, entrant = stored.tournament, stored.number_of(me)
+    if not tournament.rounds:
+        sign_up = await main_screen(overview, appearance, platform)
+        return Screen(sign_up.text, _sign_up_buttons(stored, t, COPY), private=True)
+    drawn = await draw_page(overview, appearance, page, entrant)
+    if tournament.is_running:
+        mine = standing_text(overview, entrant, board, t, platform.address_of)
+    else:
+        mine = joined(place_text(tournament, entrant, t))
+    is_out = entrant is not None and entrant not in tournament.active and progress.has_more_to_play(tournament, entrant)
+    rows = _running_buttons(stored, t, is_out=is_out)
+    if drawn.of > 1:
+        turns = (("◀", -1, "back"), ("▶", 1, "next"))
+        rows += (tuple(Button(a, PAGE(me, stored.id, (drawn.number + by) % drawn.of, w)) for a, by, w in turns),)
+    return Screen(main_text(overview, t, platform.address_of, mine or None), rows, drawn.picture, private=True)
+
+
+def show_button(stored: StoredTournament, t: Language) -> Button:
+    label = t("Whole bracket") if stored.tournament.format is Format.KNOCKOUT else t("All standings")
+    return Button(label, SHOW(stored.id))
 
 
 def _sign_up_buttons(stored: StoredTournament, t: Language, under: str) -> Keyboard:

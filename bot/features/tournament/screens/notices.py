@@ -1,0 +1,171 @@
+"""What a tournament says unasked: its calls, warnings and rulings."""
+
+import json
+from collections.abc import Sequence
+
+from bot.core.clocks import MINUTE
+from bot.features.match.model.stored import EndReason, Place, StoredMatch
+from bot.features.match.model.terms import Terms
+from bot.features.match.screens.phrases import ruling_text, seat_names
+from bot.features.tournament.model import changes, progress, swiss
+from bot.features.tournament.model.options import timing_of
+from bot.features.tournament.model.progress import verdict_of
+from bot.features.tournament.model.stored import MatchOverview, Overview
+from bot.features.tournament.model.tournament import Format, State, Tournament
+from bot.i18n.language import Language
+from bot.i18n.text import Span, Text, bold, joined, lines, user_text
+from bot.messaging.notices import Notice
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Screen, Tone
+from bot.messaging.zones import moment_text
+
+from .draft import options_text
+from .phrases import name_of, round_of, span_text, title_of
+from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, outcome_text, place_text, show_button
+
+HERE = ButtonType("t-here", "n")
+
+
+def check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:
+    """Call those of these entrants who have yet to check in."""
+    stored, tournament = overview.stored, overview.stored.tournament
+    awaited = [each for each in entrants if each in tournament.active and not tournament.entrants[each].checked_in]
+    if not (awaited and stored.schedule and tournament.is_signing_up):
+        return None
+    start = moment_text(stored.schedule.start, stored.schedule.zone, t)
+    text = t.text("⏰ {title} starts on {time}. Check in by then to play.", title=title_of(stored, t), time=start)
+    row = (Button(t("Check in"), CHECK_IN(stored.id, CALL), Tone.MAIN),)
+    return Screen(lines(text, _mentions(overview, awaited, t)), (row,))
+
+
+def missed_check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:
+    tournament = overview.stored.tournament
+    missed = [entrant for entrant in entrants if entrant not in tournament.active]
+    if not missed:
+        return None
+    text = t.text(
+        "{names}: you did not check in, so {title} has started without you.",
+        names=_mentions(overview, missed, t),
+        title=title_of(overview.stored, t),
+    )
+    may_be_added = changes.may_be_added(tournament, missed[0])
+    return Screen(joined(text, t("Its director can still add a latecomer.") if may_be_added else None))
+
+
+def edited_screen(overview: Overview, entrants: Sequence[int], now: float, t: Language) -> Screen:
+    stored = overview.stored
+    said = t.text("📋 {title} has been changed. These are its terms now.", title=title_of(stored, t))
+    return Screen(lines(said, options_text(stored.options, now, t), _mentions(overview, entrants, t) or None))
+
+
+def own_outcome_screen(overview: Overview, player: str, t: Language) -> Screen:
+    """Tell one entrant how the tournament ended, and where they came."""
+    stored, tournament = overview.stored, overview.stored.tournament
+    text = lines(outcome_text(overview, t), place_text(tournament, stored.number_of(player), t))
+    return Screen(text, ((show_button(stored, t),),) if tournament.rounds else ())
+
+
+def call_screen(match: StoredMatch, found: MatchOverview | None, notice: Notice, t: Language) -> Screen:
+    """Call both players to their match, with its round and deadline if it is a tournament's."""
+    first, second = (_called(match, seat, notice, t) for seat in (0, 1))
+    call = t.text("{first} – {second}: your match starts here.", first=first, second=second)
+    if json.loads(notice.detail).get("moved"):
+        call = t.text(
+            "{first} – {second}: I can no longer post in your thread, so your match goes on here.",
+            first=first,
+            second=second,
+        )
+    if found is None:
+        return Screen(call)
+    stored = found.overview.stored
+    lacks_private = stored.place is Place.PRIVATE and not notice.player
+    return Screen(
+        lines(
+            joined(joined("🏆", title_of(stored, t)), bold(round_of(stored.tournament, found.pairing, t)), by=" · "),
+            call,
+            t("It is a replay, from the start.") if found.is_replay else None,
+            t(UNAVOIDABLE) if found.pairing in swiss.repeats(stored.tournament) else None,
+            t("It is shown here because I cannot write to one of you in private.") if lacks_private else None,
+            t.text("Finish it by {time}.", time=moment_text(found.deadline, found.zone, t)),
+        )
+    )
+
+
+def absence_screen(match: StoredMatch, notice: Notice, t: Language) -> Screen | None:
+    """Warn the notice's readers who have not come to their match."""
+    missed = [seat for seat in match.absent if notice.player in (None, match.players[seat])]
+    if not missed:
+        return None
+    text = t.text(
+        "⏳ {names}: your tournament match is waiting. Play, or press the button, within {time}, or you forfeit it.",
+        names=joined(*(_called(match, seat, notice, t) for seat in missed), by=t.comma),
+        time=span_text(timing_of(Terms.of(match)).grace, t),
+    )
+    return Screen(text, ((Button(t("I'm here"), HERE(match.id), Tone.GOOD),),))
+
+
+def last_call_screen(match: StoredMatch, notice: Notice, t: Language) -> Screen:
+    """Warn both players of the deadline, and say how the match would be decided."""
+    return Screen(
+        t.text(
+            "⏳ {first} – {second}: this match must end within {time}. Otherwise whoever has used clearly more time "
+            "loses. If neither has, the leader in the score wins, or else in the race. The director can extend it.",
+            first=_called(match, 0, notice, t),
+            second=_called(match, 1, notice, t),
+            time=span_text(timing_of(Terms.of(match)).last_call, t),
+        )
+    )
+
+
+def slow_play_screen(match: StoredMatch, minutes: tuple[int, int], t: Language) -> Screen:
+    """Say who has lost at the deadline for using more time."""
+    most, least = (span_text(each * MINUTE, t) for each in sorted(minutes, reverse=True))
+    return Screen(
+        t.text(
+            "⌛ The deadline has passed. {name} has used clearly more time, and loses: {most} against {least}.",
+            name=user_text(seat_names(match, t)[minutes.index(max(minutes))]),
+            most=most,
+            least=least,
+        )
+    )
+
+
+def ruling_screen(match: StoredMatch, found: MatchOverview | None, t: Language) -> Screen:
+    """Say how a match that was not played out is decided, and whether a no-show can come back."""
+    text = ruling_text(match, t)
+    if match.end_reason is EndReason.OVERTIME or not found:
+        return Screen(text)
+    stored = found.overview.stored
+    if stored.tournament.format is Format.KNOCKOUT:
+        return Screen(text)
+    after = _after_ruling(found, match)
+    if not any(_may_play_again(after, found.pairing.present[seat]) for seat in match.absent):
+        return Screen(lines(text, t("Whoever did not come is withdrawn.")))
+    text = lines(text, t("Whoever did not come is withdrawn, and can join again once."))
+    if after.format is Format.ROUND_ROBIN:
+        wait = span_text(stored.timing.arrival + stored.timing.grace, t)
+        text = joined(text, t("Their other matches wait until the rest are over, and at least {time}.", time=wait))
+    return Screen(text, ((Button(t("Join again"), JOIN(stored.id, CALL)),),))
+
+
+def _mentions(overview: Overview, entrants: Sequence[int], t: Language) -> Text:
+    return joined(*(name_of(overview, entrant, t, called=True) for entrant in entrants), by=t.comma)
+
+
+def _after_ruling(found: MatchOverview, match: StoredMatch) -> Tournament:
+    """Return the tournament with this match's result, which it may not have read yet."""
+    tournament, pairing = found.overview.stored.tournament, found.pairing
+    if pairing.state is not State.PLAYING:
+        return tournament
+    return progress.advanced(progress.with_verdict(tournament, pairing, verdict_of(match)))
+
+
+def _may_play_again(tournament: Tournament, entrant: int) -> bool:
+    """Whether a no-show could come back in time. A Swiss round that is due is paired before they can press."""
+    is_too_late = swiss.field_to_pair(tournament) and swiss.rounds_left(tournament) == 1
+    return changes.may_come_back(tournament, entrant) and not is_too_late
+
+
+def _called(stored: StoredMatch, seat: int, notice: Notice, t: Language) -> Span:
+    """Return a seat's name as a mention, except in private, where the message notifies by itself."""
+    return user_text(seat_names(stored, t)[seat], None if notice.player else stored.players[seat])
