@@ -13,7 +13,7 @@ from bot.formats.positions import read_position
 from bot.i18n.language import language
 from bot.i18n.text import plain
 from bot.i18n.words import POINT_NAMES, without_small_words
-from bot.messaging.context import sort_out_words
+from bot.messaging.context import split_unused_words
 from bot.messaging.platform import Command
 from bot.messaging.typed import implied_command, parse_command
 from bot.messaging.zones import read_zone
@@ -48,7 +48,7 @@ def parts(line):
     typed = parse_command(line)
     name, text = (typed.name, typed.words) if typed else implied_command(line)
     (spec,) = [spec for spec in COMMANDS if spec.name == name]
-    command, unused = sort_out_words(Command("", None, None, name, text), spec)
+    command, unused = split_unused_words(Command("", None, None, name, text), spec)
     match name:
         case "tournament":
             return tournament_parts(text)

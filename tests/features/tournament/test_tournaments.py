@@ -168,8 +168,8 @@ async def test_nobody_forfeits_before_the_warning_has_got_through_or_while_the_p
     platform.post = held_up
     for _ in range(6):
         world.now += 200
-        await world.app.store.work.sweep()
-        await world.until(lambda: "timekeeping" not in world.app.store.work.in_hand)
+        await world.app.store.jobs.sweep()
+        await world.until(lambda: "timekeeping" not in world.app.store.jobs.active)
     released.set()
     await world.settle()
     await evening.wait(300)
