@@ -28,7 +28,7 @@ Address = Path | Server
 
 
 def parse_address(text: str) -> Address:
-    """Raises ValueError, whose message never quotes an address."""
+    """Read a file's path or a server's address. Raises ValueError, whose message never quotes an address."""
     if scheme := _SCHEME.match(text):
         if scheme[1].lower() not in ("postgresql", "postgres"):
             raise ValueError("it must be a file's path, or an address that begins with postgresql://")

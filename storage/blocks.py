@@ -27,7 +27,7 @@ async def exists(db: Session, player: str, other: str) -> bool:
 
 
 async def of_player(db: Session, player: str) -> list[Block]:
-    """The latest first."""
+    """Return a player's blocks, the latest first."""
     return await _TABLE.all(db, "WHERE player = ? ORDER BY id DESC", player)
 
 

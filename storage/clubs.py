@@ -9,6 +9,7 @@ from .tables import Table
 
 
 class Club(NamedTuple):
+    """A community's settings."""
     id: str
     threads: bool = False
     anyone_directs: bool = True
@@ -21,6 +22,7 @@ class Club(NamedTuple):
 
 
 class ClubChat(NamedTuple):
+    """A chat that a community has set aside for a purpose."""
     community: str
     purpose: str
     chat: str
@@ -75,7 +77,7 @@ async def erase(db: Session, player: str) -> None:
 
 
 async def move(db: Session, old: str, new: str, address: str) -> None:
-    """A group that gets a new id had no topics, so its choice of chats can only have named itself."""
+    """Re-key a group's club. A group that gets a new id had no topics, so its chosen chats can only be itself."""
     if await db.fetch("SELECT 1 FROM clubs WHERE id = ?", old):
         await db.run("DELETE FROM clubs WHERE id = ?", new)
         await db.run("UPDATE clubs SET id = ? WHERE id = ?", new, old)

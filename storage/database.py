@@ -47,12 +47,12 @@ class Session(ABC):
     async def fetch(self, sql: str, *values: object) -> list[Any]: ...
 
     async def look_up(self, sql: str, *values: object) -> list[Any]:
-        """As `fetch`, for a row or two by their key."""
+        """Fetch a row or two by their key, which SQLite does without leaving the event loop."""
         return await self.fetch(sql, *values)
 
     @abstractmethod
     async def run(self, sql: str, *values: object) -> int:
-        """Returns the number of rows changed."""
+        """Run a statement, and return the number of rows that it changed."""
 
     @abstractmethod
     async def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
@@ -70,9 +70,10 @@ class Session(ABC):
 
 
 class Database(ABC):
-    """Transactions may run side by side, and each sees what others commit meanwhile.
+    """A SQLite file or a PostgreSQL server.
 
-    So a write that rests on a read needs a version, a constraint or `Session.lock`.
+    Transactions may run side by side, and each sees what others commit meanwhile. So a write that rests on a read needs
+    a version, a constraint or `Session.lock`.
     """
 
     reader: Session
@@ -84,7 +85,7 @@ class Database(ABC):
 
     @abstractmethod
     def transaction(self, *, durable: bool = True) -> AbstractAsyncContextManager[Session]:
-        """All of the block's changes are stored, or none is. Unless `durable`, a power cut may yet undo them."""
+        """Store all of the block's changes, or none. Unless `durable`, a power cut may yet undo them."""
 
     @abstractmethod
     async def listen(self, hear: Callable[[str | None], None]) -> None:

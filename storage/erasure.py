@@ -7,7 +7,7 @@ from .database import Session
 
 
 async def erase(db: Session, player: str, username: str | None, private_chat: str) -> None:
-    """Opponents keep their matches and results, with a nameless seat across the board."""
+    """Delete everything that identifies a player. Opponents keep their matches and results, against no name."""
     await standings.lock(db, *(standing.community for standing in await standings.of_player(db, player)))
     for standing in await standings.of_player(db, player):
         await standings.remove(db, standing)
@@ -64,5 +64,5 @@ async def _drop_offered_words(db: Session, player: str) -> None:
 
 
 async def _blank(db: Session, assignments: str, condition: str, *values: object) -> None:
-    """The version rises, so that a change which was prepared from the old row cannot bring a name back."""
+    """Update matches and raise their versions, so that a change prepared from an old row cannot bring a name back."""
     await db.run(f"UPDATE matches SET {assignments}, version = version + 1 WHERE {condition}", *values)

@@ -12,6 +12,7 @@ from .sqlite import require_recent_sqlite, schema_version
 
 @contextmanager
 def existing(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open a nardbot database file from outside, without creating or migrating it."""
     require_recent_sqlite()
     if not path.is_file():
         raise StorageError(f"There is no database at {path}.")

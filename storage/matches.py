@@ -8,7 +8,7 @@ from .tables import Table
 
 
 class MatchRow(NamedTuple):
-    """Flat, as SQL has it. `bot.play` reads it into typed parts, and changes only those."""
+    """A match as the table has it. The match feature reads it into typed parts, and changes only those."""
 
     id: int
     status: str
@@ -71,14 +71,11 @@ class MatchRow(NamedTuple):
 
 _TABLE = Table("matches", MatchRow)
 add = _TABLE.add
-
-
-async def get(db: Session, match_id: int) -> MatchRow | None:
-    return await _TABLE.get(db, match_id)
+get = _TABLE.get
 
 
 async def change(db: Session, old: MatchRow, new: MatchRow) -> bool:
-    """False, and nothing is written, if the stored match is no longer at the version of `old`."""
+    """Store a change. False, with nothing written, if the match is no longer at the version of `old`."""
     return await _TABLE.change(db, old, new, "version")
 
 
@@ -114,13 +111,13 @@ async def last_finished(db: Session, player: str, community: str | None = None) 
 
 
 async def queued(db: Session, limit: int, pace: str | None = None) -> list[MatchRow]:
-    """Those waiting at one pace or at any, the longest waiting first."""
+    """Return the matches that wait in the queue, at one pace or at any, the longest waiting first."""
     clause = "WHERE origin = 'queue' AND status = 'waiting' AND pace = coalesce(?, pace) ORDER BY id LIMIT ?"
     return await _TABLE.all(db, clause, pace, limit)
 
 
 async def ended_since(db: Session, player: str, since: float, seat: int = 0) -> list[MatchRow]:
-    """Those in which the player had this seat, the latest first. Whoever began a match has seat 0."""
+    """Return the ended matches in which the player had this seat, the latest first. Whoever began one has seat 0."""
     return await _TABLE.all(db, f"WHERE player{seat} = ? AND ended_at > ? ORDER BY ended_at DESC", player, since)
 
 

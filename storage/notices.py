@@ -7,6 +7,7 @@ from .tables import Table
 
 
 class Notice(NamedTuple):
+    """A message that is no board, kept from when it is owed until its last state has been delivered."""
     id: int
     kind: str
     subject: int
@@ -56,7 +57,7 @@ async def drop_posted(db: Session, kind: str, chat: str) -> None:
 
 
 async def drop_of_old_matches(db: Session, kind: str, ended_before: float) -> None:
-    """For a kind whose subject is a match."""
+    """Delete notices of a kind whose subject is a match, unless that match ended recently."""
     await db.run(
         "DELETE FROM notices WHERE kind = ?"
         " AND NOT EXISTS (SELECT 1 FROM matches WHERE matches.id = subject AND ended_at >= ?)",

@@ -14,7 +14,7 @@ def require_driver() -> None:
 
 
 def open_database(address: Address) -> AbstractAsyncContextManager[Database]:
-    """Create or migrate it, and connect."""
+    """Create or migrate a database, and connect. PostgreSQL's driver is an extra, loaded only when needed."""
     if not isinstance(address, Server):
         return open_file(address)
     require_driver()

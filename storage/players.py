@@ -7,6 +7,7 @@ from .tables import Table
 
 
 class Profile(NamedTuple):
+    """A player's name and settings."""
     id: str
     name: str
     username: str | None = None
@@ -31,10 +32,7 @@ class Profile(NamedTuple):
 _TABLE = Table("players", Profile)
 put = _TABLE.put
 change = _TABLE.change
-
-
-async def get(db: Session, player: str) -> Profile | None:
-    return await _TABLE.get(db, player)
+get = _TABLE.get
 
 
 async def get_many(db: Session, players: list[str]) -> dict[str, Profile]:
@@ -53,7 +51,7 @@ async def with_username(db: Session, username: str) -> Profile | None:
 
 
 async def claim_username(db: Session, profile: Profile) -> None:
-    """A username can pass to someone else while its last holder is away."""
+    """Take a username from whoever had it on this platform before, who may have changed theirs while away."""
     if profile.username:
         sql = "UPDATE players SET username = NULL WHERE username = ? AND id != ? AND id LIKE ?"
         await db.run(sql, profile.username, profile.id, f"{profile.id.partition(':')[0]}:%")

@@ -162,7 +162,7 @@ class _Postgres(Database):
 
 
 async def schema_version(connection: "Connection") -> int:
-    """Raises StorageError for a database that this release must leave alone."""
+    """Return the schema's version. Raises StorageError for a database that this release must leave alone."""
     tables = [
         name
         for (name,) in await connection.fetch("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
@@ -176,7 +176,7 @@ async def schema_version(connection: "Connection") -> int:
 
 
 async def migrate(connection: "Connection") -> str:
-    """All steps or none, whichever process comes first. Returns the name of the schema that holds the tables."""
+    """Apply every missing migration or none, and return the name of the schema that holds the tables."""
     async with connection.transaction():
         schema = await connection.fetchval("SELECT current_schema()")
         if schema is None:

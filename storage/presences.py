@@ -7,6 +7,7 @@ from .tables import Table
 
 
 class Presence(NamedTuple):
+    """A player who is at a web board, and the last thing that they said there."""
     match_id: int
     seat: int
     process: str
@@ -26,7 +27,7 @@ async def of_match(db: Session, match_id: int) -> list[Presence]:
 
 
 async def add(db: Session, match_id: int, seat: int, process: str) -> None:
-    """Nothing is added for a process that has been given up for dead."""
+    """Note a player's presence, unless the process has been given up for dead."""
     await db.run(
         "INSERT INTO presences SELECT CAST(? AS INTEGER), CAST(? AS INTEGER), id, FALSE, NULL, 0 FROM processes"
         " WHERE id = ? ON CONFLICT DO NOTHING",

@@ -48,7 +48,7 @@ async def at(db: Session, player: str, setting: str) -> PuzzleRow | None:
 
 
 async def first_due(db: Session, player: str, variant: str | None, now: float) -> PuzzleRow | None:
-    """Of one game or of any: own blunders before what was missed of the stock, and the longest due first."""
+    """Return the puzzle to ask next, of one game or any: own blunders first, and then the longest due."""
     return await _TABLE.first(
         db,
         "WHERE player = ? AND variant = coalesce(?, variant) AND due_at <= ? AND (blunder IS NOT NULL OR answers > 0)"
@@ -62,7 +62,7 @@ async def last_shown(db: Session, player: str, chat: str) -> Shown | None:
 
 
 async def last_unanswered(db: Session, player: str) -> PuzzleRow | None:
-    """Of those that are before the player in any chat."""
+    """Return the unanswered puzzle that the player was shown last, in any chat."""
     shown = await _SHOWN.first(db, "WHERE player = ? AND puzzle_id IS NOT NULL ORDER BY shown_at DESC", player)
     return await get(db, shown.puzzle_id) if shown and shown.puzzle_id else None
 
@@ -77,7 +77,7 @@ async def mark_answered(db: Session, puzzle: PuzzleRow, now: float) -> None:
 
 
 async def move(db: Session, old: str, new: str) -> None:
-    """What a player has already been shown under the chat's new id is the later."""
+    """Follow a group to its new id. What a player was shown under the new id is later, and stays."""
     await db.run(
         "DELETE FROM puzzles_shown WHERE chat = ? AND player IN (SELECT player FROM puzzles_shown WHERE chat = ?)",
         old,
@@ -91,7 +91,7 @@ async def count_unlearnt(db: Session, player: str) -> int:
 
 
 async def from_stock(db: Session, player: str, variant: str) -> list[PuzzleRow]:
-    """The longest unseen first."""
+    """Return a player's puzzles from the stock, the longest unseen first."""
     return await _TABLE.all(
         db, "WHERE player = ? AND variant = ? AND blunder IS NULL ORDER BY answered_at, id", player, variant
     )
@@ -102,7 +102,7 @@ async def add_source(db: Session, player: str, review_id: int) -> None:
 
 
 async def sources(db: Session, player: str, limit: int) -> list[int]:
-    """The ids of reviews, the latest first."""
+    """Return the ids of the reviews that have yet to give their puzzles, the latest first."""
     sql = "SELECT review_id FROM puzzle_sources WHERE player = ? ORDER BY review_id DESC LIMIT ?"
     return [review_id for (review_id,) in await db.fetch(sql, player, limit)]
 

@@ -57,23 +57,23 @@ async def remove(db: Session, result: RatedResult) -> None:
 
 
 async def in_ladder(db: Session, ladder: Ladder, player: str) -> list[RatedResult]:
-    """Those of every season, the latest first."""
+    """Return a player's results in a ladder, of every season, the latest first."""
     return await _TABLE.all(db, _LATEST_FIRST, player, *ladder[:3])
 
 
 async def latest(db: Session, ladder: Ladder, player: str, count: int) -> list[RatedResult]:
-    """Oldest first."""
+    """Return a player's last `count` results in a ladder, the oldest first."""
     return (await _TABLE.all(db, _LATEST, player, *ladder[:3], count))[::-1]
 
 
 async def changes_against(db: Session, player: str, opponent: str, since: float) -> list[float]:
-    """In every table, and even if the opponent has been forgotten since."""
+    """Return the rating changes against one opponent in every ladder, even if they have been forgotten since."""
     sql = "SELECT change FROM results WHERE player = ? AND at > ? AND (opponent = ? OR former = ?)"
     return [change for (change,) in await db.fetch(sql, player, since, opponent, db.secret.pseudonym(opponent))]
 
 
 async def opponents(db: Session, ladder: Ladder, player: str, count: int) -> int:
-    """How many there are in the player's latest `count` results."""
+    """Count the opponents in a player's last `count` results."""
     sql = f"SELECT count(DISTINCT opponent) FROM (SELECT opponent FROM results {_LATEST}) AS latest"
     return int((await db.fetch(sql, player, *ladder[:3], count))[0][0])
 
@@ -83,7 +83,7 @@ async def drop_pseudonyms(db: Session, before: float) -> None:
 
 
 async def head_to_head(db: Session, ladder: Ladder, player: str, count: int) -> list[HeadToHead]:
-    """Against the opponents most often met."""
+    """Return a player's wins and losses against the opponents most often met."""
     found = await db.fetch(
         "SELECT max(name), count(*) FILTER (WHERE won), count(*) FILTER (WHERE NOT won)"
         f" FROM results LEFT JOIN players ON players.id = opponent WHERE {_IN_LADDER}"

@@ -59,7 +59,7 @@ async def add_error_rate(db: Session, player: str, variant: str, match_id: int, 
 
 
 async def error_rates(db: Session, player: str, variant: str, count: int) -> list[float]:
-    """Of a player's latest reviewed matches, oldest first."""
+    """Return the error rates of a player's latest reviewed matches, the oldest first."""
     sql = "SELECT rate FROM error_rates WHERE player = ? AND variant = ? ORDER BY match_id DESC LIMIT ?"
     return [rate for (rate,) in reversed(await db.fetch(sql, player, variant, count))]
 

@@ -4,7 +4,7 @@ from .database import Session
 
 
 async def join_pool(db: Session, pool: str, process: str) -> list[str]:
-    """Returns all of its members."""
+    """Add a process to a pool, and return all of its members."""
     await db.run("INSERT INTO members VALUES (?, ?) ON CONFLICT DO NOTHING", pool, process)
     return [member for (member,) in await db.fetch("SELECT process FROM members WHERE pool = ?", pool)]
 
@@ -15,7 +15,7 @@ async def leave_pool(db: Session, pool: str, process: str) -> None:
 
 
 async def holders(db: Session, pool: str) -> list[str | None]:
-    """Of each part in turn."""
+    """Return the process that holds each part, in the parts' order."""
     return [holder for (holder,) in await db.fetch("SELECT holder FROM parts WHERE pool = ? ORDER BY number", pool)]
 
 
@@ -50,7 +50,7 @@ async def take(db: Session, name: str, now: float, cost: float, deepest: float) 
 
 
 async def begin_errand(db: Session, name: str, process: str, most: int, now: float, longest: float) -> int | None:
-    """Its id, or None if that many are going on under the name."""
+    """Take a job slot and return its id, or None if `most` are taken under this name."""
     await db.lock(f"errand:{name}")
     if len(await db.look_up("SELECT 1 FROM errands WHERE name = ? AND lapses_at > ?", name, now)) >= most:
         return None
@@ -58,12 +58,12 @@ async def begin_errand(db: Session, name: str, process: str, most: int, now: flo
     return int((await db.look_up(sql, name, process, now + longest))[0][0])
 
 
-async def end_errand(db: Session, errand: int) -> None:
-    await db.run("DELETE FROM errands WHERE id = ?", errand)
+async def end_errand(db: Session, slot: int) -> None:
+    await db.run("DELETE FROM errands WHERE id = ?", slot)
 
 
 async def enter_lane(db: Session, name: str, process: str, now: float, stale_before: float) -> str | None:
-    """Hold the lane and return its state, unless another process is in it."""
+    """Take a chat's lock and return its queue's state, or None if another process has it."""
     found = await db.look_up(
         "INSERT INTO lanes VALUES (?, '', ?, ?) ON CONFLICT (name) DO UPDATE"
         " SET holder = excluded.holder, used_at = excluded.used_at"

@@ -7,6 +7,7 @@ from .tables import Table
 
 
 class SignIn(NamedTuple):
+    """A link or a session that lets a player open a web board."""
     id: str
     is_link: bool
     player: str
@@ -21,7 +22,7 @@ get = _TABLE.get
 
 
 async def add(db: Session, sign_in: SignIn, now: float, most: int) -> None:
-    """A player keeps only the newest few of each kind."""
+    """Store a sign-in, and keep only the player's newest few of its kind."""
     await _TABLE.put(db, sign_in)
     await drop_expired(db, now)
     own = "player = ? AND is_link = ?"
@@ -37,5 +38,5 @@ async def drop_expired(db: Session, now: float) -> None:
 
 
 async def remove(db: Session, sign_in: str) -> bool:
-    """False if another has removed it first."""
+    """Delete a sign-in. False if another request has deleted it first."""
     return await db.run("DELETE FROM sign_ins WHERE id = ?", sign_in) == 1

@@ -22,7 +22,7 @@ _HASTY = ("synchronous = NORMAL", "wal_autocheckpoint = 0")
 
 
 class _Session(Session):
-    """A query goes to aiosqlite's thread. Work by key is done on the spot, in a fraction of the time of that hop."""
+    """Runs a query in aiosqlite's thread, and work by key on the spot, in a fraction of the time of that hop."""
 
     def __init__(self, threaded: aiosqlite.Connection, direct: sqlite3.Connection) -> None:
         self.threaded = threaded
@@ -93,7 +93,10 @@ def _is_busy(error: sqlite3.Error) -> bool:
 
 
 class _Reader(_Session):
-    """Each commit empties every other connection's cache, so work by key borrows the writer's while that is free."""
+    """Reads outside any transaction.
+
+    Each commit empties every other connection's cache, so work by key borrows the writer's while that is free.
+    """
 
     def __init__(self, threaded: aiosqlite.Connection, direct: sqlite3.Connection, writer: _Writer) -> None:
         super().__init__(threaded, direct)
@@ -133,7 +136,7 @@ class _Sqlite(Database):
 
 
 def require_recent_sqlite() -> None:
-    """An older one has no RETURNING. It would open the file, and then store nothing."""
+    """Refuse a SQLite without RETURNING, which would open the file and then store nothing."""
     if sqlite3.sqlite_version_info < (3, 35):
         raise StorageError(
             f"This Python has SQLite {sqlite3.sqlite_version}, and nardbot needs 3.35 or later. "
@@ -142,7 +145,7 @@ def require_recent_sqlite() -> None:
 
 
 def schema_version(connection: sqlite3.Connection) -> int:
-    """Raises StorageError for a database that this release must leave alone."""
+    """Return the schema's version. Raises StorageError for a database that this release must leave alone."""
     application, version, tables = connection.execute(
         "SELECT * FROM pragma_application_id, pragma_user_version, (SELECT count(*) FROM sqlite_master)"
     ).fetchone()

@@ -47,7 +47,7 @@ _LADDER = "community = ? AND variant = ? AND level = ? AND period = ?"
 
 
 async def lock(db: Session, *communities: str) -> None:
-    """Keeps their tables from being put away or moved meanwhile. That never befalls the bot-wide ones."""
+    """Keep these communities' standings from being closed or moved meanwhile. Bot-wide ones never are."""
     await db.lock(*filter(None, communities))
 
 
@@ -56,7 +56,7 @@ async def get(db: Session, ladder: Ladder, player: str) -> Standing | None:
 
 
 async def of_player(db: Session, player: str) -> list[Standing]:
-    """Latest played first."""
+    """Return a player's standings, the last played first."""
     return await _TABLE.all(db, "WHERE player = ? ORDER BY played_at DESC", player)
 
 
@@ -92,7 +92,7 @@ async def remove(db: Session, standing: Standing) -> None:
 
 
 async def move_community(db: Session, old: str, new: str) -> None:
-    """With both locked. A player who already has a standing under the new id keeps the older, longer one."""
+    """Re-key a community's standings, with both ids locked. One under the old id replaces one under the new."""
     for standing in await _TABLE.all(db, "WHERE community = ?", old):
         moved = standing._replace(community=new)
         await put(db, await get(db, moved.ladder, moved.player), moved)
@@ -101,6 +101,7 @@ async def move_community(db: Session, old: str, new: str) -> None:
 
 
 async def _count(db: Session, standing: Standing, players: int) -> None:
+    """Adjust how many players have a score in this whole-number band, which is what keeps `rank` quick."""
     await db.run(
         "INSERT INTO bands VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (community, variant, level, period, band)"
         " DO UPDATE SET players = bands.players + excluded.players",

@@ -63,7 +63,7 @@ put_match = _MATCHES.put
 
 
 async def change(db: Session, old: TournamentRow, new: TournamentRow) -> bool:
-    """False, and nothing is written, if the stored one is no longer at the version of `old`."""
+    """Store a change. False, with nothing written, if the tournament is no longer at the version of `old`."""
     return await _TABLE.change(db, old, new, "version")
 
 
@@ -83,30 +83,30 @@ async def open_in(db: Session, community: str) -> list[TournamentRow]:
 
 
 async def won_in(db: Session, community: str, count: int) -> list[TournamentRow]:
-    """The latest first."""
+    """Return a community's tournaments that have a champion, the latest first."""
     clause = "WHERE community = ? AND ended_at IS NOT NULL AND champion IS NOT NULL ORDER BY ended_at DESC LIMIT ?"
     return await _TABLE.all(db, clause, community, count)
 
 
 async def won_with(db: Session, player: str, count: int) -> list[TournamentRow]:
-    """Those with a champion that the player joined, the latest first."""
+    """Return the player's tournaments that have a champion, the latest first."""
     clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND champion IS NOT NULL"
     return await _TABLE.all(db, f"{clause} ORDER BY ended_at DESC, id DESC LIMIT ?", player, count)
 
 
 async def open_of(db: Session, player: str) -> list[TournamentRow]:
-    """Those that the player has ever joined."""
+    """Return the open tournaments that the player has ever joined."""
     clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND ended_at IS NULL ORDER BY id"
     return await _TABLE.all(db, clause, player)
 
 
 async def directed_by(db: Session, player: str) -> list[TournamentRow]:
-    """Those that are open."""
+    """Return the open tournaments that the player directs."""
     return await _TABLE.all(db, "WHERE director = ? AND ended_at IS NULL", player)
 
 
 async def titles(db: Session, player: str, community: str | None) -> list[Title]:
-    """In one community or in all, the latest first."""
+    """Return the tournaments that a player has won, in one community or in all, the latest first."""
     found = await db.fetch(
         "SELECT name, ended_at FROM entrants JOIN tournaments ON id = tournament_id"
         " WHERE player = ? AND champion = number AND community = coalesce(?, community)"
@@ -118,7 +118,7 @@ async def titles(db: Session, player: str, community: str | None) -> list[Title]
 
 
 async def players(db: Session, tournament_id: int) -> tuple[str | None, ...]:
-    """By entrant. None has been forgotten."""
+    """Return each entrant's player id, or None for one who has been forgotten."""
     found = await db.look_up("SELECT player FROM entrants WHERE tournament_id = ? ORDER BY number", tournament_id)
     return tuple(player for (player,) in found)
 
@@ -129,7 +129,7 @@ async def profiles(db: Session, tournament_id: int) -> dict[str, Profile]:
 
 
 async def ratings(db: Session, tournament_id: int, community: str, variant: str) -> dict[int, float]:
-    """By entrant, for those who have one between members."""
+    """Return the community rating of each entrant who has one."""
     found = await db.fetch(
         "SELECT number, score FROM entrants JOIN standings ON standings.player = entrants.player"
         " WHERE tournament_id = ? AND community = ? AND variant = ? AND level = '' AND period = ''",

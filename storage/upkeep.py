@@ -20,7 +20,7 @@ async def add_process(db: Session, process: str, alive_until: float) -> None:
 
 
 async def renew_process(db: Session, process: str, alive_until: float) -> bool:
-    """False if it has been given up for dead."""
+    """Extend a process's lease. False if it has been given up for dead."""
     return await db.run("UPDATE processes SET alive_until = ? WHERE id = ?", alive_until, process) == 1
 
 

@@ -7,6 +7,7 @@ from .tables import Table
 
 
 class ViewRow(NamedTuple):
+    """One message that shows one game. It is deleted once the match's last state has been delivered."""
     id: int
     match_id: int
     chat: str
@@ -32,10 +33,7 @@ class ViewRow(NamedTuple):
 _TABLE = Table("views", ViewRow)
 add = _TABLE.add
 change = _TABLE.change
-
-
-async def get(db: Session, view_id: int) -> ViewRow | None:
-    return await _TABLE.get(db, view_id)
+get = _TABLE.get
 
 
 async def of_match(db: Session, match_id: int) -> list[ViewRow]:
@@ -64,7 +62,7 @@ async def remove(db: Session, view_id: int) -> None:
 
 
 async def drop_stalled(db: Session, ended_before: float) -> None:
-    """Those whose chats never let the bot show how their matches ended."""
+    """Delete the views whose chats never let the bot show how their matches ended."""
     await db.run(
         "DELETE FROM views WHERE stalled"
         " AND EXISTS (SELECT 1 FROM matches WHERE matches.id = match_id AND ended_at < ?)",

@@ -21,9 +21,9 @@ class Job(NamedTuple):
 async def put(
     db: Session, job: Job, due_at: float, *, holder: str | None, owner: str | None = None, postpone: bool = True
 ) -> int | None:
-    """Make it due, and lease it to `holder` unless another has it. Returns its mark if `holder` has it now.
+    """Make a job due, and lease it to `holder` unless another has it. Returns its mark if `holder` has it now.
 
-    Unless `postpone`, work that is already due sooner stays so.
+    Unless `postpone`, a job that is already due sooner stays so.
     """
     due = "excluded.due_at"
     if not postpone:
@@ -42,7 +42,7 @@ async def remove(db: Session, job: Job) -> None:
 
 
 async def due(db: Session, kind: str, now: float, holder: str, limit: int) -> list[Job]:
-    """What no other process has, longest due first. An owner's jobs come one at a time."""
+    """Return the due jobs that no other process holds, the longest due first. An owner's come one at a time."""
     found = await db.fetch(
         "SELECT subject FROM work WHERE kind = ? AND due_at <= ? AND (holder IS NULL OR holder = ?)"
         f" AND {_OWNER_IS_FREE} ORDER BY due_at, subject LIMIT ?",
@@ -52,7 +52,7 @@ async def due(db: Session, kind: str, now: float, holder: str, limit: int) -> li
 
 
 async def claim(db: Session, job: Job, now: float, holder: str) -> int | None:
-    """Lease it and return its mark, unless another has been quicker."""
+    """Lease a job and return its mark, or None if another process was quicker."""
     found = await db.look_up(
         f"UPDATE work SET holder = {_IF_ALIVE} WHERE {_KEY} AND due_at <= ? AND (holder IS NULL OR holder = ?)"
         f" AND {_OWNER_IS_FREE} RETURNING mark, holder",
@@ -62,7 +62,7 @@ async def claim(db: Session, job: Job, now: float, holder: str) -> int | None:
 
 
 async def finish(db: Session, job: Job, mark: int, now: float, holder: str) -> int | None:
-    """Strike it off. If there is more to do at once, the holder keeps it, and its new mark is returned."""
+    """Delete a finished job. If it has fallen due again, the holder keeps it, and its new mark is returned."""
     if await db.run(f"DELETE FROM work WHERE {_KEY} AND mark = ? AND holder = ?", *job, mark, holder):
         return None
     found = await db.look_up(

@@ -13,7 +13,10 @@ _RETRY_SECONDS = 5
 
 
 class ConnectionStatus:
-    """Tells the listener of each change, in order, without holding up the adapter."""
+    """Reports a platform's outages to the handler, in order, without holding up the adapter.
+
+    Its players' clocks stand still during one.
+    """
 
     def __init__(self, listener: RequestHandler, platform: str, *, in_charge: bool) -> None:
         """Only a process that is `in_charge` of some of the platform's events can say whether they come."""
@@ -26,12 +29,12 @@ class ConnectionStatus:
         self.down: bool | None = None
 
     def take_charge(self, in_charge: bool) -> None:
-        """The portion has changed, and an outage may have been noted for that, so the next word is news."""
+        """Start afresh after a change of shards, which may itself have been stored as an outage."""
         self._in_charge, self._told = in_charge, None
         self.down = None
 
     def note(self, *, down: bool, anew: bool = False) -> None:
-        """With `anew` it is told even if it is no news here, since another process may have said otherwise."""
+        """Report a change. With `anew`, report even a repeat, since another process may have said otherwise."""
         if not self._in_charge:
             return
         self.down, self._told = down, None if anew else self._told
@@ -39,6 +42,7 @@ class ConnectionStatus:
             self._telling = self._tasks.start(self._tell())
 
     async def close(self) -> None:
+        """Give the last report a second to be stored."""
         if self._telling:
             await asyncio.wait([self._telling], timeout=1)
         self._tasks.cancel()

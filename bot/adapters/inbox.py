@@ -8,14 +8,16 @@ _REMEMBERED = 2048
 
 
 class Inbox(Tasks):
+    """The tasks that are handling events, and the ids of recent events."""
     def __init__(self) -> None:
         super().__init__("an event")
         self._seen: FIFOCache[str, None] = FIFOCache(_REMEMBERED)
 
     def is_repeat(self, event: str) -> bool:
-        """A repeat must get no answer at all, which would take the place of the first.
+        """Note an event, and return whether it has come before.
 
-        What changes a match is also checked in its transaction, which holds across restarts.
+        A repeat must get no answer, which would replace the first. What changes a match is also checked in its
+        transaction, which holds across restarts.
         """
         if event in self._seen:
             return True

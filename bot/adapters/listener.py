@@ -24,17 +24,17 @@ log = logging.getLogger(__name__)
 
 READ_SECONDS = 10
 IDLE_SECONDS = 75
-"""To take an answer and begin another request. Longer than proxies commonly keep a spare connection."""
+"""The time to take an answer and begin another request. It is longer than proxies keep a spare connection."""
 MOST_ANONYMOUS = 500
 MOST_ANONYMOUS_BYTES = 16 * 1024
-"""Of one request. Reading then pauses, so that a handler can still trust it, and to read on ends the connection."""
+"""The limit on one request. Reading then pauses so that a handler can still trust it; more ends the connection."""
 MOST_ANONYMOUS_SOCKET_BYTES = 2048
-"""Fewer, since every six bytes may be a frame to parse."""
+"""The limit on a WebSocket. It is lower, since every six bytes may be a frame to parse."""
 REPORT_SECONDS = 60
 
 _SPARED_FILES = 1024
 _BACKLOG = 512
-"""In a flood a newcomer waits behind all of these. One that finds no place is tried again by its own system."""
+"""The length of the system's queue. A newcomer that finds no place is tried again by its own system."""
 _FLOOD = 250
 """So many turned away are worth a warning, and a full collection: a closed connection is a cycle of references."""
 _COLLECTION_REST = 8
@@ -101,7 +101,7 @@ async def while_connected(request: web.Request) -> AsyncIterator[None]:
 
 @web.middleware
 async def trust_everyone(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """For the end of a list of middlewares that has already refused outsiders."""
+    """Trust every caller. It goes after the middlewares that refuse outsiders."""
     trust(request)
     return await handler(request)
 
@@ -155,6 +155,7 @@ class Listener:
             next(iter(commoner)).drop("connections that gave way to newer ones")
 
     def count(self, what: str) -> None:
+        """Count one thing that was turned away, and during a flood free the closed connections."""
         loop = asyncio.get_running_loop()
         self._counts[what] += 1
         self._next_report = self._next_report or loop.call_later(REPORT_SECONDS, self._report)
@@ -269,6 +270,7 @@ class _Connection(web.RequestHandler, asyncio.BufferedProtocol):
             log.error("a web request failed", exc_info=exc_info)
 
     def begin(self, request: web.Request) -> None:
+        """Note that a request's headers have arrived."""
         if self._is_idle:
             # No browser or proxy does that, and it would let one connection order many answers that it never reads.
             self.drop("requests sent before the last was answered")
@@ -276,6 +278,7 @@ class _Connection(web.RequestHandler, asyncio.BufferedProtocol):
         request.content.on_eof(self._has_arrived)
 
     def end(self) -> None:
+        """Make the connection anonymous and idle again, once its request has been handled."""
         self._in_request, self._is_idle = False, True
         if self._has_whole_request:
             self._bytes_left = MOST_ANONYMOUS_BYTES
@@ -284,6 +287,7 @@ class _Connection(web.RequestHandler, asyncio.BufferedProtocol):
         self.listener.make_room()
 
     def trust(self) -> bool:
+        """Lift the limits on anonymous connections if there is room, and return whether they are lifted."""
         trusted = self.listener.trusted
         if self._open and self._group is not trusted and len(trusted) < self.listener.most_trusted:
             self._move(trusted)
@@ -305,6 +309,7 @@ class _Connection(web.RequestHandler, asyncio.BufferedProtocol):
         self._set_deadline(READ_SECONDS, "requests that did not arrive in time")
 
     def _has_arrived(self) -> None:
+        """Stop the read deadline, now that the whole body has come."""
         self._has_whole_request = True
         if self._in_request:
             self._set_deadline(None)

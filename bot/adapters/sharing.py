@@ -12,7 +12,7 @@ from bot.core.store import Store
 
 
 class Sharing:
-    """With no store, or one that is this process's own, its portion is everything."""
+    """This process's shards and rate limits. Without a shared database it has them all."""
 
     def __init__(self, store: Store | None = None) -> None:
         self._store = store if store and store.db.shared else None
@@ -25,7 +25,7 @@ class Sharing:
 
     @property
     def has_just_thawed(self) -> bool:
-        """What comes now has waited through a freeze, and another process may have had it too. It gets no answer."""
+        """Whether this process has just resumed from a freeze, so that another may have had the same events."""
         return self._store is not None and self._store.uptime.has_just_thawed
 
     async def until_woken(self) -> None:
@@ -35,7 +35,7 @@ class Sharing:
     async def follow(
         self, platform: str, parts: int, take: Callable[[ShardAssignment], None], in_use: Collection[int] = ()
     ) -> None:
-        """Tell `take` this process's portion, and each change to it. Once cancelled, that goes to the others."""
+        """Call `take` with this process's shards, and with each change. Cancelling gives them to the others."""
         if self._store is None:
             take(ShardAssignment(parts, frozenset(range(parts))))
             await asyncio.Event().wait()
@@ -45,7 +45,7 @@ class Sharing:
                 take(portion)
 
     async def space(self, name: str, seconds: float, *, burst: int = 1) -> None:
-        """Wait, so that all who ask under this name go this far apart, once a `burst` of them has gone."""
+        """Wait until `seconds` after the last caller of this name in any process, once a `burst` has gone."""
         if self._store:
             await asyncio.sleep(await sharing.reserve(self._store, name, burst, 1 / seconds) or 0)
         # This process's own count holds while the database is away.

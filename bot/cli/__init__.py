@@ -34,7 +34,7 @@ app.command("reset-secret")(reset_secret)
 
 
 def main() -> None:
-    """Whatever the user can put right is one line on standard error, with a non-zero exit status."""
+    """Run the command. An error that the user can put right is one line on standard error, and a non-zero status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console or a pipe on Windows may lack a name's letters. Standard error escapes them already.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from bot.engine import Dice, Match, Refusal, Unreadable, parse_dice
+
+from bot.engine import Match, Refusal, Unreadable, parse_dice
 from bot.formats import read_position
 from bot.formats.positions import is_position
 from bot.i18n.words import parse_variant
@@ -51,7 +52,7 @@ def _request(line: bytes) -> Request:
     return request
 
 
-def _dice(value: object) -> Dice | None:
+def _dice(value: object) -> tuple[int, int] | None:
     match value:
         case None:
             return None

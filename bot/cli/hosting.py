@@ -54,6 +54,7 @@ def doctor() -> None:
 
 
 async def _run_checks(settings: Settings) -> int:
+    """Print each check's verdict, and return how many failed."""
     verdicts = [await _report(f"Database {settings.database}", _check_database(settings.database))]
     if verdicts[0]:
         verdicts.append(await _report(f"Secret {settings.secret_source}", _check_secret(settings)))
@@ -82,6 +83,7 @@ async def _run_checks(settings: Settings) -> int:
 
 
 async def _report(subject: str, check: Awaitable[list[str]]) -> bool:
+    """Run one check, print its verdict, and return whether it passed."""
     from bot.messaging.platform import CannotRun
 
     try:

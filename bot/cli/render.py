@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+from bot.engine import Unreadable
+from bot.engine.errors import excerpt
+
+from .batch import read_arguments
 from .moves import Dice, Game, More, Position
 
 FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
@@ -23,11 +27,8 @@ def render(
     """Draw the board from the side to move. With dice, the legal moves are marked."""
     from PIL import Image
 
-    from bot.cli.batch import read_arguments
-    from bot.engine import Unreadable
-    from bot.engine.errors import excerpt
     from bot.features.match.screens.scenes import position_scene, with_marks
-    from bot.messaging.appearance import Appearance as Look
+    from bot.messaging.appearance import Appearance
     from renderer import THEMES, draw_board
 
     if theme.lower() not in THEMES:
@@ -35,7 +36,7 @@ def render(
     if not (kind := FORMATS.get(output.suffix.lower())):
         raise Unreadable("A picture's name ends in .jpg, .png or .webp, unlike “{name}”.", name=excerpt(output.name))
     match = read_arguments(game, position, dice, more)
-    scene = position_scene(match, Look.stored(theme.lower(), home_left), viewer=match.game.mover)
+    scene = position_scene(match, Appearance.stored(theme.lower(), home_left), viewer=match.game.mover)
     jpeg = draw_board(with_marks(scene, match))
     if kind == "JPEG":
         output.write_bytes(jpeg)

@@ -50,14 +50,20 @@ def replay(file: File, as_json: Json = False, lenient: Lenient = False) -> None:
         print(f"{score}. {record.names[last.winner]} wins the match.")
 
 
-def open_match(file: Path, *, lenient: bool) -> Reading:
+def _read_file(file: Path) -> bytes:
+    """Read a file, stopping one byte past the limit so that a larger one is refused."""
     with file.open("rb") as stream:
-        data = stream.read(MAX_FILE_BYTES + 1)
+        return stream.read(MAX_FILE_BYTES + 1)
+
+
+def open_match(file: Path, *, lenient: bool) -> Reading:
+    data = _read_file(file)
     # Here a long file holds up nobody else.
     return read_leniently(data, max_events=None) if lenient else Reading(read_match(data))
 
 
 def heading(record: Record) -> str:
+    """Return one line that names the game, the match's length and the players."""
     start = record.start
     length = f"{start.length}-point match" if start.length else "single games"
     if rules := ["the Jacoby rule"] * start.jacoby + ["beavers"] * start.beavers:

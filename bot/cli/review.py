@@ -113,6 +113,7 @@ def _lines(record: Record, verdict: Review, slips: tuple[Refusal, ...]) -> Itera
 
 
 def _grounds(mistake: Mistake) -> Iterator[str]:
+    """Yield the equities and reasons that show why a decision was an error."""
     if mistake.cube and mistake.match.game.phase is not Phase.BEAVERED:
         yield from cube_lines(mistake.cube)
     if made := mistake.played:

@@ -22,6 +22,7 @@ def reset_secret(yes: Annotated[bool, typer.Option("--yes", help="Do not ask fir
 
 
 async def _blocks_at_stake(settings: Settings) -> int:
+    """Count the blocks that a reset would lift. Raises SetupError if there should be no reset."""
     source, fingerprint = settings.secret_source, await secret.fingerprint_at(settings.database)
     if fingerprint is None:
         raise SetupError(f"The database {settings.database} has no secret yet. Its first start makes one.")

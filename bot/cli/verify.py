@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.formats import MAX_FILE_BYTES, check_size
+from bot.formats import check_size
+
+from .replay import _read_file
 
 
 def verify(
@@ -15,8 +17,7 @@ def verify(
     """Recompute every roll of a match from its dice proof."""
     from bot.features.match.model.fair_dice import Proof
 
-    with file.open("rb") as stream:
-        check_size(len(data := stream.read(MAX_FILE_BYTES + 1)))
+    check_size(len(data := _read_file(file)))
     proof = Proof.loads(data)
     proof.verify(commitment)
     print(f"All {len(proof.rolls)} rolls follow from the seed, whose commitment is {proof.commitment}.")

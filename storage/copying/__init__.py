@@ -12,9 +12,10 @@ from .ends import Batches, Row, Source, Target, tables
 
 
 async def copy(source: Address, target: Address, *, live: bool = False) -> dict[str, int]:
-    """Returns each table's rows. The source is only read, and a failure leaves the target empty.
+    """Copy a database into an empty one, verify it, and return each table's number of rows.
 
-    Unless `live`, a source that a bot is running on is refused, since its later moves would be left behind.
+    The source is only read, and a failure leaves the target empty. Unless `live`, a source that a bot is running on is
+    refused, since its later moves would be left behind.
     """
     if source == target:
         raise StorageError("The source and the target are the same database.")
@@ -36,7 +37,7 @@ async def copy(source: Address, target: Address, *, live: bool = False) -> dict[
 
 
 class _Digest:
-    """Of rows in any order."""
+    """A count and a checksum of rows, whatever their order."""
 
     def __init__(self) -> None:
         self.rows = self.total = 0

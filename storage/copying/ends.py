@@ -48,7 +48,7 @@ class Target(Source, Protocol):
 
 @cache
 def tables() -> list[Shape]:
-    """Each after those that it refers to. What belongs to running processes is left out."""
+    """Return the tables to copy, each after those that it refers to. Running processes' own are left out."""
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript("".join(migrations()))
         scripts = dict(

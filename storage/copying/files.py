@@ -47,7 +47,7 @@ def _alone(path: Path) -> Iterator[None]:
 
 @asynccontextmanager
 async def source(path: Path, live: bool) -> AsyncIterator[_File]:
-    """A file of an older release is migrated in a scratch copy, so that the host can still go back to it."""
+    """Open a file to copy from. An older schema is migrated in a scratch copy, so the host can still go back."""
     with ExitStack() as stack:
         if path.is_file() and not live:
             stack.enter_context(_alone(path))

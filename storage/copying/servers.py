@@ -40,7 +40,7 @@ class _Server:
 
 @asynccontextmanager
 async def source(server: Server, live: bool) -> AsyncIterator[_Server]:
-    """All of it as it stood at one moment."""
+    """Open a server to copy from, as it stood at one moment."""
     async with connected(server) as connection, connection.transaction(isolation="repeatable_read", readonly=True):
         version = await schema_version(connection)
         if version != len(migrations()):
@@ -64,7 +64,7 @@ async def target(server: Server) -> AsyncIterator[_Server]:
 
 
 async def check(server: Server) -> dict[str, int] | None:
-    """The matches by status, or None if the tables are still to be made."""
+    """Count the matches by status, or return None if the tables are still to be made."""
     async with connected(server) as connection:
         if await connection.fetchval("SELECT pg_is_in_recovery()"):
             raise StorageError("it is a read-only standby")

@@ -45,12 +45,12 @@ async def test_the_bots_settings_hold_behind_it(server):
 
 
 def test_in_transaction_mode_the_bot_and_its_doctor_refuse_alike(tmp_path, server, capsys):
-    from bot.cli.hosting import _database, _report
+    from bot.cli.hosting import _check_database, _report
     from tests.postgres import run
 
     with pgbouncer(server, "transaction") as pooled:
         status, said = command(tmp_path, pooled.url, "local", "--port", "0")
-        assert not run(_report("Database", _database(pooled)))
+        assert not run(_report("Database", _check_database(pooled)))
     assert (status, len(said.splitlines())) == (1, 1)
     assert "set pool_mode = session" in said
     assert "set pool_mode = session" in capsys.readouterr().out

@@ -181,7 +181,7 @@ class DiscordAdapter:
             await acknowledged
         finally:
             acknowledged.cancel()
-        if outsider and self.client.user and not self._inbox.is_repeat(f"knock:{request.chat.id}"):
+        if outsider and self.client.user and not self._inbox.is_repeat(f"ask_to_join:{request.chat.id}"):
             t = language(request.chat.language, request.person.language)
             with suppress(DeliveryFailed):
                 await reply.post(request.chat, knock(self.client.user, t))

@@ -24,7 +24,7 @@ _SERVER_INSTALL = [0]
 
 
 def _in_each(field: str, say: Callable[[Language], str]) -> dict[str, Any]:
-    """A field in English, and in each of Discord's locales that we speak. It has none for Persian."""
+    """Return a field in English, and in each of Discord's locales that we speak. It has none for Persian."""
     english = say(language())
     found = {locale.value: say(language(locale.value)) for locale in discord.Locale if supported(locale.value)}
     return {field: english, f"{field}_localizations": {code: text for code, text in found.items() if text != english}}
@@ -63,7 +63,7 @@ _COMPARED = (
 
 
 def _essence(entry: Mapping[str, Any]) -> dict[str, Any]:
-    """What we set of a command, option or choice. Discord adds fields of its own, and leaves out empty ones."""
+    """Return the fields that we set of a command, option or choice. Discord adds others, and omits empty ones."""
     parts = {key: [_essence(part) for part in entry.get(key) or ()] for key in ("options", "choices")}
     return {key: entry.get(key) or None for key in _COMPARED} | parts
 

@@ -10,7 +10,7 @@ from .platform import install_link
 
 
 async def check_token(token: str) -> list[str]:
-    """Lines for the host, with the invite link. Raises CannotRun if the bot could not serve with this token."""
+    """Check a token without joining the gateway, and return lines for the host. Raises CannotRun if it is no use."""
     quiet_library()
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         try:

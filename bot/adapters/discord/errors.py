@@ -1,4 +1,4 @@
-"""Discord's refusals, as the failures that the conversation knows."""
+"""Converts Discord's errors to `DeliveryFailed` and its subclasses."""
 
 import asyncio
 from collections.abc import Awaitable

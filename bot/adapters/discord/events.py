@@ -21,7 +21,10 @@ def chat_of(interaction: discord.Interaction) -> Chat:
 
 
 def _spoken(interaction: discord.Interaction) -> str | None:
-    """Only a Community server can choose a language. Every other one is said to speak American English."""
+    """Return the server's language, if it has chosen one.
+
+    Only a Community server can. Every other one is said to speak American English.
+    """
     guild, locale = interaction.guild, interaction.guild_locale
     is_default = locale is discord.Locale.american_english and not (guild and "COMMUNITY" in guild.features)
     return None if locale is None or is_default else locale.value
@@ -39,13 +42,9 @@ def typed_so_far(interaction: discord.Interaction) -> str:
 
 
 def request_of(interaction: discord.Interaction) -> Request:
-    """A button press or a slash command."""
-    event, person, chat, data = (
-        f"discord:{interaction.id}",
-        person_of(interaction),
-        chat_of(interaction),
-        _data(interaction),
-    )
+    """Convert a button press or a slash command to a request."""
+    event, data = f"discord:{interaction.id}", _data(interaction)
+    person, chat = person_of(interaction), chat_of(interaction)
     if interaction.message:
         return Press(event, person, chat, str(interaction.message.id), data["custom_id"])
     options, other, upload = {}, None, None

@@ -16,8 +16,11 @@ T = TypeVar("T")
 _TOKEN_LIFE = 14 * 60  # Discord says 15 minutes
 
 
-class Hook:
-    """Each request raises TokenSpent if the token serves no more, and it is then never tried again."""
+class InteractionToken:
+    """Posts and edits through an acknowledged interaction, with no permission and outside the global rate limit.
+
+    A request raises TokenSpent if the token serves no more, and Discord is then never asked again.
+    """
 
     __slots__ = ("_interaction", "expires", "original")
 

@@ -11,7 +11,7 @@ from bot.messaging.platform import MessageFrozen, MessageGone, Throttled
 from bot.messaging.screen import Screen
 
 from .errors import NoPermission, TokenSpent, deliver
-from .hook import Hook
+from .hook import InteractionToken
 from .markup import changed_message, new_message
 from .threads import allows_threads, is_outsider, open_thread
 
@@ -29,6 +29,7 @@ def install_link(client: discord.Client) -> str:
 
 
 class DiscordPlatform:
+    """Sends through a recent interaction's token where one serves, and otherwise through the channel."""
     name = "discord"
     most_rows = 5
     live_board = False
@@ -43,8 +44,8 @@ class DiscordPlatform:
     def use(self, client: discord.Client) -> None:
         """Send through this client from now on. Tokens are tied to the old one's session."""
         self._client = client
-        self._chat_hooks: LRUCache[str, Hook] = LRUCache(_REMEMBERED)
-        self._message_hooks: LRUCache[str, Hook] = LRUCache(_REMEMBERED)
+        self._chat_hooks: LRUCache[str, InteractionToken] = LRUCache(_REMEMBERED)
+        self._message_hooks: LRUCache[str, InteractionToken] = LRUCache(_REMEMBERED)
 
     def observe(self, interaction: discord.Interaction, chat: Chat, person: Person) -> None:
         """Learn the user's permissions and the bot's, which each interaction states."""
@@ -62,7 +63,7 @@ class DiscordPlatform:
         self._may_post[chat.id] = allowed and not is_outsider(interaction)
         self._may_open_thread[chat.id] = allows_threads(interaction)
 
-    def remember(self, chat: Chat, hook: Hook, message: str | None) -> None:
+    def remember(self, chat: Chat, hook: InteractionToken, message: str | None) -> None:
         """Keep a token for later posts to its chat, and later edits of a message that it reaches."""
         self._chat_hooks[chat.id] = hook
         if message:
@@ -107,7 +108,7 @@ class DiscordPlatform:
                 return message
             raise
 
-    async def follow_up(self, chat: Chat, hook: Hook | None, screen: Screen, *, private: bool = False) -> str | None:
+    async def follow_up(self, chat: Chat, hook: InteractionToken | None, screen: Screen, *, private: bool = False) -> str | None:
         """Post through a token. None if it does not serve."""
         if hook:
             with suppress(TokenSpent):

@@ -24,12 +24,12 @@ _PER_SECOND = 42
 
 _FEW_STARTS = 100
 _KEPT_STARTS = 10
-"""Never spent, since other processes may be starting sessions at the same moment."""
+"""Sessions that are never spent, since other processes may be starting sessions at the same moment."""
 _STARTS_KNOWN_SECONDS = 60
 
 
 class GlobalLimit:
-    """Paces each request that carries the bot's token, retries included. Answers to interactions are exempt."""
+    """Keeps to Discord's 50 requests a second, retries included. Answers to interactions are exempt."""
 
     def __init__(self, sharing: Sharing) -> None:
         self._sharing = sharing
@@ -77,7 +77,7 @@ async def _global_wait(response: aiohttp.ClientResponse) -> float:
 
 
 class SessionStarts:
-    """Makes the day's new sessions last. Discord counts those of all shards, and resets the token if they run out."""
+    """Rations the day's 1,000 new sessions. Discord counts all shards', and resets the token if they run out."""
 
     def __init__(self, client: discord.Client, on_wait: Callable[[], None]) -> None:
         self._client = client
@@ -85,7 +85,7 @@ class SessionStarts:
         self._remaining = 0
         self._reset_at = self._asked_at = -math.inf
         self._next_at: float | None = None
-        """Outlasts a wait that the library cuts short, so that its next try does not begin the wait again."""
+        """When the next session may start. It is kept so that a wait which the library cuts short is not restarted."""
 
     def learn(self, remaining: int, reset_after: float) -> None:
         """Take in a `session_start_limit`, whose time is in milliseconds."""

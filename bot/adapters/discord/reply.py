@@ -13,7 +13,7 @@ from bot.messaging.platform import Command, DeliveryFailed, MessageGone, Outage,
 from bot.messaging.screen import Screen
 
 from .errors import AnsweredAlready, TokenSpent, deliver
-from .hook import Hook
+from .hook import InteractionToken
 from .markup import changed_message, new_message, notifies
 from .platform import DiscordPlatform
 
@@ -21,12 +21,12 @@ PATIENCE = 0.25
 """How long an answer may take, in seconds, before the interaction is acknowledged without it."""
 
 LAST_MOMENT = 2
-"""Until then a press is not acknowledged before it has been stored, or a crash could lose an acknowledged tap."""
+"""How long a press's acknowledgement waits for it to be stored, so that a crash loses no acknowledged tap."""
 
 _QUEUED_ANSWER = 2
 """How long a handled command's answer may still wait in the outbox."""
 
-DISCREET = frozenset({
+PRIVATE_COMMANDS = frozenset({
     "move", "hint", "puzzle", "learn", "resign", "games", "join", "fair", "settings", "forget", "history", "club",
     "block",
 })  # fmt: skip
@@ -34,7 +34,9 @@ DISCREET = frozenset({
 
 
 class DiscordReply:
-    """The first callback is special: there is one, it has three seconds, and it fixes who sees its message.
+    """Answers one interaction.
+
+    The first callback is special: there is one, it has three seconds, and it fixes who sees its message.
 
     A lock makes later calls wait for it, since the token serves nothing before it has been accepted.
     """
@@ -44,9 +46,10 @@ class DiscordReply:
     def __init__(self, platform: DiscordPlatform, interaction: discord.Interaction, request: Request) -> None:
         self._platform = platform
         self._chat = request.chat
-        self._thinks_privately = isinstance(request, Command) and request.name in DISCREET and not request.chat.private
+        is_private = isinstance(request, Command) and request.name in PRIVATE_COMMANDS
+        self._thinks_privately = is_private and not request.chat.private
         self._pressed = str(interaction.message.id) if interaction.message else None
-        self._hook = Hook(interaction)
+        self._hook = InteractionToken(interaction)
         self._response: discord.InteractionResponse[Any] | None = interaction.response
         """The first callback, until it is used."""
         self._lock = asyncio.Lock()
@@ -117,6 +120,7 @@ class DiscordReply:
                 await self.note(self._receipt or (Span("✓"),))
 
     def _take_response(self) -> "discord.InteractionResponse[Any] | None":
+        """Return the first callback, or None if it has been used."""
         response, self._response = self._response, None
         if response:
             self._answered.set()
@@ -136,6 +140,7 @@ class DiscordReply:
         return result
 
     async def _post(self, screen: Screen, private: bool) -> str | None:
+        """Post through the interaction, and return the message's id. None if its token no longer serves."""
         self._posted.set()
         async with self._lock:
             if response := self._take_response():
@@ -149,6 +154,7 @@ class DiscordReply:
         return await self._platform.follow_up(self._chat, self._hook, screen, private=private)
 
     def _created(self, message: int | str) -> str:
+        """Remember the message that the first answer created, and return its id."""
         self._hook.original = str(message)
         self._platform.remember(self._chat, self._hook, self._hook.original)
         return self._hook.original
@@ -160,6 +166,7 @@ class DiscordReply:
             return None
 
     async def _replace_placeholder(self, screen: Screen, private: bool) -> str | None:
+        """Post a new message, and delete the "thinking" placeholder."""
         # A follow-up to an unfilled placeholder only fills it in, which neither changes who sees it nor notifies.
         placeholder = await self._fill_original(Screen((Span("…"),)))
         try:

@@ -46,7 +46,7 @@ def is_outsider(interaction: discord.Interaction) -> bool:
 
 
 def knock(us: discord.ClientUser, t: Language) -> Screen:
-    """A mention adds its subject to the thread. In case the bot's own does not, the words ask for another."""
+    """Return a message that mentions the bot, which may add it to a private thread, and asks a member to do so too."""
     return Screen(
         t.text(
             "{bot} can post reminders in a private thread only as its member. If I am not one, mention me once.",

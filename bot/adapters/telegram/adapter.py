@@ -93,6 +93,7 @@ class TelegramAdapter:
             await asyncio.wait([self._session])
 
     async def _keep_listening(self) -> None:
+        """Receive updates until cancelled, with a growing pause after each failure."""
         pause, prepared = 1.0, False
         while True:
             try:
@@ -127,6 +128,7 @@ class TelegramAdapter:
             self._listener.connect(self._platform)
 
     async def _take(self, updates: list[dict[str, Any]], patience: float) -> None:
+        """Start on each update, and wait up to `patience` seconds for all to be stored."""
         unsettled = []
         for data in updates:
             try:
@@ -159,6 +161,7 @@ class TelegramAdapter:
         return None
 
     def _migrate(self, message: Message) -> asyncio.Future[None] | None:
+        """Follow a group that has become a supergroup to its new id."""
         old = str(message.migrate_from_chat_id or message.chat.id)
         new = str(message.migrate_to_chat_id or message.chat.id)
         if self._inbox.is_repeat(f"moved:{old}"):  # the old group and the new one each announce it

@@ -18,7 +18,10 @@ _LATIN = re.compile("[a-z0-9_]+")
 
 
 def menu(t: Language) -> list[tuple[str, str]]:
-    """Telegram lists only Latin names. Aliases in other letters work when they are typed. /start is its own."""
+    """Return each command's name and description in one language.
+
+    Telegram lists only Latin names, though aliases in other letters work when typed. /start keeps its name.
+    """
     aliases = ((bare(t.word("command", spec.name)).replace("-", "_"), spec) for spec in COMMANDS)
     return [
         (alias if _LATIN.fullmatch(alias) and spec.name != "start" else spec.name, t(spec.description))

@@ -29,7 +29,10 @@ def post_of(chat: Chat) -> int | None:
 
 
 def deep_thread(message: Message) -> int | None:
-    """The first message of its thread, if this is a reply to a reply. Telegram does not say what that message is."""
+    """Return the id of the thread's first message, if this is a reply to a reply.
+
+    Telegram does not say whether that message is a channel's post.
+    """
     quoted, thread = message.reply_to_message, message.message_thread_id
     return thread if quoted and thread != quoted.message_id and not message.is_topic_message else None
 
@@ -42,6 +45,7 @@ class Discussions:
         self._known: TTLCache[str, bool] = TTLCache(_REMEMBERED, _HOUR)
 
     async def include(self, chat: Chat) -> bool:
+        """Whether this group holds a channel's comments."""
         if chat.id not in self._known:
             with suppress(DeliveryFailed):
                 self._known[chat.id] = bool((await deliver(self._bot.get_chat(int(chat.id)))).linked_chat_id)

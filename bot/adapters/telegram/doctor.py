@@ -9,7 +9,7 @@ from .transport import new_bot
 
 
 async def check_token(token: str, web_url: str | None = None, webhook: str | None = None) -> list[str]:
-    """Lines for the host. Raises CannotRun if the bot could not serve with this token."""
+    """Check a token without polling, and return lines for the host. Raises CannotRun if it is no use."""
     try:
         async with new_bot(token) as bot:
             lines = [f"Telegram accepts the token of {bot.name}: {bot.link}"]

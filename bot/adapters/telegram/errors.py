@@ -71,7 +71,7 @@ async def deliver(request: Awaitable[T]) -> T:
 
 
 def failure(error: TelegramError) -> DeliveryFailed:
-    """Counts it too."""
+    """Convert a Telegram error to `DeliveryFailed`, and count it in the metrics."""
     named = _named(error)
     PLATFORM_ERRORS.labels("telegram", type(named).__name__).inc()
     return named

@@ -52,7 +52,7 @@ def press_of(query: CallbackQuery, bot: Bot) -> Press | None:
 
 
 def command_of(message: Message, bot: Bot) -> Command | None:
-    """None for a message that is not meant for us."""
+    """Convert a message to a command. None if it is not meant for the bot."""
     person, chat = _author(message, bot), chat_of(message.chat, message)
     other, text = _cut_mention(message, bot)
     if person is None or message.is_automatic_forward or (asked := _asked(message, text.strip(), chat, bot)) is None:
@@ -93,7 +93,7 @@ def greeting_of(change: ChatMemberUpdated) -> Command | None:
 
 
 def _event_of(message: Message) -> str:
-    """Update ids start afresh after a quiet week, but a message's id stays its own.
+    """Return an event id made from the message's, since update ids start afresh after a quiet week.
 
     It is hashed because it is stored, and a private chat's id is its user's.
     """
@@ -101,7 +101,7 @@ def _event_of(message: Message) -> str:
 
 
 def _asked(message: Message, text: str, chat: Chat, bot: Bot) -> tuple[str, str] | None:
-    """The command's name and words."""
+    """Return the command's name and words, or None if the message is no command of ours."""
     if typed := parse_command(text):
         name, addressee, words = typed
         ours = addressee.lower() == bot.username.lower() if addressee else chat.private or name in _NAMES

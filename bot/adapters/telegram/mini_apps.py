@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class MiniApps:
+    """Makes the buttons that open the web board inside Telegram."""
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._refused = False
@@ -33,7 +34,7 @@ class MiniApps:
 
     @contextmanager
     def tried(self) -> Iterator[None]:
-        """One bad address would have every board refused, so the message is sent again without the button."""
+        """Leave the button out from now on if Telegram refuses its address, and have the message sent again."""
         try:
             yield
         except BadAddress as error:

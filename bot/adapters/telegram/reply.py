@@ -25,6 +25,7 @@ _GLANCE = 100
 
 
 class TelegramReply:
+    """Answers one command or button press."""
     def __init__(
         self, bot: Bot, platform: TelegramPlatform, request: Request, *, query: str | None, message: int | None
     ) -> None:
@@ -74,6 +75,7 @@ class TelegramReply:
             self.settled.set_result(None)
 
     def _answer_press(self, words: str = "", *, alert: bool = False, link: str | None = None) -> None:
+        """Mark the event as settled, and send a press's one answer unless it has gone already."""
         self._settle()
         query, self._query = self._query, None
         if query and self._timer:

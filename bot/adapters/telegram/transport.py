@@ -13,7 +13,10 @@ _READ_TIMEOUT = 20
 
 
 class Transport(BaseRequest):
-    """Opens as many connections as there are requests, so that no callback answer waits behind an upload."""
+    """The library's HTTP layer, on aiohttp, since httpx takes more CPU for a tap than drawing the board.
+
+    Connections are not limited, so that no callback answer waits behind an upload.
+    """
 
     def __init__(self) -> None:
         self._session: aiohttp.ClientSession | None = None
