@@ -9,6 +9,7 @@ from .tables import Table
 
 class ChatSettings(NamedTuple):
     """A chat's last terms, and its language and look."""
+
     id: str
     variant: str | None = None
     length: int = 0

@@ -10,6 +10,7 @@ from .tables import Table
 
 class Club(NamedTuple):
     """A community's settings."""
+
     id: str
     threads: bool = False
     anyone_directs: bool = True
@@ -23,6 +24,7 @@ class Club(NamedTuple):
 
 class ClubChat(NamedTuple):
     """A chat that a community has set aside for a purpose."""
+
     community: str
     purpose: str
     chat: str

@@ -8,6 +8,7 @@ from .tables import Table
 
 class DailyRow(NamedTuple):
     """A group's daily puzzle."""
+
     id: int
     code: str
     """What its buttons and links carry. It cannot be guessed, so only the group's members answer."""

@@ -8,6 +8,7 @@ from .tables import Table
 
 class DraftRow(NamedTuple):
     """A tournament that waits for its director to post it."""
+
     id: int
     version: int
     director: str

@@ -8,6 +8,7 @@ from .tables import Table
 
 class Notice(NamedTuple):
     """A message that is no board, kept from when it is owed until its last state has been delivered."""
+
     id: int
     kind: str
     subject: int

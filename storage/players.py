@@ -8,6 +8,7 @@ from .tables import Table
 
 class Profile(NamedTuple):
     """A player's name and settings."""
+
     id: str
     name: str
     username: str | None = None

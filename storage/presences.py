@@ -8,6 +8,7 @@ from .tables import Table
 
 class Presence(NamedTuple):
     """A player who is at a web board, and the last thing that they said there."""
+
     match_id: int
     seat: int
     process: str

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 @dataclass(frozen=True)
 class Secret:
     """The host's secret. It makes keyed hashes, which stand for ids that must be recognised but not stored."""
+
     text: str = field(default="", repr=False)
     """Empty until the host's has been read, and then nothing can be keyed."""
 

@@ -8,6 +8,7 @@ from .tables import Table
 
 class SignIn(NamedTuple):
     """A link or a session that lets a player open a web board."""
+
     id: str
     is_link: bool
     player: str

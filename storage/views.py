@@ -8,6 +8,7 @@ from .tables import Table
 
 class ViewRow(NamedTuple):
     """One message that shows one game. It is deleted once the match's last state has been delivered."""
+
     id: int
     match_id: int
     chat: str

@@ -10,18 +10,11 @@ from bot.config import SetupError
 from bot.engine import Refusal
 from storage import StorageError
 
-from .copy import copy
-from .hint import hint
-from .hosting import backup, doctor
-from .moves import moves
-from .puzzles import puzzles
-from .render import render
-from .replay import replay
-from .review import review
+from .hosting import backup, copy, doctor, reset_secret
+from .match_files import replay, review, verify
+from .positions import hint, moves, puzzles, render
 from .run import local, run
-from .secret import reset_secret
 from .train import train
-from .verify import verify
 
 __all__ = ["main"]
 

@@ -1,4 +1,4 @@
-"""`nardbot doctor` and `nardbot backup`."""
+"""The commands that look after a bot and its database: `backup`, `doctor`, `copy` and `reset-secret`."""
 
 import asyncio
 import os
@@ -10,14 +10,16 @@ from typing import Annotated
 import typer
 
 from bot.computer import Computer, Engine, Readiness
-from bot.config import Settings, SetupError, load_settings
+from bot.config import Settings, SetupError, default_secret_file, load_settings
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
-from storage import Address, Server, StorageError, maintenance, secret
+from storage import Address, Server, StorageError, maintenance, open_database, parse_address, secret, upkeep
 from storage.opening import require_driver
 from storage.sqlite import require_recent_sqlite
 
 _ENGINE_SECONDS = 180
+
+_ADDRESS_HELP = "A SQLite file, or a postgresql:// address."
 
 
 def backup(
@@ -149,3 +151,55 @@ async def _check_engine(computer: Computer, variant: Variant) -> list[str]:
     if reason:
         return [f"nardbot's own network plays it instead of the stronger engine ({reason})."]
     return ["bgsage plays it."] if engine is Engine.SAGE else []
+
+
+def copy(
+    source: Annotated[str, typer.Argument(help=_ADDRESS_HELP)],
+    target: Annotated[str, typer.Argument(help=_ADDRESS_HELP)],
+) -> None:
+    """Copy a whole database into an empty one, and verify the copy. Stop the bot first."""
+    from storage import copying
+
+    old, new = _address("source", source), _address("target", target)
+    rows = asyncio.run(copying.copy(old, new))
+    print(f"Copied {old} to {new}, and verified all {sum(rows.values()):,} rows.")
+    print(f"It holds {rows['players']:,} players and {rows['matches']:,} matches. Set NARDBOT_DATABASE to it.")
+    if (file := default_secret_file(old)).is_file() and file != default_secret_file(new):
+        print(f"The secret is not copied. If it is still in {file}, set NARDBOT_SECRET_FILE to that.")
+
+
+def _address(role: str, text: str) -> Address:
+    try:
+        return parse_address(text)
+    except ValueError as error:
+        raise SetupError(f"The {role} is not valid: {error}.") from None
+
+
+def reset_secret(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Go on with a new secret when the database's own is lost. Stop the bot first."""
+    settings = load_settings()
+    lifted = asyncio.run(_blocks_at_stake(settings))
+    print("Every match, rating and setting stays. The local page's address changes.")
+    print(f"Blocks on people who were forgotten, or never played, are lifted. There are {lifted:,}.")
+    if not (yes or typer.confirm("Give up the old secret for good?")):
+        raise SetupError("Nothing has changed.")
+    asyncio.run(_reset(settings))
+    print(f"The secret is now in {settings.secret_source}. Save a copy, apart from your backups.")
+
+
+async def _blocks_at_stake(settings: Settings) -> int:
+    """Count the blocks that a reset would lift. Raises SetupError if there should be no reset."""
+    source, fingerprint = settings.secret_source, await secret.fingerprint_at(settings.database)
+    if fingerprint is None:
+        raise SetupError(f"The database {settings.database} has no secret yet. Its first start makes one.")
+    if (present := source.read()) and present.fingerprint == fingerprint:
+        raise SetupError(f"The secret in {source} is the right one. To replace it all the same, remove it first.")
+    async with open_database(settings.database) as db:
+        if db.shared and await upkeep.has_live_process(db.reader):
+            raise SetupError("A bot is running on this database, so it has the secret. Copy that, or stop it first.")
+        return await secret.count_unnamed_blocks(db.reader)
+
+
+async def _reset(settings: Settings) -> None:
+    async with open_database(settings.database) as db, db.transaction() as session:
+        await secret.reset(session, settings.secret_source)

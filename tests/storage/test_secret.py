@@ -7,7 +7,7 @@ import os
 import pytest
 
 from bot.cli import hosting
-from bot.cli.secret import reset_secret
+from bot.cli.hosting import reset_secret
 from bot.config import Settings, SetupError
 from storage import StorageError, open_database, secret
 from storage.copying import copy

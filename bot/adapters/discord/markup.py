@@ -94,6 +94,7 @@ class _Buttons(discord.ui.View):
 
 class _File(discord.File):
     """An attachment whose buffer is freed as soon as it is sent."""
+
     def close(self) -> None:
         super().close()
         # The library leaves the buffer pointing at itself, so each picture would wait for the garbage collector.

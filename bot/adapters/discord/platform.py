@@ -30,6 +30,7 @@ def install_link(client: discord.Client) -> str:
 
 class DiscordPlatform:
     """Sends through a recent interaction's token where one serves, and otherwise through the channel."""
+
     name = "discord"
     most_rows = 5
     live_board = False
@@ -108,7 +109,9 @@ class DiscordPlatform:
                 return message
             raise
 
-    async def follow_up(self, chat: Chat, hook: InteractionToken | None, screen: Screen, *, private: bool = False) -> str | None:
+    async def follow_up(
+        self, chat: Chat, hook: InteractionToken | None, screen: Screen, *, private: bool = False
+    ) -> str | None:
         """Post through a token. None if it does not serve."""
         if hook:
             with suppress(TokenSpent):

@@ -18,6 +18,7 @@ IDENTIFY_SECONDS = 5.25
 
 class ShardedClient(discord.AutoShardedClient):
     """Keeps open just this process's shards, as they come and go. With none, it can still send."""
+
     def __init__(self, sharing: Sharing, status: ConnectionStatus, fewest: int, **options: Any) -> None:
         super().__init__(**options)
         self._sharing = sharing

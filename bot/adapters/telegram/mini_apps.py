@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 class MiniApps:
     """Makes the buttons that open the web board inside Telegram."""
+
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._refused = False

@@ -26,6 +26,7 @@ _GLANCE = 100
 
 class TelegramReply:
     """Answers one command or button press."""
+
     def __init__(
         self, bot: Bot, platform: TelegramPlatform, request: Request, *, query: str | None, message: int | None
     ) -> None:
