@@ -88,7 +88,7 @@ class Database(ABC):
         """Store all of the block's changes, or none. Unless `durable`, a power cut may yet undo them."""
 
     @abstractmethod
-    async def listen(self, hear: Callable[[str | None], None]) -> None:
+    async def listen(self, on_message: Callable[[str | None], None]) -> None:
         """Pass on announcements until this is cancelled. None says that some may have been missed."""
 
     async def transact(self, work: Callable[[Session], Awaitable[_Result]], *, durable: bool = True) -> _Result:

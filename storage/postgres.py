@@ -78,7 +78,7 @@ class _Postgres(Database):
         self._channel = f"nardbot_{_lock_key(schema, 'news') % 2**32:x}"
         self._writers = writers
         self._readers = readers
-        self._hear: Callable[[str | None], None] = lambda _: None
+        self._on_message: Callable[[str | None], None] = lambda _: None
 
     @asynccontextmanager
     async def _reading(self) -> AsyncIterator["Connection"]:
@@ -126,7 +126,7 @@ class _Postgres(Database):
         except Disconnected as error:
             # If it was stored after all, nothing else tells this process's own listeners.
             if announcements:
-                self._hear(None)
+                self._on_message(None)
             raise CommitLost(str(error)) from error
 
     async def _roll_back(self, connection: "Pooled") -> None:
@@ -135,23 +135,25 @@ class _Postgres(Database):
         with suppress(Exception):
             await self._writers.release(connection)
 
-    async def listen(self, hear: Callable[[str | None], None]) -> None:
-        self._hear = hear
+    async def listen(self, on_message: Callable[[str | None], None]) -> None:
+        self._on_message = on_message
         while True:
             try:
                 with our_errors():
-                    await self._listen_once(hear)
+                    await self._listen_once(on_message)
             except StorageError as error:
-                log.warning("news from other processes must wait: %s", error)
+                log.warning("announcements from other processes must wait: %s", error)
             await asyncio.sleep(0.5)
 
-    async def _listen_once(self, hear: Callable[[str | None], None]) -> None:
+    async def _listen_once(self, on_message: Callable[[str | None], None]) -> None:
         connection, lost = await self._connections.open(), asyncio.Event()
         try:
             connection.add_termination_listener(lambda _: lost.set())
             with self._connections.watching(connection):
-                await connection.add_listener(self._channel, lambda _connection, _pid, _channel, text: hear(str(text)))
-            hear(None)
+                await connection.add_listener(
+                    self._channel, lambda _connection, _pid, _channel, text: on_message(str(text))
+                )
+            on_message(None)
             while not lost.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(lost.wait(), _PING_SECONDS)

@@ -116,8 +116,8 @@ class _Sqlite(Database):
         self.reader = reader
         self._writer = writer
 
-    async def listen(self, hear: Callable[[str | None], None]) -> None:
-        """There is no other process to hear."""
+    async def listen(self, on_message: Callable[[str | None], None]) -> None:
+        """Return at once, since no other process shares the file."""
 
     @asynccontextmanager
     async def transaction(self, *, durable: bool = True) -> AsyncIterator[Session]:

@@ -18,41 +18,41 @@ class ConnectionStatus:
     Its players' clocks stand still during one.
     """
 
-    def __init__(self, listener: RequestHandler, platform: str, *, in_charge: bool) -> None:
+    def __init__(self, handler: RequestHandler, platform: str, *, in_charge: bool) -> None:
         """Only a process that is `in_charge` of some of the platform's events can say whether they come."""
-        self._listener = listener
+        self._handler = handler
         self._platform = platform
         self._in_charge = in_charge
         self._tasks = Tasks("noting an outage")
-        self._telling: asyncio.Task[None] | None = None
-        self._told: bool | None = None
+        self._reporting: asyncio.Task[None] | None = None
+        self._reported: bool | None = None
         self.down: bool | None = None
 
     def take_charge(self, in_charge: bool) -> None:
         """Start afresh after a change of shards, which may itself have been stored as an outage."""
-        self._in_charge, self._told = in_charge, None
+        self._in_charge, self._reported = in_charge, None
         self.down = None
 
     def note(self, *, down: bool, anew: bool = False) -> None:
         """Report a change. With `anew`, report even a repeat, since another process may have said otherwise."""
         if not self._in_charge:
             return
-        self.down, self._told = down, None if anew else self._told
-        if self._told != down and (self._telling is None or self._telling.done()):
-            self._telling = self._tasks.start(self._tell())
+        self.down, self._reported = down, None if anew else self._reported
+        if self._reported != down and (self._reporting is None or self._reporting.done()):
+            self._reporting = self._tasks.start(self._report())
 
     async def close(self) -> None:
         """Give the last report a second to be stored."""
-        if self._telling:
-            await asyncio.wait([self._telling], timeout=1)
+        if self._reporting:
+            await asyncio.wait([self._reporting], timeout=1)
         self._tasks.cancel()
 
-    async def _tell(self) -> None:
-        while (down := self.down) is not None and down != self._told:
+    async def _report(self) -> None:
+        while (down := self.down) is not None and down != self._reported:
             try:
-                self._told = down
-                await self._listener.outage(self._platform, down=down)
+                self._reported = down
+                await self._handler.outage(self._platform, down=down)
             except StorageError as error:
-                self._told = None
+                self._reported = None
                 log.warning("noting an outage must wait: %s", error)
                 await asyncio.sleep(_RETRY_SECONDS)

@@ -9,6 +9,7 @@ _REMEMBERED = 2048
 
 class Inbox(Tasks):
     """The tasks that are handling events, and the ids of recent events."""
+
     def __init__(self) -> None:
         super().__init__("an event")
         self._seen: FIFOCache[str, None] = FIFOCache(_REMEMBERED)

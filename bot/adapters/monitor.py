@@ -17,7 +17,7 @@ _MOST_CONNECTIONS = 16
 
 def application(store: Store) -> web.Application:
     async def check(request: web.Request) -> web.Response:
-        """Unhealthy only where a restart or another process would help, so not for a platform's outage."""
+        """Answer 503 only where a restart or another process would help, so not for a platform's outage."""
         if await health.is_well(store):
             return web.Response(text="ok\n")
         return web.Response(status=503, text="the database does not answer\n")
@@ -34,6 +34,7 @@ def application(store: Store) -> web.Application:
 
 @asynccontextmanager
 async def monitored(store: Store, host: str, port: int) -> AsyncIterator[None]:
+    """Serve `/health` and `/metrics` until the block ends."""
     try:
         async with Listener("The monitor", application(store), _MOST_CONNECTIONS).listening(host, port):
             yield

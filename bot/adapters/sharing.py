@@ -40,9 +40,9 @@ class Sharing:
             take(ShardAssignment(parts, frozenset(range(parts))))
             await asyncio.Event().wait()
             return
-        async with aclosing(sharing.shard_assignments(self._store, platform, parts, in_use)) as portions:
-            async for portion in portions:
-                take(portion)
+        async with aclosing(sharing.shard_assignments(self._store, platform, parts, in_use)) as assignments:
+            async for assignment in assignments:
+                take(assignment)
 
     async def space(self, name: str, seconds: float, *, burst: int = 1) -> None:
         """Wait until `seconds` after the last caller of this name in any process, once a `burst` has gone."""

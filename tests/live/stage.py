@@ -72,10 +72,10 @@ class Stage:
             stack.enter_context(redirected(*self.rigs))
             # The adapter's tokens must age with the stand-in's.
             stack.enter_context(
-                mock.patch("bot.adapters.discord.hook.time", SimpleNamespace(monotonic=self.discord.now))
+                mock.patch("bot.adapters.discord.platform.time", SimpleNamespace(monotonic=self.discord.now))
             )
             # On a busy machine, a press would be given a blank answer in place of its toast.
-            stack.enter_context(mock.patch("bot.adapters.telegram.reply.PATIENCE", PATIENCE))
+            stack.enter_context(mock.patch("bot.adapters.telegram.platform.PATIENCE", PATIENCE))
             self.thread = stack.enter_context(LoopThread())
             self.thread.loop.time = lambda: (self._stopped_at or time.monotonic()) + self._hurried
             self.run(self.world.__aenter__())

@@ -1,6 +1,5 @@
 """Discord: slash commands and buttons in servers, threads and DMs."""
 
-from .adapter import DiscordAdapter
-from .doctor import check_token
+from .adapter import DiscordAdapter, check_token
 
 __all__ = ["DiscordAdapter", "check_token"]

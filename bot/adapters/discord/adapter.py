@@ -1,4 +1,4 @@
-"""The connection to Discord's gateway."""
+"""Runs the bot on Discord: connects, hands each interaction on, and checks a token for `nardbot doctor`."""
 
 import asyncio
 import logging
@@ -16,14 +16,11 @@ from bot.core.people import Chat
 from bot.i18n.language import language
 from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler
 
-from .commands import register_commands
+from .commands import chat_of, person_of, register_commands, request_of, typed_so_far
 from .errors import BAD_TOKEN, deliver
-from .events import chat_of, person_of, request_of, typed_so_far
-from .platform import DiscordPlatform
-from .rate_limits import LONGEST_WAIT, GlobalLimit
+from .platform import DiscordPlatform, ask_to_join, install_link, is_outsider
 from .reply import DiscordReply
-from .shards import ShardedClient
-from .threads import is_outsider, knock
+from .shards import LONGEST_WAIT, GlobalLimit, ShardedClient
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +43,8 @@ def quiet_library() -> None:
 
 
 class _Client(ShardedClient):
+    """Passes the gateway's events to the adapter."""
+
     def __init__(
         self, adapter: "DiscordAdapter", sharing: Sharing, status: ConnectionStatus, shards: int, limit: GlobalLimit
     ) -> None:
@@ -69,10 +68,10 @@ class _Client(ShardedClient):
         self._adapter.receive(interaction)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self._adapter.lose(channel.guild.id, channel.id)
+        self._adapter.channel_deleted(channel.guild.id, channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        self._adapter.lose(event.guild_id, event.thread_id)
+        self._adapter.channel_deleted(event.guild_id, event.thread_id)
 
 
 class DiscordAdapter:
@@ -80,13 +79,13 @@ class DiscordAdapter:
 
     name = "discord"
 
-    def __init__(self, listener: RequestHandler, token: str, sharing: Sharing | None = None, shards: int = 1) -> None:
-        """It opens more `shards` than these if Discord advises that."""
+    def __init__(self, handler: RequestHandler, token: str, sharing: Sharing | None = None, shards: int = 1) -> None:
+        """`shards` is a minimum: more are opened if Discord advises that."""
         quiet_library()
         self._sharing = sharing = sharing or Sharing()
-        self._listener = listener
+        self._handler = handler
         self._token = token
-        self._status = ConnectionStatus(listener, self.name, in_charge=sharing.is_alone)
+        self._status = ConnectionStatus(handler, self.name, in_charge=sharing.is_alone)
         self._new_client = partial(_Client, self, sharing, self._status, shards, GlobalLimit(sharing))
         self.client = self._new_client()
         self._platform = DiscordPlatform(self.client)
@@ -117,6 +116,7 @@ class DiscordAdapter:
         await self._status.close()
 
     async def _stay_connected(self) -> None:
+        """Connect again, with a new client and a growing pause, whenever the library gives up."""
         pause = 1
         while True:
             began = time.monotonic()
@@ -153,9 +153,10 @@ class DiscordAdapter:
         log.info("Connected to Discord as %s", self.client.user)
         if not self._connected:
             self._connected = True
-            self._listener.connect(self._platform)
+            self._handler.connect(self._platform)
 
     def receive(self, interaction: discord.Interaction) -> None:
+        """Start answering an interaction."""
         if interaction.type is discord.InteractionType.autocomplete:
             self._inbox.start(self._suggest(interaction))
         elif interaction.type in (discord.InteractionType.application_command, discord.InteractionType.component):
@@ -167,16 +168,17 @@ class DiscordAdapter:
             if self._listening:
                 self._inbox.start(self._answer(request, reply, is_outsider(interaction)))
             else:
-                self._inbox.start(self._turn_away(request, reply))
+                self._inbox.start(self._refuse_while_stopping(request, reply))
 
-    def lose(self, guild: int, channel: int) -> None:
+    def channel_deleted(self, guild: int, channel: int) -> None:
+        """Tell the handler that a channel or thread has been deleted."""
         if self._listening:
-            self._inbox.start(self._listener.chat_closed(Chat(self.name, str(channel), str(guild))))
+            self._inbox.start(self._handler.chat_closed(Chat(self.name, str(channel), str(guild))))
 
     async def _answer(self, request: Request, reply: DiscordReply, outsider: bool) -> None:
         acknowledged = asyncio.create_task(reply.acknowledge_in_time())
         try:
-            await self._listener.handle(request, reply)
+            await self._handler.handle(request, reply)
             await reply.finish()
             await acknowledged
         finally:
@@ -184,20 +186,41 @@ class DiscordAdapter:
         if outsider and self.client.user and not self._inbox.is_repeat(f"ask_to_join:{request.chat.id}"):
             t = language(request.chat.language, request.person.language)
             with suppress(DeliveryFailed):
-                await reply.post(request.chat, knock(self.client.user, t))
+                await reply.post(request.chat, ask_to_join(self.client.user, t))
 
-    async def _turn_away(self, request: Request, reply: DiscordReply) -> None:
+    async def _refuse_while_stopping(self, request: Request, reply: DiscordReply) -> None:
         t = language(request.person.language)
         with suppress(DeliveryFailed):
             await reply.note(t.text("I am restarting. Your game is safe: try again in a moment."))
 
     async def _suggest(self, interaction: discord.Interaction) -> None:
+        """Answer an autocomplete with the legal plays, or with none if they take too long."""
         plays: list[str] = []
         with suppress(TimeoutError):
             async with asyncio.timeout(_SUGGESTION_DEADLINE):
                 if self._listening:
                     typed = typed_so_far(interaction)
-                    plays = await self._listener.suggest_plays(person_of(interaction), chat_of(interaction), typed)
+                    plays = await self._handler.suggest_plays(person_of(interaction), chat_of(interaction), typed)
         with suppress(DeliveryFailed):
             choices = [discord.app_commands.Choice(name=play, value=play) for play in plays[:25]]
             await deliver(interaction.response.autocomplete(choices))
+
+
+async def check_token(token: str) -> list[str]:
+    """Check a token without joining the gateway, and return lines for the host. Raises CannotRun if it is no use."""
+    quiet_library()
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        try:
+            await deliver(client.login(token))
+            *_, starts = await deliver(client.http.get_bot_gateway())
+        except discord.LoginFailure:
+            raise CannotRun(BAD_TOKEN) from None
+        except (DeliveryFailed, discord.GatewayNotFound) as error:
+            raise CannotRun(f"Discord cannot be reached, so the token was not checked: {error}.") from None
+        if client.application and client.application.interactions_endpoint_url:
+            raise CannotRun("Clear the Interactions Endpoint URL in Discord's Developer Portal: it diverts every tap.")
+        return [
+            f"Discord accepts the token of {client.user}.",
+            f"It allows {starts['remaining']} more connections today, of {starts['total']}.",
+            f"Invite the bot to a server: {install_link(client)}",
+        ]

@@ -1,19 +1,31 @@
-"""Sending to Discord: through a recent interaction's token where one serves, and otherwise through the channel."""
+"""Sends messages to Discord, and opens threads."""
 
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
+from typing import TypeVar
 
 import discord
 from cachetools import LRUCache
+from discord.http import Route
 
 from bot.core.people import Chat, Person
+from bot.i18n.language import Language
+from bot.i18n.text import user_text
 from bot.messaging.platform import MessageFrozen, MessageGone, Throttled
 from bot.messaging.screen import Screen
 
 from .errors import NoPermission, TokenSpent, deliver
-from .hook import InteractionToken
 from .markup import changed_message, new_message
-from .threads import allows_threads, is_outsider, open_thread
+
+T = TypeVar("T")
+
+_TOKEN_LIFE = 14 * 60  # Discord says 15 minutes
+
+_LONGEST_NAME = 100
+_ARCHIVE_MINUTES = 3 * 24 * 60
+"""Longer than a turn can take."""
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
@@ -22,6 +34,94 @@ PERMISSIONS = discord.Permissions(
 
 _REMEMBERED = 2048
 _OLD_MESSAGE = timedelta(hours=1)
+
+
+class InteractionToken:
+    """Posts and edits through an acknowledged interaction, with no permission and outside the global rate limit.
+
+    A request raises TokenSpent if the token serves no more, and Discord is then never asked again.
+    """
+
+    __slots__ = ("_interaction", "expires", "original")
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        # Thousands are kept, and the pressed message is most of an interaction's size.
+        interaction.message = None
+        self._interaction = interaction
+        self.expires = time.monotonic() + _TOKEN_LIFE
+        self.original: str | None = None
+        """The message that was pressed, or that the first answer created."""
+
+    def spend(self) -> None:
+        self.expires = 0
+
+    async def post(self, screen: Screen, *, private: bool) -> str:
+        webhook = self._interaction.followup
+        return str((await self._use(lambda: webhook.send(wait=True, ephemeral=private, **new_message(screen)))).id)
+
+    async def edit(self, message: str | None, screen: Screen) -> str:
+        """Edit a message that this token created or was pressed on. None is the original, whose id may be unknown."""
+        interaction, changes = self._interaction, changed_message(screen)
+        if message is None or message == self.original:
+            return str((await self._use(lambda: interaction.edit_original_response(**changes))).id)
+        await self._use(lambda: interaction.followup.edit_message(int(message), **changes))
+        return message
+
+    async def delete(self, message: str) -> None:
+        if message == self.original:
+            await self._use(self._interaction.delete_original_response)
+        else:
+            await self._use(lambda: self._interaction.followup.delete_message(int(message)))
+
+    async def _use(self, request: Callable[[], Awaitable[T]]) -> T:
+        if time.monotonic() >= self.expires:
+            raise TokenSpent("the token has expired")
+        try:
+            return await deliver(request())
+        except TokenSpent:
+            self.spend()
+            raise
+
+
+def allows_threads(interaction: discord.Interaction) -> bool:
+    """Whether the bot could open a thread where this happened, and post in it."""
+    ours, channel = interaction.app_permissions, interaction.channel
+    home = channel.parent if isinstance(channel, discord.Thread) else channel
+    is_text = home is None or home.type is discord.ChannelType.text
+    return is_text and (ours.administrator or (ours.create_public_threads and ours.send_messages_in_threads))
+
+
+async def open_thread(client: discord.Client, channel_id: int, name: str) -> str:
+    """Open a public thread in this channel, or beside it if it is one itself, and return its id."""
+    # The cache has neither archived threads nor the servers of another process's shards.
+    channel = client.get_channel(channel_id) or await deliver(client.fetch_channel(channel_id))
+    if isinstance(channel, discord.Thread):
+        channel_id = channel.parent_id
+    thread = {
+        "name": name[:_LONGEST_NAME],
+        "type": discord.ChannelType.public_thread.value,
+        "auto_archive_duration": _ARCHIVE_MINUTES,
+    }
+    route = Route("POST", "/channels/{channel_id}/threads", channel_id=channel_id)
+    return str((await deliver(client.http.request(route, json=thread)))["id"])
+
+
+def is_outsider(interaction: discord.Interaction) -> bool:
+    """Whether this is a private thread that the bot has not been added to. The gateway tells it of no such thread."""
+    thread, guild, ours = interaction.channel, interaction.guild, interaction.app_permissions
+    if not (isinstance(thread, discord.Thread) and thread.is_private() and guild):
+        return False
+    return not (ours.administrator or ours.manage_threads or guild.get_thread(thread.id))
+
+
+def ask_to_join(us: discord.ClientUser, t: Language) -> Screen:
+    """Return a message that mentions the bot, which may add it to a private thread, and asks a member to do so too."""
+    return Screen(
+        t.text(
+            "{bot} can post reminders in a private thread only as its member. If I am not one, mention me once.",
+            bot=user_text(us.name, f"discord:{us.id}"),
+        )
+    )
 
 
 def install_link(client: discord.Client) -> str:
@@ -45,8 +145,8 @@ class DiscordPlatform:
     def use(self, client: discord.Client) -> None:
         """Send through this client from now on. Tokens are tied to the old one's session."""
         self._client = client
-        self._chat_hooks: LRUCache[str, InteractionToken] = LRUCache(_REMEMBERED)
-        self._message_hooks: LRUCache[str, InteractionToken] = LRUCache(_REMEMBERED)
+        self._chat_tokens: LRUCache[str, InteractionToken] = LRUCache(_REMEMBERED)
+        self._message_tokens: LRUCache[str, InteractionToken] = LRUCache(_REMEMBERED)
 
     def observe(self, interaction: discord.Interaction, chat: Chat, person: Person) -> None:
         """Learn the user's permissions and the bot's, which each interaction states."""
@@ -64,11 +164,11 @@ class DiscordPlatform:
         self._may_post[chat.id] = allowed and not is_outsider(interaction)
         self._may_open_thread[chat.id] = allows_threads(interaction)
 
-    def remember(self, chat: Chat, hook: InteractionToken, message: str | None) -> None:
+    def remember(self, chat: Chat, token: InteractionToken, message: str | None) -> None:
         """Keep a token for later posts to its chat, and later edits of a message that it reaches."""
-        self._chat_hooks[chat.id] = hook
+        self._chat_tokens[chat.id] = token
         if message:
-            self._message_hooks[message] = hook
+            self._message_tokens[message] = token
 
     def allowance(self, chat: Chat) -> None:
         """Discord states its limits in headers, which the library obeys."""
@@ -98,32 +198,32 @@ class DiscordPlatform:
 
     async def post(self, chat: Chat, screen: Screen) -> str:
         # A follow-up shows as a reply to its interaction, so an unprompted message prefers the channel.
-        hook = self._chat_hooks.get(chat.id)
-        if self._may_post.get(chat.id) is False and (message := await self.follow_up(chat, hook, screen)):
+        token = self._chat_tokens.get(chat.id)
+        if self._may_post.get(chat.id) is False and (message := await self.follow_up(chat, token, screen)):
             return message
         try:
             return str((await deliver(self._channel(chat).send(**new_message(screen)))).id)
         except NoPermission:
             self._may_post[chat.id] = False
-            if message := await self.follow_up(chat, hook, screen):
+            if message := await self.follow_up(chat, token, screen):
                 return message
             raise
 
     async def follow_up(
-        self, chat: Chat, hook: InteractionToken | None, screen: Screen, *, private: bool = False
+        self, chat: Chat, token: InteractionToken | None, screen: Screen, *, private: bool = False
     ) -> str | None:
         """Post through a token. None if it does not serve."""
-        if hook:
+        if token:
             with suppress(TokenSpent):
-                message = await hook.post(screen, private=private)
-                self.remember(chat, hook, message)
+                message = await token.post(screen, private=private)
+                self.remember(chat, token, message)
                 return message
         return None
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
-        if hook := self._message_hooks.get(message):
+        if token := self._message_tokens.get(message):
             with suppress(TokenSpent):
-                await hook.edit(message, screen)
+                await token.edit(message, screen)
                 return
         target = self._channel(chat).get_partial_message(int(message))
         try:
@@ -135,11 +235,11 @@ class DiscordPlatform:
             raise
 
     async def retire(self, chat: Chat, message: str) -> None:
-        hook = self._message_hooks.pop(message, None)
+        token = self._message_tokens.pop(message, None)
         with suppress(MessageGone):
-            if hook:
+            if token:
                 with suppress(TokenSpent):
-                    await hook.delete(message)
+                    await token.delete(message)
                     return
             await deliver(self._channel(chat).get_partial_message(int(message)).delete())
 

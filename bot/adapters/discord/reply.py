@@ -13,9 +13,8 @@ from bot.messaging.platform import Command, DeliveryFailed, MessageGone, Outage,
 from bot.messaging.screen import Screen
 
 from .errors import AnsweredAlready, TokenSpent, deliver
-from .hook import InteractionToken
 from .markup import changed_message, new_message, notifies
-from .platform import DiscordPlatform
+from .platform import DiscordPlatform, InteractionToken
 
 PATIENCE = 0.25
 """How long an answer may take, in seconds, before the interaction is acknowledged without it."""
@@ -49,7 +48,7 @@ class DiscordReply:
         is_private = isinstance(request, Command) and request.name in PRIVATE_COMMANDS
         self._thinks_privately = is_private and not request.chat.private
         self._pressed = str(interaction.message.id) if interaction.message else None
-        self._hook = InteractionToken(interaction)
+        self._token = InteractionToken(interaction)
         self._response: discord.InteractionResponse[Any] | None = interaction.response
         """The first callback, until it is used."""
         self._lock = asyncio.Lock()
@@ -75,7 +74,7 @@ class DiscordReply:
         if message == self._pressed:
             async with self._lock:
                 if response := self._take_response():
-                    self._hook.original = message
+                    self._token.original = message
                     try:
                         if await self._call_back(response.edit_message(**changed_message(screen))):
                             return
@@ -104,7 +103,7 @@ class DiscordReply:
         with suppress(DeliveryFailed):
             async with self._lock:
                 if response := self._take_response():
-                    self._hook.original = self._pressed
+                    self._token.original = self._pressed
                     self._thinking = not self._pressed
                     await self._call_back(response.defer(ephemeral=self._thinks_privately))
 
@@ -133,10 +132,10 @@ class DiscordReply:
         except (AnsweredAlready, Outage):
             result = None
         except TokenSpent:
-            self._hook.spend()
+            self._token.spend()
             return None
         if not self._thinking:
-            self._platform.remember(self._chat, self._hook, self._hook.original)
+            self._platform.remember(self._chat, self._token, self._token.original)
         return result
 
     async def _post(self, screen: Screen, private: bool) -> str | None:
@@ -151,17 +150,17 @@ class DiscordReply:
                 if private != self._thinks_privately or notifies(screen):
                     return await self._replace_placeholder(screen, private)
                 return await self._fill_original(screen)
-        return await self._platform.follow_up(self._chat, self._hook, screen, private=private)
+        return await self._platform.follow_up(self._chat, self._token, screen, private=private)
 
     def _created(self, message: int | str) -> str:
         """Remember the message that the first answer created, and return its id."""
-        self._hook.original = str(message)
-        self._platform.remember(self._chat, self._hook, self._hook.original)
-        return self._hook.original
+        self._token.original = str(message)
+        self._platform.remember(self._chat, self._token, self._token.original)
+        return self._token.original
 
     async def _fill_original(self, screen: Screen) -> str | None:
         try:
-            return self._created(await self._hook.edit(None, screen))
+            return self._created(await self._token.edit(None, screen))
         except (TokenSpent, MessageGone):
             return None
 
@@ -170,7 +169,7 @@ class DiscordReply:
         # A follow-up to an unfilled placeholder only fills it in, which neither changes who sees it nor notifies.
         placeholder = await self._fill_original(Screen((Span("…"),)))
         try:
-            return await self._platform.follow_up(self._chat, self._hook, screen, private=private)
+            return await self._platform.follow_up(self._chat, self._token, screen, private=private)
         finally:
             if placeholder:
                 with suppress(DeliveryFailed):

@@ -1,4 +1,4 @@
-"""The connection to Telegram, and what is done with each update."""
+"""Runs the bot on Telegram: connects, hands each update on, and checks a token for `nardbot doctor`."""
 
 import asyncio
 import logging
@@ -14,14 +14,11 @@ from bot.adapters.sharing import Sharing
 from bot.core.people import Chat
 from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler, Throttled
 
-from .commands import register_commands
+from .commands import chat_of, command_of, greeting_of, is_present, press_of, register_commands
 from .comments import Discussions, deep_thread, topic_under
-from .errors import BAD_TOKEN, failure
-from .events import chat_of, command_of, greeting_of, is_present, press_of
-from .platform import TelegramPlatform
-from .reply import TelegramReply
+from .platform import TelegramPlatform, TelegramReply
 from .sources import Poll, Webhook
-from .transport import new_bot
+from .transport import BAD_TOKEN, failure, new_bot
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +32,7 @@ class TelegramAdapter:
 
     def __init__(
         self,
-        listener: RequestHandler,
+        handler: RequestHandler,
         token: str,
         group_rate: float,
         private_rate: float,
@@ -43,12 +40,12 @@ class TelegramAdapter:
         webhook: str | None = None,
     ) -> None:
         """With the public address of a `webhook` it does not poll: a web server must call `webhook.receive`."""
-        self._listener = listener
+        self._handler = handler
         self._bot = new_bot(token)
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
         self._discussions = Discussions(self._bot)
         self._sharing = sharing = sharing or Sharing()
-        self._status = ConnectionStatus(listener, self.name, in_charge=sharing.is_alone or bool(webhook))
+        self._status = ConnectionStatus(handler, self.name, in_charge=sharing.is_alone or bool(webhook))
         self.webhook = Webhook(self._bot, self._take, self._status, webhook) if webhook else None
         self._source = self.webhook or Poll(self._bot, self._take, self._status, sharing)
         self._inbox = Inbox()
@@ -125,7 +122,7 @@ class TelegramAdapter:
         if not self._connected:
             self._connected = True
             log.info("Connected to Telegram as %s", self._bot.name)
-            self._listener.connect(self._platform)
+            self._handler.connect(self._platform)
 
     async def _take(self, updates: list[dict[str, Any]], patience: float) -> None:
         """Start on each update, and wait up to `patience` seconds for all to be stored."""
@@ -150,7 +147,7 @@ class TelegramAdapter:
             return self._serve(press, query=query.id)
         if change := update.my_chat_member:
             if not is_present(change.new_chat_member):
-                return self._inbox.start(self._listener.chat_closed(chat_of(change.chat)))
+                return self._inbox.start(self._handler.chat_closed(chat_of(change.chat)))
             if greeting := greeting_of(change):
                 return self._serve(greeting)
         if message := update.message:
@@ -166,7 +163,7 @@ class TelegramAdapter:
         new = str(message.migrate_to_chat_id or message.chat.id)
         if self._inbox.is_repeat(f"moved:{old}"):  # the old group and the new one each announce it
             return None
-        return self._inbox.start(self._listener.chat_moved(Chat(self.name, old, old), new))
+        return self._inbox.start(self._handler.chat_moved(Chat(self.name, old, old), new))
 
     def _serve(
         self, request: Request, *, query: str | None = None, message: int | None = None, thread: int | None = None
@@ -181,6 +178,30 @@ class TelegramAdapter:
         try:
             if thread and await self._discussions.include(request.chat):
                 request = replace(request, chat=replace(request.chat, topic=topic_under(thread)))
-            await self._listener.handle(request, reply)
+            await self._handler.handle(request, reply)
         finally:
             await reply.finish()
+
+
+async def check_token(token: str, web_url: str | None = None, webhook: str | None = None) -> list[str]:
+    """Check a token without polling, and return lines for the host. Raises CannotRun if it is no use."""
+    try:
+        async with new_bot(token) as bot:
+            lines = [f"Telegram accepts the token of {bot.name}: {bot.link}"]
+            if not bot.can_join_groups:
+                lines.append("The bot cannot be added to groups. To allow it, send /setjoingroups to @BotFather.")
+            if web_url and not bot.bot.has_main_web_app:
+                lines.append(
+                    "In groups, Open board leads through the bot's private chat. To open it at once, give @BotFather "
+                    f"{web_url} as the bot's Main App."
+                )
+            state = await bot.get_webhook_info()
+            if state.url and state.url != webhook:
+                lines.append("Another webhook is set for this bot. Starting nardbot removes it.")
+            elif state.pending_update_count and state.url and state.last_error_message:
+                lines.append(f"{state.pending_update_count} updates wait for {webhook}: {state.last_error_message}.")
+            return lines
+    except InvalidToken:
+        raise CannotRun(BAD_TOKEN) from None
+    except TelegramError as error:
+        raise CannotRun(f"Telegram cannot be reached, so the token was not checked: {error.message[:200]}.") from None

@@ -12,7 +12,7 @@ from telegram import Bot, Message
 from bot.core.people import Chat
 from bot.messaging.platform import DeliveryFailed
 
-from .errors import deliver
+from .transport import deliver
 
 _MARK = "post"
 _REMEMBERED = 2048

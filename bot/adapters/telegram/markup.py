@@ -1,19 +1,29 @@
 """A screen as Telegram's HTML and inline keyboard."""
 
 import html
+import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from telegram import Bot
+
+from bot.core.people import Chat
 from bot.i18n.direction import directed
 from bot.i18n.text import Span, Style, Text, plain
+from bot.messaging.platform import Outage
 from bot.messaging.screen import Keyboard, MiniApp, Tone
+
+from .transport import BadAddress
 
 _LONGEST_TOAST = 200
 _BUTTON_STYLES = {Tone.MAIN: "primary", Tone.GOOD: "success", Tone.GRAVE: "danger"}
 
 # Telegram finds mentions, tags, commands and addresses in plain text. An invisible character inside stops it.
 _LIVE_PART = re.compile(r"[@#$](?=\w)|(?<![\w/<>])/(?=\w)|:(?=//)|(?<=\w)\.(?=\w)")
+
+log = logging.getLogger(__name__)
 
 
 def markup(text: Text, command_suffix: str = "") -> str:
@@ -52,15 +62,45 @@ def toast(text: Text) -> str:
     return units[: 2 * (_LONGEST_TOAST - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def keyboard(rows: Keyboard, opener: Callable[[MiniApp], dict[str, Any] | None]) -> dict[str, Any]:
+def keyboard(rows: Keyboard, button_fields: Callable[[MiniApp], dict[str, Any] | None]) -> dict[str, Any]:
     """The `reply_markup` argument as plain data, which is several times cheaper than the library's objects."""
     buttons = [
         [
             {"text": button.label, **effect}
             | ({"style": _BUTTON_STYLES[button.tone]} if button.enabled and button.tone in _BUTTON_STYLES else {})
             for button in row
-            if (effect := opener(button.app) if button.app else {"callback_data": button.token})
+            if (effect := button_fields(button.app) if button.app else {"callback_data": button.token})
         ]
         for row in rows
     ]
     return {"reply_markup": {"inline_keyboard": [*filter(None, buttons)]}} if any(buttons) else {}
+
+
+class MiniApps:
+    """Makes the buttons that open the web board inside Telegram."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._refused = False
+
+    def button_fields(self, chat: Chat, app: MiniApp) -> dict[str, Any] | None:
+        """What such a button carries in this chat, or None if it is to be left out."""
+        if self._refused:
+            return None
+        # Desktop and Web K keep a window for each link, but only one for all of a bot's `web_app` buttons.
+        if chat.private and not self._bot.bot.has_main_web_app:
+            return {"web_app": {"url": app.address}}
+        query = f"startapp={app.start}" if self._bot.bot.has_main_web_app else f"start={app.payload}"
+        return {"url": f"https://t.me/{self._bot.username}?{query}"}
+
+    @contextmanager
+    def guarding_address(self) -> Iterator[None]:
+        """Leave the button out from now on if Telegram refuses its address, and have the message sent again."""
+        try:
+            yield
+        except BadAddress as error:
+            if self._refused:
+                raise
+            self._refused = True
+            log.warning("Telegram refuses NARDBOT_WEB_URL, so its boards have no Open board button: %s", error)
+            raise Outage("the web board's address was refused") from None

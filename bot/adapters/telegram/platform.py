@@ -1,4 +1,4 @@
-"""Sending to Telegram."""
+"""Sends messages to Telegram, and answers commands and button presses."""
 
 import asyncio
 from contextlib import suppress
@@ -10,23 +10,33 @@ from telegram import Bot, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyP
 from bot.core.people import Chat, Person
 from bot.core.tasks import Tasks
 from bot.i18n.text import Text
-from bot.messaging.platform import DeliveryFailed, MessageGone
+from bot.messaging.platform import DeliveryFailed, MessageGone, Outage, Request
 from bot.messaging.screen import Screen
 
 from .comments import post_of
-from .errors import HasCaption, NotModified, TooOldToDelete, deliver
-from .markup import keyboard, markup
-from .mini_apps import MiniApps
+from .markup import MiniApps, keyboard, markup, toast
+from .transport import HasCaption, NotModified, TooOldToDelete, deliver
 
 NOTE_LIFE = 10
 """For how many seconds a group sees the answer to one member's typed command."""
 
 _SUPERGROUPS_BELOW = -(10**12)
-"""Basic groups and private chats have higher ids, and no links."""
+"""Supergroups have ids below this. Only their messages have links."""
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+PATIENCE = 8
+"""How long a button may spin, in seconds: longer than it takes to find the database silent.
+
+A press has one answer, so an earlier blank one would look like success, and would cost a refusal its toast.
+"""
+
+_ALERT_LENGTH = 100
+"""A refusal longer than this many characters cannot be read before a toast fades, and is shown as an alert."""
 
 
 class TelegramPlatform:
+    """Posts, edits and deletes messages. The rates are requests a minute to a chat."""
+
     name = "telegram"
     most_rows = 12
     live_board = False
@@ -70,7 +80,7 @@ class TelegramPlatform:
             "message_thread_id": int(chat.topic) if chat.topic and not commented else None,
             "reply_parameters": ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None,
             "parse_mode": "HTML",
-            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.opener, chat)),
+            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.button_fields, chat)),
         }
         if screen.file:
             # Telegram turns a GIF that comes as a document into an animation.
@@ -80,7 +90,7 @@ class TelegramPlatform:
             request = self._bot.send_photo(photo=InputFile(screen.picture.data, "board.jpg"), caption=words, **common)
         else:
             request = self._bot.send_message(text=words, link_preview_options=_NO_PREVIEW, **common)
-        with self._apps.tried():
+        with self._apps.guarding_address():
             return str((await deliver(request)).message_id)
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
@@ -88,9 +98,9 @@ class TelegramPlatform:
         target: dict[str, Any] = {
             "chat_id": int(chat.id),
             "message_id": int(message),
-            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.opener, chat)),
+            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.button_fields, chat)),
         }
-        with suppress(NotModified), self._apps.tried():
+        with suppress(NotModified), self._apps.guarding_address():
             if screen.picture:
                 photo = InputMediaPhoto(screen.picture.data, words, "HTML", filename="board.jpg")
                 await deliver(self._bot.edit_message_media(photo, **target))
@@ -103,6 +113,7 @@ class TelegramPlatform:
                 await deliver(self._bot.edit_message_caption(caption=words, parse_mode="HTML", **target))
 
     async def retire(self, chat: Chat, message: str) -> None:
+        """Delete a message, or take its buttons off if it is too old for that."""
         with suppress(MessageGone, NotModified):
             try:
                 await deliver(self._bot.delete_message(int(chat.id), int(message)))
@@ -129,3 +140,72 @@ class TelegramPlatform:
 
     def _markup(self, chat: Chat, text: Text) -> str:
         return markup(text, "" if chat.private else self._bot.name)
+
+
+class TelegramReply:
+    """Answers one command or button press."""
+
+    def __init__(
+        self, bot: Bot, platform: TelegramPlatform, request: Request, *, query: str | None, message: int | None
+    ) -> None:
+        """`query` is the id of a press, and `message` that of a typed command."""
+        self._bot = bot
+        self._platform = platform
+        self._request = request
+        self._query = query
+        self._message = message
+        self._answer: asyncio.Task[None] | None = None
+        self._timer = asyncio.get_running_loop().call_later(PATIENCE, self._answer_press) if query else None
+        self.settled: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        """Done once the event has been stored or refused, so that Telegram may forget it."""
+
+    @property
+    def notes_are_free(self) -> bool:
+        return self._query is not None
+
+    async def post(self, chat: Chat, screen: Screen) -> str:
+        self._answer_press()
+        return await self._platform.post(chat, screen)
+
+    async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
+        self._answer_press()
+        await self._platform.edit(chat, message, screen)
+
+    async def note(self, text: Text) -> None:
+        if self.notes_are_free:
+            words = toast(text)
+            self._answer_press(words, alert=len(words) > _ALERT_LENGTH)
+        else:
+            self._settle()
+            await self._platform.note(self._request.chat, text, self._message)
+
+    async def confirm(self, text: Text, *, link: str | None = None) -> None:
+        # A client that is given both shows the words, and never opens the link.
+        self._answer_press("" if link else toast(text), link=link)
+
+    async def finish(self) -> None:
+        """Answer the press if nothing has, and wait until that answer has gone."""
+        self._answer_press()
+        if self._answer:
+            await self._answer
+
+    def _settle(self) -> None:
+        if not self.settled.done():
+            self.settled.set_result(None)
+
+    def _answer_press(self, words: str = "", *, alert: bool = False, link: str | None = None) -> None:
+        """Mark the event as settled, and send a press's one answer unless it has gone already."""
+        self._settle()
+        query, self._query = self._query, None
+        if query and self._timer:
+            self._timer.cancel()
+            # A task of its own, so that the answer and the new board travel side by side.
+            self._answer = asyncio.create_task(self._send_answer(query, words, alert, link))
+
+    async def _send_answer(self, query: str, words: str, alert: bool, link: str | None) -> None:
+        # Other failures mean that the press is too old to answer. What it did is stored either way.
+        with suppress(DeliveryFailed):
+            for _ in range(2):
+                with suppress(Outage):
+                    await deliver(self._bot.answer_callback_query(query, words or None, alert or None, link))
+                    return

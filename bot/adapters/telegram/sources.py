@@ -32,7 +32,7 @@ _UPDATE_KINDS = ["message", "callback_query", "my_chat_member"]
 _POLL_SECONDS = 25
 _SETTLING = 0.1
 """The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""
-_HOOK_SETTLING = 1.0
+_WEBHOOK_SETTLING = 1.0
 _WATCH_SECONDS = 30
 _SET_TRIES = 5
 _SET_SECONDS = 1
@@ -42,7 +42,7 @@ _LARGEST_UPDATE = 2**20
 
 
 class Poll:
-    """Telegram allows one at a time, so every other process stands by."""
+    """Fetches updates by long polling. Telegram allows one poll at a time, so other processes stand by."""
 
     def __init__(self, bot: Bot, take: Take, status: ConnectionStatus, sharing: Sharing) -> None:
         self._bot = bot
@@ -60,10 +60,10 @@ class Poll:
     async def open(self) -> None:
         await self._bot.delete_webhook()
         if not self._following.running:
-            self._following.start(self._sharing.follow("telegram", 1, self._hold))
+            self._following.start(self._sharing.follow("telegram", 1, self._take_assignment))
 
     async def listen(self) -> None:
-        """One round. After an outage it does not wait, so that the end of the outage is known at once."""
+        """Poll once. After an outage it does not wait, so that the end of the outage is known at once."""
         await self._ours.wait()
         updates = await self._poll_while_awake(_POLL_SECONDS if self._status.down is False else 0)
         # With nothing left to confirm the offset is dropped, because after a quiet week ids start again at random.
@@ -82,10 +82,10 @@ class Poll:
         self._following.cancel()
         await self._following.finish()
 
-    def _hold(self, portion: ShardAssignment) -> None:
-        self._status.take_charge(bool(portion.mine))
+    def _take_assignment(self, assignment: ShardAssignment) -> None:
+        self._status.take_charge(bool(assignment.mine))
         self._offset = 0
-        if portion.mine:
+        if assignment.mine:
             self._ours.set()
         else:
             self._ours.clear()
@@ -109,12 +109,15 @@ class Poll:
 
 
 def webhook_secret(token: str) -> str:
-    """The same in every process that has the token, which cannot be worked out from it."""
+    """Derive the webhook's secret from the token: the same in every process, and revealing nothing."""
     return hmac.new(token.encode(), b"nardbot webhook", hashlib.sha256).hexdigest()
 
 
 class Webhook:
-    """It stays set while the bot is down, and Telegram keeps trying whatever has not been answered with success."""
+    """Receives updates at a public address.
+
+    It stays set while the bot is down, and Telegram retries whatever has not been answered with success.
+    """
 
     def __init__(self, bot: Bot, take: Take, status: ConnectionStatus, address: str) -> None:
         self._bot = bot
@@ -122,7 +125,7 @@ class Webhook:
         self._status = status
         self._address = address
         self._secret = webhook_secret(bot.token)
-        self._heard_at = 0.0
+        self._received_at = 0.0
         self.taking = False
         self.is_ours = True
 
@@ -133,7 +136,7 @@ class Webhook:
             if "resolve" in error.message:
                 raise Outage(error.message) from None
             raise CannotRun(f"Telegram refuses the webhook {self._address}: {error.message[:200]}.") from None
-        self._heard_at = time.time()
+        self._received_at = time.time()
 
     async def _set(self) -> None:
         """Set the webhook. Telegram refuses all but one of the processes that do so together, and that one's serves."""
@@ -150,10 +153,10 @@ class Webhook:
 
     def _is_failing(self, state: WebhookInfo) -> bool:
         failed_at = state.last_error_date.timestamp() if state.last_error_date else 0
-        return bool(state.pending_update_count) and failed_at > max(self._heard_at, time.time() - 4 * _WATCH_SECONDS)
+        return bool(state.pending_update_count) and failed_at > max(self._received_at, time.time() - 4 * _WATCH_SECONDS)
 
     async def listen(self) -> None:
-        """Silence proves nothing, so Telegram is asked now and then whether its deliveries get through."""
+        """Ask Telegram whether its deliveries get through, and then rest. Silence alone proves nothing."""
         self.taking = True
         state = await self._bot.get_webhook_info()
         if self._is_failing(state):
@@ -170,11 +173,12 @@ class Webhook:
         await asyncio.sleep(_WATCH_SECONDS)
 
     async def leave(self) -> None:
-        """The webhook is left set, for the next start or another process."""
+        """Do nothing: the webhook stays set for the next start or another process."""
 
     close = leave
 
     async def receive(self, request: web.Request) -> web.Response:
+        """Handle one of Telegram's requests, and answer once its update is stored or a second has passed."""
         given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
         if not (given.isascii() and hmac.compare_digest(given, self._secret)):
             raise web.HTTPForbidden
@@ -187,7 +191,7 @@ class Webhook:
             raise web.HTTPBadRequest
         if not self.taking:
             raise web.HTTPServiceUnavailable
-        self._heard_at = time.time()
-        await self._take([update], _HOOK_SETTLING)
+        self._received_at = time.time()
+        await self._take([update], _WEBHOOK_SETTLING)
         self._status.note(down=False)
         return web.Response()

@@ -56,7 +56,7 @@ def test_a_refused_press_gets_a_toast_or_if_long_an_alert(telegram, bot):
 
 
 def test_a_press_is_answered_even_if_the_conversation_is_silent_or_stuck(telegram, bot, monkeypatch):
-    monkeypatch.setattr("bot.adapters.telegram.reply.PATIENCE", 0.05)
+    monkeypatch.setattr("bot.adapters.telegram.platform.PATIENCE", 0.05)
     message, _ = bot.open("group")
     for seconds in (60, 0):
         bot.script = lambda request, reply, seconds=seconds: asyncio.sleep(seconds)
