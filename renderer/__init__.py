@@ -4,6 +4,7 @@ Every function may be called from several threads at once. All pictures are JPEG
 """
 
 from renderer.board import draw_board, paint_in_advance
+from renderer.empty_board import is_painted
 from renderer.graphs import draw_chances_graph, draw_rating_graph
 from renderer.replay import draw_replay
 from renderer.scene import BAR, OFF, THEMES, Arrow, ArrowKind, Cube, Die, Scene, Side, ThemeName
@@ -25,5 +26,6 @@ __all__ = [
     "draw_chances_graph",
     "draw_rating_graph",
     "draw_replay",
+    "is_painted",
     "paint_in_advance",
 ]

@@ -29,15 +29,29 @@ POINT_LENGTH = 356
 
 # Painting a theme's wood takes a moment and much memory, so threads wait for one painter.
 _painting = Lock()
+_painted: dict[tuple[object, ...], tuple[Stamp, ...]] = {}
 
 
 def empty_board(scene: Scene) -> tuple[Stamp, ...]:
     """Tiles that cover the whole picture with the board, without numbers, plates or checkers."""
-    with _painting:
-        return _tiles(PALETTES[scene.theme], lay_out(scene.same_way, scene.home_left, 0), scene.has_bar)
+    if (look := _look(scene)) not in _painted:
+        with _painting:
+            if look not in _painted:
+                _painted[look] = _tiles(
+                    PALETTES[scene.theme], lay_out(scene.same_way, scene.home_left, 0), scene.has_bar
+                )
+    return _painted[look]
 
 
-@cache
+def is_painted(scene: Scene) -> bool:
+    """Whether the scene's empty board is ready. Painting it takes a hundred times as long as a picture does."""
+    return _look(scene) in _painted
+
+
+def _look(scene: Scene) -> tuple[object, ...]:
+    return scene.theme, scene.same_way, scene.home_left, scene.has_bar
+
+
 def _tiles(theme: Theme, layout: Layout, has_bar: bool) -> tuple[Stamp, ...]:
     left, right = layout.halves
     tiles = [

@@ -66,4 +66,5 @@ async def _serve(settings: Settings, local_port: int | None) -> None:
         print(f"Database: {settings.database}", flush=True)
         adapters = app.platform_adapters() if local_port is None else [app.local_adapter(local_port)]
         gc.freeze()  # What is loaded by now lasts as long as the process, so collections need not search it.
+        gc.set_threshold(10_000)  # By default nearly every tap starts a collection, and a full one stalls all play.
         await app.serve(adapters)

@@ -1,7 +1,8 @@
-"""Tasks that nobody awaits, work in threads, and a short queue for each player."""
+"""Tasks that nobody awaits, work in threads, work that can wait, and a short queue for each player."""
 
 import asyncio
 import logging
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,10 @@ _POOL = ThreadPoolExecutor(2, "pictures")
 
 MOST_OF_A_PLAYER = 3
 MOST_PLAYERS = 100
+
+_IDLE_PASS_SECONDS = 0.0005
+"""A pass of the event loop that is this short had next to nothing to do."""
+_LONGEST_YIELD_SECONDS = 0.1
 
 
 class Tasks:
@@ -53,6 +58,24 @@ class Tasks:
 async def in_thread(call: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
     """Run a function in one of the threads that draw pictures."""
     return await asyncio.get_running_loop().run_in_executor(_POOL, call, *arguments)
+
+
+class SpareTime:
+    """Lets work that can wait begin one piece at a time, and only when the event loop has nothing else to do."""
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+
+    async def wait(self) -> None:
+        """Wait behind earlier callers. However busy the loop is, ten a second get through."""
+        async with self._lock:
+            now = time.perf_counter()
+            deadline = now + _LONGEST_YIELD_SECONDS
+            while now < deadline:
+                await asyncio.sleep(0)
+                before, now = now, time.perf_counter()
+                if now - before < _IDLE_PASS_SECONDS:
+                    break
 
 
 class QueueFull(Refusal):

@@ -1,7 +1,8 @@
 """Sending the messages that transactions owe, in their order.
 
 A message's job says only which row is out of date. Its screen is drawn when its chat's turn comes, so only the newest
-state is ever sent.
+state is ever sent. Drawing gives way to requests: an overloaded bot still stores and acknowledges every tap, and skips
+the states that pass while a board waits.
 """
 
 import asyncio
@@ -16,7 +17,7 @@ from typing import NamedTuple, Protocol
 from bot.core.jobs import Job, Lease, Owed, Write
 from bot.core.people import Chat
 from bot.core.store import Store
-from bot.core.tasks import Tasks
+from bot.core.tasks import SpareTime, Tasks
 from bot.engine import Refusal
 from storage import Session, StorageError
 
@@ -101,6 +102,7 @@ class MessageSync:
         self._outbox = outbox
         self._kinds: dict[str, Messages] = {}
         self._unstored: dict[Job, Records] = {}
+        self._spare_time = SpareTime()
         self._tasks = Tasks("queueing a message")
 
     def serve(self, kinds: Mapping[str, Messages]) -> None:
@@ -182,6 +184,7 @@ class MessageSync:
 
     async def _take_turn(self, job: Job, chat: Chat, answer: Answer | None) -> Outcome:
         """Send a message, and then record that and finish its job in one transaction."""
+        await self._spare_time.wait()
         if (lease := self._jobs.leases.get(job)) is None:
             return Outcome.NOTHING
         if not lease.holds:

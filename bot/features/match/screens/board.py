@@ -10,7 +10,7 @@ from bot.engine.referee import with_game
 from bot.i18n.language import Language, language
 from bot.messaging.appearance import Appearance
 from bot.messaging.screen import Keyboard, Picture, Screen
-from renderer import THEMES, Scene, draw_board, draw_replay, paint_in_advance
+from renderer import THEMES, Scene, draw_board, draw_replay, is_painted, paint_in_advance
 
 from .caption import caption, win_text
 from .phrases import colour, cut_short_text, lesson_title, seat_names
@@ -35,7 +35,9 @@ async def board_screen(shown_game: ShownGame, keyboard: Callable[[ShownGame], Ke
 
 
 async def board_picture(scene: Scene, variant: Variant, t: Language) -> Picture:
-    return Picture(await in_thread(draw_board, scene), describe(scene, variant, t), scene)
+    # Once its board is painted a picture takes a few milliseconds, and a thread would only add to them.
+    data = draw_board(scene) if is_painted(scene) else await in_thread(draw_board, scene)
+    return Picture(data, describe(scene, variant, t), scene)
 
 
 async def warm_up() -> None:
