@@ -173,7 +173,7 @@ def split_unused_words(command: Command, spec: CommandSpec) -> tuple[Command, st
     kinds = {option.kind for option in spec.options} - {"file"}
     if kinds == {"person"}:
         name = stem(without_small_words(command.text))
-        _require_one_player(command, name)
+        require_one_player(command, name)
         return replace(command, text=name), ""
     return command, "" if kinds else without_small_words(command.text)
 
@@ -184,7 +184,7 @@ async def note_unused(ctx: Context, words: str) -> None:
         await ctx.note(ctx.t.text("I did not use “{words}”.", words=user_text(excerpt(words))))
 
 
-def _require_one_player(command: Command, name: str) -> None:
+def require_one_player(command: Command, name: str) -> None:
     """Refuse a typed name beside a reply to someone else, since either may be meant."""
     other = command.other
     if name and other and not other.is_us and name.removeprefix("@").casefold() != (other.username or "").casefold():

@@ -10,7 +10,7 @@ from bot.engine.match import check_length, check_money_play
 from bot.engine.typed import plain
 from bot.features.match.model.terms import MONEY, Terms
 from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem, without_small_words
-from bot.messaging.context import _require_one_player, text_option
+from bot.messaging.context import require_one_player, text_option
 from bot.messaging.platform import Command
 
 PLAY_KINDS = ("game", "level", "pace", "rated", "length", "computer", "small", "number")
@@ -106,7 +106,7 @@ def game_and_rest(command: Command) -> tuple[Variant | None, str]:
     # Small words may be part of a display name, but not of a @username.
     if not (name := without_small_words(rest)) or name.startswith("@"):
         rest = stem(name)
-    _require_one_player(command, rest)
+    require_one_player(command, rest)
     return VARIANTS[games[0].meaning] if games else named, rest
 
 
