@@ -153,10 +153,10 @@ async def matches_with_work(db: Session, tournament_id: int, kind: str) -> int:
     return int((await db.look_up(sql, kind, tournament_id))[0][0])
 
 
-async def attempts(db: Session, tournament_id: int, pairing: int) -> int:
-    """How many matches a pairing has had."""
-    sql = "SELECT count(*) FROM tournament_matches WHERE tournament_id = ? AND pairing = ?"
-    return int((await db.look_up(sql, tournament_id, pairing))[0][0])
+async def attempts(db: Session, tournament_id: int, pairing: int) -> list[int]:
+    """Return the ids of the matches that a pairing has had."""
+    sql = "SELECT id FROM tournament_matches WHERE tournament_id = ? AND pairing = ?"
+    return [match_id for (match_id,) in await db.look_up(sql, tournament_id, pairing)]
 
 
 async def erase(db: Session, player: str) -> None:

@@ -3,7 +3,9 @@
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
+from bot.features.match.actions import rooms
 from bot.features.match.screens.terms import read_terms
+from bot.i18n.text import joined
 from bot.messaging import registry
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context, named_player, text_option
@@ -22,6 +24,7 @@ from .screens import (
     SEASON,
     SET,
     TERMS,
+    THREADS_NEED,
     directors_screen,
     main_screen,
     season_screen,
@@ -145,3 +148,9 @@ async def _show(ctx: Context, store: Store, page: str) -> None:
         case _:
             screen = main_screen(chosen, ctx.chat, ctx.platform, me, t)
     await ctx.update(screen)
+
+
+@notice(rooms.NO_THREAD)
+async def no_thread(notice: Notice, appearance: Appearance) -> Screen:
+    """Say why a match has not got the thread that the club wants for it."""
+    return Screen(joined(appearance.t("This match is played here."), appearance.t(THREADS_NEED)))

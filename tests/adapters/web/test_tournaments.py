@@ -6,6 +6,8 @@ import pytest
 
 from tests.features.tournament.evening import Evening
 
+from .sockets import said
+
 pytestmark = pytest.mark.usefixtures("quick_posters")
 
 
@@ -25,3 +27,29 @@ async def test_whoever_opens_their_board_has_come(site, board):
     await (await board(await evening.room(evening.users[1]))).catch_up()
     await evening.wait(180, 120)
     assert "Ben is the champion" in evening.director.last.text
+
+
+async def test_a_board_says_that_its_match_is_replayed_or_awarded_and_leads_to_the_replay(site, board):
+    evening = await Evening(site, 3).open(join=False)
+    director, ben, cat = evening.users
+    for user in (ben, cat):
+        await user.press("Join", evening.poster)
+    await director.press("Start", evening.poster)
+    first = await board(await evening.room(ben))
+    await evening.direct("Replay a match", "Ben – Cat", "Confirm")
+    result = str((await first.catch_up())["result"])
+    assert "to be played again" in result
+
+    second = await board(await evening.room(ben))
+    await evening.direct("Award a match", "Ben – Cat", "Ben", "Confirm")
+    assert said((await second.catch_up())["result"]["lines"][-1]) == "It is awarded to Ben."
+
+
+async def test_a_cancelled_tournament_promises_no_more_matches(site, board):
+    evening = await Evening(site, 2).start()
+    room = await evening.room(evening.director)
+    page = await board(room)
+    await evening.direct("Cancel the tournament", "Confirm")
+    result = (await page.catch_up())["result"]
+    assert said(result["lines"][-1]) == "Knockout tournament was cancelled."
+    assert "will be called" not in room.board.text + str(result)

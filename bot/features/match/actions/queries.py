@@ -20,6 +20,8 @@ from storage.results import RatedResult
 
 result_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
 """Each returns a line, or (), for the web board of a match that has ended. `announce_match` has it read again."""
+replays = Hook[Callable[[Store, StoredMatch], Awaitable[StoredMatch | None]]]()
+"""Each returns the match in progress that is played in place of an ended one, if it knows of any."""
 
 
 async def open_of(db: Session, player: str) -> list[StoredMatch]:

@@ -24,6 +24,8 @@ from .saving import Change, NoSuchMatch, get_match, on_match_change, save_match
 CALL = "call"
 """The kind of notice that calls the players of an arranged match to its room."""
 NO_THREAD = "no-thread"
+NO_ARRANGED_THREAD = "no-arranged-thread"
+"""The kinds of notice that say why a casual match, or an arranged one, has no thread."""
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +69,7 @@ async def move_in(tx: Transaction, match_id: int, rooms: dict[int | None, Chat])
         view = next((view for view in shown if view.chat == chat.key), None)
         await (views.bring_back(tx, view, stored) if view else views.add(tx, stored, chat, seat))
     if stored.place is Place.SHARED and not thread:
-        await tell(tx, NO_THREAD, stored, stored.chat, None)
+        await tell(tx, NO_ARRANGED_THREAD if stored.origin is Origin.ARRANGED else NO_THREAD, stored, stored.chat, None)
 
 
 async def fall_back(tx: Transaction, stored: StoredMatch, seat: int) -> None:

@@ -232,7 +232,7 @@ def aftermath(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     if shown_game.between_games and (ready := shown_game.snapshot.ready) is not None:
         told.append(shown_game.t.text("{name} is ready.", name=names[ready]))
     if match.is_over and shown_game.stored.origin is Origin.ARRANGED:
-        told.append(shown_game.t.text("Whoever has another match in the tournament will be called. See /tournament."))
+        told.append(shown_game.t.text("See /tournament for how the tournament stands."))
     return told
 
 

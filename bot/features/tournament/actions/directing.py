@@ -4,12 +4,13 @@ from bot.core.people import Actor
 from bot.core.store import Transaction, action
 from bot.engine import Refusal
 from bot.features.lobby.actions import blocks
-from bot.features.match.actions.saving import get_match, save_match
+from bot.features.match.actions.saving import announce_match, get_match, save_match
 from bot.features.rating.actions.taking_back import take_back
 from bot.features.rating.model import START
 from bot.features.tournament.model import progress
 from bot.features.tournament.model.changes import Act, DirectorAction, after_act, overruled
 from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model.tournament import Pairing
 from bot.messaging import notices
 from storage import players, tournaments
 
@@ -68,9 +69,16 @@ async def direct(
         await saving.tell_pair(tx, LOG, old, pairing, detail)
     for each in overruled(old.tournament, new.tournament):
         await take_back(tx, each.match_id or 0, old.chat)
+        await refresh_web_boards(tx, old, each)
     if act.kind is DirectorAction.CANCEL:
         await _concede_own_match(tx, old, actor)
     return await saving.save(tx, old, new)
+
+
+async def refresh_web_boards(tx: Transaction, stored: StoredTournament, pairing: Pairing) -> None:
+    """Have the open boards of a pairing's earlier matches show what has become of it."""
+    for match_id in await tournaments.attempts(tx.session, stored.id, pairing.number):
+        announce_match(tx, await get_match(tx, match_id))
 
 
 async def _concede_own_match(tx: Transaction, stored: StoredTournament, actor: Actor) -> None:

@@ -9,7 +9,11 @@ from bot.core.profiles import find_by_username, stored_profile
 from bot.core.store import Store
 from bot.features.club.actions import club_of
 from bot.features.match.actions import views
+from bot.features.match.actions.queries import replays
+from bot.features.match.actions.saving import get_match
+from bot.features.match.model.stored import Origin, StoredMatch
 from bot.features.tournament.model.stored import MatchOverview, Overview, StoredTournament, from_row, load
+from bot.features.tournament.model.tournament import Pairing, State
 from storage import tournaments
 from storage.tournaments import Title as Title
 
@@ -62,23 +66,39 @@ async def match_overview_of(store: Store, match_id: int) -> MatchOverview | None
     if pairing is None or pairing.match_id != match_id:
         return None
     deadline = row.deadline + store.uptime.now() - store.uptime.running()
-    is_replay = await tournaments.attempts(store.db.reader, stored.id, pairing.number) > 1
+    is_replay = len(await tournaments.attempts(store.db.reader, stored.id, pairing.number)) > 1
     zone = stored.schedule.zone if stored.schedule else (await club_of(store, stored.chat.community_key)).time_zone
     return MatchOverview(await overview_of(store, stored), pairing, deadline, zone, is_replay)
 
 
-async def overruling_of(store: Store, match_id: int) -> Overruling | None:
-    """Return what has taken the place of a match's own result in its tournament, if anything."""
-    db = store.db.reader
-    row = await tournaments.get_match(db, match_id)
+async def pairing_of(store: Store, match_id: int) -> tuple[StoredTournament, Pairing | None] | None:
+    """Return a match's tournament, and the pairing that it was started for if that still exists."""
+    row = await tournaments.get_match(store.db.reader, match_id)
     if row is None:
         return None
     stored = await find(store, row.tournament_id)
-    pairing = stored.tournament.pairing(row.pairing)
+    return stored, stored.tournament.pairing(row.pairing)
+
+
+async def overruling_of(store: Store, match_id: int) -> Overruling | None:
+    """Return what has taken the place of a match's own result in its tournament, if anything."""
+    if not (found := await pairing_of(store, match_id)):
+        return None
+    stored, pairing = found
     if pairing is None or pairing.match_id != match_id:
         return Overruling(awarded=False)
     if pairing.awarded and pairing.winner is not None:
         return Overruling(True, await stored_profile(store, stored.players[pairing.winner]))
+    return None
+
+
+@replays.add()
+async def replay_of(store: Store, match: StoredMatch) -> StoredMatch | None:
+    """Return the match in progress that has taken an ended one's place in its tournament."""
+    found = await pairing_of(store, match.id) if match.origin is Origin.ARRANGED else None
+    pairing = found[1] if found else None
+    if pairing and pairing.state is State.PLAYING and pairing.match_id and pairing.match_id != match.id:
+        return await get_match(store, pairing.match_id)
     return None
 
 

@@ -19,6 +19,7 @@ from bot.features.match.actions.rooms import home_chats
 from bot.features.match.actions.saving import Change, on_match_change
 from bot.features.match.actions.views import room_work
 from bot.features.match.model.stored import Origin
+from bot.features.tournament.actions.directing import refresh_web_boards
 from bot.features.tournament.model import changes, progress, round_robin, swiss, swiss_pairing
 from bot.features.tournament.model.options import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
 from bot.features.tournament.model.stored import StoredTournament
@@ -127,6 +128,7 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
         first, second = [await players.get(tx.session, player or "") for player in ids]
         if first and second:  # Otherwise one has just been forgotten, and that has woken the tournament.
             match = await arrange(tx, stored.terms, stored.chat, stored.place, (first, second))
+            await refresh_web_boards(tx, stored, pairing)
             await deadlines.begin(tx, stored, pairing, match.id)
             tournament = progress.with_match(tournament, pairing, match.id)
     if len(ready) > len(now):

@@ -5,10 +5,10 @@ import json
 from bot.core.store import Store
 from bot.features.club.screens import THREADS_NEED
 from bot.features.match.actions import rooms
+from bot.features.match.actions.queries import result_notes
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.model.stored import Origin, StoredMatch
 from bot.features.tournament.actions import deadlines, directing, queries, running, saving, sign_up
-from bot.features.tournament.actions.queries import match_overview_of
 from bot.features.tournament.model.stored import Overview
 from bot.features.tournament.model.tournament import Stage
 from bot.features.tournament.screens.director import log_text
@@ -20,6 +20,7 @@ from bot.features.tournament.screens.notices import (
     edited_screen,
     last_call_screen,
     missed_check_in_screen,
+    overruled_text,
     own_outcome_screen,
     ruling_screen,
     slow_play_screen,
@@ -30,7 +31,8 @@ from bot.features.tournament.screens.summary import (
     main_screen,
     outcome_text,
 )
-from bot.i18n.text import joined
+from bot.i18n.language import Language
+from bot.i18n.text import Text, joined
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context
 from bot.messaging.notices import Notice
@@ -118,6 +120,28 @@ async def slow_play(notice: Notice, appearance: Appearance, *, store: Store) -> 
     return slow_play_screen(await get_match(store, notice.subject), minutes, appearance.t) if minutes else None
 
 
+@notice(rooms.NO_ARRANGED_THREAD)
+async def no_threads(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
+    """Say once, for a tournament's first match, why its matches get no threads."""
+    t, found = appearance.t, await queries.match_overview_of(store, notice.subject)
+    if found is None:
+        return None
+    stored = found.overview.stored
+    if any(each.match_id and each.match_id < notice.subject for each in stored.tournament.pairings):
+        return None
+    return Screen(joined(t.text("The matches of {title} are played here.", title=title_of(stored, t)), t(THREADS_NEED)))
+
+
+@result_notes.add()
+async def result_note(store: Store, match: StoredMatch, t: Language) -> Text:
+    """Say on an ended match's web board what its tournament has made of it, if that differs from its result."""
+    found = await queries.pairing_of(store, match.id) if match.origin is Origin.ARRANGED else None
+    if found is None:
+        return ()
+    stored, pairing = found
+    return overruled_text(await queries.overview_of(store, stored), pairing, match.id, t)
+
+
 def _entrants(notice: Notice) -> list[int]:
     return list(json.loads(notice.detail)["entrants"])
 
@@ -132,15 +156,3 @@ async def _live(store: Store, notice: Notice) -> StoredMatch | None:
     except NoSuchMatch:
         return None
     return stored if stored.is_live else None
-
-
-@notice(rooms.NO_THREAD)
-async def no_thread(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
-    """A tournament says it once, for its first match."""
-    t, found = appearance.t, await match_overview_of(store, notice.subject)
-    if found is None:
-        return Screen(joined(t("This match is played here."), t(THREADS_NEED)))
-    held = found.overview.stored
-    if any(each.match_id and each.match_id < notice.subject for each in held.tournament.pairings):
-        return None
-    return Screen(joined(t.text("The matches of {title} are played here.", title=title_of(held, t)), t(THREADS_NEED)))

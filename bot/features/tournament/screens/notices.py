@@ -11,7 +11,7 @@ from bot.features.tournament.model import changes, progress, swiss
 from bot.features.tournament.model.options import timing_of
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.stored import MatchOverview, Overview
-from bot.features.tournament.model.tournament import Format, State, Tournament
+from bot.features.tournament.model.tournament import Format, Pairing, Stage, State, Tournament
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
 from bot.messaging.notices import Notice
@@ -146,6 +146,21 @@ def ruling_screen(match: StoredMatch, found: MatchOverview | None, t: Language) 
         wait = span_text(stored.timing.arrival + stored.timing.grace, t)
         text = joined(text, t("Their other matches wait until the rest are over, and at least {time}.", time=wait))
     return Screen(text, ((Button(t("Join again"), JOIN(stored.id, CALL)),),))
+
+
+def overruled_text(overview: Overview, pairing: Pairing | None, match_id: int, t: Language) -> Text:
+    """Say what has taken the place of an ended match's result, or that its tournament was cancelled."""
+    if overview.stored.tournament.stage is Stage.CANCELLED:
+        return outcome_text(overview, t)
+    if pairing is None:
+        return t.text("This match no longer counts in the tournament.")
+    if pairing.awarded and pairing.winner is not None:
+        return t.text("It is awarded to {name}.", name=name_of(overview, pairing.winner, t))
+    if pairing.match_id == match_id:
+        return ()
+    if pairing.is_settled:
+        return t.text("This match no longer counts in the tournament.")
+    return t.text("It is to be played again, from the start.")
 
 
 def _mentions(overview: Overview, entrants: Sequence[int], t: Language) -> Text:
