@@ -78,7 +78,7 @@ def by_the_book(position, dice):
                     if all(after.mover[point] for point in held):
                         go(after, unplayed[:index] + unplayed[index + 1 :], held, (*used, die))
 
-    go(position, BACKGAMMON.uses(dice), frozenset(), ())
+    go(position, BACKGAMMON.dice_to_play(dice), frozenset(), ())
     most = max(end[:2] for end in ends)
     return {end[2] for end in ends if end[:2] == most or end[2].mover[0] == 15}
 

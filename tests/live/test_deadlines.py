@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.core.uptime import RETURN_SECONDS
+
 from .stage import start_match
 from .test_online import invite
 
@@ -38,7 +40,7 @@ def test_the_slow_player_is_warned_before_the_other_may_claim_and_downtime_is_fr
     start_match(alice, bob, pace="live")
     stage.wait(MINUTE)
     stage.restart(down_for=HOUR)
-    stage.wait(2 * MINUTE)
+    stage.wait(RETURN_SECONDS + 2 * MINUTE)
     assert not alice.board.shows("Time left")
     stage.wait(MINUTE)
     assert (alice.board.shows("Time left: 1 minute"), alice.board.pinged) == (True, ["alice"])

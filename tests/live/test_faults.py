@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.core.uptime import RETURN_SECONDS
+
 from .stage import bear_off, start_match
 
 EDIT = "callback|editMessageMedia"
@@ -74,7 +76,7 @@ def test_an_archived_thread_is_reopened_and_a_locked_one_left_alone(stage):
     alice, _ = pair(stage, discord, "table")
     discord.chat("table", archived=True)
     stage.restart()
-    stage.wait(3600)
+    stage.wait(RETURN_SECONDS + 3600)
     assert (discord.chat("table").archived, alice.board.pinged) == (False, ["alice"])
     discord.chat("table", archived=True, locked=True)
     for hours in (35, 12):

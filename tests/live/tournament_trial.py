@@ -30,7 +30,8 @@ class Field:
         rig, director = self.rig, self.players[0]
         for player in self.players if rig.name == "telegram" else ():
             rig.command(player, f"dm:{player}", "start")
-        rig.command(director, self.chat, "tournament", format=self.format, name="Trial")
+        name = '"Trial"' if rig.name == "telegram" else "Trial"
+        rig.command(director, self.chat, "tournament", format=self.format, name=name)
         sign_up = rig.see(self.chat, "Trial", "Join")
         for player in self.players:
             rig.press(player, sign_up, "Join")

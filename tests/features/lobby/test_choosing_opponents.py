@@ -65,7 +65,7 @@ async def test_block_reaches_every_opponent(world, alice):
 async def test_block_takes_the_name_of_an_opponent_on_the_other_platform(world):
     me = world.user("ann", "telegram").dm
     for name, display in (("a", "Max Pest"), ("b", "Sam"), ("c", "Sam")):
-        world.now += 60
+        await world.wait(60)
         for user in (me, world.user(name, display=display).dm):
             await user.say("/join")
     await me.say("/block max")
