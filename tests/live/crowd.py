@@ -17,7 +17,7 @@ class Pair:
     """One player alone faces the computer."""
     board: Message | None = None
     tap: "Tap | None" = None
-    """The last tap, until its board has come."""
+    """The tap whose board has not come yet."""
 
 
 @dataclass
@@ -65,8 +65,11 @@ class Crowd:
             self.tap(self._longest_ready())
         await self.settle()
 
-    async def play_at(self, per_second, seconds):
-        """Tap at random moments at this mean rate, however the bot keeps up. Returns how many found no board ready."""
+    async def play_at(self, per_second, seconds, impatient=False):
+        """Tap at random moments at this mean rate, however the bot keeps up. Returns how many found no board ready.
+
+        If `impatient`, those are made all the same, on a board that is behind.
+        """
         due = time.monotonic()
         end, missed = due + seconds, 0
         while (due := due + self.chance.expovariate(per_second)) < end:
@@ -75,6 +78,8 @@ class Crowd:
                 self.tap(self._longest_ready())
             else:
                 missed += 1
+                if impatient and (behind := [pair for pair in self.pairs.values() if pair.tap]):
+                    self.tap(self.chance.choice(behind))
         return missed
 
     async def finish(self):
@@ -94,11 +99,11 @@ class Crowd:
             self._see(pair.board)
 
     def tap(self, pair):
-        del self._ready[pair.chat]
+        self._ready.pop(pair.chat, None)
         seat, button = self._choice(pair.board)
         self.before_tap(pair, button)
-        pair.tap = Tap(button.label, self.rig.press(pair.players[seat], pair.board, button, wait=False))
-        self.taps.append(pair.tap)
+        self.taps.append(Tap(button.label, self.rig.press(pair.players[seat], pair.board, button, wait=False)))
+        pair.tap = pair.tap or self.taps[-1]
 
     def _choice(self, board) -> tuple[int, Button]:
         if button := board.button("Accept"):
