@@ -9,8 +9,8 @@ import typer
 from prometheus_client.metrics import MetricWrapperBase
 
 from bot.adapters import monitor
-from bot.adapters.web.local.server import Server
-from bot.adapters.web.public import PublicSite
+from bot.adapters.web.adapter import WebAdapter
+from bot.adapters.web.local.adapter import LocalAdapter
 from bot.cli import app
 from bot.config import WEBHOOK_PATH, Settings
 from bot.core import metrics
@@ -49,8 +49,9 @@ def _flags(command):
 
 def _routes():
     yield f"web POST /{WEBHOOK_PATH}"
-    for name, make in ("web", PublicSite.application), ("local", Server.application), ("monitor", monitor.application):
-        for route in make(AsyncMock()).router.routes():
+    makers = {"web": WebAdapter.application, "local": LocalAdapter.application, "monitor": monitor.application}
+    for name, make in makers.items():
+        for route in make(AsyncMock(_posts={})).router.routes():
             if route.method != "HEAD":
                 yield f"{name} {route.method} {route.resource.canonical}"
 

@@ -1,29 +1,47 @@
-"""The web board's public server."""
+"""The web board's public server, with every address that the internet may reach."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from pydantic import ValidationError
 
-from bot.adapters.listener import MOST_ANONYMOUS, Listener, connections_allowed
+from bot.adapters.listener import MOST_ANONYMOUS, Listener, connections_allowed, count, trust
 from bot.computer import Computer
 from bot.config import Settings
+from bot.core import health, profiles
 from bot.core.child_jobs import ChildJobs
-from bot.core.store import Store
+from bot.core.people import Profile
+from bot.core.store import StorageError, Store
+from bot.core.tasks import QueueFull
+from bot.engine import Refusal
+from bot.features.match.actions import sign_ins
+from bot.i18n.language import language
 from bot.messaging.platform import Platforms
 
 from .boards import MOST_BOARDS, Boards
 from .files import Files
 from .orders import Orders
-from .public import PublicSite
+from .protocol import Hello, Visitor
 from .serving import WebServer
-from .studies import Studies
+from .sign_in import Credentials, sign_in
+from .studies import Studies, StudyRequest, refusal_json
+
+LARGEST_BODY = 8192
+HEALTH = "nardbot web board"
+_TELEGRAM_WEB_CLIENTS = "https://web.telegram.org https://weba.telegram.org https://webk.telegram.org"
+_SIGN_IN_COST = 4
+_STUDY_COST = 2
 
 log = logging.getLogger(__name__)
 
 
 class WebAdapter(WebServer):
+    """Serves the board, its sign-in and its sockets. The local page is on another server altogether."""
+
     name = "web"
 
     def __init__(
@@ -35,19 +53,30 @@ class WebAdapter(WebServer):
         settings: Settings,
         posts: Mapping[str, Handler],
     ) -> None:
-        """`posts` are other adapters' handlers, by their path under the public address."""
+        """Set up the server. `posts` are other adapters' handlers, by their path under the public address."""
         assert settings.web_url
         super().__init__(store, Boards(store, Orders(store, computer, platforms)), *settings.web_listen)
         self._studies = Studies(store, computer, jobs)
         self._address = settings.web_url
+        self._files = Files()
+        self._headers = _security_headers(settings.web_url)
         self._posts = posts
-        self._telegram_token = settings.telegram_token and settings.telegram_token.get_secret_value()
+        self._telegram_token = settings.telegram_token.get_secret_value() if settings.telegram_token else None
 
     def application(self) -> web.Application:
-        app = PublicSite(
-            self._store, self._boards, self._studies, Files(), self._address, self._telegram_token or None
-        ).application()
-        app.add_routes(web.post(f"/{path}", handler) for path, handler in self._posts.items())
+        app = web.Application(client_max_size=LARGEST_BODY)
+        app.on_response_prepare.append(self._add_headers)
+        app.add_routes(
+            [
+                web.get("/", self._page),
+                web.get("/health", self._health),
+                web.post("/sign-in", self._sign_in),
+                web.post("/study", self._study),
+                web.get("/socket", self._socket),
+                web.get("/files/{edition}/{name:.+}", self._files.serve),
+                *(web.post(f"/{path}", handler) for path, handler in self._posts.items()),
+            ]
+        )
         return app
 
     def listener(self, app: web.Application) -> Listener:
@@ -56,8 +85,80 @@ class WebAdapter(WebServer):
             log.info("the limit on open files leaves room for %d web boards", listener.most_trusted)
         return listener
 
-    def cannot_listen(self, reason: str) -> str:
+    def cannot_listen_text(self, reason: str) -> str:
         return f"The web board cannot listen on {self.host}:{self.port}: {reason}. Change NARDBOT_WEB_LISTEN."
 
-    def begin(self) -> None:
+    def on_listening(self) -> None:
         log.info("the web board at %s is served from %s:%d", self._address, self.host, self.port)
+
+    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(self._headers)
+        response.headers.setdefault("Cache-Control", "no-store")
+
+    async def _page(self, request: web.Request) -> web.Response:
+        return self._files.page()
+
+    async def _health(self, request: web.Request) -> web.Response:
+        if not await health.is_well(self._store):
+            raise web.HTTPServiceUnavailable(text="The database does not answer.")
+        return web.Response(text=HEALTH)
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        return await self._boards.serve(request, self._authenticate)
+
+    async def _authenticate(self, hello: Hello) -> Visitor:
+        signed_in = await sign_ins.signed_in(self._store, hello.token)
+        return Visitor((await self._profile(signed_in),), signed_in.match_id)
+
+    async def _profile(self, signed_in: sign_ins.SignIn) -> Profile:
+        profile = await profiles.stored_profile(self._store, signed_in.player)
+        return profile or Profile(signed_in.player, "", client_language=signed_in.language)
+
+    async def _study(self, request: web.Request) -> web.Response:
+        with _http_errors(request, malformed="That is not the board's protocol."):
+            wanted = StudyRequest.model_validate_json(await request.read())
+            try:
+                profile = await self._profile(await sign_ins.signed_in(self._store, wanted.token))
+                await self._boards.pace(request, profile.id, _STUDY_COST)
+                trust(request)
+                return await self._studies.respond(request, profile, wanted)
+            except Refusal as refusal:
+                return web.json_response(refusal_json(refusal, language(wanted.language)))
+
+    async def _sign_in(self, request: web.Request) -> web.Response:
+        with _http_errors(request, malformed="That is not a sign-in."):
+            credentials = Credentials.model_validate_json(await request.read())
+            throttle = partial(self._boards.pace, request, cost=_SIGN_IN_COST)
+            try:
+                token, subject = await sign_in(self._store, credentials, self._telegram_token, throttle)
+            except Refusal as refusal:
+                return web.json_response(refusal_json(refusal, language(credentials.language)), status=403)
+        return web.json_response({"token": token, "match" if isinstance(subject, int) else "study": subject})
+
+
+def _security_headers(address: str) -> dict[str, str]:
+    # Older Safaris do not count a socket to the page's own host as 'self'.
+    sockets = "ws" + "/".join(address.removeprefix("http").split("/")[:3])
+    return {
+        "Content-Security-Policy": (
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+            f"connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
+            f"frame-ancestors {_TELEGRAM_WEB_CLIENTS}"
+        ),
+        "Referrer-Policy": "no-referrer",
+        "X-Content-Type-Options": "nosniff",
+    }
+
+
+@contextmanager
+def _http_errors(request: web.Request, malformed: str) -> Iterator[None]:
+    """Turn a malformed body, a failing database or a full queue into its HTTP error. A page retries the last two."""
+    try:
+        yield
+    except ValidationError:
+        raise web.HTTPBadRequest(text=malformed) from None
+    except StorageError:
+        raise web.HTTPServiceUnavailable(text="Please try again in a moment.") from None
+    except QueueFull:
+        count(request, "requests for which there was no room")
+        raise web.HTTPTooManyRequests(text="Please try again in a moment.") from None

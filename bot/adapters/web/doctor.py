@@ -1,4 +1,4 @@
-"""Checking the web board's settings, whether or not the bot is running."""
+"""Checks that the web board's public address leads to this machine, whether or not the bot is running."""
 
 import secrets
 from contextlib import AsyncExitStack
@@ -10,28 +10,34 @@ from bot.adapters.listener import CannotListen, Listener
 from bot.config import Settings
 from bot.messaging.platform import CannotRun
 
-from .public import HEALTH
+from .adapter import HEALTH
 
-_PATIENCE = aiohttp.ClientTimeout(total=10)
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
 _MOST_CONNECTIONS = 128
 
 
 async def check_web(settings: Settings) -> list[str]:
-    """Lines for the host. Raises CannotRun if players could not reach a board.
+    """Try the address and its WebSockets, and return lines for the host.
 
-    With the bot stopped, this listens in its place for a moment, so that the proxy or tunnel can still be tried.
+    Raises CannotRun if players could not reach a board. With the bot stopped, this listens in its place for a moment,
+    so that the proxy or tunnel can still be tried.
     """
     address, (host, port) = settings.web_url, settings.web_listen
     assert address
-    async with aiohttp.ClientSession(timeout=_PATIENCE) as client, AsyncExitStack() as stack:
+    async with aiohttp.ClientSession(timeout=_TIMEOUT) as client, AsyncExitStack() as stack:
         try:
-            expected = await _stand_in(stack, host, port)
+            expected = await _serve_probe(stack, host, port)
         except CannotListen as reason:
             expected = HEALTH
-            near = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-            if await _answer(client, f"http://{f'[{near}]' if ':' in near else near}:{port}/health") != HEALTH:
+            reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+            if (
+                await _fetch_health(
+                    client, f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}/health"
+                )
+                != HEALTH
+            ):
                 raise CannotRun(f"Cannot listen on {host}:{port}: {reason}. Change NARDBOT_WEB_LISTEN.") from None
-        if (answer := await _answer(client, f"{address}health")) != expected:
+        if (answer := await _fetch_health(client, f"{address}health")) != expected:
             raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/hosts/web-board.md.")
         try:
             await (await client.ws_connect(f"{address}socket")).close()
@@ -43,11 +49,12 @@ async def check_web(settings: Settings) -> list[str]:
     return lines
 
 
-async def _stand_in(stack: AsyncExitStack, host: str, port: int) -> str:
-    word, app = secrets.token_hex(8), web.Application()
+async def _serve_probe(stack: AsyncExitStack, host: str, port: int) -> str:
+    """Listen in the bot's place until the stack closes, and return the random marker that /health gives."""
+    marker, app = secrets.token_hex(8), web.Application()
 
     async def health(request: web.Request) -> web.Response:
-        return web.Response(text=word)
+        return web.Response(text=marker)
 
     async def socket(request: web.Request) -> web.WebSocketResponse:
         await (answer := web.WebSocketResponse()).prepare(request)
@@ -56,10 +63,10 @@ async def _stand_in(stack: AsyncExitStack, host: str, port: int) -> str:
 
     app.add_routes([web.get("/health", health), web.get("/socket", socket)])
     await stack.enter_async_context(Listener("The doctor", app, _MOST_CONNECTIONS).listening(host, port))
-    return word
+    return marker
 
 
-async def _answer(client: aiohttp.ClientSession, address: str) -> str:
+async def _fetch_health(client: aiohttp.ClientSession, address: str) -> str:
     """What the address says, or in its place what went wrong."""
     try:
         async with client.get(address, allow_redirects=False) as response:

@@ -1,7 +1,6 @@
-"""The page's files and artwork, under an address that changes with them, so that a browser may keep them for ever."""
+"""Serves the page's files and artwork, under an address that changes with them, so that browsers may keep them."""
 
 import asyncio
-import gzip
 import hashlib
 import html
 import json
@@ -9,23 +8,16 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import metadata, resources
 from importlib.resources.abc import Traversable
-from pathlib import PurePath
 from string import Template
 
 from aiohttp import web
+from aiohttp.web_fileresponse import CONTENT_TYPES
 
 from bot.engine.errors import N_
 from bot.i18n.language import LANGUAGES, language
 from renderer import artwork
 
-# Not from `mimetypes`, which on Windows may call a script plain text.
-TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".woff2": "font/woff2",
-}
+_NOT_SERVED = ".d.ts", ".txt"
 # In the order of the cascade.
 _STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/responsive", "study/study"
 _BROWSER_CHECK = "check-browser.js"
@@ -33,8 +25,10 @@ _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 class Files:
+    """The page's files, held in memory, so that a slow reader holds no open file."""
+
     def __init__(self, *more: Traversable) -> None:
-        """The files in `more` folders are served beside the board's own, or in their place."""
+        """Read the board's files. Those in `more` folders are served beside them, or in their place."""
         own = sorted(_read(resources.files(__package__) / "page"))
         self._files = dict([*own, *(file for folder in more for file in _read(folder))])
         digest = hashlib.sha256(metadata.version("nardbot").encode() + b"".join(self._files.values()))
@@ -42,7 +36,7 @@ class Files:
         self._painting = asyncio.Lock()
 
     def page(self, folder: str | None = None) -> web.Response:
-        """Its `$board` names all the modules at once: found through their imports, each level costs a round trip."""
+        """The HTML page. It preloads every module, because each level of imports would cost a round trip."""
         folder = folder or f"files/{self._edition}"
         styles = (f'<link rel="stylesheet" href="{folder}/{name}.css">' for name in _STYLES)
         check = f'<script src="{folder}/{_BROWSER_CHECK}" data-notices="{_old_browser_notices()}"></script>'
@@ -55,22 +49,22 @@ class Files:
         )
 
     async def serve(self, request: web.Request) -> web.Response:
-        """For a route with `{name:.+}`, and perhaps `{edition}`."""
+        """Answer a request for a file or a piece of artwork. The route has `{name:.+}`, and perhaps `{edition}`."""
         name = request.match_info["name"]
         # A page that was open during an upgrade still gets its artwork, but must not keep it under the old address.
-        headers = dict(_FOR_EVER) if request.match_info.get("edition") == self._edition else {}
+        headers = _FOR_EVER if request.match_info.get("edition") == self._edition else {}
         if (image := name.removeprefix("art/")) in artwork.IMAGES:
             async with self._painting:
                 body = await asyncio.to_thread(artwork.paint, image)
             return web.Response(body=body, content_type="image/webp", headers=headers)
         if name not in self._files:
             raise web.HTTPNotFound
-        body = self._files[name]
-        if "gzip" in request.headers.get("Accept-Encoding", ""):
-            body, headers["Content-Encoding"] = _packed(body), "gzip"
-        return web.Response(
-            body=body, content_type=TYPES[PurePath(name).suffix], headers=headers | {"Vary": "Accept-Encoding"}
-        )
+        content_type = CONTENT_TYPES.guess_type(name)[0]
+        response = web.Response(body=self._files[name], content_type=content_type, headers=headers)
+        if not name.endswith(".woff2"):  # Fonts come compressed.
+            response.enable_compression()
+            response.headers["Vary"] = "Accept-Encoding"
+        return response
 
 
 @cache
@@ -80,14 +74,10 @@ def _old_browser_notices() -> str:
     return html.escape(json.dumps({code: language(code)(notice) for code in LANGUAGES}, ensure_ascii=False))
 
 
-@cache
-def _packed(body: bytes) -> bytes:
-    return gzip.compress(body, compresslevel=6, mtime=0)
-
-
 def _read(folder: Traversable, within: str = "") -> Iterator[tuple[str, bytes]]:
+    """Each file to be served from a folder and its subfolders, by its relative name."""
     for entry in folder.iterdir():
         if entry.is_dir():
             yield from _read(entry, f"{within}{entry.name}/")
-        elif PurePath(entry.name).suffix in TYPES:
+        elif not entry.name.endswith(_NOT_SERVED):
             yield within + entry.name, entry.read_bytes()

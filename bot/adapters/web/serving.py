@@ -1,4 +1,4 @@
-"""Starts and stops a server of boards."""
+"""The base of the public server and the local page's: starting, listening and stopping."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ from .boards import Boards
 
 
 class WebServer(ABC):
-    """Meets `ports.Adapter`. Port 0 takes any free port, and `port` is known once `listening` is set."""
+    """An `Adapter` that serves boards. Port 0 takes any free port, and `port` is known once `listening` is set."""
 
     def __init__(self, store: Store, boards: Boards, host: str, port: int) -> None:
         self.host = host
@@ -32,33 +32,35 @@ class WebServer(ABC):
     def listener(self, app: web.Application) -> Listener: ...
 
     @abstractmethod
-    def cannot_listen(self, reason: str) -> str:
-        """What the host is told."""
+    def cannot_listen_text(self, reason: str) -> str:
+        """What the host is told when the port cannot be used."""
 
     @abstractmethod
-    def begin(self) -> None:
-        """It is now listening."""
+    def on_listening(self) -> None:
+        """Called once the port is open."""
 
     async def run(self) -> None:
+        """Serve until `close` is called. Raises CannotRun if the port cannot be used."""
         app = self.application()
-        app.on_shutdown.append(self._hang_up)
+        app.on_shutdown.append(self._close_boards)
         async with self._running:
             try:
                 with self._store.events.listening(MATCHES, self._boards.hear, self._boards.watched):
                     async with self.listener(app).listening(self.host, self.port) as self.port:
-                        self.begin()
+                        self.on_listening()
                         self.listening.set()
                         await self._closing.wait()
             except CannotListen as reason:
-                raise CannotRun(self.cannot_listen(str(reason))) from None
+                raise CannotRun(self.cannot_listen_text(str(reason))) from None
 
     async def stop_listening(self) -> None:  # noqa: B027
-        """A page sends an unanswered order again after the restart, so there is nothing to finish."""
+        """Do nothing, because a page sends an unanswered order again after a restart."""
 
     async def close(self) -> None:
+        """End `run`, and wait until it has ended."""
         self._closing.set()
         async with self._running:
             pass
 
-    async def _hang_up(self, app: web.Application) -> None:
+    async def _close_boards(self, app: web.Application) -> None:
         self._boards.hang_up()

@@ -142,3 +142,19 @@ async def test_a_long_paste_alone_means_hint(visit):  # noqa: F811
     hands = await visit()
     await hands.say("x " * 1100 + (INPUTS / "paste-steals-dice.txt").read_text("utf-8"))
     await expect(hands.page.locator("#feed")).to_contain_text("1. 2/off 1/off")
+
+
+async def test_on_a_small_phone_the_chat_uncovers_the_board_and_a_review_shows_whole_names(visit):  # noqa: F811
+    hands = await two_players(visit, "3")
+    page, feed = hands.page, hands.page.locator("#feed")
+    await page.set_viewport_size(SMALL_PHONE["viewport"])
+    await hands.say("/move 6/2")
+    await expect(page.locator("#speaker")).to_have_text("Player 2")
+    await hands.say("/resign")
+    await hands.in_chat("Concede").click()
+    await expect(feed).to_be_hidden()
+    await hands.card.get_by_role("button", name="Review").click()
+    names = page.locator("#study .name")
+    await expect(names).to_have_text(["Player 1", "Player 2"])
+    await expect(page.locator("#study .score").first).to_be_visible()
+    assert await names.evaluate_all("names => names.every(name => name.scrollWidth <= name.clientWidth)")

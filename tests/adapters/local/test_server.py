@@ -9,8 +9,8 @@ from importlib import resources
 import aiohttp
 import pytest
 
-from bot.adapters.web.local.labels import page_labels
 from bot.adapters.web.local.rooms import KEPT_MESSAGES, Room
+from bot.adapters.web.local.views import page_labels
 from bot.core import profiles
 from bot.core.people import Profile
 from bot.i18n.language import language
@@ -341,3 +341,20 @@ async def test_a_rooms_board_shows_only_that_rooms_matches(site, client, page):
         async with client.ws_connect(f"/rooms/{room}/board", headers=page.ours) as socket:
             await socket.send_json({"match": match})
             assert (await socket.receive_json()).keys() & {"farewell", "state"} == {part}
+
+
+async def test_a_button_of_a_replaced_name_says_whose_it_is_and_works_when_the_name_is_back(page):
+    before, after = {"names": ["Bo", "Al"]}, {"names": ["Cy", "Al"]}
+    await page.act("pair/say", text="/settings", **before)
+    token = (await page.messages("pair"))[-1]["rows"][0][0]["token"]
+    (note,) = await page.press("pair", "Theme", **after)
+    assert "That belongs to Bo." in words(note)
+    assert "Bo" in str((await page.act("pair/study", name="puzzle-1-0", button=token, **after))["refusal"])
+    assert await page.press("pair", "Theme", **before) == []
+
+
+@pytest.mark.parametrize("line", ["/learn tavla", "/play easy"])
+async def test_asking_twice_for_a_game_ends_with_its_board_and_no_message_over_it(site, page, line):
+    for _ in range(2):
+        await page.act("solo/say", text=line)
+    assert (await page.messages("solo"))[-1]["id"] == site.adapter._platform.rooms["solo"].board().id

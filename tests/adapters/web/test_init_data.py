@@ -4,7 +4,7 @@ import json
 from random import Random
 from urllib.parse import parse_qsl, urlencode
 
-from bot.adapters.web.init_data import signed_fields
+from bot.adapters.web.sign_in import signed_fields
 
 from .site import BOT_TOKEN, signed
 

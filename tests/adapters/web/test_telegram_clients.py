@@ -4,7 +4,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from bot.adapters.web.init_data import FRESH_SECONDS
+from bot.adapters.web.sign_in import FRESH_SECONDS
 from bot.core.people import Chat
 from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
 from tests.world import start_match

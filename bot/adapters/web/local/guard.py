@@ -23,7 +23,7 @@ HEADERS = {
 }
 
 
-def _is_ours(request: web.Request) -> bool:
+def _is_same_origin(request: web.Request) -> bool:
     address = request.get_extra_info("sockname")
     port = "" if not address or address[1] == 80 else f":{address[1]}"
     # A foreign name in Host means a site whose own name has been pointed at loopback.
@@ -38,7 +38,7 @@ def _is_ours(request: web.Request) -> bool:
 
 @web.middleware
 async def own_origin_only(request: web.Request, handler: Handler) -> web.StreamResponse:
-    if not _is_ours(request):
+    if not _is_same_origin(request):
         raise web.HTTPForbidden(text="This page takes requests only from itself.")
     return await handler(request)
 

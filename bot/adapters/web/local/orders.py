@@ -1,4 +1,4 @@
-"""The orders of the local page's board. Its rematch is between whoever is at the device now."""
+"""The orders of the local page's board."""
 
 from dataclasses import replace
 
@@ -18,6 +18,8 @@ from .visits import Visits
 
 
 class LocalOrders(Orders):
+    """The board's orders, except that a rematch is between whoever is at the device now."""
+
     def __init__(self, store: Store, computer: Computer, platforms: Platforms, visits: Visits) -> None:
         super().__init__(store, computer, platforms)
         self._visits = visits

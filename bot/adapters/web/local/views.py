@@ -1,13 +1,41 @@
-"""A room and its messages, as the page receives them."""
+"""What the page receives as JSON: its labels, a room's messages, and the idle board."""
 
+from bot.adapters.web.catalogue import catalogue
 from bot.engine import BACKGAMMON
+from bot.features.all import COMMANDS
 from bot.i18n.direction import directed
+from bot.i18n.language import Language
 from bot.i18n.text import Text
 from bot.messaging.appearance import Appearance
 from renderer.artwork import artwork
 
+from .players import DeviceSettings
 from .rooms import Message, Room
-from .shared_settings import Choices
+
+
+def page_labels(t: Language, names: tuple[str, ...]) -> dict[str, object]:
+    """The page's own words and the commands that it suggests, in its language."""
+    return {
+        "language": t.code,
+        "direction": catalogue(t)["direction"],
+        "names": names,
+        "commands": {command.name: t(command.description) for command in COMMANDS if not command.online},
+        "words": {
+            "solo": t("Computer"),
+            "pair": t("Two players"),
+            "newGame": t("New game"),
+            "names": t("Players' names"),
+            "save": t("Save"),
+            "cancel": t("Cancel"),
+            "chat": t("Chat"),
+            "type": t("Type / for commands"),
+            "send": t("Send"),
+            "attach": t("Review a match file"),
+            "speaker": t("Who is typing"),
+            "ownRecord": t("Each name has a record of its own. New names play from the next match."),
+            "offline": t("The bot is not answering. Your game is saved, and goes on when the bot is back."),
+        },
+    }
 
 
 def room_view(room: Room) -> dict[str, object]:
@@ -35,9 +63,9 @@ def _message_view(room: Room, message: Message) -> dict[str, object]:
     }
 
 
-def idle_view(choices: Choices) -> dict[str, object]:
+def idle_view(settings: DeviceSettings) -> dict[str, object]:
     """The board that stands ready before the first game."""
-    appearance, start = Appearance.stored(choices.theme, choices.home_left), BACKGAMMON.start
+    appearance, start = Appearance.stored(settings.theme, settings.home_left), BACKGAMMON.start
     sides = [{"counts": counts, "captives": []} for counts in (start.mover, start.opponent)]
     return {
         "artwork": artwork(appearance.theme, False, True, appearance.home_left),

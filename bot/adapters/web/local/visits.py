@@ -1,10 +1,12 @@
-"""Turns what the page does into the conversation's requests, made by the right player."""
+"""Turns what the page does into commands and presses, each made by the right player."""
 
 import asyncio
 import re
 import secrets
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from cachetools import LRUCache
 
 from bot.adapters.inbox import Inbox
 from bot.adapters.web.protocol import Hello, Visitor
@@ -13,22 +15,22 @@ from bot.core.people import Chat, Person, Profile
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.account.commands import FORGET
+from bot.features.coach.actions import reviews, studies
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.i18n.language import Language, language
 from bot.i18n.text import Span, Style, Text
+from bot.messaging import registry
 from bot.messaging.platform import Command, Outage, Press, Request, RequestHandler, Upload
 from bot.messaging.screen import Screen
 from bot.messaging.typed import implied_command, parse_command
 
-from . import shared_settings
-from .buttons import owner_of
-from .platform import LocalPlatform, LocalReply
-from .players import people_in
-from .rooms import PLATFORM, Room
-from .shared_settings import Choices
+from . import players
+from .players import DeviceSettings, owner_of, people_in
+from .rooms import PLATFORM, LocalPlatform, LocalReply, Room
 
 _MENTION = re.compile(r"@\S+")
+_NAMES_KEPT = 100
 
 
 class Caller(NamedTuple):
@@ -48,7 +50,7 @@ class Visit:
     room: Room
     people: tuple[Person, ...]
     speaker: Person
-    choices: Choices
+    settings: DeviceSettings
     t: Language
 
     @property
@@ -56,7 +58,7 @@ class Visit:
         return self.room.chat(self.t.code)
 
 
-class Pressed(NamedTuple):
+class PressResult(NamedTuple):
     notes: list[Text]
     player: Person
     """Whose press it was."""
@@ -65,8 +67,10 @@ class Pressed(NamedTuple):
 
 
 class Visits:
+    """Hands the page's actions to the router."""
+
     def __init__(self, router: RequestHandler, platform: LocalPlatform, store: Store) -> None:
-        self._conversation = router
+        self._router = router
         self._platform = platform
         self._store = store
         self._open = True
@@ -74,23 +78,27 @@ class Visits:
         self._greeted: set[str] = set()
         self._callers: dict[str, Caller] = {}
         """Who was last at each room."""
+        self._names: LRUCache[str, str] = LRUCache(_NAMES_KEPT)
+        """The names of recent players, by id."""
 
     async def visit(self, room: Room, caller: Caller) -> Visit:
+        """Work out who is at a room, and remember it for the board's rematch."""
         self._callers[room.name] = caller
-        choices = await shared_settings.chosen(self._store)
-        people = await people_in(self._store, room, caller.names, choices.language or caller.language)
+        settings = await players.device_settings(self._store)
+        people = await people_in(self._store, room, caller.names, settings.language or caller.language)
+        self._names.update((person.id, person.name) for person in people)
         if isinstance(caller.speaker, int):
             speaker = people[caller.speaker % len(people)]
         else:
             speaker = next((person for person in people if person.id == caller.speaker), people[0])
-        return Visit(room, tuple(people), speaker, choices, language(choices.language, caller.language))
+        return Visit(room, tuple(people), speaker, settings, language(settings.language, caller.language))
 
     async def present_in(self, chat: Chat) -> list[Profile]:
         """Those who were last at a room, under their present names, with the speaker first."""
         if chat.id not in self._callers:
             return []
         visit = await self.visit(self._platform.rooms[chat.id], self._callers[chat.id])
-        await shared_settings.spread(self._store, visit.choices, visit.people)
+        await players.share_settings(self._store, visit.settings, visit.people)
         people = sorted(visit.people, key=lambda person: person != visit.speaker)
         return [await profiles.profile_of(self._store, person) for person in people]
 
@@ -99,23 +107,45 @@ class Visits:
         board = room.board()
         return (await get_match(self._store, board.screen.turn[0])).players if board and board.screen.turn else ()
 
-    async def admit(self, room: Room, hello: Hello) -> Visitor:
-        """The door of a room's board. Whoever is at the device plays all the people in the room's own matches."""
-        stored, choices = await get_match(self._store, hello.match), await shared_settings.chosen(self._store)
+    async def authenticate(self, room: Room, hello: Hello) -> Visitor:
+        """Admit a page to a room's board. Whoever is at the device plays every person in the room's matches."""
+        stored, settings = await get_match(self._store, hello.match), await players.device_settings(self._store)
         seated = [await profiles.stored_profile(self._store, player) for player in stored.players]
         if stored.chat.key != room.chat().key or not any(seated):
             raise Refusal("That match belongs to another chat.")
-        appearance: dict[str, Any] = {**choices._asdict(), "client_language": hello.language}
+        appearance: dict[str, Any] = {**settings._asdict(), "client_language": hello.language}
         return Visitor(tuple(profile._replace(**appearance) for profile in seated if profile))
 
-    async def reader_of(self, visit: Visit, token: str) -> Profile:
-        """Who opens a review or a puzzle: the owner of the button that leads to it, or else the speaker."""
-        person = await owner_of(self._store, token, visit.people, visit.speaker)
-        appearance: dict[str, Any] = {**visit.choices._asdict(), "client_language": visit.t.code}
-        return (await profiles.profile_of(self._store, person))._replace(**appearance)
+    async def reader_of(self, visit: Visit, token: str, name: str) -> Profile:
+        """Who opens a review or a puzzle: the owner of the button that leads to it, or else a player of the board."""
+        if token:
+            profile = await profiles.profile_of(self._store, await self._presser(visit, token))
+        else:
+            profile = await self._board_reviewer(visit, name)
+        appearance: dict[str, Any] = {**visit.settings._asdict(), "client_language": visit.t.code}
+        return profile._replace(**appearance)
+
+    async def _board_reviewer(self, visit: Visit, name: str) -> Profile:
+        """The board's player who waits for this review, or else the speaker if they played, or else the first seat."""
+        store, speaker = self._store, await profiles.profile_of(self._store, visit.speaker)
+        seats = [await profiles.stored_profile(store, player) for player in await self.seats_at(visit.room)]
+        seated = sorted(filter(None, seats), key=lambda profile: profile.id != speaker.id)
+        for review_id in studies.read_name(name)[:1]:
+            for profile in seated:
+                if await reviews.progress(store, profile.id, review_id) is not None:
+                    return profile
+        return next(iter(seated), speaker)
+
+    async def _presser(self, visit: Visit, token: str) -> Person:
+        """The one whose button it is. Refuses a button of a player whose name has since been replaced."""
+        present = {person.id for person in visit.people}
+        for player, name in self._names.items():
+            if player not in present and registry.is_menu_of(token, player):
+                raise Refusal("That belongs to {name}. Put that name back to use it.", name=name)
+        return await owner_of(self._store, token, visit.people, visit.speaker)
 
     async def greet(self, visit: Visit) -> None:
-        """Once after each start of the bot: bring back the room's unfinished game, or else say hello."""
+        """Bring back the room's unfinished game, or else say hello, once after each start of the bot."""
         if visit.room.name in self._greeted:
             return
         self._greeted.add(visit.room.name)
@@ -123,10 +153,10 @@ class Visits:
             return
         playing = [person for person in visit.people if await queries.open_here(self._store, person.id, visit.chat)]
         person, command = (playing[0], "board") if playing else (visit.speaker, "start")
-        await self._ask(visit, Command(_event(), person, visit.chat, command))
+        await self._handle(visit, Command(_new_event_id(), person, visit.chat, command))
 
     async def say(self, visit: Visit, text: str, upload: Upload | None = None) -> None:
-        """A typed line or a file. One with no command means what it would in a DM."""
+        """Send a typed line or a file as the speaker. One with no command means what it would in a DM."""
         person = visit.speaker
         people = [other for other in visit.people if other != person]
         text = text.strip()
@@ -141,21 +171,28 @@ class Visits:
 
         self._check_open()
         visit.room.post(Screen((Span(upload.name if upload else text, Style.NAME),)), author=person.name)
-        reply = await self._ask(visit, Command(_event(), person, visit.chat, name, words, other=other, upload=upload))
+        reply = await self._handle(
+            visit, Command(_new_event_id(), person, visit.chat, name, words, other=other, upload=upload)
+        )
         for note in reply.release():
             visit.room.post(Screen(note))
 
-    async def press(self, visit: Visit, message_id: str, token: str) -> Pressed:
+    async def press(self, visit: Visit, message_id: str, token: str) -> PressResult:
         """Press a button as the one player whose it is. Its notes are for a toast."""
-        person = await owner_of(self._store, token, visit.people, visit.speaker)
-        reply = await self._ask(visit, Press(_event(), person, visit.chat, message_id, token))
-        return Pressed(reply.release(), person, await self._after_press(visit, person, message_id, token))
+        try:
+            person = await self._presser(visit, token)
+        except Refusal as refusal:
+            return PressResult([visit.t.refusal(refusal)], visit.speaker)
+        reply = await self._handle(visit, Press(_new_event_id(), person, visit.chat, message_id, token))
+        return PressResult(reply.release(), person, await self._after_press(visit, person, message_id, token))
 
     async def _after_press(self, visit: Visit, person: Person, message_id: str, token: str) -> str | None:
+        """Clear the room and return the person's name if the press erased them, or else share their settings."""
         if token == FORGET(person.id) and not await profiles.stored_profile(self._store, person.id):
             visit.room.clear(keep=message_id)
+            self._names.pop(person.id, None)
             return person.name
-        await shared_settings.follow(self._store, visit.choices, person)
+        await players.share_changed_settings(self._store, visit.settings, person)
         return None
 
     async def close(self) -> None:
@@ -167,13 +204,13 @@ class Visits:
         if not self._open:
             raise Outage("the bot is stopping")
 
-    async def _ask(self, visit: Visit, request: Request) -> LocalReply:
+    async def _handle(self, visit: Visit, request: Request) -> LocalReply:
         self._check_open()
-        await shared_settings.spread(self._store, visit.choices, [request.person])
+        await players.share_settings(self._store, visit.settings, [request.person])
         reply = LocalReply(self._platform, visit.room)
-        await asyncio.shield(self._inbox.start(self._conversation.handle(request, reply)))
+        await asyncio.shield(self._inbox.start(self._router.handle(request, reply)))
         return reply
 
 
-def _event() -> str:
+def _new_event_id() -> str:
     return f"{PLATFORM}:{secrets.token_hex(8)}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.computer import Computer
 from bot.core.store import Store
-from bot.engine import VARIANTS, Refusal, Variant
+from bot.engine import VARIANTS, Variant
 from bot.engine.errors import N_
 from bot.features.club.actions import last_terms
 from bot.features.coach.actions import lessons
@@ -84,7 +84,7 @@ async def _begin(ctx: Context, store: Store, computer: Computer, variant: Varian
         if not old.level:
             raise
         if old.lesson and old.match.variant is variant and play.has_just_begun(old, store):
-            raise Refusal("That game has already started. Its board is here.") from None
+            return await play.point_to_board(ctx, store, old)
         anew = LEARN(ctx.actor.id, variant.name, old.id)
         return await ctx.post(await play.go_on_or_give_up(ctx, old, anew, store))
     if giving_up:

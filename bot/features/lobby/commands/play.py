@@ -13,6 +13,7 @@ from bot.features.lobby.actions.challenges import Invitee
 from bot.features.lobby.actions.rematch import rematch
 from bot.features.lobby.actions.seating import AlreadyPlaying
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
+from bot.features.match.actions import chats
 from bot.features.match.commands import endings, games
 from bot.features.match.commands.options import play_options, terms_named
 from bot.features.match.model.stored import Origin, Status, StoredMatch
@@ -182,12 +183,20 @@ async def _play_computer(
         if not old.level:
             raise
         if (Terms.of(old), old.level) == (terms, level) and has_just_begun(old, store):
-            raise Refusal("That game has already started. Its board is here.") from None
+            return await point_to_board(ctx, store, old)
         anew = ANEW(ctx.actor.id, old.id, *terms_fields(terms), level)
         return await ctx.post(await go_on_or_give_up(ctx, old, anew, store))
     if giving_up:
         await ctx.update(Screen(ctx.t.text("The new game has started.")))
     return await ctx.confirm()
+
+
+async def point_to_board(ctx: Context, store: Store, stored: StoredMatch) -> None:
+    """Answer a second request for a match that has just begun. On the local page, that is to uncover its board."""
+    if not ctx.platform.live_board:
+        raise Refusal("That game has already started. Its board is here.") from None
+    await chats.show_here(store, ctx.actor, stored.id)
+    await ctx.confirm()
 
 
 def has_just_begun(stored: StoredMatch, store: Store) -> bool:

@@ -38,6 +38,8 @@ export class Feed {
       nodes.node.remove();
       this.#nodes.delete(id);
     }
+    // A result appears where its board was posted, which would push the newest messages out of sight.
+    const hasNew = messages.some((message) => !this.#nodes.has(message.id));
     for (const [index, message] of messages.entries()) {
       const nodes = this.#nodes.get(message.id) ?? this.#createNodes(message, index);
       const renderKey = `${message.version} ${Boolean(message.picture)}`;
@@ -46,6 +48,7 @@ export class Feed {
       if (message.id === this.#pressed) nodes.node.scrollIntoView({ block: "nearest" });
       else if (index === messages.length - 1) this.showNewest();
     }
+    if (hasNew) this.showNewest();
   }
 
   showNewest() {

@@ -24,6 +24,8 @@ let toastTimer = 0;
 /** @type {{match: number | null, newest?: string, board?: string, turn?: number} | null} */
 let shown = null;
 let turnKey = "";
+/** The match whose game was in play in the latest state, or 0. */
+let matchInPlay = 0;
 let labelsRefreshed = Promise.resolve();
 
 /** @returns {string[]} */
@@ -38,7 +40,10 @@ const studies = new StudyDialog((opener) =>
   jsonClient(withKey(`${room.address}/study`), { ...room.visitor(), ...opener }),
 );
 const board = new RoomBoard(byId("board-area"), room, {
-  onState: followTurn,
+  onState: (state) => {
+    uncoverResult(state);
+    followTurn(state);
+  },
   start: () => command("/play"),
   study: (subject) => studies.open(subject, { speaker }),
 });
@@ -132,6 +137,15 @@ async function followTurn({ match, actor }) {
   await labelsRefreshed;
   const player = actor !== null && turnKey === now && labels?.seats[actor];
   if (player && labels?.ids.includes(player)) setSpeaker(player);
+}
+
+/**
+ * Lowers the chat when a game ends, since its result and the buttons that follow are on the board.
+ * @param {State} state
+ */
+function uncoverResult({ match, result }) {
+  if (result && match === matchInPlay) showChat(false);
+  matchInPlay = result ? 0 : match;
 }
 
 /** @param {boolean} open in a window with no room for the chat beside the board */
