@@ -8,7 +8,7 @@ from bot.computer import Chances, Hint, Performance, Prospects, RankedPlay, Revi
 from bot.core import sharing
 from bot.features.match.model.snapshot import steps_word
 from bot.features.puzzle.actions import daily
-from bot.features.puzzle.commands.daily import SOLVE
+from bot.features.puzzle.commands import DAILY_SOLVE
 from storage import StorageError
 from storage.work import Job
 from tests.features.coach.helpers import reviewed
@@ -72,7 +72,7 @@ async def test_the_closing_of_a_daily_puzzle_brings_back_nobody_who_is_forgotten
     root.platform.admins.add(root.id)
     await root.say("/puzzle daily nardshir")
     today = await daily.get(worlds[0].app.store, 1)
-    await leaver.press(token=SOLVE(leaver.id, today.code, steps_word(daily.match_of(today).tree.plays[0].steps)))
+    await leaver.press(token=DAILY_SOLVE(leaver.id, today.code, steps_word(daily.match_of(today).tree.plays[0].steps)))
     await leaver.say("/forget")
     forgotten = meanwhile("FROM daily_answers WHERE daily_id", lambda: leaver.press("Delete my data"))
     await worlds[0].app.store.run(None, lambda tx: tx.make_due(Job(daily.DAILY, today.id)))

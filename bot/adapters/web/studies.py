@@ -30,8 +30,10 @@ from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import colour, seat_names
 from bot.features.match.screens.scenes import title_of
 from bot.features.match.screens.web_parts import Json, lookahead, words
+from bot.features.puzzle import model as puzzle_model
 from bot.features.puzzle.actions import deck
-from bot.features.puzzle.actions.deck import Answered, PuzzleRow
+from bot.features.puzzle.actions.deck import PuzzleRow
+from bot.features.puzzle.model import Answered
 from bot.features.puzzle.screens import cube_choices, heading_text, question_text, verdict_text
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, plain, user_text
@@ -129,7 +131,7 @@ class Studies:
             )
         if wanted.do == "open":
             return _question_page(asked, appearance)
-        match = deck.match_of(asked)
+        match = puzzle_model.match_of(asked)
         if wanted.do == "why":
             explain_move(match, match.game.to_act, wanted.steps, wanted.source, wanted.target)
         if wanted.do == "onward":
@@ -160,7 +162,7 @@ def _review_page(record: Record, viewed: ViewedReview, appearance: Appearance) -
 
 
 def _question_page(asked: PuzzleRow, appearance: Appearance) -> Json:
-    t, match = appearance.t, deck.match_of(asked)
+    t, match = appearance.t, puzzle_model.match_of(asked)
     moving = match.game.phase is Phase.MOVE
     question = {
         "tree": lookahead(match.tree, ())[0] if moving else None,
@@ -177,9 +179,9 @@ async def _verdict_page(asked: PuzzleRow, answered: Answered, appearance: Appear
 def _puzzle_page(
     asked: PuzzleRow, appearance: Appearance, text: Text, *, question: Json | None = None, best: Event | None = None
 ) -> Json:
-    t, match = appearance.t, deck.match_of(asked)
+    t, match = appearance.t, puzzle_model.match_of(asked)
     shown = slide(match, (colour(0, t), colour(1, t)), match.game.to_act, text, best)
-    puzzle = {"name": deck.puzzle_name(asked), "slide": shown, "question": question}
+    puzzle = {"name": puzzle_model.puzzle_name(asked), "slide": shown, "question": question}
     return _page(appearance, match.variant, plain(heading_text(asked, t))) | {"puzzle": puzzle}
 
 

@@ -1,27 +1,38 @@
-"""A puzzle's words and pictures: the question, the verdict, and a group's result."""
+"""A puzzle's screens: the question, the verdict, and a group's daily puzzle and its result."""
 
 from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
 
+from bot.core.tasks import in_thread
 from bot.engine import Match, Phase, format_play
 from bot.engine.errors import N_
 from bot.engine.referee import current_stage
 from bot.features.coach.screens import advice
-from bot.features.coach.screens.advice import action_text
+from bot.features.coach.screens.advice import action_text, decision_scene
+from bot.features.match.model.snapshot import steps_word
+from bot.features.match.screens.board import board_picture
+from bot.features.match.screens.move_buttons import MoveTokens, move_buttons
 from bot.features.match.screens.phrases import dice_text
 from bot.features.match.screens.scenes import with_arrows, with_marks
+from bot.features.puzzle.model import match_of
 from bot.formats import write_position
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, code, joined, lines, user_text
+from bot.i18n.text import Span, Text, bold, code, joined, lines, user_text
 from bot.messaging.appearance import Appearance
-from renderer import Scene
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Keyboard, Screen, Tone
+from storage.dailies import DailyRow
 
 from . import model
-from .actions import deck
-from .actions.daily import QUIET_DAYS, Result, match_of
-from .actions.deck import Answered, PuzzleRow
+from .actions.deck import PuzzleRow
+from .model import QUIET_DAYS, Answered, DailyResult
 
 _PLAYS_SHOWN = 3
 _MOST_NAMES = 20
+NEXT = ButtonType("puzzle", "w", owned=True)
+
+OPEN_DAILY = ButtonType("daily", "w")
 
 
 def heading_text(puzzle: PuzzleRow, t: Language) -> Text:
@@ -34,12 +45,8 @@ def heading_text(puzzle: PuzzleRow, t: Language) -> Text:
     return joined(bold(title), t("once more") if puzzle.answers else None, by=" · ")
 
 
-def question_scene(match: Match, appearance: Appearance, picked: int | None = None) -> Scene:
-    scene = with_marks(advice.decision_scene(match, appearance, None), match, picked)
-    return with_arrows(scene, match.game.mover, match.game.steps, "provisional")
-
-
 def question_text(match: Match, t: Language, picked: int | None = None) -> Text:
+    """The stakes, what is asked, and how far the answer has come."""
     game = match.game
     side = t("You are ⚫ Black.") if game.to_act else t("You are ⚪ White.")
     if game.phase is Phase.ROLL:
@@ -68,9 +75,10 @@ def cube_choices(match: Match, t: Language) -> list[tuple[str, str]]:
 
 
 def verdict_text(answered: Answered, t: Language) -> Text:
+    """Whether the answer was right, what was best and why. Finding reasons is slow, so call it in a thread."""
     puzzle, verdict, days = answered
     gave_up = puzzle.last_answer is None
-    match, hint = deck.match_of(puzzle), verdict.hint
+    match, hint = match_of(puzzle), verdict.hint
     best = advice.cube_verdict(match, hint.best, hint.cube, t)
     mine = t("Your answer: {action}", action=action_text(verdict.made, t))
     if gave_up:
@@ -109,18 +117,18 @@ def verdict_text(answered: Answered, t: Language) -> Text:
     return advice.first_that_fits(lines(top, figures(count), "", code(write_position(match))) for count in counts)
 
 
-def result_text(result: Result, t: Language) -> Text:
-    """Only those who were right are named."""
+def result_text(result: DailyResult, t: Language) -> Text:
+    """A daily puzzle's answer and its votes. Only those who were right are named."""
     daily, match = result.daily, match_of(result.daily)
     why = advice.why_not_text(match, result.second, result.best, t)
     solvers = [user_text(name) for name, _, loss in result.answers if model.is_right(loss)]
     tally = Counter(word for _, word, _ in result.answers).most_common(_PLAYS_SHOWN)
     votes = [f"{action_text(model.action_in(match, word), t)} × {count}" for word, count in tally]
-    farewell = None
+    stopped = None
     if daily.quiet_days >= QUIET_DAYS:
-        farewell = t.text("Nobody has answered for a week, so I have stopped. An admin can send /puzzle daily.")
+        stopped = t.text("Nobody has answered for a week, so I have stopped. An admin can send /puzzle daily.")
 
-    def naming(count: int) -> Text:
+    def with_names(count: int) -> Text:
         right = t("Right: {right} of {all}.", right=len(solvers), all=len(result.answers))
         names = joined(*solvers[:count], "…" if len(solvers) > count else None, by=t.comma)
         return lines(
@@ -131,7 +139,83 @@ def result_text(result: Result, t: Language) -> Text:
             right if result.answers else t("Nobody answered."),
             joined("✅", names) if solvers else None,
             t("Answers: {votes}", votes=" · ".join(votes)) if votes else None,
-            farewell,
+            stopped,
         )
 
-    return advice.first_that_fits(map(naming, range(_MOST_NAMES, -1, -1)))
+    return advice.first_that_fits(map(with_names, range(_MOST_NAMES, -1, -1)))
+
+
+class Question(NamedTuple):
+    """A puzzle that is answered by move buttons. They carry the steps so far, so nothing is stored until Done."""
+
+    match: Match
+    heading: Text
+    try_token: Callable[[str, int], str]
+    """From the steps, and the picked checker or 0."""
+    answer_token: Callable[[str], str]
+    last_row: tuple[Button, ...] = ()
+
+    async def screen(self, appearance: Appearance, most_rows: int, steps: str = "", picked: int = 0) -> Screen:
+        """The question with these steps made, and perhaps a checker picked."""
+        t, match = appearance.t, model.with_steps(self.match, steps)
+        moving = match.game.phase is Phase.MOVE
+        source = picked if moving and picked in {s.source for s in match.tree.next_steps(match.game.steps)} else None
+        extras = (self.last_row,) if self.last_row else ()
+        if moving:
+            rows = move_buttons(match, source, self._tokens(match, source), t, most_rows - len(extras))
+        else:
+            rows = (tuple(Button(label, self.answer_token(word)) for label, word in cube_choices(match, t)),)
+        scene = with_marks(advice.decision_scene(match, appearance, None), match, source)
+        picture = await board_picture(
+            with_arrows(scene, match.game.mover, match.game.steps, "provisional"), match.variant, t
+        )
+        return Screen(lines(self.heading, question_text(match, t, source)), rows + extras, picture, private=True)
+
+    def _tokens(self, match: Match, picked: int | None) -> MoveTokens:
+        made = match.game.steps
+        undone = made if picked is not None else made[:-1]
+        return MoveTokens(
+            step=lambda step: self.try_token(steps_word((*made, step)), 0),
+            pick=lambda source: self.try_token(steps_word(made), source),
+            whole=lambda steps: self.try_token(steps_word(steps), 0),
+            undo=lambda whole: self.try_token("" if whole else steps_word(undone), 0),
+            done=self.answer_token(steps_word(made)),
+        )
+
+
+async def verdict_screen(answered: Answered, appearance: Appearance) -> Screen:
+    t, puzzle, match = appearance.t, answered.puzzle, match_of(answered.puzzle)
+    scene = decision_scene(match, appearance, answered.verdict.hint.best)
+    text = await in_thread(verdict_text, answered, t)
+    onward = Button(t("Next puzzle"), NEXT(puzzle.player, puzzle.variant), Tone.MAIN)
+    return Screen(text, ((onward,),), await board_picture(scene, match.variant, t), private=True)
+
+
+async def daily_screen(daily: DailyRow, closing: Span, appearance: Appearance) -> Screen:
+    """A daily puzzle as its group sees it, open or closed."""
+    t, match = appearance.t, match_of(daily)
+    footer = t.text("Nobody sees your answer until it closes: {time}.", time=closing)
+    rows: Keyboard = ((Button(t("Answer"), OPEN_DAILY(daily.code), Tone.MAIN),),)
+    if daily.solution is not None:
+        footer, rows = t.text("That daily puzzle has closed. Send /puzzle for one of your own."), ()
+    text = lines(bold(t("🧩 The daily puzzle")), question_text(match, t), "", footer)
+    return Screen(text, rows, await board_picture(decision_scene(match, appearance, None), match.variant, t))
+
+
+async def daily_answer_screen(
+    match: Match, word: str, closing: Span, change_token: str, appearance: Appearance
+) -> Screen:
+    """A member's own answer to a daily puzzle, with a button to change it."""
+    t, made = appearance.t, model.play_in(match, word)
+    text = lines(
+        bold(t("Your answer: {action}", action=action_text(made, t))),
+        t.text("The result will be posted in the group when it closes: {time}.", time=closing),
+    )
+    picture = await board_picture(advice.played_scene(match, appearance, made), match.variant, t)
+    return Screen(text, ((Button(t("Change my answer"), change_token),),), picture, private=True)
+
+
+async def daily_result_screen(result: DailyResult, appearance: Appearance) -> Screen:
+    match = match_of(result.daily)
+    picture = await board_picture(decision_scene(match, appearance, result.best), match.variant, appearance.t)
+    return Screen(await in_thread(result_text, result, appearance.t), picture=picture)

@@ -1,1 +1,1 @@
-"""What can be done, each in a transaction."""
+"""Transactions and jobs: each player's deck, and a group's daily puzzle."""

@@ -1,9 +1,8 @@
-"""A group's puzzle of the day. Each one's closing posts its result and the next."""
+"""A group's daily puzzle. Closing one posts its result and the next puzzle."""
 
 import json
 import secrets
 from dataclasses import replace
-from typing import NamedTuple
 
 from bot.computer import Computer, ComputerFailed, Hint
 from bot.core.clocks import DAY, HOUR
@@ -11,11 +10,10 @@ from bot.core.jobs import Job, Lease, job_handler
 from bot.core.people import Actor, Chat
 from bot.core.profiles import register
 from bot.core.store import Store, Transaction, action
-from bot.engine import VARIANTS, Match, Played, Refusal, Variant
+from bot.engine import VARIANTS, Refusal, Variant
 from bot.features.match.model.snapshot import steps_word
 from bot.features.puzzle import model
-from bot.features.puzzle.model import stock_of
-from bot.formats import read_position
+from bot.features.puzzle.model import QUIET_DAYS, DailyResult, match_of, stock_of
 from bot.messaging import notices
 from storage import Session, dailies
 from storage import notices as stored_notices
@@ -27,21 +25,7 @@ from . import deck
 DAILY = "daily"
 """The kind of its work, and of the notice that sets it."""
 DAILY_RESULT = "daily-result"
-QUIET_DAYS = 7
-"""After this many with no answer, it stops."""
 _RESULT_FIRST_SECONDS = 10
-
-
-class Result(NamedTuple):
-    daily: DailyRow
-    best: Played
-    second: Played
-    answers: list[tuple[str, str, float]]
-    """Each player's name, their answer and its loss."""
-
-
-def match_of(daily: DailyRow) -> Match:
-    return read_position(None, daily.setting)
 
 
 async def get(store: Store, daily_id: int) -> DailyRow | None:
@@ -49,6 +33,7 @@ async def get(store: Store, daily_id: int) -> DailyRow | None:
 
 
 async def open_daily(db: Session, code: str) -> DailyRow:
+    """The daily puzzle with this code. Refuses one that has closed."""
     daily = await dailies.with_code(db, code)
     if daily is None or daily.solution is not None:
         raise Refusal("That daily puzzle has closed. Send /puzzle for one of your own.")
@@ -57,7 +42,10 @@ async def open_daily(db: Session, code: str) -> DailyRow:
 
 @action
 async def start(tx: Transaction, actor: Actor, variant: Variant) -> bool:
-    """Whether one was posted. If one is open, the game is for those that follow it."""
+    """Turn the chat's daily puzzle on, and return whether one was posted.
+
+    If one is already open, the game is for those that follow it.
+    """
     chat, stock = actor.chat, stock_of(variant)
     await tx.session.lock(chat.key)
     latest = await dailies.latest_in(tx.session, chat.key)
@@ -68,13 +56,13 @@ async def start(tx: Transaction, actor: Actor, variant: Variant) -> bool:
     # Personal puzzles begin at the stock's first, so a group begins elsewhere.
     number = latest.number if latest else len(stock) // 2
     where = (chat.key, chat.topic, chat.community_key, language)
-    await _set_next(tx, DailyRow(0, "", *where, variant.name, number, "", tx.now))
+    await _post_next(tx, DailyRow(0, "", *where, variant.name, number, "", tx.now))
     return True
 
 
 @action
 async def stop(tx: Transaction, actor: Actor) -> None:
-    """The one that is open still closes, with its result."""
+    """Post no more daily puzzles here. The one that is open still closes, with its result."""
     await tx.session.lock(actor.chat.key)
     latest = await dailies.latest_in(tx.session, actor.chat.key)
     if latest is None or latest.solution is not None:
@@ -84,7 +72,7 @@ async def stop(tx: Transaction, actor: Actor) -> None:
 
 @action
 async def answer(tx: Transaction, actor: Actor, code: str, word: str) -> None:
-    """It replaces the actor's earlier one."""
+    """Record the actor's answer, in place of any earlier one."""
     await tx.session.lock((await open_daily(tx.session, code)).chat)
     daily = await open_daily(tx.session, code)
     word = model.word_for(model.action_in(match_of(daily), word))
@@ -92,19 +80,19 @@ async def answer(tx: Transaction, actor: Actor, code: str, word: str) -> None:
     await dailies.put_answer(tx.session, DailyAnswer(daily.id, actor.id, word, tx.now))
 
 
-async def result(store: Store, daily_id: int) -> Result | None:
+async def result(store: Store, daily_id: int) -> DailyResult | None:
+    """A daily puzzle's result, or None while it is open."""
     daily = await get(store, daily_id)
     if daily is None or daily.solution is None:
         return None
     match = match_of(daily)
-    best, second = (
-        Played(match.game.mover, model.with_steps(match, word).game.steps) for word in json.loads(daily.solution)
-    )
-    return Result(daily, best, second, await dailies.named_answers(store.db.reader, daily_id))
+    best, second = (model.play_in(match, word) for word in json.loads(daily.solution))
+    return DailyResult(daily, best, second, await dailies.named_answers(store.db.reader, daily_id))
 
 
 @job_handler(DAILY)
 async def close(lease: Lease, *, store: Store, computer: Computer) -> None:
+    """Close a daily puzzle that is due. If the computer fails, try again in an hour."""
     daily = await get(store, lease.job.subject)
     if daily is None or daily.solution is not None:
         return
@@ -117,6 +105,7 @@ async def close(lease: Lease, *, store: Store, computer: Computer) -> None:
 
 
 async def _close(tx: Transaction, seen: DailyRow, hint: Hint) -> None:
+    """Judge every answer, and post the result and the next puzzle."""
     await tx.session.lock(seen.chat)
     daily = await dailies.get(tx.session, seen.id)
     if daily is None or daily.solution is not None:
@@ -143,11 +132,11 @@ async def _close(tx: Transaction, seen: DailyRow, hint: Hint) -> None:
         await notices.update(tx, announcement, final=True)
     await notices.post(tx, DAILY_RESULT, daily.id, _chat_of(daily))
     if closed.goes_on:
-        await _set_next(tx, closed, _RESULT_FIRST_SECONDS)
+        await _post_next(tx, closed, _RESULT_FIRST_SECONDS)
 
 
-async def _set_next(tx: Transaction, last: DailyRow, after: float = 0) -> None:
-    """It keeps its hour, unless the bot was down so long that this would leave under half a day."""
+async def _post_next(tx: Transaction, last: DailyRow, after: float = 0) -> None:
+    """Post the next puzzle. It closes at the same hour, unless an outage would leave it under half a day."""
     stock, number = stock_of(VARIANTS[last.variant]), last.number + 1
     closes_at = last.closes_at + DAY if last.closes_at > tx.now - DAY / 2 else tx.now + DAY
     fresh = last._replace(code=secrets.token_hex(6), number=number, closes_at=closes_at, solution=None)

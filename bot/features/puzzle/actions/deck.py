@@ -1,4 +1,4 @@
-"""A player's own puzzles: which comes next, and when each comes back."""
+"""A player's own puzzles: which comes next, when each comes back, and whether a typed play answers one."""
 
 import math
 from collections.abc import Sequence
@@ -12,14 +12,18 @@ from bot.core.clocks import DAY
 from bot.core.people import Actor
 from bot.core.profiles import register
 from bot.core.store import Store, Transaction, action
-from bot.engine import Match, Phase, Refusal, Variant
+from bot.engine import Phase, Refusal, Variant, parse_play
 from bot.features.coach.actions import uploads
+from bot.features.match.actions.queries import open_here
 from bot.features.match.actions.saving import get_match
+from bot.features.match.model.snapshot import steps_word
+from bot.features.match.model.stored import StoredMatch
 from bot.features.puzzle import model
-from bot.features.puzzle.model import Verdict, stock_of
+from bot.features.puzzle.model import Answered, Verdict, match_of, puzzle_name, stock_of
 from bot.formats import read_position, write_position
+from bot.i18n.words import POINT_NAMES, without_small_words
 from bot.messaging import notices as messaging_notices
-from storage import Session, notices, players, puzzles, reviews
+from storage import Session, dailies, notices, players, puzzles, reviews
 from storage.puzzles import PuzzleRow as PuzzleRow
 from storage.puzzles import Shown
 
@@ -32,13 +36,6 @@ _FROM_ONE_REVIEW = 5
 _REVIEWS_AT_ONCE = 5
 
 
-class Answered(NamedTuple):
-    puzzle: PuzzleRow
-    verdict: Verdict
-    back_in: int | None
-    """Days, or None if it is due or will not come back."""
-
-
 class _Errors(NamedTuple):
     """Errors from one review."""
 
@@ -48,12 +45,11 @@ class _Errors(NamedTuple):
     """When their match ended. A file's is not known, and may be a copy of a match that has given its puzzles."""
 
 
-def match_of(puzzle: PuzzleRow) -> Match:
-    return read_position(None, puzzle.setting)
-
-
 async def deal(store: Store, actor: Actor, variant: Variant | None, usual: Variant) -> PuzzleRow:
-    """The one that is due first, in this game or any. With none due, one from the stock of this game or the usual."""
+    """The player's next puzzle: the first that is due in `variant`, or in any game if that is None.
+
+    Blunders from new reviews join the deck first. With none due, it is one from the stock of that game or the `usual`.
+    """
     found = {
         review_id: await _blunders_in(store, actor.id, review_id)
         for review_id in await puzzles.sources(store.db.reader, actor.id, _REVIEWS_AT_ONCE)
@@ -89,6 +85,7 @@ async def keep(tx: Transaction, actor: Actor, mistake: Mistake, is_own: bool) ->
 
 
 async def own_puzzle(db: Session, player: str, puzzle_id: int) -> PuzzleRow:
+    """A puzzle of this player's. Refuses anyone else's."""
     puzzle = await puzzles.get(db, puzzle_id)
     if puzzle is None or puzzle.player != player:
         raise Refusal("That puzzle no longer exists. Send /puzzle for another.")
@@ -96,7 +93,7 @@ async def own_puzzle(db: Session, player: str, puzzle_id: int) -> PuzzleRow:
 
 
 async def open_puzzle(db: Session, player: str, puzzle_id: int, answers_so_far: int) -> PuzzleRow:
-    """A button names how often its puzzle had been answered, so that it answers once."""
+    """A player's puzzle, refused if it has been answered since a button counted `answers_so_far`."""
     puzzle = await own_puzzle(db, player, puzzle_id)
     if puzzle.answers != answers_so_far:
         raise Refusal("You have already answered that puzzle. Send /puzzle for another.")
@@ -177,13 +174,14 @@ async def _verdict(computer: Computer, puzzle: PuzzleRow, word: str | None) -> V
 
 
 async def add_missed(tx: Transaction, player: str, variant: str, setting: str) -> None:
-    """A puzzle that was missed elsewhere comes back like any other."""
+    """Add a missed daily puzzle to a player's deck, to come back like any other."""
     if await puzzles.at(tx.session, player, setting) is None:
         due_at = tx.now + INTERVALS[0] * DAY
         await puzzles.add(tx.session, PuzzleRow(0, player, variant, setting, None, due_at, 1, 0, tx.now))
 
 
 async def _blunders_in(store: Store, player: str, review_id: int) -> _Errors:
+    """The player's worst blunders in a review."""
     row = await reviews.get(store.db.reader, review_id)
     if row is None or row.result is None:
         return _Errors()
@@ -216,7 +214,7 @@ async def _add_errors(tx: Transaction, player: str, errors: _Errors) -> None:
 
 
 def _can_be_asked(setting: str, blunder: str) -> bool:
-    """Other servers allow what our rules do not, such as doubling a dead cube."""
+    """Whether our rules have this decision. Other servers allow more, such as doubling a dead cube."""
     try:
         match = read_position(None, setting)
         model.action_in(match, blunder)
@@ -226,7 +224,7 @@ def _can_be_asked(setting: str, blunder: str) -> bool:
 
 
 async def _from_stock(tx: Transaction, player: str, variant: Variant) -> PuzzleRow:
-    """One that the player has yet to answer, and after the last of those the one that they answered longest ago."""
+    """A stock puzzle that the player has yet to answer, or after the last, the one answered longest ago."""
     met = await puzzles.from_stock(tx.session, player, variant.name)
     known = {puzzle.setting for puzzle in met}
     if all(puzzle.answers for puzzle in met):
@@ -236,11 +234,49 @@ async def _from_stock(tx: Transaction, player: str, variant: Variant) -> PuzzleR
     return met[0]
 
 
-def puzzle_name(puzzle: PuzzleRow) -> str:
-    return f"puzzle-{puzzle.id}-{puzzle.answers}"
-
-
 async def open_puzzle_name(store: Store, player: str) -> str | None:
     """The name of the unanswered puzzle that a player was last shown."""
     puzzle = await puzzles.last_unanswered(store.db.reader, player)
     return puzzle_name(puzzle) if puzzle else None
+
+
+async def typed_answer(store: Store, actor: Actor, text: str) -> tuple[PuzzleRow, str] | None:
+    """The puzzle that a typed play answers and the answer's word, or None if it is meant for a match.
+
+    A move cannot be taken back, so a play that could be meant for either is refused.
+    """
+    db = store.db.reader
+    live = next((stored for stored in await open_here(store, actor.id, actor.chat) if stored.is_live), None)
+    shown = await puzzles.last_shown(db, actor.id, actor.chat.key)
+    if shown and shown.puzzle_id and not (live and _last_touched(live, actor.id) >= shown.shown_at):
+        asked = await puzzles.get(db, shown.puzzle_id)
+        if asked and text and (match := match_of(asked)).game.dice:
+            try:
+                return asked, steps_word(parse_play(match.tree, without_small_words(text), POINT_NAMES).steps)
+            except Refusal as reason:
+                if live is None:
+                    raise
+                raise Refusal(
+                    "In the puzzle: {reason} To play in your match, send /board first.", reason=reason
+                ) from None
+        if live and text:
+            raise _puzzle_is_newer()
+    if live and text and max(shown.shown_at if shown else 0, await _daily_set_at(store, actor)) > _last_touched(live):
+        raise _puzzle_is_newer()
+    return None
+
+
+def _last_touched(stored: StoredMatch, player: str | None = None) -> float:
+    """When this player, or else either, last acted in a match."""
+    return max(stored.created_at, *(seat.touched for seat in stored.seats if player in (None, seat.player)))
+
+
+async def _daily_set_at(store: Store, actor: Actor) -> float:
+    """When the open daily puzzle of this chat and topic was posted, or 0."""
+    daily = None if actor.chat.private else await dailies.latest_in(store.db.reader, actor.chat.key)
+    is_here = daily and daily.solution is None and daily.topic == actor.chat.topic
+    return min(daily.closes_at - DAY, store.uptime.now()) if daily and is_here else 0
+
+
+def _puzzle_is_newer() -> Refusal:
+    return Refusal("The puzzle here takes no typed play now. To play in your match, send /board first.")
