@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from bot.core.store import Store
 from bot.engine import Refusal
-from bot.features.coach.actions import studies
+from bot.features.coach import model as coach_model
 from bot.features.match.actions import sign_ins
 from bot.features.match.actions.sign_ins import SignedOut
 
@@ -99,7 +99,7 @@ async def sign_in(
 
 
 async def _admit_launch(store: Store, launch: Launch, board: str) -> Admission:
-    if studies.read_name(board):
+    if coach_model.read_study_name(board):
         return Admission(await sign_ins.new_token(store, launch.player, launch.language, sign_ins.NO_MATCH), board)
     stored = await sign_ins.match_for(store, launch.player, *sign_ins.read_board(board))
     return Admission(await sign_ins.new_token(store, launch.player, launch.language, stored.id), stored.id)
@@ -108,4 +108,4 @@ async def _admit_launch(store: Store, launch: Launch, board: str) -> Admission:
 async def _resume(store: Store, credentials: Credentials) -> Admission:
     token, board = credentials.token or "", credentials.board or ""
     await sign_ins.signed_in(store, token)
-    return Admission(token, board if studies.read_name(board) else sign_ins.read_board(board)[0])
+    return Admission(token, board if coach_model.read_study_name(board) else sign_ins.read_board(board)[0])

@@ -20,8 +20,11 @@ from bot.core.store import Store
 from bot.core.tasks import PlayerQueues, in_thread
 from bot.engine import VARIANTS, Event, Phase, Record, Refusal, Variant
 from bot.engine.variant import Contact
-from bot.features.coach.actions import reviews, studies
-from bot.features.coach.screens.review import ViewedReview, progress_text, viewed_by
+from bot.features.coach import model as coach_model
+from bot.features.coach.actions import reviews
+from bot.features.coach.actions.reviews import viewed_by
+from bot.features.coach.model import ViewedReview
+from bot.features.coach.screens.review import progress_text
 from bot.features.coach.screens.slides import slide, slides
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
@@ -88,7 +91,7 @@ class Studies:
     ) -> bytes:
         if wanted.do == "boards":
             return _compressed(await _other_boards(self._store, profile.id, appearance.t))
-        match studies.read_name(wanted.name):
+        match coach_model.read_study_name(wanted.name):
             case (review_id,):
                 async with while_connected(request), self._readers.turn(profile.id):
                     return await self._review(profile, appearance, review_id)
@@ -213,7 +216,7 @@ async def _other_boards(store: Store, player: str, t: Language) -> Json:
     """
     live = [stored for stored in await queries.open_of(store.db.reader, player) if stored.is_live]
     boards = [(str(stored.id), _match_label(stored, player, t)) for stored in live]
-    for name, match_id in await studies.recent_reviews(store, player, _RECENT_REVIEWS):
+    for name, match_id in await reviews.recent_reviews(store, player, _RECENT_REVIEWS):
         reviewed = _match_label(await get_match(store, match_id), player, t) if match_id else t.text("your file")
         boards.append((name, t.text("Review: {game}", game=reviewed)))
     if puzzle := await deck.open_puzzle_name(store, player):

@@ -150,7 +150,7 @@ async def test_bad_files_and_too_many_are_refused_at_once(world, me, monkeypatch
 
 
 async def test_reviews_take_turns_and_a_cancelled_one_makes_way(world, me, bob, monkeypatch):
-    monkeypatch.setattr("bot.features.coach.actions.review_runner._PROGRESS_SECONDS", 0.02)
+    monkeypatch.setattr("bot.features.coach.actions.reviews._PROGRESS_SECONDS", 0.02)
     review = world.computer.review
 
     async def stall_on_twos(record, progress):
@@ -175,7 +175,7 @@ async def test_reviews_take_turns_and_a_cancelled_one_makes_way(world, me, bob, 
 
 async def test_progress_is_shown_again_only_when_it_has_moved(world, me, monkeypatch):
     """Telegram refuses an edit that changes nothing."""
-    monkeypatch.setattr("bot.features.coach.actions.review_runner._PROGRESS_SECONDS", 0.005)
+    monkeypatch.setattr("bot.features.coach.actions.reviews._PROGRESS_SECONDS", 0.005)
 
     async def stall_halfway(record, progress):
         progress(1, 2)

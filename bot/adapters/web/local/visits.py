@@ -15,7 +15,8 @@ from bot.core.people import Chat, Person, Profile
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.account.commands import FORGET
-from bot.features.coach.actions import reviews, studies
+from bot.features.coach import model as coach_model
+from bot.features.coach.actions import reviews
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.i18n.language import Language, language
@@ -130,7 +131,7 @@ class Visits:
         store, speaker = self._store, await profiles.profile_of(self._store, visit.speaker)
         seats = [await profiles.stored_profile(store, player) for player in await self.seats_at(visit.room)]
         seated = sorted(filter(None, seats), key=lambda profile: profile.id != speaker.id)
-        for review_id in studies.read_name(name)[:1]:
+        for review_id in coach_model.read_study_name(name)[:1]:
             for profile in seated:
                 if await reviews.progress(store, profile.id, review_id) is not None:
                     return profile

@@ -1,16 +1,29 @@
-"""Where advice is allowed, and what it costs. The guard is a courtesy: any other program would give the same advice."""
+"""Where hints are allowed, and the coach of a guided game.
 
-from collections.abc import Sequence
+Refusing a hint is a courtesy to the opponent, since any other program would give the same advice.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
+from bot.computer import Computer, RankedPlay
+from bot.computer.reasons import reasons
+from bot.computer.review import BLUNDER
+from bot.core import sharing
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
-from bot.engine import Match, Refusal, Variant
-from bot.engine.referee import current_stage
+from bot.core.tasks import in_thread
+from bot.engine import Match, Played, Refusal, Variant
+from bot.engine.referee import current_stage, with_game
+from bot.features.match.actions.computer_turns import lesson_judges
 from bot.features.match.actions.queries import open_here, open_of
-from bot.features.match.actions.saving import change_match
-from bot.features.match.actions.turns import seat_at
+from bot.features.match.actions.saving import change_match, get_match
+from bot.features.match.actions.turns import at_turn, require_shown, seat_at
+from bot.features.match.model.lesson import LEARNER, Advice, Check, Lesson
 from bot.features.match.model.stored import StoredMatch
+
+_MOST_REASONS = 2
 
 
 async def own_game(store: Store, actor: Actor, variant: Variant | None) -> StoredMatch:
@@ -20,14 +33,14 @@ async def own_game(store: Store, actor: Actor, variant: Variant | None) -> Store
     stored = next((stored for stored in live if variant in (None, stored.match.variant)), None)
     if stored is None:
         raise Refusal("You have no game against the computer here. Start one with /play, or give a position.")
-    return advisable(stored, actor)
+    return require_advisable(stored, actor)
 
 
-def advisable(stored: StoredMatch, actor: Actor, turn: int | None = None) -> StoredMatch:
-    """Refuses unless it is the actor's game against the computer, at a decision of theirs in this turn."""
+def require_advisable(stored: StoredMatch, actor: Actor, turn: int | None = None) -> StoredMatch:
+    """Return the match, if it is the actor's against the computer and at their decision in this turn."""
     seat_at(stored, actor, turn)
     if not stored.level:
-        raise _not_against_people()
+        raise _no_hints_refusal()
     if stored.between_games:
         raise Refusal("This game is over.")
     if stored.awaits_computer:
@@ -36,31 +49,34 @@ def advisable(stored: StoredMatch, actor: Actor, turn: int | None = None) -> Sto
 
 
 async def refuse_against_people(store: Store, actor: Actor, asked: Match) -> None:
-    """If one of the actor's matches against a person stands at this position, with whatever dice."""
-    if any(not stored.level for stored in await _standing_at(store, actor, asked)):
-        raise _not_against_people()
+    """Refuse if a match of the actor's against a person stands at this position, with whatever dice."""
+    if any(not stored.level for stored in await _matches_at(store, actor, asked)):
+        raise _no_hints_refusal()
 
 
 async def at_stake(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
     """The actor's games in which advice on this decision would make a win unrated."""
     return [
         stored
-        for stored in await _standing_at(store, actor, asked)
+        for stored in await _matches_at(store, actor, asked)
         if stored.level and win_counts(stored) and not _is_another_roll(stored.match, asked)
     ]
 
 
 def win_counts(stored: StoredMatch) -> bool:
+    """Whether a win against the computer would still be rated."""
     return not (stored.hinted or stored.friendly)
 
 
 @action
 async def mark_hinted(tx: Transaction, actor: Actor, match_ids: Sequence[int]) -> None:
+    """Record that these matches have had a hint, so that a win in them is unrated."""
     for match_id in match_ids:
         await change_match(tx, match_id, lambda stored: replace(stored, hinted=True) if stored.is_live else stored)
 
 
-async def _standing_at(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
+async def _matches_at(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
+    """The actor's live matches that stand at this position, from either side, before or after its steps."""
     position = asked.game.position
     return [
         stored
@@ -72,10 +88,87 @@ async def _standing_at(store: Store, actor: Actor, asked: Match) -> list[StoredM
 
 
 def _is_another_roll(live: Match, asked: Match) -> bool:
-    """Such as the opening position with other dice, which tells nothing of the play that is to be made."""
+    """Whether the position is asked with other dice, which tells nothing of the play that is to be made."""
     dice = live.game.dice
     return bool(dice) and asked.game.position == live.game.position and set(asked.game.dice or ()) != set(dice or ())
 
 
-def _not_against_people() -> Refusal:
+def _no_hints_refusal() -> Refusal:
     return Refusal("There are no hints in a live match against a person. Use /review when it is over.")
+
+
+async def lesson_hint(store: Store, computer: Computer, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    """Show the best play on the board itself, with the learner's own steps taken back."""
+    stored = require_advisable(await get_match(store, match_id), actor, turn)
+    advice = _lesson_of(stored).advice
+    if advice is None:
+        match = with_game(stored.match, steps=())
+        async with sharing.job_slot(store, actor.id):
+            best, second = (await computer.hint(match, 2, asker=actor.id)).plays
+        advice = await _advice(match, second, best)
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        fresh = _without_steps(stored)
+        return replace(fresh, lesson=replace(_lesson_of(fresh), advice=advice))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+@lesson_judges.add()
+async def check_play(computer: Computer, stored: StoredMatch) -> Callable[[StoredMatch], StoredMatch]:
+    """Judge the play that waits, and give the change that follows: it is made, or else doubted."""
+    match, result = with_game(stored.match, steps=()), current_stage(stored.match)[0]
+    plays = (await computer.hint(match, len(match.tree.plays), asker=f"lesson:{stored.id}")).plays
+    made = next(ranked for ranked in plays if ranked.play.result == result)
+    is_blunder = plays[0].prospects.equity - made.prospects.equity > BLUNDER
+    return partial(_after_check, stored.match, await _advice(match, made, plays[0]) if is_blunder else None)
+
+
+def _after_check(judged: Match, better: Advice | None, stored: StoredMatch) -> StoredMatch:
+    """The match once its play is judged: with the play made, or held back if there is a `better` one."""
+    # The learner may have moved a checker back, or given up, in the meantime.
+    if stored.match != judged or not stored.awaits_coach:
+        return stored
+    if better:
+        return replace(stored, lesson=replace(_lesson_of(stored), check=Check.DOUBTED, advice=better))
+    return stored.after(Played(LEARNER, judged.game.steps))
+
+
+async def take_back(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:
+    """Undo the play that the coach has doubted."""
+    return await at_turn(store, actor, match_id, turn, lambda stored, seat: _without_steps(_require_doubted(stored)))
+
+
+async def play_anyway(
+    store: Store, actor: Actor, match_id: int, turn: int, shown: Iterable[tuple[int, int]]
+) -> StoredMatch:
+    """Make the doubted play, if it is the one that the learner was shown."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        require_shown(_require_doubted(stored).match, seat, shown)
+        return stored.after(Played(seat, stored.match.game.steps))
+
+    return await at_turn(store, actor, match_id, turn, act)
+
+
+async def _advice(match: Match, worse: RankedPlay, best: RankedPlay) -> Advice:
+    """The best play, with the main reasons why it beats a worse one."""
+    found = await in_thread(reasons, match, worse.play, best.play, worse.prospects.chances, best.prospects.chances)
+    shown = tuple((reason.template, reason.values) for reason in found[:_MOST_REASONS])
+    return Advice(best.play.steps, shown, worse.play.steps)
+
+
+def _without_steps(stored: StoredMatch) -> StoredMatch:
+    return stored.showing(with_game(stored.match, steps=()))
+
+
+def _require_doubted(stored: StoredMatch) -> StoredMatch:
+    if _lesson_of(stored).check is not Check.DOUBTED:
+        raise Refusal("That play is no longer on the board.")
+    return stored
+
+
+def _lesson_of(stored: StoredMatch) -> Lesson:
+    if stored.lesson is None:
+        raise Refusal("Only a guided game has a coach. Start one with /learn.")
+    return stored.lesson

@@ -1,41 +1,78 @@
-"""Asking for match reviews, and what is kept of them. Whoever waits for one has a notice that shows its progress."""
+"""Queuing, making and reading match reviews. Whoever waits for one has a notice that shows its progress."""
 
+import asyncio
 import json
+import logging
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 from bot.computer import Computer, Review
-from bot.core.jobs import Job
-from bot.core.people import Actor, Chat
+from bot.core import profiles
+from bot.core.jobs import Job, Lease, job_handler
+from bot.core.people import LOCAL, Actor, Chat
 from bot.core.profiles import register
 from bot.core.store import Store, Transaction, action
 from bot.engine import Record, Refusal
 from bot.engine.errors import N_
+from bot.features.coach.model import ViewedReview, review_name
 from bot.features.match.actions import queries
 from bot.features.match.actions.queries import require_readable
 from bot.features.match.actions.saving import get_match
+from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import StoredMatch
-from bot.messaging import notices
-from storage import Session, reviews
-from storage import notices as stored_notices
+from bot.features.match.screens.phrases import seat_names
+from bot.features.match.screens.scenes import plate_names
+from bot.i18n.language import Language
+from bot.messaging import notices as messaging_notices
+from bot.messaging.platform import Platforms
+from storage import Session, StorageError, matches, notices, puzzles, reviews
 from storage.reviews import ReviewRow as ReviewRow
 
 from . import uploads
 
 REVIEW = "review"
-"""The kind of its work, and of its notices."""
+"""The kind of its job, and of its notices."""
 MOST_QUEUED = 3
 """Reviews that one player may have waiting."""
 MOST_QUEUED_IN_ALL = 100
 
+log = logging.getLogger(__name__)
+
+_AT_ONCE = 8
+"""Reviews made at once. Each is a different player's, and they take turns at the computer, event by event."""
+_PROGRESS_SECONDS = 5
+_TICKS_WHERE_RATE_LIMITED = 4
+
+
+async def recent_reviews(store: Store, player: str, count: int) -> list[tuple[str, int | None]]:
+    """The name and match id of a player's latest reviews, and then the name of their latest file's."""
+    played = await reviews.latest_of_matches(store.db.reader, player, count)
+    files = [(review_id, None) for review_id, done in await reviews.files_of(store.db.reader, player) if done]
+    return [(review_name(review_id), match_id) for review_id, match_id in (*played, *files[-1:])]
+
+
+async def viewed_by(store: Store, player: str, row: ReviewRow, t: Language) -> ViewedReview:
+    """A finished review as this player sees it."""
+    review = Review.from_json(row.result or "")
+    if row.match_id:
+        stored = await get_match(store, row.match_id)
+        variant, names = stored.match.variant, seat_names(stored, t)
+        seat = stored.seat_of(player) if player in stored.players else None
+        plates, together = await plate_names(store, stored, t), stored.chat.platform == LOCAL and not stored.level
+        return ViewedReview(row.id, review, variant, names, plates, seat, bool(stored.level), shares_device=together)
+    record, slips = uploads.reading_of(row)
+    named = uploads.seat_named(record, await profiles.stored_profile(store, player))
+    return ViewedReview(row.id, review, record.start.variant, record.names, record.names, named, slips=slips)
+
 
 async def require_room(store: Store, player: str) -> None:
-    """An early look, to spare a download. `enqueue` looks again."""
+    """Refuse if the queue is full, before a file is downloaded. `enqueue` checks again."""
     await _require_room(store.db.reader, player)
 
 
 async def _require_room(db: Session, player: str) -> None:
-    queue = await stored_notices.unfinished(db, REVIEW)
+    queue = await notices.unfinished(db, REVIEW)
     if sum(notice.player == player for notice in queue) >= MOST_QUEUED:
         raise Refusal("You already have {most} reviews waiting, which is the limit.", most=MOST_QUEUED)
     if len(queue) >= MOST_QUEUED_IN_ALL:
@@ -58,7 +95,7 @@ async def finished(store: Store, player: str, chat: Chat, review_id: int) -> Rev
     return review
 
 
-async def order_for_board(store: Store, computer: Computer, actor: Actor, stored: StoredMatch) -> int:
+async def request_for_board(store: Store, computer: Computer, actor: Actor, stored: StoredMatch) -> int:
     """The id of a match's review, which is queued unless it is done or the actor already waits for it."""
     review = await of_match(store, actor, stored)
     if review.result is None and await progress(store, actor.id, review.id) is None:
@@ -74,12 +111,13 @@ async def progress(store: Store, player: str, review_id: int) -> float | None:
     return next((share_done(notice) for notice in waiting if notice.player == player), None)
 
 
-def share_done(notice: notices.Notice) -> float:
+def share_done(notice: messaging_notices.Notice) -> float:
+    """The share of a review that its notice says is done, from 0 to 1."""
     detail = json.loads(notice.detail)
     return float(detail.get("done", 0) / detail.get("total", 1))
 
 
-class NoRoom(NamedTuple):
+class TooManyFiles(NamedTuple):
     """A file that waits for its owner's leave to delete their oldest."""
 
     waiting: ReviewRow
@@ -87,7 +125,8 @@ class NoRoom(NamedTuple):
 
 
 @action
-async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> NoRoom | None:
+async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> TooManyFiles | None:
+    """Queue a review for the actor, unless they must first agree to delete their oldest file."""
     await tx.session.lock(REVIEW)
     await _require_room(tx.session, actor.id)
     await register(tx, actor.profile)
@@ -100,7 +139,8 @@ async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> NoRoom | 
 
 
 @action
-async def enqueue_in_place_of(tx: Transaction, actor: Actor, review_id: int, oldest_id: int) -> NoRoom | None:
+async def enqueue_in_place_of(tx: Transaction, actor: Actor, review_id: int, oldest_id: int) -> TooManyFiles | None:
+    """Delete the actor's oldest file, and queue the one that waited for its place."""
     await tx.session.lock(REVIEW)
     await _require_room(tx.session, actor.id)
     review = await reviews.get(tx.session, review_id)
@@ -110,48 +150,49 @@ async def enqueue_in_place_of(tx: Transaction, actor: Actor, review_id: int, old
     return await _join_queue(tx, actor, review)
 
 
-async def _join_queue(tx: Transaction, actor: Actor, review: ReviewRow) -> NoRoom | None:
+async def _join_queue(tx: Transaction, actor: Actor, review: ReviewRow) -> TooManyFiles | None:
     waiting = await waiting_for(tx.session, review.id)
     if any((notice.player, notice.chat) == (actor.id, actor.chat.key) for notice in waiting):
         raise Refusal("That review is already on its way.")
     files = await reviews.files_of(tx.session, actor.id) if review.owner and not waiting else []
     done = [review_id for review_id, is_done in files if is_done and review_id != review.id]
     if len(files) > uploads.MOST_KEPT and done and (oldest := await reviews.get(tx.session, done[0])):
-        return NoRoom(review, oldest)
-    await notices.post(tx, REVIEW, review.id, actor.chat, player=actor.id, final=False)
+        return TooManyFiles(review, oldest)
+    await messaging_notices.post(tx, REVIEW, review.id, actor.chat, player=actor.id, final=False)
     await tx.make_due(Job(REVIEW, review.id), owner=actor.id, postpone=False)
     return None
 
 
 @action
 async def cancel(tx: Transaction, actor: Actor, review_id: int) -> None:
-    """Stop waiting for it here. The work stops once nobody waits."""
+    """Stop waiting for a review in this chat. The work stops once nobody waits."""
     await tx.session.lock(REVIEW)
     waiting = await waiting_for(tx.session, review_id)
     mine = [notice for notice in waiting if (notice.player, notice.chat) == (actor.id, actor.chat.key)]
     if not mine:
         raise Refusal("That review is no longer waiting.")
     for notice in mine:
-        await notices.update(tx, notice, detail={"failure": N_("The review is cancelled.")}, final=True)
+        await messaging_notices.update(tx, notice, detail={"failure": N_("The review is cancelled.")}, final=True)
     await _drop_idle_files(tx, actor.id)
 
 
 async def _drop_idle_files(tx: Transaction, owner: str) -> None:
-    """Those with no review, and none to come."""
+    """Delete a player's files that have no review and none to come."""
     for review_id, is_done in await reviews.files_of(tx.session, owner):
         if not is_done and not await waiting_for(tx.session, review_id):
             await reviews.remove_file(tx.session, owner, review_id)
 
 
-async def waiting_for(db: Session, review_id: int) -> list[notices.Notice]:
-    return [notice for notice in await stored_notices.about(db, REVIEW, review_id) if not notice.final]
+async def waiting_for(db: Session, review_id: int) -> list[messaging_notices.Notice]:
+    """The notices of those who wait for a review."""
+    return [notice for notice in await notices.about(db, REVIEW, review_id) if not notice.final]
 
 
 async def conclude(tx: Transaction, review_id: int, detail: Mapping[str, object]) -> None:
     """Give everyone who waits the result, or the `failure` in `detail`."""
     await tx.session.lock(REVIEW)
     for notice in await waiting_for(tx.session, review_id):
-        await notices.update(tx, notice, detail=detail, final=True)
+        await messaging_notices.update(tx, notice, detail=detail, final=True)
 
 
 async def latest_decisions(store: Store, player: str, variant: str) -> int:
@@ -164,7 +205,83 @@ async def latest_decisions(store: Store, player: str, variant: str) -> int:
 
 
 async def record_of(store: Store, review: ReviewRow) -> Record:
-    """The names of a match played here are left empty: they are its seats'."""
+    """The record of the reviewed match. That of a match played here has empty names, since its seats have them."""
     if review.match_id:
         return await queries.record_of(store, await get_match(store, review.match_id), ("", ""))
     return uploads.reading_of(review).record
+
+
+@job_handler(REVIEW, at_once=_AT_ONCE)
+async def run_review(lease: Lease, *, store: Store, computer: Computer, platforms: Platforms) -> None:
+    """Make a review that is due, and give those who wait its result or its failure."""
+    review_id = lease.job.subject
+    detail: dict[str, object] = {}
+    try:
+        row = await reviews.get(store.db.reader, review_id)
+        if row and row.result is None:
+            result = await _judge(store, computer, platforms, row.id, await record_of(store, row))
+            if result is None:
+                return  # Whoever asks for it from now on makes it due again.
+            await store.run(None, partial(_save_result, row, result))
+    except StorageError:
+        raise
+    except Refusal as refusal:
+        detail = {"failure": refusal.template, "values": {name: str(v) for name, v in refusal.values.items()}}
+    except Exception:
+        log.exception("review %d failed", review_id)
+        detail = {"failure": N_("The review failed. Please try again.")}
+    await store.run(None, lambda tx: conclude(tx, review_id, detail))
+
+
+async def _judge(
+    store: Store, computer: Computer, platforms: Platforms, review_id: int, record: Record
+) -> Review | None:
+    """Review a record while reporting progress. Returns None as soon as nobody waits for it."""
+    if not await waiting_for(store.db.reader, review_id):
+        return None
+    progress = {"done": 0, "total": 1}
+    judging = asyncio.create_task(computer.review(record, lambda done, total: progress.update(done=done, total=total)))
+    try:
+        tick = 0
+        while not (await asyncio.wait([judging], timeout=_PROGRESS_SECONDS))[0]:
+            tick += 1
+            if not await store.run(
+                None, partial(_report_progress, platforms, review_id, progress, tick), durable=False
+            ):
+                return None
+        return judging.result()
+    finally:
+        judging.cancel()
+
+
+async def _report_progress(
+    platforms: Platforms, review_id: int, progress: dict[str, int], tick: int, tx: Transaction
+) -> bool:
+    """Update the notices of those who wait, less often in a rate-limited chat. Returns whether any wait."""
+    await tx.session.lock(REVIEW)
+    waiting = await waiting_for(tx.session, review_id)
+    for notice in waiting:
+        is_time = tick % _TICKS_WHERE_RATE_LIMITED == 0 or not platforms.is_rationed(messaging_notices.chat_of(notice))
+        if is_time and _percent(progress) != _percent(json.loads(notice.detail)):
+            await messaging_notices.update(tx, notice, detail=progress)
+    return bool(waiting)
+
+
+def _percent(progress: dict[str, int]) -> int:
+    return round(100 * progress.get("done", 0) / progress.get("total", 1))
+
+
+async def _save_result(row: ReviewRow, result: Review, tx: Transaction) -> None:
+    """Store a review, with its players' error rates, and mark it as a source of their puzzles."""
+    # Whoever is still there once they are locked has not been forgotten.
+    played = await matches.get(tx.session, row.match_id or 0)
+    await tx.lock_players(row.owner, *((played.player0, played.player1) if played else ()))
+    await reviews.change(tx.session, row, row._replace(result=result.to_json()))
+    if row.owner and await reviews.get(tx.session, row.id):
+        await puzzles.add_source(tx.session, row.owner, row.id)
+    for stored in readable([await matches.get(tx.session, row.match_id or 0)]):
+        for player, performance in zip(stored.players, result.players, strict=True):
+            if player and performance.decisions:
+                await puzzles.add_source(tx.session, player, row.id)
+                variant, rate = stored.match.variant.name, performance.loss_per_decision
+                await reviews.add_error_rate(tx.session, player, variant, stored.id, rate)

@@ -17,10 +17,10 @@ from storage.reviews import ReviewRow
 from . import hints
 
 MOST_TURNS = 5000
-"""In one file: about three times a long match. More would hold up everyone's reviews for hours."""
+"""The most in one file: about three times a long match. More would hold up everyone's reviews for hours."""
 MOST_KEPT = 30
-"""Of one player's files."""
-_TELLING_ROLLS = 5
+"""How many files are kept for one player."""
+_IDENTIFYING_ROLLS = 5
 """Two games begin with the same five rolls about once in two million."""
 
 
@@ -42,20 +42,21 @@ async def review_of(store: Store, actor: Actor, reading: Reading) -> ReviewRow:
 
 
 def reading_of(review: ReviewRow) -> Reading:
+    """The record and slips that are stored of an uploaded file."""
     fields = json.loads(review.record or "")
     record = Record(tuple(fields["names"]), load_match(fields["start"]), tuple(map(load_event, fields["events"])))
     return Reading(record, tuple(map(load_refusal, fields.get("slips", ()))))
 
 
 def seat_named(record: Record, profile: Profile | None) -> int | None:
-    """The one seat that has this player's name or username."""
+    """The seat that has this player's name or username, if exactly one has."""
     own = {folded(name) for name in (profile.name, profile.username) if name} if profile else set()
     seats = [seat for seat, name in enumerate(record.names) if folded(name) in own]
     return seats[0] if len(seats) == 1 else None
 
 
 async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None:
-    """A match is known by its dice, which no change of names or of a play disguises."""
+    """Refuse a file of a match that the actor is playing. It is known by its dice, which no edit hides."""
     variant = record.start.variant
     brought = _rolls_by_game(variant, record.events)
     for stored in await queries.open_of(store.db.reader, actor.id):
@@ -66,6 +67,7 @@ async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None
 
 
 def _rolls_by_game(variant: Variant, events: Iterable[Event]) -> list[tuple[Dice, ...]]:
+    """Each game's rolls in order, with the higher die first."""
     games: list[list[Dice]] = []
     for event in events:
         if isinstance(event, Opened):
@@ -78,8 +80,8 @@ def _rolls_by_game(variant: Variant, events: Iterable[Event]) -> list[tuple[Dice
 
 
 def _share_a_game(brought: list[tuple[Dice, ...]], live: list[tuple[Dice, ...]]) -> bool:
-    """Too few rolls tell nothing, unless the file stops where the live game stands."""
-    openings = {game[:_TELLING_ROLLS] for game in live if len(game) >= _TELLING_ROLLS}
-    if any(game[:_TELLING_ROLLS] in openings for game in brought):
+    """Whether a game begins with the same rolls in both, or the file stops where the live game stands."""
+    openings = {game[:_IDENTIFYING_ROLLS] for game in live if len(game) >= _IDENTIFYING_ROLLS}
+    if any(game[:_IDENTIFYING_ROLLS] in openings for game in brought):
         return True
     return bool(brought and live) and (brought[-1] in (live[-1], live[-1][:-1]) or brought[-1][:-1] == live[-1])

@@ -1,8 +1,8 @@
-"""/hint."""
+"""/hint: the best plays in the player's own game against the computer, or in a position that they give."""
 
 import re
 
-from bot.computer import Computer, Hint
+from bot.computer import Computer
 from bot.core import sharing
 from bot.core.store import Store
 from bot.core.tasks import in_thread
@@ -11,17 +11,17 @@ from bot.engine.errors import N_
 from bot.engine.referee import with_game
 from bot.features.coach.actions import hints
 from bot.features.coach.screens import advice
+from bot.features.coach.screens.advice import cube_hint_text, play_hint_text
 from bot.features.match.actions.saving import get_match
 from bot.features.match.commands.options import game_named
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.board import board_picture
-from bot.features.match.screens.phrases import dice_text, seat_names, terms_text
-from bot.formats import read_position, write_position
+from bot.features.match.screens.phrases import seat_names, terms_text
+from bot.formats import read_position
 from bot.formats.ids import find_id
 from bot.formats.positions import sort_words
-from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, code, joined, lines
+from bot.i18n.text import joined, lines
 from bot.i18n.words import without_small_words
 from bot.messaging.context import Context, note_unused
 from bot.messaging.menus import GAME, cancel_button
@@ -54,22 +54,18 @@ async def hint(ctx: Context, command: Command, *, store: Store, computer: Comput
     if refusal := await computer.unavailable(match.variant):
         raise refusal
     if games := await hints.at_stake(store, actor, match):
-        return await ctx.post(_question(ctx, games))
-    return await ctx.post(await _screen(ctx, store, match, await _ask(store, computer, actor.id, match)))
+        return await ctx.post(_unrating_question(ctx, games))
+    return await ctx.post(await _hint_screen(ctx, store, match, computer))
 
 
 @button(HINT_ANYWAY)
 async def hint_anyway(ctx: Context, match_id: int, turn: int, *, store: Store, computer: Computer) -> None:
+    """Show a hint that makes a win unrated, once the player has agreed."""
     actor = ctx.actor
-    match = _decision(hints.advisable(await get_match(store, match_id), actor, turn))
-    screen = await _screen(ctx, store, match, await _ask(store, computer, actor.id, match))
+    match = _decision(hints.require_advisable(await get_match(store, match_id), actor, turn))
+    screen = await _hint_screen(ctx, store, match, computer)
     await hints.mark_hinted(store, actor, [stored.id for stored in await hints.at_stake(store, actor, match)])
     await ctx.update(screen)
-
-
-async def _ask(store: Store, computer: Computer, player: str, match: Match) -> Hint:
-    async with sharing.job_slot(store, player):
-        return await computer.hint(match, asker=player)
 
 
 def _asked(command: Command) -> Match | Variant | None:
@@ -87,7 +83,7 @@ def _asked(command: Command) -> Match | Variant | None:
 
 
 def _typed(command: Command) -> str:
-    """A paste stays whole, and a typed line loses its small words."""
+    """The position's text. A paste stays whole, and a typed line loses its small words."""
     text = command.options.get("position", command.text).strip()
     return text if "\n" in text else without_small_words(text)
 
@@ -103,10 +99,11 @@ def _unused(command: Command) -> str:
 
 
 def _decision(stored: StoredMatch) -> Match:
+    """The match at the start of its turn, without the steps made so far."""
     return with_game(stored.match, steps=())
 
 
-def _question(ctx: Context, games: list[StoredMatch]) -> Screen:
+def _unrating_question(ctx: Context, games: list[StoredMatch]) -> Screen:
     t, first = ctx.t, games[0]
     named = (joined(terms_text(Terms.of(stored), t), seat_names(stored, t)[1], by=" · ") for stored in games)
     text = lines(
@@ -119,40 +116,14 @@ def _question(ctx: Context, games: list[StoredMatch]) -> Screen:
     return Screen(text, ((agree, cancel_button(ctx, t("Keep it rated"))),), private=True)
 
 
-async def _screen(ctx: Context, store: Store, match: Match, found: Hint) -> Screen:
+async def _hint_screen(ctx: Context, store: Store, match: Match, computer: Computer) -> Screen:
     t = ctx.t
-    told = await in_thread(_plays, match, found, t) if match.game.phase is Phase.MOVE else _cube(match, found, t)
+    async with sharing.job_slot(store, ctx.actor.id):
+        found = await computer.hint(match, asker=ctx.actor.id)
+    text = (
+        await in_thread(play_hint_text, match, found, t)
+        if match.game.phase is Phase.MOVE
+        else cube_hint_text(match, found, t)
+    )
     scene = advice.decision_scene(match, await ctx.appearance(store), found.best)
-    return Screen(told, picture=await board_picture(scene, match.variant, t), private=True)
-
-
-def _plays(match: Match, found: Hint, t: Language) -> Text:
-    plays = found.plays
-    why = advice.reasons_text(match, plays[1], plays[0], t) if len(plays) > 1 and not advice.are_level(plays) else ""
-    return advice.first_that_fits(
-        lines(
-            bold(t("Best plays for {dice}", dice=dice_text(match.tree.dice))),
-            advice.stakes_text(match, t),
-            "",
-            advice.plays_text(match, plays[:count], t),
-            lines("", t("Why the first, and not the second? {reasons}", reasons=why)) if why else None,
-            "",
-            code(write_position(match)),
-        )
-        for count in range(len(plays), 0, -1)
-    )
-
-
-def _cube(match: Match, found: Hint, t: Language) -> Text:
-    own, verdict = found.prospects, advice.cube_verdict(match, found.best, found.cube, t)
-    return lines(
-        bold(t("Best: {action}", action=verdict)),
-        advice.stakes_text(match, t),
-        "",
-        t("Your equity: {equity}", equity=f"{own.equity:+z.3f}"),
-        t("Your chances: {chances}", chances=advice.chances_text(match, own.chances, t)),
-        advice.chances_key(match, t),
-        lines("", advice.cube_text(match, found.cube, t)) if found.cube else None,
-        "",
-        code(write_position(match)),
-    )
+    return Screen(text, picture=await board_picture(scene, match.variant, t), private=True)

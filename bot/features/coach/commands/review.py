@@ -1,4 +1,4 @@
-"""/review: asking for one, and showing its progress."""
+"""/review: asking for one, showing its progress, and turning its pages."""
 
 import json
 from collections.abc import Iterator
@@ -9,17 +9,12 @@ from bot.core.child_jobs import ChildJobs
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.features.coach.actions import reviews, studies, uploads
-from bot.features.coach.actions.reviews import NoRoom, ReviewRow
+from bot.features.coach import model
+from bot.features.coach.actions import reviews, uploads
+from bot.features.coach.actions.reviews import ReviewRow, TooManyFiles
+from bot.features.coach.commands.review_pages import pages_of
 from bot.features.coach.screens.review import progress_text
-from bot.features.match.action_list import (
-    Choice,
-    Placement,
-    Response,
-    SeatState,
-    Tap,
-    match_action,
-)
+from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Status
@@ -33,7 +28,6 @@ from bot.messaging.platform import Command, DeliveryFailed, Upload
 from bot.messaging.registry import ButtonType, Option, button, command, notice
 from bot.messaging.screen import Button, Screen, Tone
 
-from .review_pages import ReviewPages
 from .study import StudyDoor
 
 REVIEW = ButtonType("review", "n")
@@ -50,7 +44,7 @@ def _offer_review(at: SeatState) -> Iterator[Choice]:
 async def review_on_web(tap: Tap) -> Response:
     stored = await get_match(tap.store, tap.match_id)
     return Response(
-        study=studies.review_name(await reviews.order_for_board(tap.store, tap.computer, tap.actor, stored))
+        study=model.review_name(await reviews.request_for_board(tap.store, tap.computer, tap.actor, stored))
     )
 
 
@@ -62,15 +56,17 @@ async def review(
 ) -> None:
     actor = ctx.actor
     if command.upload:
-        row = await uploads.review_of(store, actor, await _read(ctx, command.upload, store, jobs))
+        row = await uploads.review_of(store, actor, await _read_upload(ctx, command.upload, store, jobs))
     else:
         row = await reviews.of_match(store, actor, await queries.require_finished(store, actor))
-    await _open(ctx, row, store, computer, door)
+    await _show_or_queue(ctx, row, store, computer, door)
 
 
 @button(REVIEW)
 async def review_match(ctx: Context, match_id: int, *, store: Store, computer: Computer, door: StudyDoor) -> None:
-    await _open(ctx, await reviews.of_match(store, ctx.actor, await get_match(store, match_id)), store, computer, door)
+    await _show_or_queue(
+        ctx, await reviews.of_match(store, ctx.actor, await get_match(store, match_id)), store, computer, door
+    )
 
 
 @button(CANCEL_REVIEW)
@@ -95,12 +91,12 @@ async def progress_or_result(notice: Notice, appearance: Appearance, *, store: S
         if "failure" in detail:
             raise Refusal(detail["failure"], **detail.get("values", {}))
         row = await reviews.finished(store, notice.player or "", chat_of(notice), notice.subject)
-        return await (await ReviewPages.load(store, row, notice.player or "", appearance, door)).summary()
+        return await (await pages_of(store, row, notice.player or "", appearance, door)).summary()
     except Refusal as refusal:
         return Screen(t.refusal(refusal))
 
 
-async def _read(ctx: Context, upload: Upload, store: Store, jobs: ChildJobs) -> Reading:
+async def _read_upload(ctx: Context, upload: Upload, store: Store, jobs: ChildJobs) -> Reading:
     check_size(upload.size)
     await reviews.require_room(store, ctx.actor.id)
     try:
@@ -111,9 +107,10 @@ async def _read(ctx: Context, upload: Upload, store: Store, jobs: ChildJobs) -> 
         return await jobs.run(ctx.actor.id, read_leniently, data)
 
 
-async def _open(ctx: Context, row: ReviewRow, store: Store, computer: Computer, door: StudyDoor) -> None:
+async def _show_or_queue(ctx: Context, row: ReviewRow, store: Store, computer: Computer, door: StudyDoor) -> None:
+    """Post a review's summary if it is done, and otherwise queue it."""
     if row.result is not None:
-        pages = await ReviewPages.load(store, row, ctx.actor.id, await ctx.appearance(store), door)
+        pages = await pages_of(store, row, ctx.actor.id, await ctx.appearance(store), door)
         return await ctx.post(await pages.summary())
     if refusal := await computer.unavailable((await reviews.record_of(store, row)).start.variant):
         raise refusal
@@ -122,7 +119,8 @@ async def _open(ctx: Context, row: ReviewRow, store: Store, computer: Computer, 
     return await ctx.confirm(ctx.t.text("The review is on its way."))
 
 
-def _ask_for_room(ctx: Context, full: NoRoom) -> Screen:
+def _ask_for_room(ctx: Context, full: TooManyFiles) -> Screen:
+    """The question whether to delete the actor's oldest file."""
     t = ctx.t
     first, second = map(user_text, uploads.reading_of(full.oldest).record.names)
     text = t.text(

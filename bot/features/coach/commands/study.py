@@ -1,11 +1,11 @@
-"""The way from a review or a puzzle to the web board."""
+"""The buttons and links that open a review or a puzzle on the web board."""
 
 from typing import NamedTuple
 
 from bot.core.people import platform_of
 from bot.core.store import Store
 from bot.engine import Refusal
-from bot.features.coach.actions import studies
+from bot.features.coach import model
 from bot.features.match.actions import sign_ins
 from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.messaging import registry
@@ -20,11 +20,13 @@ _LINK = "study-"
 
 
 class StudyDoor(NamedTuple):
+    """Makes the buttons that open a study on the web board."""
+
     web: WebBoard
     platforms: Platforms
 
     def buttons(self, label: str, player: str, name: str) -> tuple[Button, ...]:
-        """None where there is no board to open. The local page is one itself, and needs no address."""
+        """The button that opens a study, or none if there is no web board. The local page needs no address."""
         platform = self.platforms.get(platform_of(player))
         if not (self.web.address or (platform and platform.live_board)):
             return ()
@@ -34,17 +36,17 @@ class StudyDoor(NamedTuple):
 
 @button(STUDY)
 async def give_link(ctx: Context, name: str, *, store: Store, web: WebBoard) -> None:
-    """Where there are no Mini Apps. The name grants nothing: the page shows a player only what is theirs."""
-    if not studies.read_name(name):
+    """Give a sign-in link, where there are no Mini Apps. The name grants nothing: the page checks its reader."""
+    if not model.read_study_name(name):
         raise registry.unknown_button()
     await note_link(ctx, store, ctx.t("Your board:"), web.address_of(name), sign_ins.NO_MATCH)
 
 
 @link(_LINK)
 async def offer_in_private(ctx: Context, name: str, *, door: StudyDoor) -> None:
-    """A bot with no main Mini App can open one only from a private chat, so a group's button leads here."""
+    """Offer the study in a private chat, the only place where a bot with no main Mini App can open one."""
     t = ctx.t
-    buttons = door.buttons(t("Open board"), ctx.actor.id, name) if studies.read_name(name) else ()
+    buttons = door.buttons(t("Open board"), ctx.actor.id, name) if model.read_study_name(name) else ()
     if not (buttons and ctx.chat.private):
         raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
     await ctx.post(Screen(t.text("Your board:"), (buttons,)))

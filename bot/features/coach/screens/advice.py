@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.computer import Chances, CubeAdvice, RankedPlay
+from bot.computer import Chances, CubeAdvice, Hint, RankedPlay
 from bot.computer.reasons import reasons
 from bot.engine import (
     SINGLE_GAME,
@@ -19,25 +19,26 @@ from bot.engine import (
     format_play,
 )
 from bot.engine.referee import with_game
-from bot.features.match.screens.phrases import colour, length_text
+from bot.features.match.screens.phrases import colour, dice_text, length_text
 from bot.features.match.screens.scenes import position_scene, with_arrows
+from bot.formats import write_position
 from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, joined, lines
+from bot.i18n.text import Text, bold, code, joined, lines
 from bot.messaging.appearance import Appearance
 from renderer import Scene
 
 # Telegram's 1024, less room for what an adapter adds.
-_LONGEST = 960
+_LONGEST_CAPTION = 960
 
 
 def fits(text: Text) -> bool:
-    """Whether it can stand under a picture."""
-    return sent_length(text) <= _LONGEST
+    """Whether a text fits in a picture's caption."""
+    return sent_length(text) <= _LONGEST_CAPTION
 
 
 def first_that_fits(texts: Iterable[Text]) -> Text:
-    """Of ever shorter ways to say one thing."""
+    """The first of ever shorter texts that fits in a caption, or else the last."""
     text: Text = ()
     for text in texts:
         if fits(text):
@@ -55,7 +56,7 @@ def decision_scene(
 
 
 def played_scene(match: Match, appearance: Appearance, play: Played, names: tuple[str, str] | None = None) -> Scene:
-    """After a play that may be no good one, so its arrows are not a hint's."""
+    """The board after a play, with arrows that do not mark it as the best."""
     scene = decision_scene(with_game(match, steps=play.steps), appearance, None, names)
     return with_arrows(scene, play.seat, play.steps, "played")
 
@@ -76,19 +77,19 @@ def stakes_text(match: Match, t: Language) -> Text:
 
 
 def plays_text(match: Match, plays: Sequence[RankedPlay], t: Language, made: RankedPlay | None = None) -> Text:
-    """Best first, and the play that was made among them or after them."""
+    """Plays with their equities and chances, best first, and the play that was `made` among or after them."""
     result: Position | None = made.play.result if made else None
     listed = [(f"{place}.", ranked) for place, ranked in enumerate(plays, 1)]
     if made and all(ranked.play.result != result for ranked in plays):
         listed.append(("…", made))
-    told = []
+    shown = []
     for place, (play, prospects) in listed:
         loss = round(plays[0].prospects.equity - prospects.equity, 3)
         equity = f"{prospects.equity:+z.3f}" + (f" ({-loss:+.3f})" if loss else "")
         mark = t("← played") if play.result == result else None
-        told.append(joined(place, bold(t.play(format_play(play.steps)) or t("no move")), equity, mark))
-        told.append(joined(chances_text(match, prospects.chances, t)))
-    return lines(*told, chances_key(match, t), _why_level(match, plays, t))
+        shown.append(joined(place, bold(t.play(format_play(play.steps)) or t("no move")), equity, mark))
+        shown.append(joined(chances_text(match, prospects.chances, t)))
+    return lines(*shown, chances_key(match, t), _why_level(match, plays, t))
 
 
 def are_level(plays: Sequence[RankedPlay]) -> bool:
@@ -97,6 +98,7 @@ def are_level(plays: Sequence[RankedPlay]) -> bool:
 
 
 def _why_level(match: Match, plays: Sequence[RankedPlay], t: Language) -> str | None:
+    """Why the best two plays show the same equity, if they do."""
     if not are_level(plays):
         return None
     best = plays[0].prospects
@@ -106,7 +108,7 @@ def _why_level(match: Match, plays: Sequence[RankedPlay], t: Language) -> str | 
 
 
 def chances_text(match: Match, chances: Chances, t: Language) -> str:
-    """To be read with `chances_key`."""
+    """The chances of winning and losing, in the form that `chances_key` explains."""
     if not _counts_gammons(match):
         draws = t.comma + t("draws {chance}", chance=t.percent(chances.draw, 1)) if chances.draw >= 0.001 else ""
         return t("wins {chance}", chance=t.percent(chances.win, 1)) + draws
@@ -120,6 +122,7 @@ def chances_text(match: Match, chances: Chances, t: Language) -> str:
 
 
 def chances_key(match: Match, t: Language) -> str | None:
+    """How to read `chances_text`, where gammons count."""
     larger = t.comma.join(map(t, match.variant.scoring.names.values()))
     key = t("Chances are given as wins ({larger}) – losses ({larger}).", larger=larger)
     return key if _counts_gammons(match) else None
@@ -130,7 +133,7 @@ def _counts_gammons(match: Match) -> bool:
 
 
 def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: Language) -> str:
-    """The best action. Before a double, also the right answer to one."""
+    """The best action in words. Before a double, also the right answer to one."""
     if cube is None or match.game.phase is not Phase.ROLL:
         return action_text(best, t)
     if cube.too_good:
@@ -140,6 +143,7 @@ def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: L
 
 
 def cube_text(match: Match, cube: CubeAdvice, t: Language) -> Text:
+    """The three equities of a cube decision."""
     held, taken, passed = (f"{equity:+z.3f}" for equity in (cube.no_double, cube.double_take, cube.double_pass))
     if match.game.phase is Phase.BEAVERED:
         return lines(
@@ -172,6 +176,7 @@ def reasons_text(match: Match, made: RankedPlay | Play | Played, best: RankedPla
 
 
 def action_text(action: Event | None, t: Language) -> str:
+    """A play or a cube action in words. None is not doubling."""
     match action:
         case Played(_, steps):
             return t.play(format_play(steps)) or t("no move")
@@ -184,3 +189,37 @@ def action_text(action: Event | None, t: Language) -> str:
         case Passed():
             return t("cube|pass")
     return t("no double")
+
+
+def play_hint_text(match: Match, found: Hint, t: Language) -> Text:
+    """A hint for a roll, with as many plays as fit. Finding reasons is slow, so call it in a thread."""
+    plays = found.plays
+    why = reasons_text(match, plays[1], plays[0], t) if len(plays) > 1 and not are_level(plays) else ""
+    return first_that_fits(
+        lines(
+            bold(t("Best plays for {dice}", dice=dice_text(match.tree.dice))),
+            stakes_text(match, t),
+            "",
+            plays_text(match, plays[:count], t),
+            lines("", t("Why the first, and not the second? {reasons}", reasons=why)) if why else None,
+            "",
+            code(write_position(match)),
+        )
+        for count in range(len(plays), 0, -1)
+    )
+
+
+def cube_hint_text(match: Match, found: Hint, t: Language) -> Text:
+    """A hint for a cube decision."""
+    own, verdict = found.prospects, cube_verdict(match, found.best, found.cube, t)
+    return lines(
+        bold(t("Best: {action}", action=verdict)),
+        stakes_text(match, t),
+        "",
+        t("Your equity: {equity}", equity=f"{own.equity:+z.3f}"),
+        t("Your chances: {chances}", chances=chances_text(match, own.chances, t)),
+        chances_key(match, t),
+        lines("", cube_text(match, found.cube, t)) if found.cube else None,
+        "",
+        code(write_position(match)),
+    )

@@ -1,20 +1,24 @@
-"""What the coach says in a guided game."""
+"""What the coach says in a guided game, the menu of /learn, and the pages of /rules."""
 
 from dataclasses import replace
 
-from bot.engine import SINGLE_GAME, Ending, Game, Match, Phase, Variant, parse_play, parse_position
+from bot.engine import SINGLE_GAME, VARIANTS, Ending, Game, Match, Phase, Variant, parse_play, parse_position
 from bot.engine.errors import N_
 from bot.engine.position import HOME
 from bot.engine.referee import with_game
 from bot.engine.variant import Contact, DiceUse, RulesPage
 from bot.features.match.model.lesson import Advice, Check, Topic
+from bot.features.match.screens.board import board_picture
 from bot.features.match.screens.caption import lesson_texts
 from bot.features.match.screens.phrases import colour
 from bot.features.match.screens.recap import arrowed
 from bot.features.match.screens.scenes import position_scene, with_arrows, with_marks
 from bot.features.match.screens.shown_game import ShownGame
-from bot.i18n.text import Text, bold, joined
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines
 from bot.messaging.appearance import Appearance
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Screen, Tone, in_rows
 from renderer import Scene
 
 _TIPS = {
@@ -62,10 +66,15 @@ _PART_OF_A_ROLL = {
     DiceUse.ALL_OR_NOTHING: N_("You must play the whole roll. If you cannot, you play none of it."),
 }
 
+LEARN = ButtonType("learn", "wn", owned=True)
+"""The game, and the match against the computer that is given up for it, or 0."""
+
+RULES = ButtonType("rules", "wnw", owned=True)
+
 
 @lesson_texts.add()
-def coach_lines(shown_game: ShownGame, by_hand: bool) -> list[Text]:
-    """For the learner's turn, or the game's end. `by_hand` is for the web board, where the coach has a box."""
+def coach_lines(shown_game: ShownGame, on_web: bool) -> list[Text]:
+    """What the coach says at the learner's turn or the game's end. On the web board it has a box of its own."""
     t, lesson, variant = shown_game.t, shown_game.stored.lesson, shown_game.snapshot.match.variant
     if lesson is None or lesson.check is Check.PENDING:
         return []
@@ -78,25 +87,26 @@ def coach_lines(shown_game: ShownGame, by_hand: bool) -> list[Text]:
         ]
     if not shown_game.in_play:
         return []
-    said = [joined(t(_tip(topic, variant, by_hand))) for topic in lesson.teaching]
+    tips = [joined(t(_tip(topic, variant, on_web))) for topic in lesson.teaching]
     if lesson.advice:
         doubt = t("Wait: that play gives away a lot.") if lesson.check else None
         # A caption has no room for both, and has shown the rules already. The web board may have been hiding them.
-        said = [joined(doubt, _better(lesson.advice, shown_game)), *(said if by_hand else ())]
-    if by_hand:
-        return [joined("•", line) for line in said] if len(said) > 1 else said or [t.text("If unsure, press Hint.")]
-    return [joined("🎓", line) for line in said]
+        tips = [joined(doubt, _better(lesson.advice, shown_game)), *(tips if on_web else ())]
+    if on_web:
+        return [joined("•", line) for line in tips] if len(tips) > 1 else tips or [t.text("If unsure, press Hint.")]
+    return [joined("🎓", line) for line in tips]
 
 
 def _better(advice: Advice, shown_game: ShownGame) -> Text:
+    """The best play, and why it beats the learner's."""
     t = shown_game.t
     reasons = " ".join(t(template, **values) for template, values in advice.reasons)
     why = t("Why the best, and not {play}? {reasons}", play=t.play(arrowed(advice.rival)), reasons=reasons)
     return joined(t.text("The best play is {play}.", play=bold(t.play(arrowed(advice.best)))), why if reasons else None)
 
 
-def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
-    """Its catalogue key."""
+def _tip(topic: Topic, variant: Variant, on_web: bool) -> str:
+    """The untranslated tip on a topic, as it applies to this variant."""
     pins = variant.contact is Contact.PIN
     match topic:
         case Topic.GOAL if variant.same_way:
@@ -109,7 +119,7 @@ def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
                 "You are White. Move from 24 toward 1, bring all 15 checkers to your home, points 1 to 6, and take "
                 "them off first. Black comes the other way."
             )
-        case Topic.DICE if by_hand:
+        case Topic.DICE if on_web:
             return N_("Each die moves one checker that many points. Drag or tap a marked checker, then press Done.")
         case Topic.DICE:
             return N_(
@@ -149,6 +159,7 @@ def _tip(topic: Topic, variant: Variant, by_hand: bool) -> str:
 
 
 def page_scene(variant: Variant, page: RulesPage, appearance: Appearance) -> Scene:
+    """The board that illustrates a page of the rules."""
     position = parse_position(variant, page.position) if page.position else variant.start
     game = Game(position, 0, Phase.MOVE if page.dice else Phase.ROLL, page.dice)
     match = Match(replace(variant, limits=()) if page.banned else variant, SINGLE_GAME, game)
@@ -161,3 +172,33 @@ def page_scene(variant: Variant, page: RulesPage, appearance: Appearance) -> Sce
     if page.marks_home:
         return replace(scene, landings=frozenset(range(1, HOME + 1)))
     return with_arrows(scene, 0, steps, "hint") if steps else with_marks(scene, match)
+
+
+def learn_menu(player: str, t: Language) -> Screen:
+    text = lines(
+        bold(t("🎓 Which game would you like to learn?")),
+        t("You play the computer, unrated, and I explain each rule when it first matters."),
+        "",
+        *(joined(bold(f"{t(variant.title)}:"), t(variant.summary)) for variant in VARIANTS.values()),
+    )
+    buttons = [Button(t(variant.title), LEARN(player, variant.name, 0)) for variant in VARIANTS.values()]
+    return Screen(text, in_rows(buttons, 2), private=True)
+
+
+async def rules_screen(player: str, variant: Variant, number: int, appearance: Appearance) -> Screen:
+    """A page of a game's rules, counted from 0. The last is followed by the first."""
+    t, pages = appearance.t, len(variant.pages)
+    number %= pages
+    page = variant.pages[number]
+    scene = replace(page_scene(variant, page, appearance), note=f"{number + 1} / {pages}")
+    others = [Button(t(v.title), RULES(player, v.name, 0, "game")) for v in VARIANTS.values() if v is not variant]
+    rows = (
+        (
+            Button("◀", RULES(player, variant.name, (number - 1) % pages, "back")),
+            Button("▶", RULES(player, variant.name, number + 1, "next"), Tone.MAIN),
+        ),
+        (Button(t("🎓 Learn it by playing"), LEARN(player, variant.name, 0)),),
+        *in_rows(others, 3),
+    )
+    text = lines(bold(f"{t(variant.title)}: {t(page.title)}"), t(page.text))
+    return Screen(text, rows, await board_picture(scene, variant, t))

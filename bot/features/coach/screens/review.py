@@ -1,21 +1,13 @@
-"""A finished review as one player sees it."""
+"""A finished review as a menu: its summary, its file's slips, and a page for each of its worst errors."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from bot.computer import Engine, Mistake, Performance, Review
 from bot.computer.review import BLUNDER, ERROR
-from bot.core import profiles
-from bot.core.people import LOCAL
-from bot.core.store import Store
 from bot.engine import Match, Played, Refusal, Variant
 from bot.engine.errors import N_
-from bot.features.coach.actions import uploads
-from bot.features.coach.actions.reviews import ReviewRow
-from bot.features.match.actions.saving import get_match
 from bot.features.match.model.terms import MONEY
-from bot.features.match.screens.phrases import DISCS, dice_text, length_text, seat_names, winner_text
-from bot.features.match.screens.scenes import plate_names
+from bot.features.match.screens.phrases import DISCS, dice_text, length_text, winner_text
 from bot.formats import has_ids, write_position
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines, user_text
@@ -24,7 +16,7 @@ from . import advice
 from .advice import action_text
 
 TELLING_DECISIONS = 10
-"""The fewest whose rate earns a word."""
+"""The fewest decisions whose rate earns a class."""
 _PR_SCALE = 500
 _CLASSES = (
     (5, N_("world class")),
@@ -35,46 +27,11 @@ _CLASSES = (
 )
 """Each with the PR that it stays under."""
 
-_BAR = 10
-
-
-class ViewedReview(NamedTuple):
-    id: int
-    review: Review
-    variant: Variant
-    names: tuple[str, str]
-    plates: tuple[str, str]
-    """The names for pictures."""
-    own_seat: int | None
-    """In a file, that of the player with the reader's name, if there is one. None for a club's match of others."""
-    against_computer: bool = False
-    slips: tuple[Refusal, ...] = ()
-    shares_device: bool = False
-    """Whether both players were at one device, and so read the review together."""
-
-    def filters(self, t: Language) -> dict[int, str]:
-        """The seats whose errors can be seen apart from the other's, with their labels."""
-        named = {seat: t("{name} only", name=f"{DISCS[seat]} {self.names[seat]}") for seat in (0, 1)}
-        if self.own_seat is None:
-            return named
-        return (named if self.shares_device else {}) | {self.own_seat: t("My errors only")}
-
-
-async def viewed_by(store: Store, player: str, row: ReviewRow, t: Language) -> ViewedReview:
-    review = Review.from_json(row.result or "")
-    if row.match_id:
-        stored = await get_match(store, row.match_id)
-        variant, names = stored.match.variant, seat_names(stored, t)
-        seat = stored.seat_of(player) if player in stored.players else None
-        plates, together = await plate_names(store, stored, t), stored.chat.platform == LOCAL and not stored.level
-        return ViewedReview(row.id, review, variant, names, plates, seat, bool(stored.level), shares_device=together)
-    record, slips = uploads.reading_of(row)
-    named = uploads.seat_named(record, await profiles.stored_profile(store, player))
-    return ViewedReview(row.id, review, record.start.variant, record.names, record.names, named, slips=slips)
+_PROGRESS_CELLS = 10
 
 
 def rate_text(variant: Variant, rates: Sequence[float], t: Language, *, few: bool = False) -> str:
-    """Losses per decision, under their name. Only backgammon's, which other programs share, may be called PR."""
+    """A series of losses per decision, with their name. Only backgammon's, as in other programs, are called PR."""
     figures = " → ".join(
         [*(_figure(variant, rate) for rate in rates[:-1]), rate_figure(variant, rates[-1], t, few=few)]
     )
@@ -84,7 +41,7 @@ def rate_text(variant: Variant, rates: Sequence[float], t: Language, *, few: boo
 
 
 def rate_figure(variant: Variant, rate: float, t: Language, *, few: bool = False) -> str:
-    """With a word for it, where players have a scale. `few` decisions earn none."""
+    """A loss per decision, with its class where players have a scale. `few` decisions earn no class."""
     figure = _figure(variant, rate)
     if not has_ids(variant):
         return figure
@@ -97,7 +54,7 @@ def _figure(variant: Variant, rate: float) -> str:
 
 
 def progress_text(share: float, t: Language) -> Text:
-    bar = ("▰" * int(_BAR * share)).ljust(_BAR, "▱")
+    bar = ("▰" * int(_PROGRESS_CELLS * share)).ljust(_PROGRESS_CELLS, "▱")
     return t.text("Reviewing the match… {bar} {share}", bar=bar, share=t.percent(share))
 
 
@@ -124,7 +81,7 @@ def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: La
 
 
 def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
-    """By which a reader can tell that a file was read rightly. One of single games may hold several."""
+    """The result or last score, by which a reader can tell that a file was read rightly."""
     length = MONEY if last.money or (not last.length and last.number > 1) else last.length
     if last.is_over and (last.money or length != MONEY):
         return joined(winner_text(last, names, t), length_text(length, t), by=" · ")
@@ -133,6 +90,7 @@ def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
 
 
 def _performance(variant: Variant, seat: int, name: str, played: Performance, t: Language) -> Text:
+    """One player's error rates, luck and counts."""
     few, few_plays, few_cubes = (
         count < TELLING_DECISIONS for count in (played.decisions, played.play_decisions, played.cube_decisions)
     )
@@ -207,7 +165,7 @@ def correction_text(mistake: Mistake, t: Language) -> Text:
 
 
 def figures_text(mistake: Mistake, count: int, t: Language) -> Text | None:
-    """The three equities, or this many candidates. A review of the first release has neither."""
+    """A mistake's three cube equities, or this many candidate plays. An older stored review has neither."""
     match, candidates = mistake.match, mistake.candidates[:count]
     if mistake.cube:
         return lines("", advice.cube_text(match, mistake.cube, t))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.computer import Mistake, Moment, Review
 from bot.computer.review import BLUNDER, ERROR
 from bot.engine import Beavered, Doubled, Event, Match, Misplayed, Opened, Passed, Phase, Played, Record, Rolled, Took
+from bot.features.coach.model import ViewedReview
 from bot.features.match.screens import web_parts
 from bot.features.match.screens.caption import outcome_line
 from bot.features.match.screens.phrases import dice_text
@@ -14,7 +15,7 @@ from bot.i18n.language import Language
 from bot.i18n.text import Text, lines, user_text
 
 from .advice import action_text
-from .review import ViewedReview, correction_text, figures_text
+from .review import correction_text, figures_text
 
 _NOTHING_LOST = 0.0005
 
@@ -39,35 +40,35 @@ def slide(match: Match, names: tuple[str, str], bottom: int, text: Text, shown: 
     }
 
 
-def slides(record: Record, studied: ViewedReview, t: Language) -> list[Json]:
-    """It walks the whole match, so it belongs in a child process."""
-    return list(_slides(record, studied, t))
+def slides(record: Record, viewed: ViewedReview, t: Language) -> list[Json]:
+    """A slide for each decision and each game's end. It walks the whole match, so call it in a child process."""
+    return list(_slides(record, viewed, t))
 
 
-def _slides(record: Record, studied: ViewedReview, t: Language) -> Iterator[Json]:
-    review, names, bottom = studied.review, studied.names, studied.own_seat or 0
+def _slides(record: Record, viewed: ViewedReview, t: Language) -> Iterator[Json]:
+    review, names, bottom = viewed.review, viewed.names, viewed.own_seat or 0
     named = (user_text(names[0]),), (user_text(names[1]),)
-    kept = {mistake.index: mistake for mistake in review.mistakes}
+    worst = {mistake.index: mistake for mistake in review.mistakes}
     moments = {moment.event: moment for moment in review.moments}
-    curve, chance, moves = _curve(record, review), 0.5, move_numbers(record)
+    curve, chance, moves = _chances_by_event(record, review), 0.5, move_numbers(record)
     for index, (before, event, after) in enumerate(record.walk()):
         moment = moments.get(index)
-        fault = kept.get(index) or _fault(moment, before, event)
+        mistake = worst.get(index) or _small_mistake(moment, before, event)
         if not (isinstance(event, Played) and after.game.phase is Phase.OVER):
             chance = curve.get(index, chance)
         where = {"game": before.number, "chance": chance, "grade": "", "best": None}
-        if deed := _deed(before, event, named[before.game.to_act], t, at_fault=bool(fault)):
-            text = lines(deed, _verdict(fault, moment, t))
+        if happened := _event_text(before, event, named[before.game.to_act], t, is_mistake=bool(mistake)):
+            text = lines(happened, _verdict(mistake, moment, t))
             heading = t("game {game}, move {move}", game=before.number, move=moves[index])
-            yield slide(before, names, bottom, text, event) | where | {"heading": heading} | _grade(fault)
+            yield slide(before, names, bottom, text, event) | where | {"heading": heading} | _grade(mistake)
         if after.game.result and not before.game.result:
             chance = curve.get(index, chance)
             ending = slide(after, names, bottom, outcome_line(after, after.game.result, named, t))
             yield ending | where | {"heading": t("game {number}", number=before.number), "chance": chance}
 
 
-def _curve(record: Record, review: Review) -> dict[int, float]:
-    """Seat 0's chances by event. The first release kept no moments, but had a point for these events."""
+def _chances_by_event(record: Record, review: Review) -> dict[int, float]:
+    """Seat 0's chances by event. An older stored review has no moments, but a point for these events."""
     if review.moments:
         return {moment.event: moment.chances for moment in review.moments if moment.chances is not None}
     events = (
@@ -80,16 +81,16 @@ def _curve(record: Record, review: Review) -> dict[int, float]:
     return dict(zip(events, (chance for game in review.chances for chance in game), strict=False))
 
 
-def _fault(moment: Moment | None, before: Match, event: Event) -> Mistake | None:
-    """A loss too small to be among the review's worst."""
+def _small_mistake(moment: Moment | None, before: Match, event: Event) -> Mistake | None:
+    """The mistake at a moment whose loss is too small to be among the review's worst."""
     if moment is None or moment.loss is None or moment.loss < _NOTHING_LOST:
         return None
     made = None if isinstance(event, Rolled) else event
     return Mistake(moment.event, moment.game, moment.move, before, made, moment.best, moment.loss)
 
 
-def _deed(before: Match, event: Event, name: Text, t: Language, *, at_fault: bool) -> Text:
-    """Nothing for an event that needs no slide."""
+def _event_text(before: Match, event: Event, name: Text, t: Language, *, is_mistake: bool) -> Text:
+    """What a player did, or nothing for an event that needs no slide."""
     match event:
         case Played():
             return t.text(
@@ -97,7 +98,7 @@ def _deed(before: Match, event: Event, name: Text, t: Language, *, at_fault: boo
             )
         case Misplayed():
             return t.text("{name} rolled {dice} and made an illegal play.", name=name, dice=dice_text(before.tree.dice))
-        case Rolled() if at_fault:
+        case Rolled() if is_mistake:
             return t.text("{name} does not double.", name=name)
         case Doubled():
             return t.text("{name} doubles.", name=name)
@@ -110,17 +111,18 @@ def _deed(before: Match, event: Event, name: Text, t: Language, *, at_fault: boo
     return ()
 
 
-def _verdict(fault: Mistake | None, moment: Moment | None, t: Language) -> Text | None:
-    if fault:
-        return lines(correction_text(fault, t), figures_text(fault, len(fault.candidates), t))
+def _verdict(mistake: Mistake | None, moment: Moment | None, t: Language) -> Text | None:
+    if mistake:
+        return lines(correction_text(mistake, t), figures_text(mistake, len(mistake.candidates), t))
     return t.text("That was best.") if moment and moment.loss is not None else None
 
 
-def _grade(fault: Mistake | None) -> Json:
-    if fault is None:
+def _grade(mistake: Mistake | None) -> Json:
+    """A slide's fields for a mistake: how bad it was, and the best play's arrows."""
+    if mistake is None:
         return {}
-    grade = "blunder" if fault.loss > BLUNDER else "error" if fault.loss > ERROR else ""
-    return {"grade": grade, "best": _arrows(fault.best) or None}
+    grade = "blunder" if mistake.loss > BLUNDER else "error" if mistake.loss > ERROR else ""
+    return {"grade": grade, "best": _arrows(mistake.best) or None}
 
 
 def _arrows(play: Event | None) -> list[Json]:
