@@ -154,7 +154,7 @@ async def test_on_a_small_phone_the_chat_uncovers_the_board_and_a_review_shows_w
     await hands.in_chat("Concede").click()
     await expect(feed).to_be_hidden()
     await hands.card.get_by_role("button", name="Review").click()
-    names = page.locator("#study .name")
+    names = page.locator("#study .player .name")
     await expect(names).to_have_text(["Player 1", "Player 2"])
     await expect(page.locator("#study .score").first).to_be_visible()
     assert await names.evaluate_all("names => names.every(name => name.scrollWidth <= name.clientWidth)")
