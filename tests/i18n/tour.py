@@ -31,7 +31,7 @@ _PRESSES = {"rules": 150, "set": 12, "club-set": 8, "t-menu": 8, "t-choose": 8, 
 _USUAL_PRESSES = 4
 _DRAWINGS = (
     "bot.features.match.screens.board.draw_board",
-    "bot.features.home.commands.stats.draw_rating_graph",
+    "bot.features.home.commands.draw_rating_graph",
     "bot.features.coach.commands.review_pages.draw_chances_graph",
     "renderer.brackets.draw_bracket",
     "renderer.standings.draw_standings",

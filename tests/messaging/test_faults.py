@@ -10,7 +10,7 @@ from bot.core.people import Chat
 from bot.engine import Refusal
 from bot.features.match.action_list import action_named
 from bot.features.match.commands.turns import STEP
-from bot.features.rating.commands.leaderboard import LADDER
+from bot.features.rating.screens import LADDER
 from bot.messaging import registry
 from bot.messaging.platform import ChatMoved, Outage, Throttled
 from tests.world import start_match, win

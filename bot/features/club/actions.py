@@ -195,7 +195,7 @@ async def post_result(tx: Transaction, change: Change) -> None:
         await notices.post(tx, RESULT, stored.id, chat, detail=_source_detail(source), final=False)
 
 
-async def copy(
+async def copy_to_results_chat(
     tx: Transaction, kind: str, subject: int, source: Chat, detail: Mapping[str, object] | None = None
 ) -> None:
     """Post a notice in the results chat too, unless that is the `source`, which has it already."""

@@ -1,4 +1,4 @@
-"""The screens of /history and /stats."""
+"""The screens of /start, /help, /history and /stats."""
 
 from datetime import datetime, tzinfo
 
@@ -13,13 +13,13 @@ from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import result_line
 from bot.features.rating.actions import queries
 from bot.features.rating.actions.queries import HeadToHead, Standing
-from bot.features.rating.commands.leaderboard import provisional_text, rating_text, record_text, table_name
+from bot.features.rating.screens import provisional_text, rating_text, record_text, table_name
 from bot.features.tournament.actions.queries import Overruling, Title
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.messaging.menus import page_turns
-from bot.messaging.registry import ButtonType
-from bot.messaging.screen import Button, Keyboard, Picture, Screen
+from bot.messaging.registry import ButtonType, command_specs
+from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone
 
 HISTORY = ButtonType("history", "wnw", owned=True)
 """Its first field is the user whose matches to list, or empty for the community's."""
@@ -31,6 +31,11 @@ STATS = ButtonType("stats", "www", owned=True)
 
 _TITLES = 3
 _WINS_BY = {"gammon": N_("Wins by gammon: {count}"), "mars": N_("Wins by mars: {count}")}
+
+OPEN = ButtonType("open", "w")
+"""Opens the screen that it names, for whoever presses it."""
+
+_TITLE = N_("🎲 Backgammon, long nardy, tavla and more")
 
 
 def history_screen(
@@ -140,3 +145,40 @@ def _error_trend(variant: Variant, rates: list[float], latest_decisions: int, t:
     return t.text(
         "Latest reviews: {trend}", trend=rate_text(variant, rates, t, few=latest_decisions < TELLING_DECISIONS)
     )
+
+
+def welcome_screen(t: Language) -> Screen:
+    text = lines(
+        bold(t(_TITLE)),
+        "",
+        t.text("New to the game? /learn guides you through a first one."),
+        t.text("Know it already? /play a friend or the computer."),
+    )
+    return Screen(text, (_first_row(t), (Button(t("All commands"), OPEN("help")),)))
+
+
+def help_screen(t: Language, *, online: bool) -> Screen:
+    """A line for each main command. Those that need other people's private chats are listed only if `online`."""
+    text = lines(
+        bold(t(_TITLE)),
+        t("Play friends or the computer, with the buttons under the board."),
+        "",
+        *(t.text(spec.help) for spec in command_specs() if spec.help and (online or not spec.online)),
+    )
+    rows = (
+        _first_row(t),
+        (
+            Button(t("Rules"), OPEN("rules")),
+            Button(t("Leaderboard"), OPEN("leaderboard")),
+            Button(t("Settings"), OPEN("settings")),
+        ),
+    )
+    return Screen(text, rows)
+
+
+def _first_row(t: Language) -> tuple[Button, ...]:
+    return Button(t("🎓 Learn"), OPEN("learn"), Tone.GOOD), play_button(t)
+
+
+def play_button(t: Language) -> Button:
+    return Button(t("Play"), OPEN("play"), Tone.MAIN)

@@ -21,6 +21,18 @@ def rating_change(rating: float, experience: int, opponent: float, length: int, 
     return 4 * weight * root * (won - chance)
 
 
+def has_barely_begun(stored: StoredMatch) -> bool:
+    """Whether a player has yet to choose a play, and neither a double was answered nor an earlier game decided.
+
+    Each game of a money session is judged alone.
+    """
+    match, game = stored.match, stored.match.game
+    has_earlier_game = not match.money and (match.number > 1 or stored.between_games)
+    was_passed = game.result is not None and game.result.ending is Ending.PASSED
+    cube_was_used = was_passed or game.cube.owner is not None
+    return not (has_earlier_game or cube_was_used or all(seat.has_moved for seat in stored.seats))
+
+
 class Tally(NamedTuple):
     """What one result adds to its players' totals."""
 

@@ -182,3 +182,14 @@ async def test_a_second_tap_on_rematch_leaves_the_challenge_as_it_is(alice, bob)
     shown = bob.messages
     assert "already open" in (await bob.press("Rematch", record)).said
     assert bob.messages == shown
+
+
+async def test_terms_that_change_as_accept_is_pressed_seat_nobody(world, alice, bob):
+    await alice.say("/play")
+    as_first_shown = bob.last
+    await alice.press("Rated")
+    assert "terms have just changed" in (await bob.press("Accept")).said
+    world.now += 5
+    assert "terms have just changed" in (await bob.press("Accept", as_first_shown)).said
+    await bob.press("Accept")
+    assert (await world.stored()).is_live

@@ -188,3 +188,40 @@ async def test_whoever_joins_gives_their_word_for_the_dice_after_the_code(world,
     assert "one word" in (await ann.dm.say(f"/join {code} two words")).said
     await ann.dm.say(f"/join {code} hers")
     assert (await world.stored()).dice.seat_words == ("mine", "hers")
+
+
+@pytest.mark.parametrize("changed", ["↻ Backgammon", "↻ Single game", "↻ Relaxed", "↻ Rated"])
+@pytest.mark.parametrize("sent", ["/start {code}"])
+async def test_a_code_whose_terms_have_changed_shows_them_before_it_seats(world, alice, ann, changed, sent):
+    code = await invite(alice.dm)
+    await alice.dm.press(changed)
+    await ann.dm.say(sent.format(code=code))
+    assert "Alice has changed this invitation" in ann.dm.last.text
+    assert (await world.stored()).is_waiting
+    await ann.dm.press("Accept")
+    assert (await world.stored()).players == (alice.id, ann.id)
+
+
+async def test_terms_that_change_again_are_shown_again_and_the_word_is_kept(world, alice, ann):
+    code = await invite(alice.dm)
+    await alice.dm.press("Single game")
+    await ann.dm.say(f"/start {code} hers")
+    assert "Backgammon, match to 3" in ann.dm.last.text
+    await alice.dm.press("Backgammon")
+    await ann.dm.press("Accept")
+    assert ("Long nardy" in ann.dm.last.text, (await world.stored()).is_waiting) == (True, True)
+    await ann.dm.press("Accept")
+    assert (await world.stored()).dice.seat_words == ("", "hers")
+
+
+async def test_an_invitation_in_a_group_is_accepted_only_on_terms_that_were_shown(world, alice, bob):
+    await alice.say("/invite", other=bob)
+    as_first_shown = bob.last
+    await alice.dm.press("Single game")
+    assert "just changed" in (await bob.press("Accept")).said
+    world.now += 5
+    for token in (as_first_shown.token("Accept"), "1:takeup:1"):
+        await bob.press(message=as_first_shown, token=token)
+        assert ("match to 3" in bob.last.text, (await world.stored()).is_waiting) == (True, True)
+    await bob.press("Accept")
+    assert "match to 3" in bob.dm.last.text

@@ -58,6 +58,24 @@ async def test_plays_that_made_themselves_do_not_make_a_match_count(world, alice
     assert "Unrated: it ended before both" in bob.board.text
 
 
+@pytest.mark.parametrize(
+    ("terms", "answer", "concedes"),
+    [("3", "Pass", True), ("3 clock", "Pass", True), ("3", "Take", True), ("single", "Pass", False)],
+)
+async def test_a_loss_after_a_double_is_rated_though_the_winner_never_moved(world, alice, bob, terms, answer, concedes):
+    world.dice.script = [(1, 3)]
+    await start_match(alice, bob, terms)
+    await bob.say("/move 8/5 6/5")
+    await alice.press("Double")
+    await bob.press(answer)
+    if concedes:
+        await bob.say("/resign")
+        assert "will be rated" in bob.last.text
+        await bob.press("Concede")
+    assert not (await world.stored()).seats[0].has_moved
+    assert await rating(alice) > 1500
+
+
 async def big_win(winner, loser):
     await start_match(winner, loser)
     await winner.world.set_position("1:1 / 6:15", (2, 1), cube=Cube(4, 1))

@@ -144,7 +144,7 @@ async def test_a_director_who_cancels_concedes_their_own_match_and_no_other(worl
 
 
 @pytest.mark.parametrize(("words", "rating"), [("", (1480.0, 0, 1)), ("friendly", None)])
-async def test_stalling_to_the_deadline_is_a_rated_loss(world, root, words, rating):
+async def test_being_behind_at_the_deadline_is_a_rated_loss(world, root, words, rating):
     evening = await Evening(world, 2).start(f"knockout live {words}")
     ann, ben = evening.users
     for user in evening.users:
@@ -152,8 +152,9 @@ async def test_stalling_to_the_deadline_is_a_rated_loss(world, root, words, rati
     mover = 0
     while await evening.live():
         mover ^= 1
-        await world.set_position("6:5 5:5 / 2:5" if mover else "2:5 / 6:5 5:5", (2, 1), mover=mover, cube=Cube(2, 0))
-        await evening.wait(4 * MINUTE + 50)
+        position = "13:5 8:5 / 6:5 5:5" if mover else "6:5 5:5 / 13:5 8:5"
+        await world.set_position(position, (2, 1), mover=mover, cube=Cube(2, 0))
+        await evening.wait(2 * MINUTE)  # Even turns, or the slower player would lose on time.
     assert "Ann beat Ben · ahead at the deadline" in told(root.at(LOUNGE), "🎲").text
     assert await record(ben) == rating
     await ann.say("/history")

@@ -24,12 +24,12 @@ async def has_blocked(db: Session, player: str | None, other: str | None) -> boo
     return await blocks.exists(db, player, other) if player and other else False
 
 
-async def are_apart(db: Session, first: str | None, second: str | None) -> bool:
+async def either_has_blocked(db: Session, first: str | None, second: str | None) -> bool:
     """Whether either player has blocked the other."""
     return await has_blocked(db, first, second) or await has_blocked(db, second, first)
 
 
-async def require_welcome(db: Session, player: str, other: str | None) -> None:
+async def require_no_block(db: Session, player: str, other: str | None) -> None:
     """Refuse if either player has blocked the other, and say which way."""
     if await has_blocked(db, player, other):
         raise Refusal("You have blocked this player. To play them, lift that with /block.")
@@ -48,7 +48,7 @@ async def require_may_challenge(tx: Transaction, draft: StoredMatch) -> None:
     if not (challenger and invited):
         return
     named = await players.with_username(tx.session, invited[1:]) if invited.startswith("@") else None
-    await require_welcome(tx.session, challenger, named.id if named else invited)
+    await require_no_block(tx.session, challenger, named.id if named else invited)
     earlier = [
         row.ended_at or 0
         for row in await matches.ended_since(tx.session, challenger, tx.now - DAY)

@@ -8,6 +8,7 @@ from bot.computer import Level
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
 from bot.engine import SINGLE_GAME, Conceded, Refusal, Variant
+from bot.engine.errors import N_
 from bot.features.club.actions import remember_terms, terms_in
 from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_of
@@ -19,12 +20,22 @@ from bot.features.match.model.terms import Terms
 from storage import matches
 from storage import views as stored_views
 
-from .blocks import require_may_challenge, require_welcome
-from .seating import begin, drafted, make_room
+from .blocks import require_may_challenge, require_no_block
+from .seating import begin, new_draft, reserve_seat
 
 _MOST_WORDS = 20
 _REPEAT_SECONDS = 60
+_READING_SECONDS = 2
+"""How long new terms must have stood before a press of Accept can have been meant for them."""
 _WORD = re.compile(r"[\w\u200c-]{1,32}")
+
+
+class TermsChanged(Refusal):
+    """A waiting match, `stored`, may be on other terms than the player who wants to join it was shown."""
+
+    def __init__(self, stored: StoredMatch) -> None:
+        super().__init__(N_("The terms have just changed. Look at them again."))
+        self.stored = stored
 
 
 class Invitee(NamedTuple):
@@ -38,11 +49,11 @@ class Invitee(NamedTuple):
 
 def require_other(actor: Actor, invitee: Invitee) -> None:
     """Refuse a challenge to oneself."""
-    if _is(actor, invitee.key):
+    if _is_invited(actor, invitee.key):
         raise Refusal("You cannot challenge yourself. Name a friend, or a level to play the computer.")
 
 
-def addressed(draft: StoredMatch, invitee: Invitee | None) -> StoredMatch:
+def with_invitee(draft: StoredMatch, invitee: Invitee | None) -> StoredMatch:
     """Return a draft that only the invitee, if there is one, may accept."""
     return (
         with_series(replace(draft, invited=invitee.key).with_seat(1, Seat(name=invitee.name)), invitee.series)
@@ -59,9 +70,9 @@ def with_series(draft: StoredMatch, wins: tuple[int, int]) -> StoredMatch:
 async def post_challenge(tx: Transaction, actor: Actor, terms: Terms, invitee: Invitee | None) -> StoredMatch:
     """Post a challenge in a group, to one person or to anyone. It replaces the actor's earlier one there."""
     await _refuse_repeat(tx, actor, terms, invitee)
-    await make_room(tx, actor, actor.chat)
+    await reserve_seat(tx, actor, actor.chat)
     await remember_terms(tx.session, actor.chat, terms)
-    draft = addressed(drafted(tx, Origin.CHALLENGE, Place.SHARED, terms, actor.chat, actor.profile), invitee)
+    draft = with_invitee(new_draft(tx, Origin.CHALLENGE, Place.SHARED, terms, actor.chat, actor.profile), invitee)
     await require_may_challenge(tx, draft)
     stored = await add_match(tx, draft)
     await views.add(tx, stored, actor.chat, seat=None, alert=1 if invitee else None)
@@ -115,10 +126,10 @@ async def seat_computer(
     lesson: Lesson | None = None,
 ) -> StoredMatch:
     """Store and start a match between the actor and the computer."""
-    await make_room(tx, actor, actor.chat)
+    await reserve_seat(tx, actor, actor.chat)
     if lesson is None:
         await remember_terms(tx.session, actor.chat, terms)
-    draft = drafted(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)
+    draft = new_draft(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)
     waiting = await add_match(tx, with_series(replace(draft, level=level, lesson=lesson), series))
     await views.add(tx, waiting, actor.chat, seat=0)
     return await save_match(tx, waiting, replace(waiting, status=Status.LIVE))
@@ -127,10 +138,24 @@ async def seat_computer(
 @action
 async def accept(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
     """Accept a challenge, on the terms that the actor was shown."""
-    return await take_up(tx, actor, await get_match(tx, match_id), terms)
+    stored = await get_match(tx, match_id)
+    if stored.is_waiting and actor.id != stored.players[0] and may_accept(stored, actor):
+        require_settled_terms(stored, tx.now)
+    return await seat_opponent(tx, actor, stored, terms)
 
 
-async def take_up(tx: Transaction, actor: Actor, stored: StoredMatch, terms: Terms) -> StoredMatch:
+def was_edited(stored: StoredMatch) -> bool:
+    """Whether a waiting match's terms may differ from its first: it has been saved for more than words for the dice."""
+    return stored.version > 1 + len(stored.dice.words)
+
+
+def require_settled_terms(stored: StoredMatch, now: float) -> None:
+    """Refuse an Accept just after an edit. The button takes on the new terms, even as a finger comes down on it."""
+    if was_edited(stored) and now - stored.seats[0].touched < _READING_SECONDS:
+        raise TermsChanged(stored)
+
+
+async def seat_opponent(tx: Transaction, actor: Actor, stored: StoredMatch, terms: Terms) -> StoredMatch:
     """Seat the actor in a waiting challenge, if it is open to them and is on these terms."""
     _require_waiting(stored)
     if actor.id == stored.players[0]:
@@ -138,9 +163,9 @@ async def take_up(tx: Transaction, actor: Actor, stored: StoredMatch, terms: Ter
     if not may_accept(stored, actor):
         raise Refusal("This challenge is for someone else. Start your own with /play.")
     if terms != Terms.of(stored):
-        raise Refusal("The terms have just changed. Look at them again.")
-    await require_welcome(tx.session, actor.id, stored.players[0])
-    await make_room(tx, actor, actor.chat if stored.place is Place.SHARED else None)
+        raise TermsChanged(stored)
+    await require_no_block(tx.session, actor.id, stored.players[0])
+    await reserve_seat(tx, actor, actor.chat if stored.place is Place.SHARED else None)
     return await begin(tx, stored, actor.profile)
 
 
@@ -151,7 +176,7 @@ async def turn_down(store: Store, actor: Actor, match_id: int, why: EndReason) -
         _require_waiting(stored)
         if why is EndReason.WITHDRAWN and actor.id != stored.players[0]:
             raise Refusal("Only the challenger can withdraw this.")
-        if why is EndReason.DECLINED and not _is(actor, stored.invited):
+        if why is EndReason.DECLINED and not _is_invited(actor, stored.invited):
             raise Refusal("This challenge is for someone else. Start your own with /play.")
         return stored.cancelled(why, store.uptime.now())
 
@@ -179,11 +204,17 @@ async def add_word(tx: Transaction, actor: Actor, word: str) -> StoredMatch:
     mine = [
         stored
         for stored in here
-        if stored.is_waiting and (actor.id in stored.players or _is(actor, stored.invited) or may_accept(stored, actor))
+        if stored.is_waiting
+        and (actor.id in stored.players or _is_invited(actor, stored.invited) or may_accept(stored, actor))
     ]
     if not mine:
         raise Refusal("A word can be added only while a challenge of yours, or for you, is waiting here.")
-    stored = max(mine, key=lambda stored: (_is(actor, stored.invited), actor.id in stored.players, stored.id))
+    stored = max(mine, key=lambda stored: (_is_invited(actor, stored.invited), actor.id in stored.players, stored.id))
+    return await save_word(tx, actor, stored, word)
+
+
+async def save_word(tx: Transaction, actor: Actor, stored: StoredMatch, word: str) -> StoredMatch:
+    """Store the actor's word with a waiting match. It is mixed into the dice if they come to play in it."""
     words = {**stored.dice.words, actor.id: word}
     if len(words) > _MOST_WORDS and actor.id not in stored.players:
         raise Refusal("Too many words have been added to this challenge.")
@@ -205,10 +236,10 @@ def may_accept(stored: StoredMatch, actor: Actor) -> bool:
 
 def is_open_to(stored: StoredMatch, actor: Actor) -> bool:
     """Whether a waiting match is for anyone, or for the actor."""
-    return stored.invited is None or _is(actor, stored.invited)
+    return stored.invited is None or _is_invited(actor, stored.invited)
 
 
-def _is(actor: Actor, invited: str | None) -> bool:
+def _is_invited(actor: Actor, invited: str | None) -> bool:
     """Whether `invited`, an id or a @username, names the actor."""
     return invited == actor.id or (actor.profile.username is not None and invited == f"@{actor.profile.username}")
 

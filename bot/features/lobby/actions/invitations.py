@@ -18,9 +18,9 @@ from bot.features.match.model.terms import Terms
 from bot.messaging.typed import CODE_LENGTH, CODE_LETTERS
 from storage import matches
 
-from .blocks import are_apart, require_may_challenge, require_welcome
-from .challenges import Invitee, addressed, is_open_to, require_word
-from .seating import begin, drafted, make_room
+from .blocks import either_has_blocked, require_may_challenge, require_no_block
+from .challenges import Invitee, TermsChanged, is_open_to, require_word, save_word, was_edited, with_invitee
+from .seating import begin, new_draft, reserve_seat
 
 _QUEUE_LOOKED_AT = 200
 _DOUBLE_TAP_SECONDS = 10
@@ -34,8 +34,8 @@ async def invite(
     if by_button:
         await _refuse_double_tap(tx, actor, terms)
     code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-    draft = drafted(tx, Origin.INVITATION, Place.PRIVATE, terms, private, actor.profile)
-    stored = await wait_in_private(tx, actor, addressed(replace(draft, code=code), invitee))
+    draft = new_draft(tx, Origin.INVITATION, Place.PRIVATE, terms, private, actor.profile)
+    stored = await wait_in_private(tx, actor, with_invitee(replace(draft, code=code), invitee))
     if invitee and not actor.chat.private:
         await views.add(tx, stored, actor.chat, seat=None, alert=1)
     return stored
@@ -52,7 +52,7 @@ async def _refuse_double_tap(tx: Transaction, actor: Actor, terms: Terms) -> Non
 
 async def wait_in_private(tx: Transaction, actor: Actor, draft: StoredMatch) -> StoredMatch:
     """Store a waiting match, and show it in its maker's private chat."""
-    await make_room(tx, actor)
+    await reserve_seat(tx, actor)
     await remember_terms(tx.session, actor.chat, Terms.of(draft))
     await require_may_challenge(tx, draft)
     stored = await add_match(tx, draft)
@@ -74,9 +74,25 @@ async def find(store: Store, actor: Actor, text: str) -> tuple[StoredMatch, str]
 
 
 @action
-async def join(tx: Transaction, actor: Actor, match_id: int, private: Chat, word: str) -> StoredMatch:
-    """Take up an invitation. Each player gets a board in their own private chat."""
-    return await _join(tx, actor, joinable(await get_match(tx, match_id), actor), private, word)
+async def join(
+    tx: Transaction, actor: Actor, match_id: int, private: Chat, word: str, shown: Terms | None = None
+) -> StoredMatch:
+    """Accept an invitation on the terms `shown`, or with None on those it was made with. Raises TermsChanged."""
+    invitation = joinable(await get_match(tx, match_id), actor)
+    require_terms(invitation, shown)
+    return await _join(tx, actor, invitation, private, word)
+
+
+def require_terms(invitation: StoredMatch, shown: Terms | None) -> None:
+    """Raise TermsChanged unless an invitation is on the terms `shown`, or with None is as it was made."""
+    if was_edited(invitation) if shown is None else shown != Terms.of(invitation):
+        raise TermsChanged(invitation)
+
+
+@action
+async def keep_word(tx: Transaction, actor: Actor, match_id: int, word: str) -> None:
+    """Keep the word that came with a code, until its sender has accepted the changed terms."""
+    await save_word(tx, actor, joinable(await get_match(tx, match_id), actor), word)
 
 
 @action
@@ -89,9 +105,9 @@ async def join_queue(tx: Transaction, actor: Actor, terms: Terms, private: Chat)
                 raise Refusal("You are already waiting for an opponent. I will write as soon as someone joins.")
             await save_match(tx, old, old.cancelled(EndReason.WITHDRAWN, tx.now))
     for waiting in readable(await matches.queued(tx.session, _QUEUE_LOOKED_AT, terms.pace)):
-        if Terms.of(waiting) == terms and not await are_apart(tx.session, actor.id, waiting.players[0]):
+        if Terms.of(waiting) == terms and not await either_has_blocked(tx.session, actor.id, waiting.players[0]):
             return await _join(tx, actor, waiting, private)
-    return await wait_in_private(tx, actor, drafted(tx, Origin.QUEUE, Place.PRIVATE, terms, private, actor.profile))
+    return await wait_in_private(tx, actor, new_draft(tx, Origin.QUEUE, Place.PRIVATE, terms, private, actor.profile))
 
 
 async def others_waiting(store: Store, player: str, most: int) -> list[Terms]:
@@ -99,14 +115,14 @@ async def others_waiting(store: Store, player: str, most: int) -> list[Terms]:
     db, found = store.db.reader, list[Terms]()
     for waiting in readable(await matches.queued(db, _QUEUE_LOOKED_AT)):
         is_new = len(found) < most and Terms.of(waiting) not in found and player not in waiting.players
-        if is_new and not await are_apart(db, player, waiting.players[0]):
+        if is_new and not await either_has_blocked(db, player, waiting.players[0]):
             found.append(Terms.of(waiting))
     return found
 
 
 async def _join(tx: Transaction, actor: Actor, waiting: StoredMatch, private: Chat, word: str = "") -> StoredMatch:
-    await require_welcome(tx.session, actor.id, waiting.players[0])
-    await make_room(tx, actor)
+    await require_no_block(tx.session, actor.id, waiting.players[0])
+    await reserve_seat(tx, actor)
     for view in await views.of_match(tx.session, waiting.id):
         if view.seat is None:
             await views.park(tx, view)

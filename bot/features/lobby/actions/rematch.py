@@ -13,9 +13,9 @@ from bot.features.match.model.lesson import Lesson
 from bot.features.match.model.stored import Origin, Place, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 
-from .challenges import Invitee, addressed, may_accept, post_challenge, seat_computer, take_up, with_series
+from .challenges import Invitee, may_accept, post_challenge, seat_computer, seat_opponent, with_invitee, with_series
 from .invitations import wait_in_private
-from .seating import drafted
+from .seating import new_draft
 
 
 async def rematch(
@@ -60,9 +60,9 @@ async def _against_person(
             continue
         if _is_rematch(stored, old):
             # It may have been asked for under another copy of the result, and is played where it was posted.
-            return await take_up(tx, replace(actor, chat=stored.chat), stored, terms)
+            return await seat_opponent(tx, replace(actor, chat=stored.chat), stored, terms)
         if may_accept(stored, actor):
-            return await take_up(
+            return await seat_opponent(
                 tx, actor, await save_match(tx, stored, with_series(stored, opponent.series[::-1])), terms
             )
     for stored in await open_of(tx.session, actor.id):
@@ -78,8 +78,8 @@ async def _against_person(
     for stored in await open_of(tx.session, actor.id):
         if stored.is_waiting and (stored.origin, stored.invited) == (Origin.INVITATION, opponent.key):
             raise Refusal("Your opponent has your challenge already.")
-    draft = drafted(tx, Origin.INVITATION, Place.PRIVATE, terms, actor.chat, actor.profile)
-    stored = await wait_in_private(tx, actor, addressed(draft, opponent))
+    draft = new_draft(tx, Origin.INVITATION, Place.PRIVATE, terms, actor.chat, actor.profile)
+    stored = await wait_in_private(tx, actor, with_invitee(draft, opponent))
     await views.add(tx, stored, theirs, seat=1, alert=1)
     return stored
 

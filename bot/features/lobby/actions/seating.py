@@ -29,7 +29,7 @@ class AlreadyPlaying(Refusal):
         self.stored = stored
 
 
-async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None) -> None:
+async def reserve_seat(tx: Transaction, actor: Actor, chat: Chat | None = None) -> None:
     """Check that the actor may have another match, and withdraw their waiting challenge in `chat`.
 
     A player has one match in a group chat, and one against the computer in a private chat. Tournaments do not count.
@@ -53,7 +53,7 @@ async def make_room(tx: Transaction, actor: Actor, chat: Chat | None = None) -> 
         raise Refusal("You have {most} unfinished matches, which is the limit. See /games.", most=MOST_OPEN)
 
 
-def drafted(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat: Chat, first: Profile) -> StoredMatch:
+def new_draft(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat: Chat, first: Profile) -> StoredMatch:
     """A new match with its first seat taken, not yet stored."""
     return StoredMatch(
         id=0,
@@ -90,7 +90,7 @@ async def arrange(
     tx: Transaction, terms: Terms, chat: Chat, place: Place, players: tuple[Profile, Profile]
 ) -> StoredMatch:
     """Start a match in `chat` for two players whom a tournament has paired. Their other matches are untouched."""
-    draft = drafted(tx, Origin.ARRANGED, place, terms, chat, players[0])
+    draft = new_draft(tx, Origin.ARRANGED, place, terms, chat, players[0])
     stored = await begin(tx, await add_match(tx, draft.with_seat(0, draft.seats[0]._replace(touched=0))), players[1])
     await tx.make_due(_job(stored))
     return stored

@@ -1,4 +1,4 @@
-"""Entering a finished match in the tables."""
+"""Rating a finished match, within the limits that keep ratings honest."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from bot.features.match.actions.endings import rating_checks
 from bot.features.match.actions.saving import Change, on_match_change, save_match
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import COMPUTER_SEAT, PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, StoredMatch
-from bot.features.rating.model import COMPUTER_RATINGS, START, Tally, rating_change, tally_of
+from bot.features.rating.model import COMPUTER_RATINGS, START, Tally, has_barely_begun, rating_change, tally_of
 from storage import Session, matches, results, standings
 from storage.results import RatedResult
 from storage.standings import Ladder, Standing
@@ -20,7 +20,7 @@ _MOST_POINTS = 8
 
 
 @on_match_change.add(20)
-async def enter_result(tx: Transaction, change: Change) -> None:
+async def rate_result(tx: Transaction, change: Change) -> None:
     """Rate a result in the transaction that decides it, or note why not."""
     stored = change.new
     if not change.decides:
@@ -34,7 +34,7 @@ async def enter_result(tx: Transaction, change: Change) -> None:
         await _rate(tx.session, stored, winner, tx.now)
 
 
-async def enter_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> StoredMatch:
+async def rate_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> StoredMatch:
     """Rate a match that its deadline has just stopped, within the limits on any result."""
     await tx.lock_players(*stored.players)
     if await _why_unrated(tx.session, stored, winner, tx.now):
@@ -53,15 +53,18 @@ async def loss_would_count(store: Store, stored: StoredMatch, seat: int) -> bool
 
 
 def _winner(stored: StoredMatch) -> int | None:
+    """The winner of the match, or in a money session of its latest game."""
     result = stored.match.game.result
     return result.winner if result and stored.match.money else stored.match.winner
 
 
 async def _why_unrated(db: Session, stored: StoredMatch, winner: int | None, now: float) -> EndReason | None:
+    """The reason why this result would not be rated, if there is one."""
     first, second = stored.players
     if stored.friendly:
         return EndReason.FRIENDLY
-    if not all(seat.has_moved for seat in stored.seats) and await _may_walk_away(db, stored, winner, now):
+    is_no_show = stored.has_ended and winner is not None and 1 - winner in stored.absent
+    if is_no_show or (has_barely_begun(stored) and await _is_free_loss(db, stored, winner, now)):
         return EndReason.BARELY_BEGUN
     if stored.hinted and winner != COMPUTER_SEAT:
         return EndReason.HINTED
@@ -69,18 +72,16 @@ async def _why_unrated(db: Session, stored: StoredMatch, winner: int | None, now
         changes = [await results.changes_against(db, *pair, now - DAY) for pair in ((first, second), (second, first))]
         if max(map(len, changes)) >= PAIR_LIMIT:
             return EndReason.PAIR_LIMIT
-        if winner is not None and _room(changes[winner]) < 0.05:
+        if winner is not None and _gain_left(changes[winner]) < 0.05:
             return EndReason.PAIR_GAIN
     return None
 
 
-async def _may_walk_away(db: Session, stored: StoredMatch, winner: int | None, now: float) -> bool:
+async def _is_free_loss(db: Session, stored: StoredMatch, winner: int | None, now: float) -> bool:
     """Whether a loss at the opening is free. A player has one a day, or restarting would buy any opening roll."""
     if winner is None or stored.is_computer(1 - winner):
         return True
-    if stored.origin is Origin.ARRANGED:
-        return stored.has_ended and 1 - winner in stored.absent  # Whoever never came has forfeited.
-    if stored.match.money:
+    if stored.origin is Origin.ARRANGED or stored.match.money:
         return False
     for seat in (0, 1):
         earlier = await matches.ended_since(db, stored.players[1 - winner] or "", now - DAY, seat)
@@ -90,11 +91,13 @@ async def _may_walk_away(db: Session, stored: StoredMatch, winner: int | None, n
     return True
 
 
-def _room(changes: list[float]) -> float:
+def _gain_left(changes: list[float]) -> float:
+    """How much more a player may gain today from an opponent, after these changes against them."""
     return PAIR_GAIN - sum(change for change in changes if change > 0)
 
 
 async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> None:
+    """Store each player's result, and add it to their season's and their month's standings."""
     match, people = stored.match, stored.players
     game_number = match.number if match.money else 0
     tally = await tally_of(db, stored, game_number)
@@ -110,46 +113,46 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
     ]
     share = 1.0
     if (gainer := people[winner]) and (loser := people[1 - winner]):
-        share = min(share, _room(await results.changes_against(db, gainer, loser, now - DAY)) / changes[winner])
+        share = min(share, _gain_left(await results.changes_against(db, gainer, loser, now - DAY)) / changes[winner])
 
     for seat, player in enumerate(people):
         if player is None:
             continue
         change = changes[seat] * share
-        entry = RatedResult(
-            *(
-                stored.id,
-                seat,
-                player,
-                people[1 - seat],
-                *ladder[:3],
-                seat == winner,
-                ratings[seat] + change,
-                change,
-                now,
-            ),
+        rating, won, opponent = ratings[seat] + change, seat == winner, people[1 - seat]
+        result = RatedResult(
+            stored.id,
+            seat,
+            player,
+            opponent,
+            *ladder[:3],
+            won,
+            rating,
+            change,
+            now,
             game_number=game_number,
             capped=share < 1,
         )
-        await results.add(db, entry)
+        await results.add(db, result)
         opponents = before[seat].opponents
         if not stored.level and opponents < ESTABLISHED:
             # Any earlier results are a past season's.
             opponents = await results.opponents(db, ladder, player, before[seat].wins + before[seat].losses + 1)
         for period, start in ((ladder, START), (ladder._replace(period=month_of(now)), 0.0)):
             old = await standings.get(db, period, player)
-            new = _with(old or Standing(*period, player, start), entry, tally)
+            new = _with_result(old or Standing(*period, player, start), result, tally)
             await standings.put(db, old, new._replace(opponents=opponents))
 
 
-def _with(standing: Standing, entry: RatedResult, tally: Tally) -> Standing:
+def _with_result(standing: Standing, result: RatedResult, tally: Tally) -> Standing:
+    """Return a standing with one more result."""
     return standing._replace(
-        score=standing.score + entry.change,
+        score=standing.score + result.change,
         experience=standing.experience + tally.length,
-        wins=standing.wins + entry.won,
-        losses=standing.losses + (not entry.won),
-        points=standing.points + tally.points[entry.seat],
-        gammons=standing.gammons + tally.gammons[entry.seat],
-        streak=max(standing.streak, 0) + 1 if entry.won else min(standing.streak, 0) - 1,
-        played_at=entry.at,
+        wins=standing.wins + result.won,
+        losses=standing.losses + (not result.won),
+        points=standing.points + tally.points[result.seat],
+        gammons=standing.gammons + tally.gammons[result.seat],
+        streak=max(standing.streak, 0) + 1 if result.won else min(standing.streak, 0) - 1,
+        played_at=result.at,
     )

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from bot.core.people import Chat
 from bot.core.store import Transaction
-from bot.features.club.actions import copy, correct_line, season_period
+from bot.features.club.actions import copy_to_results_chat, correct_line, season_period
 from bot.features.match.actions.saving import get_match, save_match
 from bot.features.match.model.stored import EndReason, Status, StoredMatch
 from bot.features.rating.model import Tally, tally_of
@@ -53,7 +53,7 @@ async def take_back(tx: Transaction, match_id: int, chat: Chat) -> bool:
     await correct_line(tx, match_id)
     detail = {"corrections": list(corrections.values())}
     await notices.post(tx, TAKEN_BACK, match_id, chat, detail=detail)
-    await copy(tx, TAKEN_BACK, match_id, chat, detail)
+    await copy_to_results_chat(tx, TAKEN_BACK, match_id, chat, detail)
     return True
 
 
@@ -73,7 +73,7 @@ async def _remove(db: Session, result: RatedResult, tally: Tally) -> float:
     monthly = await standings.get(db, ladder._replace(period=month), result.player)
     for old, counted in ((standing, season), (monthly, [each for each in history if month_of(each.at) == month])):
         if old and (rest := [each for each in counted if each is not result]):
-            await standings.put(db, old, _without(old, result, tally, rest, opponents))
+            await standings.put(db, old, _without_result(old, result, tally, rest, opponents))
         elif old:
             await standings.remove(db, old)
     return (standing.score if standing else result.rating) - result.change
@@ -93,7 +93,7 @@ async def _season_of(
     return None, [result]
 
 
-def _without(
+def _without_result(
     standing: Standing, result: RatedResult, tally: Tally, rest: list[RatedResult], opponents: int
 ) -> Standing:
     """Return a standing with one result taken out. `rest` is the results that it still counts, the latest first."""

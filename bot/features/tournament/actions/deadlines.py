@@ -17,7 +17,7 @@ from bot.features.match.actions.saving import Change, get_match, on_match_change
 from bot.features.match.actions.turns import seat_at
 from bot.features.match.model.stored import EndReason, Origin, StoredMatch, Timer, leader
 from bot.features.match.model.terms import Terms
-from bot.features.rating.actions.results import enter_ruling
+from bot.features.rating.actions.results import rate_ruling
 from bot.features.tournament.model.options import timing_of
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Pairing
@@ -157,7 +157,7 @@ async def _rule_on_overtime(tx: Transaction, row: TournamentMatch, match: Stored
         await _tell(tx, SLOW_PLAY, await save_match(tx, match, in_play.after(Conceded(slow, timed_out=True))), (0, 1))
     else:
         stopped = await save_match(tx, match, match.cancelled(EndReason.OVERTIME, tx.now))
-        await _tell(tx, RULING, await enter_ruling(tx, stopped, leader(stopped)), (0, 1))
+        await _tell(tx, RULING, await rate_ruling(tx, stopped, leader(stopped)), (0, 1))
 
 
 @on_match_change.add(40)

@@ -123,7 +123,7 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
         return
     await notices.post(tx, OUTCOME, stored.id, stored.chat)
     if tournament.stage is Stage.FINISHED:
-        await club_actions.copy(tx, OUTCOME, stored.id, stored.chat)
+        await club_actions.copy_to_results_chat(tx, OUTCOME, stored.id, stored.chat)
     if schedule and schedule.weekly and stored.director:
         empty_weeks = schedule.empty_weeks + 1 if tournament.stage is Stage.DESERTED else 0
         if empty_weeks < MOST_EMPTY_WEEKS:

@@ -1,22 +1,16 @@
-"""/leaderboard."""
+"""The leaderboard, and the words for a rating and a record."""
 
 from bot.core.people import Actor
-from bot.core.store import Store
-from bot.engine import VARIANTS, Variant
-from bot.engine.errors import N_
-from bot.features.club.actions import club_of, last_terms, season_period
-from bot.features.match.commands.options import game_option
+from bot.engine import VARIANTS
 from bot.features.match.screens.phrases import LEVELS, points_text
-from bot.features.rating.actions import queries
-from bot.features.rating.actions.queries import ALL_TIME, Ladder, Standing, month_of
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
-from bot.messaging import registry
-from bot.messaging.context import Context
-from bot.messaging.menus import GAME, page_turns
-from bot.messaging.platform import Command
-from bot.messaging.registry import ButtonType, button, command
+from bot.messaging.menus import page_turns
+from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Screen, next_choice
+
+from .actions import queries
+from .actions.queries import Ladder, Standing
 
 LADDER = ButtonType("ladder", "wwnnw", owned=True)
 """The game, level, span and page, and a word that keeps two buttons to the same page apart.
@@ -26,33 +20,6 @@ The span is 0 for the current season, 1 for the month, or one more than a past s
 
 _LEVELS = ("", *LEVELS)
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-
-
-@command(
-    "leaderboard",
-    N_("The ratings table"),
-    GAME,
-    order=60,
-    help=N_("/leaderboard and /stats show the ratings, and /fair checks the dice."),
-)
-async def leaderboard(ctx: Context, command: Command, *, store: Store) -> None:
-    await open_leaderboard(ctx, store, game_option(command))
-
-
-async def open_leaderboard(ctx: Context, store: Store, variant: Variant | None = None) -> None:
-    community, me = ctx.chat.community_key, ctx.actor.id
-    usual = (await last_terms(store, ctx.chat)).variant.name
-    name = variant.name if variant else await queries.first_variant(store, community, usual, me)
-    level = await queries.first_level(store, community, name, me)
-    await ctx.post(await _read_page(ctx, store, name, level, span=0, page=0))
-
-
-@button(LADDER)
-async def turn_page(
-    ctx: Context, variant: str, level: str, span: int, page: int, pressed: str, *, store: Store
-) -> None:
-    variant, level = registry.one_of(variant, VARIANTS), registry.one_of(level, _LEVELS)
-    await ctx.update(await _read_page(ctx, store, variant, level, span=span, page=page))
 
 
 def table_name(level: str, community: str, t: Language) -> str:
@@ -76,15 +43,6 @@ def record_text(standing: Standing, t: Language) -> Text:
     results = t("{wins} won, {losses} lost", wins=standing.wins, losses=standing.losses)
     streak = f"▲{standing.streak}" if standing.streak > 0 else f"▼{-standing.streak}"
     return joined(results, points_text(standing.points, t), streak, by=" · ")
-
-
-async def _read_page(ctx: Context, store: Store, variant: str, level: str, *, span: int, page: int) -> Screen:
-    """Read a page of a leaderboard, and return its screen."""
-    season = (await club_of(store, ctx.chat.community_key)).season
-    period = {0: ALL_TIME, 1: month_of(store.uptime.now())}.get(span, season_period(span - 1))
-    ladder = Ladder(ctx.chat.community_key, variant, level, period)
-    found = await queries.page_of(store, ladder, page, ctx.actor.profile)
-    return leaderboard_screen(found, ladder, season, span, page, ctx.actor, ctx.t)
 
 
 def leaderboard_screen(
