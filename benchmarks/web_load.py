@@ -106,6 +106,8 @@ class Table:
             if page.stage() is not None:  # Such a step stays in the page.
                 return self.hall.ready.put_nowait(self)
         self.ready, self.unanswered = False, True
+        self.hall.orders += 1
+        self.hall.turns += order["do"] == "done"
         self.sent = time.monotonic() if order["do"] in ("roll", "done") else None
         return await page.socket.send_json(order | {"id": str(next(self.hall.ids))})
 
@@ -119,22 +121,23 @@ class Hall:
     def __init__(self, rig, client, name):
         self.rig, self.client, self.crowd = rig, client, Crowd(rig, name=name)
         self.chance, self.ids, self.ready = random.Random(1), itertools.count(), asyncio.Queue()
-        self.tables, self.delays = [], []
+        self.tables, self.delays, self.orders, self.turns = [], [], 0, 0
 
-    async def seat(self, count):
+    async def seat(self, count, **options):
         for index, game in enumerate(GAMES):
-            seating = self.crowd.seat(len(range(index, count, len(GAMES))), per_second=30, game=game)
+            seating = self.crowd.seat(len(range(index, count, len(GAMES))), per_second=30, game=game, **options)
             await asyncio.to_thread(self.rig.run, seating, None)
         for pair in self.crowd.pairs.values():
             self.tables.append(table := Table(self))
             for player, page in zip(pair.players, table.pages, strict=True):
-                pressed = await asyncio.to_thread(self.rig.press, player, pair.board, "Open board")
-                async with self.client.post(
-                    "/sign-in", json={"link": re.search(r"link=(\w+)", pressed.toast)[1]}
-                ) as got:
-                    given = await got.json()
-                await page.open(self.client, given["token"], given["match"])
+                await page.open(self.client, **await self.sign_in(player, pair.board))
             table.check()
+
+    async def sign_in(self, user, board):
+        """Return the token and the match that Open board under this message gives."""
+        pressed = await asyncio.to_thread(self.rig.press, user, board, "Open board")
+        async with self.client.post("/sign-in", json={"link": re.search(r"link=(\w+)", pressed.toast)[1]}) as got:
+            return await got.json()
 
     async def play(self, count):
         for _ in range(count):

@@ -1,0 +1,145 @@
+"""The CPU time of a turn on the web board beside an earlier commit's, and of an order with 200 watchers and with none.
+
+python -m benchmarks.web_cost [--against c88a4a9] [--rounds 20]
+
+Both bots run at once, as processes of their own, and take turns at the same random games, so that both meet the same
+noise. A turn is all that is spent on it: its orders, both players' states, and its share of rematches and of the
+chat's messages. An order is sent only once every page has the last one, so no watcher's state is skipped.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import AsyncExitStack, ExitStack
+from pathlib import Path
+
+import aiohttp
+
+from tests.chatrig import DiscordRig
+from tests.live.installed import nardbot
+from tests.ports import free_port
+
+from .tap_cost import cpu_seconds
+from .web_load import Hall
+
+TABLES, ORDERS_A_ROUND = 48, 400
+WATCHERS, WATCHED_ORDERS_A_ROUND = 200, 24
+"""Few enough for two players' limit on orders, whose waiting would be counted too."""
+
+
+class Bot:
+    """A running bot with its stand-in for Discord. `source` is a folder with another commit's code."""
+
+    def __init__(self, stack, source=None):
+        port = free_port()
+        self.origin, self.rig = f"http://127.0.0.1:{port}", stack.enter_context(DiscordRig(calls_kept=10))
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        self.process = nardbot(folder, self.rig, NARDBOT_WEB_URL=self.origin, NARDBOT_WEB_LISTEN=f"127.0.0.1:{port}")
+        if source:
+            self.process.env["PYTHONPATH"] += os.pathsep + source
+        stack.enter_context(self.process)
+
+    async def hall(self, stack, name, tables, **options):
+        client = aiohttp.ClientSession(self.origin, connector=aiohttp.TCPConnector(limit=0))
+        hall = Hall(self.rig, await stack.enter_async_context(client), name)
+        await hall.seat(tables, **options)
+        stack.callback(hall.leave)
+        return hall
+
+    async def seconds_for(self, play):
+        before = cpu_seconds(self.process)
+        await play
+        return cpu_seconds(self.process) - before
+
+
+async def play_round(hall):
+    await hall.play(ORDERS_A_ROUND)
+    await hall.settle()
+
+
+async def turn_costs(bots, rounds):
+    """Return each bot's seconds for a turn."""
+    async with AsyncExitStack() as stack:
+        halls = [await bot.hall(stack, "turns", TABLES) for bot in bots]
+        for hall in halls:
+            await play_round(hall)
+            hall.turns = 0
+        spent = [0] * len(bots)
+        for _ in range(rounds):
+            for index, (bot, hall) in enumerate(zip(bots, halls, strict=True)):
+                spent[index] += await bot.seconds_for(play_round(hall))
+        return [seconds / hall.turns for seconds, hall in zip(spent, halls, strict=True)]
+
+
+async def open_watcher(hall, name):
+    (pair,) = hall.crowd.pairs.values()
+    socket = await hall.client.ws_connect("/socket")
+    await socket.send_json(await hall.sign_in(name, pair.board))
+    assert "state" in await socket.receive_json()
+    return socket
+
+
+async def play_watched(hall, watchers):
+    (table,) = hall.tables
+    for _ in range(WATCHED_ORDERS_A_ROUND):
+        orders, events = hall.orders, table.pages[0].state["events"]
+        while hall.orders == orders:
+            await hall.play(1)
+        await hall.settle()
+        if events != (events := table.pages[0].state["events"]):
+            for socket in watchers:
+                while json.loads(await socket.receive_str()).get("state", {}).get("events") != events:
+                    pass
+
+
+async def order_costs(bots, rounds):
+    """Return each bot's seconds for an order with no watchers, and with many."""
+    async with AsyncExitStack() as stack:
+        runs = []
+        for bot in bots:
+            for count in 0, WATCHERS:
+                hall = await bot.hall(stack, f"seen{count}", 1, length="25")
+                runs.append((bot, hall, [await open_watcher(hall, f"watcher{number}") for number in range(count)]))
+        spent = [0] * len(runs)
+        for _ in range(rounds):
+            for index, (bot, hall, watchers) in enumerate(runs):
+                spent[index] += await bot.seconds_for(play_watched(hall, watchers))
+            await asyncio.sleep(1.5)
+        costs = [seconds / (rounds * WATCHED_ORDERS_A_ROUND) for seconds in spent]
+        return list(zip(costs[::2], costs[1::2], strict=True))
+
+
+async def measure(bots, options):
+    then, now = await turn_costs(bots, options.rounds)
+    print(f"A turn: {1000 * now:.2f} ms, {now / then:.2f} of {options.against}'s {1000 * then:.2f} ms", flush=True)
+    costs = await order_costs(bots, options.rounds)
+    for name, (alone, watched) in zip((options.against, "now"), costs, strict=True):
+        print(
+            f"An order, {name}: {1000 * alone:.2f} ms, and with {WATCHERS} watchers {1000 * watched:.2f} ms,"
+            f" {watched / alone:.1f} times that"
+        )
+    return now <= then / 2 and watched <= 5 * alone
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--against", default="c88a4a9", help="the commit to compare with")
+    parser.add_argument("--rounds", type=int, default=20)
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        source = stack.enter_context(tempfile.TemporaryDirectory())
+        archive = ["git", "-C", Path(__file__).parents[1], "archive", options.against, "bot", "renderer", "storage"]
+        subprocess.run(["tar", "-x", "-C", source], input=subprocess.check_output(archive), check=True)
+        bots = Bot(stack, source), Bot(stack)
+        held = asyncio.run(measure(bots, options))
+        for bot in bots:
+            assert " ERROR " not in bot.process.log, bot.process.log
+    sys.exit(0 if held else "It did not hold.")
+
+
+if __name__ == "__main__":
+    main()
