@@ -18,13 +18,13 @@ async def test_no_gesture_wedges_a_board_in_any_game(browser, tmp_path):  # noqa
 
 
 async def test_the_monkey_finds_an_order_that_is_never_answered(browser, tmp_path, monkeypatch):  # noqa: F811
-    obey = OpenBoard.obey
+    handle = OpenBoard.handle
 
     async def hang_up_on_why(board, order):
         if order.do == "why":
             raise ConnectionError
-        await obey(board, order)
+        await handle(board, order)
 
-    monkeypatch.setattr(OpenBoard, "obey", hang_up_on_why)
+    monkeypatch.setattr(OpenBoard, "handle", hang_up_on_why)
     with pytest.raises(AssertionError, match="The page is frozen"):
         await let_loose(browser, tmp_path, seed=2, steps=500)

@@ -18,13 +18,14 @@ from bot.core import metrics
 from bot.core.store import StorageError, Store
 from bot.core.tasks import PlayerQueues, QueueFull
 from bot.engine import Refusal
-from bot.features.match.actions import presence
-from bot.features.match.actions.saving import NoSuchMatch
+from bot.features.match.actions import presence, sign_ins
+from bot.features.match.actions.saving import MATCHES, NoSuchMatch
 from bot.features.match.model.stored import StoredMatch
 
-from .open_board import OpenBoard
+from .open_board import OpenBoard, SharedUpdates
 from .orders import Orders
 from .protocol import Authenticator, Hello, read_order
+from .state_sender import presences
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ MOST_WATCHERS = 200
 HELLO_SECONDS = 10
 HEARTBEAT_SECONDS = 30
 BURST, ORDERS_A_SECOND = 40, 8
-"""For one player over all their boards. More waits."""
+"""The limit on one player's orders, over all their boards. Further orders wait."""
 _PHRASE_COST = 8
 _KEEP_ALIVE_SECONDS = 2
 
@@ -43,20 +44,58 @@ _Key = TypeVar("_Key")
 
 
 class Boards:
+    """Accepts the pages' sockets, passes each change to the boards that follow it, and limits their number and rate."""
+
     def __init__(self, store: Store, orders: Orders) -> None:
         self._store = store
         self._orders = orders
-        self.watched: dict[int, list[OpenBoard]] = defaultdict(list)
-        """The boards that want news of each match: its own, and those that wait for it as their rematch."""
+        self._by_match: dict[int, list[OpenBoard]] = defaultdict(list)
+        """The boards that follow each match: its own, and those that wait for it as their rematch."""
         self._by_player: dict[str, list[OpenBoard]] = defaultdict(list)
         self._requests: dict[web.WebSocketResponse, web.Request] = {}
         self._present: set[tuple[int, int]] = set()
         self._limiters: TTLCache[str, AsyncLimiter] = TTLCache(2 * MOST_BOARDS, ttl=60)
         self._queues = PlayerQueues(MOST_BOARDS)
+        self._updating: set[asyncio.Task[None]] = set()
 
-    def hear(self, stored: StoredMatch) -> None:
-        for board in self.watched.get(stored.id, ()):
-            board.hear(stored if stored.id == board.match_id else None)
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Pass the store's changes on to the boards until the block ends."""
+        events = self._store.events
+        with (
+            events.listening(MATCHES, self._on_change, self._by_match),
+            events.listening(sign_ins.SIGN_OUTS, self._on_sign_out, (0,)),
+        ):
+            yield
+
+    def _on_change(self, stored: StoredMatch) -> None:
+        is_shared, watchers = stored.is_live and sign_ins.is_public(stored), []
+        for board in self._by_match.get(stored.id, ()):
+            if board.match_id != stored.id:
+                board.on_change()
+            elif board.seats or not is_shared:
+                board.on_change(stored)
+            else:
+                watchers.append(board)
+        if watchers:
+            self._updating.add(task := asyncio.create_task(self._update_watchers(stored, watchers)))
+            task.add_done_callback(self._updating.discard)
+
+    async def _update_watchers(self, stored: StoredMatch, watchers: list[OpenBoard]) -> None:
+        """Send a change to all of a match's watchers from one task, building each distinct message once."""
+        updates: SharedUpdates = {}
+        try:
+            present = await presences(self._store, stored.id)
+            for board in watchers:
+                await board.send_shared(stored, present, updates)
+        except StorageError:
+            for board in watchers:
+                board.on_change(stored)
+
+    def _on_sign_out(self, _: object) -> None:
+        for boards in self._by_match.values():
+            for board in boards:
+                board.require_admission()
 
     async def pace(self, request: web.Request, player: str, cost: int = 1) -> None:
         """Wait until a new request fits the player's rate. Raises QueueFull, or ConnectionError if the caller goes."""
@@ -73,12 +112,13 @@ class Boards:
             for _ in range(cost):
                 await limiter.acquire()
 
-    def hang_up(self) -> None:
-        """The pages come back by themselves, to this process or another."""
+    def drop_all(self) -> None:
+        """Drop every socket. The pages come back by themselves, to this process or another."""
         for request in [*self._requests.values()]:
             _drop(request)
 
-    async def serve(self, request: web.Request, door: Authenticator) -> web.WebSocketResponse:
+    async def serve(self, request: web.Request, authenticate: Authenticator) -> web.WebSocketResponse:
+        """Serve one page's socket until it closes."""
         socket = web.WebSocketResponse(
             timeout=1, autoping=False, heartbeat=HEARTBEAT_SECONDS, compress=False, max_msg_size=LARGEST_MESSAGE
         )
@@ -88,8 +128,8 @@ class Boards:
             raise web.HTTPRequestTimeout(text="The page has stopped waiting.") from None
         self._requests[socket] = request
         try:
-            board = OpenBoard(request, socket, await _hello(socket), door, self._store, self._orders)
-            await self._attend(request, board, socket)
+            board = OpenBoard(request, socket, await _read_hello(socket), authenticate, self._store, self._orders)
+            await self._admit_and_run(request, board, socket)
         except (TimeoutError, ConnectionError):
             count(request, "sockets that stalled or were cut off")
             _drop(request)
@@ -105,43 +145,43 @@ class Boards:
             del self._requests[socket]
         return socket
 
-    async def _attend(self, request: web.Request, board: OpenBoard, socket: web.WebSocketResponse) -> None:
-        with _listed(self.watched, board.match_id, board):
+    async def _admit_and_run(self, request: web.Request, board: OpenBoard, socket: web.WebSocketResponse) -> None:
+        with _listed(self._by_match, board.match_id, board):
             try:
                 player = (await board.admit())[0].profiles[0].id
-                if not board.seats and len(self.watched[board.match_id]) > MOST_WATCHERS:
+                if not board.seats and len(self._by_match[board.match_id]) > MOST_WATCHERS:
                     raise Refusal("Too many are watching this match. You can follow it in the chat.")
             except Refusal as refusal:
-                await board.bid_farewell(refusal)
+                await board.send_close_reason(refusal)
                 return
             await self.pace(request, player)
             if not trust(request):
                 raise QueueFull("I am busy just now. Please try again in a minute.")
             with _listed(self._by_player, player, board), metrics.WEB_BOARDS.track_inprogress():
                 for oldest in self._by_player[player][:-MOST_OF_ONE_PLAYER]:
-                    oldest.turn_away(Refusal("You have too many boards open, so this one has closed."))
-                await self._converse(board, player, socket)
+                    oldest.close(Refusal("You have too many boards open, so this one has closed."))
+                await self._run(board, player, socket)
 
-    async def _converse(self, board: OpenBoard, player: str, socket: web.WebSocketResponse) -> None:
+    async def _run(self, board: OpenBoard, player: str, socket: web.WebSocketResponse) -> None:
         tasks: list[asyncio.Task[None]] = []
-        obeying = asyncio.Lock()
+        handling = asyncio.Lock()
         try:
-            await self._note_presence(board)
-            tasks.append(asyncio.create_task(board.keep_telling(partial(_listed, self.watched, board=board))))
-            tasks.append(asyncio.create_task(self._listen(board, player, socket, obeying)))
+            await self._store_presence(board)
+            tasks.append(asyncio.create_task(board.keep_sending(partial(_listed, self._by_match, board=board))))
+            tasks.append(asyncio.create_task(self._read_orders(board, player, socket, handling)))
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
         finally:
             # An order that is cut off in its commit would be stored, and never announced to the opponent.
-            async with obeying:
+            async with handling:
                 for task in tasks:
                     task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             board.in_sight = False
-            await self._note_presence(board)
+            await self._store_presence(board)
 
-    async def _listen(
-        self, board: OpenBoard, player: str, socket: web.WebSocketResponse, obeying: asyncio.Lock
+    async def _read_orders(
+        self, board: OpenBoard, player: str, socket: web.WebSocketResponse, handling: asyncio.Lock
     ) -> None:
         request = self._requests[socket]
         async for message in socket:
@@ -153,18 +193,19 @@ class Boards:
                 continue
             order = read_order(message.data if message.type is WSMsgType.TEXT else "")
             await self._spend(request, player, _PHRASE_COST if order.do == "say" else 1)
-            async with obeying:
+            async with handling:
                 with _kept_alive(socket):
-                    await board.obey(order)
+                    await board.handle(order)
                 if order.do == "look":
-                    await self._note_presence(board)
+                    await self._store_presence(board)
 
-    async def _note_presence(self, board: OpenBoard) -> None:
+    async def _store_presence(self, board: OpenBoard) -> None:
+        """Record for each of a board's seats whether any board here has it in sight."""
         for seat in board.seats:
             key = board.match_id, seat
             here = any(
                 other.in_sight and seat in other.seats and other.match_id == board.match_id
-                for other in self.watched[board.match_id]
+                for other in self._by_match[board.match_id]
             )
             if here != (key in self._present):
                 (self._present.add if here else self._present.discard)(key)
@@ -172,7 +213,7 @@ class Boards:
                     await presence.set_present(self._store, board.match_id, seat, here)
 
 
-async def _hello(socket: web.WebSocketResponse) -> Hello:
+async def _read_hello(socket: web.WebSocketResponse) -> Hello:
     async with asyncio.timeout(HELLO_SECONDS):
         first = await socket.receive()
     return Hello.model_validate_json(first.data if first.type is WSMsgType.TEXT else "")
@@ -180,6 +221,7 @@ async def _hello(socket: web.WebSocketResponse) -> Hello:
 
 @contextmanager
 def _listed(lists: dict[_Key, list[OpenBoard]], key: _Key, board: OpenBoard) -> Iterator[None]:
+    """Keep a board in one of the lists until the block ends."""
     lists[key].append(board)
     try:
         yield
@@ -190,7 +232,7 @@ def _listed(lists: dict[_Key, list[OpenBoard]], key: _Key, board: OpenBoard) -> 
 
 
 def _drop(request: web.Request) -> None:
-    """Without the closing handshake, which a reader that has stalled would never answer."""
+    """Close a socket without the closing handshake, which a reader that has stalled would never answer."""
     if request.transport:
         request.transport.abort()
 
@@ -202,11 +244,16 @@ def _kept_alive(socket: web.WebSocketResponse) -> Iterator[None]:
     async def keep_sending() -> None:
         with suppress(ConnectionError):
             while True:
-                await asyncio.sleep(_KEEP_ALIVE_SECONDS)
                 await socket.send_json({})
+                await asyncio.sleep(_KEEP_ALIVE_SECONDS)
 
-    sending = asyncio.create_task(keep_sending())
+    # Nearly every order is quick, and a timer costs less than a task.
+    tasks: list[asyncio.Task[None]] = []
+    loop = asyncio.get_running_loop()
+    timer = loop.call_later(_KEEP_ALIVE_SECONDS, lambda: tasks.append(loop.create_task(keep_sending())))
     try:
         yield
     finally:
-        sending.cancel()
+        timer.cancel()
+        for task in tasks:
+            task.cancel()

@@ -1,11 +1,13 @@
-"""One page's socket: its orders are taken in turn, and it is told of each change to its match."""
+"""One page's socket: its orders are handled in turn, and it is sent each change to its match."""
 
 import asyncio
+import copy
 import hashlib
 import logging
+import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 
 from aiohttp import WSMsgType, web
 from pydantic_core import to_json
@@ -15,6 +17,7 @@ from bot.core.people import WEB_EVENT, Actor, Chat
 from bot.core.store import Repeated, StorageError, Store
 from bot.engine import Refusal
 from bot.features.match.actions import chats, deadlines, sign_ins
+from bot.features.match.actions.presence import Presence
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.web_parts import Json, words
@@ -24,21 +27,28 @@ from bot.messaging.appearance import appearance_of
 from .catalogue import catalogue
 from .orders import Orders
 from .protocol import Authenticator, Hello, Order, Visitor
-from .state_sender import StateSender, seats_of
+from .state_sender import Sent, StateSender
 
 log = logging.getLogger(__name__)
 
 STALL_SECONDS = 10
+_WATCHER_CHECK_SECONDS = 60
+"""How long a watcher's sign-in is trusted unchecked. A page in sight has it checked sooner, and so does /forget."""
 _TAPS = metrics.REQUESTS.labels("web", "tap")
+
+SharedUpdates = dict[Sent, tuple[Sent, bytes]]
+"""For one change to a match: by what a watcher had, what they will have and the message that gives it."""
 
 
 class OpenBoard:
+    """A page that has a match open. `Boards` reads its socket, and runs `keep_sending` beside that."""
+
     def __init__(
         self,
         request: web.Request,
         socket: web.WebSocketResponse,
         hello: Hello,
-        door: Authenticator,
+        authenticate: Authenticator,
         store: Store,
         orders: Orders,
     ) -> None:
@@ -49,84 +59,93 @@ class OpenBoard:
         self._request = request
         self._socket = socket
         self._hello = hello
-        self._door = door
+        self._authenticate = authenticate
         self._store = store
         self._orders = orders
-        self._state_sender = StateSender(store, hello)
+        self._sender = StateSender(store, hello)
         self._stored: StoredMatch | None = None
         self._visitor: Visitor | None = None
         """Who was last admitted."""
-        self._stirred = True
-        """Whether anything but play has been heard of since the page was last told."""
+        self._admitted_at = 0.0
+        self._check_surroundings = True
+        """Whether anything but play may have changed since the last message."""
         self._chat: Chat | None = None
         self._answers: deque[Json] = deque()
-        self._farewell: Refusal | None = None
+        self._close_reason: Refusal | None = None
         self._wake = asyncio.Event()
+        self._is_sending = True
 
     async def admit(self) -> tuple[Visitor, StoredMatch]:
-        """Who is here and what they look at, if they still may."""
+        """Return who is here and their match. Refuses a visitor who may not see it, or no longer may."""
         known, self._visitor = self._visitor, None
-        visitor = await self._door(self._hello)
-        self.t = appearance_of(visitor.profiles[0]).t
-        if self._stored is None and visitor.may_watch != self.match_id:
-            await sign_ins.match_for(self._store, visitor.profiles[0].id, self.match_id, key="")
-        # The last change to a match may be a player's erasure, which comes after its news.
+        visitor = await self._authenticate(self._hello)
+        player, from_its_group = visitor.profiles[0].id, visitor.may_watch == self.match_id
+        if visitor != known:
+            self.t, self._check_surroundings = appearance_of(visitor.profiles[0]).t, True
+        if self._stored is None and not from_its_group:
+            await sign_ins.match_for(self._store, player, self.match_id, key="")
+        # The last change to a match may be a player's erasure, which is not announced.
         if self._stored is None or self._stored.has_ended:
-            self.hear(await get_match(self._store, self.match_id), wake=False)
+            self.on_change(await get_match(self._store, self.match_id), wake=False)
         assert self._stored
-        sign_ins.require_sight(self._stored, visitor.profiles[0].id, from_its_group=visitor.may_watch == self.match_id)
-        self.seats = seats_of(visitor, self._stored)
-        self._stirred |= visitor != known
-        self._visitor = visitor
+        sign_ins.require_sight(self._stored, player, from_its_group=from_its_group)
+        own = [profile.id for profile in visitor.profiles]
+        self.seats = tuple([seat for seat, each in enumerate(self._stored.players) if each in own])
+        self._visitor, self._admitted_at = visitor, time.monotonic()
         return visitor, self._stored
 
-    def _seated(self) -> tuple[Visitor, StoredMatch] | None:
-        """A player need not be admitted again to hear news, since /forget would end the match."""
-        if self._visitor and self.seats and self._stored and not self._stored.has_ended:
-            return self._visitor, self._stored
-        return None
+    def require_admission(self) -> None:
+        """Have a watcher's sign-in checked before they are sent anything more."""
+        self._admitted_at = -_WATCHER_CHECK_SECONDS
 
-    def hear(self, stored: StoredMatch | None = None, *, wake: bool = True) -> None:
+    def on_change(self, stored: StoredMatch | None = None, *, wake: bool = True) -> None:
+        """Take note of the match's newest version, or with None that something about it may have changed."""
         old = self._stored
         if stored and (old is None or stored.version >= old.version):
             self._stored = stored
         played = old and stored and stored.steps_version > old.steps_version
-        only_steps = old and stored and played and _look_alike(old, stored)
-        # In another process's news, a phrase may have merged with a play.
-        self._stirred |= not (only_steps if self._store.db.shared else played)
+        only_steps = old and stored and played and _same_to_others(old, stored)
+        # Another process's announcements of a phrase and of a play may have merged.
+        self._check_surroundings |= not (only_steps if self._store.db.shared else played)
         if wake and not (stored and only_steps and stored.match.game.mover not in self.seats):
             self._wake.set()
 
-    def turn_away(self, why: Refusal) -> None:
-        self._farewell = why
-        self.hear()
+    def close(self, reason: Refusal) -> None:
+        """Have the page told why it closes, once what it is owed has been sent."""
+        self._close_reason = reason
+        self.on_change()
 
-    async def keep_telling(self, watch: Callable[[int], AbstractContextManager[None]]) -> None:
-        """Until the page is turned away or stalls. `watch` brings news of another match too."""
-        with ExitStack() as watching:
+    async def keep_sending(self, follow: Callable[[int], AbstractContextManager[None]]) -> None:
+        """Send changes and answers until the board closes or stalls. `follow` subscribes it to its rematch too."""
+        with ExitStack() as following:
             rematch = None
-            while not self._farewell:
+            while not self._close_reason:
                 self._wake.clear()
                 try:
-                    await self._tell()
+                    await self._send_changes()
                 except Refusal as refusal:
-                    self._farewell = refusal
-                if rematch != (rematch := self._state_sender.rematch):
-                    # It may have been answered before it was watched, so this goes round once more.
-                    watching.close()
-                    watching.enter_context(watch(rematch) if rematch else nullcontext())
-                elif not (self._answers or self._farewell):
+                    self._close_reason = refusal
+                if rematch != (rematch := self._sender.rematch_id):
+                    # It may have been answered before it was followed, so this goes round once more.
+                    following.close()
+                    following.enter_context(follow(rematch) if rematch else nullcontext())
+                elif not (self._answers or self._close_reason):
+                    self._is_sending = False
                     await self._wake.wait()
-        await self.bid_farewell(self._farewell)
+                    self._is_sending = True
+        await self.send_close_reason(self._close_reason)
 
-    async def _tell(self) -> None:
-        """A page that falls behind skips to the newest state. An answer goes with one at least as new as its order."""
+    async def _send_changes(self) -> None:
+        """Send the newest state, skipping any that the page has missed, with the answer to its oldest order."""
         answer = self._answers.popleft() if self._answers else None
         try:
-            visitor, stored = self._seated() or await self.admit()
-            stirred, self._stirred = self._stirred, False
-            message = await self._state_sender.surroundings(visitor, stored) if stirred else {}
-            message |= await self._state_sender.news(visitor, stored)
+            visitor, stored = self._visitor, self._stored
+            # A player of a live match need not be admitted again, since /forget would end the match.
+            if not (visitor and stored and self.seats and not stored.has_ended):
+                visitor, stored = await self.admit()
+            check, self._check_surroundings = self._check_surroundings, False
+            message = await self._sender.surroundings(visitor, stored) if check else {}
+            message |= await self._sender.match_changes(visitor, stored, self.seats)
         except StorageError:
             # The page must reconnect, but should know first what became of its order.
             if answer:
@@ -138,16 +157,48 @@ class OpenBoard:
             for seat in self.seats:
                 await deadlines.board_delivered(self._store, stored, seat)
 
-    async def bid_farewell(self, why: Refusal) -> None:
-        await self._send({"catalogue": catalogue(self.t), "farewell": words(self.t.refusal(why))})
+    async def send_shared(self, stored: StoredMatch, present: frozenset[Presence], updates: SharedUpdates) -> None:
+        """Send a watcher a live match's change, in the same bytes as the other watchers who have the same.
 
-    async def obey(self, order: Order) -> None:
-        """Every order is answered, and an idle `look` too, which is how a page learns that its line is alive."""
+        It never waits for the page. One that needs more than the change is left to its own `keep_sending`.
+        """
+        had = self._sender.sent
+        if self._can_share(stored, present):
+            if (update := updates.get(had)) is None:
+                assert self._visitor
+                sender = copy.copy(self._sender)
+                message = await sender.match_changes(self._visitor, stored, ())
+                updates[had] = sender.sent, to_json(message) if message else b""
+                return await self.send_shared(stored, present, updates)
+            if self._has_room(len(update[1])):
+                self._stored, self._sender.sent = stored, update[0]
+                if update[1]:
+                    with suppress(ConnectionError):  # Its reader finds out too, and closes the board.
+                        await self._socket.send_frame(update[1], WSMsgType.TEXT)
+                return None
+        self._check_surroundings = True
+        return self.on_change(stored)
+
+    def _can_share(self, stored: StoredMatch, present: frozenset[Presence]) -> bool:
+        return (
+            not (self._is_sending or self._wake.is_set() or self._check_surroundings)
+            and self._visitor is not None
+            and self._stored is not None
+            and self._stored.version <= stored.version
+            and self._sender.present == present
+            and time.monotonic() - self._admitted_at < _WATCHER_CHECK_SECONDS
+        )
+
+    async def send_close_reason(self, reason: Refusal) -> None:
+        await self._send({"catalogue": catalogue(self.t), "farewell": words(self.t.refusal(reason))})
+
+    async def handle(self, order: Order) -> None:
+        """Carry out an order and queue its answer. Even an idle `look` gets one, to show that the socket is alive."""
         answer: Json = {"id": order.id}
         try:
             if order.do == "look":
                 self.in_sight, answer, self._visitor = order.in_sight, {}, None
-                self.hear(await get_match(self._store, self.match_id))
+                self.on_change(await get_match(self._store, self.match_id))
             else:
                 with _TAPS.time():
                     answer |= await self._carry_out(order)
@@ -181,17 +232,20 @@ class OpenBoard:
         # Event ids are kept for days, and must not say who acted.
         event = hashlib.blake2s(f"{self._hello.token}:{order.id}".encode(), digest_size=16).hexdigest()
         actor = Actor(profile, self._chat, WEB_EVENT + event)
-        self._state_sender.follows |= order.do in ("rematch", "follow")
+        self._sender.wants_rematch |= order.do in ("rematch", "follow")
         return await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
 
     async def _send(self, message: Json) -> None:
-        text, line = to_json(message), self._request.transport
-        # A timer is dear, and a message that leaves the buffer nearly empty never has to wait.
-        at_once = line and line.get_write_buffer_size() + len(text) < line.get_write_buffer_limits()[0]
-        async with nullcontext() if at_once else asyncio.timeout(STALL_SECONDS):
+        text = to_json(message)
+        async with nullcontext() if self._has_room(len(text)) else asyncio.timeout(STALL_SECONDS):
             await self._socket.send_frame(text, WSMsgType.TEXT)
 
+    def _has_room(self, size: int) -> bool:
+        """Whether a message of this size can be sent without waiting, and so without the cost of a timer."""
+        transport = self._request.transport
+        return bool(transport and transport.get_write_buffer_size() + size < transport.get_write_buffer_limits()[0])
 
-def _look_alike(old: StoredMatch, new: StoredMatch) -> bool:
-    """To all but the mover."""
+
+def _same_to_others(old: StoredMatch, new: StoredMatch) -> bool:
+    """Whether both versions look the same to everyone except the mover."""
     return (old.public_version, old.clock) == (new.public_version, new.clock)

@@ -1,4 +1,4 @@
-"""Carries out a page's orders, by the same functions as the chat's buttons."""
+"""Carrying out a page's orders: moving checkers, phrases, and the match's listed actions."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -32,6 +32,8 @@ _OUT_OF_DATE = N_("This page is out of date. Please reload it.")
 
 
 class Orders:
+    """Carries out orders with the same functions as the chat's buttons."""
+
     def __init__(self, store: Store, computer: Computer, platforms: Platforms) -> None:
         self._store = store
         self._computer = computer
@@ -89,7 +91,7 @@ def _fields(action: MatchAction, order: Order, match_id: int, player: str) -> li
 
 
 def _explain(stored: StoredMatch, seat: int, order: Order) -> None:
-    """Raises the rule that stands in the way of a checker, or with no checker of the cube."""
+    """Raise the rule that forbids a checker's move, or with no checker the rule that forbids a double."""
     if order.source is None:
         raise Illegal(stored.match.why_no_double(seat) or _BEFORE_ROLLING)
     explain_move(stored.match, seat, order.steps, order.source, order.target)
@@ -98,6 +100,7 @@ def _explain(stored: StoredMatch, seat: int, order: Order) -> None:
 def explain_move(
     match: Match, seat: int, steps: Iterable[tuple[int, int]], source: int, target: int | None
 ) -> NoReturn:
+    """Raise the rule that keeps a checker from this target, or with none from moving at all, after these steps."""
     require_turn(match, seat, Phase.MOVE)
     match = turns.with_steps(match, seat, steps)
     stage = current_stage(match)

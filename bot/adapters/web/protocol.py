@@ -18,7 +18,7 @@ class Hello(BaseModel):
     match: Number
     token: str = Field("", max_length=64)
     seen: Number | None = None
-    """How many of the match's events the page has been told of."""
+    """How many of the match's events the page has been sent."""
     game: Number | None = None
     """The first game whose result the browser has not acknowledged, if it knows the match."""
     in_sight: bool = Field(True, alias="inSight")
@@ -44,7 +44,7 @@ class Order(_Identified, extra="allow"):
 
 
 def read_order(text: str) -> Order:
-    """The order in a message. One that cannot be read keeps only its id, so that it is refused like an unknown verb."""
+    """Parse an order. One that cannot be read keeps only its id, so that it is refused like an unknown verb."""
     with suppress(ValidationError):
         return Order.model_validate_json(text)
     unknown = {"do": ""}
@@ -54,6 +54,8 @@ def read_order(text: str) -> Order:
 
 
 class Visitor(NamedTuple):
+    """Whom a page is signed in as."""
+
     profiles: tuple[Profile, ...]
     """One, unless two who share a device both play in the match."""
     may_watch: int | None = None

@@ -1,16 +1,20 @@
-"""Works out what one page has yet to be told."""
+"""Working out what one page has not yet been sent."""
+
+from typing import NamedTuple
 
 from bot.core.store import Store
-from bot.engine import Match, Opened, Phase
+from bot.engine import Opened, Phase
 from bot.engine.variant import Contact
 from bot.features.lobby.actions import blocks
 from bot.features.lobby.actions.rematch import rematch_of
 from bot.features.match.actions import deadlines, endings, presence, queries
+from bot.features.match.actions.presence import Presence
 from bot.features.match.model.stored import Status, StoredMatch
 from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.web_actions import ActionButtons
 from bot.features.match.screens.web_events import happenings, recalled
 from bot.features.match.screens.web_parts import Json, Viewer, lookahead, steps
-from bot.features.match.screens.web_state import Extras, state
+from bot.features.match.screens.web_state import state
 from bot.messaging.appearance import Appearance, appearance_of
 from renderer.artwork import artwork
 
@@ -24,30 +28,42 @@ _RECALLED_EVENTS = 80
 _OPENING_EVENTS = 8
 
 
-def seats_of(visitor: Visitor, stored: StoredMatch) -> tuple[int, ...]:
-    own = {profile.id for profile in visitor.profiles}
-    return tuple(seat for seat, player in enumerate(stored.players) if player in own)
+class Sent(NamedTuple):
+    """What a page has of its match. Watchers for whom this is equal can be sent the same message."""
+
+    appearance: Appearance
+    events: int | None
+    summary: object = None
+    """All that its last state was made from."""
+    tree: object = None
+    """The turn whose legal steps it has."""
+
+
+async def presences(store: Store, match_id: int) -> frozenset[Presence]:
+    """Return who is at a match's boards and what they last said, without what no page shows."""
+    return frozenset(each._replace(uses_buttons=False) for each in await presence.of_match(store.db.reader, match_id))
 
 
 class StateSender:
+    """Remembers what one page has been sent, and builds the messages that bring it up to date."""
+
     def __init__(self, store: Store, hello: Hello) -> None:
+        self.sent = Sent(Appearance.stored("", False, hello.language), hello.seen)
+        self.present: frozenset[Presence] | None = None
+        self.rematch_id: int | None = None
+        self.wants_rematch = False
+        """Whether the viewer has asked for a rematch, and so is taken to it."""
         self._store = store
         self._hello = hello
-        self._seen = hello.seen
-        self._look = Appearance.stored("", False, hello.language)
-        """The one whose words and artwork the page has."""
-        self._told: dict[str, object] = {}
-        self._heard: set[presence.Presence] | None = None
-        self._rated: tuple[int, ...] = ()
-        self.rematch: int | None = None
-        self.follows = False
-        """Whether the viewer has asked for a rematch, and so is taken to it."""
+        self._surroundings: Json = {}
+        self._buttons = ActionButtons()
+        self._rated_key: object = None
+        self._rated_seats: tuple[int, ...] = ()
 
     async def surroundings(self, visitor: Visitor, stored: StoredMatch) -> Json:
-        """What has changed around the match since the last message: its look, who is there, and what they say."""
-        self._look = appearance = appearance_of(visitor.profiles[0])
-        variant = stored.match.variant
-        present = await presence.of_match(self._store.db.reader, stored.id)
+        """Return what has changed around the match: the words and artwork, who is there, and what they say."""
+        appearance, variant = appearance_of(visitor.profiles[0]), stored.match.variant
+        present = await presences(self._store, stored.id)
         parts: Json = {
             "catalogue": catalogue(appearance.t),
             "artwork": artwork(
@@ -55,63 +71,65 @@ class StateSender:
             ),
             "present": [any(each.seat == seat for each in present) for seat in (0, 1)],
         }
-        message = {name: part for name, part in parts.items() if self._is_new(name, part)}
-        spoken = {each._replace(uses_buttons=False) for each in present if each.phrase}
-        for each in () if self._heard is None else spoken - self._heard:
-            if not await blocks.has_blocked(self._store.db.reader, visitor.profiles[0].id, stored.players[each.seat]):
+        old = self._surroundings
+        message = {name: part for name, part in parts.items() if part is not old.get(name) and part != old.get(name)}
+        for each in () if self.present is None else present - self.present:
+            speaker = stored.players[each.seat]
+            if each.phrase and not await blocks.has_blocked(self._store.db.reader, visitor.profiles[0].id, speaker):
                 message.setdefault("phrases", []).append({"seat": each.seat, "phrase": each.phrase})
-        self._heard = spoken
-        self._told.pop("rating", None)  # The players' other matches may have changed what this one is worth.
+        self.sent, self.present, self._surroundings = self.sent._replace(appearance=appearance), present, parts
+        self._rated_key = None  # The players' other matches may have changed what this one is worth.
         return message
 
-    async def news(self, visitor: Visitor, stored: StoredMatch) -> Json:
-        """What has changed in the match since the last message."""
-        appearance, seats = self._look, seats_of(visitor, stored)
-        message: Json = {}
-        finished = stored.status is Status.FINISHED
-        rematch = await rematch_of(self._store, stored) if finished and seats else None
-        self.rematch = rematch.id if rematch else None
-        if rematch and rematch.is_live and self.follows:
+    async def match_changes(self, visitor: Visitor, stored: StoredMatch, seats: tuple[int, ...]) -> Json:
+        """Return what has changed in the match itself, for the visitor who has these seats."""
+        store, sent, match, message = self._store, self.sent, stored.match, Json()
+        t = sent.appearance.t
+        rematch = await rematch_of(store, stored) if seats and stored.status is Status.FINISHED else None
+        self.rematch_id = rematch.id if rematch else None
+        if rematch and rematch.is_live and self.wants_rematch:
             message["sequel"] = rematch.id
+        notes = tuple([await note(store, stored, t) for note in queries.result_notes]) if stored.has_ended else ()
+        lost, paused = await deadlines.clock_outage(store, stored) if stored.clock else (0, False)
+        rated = await self._find_rated_seats(stored, seats)
+        moves = match.game.phase is Phase.MOVE and match.game.mover in seats and stored.is_live
+        quick = moves and any(p.quick_play for p in visitor.profiles if p.id == stored.players[match.game.mover])
         # Not even the timing of a message may tell of the other side's steps, or of its wish to stop before a roll.
-        own = [stored.seats[seat].holds_roll for seat in seats]
-        lost, paused = await deadlines.clock_outage(self._store, stored)
-        clock = stored.clock, None if paused else lost
-        notes = [await note(self._store, stored, appearance.t) for note in queries.result_notes if stored.has_ended]
-        extras = Extras(rematch, await self._rated_seats(stored, seats), tuple(filter(None, notes)))
-        public = stored.public_version, own, clock, stored.names, appearance.t, rematch and rematch.version, extras[1:]
-        moves = stored.is_live and stored.match.game.phase is Phase.MOVE and stored.match.game.mover in seats
-        mover = stored.players[stored.match.game.mover]
-        quick = any(profile.quick_play for profile in visitor.profiles if profile.id == mover)
-        if self._is_new("state", (public, moves and (stored.steps_version, quick))):
-            results = await queries.results_of(self._store, stored.id, stored.match)
-            seat = None if len(seats) > 1 else (*seats, 0)[0]
-            viewer = Viewer(ShownGame(stored, stored.snapshot, stored.chat, appearance, seat, results=results), seats)
-            message["state"] = told = state(viewer, extras, self._store.uptime.running() - lost, paused=paused)
-            told["move"] = self._move(stored.match, quick) if moves else None
-            told["happenings"] = await self._happenings(viewer)
+        private = [stored.seats[seat].holds_roll for seat in seats], moves and stored.steps_version, quick, rated
+        public = stored.public_version, stored.names, stored.clock, None if paused else lost, notes
+        summary = public, private if seats else None, t, rematch and rematch.version
+        if summary == sent.summary:
+            return message
+
+        results = await queries.results_of(store, stored.id, match) if match.game.result else ()
+        bottom = None if len(seats) > 1 else (*seats, 0)[0]
+        viewer = Viewer(
+            ShownGame(stored, stored.snapshot, stored.chat, sent.appearance, bottom, results=results), seats
+        )
+        message["state"] = shown = state(viewer, rematch, notes, store.uptime.running() - lost, paused=paused)
+        shown["actions"] = self._buttons.of(viewer, rematch, rated)
+        shown["move"] = {"steps": steps(match.variant, match.game.steps), "quick": quick} if moves else None
+        tree = (match.turn, match.game.position, match.game.dice) if moves else sent.tree
+        if tree != sent.tree:
+            shown["move"]["tree"] = lookahead(match.tree, match.game.steps)[0]
+        shown["happenings"] = await self._happenings(viewer, sent.events)
+        self.sent = Sent(sent.appearance, stored.events, summary, tree)
         return message
 
-    async def _rated_seats(self, stored: StoredMatch, seats: tuple[int, ...]) -> tuple[int, ...]:
+    async def _find_rated_seats(self, stored: StoredMatch, seats: tuple[int, ...]) -> tuple[int, ...]:
         """Return the seats that would lose rating by giving up. It takes queries, so not every turn asks."""
-        moved = [seat.has_moved for seat in stored.seats]
-        if stored.is_live and self._is_new("rating", (seats, moved, stored.hinted, stored.between_games)):
-            self._rated = tuple([seat for seat in seats if await endings.loss_is_rated(self._store, stored, seat)])
-        return self._rated
+        key = seats, stored.seats[0].has_moved, stored.seats[1].has_moved, stored.hinted, stored.match.number
+        if key != self._rated_key and stored.is_live:
+            self._rated_seats = tuple(
+                [seat for seat in seats if await endings.loss_is_rated(self._store, stored, seat)]
+            )
+            self._rated_key = None if stored.between_games else key
+        return self._rated_seats
 
-    def _is_new(self, name: str, value: object) -> bool:
-        known, self._told[name] = self._told.get(name), value
-        return known is not value and known != value
-
-    def _move(self, match: Match, quick: bool) -> Json:
-        move: Json = {"steps": steps(match.variant, match.game.steps), "quick": quick}
-        if self._is_new("tree", (match.turn, match.tree.root)):
-            move["tree"] = lookahead(match.tree, match.game.steps)[0]
-        return move
-
-    async def _happenings(self, viewer: Viewer) -> list[Json]:
+    async def _happenings(self, viewer: Viewer, seen: int | None) -> list[Json]:
+        """Return the events after the first `seen`, to act out, or in words alone if there are too many."""
         db, stored = self._store.db.reader, viewer.shown_game.stored
-        seen, self._seen, number = self._seen, stored.events, stored.match.number
+        number = stored.match.number
         if seen is None and self._hello.game is None and stored.events <= _OPENING_EVENTS and stored.is_live:
             # Whoever comes to a match that has just begun sees its opening throw.
             seen = None if any(stored.seats[seat].has_moved for seat in viewer.seats) else 0
@@ -119,6 +137,6 @@ class StateSender:
         jumps = first != seen or stored.events - first > _MOST_EVENTS
         owed = jumps and (self._hello.game or number) < number
         events = await queries.events_since(db, stored, max(first, stored.events - _RECALLED_EVENTS))
-        spans_games = owed or any(isinstance(event, Opened) for event in events)
+        spans_games = owed or Opened in map(type, events)
         games = {game.match.number: game for game in await queries.games_of(db, stored)} if spans_games else {}
         return recalled(viewer, events, games, owed) if jumps else happenings(viewer, events, games)

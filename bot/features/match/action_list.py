@@ -6,8 +6,8 @@ chat does that by buttons and the web board by hand.
 
 import inspect
 from bisect import insort
-from collections.abc import Awaitable, Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -47,7 +47,8 @@ class Placement(StrEnum):
     """In the board's menu, and in a chat under /resign."""
 
 
-class SeatState(NamedTuple):
+@dataclass(slots=True)
+class SeatState:
     """A match from one seat: all that decides which actions its player is offered."""
 
     stored: StoredMatch
@@ -59,14 +60,13 @@ class SeatState(NamedTuple):
     """Known only where the menu is shown."""
     rematch: StoredMatch | None = None
     """Known only on the web board."""
+    in_play: bool = field(init=False)
+    is_to_act: bool = field(init=False)
 
-    @property
-    def in_play(self) -> bool:
-        return self.stored.is_live and not self.stored.between_games
-
-    @property
-    def is_to_act(self) -> bool:
-        return self.in_play and self.stored.match.game.to_act == self.seat and not self.stored.awaits_computer
+    def __post_init__(self) -> None:
+        stored = self.stored
+        self.in_play = stored.is_live and not stored.between_games
+        self.is_to_act = self.in_play and stored.match.game.to_act == self.seat and not stored.awaits_computer
 
 
 class Choice(NamedTuple):
@@ -113,6 +113,8 @@ _Perform = TypeVar("_Perform", bound=Callable[..., Awaitable[Response | None]])
 
 @dataclass(frozen=True, eq=False)
 class MatchAction:
+    """One entry in the list. `match_action` explains the fields."""
+
     name: str
     button: ButtonType
     placement: Placement
@@ -122,9 +124,18 @@ class MatchAction:
     row: int | None
     order: int
     for_both: bool
+    depends_on: Callable[[SeatState], object] | None
 
     def is_offered(self, at: SeatState) -> bool:
         return any(self.offer(at))
+
+    def choices(self, states: Sequence[SeatState]) -> Iterable[tuple[Choice, int]]:
+        """Return each choice that any of these seats has, with the first seat that has it."""
+        found: dict[object, tuple[Choice, int]] = {}
+        for at in states:
+            for choice in self.offer(at):
+                found.setdefault(choice.fields, (choice, at.seat))
+        return found.values()
 
 
 MATCH_ACTIONS: list[MatchAction] = []
@@ -140,18 +151,20 @@ def match_action(
     order: int = 0,
     for_both: bool = False,
     own_chat_handler: bool = False,
+    depends_on: Callable[[SeatState], object] | None = None,
 ) -> Callable[[_Perform], _Perform]:
     """Return a decorator that lists a function of a `Tap` and a choice's fields. The function must refuse a stale tap.
 
     `button` carries the match and then those fields. `offer` yields a seat's choices: none if it may not act so.
     `name` is the web board's word for it, by default the button's code. With a `row`, a chat shows it in that row in
     place of the checkers' buttons. A lower `order` comes first. With `for_both`, one tap speaks for two at one device.
+    `depends_on` is for speed alone: it returns all that the choices are made from, so that the web board can keep them.
     """
 
     def register(perform: _Perform) -> _Perform:
         _, *field_names = inspect.signature(perform).parameters
         action = MatchAction(
-            name or button.code, button, placement, offer, perform, tuple(field_names), row, order, for_both
+            name or button.code, button, placement, offer, perform, tuple(field_names), row, order, for_both, depends_on
         )
         insort(MATCH_ACTIONS, action, key=lambda each: each.order)
         if not own_chat_handler:
@@ -165,17 +178,11 @@ def action_named(name: str) -> MatchAction | None:
     return next((action for action in MATCH_ACTIONS if action.name == name), None)
 
 
-def offered(states: Iterable[SeatState], *, in_menu: bool) -> Iterator[tuple[MatchAction, Choice, int]]:
-    """Yield each choice that any of these seats has, in the menu or outside it, with the first seat that has it."""
-    states = tuple(states)
+def offered(states: Sequence[SeatState], *, in_menu: bool) -> Iterator[tuple[MatchAction, Choice]]:
+    """Yield each choice that any of these seats has, in the menu or outside it."""
     for action in MATCH_ACTIONS:
         if (action.placement is Placement.MENU) == in_menu:
-            seen = set()
-            for at in states:
-                for choice in action.offer(at):
-                    if choice.fields not in seen:
-                        seen.add(choice.fields)
-                        yield action, choice, at.seat
+            yield from ((action, choice) for choice, _ in action.choices(states))
 
 
 def board_button(action: MatchAction, choice: Choice, match_id: int) -> Button:

@@ -100,7 +100,7 @@ async def test_a_play_whose_board_closes_in_its_commit_still_reaches_the_opponen
     async def closing_meanwhile(session, sql, *values):
         rows = await fetch(session, sql, *values)
         if sql == "COMMIT" and not ann.farewell:
-            serving.turn_away(boards.Refusal("You have too many boards open, so this one has closed."))
+            serving.close(boards.Refusal("You have too many boards open, so this one has closed."))
             while not ann.farewell:
                 await ann.hear()
         return rows

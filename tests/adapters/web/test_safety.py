@@ -8,7 +8,7 @@ from unittest import mock
 import aiohttp
 import pytest
 
-from bot.adapters.web import boards, open_board
+from bot.adapters.web import boards, open_board, state_sender
 from bot.features.match.actions import sign_ins
 from storage import StorageError
 from tests.patience import PATIENCE
@@ -268,3 +268,26 @@ async def test_a_sign_in_that_has_expired_on_an_open_board_plays_nothing(site, b
         await ann.hear()
     assert "not signed in" in ann.farewell
     assert (await site.stored()).match.game.mover == 0
+
+
+async def test_watchers_share_each_state_until_they_are_forgotten(site, board, monkeypatch):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    watchers = [await board(user) for user in (site.eve, site.eve, site.eve, site.user("dan"))]
+    for page in watchers:
+        await page.catch_up()
+    monkeypatch.setattr(state_sender, "state", built := mock.Mock(wraps=state_sender.state))
+    await ann.order("done", steps=[[8, 5], [6, 5]])
+    for page in watchers:
+        await page.hear()
+    assert (watchers[0].state["actor"], len({page.heard[-1] for page in watchers})) == (1, 1)
+    assert [call.args[0].seats for call in built.call_args_list].count(()) == 1
+
+    await ann.order("say", phrase="luck")
+    assert (await watchers[0].hear())["phrases"] == [{"seat": 0, "phrase": "luck"}]
+    await watchers[0].catch_up()
+    await site.eve.say("/forget")
+    await site.eve.press("Delete my data")
+    await bob.press("Roll")
+    assert "state" not in await watchers[0].hear()
+    assert "not signed in" in watchers[0].farewell

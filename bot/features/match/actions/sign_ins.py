@@ -6,9 +6,11 @@ import re
 import secrets
 
 from bot.core.clocks import DAY, MINUTE
+from bot.core.events import Topic
 from bot.core.people import Profile
-from bot.core.store import Store
+from bot.core.store import Store, Transaction
 from bot.engine import Refusal
+from bot.features.account.actions import on_forget
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.model.stored import Origin, Place, StoredMatch
 from storage import Session, sign_ins
@@ -23,6 +25,19 @@ _MOST_OF_ONE_PLAYER = 30
 
 class SignedOut(Refusal):
     """The way to a board is through the chat again."""
+
+
+async def _always(db: Session, key: int) -> bool:
+    return True
+
+
+SIGN_OUTS = Topic("sign-out", _always)
+"""Announced under the id 0 whenever someone's sign-ins end. It does not say whose."""
+
+
+@on_forget.add()
+async def announce_sign_out(tx: Transaction, profile: Profile) -> None:
+    tx.saved[SIGN_OUTS][0] = True
 
 
 def is_public(stored: StoredMatch) -> bool:

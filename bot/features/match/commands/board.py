@@ -59,7 +59,7 @@ def _keyboard(web: open_board.WebBoard, shown_game: ShownGame) -> Keyboard:
     numbered: dict[int, list[Button]] = defaultdict(list)
     answers: list[Button] = []
     others: list[Button] = []
-    for action, choice, _ in offered([SeatState(stored, seat, t) for seat in seats], in_menu=False):
+    for action, choice in offered([SeatState(stored, seat, t) for seat in seats], in_menu=False):
         row = numbered[action.row] if action.row else answers if action.placement is Placement.ANSWER else others
         row.append(board_button(action, choice, stored.id))
     if finished:

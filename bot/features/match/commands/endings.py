@@ -39,7 +39,7 @@ async def resign_menu(ctx: Context, command: Command, *, store: Store) -> None:
 
 def _resign_screen(at: SeatState, player: str, cancel: Button) -> Screen:
     t, stored, match = at.t, at.stored, at.stored.match
-    choices = [(action, choice) for action, choice, _ in offered([at], in_menu=True)]
+    choices = list(offered([at], in_menu=True))
     *buttons, last = (menu_button(action, choice, stored.id, player) for action, choice in choices)
     resignations = sum(action.name == "resign" for action, _ in choices)
     text = joined(

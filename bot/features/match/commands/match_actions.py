@@ -100,6 +100,13 @@ def _names(at: SeatState) -> dict[str, Span]:
     return {"name": user_text(names[at.seat]), "opponent": user_text(names[1 - at.seat])}
 
 
+def _stakes(at: SeatState) -> object:
+    """Return all that the offers to resign are made from. It changes only a few times in a game."""
+    stored, match, game = at.stored, at.stored.match, at.stored.match.game
+    terms = stored.names, match.number, match.score, game.cube, game.offer, game.offered, at.loss_is_rated
+    return terms, at.in_play and match.resignations(at.seat)
+
+
 def _offer_resignations(at: SeatState) -> Iterator[Choice]:
     if not at.in_play:
         return
@@ -119,10 +126,14 @@ def _offer_resignations(at: SeatState) -> Iterator[Choice]:
         yield Choice(label, (match.number, game.cube.value, value), question=question)
 
 
-@match_action(ButtonType("resign", "nnnn", owned=True), Placement.MENU, _offer_resignations)
+@match_action(ButtonType("resign", "nnnn", owned=True), Placement.MENU, _offer_resignations, depends_on=_stakes)
 async def resign(tap: Tap, game: int, stake: int, value: int) -> Response:
     stored = await endings.resign(tap.store, tap.actor, tap.match_id, game, stake, value)
     return Response(tap.t.text("You offered to resign.") if stored.match.game.offer else tap.t.text("You resigned."))
+
+
+def _concession_stakes(at: SeatState) -> object:
+    return _stakes(at), at.stored.counts_down
 
 
 def _offer_concession(at: SeatState) -> Iterator[Choice]:
@@ -145,7 +156,7 @@ def _offer_concession(at: SeatState) -> Iterator[Choice]:
     yield Choice(label, (), Tone.GRAVE, joined(question, rated_text(at.loss_is_rated, t)))
 
 
-@match_action(ButtonType("concede", "n", owned=True), Placement.MENU, _offer_concession)
+@match_action(ButtonType("concede", "n", owned=True), Placement.MENU, _offer_concession, depends_on=_concession_stakes)
 async def concede(tap: Tap) -> Response:
     await endings.concede(tap.store, tap.actor, tap.match_id)
     return Response(tap.t.text("You conceded."))

@@ -1,21 +1,13 @@
-"""The whole state, but for what depends on how much the page already has: the move and the happenings."""
+"""A match as data for one viewer of the web board. `protocol.d.ts`, beside the page, gives the shapes."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from bot.engine import Match, Phase, Played
 from bot.engine.clock import Clock
-from bot.features.match.action_list import (
-    Choice,
-    MatchAction,
-    Placement,
-    SeatState,
-    offered,
-)
 from bot.features.match.model.stored import Status, StoredMatch, Timer
 from bot.features.match.screens.caption import lesson_lines
 from bot.i18n.language import Language
 from bot.i18n.text import Text
-from bot.messaging.screen import Tone
 
 from . import web_parts
 from .caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
@@ -24,18 +16,13 @@ from .scenes import title_of
 from .web_parts import Json, Viewer, words
 
 
-class Extras(NamedTuple):
-    """What a state shows that is not stored with its match."""
+def state(
+    viewer: Viewer, rematch: StoredMatch | None, notes: Iterable[Text], clock_time: float, *, paused: bool
+) -> Json:
+    """Return the match as this viewer may know it: with no provisional steps, and no seed.
 
-    rematch: StoredMatch | None
-    rated_seats: tuple[int, ...]
-    """Those of the viewer's seats that would lose rating by giving up."""
-    notes: tuple[Text, ...]
-    """What other features say under the result of a match that has ended."""
-
-
-def state(viewer: Viewer, extras: Extras, clock_time: float, *, paused: bool) -> Json:
-    """The match as this viewer may know it: with no provisional steps, and no seed."""
+    The actions, the move and the happenings are left out, since they depend on what the page already has.
+    """
     t, stored = viewer.t, viewer.shown_game.stored
     match, game = stored.match, stored.match.game
     in_play = viewer.shown_game.in_play
@@ -61,36 +48,8 @@ def state(viewer: Viewer, extras: Extras, clock_time: float, *, paused: bool) ->
         "coach": _coach(viewer) if stored.lesson and viewer.seats else None,
         "clocks": _clocks(stored.clock, clock_time, paused) if stored.clock else None,
         "countdown": max(stored.due.at - clock_time, 0) if stored.counts_down and stored.due else None,
-        "actions": _actions(viewer, extras),
-        "result": _result(viewer, extras),
+        "result": _result(viewer, rematch, [words(note) for note in notes if note]),
     }
-
-
-def _actions(viewer: Viewer, extras: Extras) -> list[Json]:
-    """Return the viewer's buttons, each with the order that the page sends back."""
-    t, stored, rematch, shared = viewer.t, viewer.shown_game.stored, extras.rematch, len(viewer.seats) > 1
-    states = [SeatState(stored, seat, t, True, shared, seat in extras.rated_seats, rematch) for seat in viewer.seats]
-    # Of two at one device, the menu is that of the one to act.
-    with_menu = [states[stored.match.game.to_act]] if shared else states
-    buttons = [_action(*each) for each in (*offered(states, in_menu=False), *offered(with_menu, in_menu=True))]
-    # Among answers, the one that goes on with the game stands last, in Done's place.
-    buttons.sort(key=lambda button: button["place"] == Placement.ANSWER and button["tone"] in ("good", "main"))
-    if rematch and rematch.is_live:
-        buttons.insert(
-            0, {"label": t("Go to the rematch"), "place": "result", "tone": "main", "order": {"do": "follow"}}
-        )
-    return buttons
-
-
-def _action(action: MatchAction, choice: Choice, seat: int) -> Json:
-    order = {"do": action.name, "seat": seat, **dict(zip(action.field_names, choice.fields, strict=True))}
-    tone = "" if choice.tone is Tone.PLAIN else choice.tone.name.lower()
-    button: Json = {"label": choice.label, "place": action.placement.value, "tone": tone, "order": order}
-    if choice.question:
-        button["question"] = words(choice.question)
-    if choice.pressed:
-        button["done"] = True
-    return button
 
 
 def _coach(viewer: Viewer) -> Json:
@@ -174,19 +133,19 @@ def _status(viewer: Viewer) -> Text:
     return t.text("Your move: {dice}.", dice=dice) if mine else t.text("{name} to play {dice}.", name=name, dice=dice)
 
 
-def _result(viewer: Viewer, extras: Extras) -> Json | None:
-    t, stored, rematch = viewer.t, viewer.shown_game.stored, extras.rematch
+def _result(viewer: Viewer, rematch: StoredMatch | None, notes: list[list[object]]) -> Json | None:
+    t, stored = viewer.t, viewer.shown_game.stored
     if stored.status is Status.CANCELLED:
         headline, why = t.text("The match is cancelled."), cancelled_text(stored, t)
         return {
             "winner": None,
             "headline": words(headline),
-            "lines": [*map(words, (why, *extras.notes))],
+            "lines": [words(why), *notes],
             "score": None,
         }
     result = web_parts.result(viewer, viewer.shown_game)
     if result:
-        result["lines"] += map(words, extras.notes)
+        result["lines"] += notes
     if result and rematch and rematch.is_waiting:
         challenger = stored.seat_of(rematch.players[0] or "")
         if viewer.is_alone_in(challenger):
