@@ -1,4 +1,4 @@
-"""Moving a match's boards about."""
+"""Showing a match in another chat, or again in the same one, and coping with chats that close or move."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
@@ -11,15 +11,14 @@ from bot.engine import Refusal
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Origin, Place, StoredMatch, Timer
 from bot.features.match.model.timers import first_reminder
-from bot.messaging import notices as messaging_notices
+from bot.messaging import notices
 from bot.messaging.chats import on_chat_closed, on_chat_moved
 from bot.messaging.registry import after_refused_tap
 from storage import matches
 from storage import views as stored_views
 from storage.work import Job
 
-from . import deadlines as match_deadlines
-from . import rooms, views
+from . import deadlines, rooms, views
 from .queries import open_of
 from .saving import get_match, save_match
 from .turns import seat_at
@@ -37,13 +36,13 @@ async def show_here(tx: Transaction, actor: Actor, match_id: int) -> StoredMatch
         raise Refusal("This match is over.")
     if not actor.chat.private and stored.chat.key != actor.chat.key:
         raise Refusal("That match belongs to another chat.")
-    await _bring_up(tx, stored, actor.chat, seat)
+    await _show_in(tx, stored, actor.chat, seat)
     return await save_match(tx, stored, stored)
 
 
 @after_refused_tap.add()
 async def refresh_board(actor: Actor, match_id: int, *, store: Store) -> None:
-    """After a refused tap: an honest one is often refused because its board is behind."""
+    """Redraw the board of a refused tap if it is behind, which is often why an honest tap is refused."""
     for view in await views.of_match(store.db.reader, match_id):
         with suppress(Refusal):
             if view.chat == actor.chat.key and (
@@ -55,7 +54,7 @@ async def refresh_board(actor: Actor, match_id: int, *, store: Store) -> None:
 async def chat_of_seat(
     store: Store, stored: StoredMatch, seat: int, private_chat: Callable[[str], Awaitable[Chat | None]]
 ) -> Chat:
-    """Where a player would act if they used the buttons. A rematch is made there."""
+    """Return the chat in which a player would press the buttons. A rematch is made there."""
     if stored.place is Place.SHARED or stored.level or not stored.has_ended:
         return stored.chat
     return await private_chat(stored.players[seat] or "") or stored.chat
@@ -78,7 +77,7 @@ async def move_to_private(tx: Transaction, actor: Actor, match_id: int, private:
         )
     moved = await save_match(tx, stored, moved)
     for seat, chat in private.items():
-        await _bring_up(tx, moved, chat, seat)
+        await _show_in(tx, moved, chat, seat)
     shown = await views.of_match(tx.session, match_id)
     if {view.seat for view in shown if not view.stalled} >= {0, 1}:
         for view in shown:
@@ -88,7 +87,7 @@ async def move_to_private(tx: Transaction, actor: Actor, match_id: int, private:
 
 
 async def fetch_from_group(store: Store, actor: Actor) -> None:
-    """For a player who opens the bot: bring them a tournament's match that is in its group for want of this chat."""
+    """Give a player who opens the bot a private board for a tournament's match that had to be shown in its group."""
     for stored in await open_of(store.db.reader, actor.id) if actor.chat.private else ():
         seat, is_called = stored.seat_of(actor.id), (stored.origin, stored.place) == (Origin.ARRANGED, Place.PRIVATE)
         shown = await views.of_match(store.db.reader, stored.id)
@@ -97,7 +96,8 @@ async def fetch_from_group(store: Store, actor: Actor) -> None:
             return
 
 
-async def _bring_up(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int) -> None:
+async def _show_in(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int) -> None:
+    """Have the match's board posted at the bottom of this chat."""
     view = next((view for view in await views.of_match(tx.session, stored.id) if view.chat == chat.key), None)
     if view is None:
         await views.add(tx, stored, chat, seat)
@@ -115,12 +115,12 @@ async def stall_boards(tx: Transaction, chat: Chat) -> None:
     for view in closed:
         for stored in readable([await matches.get(tx.session, view.match_id)]):
             if view.seat is not None and chat.private:
-                await _lose_touch(tx, stored, view.seat)
+                await _on_private_chat_closed(tx, stored, view.seat)
             elif stored.is_live and (home := await _home_of(tx, stored, chat)):
                 await rooms.move_out(tx, stored, home)
             elif stored.is_live:
                 # An alert that was on its way there is tried in private.
-                await tx.make_due(Job(match_deadlines.DEADLINE_WORK, stored.id))
+                await tx.make_due(Job(deadlines.DEADLINE_WORK, stored.id))
 
 
 @on_chat_moved.add(20)
@@ -131,7 +131,7 @@ async def post_boards_again(tx: Transaction, old: Chat, new: Chat) -> None:
 
 
 async def _home_of(tx: Transaction, stored: StoredMatch, closed: Chat) -> Chat | None:
-    """If the closed chat is the match's thread: its tournament's chat, or the one where its challenge was."""
+    """Return where a match goes if the closed chat is its thread: its tournament's chat, or its challenge's."""
     if stored.chat.key != closed.key:
         return None
     parked = [view for view in await views.of_match(tx.session, stored.id) if view.parked and not view.stalled]
@@ -139,7 +139,8 @@ async def _home_of(tx: Transaction, stored: StoredMatch, closed: Chat) -> Chat |
     return next((home for home in homes if home and home.key != closed.key), None)
 
 
-async def _lose_touch(tx: Transaction, stored: StoredMatch, seat: int) -> None:
+async def _on_private_chat_closed(tx: Transaction, stored: StoredMatch, seat: int) -> None:
+    """Deal with a seat's closed private chat: bring the match back to its group, or tell the opponent."""
     if stored.is_waiting and stored.origin is Origin.QUEUE:
         # Nobody should be paired with a player who will never see the board.
         await save_match(tx, stored, stored.cancelled(EndReason.WITHDRAWN, tx.now))
@@ -151,6 +152,4 @@ async def _lose_touch(tx: Transaction, stored: StoredMatch, seat: int) -> None:
         if view.parked:
             await views.bring_back(tx, view, stored, alert=seat)
         elif stored.is_live and view.seat == 1 - seat and not view.stalled:
-            await messaging_notices.post(
-                tx, UNREACHABLE, stored.id, views.chat_of(view), player=stored.players[1 - seat]
-            )
+            await notices.post(tx, UNREACHABLE, stored.id, views.chat_of(view), player=stored.players[1 - seat])

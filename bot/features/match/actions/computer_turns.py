@@ -48,17 +48,18 @@ async def take_turns(lease: Lease, *, store: Store, computer: Computer) -> None:
                 retry = Due(Timer.RETRY, store.uptime.running() + _RETRY_SECONDS)
                 await update_match(store, match_id, None, partial(replace, due=retry))
                 return
-            stored = await update_match(store, match_id, None, partial(_unstuck, act))
+            stored = await update_match(store, match_id, None, partial(_clearing_retry, act))
 
 
-def _apply(store: Store, pondered: Match, event: Event | None, stored: StoredMatch) -> StoredMatch:
+def _apply(store: Store, judged: Match, event: Event | None, stored: StoredMatch) -> StoredMatch:
     # The player may have conceded or made an offer while the computer thought.
-    if stored.match != pondered or not stored.is_live:
+    if stored.match != judged or not stored.is_live:
         return stored
     return stored.after(event or Rolled(COMPUTER_SEAT, stored.next_roll(store.dice)))
 
 
-def _unstuck(act: Callable[[StoredMatch], StoredMatch], stored: StoredMatch) -> StoredMatch:
+def _clearing_retry(act: Callable[[StoredMatch], StoredMatch], stored: StoredMatch) -> StoredMatch:
+    """Apply a change, and clear the timer of an earlier failure."""
     stored = act(stored)
     return replace(stored, due=None) if stored.timer is Timer.RETRY else stored
 

@@ -32,7 +32,7 @@ _PROMPT_SECONDS = 5
 
 @on_match_change.add(10)
 async def schedule_timer(tx: Transaction, change: Change) -> None:
-    """Keep the due work in step with the match."""
+    """Keep a match's job in step with its timer."""
     old, new = change
     if old and old.due == new.due:
         return
@@ -58,7 +58,7 @@ async def clock_outage(store: Store, stored: StoredMatch) -> outages.Lost:
 
 
 async def board_delivered(store: Store, shown: StoredMatch, seat: int | None) -> None:
-    """A board in this state has reached a seat, or with None both. The time for that turn starts now, if it had not."""
+    """Start a turn's time, if it had not started, now that its board has reached a seat, or with None both."""
     due, clock = shown.due, shown.clock
     if due is None or seat not in (None, shown.match.game.to_act) or not due.version:
         return
@@ -94,24 +94,25 @@ async def pass_deadline(lease: Lease, *, store: Store, platforms: Platforms) -> 
     try:
         stored = await get_match(store, lease.job.subject)
         private = None
-        if _lacks_way(stored, await views.of_match(store.db.reader, stored.id)):
+        if _needs_private_chat(stored, await views.of_match(store.db.reader, stored.id)):
             private = await platforms.private_chat(stored.players[_alerted(stored)] or "")
     except NoSuchMatch:
         return
     except OutOfReach:
         await store.run(None, partial(_wait, stored, _RECHECK_SECONDS))
     else:
-        await store.run(None, partial(_pass, lease.job, stored.due, private))
+        await store.run(None, partial(_advance_timer, lease.job, stored.due, private))
 
 
-async def _pass(job: Job, due: Due | None, private: Chat | None, tx: Transaction) -> None:
+async def _advance_timer(job: Job, due: Due | None, private: Chat | None, tx: Transaction) -> None:
+    """Do what a timer asks for if it has really run out, or else look again later."""
     stored = await get_match(tx, job.subject)
     if due is None or stored.due != due or _job(stored) != job:
         return
     shown, slow = await views.of_match(tx.session, stored.id), stored.match.game.to_act
     if stored.absent and not shown:
         await _wait(stored, _RECHECK_SECONDS, tx)  # for its room
-    elif private and _lacks_way(stored, shown):
+    elif private and _needs_private_chat(stored, shown):
         await views.add(tx, stored, private, _alerted(stored), alert=_alerted(stored))
         stored = await save_match(
             tx, stored, replace(stored, place=Place.PRIVATE, due=due._replace(version=stored.version))
@@ -150,6 +151,7 @@ async def _expire(tx: Transaction, stored: StoredMatch) -> None:
 
 
 def _next_stage(stored: StoredMatch, due: Due, now: float) -> StoredMatch:
+    """Return the match after its timer has run out: with the next timer, or lost on time."""
     pace = pace_of(stored)
     match due.timer:
         case Timer.REMIND:
@@ -181,7 +183,7 @@ async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> 
     reached = views.serving(shown, seat)
     for view in reached:
         await views.repost(tx, view, alert=seat)
-    if _lacks_way(stored, shown):
+    if _needs_private_chat(stored, shown):
         await tx.make_due(Job(DEADLINE_WORK, stored.id))
     elif not reached and stored.timer is Timer.TIME_UP:
         # They may have let the bot back in without saying so.
@@ -191,16 +193,17 @@ async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> 
 
 
 def _follows_an_alert(stored: StoredMatch) -> bool:
-    """A game against the computer has no reminder before its warning."""
+    """Whether the stage just passed alerts a player. A game against the computer has no reminder before its warning."""
     return stored.timer in (Timer.TIME_UP, Timer.FORFEIT) or (stored.timer is Timer.WARN and not stored.level)
 
 
 def _alerted(stored: StoredMatch) -> int:
+    """Return the seat that the latest alert is for."""
     slow = stored.match.game.to_act
     return 1 - slow if stored.timer is Timer.FORFEIT else slow
 
 
-def _lacks_way(stored: StoredMatch, shown: list[ViewRow]) -> bool:
+def _needs_private_chat(stored: StoredMatch, shown: list[ViewRow]) -> bool:
     """Whether the latest alert has no chat to go to, and the player's private one is untried."""
     seat = _alerted(stored)
     if not (_follows_an_alert(stored) or stored.timer is Timer.FLAG) or views.serving(shown, seat):

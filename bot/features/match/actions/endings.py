@@ -20,6 +20,7 @@ rating_checks = Hook[Callable[[Store, StoredMatch, int], Awaitable[bool]]]()
 
 
 async def loss_is_rated(store: Store, stored: StoredMatch, seat: int) -> bool:
+    """Whether giving up now would cost this seat rating."""
     return any([await check(store, stored, seat) for check in rating_checks])
 
 
@@ -43,7 +44,7 @@ async def resign(store: Store, actor: Actor, match_id: int, game_number: int, st
 async def answer_offer(
     store: Store, actor: Actor, match_id: int, turn: int, offerer: int, *, accept: bool
 ) -> StoredMatch:
-    """A seat offers once a turn, so the turn and the seat name the offer."""
+    """Accept or decline a resignation. A seat offers once a turn, so the turn and the seat name the offer."""
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         offer = stored.match.game.offer
@@ -95,8 +96,10 @@ def require_cancellable(stored: StoredMatch, actor: Actor) -> None:
 
 
 async def next_game(store: Store, actor: Actor, match_id: int, game_number: int) -> StoredMatch:
+    """Mark the actor as ready, and begin the next game if the opponent is too."""
+
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        _require_pause(stored, game_number)
+        _require_between_games(stored, game_number)
         if stored.snapshot.ready == seat:
             raise Refusal("You are ready. The next game begins when your opponent is too.")
         if stored.snapshot.ready is None and not stored.level:
@@ -108,13 +111,13 @@ async def next_game(store: Store, actor: Actor, match_id: int, game_number: int)
 
 async def end_session(store: Store, actor: Actor, match_id: int, game_number: int) -> StoredMatch:
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        _require_pause(stored, game_number)
+        _require_between_games(stored, game_number)
         return stored.after(Ended(seat))
 
     return await at_turn(store, actor, match_id, None, act)
 
 
-def _require_pause(stored: StoredMatch, game_number: int) -> None:
+def _require_between_games(stored: StoredMatch, game_number: int) -> None:
     if stored.between_games and stored.match.number == game_number:
         return
     if stored.match.money:

@@ -12,7 +12,7 @@ of_match = presences.of_match
 
 
 async def set_present(store: Store, match_id: int, seat: int, present: bool) -> None:
-    """Whether this process has a board in the seat's sight. Whoever leaves finds the chat up to date."""
+    """Record whether a seat has a board in sight in this process. For one who leaves, the chat is brought up to date."""
 
     async def act(tx: Transaction) -> None:
         stored = await get_match(tx, match_id)
@@ -37,7 +37,7 @@ async def say(tx: Transaction, actor: Actor, match_id: int, phrase: str) -> None
 
 @on_match_change.add(80)
 async def note_use_of_buttons(tx: Transaction, change: Change) -> None:
-    """A player may have the board open and yet play by the chat's buttons, which must then keep up."""
+    """Record whether a player at a web board last acted by the chat's buttons, which must then keep up."""
     if tx.actor and tx.actor.id in change.new.players:
         seat, uses_buttons = change.new.seat_of(tx.actor.id), not tx.actor.on_web
         found = await of_match(tx.session, change.new.id)

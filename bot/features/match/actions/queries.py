@@ -61,7 +61,7 @@ async def live_in(store: Store, chat: Chat, limit: int) -> list[StoredMatch]:
 
 
 async def last_finished(store: Store, actor: Actor) -> StoredMatch | None:
-    """In a group, only that community's matches count, so that it never sees another's members."""
+    """Return the actor's last finished match. In a group only its community's count, so that it never sees another's."""
     row = await matches.last_finished(store.db.reader, actor.id, actor.chat.community_key or None)
     return from_row(row) if row else None
 
@@ -78,7 +78,7 @@ async def record_of(store: Store, stored: StoredMatch, names: tuple[str, str]) -
 
 
 async def events_since(db: Session, stored: StoredMatch, first: int) -> list[Event]:
-    """The few that have followed the first so many."""
+    """Return the match's events after the first so many, from memory if it has them."""
     if (spare := len(stored.last_events) - (stored.events - first)) >= 0:
         return [*stored.last_events[spare:]]
     return [
@@ -97,12 +97,12 @@ class Page(NamedTuple):
 
 
 async def live_page(store: Store, chat: Chat, page: int, size: int, *, other_than: str) -> Page:
-    """In all of this chat's community, without one player's."""
+    """Return a page of the live matches in this chat's community, without one player's."""
     return _page(await history.live_in(store.db.reader, chat.community_key, other_than, page * size, size + 1), size)
 
 
 async def finished_page(store: Store, chat: Chat, player: str | None, page: int, size: int) -> Page:
-    """A player's, or with None the community's. A group sees only what was played in its own community."""
+    """Return a page of a player's finished matches, or with None the community's. A group sees only its own."""
     db, community, window = store.db.reader, chat.community_key, (page * size, size + 1)
     if player is None:
         return _page(await history.finished_in(db, community, *window) if community else [], size)
@@ -110,7 +110,7 @@ async def finished_page(store: Store, chat: Chat, player: str | None, page: int,
 
 
 def require_readable(stored: StoredMatch, player: str, chat: Chat) -> None:
-    """A match that has been played is open to its players, and within its own community to everyone."""
+    """Refuse unless the match has been played, and this is one of its players or its own community."""
     if chat.private or chat.community_key != stored.chat.community_key:
         stored.seat_of(player)
     if not (stored.has_ended and stored.has_begun):
@@ -122,7 +122,7 @@ def _page(rows: list[MatchRow], size: int) -> Page:
 
 
 async def results_of(store: Store, match_id: int, match: Match) -> tuple[RatedResult, ...]:
-    """What this state of a match has done to ratings: each game of a money session is rated, and else only the end."""
+    """Return what this state has done to ratings: each game of a money session is rated, and else only the end."""
     if not (match.game.result and (match.money or match.is_over)):
         return ()
     return tuple(await results.of_match(store.db.reader, match_id, match.number if match.money else 0))

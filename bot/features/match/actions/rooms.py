@@ -107,7 +107,10 @@ def _job(stored: StoredMatch) -> Job:
 
 @job_handler("room", per_platform=True)
 async def open_rooms(lease: Lease, *, store: Store, platforms: Platforms) -> None:
-    """A crash between opening a thread and recording it leaves an empty one behind."""
+    """Open a match's thread or private chats, and give it its boards there.
+
+    A crash between opening a thread and recording it leaves an empty one behind.
+    """
     try:
         stored = await get_match(store, lease.job.subject)
         found = await _rooms(stored, platforms) if stored.is_live and lease.holds else {}
@@ -121,6 +124,7 @@ async def open_rooms(lease: Lease, *, store: Store, platforms: Platforms) -> Non
 
 
 async def _rooms(stored: StoredMatch, platforms: Platforms) -> dict[int | None, Chat]:
+    """Ask the platform for a match's rooms, by seat, or under None for one that both share."""
     if stored.place is Place.PRIVATE:
         chats = [await platforms.private_chat(player or "") for player in stored.players]
         return {seat: chat for seat, chat in enumerate(chats) if chat}

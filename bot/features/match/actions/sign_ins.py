@@ -24,7 +24,7 @@ _MOST_OF_ONE_PLAYER = 30
 
 
 class SignedOut(Refusal):
-    """The way to a board is through the chat again."""
+    """A board's link or token is no good, so the player must press Open board again."""
 
 
 async def _always(db: Session, key: int) -> bool:
@@ -47,12 +47,12 @@ def is_public(stored: StoredMatch) -> bool:
 
 
 def _watch_key(stored: StoredMatch) -> str:
-    """For the buttons of a group's message: only those who have seen that can know it. It gives no seat."""
+    """Return the key that lets a group's members watch. Only those who have seen its buttons can know it."""
     return hmac.new(stored.dice.seed.encode(), b"watch", "sha256").hexdigest()[:20]
 
 
 def board_name(stored: StoredMatch) -> str:
-    """What a Mini App's address calls the match."""
+    """Return what a Mini App's address calls the match."""
     return f"{stored.id}-{_watch_key(stored)}" if is_public(stored) else str(stored.id)
 
 
@@ -64,7 +64,7 @@ def read_board(name: str | None) -> tuple[int, str]:
 
 
 def require_sight(stored: StoredMatch, player: str, *, from_its_group: bool) -> None:
-    """A stranger learns nothing of a private match, not even that there is one."""
+    """Refuse a player who may not see the match. A stranger does not even learn that a private match exists."""
     if player not in stored.players and not (from_its_group and is_public(stored)):
         raise _private()
     if not stored.has_begun:
@@ -82,20 +82,20 @@ async def match_for(store: Store, player: str, match_id: int, key: str) -> Store
 
 
 async def new_link(store: Store, profile: Profile, match_id: int) -> str:
-    """The secret of a link that works once."""
+    """Store a link that works once, and return its secret."""
     link = SignIn("", True, profile.id, match_id, profile.client_language, store.uptime.now() + LINK_SECONDS)
     return await store.db.transact(lambda session: _add(session, link, store.uptime.now()))
 
 
 async def new_token(store: Store, player: str, language: str | None, match_id: int) -> str:
-    """For a player whom their platform has vouched for."""
+    """Sign in a player whom their platform has vouched for, and return the token."""
     now = store.uptime.now()
     sign_in = SignIn("", False, player, match_id, language, now + _TOKEN_SECONDS)
     return await store.db.transact(lambda session: _add(session, sign_in, now))
 
 
 async def trade_link(store: Store, secret: str) -> tuple[str, int]:
-    """A token, and the match that the link was for."""
+    """Use up a link, and return a token and the match that the link was for."""
     now, link = store.uptime.now(), await sign_ins.get(store.db.reader, _hashed(secret))
     used = SignedOut("This link has been used, or has expired. Press Open board in the chat for a new one.")
     if link is None or not link.is_link or link.expires_at < now:
@@ -110,6 +110,7 @@ async def trade_link(store: Store, secret: str) -> tuple[str, int]:
 
 
 async def signed_in(store: Store, token: str) -> SignIn:
+    """Return a token's sign-in. Raises SignedOut."""
     sign_in = await sign_ins.get(store.db.reader, _hashed(token))
     if sign_in is None or sign_in.is_link or sign_in.expires_at < store.uptime.now():
         raise SignedOut("You are not signed in here. Press Open board in the chat.")

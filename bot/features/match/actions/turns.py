@@ -21,7 +21,7 @@ _CHANGED = N_("Your play has changed since that button was shown. Look at the bo
 
 
 def seat_at(stored: StoredMatch, actor: Actor, turn: int | None = None) -> int:
-    """The actor's seat at a live match that is still at this turn."""
+    """Return the actor's seat. Refuses unless the match is live, and still at this turn."""
     seat = stored.seat_of(actor.id)
     if stored.is_waiting:
         raise Refusal("This match has not begun.")
@@ -72,7 +72,7 @@ async def roll(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMa
 async def use_cube(
     store: Store, actor: Actor, match_id: int, turn: int, event: type[Doubled | Took | Passed | Beavered]
 ) -> StoredMatch:
-    """A turn holds one double at most, and a beaver goes to the other seat, so the turn names the offer."""
+    """Double, take, pass or beaver. The turn names the offer: it holds one double, and a beaver changes the seat."""
     return await at_turn(store, actor, match_id, turn, lambda stored, seat: stored.after(event(seat)))
 
 
@@ -91,13 +91,13 @@ async def pick(store: Store, actor: Actor, match_id: int, turn: int, source: int
 
 async def step(store: Store, actor: Actor, match_id: int, turn: int, source: int, target: int) -> StoredMatch:
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        return _quickly(stored.showing(add_step(stored.match, seat, source, target)), actor)
+        return _after_step(stored.showing(add_step(stored.match, seat, source, target)), actor)
 
     return await at_turn(store, actor, match_id, turn, act)
 
 
 def with_steps(match: Match, seat: int, steps: Iterable[tuple[int, int]]) -> Match:
-    """With these steps, each a source and a target, in place of the provisional ones."""
+    """Return the match with these steps, each a source and a target, in place of the provisional ones."""
     wanted, kept = list(steps), match.game.steps
     if [step[:2] for step in kept] != wanted[: len(kept)]:
         match, kept = set_steps(match, seat, ()), ()
@@ -113,7 +113,7 @@ async def whole_play(
     """Put a play in place of the provisional steps."""
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        return _quickly(stored.showing(with_steps(stored.match, seat, steps)), actor)
+        return _after_step(stored.showing(with_steps(stored.match, seat, steps)), actor)
 
     return await at_turn(store, actor, match_id, turn, act)
 
@@ -135,7 +135,7 @@ async def done(store: Store, actor: Actor, match_id: int, turn: int, steps: Iter
     """End the turn with these steps, whatever the provisional ones are."""
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        return _finished(stored, Played(seat, with_steps(stored.match, seat, steps).game.steps))
+        return _after_play(stored, Played(seat, with_steps(stored.match, seat, steps).game.steps))
 
     return await at_turn(store, actor, match_id, turn, act)
 
@@ -150,7 +150,7 @@ async def done_in_chat(
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         require_shown(stored.match, seat, shown)
-        return _finished(stored, Played(seat, stored.match.game.steps))
+        return _after_play(stored, Played(seat, stored.match.game.steps))
 
     return await at_turn(store, actor, match_id, turn, act)
 
@@ -173,26 +173,27 @@ async def steps_shown(store: Store, actor: Actor, match_id: int, turn: int) -> l
 
 
 async def typed_play(store: Store, actor: Actor, match_id: int, turn: int, text: str) -> StoredMatch:
-    """A whole play in notation, which ends the turn."""
+    """End the turn with a whole play in notation."""
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         require_turn(stored.match, seat, Phase.MOVE)
-        return _finished(
+        return _after_play(
             stored, Played(seat, parse_play(stored.match.tree, without_small_words(text), POINT_NAMES).steps)
         )
 
     return await at_turn(store, actor, match_id, turn, act)
 
 
-def _quickly(stored: StoredMatch, actor: Actor) -> StoredMatch:
+def _after_step(stored: StoredMatch, actor: Actor) -> StoredMatch:
+    """End the turn if its play is complete and the actor has chosen not to press Done."""
     game = stored.match.game
     if actor.profile.quick_play and stored.match.tree.is_complete(current_stage(stored.match)):
-        return _finished(stored, Played(game.mover, game.steps))
+        return _after_play(stored, Played(game.mover, game.steps))
     return stored
 
 
-def _finished(stored: StoredMatch, play: Played) -> StoredMatch:
-    """In a guided game a legal play waits on the board for the coach."""
+def _after_play(stored: StoredMatch, play: Played) -> StoredMatch:
+    """Make a play. In a guided game it is instead left on the board, for the coach to judge."""
     played, lesson = stored.after(play), stored.lesson
     if lesson is None:
         return played

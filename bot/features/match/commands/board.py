@@ -1,25 +1,34 @@
-"""A match's own message, which each feature gives its buttons, and /board."""
+"""A match's own message and its buttons, /board, and Continue in DMs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 
+from bot.core import profiles
 from bot.core.hooks import Hook
 from bot.core.store import Store
 from bot.engine import Phase
 from bot.engine.errors import N_
 from bot.features.match.action_list import Placement, SeatState, board_button, offered
 from bot.features.match.actions import chats
-from bot.features.match.commands.board_sync import Views
+from bot.features.match.actions.saving import get_match
+from bot.features.match.actions.turns import seat_at
 from bot.features.match.model.stored import Status
 from bot.features.match.screens.board import board_screen
+from bot.features.match.screens.phrases import seat_names
 from bot.features.match.screens.shown_game import ShownGame
-from bot.messaging.context import Context
+from bot.i18n.text import user_text
+from bot.messaging import registry
+from bot.messaging.appearance import Appearance, appearance_of
+from bot.messaging.context import Context, PrivateChatClosed
+from bot.messaging.notices import Notice
 from bot.messaging.platform import Command, Platforms
-from bot.messaging.registry import MESSAGE_KINDS, command
+from bot.messaging.registry import MESSAGE_KINDS, ButtonType, button, command, link, notice
 from bot.messaging.screen import Button, Keyboard, Screen, in_rows
 
-from . import open_board, private_play, turns
+from . import open_board, turns
+from .board_sync import Views
 from .turns import match_here
 
 _WIDEST = 5
@@ -28,6 +37,10 @@ challenge_screens = Hook[Callable[[ShownGame, Platforms], Screen]]()
 """The one function that shows a match that has not begun."""
 result_buttons = Hook[Callable[[ShownGame], Iterable[Button]]]()
 """Each returns buttons for under a finished match, which only a chat has."""
+
+GO_PRIVATE = ButtonType("private", "n", on_board=True)
+
+_LINK = "match-"
 
 
 @command(
@@ -65,7 +78,7 @@ def _keyboard(web: open_board.WebBoard, shown_game: ShownGame) -> Keyboard:
     if finished:
         others[:0] = (each for buttons in result_buttons for each in buttons(shown_game))
     elif shown_game.in_play:
-        others += private_play.buttons(shown_game)
+        others += private_play_buttons(shown_game)
     last_rows = in_rows([*(() if finished else open_board.buttons(shown_game, web)), *(answers or others)], _WIDEST)
     if numbered:
         return (*turns.cube_help(match, t), *(tuple(numbered[row]) for row in sorted(numbered)), *last_rows)
@@ -79,3 +92,47 @@ def _board_messages(*, store: Store, platforms: Platforms, web: open_board.WebBo
 
 
 MESSAGE_KINDS["view"] = _board_messages
+
+
+def private_play_buttons(shown_game: ShownGame) -> tuple[Button, ...]:
+    """Return Continue in DMs for a group whose rate limit makes its boards lag."""
+    if shown_game.viewer is None and shown_game.rationed:
+        return (Button(shown_game.t("Continue in DMs"), GO_PRIVATE(shown_game.stored.id)),)
+    return ()
+
+
+@link(_LINK)
+async def follow_link(ctx: Context, match_id: str, *, store: Store) -> None:
+    await go_private(ctx, registry.linked_number(match_id), store=store)
+
+
+@button(GO_PRIVATE)
+async def go_private(ctx: Context, match_id: int, *, store: Store) -> None:
+    """Give each player who can be reached a board of their own. Whoever cannot gets a link that does the same."""
+    t, stored = ctx.t, await get_match(store, match_id)
+    mine = seat_at(stored, ctx.actor)
+    try:
+        private = {mine: await ctx.private_chat()}
+    except PrivateChatClosed:
+        return await ctx.confirm(link=ctx.platform.start_link(f"{_LINK}{match_id}"))
+    if not ctx.chat.private:
+        # The rest can take a moment, and a tap must be answered at once.
+        await ctx.confirm(t.text("Your board is in our private chat. Your opponent can follow with the same button."))
+    opponent = await profiles.stored_profile(store, stored.players[1 - mine])
+    if opponent and not await chats.has_private_view(store, stored, 1 - mine):
+        greeting = appearance_of(opponent).t.text("Your board will appear in this chat.")
+        with suppress(PrivateChatClosed):
+            private[1 - mine] = await ctx.private_chat(opponent.id, greeting)
+    await chats.move_to_private(store, ctx.actor, match_id, private)
+    return await ctx.confirm()
+
+
+@notice(chats.UNREACHABLE)
+async def unreachable(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
+    stored = await get_match(store, notice.subject)
+    if not (stored.is_live and notice.player):
+        return None
+    name = user_text(seat_names(stored, appearance.t)[1 - stored.seat_of(notice.player)])
+    return Screen(
+        appearance.t.text("I cannot reach {name} in private. If their time runs out, you can claim.", name=name)
+    )

@@ -21,6 +21,8 @@ _LINK = "board-"
 
 
 class WebBoard(NamedTuple):
+    """Where the web board is served, if it is."""
+
     address: str | None
     """The host's, ending in a slash. With none there is no web board."""
 
@@ -41,7 +43,7 @@ def board_button(stored: StoredMatch, t: Language, web: WebBoard) -> Button:
 
 @button(OPEN)
 async def give_link(ctx: Context, match_id: int, *, store: Store, web: WebBoard) -> None:
-    """Where there are no Mini Apps. The answer to a press is seen by its presser alone."""
+    """Answer Open board with a link that signs in, where there are no Mini Apps. Only its presser sees it."""
     t, stored, address = ctx.t, await get_match(store, match_id), web.address_of(match_id)
     # A tournament's matches are watched from its own message, outside their threads.
     from_its_club = stored.origin is Origin.ARRANGED and stored.chat.community_key == ctx.chat.community_key
@@ -58,7 +60,7 @@ async def note_link(ctx: Context, store: Store, lead: str, address: str, match_i
 
 @link(_LINK)
 async def offer_in_private(ctx: Context, board: str, *, store: Store, web: WebBoard) -> None:
-    """A bot with no main Mini App can open one only from a private chat, so a group's button leads here."""
+    """Offer Open board in a private chat, the only place where a bot with no main Mini App can open one."""
     t, stored = ctx.t, await sign_ins.match_for(store, ctx.actor.id, *sign_ins.read_board(board))
     if not ctx.chat.private:
         raise Refusal("Press Open board under the match.")

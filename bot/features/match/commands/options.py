@@ -22,6 +22,8 @@ _USERNAME = re.compile(r"@\w{1,32}")
 
 @dataclass(frozen=True)
 class PlayOptions:
+    """What /play or /invite was asked for."""
+
     terms: Terms
     level: str | None
     username: str | None
@@ -61,7 +63,7 @@ def _contradiction(word: str) -> Refusal:
 def _named(option: str, text: str) -> str:
     """The meaning of an option that the platform names."""
     if option == "length":
-        match _telling(text, "length", "number"):
+        match _meaningful(text, "length", "number"):
             case [Phrase(_, kind, meaning)] if kind:
                 return meaning
         raise Refusal("“{word}” is not a length. Give the points to play to, single, or money.", word=excerpt(text))
@@ -82,21 +84,21 @@ def _with_length(terms: Terms, text: str, *, game_is_given: bool) -> Terms:
 
 
 def game_named(text: str) -> Variant:
-    """In any language. Refuses a text that names no game."""
-    match _telling(text, "game"):
+    """Return the game that a text names, in any language. Refuses a text that names none."""
+    match _meaningful(text, "game"):
         case [Phrase(_, "game", name)]:
             return VARIANTS[name]
     return parse_variant(text)
 
 
 def game_option(command: Command) -> Variant | None:
-    """For a command whose only option is the game."""
+    """Return the game, if any, of a command that has no other option."""
     text = text_option(command, "game")
-    return game_named(text) if _telling(text, "game") else None
+    return game_named(text) if _meaningful(text, "game") else None
 
 
 def game_and_rest(command: Command) -> tuple[Variant | None, str]:
-    """For a command that takes a game and a player's name, in either order."""
+    """Split a command's words into a game and a player's name, which may come in either order."""
     typed = list(phrases(command.text, "game"))
     games = [phrase for phrase in typed if phrase.kind]
     if other := next((phrase for phrase in games if phrase.meaning != games[0].meaning), None):
@@ -112,17 +114,18 @@ def game_and_rest(command: Command) -> tuple[Variant | None, str]:
 
 def terms_named(text: str, last: Terms) -> Terms | None:
     """The terms that a text asks for, or None if it has any other word."""
-    words = _telling(text, *_TERMS_KINDS)
+    words = _meaningful(text, *_TERMS_KINDS)
     return _terms(_given({}, text), last) if all(word.kind for word in words) else None
 
 
-def _telling(text: str, *kinds: str) -> list[Phrase]:
+def _meaningful(text: str, *kinds: str) -> list[Phrase]:
     """The phrases that are not small words."""
     return [phrase for phrase in phrases(plain(text).replace(",", " "), *kinds, "small") if phrase.kind != "small"]
 
 
 def _meanings(text: str) -> Iterator[tuple[str, str, str]]:
-    for word, kind, meaning in _telling(text, *PLAY_KINDS):
+    """Yield each phrase's option, meaning and own words."""
+    for word, kind, meaning in _meaningful(text, *PLAY_KINDS):
         if kind:
             yield "length" if kind == "number" else kind, meaning, word
         elif _USERNAME.fullmatch(stem(word)):

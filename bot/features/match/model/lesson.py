@@ -22,7 +22,7 @@ _TOPICS_A_TURN = 2
 
 
 class Topic(StrEnum):
-    """The most pressing first."""
+    """A rule that a guided game teaches. The most pressing comes first."""
 
     GOAL = "goal"
     DICE = "dice"
@@ -44,7 +44,7 @@ class Topic(StrEnum):
 
 
 def topics_that_matter(snapshot: Snapshot) -> list[Topic]:
-    """At a roll of the learner's: to play it, or to follow what has just happened."""
+    """Return the rules that the learner needs to play this roll, or to follow what has just happened."""
     match = snapshot.match
     variant, tree, position = match.variant, match.tree, match.game.position
     steps = [step for play in tree.plays for step in play.steps]
@@ -103,19 +103,21 @@ def _joins_enemies(tree: PlayTree, step: Step) -> bool:
 
 
 def _risks_a_blot(tree: PlayTree) -> bool:
-    """Counting shots is slow, so the first play stands for all."""
+    """Whether the roll's first play leaves a blot that can be hit. Counting shots is too slow for every play."""
     result = tree.plays[0].result
     return shots(tree.variant, result, blots(tree.variant, result)) > 0
 
 
 class Check(StrEnum):
-    """A finished play waits for the coach before it enters the history, so taking it back rewrites nothing."""
+    """How far the coach is with a finished play. It is not yet in the history, so taking it back rewrites nothing."""
 
     PENDING = "pending"
     DOUBTED = "doubted"
 
 
 class Advice(NamedTuple):
+    """The best play, and why it is better than another."""
+
     best: tuple[Step, ...]
     reasons: tuple[tuple[str, dict[str, int]], ...]
     """Each is a catalogue key with its values."""
@@ -125,6 +127,8 @@ class Advice(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
+    """The state of a guided game: what has been taught, and what the coach says of this turn."""
+
     taught: tuple[Topic, ...] = ()
     """The rules of the turns that the learner has played. Until then, a turn's rules may not have been seen."""
     turn: int = 0
@@ -134,7 +138,7 @@ class Lesson:
     advice: Advice | None = None
 
     def following(self, snapshot: Snapshot) -> "Lesson":
-        """At each new turn of the learner's, with the rules that matter there for the first time."""
+        """Return the lesson for this state. Each new turn of the learner's teaches the rules that first matter there."""
         match = snapshot.match
         taught = self.taught if match.turn == self.turn else tuple(dict.fromkeys((*self.taught, *self.teaching)))
         if match.game.phase is not Phase.MOVE or match.game.mover != LEARNER:

@@ -23,6 +23,7 @@ class Damaged(Refusal):
 
 
 def from_row(row: MatchRow) -> StoredMatch:
+    """Return the match in a row. Raises Damaged."""
     try:
         return StoredMatch(
             id=row.id,
@@ -65,7 +66,7 @@ def _flags(row: MatchRow, seat: int) -> tuple[bool, bool, bool]:
 
 
 def to_row(stored: StoredMatch, state: str) -> MatchRow:
-    """`state` is its snapshot's JSON, which is too dear to make for a row that is only compared."""
+    """Return a match's row. `state` is its snapshot's JSON, which is too dear to make for a row that is only compared."""
     first, second = stored.seats
     return MatchRow(
         id=stored.id,
@@ -115,7 +116,7 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
 
 
 def readable(rows: Iterable[MatchRow | None]) -> list[StoredMatch]:
-    """One damaged match must not keep a player from the others."""
+    """Return the matches of these rows. A damaged one is logged and left out, so that it keeps nobody from the others."""
     found = []
     for row in filter(None, rows):
         try:

@@ -28,6 +28,8 @@ class Happening(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
+    """The engine's match, with what a board shows besides."""
+
     match: Match
     recap: tuple[Happening, ...] = ()
     """From the last turn that a person made, or the game's first throw."""
@@ -39,6 +41,7 @@ class Snapshot:
     """The seat that has asked for a money session's next game."""
 
     def after(self, event: Event, *, forced: bool = False, by_person: bool = False) -> "Snapshot":
+        """Return the snapshot after an event. A play `by_person` starts the recap afresh."""
         game, match = self.match.game, apply(self.match, event)
         if isinstance(event, Rolled | Offered):
             return replace(self, match=match)
@@ -82,6 +85,7 @@ def _position(fields: list[Any]) -> Position:
 
 
 def steps_word(steps: Sequence[Step]) -> str:
+    """Return steps as one field of a button."""
     return ".".join(f"{step.source}-{step.target}" for step in steps)
 
 

@@ -43,7 +43,7 @@ class Origin(StrEnum):
 
 
 class Place(StrEnum):
-    """Where it is played."""
+    """Where a match is played."""
 
     SHARED = "shared"
     """On one board in a group."""
@@ -91,6 +91,8 @@ class Timer(StrEnum):
 
 
 class Due(NamedTuple):
+    """A match's next timer, and when it runs out."""
+
     timer: Timer
     at: float
     """In uptime, like `since`."""
@@ -101,6 +103,8 @@ class Due(NamedTuple):
 
 
 class Seat(NamedTuple):
+    """One side of a match, and its player."""
+
     player: str | None = None
     """None for an empty seat, the computer, or a player who has been forgotten."""
     name: str = ""
@@ -116,6 +120,8 @@ class Seat(NamedTuple):
 
 
 class MatchDice(NamedTuple):
+    """What a match's rolls are computed from, and how many have been made."""
+
     seed: str
     words: Mapping[str, str]
     """What players have mixed in: by player while the match waits, and by seat afterwards."""
@@ -128,6 +134,8 @@ class MatchDice(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class StoredMatch:
+    """The engine's match, with everything that the bot stores about it."""
+
     id: int
     snapshot: Snapshot
     seats: tuple[Seat, Seat]
@@ -255,7 +263,7 @@ class StoredMatch:
         return self.level is not None and seat == COMPUTER_SEAT
 
     def seat_of(self, player: str) -> int:
-        """Refuses a spectator."""
+        """Return a player's seat. Refuses a spectator."""
         if player not in self.players:
             raise Refusal("You are not playing in this match. Start your own with /play.")
         return self.players.index(player)
@@ -264,12 +272,12 @@ class StoredMatch:
         return replace(self, seats=(self.seats[0], seat) if number else (seat, self.seats[1]))
 
     def showing(self, match: Match, picked: int | None = None) -> "StoredMatch":
-        """With a change that is no part of the history: provisional steps, or a challenge's terms."""
+        """Return it with a change that is no part of the history: provisional steps, or a challenge's terms."""
         snapshot = replace(self.snapshot, match=match, picked=picked)
         return replace(self, snapshot=snapshot, lesson=self.lesson and self.lesson.unchecked())
 
     def after(self, event: Event, *, forced: bool = False) -> "StoredMatch":
-        """With this event in its history. The engine refuses an illegal one."""
+        """Return it with this event in its history. The engine refuses an illegal one."""
         by_person = isinstance(event, Played) and not forced and not self.is_computer(event.seat)
         snapshot = self.snapshot.after(event, forced=forced, by_person=by_person)
         stored = replace(
@@ -302,7 +310,7 @@ class StoredMatch:
         return (self.with_next_game(source) if self.counts_down else self).after(Conceded(seat))
 
     def advanced(self, source: DiceSource) -> "StoredMatch":
-        """After everything that needs no decision: opening throws, rolls with no cube to think of, forced plays."""
+        """Return it after all that needs no decision: opening throws, rolls with no cube to use, forced plays."""
         stored = self
         while stored.is_live and not (stored.match.is_over or stored.between_games):
             match, game = stored.match, stored.match.game
@@ -324,7 +332,7 @@ class StoredMatch:
         )
 
     def cancelled(self, why: EndReason, now: float) -> "StoredMatch":
-        """Ended with no result. Words that are still filed under players' ids go."""
+        """Return it ended with no result, and without any dice words that are still filed under players' ids."""
         dice = self.dice._replace(words={}) if self.is_waiting else self.dice
         return replace(self, status=Status.CANCELLED, end_reason=why, ended_at=now, dice=dice)
 

@@ -34,12 +34,12 @@ DEFAULT_PACE = "relaxed"
 
 
 def pace_of(stored: StoredMatch) -> Pace:
-    """The computer is patient, but not for ever."""
+    """Return a match's time limits. Those against the computer are long."""
     return _AGAINST_THE_COMPUTER if stored.level else PACES[stored.pace]
 
 
 def first_reminder(stored: StoredMatch) -> int:
-    """In private chats nothing else tells a player that it is their turn, so it comes sooner."""
+    """Return the seconds until a turn's reminder. It comes sooner in private chats, where nothing else calls the player."""
     return pace_of(stored).remind if stored.place is Place.SHARED else MINUTE
 
 

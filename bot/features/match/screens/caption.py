@@ -38,15 +38,16 @@ def lesson_lines(shown_game: ShownGame, *, on_web: bool = False) -> list[Text]:
 
 
 def caption(shown_game: ShownGame) -> Text:
+    """Return the text under a board, with as much of the recap as fits."""
     t, snapshot = shown_game.t, shown_game.snapshot
     first, second = (
         joined(disc, user_text(name)) for disc, name in zip(DISCS, seat_names(shown_game.stored, t), strict=True)
     )
     names = (first, second)
-    heading, footing = _heading(shown_game, names), _footing(shown_game, names)
+    heading, footer = _heading(shown_game, names), _footer(shown_game, names)
     for leave_out in range(len(snapshot.recap) + 1):
         recap = [] if shown_game.parked else recap_lines(snapshot, names, shown_game.numbering, t, leave_out)
-        text = lines(*heading, "" if recap else None, *recap, "", *footing)
+        text = lines(*heading, "" if recap else None, *recap, "", *footer)
         if sent_length(text) <= _LONGEST:
             break
     return text
@@ -75,7 +76,7 @@ def series_text(stored: StoredMatch, t: Language) -> str | None:
 
 
 def has_counted_games(stored: StoredMatch) -> bool:
-    """A money session's games are rated one by one, so cancelling it does not take them back."""
+    """Whether a money session has finished games. They are rated one by one, so cancelling does not take them back."""
     return stored.match.money and any(stored.match.score)
 
 
@@ -98,7 +99,8 @@ def cancelled_text(stored: StoredMatch, t: Language) -> Text:
     }.get(stored.end_reason or "", t.text("An admin cancelled this match. It is not rated."))
 
 
-def _footing(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
+def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
+    """Return the lines under the recap: the result, or else what must be done now."""
     t, stored, snapshot = shown_game.t, shown_game.stored, shown_game.snapshot
     if result := snapshot.match.game.result:
         return _ending(shown_game, result, names)
@@ -108,21 +110,22 @@ def _footing(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
         return [t.text("This match is played in a thread of its own. Its result will be posted here.")]
     if shown_game.parked:
         return [t.text("This match continues in private chats. Its result will be posted here.")]
-    told = []
+    said = []
     if not stored.lesson and any(isinstance(happening.event, Opened) for happening in snapshot.recap):
-        told += _cube_limits(snapshot.match, names, t)
+        said += _cube_limits(snapshot.match, names, t)
     chosen = any(
         isinstance(event, Played) and not forced and not stored.is_computer(event.seat)
         for event, _, forced in snapshot.recap
     )
     if snapshot.match.number == 1 and not chosen:
-        told.append(commitment_text(stored.dice.seed, t))
+        said.append(commitment_text(stored.dice.seed, t))
     for line in lesson_lines(shown_game):
-        told += [(), line, ()] if told and told[-1] else [line, ()]
-    return [*told, *_now(shown_game, names)]
+        said += [(), line, ()] if told and said[-1] else [line, ()]
+    return [*said, *_turn_lines(shown_game, names)]
 
 
 def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Text]:
+    """Return why a player cannot double in the game that has just begun."""
     if (reason := match.why_no_double(match.game.mover)) in (CRAWFORD, ONE_POINT_MATCH):
         return [t.text(reason)]
     leaders = [name for name, score in zip(names, match.score, strict=True) if score == match.length - 1]
@@ -131,7 +134,8 @@ def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Te
     ]
 
 
-def _now(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
+def _turn_lines(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
+    """Return whose turn it is, with any offer, deadline and clock."""
     t, stored, match = shown_game.t, shown_game.stored, shown_game.snapshot.match
     game = match.game
     if stored.timer is Timer.RETRY:
@@ -145,14 +149,14 @@ def _now(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
         disc, space, name = names[seat]
         return (disc, space, name._replace(mention=stored.players[seat])) if shown_game.alert == seat else names[seat]
 
-    told = [joined("▶", _task(shown_game, called(game.to_act)))]
-    told += [offer_line(match, names, t), deadline_line(stored, called(1 - game.to_act), t)]
+    said = [joined("▶", _turn_text(shown_game, called(game.to_act)))]
+    said += [offer_line(match, names, t), deadline_line(stored, called(1 - game.to_act), t)]
     if clock := stored.clock:
         banks = (f"{disc} {int(bank) // 60}:{int(bank) % 60:02}" for disc, bank in zip(DISCS, clock.banks, strict=True))
-        told.append(
+        said.append(
             t.text("⏱ {banks}, after {n} free seconds a turn", banks=" · ".join(banks), n=int(clock.control.delay))
         )
-    return [line for line in told if line]
+    return [line for line in said if line]
 
 
 def offer_line(match: Match, names: tuple[Text, Text], t: Language) -> Text:
@@ -173,7 +177,7 @@ def deadline_line(stored: StoredMatch, claimant: Text, t: Language) -> Text:
     return t.text("⏳ Time left: {time}. After that the match can be claimed.", time=left)
 
 
-def _task(shown_game: ShownGame, name: Text) -> Text:
+def _turn_text(shown_game: ShownGame, name: Text) -> Text:
     t, match = shown_game.t, shown_game.snapshot.match
     game = match.game
     if game.phase is Phase.BEAVERED:
@@ -197,13 +201,13 @@ def _task(shown_game: ShownGame, name: Text) -> Text:
 
 def _ending(shown_game: ShownGame, result: Result, names: tuple[Text, Text]) -> list[Text]:
     t, match = shown_game.t, shown_game.snapshot.match
-    told = [outcome_line(match, result, names, t)]
+    said = [outcome_line(match, result, names, t)]
     if match.is_over and match.length != SINGLE_GAME and result.winner is not None and not shown_game.stored.lesson:
-        told.append(t.text("🏆 {name} wins the match.", name=names[result.winner]))
-    told += aftermath(shown_game, names)
+        said.append(t.text("🏆 {name} wins the match.", name=names[result.winner]))
+    said += after_result(shown_game, names)
     if shown_game.between_games and shown_game.stored.counts_down:
-        told.append(t.text("⏳ The next game begins in {n} seconds, or once both are ready.", n=COUNTDOWN_SECONDS))
-    return told
+        said.append(t.text("⏳ The next game begins in {n} seconds, or once both are ready.", n=COUNTDOWN_SECONDS))
+    return said
 
 
 def outcome_line(match: Match, result: Result, names: tuple[Text, Text], t: Language) -> Text:
@@ -221,19 +225,19 @@ def outcome_line(match: Match, result: Result, names: tuple[Text, Text], t: Lang
     return joined(how, None if match.cut_short else won)
 
 
-def aftermath(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
+def after_result(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     """What follows a game's result: any ratings, and how a session stands."""
     match = shown_game.snapshot.match
     if shown_game.stored.lesson:
         return lesson_lines(shown_game)
     if match.money:
         return [*_ratings(shown_game, names), *_session(shown_game, names)]
-    told = _ratings(shown_game, names) if match.winner is not None else []
+    said = _ratings(shown_game, names) if match.winner is not None else []
     if shown_game.between_games and (ready := shown_game.snapshot.ready) is not None:
-        told.append(shown_game.t.text("{name} is ready.", name=names[ready]))
+        said.append(shown_game.t.text("{name} is ready.", name=names[ready]))
     if match.is_over and shown_game.stored.origin is Origin.ARRANGED:
-        told.append(shown_game.t.text("See /tournament for how the tournament stands."))
-    return told
+        said.append(shown_game.t.text("See /tournament for how the tournament stands."))
+    return said
 
 
 def _session(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
@@ -268,9 +272,9 @@ def _ratings(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
         case EndReason.HINTED:
             return [t.text("Unrated: a win with hints does not count.")]
     changes = [joined(names[row.seat], f"{row.rating:.0f} ({row.change:+.1f})") for row in shown_game.results]
-    told = [t.text("Rating: {changes}", changes=joined(*changes, by=t.comma))] if changes else []
+    said = [t.text("Rating: {changes}", changes=joined(*changes, by=t.comma))] if changes else []
     if any(row.capped for row in shown_game.results):
-        told.append(
+        said.append(
             t.text("That is less than usual: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)
         )
-    return told
+    return said

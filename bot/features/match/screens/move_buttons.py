@@ -39,7 +39,7 @@ def move_buttons(
     *,
     whole_turn: bool = False,
 ) -> Keyboard:
-    """In at most this many rows.
+    """Return the buttons of a turn, in at most this many rows.
 
     For a `whole_turn`, every step that it could take keeps one place, and those that can be made now stand out.
     """
@@ -83,6 +83,6 @@ def _every_step(match: Match) -> dict[tuple[int, int], Step]:
 
 
 def play_label(match: Match, steps: Sequence[Step]) -> str:
-    """Step by step, but a double's four would not fit a phone, so there each checker's way is written once."""
+    """Return a whole play's label, step by step. Four steps would not fit a phone, so a double's go by checker."""
     first, second = match.tree.dice
     return arrowed(steps) if first == second else " ".join(map(step_label, steps))

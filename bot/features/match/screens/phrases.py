@@ -69,7 +69,7 @@ def lesson_title(variant: Variant, t: Language) -> str:
 
 
 def commitment_text(seed: str, t: Language) -> Text:
-    """Enough of it to hold the bot to, where all of it would crowd a board. /fair gives the whole."""
+    """Return the start of the dice's commitment, since all of it would crowd a board. /fair gives the whole."""
     return t.text("Dice commitment: {hash}", hash=joined(code(commitment(seed)[:SHORT_COMMITMENT]), "…", by=""))
 
 
@@ -82,6 +82,7 @@ def duration_text(seconds: int, t: Language) -> str:
 
 
 def result_line(stored: StoredMatch, t: Language) -> Text:
+    """Return an ended match as one line of a list."""
     names = seat_names(stored, t)
     said = winner_text(stored.match, names, t)
     if stored.status is Status.CANCELLED:
@@ -107,7 +108,7 @@ def _stopped(stored: StoredMatch, names: tuple[Span, Span], t: Language) -> Text
 
 
 def ruling_text(stored: StoredMatch, t: Language) -> Text:
-    """For a tournament's match that a no-show or its deadline has stopped."""
+    """Say who wins a tournament's match that a no-show or its deadline has stopped."""
     names = [user_text(name) for name in seat_names(stored, t)]
     if stored.end_reason is EndReason.OVERTIME:
         return t.text("⌛ The deadline has passed. {name} was ahead, and wins.", name=names[leader(stored)])
@@ -133,7 +134,7 @@ def winner_text(match: Match, names: tuple[str, str], t: Language) -> Text:
 
 
 def cut_short_text(match: Match, winner: int, t: Language) -> str:
-    """With the winner's points first."""
+    """Say how a match was cut short and at what score, with the winner's points first."""
     score = f"{match.shown_score[winner]} : {match.shown_score[1 - winner]}"
     if match.cut_short is Ending.TIMED_OUT:
         return t("on time, at {score}", score=score)

@@ -17,9 +17,9 @@ def recap_lines(
 ) -> list[Text]:
     """A line for each happening, under a picture numbered for that seat. The first `leave_out` are only counted."""
     skipped = snapshot.skipped + sum(isinstance(happening.event, Played) for happening in snapshot.recap[:leave_out])
-    told: list[Text] = []
+    said: list[Text] = []
     if skipped:
-        told.append(joined(t.plural("{n} earlier turn is not shown.", "{n} earlier turns are not shown.", skipped)))
+        said.append(joined(t.plural("{n} earlier turn is not shown.", "{n} earlier turns are not shown.", skipped)))
     explained: set[str | None] = {None}
     for happening in snapshot.recap[leave_out:]:
         line = happening_line(snapshot, happening, names, numbering, t)
@@ -28,12 +28,12 @@ def recap_lines(
             line = joined(line, t(rule) if rule and rule not in explained else None)
             explained.add(rule)
         if line:
-            told.append(line)
-    return told
+            said.append(line)
+    return said
 
 
 def spoken_play(match: Match, seat: int, steps: Sequence[Step], numbering: int, t: Language) -> str:
-    """In its player's own numbers, as players say it, and where to see it on a picture that has the other side's."""
+    """Return a play in its player's own numbers, and also in the picture's if those are the other side's."""
     if seat == numbering:
         return t.play(format_play(steps))
     ways = arrowed(steps, match.variant.facing)

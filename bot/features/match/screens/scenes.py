@@ -66,7 +66,7 @@ def numbering_of(match: Match, viewer: int | None) -> int:
 
 
 def with_marks(scene: Scene, match: Match, picked: int | None = None) -> Scene:
-    """With the checkers that may move next and where they may land, or only those of one picked checker."""
+    """Mark the checkers that may move next and where they may land, or only those of one picked checker."""
     if match.game.phase is not Phase.MOVE:
         return scene
     steps = [step for step in match.tree.next_steps(match.game.steps) if picked in (None, step.source)]
@@ -127,7 +127,7 @@ def describe(scene: Scene, variant: Variant, t: Language) -> str:
 
 
 def plate_name(name: str, profile: Profile | None) -> str:
-    """With no username either, the picture draws what it can of the name, or else a silhouette."""
+    """Return the name for a picture: the username, if there is one and the fonts cannot draw the name."""
     username = profile and (profile.username or profile.handle)
     return f"@{username}" if username and not can_draw(name) else name
 

@@ -1,4 +1,4 @@
-"""One game of a match as one message shows it."""
+"""What a board is drawn from."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ from .scenes import numbering_of
 
 @dataclass(frozen=True, slots=True)
 class ShownGame:
+    """One game of a match, with all that decides how a board shows it."""
+
     stored: StoredMatch
     snapshot: Snapshot
     """The match's own, or that of an earlier game."""
@@ -28,7 +30,7 @@ class ShownGame:
     live_board: bool = False
     """Whether the web board stands beside its chat."""
     rationed: bool = False
-    """Whether its chat's allowance makes it lag."""
+    """Whether its chat's rate limit makes it lag."""
     whole_turn: bool = False
     """Whether its buttons have to last a whole turn, because its steps may not be drawn."""
     plates: tuple[str, str] | None = None

@@ -19,7 +19,7 @@ PACE_NAMES = {"relaxed": N_("Relaxed"), "live": N_("Live"), "clock": N_("Clock")
 
 
 def terms_buttons(terms: Terms, t: Language, token: Callable[[Terms], str], *, clocks: bool) -> Keyboard:
-    """Each shows one of the terms, and a press moves it on to the next choice."""
+    """Return a button for each of the terms. A press moves it on to the next choice."""
     lengths = (SINGLE_GAME, *terms.variant.usual_lengths, *[MONEY] * terms.variant.has_money_play)
     paces = [pace for pace in PACE_NAMES if clocks or not terms._replace(pace=pace).has_clock]
     length = {SINGLE_GAME: t("Single game"), MONEY: t("Money session")}.get(terms.length)

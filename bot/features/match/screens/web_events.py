@@ -31,7 +31,7 @@ def recalled(viewer: Viewer, events: Sequence[Event], earlier: Mapping[int, Snap
 
 
 def _backward(viewer: Viewer, events: Sequence[Event], earlier: Mapping[int, Snapshot]) -> Iterator[Json]:
-    """Only the state after the events is at hand, so what each of them did is worked out from the last."""
+    """Yield the happenings last first, since only the state after the events is at hand."""
     snapshot = viewer.shown_game.snapshot
     stake, plays = snapshot.match.game.cube.value, _plays(snapshot)
     for index, event in reversed([*enumerate(events)]):
@@ -60,6 +60,7 @@ def _roll_before(events: Sequence[Event], index: int) -> Dice | None:
 
 
 def _acted(viewer: Viewer, match: Match, happening: Happening, stake: int) -> Json:
+    """Return what the page needs to act an event out."""
     variant, (event, roll, forced_from) = match.variant, happening
     match event:
         case Opened((first, second)):

@@ -14,7 +14,7 @@ from bot.i18n.direction import directed, runs_right_to_left
 from bot.i18n.language import Language
 from bot.i18n.text import Style, Text, user_text
 
-from .caption import aftermath, outcome_line
+from .caption import after_result, outcome_line
 from .phrases import seat_names
 from .shown_game import ShownGame
 
@@ -31,7 +31,7 @@ _END = 1
 
 @dataclass(frozen=True)
 class Viewer:
-    """A viewing, and the seats that its viewer plays: none for a watcher, and both where two share a device."""
+    """A shown game, and its viewer's seats: none for a watcher, and both where two share a device."""
 
     shown_game: ShownGame
     seats: tuple[int, ...]
@@ -51,7 +51,7 @@ class Viewer:
 
 
 def words(text: Text) -> list[object]:
-    """Names and notation are marked, so that each keeps its own direction in any sentence."""
+    """Return a text for a page. Names and notation are marked, so that each keeps its own direction."""
     return [
         (run, "name") if style is Style.NAME else (run, "notation") if _NOTATION.fullmatch(run) else run
         for run, style, *_ in (directed(text) if runs_right_to_left(text) else text)
@@ -93,7 +93,7 @@ def score(match: Match) -> tuple[int, int] | None:
 
 
 def result(viewer: Viewer, shown_game: ShownGame) -> Json | None:
-    """How the game of a viewing ended, and with it perhaps the match."""
+    """Return how a shown game ended, and with it perhaps the match."""
     t, match, names = viewer.t, shown_game.snapshot.match, viewer.names
     if not match.game.result:
         return None
@@ -110,7 +110,7 @@ def result(viewer: Viewer, shown_game: ShownGame) -> Json | None:
         headline = t.text("{name} wins the match", name=names[winner])
     else:
         headline = t.text("{name} wins", name=names[winner])
-    lines = [outcome_line(match, match.game.result, names, t), *aftermath(shown_game, names)]
+    lines = [outcome_line(match, match.game.result, names, t), *after_result(shown_game, names)]
     return {"winner": winner, "headline": words(headline), "lines": [*map(words, lines)], "score": shown_score}
 
 
