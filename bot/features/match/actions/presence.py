@@ -12,7 +12,7 @@ of_match = presences.of_match
 
 
 async def set_present(store: Store, match_id: int, seat: int, present: bool) -> None:
-    """Record whether a seat has a board in sight in this process. For one who leaves, the chat is brought up to date."""
+    """Record whether a seat has a board in sight in this process. Whoever leaves finds the chat up to date."""
 
     async def act(tx: Transaction) -> None:
         stored = await get_match(tx, match_id)

@@ -61,7 +61,7 @@ async def live_in(store: Store, chat: Chat, limit: int) -> list[StoredMatch]:
 
 
 async def last_finished(store: Store, actor: Actor) -> StoredMatch | None:
-    """Return the actor's last finished match. In a group only its community's count, so that it never sees another's."""
+    """Return the actor's last finished match. A group sees only those of its own community."""
     row = await matches.last_finished(store.db.reader, actor.id, actor.chat.community_key or None)
     return from_row(row) if row else None
 

@@ -138,7 +138,7 @@ class Lesson:
     advice: Advice | None = None
 
     def following(self, snapshot: Snapshot) -> "Lesson":
-        """Return the lesson for this state. Each new turn of the learner's teaches the rules that first matter there."""
+        """Return the lesson for this state. A learner's new turn teaches the rules that first matter there."""
         match = snapshot.match
         taught = self.taught if match.turn == self.turn else tuple(dict.fromkeys((*self.taught, *self.teaching)))
         if match.game.phase is not Phase.MOVE or match.game.mover != LEARNER:

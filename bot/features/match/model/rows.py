@@ -66,7 +66,7 @@ def _flags(row: MatchRow, seat: int) -> tuple[bool, bool, bool]:
 
 
 def to_row(stored: StoredMatch, state: str) -> MatchRow:
-    """Return a match's row. `state` is its snapshot's JSON, which is too dear to make for a row that is only compared."""
+    """Return a match's row. `state` is its snapshot's JSON, which a row that is only compared can do without."""
     first, second = stored.seats
     return MatchRow(
         id=stored.id,
@@ -116,7 +116,7 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
 
 
 def readable(rows: Iterable[MatchRow | None]) -> list[StoredMatch]:
-    """Return the matches of these rows. A damaged one is logged and left out, so that it keeps nobody from the others."""
+    """Return the matches of these rows. A damaged one is logged and left out, so that the others still open."""
     found = []
     for row in filter(None, rows):
         try:

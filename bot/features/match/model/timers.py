@@ -39,7 +39,7 @@ def pace_of(stored: StoredMatch) -> Pace:
 
 
 def first_reminder(stored: StoredMatch) -> int:
-    """Return the seconds until a turn's reminder. It comes sooner in private chats, where nothing else calls the player."""
+    """Return the seconds until a turn's reminder. It is sooner in private, where nothing else calls the player."""
     return pace_of(stored).remind if stored.place is Place.SHARED else MINUTE
 
 

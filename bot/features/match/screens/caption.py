@@ -120,7 +120,7 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     if snapshot.match.number == 1 and not chosen:
         said.append(commitment_text(stored.dice.seed, t))
     for line in lesson_lines(shown_game):
-        said += [(), line, ()] if told and said[-1] else [line, ()]
+        said += [(), line, ()] if said and said[-1] else [line, ()]
     return [*said, *_turn_lines(shown_game, names)]
 
 
