@@ -100,8 +100,9 @@ async def order_costs(bots, rounds):
     """Return each bot's seconds for an order with no watchers, and with many."""
     async with AsyncExitStack() as stack:
         runs = []
-        for bot in bots:
-            for count in 0, WATCHERS:
+        # The earlier commit counts the two players among its 200 watchers.
+        for bot, most in zip(bots, (WATCHERS - 2, WATCHERS), strict=True):
+            for count in 0, most:
                 hall = await bot.hall(stack, f"seen{count}", 1, length="25")
                 runs.append((bot, hall, [await open_watcher(hall, f"watcher{number}") for number in range(count)]))
         spent = [0] * len(runs)

@@ -149,7 +149,7 @@ class Boards:
         with _listed(self._by_match, board.match_id, board):
             try:
                 player = (await board.admit())[0].profiles[0].id
-                if not board.seats and len(self._by_match[board.match_id]) > MOST_WATCHERS:
+                if not board.seats and sum(not each.seats for each in self._by_match[board.match_id]) > MOST_WATCHERS:
                     raise Refusal("Too many are watching this match. You can follow it in the chat.")
             except Refusal as refusal:
                 await board.send_close_reason(refusal)
