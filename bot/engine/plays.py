@@ -32,6 +32,14 @@ class Step(NamedTuple):
     captures: bool = False
 
 
+# Every turn tries hundreds of steps, and a named tuple's own constructor would take a third of that time.
+_new_tuple = tuple.__new__
+_STEPS = [
+    [[Step(source, max(source - die, OFF), die, captures) for captures in (False, True)] for die in range(BAR + 1)]
+    for source in range(BAR + 1)
+]
+
+
 def try_step(
     variant: Variant, start: Position, dice: Dice, position: Position, rear: int, source: int, die: int
 ) -> tuple[Step, Position] | str:
@@ -70,11 +78,11 @@ def try_step(
     counts[target] += 1
     if opponent_pins and not counts[source] and variant.facing[source] in opponent_pins:
         opponent_pins = opponent_pins - {variant.facing[source]}
-    after = Position(tuple(counts), opponent, mover_pins, opponent_pins)
+    after = _new_tuple(Position, (tuple(counts), opponent, mover_pins, opponent_pins))
     for limit in variant.limits:
         if broken := limit(start, dice, after):
             return broken
-    return Step(source, target, die, captures), after
+    return _STEPS[source][die][captures], after
 
 
 class Play(NamedTuple):
@@ -88,6 +96,8 @@ def _branches_from(variant: Variant, start: Position, dice: Dice, stage: Stage) 
     """Each step that could be made from a stage, with the stage that it leads to."""
     position, unplayed = stage
     sources = occupied(position.mover) if unplayed else []
+    if position.mover[BAR]:
+        del sources[1:]
     found = []
     for index, die in enumerate(unplayed[:1] if dice[0] == dice[1] else unplayed):
         rest = unplayed[:index] + unplayed[index + 1 :]
@@ -112,18 +122,26 @@ class PlayTree:
         self.root: Stage = (position, variant.dice_to_play(dice))
         self._branches: dict[Stage, list[tuple[Step, Stage]]] = {}
         self._ends = self._search()
+
+    @cached_property
+    def plays(self) -> tuple[Play, ...]:
+        """One play for each distinct result. A turn with no move has one play, of no steps."""
         by_result: dict[Position, tuple[Step, ...]] = {}
         for (result, _), steps in self._ends.items():
             by_result.setdefault(result, steps)
-        self.plays = tuple(Play(steps, result) for result, steps in by_result.items())
-        """One play for each distinct result. A turn with no move has one play, of no steps."""
+        return tuple(Play(steps, result) for result, steps in by_result.items())
+
+    @property
+    def is_forced(self) -> bool:
+        """Whether there is only one play."""
+        first = next(iter(self._ends))[0]
+        return all(result == first for result, _ in self._ends)
 
     def _search(self) -> dict[Stage, tuple[Step, ...]]:
         """Try every step, a die at a time, and return the stages at which the turn may end."""
         wins: dict[Stage, tuple[Step, ...]] = {}
         deepest: dict[Stage, tuple[Step, ...]] = {self.root: ()}
         stages: dict[Stage, Stage] = {}
-        known_steps: dict[Step, Step] = {}
         for _ in self.root[1]:
             deeper: dict[Stage, tuple[Step, ...]] = {}
             for stage, steps in deepest.items():
@@ -131,10 +149,10 @@ class PlayTree:
                     wins[stage] = steps
                 self._branches[stage] = branches = []
                 for step, following in _branches_from(self.variant, self.start, self.dice, stage):
-                    # Trees are cached, so equal stages and steps share one object.
+                    # Trees are cached, so equal stages share one object.
                     if (known := stages.setdefault(following, following)) is following:
                         deeper[following] = (*steps, step)
-                    branches.append((known_steps.setdefault(step, step), known))
+                    branches.append((step, known))
             if not deeper:
                 return wins | self._legal_partial_plays(deepest) or {self.root: ()}
             deepest = deeper
@@ -202,7 +220,7 @@ class PlayTree:
 
 _MOST_CACHED_PLAYS = 50_000
 """The size of the cache of trees: some 50 MB, enough for the turns in progress of a thousand matches."""
-_TREES: LRUCache[Hashable, PlayTree] = LRUCache(_MOST_CACHED_PLAYS, getsizeof=lambda tree: 10 + len(tree.plays))
+_TREES: LRUCache[Hashable, PlayTree] = LRUCache(_MOST_CACHED_PLAYS, getsizeof=lambda tree: 10 + len(tree._ends))
 _TREES_LOCK = Lock()
 
 

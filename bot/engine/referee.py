@@ -3,7 +3,7 @@
 A history that replays is therefore a legal one, apart from any Misplayed and Awarded in it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from .errors import Illegal
@@ -233,17 +233,28 @@ def current_stage(match: Match) -> Stage:
     return stage
 
 
-def add_step(match: Match, seat: int, source: int, target: int) -> Match:
-    """Add a provisional step, if a legal play continues that way. It enters the history only with its play."""
+def add_steps(match: Match, seat: int, moves: Iterable[tuple[int, int]]) -> Match:
+    """Add provisional steps, each a source and a target, if a legal play continues that way.
+
+    They enter the history only with their play.
+    """
     require_turn(match, seat, Phase.MOVE)
-    steps = match.game.steps
-    for step in match.tree.next_steps(steps):
-        if (step.source, step.target) == (source, target):
-            return with_game(match, steps=(*steps, step))
-    stage = current_stage(match)
-    if not stage[1] or stage[0].mover[OFF] == CHECKERS:
-        raise Illegal("Your play is complete. Press Done, or Undo.")
-    raise why_not(match.tree, stage, source, target)
+    tree, steps, stage = match.tree, match.game.steps, current_stage(match)
+    for source, target in moves:
+        # Where either die bears a checker off, the last is the one that `legal_branches` offers.
+        for step, following in reversed(tree.branches(stage)):
+            if step.source == source and step.target == target and tree.leads_to_a_play(following):
+                steps, stage = (*steps, step), following
+                break
+        else:
+            if not stage[1] or stage[0].mover[OFF] == CHECKERS:
+                raise Illegal("Your play is complete. Press Done, or Undo.")
+            raise why_not(tree, stage, source, target)
+    return with_game(match, steps=steps)
+
+
+def add_step(match: Match, seat: int, source: int, target: int) -> Match:
+    return add_steps(match, seat, [(source, target)])
 
 
 def set_steps(match: Match, seat: int, steps: tuple[Step, ...]) -> Match:

@@ -82,6 +82,8 @@ class Language:
         return _POINT.sub(lambda point: self.word("point", point[0]), notation)
 
     def _translated(self, template: str) -> str:
+        if "|" not in template:
+            return self._catalogue.gettext(template)
         context, message = in_context(template)
         return self._catalogue.pgettext(context, message) if context else self._catalogue.gettext(message)
 
@@ -121,6 +123,7 @@ def supported(code: str | None) -> str | None:
     return base if base in LANGUAGES else None
 
 
+@lru_cache(maxsize=256)
 def language(*preferences: str | None) -> Language:
     """The first of these languages that is supported, or English."""
     return _load(next(filter(None, map(supported, preferences)), "en"))

@@ -8,6 +8,10 @@ _TWO_FROM_THE_HEAD = {(3, 3), (4, 4), (6, 6)}
 _WALL = bytes([True] * 6)
 
 
+_HELD = bytes(map(bool, range(256)))
+"""Turns each count of checkers into 0 or 1."""
+
+
 def head_rule(start: Position, dice: Dice, after: Position) -> str | None:
     """One checker a turn may leave the head, or two on a first turn of 3-3, 4-4 or 6-6."""
     gone = start.mover[HEAD] - after.mover[HEAD]
@@ -21,7 +25,7 @@ def head_rule(start: Position, dice: Dice, after: Position) -> str | None:
 def wall_rule(start: Position, dice: Dice, after: Position) -> str | None:
     """Six points in a row may not be held while every enemy checker is behind them."""
     # Both rows are in the opponent's numbering, where off is 0: with a checker off, nothing is ahead of them.
-    held = bytes(map(bool, after.mover[13:25] + after.mover[1:13]))
+    held = bytes(after.mover[13:25] + after.mover[1:13]).translate(_HELD)
     wall = held.find(_WALL)
     if wall >= 0 and not any(after.opponent[: wall + 1]):
         return N_("Six points in a row would wall in all 15 of the other side's checkers.")

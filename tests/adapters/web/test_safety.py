@@ -208,6 +208,7 @@ async def test_boards_are_limited_for_a_player_and_for_a_match(site, board, monk
     while not oldest.farewell:
         await oldest.hear()
     await oldest.socket.close()
+    kept += [await board(site.eve) for _ in range(2)]
     assert "Too many are watching" in (await board(site.eve)).farewell
     kept += [await board(site.bob) for _ in range(2)]
 

@@ -1,9 +1,10 @@
 """Loading and saving a match. Every change goes through `save_match`, which tells `on_match_change`."""
 
-import json
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import NamedTuple
+
+from pydantic_core import to_json
 
 from bot.core.events import Topic
 from bot.core.hooks import Hook
@@ -110,7 +111,7 @@ async def save_match(tx: Transaction, old: StoredMatch, new: StoredMatch, *, uns
     if not await matches.change(tx.session, to_row(old, ""), to_row(saved, saved.snapshot.dumps())):
         raise Conflict(f"match {old.id} has changed")
     if new.new_events:
-        events = [json.dumps(dump_event(event), separators=(",", ":")) for event in new.new_events]
+        events = [to_json(dump_event(event)).decode() for event in new.new_events]
         await matches.add_events(tx.session, new.id, old.events, events)
     for game in new.ended_games:
         await matches.add_game(tx.session, new.id, game.match.number, game.dumps())

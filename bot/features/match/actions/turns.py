@@ -7,7 +7,7 @@ from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
 from bot.engine import Beavered, Doubled, Illegal, Match, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
 from bot.engine.errors import N_
-from bot.engine.referee import add_step, current_stage, require_turn, set_steps, undo_step
+from bot.engine.referee import add_step, add_steps, current_stage, require_turn, set_steps, undo_step
 from bot.features.match.actions.saving import clock_time, get_match, save_match
 from bot.features.match.model.lesson import Check
 from bot.features.match.model.stored import StoredMatch
@@ -101,10 +101,7 @@ def with_steps(match: Match, seat: int, steps: Iterable[tuple[int, int]]) -> Mat
     wanted, kept = list(steps), match.game.steps
     if [step[:2] for step in kept] != wanted[: len(kept)]:
         match, kept = set_steps(match, seat, ()), ()
-    require_turn(match, seat, Phase.MOVE)
-    for source, target in wanted[len(kept) :]:
-        match = add_step(match, seat, source, target)
-    return match
+    return add_steps(match, seat, wanted[len(kept) :])
 
 
 async def whole_play(

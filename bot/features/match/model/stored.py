@@ -318,7 +318,7 @@ class StoredMatch:
                 stored = stored.after(Opened(stored.next_roll(source)))
             elif game.phase is Phase.ROLL and not stored._asks_before_roll():
                 stored = stored.after(Rolled(game.mover, stored.next_roll(source)))
-            elif game.phase is Phase.MOVE and len(match.tree.plays) == 1:
+            elif game.phase is Phase.MOVE and match.tree.is_forced:
                 stored = stored.after(Played(game.mover, match.tree.plays[0].steps), forced=True)
             else:
                 break

@@ -1,8 +1,23 @@
 """The caption's account of everything since a person last played."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from bot.engine import BAR, Beavered, Declined, Doubled, Match, Opened, Played, Step, Took, format_play
+from bot.engine import (
+    BAR,
+    Beavered,
+    Declined,
+    Dice,
+    Doubled,
+    Match,
+    Opened,
+    Played,
+    Position,
+    Step,
+    Took,
+    Variant,
+    format_play,
+)
 from bot.engine.explain import why_forced
 from bot.engine.plays import PlayTree
 from bot.features.match.model.snapshot import Happening, Snapshot
@@ -24,7 +39,7 @@ def recap_lines(
     for happening in snapshot.recap[leave_out:]:
         line = happening_line(snapshot, happening, names, numbering, t)
         if happening.forced_from and happening.dice:
-            rule = why_forced(PlayTree(snapshot.match.variant, happening.forced_from, happening.dice))
+            rule = forced_rule(snapshot.match.variant, happening.forced_from, happening.dice)
             line = joined(line, t(rule) if rule and rule not in explained else None)
             explained.add(rule)
         if line:
@@ -71,3 +86,9 @@ def happening_line(
         case Declined(seat):
             return t.text("{name} turns the resignation down.", name=names[seat])
     return ()
+
+
+@lru_cache(maxsize=256)
+def forced_rule(variant: Variant, position: Position, dice: Dice) -> str | None:
+    """Return the catalogue key of the rule that forced a play. It is cached, since each board of the match asks."""
+    return why_forced(PlayTree(variant, position, dice))

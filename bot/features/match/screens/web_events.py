@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bot.engine import Beavered, Dice, Doubled, Event, Match, Opened, Played, Rolled, Took
-from bot.engine.explain import why_forced
-from bot.engine.plays import PlayTree
 from bot.features.match.model.snapshot import Happening, Snapshot
+from bot.features.match.screens.recap import forced_rule
 
 from . import web_parts
 from .recap import happening_line
@@ -75,7 +74,7 @@ def _acted(viewer: Viewer, match: Match, happening: Happening, stake: int) -> Js
         case Rolled(seat):
             return {"kind": "rolled", "seat": seat, "uses": web_parts.dice(variant, seat, event.dice)}
         case Played(seat, steps):
-            rule = why_forced(PlayTree(variant, forced_from, roll)) if forced_from and roll else None
+            rule = forced_rule(variant, forced_from, roll) if forced_from and roll else None
             told = viewer.t(rule) if rule else ""
             return {"kind": "played", "seat": seat, "steps": web_parts.steps(variant, steps), "rule": told}
         case Doubled(seat) | Beavered(seat):

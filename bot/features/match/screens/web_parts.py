@@ -52,9 +52,11 @@ class Viewer:
 
 def words(text: Text) -> list[object]:
     """Return a text for a page. Names and notation are marked, so that each keeps its own direction."""
+    if not all([span.text.isascii() for span in text]) and runs_right_to_left(text):
+        text = directed(text)
     return [
         (run, "name") if style is Style.NAME else (run, "notation") if _NOTATION.fullmatch(run) else run
-        for run, style, *_ in (directed(text) if runs_right_to_left(text) else text)
+        for run, style, _, _ in text
     ]
 
 
@@ -150,7 +152,10 @@ def lookahead(tree: PlayTree, made: Sequence[Step]) -> tuple[list[object], bool]
                 queue.append(following)
 
     start, *later = (
-        [[*step[:3], captures[step.captures], numbers.get(to) if to[1] else _END] for step, to in branches]
+        [
+            (source, target, die, captures[hit], numbers.get(to) if to[1] else _END)
+            for (source, target, die, hit), to in branches
+        ]
         for branches in found.values()
     )
     return [start, [], *later], not queue
