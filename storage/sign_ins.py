@@ -41,3 +41,10 @@ async def drop_expired(db: Session, now: float) -> None:
 async def remove(db: Session, sign_in: str) -> bool:
     """Delete a sign-in. False if another request has deleted it first."""
     return await db.run("DELETE FROM sign_ins WHERE id = ?", sign_in) == 1
+
+
+async def matches_of(db: Session, player: str) -> list[int]:
+    """Return the matches that a player has signed in to."""
+    return [
+        match_id for (match_id,) in await db.fetch("SELECT DISTINCT match_id FROM sign_ins WHERE player = ?", player)
+    ]

@@ -94,10 +94,6 @@ class OpenBoard:
         self._visitor, self._admitted_at = visitor, time.monotonic()
         return visitor, self._stored
 
-    def require_admission(self) -> None:
-        """Have a watcher's sign-in checked before they are sent anything more."""
-        self._admitted_at = -_WATCHER_CHECK_SECONDS
-
     def on_change(self, stored: StoredMatch | None = None, *, wake: bool = True) -> None:
         """Take note of the match's newest version, or with None that something about it may have changed."""
         old = self._stored
@@ -160,7 +156,7 @@ class OpenBoard:
     async def send_shared(self, stored: StoredMatch, present: frozenset[Presence], updates: SharedUpdates) -> None:
         """Send a watcher a live match's change, in the same bytes as the other watchers who have the same.
 
-        It never waits for the page. One that needs more than the change is left to its own `keep_sending`.
+        It never waits for the page. Whatever needs more than a new version is left to its own `keep_sending`.
         """
         had = self._sender.sent
         if self._can_share(stored, present):
@@ -184,7 +180,7 @@ class OpenBoard:
             not (self._is_sending or self._wake.is_set() or self._check_surroundings)
             and self._visitor is not None
             and self._stored is not None
-            and self._stored.version <= stored.version
+            and self._stored.version < stored.version
             and self._sender.present == present
             and time.monotonic() - self._admitted_at < _WATCHER_CHECK_SECONDS
         )

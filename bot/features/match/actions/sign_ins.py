@@ -4,14 +4,14 @@ import hashlib
 import hmac
 import re
 import secrets
+from contextlib import suppress
 
 from bot.core.clocks import DAY, MINUTE
-from bot.core.events import Topic
 from bot.core.people import Profile
 from bot.core.store import Store, Transaction
 from bot.engine import Refusal
 from bot.features.account.actions import on_forget
-from bot.features.match.actions.saving import NoSuchMatch, get_match
+from bot.features.match.actions.saving import NoSuchMatch, announce_match, get_match
 from bot.features.match.model.stored import Origin, Place, StoredMatch
 from storage import Session, sign_ins
 from storage.sign_ins import SignIn as SignIn
@@ -27,17 +27,12 @@ class SignedOut(Refusal):
     """A board's link or token is no good, so the player must press Open board again."""
 
 
-async def _always(db: Session, key: int) -> bool:
-    return True
-
-
-SIGN_OUTS = Topic("sign-out", _always)
-"""Announced under the id 0 whenever someone's sign-ins end. It does not say whose."""
-
-
-@on_forget.add()
-async def announce_sign_out(tx: Transaction, profile: Profile) -> None:
-    tx.saved[SIGN_OUTS][0] = True
+@on_forget.add(20)
+async def close_boards(tx: Transaction, profile: Profile) -> None:
+    """Have the boards that a player may be watching check their sign-ins again."""
+    for match_id in await sign_ins.matches_of(tx.session, profile.id):
+        with suppress(Refusal):
+            announce_match(tx, await get_match(tx, match_id))
 
 
 def is_public(stored: StoredMatch) -> bool:

@@ -52,7 +52,7 @@ class Viewer:
 
 def words(text: Text) -> list[object]:
     """Return a text for a page. Names and notation are marked, so that each keeps its own direction."""
-    if not all([span.text.isascii() for span in text]) and runs_right_to_left(text):
+    if not all(span.text.isascii() for span in text) and runs_right_to_left(text):
         text = directed(text)
     return [
         (run, "name") if style is Style.NAME else (run, "notation") if _NOTATION.fullmatch(run) else run
