@@ -153,7 +153,7 @@ def lookahead(tree: PlayTree, made: Sequence[Step]) -> tuple[list[object], bool]
 
     start, *later = (
         [
-            (source, target, die, captures[hit], numbers.get(to) if to[1] else _END)
+            [source, target, die, captures[hit], numbers.get(to) if to[1] else _END]
             for (source, target, die, hit), to in branches
         ]
         for branches in found.values()
