@@ -86,6 +86,8 @@ class StateSender:
         store, sent, match, message = self._store, self.sent, stored.match, Json()
         t = sent.appearance.t
         rematch = await rematch_of(store, stored) if seats and stored.status is Status.FINISHED else None
+        for replay_of in queries.replays if seats and stored.has_ended else ():
+            rematch = await replay_of(store, stored) or rematch
         self.rematch_id = rematch.id if rematch else None
         if rematch and rematch.is_live and self.wants_rematch:
             message["sequel"] = rematch.id

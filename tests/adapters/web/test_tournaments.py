@@ -39,6 +39,9 @@ async def test_a_board_says_that_its_match_is_replayed_or_awarded_and_leads_to_t
     await evening.direct("Replay a match", "Ben – Cat", "Confirm")
     result = str((await first.catch_up())["result"])
     assert "to be played again" in result
+    assert "cancelled" not in result
+    assert await first.press("Go to the replay") == ""
+    assert first.parts["sequel"] == (await evening.live())[0].id
 
     second = await board(await evening.room(ben))
     await evening.direct("Award a match", "Ben – Cat", "Ben", "Confirm")

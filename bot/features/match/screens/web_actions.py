@@ -1,7 +1,7 @@
 """The listed actions as the web board's buttons. Each carries the order that the page sends back."""
 
 from bot.features.match.action_list import MATCH_ACTIONS, Choice, MatchAction, Placement, SeatState
-from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.stored import Origin, StoredMatch
 from bot.messaging.screen import Tone
 
 from .web_parts import Json, Viewer, words
@@ -22,9 +22,8 @@ class ActionButtons:
         with_menu = [states[stored.match.game.to_act]] if shared else states
         buttons: list[Json] = []
         if rematch and rematch.is_live:
-            buttons.append(
-                {"label": t("Go to the rematch"), "place": "result", "tone": "main", "order": {"do": "follow"}}
-            )
+            label = t("Go to the replay") if rematch.origin is Origin.ARRANGED else t("Go to the rematch")
+            buttons.append({"label": label, "place": "result", "tone": "main", "order": {"do": "follow"}})
         for action in MATCH_ACTIONS if states else ():
             offered_to = with_menu if action.placement is Placement.MENU else states
             if action.depends_on:

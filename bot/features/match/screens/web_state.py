@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.engine import Match, Phase, Played
 from bot.engine.clock import Clock
-from bot.features.match.model.stored import Status, StoredMatch, Timer
+from bot.features.match.model.stored import Origin, Status, StoredMatch, Timer
 from bot.features.match.screens.caption import lesson_lines
 from bot.i18n.language import Language
 from bot.i18n.text import Text
@@ -137,6 +137,8 @@ def _result(viewer: Viewer, rematch: StoredMatch | None, notes: list[list[object
     t, stored = viewer.t, viewer.shown_game.stored
     if stored.status is Status.CANCELLED:
         headline, why = t.text("The match is cancelled."), cancelled_text(stored, t)
+        if stored.origin is Origin.ARRANGED:  # It may still have a winner, by a ruling or an award.
+            headline = t.text("The match was not played out.")
         return {
             "winner": None,
             "headline": words(headline),
