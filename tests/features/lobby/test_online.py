@@ -191,7 +191,7 @@ async def test_whoever_joins_gives_their_word_for_the_dice_after_the_code(world,
 
 
 @pytest.mark.parametrize("changed", ["↻ Backgammon", "↻ Single game", "↻ Relaxed", "↻ Rated"])
-@pytest.mark.parametrize("sent", ["/start {code}"])
+@pytest.mark.parametrize("sent", ["/join {code}", "/start {code}"])
 async def test_a_code_whose_terms_have_changed_shows_them_before_it_seats(world, alice, ann, changed, sent):
     code = await invite(alice.dm)
     await alice.dm.press(changed)
@@ -205,7 +205,7 @@ async def test_a_code_whose_terms_have_changed_shows_them_before_it_seats(world,
 async def test_terms_that_change_again_are_shown_again_and_the_word_is_kept(world, alice, ann):
     code = await invite(alice.dm)
     await alice.dm.press("Single game")
-    await ann.dm.say(f"/start {code} hers")
+    await ann.dm.say(f"/join {code} hers")
     assert "Backgammon, match to 3" in ann.dm.last.text
     await alice.dm.press("Backgammon")
     await ann.dm.press("Accept")

@@ -75,7 +75,7 @@ async def find(store: Store, actor: Actor, text: str) -> tuple[StoredMatch, str]
 
 @action
 async def join(
-    tx: Transaction, actor: Actor, match_id: int, private: Chat, word: str, shown: Terms | None = None
+    tx: Transaction, actor: Actor, match_id: int, private: Chat, word: str, shown: Terms | None
 ) -> StoredMatch:
     """Accept an invitation on the terms `shown`, or with None on those it was made with. Raises TermsChanged."""
     invitation = joinable(await get_match(tx, match_id), actor)

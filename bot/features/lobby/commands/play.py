@@ -1,9 +1,9 @@
-"""/play, /invite and /join."""
+"""/play, /invite and /join, the menu of a new match, and rematches."""
 
 from collections.abc import Iterator
 
 from bot.computer import Computer, Level
-from bot.core.people import tidy_name
+from bot.core.people import Actor, tidy_name
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
@@ -20,6 +20,7 @@ from bot.features.match.model.stored import Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names, terms_text
 from bot.features.match.screens.terms import PACE_NAMES, read_terms, require_prompt, terms_buttons, terms_fields
+from bot.i18n.language import Language
 from bot.i18n.text import bold, joined, lines
 from bot.messaging import registry
 from bot.messaging.context import Context, text_option
@@ -28,14 +29,15 @@ from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import ButtonType, Option, button, command
 from bot.messaging.screen import Button, Keyboard, Screen, Tone
 
-from .challenge import invitation_text
+from .challenge import invitation_text, join_by_code, point_to_private
 
 MENU = ButtonType("menu", "wnw", owned=True)
 BEGIN = ButtonType("begin", "wnww", owned=True)
 ANEW = ButtonType("anew", "nwnww", owned=True)
 """Names the match against the computer that is given up for the new one."""
 
-_INVITE, _QUEUE = "invite", "queue"
+_INVITE = "invite"
+_QUEUE = "queue"
 _DOUBLE_TAP_SECONDS = 10
 _OFFERS = 4
 _OPTIONS = (
@@ -114,12 +116,6 @@ async def join(ctx: Context, command: Command, *, store: Store) -> None:
         await join_by_code(ctx, text.removeprefix("/join"), store)
 
 
-async def join_by_code(ctx: Context, code: str, store: Store) -> None:
-    invitation, word = await invitations.find(store, ctx.actor, code)
-    await invitations.join(store, ctx.actor, invitation.id, await ctx.private_chat(), word)
-    await _point_to_private(ctx)
-
-
 async def open_menu(ctx: Context, store: Store, platforms: Platforms) -> None:
     await ctx.post(_menu(ctx, await last_terms(store, ctx.chat), platforms))
 
@@ -141,6 +137,7 @@ async def begin(
     computer: Computer,
     platforms: Platforms,
 ) -> None:
+    """Start what the menu's last rows offer. `against` is a level of the computer, or else “invite” or “queue”."""
     terms = read_terms(variant, length, pace)
     require_prompt(terms, ctx.chat, platforms)
     if against == _QUEUE:
@@ -174,6 +171,7 @@ async def begin_anew(
 async def _play_computer(
     ctx: Context, terms: Terms, level: str, store: Store, computer: Computer, giving_up: int | None = None
 ) -> None:
+    """Start a match against the computer, or ask what to do with the one that is still being played here."""
     if refusal := await computer.unavailable(terms.variant):
         raise refusal
     try:
@@ -200,10 +198,12 @@ async def point_to_board(ctx: Context, store: Store, stored: StoredMatch) -> Non
 
 
 def has_just_begun(stored: StoredMatch, store: Store) -> bool:
+    """Whether a match is so new that a request for another is probably a double tap."""
     return store.uptime.now() - stored.created_at < _DOUBLE_TAP_SECONDS and not stored.seats[0].has_moved
 
 
 async def go_on_or_give_up(ctx: Context, old: StoredMatch, anew_token: str, store: Store) -> Screen:
+    """The question whether to go on with a match against the computer, or concede it for a new one."""
     t, me = ctx.t, ctx.actor.id
     text = lines(
         t.text(
@@ -228,6 +228,7 @@ async def _invite(ctx: Context, terms: Terms, store: Store, platforms: Platforms
 
 
 async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
+    """Join the queue, and offer the terms that others wait on if nobody waits on these."""
     t, me = ctx.t, ctx.actor.id
     stored = await invitations.join_queue(store, ctx.actor, terms, await ctx.private_chat())
     if stored.is_waiting and (others := await invitations.others_waiting(store, me, _OFFERS)):
@@ -237,30 +238,28 @@ async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
         )
         text = t.text("Someone is waiting on other terms. Choose one to play now instead:")
         await ctx.post(Screen(text, rows, private=True))
-    await _point_to_private(ctx)
-
-
-async def _point_to_private(ctx: Context) -> None:
-    if not ctx.chat.private:
-        await ctx.note(ctx.t.text("See our private chat."))
-    await ctx.confirm()
+    await point_to_private(ctx)
 
 
 def _menu(ctx: Context, terms: Terms, platforms: Platforms) -> Screen:
-    t, me = ctx.t, ctx.actor.id
+    clocks, online = platforms.is_prompt(ctx.chat), bool(ctx.platform.start_link(""))
+    return menu_screen(terms, ctx.actor, ctx.t, clocks=clocks, online=online)
+
+
+def menu_screen(terms: Terms, actor: Actor, t: Language, *, clocks: bool, online: bool) -> Screen:
+    """The menu of a new match: its terms, and whom to play."""
+    me = actor.id
 
     def starts(label: str, against: str, tone: Tone = Tone.PLAIN) -> Button:
         return Button(label, BEGIN(me, *terms_fields(terms), against), tone)
 
     rows: Keyboard = (
-        *terms_buttons(
-            terms, t, lambda changed: MENU(me, *terms_fields(changed)), clocks=platforms.is_prompt(ctx.chat)
-        ),
+        *terms_buttons(terms, t, lambda changed: MENU(me, *terms_fields(changed)), clocks=clocks),
         tuple(starts(f"🤖 {t(label)}", level, Tone.MAIN) for level, label in LEVELS.items()),
     )
-    if not ctx.chat.private:
+    if not actor.chat.private:
         rows += ((starts(t("Challenge anyone here"), _INVITE),),)
-    elif ctx.platform.start_link(""):
+    elif online:
         rows += ((starts(t("Invite a friend"), _INVITE), starts(t("Find an opponent"), _QUEUE)),)
     text = lines(
         bold(terms_text(terms, t)),
