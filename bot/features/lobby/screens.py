@@ -3,14 +3,30 @@
 from collections import Counter
 from datetime import UTC, datetime
 
-from bot.core.people import platform_of
+from bot.core.people import Actor, platform_of
 from bot.engine import Event, Rolled
+from bot.features.match.commands.board import challenge_screens
 from bot.features.match.model.fair_dice import Proof, commitment, rolls_in
-from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.stored import EndReason, Origin, StoredMatch
+from bot.features.match.model.terms import Terms
+from bot.features.match.model.timers import PACES
+from bot.features.match.screens.caption import cancelled_text, series_text
+from bot.features.match.screens.phrases import (
+    LEVELS,
+    PACE_LABELS,
+    commitment_text,
+    duration_text,
+    seat_names,
+    terms_text,
+)
+from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.terms import terms_buttons, terms_fields
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, code, joined, lines, user_text
+from bot.i18n.text import Span, Style, Text, bold, code, joined, lines, user_text
+from bot.messaging.menus import DISMISS
+from bot.messaging.platform import Platforms
 from bot.messaging.registry import ButtonType
-from bot.messaging.screen import Button, File, Screen, Tone, in_rows
+from bot.messaging.screen import Button, File, Keyboard, Screen, Tone, in_rows
 
 from .actions import blocks
 
@@ -23,6 +39,20 @@ _PAGE = 6
 _SUGGESTED = 2
 
 _FACES = "⚀⚁⚂⚃⚄⚅"
+
+# Each names the match, and then its game, length and pace.
+ACCEPT = ButtonType("accept", "nwnw", on_board=True)
+TERMS = ButtonType("terms", "nwnw", on_board=True)
+DECLINE = ButtonType("decline", "n", on_board=True)
+WITHDRAW = ButtonType("withdraw", "n", on_board=True)
+JOIN = ButtonType("join", "wwnw", owned=True)
+"""Names an invitation's code, and then its terms."""
+
+MENU = ButtonType("menu", "wnw", owned=True)
+BEGIN = ButtonType("begin", "wnww", owned=True)
+
+INVITE = "invite"
+QUEUE = "queue"
 
 
 def _block_buttons(opponents: list[StoredMatch], me: str, t: Language) -> list[Button]:
@@ -118,3 +148,122 @@ def _dice_counts(events: tuple[Event, ...], seat: int, t: Language) -> list[Text
         t.text("Your dice: {counts} (expected: {expected} each)", counts=counts, expected=f"{len(rolls) / 3:.1f}"),
         t.text("Your doubles: {count} (expected: {expected})", count=doubles, expected=f"{len(rolls) / 6:.1f}"),
     ]
+
+
+def new_terms_screen(invitation: StoredMatch, me: str, t: Language) -> Screen:
+    """The question to someone who has sent the code of an invitation that has been changed since it was made."""
+    terms, name = Terms.of(invitation), user_text(seat_names(invitation, t)[0])
+    text = lines(
+        t.text("{name} has changed this invitation since making it. Play on these terms?", name=name),
+        bold(terms_text(terms, t)),
+        t(PACE_LABELS[terms.pace]),
+    )
+    accept = Button(t("Accept"), JOIN(me, (invitation.code or "").lower(), *terms_fields(terms)), Tone.GOOD)
+    return Screen(text, ((accept, Button(t("Cancel"), DISMISS(me))),), private=True)
+
+
+@challenge_screens.add()
+def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
+    """A challenge, an invitation or a place in the queue while it waits, or why it was closed."""
+    t, stored = shown_game.t, shown_game.stored
+    terms, challenger = Terms.of(stored), user_text(seat_names(stored, t)[0])
+    what = bold(terms_text(terms, t))
+    if not stored.is_waiting:
+        why = {
+            EndReason.WITHDRAWN.value: t.text("{name} withdrew the challenge.", name=challenger),
+            EndReason.DECLINED.value: t.text("The challenge from {name} was declined.", name=challenger),
+            EndReason.EXPIRED.value: t.text("The challenge from {name} expired.", name=challenger),
+        }.get(stored.end_reason or "", cancelled_text(stored, t))
+        return Screen(lines(why, terms_text(terms, t)))
+
+    opponent = user_text(stored.names[1], stored.invited if shown_game.alert == 1 else None)
+    if stored.code and shown_game.serves(1):
+        call = t.text("✉️ {name} invites {opponent} to play in private chats.", name=challenger, opponent=opponent)
+    elif stored.code:
+        call = invitation_text(stored, platforms, t)
+    elif stored.invited:
+        call = t.text("🎲 {name} challenges {opponent}.", name=challenger, opponent=opponent)
+    elif stored.origin is Origin.QUEUE:
+        call = t.text("Looking for an opponent on these terms. To choose others, send /play.")
+    else:
+        call = t.text("🎲 {name} challenges anyone here.", name=challenger)
+    words = len(stored.dice.words)
+    text = lines(
+        call,
+        joined(what, series_text(stored, t), by=" · "),
+        joined(
+            t(PACE_LABELS[stored.pace]),
+            t("open for {time}", time=duration_text(PACES[stored.pace].challenge, t)),
+            by=" · ",
+        ),
+        "",
+        commitment_text(stored.dice.seed, t),
+        t.plural("{n} word has been mixed into the dice.", "{n} words have been mixed into the dice.", words)
+        if words
+        else t.text("To mix a word of your own into the dice, send /fair with that word."),
+    )
+
+    answers = []
+    if shown_game.serves(1):
+        answers.append(Button(t("Accept"), ACCEPT(stored.id, *terms_fields(terms)), Tone.GOOD))
+        answers += [Button(t("Decline"), DECLINE(stored.id))] if stored.invited else []
+    if not shown_game.serves(0):
+        text = lines(text, t.text("To stop a player's challenges, send /block."))
+        return Screen(text, (tuple(answers),))
+    answers.append(Button(t("Withdraw"), WITHDRAW(stored.id)))
+    if stored.origin is Origin.QUEUE:
+        # A ↻ button passes through terms that its player does not want, and a stranger could take those up.
+        return Screen(text, (tuple(answers),))
+    clocks = platforms.is_prompt(shown_game.chat)
+    changes = terms_buttons(terms, t, lambda changed: TERMS(stored.id, *terms_fields(changed)), clocks=clocks)
+    return Screen(text, (tuple(answers), *changes), actor=stored.invited)
+
+
+def invitation_text(stored: StoredMatch, platforms: Platforms, t: Language) -> Text:
+    """An invitation's code and links, for its maker to pass on."""
+    invitation_code = stored.code or ""
+    if stored.invited:
+        reachable = [platforms[stored.chat.platform]]
+        call = t.text("✉️ Your invitation is ready. Ask {name} to send me this:", name=user_text(stored.names[1]))
+    else:
+        reachable = list(platforms.values())
+        call = t.text("✉️ Your invitation is ready. A friend sends me this:")
+    ways = []
+    for platform in reachable:
+        if link := platform.start_link(invitation_code):
+            ways.append(t.text("On {platform}: {link}", platform=platform.name.title(), link=Span(link, Style.LINK)))
+        if link and platform.install_link and not stored.invited:
+            advice = t.text(
+                "My commands appear there only for someone who shares a server with me. This adds me to one: {link}",
+                link=Span(platform.install_link, Style.LINK),
+            )
+            ways.append(advice)
+    return lines(
+        call,
+        code(f"/join {invitation_code}"),
+        *ways,
+        t("They may put a word of their own after the code, to mix it into the dice."),
+    )
+
+
+def menu_screen(terms: Terms, actor: Actor, t: Language, *, clocks: bool, online: bool) -> Screen:
+    """The menu of a new match: its terms, and whom to play."""
+    me = actor.id
+
+    def starts(label: str, against: str, tone: Tone = Tone.PLAIN) -> Button:
+        return Button(label, BEGIN(me, *terms_fields(terms), against), tone)
+
+    rows: Keyboard = (
+        *terms_buttons(terms, t, lambda changed: MENU(me, *terms_fields(changed)), clocks=clocks),
+        tuple(starts(f"🤖 {t(label)}", level, Tone.MAIN) for level, label in LEVELS.items()),
+    )
+    if not actor.chat.private:
+        rows += ((starts(t("Challenge anyone here"), INVITE),),)
+    elif online:
+        rows += ((starts(t("Invite a friend"), INVITE), starts(t("Find an opponent"), QUEUE)),)
+    text = lines(
+        bold(terms_text(terms, t)),
+        t(PACE_LABELS[terms.pace]) if terms.has_clock else None,
+        t("Change the terms with the ↻ buttons, then choose an opponent."),
+    )
+    return Screen(text, rows, private=True)

@@ -11,7 +11,7 @@ from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.account import actions as account_actions
 from bot.features.account.actions import ChatSettings
-from bot.features.lobby.commands import challenge
+from bot.features.lobby import screens as lobby_screens
 from bot.features.match.action_list import MATCH_ACTIONS, SeatState
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
@@ -130,7 +130,7 @@ async def owner_of(store: Store, token: str, people: Sequence[Person], speaker: 
 def _player_asked(stored: StoredMatch, button_type: ButtonType, people: Sequence[Person]) -> str | None:
     """The player whom a button under a match is for, if it is for one."""
     game, challenger = stored.match.game, stored.players[0]
-    if button_type in (challenge.ACCEPT, challenge.DECLINE):
+    if button_type in (lobby_screens.ACCEPT, lobby_screens.DECLINE):
         return stored.invited or next((person.id for person in people if person.id != challenger), None)
     if stored.level or not stored.has_begun:
         return challenger

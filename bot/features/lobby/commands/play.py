@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.computer import Computer, Level
-from bot.core.people import Actor, tidy_name
+from bot.core.people import tidy_name
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
@@ -12,6 +12,7 @@ from bot.features.lobby.actions import challenges, invitations
 from bot.features.lobby.actions.challenges import Invitee
 from bot.features.lobby.actions.rematch import rematch
 from bot.features.lobby.actions.seating import AlreadyPlaying
+from bot.features.lobby.screens import BEGIN, INVITE, MENU, QUEUE, invitation_text, menu_screen
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import chats
 from bot.features.match.commands import endings, games
@@ -19,25 +20,19 @@ from bot.features.match.commands.options import play_options, terms_named
 from bot.features.match.model.stored import Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names, terms_text
-from bot.features.match.screens.terms import PACE_NAMES, read_terms, require_prompt, terms_buttons, terms_fields
-from bot.i18n.language import Language
-from bot.i18n.text import bold, joined, lines
+from bot.features.match.screens.terms import PACE_NAMES, read_terms, require_prompt, terms_fields
+from bot.i18n.text import joined, lines
 from bot.messaging import registry
 from bot.messaging.context import Context, text_option
 from bot.messaging.menus import GAME
 from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import ButtonType, Option, button, command
-from bot.messaging.screen import Button, Keyboard, Screen, Tone
+from bot.messaging.screen import Button, Screen, Tone
 
-from .challenge import invitation_text, join_by_code, point_to_private
+from .challenge import join_by_code, point_to_private
 
-MENU = ButtonType("menu", "wnw", owned=True)
-BEGIN = ButtonType("begin", "wnww", owned=True)
 ANEW = ButtonType("anew", "nwnww", owned=True)
 """Names the match against the computer that is given up for the new one."""
-
-_INVITE = "invite"
-_QUEUE = "queue"
 _DOUBLE_TAP_SECONDS = 10
 _OFFERS = 4
 _OPTIONS = (
@@ -140,9 +135,9 @@ async def begin(
     """Start what the menu's last rows offer. `against` is a level of the computer, or else “invite” or “queue”."""
     terms = read_terms(variant, length, pace)
     require_prompt(terms, ctx.chat, platforms)
-    if against == _QUEUE:
+    if against == QUEUE:
         await _queue(ctx, terms, store)
-    elif against != _INVITE:
+    elif against != INVITE:
         await _play_computer(ctx, terms, registry.one_of(against, LEVELS), store, computer)
     elif ctx.chat.private:
         await invitations.invite(store, ctx.actor, terms, ctx.chat, None, by_button=True)
@@ -233,7 +228,7 @@ async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
     stored = await invitations.join_queue(store, ctx.actor, terms, await ctx.private_chat())
     if stored.is_waiting and (others := await invitations.others_waiting(store, me, _OFFERS)):
         rows = tuple(
-            (Button(f"{terms_text(each, t)} · {t(PACE_NAMES[each.pace])}", BEGIN(me, *terms_fields(each), _QUEUE)),)
+            (Button(f"{terms_text(each, t)} · {t(PACE_NAMES[each.pace])}", BEGIN(me, *terms_fields(each), QUEUE)),)
             for each in others
         )
         text = t.text("Someone is waiting on other terms. Choose one to play now instead:")
@@ -244,29 +239,6 @@ async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
 def _menu(ctx: Context, terms: Terms, platforms: Platforms) -> Screen:
     clocks, online = platforms.is_prompt(ctx.chat), bool(ctx.platform.start_link(""))
     return menu_screen(terms, ctx.actor, ctx.t, clocks=clocks, online=online)
-
-
-def menu_screen(terms: Terms, actor: Actor, t: Language, *, clocks: bool, online: bool) -> Screen:
-    """The menu of a new match: its terms, and whom to play."""
-    me = actor.id
-
-    def starts(label: str, against: str, tone: Tone = Tone.PLAIN) -> Button:
-        return Button(label, BEGIN(me, *terms_fields(terms), against), tone)
-
-    rows: Keyboard = (
-        *terms_buttons(terms, t, lambda changed: MENU(me, *terms_fields(changed)), clocks=clocks),
-        tuple(starts(f"🤖 {t(label)}", level, Tone.MAIN) for level, label in LEVELS.items()),
-    )
-    if not actor.chat.private:
-        rows += ((starts(t("Challenge anyone here"), _INVITE),),)
-    elif online:
-        rows += ((starts(t("Invite a friend"), _INVITE), starts(t("Find an opponent"), _QUEUE)),)
-    text = lines(
-        bold(terms_text(terms, t)),
-        t(PACE_LABELS[terms.pace]) if terms.has_clock else None,
-        t("Change the terms with the ↻ buttons, then choose an opponent."),
-    )
-    return Screen(text, rows, private=True)
 
 
 def _offer_rematch(at: SeatState) -> Iterator[Choice]:
