@@ -29,7 +29,6 @@ def test_every_link_and_anchor_resolves():
     broken = [
         f"{page.name}: {target}#{anchor}"
         for page in PAGES
-        if page.name != "design.md"
         for target, anchor in links(page)
         if not target.exists() or (anchor and anchor not in anchors(target))
     ]
