@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler
 import bot.core.cleanup
 import bot.features.all  # noqa: F401
 from bot.adapters.monitor import monitored
-from bot.adapters.sharing import Sharing
+from bot.adapters.receiving import Sharing
 from bot.computer import Computer
 from bot.config import WEBHOOK_PATH, Settings
 from bot.core import metrics

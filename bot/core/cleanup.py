@@ -28,8 +28,8 @@ async def clean_up(lease: Lease, *, store: Store) -> None:
         await matches.drop_ownerless(tx.session)
         await sign_ins.drop_expired(tx.session, tx.now)
         await drafts.drop_stale(tx.session, tx.now - DAY)
-        await outages.drop(tx.session, tx.running - 60 * DAY)
+        await outages.drop(tx.session, tx.uptime - 60 * DAY)
         await sharing.drop_unused(tx.session, time.time() - HOUR)
-        await tx.make_due(lease.job, tx.running + (HOUR if dropped < _AT_A_TIME else 1))
+        await tx.make_due(lease.job, tx.uptime + (HOUR if dropped < _AT_A_TIME else 1))
 
     await store.run(None, act)

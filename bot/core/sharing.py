@@ -138,8 +138,8 @@ async def note_outage(store: Store, platform: str, *, down: bool) -> None:
         await sharing.set_connected(tx.session, platform, store.uptime.process, not down)
         if not down:
             if await sharing.is_all_connected(tx.session, platform):
-                await outages.end(tx.session, platform, tx.running)
+                await outages.end(tx.session, platform, tx.uptime)
         elif not await outages.is_down(tx.session, platform):
-            await outages.begin(tx.session, platform, tx.running)
+            await outages.begin(tx.session, platform, tx.uptime)
 
     await store.run(None, act)

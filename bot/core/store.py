@@ -73,7 +73,7 @@ class Transaction:
         self.session = self.reader = session
         self.actor = actor
         self.now = store.uptime.now()
-        self.running = running
+        self.uptime = running
         """The time in uptime."""
         self.dice = store.dice
         self.saved = Changes()
@@ -89,7 +89,7 @@ class Transaction:
 
     async def time_lost(self, player: str | None, since: float) -> float:
         """Return for how long since then the bot or the player's platform has been down."""
-        lost = await self._store.uptime.time_lost(self.session, platform_of(player or ""), since, self.running)
+        lost = await self._store.uptime.time_lost(self.session, platform_of(player or ""), since, self.uptime)
         return lost.seconds
 
     async def make_due(
@@ -99,8 +99,8 @@ class Transaction:
 
         Unless `postpone`, a job that is already due sooner stays so.
         """
-        at = self.running if at is None else at
-        at_once = at <= self.running
+        at = self.uptime if at is None else at
+        at_once = at <= self.uptime
         holder = self._store.jobs.holder_for(job.kind) if at_once else None
         mark = await work.put(self.session, job, at, holder=holder, owner=owner, postpone=postpone)
         if mark is not None:

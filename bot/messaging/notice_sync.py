@@ -89,7 +89,7 @@ async def find_private_chat(lease: Lease, *, store: Store, platforms: Platforms)
     try:
         chat = await platforms.private_chat(notice.player)
     except OutOfReach:
-        return await store.run(None, lambda tx: tx.make_due(lease.job, tx.running + _RETRY_SECONDS))
+        return await store.run(None, lambda tx: tx.make_due(lease.job, tx.uptime + _RETRY_SECONDS))
 
     async def address(tx: Transaction) -> None:
         if chat is None:

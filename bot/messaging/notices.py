@@ -58,4 +58,4 @@ async def update(
 
 async def request_redraw(tx: Transaction, notice: Notice, after: float = 0) -> None:
     """Have a notice sent as it is stored, `after` so many seconds."""
-    await tx.make_due(Job(f"{NOTICE_WORK}:{platform_of(notice.chat)}", notice.id), tx.running + after)
+    await tx.make_due(Job(f"{NOTICE_WORK}:{platform_of(notice.chat)}", notice.id), tx.uptime + after)

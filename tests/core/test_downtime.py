@@ -40,11 +40,11 @@ class Machine(World):
         uptimes = [app.store.uptime for app in (self.app, *self.others)]
         for tick in range(round(seconds / TICK)):
             self.jump(TICK)
-            for uptime in uptimes:
-                uptime.running()
+            for each in uptimes:
+                each.running()
                 if tick % (4 if self.app.store.db.shared else 16) == 0:
                     with suppress(StorageError):
-                        await uptime.beat()
+                        await each.beat()
 
     async def kill(self):
         with mock.patch.object(self.app.store.uptime, "leave", mock.AsyncMock()):

@@ -9,9 +9,7 @@ from functools import partial
 import aiohttp
 import discord
 
-from bot.adapters.connection_status import ConnectionStatus
-from bot.adapters.inbox import Inbox
-from bot.adapters.sharing import Sharing
+from bot.adapters.receiving import ConnectionStatus, Inbox, Sharing
 from bot.core.people import Chat
 from bot.i18n.language import language
 from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler

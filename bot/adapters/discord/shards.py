@@ -11,8 +11,7 @@ import aiohttp
 import discord
 import yarl
 
-from bot.adapters.connection_status import ConnectionStatus
-from bot.adapters.sharing import Sharing
+from bot.adapters.receiving import ConnectionStatus, Sharing
 from bot.core.sharing import ShardAssignment
 from bot.messaging.platform import DeliveryFailed
 

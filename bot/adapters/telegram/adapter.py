@@ -8,9 +8,7 @@ from typing import Any, cast
 from telegram import Message, Update
 from telegram.error import Conflict, InvalidToken, TelegramError
 
-from bot.adapters.connection_status import ConnectionStatus
-from bot.adapters.inbox import Inbox
-from bot.adapters.sharing import Sharing
+from bot.adapters.receiving import ConnectionStatus, Inbox, Sharing
 from bot.core.people import Chat
 from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler, Throttled
 

@@ -15,9 +15,8 @@ from aiohttp import web
 from telegram import Bot, WebhookInfo
 from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
 
-from bot.adapters.connection_status import ConnectionStatus
 from bot.adapters.listener import trust
-from bot.adapters.sharing import Sharing
+from bot.adapters.receiving import ConnectionStatus, Sharing
 from bot.core.sharing import ShardAssignment
 from bot.core.tasks import Tasks
 from bot.messaging.platform import CannotRun, Outage

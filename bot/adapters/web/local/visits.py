@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
-from bot.adapters.inbox import Inbox
+from bot.adapters.receiving import Inbox
 from bot.adapters.web.protocol import Hello, Visitor
 from bot.core import profiles
 from bot.core.people import Chat, Person, Profile

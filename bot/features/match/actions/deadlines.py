@@ -119,11 +119,11 @@ async def _advance_timer(job: Job, due: Due | None, private: Chat | None, tx: Tr
         )
         await _wait(stored, 0, tx)
     elif due.timer is Timer.EXPIRE:
-        await (_expire(tx, stored) if due.at <= tx.running else _wait(stored, 0, tx))
+        await (_expire(tx, stored) if due.at <= tx.uptime else _wait(stored, 0, tx))
     elif due.timer is Timer.NEXT_GAME:
         # No outage holds it up, since the next game's clock waits for its player anyway.
-        await (save_match(tx, stored, stored.with_next_game(tx.dice)) if due.at <= tx.running else _wait(stored, 0, tx))
-    elif (left := due.at + await tx.time_lost(stored.players[slow], due.since) - tx.running) > 0:
+        await (save_match(tx, stored, stored.with_next_game(tx.dice)) if due.at <= tx.uptime else _wait(stored, 0, tx))
+    elif (left := due.at + await tx.time_lost(stored.players[slow], due.since) - tx.uptime) > 0:
         await _wait(stored, max(left, 1), tx)
     elif (reached := views.serving(shown, slow)) and all(view.shown < due.version for view in reached):
         await _wait(stored, _RECHECK_SECONDS, tx)
@@ -131,15 +131,15 @@ async def _advance_timer(job: Job, due: Due | None, private: Chat | None, tx: Tr
         # Their tournament is counting down already, so the turn's own warning waits until they have come.
         await _wait(stored, MINUTE, tx)
     else:
-        await _alert(tx, await save_match(tx, stored, _next_stage(stored, due, tx.running)), shown)
+        await _alert(tx, await save_match(tx, stored, _next_stage(stored, due, tx.uptime)), shown)
 
 
 async def _wait(stored: StoredMatch, seconds: float, tx: Transaction) -> None:
     """Look again after this long, or at the deadline if that is later."""
-    if stored.due and tx.running - stored.due.at > _LONGEST_OUTAGE and stored.is_live:
+    if stored.due and tx.uptime - stored.due.at > _LONGEST_OUTAGE and stored.is_live:
         await save_match(tx, stored, stored.cancelled(EndReason.OUT_OF_REACH, tx.now))
     elif stored.due:
-        at = tx.running + seconds
+        at = tx.uptime + seconds
         await tx.make_due(Job(DEADLINE_WORK, stored.id), at if seconds else max(at, stored.due.at))
 
 

@@ -120,7 +120,7 @@ async def open_rooms(lease: Lease, *, store: Store, platforms: Platforms) -> Non
         return
     except (OutOfReach, Outage, Throttled) as failure:
         pause = failure.seconds if isinstance(failure, Throttled) else _RETRY_SECONDS
-        await store.run(None, lambda tx: tx.make_due(lease.job, tx.running + pause))
+        await store.run(None, lambda tx: tx.make_due(lease.job, tx.uptime + pause))
 
 
 async def _rooms(stored: StoredMatch, platforms: Platforms) -> dict[int | None, Chat]:

@@ -76,7 +76,7 @@ async def change_match(tx: Transaction, match_id: int, act: Callable[[StoredMatc
 
 async def add_match(tx: Transaction, new: StoredMatch) -> StoredMatch:
     """Store a match that is waiting, and give it its id."""
-    new = replace(new, due=next_due(None, new, tx.running))
+    new = replace(new, due=next_due(None, new, tx.uptime))
     row = await matches.add(tx.session, to_row(new, new.snapshot.dumps()))
     return await _publish(tx, Change(None, replace(new, id=row.id)))
 
@@ -106,7 +106,7 @@ async def save_match(tx: Transaction, old: StoredMatch, new: StoredMatch, *, uns
         new_events=(),
         ended_games=(),
     )
-    if (due := next_due(old, saved, tx.running)) is not saved.due:
+    if (due := next_due(old, saved, tx.uptime)) is not saved.due:
         saved = replace(saved, due=due)
     if not await matches.change(tx.session, to_row(old, ""), to_row(saved, saved.snapshot.dumps())):
         raise Conflict(f"match {old.id} has changed")
@@ -121,9 +121,9 @@ async def save_match(tx: Transaction, old: StoredMatch, new: StoredMatch, *, uns
 async def clock_time(tx: Transaction, stored: StoredMatch) -> float:
     """The time to read its game clock by, which stands still during the running player's outages."""
     clock = stored.clock
-    if clock is None or clock.running is None or clock.since is None or clock.delay_left(tx.running):
-        return tx.running
-    return tx.running - await tx.time_lost(stored.players[clock.running], clock.since)
+    if clock is None or clock.running is None or clock.since is None or clock.delay_left(tx.uptime):
+        return tx.uptime
+    return tx.uptime - await tx.time_lost(stored.players[clock.running], clock.since)
 
 
 def announce_match(tx: Transaction, stored: StoredMatch) -> None:

@@ -44,7 +44,7 @@ async def at_turn(
             raise Refusal("The clock has run out, so the match is over.")
         if stored.clock and seat == stored.match.game.to_act:
             # Whoever acts has the turn before them, by whatever way it came.
-            return await save_match(tx, stored, act(replace(stored, clock=stored.clock.started(tx.running)), seat))
+            return await save_match(tx, stored, act(replace(stored, clock=stored.clock.started(tx.uptime)), seat))
         return await save_match(tx, stored, act(stored, seat))
 
     return await store.run(actor, change)

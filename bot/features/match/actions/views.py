@@ -72,10 +72,10 @@ async def request_redraw(tx: Transaction, view: ViewRow, *, at_leisure: bool = F
     if not at_leisure:
         return await tx.make_due(job)
     # Each view has its own moment in every round, so that they do not all fall due together.
-    since_own_moment = (tx.running + 37 * view.id) % LONGEST_LAG
+    since_own_moment = (tx.uptime + 37 * view.id) % LONGEST_LAG
     wait = min(PAUSE_SECONDS, LONGEST_LAG - since_own_moment)
     # What has just fallen due may not have been taken up yet, and brisk play must not put it off.
-    return await tx.make_due(job, tx.running + wait, postpone=since_own_moment > _TAKEN_UP_SECONDS)
+    return await tx.make_due(job, tx.uptime + wait, postpone=since_own_moment > _TAKEN_UP_SECONDS)
 
 
 async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:

@@ -99,7 +99,7 @@ async def close(lease: Lease, *, store: Store, computer: Computer) -> None:
     try:
         hint = await model.solve(computer, match_of(daily))
     except (ComputerFailed, Refusal):
-        await store.run(None, lambda tx: tx.make_due(lease.job, tx.running + HOUR))
+        await store.run(None, lambda tx: tx.make_due(lease.job, tx.uptime + HOUR))
     else:
         await store.run(None, lambda tx: _close(tx, daily, hint))
 
@@ -142,7 +142,7 @@ async def _post_next(tx: Transaction, last: DailyRow, after: float = 0) -> None:
     fresh = last._replace(code=secrets.token_hex(6), number=number, closes_at=closes_at, solution=None)
     daily = await dailies.add(tx.session, fresh._replace(setting=stock[number % len(stock)]))
     await notices.post(tx, DAILY, daily.id, _chat_of(daily), final=False, after=after)
-    await tx.make_due(Job(DAILY, daily.id), tx.running + closes_at - tx.now)
+    await tx.make_due(Job(DAILY, daily.id), tx.uptime + closes_at - tx.now)
 
 
 def _chat_of(daily: DailyRow) -> Chat:

@@ -55,9 +55,9 @@ class Awaited(StrEnum):
 
 async def begin(tx: Transaction, stored: StoredTournament, pairing: Pairing, match_id: int) -> None:
     """Set a new match's deadline, and wait for its players to come."""
-    row = TournamentMatch(match_id, stored.id, pairing.number, tx.running + stored.timing.match, "", 0, 0)
+    row = TournamentMatch(match_id, stored.id, pairing.number, tx.uptime + stored.timing.match, "", 0, 0)
     await tournaments.put_match(tx.session, row)
-    await _wait_for(tx, row, Awaited.ARRIVAL, tx.running + stored.timing.arrival)
+    await _wait_for(tx, row, Awaited.ARRIVAL, tx.uptime + stored.timing.arrival)
 
 
 async def extend(tx: Transaction, stored: StoredTournament) -> None:
@@ -65,8 +65,8 @@ async def extend(tx: Transaction, stored: StoredTournament) -> None:
     more = stored.timing.extension
     for pairing in stored.tournament.playing:
         if row := await tournaments.get_match(tx.session, pairing.match_id):
-            deadline = max(row.deadline, tx.running) + more
-            until = min(tx.running + more, deadline - stored.timing.last_call)
+            deadline = max(row.deadline, tx.uptime) + more
+            until = min(tx.uptime + more, deadline - stored.timing.last_call)
             await _wait_for(tx, row._replace(deadline=deadline), Awaited.ARRIVAL, until)
 
 
@@ -75,7 +75,7 @@ async def call_again(tx: Transaction, match_id: int) -> None:
     """Give the players of a match that has had to move their time to come, and their warnings, afresh."""
     if row := await tournaments.get_match(tx.session, match_id):
         timing = timing_of(Terms.of(await get_match(tx, match_id)))
-        await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.running + timing.arrival, row.deadline - timing.last_call))
+        await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.uptime + timing.arrival, row.deadline - timing.last_call))
 
 
 @action
@@ -100,8 +100,8 @@ async def _check_deadline(match_id: int, tx: Transaction) -> None:
         return
     watch = Awaited(row.watch)
     lost = await tx.time_lost(match.players[0], row.since) if watch in (Awaited.GRACE, Awaited.DEADLINE) else 0
-    if (left := row.due_at + lost - tx.running) > 0:
-        await tx.make_due(Job(TIMEKEEPING_WORK, match_id), tx.running + max(left, 1))
+    if (left := row.due_at + lost - tx.uptime) > 0:
+        await tx.make_due(Job(TIMEKEEPING_WORK, match_id), tx.uptime + max(left, 1))
     elif watch in (Awaited.WARNING, Awaited.LAST_CALL):
         await _await_delivery(tx, row, match)
     elif watch is Awaited.DEADLINE:
@@ -117,18 +117,18 @@ async def _check_attendance(tx: Transaction, row: TournamentMatch, match: Stored
     if not await views.of_match(tx.session, match.id):
         # It is still waiting for its room.
         await _wait_for(
-            tx, row._replace(deadline=tx.running + timing.match), Awaited.ARRIVAL, tx.running + timing.arrival
+            tx, row._replace(deadline=tx.uptime + timing.match), Awaited.ARRIVAL, tx.uptime + timing.arrival
         )
     elif match.match.game.to_act in match.absent and row.watch == Awaited.GRACE:
         await _tell(tx, RULING, await save_match(tx, match, match.cancelled(EndReason.NO_SHOW, tx.now)), (0, 1))
     elif match.match.game.to_act in match.absent:
         await _tell(tx, ABSENCE, match, match.absent)
-        await _wait_for(tx, row, Awaited.WARNING, tx.running + _RECHECK_SECONDS[0])
-    elif tx.running >= last_call:
+        await _wait_for(tx, row, Awaited.WARNING, tx.uptime + _RECHECK_SECONDS[0])
+    elif tx.uptime >= last_call:
         await _tell(tx, LAST_CALL, match, (0, 1))
-        await _wait_for(tx, row, Awaited.LAST_CALL, tx.running + _RECHECK_SECONDS[0])
+        await _wait_for(tx, row, Awaited.LAST_CALL, tx.uptime + _RECHECK_SECONDS[0])
     elif match.absent:
-        await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.running + timing.grace / 2, last_call))
+        await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.uptime + timing.grace / 2, last_call))
     else:
         await _wait_for(tx, row, Awaited.PLAY, last_call)
 
@@ -137,12 +137,12 @@ async def _await_delivery(tx: Transaction, row: TournamentMatch, match: StoredMa
     """Start the time that follows a warning, once the warning has been delivered."""
     timing, (soonest, latest) = timing_of(Terms.of(match)), _RECHECK_SECONDS
     if await notices.about(tx.session, ABSENCE if row.watch == Awaited.WARNING else LAST_CALL, match.id):
-        pause = min(max(soonest, (tx.running - row.since) / 4), latest)
-        await tx.make_due(Job(TIMEKEEPING_WORK, match.id), tx.running + pause)
+        pause = min(max(soonest, (tx.uptime - row.since) / 4), latest)
+        await tx.make_due(Job(TIMEKEEPING_WORK, match.id), tx.uptime + pause)
     elif row.watch == Awaited.WARNING:
-        await _wait_for(tx, row, Awaited.GRACE, tx.running + timing.grace)
+        await _wait_for(tx, row, Awaited.GRACE, tx.uptime + timing.grace)
     else:
-        deadline = tx.running + timing.last_call
+        deadline = tx.uptime + timing.last_call
         await _wait_for(tx, row._replace(deadline=deadline), Awaited.DEADLINE, deadline)
 
 
@@ -153,7 +153,7 @@ async def _rule_on_overtime(tx: Transaction, row: TournamentMatch, match: Stored
         await save_match(tx, match, match.after(Conceded(match.match.game.to_act, timed_out=True)))
     elif (slow := timing_of(Terms.of(match)).slower_seat(used)) is not None:
         in_play = match.with_next_game(tx.dice) if match.counts_down else match
-        await tournaments.set_time_used(tx.session, row.id, used, tx.running)
+        await tournaments.set_time_used(tx.session, row.id, used, tx.uptime)
         await _tell(tx, SLOW_PLAY, await save_match(tx, match, in_play.after(Conceded(slow, timed_out=True))), (0, 1))
     else:
         stopped = await save_match(tx, match, match.cancelled(EndReason.OVERTIME, tx.now))
@@ -167,7 +167,7 @@ async def count_time_used(tx: Transaction, change: Change) -> None:
     if not (old and new.origin is Origin.ARRANGED and new.is_live) or _awaited_seats(old) == _awaited_seats(new):
         return
     if row := await tournaments.get_match(tx.session, new.id):
-        await tournaments.set_time_used(tx.session, row.id, await _time_used(tx, row, old), tx.running)
+        await tournaments.set_time_used(tx.session, row.id, await _time_used(tx, row, old), tx.uptime)
 
 
 async def _time_used(tx: Transaction, row: TournamentMatch, match: StoredMatch) -> list[float]:
@@ -175,7 +175,7 @@ async def _time_used(tx: Transaction, row: TournamentMatch, match: StoredMatch) 
     used, since = [row.used0, row.used1], row.used_until
     if since is not None:
         for seat in _awaited_seats(match):
-            used[seat] += tx.running - since - await tx.time_lost(match.players[seat], since)
+            used[seat] += tx.uptime - since - await tx.time_lost(match.players[seat], since)
     return used
 
 
@@ -185,7 +185,7 @@ def _awaited_seats(match: StoredMatch) -> list[int]:
 
 
 async def _wait_for(tx: Transaction, row: TournamentMatch, watch: Awaited, until: float) -> None:
-    await tournaments.set_watch(tx.session, row._replace(watch=watch, since=tx.running, due_at=until))
+    await tournaments.set_watch(tx.session, row._replace(watch=watch, since=tx.uptime, due_at=until))
     await tx.make_due(Job(TIMEKEEPING_WORK, row.id), until)
 
 

@@ -69,8 +69,8 @@ async def _await_no_shows(tx: Transaction, stored: StoredTournament) -> StoredTo
     rows = [await tournaments.get_match(tx.session, each.match_id) for each in theirs if each.state is State.WALKOVER]
     since = max((row.due_at for row in rows if row), default=0)
     until = since + timing.arrival + timing.grace + await tx.time_lost(stored.players[min(away)], since)
-    if until > tx.running:
-        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), max(until, tx.running + 1))
+    if until > tx.uptime:
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), max(until, tx.uptime + 1))
         return stored
     return await saving.save(tx, stored, stored.with_tournament(progress.without_waiting(stored.tournament)))
 
@@ -90,9 +90,7 @@ async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredT
     """Open the check-in, start on time or let a sign-up lapse, whichever is due."""
     tournament, schedule = stored.tournament, stored.schedule
     if (wait := _next_moment(stored) - tx.now) > 0:
-        await tx.make_due(
-            Job(TOURNAMENT_WORK, stored.id), tx.running + (min(wait, _LONGEST_WAIT) if schedule else wait)
-        )
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.uptime + (min(wait, _LONGEST_WAIT) if schedule else wait))
         return stored
     if schedule is None:
         return await saving.save(tx, stored, stored.with_tournament(replace(tournament, stage=Stage.DESERTED)))
@@ -132,7 +130,7 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
             await deadlines.begin(tx, stored, pairing, match.id)
             tournament = progress.with_match(tournament, pairing, match.id)
     if len(ready) > len(now):
-        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.running + _BATCH_SECONDS)
+        await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.uptime + _BATCH_SECONDS)
     return await saving.save(tx, stored, stored.with_tournament(tournament))
 
 
