@@ -9,7 +9,7 @@ from bot.engine import Refusal
 from bot.engine.typed import folded
 from bot.features.all import COMMANDS
 from bot.features.match.commands.options import PLAY_KINDS, play_options
-from bot.features.match.model.terms import MONEY, Terms
+from bot.features.match.model.terms import Terms
 from bot.features.tournament.commands.options import TOURNAMENT_KINDS
 from bot.i18n.words import VOCABULARIES, key
 from bot.messaging.platform import Command
@@ -64,7 +64,7 @@ def test_a_language_has_a_word_for_everything(code):
         ("в короткие нарды до 7-ми очков с ЛЕГКИМ ботом", "backgammon", 7, "easy"),
         ("a match to 5 points", "backgammon", 5, None),
         ("a 7-point match of long nardy against the computer", "long-nardy", 7, "medium"),
-        ("a money game", "backgammon", MONEY, None),
+        ("a money game", "backgammon", -1, None),
         ("UZUN TAVLA 5'e kadar", "long-nardy", 5, None),
         ("tavla 3’lük BİLGİSAYAR", "tavla", 3, "medium"),
         ("tavla 5 SAYILIK zor", "tavla", 5, "hard"),
@@ -75,7 +75,7 @@ def test_a_language_has_a_word_for_everything(code):
 )
 def test_play_is_asked_for_in_a_sentence(text, game, length, level):
     options = play_options(typed(text), Terms())
-    assert (options.terms.variant.name, options.terms.length, options.level) == (game, length, level)
+    assert (options.terms.variant.name, options.terms.stored_length, options.level) == (game, length, level)
 
 
 def test_small_words_cannot_go_on_for_ever():

@@ -27,7 +27,7 @@ OPENING = read_position(None, "XGID=-b----E-C---eE---c-e----B-:0:0:1:61:0:0:0:0:
 
 def terms_parts(terms):
     game = terms.variant is not BACKGAMMON and terms.variant.name
-    return [game, terms.length and f"to {terms.length}", terms.friendly and "friendly"]
+    return [game, terms.stored_length and f"to {terms.stored_length}", terms.friendly and "friendly"]
 
 
 def tournament_parts(text):

@@ -119,7 +119,7 @@ class WebAdapter(WebServer):
             wanted = StudyRequest.model_validate_json(await request.read())
             try:
                 profile = await self._profile(await sign_ins.signed_in(self._store, wanted.token))
-                await self._boards.pace(request, profile.id, _STUDY_COST)
+                await self._boards.throttle(request, profile.id, _STUDY_COST)
                 trust(request)
                 return await self._studies.respond(request, profile, wanted)
             except Refusal as refusal:
@@ -128,7 +128,7 @@ class WebAdapter(WebServer):
     async def _sign_in(self, request: web.Request) -> web.Response:
         with _http_errors(request, malformed="That is not a sign-in."):
             credentials = Credentials.model_validate_json(await request.read())
-            throttle = partial(self._boards.pace, request, cost=_SIGN_IN_COST)
+            throttle = partial(self._boards.throttle, request, cost=_SIGN_IN_COST)
             try:
                 token, subject = await sign_in(self._store, credentials, self._telegram_token, throttle)
             except Refusal as refusal:

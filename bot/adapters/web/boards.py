@@ -49,7 +49,7 @@ class Boards:
     def __init__(self, store: Store, orders: Orders) -> None:
         self._store = store
         self._orders = orders
-        self.watched: dict[int, list[OpenBoard]] = defaultdict(list)
+        self.by_match: dict[int, list[OpenBoard]] = defaultdict(list)
         """The boards that follow each match: its own, and those that wait for it as their rematch."""
         self._by_player: dict[str, list[OpenBoard]] = defaultdict(list)
         self._requests: dict[web.WebSocketResponse, web.Request] = {}
@@ -58,10 +58,10 @@ class Boards:
         self._queues = PlayerQueues(MOST_BOARDS)
         self._updating: set[asyncio.Task[None]] = set()
 
-    def hear(self, stored: StoredMatch) -> None:
+    def on_change(self, stored: StoredMatch) -> None:
         """Pass a committed change on to the boards that follow its match."""
         is_shared, watchers = stored.is_live and sign_ins.is_public(stored), []
-        for board in self.watched.get(stored.id, ()):
+        for board in self.by_match.get(stored.id, ()):
             if board.match_id != stored.id:
                 board.on_change()
             elif board.seats or not is_shared:
@@ -83,7 +83,7 @@ class Boards:
             for board in watchers:
                 board.on_change(stored)
 
-    async def pace(self, request: web.Request, player: str, cost: int = 1) -> None:
+    async def throttle(self, request: web.Request, player: str, cost: int = 1) -> None:
         """Wait until a new request fits the player's rate. Raises QueueFull, or ConnectionError if the caller goes."""
         async with while_connected(request), self._queues.turn(player):
             await self._spend(request, player, cost)
@@ -98,7 +98,7 @@ class Boards:
             for _ in range(cost):
                 await limiter.acquire()
 
-    def hang_up(self) -> None:
+    def drop_all(self) -> None:
         """Drop every socket. The pages come back by themselves, to this process or another."""
         for request in [*self._requests.values()]:
             _drop(request)
@@ -132,15 +132,15 @@ class Boards:
         return socket
 
     async def _admit_and_run(self, request: web.Request, board: OpenBoard, socket: web.WebSocketResponse) -> None:
-        with _listed(self.watched, board.match_id, board):
+        with _listed(self.by_match, board.match_id, board):
             try:
                 player = (await board.admit())[0].profiles[0].id
-                if not board.seats and sum(not each.seats for each in self.watched[board.match_id]) > MOST_WATCHERS:
+                if not board.seats and sum(not each.seats for each in self.by_match[board.match_id]) > MOST_WATCHERS:
                     raise Refusal("Too many are watching this match. You can follow it in the chat.")
             except Refusal as refusal:
                 await board.send_close_reason(refusal)
                 return
-            await self.pace(request, player)
+            await self.throttle(request, player)
             if not trust(request):
                 raise QueueFull("I am busy just now. Please try again in a minute.")
             with _listed(self._by_player, player, board), metrics.WEB_BOARDS.track_inprogress():
@@ -153,7 +153,7 @@ class Boards:
         handling = asyncio.Lock()
         try:
             await self._store_presence(board)
-            tasks.append(asyncio.create_task(board.keep_sending(partial(_listed, self.watched, board=board))))
+            tasks.append(asyncio.create_task(board.keep_sending(partial(_listed, self.by_match, board=board))))
             tasks.append(asyncio.create_task(self._read_orders(board, player, socket, handling)))
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             done.pop().result()
@@ -191,7 +191,7 @@ class Boards:
             key = board.match_id, seat
             here = any(
                 other.in_sight and seat in other.seats and other.match_id == board.match_id
-                for other in self.watched[board.match_id]
+                for other in self.by_match[board.match_id]
             )
             if here != (key in self._present):
                 (self._present.add if here else self._present.discard)(key)

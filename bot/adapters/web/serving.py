@@ -45,7 +45,7 @@ class WebServer(ABC):
         app.on_shutdown.append(self._close_boards)
         async with self._running:
             try:
-                with self._store.events.listening(MATCHES, self._boards.hear, self._boards.watched):
+                with self._store.events.listening(MATCHES, self._boards.on_change, self._boards.by_match):
                     async with self.listener(app).listening(self.host, self.port) as self.port:
                         self.on_listening()
                         self.listening.set()
@@ -63,4 +63,4 @@ class WebServer(ABC):
             pass
 
     async def _close_boards(self, app: web.Application) -> None:
-        self._boards.hang_up()
+        self._boards.drop_all()

@@ -10,12 +10,11 @@ from bot.core.cleanup import on_cleanup
 from bot.core.clocks import DAY
 from bot.core.people import Actor, Chat, Profile
 from bot.core.store import Store, Transaction, action
-from bot.engine import VARIANTS, Refusal
+from bot.engine import Refusal
 from bot.features.match.actions import views
 from bot.features.match.actions.saving import Change, on_match_change
 from bot.features.match.model.stored import EndReason, Status
 from bot.features.match.model.terms import Terms
-from bot.features.match.model.timers import DEFAULT_PACE
 from bot.i18n.text import Span, Style, Text, joined
 from bot.messaging import notices
 from bot.messaging.chats import on_chat_moved
@@ -155,7 +154,7 @@ async def start_season(tx: Transaction, actor: Actor, ending: int) -> None:
 
 def club_terms(club: Club) -> Terms | None:
     """The club's default terms, if it has set any."""
-    return Terms(VARIANTS[club.variant], club.length, club.pace or DEFAULT_PACE) if club.variant else None
+    return Terms.from_settings(club.variant, club.length, club.pace) if club.variant else None
 
 
 async def last_terms(store: Store, chat: Chat) -> Terms:
@@ -168,11 +167,11 @@ async def last_terms(store: Store, chat: Chat) -> Terms:
 async def terms_in(db: Session, chat: Chat) -> Terms:
     """The terms last chosen in a chat."""
     row = await chats.get(db, chat.key)
-    return Terms(VARIANTS[row.variant], row.length, row.pace or DEFAULT_PACE) if row.variant else Terms()
+    return Terms.from_settings(row.variant, row.length, row.pace) if row.variant else Terms()
 
 
 async def remember_terms(session: Session, chat: Chat, terms: Terms) -> None:
-    chosen = chats.ChatSettings(chat.key, terms.variant.name, terms.length, terms.pace)
+    chosen = chats.ChatSettings(chat.key, terms.variant.name, terms.stored_length, terms.pace)
     await chats.put(session, chosen, "variant", "length", "pace")
 
 

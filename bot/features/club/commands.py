@@ -101,7 +101,7 @@ async def draft_terms(ctx: Context, variant: str, length: int, pace: str, *, sto
 async def set_terms(ctx: Context, variant: str, length: int, pace: str, *, store: Store) -> None:
     await ctx.require_admin()
     terms = read_terms(variant, length, pace)
-    chosen = _blank(ctx)._replace(variant=terms.variant.name, length=terms.length, pace=terms.pace)
+    chosen = _blank(ctx)._replace(variant=terms.variant.name, length=terms.stored_length, pace=terms.pace)
     await actions.save(store, ctx.actor, chosen, "variant", "length", "pace")
     await _show(ctx, store, "terms")
 

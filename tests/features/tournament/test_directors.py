@@ -64,7 +64,7 @@ def test_a_weekly_start_keeps_its_local_time_when_the_clocks_change():
 def test_words_come_in_any_order_and_the_rest_is_the_name():
     read = options("Winter relaxed 5 rounds long nardy Cup friendly 2027 Swiss 7")
     assert (read.name, read.rules.rounds_asked, read.rules.format) == ("Winter Cup 2027", 5, "swiss")
-    assert (read.terms.variant.name, *read.terms[1:]) == ("long-nardy", 7, "relaxed", True)
+    assert (read.terms.variant.name, *read.terms[1:]) == ("long-nardy", 7, "relaxed", True, False)
     assert options('knockout "Swiss Nard 3 at 20:00"').name == "Swiss Nard 3 at 20:00"
 
 

@@ -6,7 +6,6 @@ from bot.computer import Engine, Mistake, Performance, Review
 from bot.computer.review import BLUNDER, ERROR
 from bot.engine import Match, Played, Refusal, Variant
 from bot.engine.errors import N_
-from bot.features.match.model.terms import MONEY
 from bot.features.match.screens.phrases import DISCS, dice_text, length_text, winner_text
 from bot.formats import has_ids, write_position
 from bot.i18n.language import Language
@@ -82,11 +81,12 @@ def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: La
 
 def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
     """The result or last score, by which a reader can tell that a file was read rightly."""
-    length = MONEY if last.money or (not last.length and last.number > 1) else last.length
-    if last.is_over and (last.money or length != MONEY):
-        return joined(winner_text(last, names, t), length_text(length, t), by=" · ")
+    is_session = last.money or (not last.length and last.number > 1)
+    length = length_text(last.length, t, money=is_session)
+    if last.is_over and (last.money or not is_session):
+        return joined(winner_text(last, names, t), length, by=" · ")
     score = joined(user_text(names[0]), bold(f"{last.score[0]} : {last.score[1]}"), user_text(names[1]))
-    return joined(score, length_text(length, t), by=" · ")
+    return joined(score, length, by=" · ")
 
 
 def _performance(variant: Variant, seat: int, name: str, played: Performance, t: Language) -> Text:

@@ -8,7 +8,7 @@ from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Refusal, Variant
 from bot.engine.errors import excerpt
 from bot.engine.match import check_length, check_money_play
 from bot.engine.typed import plain
-from bot.features.match.model.terms import MONEY, Terms
+from bot.features.match.model.terms import Terms
 from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem, without_small_words
 from bot.messaging.context import require_one_player, text_option
 from bot.messaging.platform import Command
@@ -50,7 +50,7 @@ def _given(named: Mapping[str, str], text: str) -> dict[str, str]:
 def _terms(given: Mapping[str, str], last: Terms) -> Terms:
     terms = last.with_variant(VARIANTS[given["game"]]) if "game" in given else last
     if given.get("length") == "single":
-        terms = terms._replace(length=SINGLE_GAME)
+        terms = terms.with_length(SINGLE_GAME)
     elif "length" in given:
         terms = _with_length(terms, given["length"], game_is_given="game" in given)
     return terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly")
@@ -76,11 +76,11 @@ def _named(option: str, text: str) -> str:
 
 def _with_length(terms: Terms, text: str, *, game_is_given: bool) -> Terms:
     if text == "money":
-        terms = terms._replace(variant=terms.variant if game_is_given else BACKGAMMON, length=MONEY)
+        terms = terms._replace(variant=terms.variant if game_is_given else BACKGAMMON).with_length(money=True)
         check_money_play(terms.variant)
         return terms
     check_length(terms.variant, int(text))
-    return terms._replace(length=int(text))
+    return terms.with_length(int(text))
 
 
 def game_named(text: str) -> Variant:

@@ -9,7 +9,7 @@ from bot.engine.position import point_name
 from bot.engine.referee import current_stage
 from bot.features.match.model.fair_dice import SHORT_COMMITMENT, commitment
 from bot.features.match.model.stored import EndReason, Origin, Status, StoredMatch, leader
-from bot.features.match.model.terms import MONEY, Terms
+from bot.features.match.model.terms import Terms
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, code, joined, user_text
 
@@ -49,14 +49,14 @@ def points_text(points: int, t: Language) -> str:
     return t.plural("{n} point", "{n} points", points)
 
 
-def length_text(length: int, t: Language) -> str:
-    if length == MONEY:
+def length_text(length: int, t: Language, *, money: bool = False) -> str:
+    if money:
         return t("money session")
     return t("single game") if length == SINGLE_GAME else t.plural("match to {n} point", "match to {n} points", length)
 
 
 def terms_text(terms: Terms, t: Language) -> str:
-    told = (t(terms.variant.title), length_text(terms.length, t), *[t("friendly")] * terms.friendly)
+    told = (t(terms.variant.title), length_text(terms.length, t, money=terms.money), *[t("friendly")] * terms.friendly)
     return t.comma.join(told)
 
 

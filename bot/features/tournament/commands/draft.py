@@ -4,11 +4,11 @@ import asyncio
 from dataclasses import replace
 
 from bot.core.store import Store
-from bot.engine import SINGLE_GAME, Refusal
+from bot.engine import Refusal
 from bot.features.club import actions as club_actions
 from bot.features.club.actions import club_terms
 from bot.features.match.model.stored import Place
-from bot.features.match.model.terms import MONEY, Terms
+from bot.features.match.model.terms import Terms
 from bot.features.match.screens.terms import read_terms
 from bot.features.tournament.actions import sign_up
 from bot.features.tournament.model.options import Options, TournamentDraft
@@ -116,7 +116,7 @@ async def _club_defaults(ctx: Context, store: Store) -> tuple[Options, str]:
 
 def _with_an_end(terms: Terms) -> Terms:
     """Turn a money session, which never ends, into a single game."""
-    return terms._replace(length=SINGLE_GAME) if terms.length == MONEY else terms
+    return terms._replace(money=False)
 
 
 def _place(ctx: Context) -> Place:

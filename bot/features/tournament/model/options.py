@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.core.clocks import DAY, HOUR, MINUTE
 from bot.engine import VARIANTS, Refusal
-from bot.features.match.model.terms import MONEY, Terms
+from bot.features.match.model.terms import Terms
 from bot.messaging.zones import zone_of
 
 from .tournament import Format, Rules
@@ -85,7 +85,7 @@ class Options:
     def check(self, now: float) -> None:
         """Refuse options on which no tournament can be held."""
         self.rules.check()
-        if self.terms.length == MONEY:
+        if self.terms.money:
             raise Refusal("A money session has no end, so it cannot decide a tournament. Give a length, or single.")
         if self.schedule and self.schedule.start <= now:
             raise Refusal("That start is in the past. Give a time that is still to come.")
