@@ -122,6 +122,8 @@ class WebAdapter(WebServer):
                 await self._boards.throttle(request, profile.id, _STUDY_COST)
                 trust(request)
                 return await self._studies.respond(request, profile, wanted)
+            except QueueFull:
+                raise
             except Refusal as refusal:
                 return web.json_response(refusal_json(refusal, language(wanted.language)))
 
@@ -131,6 +133,8 @@ class WebAdapter(WebServer):
             throttle = partial(self._boards.throttle, request, cost=_SIGN_IN_COST)
             try:
                 token, subject = await sign_in(self._store, credentials, self._telegram_token, throttle)
+            except QueueFull:
+                raise
             except Refusal as refusal:
                 return web.json_response(refusal_json(refusal, language(credentials.language)), status=403)
         return web.json_response({"token": token, "match" if isinstance(subject, int) else "study": subject})
