@@ -22,7 +22,7 @@ from bot.core.clocks import Stopwatch
 from bot.core.store import DiceSource, Store
 from bot.core.uptime import Uptime
 from bot.features.account.commands import OfferedLanguages
-from bot.features.coach.commands.study import StudyDoor
+from bot.features.coach.commands.review import StudyButtons
 from bot.features.match.commands.open_board import WebBoard
 from bot.features.match.model import fair_dice
 from bot.features.match.screens.board import warm_up
@@ -74,7 +74,7 @@ class App:
                 ChildJobs: self._child_jobs,
                 OfferedLanguages: OfferedLanguages(),
                 WebBoard: web,
-                StudyDoor: StudyDoor(web, self.platforms),
+                StudyButtons: StudyButtons(web, self.platforms),
             }
             self.router = Router(store, self.platforms, self.outbox, sync, services)
 

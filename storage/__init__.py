@@ -1,10 +1,9 @@
 """Plain SQL, for SQLite and PostgreSQL alike: its own records in and out.
 
-Each module is one table or a few, and takes a `Session`.
+Each feature has a module of functions that take a `Session`. `backends` holds the two databases' machinery.
 """
 
-from .address import Address, Server, parse_address
-from .database import Conflict, Database, Session, StorageError, Unconfirmed
+from .database import Address, Conflict, Database, Server, Session, StorageError, Unconfirmed, parse_address
 from .opening import open_database
 
 __all__ = [

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from .database import Session
-from .players import Profile
-from .standings import ALL_TIME
-from .tables import Table
+from .accounts import Profile
+from .database import Session, Table
+from .ratings import ALL_TIME
 
 
 class Club(NamedTuple):

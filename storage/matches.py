@@ -1,10 +1,14 @@
-"""Matches from challenge to result, with their histories."""
+"""Matches with their histories, the messages that show them, and who is at their web boards."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .database import Session
-from .tables import Table
+from .database import Session, Table
+
+_FINISHED = "(status = 'finished' OR rolls > 0) AND ended_at IS NOT NULL"
+"""A stopped match counts too: it has its moves, and may have settled a pairing or rated a session's games."""
+_LATEST_FIRST = "ORDER BY ended_at DESC, id DESC"
+_SEAT = "match_id = ? AND seat = ?"
 
 
 class MatchRow(NamedTuple):
@@ -69,23 +73,23 @@ class MatchRow(NamedTuple):
     taken_back: bool = False
 
 
-_TABLE = Table("matches", MatchRow)
-add = _TABLE.add
-get = _TABLE.get
+_MATCHES = Table("matches", MatchRow)
+add = _MATCHES.add
+get = _MATCHES.get
 
 
 async def change(db: Session, old: MatchRow, new: MatchRow) -> bool:
     """Store a change. False, with nothing written, if the match is no longer at the version of `old`."""
-    return await _TABLE.change(db, old, new, "version")
+    return await _MATCHES.change(db, old, new, "version")
 
 
 async def with_code(db: Session, code: str) -> MatchRow | None:
-    return await _TABLE.first(db, "WHERE code = ?", code)
+    return await _MATCHES.first(db, "WHERE code = ?", code)
 
 
 async def open_of(db: Session, player: str) -> list[MatchRow]:
     """A player's waiting and live matches."""
-    return await _TABLE.all(
+    return await _MATCHES.all(
         db,
         "WHERE id IN (SELECT id FROM matches WHERE player0 = ? AND ended_at IS NULL"
         " UNION ALL SELECT id FROM matches WHERE player1 = ? AND ended_at IS NULL)",
@@ -95,30 +99,30 @@ async def open_of(db: Session, player: str) -> list[MatchRow]:
 
 
 async def open_in(db: Session, chat: str, topic: str, limit: int) -> list[MatchRow]:
-    return await _TABLE.all(db, "WHERE chat = ? AND ended_at IS NULL AND topic = ? LIMIT ?", chat, topic, limit)
+    return await _MATCHES.all(db, "WHERE chat = ? AND ended_at IS NULL AND topic = ? LIMIT ?", chat, topic, limit)
 
 
 async def inviting(db: Session, invited: str) -> list[MatchRow]:
-    return await _TABLE.all(db, "WHERE invited = ?", invited)
+    return await _MATCHES.all(db, "WHERE invited = ?", invited)
 
 
 async def last_finished(db: Session, player: str, community: str | None = None) -> MatchRow | None:
     """A player's latest match that was begun and is over, in one community or in any."""
     clause = "= ? AND ended_at IS NOT NULL AND rolls > 0 AND community = coalesce(?, community) ORDER BY ended_at DESC"
     clause += ", id DESC"
-    found = [await _TABLE.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
+    found = [await _MATCHES.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
     return max(filter(None, found), key=lambda row: (row.ended_at or 0, row.id), default=None)
 
 
 async def queued(db: Session, limit: int, pace: str | None = None) -> list[MatchRow]:
     """Return the matches that wait in the queue, at one pace or at any, the longest waiting first."""
     clause = "WHERE origin = 'queue' AND status = 'waiting' AND pace = coalesce(?, pace) ORDER BY id LIMIT ?"
-    return await _TABLE.all(db, clause, pace, limit)
+    return await _MATCHES.all(db, clause, pace, limit)
 
 
 async def ended_since(db: Session, player: str, since: float, seat: int = 0) -> list[MatchRow]:
     """Return the ended matches in which the player had this seat, the latest first. Whoever began one has seat 0."""
-    return await _TABLE.all(db, f"WHERE player{seat} = ? AND ended_at > ? ORDER BY ended_at DESC", player, since)
+    return await _MATCHES.all(db, f"WHERE player{seat} = ? AND ended_at > ? ORDER BY ended_at DESC", player, since)
 
 
 async def drop_never_begun(db: Session, before: float, limit: int) -> int:
@@ -161,4 +165,181 @@ async def games(db: Session, match_id: int) -> list[str]:
     """The last states of all the games before the current one."""
     return [
         state for (state,) in await db.fetch("SELECT state FROM games WHERE match_id = ? ORDER BY number", match_id)
+    ]
+
+
+async def live_in(db: Session, community: str, other_than: str, skip: int, count: int) -> list[MatchRow]:
+    """Return a page of a community's live matches, leaving out one player's."""
+    # In the index's order. By the id alone, PostgreSQL would walk through all the finished matches to reach them.
+    clause = (
+        "WHERE community = ? AND ended_at IS NULL AND status = 'live'"
+        " AND ? NOT IN (coalesce(player0, ''), coalesce(player1, '')) ORDER BY ended_at, id LIMIT ? OFFSET ?"
+    )
+    return await _MATCHES.all(db, clause, community, other_than, count, skip)
+
+
+async def finished_in(db: Session, community: str, skip: int, count: int) -> list[MatchRow]:
+    """Return a page of a community's finished matches between people, the latest first."""
+    clause = f"WHERE community = ? AND {_FINISHED} AND level = '' {_LATEST_FIRST} LIMIT ? OFFSET ?"
+    return await _MATCHES.all(db, clause, community, count, skip)
+
+
+async def finished_of(db: Session, player: str, community: str | None, skip: int, count: int) -> list[MatchRow]:
+    """Return a page of a player's finished matches, in one community or in any, the latest first."""
+    latest = " UNION ALL ".join(
+        f"SELECT id FROM (SELECT id FROM matches WHERE player{seat} = ? AND {_FINISHED}"
+        f" AND community = coalesce(?, community) {_LATEST_FIRST} LIMIT ?) AS seat{seat}"
+        for seat in (0, 1)
+    )
+    clause = f"WHERE id IN ({latest}) {_LATEST_FIRST} LIMIT ? OFFSET ?"
+    return await _MATCHES.all(db, clause, *(player, community, skip + count) * 2, count, skip)
+
+
+class ViewRow(NamedTuple):
+    """One message that shows one game. It is deleted once the match's last state has been delivered."""
+
+    id: int
+    match_id: int
+    chat: str
+    topic: str
+    community: str
+    seat: int | None
+    """Whose own view it is. None for a message that both players share."""
+    game_number: int = 1
+    message: str | None = None
+    """None until it is posted."""
+    shown: int = 0
+    """The version of the match that the message shows."""
+    stale_message: str | None = None
+    """An earlier copy, to retire once the new one is up."""
+    alert: int | None = None
+    """The seat that the next post mentions."""
+    parked: bool = False
+    """The players have moved to private chats; only the result comes back here."""
+    stalled: bool = False
+    """The chat refuses the bot, so nothing is sent until someone there acts."""
+
+
+_VIEWS = Table("views", ViewRow)
+add_view = _VIEWS.add
+change_view = _VIEWS.change
+get_view = _VIEWS.get
+
+
+async def views_of(db: Session, match_id: int) -> list[ViewRow]:
+    return await _VIEWS.keyed(db, "match_id", match_id)
+
+
+async def views_in(db: Session, chat: str) -> list[ViewRow]:
+    return await _VIEWS.all(db, "WHERE chat = ?", chat)
+
+
+async def repost_view(db: Session, view_id: int, alert: int | None = None) -> None:
+    """Have the view posted again at the bottom of its chat, and its present message retired."""
+    await db.run(
+        "UPDATE views SET stale_message = coalesce(message, stale_message), message = NULL, alert = ? WHERE id = ?",
+        alert,
+        view_id,
+    )
+
+
+async def stall_views(db: Session, chat: str) -> None:
+    await db.run("UPDATE views SET stalled = TRUE WHERE chat = ?", chat)
+
+
+async def remove_view(db: Session, view_id: int) -> None:
+    await db.run("DELETE FROM views WHERE id = ?", view_id)
+
+
+async def drop_stalled_views(db: Session, ended_before: float) -> None:
+    """Delete the views whose chats never let the bot show how their matches ended."""
+    await db.run(
+        "DELETE FROM views WHERE stalled"
+        " AND EXISTS (SELECT 1 FROM matches WHERE matches.id = match_id AND ended_at < ?)",
+        ended_before,
+    )
+
+
+class Presence(NamedTuple):
+    """A player who is at a web board, and the last thing that they said there."""
+
+    match_id: int
+    seat: int
+    process: str
+    uses_buttons: bool = False
+    """The player last acted in the chat, although the board is open."""
+    phrase: str | None = None
+    phrases: int = 0
+    """How many the player has said, so that the same one twice is heard twice."""
+
+
+_PRESENCES = Table("presences", Presence)
+
+
+async def presences_of(db: Session, match_id: int) -> list[Presence]:
+    return await _PRESENCES.keyed(db, "match_id", match_id)
+
+
+async def add_presence(db: Session, match_id: int, seat: int, process: str) -> None:
+    """Note a player's presence, unless the process has been given up for dead."""
+    await db.run(
+        "INSERT INTO presences SELECT CAST(? AS INTEGER), CAST(? AS INTEGER), id, FALSE, NULL, 0 FROM processes"
+        " WHERE id = ? ON CONFLICT DO NOTHING",
+        *(match_id, seat, process),
+    )
+
+
+async def remove_presence(db: Session, match_id: int, seat: int, process: str) -> None:
+    await db.run(f"DELETE FROM presences WHERE {_SEAT} AND process = ?", match_id, seat, process)
+
+
+async def set_uses_buttons(db: Session, match_id: int, seat: int, uses_buttons: bool) -> None:
+    await db.run(f"UPDATE presences SET uses_buttons = ? WHERE {_SEAT}", uses_buttons, match_id, seat)
+
+
+async def set_phrase(db: Session, match_id: int, seat: int, phrase: str) -> None:
+    await db.run(f"UPDATE presences SET phrase = ?, phrases = phrases + 1 WHERE {_SEAT}", phrase, match_id, seat)
+
+
+class SignIn(NamedTuple):
+    """A link or a session that lets a player open a web board."""
+
+    id: str
+    is_link: bool
+    player: str
+    match_id: int
+    """It was given for this match, which it may watch. Its player's own matches are open to it too."""
+    language: str | None
+    expires_at: float
+
+
+_SIGN_INS = Table("sign_ins", SignIn)
+get_sign_in = _SIGN_INS.get
+
+
+async def add_sign_in(db: Session, sign_in: SignIn, now: float, most: int) -> None:
+    """Store a sign-in, and keep only the player's newest few of its kind."""
+    await _SIGN_INS.put(db, sign_in)
+    await drop_expired_sign_ins(db, now)
+    own = "player = ? AND is_link = ?"
+    await db.run(
+        f"DELETE FROM sign_ins WHERE {own} AND id != ?"
+        f" AND id NOT IN (SELECT id FROM sign_ins WHERE {own} ORDER BY expires_at DESC LIMIT ?)",
+        *(sign_in.player, sign_in.is_link, sign_in.id, sign_in.player, sign_in.is_link, most),
+    )
+
+
+async def drop_expired_sign_ins(db: Session, now: float) -> None:
+    await db.run("DELETE FROM sign_ins WHERE expires_at < ?", now)
+
+
+async def remove_sign_in(db: Session, sign_in: str) -> bool:
+    """Delete a sign-in. False if another request has deleted it first."""
+    return await db.run("DELETE FROM sign_ins WHERE id = ?", sign_in) == 1
+
+
+async def matches_of(db: Session, player: str) -> list[int]:
+    """Return the matches that a player has signed in to."""
+    return [
+        match_id for (match_id,) in await db.fetch("SELECT DISTINCT match_id FROM sign_ins WHERE player = ?", player)
     ]

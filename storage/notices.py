@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from .database import Session
-from .tables import Table
+from .database import Session, Table
 
 
 class Notice(NamedTuple):

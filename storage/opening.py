@@ -3,9 +3,8 @@
 from contextlib import AbstractAsyncContextManager
 from importlib.util import find_spec
 
-from .address import Address, Server
-from .database import Database, StorageError
-from .sqlite import open_file
+from .backends.sqlite import open_file
+from .database import Address, Database, Server, StorageError
 
 
 def require_driver() -> None:
@@ -18,6 +17,6 @@ def open_database(address: Address) -> AbstractAsyncContextManager[Database]:
     if not isinstance(address, Server):
         return open_file(address)
     require_driver()
-    from .postgres import open_server
+    from storage.backends.postgres import open_server
 
     return open_server(address)

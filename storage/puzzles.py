@@ -1,9 +1,8 @@
-"""Each player's puzzles, and the reviews from which more are to come."""
+"""Each player's puzzles, the reviews from which more are to come, and groups' daily puzzles."""
 
 from typing import NamedTuple
 
-from .database import Session
-from .tables import Table
+from .database import Session, Table
 
 
 class PuzzleRow(NamedTuple):
@@ -36,20 +35,20 @@ class Shown(NamedTuple):
     shown_at: float
 
 
-_TABLE = Table("puzzles", PuzzleRow)
+_PUZZLES = Table("puzzles", PuzzleRow)
 _SHOWN = Table("puzzles_shown", Shown)
-add = _TABLE.add
-get = _TABLE.get
-change = _TABLE.change
+add = _PUZZLES.add
+get = _PUZZLES.get
+change = _PUZZLES.change
 
 
 async def at(db: Session, player: str, setting: str) -> PuzzleRow | None:
-    return await _TABLE.first(db, "WHERE player = ? AND setting = ?", player, setting)
+    return await _PUZZLES.first(db, "WHERE player = ? AND setting = ?", player, setting)
 
 
 async def first_due(db: Session, player: str, variant: str | None, now: float) -> PuzzleRow | None:
     """Return the puzzle to ask next, of one game or any: own blunders first, and then the longest due."""
-    return await _TABLE.first(
+    return await _PUZZLES.first(
         db,
         "WHERE player = ? AND variant = coalesce(?, variant) AND due_at <= ? AND (blunder IS NOT NULL OR answers > 0)"
         " ORDER BY blunder IS NULL, due_at, id",
@@ -92,7 +91,7 @@ async def count_unlearnt(db: Session, player: str) -> int:
 
 async def from_stock(db: Session, player: str, variant: str) -> list[PuzzleRow]:
     """Return a player's puzzles from the stock, the longest unseen first."""
-    return await _TABLE.all(
+    return await _PUZZLES.all(
         db, "WHERE player = ? AND variant = ? AND blunder IS NULL ORDER BY answered_at, id", player, variant
     )
 
@@ -109,3 +108,73 @@ async def sources(db: Session, player: str, limit: int) -> list[int]:
 
 async def remove_source(db: Session, player: str, review_id: int) -> None:
     await db.run("DELETE FROM puzzle_sources WHERE player = ? AND review_id = ?", player, review_id)
+
+
+class DailyRow(NamedTuple):
+    """A group's daily puzzle."""
+
+    id: int
+    code: str
+    """What its buttons and links carry. It cannot be guessed, so only the group's members answer."""
+    chat: str
+    topic: str
+    community: str
+    language: str | None
+    variant: str
+    number: int
+    """Its place in the stock, round and round."""
+    setting: str
+    closes_at: float
+    """On the wall's clock."""
+    goes_on: bool = True
+    """Whether another is to follow it."""
+    quiet_days: int = 0
+    """How many in a row before it had no answer."""
+    solution: str | None = None
+    """Once it has closed: JSON of the best play and the second best."""
+
+
+class DailyAnswer(NamedTuple):
+    daily_id: int
+    player: str
+    answer: str
+    answered_at: float
+    loss: float | None = None
+    """Once it has been judged."""
+
+
+_DAILIES = Table("dailies", DailyRow)
+_ANSWERS = Table("daily_answers", DailyAnswer)
+add_daily = _DAILIES.add
+get_daily = _DAILIES.get
+change_daily = _DAILIES.change
+
+
+async def daily_with_code(db: Session, code: str) -> DailyRow | None:
+    return next(iter(await _DAILIES.keyed(db, "code", code)), None)
+
+
+async def latest_daily_in(db: Session, chat: str) -> DailyRow | None:
+    return await _DAILIES.first(db, "WHERE chat = ? ORDER BY id DESC", chat)
+
+
+async def remove_dailies_before(db: Session, daily: DailyRow) -> None:
+    await db.run("DELETE FROM dailies WHERE chat = ? AND id < ?", daily.chat, daily.id)
+
+
+async def put_daily_answer(db: Session, answer: DailyAnswer) -> None:
+    await _ANSWERS.put(db, answer, key="daily_id, player")
+
+
+async def daily_answers(db: Session, daily_id: int) -> list[DailyAnswer]:
+    return await _ANSWERS.all(db, "WHERE daily_id = ? ORDER BY answered_at, player", daily_id)
+
+
+async def named_answers(db: Session, daily_id: int) -> list[tuple[str, str, float]]:
+    """Each judged answer's player's name, play and loss, the earliest first."""
+    found = await db.fetch(
+        "SELECT name, answer, loss FROM daily_answers JOIN players ON players.id = player"
+        " WHERE daily_id = ? AND loss IS NOT NULL ORDER BY answered_at, player",
+        daily_id,
+    )
+    return [(name, answer, loss) for name, answer, loss in found]

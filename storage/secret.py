@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from . import scrubbing
-from .address import Address, Server
-from .database import Database, Session, StorageError
-from .pseudonyms import Secret
+from .backends import scrubbing
+from .database import Address, Database, Secret, Server, Session, StorageError
 
 SHORTEST = 32
 _BATCH = 5000
@@ -120,12 +118,12 @@ async def stored_fingerprint(db: Session) -> str | None:
 async def fingerprint_at(address: Address) -> str | None:
     """Read the fingerprint from outside, changing nothing. None if the database has none yet."""
     if isinstance(address, Server):
-        from .connections import connected
+        from storage.backends.connections import connected
 
         async with connected(address) as server:
             is_keyed = await server.fetchval("SELECT to_regclass('secret') IS NOT NULL")
             return await server.fetchval("SELECT fingerprint FROM secret") if is_keyed else None
-    from .maintenance import existing
+    from storage.backends.sqlite import existing
 
     if not address.exists():
         return None

@@ -49,7 +49,7 @@ async def take(db: Session, name: str, now: float, cost: float, deepest: float) 
     return next((float(full_at) - now for (full_at,) in found), None)
 
 
-async def begin_errand(db: Session, name: str, process: str, most: int, now: float, longest: float) -> int | None:
+async def take_job_slot(db: Session, name: str, process: str, most: int, now: float, longest: float) -> int | None:
     """Take a job slot and return its id, or None if `most` are taken under this name."""
     await db.lock(f"errand:{name}")
     if len(await db.look_up("SELECT 1 FROM errands WHERE name = ? AND lapses_at > ?", name, now)) >= most:
@@ -58,11 +58,11 @@ async def begin_errand(db: Session, name: str, process: str, most: int, now: flo
     return int((await db.look_up(sql, name, process, now + longest))[0][0])
 
 
-async def end_errand(db: Session, slot: int) -> None:
+async def release_job_slot(db: Session, slot: int) -> None:
     await db.run("DELETE FROM errands WHERE id = ?", slot)
 
 
-async def enter_lane(db: Session, name: str, process: str, now: float, stale_before: float) -> str | None:
+async def lock_chat(db: Session, name: str, process: str, now: float, stale_before: float) -> str | None:
     """Take a chat's lock and return its queue's state, or None if another process has it."""
     found = await db.look_up(
         "INSERT INTO lanes VALUES (?, '', ?, ?) ON CONFLICT (name) DO UPDATE"
@@ -73,11 +73,11 @@ async def enter_lane(db: Session, name: str, process: str, now: float, stale_bef
     return next((str(state) for (state,) in found), None)
 
 
-async def stay_in_lane(db: Session, name: str, process: str, now: float) -> None:
+async def renew_chat_lock(db: Session, name: str, process: str, now: float) -> None:
     await db.run("UPDATE lanes SET used_at = ? WHERE name = ? AND holder = ?", now, name, process)
 
 
-async def leave_lane(db: Session, name: str, process: str, state: str) -> None:
+async def unlock_chat(db: Session, name: str, process: str, state: str) -> None:
     await db.run("UPDATE lanes SET holder = NULL, state = ? WHERE name = ? AND holder = ?", state, name, process)
 
 

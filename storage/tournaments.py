@@ -1,11 +1,12 @@
-"""Tournaments, their entrants, and the matches that they have started."""
+"""Tournaments, their drafts and entrants, and the matches that they have started."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .database import Session
-from .players import Profile
-from .tables import Table
+from .accounts import Profile
+from .database import Session, Table
+
+_PROFILES = Table("players", Profile)
 
 
 class TournamentRow(NamedTuple):
@@ -53,18 +54,17 @@ class Title(NamedTuple):
     at: float
 
 
-_TABLE = Table("tournaments", TournamentRow)
+_TOURNAMENTS = Table("tournaments", TournamentRow)
 _MATCHES = Table("tournament_matches", TournamentMatch)
-_PROFILES = Table("players", Profile)
-add = _TABLE.add
-get = _TABLE.get
+add = _TOURNAMENTS.add
+get = _TOURNAMENTS.get
 get_match = _MATCHES.get
 put_match = _MATCHES.put
 
 
 async def change(db: Session, old: TournamentRow, new: TournamentRow) -> bool:
     """Store a change. False, with nothing written, if the tournament is no longer at the version of `old`."""
-    return await _TABLE.change(db, old, new, "version")
+    return await _TOURNAMENTS.change(db, old, new, "version")
 
 
 async def set_watch(db: Session, row: TournamentMatch) -> None:
@@ -79,30 +79,30 @@ async def set_time_used(db: Session, match_id: int, used: Sequence[float], until
 
 
 async def open_in(db: Session, community: str) -> list[TournamentRow]:
-    return await _TABLE.all(db, "WHERE community = ? AND ended_at IS NULL ORDER BY id", community)
+    return await _TOURNAMENTS.all(db, "WHERE community = ? AND ended_at IS NULL ORDER BY id", community)
 
 
 async def won_in(db: Session, community: str, count: int) -> list[TournamentRow]:
     """Return a community's tournaments that have a champion, the latest first."""
     clause = "WHERE community = ? AND ended_at IS NOT NULL AND champion IS NOT NULL ORDER BY ended_at DESC LIMIT ?"
-    return await _TABLE.all(db, clause, community, count)
+    return await _TOURNAMENTS.all(db, clause, community, count)
 
 
 async def won_with(db: Session, player: str, count: int) -> list[TournamentRow]:
     """Return the player's tournaments that have a champion, the latest first."""
     clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND champion IS NOT NULL"
-    return await _TABLE.all(db, f"{clause} ORDER BY ended_at DESC, id DESC LIMIT ?", player, count)
+    return await _TOURNAMENTS.all(db, f"{clause} ORDER BY ended_at DESC, id DESC LIMIT ?", player, count)
 
 
 async def open_of(db: Session, player: str) -> list[TournamentRow]:
     """Return the open tournaments that the player has ever joined."""
     clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND ended_at IS NULL ORDER BY id"
-    return await _TABLE.all(db, clause, player)
+    return await _TOURNAMENTS.all(db, clause, player)
 
 
 async def directed_by(db: Session, player: str) -> list[TournamentRow]:
     """Return the open tournaments that the player directs."""
-    return await _TABLE.all(db, "WHERE director = ? AND ended_at IS NULL", player)
+    return await _TOURNAMENTS.all(db, "WHERE director = ? AND ended_at IS NULL", player)
 
 
 async def titles(db: Session, player: str, community: str | None) -> list[Title]:
@@ -168,3 +168,44 @@ async def move(db: Session, old: str, new: str) -> None:
     await db.run(
         "UPDATE tournaments SET chat = ?, community = ?, version = version + 1 WHERE community = ?", new, new, old
     )
+
+
+class DraftRow(NamedTuple):
+    """A tournament that waits for its director to post it."""
+
+    id: int
+    version: int
+    director: str
+    community: str
+    options: str
+    """JSON."""
+    unused: str
+    tournament_id: int | None
+    acts: int
+    changed_at: float
+
+
+_DRAFTS = Table("tournament_drafts", DraftRow)
+add_draft = _DRAFTS.add
+get_draft = _DRAFTS.get
+put_draft = _DRAFTS.put
+
+
+async def latest_draft(db: Session, director: str, community: str, since: float) -> DraftRow | None:
+    clause = "WHERE director = ? AND community = ? AND changed_at > ? ORDER BY changed_at DESC, id DESC"
+    return await _DRAFTS.first(db, clause, director, community, since)
+
+
+async def remove_draft(db: Session, draft_id: int) -> None:
+    await db.run("DELETE FROM tournament_drafts WHERE id = ?", draft_id)
+
+
+async def keep_newest_drafts(db: Session, director: str, count: int) -> None:
+    newest = "SELECT id FROM tournament_drafts WHERE director = ? ORDER BY id DESC LIMIT ?"
+    await db.run(
+        f"DELETE FROM tournament_drafts WHERE director = ? AND id NOT IN ({newest})", director, director, count
+    )
+
+
+async def drop_stale_drafts(db: Session, before: float) -> None:
+    await db.run("DELETE FROM tournament_drafts WHERE changed_at < ?", before)

@@ -27,7 +27,7 @@ def run(coroutine):
 async def _fetch(url, sql, *values):
     import asyncpg
 
-    from storage.postgres import _numbered
+    from storage.backends.postgres import _numbered
 
     connection = await asyncpg.connect(url)
     try:

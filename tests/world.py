@@ -21,7 +21,7 @@ from bot.features.match.model import fair_dice
 from bot.i18n.text import plain
 from bot.messaging.platform import ChatClosed, Command, MessageGone, Press
 from bot.messaging.screen import Screen
-from storage.sqlite import migrate
+from storage.backends.sqlite import migrate
 
 from .postgres import database_for, secret_file
 
@@ -81,7 +81,7 @@ class MemoryPlatform:
         self.messages, self.admins, self.closed = {}, set(), set()
         self.rate, self.faults, self.requests = None, [], 0
 
-    def allowance(self, chat):
+    def rate_limit(self, chat):
         return self.rate
 
     def start_link(self, payload):

@@ -18,7 +18,7 @@ _MOST_CONNECTIONS = 16
 def application(store: Store) -> web.Application:
     async def check(request: web.Request) -> web.Response:
         """Answer 503 only where a restart or another process would help, so not for a platform's outage."""
-        if await health.is_well(store):
+        if await health.is_healthy(store):
             return web.Response(text="ok\n")
         return web.Response(status=503, text="the database does not answer\n")
 

@@ -13,9 +13,10 @@ from bot.computer import Computer, Engine, Readiness
 from bot.config import Settings, SetupError, default_secret_file, load_settings
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
-from storage import Address, Server, StorageError, maintenance, open_database, parse_address, secret, upkeep
+from storage import Address, Server, StorageError, open_database, parse_address, secret, uptime
+from storage.backends import sqlite
+from storage.backends.sqlite import require_recent_sqlite
 from storage.opening import require_driver
-from storage.sqlite import require_recent_sqlite
 
 _ENGINE_SECONDS = 180
 
@@ -41,7 +42,7 @@ def backup(
             raise StorageError(f"{target} already exists. Name a new file.")
         asyncio.run(copying.copy(database, target, live=True))
     else:
-        maintenance.back_up(database, target)
+        sqlite.back_up(database, target)
     print(f"Copied the database {database} to {target.absolute()}")
     print(f"Restoring it also needs the secret in {settings.secret_source}, which is not copied.")
 
@@ -114,7 +115,7 @@ async def _inspect_server(server: Server) -> dict[str, int] | None:
 def _inspect_file(path: Path) -> dict[str, int] | None:
     require_recent_sqlite()
     if path.exists():
-        return maintenance.check(path)
+        return sqlite.check(path)
     _require_writable_folder(path)
     return None
 
@@ -195,7 +196,7 @@ async def _blocks_at_stake(settings: Settings) -> int:
     if (present := source.read()) and present.fingerprint == fingerprint:
         raise SetupError(f"The secret in {source} is the right one. To replace it all the same, remove it first.")
     async with open_database(settings.database) as db:
-        if db.shared and await upkeep.has_live_process(db.reader):
+        if db.shared and await uptime.has_live_process(db.reader):
             raise SetupError("A bot is running on this database, so it has the secret. Copy that, or stop it first.")
         return await secret.count_unnamed_blocks(db.reader)
 

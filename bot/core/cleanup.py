@@ -3,7 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable
 
-from storage import drafts, matches, outages, results, sharing, sign_ins, views
+from storage import matches, ratings, sharing, tournaments, uptime
 
 from .clocks import DAY, HOUR
 from .hooks import Hook
@@ -21,14 +21,14 @@ on_cleanup = Hook[Callable[[Transaction], Awaitable[None]]]()
 async def clean_up(lease: Lease, *, store: Store) -> None:
     async def act(tx: Transaction) -> None:
         dropped = await matches.drop_never_begun(tx.session, tx.now - 7 * DAY, _AT_A_TIME)
-        await results.drop_pseudonyms(tx.session, tx.now - DAY)
-        await views.drop_stalled(tx.session, tx.now - 30 * DAY)
+        await ratings.drop_pseudonyms(tx.session, tx.now - DAY)
+        await matches.drop_stalled_views(tx.session, tx.now - 30 * DAY)
         for listener in on_cleanup:
             await listener(tx)
         await matches.drop_ownerless(tx.session)
-        await sign_ins.drop_expired(tx.session, tx.now)
-        await drafts.drop_stale(tx.session, tx.now - DAY)
-        await outages.drop(tx.session, tx.uptime - 60 * DAY)
+        await matches.drop_expired_sign_ins(tx.session, tx.now)
+        await tournaments.drop_stale_drafts(tx.session, tx.now - DAY)
+        await uptime.drop_outages(tx.session, tx.uptime - 60 * DAY)
         await sharing.drop_unused(tx.session, time.time() - HOUR)
         await tx.make_due(lease.job, tx.uptime + (HOUR if dropped < _AT_A_TIME else 1))
 

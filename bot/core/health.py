@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.engine import Refusal
-from storage import StorageError, Unconfirmed, upkeep, work
+from storage import StorageError, Unconfirmed, uptime, work
 
 from . import metrics
 from .store import Store
@@ -11,11 +11,11 @@ from .store import Store
 _PATIENCE_SECONDS = 2
 
 
-async def is_well(store: Store) -> bool:
+async def is_healthy(store: Store) -> bool:
     """Whether the database has lately been written, and can be read now."""
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
-            return store.uptime.is_current and await upkeep.uptime(store.reader) is not None
+            return store.uptime.is_current and await uptime.last_heartbeat(store.reader) is not None
     except (StorageError, TimeoutError):
         return False
 

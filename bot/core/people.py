@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from bot.engine import Refusal
-from storage.players import Profile as Profile
+from storage.accounts import Profile as Profile
 
 from .jobs import Owed
 

@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from storage import Session, chats, players
-from storage.chats import ChatSettings
+from storage import Session, accounts
+from storage.accounts import ChatSettings
 
 from .people import Person, Profile, tidy_name
 from .store import Store, Transaction
 
 
 async def stored_profile(store: Store, player: str | None) -> Profile | None:
-    return await players.get(store.reader, player) if player else None
+    return await accounts.get(store.reader, player) if player else None
 
 
 async def profile_of(store: Store, person: Person) -> Profile:
@@ -29,24 +29,24 @@ async def profile_of(store: Store, person: Person) -> Profile:
 
 
 async def _refresh(stored: Profile, profile: Profile, session: Session) -> None:
-    await players.change(session, stored, profile)
-    await players.claim_username(session, profile)
+    await accounts.change(session, stored, profile)
+    await accounts.claim_username(session, profile)
 
 
 async def register(tx: Transaction, profile: Profile) -> None:
     """Make sure that the player is stored. Settings that they have changed meanwhile stay."""
-    await players.put(tx.session, profile, "name", "username", "handle", "client_language")
-    await players.claim_username(tx.session, profile)
+    await accounts.put(tx.session, profile, "name", "username", "handle", "client_language")
+    await accounts.claim_username(tx.session, profile)
 
 
 async def introduce(store: Store, profile: Profile) -> None:
     """Store someone whom another has named, so that a button can mean them."""
-    await store.db.transact(lambda session: players.put(session, profile, "name"))
+    await store.db.transact(lambda session: accounts.put(session, profile, "name"))
 
 
 async def find_by_username(store: Store, username: str) -> Profile | None:
-    return await players.with_username(store.reader, username.removeprefix("@").lower())
+    return await accounts.with_username(store.reader, username.removeprefix("@").lower())
 
 
 async def settings_of(store: Store, community: str) -> ChatSettings:
-    return await chats.get(store.reader, community)
+    return await accounts.get_chat(store.reader, community)

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
-from storage import Session, StorageError, outages, sharing
+from storage import Session, StorageError, sharing, uptime
 
 from .store import Store, Transaction
 from .tasks import MOST_OF_A_PLAYER, too_fast
@@ -47,7 +47,7 @@ async def job_slot(store: Store, player: str) -> AsyncIterator[None]:
         return
     name, process = store.db.secret.pseudonym(player), store.uptime.process
     begun = await store.db.transact(
-        lambda session: sharing.begin_errand(
+        lambda session: sharing.take_job_slot(
             session, name, process, MOST_OF_A_PLAYER, store.uptime.now(), _LONGEST_SLOT_SECONDS
         ),
         durable=False,
@@ -58,7 +58,7 @@ async def job_slot(store: Store, player: str) -> AsyncIterator[None]:
         yield
     finally:
         with suppress(StorageError):
-            await store.db.transact(lambda session: sharing.end_errand(session, begun), durable=False)
+            await store.db.transact(lambda session: sharing.release_job_slot(session, begun), durable=False)
 
 
 class ShardAssignment(NamedTuple):
@@ -119,14 +119,14 @@ async def _rebalance(
     free = [number for number, holder in enumerate(holders) if holder is None][: max(0, share - len(mine))]
     spare = [number for number in mine if number not in in_use][::-1][: max(0, len(mine) - share)]
     if len(mine) > share and not spare and all(holders):
-        spare = [] if await outages.since(session, (platform, platform), now - _CALM_SECONDS) else mine[-1:]
+        spare = [] if await uptime.outages_since(session, (platform, platform), now - _CALM_SECONDS) else mine[-1:]
     for number in spare:
         await sharing.set_holder(session, platform, number, None)
     for number in free:
         await sharing.set_holder(session, platform, number, me)
-    if free and not await outages.is_down(session, platform):
+    if free and not await uptime.is_down(session, platform):
         # These players have been cut off since the last holder fell silent. The adapter ends the outage.
-        await outages.begin(session, platform, now - LEASE_SECONDS)
+        await uptime.begin_outage(session, platform, now - LEASE_SECONDS)
     return ShardAssignment(len(holders), frozenset(mine + free).difference(spare))
 
 
@@ -138,8 +138,8 @@ async def note_outage(store: Store, platform: str, *, down: bool) -> None:
         await sharing.set_connected(tx.session, platform, store.uptime.process, not down)
         if not down:
             if await sharing.is_all_connected(tx.session, platform):
-                await outages.end(tx.session, platform, tx.uptime)
-        elif not await outages.is_down(tx.session, platform):
-            await outages.begin(tx.session, platform, tx.uptime)
+                await uptime.end_outage(tx.session, platform, tx.uptime)
+        elif not await uptime.is_down(tx.session, platform):
+            await uptime.begin_outage(tx.session, platform, tx.uptime)
 
     await store.run(None, act)

@@ -5,8 +5,9 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from bot.engine import Dice
-from storage import Database, Session, upkeep, work
+from storage import Database, Session, work
 from storage import StorageError as StorageError
+from storage import uptime as stored_uptime
 
 from .events import Changes, EventBus
 from .jobs import Job, JobRunner
@@ -46,7 +47,7 @@ class Store:
 
         async def attempt(session: Session) -> tuple[Transaction, _Result]:
             tx = Transaction(self, session, actor, running)
-            if actor and not await upkeep.first_sight(session, actor.event, tx.now):
+            if actor and not await stored_uptime.first_sight(session, actor.event, tx.now):
                 raise Repeated
             result = await act(tx)
             self.events.announce(session, tx.saved)

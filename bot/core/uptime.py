@@ -11,7 +11,7 @@ import secrets
 from contextlib import suppress
 from typing import NamedTuple
 
-from storage import Database, Session, StorageError, outages, sharing, upkeep
+from storage import Database, Session, StorageError, sharing, uptime
 
 from .clocks import Stopwatch
 
@@ -95,14 +95,14 @@ class Uptime:
         """Beat at once, to learn whether a failed transaction means that the database is away."""
         self._beat_now.set()
 
-    async def time_lost(self, db: Session, platform: str, since: float, now: float) -> outages.Lost:
+    async def time_lost(self, db: Session, platform: str, since: float, now: float) -> uptime.Lost:
         """Return how much of this stretch of uptime the bot or the platform was down for."""
-        spans = await outages.since(db, (outages.WHOLE_BOT, platform), since)
+        spans = await uptime.outages_since(db, (uptime.WHOLE_BOT, platform), since)
         if self._db.shared:
             # A process that has died is not known to be dead until its lease ends.
-            late = await upkeep.leases_ending_before(db, now + LEASE_SECONDS - _LATE_SECONDS, self.process)
+            late = await uptime.leases_ending_before(db, now + LEASE_SECONDS - _LATE_SECONDS, self.process)
             spans += [(alive_until - LEASE_SECONDS, math.inf) for alive_until in late]
-        return outages.total(spans, since, now)
+        return uptime.time_lost(spans, since, now)
 
     async def run(self) -> None:
         """Keep time and beat until cancelled."""
@@ -143,7 +143,7 @@ class Uptime:
         """Give this process's work to the others at once."""
         self._interrupt(RETURN_SECONDS)
         await self.beat()
-        await self._db.transact(lambda session: upkeep.drop_process(session, self.process))
+        await self._db.transact(lambda session: uptime.drop_process(session, self.process))
 
     async def _keep_beating(self) -> None:
         while True:
@@ -181,31 +181,33 @@ class Uptime:
         """Store a heartbeat. Returns this process's name, the uptime, and the interruption that it has stored."""
         await session.lock("uptime")
         now, process, shared = self.now(), self.process, self._db.shared
-        recorded = await upkeep.uptime(session)
+        recorded = await uptime.last_heartbeat(session)
         last_seen, stored = recorded or (now, now)
         running, interruption = max(self.running(), stored), self._interruption
         if shared and (interruption or not process):
             # Catch up with the processes that went on meanwhile, or see the leases of dead ones out.
             behind = min(max(now - last_seen, 0), self._interval if process else LEASE_SECONDS + 1)
             running = max(running, stored + behind)
-        await upkeep.set_uptime(session, now, running)
-        await upkeep.drop_sightings(session, before=now - _EVENTS_KEPT_SECONDS)
+        await uptime.set_heartbeat(session, now, running)
+        await uptime.drop_sightings(session, before=now - _EVENTS_KEPT_SECONDS)
         if last_seen > now + LEASE_SECONDS:
             # Shared rate limits go by the wall clock, which has stepped back.
             await sharing.drop_unused(session, math.inf)
 
-        if not await upkeep.renew_process(session, process, running + LEASE_SECONDS):
-            await upkeep.add_process(session, process := secrets.token_hex(8), running + LEASE_SECONDS)
-        dead = await upkeep.drop_silent_processes(session, running if shared else math.inf, process)
+        if not await uptime.renew_process(session, process, running + LEASE_SECONDS):
+            await uptime.add_process(session, process := secrets.token_hex(8), running + LEASE_SECONDS)
+        dead = await uptime.drop_silent_processes(session, running if shared else math.inf, process)
         if not self.process:
             self.follows_another = recorded is not None and now - last_seen < 60 + self._interval
-        is_alone = not await upkeep.leases_ending_before(session, math.inf, process)
+        is_alone = not await uptime.leases_ending_before(session, math.inf, process)
         if self._starting and recorded and self._down_since is None and is_alone and (dead or not self.process):
             self._down_since = stored
 
         began = [alive_until - LEASE_SECONDS for alive_until in dead if shared]
         for since in began if self._down_since is None else (*began, self._down_since):
-            await outages.add(session, outages.WHOLE_BOT, since, running + RETURN_SECONDS)
+            await uptime.add_outage(session, uptime.WHOLE_BOT, since, running + RETURN_SECONDS)
         if interruption:
-            await outages.add(session, outages.WHOLE_BOT, interruption.since, running + interruption.return_seconds)
+            await uptime.add_outage(
+                session, uptime.WHOLE_BOT, interruption.since, running + interruption.return_seconds
+            )
         return process, running, interruption

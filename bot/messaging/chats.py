@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from bot.core.hooks import Hook
 from bot.core.people import Chat
 from bot.core.store import Store, Transaction
-from storage import chats, notices, standings
+from storage import identities, notices, ratings
 
 from .notices import request_redraw
 
@@ -31,11 +31,11 @@ async def move_chat(store: Store, chat: Chat, new_id: str, address_of: Callable[
     old, new = chat.key, moved.key
 
     async def move(tx: Transaction) -> None:
-        await standings.lock(tx.session, old, new)
+        await ratings.lock(tx.session, old, new)
         for listener in on_chat_moved:
             await listener(tx, chat, moved)
-        await chats.move(tx.session, old, new, address_of(moved) or "")
-        await standings.move_community(tx.session, old, new)
+        await identities.move_chat(tx.session, old, new, address_of(moved) or "")
+        await ratings.move_community(tx.session, old, new)
         for notice in await notices.in_chat(tx.session, new):
             await request_redraw(tx, notice)
 

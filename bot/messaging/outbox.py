@@ -109,7 +109,7 @@ class Outbox:
 
     def _queue(self, chat: Chat, key: Hashable) -> ChatQueue:
         """Return the chat's queue, or where it has no rate limit the queue of this one message."""
-        rate = self._platforms[chat.platform].allowance(chat)
+        rate = self._platforms[chat.platform].rate_limit(chat)
         name = chat.key if rate else key
         if name not in self._queues:
             lock = self._lock(chat.key) if self._lock and rate else None

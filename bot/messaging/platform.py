@@ -104,7 +104,7 @@ class Platform(Sender, Protocol):
     def install_link(self) -> str | None:
         """Where only those who share a server with the bot can write to it: the address that adds it to one."""
 
-    def allowance(self, chat: Chat) -> float | None:
+    def rate_limit(self, chat: Chat) -> float | None:
         """Return the requests a minute that this chat may be sent, its topics included. None for no limit."""
 
     def start_link(self, payload: str) -> str | None:
@@ -142,7 +142,7 @@ class Platforms(dict[str, Platform]):
     def is_rationed(self, chat: Chat) -> bool:
         """Whether this is a group whose members share a low rate limit."""
         platform = self.get(chat.platform)
-        return bool(platform and platform.allowance(chat) and not chat.private)
+        return bool(platform and platform.rate_limit(chat) and not chat.private)
 
     def is_prompt(self, chat: Chat) -> bool:
         """Whether players there can get their boards fast enough for a game clock."""

@@ -145,7 +145,7 @@ class ChatLock:
         now, me = time.time(), self._store.uptime.process
         try:
             state = await self._store.db.transact(
-                lambda session: stored_sharing.enter_lane(session, self._name, me, now, now - _HOLD_SECONDS),
+                lambda session: stored_sharing.lock_chat(session, self._name, me, now, now - _HOLD_SECONDS),
                 durable=False,
             )
         except StorageError:
@@ -160,7 +160,7 @@ class ChatLock:
             await asyncio.sleep(_HOLD_SECONDS / 3)
             with suppress(StorageError):
                 await self._store.db.transact(
-                    lambda session: stored_sharing.stay_in_lane(
+                    lambda session: stored_sharing.renew_chat_lock(
                         session, self._name, self._store.uptime.process, time.time()
                     ),
                     durable=False,
@@ -172,5 +172,5 @@ class ChatLock:
         me = self._store.uptime.process
         with suppress(StorageError):
             await self._store.db.transact(
-                lambda session: stored_sharing.leave_lane(session, self._name, me, state), durable=False
+                lambda session: stored_sharing.unlock_chat(session, self._name, me, state), durable=False
             )

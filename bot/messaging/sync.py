@@ -228,4 +228,4 @@ class MessageSync:
         return Outcome.SENT
 
     def _is_limited(self, chat: Chat) -> bool:
-        return self._platforms[chat.platform].allowance(chat) is not None
+        return self._platforms[chat.platform].rate_limit(chat) is not None

@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager
 
-from ..address import Address, Server
-from ..database import StorageError
-from ..opening import require_driver
+from storage.database import Address, Server, StorageError
+from storage.opening import require_driver
+
 from . import files
 from .ends import Batches, Row, Source, Target, tables
 
@@ -53,7 +53,7 @@ def _source(address: Address, live: bool) -> AbstractAsyncContextManager[Source]
     if not isinstance(address, Server):
         return files.source(address, live)
     require_driver()
-    from . import servers
+    from storage.copying import servers
 
     return servers.source(address, live)
 
@@ -62,6 +62,6 @@ def _target(address: Address) -> AbstractAsyncContextManager[Target]:
     if not isinstance(address, Server):
         return files.target(address)
     require_driver()
-    from . import servers
+    from storage.copying import servers
 
     return servers.target(address)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import filelock
 
-from .. import maintenance
-from ..database import StorageError, migrations
-from ..sqlite import migrate, schema_version
+from storage.backends import sqlite
+from storage.backends.sqlite import migrate, schema_version
+from storage.database import StorageError, migrations
+
 from .ends import BATCH, HAS_DATA, IN_USE, NOT_EMPTY, Batches, Row, Shape, tables
 
 
@@ -51,11 +52,11 @@ async def source(path: Path, live: bool) -> AsyncIterator[_File]:
     with ExitStack() as stack:
         if path.is_file() and not live:
             stack.enter_context(_alone(path))
-        with maintenance.existing(path) as original:
+        with sqlite.existing(path) as original:
             is_current = schema_version(original) == len(migrations())
         if not is_current:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
-            maintenance.back_up(path, scratch)
+            sqlite.back_up(path, scratch)
             migrate(path := scratch)
         connection = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
         try:
@@ -94,6 +95,6 @@ async def target(path: Path) -> AsyncIterator[_File]:
 
 def _require_empty(path: Path) -> None:
     if not path.is_file() or path.stat().st_size:
-        with maintenance.existing(path) as connection:
+        with sqlite.existing(path) as connection:
             if connection.execute(HAS_DATA).fetchone():
                 raise StorageError(NOT_EMPTY)

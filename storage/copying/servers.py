@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 
 import asyncpg
 
-from ..address import Server
-from ..connections import connected
-from ..database import StorageError, migrations
-from ..postgres import migrate, schema_version
+from storage.backends.connections import connected
+from storage.backends.postgres import migrate, schema_version
+from storage.database import Server, StorageError, migrations
+
 from .ends import BATCH, HAS_DATA, IN_USE, NOT_EMPTY, Batches, Row, Shape, tables
 
 

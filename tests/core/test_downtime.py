@@ -12,7 +12,7 @@ from bot.core.sharing import note_outage
 from bot.core.uptime import LEASE_SECONDS, RETURN_SECONDS
 from bot.engine import Phase, format_play
 from bot.features.match.actions.deadlines import clock_outage
-from storage import StorageError, outages, sharing
+from storage import StorageError, sharing, uptime
 from tests.world import World, start_match
 
 HOUR = 3600
@@ -173,6 +173,6 @@ async def test_an_outage_lasts_until_the_holder_of_every_shard_is_connected(mach
                 await sharing.set_holder(session, "discord", shard, store.uptime.process)
         await note_outage(stores[1], "discord", down=True)
         await note_outage(stores[0], "discord", down=False)
-        assert await outages.is_down(other.store.db.reader, "discord")
+        assert await uptime.is_down(other.store.db.reader, "discord")
         await note_outage(stores[1], "discord", down=False)
-        assert not await outages.is_down(other.store.db.reader, "discord")
+        assert not await uptime.is_down(other.store.db.reader, "discord")

@@ -13,7 +13,7 @@ from bot.features.match.actions import saving
 from bot.features.match.actions.saving import MATCHES, change_match, save_match
 from bot.features.match.model.stored import Origin, Place
 from bot.features.match.model.terms import Terms
-from storage import Conflict, upkeep, work
+from storage import Conflict, uptime, work
 from tests.world import start_match
 
 JOB = Job("sample", 7)
@@ -64,13 +64,13 @@ async def test_work_that_falls_due_again_while_it_runs_is_done_once_more(world):
 async def test_another_processs_lease_is_respected_until_it_falls_silent(world):
     store = world.app.store
     async with store.db.transaction() as session:
-        await upkeep.add_process(session, "other", 1e18)
+        await uptime.add_process(session, "other", 1e18)
         assert await work.put(session, JOB, 0, holder="other") is not None
     done = serve(world)
     await make_due(world)
     await world.wait(1)
     assert done == []
-    await store.db.transact(lambda session: upkeep.renew_process(session, "other", 0))
+    await store.db.transact(lambda session: uptime.renew_process(session, "other", 0))
     await store.uptime.beat()
     await world.wait(0)
     assert done == [7]

@@ -32,7 +32,7 @@ _USUAL_PRESSES = 4
 _DRAWINGS = (
     "bot.features.match.screens.board.draw_board",
     "bot.features.home.commands.draw_rating_graph",
-    "bot.features.coach.commands.review_pages.draw_chances_graph",
+    "bot.features.coach.screens.review.draw_chances_graph",
     "renderer.brackets.draw_bracket",
     "renderer.standings.draw_standings",
 )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from bot.engine import Phase
 from bot.features.match.actions.saving import get_match
 from bot.features.match.actions.views import is_behind
-from storage import views
+from storage import matches
 
 _LEARNED_BY_ASKING = r"not modified|no text in the message|can't be deleted"
 """Only by a refusal does Telegram tell that a menu is unchanged, has a picture, or is too old to delete."""
@@ -29,7 +29,7 @@ def open_matches(stage):
 
 
 def _views_of(stage, stored):
-    for view in stage.run(views.of_match(stage.world.app.store.db.reader, stored.id)):
+    for view in stage.run(matches.views_of(stage.world.app.store.db.reader, stored.id)):
         platform, _, chat_id = view.chat.partition(":")
         rig = getattr(stage, platform)
         chat = rig.chats_by_id[chat_id if platform == "discord" else int(chat_id)]

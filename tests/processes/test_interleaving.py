@@ -22,7 +22,7 @@ pytestmark = pytest.mark.postgres
 @pytest.fixture
 async def meanwhile(monkeypatch):
     """Starts a request after the first statement that holds these words, and gives it time to finish if it can."""
-    from storage.postgres import _Session
+    from storage.backends.postgres import _Session
 
     def arrange(words, request):
         done, started = asyncio.Future(), []
@@ -100,7 +100,7 @@ async def test_an_errand_whose_end_could_not_be_stored_does_not_count_for_ever(w
     async def away(session, errand):
         raise StorageError
 
-    monkeypatch.setattr("storage.sharing.end_errand", away)
+    monkeypatch.setattr("storage.sharing.release_job_slot", away)
     for _ in range(4):
         async with sharing.job_slot(worlds[0].app.store, "ann"):
             worlds[0].now += 120

@@ -48,7 +48,7 @@ async def test_one_silence_replaces_every_connection_that_was_open(network):
 
 
 async def test_a_slow_statement_is_not_taken_for_silence(server, monkeypatch):
-    monkeypatch.setattr("storage.connections._SUSPECT_TICKS", 1)
+    monkeypatch.setattr("storage.backends.connections._SUSPECT_TICKS", 1)
     async with open_database(server) as db:
         assert await db.reader.fetch("SELECT 1 FROM pg_sleep(1.5)") == [(1,)]
 

@@ -4,8 +4,9 @@ from contextlib import closing, suppress
 
 import pytest
 
-from storage import StorageError, maintenance, open_database, players, sqlite
-from storage.players import Profile
+from storage import StorageError, accounts, database, open_database
+from storage.accounts import Profile
+from storage.backends import sqlite
 from tests.postgres import database_for
 
 
@@ -27,15 +28,15 @@ async def opens(path):
 async def test_a_row_is_seen_only_once_it_is_committed(address):
     async with open_database(address) as db:
         async with db.transaction() as session:
-            await players.put(session, Profile("a", "'; DROP TABLE players; --"))
-            assert await players.get(db.reader, "a") is None
-        assert (await players.get(db.reader, "a")).name == "'; DROP TABLE players; --"
+            await accounts.put(session, Profile("a", "'; DROP TABLE players; --"))
+            assert await accounts.get(db.reader, "a") is None
+        assert (await accounts.get(db.reader, "a")).name == "'; DROP TABLE players; --"
 
 
 async def test_a_failed_or_cancelled_transaction_leaves_nothing_for_another_to_commit(address):
     async def write(db, player, then):
         async with db.transaction() as session:
-            await players.put(session, Profile(player, player))
+            await accounts.put(session, Profile(player, player))
             await then
 
     async with open_database(address) as db:
@@ -75,7 +76,7 @@ async def test_a_transaction_cancelled_again_as_it_rolls_back_logs_nothing(addre
         while task.cancel():
             await asyncio.sleep(0)
         await asyncio.sleep(0.1)
-        await db.transact(lambda session: players.put(session, Profile("kept", "kept")))
+        await db.transact(lambda session: accounts.put(session, Profile("kept", "kept")))
     assert (await opens(address), caplog.records) == ([("kept",)], [])
 
 
@@ -113,7 +114,7 @@ async def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
 @pytest.mark.sqlite
 async def test_a_migration_is_applied_whole_or_not_at_all(path, monkeypatch):
     await opens(path)
-    scripts = sqlite.migrations()
+    scripts = database.migrations()
     change = "INSERT INTO players (id, name, theme, home_left, quick_play, reminders, listed)"
     change += " VALUES ('new', '', '', 0, 0, 0, 0);"
     monkeypatch.setattr(sqlite, "migrations", lambda: [*scripts, change + " SELECT nonsense;"])
@@ -126,10 +127,10 @@ async def test_a_migration_is_applied_whole_or_not_at_all(path, monkeypatch):
 @pytest.mark.sqlite
 async def test_a_backup_never_overwrites_and_never_invents_a_database(path, tmp_path):
     with pytest.raises(StorageError, match="no database"):
-        maintenance.back_up(path, tmp_path / "copy.db")
+        sqlite.back_up(path, tmp_path / "copy.db")
     assert list(tmp_path.iterdir()) == []
     await opens(path)
     with pytest.raises(StorageError, match="already exists"):
-        maintenance.back_up(path, path)
+        sqlite.back_up(path, path)
     with pytest.raises(StorageError, match="Cannot write"):
-        maintenance.back_up(path, tmp_path / "missing" / "copy.db")
+        sqlite.back_up(path, tmp_path / "missing" / "copy.db")

@@ -7,8 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from storage import maintenance, open_database, players, scrubbing
-from storage.players import Profile
+from storage import accounts, open_database
+from storage.accounts import Profile
+from storage.backends import scrubbing, sqlite
 
 pytestmark = pytest.mark.sqlite
 
@@ -33,7 +34,7 @@ async def until_gone(path):
 
 async def erase(db, *, leaving_a_scrap):
     """A scrap is what SQLite leaves in free space of about one row in a hundred."""
-    await db.transact(lambda session: players.put(session, Profile("z", "x" * 50 + "Zebedee")))
+    await db.transact(lambda session: accounts.put(session, Profile("z", "x" * 50 + "Zebedee")))
     async with db.transaction() as session:
         await session.fetch(f"PRAGMA secure_delete = {not leaving_a_scrap}")
         await session.run("DELETE FROM players")
@@ -55,7 +56,7 @@ async def test_a_long_reader_delays_the_scrub_but_no_writer(path):
             await erase(db, leaving_a_scrap=True)
             while await db.reader.fetch("SELECT 1 FROM erasures"):
                 await asyncio.sleep(0.01)
-            await db.transact(lambda session: players.put(session, Profile("a", "Ann")))
+            await db.transact(lambda session: accounts.put(session, Profile("a", "Ann")))
             assert is_in_files(path)
         await until_gone(path)
 
@@ -66,7 +67,7 @@ async def test_a_large_file_loses_its_log_at_once_and_its_scraps_in_a_backup_and
         await erase(db, leaving_a_scrap=False)
         await until_gone(path)
         await erase(db, leaving_a_scrap=True)
-    maintenance.back_up(path, backup := path.with_name("backup.db"))
+    sqlite.back_up(path, backup := path.with_name("backup.db"))
     assert (is_in_files(path), is_in_files(backup)) == (True, False)
     async with open_database(path):
         assert not is_in_files(path)

@@ -170,7 +170,7 @@ class DiscordPlatform:
         if message:
             self._message_tokens[message] = token
 
-    def allowance(self, chat: Chat) -> None:
+    def rate_limit(self, chat: Chat) -> None:
         """Discord states its limits in headers, which the library obeys."""
 
     @property

@@ -51,7 +51,7 @@ class TelegramPlatform:
         self._fading = Tasks("a fading note")
         self._closing = asyncio.Event()
 
-    def allowance(self, chat: Chat) -> float:
+    def rate_limit(self, chat: Chat) -> float:
         return self._private_rate if chat.private else self._group_rate
 
     def start_link(self, payload: str) -> str:

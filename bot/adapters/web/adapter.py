@@ -99,7 +99,7 @@ class WebAdapter(WebServer):
         return self._files.page()
 
     async def _health(self, request: web.Request) -> web.Response:
-        if not await health.is_well(self._store):
+        if not await health.is_healthy(self._store):
             raise web.HTTPServiceUnavailable(text="The database does not answer.")
         return web.Response(text=HEALTH)
 

@@ -6,8 +6,8 @@ from bot.core.hooks import Hook
 from bot.core.people import Actor, Chat, Profile
 from bot.core.profiles import stored_profile
 from bot.core.store import Store, Transaction, action
-from storage import chats, erasure, players, views
-from storage.chats import ChatSettings as ChatSettings
+from storage import accounts, identities, matches
+from storage.accounts import ChatSettings as ChatSettings
 
 on_forget = Hook[Callable[[Transaction, Profile], Awaitable[None]]]()
 """Called just before a player is erased."""
@@ -21,9 +21,9 @@ async def save_settings(
     async def save(tx: Transaction) -> None:
         for row in rows:
             if isinstance(row, Profile):
-                await players.put(tx.session, row, *fields)
+                await accounts.put(tx.session, row, *fields)
             else:
-                await chats.put(tx.session, row, *fields)
+                await accounts.put_chat(tx.session, row, *fields)
 
     await store.run(actor, save)
 
@@ -35,10 +35,10 @@ async def mark_languages_offered(store: Store, player: str) -> bool:
 
     async def mark(tx: Transaction) -> bool:
         await tx.lock_players(player)
-        stored = await players.get(tx.session, player)
+        stored = await accounts.get(tx.session, player)
         if stored is None or stored.offered_languages or stored.language:
             return False
-        return await players.change(tx.session, stored, stored._replace(offered_languages=True))
+        return await accounts.change(tx.session, stored, stored._replace(offered_languages=True))
 
     return await store.run(None, mark)
 
@@ -52,6 +52,6 @@ async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
     await tx.lock_players(actor.id)
     for listener in on_forget:
         await listener(tx, actor.profile)
-    shown = await views.in_chat(tx.session, private.key)
-    await erasure.erase(tx.session, actor.id, actor.profile.username, private.key)
+    shown = await matches.views_in(tx.session, private.key)
+    await identities.erase_player(tx.session, actor.id, actor.profile.username, private.key)
     return [message for view in shown for message in (view.message, view.stale_message) if message]

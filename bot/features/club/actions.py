@@ -19,7 +19,7 @@ from bot.i18n.text import Span, Style, Text, joined
 from bot.messaging import notices
 from bot.messaging.chats import on_chat_moved
 from bot.messaging.notices import on_notice_refused
-from storage import Session, chats, clubs, players, standings
+from storage import Session, accounts, clubs, ratings
 from storage import notices as stored_notices
 from storage.clubs import Club as Club
 from storage.clubs import ClubChat as ClubChat
@@ -123,7 +123,7 @@ async def name_director(tx: Transaction, actor: Actor, director: Profile) -> Non
     await tx.session.lock(community)
     if len(await clubs.directors(tx.session, community)) >= MOST_DIRECTORS:
         raise Refusal("At most {most} directors can be named.", most=MOST_DIRECTORS)
-    await players.put(tx.session, director, "name")
+    await accounts.put(tx.session, director, "name")
     await clubs.add_director(tx.session, community, director.id)
     await clubs.put(tx.session, Club(community, anyone_directs=False), "anyone_directs")
 
@@ -142,7 +142,7 @@ def season_period(season: int) -> str:
 async def start_season(tx: Transaction, actor: Actor, ending: int) -> None:
     """Archive the tables of season `ending`, so that every rating begins afresh."""
     community = actor.chat.community_key
-    await standings.lock(tx.session, community)
+    await ratings.lock(tx.session, community)
     club = await clubs.get(tx.session, community)
     if club.season != ending:
         raise Refusal("Season {number} has already begun.", number=club.season)
@@ -166,13 +166,13 @@ async def last_terms(store: Store, chat: Chat) -> Terms:
 
 async def terms_in(db: Session, chat: Chat) -> Terms:
     """The terms last chosen in a chat."""
-    row = await chats.get(db, chat.key)
+    row = await accounts.get_chat(db, chat.key)
     return Terms.from_settings(row.variant, row.length, row.pace) if row.variant else Terms()
 
 
 async def remember_terms(session: Session, chat: Chat, terms: Terms) -> None:
-    chosen = chats.ChatSettings(chat.key, terms.variant.name, terms.stored_length, terms.pace)
-    await chats.put(session, chosen, "variant", "length", "pace")
+    chosen = accounts.ChatSettings(chat.key, terms.variant.name, terms.stored_length, terms.pace)
+    await accounts.put_chat(session, chosen, "variant", "length", "pace")
 
 
 async def results_chat(db: Session, source: Chat) -> Chat | None:

@@ -8,12 +8,10 @@ from bot.core.store import StorageError, Store
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.engine.errors import N_
 from bot.features.club.actions import club_of, last_terms
-from bot.features.coach.commands.review_pages import KEEP, load_pages
-from bot.features.coach.commands.study import StudyDoor
+from bot.features.coach.commands.review import StudyButtons, load_pages
+from bot.features.coach.screens.review import KEEP
 from bot.features.match.commands.options import game_named
 from bot.features.match.commands.turns import typed_play_takers
-from bot.features.puzzle.model import match_of
-from bot.features.puzzle.screens import daily_answer_screen, daily_result_screen, daily_screen
 from bot.i18n.language import Language
 from bot.i18n.text import Span, bold, joined
 from bot.i18n.words import phrases
@@ -31,8 +29,17 @@ from . import model
 from .actions import daily, deck
 from .actions.daily import DailyRow
 from .actions.deck import PuzzleRow, typed_answer
-from .model import require_whole
-from .screens import NEXT, OPEN_DAILY, Question, heading_text, verdict_screen
+from .model import match_of, require_whole
+from .screens import (
+    NEXT,
+    OPEN_DAILY,
+    Question,
+    daily_answer_screen,
+    daily_result_screen,
+    daily_screen,
+    heading_text,
+    verdict_screen,
+)
 
 # Each names the puzzle, and how often it had been answered.
 TRY = ButtonType("try", "nnwn", owned=True)
@@ -58,7 +65,9 @@ _DAILY_LINK = "daily-"
     order=115,
     help=N_("/puzzle sets you a position, from your own blunders first. In a group, /puzzle daily posts one each day."),
 )
-async def puzzle(ctx: Context, command: Command, *, store: Store, computer: Computer, door: StudyDoor) -> None:
+async def puzzle(
+    ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons
+) -> None:
     typed = list(phrases(command.text, "daily"))
     switches = {command.options.get("daily"), *(phrase.meaning for phrase in typed)}
     game = command.options.get("game") or " ".join(phrase.text for phrase in typed if not phrase.kind)
@@ -68,13 +77,15 @@ async def puzzle(ctx: Context, command: Command, *, store: Store, computer: Comp
     elif "on" in switches:
         await _start_daily(ctx, store, computer, variant)
     else:
-        await _ask_next(ctx, store, computer, door, variant, (await last_terms(store, ctx.chat)).variant)
+        await _ask_next(ctx, store, computer, study_buttons, variant, (await last_terms(store, ctx.chat)).variant)
 
 
 @button(NEXT)
-async def next_puzzle(ctx: Context, game: str, *, store: Store, computer: Computer, door: StudyDoor) -> None:
+async def next_puzzle(
+    ctx: Context, game: str, *, store: Store, computer: Computer, study_buttons: StudyButtons
+) -> None:
     """Ask whatever is due, or else one of the same game. It is a new message, so a double tap loses no verdict."""
-    await _ask_next(ctx, store, computer, door, None, VARIANTS[registry.one_of(game, VARIANTS)])
+    await _ask_next(ctx, store, computer, study_buttons, None, VARIANTS[registry.one_of(game, VARIANTS)])
 
 
 @button(TRY)
@@ -87,11 +98,11 @@ async def try_steps(
     *,
     store: Store,
     computer: Computer,
-    door: StudyDoor,
+    study_buttons: StudyButtons,
 ) -> None:
     """Show a puzzle with these steps made. With quick play, a whole play is judged at once."""
     asked = await _unanswered(ctx, store, computer, puzzle_id, answers)
-    question = _question(ctx, asked, door)
+    question = _question(ctx, asked, study_buttons)
     if ctx.actor.profile.quick_play and model.is_whole_play(question.match, steps):
         await _judge(ctx, store, computer, asked, steps)
     else:
@@ -141,7 +152,7 @@ async def _unanswered(ctx: Context, store: Store, computer: Computer, puzzle_id:
 
 
 async def _ask_next(
-    ctx: Context, store: Store, computer: Computer, door: StudyDoor, only: Variant | None, usual: Variant
+    ctx: Context, store: Store, computer: Computer, study_buttons: StudyButtons, only: Variant | None, usual: Variant
 ) -> None:
     """Post the player's next puzzle, and remember its message."""
     asked = await deck.deal(store, ctx.actor, only, usual)
@@ -154,13 +165,13 @@ async def _ask_next(
             await deck.note_question(store, ctx.actor, asked, message)
 
     await ctx.post(
-        await _question(ctx, asked, door).screen(await ctx.appearance(store), ctx.platform.most_rows), remember
+        await _question(ctx, asked, study_buttons).screen(await ctx.appearance(store), ctx.platform.most_rows), remember
     )
 
 
-def _question(ctx: Context, asked: PuzzleRow, door: StudyDoor) -> Question:
+def _question(ctx: Context, asked: PuzzleRow, study_buttons: StudyButtons) -> Question:
     t, named = ctx.t, (ctx.actor.id, asked.id, asked.answers)
-    board = door.buttons(t("Open board"), ctx.actor.id, model.puzzle_name(asked))
+    board = study_buttons.buttons(t("Open board"), ctx.actor.id, model.puzzle_name(asked))
     give_up = Button(t("Show the answer"), GIVE_UP(*named))
     return Question(
         match_of(asked), heading_text(asked, t), partial(TRY, *named), partial(SOLVE, *named), (*board, give_up)
@@ -175,8 +186,10 @@ async def _judge(ctx: Context, store: Store, computer: Computer, asked: PuzzleRo
 
 
 @button(KEEP)
-async def keep_as_puzzle(ctx: Context, review_id: int, event: int, *, store: Store, door: StudyDoor) -> None:
-    viewed = (await load_pages(ctx, store, door, review_id)).viewed
+async def keep_as_puzzle(
+    ctx: Context, review_id: int, event: int, *, store: Store, study_buttons: StudyButtons
+) -> None:
+    viewed = (await load_pages(ctx, store, study_buttons, review_id)).viewed
     mistake = next((mistake for mistake in viewed.review.mistakes if mistake.index == event), None)
     if mistake is None:
         raise registry.unknown_button()

@@ -29,8 +29,7 @@ from bot.engine.explain import why_incomplete
 from bot.engine.referee import add_step, current_stage, require_turn, with_game
 from bot.features.match.model.snapshot import read_steps, steps_word
 from bot.formats import read_position, write_position
-from storage.dailies import DailyRow
-from storage.puzzles import PuzzleRow
+from storage.puzzles import DailyRow, PuzzleRow
 
 ROLL = "roll"
 _CUBE_ACTIONS: dict[str, type[Doubled | Took | Passed | Beavered]] = {

@@ -15,18 +15,17 @@ from bot.features.match.screens.board import board_picture
 from bot.features.match.screens.move_buttons import MoveTokens, move_buttons
 from bot.features.match.screens.phrases import dice_text
 from bot.features.match.screens.scenes import with_arrows, with_marks
-from bot.features.puzzle.model import match_of
 from bot.formats import write_position
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, code, joined, lines, user_text
 from bot.messaging.appearance import Appearance
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Screen, Tone
-from storage.dailies import DailyRow
+from storage.puzzles import DailyRow
 
 from . import model
 from .actions.deck import PuzzleRow
-from .model import QUIET_DAYS, Answered, DailyResult
+from .model import QUIET_DAYS, Answered, DailyResult, match_of
 
 _PLAYS_SHOWN = 3
 _MOST_NAMES = 20

@@ -117,7 +117,7 @@ def test_what_the_platform_knows(telegram, bot):
     (_, group), (_, private) = bot.open("group", "root"), bot.open("dm:alice")
     root, alice = (request.person for request in bot.requests)
     assert [bot.run(bot.platform.is_admin(group, person)) for person in (root, alice)] == [True, False]
-    assert [bot.platform.allowance(chat) for chat in (group, private)] == [20, 60]
+    assert [bot.platform.rate_limit(chat) for chat in (group, private)] == [20, 60]
     assert bot.run(bot.platform.private_chat(alice.id)) == private
     assert bot.platform.start_link("abc") == "https://t.me/rig_bot?start=abc"
 

@@ -10,7 +10,7 @@ import pytest
 from bot.adapters.web import adapter, boards, studies
 from bot.core import child_jobs
 from bot.core.tasks import MOST_OF_A_PLAYER
-from storage.sqlite import _Writer
+from storage.backends.sqlite import _Writer
 from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
 from tests.patience import PATIENCE
 

@@ -14,7 +14,8 @@ from bot.core.people import Chat, Person, Profile
 from bot.features.all import COMMANDS
 from bot.features.match.actions import sign_ins
 from bot.messaging.platform import Outage
-from storage import maintenance, results
+from storage import ratings
+from storage.backends import sqlite
 from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
 from tests.postgres import everything, query
 from tests.world import User, World, start_match, win
@@ -149,7 +150,7 @@ async def test_forget_clears_the_files_of_a_running_bot_and_its_backups(world, z
     assert in_files(tmp_path) == list(MARKS)
     await forget(zebedee.dm)
     (tmp_path / "backups").mkdir()
-    maintenance.back_up(world.settings.database, tmp_path / "backups" / "copy.db")
+    sqlite.back_up(world.settings.database, tmp_path / "backups" / "copy.db")
     secret = world.app.store.db.secret.text
     assert not in_files(tmp_path / "backups", (*MARKS, unkeyed(ID), secret))
     await world.until(lambda: not in_files(tmp_path))
@@ -194,6 +195,6 @@ async def test_what_schema_8_left_is_keyed_or_deleted_and_its_limits_still_hold(
         await world.restart()
         for name in "73105926", "pest":
             assert "not taking matches" in (await world.user(name, "telegram").say("/play", other=ann)).said
-        assert await results.changes_against(world.app.store.db.reader, "discord:ann", ID, 0)
+        assert await ratings.changes_against(world.app.store.db.reader, "discord:ann", ID, 0)
         await ann.say("/play", event="telegram:once")
         assert not ann.messages

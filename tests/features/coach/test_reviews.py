@@ -8,7 +8,7 @@ import pytest
 
 from bot.computer import CubeAdvice, Mistake
 from bot.engine import BACKGAMMON, Beavered, Doubled, Match, Opened, Passed, Played, Refusal, Took
-from bot.features.coach.commands.review_pages import REVIEW_PAGE
+from bot.features.coach.commands.review import REVIEW_PAGE
 from bot.features.coach.screens.advice import fits
 from bot.features.coach.screens.review import mistake_text, rate_figure, rate_text, slip_pages, summary_text
 from bot.features.match.actions import queries

@@ -15,8 +15,8 @@ from bot.features.rating.actions.taking_back import take_back
 from bot.features.tournament.actions import queries
 from bot.features.tournament.screens.director import DO
 from bot.features.tournament.screens.notices import HERE
-from storage import standings
-from storage.standings import Ladder
+from storage import ratings
+from storage.ratings import Ladder
 from tests.features.tournament.evening import Evening, told
 from tests.world import start_match, win
 
@@ -41,7 +41,7 @@ def fetch(world, sql):
 
 async def record(user):
     """Their rating, wins and losses."""
-    found = await standings.get(user.world.app.store.db.reader, Ladder("discord:club", "backgammon"), user.id)
+    found = await ratings.get_standing(user.world.app.store.db.reader, Ladder("discord:club", "backgammon"), user.id)
     return found and (round(found.score, 1), found.wins, found.losses)
 
 

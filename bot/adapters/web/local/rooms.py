@@ -115,7 +115,7 @@ class LocalPlatform:
     async def retire(self, chat: Chat, message: str) -> None:
         self._room(chat).remove(message)
 
-    def allowance(self, chat: Chat) -> float | None:
+    def rate_limit(self, chat: Chat) -> float | None:
         return None
 
     def start_link(self, payload: str) -> str | None:

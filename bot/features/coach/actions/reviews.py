@@ -26,8 +26,8 @@ from bot.features.match.screens.scenes import plate_names
 from bot.i18n.language import Language
 from bot.messaging import notices as messaging_notices
 from bot.messaging.platform import Platforms
-from storage import Session, StorageError, matches, notices, puzzles, reviews
-from storage.reviews import ReviewRow as ReviewRow
+from storage import Session, StorageError, coach, matches, notices, puzzles
+from storage.coach import ReviewRow as ReviewRow
 
 from . import uploads
 
@@ -47,8 +47,8 @@ _TICKS_WHERE_RATE_LIMITED = 4
 
 async def recent_reviews(store: Store, player: str, count: int) -> list[tuple[str, int | None]]:
     """The name and match id of a player's latest reviews, and then the name of their latest file's."""
-    played = await reviews.latest_of_matches(store.db.reader, player, count)
-    files = [(review_id, None) for review_id, done in await reviews.files_of(store.db.reader, player) if done]
+    played = await coach.latest_reviews(store.db.reader, player, count)
+    files = [(review_id, None) for review_id, done in await coach.files_of(store.db.reader, player) if done]
     return [(review_name(review_id), match_id) for review_id, match_id in (*played, *files[-1:])]
 
 
@@ -82,12 +82,12 @@ async def _require_room(db: Session, player: str) -> None:
 async def of_match(store: Store, actor: Actor, stored: StoredMatch) -> ReviewRow:
     """The review of a match that the actor may read: the stored one, or else a new one that has no result yet."""
     require_readable(stored, actor.id, actor.chat)
-    return await reviews.of_match(store.db.reader, stored.id) or ReviewRow(0, match_id=stored.id)
+    return await coach.review_of_match(store.db.reader, stored.id) or ReviewRow(0, match_id=stored.id)
 
 
 async def finished(store: Store, player: str, chat: Chat, review_id: int) -> ReviewRow:
     """A review that is done, and that this player may read in this chat."""
-    review = await reviews.get(store.db.reader, review_id)
+    review = await coach.get_review(store.db.reader, review_id)
     if review is None or review.result is None or review.owner not in (None, player):
         raise Refusal("That review no longer exists.")
     if review.match_id:
@@ -131,11 +131,11 @@ async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> TooManyFi
     await _require_room(tx.session, actor.id)
     await register(tx, actor.profile)
     if review.match_id:
-        stored = await reviews.of_match(tx.session, review.match_id)
+        stored = await coach.review_of_match(tx.session, review.match_id)
     else:
         await _drop_idle_files(tx, actor.id)
-        stored = await reviews.of_file(tx.session, actor.id, review.digest or "")
-    return await _join_queue(tx, actor, stored or await reviews.add(tx.session, review))
+        stored = await coach.review_of_file(tx.session, actor.id, review.digest or "")
+    return await _join_queue(tx, actor, stored or await coach.add_review(tx.session, review))
 
 
 @action
@@ -143,10 +143,10 @@ async def enqueue_in_place_of(tx: Transaction, actor: Actor, review_id: int, old
     """Delete the actor's oldest file, and queue the one that waited for its place."""
     await tx.session.lock(REVIEW)
     await _require_room(tx.session, actor.id)
-    review = await reviews.get(tx.session, review_id)
+    review = await coach.get_review(tx.session, review_id)
     if review is None or review.owner != actor.id:
         raise Refusal("I no longer have that file. Please send it again.")
-    await reviews.remove_file(tx.session, actor.id, oldest_id)
+    await coach.remove_file(tx.session, actor.id, oldest_id)
     return await _join_queue(tx, actor, review)
 
 
@@ -154,9 +154,9 @@ async def _join_queue(tx: Transaction, actor: Actor, review: ReviewRow) -> TooMa
     waiting = await waiting_for(tx.session, review.id)
     if any((notice.player, notice.chat) == (actor.id, actor.chat.key) for notice in waiting):
         raise Refusal("That review is already on its way.")
-    files = await reviews.files_of(tx.session, actor.id) if review.owner and not waiting else []
+    files = await coach.files_of(tx.session, actor.id) if review.owner and not waiting else []
     done = [review_id for review_id, is_done in files if is_done and review_id != review.id]
-    if len(files) > uploads.MOST_KEPT and done and (oldest := await reviews.get(tx.session, done[0])):
+    if len(files) > uploads.MOST_KEPT and done and (oldest := await coach.get_review(tx.session, done[0])):
         return TooManyFiles(review, oldest)
     await messaging_notices.post(tx, REVIEW, review.id, actor.chat, player=actor.id, final=False)
     await tx.make_due(Job(REVIEW, review.id), owner=actor.id, postpone=False)
@@ -178,9 +178,9 @@ async def cancel(tx: Transaction, actor: Actor, review_id: int) -> None:
 
 async def _drop_idle_files(tx: Transaction, owner: str) -> None:
     """Delete a player's files that have no review and none to come."""
-    for review_id, is_done in await reviews.files_of(tx.session, owner):
+    for review_id, is_done in await coach.files_of(tx.session, owner):
         if not is_done and not await waiting_for(tx.session, review_id):
-            await reviews.remove_file(tx.session, owner, review_id)
+            await coach.remove_file(tx.session, owner, review_id)
 
 
 async def waiting_for(db: Session, review_id: int) -> list[messaging_notices.Notice]:
@@ -197,8 +197,8 @@ async def conclude(tx: Transaction, review_id: int, detail: Mapping[str, object]
 
 async def latest_decisions(store: Store, player: str, variant: str) -> int:
     """How many decisions a player's latest error rate rests on."""
-    match_id = await reviews.last_measured(store.db.reader, player, variant)
-    review = await reviews.of_match(store.db.reader, match_id) if match_id else None
+    match_id = await coach.last_measured(store.db.reader, player, variant)
+    review = await coach.review_of_match(store.db.reader, match_id) if match_id else None
     if not (match_id and review and review.result):
         return 0
     return Review.from_json(review.result).players[(await get_match(store, match_id)).seat_of(player)].decisions
@@ -217,7 +217,7 @@ async def run_review(lease: Lease, *, store: Store, computer: Computer, platform
     review_id = lease.job.subject
     detail: dict[str, object] = {}
     try:
-        row = await reviews.get(store.db.reader, review_id)
+        row = await coach.get_review(store.db.reader, review_id)
         if row and row.result is None:
             result = await _judge(store, computer, platforms, row.id, await record_of(store, row))
             if result is None:
@@ -276,12 +276,12 @@ async def _save_result(row: ReviewRow, result: Review, tx: Transaction) -> None:
     # Whoever is still there once they are locked has not been forgotten.
     played = await matches.get(tx.session, row.match_id or 0)
     await tx.lock_players(row.owner, *((played.player0, played.player1) if played else ()))
-    await reviews.change(tx.session, row, row._replace(result=result.to_json()))
-    if row.owner and await reviews.get(tx.session, row.id):
+    await coach.change_review(tx.session, row, row._replace(result=result.to_json()))
+    if row.owner and await coach.get_review(tx.session, row.id):
         await puzzles.add_source(tx.session, row.owner, row.id)
     for stored in readable([await matches.get(tx.session, row.match_id or 0)]):
         for player, performance in zip(stored.players, result.players, strict=True):
             if player and performance.decisions:
                 await puzzles.add_source(tx.session, player, row.id)
                 variant, rate = stored.match.variant.name, performance.loss_per_decision
-                await reviews.add_error_rate(tx.session, player, variant, stored.id, rate)
+                await coach.add_error_rate(tx.session, player, variant, stored.id, rate)

@@ -11,8 +11,8 @@ from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, l
 from bot.engine.typed import folded
 from bot.features.match.actions import queries
 from bot.formats import Reading
-from storage import reviews
-from storage.reviews import ReviewRow
+from storage import coach
+from storage.coach import ReviewRow
 
 from . import hints
 
@@ -38,7 +38,7 @@ async def review_of(store: Store, actor: Actor, reading: Reading) -> ReviewRow:
     }
     text = json.dumps(fields, separators=(",", ":"))
     digest = hashlib.sha256(text.encode()).hexdigest()
-    return await reviews.of_file(store.db.reader, actor.id, digest) or ReviewRow(0, None, actor.id, digest, text)
+    return await coach.review_of_file(store.db.reader, actor.id, digest) or ReviewRow(0, None, actor.id, digest, text)
 
 
 def reading_of(review: ReviewRow) -> Reading:

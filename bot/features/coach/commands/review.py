@@ -1,38 +1,49 @@
-"""/review: asking for one, showing its progress, and turning its pages."""
+"""/review: asking for one, showing its progress, turning its pages, and opening it on the web board."""
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from bot.computer import Computer
 from bot.core import sharing
 from bot.core.child_jobs import ChildJobs
+from bot.core.people import platform_of
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.coach import model
 from bot.features.coach.actions import reviews, uploads
 from bot.features.coach.actions.reviews import ReviewRow, TooManyFiles
-from bot.features.coach.commands.review_pages import pages_of
-from bot.features.coach.screens.review import progress_text
+from bot.features.coach.model import review_name
+from bot.features.coach.screens.review import AS_PLAYED, BOTH, ERROR_PAGE, SLIPS_PAGE, ReviewPages, progress_text
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
-from bot.features.match.actions import queries
+from bot.features.match.actions import queries, sign_ins
 from bot.features.match.actions.saving import get_match
+from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.features.match.model.stored import Status
 from bot.formats import Reading, check_size, read_leniently
 from bot.i18n.text import user_text
+from bot.messaging import registry
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context
 from bot.messaging.menus import cancel_button
 from bot.messaging.notices import Notice, chat_of
-from bot.messaging.platform import Command, DeliveryFailed, Upload
-from bot.messaging.registry import ButtonType, Option, button, command, notice
-from bot.messaging.screen import Button, Screen, Tone
-
-from .study import StudyDoor
+from bot.messaging.platform import Command, DeliveryFailed, Platforms, Upload
+from bot.messaging.registry import ButtonType, Option, button, command, link, notice
+from bot.messaging.screen import Button, MiniApp, Screen, Tone
 
 REVIEW = ButtonType("review", "n")
 CANCEL_REVIEW = ButtonType("review-stop", "n", owned=True)
 MAKE_ROOM = ButtonType("review-room", "nn", owned=True)
+
+# The last field keeps apart two buttons that lead to the same page.
+REVIEW_PAGE = ButtonType("page", "nnw", owned=True)
+"""Pages through both players' errors. It is only on messages that are already posted."""
+
+STUDY = ButtonType("study", "w", owned=True)
+
+_LINK = "study-"
 
 
 def _offer_review(at: SeatState) -> Iterator[Choice]:
@@ -48,24 +59,41 @@ async def review_on_web(tap: Tap) -> Response:
     )
 
 
+class StudyButtons(NamedTuple):
+    """Makes the buttons that open a study on the web board."""
+
+    web: WebBoard
+    platforms: Platforms
+
+    def buttons(self, label: str, player: str, name: str) -> tuple[Button, ...]:
+        """The button that opens a study, or none if there is no web board. The local page needs no address."""
+        platform = self.platforms.get(platform_of(player))
+        if not (self.web.address or (platform and platform.live_board)):
+            return ()
+        address = self.web.address_of(name) if self.web.address else ""
+        return (Button(label, STUDY(player, name), app=MiniApp(address, name, _LINK + name)),)
+
+
 @command(
     "review", N_("Find the errors in a match"), Option("file", N_("A .mat, .sgf or .txt match file"), "file"), order=110
 )
 async def review(
-    ctx: Context, command: Command, *, store: Store, computer: Computer, door: StudyDoor, jobs: ChildJobs
+    ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons, jobs: ChildJobs
 ) -> None:
     actor = ctx.actor
     if command.upload:
         row = await uploads.review_of(store, actor, await _read_upload(ctx, command.upload, store, jobs))
     else:
         row = await reviews.of_match(store, actor, await queries.require_finished(store, actor))
-    await _show_or_queue(ctx, row, store, computer, door)
+    await _show_or_queue(ctx, row, store, computer, study_buttons)
 
 
 @button(REVIEW)
-async def review_match(ctx: Context, match_id: int, *, store: Store, computer: Computer, door: StudyDoor) -> None:
+async def review_match(
+    ctx: Context, match_id: int, *, store: Store, computer: Computer, study_buttons: StudyButtons
+) -> None:
     await _show_or_queue(
-        ctx, await reviews.of_match(store, ctx.actor, await get_match(store, match_id)), store, computer, door
+        ctx, await reviews.of_match(store, ctx.actor, await get_match(store, match_id)), store, computer, study_buttons
     )
 
 
@@ -82,7 +110,9 @@ async def make_room(ctx: Context, review_id: int, oldest_id: int, *, store: Stor
 
 
 @notice(reviews.REVIEW)
-async def progress_or_result(notice: Notice, appearance: Appearance, *, store: Store, door: StudyDoor) -> Screen:
+async def progress_or_result(
+    notice: Notice, appearance: Appearance, *, store: Store, study_buttons: StudyButtons
+) -> Screen:
     t, detail = appearance.t, json.loads(notice.detail)
     if not notice.final:
         cancel = Button(t("Cancel"), CANCEL_REVIEW(notice.player or "", notice.subject))
@@ -91,7 +121,7 @@ async def progress_or_result(notice: Notice, appearance: Appearance, *, store: S
         if "failure" in detail:
             raise Refusal(detail["failure"], **detail.get("values", {}))
         row = await reviews.finished(store, notice.player or "", chat_of(notice), notice.subject)
-        return await (await pages_of(store, row, notice.player or "", appearance, door)).summary()
+        return await (await pages_of(store, row, notice.player or "", appearance, study_buttons)).summary()
     except Refusal as refusal:
         return Screen(t.refusal(refusal))
 
@@ -107,10 +137,12 @@ async def _read_upload(ctx: Context, upload: Upload, store: Store, jobs: ChildJo
         return await jobs.run(ctx.actor.id, read_leniently, data)
 
 
-async def _show_or_queue(ctx: Context, row: ReviewRow, store: Store, computer: Computer, door: StudyDoor) -> None:
+async def _show_or_queue(
+    ctx: Context, row: ReviewRow, store: Store, computer: Computer, study_buttons: StudyButtons
+) -> None:
     """Post a review's summary if it is done, and otherwise queue it."""
     if row.result is not None:
-        pages = await pages_of(store, row, ctx.actor.id, await ctx.appearance(store), door)
+        pages = await pages_of(store, row, ctx.actor.id, await ctx.appearance(store), study_buttons)
         return await ctx.post(await pages.summary())
     if refusal := await computer.unavailable((await reviews.record_of(store, row)).start.variant):
         raise refusal
@@ -131,3 +163,62 @@ def _ask_for_room(ctx: Context, full: TooManyFiles) -> Screen:
     )
     agree = Button(t("Delete it"), MAKE_ROOM(ctx.actor.id, full.waiting.id, full.oldest.id), Tone.GRAVE)
     return Screen(text, ((agree, cancel_button(ctx)),), private=True)
+
+
+@button(REVIEW_PAGE)
+async def turn_old_page(
+    ctx: Context, review_id: int, page: int, pressed: str, *, store: Store, study_buttons: StudyButtons
+) -> None:
+    await turn_page(ctx, review_id, BOTH, page, pressed, store=store, study_buttons=study_buttons)
+
+
+@button(ERROR_PAGE)
+async def turn_page(
+    ctx: Context, review_id: int, whose: int, page: int, pressed: str, *, store: Store, study_buttons: StudyButtons
+) -> None:
+    if whose > BOTH:
+        raise registry.unknown_button()
+    pages = replace(await load_pages(ctx, store, study_buttons, review_id), whose=whose)
+    await ctx.update(await pages.error(page, as_played=pressed == AS_PLAYED))
+
+
+@button(SLIPS_PAGE)
+async def turn_slips(
+    ctx: Context, review_id: int, page: int, pressed: str, *, store: Store, study_buttons: StudyButtons
+) -> None:
+    await ctx.update(await (await load_pages(ctx, store, study_buttons, review_id)).slips_page(page))
+
+
+async def load_pages(ctx: Context, store: Store, study_buttons: StudyButtons, review_id: int) -> "ReviewPages":
+    """The pages of a finished review. Refuses one that the actor may not read here."""
+    row = await reviews.finished(store, ctx.actor.id, ctx.chat, review_id)
+    return await pages_of(store, row, ctx.actor.id, await ctx.appearance(store), study_buttons)
+
+
+async def pages_of(
+    store: Store, row: ReviewRow, player: str, appearance: Appearance, study_buttons: StudyButtons
+) -> "ReviewPages":
+    viewed = await reviews.viewed_by(store, player, row, appearance.t)
+    # Another's match is read only in its own community, which a page cannot show that it is in.
+    is_own = row.owner is not None or viewed.own_seat is not None
+    buttons = study_buttons.buttons(appearance.t("Step through the match"), player, review_name(row.id))
+    whose = 0 if viewed.against_computer else BOTH
+    return ReviewPages(viewed, player, appearance, whose, (buttons,) if buttons and is_own else ())
+
+
+@button(STUDY)
+async def give_link(ctx: Context, name: str, *, store: Store, web: WebBoard) -> None:
+    """Give a sign-in link, where there are no Mini Apps. The name grants nothing: the page checks its reader."""
+    if not model.read_study_name(name):
+        raise registry.unknown_button()
+    await note_link(ctx, store, ctx.t("Your board:"), web.address_of(name), sign_ins.NO_MATCH)
+
+
+@link(_LINK)
+async def offer_in_private(ctx: Context, name: str, *, study_buttons: StudyButtons) -> None:
+    """Offer the study in a private chat, the only place where a bot with no main Mini App can open one."""
+    t = ctx.t
+    buttons = study_buttons.buttons(t("Open board"), ctx.actor.id, name) if model.read_study_name(name) else ()
+    if not (buttons and ctx.chat.private):
+        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+    await ctx.post(Screen(t.text("Your board:"), (buttons,)))

@@ -1,15 +1,23 @@
 """A finished review as a menu: its summary, its file's slips, and a page for each of its worst errors."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from bot.computer import Engine, Mistake, Performance, Review
 from bot.computer.review import BLUNDER, ERROR
+from bot.core.tasks import in_thread
 from bot.engine import Match, Played, Refusal, Variant
 from bot.engine.errors import N_
+from bot.features.coach.model import ViewedReview
+from bot.features.match.screens.board import board_picture
 from bot.features.match.screens.phrases import DISCS, dice_text, length_text, winner_text
 from bot.formats import has_ids, write_position
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines, user_text
+from bot.messaging.appearance import Appearance
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone
+from renderer import draw_chances_graph
 
 from . import advice
 from .advice import action_text
@@ -27,6 +35,13 @@ _CLASSES = (
 """Each with the PR that it stays under."""
 
 _PROGRESS_CELLS = 10
+ERROR_PAGE = ButtonType("errors", "nnnw", owned=True)
+SLIPS_PAGE = ButtonType("slips", "nnw", owned=True)
+KEEP = ButtonType("keep-error", "nn", owned=True)
+
+BOTH = 2
+"""In place of the seat whose errors are shown."""
+AS_PLAYED = "played"
 
 
 def rate_text(variant: Variant, rates: Sequence[float], t: Language, *, few: bool = False) -> str:
@@ -170,3 +185,89 @@ def figures_text(mistake: Mistake, count: int, t: Language) -> Text | None:
     if mistake.cube:
         return lines("", advice.cube_text(match, mistake.cube, t))
     return lines("", advice.plays_text(match, candidates, t, mistake.played)) if candidates else None
+
+
+@dataclass(frozen=True)
+class ReviewPages:
+    """The pages of one player's menu of a review, showing the errors of the seat `whose`, or of `BOTH`."""
+
+    viewed: ViewedReview
+    owner: str
+    appearance: Appearance
+    whose: int
+    board_row: Keyboard
+    """The way to the web board, where there is one."""
+
+    async def summary(self) -> Screen:
+        t = self.appearance.t
+        text = summary_text(self.viewed.review, self.viewed.variant, self.viewed.names, t)
+        rows: Keyboard = ((self._to(t("Worst errors ▶"), 1, "next", Tone.MAIN),),) if self._mistakes else ()
+        rows += self._filters() + self.board_row
+        if self.viewed.slips:
+            whole = lines(text, "", *slip_pages(self.viewed.slips, t))
+            text = whole if advice.fits(whole) else lines(text, "", slips_heading(self.viewed.slips, t))
+            if text is not whole:
+                rows += ((Button(t("Show the slips"), SLIPS_PAGE(self.owner, self.viewed.id, 0, "next")),),)
+        return await self._with_graph(text, rows)
+
+    async def slips_page(self, page: int) -> Screen:
+        t = self.appearance.t
+        pages = slip_pages(self.viewed.slips, t)
+        if page >= len(pages):
+            return await self.summary()
+        back = Button("◀", SLIPS_PAGE(self.owner, self.viewed.id, max(page - 1, 0), "back"))
+        onward = Button("▶", SLIPS_PAGE(self.owner, self.viewed.id, page + 1, "next"), Tone.MAIN)
+        row = (*[back] * (page > 0), self._to(t("Summary"), 0, "summary"), *[onward] * (page + 1 < len(pages)))
+        return await self._with_graph(pages[page], (row,))
+
+    async def error(self, page: int, *, as_played: bool = False) -> Screen:
+        """The page of an error, counted from 1, whose board shows the best play or the one that was made."""
+        t, mistakes = self.appearance.t, self._mistakes
+        if not 0 < page <= len(mistakes):
+            return await self.summary()
+        mistake = mistakes[page - 1]
+        scene = advice.decision_scene(mistake.match, self.appearance, mistake.best, self.viewed.plates)
+        if as_played and isinstance(mistake.made, Played):
+            scene = advice.played_scene(mistake.match, self.appearance, mistake.made, self.viewed.plates)
+        paging = (self._to("◀", page - 1, "back"), self._to(t("Summary"), 0, "summary"))
+        rows: Keyboard = ((*paging, self._to("▶", page + 1, "next", Tone.MAIN)) if page < len(mistakes) else paging,)
+        extras = [Button(t("Keep as a puzzle"), KEEP(self.owner, self.viewed.id, mistake.index))]
+        if isinstance(mistake.made, Played):
+            scene = replace(scene, note=t("As played") if as_played else t("The best play"))
+            label, shown = (t("Show the best play"), "best") if as_played else (t("Show it as played"), AS_PLAYED)
+            extras.insert(0, self._to(label, page, shown))
+        text = await in_thread(mistake_text, mistake, self.viewed.names[mistake.seat], page, len(mistakes), t)
+        return Screen(
+            text, (*rows, tuple(extras), *self._filters()), await board_picture(scene, self.viewed.variant, t)
+        )
+
+    @property
+    def _mistakes(self) -> tuple[Mistake, ...]:
+        return self._mistakes_of(self.whose)
+
+    def _mistakes_of(self, whose: int) -> tuple[Mistake, ...]:
+        return self.viewed.review.mistakes if whose == BOTH else self.viewed.review.mistakes_of(whose)
+
+    def _filters(self) -> Keyboard:
+        """Buttons for the other lists of errors that there are to see."""
+        t = self.appearance.t
+        row = tuple(
+            Button(label, ERROR_PAGE(self.owner, self.viewed.id, whose, 1, "whose"))
+            for whose, label in (self.viewed.filters(t) | {BOTH: t("Both players")}).items()
+            if whose != self.whose and self._mistakes_of(whose)
+        )
+        return (row,) if row else ()
+
+    def _to(self, label: str, page: int, name: str, tone: Tone = Tone.PLAIN) -> Button:
+        return Button(label, ERROR_PAGE(self.owner, self.viewed.id, self.whose, page, name), tone)
+
+    async def _with_graph(self, text: Text, rows: Keyboard) -> Screen:
+        t = self.appearance.t
+        graph = await in_thread(
+            draw_chances_graph,
+            self.viewed.review.chances,
+            self.viewed.plates,
+            t("Winning chances"),
+            self.appearance.theme,
+        )
+        return Screen(text, rows, Picture(graph, t("A graph of the winning chances through the match.")))

@@ -11,8 +11,8 @@ from bot.engine.typed import folded
 from bot.features.match.actions.saving import save_match
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Place, StoredMatch
-from storage import Session, blocks, history, matches, players
-from storage.blocks import Block as Block
+from storage import Session, accounts, lobby, matches
+from storage.lobby import Block as Block
 
 MOST_BLOCKS = 200
 _MATCHES_RECALLED = 200
@@ -21,7 +21,7 @@ _UNANSWERED = {Place.PRIVATE: ((1, 10 * MINUTE), (3, DAY)), Place.SHARED: ((5, H
 
 
 async def has_blocked(db: Session, player: str | None, other: str | None) -> bool:
-    return await blocks.exists(db, player, other) if player and other else False
+    return await lobby.is_blocked(db, player, other) if player and other else False
 
 
 async def either_has_blocked(db: Session, first: str | None, second: str | None) -> bool:
@@ -47,7 +47,7 @@ async def require_may_challenge(tx: Transaction, draft: StoredMatch) -> None:
     challenger, invited = draft.players[0], draft.invited
     if not (challenger and invited):
         return
-    named = await players.with_username(tx.session, invited[1:]) if invited.startswith("@") else None
+    named = await accounts.with_username(tx.session, invited[1:]) if invited.startswith("@") else None
     await require_no_block(tx.session, challenger, named.id if named else invited)
     earlier = [
         row.ended_at or 0
@@ -65,7 +65,7 @@ async def require_may_challenge(tx: Transaction, draft: StoredMatch) -> None:
 
 async def blocked_by(store: Store, player: str) -> list[Block]:
     """The blocks that a player has made."""
-    return await blocks.of_player(store.db.reader, player)
+    return await lobby.blocks_of(store.db.reader, player)
 
 
 async def recent_opponents(store: Store, player: str) -> list[StoredMatch]:
@@ -73,7 +73,7 @@ async def recent_opponents(store: Store, player: str) -> list[StoredMatch]:
     db, since = store.db.reader, store.uptime.now() - 7 * DAY
     rows = [*await matches.inviting(db, player), *await matches.open_of(db, player)]
     rows += [row for seat in (0, 1) for row in await matches.ended_since(db, player, since, seat)]
-    rows += await history.finished_of(db, player, None, 0, _MATCHES_RECALLED)
+    rows += await matches.finished_of(db, player, None, 0, _MATCHES_RECALLED)
     by_id = {row.id: row for row in rows if not row.level}
     by_other = {other_in(stored, player)[0]: stored for stored in readable(by_id[key] for key in sorted(by_id))}
     found = [stored for other, stored in by_other.items() if other and not await has_blocked(db, player, other)]
@@ -105,13 +105,13 @@ async def block(tx: Transaction, actor: Actor, other: str, name: str) -> None:
     await tx.lock_players(actor.id, other)
     if await has_blocked(tx.session, actor.id, other):
         return
-    if len(await blocks.of_player(tx.session, actor.id)) >= MOST_BLOCKS:
+    if len(await lobby.blocks_of(tx.session, actor.id)) >= MOST_BLOCKS:
         raise Refusal("You have blocked {most} players, which is the limit. Lift a block first.", most=MOST_BLOCKS)
     await register(tx, actor.profile)
-    if await players.get(tx.session, other):
-        await blocks.add(tx.session, Block(0, actor.id, other, name))
+    if await accounts.get(tx.session, other):
+        await lobby.add_block(tx.session, Block(0, actor.id, other, name))
     else:
-        await blocks.add(tx.session, Block(0, actor.id, tx.session.secret.pseudonym(other), "", tx.now))
+        await lobby.add_block(tx.session, Block(0, actor.id, tx.session.secret.pseudonym(other), "", tx.now))
     for stored in readable(await matches.open_of(tx.session, other)):
         if stored.is_waiting and stored.invited in (actor.id, f"@{actor.profile.username}"):
             await save_match(tx, stored, stored.cancelled(EndReason.DECLINED, tx.now))
@@ -119,4 +119,4 @@ async def block(tx: Transaction, actor: Actor, other: str, name: str) -> None:
 
 @action
 async def unblock(tx: Transaction, actor: Actor, block_id: int) -> None:
-    await blocks.remove(tx.session, actor.id, block_id)
+    await lobby.remove_block(tx.session, actor.id, block_id)

@@ -18,7 +18,6 @@ from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Origin, Place, Seat, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 from storage import matches
-from storage import views as stored_views
 
 from .blocks import require_may_challenge, require_no_block
 from .seating import begin, new_draft, reserve_seat
@@ -199,7 +198,7 @@ async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Term
 async def add_word(tx: Transaction, actor: Actor, word: str) -> StoredMatch:
     """Mix a word into the dice of a challenge here: the actor's own, one for them, or the newest open one."""
     require_word(word)
-    shown = await stored_views.in_chat(tx.session, actor.chat.key)
+    shown = await matches.views_in(tx.session, actor.chat.key)
     here = readable([await matches.get(tx.session, view.match_id) for view in shown])
     mine = [
         stored

@@ -34,7 +34,7 @@ async def block(ctx: Context, command: Command, *, store: Store) -> None:
         if len(found) > 1:
             raise Refusal("More than one player has that name. Send /block alone in our private chat, and choose.")
         await blocks.block(store, ctx.actor, *found.popitem())
-    if ctx.chat.private or ctx.platform.allowance(ctx.chat) is None:
+    if ctx.chat.private or ctx.platform.rate_limit(ctx.chat) is None:
         await _show_blocks(ctx, store)
     elif other or typed:
         await _confirm_in_private(ctx, name)

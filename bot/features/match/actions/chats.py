@@ -15,7 +15,6 @@ from bot.messaging import notices
 from bot.messaging.chats import on_chat_closed, on_chat_moved
 from bot.messaging.registry import after_refused_tap
 from storage import matches
-from storage import views as stored_views
 from storage.work import Job
 
 from . import deadlines, rooms, views
@@ -110,8 +109,8 @@ async def _show_in(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int) 
 @on_chat_closed.add()
 async def stall_boards(tx: Transaction, chat: Chat) -> None:
     """Stop sending the boards in a closed chat. A match that moved there goes back."""
-    closed = [view for view in await stored_views.in_chat(tx.session, chat.key) if not view.stalled]
-    await stored_views.stall_chat(tx.session, chat.key)
+    closed = [view for view in await matches.views_in(tx.session, chat.key) if not view.stalled]
+    await matches.stall_views(tx.session, chat.key)
     for view in closed:
         for stored in readable([await matches.get(tx.session, view.match_id)]):
             if view.seat is not None and chat.private:
@@ -126,7 +125,7 @@ async def stall_boards(tx: Transaction, chat: Chat) -> None:
 @on_chat_moved.add(20)
 async def post_boards_again(tx: Transaction, old: Chat, new: Chat) -> None:
     for chat in (old, new):
-        for view in await stored_views.in_chat(tx.session, chat.key):
+        for view in await matches.views_in(tx.session, chat.key):
             await views.request_redraw(tx, view)
 
 

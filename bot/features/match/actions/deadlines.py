@@ -12,14 +12,14 @@ from bot.core.jobs import Job, Lease, job_handler
 from bot.core.people import Chat, OutOfReach, platform_of
 from bot.core.store import Store, Transaction
 from bot.engine import Conceded, Ended
-from bot.features.match.actions.saving import Change, NoSuchMatch, get_match, on_match_change, save_match
 from bot.features.match.model.stored import Due, EndReason, Place, StoredMatch, Timer
 from bot.features.match.model.timers import UNCLAIMED, first_reminder, pace_of
 from bot.messaging.platform import Platforms
-from storage import outages, players, presences
-from storage.views import ViewRow
+from storage import accounts, matches, uptime
+from storage.matches import ViewRow
 
 from . import views
+from .saving import Change, NoSuchMatch, get_match, on_match_change, save_match
 
 DEADLINE_WORK = "deadline"
 COMPUTER_WORK = "computer"
@@ -48,11 +48,11 @@ def _job(stored: StoredMatch) -> Job | None:
     return Job(kind, stored.id) if stored.due else None
 
 
-async def clock_outage(store: Store, stored: StoredMatch) -> outages.Lost:
+async def clock_outage(store: Store, stored: StoredMatch) -> uptime.Lost:
     """Return how long outages have held the running clock still, and whether one still does."""
     clock = stored.clock
     if clock is None or clock.running is None or clock.since is None:
-        return outages.Lost(0, False)
+        return uptime.Lost(0, False)
     platform = platform_of(stored.players[clock.running] or "")
     return await store.uptime.time_lost(store.db.reader, platform, clock.since, store.uptime.running())
 
@@ -176,8 +176,8 @@ async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> 
         return
     seat = _alerted(stored)
     if stored.timer is Timer.WARN:
-        profile = await players.get(tx.session, stored.players[seat] or "")
-        present = any(each.seat == seat for each in await presences.of_match(tx.session, stored.id))
+        profile = await accounts.get(tx.session, stored.players[seat] or "")
+        present = any(each.seat == seat for each in await matches.presences_of(tx.session, stored.id))
         if present or (profile and not profile.reminders):
             return
     reached = views.serving(shown, seat)

@@ -14,9 +14,9 @@ from bot.features.match.model.snapshot import Snapshot
 from bot.features.match.model.stored import StoredMatch
 from bot.i18n.language import Language
 from bot.i18n.text import Text
-from storage import Session, history, matches, results, views
+from storage import Session, matches, ratings
 from storage.matches import MatchRow
-from storage.results import RatedResult
+from storage.ratings import RatedResult
 
 result_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
 """Each returns a line, or (), for the web board of a match that has ended. `announce_match` has it read again."""
@@ -42,7 +42,7 @@ async def open_here(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
     found = await open_of(store.db.reader, player)
     if not chat.private:
         return [stored for stored in found if stored.chat.is_same(chat)]
-    shown = {view.match_id for view in await views.in_chat(store.db.reader, chat.key)}
+    shown = {view.match_id for view in await matches.views_in(store.db.reader, chat.key)}
     return sorted(found, key=lambda stored: (stored.is_waiting, stored.id not in shown))
 
 
@@ -98,15 +98,15 @@ class Page(NamedTuple):
 
 async def live_page(store: Store, chat: Chat, page: int, size: int, *, other_than: str) -> Page:
     """Return a page of the live matches in this chat's community, without one player's."""
-    return _page(await history.live_in(store.db.reader, chat.community_key, other_than, page * size, size + 1), size)
+    return _page(await matches.live_in(store.db.reader, chat.community_key, other_than, page * size, size + 1), size)
 
 
 async def finished_page(store: Store, chat: Chat, player: str | None, page: int, size: int) -> Page:
     """Return a page of a player's finished matches, or with None the community's. A group sees only its own."""
     db, community, window = store.db.reader, chat.community_key, (page * size, size + 1)
     if player is None:
-        return _page(await history.finished_in(db, community, *window) if community else [], size)
-    return _page(await history.finished_of(db, player, community or None, *window), size)
+        return _page(await matches.finished_in(db, community, *window) if community else [], size)
+    return _page(await matches.finished_of(db, player, community or None, *window), size)
 
 
 def require_readable(stored: StoredMatch, player: str, chat: Chat) -> None:
@@ -125,4 +125,4 @@ async def results_of(store: Store, match_id: int, match: Match) -> tuple[RatedRe
     """Return what this state has done to ratings: each game of a money session is rated, and else only the end."""
     if not (match.game.result and (match.money or match.is_over)):
         return ()
-    return tuple(await results.of_match(store.db.reader, match_id, match.number if match.money else 0))
+    return tuple(await ratings.results_of_match(store.db.reader, match_id, match.number if match.money else 0))

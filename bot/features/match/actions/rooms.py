@@ -15,8 +15,7 @@ from bot.core.store import Store, Transaction
 from bot.features.match.model.stored import Origin, Place, StoredMatch
 from bot.messaging import notices
 from bot.messaging.platform import DeliveryFailed, Outage, Platforms, Threads, Throttled
-from storage import clubs
-from storage import views as stored_views
+from storage import clubs, matches
 
 from . import views
 from .saving import Change, NoSuchMatch, get_match, on_match_change, save_match
@@ -86,7 +85,7 @@ async def move_out(tx: Transaction, stored: StoredMatch, home: Chat) -> None:
     shown = await views.of_match(tx.session, stored.id)
     for view in shown:
         if view.chat == stored.chat.key:
-            await stored_views.remove(tx.session, view.id)
+            await matches.remove_view(tx.session, view.id)
     stored = await save_match(tx, stored, replace(stored, chat=home))
     await notices.post(tx, CALL, stored.id, replace(home, language=stored.language), detail={"moved": True})
     parked = next((view for view in shown if view.chat == home.key), None)

@@ -11,10 +11,11 @@ from bot.core.people import Profile
 from bot.core.store import Store, Transaction
 from bot.engine import Refusal
 from bot.features.account.actions import on_forget
-from bot.features.match.actions.saving import NoSuchMatch, announce_match, get_match
 from bot.features.match.model.stored import Origin, Place, StoredMatch
-from storage import Session, sign_ins
-from storage.sign_ins import SignIn as SignIn
+from storage import Session, matches
+from storage.matches import SignIn as SignIn
+
+from .saving import NoSuchMatch, announce_match, get_match
 
 LINK_SECONDS = 5 * MINUTE
 NO_MATCH = 0
@@ -30,7 +31,7 @@ class SignedOut(Refusal):
 @on_forget.add(20)
 async def close_boards(tx: Transaction, profile: Profile) -> None:
     """Have the boards that a player may be watching check their sign-ins again."""
-    for match_id in await sign_ins.matches_of(tx.session, profile.id):
+    for match_id in await matches.matches_of(tx.session, profile.id):
         with suppress(Refusal):
             announce_match(tx, await get_match(tx, match_id))
 
@@ -91,13 +92,13 @@ async def new_token(store: Store, player: str, language: str | None, match_id: i
 
 async def trade_link(store: Store, secret: str) -> tuple[str, int]:
     """Use up a link, and return a token and the match that the link was for."""
-    now, link = store.uptime.now(), await sign_ins.get(store.db.reader, _hashed(secret))
+    now, link = store.uptime.now(), await matches.get_sign_in(store.db.reader, _hashed(secret))
     used = SignedOut("This link has been used, or has expired. Press Open board in the chat for a new one.")
     if link is None or not link.is_link or link.expires_at < now:
         raise used
 
     async def trade(session: Session) -> str:
-        if not await sign_ins.remove(session, link.id):
+        if not await matches.remove_sign_in(session, link.id):
             raise used
         return await _add(session, link._replace(is_link=False, expires_at=now + _TOKEN_SECONDS), now)
 
@@ -106,7 +107,7 @@ async def trade_link(store: Store, secret: str) -> tuple[str, int]:
 
 async def signed_in(store: Store, token: str) -> SignIn:
     """Return a token's sign-in. Raises SignedOut."""
-    sign_in = await sign_ins.get(store.db.reader, _hashed(token))
+    sign_in = await matches.get_sign_in(store.db.reader, _hashed(token))
     if sign_in is None or sign_in.is_link or sign_in.expires_at < store.uptime.now():
         raise SignedOut("You are not signed in here. Press Open board in the chat.")
     return sign_in
@@ -114,7 +115,7 @@ async def signed_in(store: Store, token: str) -> SignIn:
 
 async def _add(session: Session, sign_in: SignIn, now: float) -> str:
     secret = secrets.token_hex(16)
-    await sign_ins.add(session, sign_in._replace(id=_hashed(secret)), now, _MOST_OF_ONE_PLAYER)
+    await matches.add_sign_in(session, sign_in._replace(id=_hashed(secret)), now, _MOST_OF_ONE_PLAYER)
     return secret
 
 

@@ -3,17 +3,18 @@
 from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
 from bot.core.store import Transaction
-from bot.features.match.actions.saving import Change, on_match_change
 from bot.features.match.model.stored import StoredMatch
-from storage import presences, views
-from storage.views import ViewRow
+from storage import matches
+from storage.matches import ViewRow
+
+from .saving import Change, on_match_change
 
 PAUSE_SECONDS = 20
 LONGEST_LAG = 120
 """A message follows a match that is being played on web boards when play pauses, and at least this often."""
 _TAKEN_UP_SECONDS = 5
 
-of_match = views.of_match
+of_match = matches.views_of
 
 
 def room_work(platform: str) -> str:
@@ -48,7 +49,7 @@ async def redraw_boards(tx: Transaction, change: Change) -> None:
     old, new = change
     if old is None or (tx.actor is None and old.computer_is_thinking and new.computer_is_thinking):
         return  # The computer's turn is shown whole.
-    for view in await views.of_match(tx.session, new.id):
+    for view in await matches.views_of(tx.session, new.id):
         if view.parked and new.has_ended:
             await bring_back(tx, view, new)
         elif view.stalled:
@@ -62,7 +63,7 @@ async def _can_wait(tx: Transaction, view: ViewRow, stored: StoredMatch) -> bool
     """Whether nobody is waiting for this message, because those who play by it are on their web boards."""
     if not stored.is_live or view.message is None:
         return False
-    on_web = {each.seat for each in await presences.of_match(tx.session, stored.id) if not each.uses_buttons}
+    on_web = {each.seat for each in await matches.presences_of(tx.session, stored.id) if not each.uses_buttons}
     return on_web.issuperset((0, 1) if view.seat is None else (view.seat,))
 
 
@@ -81,22 +82,24 @@ async def request_redraw(tx: Transaction, view: ViewRow, *, at_leisure: bool = F
 async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:
     """Show the match in a chat: as a seat's own board, or with no seat as one that both share."""
     view = ViewRow(0, stored.id, chat.key, chat.topic, chat.community_key, seat, stored.match.number, alert=alert)
-    await request_redraw(tx, await views.add(tx.session, view))
+    await request_redraw(tx, await matches.add_view(tx.session, view))
 
 
 async def repost(tx: Transaction, view: ViewRow, alert: int | None = None) -> None:
     """Post it again at the bottom of its chat. Unlike an edit, that notifies the seat of `alert`."""
-    await views.repost(tx.session, view.id, alert)
+    await matches.repost_view(tx.session, view.id, alert)
     await request_redraw(tx, view)
 
 
 async def park(tx: Transaction, view: ViewRow) -> None:
     """Have a view say that its match has moved elsewhere, and show no more until the result."""
-    await views.change(tx.session, view, view._replace(parked=True, shown=0))
+    await matches.change_view(tx.session, view, view._replace(parked=True, shown=0))
     await request_redraw(tx, view)
 
 
 async def bring_back(tx: Transaction, view: ViewRow, stored: StoredMatch, alert: int | None = None) -> None:
     """Have a view that was parked or stalled show the present game."""
-    await views.change(tx.session, view, view._replace(parked=False, stalled=False, game_number=stored.match.number))
+    await matches.change_view(
+        tx.session, view, view._replace(parked=False, stalled=False, game_number=stored.match.number)
+    )
     await repost(tx, view, alert)

@@ -25,8 +25,8 @@ from bot.messaging.chats import close_chat
 from bot.messaging.platform import ChatClosed, MessageFrozen, MessageGone, Platforms
 from bot.messaging.screen import Screen
 from bot.messaging.sync import Sending
-from storage import views
-from storage.views import ViewRow
+from storage import matches
+from storage.matches import ViewRow
 
 log = logging.getLogger(__name__)
 
@@ -53,13 +53,13 @@ class Views:
         self._offered: LRUCache[int, _Offered] = LRUCache(_REMEMBERED)
 
     async def chat_of(self, subject: int) -> Chat | None:
-        view = await views.get(self._db, subject)
+        view = await matches.get_view(self._db, subject)
         return chat_of(view) if view else None
 
     async def priority_of(self, subject: int, *, short: bool) -> Priority:
         """Where requests are short, let a turn's steps wait if the buttons in the chat can finish it."""
         offered = self._offered.get(subject)
-        view = await views.get(self._db, subject) if short and offered else None
+        view = await matches.get_view(self._db, subject) if short and offered else None
         if view and offered and view.message and view.shown == offered.shown:
             with suppress(Refusal):
                 if _can_go_on(await get_match(self._store, view.match_id), offered):
@@ -67,7 +67,7 @@ class Views:
         return Priority.BOARD
 
     async def send_next(self, subject: int, sending: Sending) -> Outcome:
-        view = await views.get(self._db, subject)
+        view = await matches.get_view(self._db, subject)
         if view is None or (view.stalled and not sending.answer):
             return Outcome.NOTHING
         if view.stalled and sending.answer:
@@ -100,7 +100,7 @@ class Views:
             await _record(sending, view, view._replace(game_number=view.game_number + 1, message=None, shown=0))
             return Outcome.MORE
         if stored.has_ended:
-            await sending.records.store(lambda session: views.remove(session, view.id))
+            await sending.records.store(lambda session: matches.remove_view(session, view.id))
         return sent
 
     async def _show(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> ViewRow:
@@ -112,7 +112,7 @@ class Views:
         else:
             await sending.sender.edit(chat, view.message, screen)
         await _record(sending, view, new)
-        if self._platforms[chat.platform].allowance(chat):
+        if self._platforms[chat.platform].rate_limit(chat):
             steps = frozenset(button.step for row in screen.rows for button in row if button.step)
             self._offered[view.id] = _Offered(new.shown, steps, _is_complete(stored.match))
         turn_is_out = view.game_number == stored.match.number and not view.parked
@@ -125,7 +125,7 @@ class Views:
         with suppress(MessageGone, ChatClosed):
             await self._platforms[chat.platform].retire(chat, view.stale_message or "")
         # Meanwhile the board may have been asked for again, which makes its successor the stale one.
-        sending.records.add(lambda session: views.change(session, view, new, "stale_message"))
+        sending.records.add(lambda session: matches.change_view(session, view, new, "stale_message"))
         return new
 
     async def _shown_game(self, view: ViewRow, stored: StoredMatch, short: bool) -> ShownGame:
@@ -172,7 +172,7 @@ def _can_go_on(stored: StoredMatch, offered: _Offered) -> bool:
 
 async def _record(sending: Sending, old: ViewRow, new: ViewRow) -> ViewRow:
     """Record a change to a view: at once, unless only the version that it shows has changed."""
-    write = partial(views.change, old=old, new=new)
+    write = partial(matches.change_view, old=old, new=new)
     if new._replace(shown=old.shown) == old:
         sending.records.add(write)
     else:

@@ -9,7 +9,7 @@ from bot.core.people import Chat
 from bot.engine import Refusal
 from bot.engine.codec import dump_clock, load_clock
 from storage.matches import MatchRow
-from storage.results import RatedResult as RatedResult
+from storage.ratings import RatedResult as RatedResult
 
 from .lesson import Lesson
 from .snapshot import Snapshot

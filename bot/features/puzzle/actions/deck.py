@@ -23,7 +23,7 @@ from bot.features.puzzle.model import Answered, Verdict, match_of, puzzle_name, 
 from bot.formats import read_position, write_position
 from bot.i18n.words import POINT_NAMES, without_small_words
 from bot.messaging import notices as messaging_notices
-from storage import Session, dailies, notices, players, puzzles, reviews
+from storage import Session, accounts, coach, notices, puzzles
 from storage.puzzles import PuzzleRow as PuzzleRow
 from storage.puzzles import Shown
 
@@ -182,7 +182,7 @@ async def add_missed(tx: Transaction, player: str, variant: str, setting: str) -
 
 async def _blunders_in(store: Store, player: str, review_id: int) -> _Errors:
     """The player's worst blunders in a review."""
-    row = await reviews.get(store.db.reader, review_id)
+    row = await coach.get_review(store.db.reader, review_id)
     if row is None or row.result is None:
         return _Errors()
     seat: int | None
@@ -190,7 +190,7 @@ async def _blunders_in(store: Store, player: str, review_id: int) -> _Errors:
         stored = await get_match(store, row.match_id)
         seat, made_at = stored.seat_of(player), stored.ended_at or 0
     else:
-        profile = await players.get(store.db.reader, player)
+        profile = await accounts.get(store.db.reader, player)
         seat, made_at = uploads.seat_named(uploads.reading_of(row).record, profile), 0
     mistakes = () if seat is None else Review.from_json(row.result).mistakes_of(seat)
     return _Errors([mistake for mistake in mistakes if mistake.loss > BLUNDER][:_FROM_ONE_REVIEW], made_at=made_at)
@@ -273,7 +273,7 @@ def _last_touched(stored: StoredMatch, player: str | None = None) -> float:
 
 async def _daily_set_at(store: Store, actor: Actor) -> float:
     """When the open daily puzzle of this chat and topic was posted, or 0."""
-    daily = None if actor.chat.private else await dailies.latest_in(store.db.reader, actor.chat.key)
+    daily = None if actor.chat.private else await puzzles.latest_daily_in(store.db.reader, actor.chat.key)
     is_here = daily and daily.solution is None and daily.topic == actor.chat.topic
     return min(daily.closes_at - DAY, store.uptime.now()) if daily and is_here else 0
 

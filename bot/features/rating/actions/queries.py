@@ -7,12 +7,12 @@ from bot.core.people import Profile
 from bot.core.store import Store
 from bot.engine.typed import folded
 from bot.features.rating.model import START
-from storage import players, results, reviews, standings
-from storage.results import HeadToHead as HeadToHead
-from storage.results import RatedResult as RatedResult
-from storage.standings import ALL_TIME as ALL_TIME
-from storage.standings import Ladder as Ladder
-from storage.standings import Standing as Standing
+from storage import accounts, coach, ratings
+from storage.ratings import ALL_TIME as ALL_TIME
+from storage.ratings import HeadToHead as HeadToHead
+from storage.ratings import Ladder as Ladder
+from storage.ratings import RatedResult as RatedResult
+from storage.ratings import Standing as Standing
 
 PAGE = 10
 ESTABLISHED = 3
@@ -60,13 +60,13 @@ def is_provisional(standing: Standing) -> bool:
 
 async def page_of(store: Store, ladder: Ladder, page: int, reader: Profile) -> Page:
     db = store.db.reader
-    found = await standings.page(db, ladder, page * PAGE, PAGE + 1)
-    profiles = await players.get_many(db, [standing.player for standing in found]) | {reader.id: reader}
+    found = await ratings.page(db, ladder, page * PAGE, PAGE + 1)
+    profiles = await accounts.get_many(db, [standing.player for standing in found]) | {reader.id: reader}
     ranked = enumerate(found[:PAGE], page * PAGE + 1)
     lines = [Line(rank, standing, profiles.get(standing.player)) for rank, standing in ranked]
     mine = next((line for line in lines if line.standing.player == reader.id), None)
-    if mine is None and (standing := await standings.get(db, ladder, reader.id)):
-        mine = Line(await standings.rank(db, standing), standing, reader)
+    if mine is None and (standing := await ratings.get_standing(db, ladder, reader.id)):
+        mine = Line(await ratings.rank(db, standing), standing, reader)
     return Page(lines, mine, len(found) > PAGE)
 
 
@@ -87,21 +87,21 @@ async def first_level(store: Store, community: str, variant: str, player: str) -
 
 
 async def _has_players(store: Store, ladder: Ladder) -> bool:
-    return bool(await standings.page(store.db.reader, ladder, 0, 1))
+    return bool(await ratings.page(store.db.reader, ladder, 0, 1))
 
 
 async def standings_of(store: Store, player: str, community: str) -> list[Standing]:
     """A player's standings in the community's current season, the latest played first."""
-    held = await standings.of_player(store.db.reader, player)
+    held = await ratings.standings_of(store.db.reader, player)
     return [standing for standing in held if (standing.community, standing.period) == (community, ALL_TIME)]
 
 
 async def past_rivals(store: Store, player: str, community: str, variant: str | None) -> dict[str, list[HeadToHead]]:
     """A player's head-to-head records of all seasons here, by game: in `variant`, or in each that they have played."""
     db = store.db.reader
-    played = [each.variant for each in await standings.of_player(db, player) if each.community == community]
+    played = [each.variant for each in await ratings.standings_of(db, player) if each.community == community]
     return {
-        name: await results.head_to_head(db, Ladder(community, name), player, _OPPONENTS)
+        name: await ratings.head_to_head(db, Ladder(community, name), player, _OPPONENTS)
         for name in dict.fromkeys(played)
         if variant in (None, name)
     }
@@ -110,9 +110,9 @@ async def past_rivals(store: Store, player: str, community: str, variant: str | 
 async def rated_players(store: Store, community: str, name: str) -> list[Profile]:
     """The players in the community's tables with this username, or else this name, or else this first name."""
     name = folded(name).removeprefix("@")
-    if exact := await players.rated_in(store.db.reader, community, name):
+    if exact := await accounts.rated_in(store.db.reader, community, name):
         return [exact]
-    members = await players.all_rated_in(store.db.reader, community, _MOST_SEARCHED)
+    members = await accounts.all_rated_in(store.db.reader, community, _MOST_SEARCHED)
     whole = [member for member in members if folded(member.name) == name]
     return whole or [member for member in members if folded(member.name).startswith(f"{name} ")]
 
@@ -120,11 +120,11 @@ async def rated_players(store: Store, community: str, name: str) -> list[Profile
 async def records_of(store: Store, standing: Standing) -> Records:
     db, ladder, player = store.db.reader, standing.ladder, standing.player
     # Any earlier results are a past season's.
-    history = await results.latest(db, ladder, player, min(_GRAPH_MATCHES, standing.wins + standing.losses))
+    history = await ratings.latest_results(db, ladder, player, min(_GRAPH_MATCHES, standing.wins + standing.losses))
     first = (history[0].at, history[0].rating - history[0].change) if history else (standing.played_at, START)
     return Records(
-        await standings.rank(db, standing),
+        await ratings.rank(db, standing),
         [(datetime.fromtimestamp(at, UTC), rating) for at, rating in (first, *((r.at, r.rating) for r in history))],
-        [] if ladder.level else await results.head_to_head(db, ladder, player, _OPPONENTS),
-        await reviews.error_rates(db, player, ladder.variant, _REVIEWS),
+        [] if ladder.level else await ratings.head_to_head(db, ladder, player, _OPPONENTS),
+        await coach.error_rates(db, player, ladder.variant, _REVIEWS),
     )

@@ -10,9 +10,9 @@ from bot.features.match.actions.saving import Change, on_match_change, save_matc
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import COMPUTER_SEAT, PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, StoredMatch
 from bot.features.rating.model import COMPUTER_RATINGS, START, Tally, has_barely_begun, rating_change, tally_of
-from storage import Session, matches, results, standings
-from storage.results import RatedResult
-from storage.standings import Ladder, Standing
+from storage import Session, matches
+from storage import ratings as stored_ratings
+from storage.ratings import Ladder, RatedResult, Standing
 
 from .queries import ESTABLISHED, month_of
 
@@ -30,7 +30,7 @@ async def rate_result(tx: Transaction, change: Change) -> None:
     if end_reason := await _why_unrated(tx.session, stored, winner, tx.now):
         await save_match(tx, stored, replace(stored, end_reason=end_reason))
     elif winner is not None:
-        await standings.lock(tx.session, stored.chat.community_key)
+        await stored_ratings.lock(tx.session, stored.chat.community_key)
         await _rate(tx.session, stored, winner, tx.now)
 
 
@@ -39,7 +39,7 @@ async def rate_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> Stor
     await tx.lock_players(*stored.players)
     if await _why_unrated(tx.session, stored, winner, tx.now):
         return stored
-    await standings.lock(tx.session, stored.chat.community_key)
+    await stored_ratings.lock(tx.session, stored.chat.community_key)
     await _rate(tx.session, stored, winner, tx.now)
     return await save_match(tx, stored, replace(stored, rated_at_deadline=True))
 
@@ -69,7 +69,9 @@ async def _why_unrated(db: Session, stored: StoredMatch, winner: int | None, now
     if stored.hinted and winner != COMPUTER_SEAT:
         return EndReason.HINTED
     if first and second:
-        changes = [await results.changes_against(db, *pair, now - DAY) for pair in ((first, second), (second, first))]
+        changes = [
+            await stored_ratings.changes_against(db, *pair, now - DAY) for pair in ((first, second), (second, first))
+        ]
         if max(map(len, changes)) >= PAIR_LIMIT:
             return EndReason.PAIR_LIMIT
         if winner is not None and _gain_left(changes[winner]) < 0.05:
@@ -105,7 +107,10 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
     length, stakes = tally.length, min(paid, _MOST_POINTS) if match.length == SINGLE_GAME else 1
 
     ladder = Ladder(stored.chat.community_key, match.variant.name, stored.level or "")
-    before = [(player and await standings.get(db, ladder, player)) or Standing(*ladder, "", START) for player in people]
+    before = [
+        (player and await stored_ratings.get_standing(db, ladder, player)) or Standing(*ladder, "", START)
+        for player in people
+    ]
     ratings = [before[0].score, COMPUTER_RATINGS[stored.level] if stored.level else before[1].score]
     changes = [
         stakes * rating_change(ratings[seat], before[seat].experience, ratings[1 - seat], length, won=seat == winner)
@@ -113,7 +118,9 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
     ]
     share = 1.0
     if (gainer := people[winner]) and (loser := people[1 - winner]):
-        share = min(share, _gain_left(await results.changes_against(db, gainer, loser, now - DAY)) / changes[winner])
+        share = min(
+            share, _gain_left(await stored_ratings.changes_against(db, gainer, loser, now - DAY)) / changes[winner]
+        )
 
     for seat, player in enumerate(people):
         if player is None:
@@ -133,15 +140,17 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
             game_number=game_number,
             capped=share < 1,
         )
-        await results.add(db, result)
+        await stored_ratings.add_result(db, result)
         opponents = before[seat].opponents
         if not stored.level and opponents < ESTABLISHED:
             # Any earlier results are a past season's.
-            opponents = await results.opponents(db, ladder, player, before[seat].wins + before[seat].losses + 1)
+            opponents = await stored_ratings.count_opponents(
+                db, ladder, player, before[seat].wins + before[seat].losses + 1
+            )
         for period, start in ((ladder, START), (ladder._replace(period=month_of(now)), 0.0)):
-            old = await standings.get(db, period, player)
+            old = await stored_ratings.get_standing(db, period, player)
             new = _with_result(old or Standing(*period, player, start), result, tally)
-            await standings.put(db, old, new._replace(opponents=opponents))
+            await stored_ratings.put_standing(db, old, new._replace(opponents=opponents))
 
 
 def _with_result(standing: Standing, result: RatedResult, tally: Tally) -> Standing:

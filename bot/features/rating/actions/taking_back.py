@@ -13,9 +13,8 @@ from bot.features.match.actions.saving import get_match, save_match
 from bot.features.match.model.stored import EndReason, Status, StoredMatch
 from bot.features.rating.model import Tally, tally_of
 from bot.messaging import notices
-from storage import Session, clubs, results, standings
-from storage.results import RatedResult
-from storage.standings import ALL_TIME, Ladder, Standing
+from storage import Session, clubs, ratings
+from storage.ratings import ALL_TIME, Ladder, RatedResult, Standing
 
 from .queries import month_of
 
@@ -43,9 +42,9 @@ async def take_back(tx: Transaction, match_id: int, chat: Chat) -> bool:
     stored = await get_match(tx, match_id)  # With its players locked, it cannot end or be taken back meanwhile.
     if not has_standing_result(stored):
         return False
-    await standings.lock(tx.session, stored.chat.community_key)
+    await ratings.lock(tx.session, stored.chat.community_key)
     corrections: dict[int, tuple[int, float, float]] = {}
-    for result in await results.of_all_games(tx.session, match_id):
+    for result in await ratings.results_of_all_games(tx.session, match_id):
         rating = await _remove(tx.session, result, await tally_of(tx.session, stored, result.game_number))
         earlier = corrections[result.seat][2] if result.seat in corrections else 0
         corrections[result.seat] = (result.seat, rating, earlier - result.change)
@@ -60,22 +59,22 @@ async def take_back(tx: Transaction, match_id: int, chat: Chat) -> bool:
 async def _remove(db: Session, result: RatedResult, tally: Tally) -> float:
     """Take one player's result out of its season and its month. Returns their rating in that season."""
     ladder = Ladder(result.community, result.variant, result.level)
-    history = await results.in_ladder(db, ladder, result.player)
+    history = await ratings.results_in_ladder(db, ladder, result.player)
     # A session's game that was removed before this one may have moved its rating.
     result = next(each for each in history if (each[:2], each.game_number) == (result[:2], result.game_number))
-    await results.remove(db, result)
+    await ratings.remove_result(db, result)
 
     standing, season = await _season_of(db, ladder, result, history)
     for later in season[: season.index(result)]:
-        await results.add(db, later._replace(rating=later.rating - result.change))
+        await ratings.add_result(db, later._replace(rating=later.rating - result.change))
     opponents = len({each.opponent for each in season if each is not result})
     month = month_of(result.at)
-    monthly = await standings.get(db, ladder._replace(period=month), result.player)
+    monthly = await ratings.get_standing(db, ladder._replace(period=month), result.player)
     for old, counted in ((standing, season), (monthly, [each for each in history if month_of(each.at) == month])):
         if old and (rest := [each for each in counted if each is not result]):
-            await standings.put(db, old, _without_result(old, result, tally, rest, opponents))
+            await ratings.put_standing(db, old, _without_result(old, result, tally, rest, opponents))
         elif old:
-            await standings.remove(db, old)
+            await ratings.remove_standing(db, old)
     return (standing.score if standing else result.rating) - result.change
 
 
@@ -85,7 +84,7 @@ async def _season_of(
     """Find the standing that counts a result, and all that it counts. Each season holds the next so many results."""
     past = range((await clubs.get(db, ladder.community)).season - 1, 0, -1)
     for period in (ALL_TIME, *map(season_period, past)):
-        if standing := await standings.get(db, ladder._replace(period=period), result.player):
+        if standing := await ratings.get_standing(db, ladder._replace(period=period), result.player):
             played = standing.wins + standing.losses
             season, history = history[:played], history[played:]
             if result in season:

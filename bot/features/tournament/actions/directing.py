@@ -12,7 +12,7 @@ from bot.features.tournament.model.changes import Act, DirectorAction, after_act
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Pairing
 from bot.messaging import notices
-from storage import players, tournaments
+from storage import accounts, tournaments
 
 from . import deadlines, saving
 
@@ -48,7 +48,7 @@ async def direct(
     progress.require_open(old.tournament)
     if old.acts != acts_seen:
         raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
-    if act.kind is DirectorAction.ADD and not await players.get(tx.session, act.player):
+    if act.kind is DirectorAction.ADD and not await accounts.get(tx.session, act.player):
         raise Refusal("I no longer know that player.")
     if act.kind is DirectorAction.ADD:
         await blocks.require_unblocked(tx.session, actor.id, act.player)

@@ -19,18 +19,17 @@ from bot.features.match.actions.rooms import home_chats
 from bot.features.match.actions.saving import Change, on_match_change
 from bot.features.match.actions.views import room_work
 from bot.features.match.model.stored import Origin
-from bot.features.tournament.actions.directing import refresh_web_boards
 from bot.features.tournament.model import changes, progress, round_robin, swiss, swiss_pairing
 from bot.features.tournament.model.options import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Stage, State
 from bot.messaging import notices
+from storage import accounts, tournaments
 from storage import notices as stored_notices
-from storage import players, tournaments
 
 from . import deadlines, saving
 from .deadlines import TIMEKEEPING_WORK
-from .directing import LOG, ratings_of
+from .directing import LOG, ratings_of, refresh_web_boards
 from .saving import MAIN_MESSAGE, TOURNAMENT_WORK, wake
 
 CHECK_IN = "tournament-check-in"
@@ -123,7 +122,7 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
     for pairing in now:
         ids = [stored.players[entrant] for entrant in pairing.present]
         await tx.lock_players(*ids)
-        first, second = [await players.get(tx.session, player or "") for player in ids]
+        first, second = [await accounts.get(tx.session, player or "") for player in ids]
         if first and second:  # Otherwise one has just been forgotten, and that has woken the tournament.
             match = await arrange(tx, stored.terms, stored.chat, stored.place, (first, second))
             await refresh_web_boards(tx, stored, pairing)

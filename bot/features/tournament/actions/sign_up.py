@@ -16,8 +16,8 @@ from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import MOST_ENTRANTS, Stage
-from storage import Session, drafts, tournaments
-from storage.drafts import DraftRow
+from storage import Session, tournaments
+from storage.tournaments import DraftRow
 
 from . import saving
 
@@ -118,7 +118,9 @@ async def find_draft(store: Store, actor: Actor, draft_id: int) -> TournamentDra
 
 async def latest_draft(store: Store, actor: Actor) -> TournamentDraft | None:
     """Return the draft that the actor is working on here, which typed words can change."""
-    row = await drafts.latest(store.db.reader, actor.id, actor.chat.community_key, store.uptime.now() - _AMENDABLE_FOR)
+    row = await tournaments.latest_draft(
+        store.db.reader, actor.id, actor.chat.community_key, store.uptime.now() - _AMENDABLE_FOR
+    )
     return _from_row(row) if row else None
 
 
@@ -132,14 +134,14 @@ async def change_draft(
     new = old._replace(
         version=old.version + 1, options=how(old.options), unused=old.unused if unused is None else unused
     )
-    await drafts.put(tx.session, _to_row(tx, actor, new))
+    await tournaments.put_draft(tx.session, _to_row(tx, actor, new))
     return new
 
 
 @action
 async def discard_draft(tx: Transaction, actor: Actor, draft_id: int) -> None:
     await tx.lock_players(actor.id)
-    await drafts.remove(tx.session, (await _load_draft(tx.session, actor, draft_id)).id)
+    await tournaments.remove_draft(tx.session, (await _load_draft(tx.session, actor, draft_id)).id)
 
 
 @action
@@ -151,7 +153,7 @@ async def publish_draft(
     draft = await _load_draft(tx.session, actor, draft_id)
     if draft.version != version:
         raise Outdated("This draft has changed. Check it once more.")
-    await drafts.remove(tx.session, draft.id)
+    await tournaments.remove_draft(tx.session, draft.id)
     if draft.tournament_id is None:
         return await _post_sign_up(tx, actor, draft.options, place, is_admin=is_admin)
     old = await _editable(tx, actor, draft.tournament_id, is_admin=is_admin)
@@ -185,13 +187,13 @@ async def _editable(tx: Transaction, actor: Actor, tournament_id: int, *, is_adm
 
 
 async def _add_draft(tx: Transaction, actor: Actor, draft: TournamentDraft) -> TournamentDraft:
-    row = await drafts.add(tx.session, _to_row(tx, actor, draft))
-    await drafts.keep_newest(tx.session, actor.id, _MOST_DRAFTS)
+    row = await tournaments.add_draft(tx.session, _to_row(tx, actor, draft))
+    await tournaments.keep_newest_drafts(tx.session, actor.id, _MOST_DRAFTS)
     return draft._replace(id=row.id)
 
 
 async def _load_draft(db: Session, actor: Actor, draft_id: int) -> TournamentDraft:
-    row = await drafts.get(db, draft_id)
+    row = await tournaments.get_draft(db, draft_id)
     if row is None or (row.director, row.community) != (actor.id, actor.chat.community_key):
         raise Refusal("That draft has been posted or discarded, or has lapsed. See /tournament.")
     return _from_row(row)

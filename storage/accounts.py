@@ -1,9 +1,28 @@
-"""Players and their settings."""
+"""Players, and the settings of players and chats."""
 
 from typing import NamedTuple
 
-from .database import Session
-from .tables import Table
+from .database import Session, Table
+
+
+class ChatSettings(NamedTuple):
+    """A chat's last terms, and its language and look."""
+
+    id: str
+    variant: str | None = None
+    length: int = 0
+    pace: str | None = None
+    language: str | None = None
+    theme: str = "wood"
+    home_left: bool = False
+
+
+_CHATS = Table("chats", ChatSettings)
+put_chat = _CHATS.put
+
+
+async def get_chat(db: Session, chat: str) -> ChatSettings:
+    return await _CHATS.get(db, chat) or ChatSettings(chat)
 
 
 class Profile(NamedTuple):
@@ -30,25 +49,25 @@ class Profile(NamedTuple):
     """Has been shown the list of languages, because we lack their client's."""
 
 
-_TABLE = Table("players", Profile)
-put = _TABLE.put
-change = _TABLE.change
-get = _TABLE.get
+_PLAYERS = Table("players", Profile)
+put = _PLAYERS.put
+change = _PLAYERS.change
+get = _PLAYERS.get
 
 
 async def get_many(db: Session, players: list[str]) -> dict[str, Profile]:
-    found = await _TABLE.all(db, f"WHERE id IN ({', '.join('?' * len(players))})", *players) if players else []
+    found = await _PLAYERS.all(db, f"WHERE id IN ({', '.join('?' * len(players))})", *players) if players else []
     return {row.id: row for row in found}
 
 
 async def rated_in(db: Session, community: str, username: str) -> Profile | None:
     """The player with this username, if they have a rating in the community."""
     clause = "WHERE username = ? AND EXISTS (SELECT 1 FROM standings WHERE player = id AND community = ?)"
-    return await _TABLE.first(db, clause, username, community)
+    return await _PLAYERS.first(db, clause, username, community)
 
 
 async def with_username(db: Session, username: str) -> Profile | None:
-    return await _TABLE.first(db, "WHERE username = ?", username)
+    return await _PLAYERS.first(db, "WHERE username = ?", username)
 
 
 async def claim_username(db: Session, profile: Profile) -> None:
@@ -59,6 +78,6 @@ async def claim_username(db: Session, profile: Profile) -> None:
 
 
 async def all_rated_in(db: Session, community: str, limit: int) -> list[Profile]:
-    return await _TABLE.all(
+    return await _PLAYERS.all(
         db, "WHERE id IN (SELECT player FROM standings WHERE community = ?) LIMIT ?", community, limit
     )

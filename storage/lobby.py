@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from .database import Session
-from .tables import Table
+from .database import Session, Table
 
 
 class Block(NamedTuple):
@@ -18,23 +17,23 @@ class Block(NamedTuple):
 
 
 _TABLE = Table("blocks", Block)
-add = _TABLE.add
+add_block = _TABLE.add
 
 
-async def exists(db: Session, player: str, other: str) -> bool:
+async def is_blocked(db: Session, player: str, other: str) -> bool:
     sql = "SELECT 1 FROM blocks WHERE player = ? AND blocked IN (?, ?)"
     return bool(await db.look_up(sql, player, other, db.secret.pseudonym(other)))
 
 
-async def of_player(db: Session, player: str) -> list[Block]:
+async def blocks_of(db: Session, player: str) -> list[Block]:
     """Return a player's blocks, the latest first."""
     return await _TABLE.all(db, "WHERE player = ? ORDER BY id DESC", player)
 
 
-async def remove(db: Session, player: str, block_id: int) -> None:
+async def remove_block(db: Session, player: str, block_id: int) -> None:
     await db.run("DELETE FROM blocks WHERE player = ? AND id = ?", player, block_id)
 
 
-async def hide(db: Session, blocked: str) -> None:
+async def hide_blocked(db: Session, blocked: str) -> None:
     """Take a player's id and name out of everyone's list."""
     await db.run("UPDATE blocks SET blocked = ?, name = '' WHERE blocked = ?", db.secret.pseudonym(blocked), blocked)

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from .database import Session
-from .tables import Table
+from .database import Session, Table
 
 
 class ReviewRow(NamedTuple):
@@ -18,19 +17,19 @@ class ReviewRow(NamedTuple):
 
 
 _TABLE = Table("reviews", ReviewRow)
-add = _TABLE.add
-change = _TABLE.change
+add_review = _TABLE.add
+change_review = _TABLE.change
 
 
-async def get(db: Session, review_id: int) -> ReviewRow | None:
+async def get_review(db: Session, review_id: int) -> ReviewRow | None:
     return await _TABLE.first(db, "WHERE id = ?", review_id)
 
 
-async def of_match(db: Session, match_id: int) -> ReviewRow | None:
+async def review_of_match(db: Session, match_id: int) -> ReviewRow | None:
     return await _TABLE.first(db, "WHERE match_id = ?", match_id)
 
 
-async def of_file(db: Session, owner: str, digest: str) -> ReviewRow | None:
+async def review_of_file(db: Session, owner: str, digest: str) -> ReviewRow | None:
     return await _TABLE.first(db, "WHERE owner = ? AND digest = ?", owner, digest)
 
 
@@ -40,7 +39,7 @@ async def files_of(db: Session, owner: str) -> list[tuple[int, bool]]:
     return [(review_id, bool(done)) for review_id, done in found]
 
 
-async def latest_of_matches(db: Session, player: str, count: int) -> list[tuple[int, int]]:
+async def latest_reviews(db: Session, player: str, count: int) -> list[tuple[int, int]]:
     """The id and match of finished reviews of a player's matches, the last asked for first."""
     sql = (
         "SELECT id, match_id FROM reviews WHERE result IS NOT NULL AND match_id IN"

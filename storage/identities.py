@@ -1,16 +1,17 @@
-"""Deleting everything that identifies a player. A new column that names one belongs here too."""
+"""Erasing a player, and following a group to a new id. A new column that names either belongs here too."""
 
 import json
 
-from . import blocks, clubs, scrubbing, standings, tournaments
+from . import clubs, lobby, puzzles, ratings, tournaments
+from .backends import scrubbing
 from .database import Session
 
 
-async def erase(db: Session, player: str, username: str | None, private_chat: str) -> None:
+async def erase_player(db: Session, player: str, username: str | None, private_chat: str) -> None:
     """Delete everything that identifies a player. Opponents keep their matches and results, against no name."""
-    await standings.lock(db, *(standing.community for standing in await standings.of_player(db, player)))
-    for standing in await standings.of_player(db, player):
-        await standings.remove(db, standing)
+    await ratings.lock(db, *(standing.community for standing in await ratings.standings_of(db, player)))
+    for standing in await ratings.standings_of(db, player):
+        await ratings.remove_standing(db, standing)
     # A match that nobody else played goes too, unless a group's message still has to show that it ended.
     await db.run(
         "DELETE FROM matches WHERE player0 = ? AND player1 IS NULL"
@@ -47,7 +48,7 @@ async def erase(db: Session, player: str, username: str | None, private_chat: st
         "sign_ins",
     ):
         await db.run(f"DELETE FROM {table} WHERE player = ?", player)
-    await blocks.hide(db, player)
+    await lobby.hide_blocked(db, player)
     await tournaments.erase(db, player)
     await db.run("DELETE FROM tournament_drafts WHERE director = ?", player)
     await clubs.erase(db, player)
@@ -66,3 +67,25 @@ async def _drop_offered_words(db: Session, player: str) -> None:
 async def _blank(db: Session, assignments: str, condition: str, *values: object) -> None:
     """Update matches and raise their versions, so that a change prepared from an old row cannot bring a name back."""
     await db.run(f"UPDATE matches SET {assignments}, version = version + 1 WHERE {condition}", *values)
+
+
+async def move_chat(db: Session, old: str, new: str, address: str) -> None:
+    """Re-key a group that is its own community. Its messages stay behind, so its views are posted anew."""
+    await db.run("UPDATE results SET community = ? WHERE match_id IN (SELECT id FROM matches WHERE chat = ?)", new, old)
+    await db.run("UPDATE matches SET chat = ?, community = ?, version = version + 1 WHERE chat = ?", new, new, old)
+    await db.run(
+        "UPDATE views SET chat = ?, community = ?, message = NULL, stale_message = NULL, stalled = FALSE"
+        " WHERE chat = ?",
+        new,
+        new,
+        old,
+    )
+    await db.run("UPDATE notices SET chat = ?, community = ?, message = NULL WHERE chat = ?", new, new, old)
+    await db.run("UPDATE dailies SET chat = ?, community = ? WHERE chat = ?", new, new, old)
+    await db.run("UPDATE tournament_drafts SET community = ? WHERE community = ?", new, old)
+    await tournaments.move(db, old, new)
+    await clubs.move(db, old, new, address)
+    await puzzles.move(db, old, new)
+    if await db.fetch("SELECT 1 FROM chats WHERE id = ?", old):
+        await db.run("DELETE FROM chats WHERE id = ?", new)
+        await db.run("UPDATE chats SET id = ? WHERE id = ?", new, old)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import asyncpg
 
-from .address import Server
-from .database import Conflict, Disconnected, StorageError
+from storage.database import Conflict, Disconnected, Server, StorageError
 
 if TYPE_CHECKING:
     Direct = asyncpg.Connection[asyncpg.Record]

@@ -10,12 +10,12 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from .address import Server
+from storage.database import CommitLost, Database, Disconnected, Server, Session, StorageError, migrations
+
 from .connections import QUERY_SECONDS, Connections, connected, our_errors
-from .database import CommitLost, Database, Disconnected, Session, StorageError, migrations
 
 if TYPE_CHECKING:
-    from .connections import Connection, Pool, Pooled
+    from storage.backends.connections import Connection, Pool, Pooled
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
-from .database import Session, StorageError
+from storage.database import Session, StorageError
 
 log = logging.getLogger(__name__)
 

@@ -1,18 +1,20 @@
-"""The SQLite file: opening, migrating, and transactions."""
+"""The SQLite file: opening, migrating, transactions, checks and backups."""
 
 import asyncio
+import os
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import aiosqlite
 import filelock
 
+from storage.database import Database, Session, StorageError, migrations
+
 from . import scrubbing
-from .database import Database, Session, StorageError, migrations
 
 APPLICATION_ID = 0x4E415244  # "NARD"
 _BUSY_SECONDS = 1.0
@@ -205,3 +207,61 @@ async def open_file(path: Path) -> AsyncIterator[Database]:
             raise StorageError(f"Cannot use the database {path}: {reason}.") from error
         await stack.enter_async_context(scrubbing.kept_scrubbed(path, reader, writer.queue))
         yield _Sqlite(reader, writer)
+
+
+@contextmanager
+def existing(path: Path) -> Iterator[sqlite3.Connection]:
+    """Open a nardbot database file from outside, without creating or migrating it."""
+    require_recent_sqlite()
+    if not path.is_file():
+        raise StorageError(f"There is no database at {path}.")
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as connection:
+            if not schema_version(connection):
+                raise StorageError("it holds no tables")
+            yield connection
+    except (sqlite3.Error, StorageError) as error:
+        raise StorageError(f"Cannot use the database {path}: {error}.") from error
+
+
+def _require_whole(connection: sqlite3.Connection) -> None:
+    try:
+        verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise StorageError(f"it is damaged ({' '.join(verdict.split())})")
+
+
+def check(path: Path) -> dict[str, int]:
+    """Run SQLite's integrity check, and count the matches by status."""
+    with existing(path) as connection:
+        _require_whole(connection)
+        if not os.access(path, os.W_OK):
+            raise StorageError("it is not writable")
+        return dict(connection.execute("SELECT status, count(*) FROM matches GROUP BY status"))
+
+
+def back_up(path: Path, target: Path) -> None:
+    """Write a consistent copy as one new file, and check it. A failure leaves no file behind."""
+    if target.exists():
+        raise StorageError(f"{target} already exists. Name a new file.")
+    partial = target.with_name(f"{target.name}.partial")
+    with existing(path) as source:
+        try:
+            partial.unlink(missing_ok=True)
+            partial.touch(mode=0o600)
+            with closing(sqlite3.connect(partial)) as copy:
+                source.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+                _require_whole(copy)
+                # The pages came with their free space, which may hold scraps of erased rows.
+                copy.execute("VACUUM")
+            partial.replace(target)
+            return
+        except (OSError, sqlite3.Error) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+    raise StorageError(f"Cannot write {target}: {reason}.")

@@ -1,0 +1,1 @@
+"""The machinery of the two databases. Nothing here knows a feature's tables."""
