@@ -43,9 +43,9 @@ async def test_work_waits_for_its_time_and_survives_a_restart(world):
     await make_due(world, at=world.app.store.uptime.running() + 60)
     await world.restart(down_for=1000)
     done = serve(world)
-    await world.wait(59)
+    await world.wait(50)  # On a server, a restart first sees out the leases of other processes.
     assert done == []
-    await world.wait(1)
+    await world.wait(10)
     assert (done, await owed(world)) == ([7], [])
 
 

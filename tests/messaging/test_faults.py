@@ -139,7 +139,7 @@ async def test_a_user_who_floods_is_slowed_and_nobody_else_is(world, alice, bob,
     assert sum("too fast" in answer.said for answer in await flood) > 50
 
 
-async def test_a_flood_of_commands_does_not_use_up_a_groups_allowance(world, alice, bob, carol):
+async def test_a_flood_of_commands_does_not_use_up_a_groups_rate_limit(world, alice, bob, carol):
     await start_match(alice, bob)
     world.patient, alice.platform.rate = False, 40
     for _ in range(20):

@@ -91,7 +91,7 @@ async def test_another_process_hears_of_a_match_that_it_watches(worlds):
     assert not unheard
 
 
-async def test_a_chats_allowance_holds_across_processes(worlds):
+async def test_a_chats_rate_limit_holds_across_processes(worlds):
     platform = worlds[0].platforms["discord"]
     platform.rate = 20
     for world in worlds:
@@ -154,8 +154,8 @@ async def test_shards_are_divided_evenly_and_a_leavers_are_taken_over(worlds, mo
 
     async def hold(number):
         async with aclosing(shard_assignments(worlds[number].app.store, "discord", 4)) as changes:
-            async for portion in changes:
-                held[number] = portion.mine
+            async for assignment in changes:
+                held[number] = assignment.mine
 
     def divided(*sizes):
         return sorted(map(len, held.values())) == list(sizes) and set().union(*held.values()) == {0, 1, 2, 3}
@@ -177,8 +177,8 @@ async def test_a_shard_in_use_is_shared_out_only_once_play_has_settled(worlds, m
 
     async def hold(number, in_use):
         async with aclosing(shard_assignments(worlds[number].app.store, "discord", 4, in_use)) as changes:
-            async for portion in changes:
-                held[number] = portion.mine
+            async for assignment in changes:
+                held[number] = assignment.mine
 
     tasks = [asyncio.create_task(hold(0, {0, 2, 3}))]
     await worlds[0].until(lambda: held)
@@ -187,7 +187,8 @@ async def test_a_shard_in_use_is_shared_out_only_once_play_has_settled(worlds, m
     await asyncio.sleep(0.3)
     assert held == {0: {0, 2, 3}, 1: {1}}
 
-    await worlds[1].app.router.outage("discord", down=False)
+    for world in worlds[:2]:
+        await world.app.router.outage("discord", down=False)
     await worlds[0].wait(1)
     await worlds[0].until(lambda: held == {0: {0, 2}, 1: {1, 3}})
     for task in tasks:
