@@ -10,7 +10,8 @@ from bot.config import SetupError
 from bot.engine import Refusal
 from storage import StorageError
 
-from .hosting import backup, copy, doctor, reset_secret
+from .backups import backup, restore
+from .hosting import copy, doctor, reset_secret
 from .match_files import replay, review, verify
 from .positions import hint, moves, puzzles, render
 from .run import local, run
@@ -20,7 +21,7 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(run)
-for _command in (local, moves, hint, render, replay, review, verify, backup, copy, doctor, train, puzzles):
+for _command in (local, moves, hint, render, replay, review, verify, backup, restore, copy, doctor, train, puzzles):
     # A position may begin with "-", which is no option.
     app.command(context_settings={"ignore_unknown_options": _command in (moves, hint, render)})(_command)
 app.command("reset-secret")(reset_secret)

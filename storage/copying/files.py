@@ -2,17 +2,15 @@
 
 import sqlite3
 import tempfile
-from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
-
-import filelock
 
 from storage.backends import sqlite
 from storage.backends.sqlite import migrate, schema_version
 from storage.database import StorageError, migrations
 
-from .ends import BATCH, HAS_DATA, IN_USE, NOT_EMPTY, Batches, Row, Shape, tables
+from .ends import BATCH, HAS_DATA, NOT_EMPTY, Batches, Row, Shape, tables
 
 
 class _File:
@@ -37,21 +35,12 @@ class _File:
         self._db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table.name, last))
 
 
-@contextmanager
-def _alone(path: Path) -> Iterator[None]:
-    try:
-        with filelock.FileLock(f"{path.resolve()}.lock", timeout=0):
-            yield
-    except filelock.Timeout:
-        raise StorageError(f"Cannot use the database {path}: {IN_USE}.") from None
-
-
 @asynccontextmanager
 async def source(path: Path, live: bool) -> AsyncIterator[_File]:
     """Open a file to copy from. An older schema is migrated in a scratch copy, so the host can still go back."""
     with ExitStack() as stack:
         if path.is_file() and not live:
-            stack.enter_context(_alone(path))
+            stack.enter_context(sqlite.held(path))
         with sqlite.existing(path) as original:
             is_current = schema_version(original) == len(migrations())
         if not is_current:
@@ -75,7 +64,7 @@ async def target(path: Path) -> AsyncIterator[_File]:
             if is_new:
                 path.touch(mode=0o600)
             else:
-                stack.enter_context(_alone(path))
+                stack.enter_context(sqlite.held(path))
                 _require_empty(path)
             migrate(path)
             connection = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))

@@ -1,0 +1,112 @@
+"""`nardbot restore`, and the copies that the bot keeps by itself."""
+
+import os
+import shutil
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import app
+from storage import StorageError, open_database
+from storage.backends import kept_copies, sqlite
+
+RELEASED = Path(__file__).parents[1] / "fixtures/schema-8.db"
+
+
+@pytest.fixture
+async def database(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NARDBOT_DATABASE", str(path := tmp_path / "nardbot.db"))
+    async with open_database(path):
+        return path
+
+
+def restore(*words, answer=""):
+    """What it printed, and its refusal."""
+    result = CliRunner().invoke(app, ["restore", *map(str, words)], input=answer)
+    return f"{result.output}{result.exception or ''}"
+
+
+def value(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchone()[0]
+
+
+def copies(database):
+    return sorted(database.parent.glob("*.before-*"))
+
+
+def test_it_asks_and_keeps_what_it_replaces_with_the_log_that_a_crash_left(database):
+    shutil.copyfile(RELEASED, "backup.db")
+    with closing(sqlite3.connect(database, isolation_level=None)) as connection:
+        connection.execute("CREATE TABLE latest AS SELECT 'only in the log'")
+        crashed = {path: path.read_bytes() for path in (database, Path(f"{database}-wal"))}
+    for path, data in crashed.items():
+        path.write_bytes(data)
+
+    assert "Nothing has changed" in restore("backup.db", answer="n\n")
+    assert database.read_bytes() == crashed[database]
+    printed = restore("backup.db", answer="y\n")
+    [kept] = copies(database)
+    assert str(kept) in printed
+    assert value(kept, "SELECT * FROM latest") == "only in the log"
+    assert sqlite.check(database) == sqlite.check(Path("backup.db")) != {}
+    assert {path.stat().st_mode & 0o777 for path in (database, kept)} == {0o600}
+
+
+def test_a_damaged_database_is_replaced_and_kept_as_it_is(database):
+    sqlite.back_up(database, Path("backup.db"))
+    database.write_bytes(b"rubbish" * 1000)
+    assert "Restored" in restore("backup.db", "--yes")
+    assert [path.read_bytes() for path in copies(database)] == [b"rubbish" * 1000]
+    assert sqlite.check(database) == {}
+
+
+def test_on_a_new_machine_it_says_that_the_secret_is_needed(database, monkeypatch):
+    with closing(sqlite3.connect(database, isolation_level=None)) as connection:
+        connection.execute("INSERT INTO secret VALUES ('a fingerprint')")
+    monkeypatch.setenv("NARDBOT_DATABASE", "new/folder/nardbot.db")
+    printed = restore(database, "--yes")
+    assert "nardbot.secret is missing" in printed
+    assert "Restored" in printed
+
+
+def test_a_bad_backup_or_a_running_bot_changes_nothing(database):
+    Path("cut.db").write_bytes(RELEASED.read_bytes()[:50_000])
+    Path("notes.txt").write_text("hello")
+    sqlite.back_up(database, Path("good.db"))
+    before = database.read_bytes()
+    reasons = {"cut.db": "malformed", "notes.txt": "not a database", "no.db": "no database", database: "itself"}
+    for backup, reason in reasons.items():
+        assert reason in restore(backup, "--yes")
+    with sqlite.held(database):
+        assert "already running" in restore("good.db", "--yes")
+    assert (database.read_bytes(), copies(database)) == (before, [])
+
+
+async def test_a_database_is_copied_before_it_is_migrated_and_not_migrated_without(database):
+    assert copies(database) == []
+    shutil.copyfile(RELEASED, database)
+    (obstacle := Path("nardbot.db.before-upgrade-from-8.partial")).mkdir()
+    with pytest.raises(StorageError, match="not upgraded without a backup"):
+        await open_database(database).__aenter__()
+    obstacle.rmdir()
+    assert value(database, "PRAGMA user_version") == 8
+    for _ in range(2):
+        async with open_database(database):
+            [copy] = copies(database)
+    assert value(copy, "PRAGMA user_version") == 8 < value(database, "PRAGMA user_version")
+    assert sqlite.check(copy) == sqlite.check(database)
+
+
+def test_only_the_bots_own_copies_expire(database):
+    ages = {"upgrade-from-8": 31, "restore-20260101-000000-0": 31, "upgrade-from-9": 29, "my-holiday": 400}
+    for occasion, days in ages.items():
+        (copy := kept_copies.path_of(database, occasion)).touch()
+        os.utime(copy, (time.time() - days * 86400,) * 2)
+    kept_copies.delete_expired(database)
+    assert [copy.suffix for copy in copies(database)] == [".before-my-holiday", ".before-upgrade-from-9"]
