@@ -27,7 +27,7 @@ from bot.features.match.commands.open_board import WebBoard
 from bot.features.match.model import fair_dice
 from bot.features.match.screens.board import warm_up
 from bot.messaging.outbox import Outbox
-from bot.messaging.platform import Adapter, CannotRun, Platforms
+from bot.messaging.platform import Adapter, CannotRun, Platforms, RequestHandler
 from bot.messaging.rate_limits import ChatLock, LocalBotLimit, SharedBotLimit
 from bot.messaging.router import Router
 from bot.messaging.sync import MessageSync
@@ -99,22 +99,23 @@ class App:
             return Outbox(self.platforms, {"telegram": LocalBotLimit(rate)}, spent=store.uptime.follows_another)
         return Outbox(self.platforms, {"telegram": SharedBotLimit(store, "telegram", rate)}, partial(ChatLock, store))
 
-    def platform_adapters(self) -> list[Adapter]:
-        """Return an adapter for each token. A library is imported only if its platform is in use."""
-        settings, sharing = self.settings, Sharing(self.store)
+    def platform_adapters(self, handler: RequestHandler | None = None) -> list[Adapter]:
+        """Return an adapter for each token, which calls the router or this `handler`. Only its library is imported."""
+        settings, sharing, handler = self.settings, Sharing(self.store), handler or self.router
         adapters: list[Adapter] = []
         posts: dict[str, Handler] = {}
         if settings.discord_token:
             from bot.adapters.discord import DiscordAdapter
 
             token = settings.discord_token.get_secret_value()
-            adapters.append(DiscordAdapter(self.router, token, sharing, settings.discord_shards))
+            adapters.append(DiscordAdapter(handler, token, sharing, settings.discord_shards, settings.proxy))
         if settings.telegram_token:
             from bot.adapters.telegram import TelegramAdapter
 
             rates = settings.telegram_group_rate, settings.telegram_private_rate
             token = settings.telegram_token.get_secret_value()
-            adapters.append(telegram := TelegramAdapter(self.router, token, *rates, sharing, settings.webhook))
+            telegram = TelegramAdapter(handler, token, *rates, sharing, settings.webhook, settings.proxy)
+            adapters.append(telegram)
             if telegram.webhook:
                 posts[WEBHOOK_PATH] = telegram.webhook.receive
         if settings.web_url:

@@ -1,11 +1,13 @@
-"""The host's settings, from the environment or a `.env` file in the working folder."""
+"""The host's settings, from the environment and a file: `.env` in the working folder, or else the user's own."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
+from urllib.request import getproxies
 
 from dotenv import dotenv_values
-from platformdirs import user_data_path
+from platformdirs import user_config_path, user_data_path
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -19,6 +21,7 @@ from pydantic import (
     model_validator,
 )
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from yarl import URL
 
 from storage import Address, Server, parse_address
 from storage.secret import SHORTEST, SecretSource
@@ -68,6 +71,16 @@ def _parse_web_url(text: str) -> str:
     if url.query is not None or url.fragment is not None or url.username or url.password:
         raise ValueError("it may have a path, but no user name, ? or #")
     return str(url).rstrip("/") + "/"
+
+
+def _parse_proxy(given: object) -> URL:
+    try:
+        url = URL(str(given))
+    except ValueError:  # Its message may quote a password.
+        url = URL()
+    if url.scheme not in ("http", "https", "socks5", "socks5h") or not (url.host and url.port):
+        raise ValueError("it is not the address of an HTTP or SOCKS5 proxy, with its port")
+    return url
 
 
 def _default_database() -> Path:
@@ -122,6 +135,12 @@ class Settings(EngineSettings):
     )
     secret: Annotated[SecretStr, AfterValidator(_check_secret)] | None = Field(None, alias="NARDBOT_SECRET")
     secret_file: Annotated[Path, PlainValidator(_parse_file)] | None = Field(None, alias="NARDBOT_SECRET_FILE")
+    proxy: Annotated[URL, PlainValidator(_parse_proxy)] | None = Field(
+        None,
+        alias="NARDBOT_PROXY",
+        repr=False,
+        description="Write it, or HTTPS_PROXY, as socks5://127.0.0.1:1080 or http://user:password@host:8080.",
+    )
     telegram_group_rate: Rate = Field(20, alias="NARDBOT_TELEGRAM_GROUP_RATE")
     telegram_private_rate: Rate = Field(60, alias="NARDBOT_TELEGRAM_PRIVATE_RATE")
     telegram_per_second: Rate = Field(30, alias="NARDBOT_TELEGRAM_PER_SECOND")
@@ -167,32 +186,51 @@ class Settings(EngineSettings):
     def secrets(self) -> list[str]:
         """The tokens, passwords and secret, which must never reach a log."""
         passwords = self.database.passwords if isinstance(self.database, Server) else []
+        passwords += filter(None, (self.proxy.password, self.proxy.raw_password) if self.proxy else ())
         return [*self.tokens, *passwords, *([self.secret.get_secret_value()] if self.secret else [])]
 
 
 _Model = TypeVar("_Model", bound=EngineSettings)
 
 
-def load_settings(env_file: Path = ENV_FILE) -> Settings:
-    """Read the settings, or raise `SetupError`. The environment wins over the file, and an empty value is unset."""
-    return _load(Settings, env_file)
+def settings_file() -> Path:
+    """Return `.env` in the working folder if it names a setting of ours, and otherwise the user's own file."""
+    if read_file(ENV_FILE).keys() & {"HTTPS_PROXY", *(field.alias for field in Settings.model_fields.values())}:
+        return ENV_FILE.absolute()
+    return user_config_path("nardbot", appauthor=False) / "nardbot.env"
 
 
-def load_engine_settings() -> EngineSettings:
-    return _load(EngineSettings, ENV_FILE)
-
-
-def _load(model: type[_Model], env_file: Path) -> _Model:
-    fields = {field.alias: field for field in model.model_fields.values()}
+def read_file(env_file: Path) -> dict[str, str]:
+    """Return what a settings file holds, by names in capitals. A missing file holds nothing."""
     try:
         # Not through the model's own `env_file`, which would expand a ${…} in a password.
         saved = dotenv_values(env_file, encoding="utf-8-sig", interpolate=False)
-        ours = {name.upper(): value for name, value in saved.items() if name.upper() in fields}
-        return model.model_validate(ours | EnvSettingsSource(model)())
     except OSError as error:
         raise SetupError(f"Cannot read {env_file}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise SetupError(f"Cannot read {env_file}: save it with the encoding UTF-8.") from None
+    return {name.upper(): value or "" for name, value in saved.items()}
+
+
+def load_settings(env_file: Path | None = None) -> Settings:
+    """Read the settings, or raise `SetupError`. The environment wins over the file, and an empty value is unset."""
+    return settings_of(read_file(env_file or settings_file()) | EnvSettingsSource(Settings)())
+
+
+def load_engine_settings() -> EngineSettings:
+    return _validated(EngineSettings, read_file(settings_file()) | EnvSettingsSource(EngineSettings)())
+
+
+def settings_of(values: Mapping[str, str]) -> Settings:
+    """Return the settings with these values, or raise `SetupError`."""
+    proxy = values.get("NARDBOT_PROXY") or getproxies().get("https") or values.get("HTTPS_PROXY", "")
+    return _validated(Settings, {**values, "NARDBOT_PROXY": proxy})
+
+
+def _validated(model: type[_Model], values: Mapping[str, str]) -> _Model:
+    fields = {field.alias: field for field in model.model_fields.values()}
+    try:
+        return model.model_validate({name: value for name, value in values.items() if name in fields})
     except ValidationError as error:
         problem = error.errors()[0]
         name, reason = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")

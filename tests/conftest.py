@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -31,6 +32,11 @@ def pytest_configure(config):
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for field in Settings.model_fields.values():  # A developer's own tokens and database must not reach a test.
         os.environ.pop(field.alias, None)
+    for name in ("HTTPS_PROXY", "https_proxy"):
+        os.environ.pop(name, None)
+    no_settings = tempfile.TemporaryDirectory()
+    config.add_cleanup(no_settings.cleanup)
+    os.environ["XDG_CONFIG_HOME"] = no_settings.name
     if config.getoption("postgres") and VARIABLE not in os.environ:  # A worker inherits its parent's server.
         stack = ExitStack()
         config.add_cleanup(stack.close)

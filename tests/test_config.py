@@ -95,3 +95,25 @@ def test_a_flood_of_like_warnings_is_logged_as_a_count():
     assert sum(bool(passed(1, at=5)) for _ in range(MOST_REPEATS + 500)) == MOST_REPEATS
     assert passed(2, at=6) == "no"
     assert [passed(1, at=65), passed(1, at=66)] == ["(after 500 more like it) no", "no"]
+
+
+def test_the_users_own_file_is_read_unless_the_folder_has_settings_of_ours(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    Path("nardbot").mkdir()
+    Path("nardbot/nardbot.env").write_text("TELEGRAM_TOKEN=1:own\n")
+    Path(".env").write_text("ANOTHER_PROGRAMS=1\n")
+    assert load_settings().tokens == ["1:own"]
+    Path(".env").write_text("DISCORD_TOKEN=here\n")
+    assert load_settings().tokens == ["here"]
+
+
+def test_the_proxy_comes_from_either_name_and_its_password_is_a_secret():
+    Path(".env").write_text("https_proxy=http://127.0.0.1:3128\n")
+    assert load_settings().proxy.port == 3128
+    Path(".env").write_text("HTTPS_PROXY=http://127.0.0.1:3128\nNARDBOT_PROXY=socks5://me:p%40ss@127.0.0.1:1080\n")
+    assert load_settings().secrets == ["p@ss", "p%40ss"]
+    for wrong in ("127.0.0.1:1080", "socks5://me:hush@host", "ftp://host:21", "http://me:hush@host:port"):
+        Path(".env").write_text(f"NARDBOT_PROXY={wrong}\n")
+        with pytest.raises(SetupError, match=r"NARDBOT_PROXY .* socks5://") as error:
+            load_settings()
+        assert "hush" not in str(error.value)

@@ -1,9 +1,8 @@
-"""The commands that look after a bot and its database: `backup`, `doctor`, `copy` and `reset-secret`."""
+"""The commands that look after a bot and its database: `doctor`, `copy` and `reset-secret`."""
 
 import asyncio
 import os
 from collections.abc import Awaitable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -23,30 +22,6 @@ _ENGINE_SECONDS = 180
 _ADDRESS_HELP = "A SQLite file, or a postgresql:// address."
 
 
-def backup(
-    where: Annotated[
-        str, typer.Argument(metavar="[TARGET]", help="A new file, or a folder, which is made if its name ends in /.")
-    ] = ".",
-) -> None:
-    """Copy the database, safely, while the bot runs."""
-    settings = load_settings()
-    database, target = settings.database, Path(where)
-    if where.endswith(("/", os.sep)):
-        target.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if target.is_dir():
-        target /= f"nardbot-{datetime.now(UTC):%Y%m%d-%H%M%S}.db"
-    if isinstance(database, Server):
-        from storage import copying
-
-        if target.exists():
-            raise StorageError(f"{target} already exists. Name a new file.")
-        asyncio.run(copying.copy(database, target, live=True))
-    else:
-        sqlite.back_up(database, target)
-    print(f"Copied the database {database} to {target.absolute()}")
-    print(f"Restoring it also needs the secret in {settings.secret_source}, which is not copied.")
-
-
 def doctor() -> None:
     """Check the settings, the database, the engines and the tokens."""
     settings = load_settings()
@@ -64,12 +39,14 @@ async def _run_checks(settings: Settings) -> int:
     if settings.discord_token:
         from bot.adapters import discord
 
-        verdicts.append(await _report("Discord", discord.check_token(settings.discord_token.get_secret_value())))
+        token = settings.discord_token.get_secret_value()
+        verdicts.append(await _report("Discord", discord.check_token(token, settings.proxy)))
     if settings.telegram_token:
         from bot.adapters import telegram
 
         token = settings.telegram_token.get_secret_value()
-        verdicts.append(await _report("Telegram", telegram.check_token(token, settings.web_url, settings.webhook)))
+        check = telegram.check_token(token, settings.web_url, settings.webhook, settings.proxy)
+        verdicts.append(await _report("Telegram", check))
     if settings.web_url:
         from bot.adapters.web.doctor import check_web
 

@@ -29,6 +29,7 @@ class BotProcess:
     def __init__(self, argv, *rigs, env=None, cwd=None):
         self.argv, self.rigs, self.cwd = [str(word) for word in argv], rigs, cwd
         self.env = {name: os.environ[name] for name in ("PATH", "HOME", "LANG", "TMPDIR") if name in os.environ}
+        self.env["XDG_CONFIG_HOME"] = os.devnull  # A developer's own settings must not reach it.
         for rig in rigs:
             self.env |= rig.env
         self.env |= {name: str(value) for name, value in (env or {}).items()}

@@ -8,7 +8,9 @@ from functools import partial
 
 import aiohttp
 import discord
+from yarl import URL
 
+from bot.adapters.network import BadToken, Unreachable, connector, reason_of
 from bot.adapters.receiving import ConnectionStatus, Inbox, Sharing
 from bot.core.people import Chat
 from bot.i18n.language import language
@@ -77,12 +79,20 @@ class DiscordAdapter:
 
     name = "discord"
 
-    def __init__(self, handler: RequestHandler, token: str, sharing: Sharing | None = None, shards: int = 1) -> None:
+    def __init__(
+        self,
+        handler: RequestHandler,
+        token: str,
+        sharing: Sharing | None = None,
+        shards: int = 1,
+        proxy: URL | None = None,
+    ) -> None:
         """`shards` is a minimum: more are opened if Discord advises that."""
         quiet_library()
         self._sharing = sharing = sharing or Sharing()
         self._handler = handler
         self._token = token
+        self._proxy = proxy
         self._status = ConnectionStatus(handler, self.name, in_charge=sharing.is_alone)
         self._new_client = partial(_Client, self, sharing, self._status, shards, GlobalLimit(sharing))
         self.client = self._new_client()
@@ -132,6 +142,7 @@ class DiscordAdapter:
 
     async def _connect_once(self) -> str:
         """Serve until the library, which resumes a dropped gateway itself, gives up. Returns why it did."""
+        self.client.http.connector = connector(self._proxy)  # It needs a running loop, which a new client does not.
         try:
             async with self.client:
                 await self.client.start(self._token)
@@ -143,8 +154,10 @@ class DiscordAdapter:
             if error.code in _FATAL_CLOSES:
                 raise CannotRun(_FATAL_CLOSES[error.code]) from None
             return f"close code {error.code}"
-        except (discord.DiscordException, DeliveryFailed, aiohttp.ClientError, OSError) as error:
-            return type(error).__name__
+        except (discord.HTTPException, DeliveryFailed) as error:
+            return str(error)[:200]
+        except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+            return reason_of(error)
         return "the gateway closed"
 
     def logged_in(self) -> None:
@@ -204,17 +217,17 @@ class DiscordAdapter:
             await deliver(interaction.response.autocomplete(choices))
 
 
-async def check_token(token: str) -> list[str]:
+async def check_token(token: str, proxy: URL | None = None) -> list[str]:
     """Check a token without joining the gateway, and return lines for the host. Raises CannotRun if it is no use."""
     quiet_library()
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+    async with discord.Client(intents=discord.Intents(guilds=True), connector=connector(proxy)) as client:
         try:
             await deliver(client.login(token))
             *_, starts = await deliver(client.http.get_bot_gateway())
-        except discord.LoginFailure:
-            raise CannotRun(BAD_TOKEN) from None
+        except discord.LoginFailure as error:
+            raise BadToken(f"{BAD_TOKEN} It answered: {error.__cause__}.") from None
         except (DeliveryFailed, discord.GatewayNotFound) as error:
-            raise CannotRun(f"Discord cannot be reached, so the token was not checked: {error}.") from None
+            raise Unreachable(f"Discord cannot be reached, so the token was not checked: {error}.") from None
         if client.application and client.application.interactions_endpoint_url:
             raise CannotRun("Clear the Interactions Endpoint URL in Discord's Developer Portal: it diverts every tap.")
         return [

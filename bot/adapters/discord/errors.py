@@ -7,6 +7,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
+from bot.adapters.network import reason_of
 from bot.core.metrics import PLATFORM_ERRORS
 from bot.messaging.platform import ChatClosed, DeliveryFailed, MessageFrozen, MessageGone, Outage, Throttled
 
@@ -61,8 +62,8 @@ async def deliver(request: Awaitable[T]) -> T:
     except discord.HTTPException as error:
         failure = _failure(error)
     except (OSError, aiohttp.ClientError, RuntimeError) as error:
-        # RuntimeError is a closed session. The error's own text may quote an address, and with it a token.
-        failure = Outage(type(error).__name__)
+        # RuntimeError is a closed session.
+        failure = Outage(reason_of(error))
     PLATFORM_ERRORS.labels("discord", type(failure).__name__).inc()
     raise failure
 

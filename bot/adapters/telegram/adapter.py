@@ -7,7 +7,9 @@ from typing import Any, cast
 
 from telegram import Message, Update
 from telegram.error import Conflict, InvalidToken, TelegramError
+from yarl import URL
 
+from bot.adapters.network import BadToken, Unreachable
 from bot.adapters.receiving import ConnectionStatus, Inbox, Sharing
 from bot.core.people import Chat
 from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler, Throttled
@@ -36,10 +38,11 @@ class TelegramAdapter:
         private_rate: float,
         sharing: Sharing | None = None,
         webhook: str | None = None,
+        proxy: URL | None = None,
     ) -> None:
         """With the public address of a `webhook` it does not poll: a web server must call `webhook.receive`."""
         self._handler = handler
-        self._bot = new_bot(token)
+        self._bot = new_bot(token, proxy)
         self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
         self._discussions = Discussions(self._bot)
         self._sharing = sharing = sharing or Sharing()
@@ -181,10 +184,12 @@ class TelegramAdapter:
             await reply.finish()
 
 
-async def check_token(token: str, web_url: str | None = None, webhook: str | None = None) -> list[str]:
+async def check_token(
+    token: str, web_url: str | None = None, webhook: str | None = None, proxy: URL | None = None
+) -> list[str]:
     """Check a token without polling, and return lines for the host. Raises CannotRun if it is no use."""
     try:
-        async with new_bot(token) as bot:
+        async with new_bot(token, proxy) as bot:
             lines = [f"Telegram accepts the token of {bot.name}: {bot.link}"]
             if not bot.can_join_groups:
                 lines.append("The bot cannot be added to groups. To allow it, send /setjoingroups to @BotFather.")
@@ -199,7 +204,9 @@ async def check_token(token: str, web_url: str | None = None, webhook: str | Non
             elif state.pending_update_count and state.url and state.last_error_message:
                 lines.append(f"{state.pending_update_count} updates wait for {webhook}: {state.last_error_message}.")
             return lines
-    except InvalidToken:
-        raise CannotRun(BAD_TOKEN) from None
+    except InvalidToken as error:
+        # The library's own message quotes the token, and its cause has Telegram's words.
+        answer = str(error.__cause__ or error).replace(token, "[token]")
+        raise BadToken(f"{BAD_TOKEN} It answered: {answer[:200]}.") from None
     except TelegramError as error:
-        raise CannotRun(f"Telegram cannot be reached, so the token was not checked: {error.message[:200]}.") from None
+        raise Unreachable(f"Telegram cannot be reached, so the token was not checked: {error.message[:200]}.") from None

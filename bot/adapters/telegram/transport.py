@@ -5,14 +5,15 @@ import warnings
 from collections.abc import Awaitable
 from datetime import timedelta
 from typing import Any, TypeVar
-from urllib.request import getproxies
 
 import aiohttp
 from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
 from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBDeprecationWarning
+from yarl import URL
 
+from bot.adapters.network import connector, reason_of
 from bot.core.metrics import PLATFORM_ERRORS
 from bot.messaging.platform import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, Throttled
 
@@ -104,9 +105,9 @@ class Transport(BaseRequest):
     Connections are not limited, so that no callback answer waits behind an upload.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, proxy: URL | None = None) -> None:
         self._session: aiohttp.ClientSession | None = None
-        self._proxy = getproxies().get("https")
+        self._proxy = proxy
 
     @property
     def read_timeout(self) -> float:
@@ -114,9 +115,7 @@ class Transport(BaseRequest):
 
     async def initialize(self) -> None:
         if self._session is None:
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
-            )
+            self._session = aiohttp.ClientSession(connector=connector(self._proxy), cookie_jar=aiohttp.DummyCookieJar())
 
     async def shutdown(self) -> None:
         session, self._session = self._session, None
@@ -136,15 +135,11 @@ class Transport(BaseRequest):
         if self._session is None:
             raise NetworkError("not connected")
         timeout = aiohttp.ClientTimeout(total=read_timeout if isinstance(read_timeout, int | float) else _READ_TIMEOUT)
-        proxy = self._proxy if url.startswith("https:") else None
         try:
-            async with self._session.request(
-                method, url, timeout=timeout, proxy=proxy, **_body(request_data)
-            ) as response:
+            async with self._session.request(method, url, timeout=timeout, **_body(request_data)) as response:
                 return response.status, await response.read()
         except (aiohttp.ClientError, OSError) as error:
-            # The error's own text may quote the address, which holds the token.
-            raise NetworkError(type(error).__name__) from None
+            raise NetworkError(reason_of(error)) from None
 
 
 def _body(request: RequestData | None) -> dict[str, Any]:
@@ -158,8 +153,8 @@ def _body(request: RequestData | None) -> dict[str, Any]:
     return {"data": form}
 
 
-def new_bot(token: str) -> Bot:
+def new_bot(token: str, proxy: URL | None = None) -> Bot:
     # The library's debug lines quote the token.
     logging.getLogger("telegram").setLevel(logging.WARNING)
-    transport = Transport()
+    transport = Transport(proxy)
     return Bot(token, request=transport, get_updates_request=transport)

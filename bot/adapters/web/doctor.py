@@ -7,6 +7,7 @@ import aiohttp
 from aiohttp import web
 
 from bot.adapters.listener import CannotListen, Listener
+from bot.adapters.network import connector
 from bot.config import Settings
 from bot.messaging.platform import CannotRun
 
@@ -24,7 +25,7 @@ async def check_web(settings: Settings) -> list[str]:
     """
     address, (host, port) = settings.web_url, settings.web_listen
     assert address
-    async with aiohttp.ClientSession(timeout=_TIMEOUT) as client, AsyncExitStack() as stack:
+    async with aiohttp.ClientSession(connector=connector(), timeout=_TIMEOUT) as client, AsyncExitStack() as stack:
         try:
             expected = await _serve_probe(stack, host, port)
         except CannotListen as reason:
