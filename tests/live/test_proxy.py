@@ -42,6 +42,9 @@ def test_a_game_is_played_on_each_platform_through_a_socks_proxy(tmp_path, socks
             assert alice.sees("wins")
             served = [each for each in psutil.Process().net_connections() if each.laddr.port == URL(rig.url).port]
             assert {each.raddr.ip for each in served if each.raddr} == {EXIT}
+        stage.stop()
+        # The last poll can overtake the news that the one before it has hung up.
+        assert all("other getUpdates" in reason for reason in stage.excuse(stage.telegram))
 
 
 @pytest.mark.parametrize(("adapter", "new_rig"), [(discord, DiscordRig), (telegram, TelegramRig)])

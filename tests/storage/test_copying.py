@@ -34,7 +34,7 @@ async def test_posted_buttons_work_after_a_copy_and_no_id_is_given_twice(tmp_pat
         await world.user("cat").dm.say("/play easy")
         await world.user("cat").dm.say("/forget")
         await world.user("cat").dm.press("Delete my data")
-        with pytest.raises(StorageError, match="running on .*stop that first"):
+        with pytest.raises(StorageError, match=r"running on .*stop that first"):
             await copy(world.settings.database, tmp_path / "early.db")
     await copy(world.settings.database, tmp_path / "middle.db")
     moved = World(tmp_path / "middle.db")
