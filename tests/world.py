@@ -349,18 +349,25 @@ class World(logging.Handler):
         store = self.app.store
         return await get_match(store, match_id or (await store.db.reader.fetch("SELECT max(id) FROM matches"))[0][0])
 
-    async def set_position(self, position, dice=None, mover=0, **game):
+    async def set_position(self, position, dice=None, mover=0, has_moved=True, **game):
         """Put the newest match at a position, as if play had led there."""
 
         def act(stored):
             phase = Phase.MOVE if dice else Phase.ROLL
             at = parse_position(stored.match.variant, position)
             match = with_game(stored.match, position=at, dice=dice, mover=mover, phase=phase, steps=(), **game)
-            seats = tuple(seat._replace(has_moved=True) for seat in stored.seats)
+            seats = tuple(seat._replace(has_moved=has_moved or seat.has_moved) for seat in stored.seats)
             return replace(stored.showing(match), seats=seats, public_version=0)
 
         await update_match(self.app.store, (await self.stored()).id, None, act)
         await self.settle()
+
+
+async def change_terms(user, *labels):
+    """Change the terms of the user's waiting match, through its menu."""
+    await user.press("Change terms")
+    for label in labels:
+        await user.press(label)
 
 
 async def start_match(challenger, opponent, words=""):

@@ -136,6 +136,11 @@ URGENT_NOTICES: set[str] = set()
 MESSAGE_KINDS: dict[str, Callable[..., Any]] = {}
 """By the kind of their jobs: what builds the `sync.Messages` that a feature keeps current, besides notices."""
 
+MAIN_COMMANDS = ("play", "learn", "puzzle", "board", "games", "resign")
+"""Those that the help and Telegram's menu lead with."""
+
+text_takers = Hook[Handler]()
+"""Each takes the context and a private message that is no command, and returns whether it has answered it."""
 after_command = Hook[Handler]()
 """Each takes the context, once a command has been answered."""
 after_refused_tap = Hook[Handler]()

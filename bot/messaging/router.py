@@ -44,6 +44,7 @@ class Router:
         self._commands = self._bind(registry.COMMAND_HANDLERS)
         self._buttons = self._bind(registry.BUTTON_HANDLERS)
         self._links = self._bind(registry.LINK_HANDLERS)
+        self._text_takers = [with_services(each, self._services) for each in registry.text_takers]
         self._after_command = [with_services(each, self._services) for each in registry.after_command]
         self._after_refused_tap = [with_services(each, self._services) for each in registry.after_refused_tap]
         self._play_suggesters = [with_services(each, self._services) for each in registry.play_suggesters]
@@ -137,6 +138,10 @@ class Router:
         if prefixes := [prefix for prefix in self._links if payload.startswith(prefix)] if payload else None:
             prefix = max(prefixes, key=len)
             await self._links[prefix](ctx, payload.removeprefix(prefix))
+        elif not command.name:
+            for take in self._text_takers:
+                if await take(ctx, command):
+                    break
         elif command.name in self._commands:
             command, unused = split_unused_words(command, registry.SPECS[command.name])
             await self._commands[command.name](ctx, command)

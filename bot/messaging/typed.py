@@ -9,8 +9,11 @@ from bot.formats.positions import is_position
 from bot.i18n.words import POINT_NAMES, meaning_of
 
 _COMMAND = re.compile(r"/([\w\u200c\u0307]+)(?:@(\w+))?(.*)", re.DOTALL)
-# So that a slip in a play gets its reason, rather than the help.
-_MISTYPED_PLAY = re.compile(rf"(?:[0-9]+|{'|'.join(map(folded, POINT_NAMES))})\s*[/→-]")
+# So that a slip in a play gets its reason, and is never passed on as talk.
+_POINT = rf"(?:[0-9]+|\b(?:{'|'.join(map(folded, POINT_NAMES))})\b)"
+_BEGINS_AS_PLAY = re.compile(rf"{_POINT}\s*-")
+_HAS_STEP = re.compile(rf"{_POINT}\s*(?:[/\\→]|->)|[/\\→]\s*[0-9]{{1,2}}\b")
+_ONLY_POINTS = re.compile(r"[\s.,;*()x×>_|-]*")
 
 CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 12  # 59 bits
@@ -32,16 +35,26 @@ def parse_command(text: str) -> Typed | None:
 
 
 def implied_command(text: str, *, has_file: bool = False) -> tuple[str, str]:
-    """Return what a private message with no command means: the name of the command, and its words."""
+    """Return what a private message with no command means: the name of the command, and its words.
+
+    The name is empty if it is ordinary text.
+    """
     if has_file:
         return "review", ""
     if is_position(text):
         return "hint", text
     if is_code(text):
         return "join", text
-    if is_play(text, POINT_NAMES) or _MISTYPED_PLAY.match(folded(text)):
+    if is_play(text, POINT_NAMES) or _is_mistyped_play(folded(text)):
         return "move", text
-    return "help", ""
+    return "", text
+
+
+def _is_mistyped_play(text: str) -> bool:
+    """Whether a text has a step in it, or is nothing but several points: `l3/8 6/5`, `8 5 6 5`, `8565`."""
+    points = re.findall(_POINT, text)
+    is_bare = _ONLY_POINTS.fullmatch(re.sub(_POINT, "", text)) and (len(points) > 1 or re.search("[0-9]{4}", text))
+    return bool(is_bare or _BEGINS_AS_PLAY.match(text) or ("://" not in text and _HAS_STEP.search(text)))
 
 
 def is_code(text: str) -> bool:

@@ -70,9 +70,8 @@ async def test_whole_games_and_every_menu_fit_both_platforms(code, tmp_path):
 def test_commands_fit_both_platforms(code):
     t = language(code)
     names = [t.word("command", spec.name) for spec in COMMANDS]
-    assert len(set(names)) == len({name for name, _ in menu(t)}) == len(COMMANDS)
+    assert (len(set(names)), len(dict(menu(t)))) == (len(COMMANDS), 7)
     assert all(re.fullmatch("[a-z0-9_]{1,32}", name) for name, _ in menu(t))
-    assert "start" in dict(menu(t))
     for name, spec in zip(names, COMMANDS, strict=True):
         options = [t(f"option|{option.name}") for option in spec.options]
         assert len(set(options)) == len(options), spec.name
@@ -166,7 +165,7 @@ async def test_a_name_that_cannot_be_drawn_gives_way_to_the_username_on_the_pict
 
 async def test_bar_and_off_are_in_the_readers_language_and_can_be_typed_back(world):
     ivan = world.user("ivan", language="ru").dm
-    await ivan.say("/play easy")
+    await ivan.say("/play backgammon easy")
     await world.set_position("bar:1 6:5 / 6:5", (2, 1))
     assert any(label.startswith("бар→") for label in ivan.board.labels)
     await world.set_position("6:5 5:5 4:5 / 6:5", (6, 5))

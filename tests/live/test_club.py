@@ -34,7 +34,7 @@ def test_a_pairs_eleventh_match_in_a_day_is_unrated(alice, bob):
 
 def test_the_dice_proof_holds_and_a_tampered_one_is_rejected(stage, alice, bob, tmp_path):
     stage.world.dice.script, stage.world.dice.seed = [], None
-    commitment = re.search(r"([0-9a-f]{16})\W*…", alice.say("play", opponent="bob").text)[1]
+    commitment = re.search(r"🔒\W*([0-9a-f]{16})", alice.say("play", opponent="bob").text)[1]
     bob.say("fair", word="zara")
     bob.press("Accept")
     assert alice.say("fair").shows(commitment, "stays secret")

@@ -9,7 +9,7 @@ def test_a_persian_board_is_marked_line_by_line_and_takes_persian_digits(stage, 
     reza = stage.player(rig, "reza").dm
     reza.press(reza.say("settings").buttons[0].label)
     reza.press("فارسی")
-    board = reza.say("play", level="easy", length="تا ۵")
+    board = reza.say("play", level="easy", game="backgammon", length="تا ۵")
     assert all(line.startswith("\u200f\u2067") for line in board.text.splitlines() if line)
     assert any("\u20668→5\u2069" in button.label for button in board.buttons)
     reza.say("move", play="۸/۵ ٦/٥")

@@ -23,6 +23,7 @@ async def test_a_command_is_one_function_that_gets_what_it_names(tmp_path, monke
         ann = world.user("ann")
         assert (await ann.say("/now")).said == f"It is {world.now}."
         await ann.say("/help")
+        await ann.press("All commands")
         assert "/now tells the time." in ann.last.text
 
 

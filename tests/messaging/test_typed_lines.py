@@ -47,6 +47,8 @@ def tournament_parts(text):
 def parts(line):
     typed = parse_command(line)
     name, text = (typed.name, typed.words) if typed else implied_command(line)
+    if not name:
+        return []
     (spec,) = [spec for spec in COMMANDS if spec.name == name]
     command, unused = split_unused_words(Command("", None, None, name, text), spec)
     match name:

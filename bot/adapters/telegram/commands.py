@@ -12,6 +12,7 @@ from bot.features.all import COMMANDS
 from bot.i18n.language import LANGUAGES, Language, language
 from bot.i18n.words import bare
 from bot.messaging.platform import Command, DeliveryFailed, Outage, Press, Upload
+from bot.messaging.registry import MAIN_COMMANDS, SPECS
 from bot.messaging.typed import implied_command, parse_command
 
 from .comments import topic_under
@@ -25,15 +26,12 @@ _NAMES = frozenset(spec.name for spec in COMMANDS)
 
 
 def menu(t: Language) -> list[tuple[str, str]]:
-    """Return each command's name and description in one language.
+    """Return the name and description of each main command, in one language. /help leads to the rest.
 
-    Telegram lists only Latin names, though aliases in other letters work when typed. /start keeps its name.
+    Telegram lists only Latin names, though aliases in other letters work when typed.
     """
-    aliases = ((bare(t.word("command", spec.name)).replace("-", "_"), spec) for spec in COMMANDS)
-    return [
-        (alias if _LATIN.fullmatch(alias) and spec.name != "start" else spec.name, t(spec.description))
-        for alias, spec in aliases
-    ]
+    aliases = {name: bare(t.word("command", name)).replace("-", "_") for name in (*MAIN_COMMANDS, "help")}
+    return [(alias if _LATIN.fullmatch(alias) else name, t(SPECS[name].description)) for name, alias in aliases.items()]
 
 
 async def register_commands(bot: Bot) -> None:
@@ -94,6 +92,8 @@ def command_of(message: Message, bot: Bot) -> Command | None:
     if person is None or message.is_automatic_forward or (asked := _asked(message, text.strip(), chat, bot)) is None:
         return None
     name, words = asked
+    if not name:
+        words = message.text or message.caption or ""  # Ordinary text keeps its mentions.
     quoted = message.reply_to_message
     if quoted and (quoted.forum_topic_created or quoted.is_automatic_forward):
         # Every message in a topic looks like a reply to its opening, and every comment to its post.

@@ -40,7 +40,7 @@ PLAYER_SETTINGS = GROUP_SETTINGS | {
     "quick": Setting("quick_play", N_("Quick play: {value}"), _SWITCH),
     "auto-roll": Setting("auto_roll", N_("Roll for me: {value}"), _SWITCH),
     "reminders": Setting("reminders", N_("Reminders: {value}"), _SWITCH),
-    "listed": Setting("listed", N_("My name in bot-wide tables: {value}"), _SWITCH),
+    "listed": Setting("listed", N_("My name in bot-wide lists: {value}"), _SWITCH),
 }
 
 

@@ -14,7 +14,8 @@ from bot.engine import Refusal
 from bot.features.match.actions import views
 from bot.features.match.actions.saving import Change, on_match_change
 from bot.features.match.model.stored import EndReason, Status
-from bot.features.match.model.terms import Terms
+from bot.features.match.model.terms import Terms, usual_games
+from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, joined
 from bot.messaging import notices
 from bot.messaging.chats import on_chat_moved
@@ -157,17 +158,17 @@ def club_terms(club: Club) -> Terms | None:
     return Terms.from_settings(club.variant, club.length, club.pace) if club.variant else None
 
 
-async def last_terms(store: Store, chat: Chat) -> Terms:
-    """The terms to start from in a chat: the club's default terms, or else the chat's last choice."""
+async def last_terms(store: Store, chat: Chat, t: Language) -> Terms:
+    """The terms to start from in a chat: the club's default, the chat's last choice, or the language's game."""
     if not chat.private and (usual := club_terms(await clubs.get(store.db.reader, chat.community_key))):
         return usual
-    return await terms_in(store.db.reader, chat)
+    return await terms_in(store.db.reader, chat) or Terms(usual_games(t.code)[0])
 
 
-async def terms_in(db: Session, chat: Chat) -> Terms:
-    """The terms last chosen in a chat."""
+async def terms_in(db: Session, chat: Chat) -> Terms | None:
+    """The terms last chosen in a chat, if any were."""
     row = await accounts.get_chat(db, chat.key)
-    return Terms.from_settings(row.variant, row.length, row.pace) if row.variant else Terms()
+    return Terms.from_settings(row.variant, row.length, row.pace) if row.variant else None
 
 
 async def remember_terms(session: Session, chat: Chat, terms: Terms) -> None:

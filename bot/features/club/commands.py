@@ -4,7 +4,7 @@ from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.match.actions import rooms
-from bot.features.match.screens.terms import read_terms
+from bot.features.match.screens.terms import read_terms, wants_more
 from bot.i18n.text import joined
 from bot.messaging import registry
 from bot.messaging.appearance import Appearance
@@ -94,7 +94,7 @@ async def change(ctx: Context, setting: str, on: int, *, store: Store) -> None:
 async def draft_terms(ctx: Context, variant: str, length: int, pace: str, *, store: Store) -> None:
     await ctx.require_admin()
     club = await actions.club_of(store, ctx.chat.community_key)
-    await ctx.update(terms_screen(club, read_terms(variant, length, pace), ctx.actor.id, ctx.t))
+    await ctx.update(terms_screen(club, read_terms(variant, length, pace), ctx.actor.id, ctx.t, more=wants_more(pace)))
 
 
 @button(TERMS)
@@ -140,7 +140,7 @@ async def _show(ctx: Context, store: Store, page: str) -> None:
     t, me, chosen = ctx.t, ctx.actor.id, await actions.settings_of(store, ctx.chat.community_key)
     match page:
         case "terms":
-            screen = terms_screen(chosen.club, await last_terms(store, ctx.chat), me, t)
+            screen = terms_screen(chosen.club, await last_terms(store, ctx.chat, t), me, t)
         case "directors":
             screen = directors_screen(chosen, me, t)
         case "season":

@@ -1,5 +1,7 @@
 """The pages of /club."""
 
+from functools import partial
+
 from bot.core.people import Chat
 from bot.engine.errors import N_
 from bot.features.match.model.terms import Terms
@@ -27,17 +29,16 @@ def _back(me: str, t: Language) -> Button:
     return Button(t("Back"), PAGE(me, "main"))
 
 
-def terms_screen(club: Club, terms: Terms, me: str, t: Language) -> Screen:
-    """The page of default terms. Its ↻ buttons change only the draft `terms`."""
-    changes = terms_buttons(terms, t, lambda each: DRAFT(me, *terms_fields(each)), clocks=True)
-    # The fourth makes a match friendly, which is for its players to say.
-    row = tuple(each for row in changes for each in row)[:3]
+def terms_screen(club: Club, terms: Terms, me: str, t: Language, *, more: bool = False) -> Screen:
+    """The page of default terms. Its choices change only the draft `terms`."""
+    # Whether a match is friendly is for its players to say.
+    changes = terms_buttons(terms, t, partial(DRAFT, me), more=more, friendly=False)
     fix = Button(t("Always start from these"), TERMS(me, *terms_fields(terms)))
     last = Button(t("Use each chat's last choice"), SET(me, "last-terms", True))
     text = lines(_terms_line(club, t), t.text("/play and /tournament use them for whatever is left out."))
     is_set = club_terms(club) == terms._replace(friendly=False)
     choices = (*[fix] * (not is_set), *[last] * bool(club.variant))
-    return Screen(text, (row, *in_rows(choices, 1), (_back(me, t),)), private=True)
+    return Screen(text, changes if more else (*changes, *in_rows(choices, 2), (_back(me, t),)), private=True)
 
 
 def directors_screen(chosen: Settings, me: str, t: Language) -> Screen:

@@ -39,11 +39,13 @@ from .screens import (
     HISTORY_PAGE,
     OPEN,
     STATS,
+    commands_screen,
     help_screen,
     history_screen,
     past_stats_screen,
     play_button,
     stats_screen,
+    stray_text_screen,
     table_title,
     titles_text,
     welcome_screen,
@@ -67,7 +69,13 @@ async def welcome(ctx: Context, command: Command | None = None, *, store: Store)
 
 @command("help", N_("What this bot does"), order=170, anonymous=True)
 async def show_help(ctx: Context, command: Command | None = None) -> None:
-    await ctx.post(help_screen(ctx.t, online=bool(ctx.platform.start_link(""))))
+    await ctx.post(help_screen(ctx.t))
+
+
+@registry.text_takers.add(100)
+async def answer_stray_text(ctx: Context, command: Command) -> bool:
+    await ctx.post(stray_text_screen(ctx.t))
+    return True
 
 
 @result_buttons.add()
@@ -77,11 +85,13 @@ def play_after_lesson(shown_game: ShownGame) -> list[Button]:
 
 @button(OPEN)
 async def open_screen(ctx: Context, screen: str, *, store: Store, platforms: Platforms) -> None:
-    match registry.one_of(screen, ("learn", "help", "play", "rules", "leaderboard", "settings")):
+    match registry.one_of(screen, ("learn", "help", "commands", "play", "rules", "leaderboard", "settings")):
         case "learn":
             await learn.open_menu(ctx)
         case "help":
             await show_help(ctx)
+        case "commands":
+            await ctx.post(commands_screen(ctx.t, online=bool(ctx.platform.start_link(""))))
         case "play":
             await play.open_menu(ctx, store, platforms)
         case "rules":

@@ -16,9 +16,9 @@ from bot.features.rating.actions.queries import HeadToHead, Standing
 from bot.features.rating.screens import provisional_text, rating_text, record_text, table_name
 from bot.features.tournament.actions.queries import Overruling, Title
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.messaging.menus import page_turns
-from bot.messaging.registry import ButtonType, command_specs
+from bot.messaging.registry import MAIN_COMMANDS, SPECS, ButtonType, command_specs
 from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone
 
 HISTORY = ButtonType("history", "wnw", owned=True)
@@ -154,17 +154,19 @@ def welcome_screen(t: Language) -> Screen:
         t.text("New to the game? /learn guides you through a first one."),
         t.text("Know it already? /play a friend or the computer."),
     )
-    return Screen(text, (_first_row(t), (Button(t("All commands"), OPEN("help")),)))
+    return Screen(text, (_first_row(t), (Button(t("All commands"), OPEN("commands")),)))
 
 
-def help_screen(t: Language, *, online: bool) -> Screen:
-    """A line for each main command. Those that need other people's private chats are listed only if `online`."""
-    text = lines(
-        bold(t(_TITLE)),
-        t("Play friends or the computer, with the buttons under the board."),
-        "",
-        *(t.text(spec.help) for spec in command_specs() if spec.help and (online or not spec.online)),
+def stray_text_screen(t: Language) -> Screen:
+    """The answer to a message that means nothing to the bot."""
+    return Screen(
+        t.text("I did not understand that. Shall we play?"), ((play_button(t), Button(t("Help"), OPEN("help"))),)
     )
+
+
+def help_screen(t: Language) -> Screen:
+    """The main commands, with the way to the rest."""
+    listed = (joined(Span(f"/{name}", Style.COMMAND), t(SPECS[name].description), by=" – ") for name in MAIN_COMMANDS)
     rows = (
         _first_row(t),
         (
@@ -172,8 +174,15 @@ def help_screen(t: Language, *, online: bool) -> Screen:
             Button(t("Leaderboard"), OPEN("leaderboard")),
             Button(t("Settings"), OPEN("settings")),
         ),
+        (Button(t("All commands"), OPEN("commands")),),
     )
-    return Screen(text, rows)
+    return Screen(lines(bold(t(_TITLE)), *listed), rows)
+
+
+def commands_screen(t: Language, *, online: bool) -> Screen:
+    """Every command. Those that need other people's private chats are listed only if `online`."""
+    listed = (t.text(spec.help) for spec in command_specs() if spec.help and (online or not spec.online))
+    return Screen(lines(bold(t("All commands")), *listed), (_first_row(t),))
 
 
 def _first_row(t: Language) -> tuple[Button, ...]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.core.people import Actor, platform_of
 from bot.engine import Event, Rolled
@@ -9,7 +10,7 @@ from bot.features.match.commands.board import challenge_screens
 from bot.features.match.model.fair_dice import Proof, commitment, rolls_in
 from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.match.model.terms import Terms
-from bot.features.match.model.timers import PACES
+from bot.features.match.model.timers import pace_of
 from bot.features.match.screens.caption import cancelled_text, series_text
 from bot.features.match.screens.phrases import (
     LEVELS,
@@ -20,7 +21,7 @@ from bot.features.match.screens.phrases import (
     terms_text,
 )
 from bot.features.match.screens.shown_game import ShownGame
-from bot.features.match.screens.terms import terms_buttons, terms_fields
+from bot.features.match.screens.terms import PACE_NAMES, terms_buttons, terms_fields
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, code, joined, lines, user_text
 from bot.messaging.menus import DISMISS
@@ -29,6 +30,7 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, File, Keyboard, Screen, Tone, in_rows
 
 from .actions import blocks
+from .actions.invitations import Waiting
 
 BLOCK = ButtonType("block", "n", owned=True)
 UNBLOCK = ButtonType("unblock", "n", owned=True)
@@ -37,12 +39,15 @@ OPPONENTS_PAGE = ButtonType("block-whom", "n", owned=True)
 
 _PAGE = 6
 _SUGGESTED = 2
+_QUEUE_OFFERS = 4
+_QUEUE_NAMES = 3
 
 _FACES = "⚀⚁⚂⚃⚄⚅"
 
-# Each names the match, and then its game, length and pace.
+# Each names the match. Any further fields are its game, length and pace.
 ACCEPT = ButtonType("accept", "nwnw", on_board=True)
-TERMS = ButtonType("terms", "nwnw", on_board=True)
+NEW_TERMS = ButtonType("new-terms", "nwnw", owned=True)
+CHANGE_TERMS = ButtonType("change-terms", "n", on_board=True)
 DECLINE = ButtonType("decline", "n", on_board=True)
 WITHDRAW = ButtonType("withdraw", "n", on_board=True)
 JOIN = ButtonType("join", "wwnw", owned=True)
@@ -110,12 +115,16 @@ def dice_screen(
     current: StoredMatch | None, finished: StoredMatch | None, events: tuple[Event, ...], me: str, t: Language
 ) -> Screen:
     """The dice commitment of a player's current match, and the proof of their last finished one from its `events`."""
-    parts: list[Text | str] = []
+    parts: list[Text | str | None] = []
     if current:
         parts += [
             lines(bold(t("Your open challenge") if current.is_waiting else t("Your present match"))),
             t.text("Dice commitment: {hash}", hash=code(commitment(current.dice.seed))),
+            t("Its first 16 digits stand after 🔒. It is the hash of a seed that fixes every roll."),
             t("Its seed stays secret until the match is over."),
+            t.text("To mix a word of your own into the dice, send /fair with that word.")
+            if current.is_waiting
+            else None,
             "",
         ]
     file = None
@@ -193,14 +202,13 @@ def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
         joined(what, series_text(stored, t), by=" · "),
         joined(
             t(PACE_LABELS[stored.pace]),
-            t("open for {time}", time=duration_text(PACES[stored.pace].challenge, t)),
+            t("open for {time}", time=duration_text(pace_of(stored).challenge, t)),
             by=" · ",
         ),
-        "",
-        commitment_text(stored.dice.seed, t),
+        commitment_text(stored.dice.seed),
         t.plural("{n} word has been mixed into the dice.", "{n} words have been mixed into the dice.", words)
         if words
-        else t.text("To mix a word of your own into the dice, send /fair with that word."),
+        else None,
     )
 
     answers = []
@@ -212,58 +220,69 @@ def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
         return Screen(text, (tuple(answers),))
     answers.append(Button(t("Withdraw"), WITHDRAW(stored.id)))
     if stored.origin is Origin.QUEUE:
-        # A ↻ button passes through terms that its player does not want, and a stranger could take those up.
+        # A menu passes through terms that its player does not want, and a stranger could take those up.
         return Screen(text, (tuple(answers),))
-    clocks = platforms.is_prompt(shown_game.chat)
-    changes = terms_buttons(terms, t, lambda changed: TERMS(stored.id, *terms_fields(changed)), clocks=clocks)
-    return Screen(text, (tuple(answers), *changes), actor=stored.invited)
+    return Screen(text, (tuple(answers), (Button(t("Change terms"), CHANGE_TERMS(stored.id)),)), actor=stored.invited)
+
+
+def terms_menu_screen(stored: StoredMatch, me: str, t: Language, *, clocks: bool, more: bool = False) -> Screen:
+    """The choices of a waiting match's terms, for its maker."""
+    terms = Terms.of(stored)
+    rows = terms_buttons(terms, t, partial(NEW_TERMS, me, stored.id), more=more, clocks=clocks)
+    return Screen(lines(bold(terms_text(terms, t)), t(PACE_LABELS[terms.pace])), rows, private=True)
 
 
 def invitation_text(stored: StoredMatch, platforms: Platforms, t: Language) -> Text:
-    """An invitation's code and links, for its maker to pass on."""
-    invitation_code = stored.code or ""
+    """An invitation's code and links in one line, for its maker to pass on. Their own platform comes first."""
+    invitation_code, own = stored.code or "", stored.chat.platform
+    ways: list[Text | Span] = [code(f"/join {invitation_code}")]
+    for platform in sorted(platforms.values(), key=lambda platform: platform.name != own):
+        link = platform.start_link(invitation_code)
+        if link and (platform.name == own or not stored.invited):
+            ways.append(joined(f"{platform.name.title()}:", Span(link, Style.LINK)))
+        if platform.name == own and platform.install_link and not stored.invited:
+            ways.append(t.text("if they share no server with me: {link}", link=Span(platform.install_link, Style.LINK)))
     if stored.invited:
-        reachable = [platforms[stored.chat.platform]]
-        call = t.text("✉️ Your invitation is ready. Ask {name} to send me this:", name=user_text(stored.names[1]))
+        call = t.text("✉️ Ask {name} to send me this:", name=user_text(stored.names[1]))
     else:
-        reachable = list(platforms.values())
-        call = t.text("✉️ Your invitation is ready. A friend sends me this:")
-    ways = []
-    for platform in reachable:
-        if link := platform.start_link(invitation_code):
-            ways.append(t.text("On {platform}: {link}", platform=platform.name.title(), link=Span(link, Style.LINK)))
-        if link and platform.install_link and not stored.invited:
-            advice = t.text(
-                "My commands appear there only for someone who shares a server with me. This adds me to one: {link}",
-                link=Span(platform.install_link, Style.LINK),
-            )
-            ways.append(advice)
-    return lines(
-        call,
-        code(f"/join {invitation_code}"),
-        *ways,
-        t("They may put a word of their own after the code, to mix it into the dice."),
-    )
+        call = t.text("✉️ Pass this on to a friend:")
+    return joined(call, joined(*ways, by=" · "))
 
 
-def menu_screen(terms: Terms, actor: Actor, t: Language, *, clocks: bool, online: bool) -> Screen:
-    """The menu of a new match: its terms, and whom to play."""
-    me = actor.id
-
-    def starts(label: str, against: str, tone: Tone = Tone.PLAIN) -> Button:
-        return Button(label, BEGIN(me, *terms_fields(terms), against), tone)
-
-    rows: Keyboard = (
-        *terms_buttons(terms, t, lambda changed: MENU(me, *terms_fields(changed)), clocks=clocks),
-        tuple(starts(f"🤖 {t(label)}", level, Tone.MAIN) for level, label in LEVELS.items()),
-    )
+def menu_screen(terms: Terms, actor: Actor, t: Language, *, clocks: bool, online: bool, more: bool = False) -> Screen:
+    """The menu of a new match: its terms, and whom to play. With `more`, it is the page of all the terms."""
+    me, fields = actor.id, terms_fields(terms)
+    rows: Keyboard = terms_buttons(terms, t, partial(MENU, me), more=more, clocks=clocks)
+    text = lines(bold(terms_text(terms, t)), t(PACE_LABELS[terms.pace]) if terms.has_clock or more else None)
+    if more:
+        return Screen(text, rows, private=True)
+    rows += (_computer_row(terms, me, t),)
     if not actor.chat.private:
-        rows += ((starts(t("Challenge anyone here"), INVITE),),)
+        rows += ((Button(t("Challenge anyone here"), BEGIN(me, *fields, INVITE)),),)
     elif online:
-        rows += ((starts(t("Invite a friend"), INVITE), starts(t("Find an opponent"), QUEUE)),)
-    text = lines(
-        bold(terms_text(terms, t)),
-        t(PACE_LABELS[terms.pace]) if terms.has_clock else None,
-        t("Change the terms with the ↻ buttons, then choose an opponent."),
+        people = (t("Invite a friend"), INVITE), (t("Find an opponent"), QUEUE)
+        rows += (tuple(Button(label, BEGIN(me, *fields, against)) for label, against in people),)
+    return Screen(lines(text, t("Pick the terms, then choose an opponent.")), rows, private=True)
+
+
+def _computer_row(terms: Terms, me: str, t: Language) -> tuple[Button, ...]:
+    return tuple(
+        Button(f"🤖 {t(label)}", BEGIN(me, *terms_fields(terms), level), Tone.MAIN) for level, label in LEVELS.items()
     )
-    return Screen(text, rows, private=True)
+
+
+def queue_screen(terms: Terms, others: list[Waiting], me: str, t: Language) -> Screen:
+    """For someone who waits on `terms`: who waits on others, and the computer to play meanwhile."""
+    said: list[Text] = []
+    rows: Keyboard = ()
+    for waiting in others[:_QUEUE_OFFERS]:
+        label = f"{terms_text(waiting.terms, t)} · {t(PACE_NAMES[waiting.terms.pace])}"
+        names = joined(*map(user_text, waiting.names[:_QUEUE_NAMES]), by=t.comma)
+        said.append(joined(f"{waiting.players} × {label}", names, by=" · "))
+        rows += ((Button(label, BEGIN(me, *terms_fields(waiting.terms), QUEUE)),),)
+    if total := sum(waiting.players for waiting in others):
+        heading = t("Waiting on other terms: {count}. Choose theirs to play now.", count=total)
+    else:
+        heading = t("Nobody else is waiting just now.")
+    text = lines(heading, *said, t("You can play the computer meanwhile, and keep your place."))
+    return Screen(text, (*rows, _computer_row(terms.without_clock(), me, t)), private=True)

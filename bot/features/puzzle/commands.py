@@ -77,7 +77,9 @@ async def puzzle(
     elif "on" in switches:
         await _start_daily(ctx, store, computer, variant)
     else:
-        await _ask_next(ctx, store, computer, study_buttons, variant, (await last_terms(store, ctx.chat)).variant)
+        await _ask_next(
+            ctx, store, computer, study_buttons, variant, (await last_terms(store, ctx.chat, ctx.t)).variant
+        )
 
 
 @button(NEXT)
@@ -199,7 +201,7 @@ async def keep_as_puzzle(
 
 async def _start_daily(ctx: Context, store: Store, computer: Computer, variant: Variant | None) -> None:
     await _require_admin(ctx)
-    t, variant = ctx.t, variant or (await last_terms(store, ctx.chat)).variant
+    t, variant = ctx.t, variant or (await last_terms(store, ctx.chat, ctx.t)).variant
     if refusal := await computer.unavailable(variant):
         raise refusal
     if await daily.start(store, ctx.actor, variant):

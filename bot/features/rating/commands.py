@@ -37,7 +37,7 @@ async def leaderboard(ctx: Context, command: Command, *, store: Store) -> None:
 
 async def open_leaderboard(ctx: Context, store: Store, variant: Variant | None = None) -> None:
     community, me = ctx.chat.community_key, ctx.actor.id
-    usual = (await last_terms(store, ctx.chat)).variant.name
+    usual = (await last_terms(store, ctx.chat, ctx.t)).variant.name
     name = variant.name if variant else await queries.first_variant(store, community, usual, me)
     level = await queries.first_level(store, community, name, me)
     await ctx.post(await _read_page(ctx, store, name, level, span=0, page=0))

@@ -161,12 +161,12 @@ async def test_a_bare_play_is_a_move_and_other_words_bring_help(site, page):
     await page.act("solo/say", text="8/5 6/5")
     assert (await site.game()).position.mover[5] == 2
     await page.act("solo/say", text="hello")
-    assert "/play" in await page.last_words("solo")
+    assert "Shall we play?" in await page.last_words("solo")
 
 
 async def test_each_button_is_pressed_by_the_player_it_belongs_to(site, page):
     await page.act("pair/say", text="/play @two 5")
-    assert await page.press("pair", "Relaxed") == []  # the challenger's, though the challenge awaits the other
+    assert await page.press("pair", "Change terms") == []  # the challenger's, though the challenge awaits the other
     assert await page.press("pair", "Accept") == []
     await page.act("pair/say", text="/resign", speaker=1)
     assert await page.press("pair", "1 point", speaker=0) == []

@@ -7,8 +7,8 @@ import logging
 import pytest
 
 from bot.adapters.telegram import TelegramAdapter, check_token
-from bot.features.all import COMMANDS
 from bot.messaging.platform import CannotRun
+from bot.messaging.registry import MAIN_COMMANDS
 from tests.adapters.scripted import board, serving
 from tests.chatrig import redirected
 
@@ -21,7 +21,7 @@ def test_each_language_has_its_command_list_which_is_set_only_when_it_changes(te
     for _ in range(2):
         with started(telegram):
             assert set(telegram.commands) == {"", "fa", "ru", "tr"}
-    assert [entry["command"] for entry in telegram.commands["ru"]] == [spec.name for spec in COMMANDS]
+    assert [entry["command"] for entry in telegram.commands["ru"]] == [*MAIN_COMMANDS, "help"]
     assert len(telegram.requests("setMyCommands")) == 4
 
 

@@ -44,7 +44,7 @@ def test_what_is_not_meant_for_the_bot_is_left_alone(telegram, bot):
         ("/start abc", "start", "abc"),
         ("/weather", "weather", ""),
         ("8/5 6/5", "move", "8/5 6/5"),
-        ("hi", "help", ""),
+        ("hi @rig_bot", "", "hi @rig_bot"),
         ("b-22", "move", "b-22"),
         ("4HPwATDgc/ABMA:cIkFAAAAAAAA", "hint", "4HPwATDgc/ABMA:cIkFAAAAAAAA"),
     ],

@@ -200,6 +200,7 @@ async def test_a_refused_gesture_names_its_rule_and_moves_nothing(site, visit, d
 async def test_the_dice_wait_for_a_tap_and_roll_and_a_forced_turn_moves_checker_by_checker(site, visit):
     site.dice.script = [(2, 2), (1, 3), (6, 5), (3, 3)]
     await site.start("long-nardy")
+    await site.bob.say("/move 24/13")
     watch = """
         window.seen = [];
         const { animate } = Element.prototype;
@@ -273,7 +274,7 @@ async def test_a_clock_stands_through_an_outage_and_an_offer_is_told_before_the_
     await expect(bob.status).to_have_text("Ann offers to resign for 2 points.")
     assert await bob.dice() == []
     await bob.page.locator(".log").tap()
-    await expect(bob.page.get_by_role("dialog")).to_contain_text("8/5 6/5 (on this board: 17→20 19→20)")
+    await expect(bob.page.get_by_role("dialog")).to_contain_text("8/5 6/5")
 
 
 async def test_every_control_is_in_sight_at_any_size_and_right_to_left_the_board_stays(site, visit, monkeypatch):

@@ -116,7 +116,7 @@ async def test_results_are_not_posted_again_when_their_group_gets_a_new_id(world
 
 
 async def test_default_terms_stand_in_for_the_last_choice(root, alice):
-    await choose(root, "Default terms", "Backgammon", "Single game")
+    await choose(root, "Default terms", "Long nardy", "To 3")
     assert "Default terms: each chat's last choice" in root.last.text
     await root.press("Always start from these")
     await alice.say("/play nard 31")

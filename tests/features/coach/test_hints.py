@@ -115,7 +115,10 @@ def test_every_spelling_of_a_play_means_move(play):
 
 
 def test_other_talk_means_help_and_a_file_means_review():
-    assert {implied_command(text) for text in ("hi", "what now?", "5", "🙂")} == {("help", "")}
+    for text in "hi", "what now?", "5", "🙂", "back at 12:30", "I lead 3-1", "off to the bar", "https://a.example/7":
+        assert implied_command(text) == ("", text)
+    for text in "8 5 6 5", "8565", "l3/8 6/5", "8\\5", "8.5 6.5", "bar 22", "I play 8/5 6/5", "13x8", "8/5 6/", "13->8":
+        assert implied_command(text) == ("move", text)
     assert implied_command("look at this", has_file=True) == ("review", "")
 
 

@@ -43,7 +43,7 @@ async def test_start_leads_with_learn_and_play_and_learn_asks_which_game(world, 
     assert me.last.text.count("/") == 2
     await me.press("Learn")
     menu = me.last
-    assert menu.labels == [variant.title for variant in VARIANTS.values()]
+    assert sorted(menu.labels) == sorted(variant.title for variant in VARIANTS.values())
     assert all(f"{title}: " in menu.text for title in menu.labels)
     await me.press("Backgammon")
     assert "already started" in (await me.press("Backgammon", menu)).said

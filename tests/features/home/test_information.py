@@ -12,10 +12,11 @@ async def test_help_names_every_registered_command_and_its_buttons_work_for_anyo
     await alice.say("/help")
     help_message = alice.last
     assert {command.name for command in COMMANDS} == set(COMMAND_HANDLERS)
-    assert set(re.findall(r"/(\w+)", help_message.text)) == set(COMMAND_HANDLERS) - {"help", "start"}
+    assert len(re.findall(r"/(\w+)", help_message.text)) == 6
     for label in help_message.labels:
         assert not (await bob.press(label, help_message)).notes
-    assert len(bob.messages) == 6
+    assert len(bob.messages) == 7
+    assert set(re.findall(r"/(\w+)", bob.last.text)) == set(COMMAND_HANDLERS) - {"help", "start"}
     assert "no command “dance”" in (await bob.say("/dance")).said
 
 

@@ -5,7 +5,7 @@ import pytest
 from bot.core.people import Chat
 from bot.engine import Refusal
 from bot.i18n.text import Style
-from tests.world import start_match, win
+from tests.world import change_terms, start_match, win
 
 
 async def test_a_named_challenge_pings_its_opponent_and_becomes_the_board(world, alice, bob):
@@ -84,9 +84,8 @@ async def test_oneself_a_bot_and_an_anonymous_admin_are_never_seated(world, alic
 async def test_the_challenger_changes_the_terms_and_the_chat_remembers_them(alice, bob):
     await alice.say("/play")
     as_first_shown = bob.last
-    assert "Only the challenger" in (await bob.press("Single game")).said
-    for label in ("Backgammon", "Single game", "Relaxed"):
-        await alice.press(label)
+    assert "Only the challenger" in (await bob.press("Change terms")).said
+    await change_terms(alice, "Long nardy", "To 3", "Live")
     assert "terms have just changed" in (await bob.press("Accept", as_first_shown)).said
     await bob.say("/play")
     assert "Long nardy, match to 3 points\nLive" in bob.last.text
@@ -146,7 +145,7 @@ async def test_a_second_tap_on_rematch_does_not_lose_the_new_game_against_the_co
 
 async def test_in_private_play_alone_gives_a_menu_that_starts_a_game(alice):
     await alice.dm.say("/play")
-    await alice.dm.press("Single game")
+    await alice.dm.press("To 3")
     await alice.dm.press("Hard")
     assert "Computer (hard)\nBackgammon, match to 3" in alice.dm.last.text
 
@@ -187,7 +186,7 @@ async def test_a_second_tap_on_rematch_leaves_the_challenge_as_it_is(alice, bob)
 async def test_terms_that_change_as_accept_is_pressed_seat_nobody(world, alice, bob):
     await alice.say("/play")
     as_first_shown = bob.last
-    await alice.press("Rated")
+    await change_terms(alice, "More", "Friendly")
     assert "terms have just changed" in (await bob.press("Accept")).said
     world.now += 5
     assert "terms have just changed" in (await bob.press("Accept", as_first_shown)).said

@@ -7,13 +7,14 @@ import pytest
 from tests.world import start_match, win
 
 
-@pytest.mark.parametrize("changed", ["↻ Backgammon", "↻ Single game", "↻ Relaxed", "↻ Rated"])
+@pytest.mark.parametrize("changed", ["Tavla", "To 3", "Live", "More, Friendly, Back"])
 async def test_the_queue_pairs_only_on_the_same_terms_and_offers_the_others(world, alice, changed):
     ann, ben = alice.dm, world.user("ben", "telegram").dm
     await ann.say("/join")
     assert ann.last.labels == ["Withdraw"]
     await ben.say("/play")
-    await ben.press(changed)
+    for label in changed.split(", "):
+        await ben.press(label)
     await ben.press("Find an opponent")
     assert [(await world.stored(number)).status for number in (1, 2)] == ["waiting", "waiting"]
     await ben.press("Backgammon, single game · Relaxed")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.world import start_match
+from tests.world import change_terms, start_match
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ async def test_each_player_has_their_own_view_in_their_own_chat_on_either_platfo
     assert ann.last.edits == 0
     await alice.say("/move 8/5 6/5")
     assert "3-1: 8/5 6/5" in alice.last.text
-    assert "17→20 19→20" in ann.last.text
+    assert "3-1: 8/5 6/5\n" in ann.last.text
     await world.wait(60)
     assert (ann.last.pinged, len(ann.messages)) == ([ann.id], 1)
 
@@ -190,11 +190,11 @@ async def test_whoever_joins_gives_their_word_for_the_dice_after_the_code(world,
     assert (await world.stored()).dice.seat_words == ("mine", "hers")
 
 
-@pytest.mark.parametrize("changed", ["↻ Backgammon", "↻ Single game", "↻ Relaxed", "↻ Rated"])
+@pytest.mark.parametrize("changed", ["Tavla", "To 3", "Live", "More, Friendly"])
 @pytest.mark.parametrize("sent", ["/join {code}", "/start {code}"])
 async def test_a_code_whose_terms_have_changed_shows_them_before_it_seats(world, alice, ann, changed, sent):
     code = await invite(alice.dm)
-    await alice.dm.press(changed)
+    await change_terms(alice.dm, *changed.split(", "))
     await ann.dm.say(sent.format(code=code))
     assert "Alice has changed this invitation" in ann.dm.last.text
     assert (await world.stored()).is_waiting
@@ -204,10 +204,10 @@ async def test_a_code_whose_terms_have_changed_shows_them_before_it_seats(world,
 
 async def test_terms_that_change_again_are_shown_again_and_the_word_is_kept(world, alice, ann):
     code = await invite(alice.dm)
-    await alice.dm.press("Single game")
+    await change_terms(alice.dm, "To 3")
     await ann.dm.say(f"/join {code} hers")
     assert "Backgammon, match to 3" in ann.dm.last.text
-    await alice.dm.press("Backgammon")
+    await alice.dm.press("Long nardy")
     await ann.dm.press("Accept")
     assert ("Long nardy" in ann.dm.last.text, (await world.stored()).is_waiting) == (True, True)
     await ann.dm.press("Accept")
@@ -217,7 +217,7 @@ async def test_terms_that_change_again_are_shown_again_and_the_word_is_kept(worl
 async def test_an_invitation_in_a_group_is_accepted_only_on_terms_that_were_shown(world, alice, bob):
     await alice.say("/invite", other=bob)
     as_first_shown = bob.last
-    await alice.dm.press("Single game")
+    await change_terms(alice.dm, "To 3")
     assert "just changed" in (await bob.press("Accept")).said
     world.now += 5
     for token in (as_first_shown.token("Accept"), "1:takeup:1"):

@@ -6,8 +6,8 @@ from tests.world import start_match
 @pytest.mark.parametrize(
     ("position", "dice", "play", "told"),
     [
-        ("24:14 17:1 / 24:13 20:2", (6, 3), "24/21 17/11", "24/21 17/11 (on this board: 12→9 5→23)"),
-        ("6:2 1:3 / 24:13 20:2", (2, 1), "6/4 1/off", "6/4 1/off (on this board: 18→16 13→off)"),
+        ("24:14 17:1 / 24:13 20:2", (6, 3), "24/21 17/11", ": 24/21 17/11\n"),
+        ("6:2 1:3 / 24:13 20:2", (2, 1), "6/4 1/off", ": 6/4 1/off\n"),
     ],
 )
 async def test_an_opponents_play_reads_as_they_would_say_it(world, alice, bob, position, dice, play, told):

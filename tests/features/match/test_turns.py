@@ -32,7 +32,7 @@ async def test_steps_are_provisional_until_done(alice):
 async def test_a_shared_board_never_flips_and_its_caption_gives_a_play_in_both_numberings(alice):
     await alice.say("/move 8/5 6/5")
     assert (alice.last.scene.bottom, alice.last.scene.numbering) == (0, 1)
-    assert "Alice rolled 3-1: 8/5 6/5 (on this board: 17→20 19→20)" in alice.last.text
+    assert "Alice rolled 3-1: 8/5 6/5\n" in alice.last.text
     assert [(arrow.source, arrow.target) for arrow in alice.last.scene.arrows] == [(8, 5), (6, 5)]
     assert "White: 2 on 1, 5 on 12, 2 on 17, 4 on 19, 2 on 20." in alice.last.screen.picture.alt
 
@@ -151,7 +151,7 @@ async def test_move_suggests_the_legal_plays_to_the_mover_alone(world, alice, bo
 async def test_the_computers_reply_arrives_in_the_same_edit_with_its_move_marked(alice):
     me = alice.dm
     await me.say("/play easy")
-    assert "Dice commitment" in me.last.text
+    assert "🔒" in me.last.text
     await me.say("/move 8/5 6/5")
     assert me.last.edits == 1
     assert "Computer (easy) rolled 6-5" in me.last.text

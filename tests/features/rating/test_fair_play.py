@@ -52,7 +52,9 @@ async def test_restarting_before_the_first_move_is_free_once_a_day(world, alice)
 async def test_plays_that_made_themselves_do_not_make_a_match_count(world, alice, bob):
     world.dice.script = [(3, 1), (6, 5), (6, 4), (2, 1)]
     await start_match(alice, bob, "long-nardy")
-    assert alice.last.text.count("the only legal play") == 2
+    await alice.say("/move 24/13")
+    await world.set_position("20:1 / 24:14 13:1", (6, 4), mover=1, has_moved=False)
+    assert "the only legal play" in alice.last.text
     await bob.say("/resign")
     await bob.press("Concede")
     assert "Unrated: it ended before both" in bob.board.text
@@ -247,7 +249,7 @@ async def test_stats_takes_a_name_and_a_game(world, alice):
 
 async def test_a_board_shows_the_commitment_short_and_fair_shows_it_whole(alice, bob):
     await start_match(alice, bob)
-    short = re.search(r"Dice commitment: (\w+)…", alice.last.text)[1]
+    short = re.search(r"🔒 (\w+)", alice.last.text)[1]
     await alice.say("/fair")
     assert (len(short), len(re.search(rf"{short}\w+", alice.last.text)[0])) == (16, 64)
 

@@ -56,9 +56,10 @@ async def test_a_draft_shows_what_was_read_outlasts_a_restart_and_is_posted_once
 
 async def test_buttons_alone_set_every_term(alice):
     await alice.say("/tournament")
-    await press_all(alice, "New tournament", "Knockout", "Rounds", "4", "Single game", "Live", "Rated", "Backgammon")
+    await press_all(alice, "New tournament", "Swiss", "Rounds", "4")
+    await press_all(alice, "Change terms", "To 3", "More", "Friendly", "Long nardy", "Back", "Back")
     await press_all(
-        alice, "Day", "▶", "Mon 25 Jan", "Hour", "00–11", "09", "Hour", ":30", "Zone", "Asia/Tehran", "Once"
+        alice, "Day", "▶", "Mon 25 Jan", "Hour", "00–11", "09", "Hour", ":30", "Zone", "Asia/Tehran", "Weekly"
     )
     for line in ("Swiss · 4 rounds", "Long nardy", "Friendly", "Mon 25 Jan, 09:30 Asia/Tehran", "every week"):
         assert line in alice.last.text
@@ -88,11 +89,11 @@ async def test_an_edit_calls_the_entrants_and_a_new_start_has_a_new_check_in(wor
     evening = await Evening(world, 2).open("swiss in 10m")
     ann, ben = evening.users
     assert "Ben ✓" in evening.poster.text
-    await evening.direct("Edit", "Day", "Sat 16 Jan", "Single game", "Save")
+    await evening.direct("Edit", "Day", "Sat 16 Jan", "Change terms", "To 3", "Back", "Save")
     assert told(ann, "has been changed").pinged == [ann.id, ben.id]
     assert ("Sat 16 Jan, 08:10" in evening.poster.text, "✓" in evening.poster.text) == (True, False)
     await world.wait(HOUR)
-    await evening.direct("Edit", "Rated")
+    await evening.direct("Edit", "Knockout")
     late = ann.last
     await ann.press("Start", evening.poster)
     await ann.press("Start now")
@@ -102,9 +103,9 @@ async def test_an_edit_calls_the_entrants_and_a_new_start_has_a_new_check_in(wor
 
 async def test_an_edit_is_refused_once_another_has_been_saved(world):
     evening = await Evening(world, 1).open("swiss")
-    await evening.direct("Edit", "Rated")
+    await evening.direct("Edit", "Knockout")
     first = evening.director.last
-    await evening.direct("Edit", "Swiss", "Save")
+    await evening.direct("Edit", "Round robin", "Save")
     assert "changed something since" in (await evening.director.press("Save", first)).said
     assert "Round robin" in evening.poster.text
 

@@ -104,8 +104,8 @@ async def lesson_hint(store: Store, computer: Computer, actor: Actor, match_id: 
     if advice is None:
         match = with_game(stored.match, steps=())
         async with sharing.job_slot(store, actor.id):
-            best, second = (await computer.hint(match, 2, asker=actor.id)).plays
-        advice = await _advice(match, second, best)
+            best, *others = (await computer.hint(match, 2, asker=actor.id)).plays
+        advice = await _advice(match, others[0], best) if others else Advice(best.play.steps, (), ())
 
     def act(stored: StoredMatch, seat: int) -> StoredMatch:
         fresh = _without_steps(stored)

@@ -126,7 +126,7 @@ async def rules(ctx: Context, command: Command, *, store: Store) -> None:
 
 async def open_rules(ctx: Context, store: Store, variant: Variant | None = None) -> None:
     """Post the first page of a game's rules: by default, those of the game last played here."""
-    variant = variant or (await last_terms(store, ctx.chat)).variant
+    variant = variant or (await last_terms(store, ctx.chat, ctx.t)).variant
     await ctx.post(await rules_screen(ctx.actor.id, variant, 0, await ctx.appearance(store)))
 
 

@@ -8,6 +8,7 @@ from bot.engine.position import HOME
 from bot.engine.referee import with_game
 from bot.engine.variant import Contact, DiceUse, RulesPage
 from bot.features.match.model.lesson import Advice, Check, Topic
+from bot.features.match.model.terms import all_games
 from bot.features.match.screens.board import board_picture
 from bot.features.match.screens.caption import lesson_texts
 from bot.features.match.screens.phrases import colour
@@ -179,9 +180,9 @@ def learn_menu(player: str, t: Language) -> Screen:
         bold(t("🎓 Which game would you like to learn?")),
         t("You play the computer, unrated, and I explain each rule when it first matters."),
         "",
-        *(joined(bold(f"{t(variant.title)}:"), t(variant.summary)) for variant in VARIANTS.values()),
+        *(joined(bold(f"{t(variant.title)}:"), t(variant.summary)) for variant in all_games(t.code)),
     )
-    buttons = [Button(t(variant.title), LEARN(player, variant.name, 0)) for variant in VARIANTS.values()]
+    buttons = [Button(t(variant.title), LEARN(player, variant.name, 0)) for variant in all_games(t.code)]
     return Screen(text, in_rows(buttons, 2), private=True)
 
 

@@ -103,7 +103,8 @@ async def play_computer(
 async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
     """Like `play_computer`, but start a guided game. A game with a cube is played to 1 point, to leave it out."""
     await _give_up(tx, actor, giving_up)
-    await remember_terms(tx.session, actor.chat, (await terms_in(tx.session, actor.chat)).with_variant(variant))
+    last = await terms_in(tx.session, actor.chat) or Terms()
+    await remember_terms(tx.session, actor.chat, last.with_variant(variant))
     terms = Terms(variant, 1 if variant.has_cube else SINGLE_GAME, friendly=True)
     return await seat_computer(tx, actor, terms, Level.EASY, lesson=Lesson())
 
@@ -182,12 +183,19 @@ async def turn_down(store: Store, actor: Actor, match_id: int, why: EndReason) -
     return await update_match(store, match_id, actor, act)
 
 
-@action
-async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
-    stored = await get_match(tx, match_id)
+def changeable(stored: StoredMatch, actor: Actor) -> StoredMatch:
+    """Return a waiting match whose terms the actor may change, or refuse with the reason."""
     _require_waiting(stored)
     if actor.id != stored.players[0]:
         raise Refusal("Only the challenger can change the terms.")
+    return stored
+
+
+@action
+async def change_terms(tx: Transaction, actor: Actor, match_id: int, terms: Terms) -> StoredMatch:
+    stored = changeable(await get_match(tx, match_id), actor)
+    if terms == Terms.of(stored):
+        return stored  # Saving it would count as an edit, and hold up whoever is about to accept.
     await remember_terms(tx.session, actor.chat, terms)
     return await save_match(
         tx, stored, replace(stored.showing(terms.new_match()), pace=terms.pace, friendly=terms.friendly)

@@ -3,6 +3,7 @@
 import re
 import secrets
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.core.people import Actor, Chat
 from bot.core.store import Store, Transaction, action
@@ -16,7 +17,7 @@ from bot.features.match.model.rows import from_row, readable
 from bot.features.match.model.stored import EndReason, Origin, Place, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.messaging.typed import CODE_LENGTH, CODE_LETTERS
-from storage import matches
+from storage import accounts, matches
 
 from .blocks import either_has_blocked, require_may_challenge, require_no_block
 from .challenges import Invitee, TermsChanged, is_open_to, require_word, save_word, was_edited, with_invitee
@@ -110,14 +111,25 @@ async def join_queue(tx: Transaction, actor: Actor, terms: Terms, private: Chat)
     return await wait_in_private(tx, actor, new_draft(tx, Origin.QUEUE, Place.PRIVATE, terms, private, actor.profile))
 
 
-async def others_waiting(store: Store, player: str, most: int) -> list[Terms]:
-    """Return the terms on which this player would get an opponent from the queue at once."""
-    db, found = store.db.reader, list[Terms]()
-    for waiting in readable(await matches.queued(db, _QUEUE_LOOKED_AT)):
-        is_new = len(found) < most and Terms.of(waiting) not in found and player not in waiting.players
-        if is_new and not await either_has_blocked(db, player, waiting.players[0]):
-            found.append(Terms.of(waiting))
-    return found
+class Waiting(NamedTuple):
+    """Those who wait in the queue on one set of terms."""
+
+    terms: Terms
+    players: int
+    names: tuple[str, ...]
+    """Of those among them who allow their names in bot-wide lists."""
+
+
+async def others_waiting(store: Store, player: str) -> list[Waiting]:
+    """Return whom this player could meet in the queue at once, by their terms, the longest waiting first."""
+    db, found = store.db.reader, dict[Terms, Waiting]()
+    for stored in readable(await matches.queued(db, _QUEUE_LOOKED_AT)):
+        other, terms = stored.players[0], Terms.of(stored)
+        if other and other != player and not await either_has_blocked(db, player, other):
+            _, players, names = found.get(terms, Waiting(terms, 0, ()))
+            profile = await accounts.get(db, other)
+            found[terms] = Waiting(terms, players + 1, (*names, profile.name) if profile and profile.listed else names)
+    return list(found.values())
 
 
 async def _join(tx: Transaction, actor: Actor, waiting: StoredMatch, private: Chat, word: str = "") -> StoredMatch:

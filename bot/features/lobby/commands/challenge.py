@@ -4,20 +4,32 @@ from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.lobby.actions import challenges, invitations
-from bot.features.lobby.screens import ACCEPT, DECLINE, JOIN, TERMS, WITHDRAW, dice_screen, new_terms_screen
+from bot.features.lobby.screens import (
+    ACCEPT,
+    CHANGE_TERMS,
+    DECLINE,
+    JOIN,
+    NEW_TERMS,
+    WITHDRAW,
+    dice_screen,
+    new_terms_screen,
+    terms_menu_screen,
+)
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import EndReason, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.phrases import seat_names, terms_text
-from bot.features.match.screens.terms import read_terms, require_prompt
+from bot.features.match.screens.terms import read_terms, require_prompt, wants_more
 from bot.i18n.text import lines
 from bot.messaging.context import Context, PrivateChatClosed, text_option
 from bot.messaging.platform import Command, Platforms, Press
-from bot.messaging.registry import ButtonType, Option, button, command
+from bot.messaging.registry import ButtonType, Option, button, command, is_menu_of
 
 TAKE_UP = ButtonType("takeup", "n", on_board=True)
 """Accepts an invitation without naming its terms. Only messages that are already posted have it."""
+TERMS = ButtonType("terms", "nwnw", on_board=True)
+"""Changes the terms from under the challenge itself. Only messages that are already posted have it."""
 
 
 @button(ACCEPT)
@@ -84,14 +96,24 @@ async def withdraw(ctx: Context, match_id: int, *, store: Store) -> None:
     await ctx.confirm()
 
 
+@button(CHANGE_TERMS)
+async def open_terms_menu(ctx: Context, match_id: int, *, store: Store, platforms: Platforms) -> None:
+    stored = challenges.changeable(await get_match(store, match_id), ctx.actor)
+    await ctx.post(terms_menu_screen(stored, ctx.actor.id, ctx.t, clocks=platforms.is_prompt(ctx.chat)))
+
+
+@button(NEW_TERMS)
 @button(TERMS)
 async def change_terms(
     ctx: Context, match_id: int, variant: str, length: int, pace: str, *, store: Store, platforms: Platforms
 ) -> None:
-    terms = read_terms(variant, length, pace)
+    terms, me = read_terms(variant, length, pace), ctx.actor.id
     require_prompt(terms, ctx.chat, platforms)
-    await challenges.change_terms(store, ctx.actor, match_id, terms)
+    stored = await challenges.change_terms(store, ctx.actor, match_id, terms)
     await ctx.confirm(lines(terms_text(terms, ctx.t)))
+    if isinstance(ctx.request, Press) and is_menu_of(ctx.request.token, me):
+        clocks = platforms.is_prompt(ctx.chat)
+        await ctx.update(terms_menu_screen(stored, me, ctx.t, clocks=clocks, more=wants_more(pace)))
 
 
 @command("fair", N_("Check the dice"), Option("word", N_("A word of yours to mix into the dice")), order=130)
@@ -105,6 +127,9 @@ async def fair(ctx: Context, command: Command, *, store: Store) -> None:
     current = next(iter(await queries.open_here(store, ctx.actor.id, ctx.chat)), None)
     finished = await queries.last_finished(store, ctx.actor)
     if not (current or finished):
-        raise Refusal("Each match's dice are fixed by a secret seed, which I show here once it is over. Try /play.")
+        raise Refusal(
+            "The 16 digits after 🔒 begin the hash of a secret seed. It fixes a match's dice, and I show it here once "
+            "the match is over. While a challenge waits, send /fair with a word of your own to mix that into the dice."
+        )
     events = (await queries.record_of(store, finished, seat_names(finished, t))).events if finished else ()
     return await ctx.post(dice_screen(current, finished, events, ctx.actor.id, t))

@@ -12,15 +12,15 @@ from bot.features.lobby.actions import challenges, invitations
 from bot.features.lobby.actions.challenges import Invitee
 from bot.features.lobby.actions.rematch import rematch
 from bot.features.lobby.actions.seating import AlreadyPlaying
-from bot.features.lobby.screens import BEGIN, INVITE, MENU, QUEUE, invitation_text, menu_screen
+from bot.features.lobby.screens import BEGIN, INVITE, MENU, QUEUE, invitation_text, menu_screen, queue_screen
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import chats
 from bot.features.match.commands import endings, games
 from bot.features.match.commands.options import play_options, terms_named
 from bot.features.match.model.stored import Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
-from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names, terms_text
-from bot.features.match.screens.terms import PACE_NAMES, read_terms, require_prompt, terms_fields
+from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names
+from bot.features.match.screens.terms import read_terms, require_prompt, terms_fields, wants_more
 from bot.i18n.text import joined, lines
 from bot.messaging import registry
 from bot.messaging.context import Context, text_option
@@ -34,7 +34,6 @@ from .challenge import join_by_code, point_to_private
 ANEW = ButtonType("anew", "nwnww", owned=True)
 """Names the match against the computer that is given up for the new one."""
 _DOUBLE_TAP_SECONDS = 10
-_OFFERS = 4
 _OPTIONS = (
     Option("opponent", N_("Whom to challenge"), "person"),
     GAME,
@@ -63,7 +62,7 @@ REMATCH = ButtonType("rematch", "n")
     help=N_("/invite and /join pair you with anyone, by private chat."),
 )
 async def play(ctx: Context, command: Command, *, store: Store, computer: Computer, platforms: Platforms) -> None:
-    options = play_options(command, await last_terms(store, ctx.chat))
+    options = play_options(command, await last_terms(store, ctx.chat, ctx.t))
     other, level = command.other, options.level
     invitee = Invitee(options.username.lower(), options.username) if options.username else None
     if other and other.is_us:
@@ -104,7 +103,7 @@ async def play(ctx: Context, command: Command, *, store: Store, computer: Comput
     online=True,
 )
 async def join(ctx: Context, command: Command, *, store: Store) -> None:
-    text, last = text_option(command, "code"), await last_terms(store, ctx.chat)
+    text, last = text_option(command, "code"), await last_terms(store, ctx.chat, ctx.t)
     if terms := terms_named(text, last):
         await _queue(ctx, terms, store)
     else:
@@ -112,12 +111,12 @@ async def join(ctx: Context, command: Command, *, store: Store) -> None:
 
 
 async def open_menu(ctx: Context, store: Store, platforms: Platforms) -> None:
-    await ctx.post(_menu(ctx, await last_terms(store, ctx.chat), platforms))
+    await ctx.post(_menu(ctx, await last_terms(store, ctx.chat, ctx.t), platforms))
 
 
 @button(MENU)
 async def change_menu(ctx: Context, variant: str, length: int, pace: str, *, platforms: Platforms) -> None:
-    await ctx.update(_menu(ctx, read_terms(variant, length, pace), platforms))
+    await ctx.update(_menu(ctx, read_terms(variant, length, pace), platforms, more=wants_more(pace)))
 
 
 @button(BEGIN)
@@ -223,22 +222,17 @@ async def _invite(ctx: Context, terms: Terms, store: Store, platforms: Platforms
 
 
 async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
-    """Join the queue, and offer the terms that others wait on if nobody waits on these."""
-    t, me = ctx.t, ctx.actor.id
+    """Join the queue. If nobody waits on these terms, offer those that others wait on, and the computer."""
+    me = ctx.actor.id
     stored = await invitations.join_queue(store, ctx.actor, terms, await ctx.private_chat())
-    if stored.is_waiting and (others := await invitations.others_waiting(store, me, _OFFERS)):
-        rows = tuple(
-            (Button(f"{terms_text(each, t)} · {t(PACE_NAMES[each.pace])}", BEGIN(me, *terms_fields(each), QUEUE)),)
-            for each in others
-        )
-        text = t.text("Someone is waiting on other terms. Choose one to play now instead:")
-        await ctx.post(Screen(text, rows, private=True))
+    if stored.is_waiting:
+        await ctx.post(queue_screen(terms, await invitations.others_waiting(store, me), me, ctx.t))
     await point_to_private(ctx)
 
 
-def _menu(ctx: Context, terms: Terms, platforms: Platforms) -> Screen:
+def _menu(ctx: Context, terms: Terms, platforms: Platforms, *, more: bool = False) -> Screen:
     clocks, online = platforms.is_prompt(ctx.chat), bool(ctx.platform.start_link(""))
-    return menu_screen(terms, ctx.actor, ctx.t, clocks=clocks, online=online)
+    return menu_screen(terms, ctx.actor, ctx.t, clocks=clocks, online=online, more=more)
 
 
 def _offer_rematch(at: SeatState) -> Iterator[Choice]:

@@ -111,7 +111,7 @@ class Seat(NamedTuple):
     touched: float = 0
     """When its player last acted here."""
     has_moved: bool = False
-    """Whether it has made a play of its own choice."""
+    """Whether it has made a play itself."""
     auto_roll: bool = False
     holds_roll: bool = False
     """Whether it has asked to stop before its next roll, to think of doubling."""
@@ -318,11 +318,17 @@ class StoredMatch:
                 stored = stored.after(Opened(stored.next_roll(source)))
             elif game.phase is Phase.ROLL and not stored._asks_before_roll():
                 stored = stored.after(Rolled(game.mover, stored.next_roll(source)))
-            elif game.phase is Phase.MOVE and match.tree.is_forced:
+            elif game.phase is Phase.MOVE and match.tree.is_forced and not stored._is_first_play():
                 stored = stored.after(Played(game.mover, match.tree.plays[0].steps), forced=True)
             else:
                 break
         return replace(stored, lesson=stored.lesson.following(stored.snapshot)) if stored.lesson else stored
+
+    def _is_first_play(self) -> bool:
+        """Whether a person is to make their first play of the game. It is left to them even if it is forced."""
+        match = self.match
+        at_start = match.game.position.mover == match.variant.start.mover
+        return at_start and bool(match.tree.plays[0].steps) and not self.is_computer(match.game.mover)
 
     def _asks_before_roll(self) -> bool:
         match = self.match

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Match, Variant
+from bot.engine import BACKGAMMON, LONG_NARDY, SINGLE_GAME, TAVLA, VARIANTS, Match, Variant
 from bot.engine.clock import TIME_CONTROLS
 
 from .stored import StoredMatch
@@ -10,6 +10,19 @@ from .timers import DEFAULT_PACE
 
 _STORED_MONEY = -1
 """The length under which the settings of chats and clubs store a money session."""
+_USUAL_GAMES = (BACKGAMMON, LONG_NARDY, TAVLA)
+_FIRST_GAMES = {"ru": LONG_NARDY, "tr": TAVLA, "fa": TAVLA}
+"""What a language's word for the game means, where that is not backgammon."""
+
+
+def usual_games(language: str) -> list[Variant]:
+    """Return the games that most people play, beginning with the one that this language means."""
+    return sorted(_USUAL_GAMES, key=lambda variant: variant is not _FIRST_GAMES.get(language))
+
+
+def all_games(language: str) -> list[Variant]:
+    """Return the usual games, and then the rarer ones."""
+    return usual_games(language) + [variant for variant in VARIANTS.values() if variant not in _USUAL_GAMES]
 
 
 class Terms(NamedTuple):

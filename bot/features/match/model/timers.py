@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.core.clocks import DAY, HOUR, MINUTE
 from bot.engine.clock import TIME_CONTROLS, Clock
 
-from .stored import Due, Place, StoredMatch, Timer
+from .stored import Due, Origin, Place, StoredMatch, Timer
 
 UNCLAIMED = 14 * DAY
 """A match that could have been claimed for this long is awarded unasked."""
@@ -27,6 +27,8 @@ PACES = {
 PACES |= dict.fromkeys(TIME_CONTROLS, PACES["live"])
 """With a game clock, only `challenge` applies."""
 _AGAINST_THE_COMPUTER = Pace(remind=27 * DAY, warn=27 * DAY, limit=30 * DAY, challenge=30 * DAY)
+_QUEUE_SECONDS = 15 * MINUTE
+"""The queue is for a game now, so nobody is left in it for long."""
 _CLOCK_CHECK_SECONDS = 10
 COUNTDOWN_SECONDS = 15
 """Between the games of a clocked match."""
@@ -35,6 +37,8 @@ DEFAULT_PACE = "relaxed"
 
 def pace_of(stored: StoredMatch) -> Pace:
     """Return a match's time limits. Those against the computer are long."""
+    if stored.is_waiting and stored.origin is Origin.QUEUE:
+        return PACES[stored.pace]._replace(challenge=_QUEUE_SECONDS)
     return _AGAINST_THE_COMPUTER if stored.level else PACES[stored.pace]
 
 

@@ -46,7 +46,7 @@ def caption(shown_game: ShownGame) -> Text:
     names = (first, second)
     heading, footer = _heading(shown_game, names), _footer(shown_game, names)
     for leave_out in range(len(snapshot.recap) + 1):
-        recap = [] if shown_game.parked else recap_lines(snapshot, names, shown_game.numbering, t, leave_out)
+        recap = [] if shown_game.parked else recap_lines(snapshot, names, t, leave_out)
         text = lines(*heading, "" if recap else None, *recap, "", *footer)
         if sent_length(text) <= _LONGEST:
             break
@@ -118,7 +118,7 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
         for event, _, forced in snapshot.recap
     )
     if snapshot.match.number == 1 and not chosen:
-        said.append(commitment_text(stored.dice.seed, t))
+        said.append(commitment_text(stored.dice.seed))
     for line in lesson_lines(shown_game):
         said += [(), line, ()] if said and said[-1] else [line, ()]
     return [*said, *_turn_lines(shown_game, names)]

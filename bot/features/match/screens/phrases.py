@@ -68,9 +68,9 @@ def lesson_title(variant: Variant, t: Language) -> str:
     return t("{game} · lesson", game=t(variant.title))
 
 
-def commitment_text(seed: str, t: Language) -> Text:
-    """Return the start of the dice's commitment, since all of it would crowd a board. /fair gives the whole."""
-    return t.text("Dice commitment: {hash}", hash=joined(code(commitment(seed)[:SHORT_COMMITMENT]), "…", by=""))
+def commitment_text(seed: str) -> Text:
+    """Return the start of the dice's commitment. /fair gives the whole, and explains it."""
+    return joined("🔒", code(commitment(seed)[:SHORT_COMMITMENT]))
 
 
 def duration_text(seconds: int, t: Language) -> str:

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.engine import (
-    BAR,
     Beavered,
     Declined,
     Dice,
     Doubled,
-    Match,
     Opened,
     Played,
     Position,
@@ -27,17 +25,15 @@ from bot.i18n.text import Text, joined
 from .phrases import dice_text
 
 
-def recap_lines(
-    snapshot: Snapshot, names: tuple[Text, Text], numbering: int, t: Language, leave_out: int = 0
-) -> list[Text]:
-    """A line for each happening, under a picture numbered for that seat. The first `leave_out` are only counted."""
+def recap_lines(snapshot: Snapshot, names: tuple[Text, Text], t: Language, leave_out: int = 0) -> list[Text]:
+    """A line for each happening. The first `leave_out` are only counted."""
     skipped = snapshot.skipped + sum(isinstance(happening.event, Played) for happening in snapshot.recap[:leave_out])
     said: list[Text] = []
     if skipped:
         said.append(joined(t.plural("{n} earlier turn is not shown.", "{n} earlier turns are not shown.", skipped)))
     explained: set[str | None] = {None}
     for happening in snapshot.recap[leave_out:]:
-        line = happening_line(snapshot, happening, names, numbering, t)
+        line = happening_line(happening, names, t)
         if happening.forced_from and happening.dice:
             rule = forced_rule(snapshot.match.variant, happening.forced_from, happening.dice)
             line = joined(line, t(rule) if rule and rule not in explained else None)
@@ -47,22 +43,13 @@ def recap_lines(
     return said
 
 
-def spoken_play(match: Match, seat: int, steps: Sequence[Step], numbering: int, t: Language) -> str:
-    """Return a play in its player's own numbers, and also in the picture's if those are the other side's."""
-    if seat == numbering:
-        return t.play(format_play(steps))
-    ways = arrowed(steps, match.variant.facing)
-    return t("{play} (on this board: {ways})", play=t.play(format_play(steps)), ways=t.play(ways))
-
-
-def arrowed(steps: Sequence[Step], numbers: Sequence[int] = range(BAR + 1)) -> str:
+def arrowed(steps: Sequence[Step]) -> str:
     """Each checker's way, written as on the buttons: `24→18 17→15`."""
-    return format_play(steps, numbers).replace("/", "→")
+    return format_play(steps).replace("/", "→")
 
 
-def happening_line(
-    snapshot: Snapshot, happening: Happening, names: tuple[Text, Text], numbering: int, t: Language
-) -> Text:
+def happening_line(happening: Happening, names: tuple[Text, Text], t: Language) -> Text:
+    """Tell what happened. A play is in its player's own numbers, as they would say it."""
     match happening.event:
         case Opened((first, second)) if first == second:
             return t.text("Opening throw: {die} each, so again.", die=first)
@@ -71,7 +58,7 @@ def happening_line(
             return t.text("Opening throw: ⚪ {first}, ⚫ {second}. {name} starts.", **template_values)
         case Played(seat, steps) if happening.dice:
             values = {"name": names[seat], "dice": dice_text(happening.dice)}
-            play = spoken_play(snapshot.match, seat, steps, numbering, t)
+            play = t.play(format_play(steps))
             if not steps:
                 return t.text("{name} rolled {dice} and cannot move.", **values)
             if happening.forced_from:

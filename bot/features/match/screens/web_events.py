@@ -37,9 +37,7 @@ def _backward(viewer: Viewer, events: Sequence[Event], earlier: Mapping[int, Sna
         happening = (
             plays.pop() if plays and isinstance(event, Played) else Happening(event, _roll_before(events, index))
         )
-        # Where two share the device the numbers are the mover's, as they were on the board at the time.
-        numbering = event.seat if isinstance(event, Played) and len(viewer.seats) > 1 else viewer.shown_game.numbering
-        line = happening_line(snapshot, happening, viewer.names, numbering, viewer.t)
+        line = happening_line(happening, viewer.names, viewer.t)
         yield {"words": words(line), **_acted(viewer, snapshot.match, happening, stake)}
         stake >>= isinstance(event, Took | Beavered)
         # A tied opening and its second throw are always stored, and so told, together.

@@ -8,8 +8,8 @@ from bot.engine import Refusal
 from bot.features.club import actions as club_actions
 from bot.features.club.actions import club_terms
 from bot.features.match.model.stored import Place
-from bot.features.match.model.terms import Terms
-from bot.features.match.screens.terms import read_terms
+from bot.features.match.model.terms import Terms, usual_games
+from bot.features.match.screens.terms import read_terms, wants_more
 from bot.features.tournament.actions import sign_up
 from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.tournament import Format, Rules
@@ -81,7 +81,7 @@ async def set_option(ctx: Context, draft_id: int, option: str, value: int, *, st
 async def set_terms(ctx: Context, draft_id: int, variant: str, length: int, pace: str, *, store: Store) -> None:
     terms = _with_an_end(read_terms(variant, length, pace))
     draft = await sign_up.change_draft(store, ctx.actor, draft_id, lambda old: replace(old, terms=terms))
-    await _show(ctx, store, draft)
+    await _show(ctx, store, draft, "terms", wants_more(pace))
 
 
 @button(POST)
@@ -111,7 +111,8 @@ async def _club_defaults(ctx: Context, store: Store) -> tuple[Options, str]:
     if ctx.chat.private:
         raise Refusal("A tournament belongs to a group or a server. Send this there.")
     club = await club_actions.club_of(store, ctx.chat.community_key)
-    return Options(Rules(Format.KNOCKOUT), _with_an_end(club_terms(club) or Terms(pace="live"))), club.time_zone
+    terms = club_terms(club) or Terms(usual_games(ctx.t.code)[0], pace="live")
+    return Options(Rules(Format.KNOCKOUT), _with_an_end(terms)), club.time_zone
 
 
 def _with_an_end(terms: Terms) -> Terms:

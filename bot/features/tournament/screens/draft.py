@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import partial
 
 from babel.dates import format_date, format_datetime, format_timedelta
 
 from bot.core.clocks import DAY
 from bot.engine.errors import excerpt
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
-from bot.features.match.screens.terms import terms_buttons, terms_fields
+from bot.features.match.screens.terms import terms_buttons, ticked
 from bot.features.tournament.model.options import FURTHEST_START, Options, Schedule, TournamentDraft
 from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
 from bot.messaging import registry
 from bot.messaging.registry import ButtonType
-from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows, next_choice
+from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows
 from bot.messaging.zones import zone_of
 
 from .phrases import FORMATS
@@ -47,6 +48,8 @@ def with_option(options: Options, option: str, value: int, now: float, club_zone
     """Return the options as a `SET` button changes them."""
     rules, schedule = options.rules, options.schedule
     match option:
+        case "format" if value == _FORMATS.index(rules.format):
+            return options
         case "format" if value < len(_FORMATS):
             return replace(options, rules=replace(rules, format=_FORMATS[value], rounds_asked=0, consolation=False))
         case "rounds" if value <= MOST_ROUNDS:
@@ -95,6 +98,7 @@ class DraftScreens:
     def screen(self, name: str = "main", page: int = 0) -> Screen:
         pages: dict[str, Callable[[int], tuple[Text, Keyboard]]] = {
             "main": self._main,
+            "terms": self._terms,
             "rounds": self._rounds,
             "day": self._days,
             "hour": self._hours,
@@ -126,27 +130,35 @@ class DraftScreens:
     def _main(self, page: int) -> tuple[Text, Keyboard]:
         t, me, draft, options = self._t, self._me, self._draft, self._draft.options
         rules, schedule = options.rules, options.schedule
-        next_format = _FORMATS.index(next_choice(_FORMATS, rules.format))
-        about = [self._sets(f"↻ {t(FORMATS[rules.format])}", "format", next_format)]
+        formats = [
+            self._sets(ticked(t(FORMATS[each]), each is rules.format), "format", number)
+            for number, each in enumerate(_FORMATS)
+        ]
+        about = [self._opens(t("Change terms"), "terms")]
         if rules.format is Format.SWISS:
             about.append(self._opens(t("Rounds"), "rounds"))
         if rules.format is Format.KNOCKOUT:
-            label = t("Consolation") if rules.consolation else t("No consolation")
-            about.append(self._sets(f"↻ {label}", "consolation", not rules.consolation))
+            about.append(self._sets(ticked(t("Consolation"), rules.consolation), "consolation", not rules.consolation))
         start = [self._opens(t("Day"), "day"), self._opens(t("Hour"), "hour")]
         if schedule:
-            label = t("Weekly") if schedule.weekly else t("Once")
-            start += [self._opens(t("Zone"), "zone"), self._sets(f"↻ {label}", "weekly", not schedule.weekly)]
+            weekly = self._sets(ticked(t("Weekly"), schedule.weekly), "weekly", not schedule.weekly)
+            start += [self._opens(t("Zone"), "zone"), weekly]
         post = Button(t("Save") if draft.tournament_id else t("Post"), POST(me, draft.id, draft.version), Tone.GOOD)
         rows = (
+            tuple(formats),
             tuple(about),
-            *terms_buttons(options.terms, t, lambda terms: TERMS(me, draft.id, *terms_fields(terms)), clocks=True),
             tuple(start),
             (post, self._opens(t("Name"), "name"), Button(t("Discard"), DISCARD(me, draft.id))),
         )
         if draft.tournament_id:
             return t.text("When you save it, everyone who has joined is told."), rows
         return t.text("Check each line. Nobody can join until you post it."), rows
+
+    def _terms(self, page: int) -> tuple[Text, Keyboard]:
+        """Offer the usual terms of a match, or on the second page all of them."""
+        token = partial(TERMS, self._me, self._draft.id)
+        rows = terms_buttons(self._draft.options.terms, self._t, token, more=bool(page), money=False)
+        return self._t.text("On what terms are the matches played?"), rows if page else (*rows, (self._back(),))
 
     def _rounds(self, page: int) -> tuple[Text, Keyboard]:
         counts = [self._sets(str(count), "rounds", count) for count in range(1, MOST_ROUNDS + 1)]
