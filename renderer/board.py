@@ -7,6 +7,7 @@ from itertools import product
 from PIL import Image
 
 from renderer import arrows, sprites
+from renderer.emblem import EMBLEM_HEIGHT, emblem
 from renderer.empty_board import empty_board
 from renderer.jpeg import LARGEST, Stamp, encode, encode_stamps, paste_stamps, stamp
 from renderer.layout import (
@@ -206,6 +207,8 @@ def _banner(theme: Theme, scene: Scene) -> Iterator[Stamp]:
         # A sentence runs the way of its language, and not that of a name with which it begins.
         headline = direction_mark(scene.plain_banner) + headline
     x, room = WIDTH // 2, BANNER_WIDTH - 60
+    if scene.stars or scene.cup:
+        yield stamp(emblem(theme, scene.stars, scene.cup), (x, MIDDLE - (BANNER_HEIGHT + EMBLEM_HEIGHT) // 2 - 10))
     yield stamp(_banner_panel(theme), (x, MIDDLE))
     size, y = (56, MIDDLE - 25) if detail else (68, MIDDLE)
     yield stamp(Label(headline, theme.accent, "centre", size, room, 40), (x, y))

@@ -105,5 +105,9 @@ class Scene:
     """The result, across the middle of the board. A second line, after a newline, is set smaller."""
     plain_banner: str = ""
     """`banner` with no name: "White wins". It sets the direction, and is shown if the name cannot be drawn."""
+    stars: int = 0
+    """Above the banner, for a win that pays so many times the stake."""
+    cup: bool = False
+    """Above the banner, for a won match."""
     pips_label: str = "pips"
     """The word for pips. It stands before each count, so it needs no plural."""

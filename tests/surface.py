@@ -21,6 +21,7 @@ RELEASES = Path(__file__).with_name("fixtures")
 # The pages' own protocol, which changes together with their files.
 _INTERNAL_ROUTES = {
     "web POST /sign-in",
+    "web POST /guest",
     "web POST /study",
     "web GET /files/{edition}/{name}",
     "local GET /rooms/{room}/board",

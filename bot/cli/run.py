@@ -62,9 +62,14 @@ async def _serve(settings: Settings, local_port: int | None) -> None:
     assert task is not None
     with suppress(NotImplementedError):  # Windows has no SIGTERM to handle.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, lambda: task.cancelling() or task.cancel())
+    if local_port is not None and settings.tokens and settings.web_url:
+        print("A token is set, so NARDBOT_WEB_URL is left to the bot, and this page invites no guests.", flush=True)
+        settings = settings.model_copy(update={"web_url": None})
     async with App(settings) as app:
         print(f"Database: {settings.database}", flush=True)
-        adapters = app.platform_adapters() if local_port is None else [app.local_adapter(local_port)]
+        adapters = [] if local_port is None else [app.local_adapter(local_port)]
+        if local_port is None or not settings.tokens:  # With no token, that is the public server alone, for guests.
+            adapters += app.platform_adapters()
         gc.freeze()  # What is loaded by now lasts as long as the process, so collections need not search it.
         gc.set_threshold(10_000)  # By default nearly every tap starts a collection, and a full one stalls all play.
         await app.serve(adapters)

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
+from bot.core.guests import is_guest
 from bot.core.people import Chat, OutOfReach, Person, platform_of
 from bot.i18n.text import Text
 
@@ -150,6 +151,8 @@ class Platforms(dict[str, Platform]):
 
     async def private_chat(self, player: str) -> Chat | None:
         """Return the bot's private chat with a player, or None if there can be none. Raises OutOfReach."""
+        if is_guest(player):
+            return None
         try:
             return await self[platform_of(player)].private_chat(player)
         except (KeyError, Outage, Throttled):

@@ -54,6 +54,10 @@ def catalogue(t: Language) -> dict[str, object]:
             "captive": t("one pinned on {point}", point=point),
             "onBar": t("{count} on the bar", count=count),
             "borneOff": t("{count} borne off", count=count),
+            "guestLink": t("Guest link"),
+            "copy": t("Copy the link"),
+            "copied": t("Copied"),
+            "unreachable": t("The bot cannot be reached just now. Please try again."),
             "offline": t("Reconnecting… Your game is saved."),
         },
     }

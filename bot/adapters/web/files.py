@@ -19,7 +19,17 @@ from renderer import artwork
 
 _NOT_SERVED = ".d.ts", ".txt"
 # In the order of the cascade.
-_STYLES = "base", "board/board", "board/dice", "match/match", "match/overlays", "match/responsive", "study/study"
+_STYLES = (
+    "base",
+    "board/board",
+    "board/dice",
+    "match/match",
+    "match/overlays",
+    "match/responsive",
+    "match/celebration",
+    "guest",
+    "study/study",
+)
 _BROWSER_CHECK = "check-browser.js"
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 

@@ -9,9 +9,11 @@ from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, Field
 
+from bot.core.guests import is_guest
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.coach import model as coach_model
+from bot.features.guest import actions as guests
 from bot.features.match.actions import sign_ins
 from bot.features.match.actions.sign_ins import SignedOut
 
@@ -107,5 +109,6 @@ async def _admit_launch(store: Store, launch: Launch, board: str) -> Admission:
 
 async def _resume(store: Store, credentials: Credentials) -> Admission:
     token, board = credentials.token or "", credentials.board or ""
-    await sign_ins.signed_in(store, token)
+    if is_guest((await sign_ins.signed_in(store, token, admit_guests=True)).player):
+        return Admission(token, sign_ins.read_board(board)[0] if board else (await guests.match_of(store, token)).id)
     return Admission(token, board if coach_model.read_study_name(board) else sign_ins.read_board(board)[0])

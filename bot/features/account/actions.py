@@ -45,13 +45,18 @@ async def mark_languages_offered(store: Store, player: str) -> bool:
 
 @action
 async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
-    """Erase the actor, once each feature has ended what they take part in.
+    """Erase the actor, as `erase` does."""
+    return await erase(tx, actor.profile, private)
+
+
+async def erase(tx: Transaction, profile: Profile, private: Chat) -> list[str]:
+    """Erase a player, once each feature has ended what they take part in.
 
     Returns the ids of their boards in the private chat, which will no longer be updated.
     """
-    await tx.lock_players(actor.id)
+    await tx.lock_players(profile.id)
     for listener in on_forget:
-        await listener(tx, actor.profile)
+        await listener(tx, profile)
     shown = await matches.views_in(tx.session, private.key)
-    await identities.erase_player(tx.session, actor.id, actor.profile.username, private.key)
+    await identities.erase_player(tx.session, profile.id, profile.username, private.key)
     return [message for view in shown for message in (view.message, view.stale_message) if message]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.adapters.web.orders import Orders
 from bot.adapters.web.protocol import Order
 from bot.computer import Computer
+from bot.core.guests import is_guest
 from bot.core.people import Actor, Profile
 from bot.core.store import Store
 from bot.features.lobby.actions import challenges
@@ -30,7 +31,7 @@ class LocalOrders(Orders):
         if not present:
             return await super().carry_out(order, actor, stored, beside)
         current = {profile.id: profile for profile in present}
-        if all(player in current for player in stored.players if player):
+        if all(player in current for player in stored.players if player and not is_guest(player)):
             # The same players, perhaps under new names.
             actor = replace(actor, profile=current[actor.id])
             return await super().carry_out(order, actor, stored, beside and current[beside.id])

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 from bot.adapters.receiving import Inbox
 from bot.adapters.web.protocol import Hello, Visitor
 from bot.core import profiles
+from bot.core.guests import is_guest
 from bot.core.people import Chat, Person, Profile
 from bot.core.store import Store
 from bot.engine import Refusal
@@ -109,9 +110,9 @@ class Visits:
         return (await get_match(self._store, board.screen.turn[0])).players if board and board.screen.turn else ()
 
     async def authenticate(self, room: Room, hello: Hello) -> Visitor:
-        """Admit a page to a room's board. Whoever is at the device plays every person in the room's matches."""
+        """Admit a page to a room's board. Whoever is at the device plays all but guests in the room's matches."""
         stored, settings = await get_match(self._store, hello.match), await players.device_settings(self._store)
-        seated = [await profiles.stored_profile(self._store, player) for player in stored.players]
+        seated = [await profiles.stored_profile(self._store, each) for each in stored.players if not is_guest(each)]
         if stored.chat.key != room.chat().key or not any(seated):
             raise Refusal("That match belongs to another chat.")
         appearance: dict[str, Any] = {**settings._asdict(), "client_language": hello.language}
@@ -129,7 +130,8 @@ class Visits:
     async def _board_reviewer(self, visit: Visit, name: str) -> Profile:
         """The board's player who waits for this review, or else the speaker if they played, or else the first seat."""
         store, speaker = self._store, await profiles.profile_of(self._store, visit.speaker)
-        seats = [await profiles.stored_profile(store, player) for player in await self.seats_at(visit.room)]
+        own = [player for player in await self.seats_at(visit.room) if not is_guest(player)]
+        seats = [await profiles.stored_profile(store, player) for player in own]
         seated = sorted(filter(None, seats), key=lambda profile: profile.id != speaker.id)
         for review_id in coach_model.read_study_name(name)[:1]:
             for profile in seated:

@@ -3,6 +3,7 @@
 import { applyTheme } from "./board/view.js";
 import { jsonClient } from "./connection.js";
 import { byId, element, richTextNodes, setPageLanguage } from "./dom.js";
+import { admitGuest, guestLink } from "./guest.js";
 import { LiveMatch } from "./match/live.js";
 import { rememberBoard, signIn } from "./sign-in.js";
 import { fetchStudy, showStudy, StudyDialog } from "./study/study.js";
@@ -104,7 +105,7 @@ async function route(destination) {
 }
 
 async function start() {
-  const destination = await signIn();
+  const destination = await (guestLink === null ? signIn() : admitGuest(main));
   if ("token" in destination && telegram === "one-window") {
     showBoardSwitcher(main, destination.token, (board) => {
       setAddress(board, destination.token);

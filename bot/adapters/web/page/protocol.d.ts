@@ -90,7 +90,17 @@ interface Action {
   done?: boolean;
 }
 
+/** A win that is celebrated. */
+interface Feat {
+  /** How many times the stake was won, or 0 for a plain game. */
+  stars: number;
+  /** Whether it won a match. */
+  cup: boolean;
+  name: string | null;
+}
+
 interface Result {
+  feat?: Feat;
   winner: number | null;
   headline: RichText;
   lines: RichText[];
@@ -165,6 +175,8 @@ interface Answer {
   refusal?: RichText;
   /** The name of a review to open. */
   study?: string;
+  /** A link for the viewer to pass on. */
+  link?: { address: string; advice: RichText };
   /** The part of a large tree that was asked for. */
   tree?: Tree;
 }
@@ -187,6 +199,25 @@ interface Message {
 /** The reply to a sign-in: the screen to show, or why there is none. */
 type Destination =
   { token: string; match: number } | { token: string; study: string } | { refusal: RichText; catalogue: Catalogue };
+
+/** What a guest link shows before its seat is taken. */
+interface GuestPage {
+  catalogue: Catalogue;
+  artwork: Artwork;
+  welcome: {
+    headline: RichText;
+    lines: string[];
+    board: Diagram;
+    /** To be sent back, as what the visitor has agreed to. */
+    terms: string;
+    /** Null for a guest who has a name already. */
+    nameLabel: string | null;
+    button: string;
+    smallPrint: string;
+  };
+  /** Why the last try did not take the seat. */
+  problem: RichText | null;
+}
 
 // Reviews and puzzles.
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.computer import Computer
 from bot.core import sharing
 from bot.core.child_jobs import ChildJobs
+from bot.core.guests import is_guest
 from bot.core.people import platform_of
 from bot.core.store import Store
 from bot.engine import Refusal
@@ -47,12 +48,14 @@ _LINK = "study-"
 
 
 def _offer_review(at: SeatState) -> Iterator[Choice]:
-    if at.stored.status is Status.FINISHED and at.stored.has_play:
+    if at.stored.status is Status.FINISHED and at.stored.has_play and not is_guest(at.stored.players[at.seat]):
         yield Choice(at.t("Review"))
 
 
 @match_action(REVIEW, Placement.RESULT, _offer_review, order=20, own_chat_handler=True)
 async def review_on_web(tap: Tap) -> Response:
+    if is_guest(tap.actor.id):
+        raise Refusal("A guest can only play their own matches here.")
     stored = await get_match(tap.store, tap.match_id)
     return Response(
         study=model.review_name(await reviews.request_for_board(tap.store, tap.computer, tap.actor, stored))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.computer import Computer
+from bot.core.guests import is_guest
 from bot.core.people import Actor, Chat, PrivateChats
 from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
@@ -73,14 +74,15 @@ async def _against_person(
             raise Refusal("Your opponent has your challenge already.")
     if not actor.chat.private:
         return await post_challenge(tx, actor, terms, opponent)
-    if theirs is None:
+    if theirs is None and not is_guest(opponent.key):
         raise Refusal("Your opponent does not take my private messages.")
     for stored in await open_of(tx.session, actor.id):
         if stored.is_waiting and (stored.origin, stored.invited) == (Origin.INVITATION, opponent.key):
             raise Refusal("Your opponent has your challenge already.")
     draft = new_draft(tx, Origin.INVITATION, Place.PRIVATE, terms, actor.chat, actor.profile)
     stored = await wait_in_private(tx, actor, with_invitee(draft, opponent))
-    await views.add(tx, stored, theirs, seat=1, alert=1)
+    if theirs:
+        await views.add(tx, stored, theirs, seat=1, alert=1)
     return stored
 
 

@@ -7,7 +7,8 @@ import secrets
 from contextlib import suppress
 
 from bot.core.clocks import DAY, MINUTE
-from bot.core.people import Profile
+from bot.core.guests import is_guest
+from bot.core.people import LOCAL, Profile, platform_of
 from bot.core.store import Store, Transaction
 from bot.engine import Refusal
 from bot.features.account.actions import on_forget
@@ -20,6 +21,8 @@ from .saving import NoSuchMatch, announce_match, get_match
 LINK_SECONDS = 5 * MINUTE
 NO_MATCH = 0
 """For a sign-in that leads to a review or a puzzle."""
+GUEST_TOKEN = "guest-"
+"""Begins a guest's token, so that one which no longer works can still be answered as a guest's."""
 _TOKEN_SECONDS = 7 * DAY
 _MOST_OF_ONE_PLAYER = 30
 
@@ -80,41 +83,57 @@ async def match_for(store: Store, player: str, match_id: int, key: str) -> Store
 async def new_link(store: Store, profile: Profile, match_id: int) -> str:
     """Store a link that works once, and return its secret."""
     link = SignIn("", True, profile.id, match_id, profile.client_language, store.uptime.now() + LINK_SECONDS)
-    return await store.db.transact(lambda session: _add(session, link, store.uptime.now()))
+    return await store.db.transact(lambda session: add(session, link, store.uptime.now()))
 
 
 async def new_token(store: Store, player: str, language: str | None, match_id: int) -> str:
     """Sign in a player whom their platform has vouched for, and return the token."""
     now = store.uptime.now()
     sign_in = SignIn("", False, player, match_id, language, now + _TOKEN_SECONDS)
-    return await store.db.transact(lambda session: _add(session, sign_in, now))
+    return await store.db.transact(lambda session: add(session, sign_in, now))
 
 
 async def trade_link(store: Store, secret: str) -> tuple[str, int]:
     """Use up a link, and return a token and the match that the link was for."""
-    now, link = store.uptime.now(), await matches.get_sign_in(store.db.reader, _hashed(secret))
+    now = store.uptime.now()
+    link = await find(store.db.reader, secret, now)
     used = SignedOut("This link has been used, or has expired. Press Open board in the chat for a new one.")
-    if link is None or not link.is_link or link.expires_at < now:
+    if link is None or not link.is_link or is_guest(link.player):
         raise used
 
     async def trade(session: Session) -> str:
         if not await matches.remove_sign_in(session, link.id):
             raise used
-        return await _add(session, link._replace(is_link=False, expires_at=now + _TOKEN_SECONDS), now)
+        return await add(session, link._replace(is_link=False, expires_at=now + _TOKEN_SECONDS), now)
 
     return await store.db.transact(trade), link.match_id
 
 
-async def signed_in(store: Store, token: str) -> SignIn:
-    """Return a token's sign-in. Raises SignedOut."""
-    sign_in = await matches.get_sign_in(store.db.reader, _hashed(token))
-    if sign_in is None or sign_in.is_link or sign_in.expires_at < store.uptime.now():
+async def signed_in(store: Store, token: str, *, admit_guests: bool = False) -> SignIn:
+    """Return a token's sign-in at the public address, where the local page's players have none. Raises SignedOut."""
+    sign_in = await find(store.db.reader, token, store.uptime.now())
+    if sign_in is None or sign_in.is_link or platform_of(sign_in.player) == LOCAL:
+        if token.startswith(GUEST_TOKEN):
+            raise seat_lost()
         raise SignedOut("You are not signed in here. Press Open board in the chat.")
+    if is_guest(sign_in.player) and not admit_guests:
+        raise SignedOut("A guest can only play their own matches here.")
     return sign_in
 
 
-async def _add(session: Session, sign_in: SignIn, now: float) -> str:
-    secret = secrets.token_hex(16)
+def seat_lost() -> SignedOut:
+    return SignedOut("This browser no longer holds that seat. Ask your friend for a new guest link.")
+
+
+async def find(db: Session, secret: str, now: float) -> SignIn | None:
+    """Return the link or the token with this secret, unless it has expired."""
+    sign_in = await matches.get_sign_in(db, _hashed(secret))
+    return sign_in if sign_in and sign_in.expires_at >= now else None
+
+
+async def add(session: Session, sign_in: SignIn, now: float, secret: str | None = None) -> str:
+    """Store a link or a token under a secret, by default a new one, and return that."""
+    secret = secret or secrets.token_hex(16)
     await matches.add_sign_in(session, sign_in._replace(id=_hashed(secret)), now, _MOST_OF_ONE_PLAYER)
     return secret
 

@@ -13,6 +13,7 @@ from bot.messaging.screen import Keyboard, Picture, Screen
 from renderer import THEMES, Scene, draw_board, draw_replay, is_painted, paint_in_advance
 
 from .caption import caption, win_text
+from .feats import feat_of
 from .phrases import colour, cut_short_text, lesson_title, seat_names
 from .scenes import describe, position_scene, with_arrows, with_marks
 from .shown_game import ShownGame
@@ -83,6 +84,8 @@ def with_result(scene: Scene, match: Match, names: tuple[str, str], t: Language)
     elif match.is_over and match.length != SINGLE_GAME:
         detail = t("the match, {won} : {lost}", won=match.score[winner], lost=match.score[1 - winner])
     banner, plain = (f"{t('{name} wins', name=name)}\n{detail}" for name in (names[winner], colour(winner, t)))
+    if feat := feat_of(match):
+        scene = replace(scene, stars=feat.stars, cup=feat.cup)
     return replace(scene, banner=banner, plain_banner=plain)
 
 

@@ -15,6 +15,7 @@ from bot.i18n.language import Language
 from bot.i18n.text import Style, Text, user_text
 
 from .caption import after_result, outcome_line
+from .feats import feat_of
 from .phrases import seat_names
 from .shown_game import ShownGame
 
@@ -113,7 +114,11 @@ def result(viewer: Viewer, shown_game: ShownGame) -> Json | None:
     else:
         headline = t.text("{name} wins", name=names[winner])
     lines = [outcome_line(match, match.game.result, names, t), *after_result(shown_game, names)]
-    return {"winner": winner, "headline": words(headline), "lines": [*map(words, lines)], "score": shown_score}
+    told: Json = {"winner": winner, "headline": words(headline), "lines": [*map(words, lines)], "score": shown_score}
+    # A session's last card is about the session.
+    if not (match.is_over and match.money) and (feat := feat_of(match, is_lesson=bool(shown_game.stored.lesson))):
+        told["feat"] = {"stars": feat.stars, "cup": feat.cup, "name": feat.name and t(feat.name)}
+    return told
 
 
 def lookahead(tree: PlayTree, made: Sequence[Step]) -> tuple[list[object], bool]:

@@ -11,7 +11,8 @@ from bot.i18n.text import Text
 
 from . import web_parts
 from .caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
-from .phrases import dice_text, lesson_title
+from .phrases import lesson_title
+from .rolls import roll_text
 from .scenes import title_of
 from .web_parts import Json, Viewer, words
 
@@ -129,7 +130,7 @@ def _status(viewer: Viewer) -> Text:
         return t.text("Take or pass?") if mine else t.text("{name} to take or pass.", name=name)
     if game.dice is None:
         return t.text("Your turn: roll or double.") if mine else t.text("{name} to roll or double.", name=name)
-    dice = dice_text(game.dice)
+    dice = roll_text(game.dice, t)
     return t.text("Your move: {dice}.", dice=dice) if mine else t.text("{name} to play {dice}.", name=name, dice=dice)
 
 

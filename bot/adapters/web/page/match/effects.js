@@ -3,7 +3,7 @@
 import { browserStore } from "../storage.js";
 import { postToTelegram } from "../telegram.js";
 
-/** @typedef {"checker" | "hit" | "dice" | "turn" | "cube" | "refused" | "won" | "lost" | "tick"} Effect */
+/** @typedef {"checker" | "hit" | "dice" | "turn" | "cube" | "refused" | "won" | "triumph" | "lost" | "tick"} Effect */
 
 export const preferences = {
   /** @param {"sound" | "haptics" | "phrases"} name */
@@ -68,6 +68,10 @@ const SOUNDS = {
   cube: () => chime(440, 659),
   refused: () => tone(150, 0, 0.14, 0.1),
   won: () => chime(523, 659, 784, 1047),
+  triumph: () => {
+    chime(523, 659, 784, 1047, 784, 1047);
+    for (const note of [523, 784, 1047, 1319]) tone(note, 0.72, 1.4, 0.035);
+  },
   lost: () => chime(440, 349),
   tick: () => knock(4200, 0, 0.3),
 };
@@ -80,6 +84,7 @@ const HAPTICS = {
   cube: [{ type: "notification", notification_type: "warning" }, [20, 60, 20]],
   refused: [{ type: "notification", notification_type: "error" }, [15, 40, 15]],
   won: [{ type: "notification", notification_type: "success" }, [15, 70, 30]],
+  triumph: [{ type: "notification", notification_type: "success" }, [15, 70, 15, 70, 60]],
 };
 
 /**

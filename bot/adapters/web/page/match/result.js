@@ -3,6 +3,7 @@
 import { element, fillTemplate, richTextNodes, setRichText } from "../dom.js";
 import { browserStore, tabStore } from "../storage.js";
 import { ButtonRow } from "../widgets.js";
+import { emblemNodes } from "./celebration.js";
 import { playEffect } from "./effects.js";
 
 /** @import {Button} from "../widgets.js" */
@@ -24,18 +25,29 @@ const savedGames = (store) => store.get("acknowledged") ?? [];
 export const firstUnacknowledgedGame = (match) =>
   [tabStore, browserStore].flatMap(savedGames).find(([id]) => id === match)?.[1] ?? null;
 
+/**
+ * Returns a result's feat, unless the viewer has lost to it.
+ * @param {Result} result
+ * @param {number[]} seats none for a watcher
+ */
+const triumphOf = ({ winner, feat }, seats) => (!seats.length || seats.includes(winner ?? -1) ? feat : undefined);
+
 /** Tracks which results the viewer has acknowledged. One stays on the screen until then, even through a reload. */
 export class ResultTracker {
   /** @type {{result: Result, game: number, resolve: () => void} | null} of a game that another has followed */
   earlier = null;
-  #soundedGame = 0;
+  #announcedGame = 0;
 
-  /** @param {State} state the first that the page is given */
-  constructor(state) {
+  /**
+   * @param {State} state the first that the page is given
+   * @param {(feat: Feat) => void} celebrate
+   */
+  constructor(state, celebrate) {
+    this.celebrate = celebrate;
     this.match = state.match;
     this.next = firstUnacknowledgedGame(state.match) ?? state.game;
     this.#remember(this.next);
-    if (state.result) this.#soundedGame = state.game;
+    if (state.result) this.#announcedGame = state.game;
   }
 
   /**
@@ -46,7 +58,7 @@ export class ResultTracker {
    */
   async hold({ result, game }, seats) {
     if (game < this.next) return;
-    this.playResultSound(result, game, seats);
+    this.announce(result, game, seats);
     await new Promise((resolve) => {
       this.earlier = { result, game, resolve: () => resolve(null) };
       if (!seats.length) setTimeout(() => this.acknowledge(game), WATCHER_MS);
@@ -62,14 +74,17 @@ export class ResultTracker {
   }
 
   /**
-   * Plays the sound of a win or a loss, once for each game.
+   * Plays the sound of a win or a loss, and celebrates a feat, once for each game.
    * @param {Result} result
    * @param {number} game
    * @param {number[]} seats
    */
-  playResultSound({ winner }, game, seats) {
-    if (game > this.#soundedGame) playEffect(winner !== null && seats.includes(winner) ? "won" : "lost");
-    this.#soundedGame = Math.max(game, this.#soundedGame);
+  announce(result, game, seats) {
+    if (game <= this.#announcedGame) return;
+    this.#announcedGame = game;
+    const feat = triumphOf(result, seats);
+    playEffect(feat ? "triumph" : seats.includes(result.winner ?? -1) ? "won" : "lost");
+    if (feat) this.celebrate(feat);
   }
 
   /** @param {number} game */
@@ -84,6 +99,7 @@ export class ResultTracker {
 
 /** Shows a game's result over the board. */
 export class ResultCard {
+  #emblem = element("div", "emblem");
   #headline = element("h2");
   #score = element("p", "final-score");
   #lines = element("div", "lines");
@@ -96,7 +112,7 @@ export class ResultCard {
   /** @param {() => void} refocus */
   constructor(refocus) {
     this.#row = new ButtonRow("choices", refocus);
-    const summary = element("div", { role: "alert" }, this.#headline, this.#score, this.#lines);
+    const summary = element("div", { role: "alert" }, this.#emblem, this.#headline, this.#score, this.#lines);
     this.node = element("section", { className: "card", hidden: true }, summary, this.#countdown, this.#row.node);
   }
 
@@ -122,19 +138,24 @@ export class ResultCard {
   /**
    * @param {Result | null} result
    * @param {Button[]} buttons
-   * @param {number} first the seat whose score is read first
+   * @param {State} state
    */
-  show(result, buttons, first) {
-    const [appears, changed] = [result && !this.result, JSON.stringify(result) !== JSON.stringify(this.result)];
+  show(result, buttons, { seats, board }) {
+    const before = this.result;
+    const [appears, changed] = [result && !before, JSON.stringify(result) !== JSON.stringify(before)];
     this.result = result;
     this.#row.show(result ? buttons : []);
     this.node.hidden = !result;
     if (!result || !changed) return;
-    const { headline, score, lines } = result;
+    const { headline, score, lines, feat } = result;
+    // A line that is added, such as the offer of a rematch, must not make the emblem rise again.
+    if (appears || JSON.stringify(feat) !== JSON.stringify(before?.feat))
+      this.#emblem.replaceChildren(...(feat ? emblemNodes(feat) : []));
+    this.node.classList.toggle("triumph", Boolean(triumphOf(result, seats)));
     const side = (/** @type {number} */ seat) =>
       element("span", `seat${seat}`, element("i", "disc"), String(score?.[seat]));
     setRichText(this.#headline, headline);
-    this.#score.replaceChildren(...(score ? [side(first), ":", side(1 - first)] : []));
+    this.#score.replaceChildren(...(score ? [side(board.bottom), ":", side(1 - board.bottom)] : []));
     this.#lines.replaceChildren(...lines.map((line) => element("p", {}, ...richTextNodes(line))));
     if (appears && document.activeElement?.closest(".match")) this.#row.focus(0);
   }

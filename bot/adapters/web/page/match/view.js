@@ -5,9 +5,11 @@ import { applyTheme } from "../board/view.js";
 import { element, setRichText } from "../dom.js";
 import { TapGuard } from "../widgets.js";
 import { AnimationQueue, DisplayedPosition } from "./animation.js";
+import { throwConfetti } from "./celebration.js";
 import { actionButtons, Menus, stepButtons, turnButtons } from "./controls.js";
 import { playEffect, preferences } from "./effects.js";
 import { MatchLayout } from "./layout.js";
+import { showLink } from "./link-dialog.js";
 import { ResultTracker } from "./result.js";
 import { TurnEditor } from "./turn-editor.js";
 
@@ -33,7 +35,7 @@ export class MatchView {
     this.#send = send;
     const layout = (this.layout = new MatchLayout(artwork, catalogue));
     const refresh = () => this.#refresh();
-    this.results = new ResultTracker(state);
+    this.results = new ResultTracker(state, (feat) => throwConfetti(layout.node, feat));
     this.displayed = new DisplayedPosition(layout.view, state.board, (sides) =>
       layout.describe(sides, this.state.players),
     );
@@ -117,6 +119,7 @@ export class MatchView {
     if ("steps" in order && order.turn !== this.state.turn) return answer;
     if (answer.refusal?.length) playEffect("refused");
     if (answer.refusal) this.layout.toast(answer.refusal);
+    if (answer.link) showLink(this.layout.dialog, answer.link, this.layout.catalogue.words);
     return answer;
   }
 
@@ -249,7 +252,7 @@ export class MatchView {
     ]);
     if (questionKey !== this.#questionKey && questionKey !== "[null,[]]") this.#guard.block(null, QUESTION_MS);
     this.#questionKey = questionKey;
-    if (state.result) this.results.playResultSound(state.result, state.game, state.seats);
+    if (state.result) this.results.announce(state.result, state.game, state.seats);
 
     this.editor.copyToDisplay();
     const hidden = animations.diceHidden || this.waiting === "done";
@@ -288,7 +291,7 @@ export class MatchView {
         state.players.map((player, seat) => ({ ...player, score: result.score?.[seat] ?? null })),
         null,
       );
-      return layout.card.show(result, [onward], state.board.bottom);
+      return layout.card.show(result, [onward], state);
     }
     const seeBoardButton = {
       label: words.seeBoard,
@@ -297,6 +300,6 @@ export class MatchView {
     };
     const result = this.animations.playing || this.#resultHidden ? null : state.result;
     const buttons = [...actionButtons(this, "result"), ...(state.countdown === null ? [seeBoardButton] : [])];
-    layout.card.show(result, buttons, state.board.bottom);
+    layout.card.show(result, buttons, state);
   }
 }

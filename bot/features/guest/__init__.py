@@ -1,0 +1,1 @@
+"""Guests: people with no account, who play one inviter by a link."""
