@@ -1,10 +1,11 @@
-"""The CPU time of a turn on the web board beside an earlier commit's, and of an order with 200 watchers and with none.
+"""The CPU time of a turn on the web board beside version 2's, and of an order with 200 watchers and with none.
 
-python -m benchmarks.web_cost [--against c88a4a9] [--rounds 20]
+python -m benchmarks.web_cost [--rounds 20]
 
 Both bots run at once, as processes of their own, and take turns at the same random games, so that both meet the same
 noise. A turn is all that is spent on it: its orders, both players' states, and its share of rematches and of the
-chat's messages. An order is sent only once every page has the last one, so no watcher's state is skipped.
+chat's messages. Each bot gets the orders that its own page would send, which in version 2 includes one for each
+step. The watched orders are rolls and whole plays. One is sent only once every page has the last one, so no watcher's state is skipped.
 """
 
 import argparse
@@ -26,16 +27,17 @@ from tests.ports import free_port
 from .tap_cost import cpu_seconds
 from .web_load import Hall
 
-TABLES, ORDERS_A_ROUND = 48, 400
+RELEASE = "c88a4a9"
+TABLES, ACTIONS_A_ROUND = 48, 400
 WATCHERS, WATCHED_ORDERS_A_ROUND = 200, 24
 """Few enough for two players' limit on orders, whose waiting would be counted too."""
 
 
 class Bot:
-    """A running bot with its stand-in for Discord. `source` is a folder with another commit's code."""
+    """A running bot with its stand-in for Discord. `source` is a folder with version 2's code."""
 
     def __init__(self, stack, source=None):
-        port = free_port()
+        port, self.is_release = free_port(), bool(source)
         self.origin, self.rig = f"http://127.0.0.1:{port}", stack.enter_context(DiscordRig(calls_kept=10))
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         self.process = nardbot(folder, self.rig, NARDBOT_WEB_URL=self.origin, NARDBOT_WEB_LISTEN=f"127.0.0.1:{port}")
@@ -46,6 +48,7 @@ class Bot:
     async def hall(self, stack, name, tables, **options):
         client = aiohttp.ClientSession(self.origin, connector=aiohttp.TCPConnector(limit=0))
         hall = Hall(self.rig, await stack.enter_async_context(client), name)
+        hall.step_order = "move" if self.is_release else "tree"
         await hall.seat(tables, **options)
         stack.callback(hall.leave)
         return hall
@@ -57,7 +60,7 @@ class Bot:
 
 
 async def play_round(hall):
-    await hall.play(ORDERS_A_ROUND)
+    await hall.play(ACTIONS_A_ROUND)
     await hall.settle()
 
 
@@ -65,7 +68,8 @@ async def turn_costs(bots, rounds):
     """Return each bot's seconds for a turn."""
     async with AsyncExitStack() as stack:
         halls = [await bot.hall(stack, "turns", TABLES) for bot in bots]
-        for hall in halls:
+        for bot, hall in zip(bots, halls, strict=True):
+            hall.sends_every_step = bot.is_release
             await play_round(hall)
             hall.turns = 0
         spent = [0] * len(bots)
@@ -100,7 +104,7 @@ async def order_costs(bots, rounds):
     """Return each bot's seconds for an order with no watchers, and with many."""
     async with AsyncExitStack() as stack:
         runs = []
-        # The earlier commit counts the two players among its 200 watchers.
+        # Version 2 counts the two players among its 200 watchers.
         for bot, most in zip(bots, (WATCHERS - 2, WATCHERS), strict=True):
             for count in 0, most:
                 hall = await bot.hall(stack, f"seen{count}", 1, length="25")
@@ -116,9 +120,9 @@ async def order_costs(bots, rounds):
 
 async def measure(bots, options):
     then, now = await turn_costs(bots, options.rounds)
-    print(f"A turn: {1000 * now:.2f} ms, {now / then:.2f} of {options.against}'s {1000 * then:.2f} ms", flush=True)
+    print(f"A turn: {1000 * now:.2f} ms, {now / then:.2f} of {RELEASE}'s {1000 * then:.2f} ms", flush=True)
     costs = await order_costs(bots, options.rounds)
-    for name, (alone, watched) in zip((options.against, "now"), costs, strict=True):
+    for name, (alone, watched) in zip((RELEASE, "now"), costs, strict=True):
         print(
             f"An order, {name}: {1000 * alone:.2f} ms, and with {WATCHERS} watchers {1000 * watched:.2f} ms,"
             f" {watched / alone:.1f} times that"
@@ -128,12 +132,11 @@ async def measure(bots, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--against", default="c88a4a9", help="the commit to compare with")
     parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
     with ExitStack() as stack:
         source = stack.enter_context(tempfile.TemporaryDirectory())
-        archive = ["git", "-C", Path(__file__).parents[1], "archive", options.against, "bot", "renderer", "storage"]
+        archive = ["git", "-C", Path(__file__).parents[1], "archive", RELEASE, "bot", "renderer", "storage"]
         subprocess.run(["tar", "-x", "-C", source], input=subprocess.check_output(archive), check=True)
         bots = Bot(stack, source), Bot(stack)
         held = asyncio.run(measure(bots, options))

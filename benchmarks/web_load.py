@@ -57,7 +57,8 @@ class Page:
         if state := message.get("state"):
             self.state = state
             if "tree" in (state["move"] or {}):
-                self.tree, self.made = state["move"]["tree"], []
+                self.tree, self.made = state["move"]["tree"], [step[:2] for step in state["move"]["steps"]]
+        self.tree = message.get("move", {}).get("tree", self.tree)  # Version 2 sends its next part so.
         if answer := message.get("answer"):
             assert "refusal" not in answer, answer
             self.table.unanswered, self.tree = False, answer.get("tree", self.tree)
@@ -103,8 +104,9 @@ class Table:
         page, order = next((page, order) for page in self.pages if (order := page.next_order(self.hall.chance)))
         if order["do"] == "tree":
             page.made = order["steps"]
-            if page.stage() is not None:  # Such a step stays in the page.
+            if page.stage() is not None and not self.hall.sends_every_step:  # Such a step stays in the page.
                 return self.hall.ready.put_nowait(self)
+            order["do"] = self.hall.step_order
         self.ready, self.unanswered = False, True
         self.hall.orders += 1
         self.hall.turns += order["do"] == "done"
@@ -118,6 +120,8 @@ def _lines(state):
 
 
 class Hall:
+    step_order, sends_every_step = "tree", False
+
     def __init__(self, rig, client, name):
         self.rig, self.client, self.crowd = rig, client, Crowd(rig, name=name)
         self.chance, self.ids, self.ready = random.Random(1), itertools.count(), asyncio.Queue()
