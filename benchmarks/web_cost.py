@@ -31,6 +31,7 @@ RELEASE = "c88a4a9"
 TABLES, ACTIONS_A_ROUND = 48, 400
 WATCHERS, WATCHED_ORDERS_A_ROUND = 200, 24
 """Few enough for two players' limit on orders, whose waiting would be counted too."""
+BOARDS_OF_A_WATCHER = 8
 
 
 class Bot:
@@ -79,12 +80,27 @@ async def turn_costs(bots, rounds):
         return [seconds / hall.turns for seconds, hall in zip(spent, halls, strict=True)]
 
 
-async def open_watcher(hall, name):
-    (pair,) = hall.crowd.pairs.values()
-    socket = await hall.client.ws_connect("/socket")
-    await socket.send_json(await hall.sign_in(name, pair.board))
-    assert "state" in await socket.receive_json()
-    return socket
+class Watcher:
+    """A page that only watches. It keeps reading, or the bot would drop it for not answering pings."""
+
+    def __init__(self, socket):
+        self.events, self.reading = None, asyncio.create_task(self.read(socket))
+
+    async def read(self, socket):
+        async for message in socket:
+            self.events = json.loads(message.data).get("state", {}).get("events", self.events)
+
+
+async def open_watchers(hall, count):
+    (pair,), watchers = hall.crowd.pairs.values(), []
+    for number in range(count):
+        if number % BOARDS_OF_A_WATCHER == 0:
+            hello = await hall.sign_in(f"watcher{number}", pair.board)
+        socket = await hall.client.ws_connect("/socket")
+        await socket.send_json(hello)
+        assert "state" in await socket.receive_json()
+        watchers.append(Watcher(socket))
+    return watchers
 
 
 async def play_watched(hall, watchers):
@@ -95,9 +111,9 @@ async def play_watched(hall, watchers):
             await hall.play(1)
         await hall.settle()
         if events != (events := table.pages[0].state["events"]):
-            for socket in watchers:
-                while json.loads(await socket.receive_str()).get("state", {}).get("events") != events:
-                    pass
+            async with asyncio.timeout(60):
+                while any(watcher.events != events for watcher in watchers):
+                    await asyncio.sleep(0.01)
 
 
 async def order_costs(bots, rounds):
@@ -108,7 +124,7 @@ async def order_costs(bots, rounds):
         for bot, most in zip(bots, (WATCHERS - 2, WATCHERS), strict=True):
             for count in 0, most:
                 hall = await bot.hall(stack, f"seen{count}", 1, length="25")
-                runs.append((bot, hall, [await open_watcher(hall, f"watcher{number}") for number in range(count)]))
+                runs.append((bot, hall, await open_watchers(hall, count)))
         spent = [0] * len(runs)
         for _ in range(rounds):
             for index, (bot, hall, watchers) in enumerate(runs):
