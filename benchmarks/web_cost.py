@@ -4,8 +4,9 @@ python -m benchmarks.web_cost [--rounds 20]
 
 Both bots run at once, as processes of their own, and take turns at the same random games, so that both meet the same
 noise. A turn is all that is spent on it: its orders, both players' states, and its share of rematches and of the
-chat's messages. Each bot gets the orders that its own page would send, which in version 2 includes one for each
-step. The watched orders are rolls and whole plays. One is sent only once every page has the last one, so no watcher's state is skipped.
+chat's messages. Each bot gets the orders that its own page would send, which in version 2 includes one for each step.
+The watched orders are rolls and whole plays. One is sent only once every page has the last one, so no watcher's state
+is skipped.
 """
 
 import argparse
