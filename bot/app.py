@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 from aiohttp.typedefs import Handler
 
@@ -20,9 +20,12 @@ from bot.core import sharing as core_sharing
 from bot.core.child_jobs import ChildJobs
 from bot.core.clocks import Stopwatch
 from bot.core.store import DiceSource, Store
+from bot.core.tasks import in_background
 from bot.core.uptime import Uptime
+from bot.core.web_address import WebAddress
 from bot.features.account.commands import OfferedLanguages
 from bot.features.coach.commands.review import StudyButtons
+from bot.features.match.actions import views
 from bot.features.match.commands.open_board import WebBoard
 from bot.features.match.model import fair_dice
 from bot.features.match.screens.board import warm_up
@@ -63,12 +66,13 @@ class App:
             uptime = Uptime(db, self._stopwatch)
             await uptime.beat()
             self.store = store = Store(db, uptime, self._dice)
-            self.platforms = Platforms()
-            self.platforms.has_web_board = self.settings.web_url is not None
+            self.platforms = Platforms(
+                WebAddress(self.settings.lasting_address, is_lasting=not self.settings.uses_tunnel)
+            )
             self.outbox = self._new_outbox()
             metrics.OUTBOX.set_function(lambda: self.outbox.waiting)
             sync = MessageSync(store, self.platforms, self.outbox)
-            web = WebBoard(self.settings.web_url)
+            web = WebBoard(self.platforms.web)
             services: dict[type, object] = {
                 Computer: self.computer,
                 ChildJobs: self._child_jobs,
@@ -84,7 +88,9 @@ class App:
             stack.push_async_callback(sync.close)
             stack.push_async_callback(store.jobs.close)
             for loop in (uptime.run(), store.jobs.run(), store.events.relay()):
-                await stack.enter_async_context(_running(loop))
+                await stack.enter_async_context(in_background(loop))
+            if self.settings.uses_tunnel:
+                await stack.enter_async_context(in_background(views.follow_web_address(store, self.platforms.web)))
             if self.settings.metrics_listen:
                 await stack.enter_async_context(monitored(store, *self.settings.metrics_listen))
             self._stack = stack.pop_all()
@@ -114,7 +120,9 @@ class App:
 
             rates = settings.telegram_group_rate, settings.telegram_private_rate
             token = settings.telegram_token.get_secret_value()
-            telegram = TelegramAdapter(handler, token, *rates, sharing, settings.webhook, settings.proxy)
+            telegram = TelegramAdapter(
+                handler, token, *rates, sharing, settings.webhook, settings.proxy, self.platforms.web
+            )
             adapters.append(telegram)
             if telegram.webhook:
                 posts[WEBHOOK_PATH] = telegram.webhook.receive
@@ -179,15 +187,3 @@ class App:
     async def _leave(self) -> None:
         with suppress(StorageError):
             await self.store.uptime.leave()
-
-
-@asynccontextmanager
-async def _running(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    """Run a coroutine in the background until the block ends."""
-    task = asyncio.create_task(work)
-    try:
-        yield
-    finally:
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task

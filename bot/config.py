@@ -28,6 +28,7 @@ from storage.secret import SHORTEST, SecretSource
 
 ENV_FILE = Path(".env")
 WEBHOOK_PATH = "telegram"
+_TUNNEL = "tunnel"
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1]")
 
 
@@ -63,7 +64,7 @@ def _split_host_and_port(text: str) -> tuple[str, str]:
     return host.strip("[]") or "127.0.0.1", port
 
 
-def _parse_web_url(text: str) -> str:
+def parse_web_url(text: str) -> str:
     """The address with a closing slash. Sign-in keys travel to it, so it must be encrypted or on loopback."""
     url = HttpUrl(text)
     if url.scheme == "http" and not _LOOPBACK.fullmatch(url.host or ""):
@@ -71,6 +72,10 @@ def _parse_web_url(text: str) -> str:
     if url.query is not None or url.fragment is not None or url.username or url.password:
         raise ValueError("it may have a path, but no user name, ? or #")
     return str(url).rstrip("/") + "/"
+
+
+def _parse_web_setting(text: str) -> str:
+    return _TUNNEL if text.lower() == _TUNNEL else parse_web_url(text)
 
 
 def _parse_proxy(given: object) -> URL:
@@ -149,8 +154,8 @@ class Settings(EngineSettings):
         None, alias="NARDBOT_METRICS_LISTEN", description="Write it as host:port, such as 127.0.0.1:9024."
     )
     port: Port = Field(8024, alias="NARDBOT_PORT")
-    web_url: Annotated[str, AfterValidator(_parse_web_url)] | None = Field(
-        None, alias="NARDBOT_WEB_URL", description="Write an address such as https://nard.example.org."
+    web_url: Annotated[str, AfterValidator(_parse_web_setting)] | None = Field(
+        None, alias="NARDBOT_WEB_URL", description="Write an address such as https://nard.example.org, or tunnel."
     )
     web_listen: HostAndPort = Field(
         ("127.0.0.1", 8025), alias="NARDBOT_WEB_LISTEN", description="Write it as host:port, such as 127.0.0.1:8025."
@@ -165,8 +170,17 @@ class Settings(EngineSettings):
     @classmethod
     def _check_webhook(cls, wanted: bool, so_far: ValidationInfo) -> bool:
         if wanted and not (so_far.data.get("web_url") or "").startswith("https:"):
-            raise ValueError("it needs NARDBOT_WEB_URL, with an address that begins with https://")
+            raise ValueError("it needs NARDBOT_WEB_URL, with a lasting address that begins with https://")
         return wanted
+
+    @property
+    def uses_tunnel(self) -> bool:
+        return self.web_url == _TUNNEL
+
+    @property
+    def lasting_address(self) -> str | None:
+        """The web board's address, if the host has given one."""
+        return None if self.uses_tunnel else self.web_url
 
     @property
     def webhook(self) -> str | None:

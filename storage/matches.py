@@ -234,6 +234,10 @@ async def views_in(db: Session, chat: str) -> list[ViewRow]:
     return await _VIEWS.all(db, "WHERE chat = ?", chat)
 
 
+async def posted_views(db: Session) -> list[ViewRow]:
+    return await _VIEWS.all(db, "WHERE message IS NOT NULL AND NOT parked AND NOT stalled")
+
+
 async def repost_view(db: Session, view_id: int, alert: int | None = None) -> None:
     """Have the view posted again at the bottom of its chat, and its present message retired."""
     await db.run(

@@ -335,3 +335,9 @@ class _Connection(web.RequestHandler, asyncio.BufferedProtocol):
         self._open = None
         self._group.pop(self, None)
         self._set_deadline(None)
+
+
+def local_address(host: str, port: int) -> str:
+    """Return the address by which this machine reaches one of its own servers."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

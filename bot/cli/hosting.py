@@ -45,7 +45,7 @@ async def _run_checks(settings: Settings) -> int:
         from bot.adapters import telegram
 
         token = settings.telegram_token.get_secret_value()
-        check = telegram.check_token(token, settings.web_url, settings.webhook, settings.proxy)
+        check = telegram.check_token(token, settings.lasting_address, settings.webhook, settings.proxy)
         verdicts.append(await _report("Telegram", check))
     if settings.web_url:
         from bot.adapters.web.doctor import check_web

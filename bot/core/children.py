@@ -23,6 +23,7 @@ _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NU
 _SECRETS = ("_TOKEN", "_DATABASE", "_SECRET", "_PROXY", "PGPASSWORD")
 _LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
 _NICENESS = 5
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 _PR_SET_PDEATHSIG = 1
 _KILLED = (-9, -15)
 
@@ -56,12 +57,11 @@ class Child:
     @classmethod
     async def start(cls, module: str, *arguments: str) -> Self:
         """Run one of our modules. It is given none of the bot's tokens or passwords."""
-        environment = {name: value for name, value in os.environ.items() if not name.endswith(_SECRETS)}
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", module, *arguments),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=environment | dict.fromkeys(_ONE_THREAD, "1"),
+            env=environment_without_secrets() | dict.fromkeys(_ONE_THREAD, "1"),
             creationflags=_LOW_PRIORITY,
         )
         return cls(process)
@@ -105,6 +105,7 @@ class Child:
 def serve(answer: Callable[[Any], object]) -> NoReturn:
     """In a child: answer the parent's requests until the parent ends."""
     _lower_priority()
+    end_with_parent()
     requests, answers = sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a library prints must not be taken for an answer.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -131,6 +132,16 @@ def describe(error: Exception) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split())[:300]
 
 
+def environment_without_secrets() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.endswith(_SECRETS)}
+
+
+def end_with_parent() -> None:
+    """In a child on Linux: be killed when the parent ends, since one that is stuck would never notice."""
+    if _LIBC:
+        _LIBC.prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+
 def _framed(message: object) -> bytes:
     data = pickle.dumps(message)
     return _LENGTH.pack(len(data)) + data
@@ -142,6 +153,3 @@ def _lower_priority() -> None:
     if sys.platform != "win32":
         with suppress(OSError):
             os.nice(_NICENESS)
-    if sys.platform == "linux":
-        # A child that is stuck in native code would never notice that its pipes have closed.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar, TypeVarTuple
 
 from bot.engine import Refusal
@@ -53,6 +53,18 @@ class Tasks:
         self.running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("%s failed", self._kind, exc_info=error)
+
+
+@asynccontextmanager
+async def in_background(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """Run a coroutine in the background until the block ends."""
+    task = asyncio.create_task(work)
+    try:
+        yield
+    finally:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
 
 
 async def in_thread(call: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:

@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 
 from bot.core.guests import is_guest
 from bot.core.people import Chat, OutOfReach, Person, platform_of
+from bot.core.web_address import WebAddress
 from bot.i18n.text import Text
 
 from .screen import Screen
@@ -138,7 +139,12 @@ class Threads(Protocol):
 class Platforms(dict[str, Platform]):
     """The platforms that are connected, by name."""
 
-    has_web_board = False
+    def __init__(self, web: WebAddress | None = None) -> None:
+        self.web = web or WebAddress()
+
+    @property
+    def has_web_board(self) -> bool:
+        return self.web.current is not None
 
     def is_rationed(self, chat: Chat) -> bool:
         """Whether this is a group whose members share a low rate limit."""

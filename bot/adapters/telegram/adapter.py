@@ -12,10 +12,13 @@ from yarl import URL
 from bot.adapters.network import BadToken, Unreachable
 from bot.adapters.receiving import ConnectionStatus, Inbox, Sharing
 from bot.core.people import Chat
+from bot.core.tasks import Tasks
+from bot.core.web_address import WebAddress
 from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler, Throttled
 
 from .commands import chat_of, command_of, greeting_of, is_present, press_of, register_commands
 from .comments import Discussions, deep_thread, topic_under
+from .menu_button import keep_menu_button
 from .platform import TelegramPlatform, TelegramReply
 from .sources import Poll, Webhook
 from .transport import BAD_TOKEN, failure, new_bot
@@ -39,11 +42,14 @@ class TelegramAdapter:
         sharing: Sharing | None = None,
         webhook: str | None = None,
         proxy: URL | None = None,
+        web: WebAddress | None = None,
     ) -> None:
         """With the public address of a `webhook` it does not poll: a web server must call `webhook.receive`."""
         self._handler = handler
         self._bot = new_bot(token, proxy)
-        self._platform = TelegramPlatform(self._bot, group_rate, private_rate)
+        self._web = web or WebAddress()
+        self._menu_button = Tasks("the menu button")
+        self._platform = TelegramPlatform(self._bot, group_rate, private_rate, self._web)
         self._discussions = Discussions(self._bot)
         self._sharing = sharing = sharing or Sharing()
         self._status = ConnectionStatus(handler, self.name, in_charge=sharing.is_alone or bool(webhook))
@@ -76,6 +82,7 @@ class TelegramAdapter:
     async def close(self) -> None:
         await self._stop_source()
         self._inbox.cancel()
+        self._menu_button.cancel()
         await self._source.close()
         await self._status.close()
         await self._platform.clear_notes()
@@ -124,6 +131,7 @@ class TelegramAdapter:
             self._connected = True
             log.info("Connected to Telegram as %s", self._bot.name)
             self._handler.connect(self._platform)
+            self._menu_button.start(keep_menu_button(self._bot, self._web))
 
     async def _take(self, updates: list[dict[str, Any]], patience: float) -> None:
         """Start on each update, and wait up to `patience` seconds for all to be stored."""

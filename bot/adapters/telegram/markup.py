@@ -10,6 +10,7 @@ from typing import Any
 from telegram import Bot
 
 from bot.core.people import Chat
+from bot.core.web_address import WebAddress
 from bot.i18n.direction import directed
 from bot.i18n.text import Span, Style, Text, plain
 from bot.messaging.platform import Outage
@@ -79,18 +80,24 @@ def keyboard(rows: Keyboard, button_fields: Callable[[MiniApp], dict[str, Any] |
 class MiniApps:
     """Makes the buttons that open the web board inside Telegram."""
 
-    def __init__(self, bot: Bot) -> None:
+    def __init__(self, bot: Bot, web: WebAddress) -> None:
         self._bot = bot
+        self._web = web
         self._refused = False
+
+    @property
+    def has_main_app(self) -> bool:
+        """Whether links may lead to the main Mini App. Only BotFather can move it, so it cannot follow a tunnel."""
+        return self._web.is_lasting and bool(self._bot.bot.has_main_web_app)
 
     def button_fields(self, chat: Chat, app: MiniApp) -> dict[str, Any] | None:
         """What such a button carries in this chat, or None if it is to be left out."""
         if self._refused:
             return None
         # Desktop and Web K keep a window for each link, but only one for all of a bot's `web_app` buttons.
-        if chat.private and not self._bot.bot.has_main_web_app:
+        if chat.private and not self.has_main_app:
             return {"web_app": {"url": app.address}}
-        query = f"startapp={app.start}" if self._bot.bot.has_main_web_app else f"start={app.payload}"
+        query = f"startapp={app.start}" if self.has_main_app else f"start={app.payload}"
         return {"url": f"https://t.me/{self._bot.username}?{query}"}
 
     @contextmanager

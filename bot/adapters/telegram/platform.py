@@ -9,6 +9,7 @@ from telegram import Bot, InputFile, InputMediaPhoto, LinkPreviewOptions, ReplyP
 
 from bot.core.people import Chat, Person
 from bot.core.tasks import Tasks
+from bot.core.web_address import WebAddress
 from bot.i18n.text import Text
 from bot.messaging.platform import DeliveryFailed, MessageGone, Outage, Request
 from bot.messaging.screen import Screen
@@ -43,9 +44,9 @@ class TelegramPlatform:
     shows_privately = False
     install_link = None
 
-    def __init__(self, bot: Bot, group_rate: float, private_rate: float) -> None:
+    def __init__(self, bot: Bot, group_rate: float, private_rate: float, web: WebAddress) -> None:
         self._bot = bot
-        self._apps = MiniApps(bot)
+        self._apps = MiniApps(bot, web)
         self._group_rate = group_rate
         self._private_rate = private_rate
         self._fading = Tasks("a fading note")

@@ -9,14 +9,14 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
-from bot.adapters.listener import MOST_ANONYMOUS, Listener, connections_allowed, count, trust
+from bot.adapters.listener import MOST_ANONYMOUS, Listener, connections_allowed, count, local_address, trust
 from bot.computer import Computer
 from bot.config import Settings
 from bot.core import health, profiles
 from bot.core.child_jobs import ChildJobs
 from bot.core.people import Profile
 from bot.core.store import StorageError, Store
-from bot.core.tasks import QueueFull
+from bot.core.tasks import QueueFull, in_background
 from bot.engine import Refusal
 from bot.features.match.actions import sign_ins
 from bot.i18n.language import language
@@ -29,6 +29,7 @@ from .protocol import Hello, Visitor
 from .serving import WebServer
 from .sign_in import Credentials, sign_in
 from .studies import Studies, StudyRequest, refusal_json
+from .tunnel import keep_tunnel
 
 LARGEST_BODY = 8192
 HEALTH = "nardbot web board"
@@ -54,14 +55,24 @@ class WebAdapter(WebServer):
         posts: Mapping[str, Handler],
     ) -> None:
         """Set up the server. `posts` are other adapters' handlers, by their path under the public address."""
-        assert settings.web_url
         super().__init__(store, Boards(store, Orders(store, computer, platforms)), *settings.web_listen)
         self._studies = Studies(store, computer, jobs)
-        self._address = settings.web_url
+        self._address = platforms.web
         self._files = Files()
-        self._headers = _security_headers(settings.web_url)
         self._posts = posts
         self._telegram_token = settings.telegram_token.get_secret_value() if settings.telegram_token else None
+
+    async def run(self) -> None:
+        """Serve until `close` is called, through a tunnel if the host has no lasting address."""
+        if self._address.is_lasting:
+            return await super().run()
+        async with in_background(self._keep_tunnel()):
+            return await super().run()
+
+    async def _keep_tunnel(self) -> None:
+        # Whatever else holds the port must never be put on the internet.
+        await self.listening.wait()
+        await keep_tunnel(local_address(self.host, self.port), self._address)
 
     def application(self) -> web.Application:
         app = web.Application(client_max_size=LARGEST_BODY)
@@ -89,10 +100,10 @@ class WebAdapter(WebServer):
         return f"The web board cannot listen on {self.host}:{self.port}: {reason}. Change NARDBOT_WEB_LISTEN."
 
     def on_listening(self) -> None:
-        log.info("the web board at %s is served from %s:%d", self._address, self.host, self.port)
+        log.info("the web board at %s is served from %s:%d", self._address.current or "a tunnel", self.host, self.port)
 
     async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update(self._headers)
+        response.headers.update(_security_headers(self._address.current))
         response.headers.setdefault("Cache-Control", "no-store")
 
     async def _page(self, request: web.Request) -> web.Response:
@@ -140,9 +151,9 @@ class WebAdapter(WebServer):
         return web.json_response({"token": token, "match" if isinstance(subject, int) else "study": subject})
 
 
-def _security_headers(address: str) -> dict[str, str]:
+def _security_headers(address: str | None) -> dict[str, str]:
     # Older Safaris do not count a socket to the page's own host as 'self'.
-    sockets = "ws" + "/".join(address.removeprefix("http").split("/")[:3])
+    sockets = "ws" + "/".join(address.removeprefix("http").split("/")[:3]) if address else ""
     return {
         "Content-Security-Policy": (
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "

@@ -6,12 +6,13 @@ from contextlib import AsyncExitStack
 import aiohttp
 from aiohttp import web
 
-from bot.adapters.listener import CannotListen, Listener
+from bot.adapters.listener import CannotListen, Listener, local_address
 from bot.adapters.network import connector
 from bot.config import Settings
 from bot.messaging.platform import CannotRun
 
 from .adapter import HEALTH
+from .tunnel import NOT_INSTALLED, find_program
 
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
 _MOST_CONNECTIONS = 128
@@ -23,6 +24,10 @@ async def check_web(settings: Settings) -> list[str]:
     Raises CannotRun if players could not reach a board. With the bot stopped, this listens in its place for a moment,
     so that the proxy or tunnel can still be tried.
     """
+    if settings.uses_tunnel:
+        if not (program := find_program()):
+            raise CannotRun(NOT_INSTALLED)
+        return [f"The bot will get its address from {program}, and a new one at each start."]
     address, (host, port) = settings.web_url, settings.web_listen
     assert address
     async with aiohttp.ClientSession(connector=connector(), timeout=_TIMEOUT) as client, AsyncExitStack() as stack:
@@ -30,13 +35,7 @@ async def check_web(settings: Settings) -> list[str]:
             expected = await _serve_probe(stack, host, port)
         except CannotListen as reason:
             expected = HEALTH
-            reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-            if (
-                await _fetch_health(
-                    client, f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}/health"
-                )
-                != HEALTH
-            ):
+            if await _fetch_health(client, f"{local_address(host, port)}/health") != HEALTH:
                 raise CannotRun(f"Cannot listen on {host}:{port}: {reason}. Change NARDBOT_WEB_LISTEN.") from None
         if (answer := await _fetch_health(client, f"{address}health")) != expected:
             raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/hosts/web-board.md.")

@@ -48,6 +48,15 @@ class Methods:
                 return self.rig.updates.webhook.set(params)
             case "getWebhookInfo":
                 return self.rig.updates.webhook.state()
+            case "getChatMenuButton":
+                return self.rig.menu_button
+            case "setChatMenuButton":
+                button = params["menu_button"]
+                need(
+                    button["type"] != "web_app" or button["web_app"]["url"].startswith("https:"), "invalid Web App URL"
+                )
+                self.rig.menu_button = button
+                return True
             case "getMyCommands":
                 return self.rig.commands.get(params.get("language_code", ""), [])
             case "setMyCommands":

@@ -28,6 +28,7 @@ class TelegramRig(Rig):
         self.group_limit, self.private_limit, self.overall_limit = group_limit, private_limit, overall_limit
         self.users, self.users_by_id, self.chats, self.chats_by_id = {}, {}, {}, {}
         self.has_main_web_app = False
+        self.menu_button = {"type": "commands"}
         self.commands = {}
         """The command list of each language."""
         self.updates, self._methods = Updates(self), Methods(self)

@@ -64,7 +64,7 @@ async def test_a_slow_group_is_not_offered_a_clock(world, alice):
     await alice.say("/play live")
     await alice.press("Live")
     assert "Relaxed" in alice.last.text
-    world.app.platforms.has_web_board = True
+    world.app.platforms.web.change("https://nard.example.org/")
     await alice.say("/play blitz")
     assert "Blitz" in alice.last.text
 

@@ -1,18 +1,24 @@
 """Deciding which of a match's messages are out of date, and making each a job for `commands.board_sync`."""
 
+import logging
+
 from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
-from bot.core.store import Transaction
+from bot.core.store import Store, Transaction
+from bot.core.web_address import WebAddress
 from bot.features.match.model.stored import StoredMatch
-from storage import matches
+from storage import StorageError, matches
 from storage.matches import ViewRow
 
 from .saving import Change, on_match_change
+
+log = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 20
 LONGEST_LAG = 120
 """A message follows a match that is being played on web boards when play pauses, and at least this often."""
 _TAKEN_UP_SECONDS = 5
+_TUNNEL_SECONDS = 15
 
 of_match = matches.views_of
 
@@ -77,6 +83,23 @@ async def request_redraw(tx: Transaction, view: ViewRow, *, at_leisure: bool = F
     wait = min(PAUSE_SECONDS, LONGEST_LAG - since_own_moment)
     # What has just fallen due may not have been taken up yet, and brisk play must not put it off.
     return await tx.make_due(job, tx.uptime + wait, postpone=since_own_moment > _TAKEN_UP_SECONDS)
+
+
+async def follow_web_address(store: Store, web: WebAddress) -> None:
+    """Have the boards drawn again whenever the address in their buttons changes, until cancelled."""
+
+    async def redraw(tx: Transaction) -> None:
+        for view in await matches.posted_views(tx.session):
+            await request_redraw(tx, view)
+
+    async for address in web.follow():
+        # A tunnel is usually back in seconds, and then one edit does for both changes.
+        if address is None and await web.changes_within(_TUNNEL_SECONDS):
+            continue
+        try:
+            await store.run(None, redraw)
+        except StorageError as error:
+            log.warning("boards get the new web address only with their next move: %s", error)
 
 
 async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:

@@ -51,6 +51,7 @@ class Views:
         self._platforms = platforms
         self._draw = draw
         self._offered: LRUCache[int, _Offered] = LRUCache(_REMEMBERED)
+        self._web_addresses: LRUCache[int, str | None] = LRUCache(_REMEMBERED)
 
     async def chat_of(self, subject: int) -> Chat | None:
         view = await matches.get_view(self._db, subject)
@@ -91,7 +92,7 @@ class Views:
     async def _next_request(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> Outcome:
         """Send the board, and retire an older copy in the same turn, since deleting counts against no rate limit."""
         sent = Outcome.NOTHING
-        if is_behind(view, stored):
+        if is_behind(view, stored) or self._has_old_address(view, stored):
             view, sent = await self._show(view, stored, sending), Outcome.SENT
         if view.stale_message:
             view = await self._retire(view, sending)
@@ -103,14 +104,22 @@ class Views:
             await sending.records.store(lambda session: matches.remove_view(session, view.id))
         return sent
 
+    def _has_old_address(self, view: ViewRow, stored: StoredMatch) -> bool:
+        """Whether its Open board may lead to an earlier tunnel, as any may after a restart."""
+        web = self._platforms.web
+        is_shown = stored.is_live and view.message is not None and not view.parked
+        return not web.is_lasting and is_shown and self._web_addresses.get(view.id, "") != web.current
+
     async def _show(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> ViewRow:
         """Post or edit the board. The time for its turn starts once it has got through."""
         chat, new = chat_of(view), view._replace(shown=stored.version)
+        web_address = self._platforms.web.current
         screen = await self._draw(await self._shown_game(view, stored, sending.short))
         if view.message is None:
             new = new._replace(message=await sending.sender.post(chat, screen), alert=None)
         else:
             await sending.sender.edit(chat, view.message, screen)
+        self._web_addresses[view.id] = web_address
         await _record(sending, view, new)
         if self._platforms[chat.platform].rate_limit(chat):
             steps = frozenset(button.step for row in screen.rows for button in row if button.step)

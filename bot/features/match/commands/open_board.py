@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.core.store import Store
+from bot.core.web_address import WebAddress
 from bot.engine import Refusal
 from bot.features.match.actions import sign_ins
 from bot.features.match.actions.saving import get_match
@@ -23,8 +24,12 @@ _LINK = "board-"
 class WebBoard(NamedTuple):
     """Where the web board is served, if it is."""
 
-    address: str | None
-    """The host's, ending in a slash. With none there is no web board."""
+    source: WebAddress
+
+    @property
+    def address(self) -> str | None:
+        """The present one, ending in a slash. With none there is no web board."""
+        return self.source.current
 
     def address_of(self, board: object) -> str:
         if self.address is None:

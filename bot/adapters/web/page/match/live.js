@@ -14,6 +14,16 @@ const PAUSED_MS = 1000;
  * @property {(message: Message) => void} [onMessage] each message, after the view has had it
  */
 
+/**
+ * What a board says while it has lost the bot. The public address may have changed, and then only a new link helps.
+ * @param {Catalogue} catalogue
+ * @param {string} [token] the local page has none
+ */
+function offlineText({ words }, token) {
+  if (!token) return words.offline;
+  return `${words.offline} ${token.startsWith("guest-") ? words.askForLink : words.reopen}`;
+}
+
 export class LiveMatch {
   /** @type {MatchView | null} */
   view = null;
@@ -27,7 +37,7 @@ export class LiveMatch {
   /**
    * @param {URL} address
    * @param {number} match
-   * @param {object} credentials
+   * @param {{token?: string, language?: string}} credentials
    * @param {Host} host
    */
   constructor(address, match, credentials, host) {
@@ -41,7 +51,7 @@ export class LiveMatch {
       },
       online: (online) => {
         const layout = this.view?.layout;
-        if (layout) setRichText(layout.offline, online ? [] : [layout.catalogue.words.offline]);
+        if (layout) setRichText(layout.offline, online ? [] : [offlineText(layout.catalogue, credentials.token)]);
         if (layout && !online) for (const panel of layout.panels) panel.suspendClock();
       },
     });
