@@ -29,7 +29,7 @@ from bot.formats import write_match
 from tests.chatrig import BotProcess, DiscordRig, TelegramRig
 from tests.live.crowd import Crowd
 from tests.live.installed import nardbot
-from tests.postgres import was_seen
+from tests.postgres import secret_file, was_seen
 
 DEADLINE = 3 / 6
 GAIN, RUNS, OVERLOAD = 1.3, 3, 2
@@ -72,6 +72,14 @@ def count(database, rows):
     return query(database, f"SELECT count(*) FROM {rows}")[0]
 
 
+def stored_events(database):
+    """Return a function that says whether an event is stored. Schema 8 had no secret to key events with."""
+    if Path(secret_file(database)).exists():
+        return was_seen(database)
+    stored = set(query(database, "SELECT event FROM seen"))
+    return lambda event: event in stored
+
+
 def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(share * len(values)))]
 
@@ -106,7 +114,7 @@ class Hall:
                 crowd.rig.run(crowd.settle(30), None)
         memory = process.memory_info().rss / 1e6
         print(f"{rate:g} taps a second: the main process took {busy:.0%} of a core, {memory:.0f} MB")
-        seen = was_seen(self.database)
+        seen = stored_events(self.database)
         held = [
             report(name, crowd, seen, drawn[crowd], overload)
             for name, crowd in zip(("Discord", "Telegram", "computer"), self.crowds, strict=True)

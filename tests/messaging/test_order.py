@@ -1,6 +1,7 @@
 """The way from a transaction to its chat: in order, once, and whatever becomes of the request."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -78,3 +79,27 @@ async def test_a_change_made_while_its_board_is_being_sent_is_sent_too(world, al
     await first
     await world.settle()
     assert ("8/5 6/5: press Done" in alice.board.text, alice.board.edits) == (True, before.edits + 2)
+
+
+async def test_an_overloaded_bot_confirms_every_tap_and_draws_only_the_last(world, alice, bob, monkeypatch):
+    async def keep_busy():
+        while True:
+            time.sleep(0.001)
+            await asyncio.sleep(0)
+
+    async def confirm(self, text, *, link=None):
+        await confirmed.put(text)
+
+    await start_match(alice, bob)
+    before, confirmed, taps = alice.board, asyncio.Queue(), []
+    monkeypatch.setattr("bot.core.tasks._LONGEST_YIELD_SECONDS", 600)
+    monkeypatch.setattr(Answer, "confirm", confirm)
+    world.patient, busy = False, asyncio.create_task(keep_busy())
+    for label in ("8→5", "6→5"):
+        taps.append(asyncio.create_task(alice.press(label, before)))
+        await confirmed.get()
+    assert alice.board == before
+    busy.cancel()
+    await asyncio.gather(*taps)
+    await world.settle()
+    assert ("8/5 6/5: press Done" in alice.board.text, alice.board.edits) == (True, before.edits + 1)
