@@ -12,6 +12,14 @@ async def erase_player(db: Session, player: str, username: str | None, private_c
     await ratings.lock(db, *(standing.community for standing in await ratings.standings_of(db, player)))
     for standing in await ratings.standings_of(db, player):
         await ratings.remove_standing(db, standing)
+    # A card's id may hold its sender's. One that has yet to show the ending is deleted once it has.
+    await db.run(
+        "DELETE FROM views WHERE stalled AND chat LIKE ?"
+        " AND match_id IN (SELECT id FROM matches WHERE player0 = ? UNION SELECT id FROM matches WHERE player1 = ?)",
+        "telegram:~%",
+        player,
+        player,
+    )
     # A match that nobody else played goes too, unless a group's message still has to show that it ended.
     await db.run(
         "DELETE FROM matches WHERE player0 = ? AND player1 IS NULL"

@@ -15,6 +15,7 @@ LOCAL = "local"
 WEB_EVENT = "web:"
 """Begins the id of whatever is done on a web board."""
 
+_VISITED = "~"
 _LONGEST_NAME = 32
 # The joiners of Persian and of emoji, the tags of a flag such as Scotland's, and emoji newer than this Python.
 _SPELLING = re.compile("[\u200c\u200d\U000e0020-\U000e007f\U0001f000-\U0001faff]")
@@ -55,6 +56,13 @@ class Chat:
     """The community's own language, where the platform has one."""
     parent: str = field(default="", compare=False)
     """The id of a thread's channel. Only a request knows it."""
+    card: str = field(default="", compare=False)
+    """In a visited chat, the message that was pressed, if everyone there sees it. Only a request knows it."""
+
+    @classmethod
+    def visited(cls, platform: str, chat_id: str, card: str = "", language: str | None = None) -> "Chat":
+        """Return a chat that the bot is not in. Its id is marked, since it may equal another chat's."""
+        return cls(platform, _VISITED + chat_id, _VISITED + chat_id, language=language, card=card)
 
     @classmethod
     def stored(cls, key: str, topic: str, community_key: str) -> "Chat":
@@ -69,6 +77,16 @@ class Chat:
     @property
     def private(self) -> bool:
         return not self.community
+
+    @property
+    def is_visited(self) -> bool:
+        """Whether the bot is absent, and so can post nothing unprompted. A match there has one message, its card."""
+        return self.id.startswith(_VISITED)
+
+    @property
+    def ladder_key(self) -> str:
+        """The community whose ratings count here. A visited chat uses the bot-wide ones."""
+        return "" if self.is_visited else self.community_key
 
     @property
     def key(self) -> str:

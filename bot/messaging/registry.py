@@ -34,6 +34,8 @@ class ButtonType:
     """Whether it is a menu's, and so also carries whose menu that is."""
     on_board: bool = False
     """Whether it is under a match's own message. Its first field is then the match."""
+    on_card: bool = False
+    """Whether it can stand on a card although it is not `on_board`."""
 
     def __post_init__(self) -> None:
         if BUTTON_TYPES.setdefault(self.code, self) is not self:
@@ -145,6 +147,10 @@ after_command = Hook[Handler]()
 """Each takes the context, once a command has been answered."""
 after_refused_tap = Hook[Handler]()
 """Each takes the actor and the match, once a tap on its board has been refused."""
+before_card_tap = Hook[Handler]()
+"""Each takes the actor and the match, before a tap on its card is handled."""
+card_suggesters = Hook[Handler]()
+"""Each takes a profile, what is typed after the bot's name, and whom it replies to, and returns `Offer`s."""
 play_suggesters = Hook[Handler]()
 """Each takes a player's id, the chat and what is typed, and returns plays that complete `/move`."""
 

@@ -12,8 +12,10 @@ from bot.core.store import Repeated, StorageError, Store
 from bot.core.tasks import too_fast
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
+from bot.i18n.text import Text
 
 from . import chats, registry
+from .appearance import appearance_of
 from .context import Context, note_unused, split_unused_words
 from .flood import FloodGuard
 from .notice_sync import Notices
@@ -21,6 +23,7 @@ from .notices import NOTICE_WORK
 from .outbox import Outbox
 from .platform import Command, DeliveryFailed, Platform, Platforms, Press, Reply, Request, quietly
 from .registry import with_services
+from .screen import Offer
 from .sync import Answer, Messages, MessageSync
 
 log = logging.getLogger(__name__)
@@ -47,6 +50,8 @@ class Router:
         self._text_takers = [with_services(each, self._services) for each in registry.text_takers]
         self._after_command = [with_services(each, self._services) for each in registry.after_command]
         self._after_refused_tap = [with_services(each, self._services) for each in registry.after_refused_tap]
+        self._before_card_tap = [with_services(each, self._services) for each in registry.before_card_tap]
+        self._card_suggesters = [with_services(each, self._services) for each in registry.card_suggesters]
         self._play_suggesters = [with_services(each, self._services) for each in registry.play_suggesters]
         # Notices come first, so that after a restart a board's buttons are still its chat's last message.
         self._messages: dict[str, Messages] = {NOTICE_WORK: Notices(store, self._bind(registry.NOTICE_SCREENS))}
@@ -125,6 +130,11 @@ class Router:
                 return await self._run_command(ctx, request)
             button_type, fields = registry.parse_token(request.token, request.person.id)
             pressed_match = int(fields[0]) if button_type.on_board else None
+            if ctx.chat.card and not (button_type.on_board or button_type.on_card or ctx.platform.shows_privately):
+                raise registry.unknown_button()  # Such a card shows only a match, so this is forged.
+            if ctx.chat.card and pressed_match is not None:
+                for handler in self._before_card_tap:
+                    await handler(ctx.actor, pressed_match)
             await self._buttons[button_type](ctx, *fields)
         except Refusal as refusal:
             await ctx.note(ctx.t.refusal(refusal))
@@ -153,6 +163,20 @@ class Router:
         with suppress(StorageError):
             return [play for suggest in self._play_suggesters for play in await suggest(person.id, chat, typed)]
         return []
+
+    async def suggest_cards(self, person: Person, typed: str, other: Person | None) -> list[Offer] | Text:
+        profile = Profile(person.id, tidy_name(person.name), client_language=person.language)
+        try:
+            if person.anonymous:
+                raise Refusal("You are writing anonymously, so I cannot tell who you are. Write under your own name.")
+            if not await self.flood.admit(person.id):
+                raise too_fast()
+            profile = await profiles.profile_of(self._store, person)
+            return [offer for suggest in self._card_suggesters for offer in await suggest(profile, typed, other)]
+        except Refusal as refusal:
+            return appearance_of(profile).t.refusal(refusal)
+        except StorageError as error:
+            return appearance_of(profile).t.refusal(health.refusal_for(error))
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
         await chats.move_chat(self._store, chat, new_id, self._platforms[chat.platform].address_of)

@@ -43,6 +43,8 @@ class Button(NamedTuple):
     """The source and target of a step, in the mover's numbering."""
     app: MiniApp | None = None
     """What it opens instead of being pressed, on a platform that has Mini Apps."""
+    share: str | None = None
+    """The code of the invitation that it sends to a chat of the player's choice, on a platform that can."""
 
 
 Keyboard = tuple[tuple[Button, ...], ...]
@@ -56,6 +58,8 @@ class Picture:
     alt: str
     scene: Scene | None = None
     """What a board was drawn from."""
+    address: str | None = None
+    """Where a card's picture can be fetched."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +94,14 @@ class Screen:
         if not runs_right_to_left(self.text):
             return self.rows
         return tuple(tuple(each._replace(label=directed_label(each.label)) for each in row) for row in self.rows)
+
+
+class Offer(NamedTuple):
+    """A card that a player can send to any chat, with the two lines that stand for it in a list."""
+
+    title: str
+    detail: str
+    screen: Screen
 
 
 def in_rows(items: Sequence[_Item], width: int) -> tuple[tuple[_Item, ...], ...]:

@@ -64,30 +64,35 @@ def _topic(message: Message) -> str:
     return topic_under(quoted.message_id) if quoted and (quoted.is_automatic_forward or is_ours) else ""
 
 
-def _person(user: User, bot: Bot) -> Person:
+def person_of(user: User, bot: Bot) -> Person:
     name = tidy_name(user.full_name)
     return Person(f"telegram:{user.id}", name, user.username, user.language_code, user.is_bot, user.id == bot.id)
 
 
-def _author(message: Message, bot: Bot) -> Person | None:
+def author_of(message: Message, bot: Bot) -> Person | None:
     if message.from_user is None:
         return None
     if message.sender_chat:
         return Person(f"telegram:{message.from_user.id}", tidy_name(message.sender_chat.title or ""), anonymous=True)
-    return _person(message.from_user, bot)
+    return person_of(message.from_user, bot)
 
 
 def press_of(query: CallbackQuery, bot: Bot) -> Press | None:
+    person = person_of(query.from_user, bot)
+    if card := query.inline_message_id:
+        visited = Chat.visited("telegram", query.chat_instance, card)
+        return Press(f"telegram:{query.id}", person, visited, card, query.data or "")
     if query.message is None:
         return None
     chat = chat_of(query.message.chat, query.message)
-    person = _person(query.from_user, bot)
     return Press(f"telegram:{query.id}", person, chat, str(query.message.message_id), query.data or "")
 
 
 def command_of(message: Message, bot: Bot) -> Command | None:
     """Convert a message to a command. None if it is not meant for the bot."""
-    person, chat = _author(message, bot), chat_of(message.chat, message)
+    if message.via_bot and message.via_bot.id == bot.id:
+        return None  # It is one of the bot's own cards.
+    person, chat = author_of(message, bot), chat_of(message.chat, message)
     other, text = _cut_mention(message, bot)
     if person is None or message.is_automatic_forward or (asked := _asked(message, text.strip(), chat, bot)) is None:
         return None
@@ -99,7 +104,7 @@ def command_of(message: Message, bot: Bot) -> Command | None:
         # Every message in a topic looks like a reply to its opening, and every comment to its post.
         quoted = None
     # Under privacy mode people reply to the bot just to be heard, so that names nobody.
-    if other is None and quoted and "@" not in words and (author := _author(quoted, bot)) and not author.is_us:
+    if other is None and quoted and "@" not in words and (author := author_of(quoted, bot)) and not author.is_us:
         other = author
     upload = _upload(message, bot)
     if upload is None and quoted and (quoted.document or other):  # our own pictures are boards, not uploads
@@ -156,7 +161,7 @@ def _cut_mention(message: Message, bot: Bot) -> tuple[Person | None, str]:
         words = units[start:end].decode("utf-16-le", "replace")
         is_us = entity.type == MessageEntity.MENTION and words.lower() == bot.name.lower()
         if user := bot.bot if is_us else entity.user:
-            return _person(user, bot), (units[:start] + units[end:]).decode("utf-16-le", "replace")
+            return person_of(user, bot), (units[:start] + units[end:]).decode("utf-16-le", "replace")
     return None, text
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cachetools import LRUCache
 
 from bot.core import profiles
-from bot.core.people import Profile
+from bot.core.people import Chat, Profile
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
@@ -15,7 +15,7 @@ from bot.i18n.text import user_text
 from bot.messaging import registry
 from bot.messaging.context import Context
 from bot.messaging.menus import cancel_button
-from bot.messaging.platform import Command, DeliveryFailed
+from bot.messaging.platform import ChatClosed, Command, DeliveryFailed
 from bot.messaging.registry import ButtonType, button, command
 from bot.messaging.screen import Button, Screen, Tone, in_rows
 
@@ -95,7 +95,7 @@ async def set_language(ctx: Context, code: str, *, store: Store) -> None:
 
 
 @command("forget", N_("Delete my data"), order=160)
-async def ask_to_forget(ctx: Context, command: Command) -> None:
+async def ask_to_forget(ctx: Context, command: Command | None = None) -> None:
     text = ctx.t.text(
         "{name}, delete everything that I know about you? Your unfinished matches will be conceded, and your name, "
         "settings, ratings and reviews erased in every chat. Your opponents keep their own results. "
@@ -110,6 +110,8 @@ async def ask_to_forget(ctx: Context, command: Command) -> None:
 async def forget(ctx: Context, *, store: Store) -> None:
     try:
         private = ctx.chat if ctx.chat.private else await ctx.platform.private_chat(ctx.actor.id)
+    except ChatClosed:
+        private = Chat(ctx.chat.platform, ctx.actor.id)  # They can have none, so no row names this one.
     except DeliveryFailed:
         raise Refusal("I could not look up our private chat, so nothing was deleted. Please try again there.") from None
     boards = await actions.forget(store, ctx.actor, private)

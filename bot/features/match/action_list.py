@@ -125,6 +125,8 @@ class MatchAction:
     order: int
     for_both: bool
     depends_on: Callable[[SeatState], object] | None
+    posts: bool
+    """Whether a chat's tap on it is answered by a new message."""
 
     def is_offered(self, at: SeatState) -> bool:
         return any(self.offer(at))
@@ -164,7 +166,17 @@ def match_action(
     def register(perform: _Perform) -> _Perform:
         _, *field_names = inspect.signature(perform).parameters
         action = MatchAction(
-            name or button.code, button, placement, offer, perform, tuple(field_names), row, order, for_both, depends_on
+            name or button.code,
+            button,
+            placement,
+            offer,
+            perform,
+            tuple(field_names),
+            row,
+            order,
+            for_both,
+            depends_on,
+            own_chat_handler or button.owned,
         )
         insort(MATCH_ACTIONS, action, key=lambda each: each.order)
         if not own_chat_handler:

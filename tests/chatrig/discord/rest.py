@@ -20,6 +20,7 @@ class Interaction:
     at: float
     source: Post | None = None
     original: Post | None = None
+    follow_ups: int = 0
     result: Result = field(default_factory=Result)
     id: str = field(default_factory=snowflake)
 
@@ -68,6 +69,11 @@ class Rest:
                 return {"url": rig.gateway.url, "shards": rig.advised_shards, "session_start_limit": limit}
             case "PUT", ["applications", _, "commands"]:
                 check_commands(body)
+                installs = rig.application.get("integration_types_config", {"0": {}})
+                need(
+                    all(str(kind) in installs for spec in body for kind in spec.get("integration_types", ())),
+                    "an install",
+                )
                 entry_points = [[spec for spec in each if spec.get("type") == 4] for each in (rig.commands, body)]
                 if entry_points[0] and not any(spec.get("handler") for spec in entry_points[1]):
                     raise Refused(400, "You cannot remove this app's Entry Point command in a bulk update", code=50240)
@@ -82,7 +88,7 @@ class Rest:
         channel = self.rig.chats_by_id.get(channel_id)
         if channel is None:
             raise Refused(404, "Unknown Channel", 10003)
-        if "view" in channel.deny or channel.hidden:
+        if "view" in channel.deny or channel.hidden or channel.installer:
             raise Refused(403, "Missing Access", 50001)
         if files and "attach" in channel.deny:
             raise Refused(403, "Missing Permissions", 50013)
@@ -131,6 +137,7 @@ class Rest:
         interaction.original, interaction.result.callback_type = post, kind
         interaction.result.acknowledge()
         about = {"id": interaction.id, "type": interaction.kind} | ({"response_message_id": post.id} if post else {})
+        about["response_message_ephemeral"] = bool(post and post.only_for)
         shown = {"message": post.wire(self.rig.url)} if kind in (MESSAGE, UPDATE) else {}
         return {"interaction": about, "resource": {"type": kind} | shown}
 
@@ -145,10 +152,14 @@ class Rest:
     def _follow_up(self, interaction, body, files):
         if interaction.original and interaction.original.flags & LOADING:
             return self._touch("PATCH", interaction.original, body, files)
+        interaction.follow_ups += 1
+        if interaction.channel.installer and interaction.follow_ups > 5:
+            raise Refused(400, "This interaction has hit the maximum number of follow up messages", 40094)
         return self._create(interaction.channel, body, files, interaction).wire(self.rig.url)
 
     def _create(self, channel, body, files, interaction=None):
         post = Post(channel, (body.get("flags") or 0) & ~(0 if interaction else EPHEMERAL), interaction)
+        post.flags |= 0 if channel.external_apps else EPHEMERAL
         post.change(body, files)
         if not post.only_for:
             post.notify(body.get("allowed_mentions"), self.rig.users_by_id)

@@ -64,6 +64,11 @@ class DiscordRig(Rig):
         return self.chats[name]
 
     @on_loop
+    def visited(self, name, installer, server=False, **settings):
+        """Create a DM between people, or a channel of a server that lacks the bot."""
+        return self._add(Channel(name, snowflake() if server else None, installer=self.user(installer), **settings))
+
+    @on_loop
     def threads(self, chat):
         """Those that the bot has opened in a channel, oldest first."""
         return [each for each in self.chats.values() if each.title and each.parent.name == chat]
@@ -121,9 +126,12 @@ class DiscordRig(Rig):
 
     @on_loop
     def _command(self, kind, user, chat, name, options):
-        if not self.user(user).shares_server:
+        installer = self.chat(chat).installer
+        if not (installer or self.user(user).shares_server):
             raise ValueError(f"{user} shares no server with the bot, and so sees none of its commands")
         spec = {spec["name"]: spec for spec in self.commands}[name]
+        if installer and not (installer.name == user and 1 in spec["integration_types"] and 2 in spec["contexts"]):
+            raise ValueError(f"{user} does not see /{name} in {chat}")
         declared = {option["name"]: option for option in spec["options"]}
         if missing := [key for key, option in declared.items() if option.get("required") and key not in options]:
             raise ValueError(f"required options missing: {missing}")
@@ -171,6 +179,11 @@ class DiscordRig(Rig):
             event |= {"guild_id": channel.guild, "guild_locale": channel.locale or "en-US"}
         else:
             event["user"] = user.wire()
+        if channel.installer:
+            event |= {
+                "context": 0 if channel.guild else 2,
+                "authorizing_integration_owners": {"1": channel.installer.id},
+            }
         if source:
             event["message"] = source.wire(self.url)
         self._last_interaction, interaction.result.event = event, interaction.id

@@ -65,6 +65,10 @@ class Channel:
     joined: bool = False
     old_edit_wait: float = 0
     """If set, the allowance for editing messages over an hour old is spent, for this long."""
+    installer: User | None = None
+    """Makes this a chat that the bot is not in, and names who has it on their account. With no guild it is a DM."""
+    external_apps: bool = True
+    """Without that permission, every answer there is ephemeral."""
     archived: bool = False
     locked: bool = False
     id: str = field(default_factory=snowflake)
@@ -79,6 +83,8 @@ class Channel:
         return self.private and not self.joined
 
     def wire(self):
+        if self.installer and not self.guild:
+            return {"id": self.id, "type": 1, "recipients": [self.installer.wire()]}
         if self.recipient:
             return {"id": self.id, "type": 1, "recipients": [self.recipient.wire()]}
         channel = {"id": self.id, "type": 0, "guild_id": self.guild, "name": self.name, "position": 0}

@@ -43,7 +43,7 @@ _OPTIONS = (
     Option("rated", N_("Whether it counts for the ratings"), "flag"),
 )
 
-REMATCH = ButtonType("rematch", "n")
+REMATCH = ButtonType("rematch", "n", on_card=True)
 
 
 @command(

@@ -114,9 +114,8 @@ async def _advance_timer(job: Job, due: Due | None, private: Chat | None, tx: Tr
         await _wait(stored, _RECHECK_SECONDS, tx)  # for its room
     elif private and _needs_private_chat(stored, shown):
         await views.add(tx, stored, private, _alerted(stored), alert=_alerted(stored))
-        stored = await save_match(
-            tx, stored, replace(stored, place=Place.PRIVATE, due=due._replace(version=stored.version))
-        )
+        place = stored.place if stored.chat.is_visited else Place.PRIVATE
+        stored = await save_match(tx, stored, replace(stored, place=place, due=due._replace(version=stored.version)))
         await _wait(stored, 0, tx)
     elif due.timer is Timer.EXPIRE:
         await (_expire(tx, stored) if due.at <= tx.uptime else _wait(stored, 0, tx))
@@ -131,7 +130,7 @@ async def _advance_timer(job: Job, due: Due | None, private: Chat | None, tx: Tr
         # Their tournament is counting down already, so the turn's own warning waits until they have come.
         await _wait(stored, MINUTE, tx)
     else:
-        await _alert(tx, await save_match(tx, stored, _next_stage(stored, due, tx.uptime)), shown)
+        await _alert(tx, await save_match(tx, stored, _next_stage(stored, due, tx.uptime, tx.now)), shown)
 
 
 async def _wait(stored: StoredMatch, seconds: float, tx: Transaction) -> None:
@@ -150,12 +149,14 @@ async def _expire(tx: Transaction, stored: StoredMatch) -> None:
         await save_match(tx, stored, stored.cancelled(EndReason.EXPIRED, tx.now))
 
 
-def _next_stage(stored: StoredMatch, due: Due, now: float) -> StoredMatch:
+def _next_stage(stored: StoredMatch, due: Due, now: float, wall: float) -> StoredMatch:
     """Return the match after its timer has run out: with the next timer, or lost on time."""
     pace = pace_of(stored)
     match due.timer:
         case Timer.REMIND:
             timer, at = Timer.WARN, due.at + pace.warn - first_reminder(stored)
+        case Timer.WARN if stored.untimed:
+            return stored.cancelled(EndReason.ABANDONED, wall)
         case Timer.WARN:
             timer, at = Timer.TIME_UP, now + pace.limit - pace.warn
         case Timer.TIME_UP if not stored.level:
@@ -183,6 +184,7 @@ async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> 
     reached = views.serving(shown, seat)
     for view in reached:
         await views.repost(tx, view, alert=seat)
+    reached = [view for view in reached if not views.chat_of(view).is_visited]
     if _needs_private_chat(stored, shown):
         await tx.make_due(Job(DEADLINE_WORK, stored.id))
     elif not reached and stored.timer is Timer.TIME_UP:
@@ -206,6 +208,8 @@ def _alerted(stored: StoredMatch) -> int:
 def _needs_private_chat(stored: StoredMatch, shown: list[ViewRow]) -> bool:
     """Whether the latest alert has no chat to go to, and the player's private one is untried."""
     seat = _alerted(stored)
-    if not (_follows_an_alert(stored) or stored.timer is Timer.FLAG) or views.serving(shown, seat):
+    # A card shows whose turn it is, which is enough for a game clock, but it notifies nobody.
+    notifying = [view for view in shown if stored.timer is Timer.FLAG or not views.chat_of(view).is_visited]
+    if not (_follows_an_alert(stored) or stored.timer is Timer.FLAG) or views.serving(notifying, seat):
         return False
     return not any(view.seat == seat and not view.community for view in shown)

@@ -23,7 +23,10 @@ from .turns import match_here
 
 @command("resign", N_("Resign the game or concede the match"), order=40)
 async def resign_menu(ctx: Context, command: Command, *, store: Store) -> None:
-    stored = await match_here(ctx, store)
+    await ask_to_resign(ctx, store, await match_here(ctx, store))
+
+
+async def ask_to_resign(ctx: Context, store: Store, stored: StoredMatch) -> None:
     if stored.between_games and not stored.counts_down:
         raise Refusal("No game is in progress. Press End session under the board, or find it with /board.")
     seat = stored.seat_of(ctx.actor.id)

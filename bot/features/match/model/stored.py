@@ -63,6 +63,9 @@ class EndReason(StrEnum):
     HINTED = "hinted"
     FRIENDLY = "friendly"
     PAIR_GAIN = "pair-gain"
+    UNTIMED = "untimed"
+    ABANDONED = "abandoned"
+    """Nobody moved for a month in a match with no time limit."""
     OUT_OF_REACH = "out-of-reach"
     """A player's platform stayed down."""
     NO_SHOW = "no-show"
@@ -155,6 +158,8 @@ class StoredMatch:
     """Who alone may accept: a player's id, or a lower-case @username."""
     code: str | None = None
     friendly: bool = False
+    untimed: bool = False
+    """Whether it began where the bot could not warn both players. It then has no time limit, and is not rated."""
     hinted: bool = False
     lesson: Lesson | None = None
     """Set in a guided game."""

@@ -29,6 +29,7 @@ PACES |= dict.fromkeys(TIME_CONTROLS, PACES["live"])
 _AGAINST_THE_COMPUTER = Pace(remind=27 * DAY, warn=27 * DAY, limit=30 * DAY, challenge=30 * DAY)
 _QUEUE_SECONDS = 15 * MINUTE
 """The queue is for a game now, so nobody is left in it for long."""
+_ABANDONED = 30 * DAY
 _CLOCK_CHECK_SECONDS = 10
 COUNTDOWN_SECONDS = 15
 """Between the games of a clocked match."""
@@ -39,6 +40,8 @@ def pace_of(stored: StoredMatch) -> Pace:
     """Return a match's time limits. Those against the computer are long."""
     if stored.is_waiting and stored.origin is Origin.QUEUE:
         return PACES[stored.pace]._replace(challenge=_QUEUE_SECONDS)
+    if stored.untimed:
+        return PACES[stored.pace]._replace(warn=_ABANDONED, limit=_ABANDONED)
     return _AGAINST_THE_COMPUTER if stored.level else PACES[stored.pace]
 
 
@@ -49,6 +52,8 @@ def first_reminder(stored: StoredMatch) -> int:
 
 def next_clock(new: StoredMatch, now: float) -> Clock | None:
     """The game clock after a change. It starts only when the turn has been got out, so the computer's never does."""
+    if new.untimed:
+        return None
     if new.clock:
         return new.clock.stopped(now) if new.has_ended else new.clock.following(new.match, now)
     return Clock.new(TIME_CONTROLS[new.pace], new.match) if new.is_live and new.pace in TIME_CONTROLS else None

@@ -87,6 +87,8 @@ def cancelled_text(stored: StoredMatch, t: Language) -> Text:
         return t.text("This match was stopped at its deadline, and is rated as a win for whoever was ahead.")
     if has_counted_games(stored):
         return t.text("This session is cancelled. The games that were finished still count.")
+    if stored.end_reason is EndReason.ABANDONED:
+        return t.text("This match is cancelled: nobody moved for a month.")
     if stored.end_reason is EndReason.OUT_OF_REACH:
         return t.text("This match is cancelled, unrated: a player could not be reached for two weeks.")
     if stored.end_reason is EndReason.NO_SHOW:
@@ -102,15 +104,19 @@ def cancelled_text(stored: StoredMatch, t: Language) -> Text:
 def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     """Return the lines under the recap: the result, or else what must be done now."""
     t, stored, snapshot = shown_game.t, shown_game.stored, shown_game.snapshot
-    if result := snapshot.match.game.result:
+    if (result := snapshot.match.game.result) and not (shown_game.parked and stored.is_live):
         return _ending(shown_game, result, names)
     if stored.status is Status.CANCELLED:
         return [cancelled_text(stored, t)]
+    if shown_game.parked and shown_game.chat.is_visited:
+        return [t.text("Play on your own boards. The score shows here."), *untimed_lines(stored, t)]
     if shown_game.parked and stored.place is Place.SHARED:
         return [t.text("This match is played in a thread of its own. Its result will be posted here.")]
     if shown_game.parked:
         return [t.text("This match continues in private chats. Its result will be posted here.")]
     said = []
+    if (previous := shown_game.previous) and previous.game.result:
+        said.append(t.text("Last game: {outcome}", outcome=outcome_line(previous, previous.game.result, names, t)))
     if not stored.lesson and any(isinstance(happening.event, Opened) for happening in snapshot.recap):
         said += _cube_limits(snapshot.match, names, t)
     chosen = any(
@@ -119,9 +125,15 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     )
     if snapshot.match.number == 1 and not chosen:
         said.append(commitment_text(stored.dice.seed))
+    if not all(seat.has_moved or stored.is_computer(number) for number, seat in enumerate(stored.seats)):
+        said += untimed_lines(stored, t)
     for line in lesson_lines(shown_game):
         said += [(), line, ()] if said and said[-1] else [line, ()]
     return [*said, *_turn_lines(shown_game, names)]
+
+
+def untimed_lines(stored: StoredMatch, t: Language) -> list[Text]:
+    return [t.text("Unrated, with no clock: I cannot remind you here.")] if stored.untimed else []
 
 
 def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Text]:
@@ -263,6 +275,8 @@ def _ratings(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     match shown_game.stored.end_reason if shown_game.snapshot.match.number == shown_game.stored.match.number else None:
         case EndReason.FRIENDLY:
             return [t.text("Unrated: it was a friendly.")]
+        case EndReason.UNTIMED:
+            return untimed_lines(shown_game.stored, t)
         case EndReason.PAIR_GAIN:
             return [t.text("Unrated: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)]
         case EndReason.BARELY_BEGUN:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.core.people import Chat
+from bot.engine import Match
 from bot.features.match.model.rows import RatedResult
 from bot.features.match.model.snapshot import Snapshot
 from bot.features.match.model.stored import StoredMatch
@@ -35,6 +36,10 @@ class ShownGame:
     """Whether its buttons have to last a whole turn, because its steps may not be drawn."""
     plates: tuple[str, str] | None = None
     """The names for its picture, if they may differ from the seats'."""
+    previous: Match | None = None
+    """On a card, where no message stays as a game's record: how the game before this one ended."""
+    picture_name: str | None = None
+    """On a card: the name under which the web server has its picture."""
 
     @property
     def t(self) -> Language:

@@ -30,7 +30,7 @@ async def rate_result(tx: Transaction, change: Change) -> None:
     if end_reason := await _why_unrated(tx.session, stored, winner, tx.now):
         await save_match(tx, stored, replace(stored, end_reason=end_reason))
     elif winner is not None:
-        await stored_ratings.lock(tx.session, stored.chat.community_key)
+        await stored_ratings.lock(tx.session, stored.chat.ladder_key)
         await _rate(tx.session, stored, winner, tx.now)
 
 
@@ -39,7 +39,7 @@ async def rate_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> Stor
     await tx.lock_players(*stored.players)
     if await _why_unrated(tx.session, stored, winner, tx.now):
         return stored
-    await stored_ratings.lock(tx.session, stored.chat.community_key)
+    await stored_ratings.lock(tx.session, stored.chat.ladder_key)
     await _rate(tx.session, stored, winner, tx.now)
     return await save_match(tx, stored, replace(stored, rated_at_deadline=True))
 
@@ -63,6 +63,8 @@ async def _why_unrated(db: Session, stored: StoredMatch, winner: int | None, now
     first, second = stored.players
     if stored.friendly:
         return EndReason.FRIENDLY
+    if stored.untimed:
+        return EndReason.UNTIMED
     is_no_show = stored.has_ended and winner is not None and 1 - winner in stored.absent
     if is_no_show or (has_barely_begun(stored) and await _is_free_loss(db, stored, winner, now)):
         return EndReason.BARELY_BEGUN
@@ -106,7 +108,7 @@ async def _rate(db: Session, stored: StoredMatch, winner: int, now: float) -> No
     paid = match.game.result.points if match.game.result else match.game.cube.value
     length, stakes = tally.length, min(paid, _MOST_POINTS) if match.length == SINGLE_GAME else 1
 
-    ladder = Ladder(stored.chat.community_key, match.variant.name, stored.level or "")
+    ladder = Ladder(stored.chat.ladder_key, match.variant.name, stored.level or "")
     before = [
         (player and await stored_ratings.get_standing(db, ladder, player)) or Standing(*ladder, "", START)
         for player in people

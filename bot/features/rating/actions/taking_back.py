@@ -42,7 +42,7 @@ async def take_back(tx: Transaction, match_id: int, chat: Chat) -> bool:
     stored = await get_match(tx, match_id)  # With its players locked, it cannot end or be taken back meanwhile.
     if not has_standing_result(stored):
         return False
-    await ratings.lock(tx.session, stored.chat.community_key)
+    await ratings.lock(tx.session, stored.chat.ladder_key)
     corrections: dict[int, tuple[int, float, float]] = {}
     for result in await ratings.results_of_all_games(tx.session, match_id):
         rating = await _remove(tx.session, result, await tally_of(tx.session, stored, result.game_number))
