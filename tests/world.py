@@ -169,7 +169,8 @@ class SimpleComputer:
     """Plays at random, takes every double and accepts no resignation, with no worker process."""
 
     def __init__(self):
-        self.failure = self.refusal = None
+        self.failure = self.refusal = self.prepared = None
+        self.compiling = False
         self._random = Random(1)
 
     async def start(self):
@@ -177,6 +178,12 @@ class SimpleComputer:
 
     async def close(self):
         pass
+
+    def prepare(self, variant):
+        self.prepared = variant
+
+    def is_compiling(self, variant):
+        return self.compiling
 
     async def unavailable(self, variant):
         return self.refusal

@@ -6,9 +6,9 @@ The engines run in worker processes. Importing this package loads none of them, 
 from .advice import Hint
 from .client import Computer, EngineStatus, Readiness
 from .engines import Engine, Level
+from .process import ComputerFailed
 from .prospects import Chances, CubeAdvice, Prospects, RankedPlay
 from .review import Mistake, Moment, Performance, Review
-from .supervisor import ComputerFailed
 
 __all__ = [
     "Chances",

@@ -2,21 +2,25 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from enum import StrEnum
 from importlib.util import find_spec
-from typing import Literal, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
+from bot.core.memory import memory_limit
 from bot.core.tasks import PlayerQueues
 from bot.engine import Event, Match, Play, Record, Refusal, Variant
 
 from . import advice
 from .analysis import ReviewBuilder, examine
 from .engines import GAMES, Engine, Job, Level, engines_for
+from .process import ComputerFailed, EngineProcess, cannot_run
 from .review import Review
-from .supervisor import ComputerFailed, Priority, Supervisor, cannot_run
+from .supervisor import Priority, Supervisor
 
 Result = TypeVar("Result")
+
+_ROOM_FOR_TWO_ENGINES = 800 * 10**6
 
 
 class Readiness(StrEnum):
@@ -37,27 +41,44 @@ class EngineStatus(NamedTuple):
 
 
 class Computer:
-    """Plays, hints and reviews. Each engine has a worker process, so one's compiling or crash never delays the other.
+    """Plays, hints and reviews. An engine's worker process starts when it is about to be wanted, and leaves when idle.
 
     Turns go before hints, and hints before reviews. A worker that dies or hangs is restarted and asked again; if that
-    fails too, the call raises ComputerFailed. Any call may be cancelled.
-    Backgammon is bgsage's where that can load, unless `backgammon_engine` is "own".
+    fails too, the call raises ComputerFailed. Any call may be cancelled. Engines work side by side, or where memory is
+    short take turns in it. Backgammon is bgsage's where that can load, unless `backgammon_engine` is "own".
     """
 
     def __init__(self, backgammon_engine: Literal["auto", "own"] = "auto") -> None:
         self._sage_is_missing = backgammon_engine == "auto" and not find_spec("bgsage")
-        engines = [Engine.OWN] if backgammon_engine == "own" or self._sage_is_missing else Engine
-        self._workers = {engine: Supervisor(engine) for engine in engines}
+        engines = [Engine.OWN] if backgammon_engine == "own" or self._sage_is_missing else list(Engine)
+        self._workers = {engine: EngineProcess(engine) for engine in engines}
+        shared = Supervisor() if len(engines) > 1 and memory_limit() < _ROOM_FOR_TWO_ENGINES else None
+        self._supervisors = {engine: shared or Supervisor() for engine in engines}
+        # Reviews that took turns would swap the engines for every event.
+        self._reviewing = asyncio.Lock() if shared else nullcontext()
         self._askers = PlayerQueues()
 
     async def start(self) -> None:
-        """Begin loading every engine, and return at once. Without this, each loads when it is first needed."""
-        for engine, worker in self._workers.items():
-            worker.load(GAMES[engine][0])
+        """Begin compiling the kernels if set-up has not, so that no game has to. Returns at once."""
+        if self._workers[Engine.OWN].must_compile:
+            self._load(Engine.OWN, GAMES[Engine.OWN][0])
 
     async def close(self) -> None:
         """Stop the workers. Calls that are still waiting raise ComputerFailed."""
-        await asyncio.gather(*(worker.close() for worker in self._workers.values()))
+        await asyncio.gather(*(supervisor.close() for supervisor in set(self._supervisors.values())))
+
+    def prepare(self, variant: Variant) -> None:
+        """Begin loading a game's engine that will probably be wanted, unless another would have to leave for it."""
+        engine = self._usable(variant)[0]
+        worker = self._workers[engine]
+        if worker.should_load(variant) and self._supervisors[engine].held in (None, worker):
+            with suppress(ComputerFailed):
+                self._load(engine, variant)
+
+    def is_compiling(self, variant: Variant) -> bool:
+        """Whether this game has to wait for the kernels to compile, which its player should be told."""
+        held = self._supervisors[self._usable(variant)[0]].held
+        return bool(held and held.is_compiling)
 
     async def unavailable(self, variant: Variant, wait: float = 1.5) -> Refusal | None:
         """Why the computer cannot play this game here, if it cannot.
@@ -67,14 +88,16 @@ class Computer:
         return cannot_run() if (await self.status(variant, wait)).readiness is Readiness.UNAVAILABLE else None
 
     async def status(self, variant: Variant, wait: float = 1.5) -> EngineStatus:
-        """The status of the game's engine, after waiting up to `wait` seconds for each that has to load."""
+        """Begin loading the game's engine, and return its status. One that is untried gets up to `wait` seconds."""
         reasons = ["bgsage: it is not installed"] if self._sage_is_missing and variant in GAMES[Engine.SAGE] else []
         for engine in (engines := self._engines(variant)):
             worker = self._workers[engine]
-            if engine in self._usable(variant):
-                await worker.await_loading(variant, wait)
-            if not (reason := worker.why_unloadable(variant)):
-                readiness = Readiness.READY if worker.has_loaded else Readiness.LOADING
+            if engine in self._usable(variant) and worker.should_load(variant):
+                loading = self._load(engine, variant)
+                if variant not in worker.playable:
+                    await asyncio.wait([loading], timeout=wait)
+            if not (reason := worker.unloadable.get(variant)):
+                readiness = Readiness.READY if variant in worker.playable else Readiness.LOADING
                 return EngineStatus(readiness, engine, "; ".join(reasons) or None)
             reasons.append(f"{'bgsage' if engine is Engine.SAGE else 'our networks'}: {reason}")
         return EngineStatus(Readiness.UNAVAILABLE, engines[-1], "; ".join(reasons))
@@ -106,13 +129,14 @@ class Computer:
         Reviews take turns, an event at a time.
         """
         variant = record.start.variant
-        await self._submit(Priority.REVIEW, variant, None)
-        builder = ReviewBuilder(record, engine := self._usable(variant)[0])
-        for index, event in enumerate(record.events):
-            job = Job(examine, builder.match, (event,))
-            builder.add(index, await self._workers[engine].submit(Priority.REVIEW, variant, job))
-            if progress:
-                progress(index + 1, len(record.events))
+        async with self._reviewing:
+            await self._submit(Priority.REVIEW, variant, None)
+            builder = ReviewBuilder(record, engine := self._usable(variant)[0])
+            for index, event in enumerate(record.events):
+                job = Job(examine, builder.match, (event,))
+                builder.add(index, await self._submit_to(engine, Priority.REVIEW, variant, job))
+                if progress:
+                    progress(index + 1, len(record.events))
         return builder.review()
 
     async def _ask(
@@ -123,14 +147,20 @@ class Computer:
 
     async def _submit(self, priority: Priority, variant: Variant, job: Job | None) -> object:
         """The job's result from the first engine that loads. With no job, this only loads it."""
-        *preferred, last = (self._workers[engine] for engine in self._usable(variant))
-        for worker in preferred:
+        *preferred, last = self._usable(variant)
+        for engine in preferred:
             try:
-                return await worker.submit(priority, variant, job)
+                return await self._submit_to(engine, priority, variant, job)
             except ComputerFailed:
-                if not worker.why_unloadable(variant):
+                if variant not in self._workers[engine].unloadable:
                     raise
-        return await last.submit(priority, variant, job)
+        return await self._submit_to(last, priority, variant, job)
+
+    def _submit_to(self, engine: Engine, priority: Priority, variant: Variant, job: Job | None) -> asyncio.Future[Any]:
+        return self._supervisors[engine].submit(priority, self._workers[engine], variant, job)
+
+    def _load(self, engine: Engine, variant: Variant) -> asyncio.Future[Any]:
+        return self._supervisors[engine].load(self._workers[engine], variant)
 
     def _engines(self, variant: Variant) -> list[Engine]:
         """The engines that this host may use for the variant."""
@@ -139,4 +169,4 @@ class Computer:
     def _usable(self, variant: Variant) -> list[Engine]:
         """Those of them that have not failed to load, or all if every one has."""
         engines = self._engines(variant)
-        return [engine for engine in engines if not self._workers[engine].why_unloadable(variant)] or engines
+        return [engine for engine in engines if not self._workers[engine].unloadable.get(variant)] or engines

@@ -1,30 +1,24 @@
-"""Queues one engine's jobs by priority, and restarts its worker process when that dies or hangs."""
+"""Queues the engines' jobs by priority, and lets an engine's process go when it is idle or another needs its room."""
 
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from enum import IntEnum
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
-from bot.core.children import Child, ChildFailed, ChildKilled, ChildTooSlow
 from bot.engine import Refusal, Variant
 
 from .advice import decide
-from .engines import GAMES, Engine, Job
+from .engines import Job
+from .process import EngineProcess, could_not_think
 
 log = logging.getLogger(__name__)
 
-_ATTEMPTS = 2
-_ANSWER_SECONDS = 30.0
-_LOAD_SECONDS = 600.0
-"""Compiling for the first time takes a minute or so, and several times that on a small, busy machine."""
-_RELOAD_SECONDS = 60.0
+IDLE_SECONDS = 180.0
 _ROLL_SECONDS = 0.1
-
-
-class ComputerFailed(Refusal):
-    """The engine cannot run here, or failed even after a restart. Nothing was decided, and asking again is safe."""
+_ROLL_SECONDS_BEFORE_A_SWAP = 2.0
 
 
 class Priority(IntEnum):
@@ -35,49 +29,44 @@ class Priority(IntEnum):
     REVIEW = 2
 
 
-class Supervisor:
-    """Owns the worker of one engine. The process starts with the first job."""
+class _Waiting(NamedTuple):
+    priority: Priority
+    order: int
+    process: EngineProcess
+    variant: Variant
+    job: Job | None
+    answer: asyncio.Future[Any]
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._queue: asyncio.PriorityQueue[tuple[Priority, int, Variant, Job | None, asyncio.Future[Any]]]
-        self._queue = asyncio.PriorityQueue()
+
+class Supervisor:
+    """Runs jobs one at a time. Of the engines that it is given jobs for, only the latest is in memory."""
+
+    def __init__(self) -> None:
+        self.held: EngineProcess | None = None
+        self._queue = asyncio.PriorityQueue[_Waiting]()
         self._order = count()
+        self._loads: dict[tuple[EngineProcess, Variant], asyncio.Future[Any]] = {}
         self._task: asyncio.Task[None] | None = None
         self._closed = False
-        self._child: Child | None = None
-        self._unloadable: dict[Variant, str] = {}
-        self._loaded_at: float | None = None
 
-    @property
-    def has_loaded(self) -> bool:
-        """Whether the latest worker got as far as saying what it can play."""
-        return self._loaded_at is not None
-
-    def why_unloadable(self, variant: Variant) -> str | None:
-        """Why the latest worker could not load the variant, if it could not."""
-        return self._unloadable.get(variant)
-
-    def submit(self, priority: Priority, variant: Variant, job: Job | None) -> asyncio.Future[Any]:
+    def submit(
+        self, priority: Priority, process: EngineProcess, variant: Variant, job: Job | None
+    ) -> asyncio.Future[Any]:
         """Queue a job, or with None only the loading. Returns its future result; cancelling that withdraws the job."""
         if self._closed:
-            raise _failed()
-        self._task = self._task or asyncio.create_task(self._serve(), name=f"computer-{self._engine}")
+            raise could_not_think()
+        self._task = self._task or asyncio.create_task(self._serve(), name="computer")
         answer = asyncio.get_running_loop().create_future()
-        self._queue.put_nowait((priority, next(self._order), variant, job, answer))
+        self._queue.put_nowait(_Waiting(priority, next(self._order), process, variant, job, answer))
         return answer
 
-    def load(self, variant: Variant) -> asyncio.Future[Any]:
-        """Start loading. Nobody has to wait for the outcome."""
-        answer = self.submit(Priority.TURN, variant, None)
-        answer.add_done_callback(lambda done: done.cancelled() or done.exception())
+    def load(self, process: EngineProcess, variant: Variant) -> asyncio.Future[Any]:
+        """Start loading, unless that has begun. Nobody has to wait for the outcome."""
+        answer = self._loads.get((process, variant))
+        if answer is None or answer.done():
+            answer = self._loads[process, variant] = self.submit(Priority.TURN, process, variant, None)
+            answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         return answer
-
-    async def await_loading(self, variant: Variant, wait: float) -> None:
-        """Wait until it is known whether the variant's engine loads. A failure is tried again after a minute."""
-        failed = variant in self._unloadable
-        if self._loaded_at is None or (failed and time.monotonic() - self._loaded_at > _RELOAD_SECONDS):
-            await asyncio.wait([self.load(variant)], timeout=wait)
 
     async def close(self) -> None:
         """Stop the worker, and fail the jobs that are waiting."""
@@ -86,77 +75,49 @@ class Supervisor:
             self._task.cancel()
             await asyncio.wait([self._task])
         while not self._queue.empty():
-            _settle(self._queue.get_nowait()[-1], _failed())
-        await self._stop()
+            _settle(self._queue.get_nowait().answer, could_not_think())
+        await self._hold(None)
 
     async def _serve(self) -> None:
         while True:
-            _, _, variant, job, answer = await self._queue.get()
-            outcome: object = _failed()
+            _, _, process, variant, job, answer = await self._next()
+            outcome: object = could_not_think()
             try:
                 if not answer.done():
-                    outcome = await self._attempt(variant, job)
+                    await self._hold(process)
+                    outcome = await process.run(variant, job)
             except Exception:
                 # If this loop ended, every later job would wait for ever.
                 log.exception("A job for the %s engine went wrong", variant.name)
-                await self._stop()
+                await process.stop()
             finally:
                 _settle(answer, outcome)
             if job and job.function is decide and outcome is None:
                 await self._await_the_roll()
 
+    async def _next(self) -> _Waiting:
+        """Wait for a job. An idle engine leaves meanwhile, unless it could come back only by compiling."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(IDLE_SECONDS):
+                return await self._queue.get()
+        if self.held and not self.held.must_compile:
+            await self._hold(None)
+        return await self._queue.get()
+
+    async def _hold(self, process: EngineProcess | None) -> None:
+        if self.held and self.held is not process:
+            await self.held.stop()
+        self.held = process
+
     async def _await_the_roll(self) -> None:
         """Hold reviews back for a moment after "no double", because the same turn's play is asked for next."""
-        deadline = time.monotonic() + _ROLL_SECONDS
-        while not self._queue.empty() and time.monotonic() < deadline:
+        began = time.monotonic()
+        while not self._queue.empty():
             self._queue.put_nowait(first := self._queue.get_nowait())
-            if first[0] is not Priority.REVIEW:
+            patience = _ROLL_SECONDS if first.process is self.held else _ROLL_SECONDS_BEFORE_A_SWAP
+            if first.priority is not Priority.REVIEW or time.monotonic() > began + patience:
                 return
             await asyncio.sleep(0.005)
-
-    async def _attempt(self, variant: Variant, job: Job | None) -> object:
-        """The job's result or Refusal. A worker that fails is replaced, and asked once more."""
-        for attempt in range(_ATTEMPTS):
-            try:
-                if attempt or not (self._child and self._child.pid):
-                    await self._restart()
-                if variant in self._unloadable:
-                    raise ChildFailed(f"it cannot be loaded: {self._unloadable[variant]}")
-                assert self._child
-                return await self._child.ask(job, _ANSWER_SECONDS) if job else None
-            except Refusal as refusal:
-                return refusal
-            except ChildFailed as fault:
-                log.warning("The %s engine failed in %s: %s", self._engine, variant.name, fault)
-        if variant not in self._unloadable or len(self._unloadable) == len(GAMES[self._engine]):
-            await self._stop()
-        return cannot_run() if variant in self._unloadable else _failed()
-
-    async def _restart(self) -> None:
-        await self._stop()
-        try:
-            self._child = await Child.start("bot.computer.worker", self._engine)
-            self._unloadable = await self._child.ask(None, _LOAD_SECONDS)
-        except (ChildKilled, ChildTooSlow):
-            # That says nothing of whether its engine can run, and a fresh one may do better.
-            self._unloadable, self._loaded_at = {}, None
-            raise
-        except (ChildFailed, OSError) as fault:
-            self._unloadable = dict.fromkeys(GAMES[self._engine], str(fault))
-        self._loaded_at = time.monotonic()
-
-    async def _stop(self) -> None:
-        if self._child:
-            await self._child.stop()
-            self._child = None
-
-
-def cannot_run() -> ComputerFailed:
-    return ComputerFailed("The computer's engine for this game cannot run on this machine. People can still play it.")
-
-
-def _failed() -> ComputerFailed:
-    return ComputerFailed("The computer could not think just now. Nothing is lost; please try again in a moment.")
 
 
 def _settle(answer: asyncio.Future[Any], outcome: object) -> None:

@@ -1,8 +1,28 @@
-"""Frees memory after a flood of connections, each of which leaves a cycle of references."""
+"""How much memory the bot may use, and giving back what it has finished with."""
 
 import ctypes
 import gc
+import math
+import os
 import sys
+from contextlib import suppress
+from pathlib import Path
+
+_GROUPS = Path("/sys/fs/cgroup")
+
+
+def memory_limit() -> float:
+    """Return the bytes that the machine has, or that its container or service allows. Infinite except on Linux."""
+    if sys.platform != "linux":
+        return math.inf
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    files = [_GROUPS / "memory.max", _GROUPS / "memory/memory.limit_in_bytes"]
+    with suppress(OSError):
+        files.append(_GROUPS / Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip() / "memory.max")
+    for file in files:
+        with suppress(OSError, ValueError):  # With no limit, it holds a word.
+            limits.append(int(file.read_text()))
+    return min(limits)
 
 
 def release_memory() -> None:

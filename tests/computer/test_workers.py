@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from bot.computer import Computer, ComputerFailed, Engine, Level, Readiness
+from bot.computer.kernel_cache import kernels_are_compiled
 from bot.core.tasks import MOST_OF_A_PLAYER
 from bot.engine import (
     BACKGAMMON,
@@ -100,17 +101,60 @@ async def test_a_worker_that_dies_idle_or_in_a_turn_is_replaced(computer):
     assert await turn == "8/5 6/5"
 
 
+async def test_an_engine_comes_when_it_is_about_to_be_wanted_and_leaves_when_idle(computer, monkeypatch):
+    monkeypatch.setattr("bot.computer.process.kernels_are_compiled", lambda: True)
+    monkeypatch.setattr("bot.computer.supervisor.IDLE_SECONDS", 0.05)
+    await computer.start()
+    await asyncio.sleep(0.05)
+    assert workers() == []
+    computer.prepare(BACKGAMMON)
+    async with asyncio.timeout(PATIENCE):
+        for is_there in (True, False):
+            while bool(workers()) != is_there:
+                await asyncio.sleep(0.02)
+    assert await opening_play(computer) == "8/5 6/5"
+
+
+async def test_where_memory_is_short_the_engines_take_turns_in_it(monkeypatch, tmp_path):
+    monkeypatch.setattr("bot.computer.client.memory_limit", lambda: 512 * 2**20)
+    computer, nardy = Computer(), read_position(LONG_NARDY, "13:3 8:6 6:6 / 11:3 8:6 6:6", (4, 3))
+    try:
+        asking, most = asyncio.gather(computer.decide(nardy, 0, Level.EASY), opening_play(computer)), 0
+        while not (await asyncio.wait([asking], timeout=0.05))[0]:
+            most = max(most, len(workers()))
+        assert (most, type(asking.result()[0]), asking.result()[1]) == (1, Played, "8/5 6/5")
+        held = workers()
+        computer.prepare(LONG_NARDY)
+        assert await opening_play(computer) == "8/5 6/5"
+        assert workers() == held
+    finally:
+        await computer.close()
+    assert kernels_are_compiled()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    assert not kernels_are_compiled()
+
+
+async def test_compiling_begins_with_the_bot_and_is_said(computer, fake_bgsage, tmp_path, monkeypatch, caplog):
+    (tmp_path / "numba.py").write_text("import time; time.sleep(60)")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    caplog.set_level("INFO")
+    await computer.start()
+    await asyncio.sleep(0)
+    assert (computer.is_compiling(NARD), computer.is_compiling(BACKGAMMON)) == (True, False)
+    assert "Compiling the computer's kernels" in caplog.text
+
+
 async def test_a_worker_that_hangs_is_replaced(computer, monkeypatch):
     await computer.unavailable(BACKGAMMON, wait=PATIENCE)
     (worker,) = workers()
     worker.suspend()
-    monkeypatch.setattr("bot.computer.supervisor._ANSWER_SECONDS", 0.2)
+    monkeypatch.setattr("bot.computer.process._ANSWER_SECONDS", 0.2)
     turn = asyncio.create_task(computer.decide(OPENING, 0, Level.EASY))
     async with asyncio.timeout(PATIENCE):
         while worker.is_running():
             await asyncio.sleep(0.01)
     # The next worker is still loading, and may be as slow as the machine is.
-    monkeypatch.setattr("bot.computer.supervisor._ANSWER_SECONDS", PATIENCE)
+    monkeypatch.setattr("bot.computer.process._ANSWER_SECONDS", PATIENCE)
     assert isinstance(await turn, Played)
 
 

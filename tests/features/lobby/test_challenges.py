@@ -150,6 +150,12 @@ async def test_in_private_play_alone_gives_a_menu_that_starts_a_game(alice):
     assert "Computer (hard)\nBackgammon, match to 3" in alice.dm.last.text
 
 
+async def test_a_player_who_must_wait_for_compiling_is_told_and_still_gets_the_game(world, alice):
+    world.computer.compiling = True
+    assert "a few minutes" in (await alice.say("/play easy")).said
+    assert any("Computer (easy)" in message.text for message in alice.messages)
+
+
 async def test_a_computer_that_cannot_run_says_so_before_the_game_starts(world, alice, bob):
     world.computer.refusal = Refusal("No engine here.")
     assert (await alice.say("/play easy")).said == "No engine here."

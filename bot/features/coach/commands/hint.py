@@ -13,6 +13,7 @@ from bot.features.coach.actions import hints
 from bot.features.coach.screens import advice
 from bot.features.coach.screens.advice import cube_hint_text, play_hint_text
 from bot.features.match.actions.saving import get_match
+from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import game_named
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
@@ -51,8 +52,7 @@ async def hint(ctx: Context, command: Command, *, store: Store, computer: Comput
         await hints.refuse_against_people(store, actor, match)
     else:
         match = _decision(await hints.own_game(store, actor, asked))
-    if refusal := await computer.unavailable(match.variant):
-        raise refusal
+    await require_computer(ctx, computer, match.variant)
     if games := await hints.at_stake(store, actor, match):
         return await ctx.post(_unrating_question(ctx, games))
     return await ctx.post(await _hint_screen(ctx, store, match, computer))

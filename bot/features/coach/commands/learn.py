@@ -14,6 +14,7 @@ from bot.features.lobby.actions.seating import AlreadyPlaying
 from bot.features.lobby.commands import play
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import turns
+from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import game_option
 from bot.features.match.model.lesson import Check
 from bot.features.match.model.snapshot import read_steps, steps_word
@@ -57,8 +58,7 @@ async def choose(ctx: Context, game: str, giving_up: int, *, store: Store, compu
 
 async def _begin(ctx: Context, store: Store, computer: Computer, variant: Variant, giving_up: int = 0) -> None:
     """Start a guided game. If a game against the computer is in the way, ask whether to give it up."""
-    if refusal := await computer.unavailable(variant):
-        raise refusal
+    await require_computer(ctx, computer, variant)
     try:
         await challenges.learn(store, ctx.actor, variant, giving_up or None)
     except AlreadyPlaying as playing:

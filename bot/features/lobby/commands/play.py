@@ -16,6 +16,7 @@ from bot.features.lobby.screens import BEGIN, INVITE, MENU, QUEUE, invitation_te
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import chats
 from bot.features.match.commands import endings, games
+from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import play_options, terms_named
 from bot.features.match.model.stored import Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
@@ -166,8 +167,7 @@ async def _play_computer(
     ctx: Context, terms: Terms, level: str, store: Store, computer: Computer, giving_up: int | None = None
 ) -> None:
     """Start a match against the computer, or ask what to do with the one that is still being played here."""
-    if refusal := await computer.unavailable(terms.variant):
-        raise refusal
+    await require_computer(ctx, computer, terms.variant)
     try:
         await challenges.play_computer(store, ctx.actor, terms, Level(level), giving_up)
     except AlreadyPlaying as playing:
