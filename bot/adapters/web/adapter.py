@@ -24,6 +24,7 @@ from bot.messaging.platform import Platforms
 
 from .boards import MOST_BOARDS, Boards
 from .files import Files
+from .guests import GuestRequest, admit_guest
 from .orders import Orders
 from .protocol import Hello, Visitor
 from .serving import WebServer
@@ -82,6 +83,7 @@ class WebAdapter(WebServer):
                 web.get("/", self._page),
                 web.get("/health", self._health),
                 web.post("/sign-in", self._sign_in),
+                web.post("/guest", self._guest),
                 web.post("/study", self._study),
                 web.get("/socket", self._socket),
                 web.get("/files/{edition}/{name:.+}", self._files.serve),
@@ -118,7 +120,7 @@ class WebAdapter(WebServer):
         return await self._boards.serve(request, self._authenticate)
 
     async def _authenticate(self, hello: Hello) -> Visitor:
-        signed_in = await sign_ins.signed_in(self._store, hello.token)
+        signed_in = await sign_ins.signed_in(self._store, hello.token, admit_guests=True)
         return Visitor((await self._profile(signed_in),), signed_in.match_id)
 
     async def _profile(self, signed_in: sign_ins.SignIn) -> Profile:
@@ -137,6 +139,17 @@ class WebAdapter(WebServer):
                 raise
             except Refusal as refusal:
                 return web.json_response(refusal_json(refusal, language(wanted.language)))
+
+    async def _guest(self, request: web.Request) -> web.Response:
+        with _http_errors(request, malformed="That is not a guest's sign-in."):
+            wanted = GuestRequest.model_validate_json(await request.read())
+            throttle = partial(self._boards.throttle, request, cost=_SIGN_IN_COST)
+            try:
+                return web.json_response(await admit_guest(self._store, wanted, throttle))
+            except QueueFull:
+                raise
+            except Refusal as refusal:
+                return web.json_response(refusal_json(refusal, language(wanted.language)), status=403)
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         with _http_errors(request, malformed="That is not a sign-in."):

@@ -14,13 +14,15 @@ from bot.engine.position import point_name
 from bot.engine.referee import current_stage, require_turn
 from bot.features.match.action_list import (
     MatchAction,
+    Response,
     SeatState,
     Tap,
     action_named,
 )
 from bot.features.match.actions import presence, turns
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.web_parts import Json, lookahead
+from bot.features.match.screens.web_parts import Json, lookahead, words
+from bot.i18n.text import Style
 from bot.messaging import registry
 from bot.messaging.platform import Platforms
 
@@ -69,14 +71,17 @@ class Orders:
     ) -> Json:
         tap = Tap(actor, stored.id, self._store, self._computer, self._platforms)
         fields = _fields(action, order, stored.id, actor.id)
-        response = await action.perform(tap, *fields)
+        response = await action.perform(tap, *fields) or Response()
         if (
             beside
             and action.for_both
             and all(action.is_offered(SeatState(stored, seat, tap.t, True)) for seat in (0, 1))
         ):
             await action.perform(tap._replace(actor=replace(actor, profile=beside, event=f"{actor.event}+")), *fields)
-        return {"study": response.study} if response and response.study else {}
+        if links := [span for span in response.note if span.style is Style.LINK]:
+            advice = tuple(span for span in response.note if span not in links)
+            return {"link": {"address": links[0].text, "advice": words(advice)}}
+        return {"study": response.study} if response.study else {}
 
 
 def _fields(action: MatchAction, order: Order, match_id: int, player: str) -> list[int | str]:

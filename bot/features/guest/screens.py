@@ -24,8 +24,12 @@ def _seat_of(guest: str, stored: StoredMatch) -> int:
     return int(stored.players[0] != guest)
 
 
-def link_advice(stored: StoredMatch, t: Language) -> Text:
-    """Tell an inviter what their new link does."""
+def link_text(link: str, stored: StoredMatch, t: Language) -> Text:
+    """Give an inviter a new link, and say what it does."""
+    return lines(_link_advice(stored, t), Span(link, Style.LINK))
+
+
+def _link_advice(stored: StoredMatch, t: Language) -> Text:
     if guest := guest_in(stored):
         name = user_text(seat_names(stored, t)[_seat_of(guest, stored)])
         return t.text("Send this to {name} alone. It moves their seat to the browser that opens it.", name=name)
@@ -34,7 +38,7 @@ def link_advice(stored: StoredMatch, t: Language) -> Text:
 
 def link_screen(link: str, stored: StoredMatch, me: str, t: Language) -> Screen:
     withdraw = Button(t("Withdraw the link"), WITHDRAW_LINK(me, stored.id))
-    return Screen(lines(link_advice(stored, t), Span(link, Style.LINK)), ((withdraw,),), private=True)
+    return Screen(link_text(link, stored, t), ((withdraw,),), private=True)
 
 
 def terms_key(stored: StoredMatch) -> str:

@@ -4,9 +4,10 @@ from collections import Counter
 from datetime import UTC, datetime
 from functools import partial
 
-from bot.core.people import Actor, platform_of
+from bot.core.guests import is_guest
+from bot.core.people import LOCAL, Actor, platform_of
 from bot.engine import Event, Rolled
-from bot.features.match.commands.board import challenge_screens
+from bot.features.match.commands.board import challenge_screens, guest_buttons
 from bot.features.match.model.fair_dice import Proof, commitment, rolls_in
 from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.match.model.terms import Terms
@@ -218,7 +219,10 @@ def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
     if not shown_game.serves(0):
         text = lines(text, t.text("To stop a player's challenges, send /block."))
         return Screen(text, (tuple(answers),))
+    answers += (each for buttons in guest_buttons for each in buttons(shown_game) if platforms.has_web_board)
     answers.append(Button(t("Withdraw"), WITHDRAW(stored.id)))
+    if is_guest(stored.invited):  # Their rematch keeps its terms.
+        return Screen(text, (tuple(answers),))
     if stored.origin is Origin.QUEUE:
         # A menu passes through terms that its player does not want, and a stranger could take those up.
         return Screen(text, (tuple(answers),))
@@ -235,6 +239,8 @@ def terms_menu_screen(stored: StoredMatch, me: str, t: Language, *, clocks: bool
 def invitation_text(stored: StoredMatch, platforms: Platforms, t: Language) -> Text:
     """An invitation's code and links in one line, for its maker to pass on. Their own platform comes first."""
     invitation_code, own = stored.code or "", stored.chat.platform
+    if own == LOCAL and platforms.has_web_board and not stored.invited:
+        return t.text("✉️ Your invitation is ready. Press Guest link, and send that to a friend.")
     ways: list[Text | Span] = [code(f"/join {invitation_code}")]
     for platform in sorted(platforms.values(), key=lambda platform: platform.name != own):
         link = platform.start_link(invitation_code)
@@ -260,7 +266,8 @@ def menu_screen(terms: Terms, actor: Actor, t: Language, *, clocks: bool, online
     if not actor.chat.private:
         rows += ((Button(t("Challenge anyone here"), BEGIN(me, *fields, INVITE)),),)
     elif online:
-        people = (t("Invite a friend"), INVITE), (t("Find an opponent"), QUEUE)
+        # The local page reaches other people only as guests, who never join the queue.
+        people = [(t("Invite a friend"), INVITE), *[(t("Find an opponent"), QUEUE)] * (actor.chat.platform != LOCAL)]
         rows += (tuple(Button(label, BEGIN(me, *fields, against)) for label, against in people),)
     return Screen(lines(text, t("Pick the terms, then choose an opponent.")), rows, private=True)
 

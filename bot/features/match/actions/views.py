@@ -2,6 +2,7 @@
 
 import logging
 
+from bot.core.guests import is_guest
 from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
 from bot.core.store import Store, Transaction
@@ -103,7 +104,9 @@ async def follow_web_address(store: Store, web: WebAddress) -> None:
 
 
 async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:
-    """Show the match in a chat: as a seat's own board, or with no seat as one that both share."""
+    """Show the match in a chat: as a seat's own board, or with no seat as one that both share. A guest has none."""
+    if seat is not None and is_guest(stored.players[seat]):
+        return
     view = ViewRow(0, stored.id, chat.key, chat.topic, chat.community_key, seat, stored.match.number, alert=alert)
     await request_redraw(tx, await matches.add_view(tx.session, view))
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from bot.core import profiles
+from bot.core.guests import is_guest
 from bot.core.hooks import Hook
 from bot.core.store import Store
 from bot.engine import Phase
@@ -37,6 +38,8 @@ challenge_screens = Hook[Callable[[ShownGame, Platforms], Screen]]()
 """The one function that shows a match that has not begun."""
 result_buttons = Hook[Callable[[ShownGame], Iterable[Button]]]()
 """Each returns buttons for under a finished match, which only a chat has."""
+guest_buttons = Hook[Callable[[ShownGame], Iterable[Button]]]()
+"""Each returns buttons for under a waiting or live match, where there is a web address for guests to come by."""
 
 GO_PRIVATE = ButtonType("private", "n", on_board=True)
 
@@ -79,6 +82,7 @@ def _keyboard(web: open_board.WebBoard, shown_game: ShownGame) -> Keyboard:
         others[:0] = (each for buttons in result_buttons for each in buttons(shown_game))
     elif shown_game.in_play:
         others += private_play_buttons(shown_game)
+        others += (each for buttons in guest_buttons for each in buttons(shown_game) if web.address)
     last_rows = in_rows([*(() if finished else open_board.buttons(shown_game, web)), *(answers or others)], _WIDEST)
     if numbered:
         return (*turns.cube_help(match, t), *(tuple(numbered[row]) for row in sorted(numbered)), *last_rows)
@@ -119,7 +123,7 @@ async def go_private(ctx: Context, match_id: int, *, store: Store) -> None:
         # The rest can take a moment, and a tap must be answered at once.
         await ctx.confirm(t.text("Your board is in our private chat. Your opponent can follow with the same button."))
     opponent = await profiles.stored_profile(store, stored.players[1 - mine])
-    if opponent and not await chats.has_private_view(store, stored, 1 - mine):
+    if opponent and not is_guest(opponent.id) and not await chats.has_private_view(store, stored, 1 - mine):
         greeting = appearance_of(opponent).t.text("Your board will appear in this chat.")
         with suppress(PrivateChatClosed):
             private[1 - mine] = await ctx.private_chat(opponent.id, greeting)

@@ -22,7 +22,7 @@ from bot.features.match.model.snapshot import Happening, Snapshot
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined
 
-from .phrases import dice_text
+from .rolls import roll_text
 
 
 def recap_lines(snapshot: Snapshot, names: tuple[Text, Text], t: Language, leave_out: int = 0) -> list[Text]:
@@ -57,7 +57,7 @@ def happening_line(happening: Happening, names: tuple[Text, Text], t: Language) 
             template_values = {"first": first, "second": second, "name": names[second > first]}
             return t.text("Opening throw: ⚪ {first}, ⚫ {second}. {name} starts.", **template_values)
         case Played(seat, steps) if happening.dice:
-            values = {"name": names[seat], "dice": dice_text(happening.dice)}
+            values = {"name": names[seat], "dice": roll_text(happening.dice, t)}
             play = t.play(format_play(steps))
             if not steps:
                 return t.text("{name} rolled {dice} and cannot move.", **values)
