@@ -15,7 +15,6 @@ from bot.i18n.text import Text, bold, joined, lines, user_text
 from .phrases import (
     DISCS,
     commitment_text,
-    dice_text,
     duration_text,
     match_terms_text,
     play_text,
@@ -23,6 +22,7 @@ from .phrases import (
     seat_names,
 )
 from .recap import recap_lines
+from .rolls import roll_text
 from .shown_game import ShownGame
 
 # Telegram's 1024, less room for what an adapter adds: its name after commands, and marks that keep names inert.
@@ -198,7 +198,7 @@ def _turn_text(shown_game: ShownGame, name: Text) -> Text:
         return t.text("{name} to take or pass.", name=name)
     if game.dice is None:
         return t.text("{name} to roll or double.", name=name)
-    task = t.text("{name} to play {dice}.", name=name, dice=bold(dice_text(game.dice)))
+    task = t.text("{name} to play {dice}.", name=name, dice=bold(roll_text(game.dice, t)))
     if shown_game.snapshot.picked is not None and shown_game.serves(game.mover):
         return joined(task, t("Now choose where that checker goes."))
     if not game.steps:
