@@ -37,8 +37,9 @@ lint: .venv/.installed-dev node_modules/.installed
 $(PIP):
 	$(PYTHON) -m venv .venv
 
+# Not quiet, since it can take minutes.
 .venv/.installed: pyproject.toml | $(PIP)
-	$(PIP) install --quiet --disable-pip-version-check --editable .
+	$(PIP) install --disable-pip-version-check --editable .
 	$(TOUCH) $@
 
 .venv/.installed-dev: pyproject.toml | $(PIP)

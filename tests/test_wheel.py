@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from hatch_build import obstacle
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -30,18 +32,40 @@ def test_the_wheel_holds_every_file_and_runs_by_itself(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("system", "machine", "wanted"),
+    ("system", "machine", "python", "wanted"),
     [
-        ("linux", "x86_64", {"bgsage", "numba"}),
-        ("win32", "AMD64", {"bgsage", "numba"}),
-        ("darwin", "arm64", {"bgsage", "numba"}),
-        ("darwin", "x86_64", {"bgsage"}),
-        ("linux", "aarch64", {"numba"}),
-        ("linux", "armv7l", set()),
+        ("linux", "x86_64", "3.11", {"bgsage", "numba"}),
+        ("win32", "AMD64", "3.11", {"bgsage", "numba"}),
+        ("darwin", "arm64", "3.11", {"bgsage", "numba"}),
+        ("darwin", "x86_64", "3.11", {"bgsage"}),
+        ("linux", "aarch64", "3.11", {"numba"}),
+        ("linux", "armv7l", "3.11", set()),
+        ("linux", "x86_64", "3.15", {"numba"}),
+        ("win32", "x86", "3.13", set()),
+        ("win32", "ARM64", "3.11", set()),
+        ("win32", "ARM64", "3.13", {"numba"}),
+        ("win32", "ARM64", "3.15", set()),
+        ("freebsd14", "arm64", "3.13", set()),
     ],
 )
-def test_an_engine_is_required_only_where_it_has_a_wheel(system, machine, wanted):
+def test_an_engine_is_required_only_where_it_has_a_wheel(system, machine, python, wanted):
     listed = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"])
-    where = {"sys_platform": system, "platform_machine": machine, "python_version": "3.11"}
+    where = {"sys_platform": system, "platform_machine": machine, "python_version": python}
     required = {each.name for each in listed if each.marker is None or each.marker.evaluate(where)}
     assert required & {"bgsage", "numba"} == wanted
+
+
+@pytest.mark.parametrize(
+    ("machine", "build", "is_64_bit", "advice"),
+    [
+        ("AMD64", "win32", False, "64-bit Python"),
+        ("aarch64", "linux-aarch64 arm-unknown-linux-gnueabihf", False, "Raspberry Pi OS (64-bit)"),
+        ("x86_64", "linux-x86_64 x86_64-pc-linux-musl", True, "Debian"),
+        ("ARM64", "win-arm64", True, "x64 Python"),
+        ("ARM64", "win-amd64", True, None),
+        ("armv7l", "linux-armv7l", False, None),
+    ],
+)
+def test_an_install_that_no_marker_can_save_says_what_to_do(machine, build, is_64_bit, advice):
+    reason = obstacle(machine, build, is_64_bit, has_rust=False)
+    assert advice in reason if advice else reason is None

@@ -11,19 +11,36 @@ from bot.engine import Refusal
 from storage import StorageError
 
 from .backups import backup, restore
-from .hosting import copy, doctor, reset_secret
+from .hosting import compile_engines, copy, doctor, reset_secret
 from .match_files import replay, review, verify
 from .positions import hint, moves, puzzles, render
 from .run import local, run
+from .setup import setup
 from .train import train
 
 __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(run)
-for _command in (local, moves, hint, render, replay, review, verify, backup, restore, copy, doctor, train, puzzles):
+for _command in (
+    setup,
+    local,
+    moves,
+    hint,
+    render,
+    replay,
+    review,
+    verify,
+    backup,
+    restore,
+    copy,
+    doctor,
+    train,
+    puzzles,
+):
     # A position may begin with "-", which is no option.
     app.command(context_settings={"ignore_unknown_options": _command in (moves, hint, render)})(_command)
+app.command("compile")(compile_engines)
 app.command("reset-secret")(reset_secret)
 
 

@@ -1,7 +1,9 @@
-"""The commands that look after a bot and its database: `doctor`, `copy` and `reset-secret`."""
+"""The commands that look after a bot and its database: `doctor`, `compile`, `copy` and `reset-secret`."""
 
 import asyncio
 import os
+import shutil
+import sys
 from collections.abc import Awaitable
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +11,7 @@ from typing import Annotated
 import typer
 
 from bot.computer import Computer, Engine, Readiness
-from bot.config import Settings, SetupError, default_secret_file, load_settings
+from bot.config import EngineSettings, Settings, SetupError, default_secret_file, load_engine_settings, load_settings
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
 from storage import Address, Server, StorageError, open_database, parse_address, secret, uptime
@@ -17,7 +19,8 @@ from storage.backends import sqlite
 from storage.backends.sqlite import require_recent_sqlite
 from storage.opening import require_driver
 
-_ENGINE_SECONDS = 180
+_ENGINE_SECONDS = 600
+_PROGRESS_SECONDS = 3
 
 _ADDRESS_HELP = "A SQLite file, or a postgresql:// address."
 
@@ -27,39 +30,56 @@ def doctor() -> None:
     settings = load_settings()
     start_logging("ERROR", settings.secrets)
     print("ok    Settings")
-    if problems := asyncio.run(_run_checks(settings)):
-        raise SetupError(f"{problems} of the checks failed.")
+    _require_all([*asyncio.run(check_services(settings)).values(), *asyncio.run(check_engines(settings))])
 
 
-async def _run_checks(settings: Settings) -> int:
-    """Print each check's verdict, and return how many failed."""
-    verdicts = [await _report(f"Database {settings.database}", _check_database(settings.database))]
-    if verdicts[0]:
-        verdicts.append(await _report(f"Secret {settings.secret_source}", _check_secret(settings)))
+def compile_engines() -> None:
+    """Compile the computer's engines now, so that no game waits for it. Once after each install is enough."""
+    _require_all(asyncio.run(check_engines(load_engine_settings())))
+
+
+def command_name() -> str:
+    """Return what the host must type to run this program, which in a checkout is not on the PATH."""
+    return "nardbot" if shutil.which("nardbot") else sys.argv[0]
+
+
+def _require_all(verdicts: list[bool]) -> None:
+    if not all(verdicts):
+        raise SetupError(f"{verdicts.count(False)} of the checks failed.")
+
+
+async def check_services(settings: Settings) -> dict[str, bool]:
+    """Check the database, the platforms and the web board. Print the verdicts, and return them by subject."""
+    verdicts = {"Database": await _report(f"Database {settings.database}", _check_database(settings.database))}
+    if verdicts["Database"]:
+        verdicts["Secret"] = await _report(f"Secret {settings.secret_source}", _check_secret(settings))
     if settings.discord_token:
         from bot.adapters import discord
 
         token = settings.discord_token.get_secret_value()
-        verdicts.append(await _report("Discord", discord.check_token(token, settings.proxy)))
+        verdicts["Discord"] = await _report("Discord", discord.check_token(token, settings.proxy))
     if settings.telegram_token:
         from bot.adapters import telegram
 
         token = settings.telegram_token.get_secret_value()
         check = telegram.check_token(token, settings.lasting_address, settings.webhook, settings.proxy)
-        verdicts.append(await _report("Telegram", check))
+        verdicts["Telegram"] = await _report("Telegram", check)
     if settings.web_url:
         from bot.adapters.web.doctor import check_web
 
-        verdicts.append(await _report("Web board", check_web(settings)))
+        verdicts["Web board"] = await _report("Web board", check_web(settings))
     if not settings.tokens:
-        verdicts.append(await _report("Tokens", _check_no_tokens(settings)))
+        verdicts["Tokens"] = await _report("Tokens", _check_no_tokens(settings))
+    return verdicts
+
+
+async def check_engines(settings: EngineSettings) -> list[bool]:
+    """Load each game's engine, which compiles it the first time. Print the verdicts, and return them."""
     computer = Computer(backgammon_engine=settings.backgammon_engine)
     try:
-        for variant in VARIANTS.values():
-            verdicts.append(await _report(f"Computer, {variant.title}", _check_engine(computer, variant)))
+        return [await _report(f"Computer, {each.title}", _check_engine(computer, each)) for each in VARIANTS.values()]
     finally:
         await computer.close()
-    return verdicts.count(False)
 
 
 async def _report(subject: str, check: Awaitable[list[str]]) -> bool:
@@ -116,12 +136,18 @@ async def _check_secret(settings: Settings) -> list[str]:
 
 async def _check_no_tokens(settings: Settings) -> list[str]:
     if settings.require_token:
-        raise SetupError("No token is set. Set DISCORD_TOKEN or TELEGRAM_TOKEN.")
+        raise SetupError("No token is set. Run `nardbot setup`, or set DISCORD_TOKEN or TELEGRAM_TOKEN.")
     return ["None is set, so nardbot will serve the local page."]
 
 
 async def _check_engine(computer: Computer, variant: Variant) -> list[str]:
-    readiness, engine, reason = await computer.status(variant, _ENGINE_SECONDS)
+    status, waited = asyncio.create_task(computer.status(variant, _ENGINE_SECONDS)), False
+    while not (await asyncio.wait([status], timeout=_PROGRESS_SECONDS))[0]:
+        print("." if waited else "      Loading. After an install it compiles, for a few minutes.", end="", flush=True)
+        waited = True
+    if waited:
+        print()
+    readiness, engine, reason = status.result()
     if readiness is Readiness.LOADING:
         raise SetupError(f"Its engine has not loaded in {_ENGINE_SECONDS} s. If the machine is busy, try again later.")
     if readiness is Readiness.UNAVAILABLE:

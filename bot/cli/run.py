@@ -12,12 +12,9 @@ import typer
 from bot.config import Settings, SetupError, load_settings
 from bot.logs import start_logging
 
-log = logging.getLogger("nardbot")
+from .hosting import command_name
 
-_HOW_TO_GET_A_TOKEN = """\
-No token is set, so nardbot serves its local page. To bring it to a chat, put a token in a .env file:
-  DISCORD_TOKEN   from https://discord.com/developers/applications (New Application, Bot, Reset Token)
-  TELEGRAM_TOKEN  from @BotFather on Telegram (/newbot)"""
+log = logging.getLogger("nardbot")
 
 
 def run(context: typer.Context) -> None:
@@ -30,8 +27,9 @@ def run(context: typer.Context) -> None:
     settings = load_settings()
     if not settings.tokens:
         if settings.require_token:
-            raise SetupError("No token is set. Set DISCORD_TOKEN or TELEGRAM_TOKEN.")
-        print(_HOW_TO_GET_A_TOKEN, flush=True)
+            raise SetupError("No token is set. Run `nardbot setup`, or set DISCORD_TOKEN or TELEGRAM_TOKEN.")
+        print("No token is set, so nardbot serves its local page.")
+        print(f"To bring it to Telegram or Discord, stop it with Ctrl-C and run: {command_name()} setup", flush=True)
     _run(settings, local_port=None if settings.tokens else settings.port)
 
 

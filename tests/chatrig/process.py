@@ -43,11 +43,11 @@ class BotProcess:
         descriptor = self._output.fileno()
         return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode(errors="replace")
 
-    def start(self, wait=True):
+    def start(self, wait=True, stdin=subprocess.DEVNULL):
         for rig in self.rigs:
             rig.ready = False
         self.process = subprocess.Popen(
-            self.argv, env=self.env, cwd=self.cwd, stdin=subprocess.DEVNULL, stdout=self._output, stderr=self._output
+            self.argv, env=self.env, cwd=self.cwd, stdin=stdin, stdout=self._output, stderr=self._output
         )
         for rig in self.rigs if wait else ():
             try:

@@ -116,23 +116,23 @@ class WebTable:
                 if "tree" in message["answer"] and state["move"] and state["turn"] == asked["turn"]:
                     tree, state["move"] = message["answer"]["tree"], {"steps": asked["steps"]}
                 began = None
-            if began is None and state and (order := self._order(state, tree)):
+            if began is None and state and (order := next_order(state, tree, self.chance)):
                 await asyncio.sleep(self.chance.uniform(0, 2 * self.pause))
                 began, asked = time.monotonic(), order
                 await socket.send_json(order | {"id": f"{self.name}.{next(self._ids)}"})
 
-    def _order(self, state, tree):
-        if not state["move"]:
-            return next(
-                (each["order"] for each in state["actions"] if each["order"]["do"] in ("roll", "rematch")), None
-            )
-        steps, stage = [step[:2] for step in state["move"]["steps"]], tree[0]
-        for step in steps:
-            stage = tree[next(branch[4] for branch in stage if branch[:2] == step)]
-        while stage:
-            branch = self.chance.choice(stage)
-            steps.append(branch[:2])
-            if branch[4] is None:  # A large tree comes in parts.
-                return {"do": "tree", "turn": state["turn"], "steps": steps}
-            stage = tree[branch[4]]
-        return {"do": "done", "turn": state["turn"], "steps": steps}
+
+def next_order(state, tree, chance):
+    """A random order that takes a page's turn on, if it has one to give."""
+    if not state["move"]:
+        return next((each["order"] for each in state["actions"] if each["order"]["do"] in ("roll", "rematch")), None)
+    steps, stage = [step[:2] for step in state["move"]["steps"]], tree[0]
+    for step in steps:
+        stage = tree[next(branch[4] for branch in stage if branch[:2] == step)]
+    while stage:
+        branch = chance.choice(stage)
+        steps.append(branch[:2])
+        if branch[4] is None:  # A large tree comes in parts.
+            return {"do": "tree", "turn": state["turn"], "steps": steps}
+        stage = tree[branch[4]]
+    return {"do": "done", "turn": state["turn"], "steps": steps}

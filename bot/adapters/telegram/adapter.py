@@ -114,7 +114,11 @@ class TelegramAdapter:
                 if not self._source.is_ours:
                     continue
                 prepared = "webhook" not in error.message.lower()
-                log.warning("Another program is using TELEGRAM_TOKEN: stop one of the two. Trying again in %d s", pause)
+                log.warning(
+                    "Another program is using TELEGRAM_TOKEN: stop one of the two. Trying again in %d s (%s)",
+                    pause,
+                    error.message[:200],
+                )
             except (TelegramError, DeliveryFailed) as error:
                 problem = failure(error) if isinstance(error, TelegramError) else error
                 pause = max(pause, problem.seconds) if isinstance(problem, Throttled) else pause

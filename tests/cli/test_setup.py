@@ -1,0 +1,122 @@
+"""`nardbot setup` in this process. tests/live/test_setup_page.py has its whole way as an installed program."""
+
+import os
+import select
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest.mock import AsyncMock
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import app
+from bot.computer import Computer, Engine, EngineStatus, Readiness
+from bot.config import load_settings
+from storage.backends import sqlite
+from tests.chatrig import TelegramRig, redirected
+from tests.patience import PATIENCE
+from tests.ports import free_port
+
+SAVED = f"# Mine\nNARDBOT_DATABASE=nardbot.db\ntelegram_token = '{TelegramRig.token}'\nNARDBOT_PORT=1 # kept"
+
+
+@pytest.fixture(autouse=True)
+def telegram(tmp_path, monkeypatch):
+    monkeypatch.setattr(Computer, "status", AsyncMock(return_value=EngineStatus(Readiness.READY, Engine.OWN)))
+    monkeypatch.setattr(Computer, "start", AsyncMock())
+    monkeypatch.setattr(sys.modules["bot.cli.setup"], "start_logging", lambda *_: None)
+    monkeypatch.chdir(tmp_path)
+    Path(".env").write_text(SAVED, "utf-8-sig")
+    with TelegramRig(None, None) as rig, redirected(rig):
+        yield rig
+
+
+def run_setup(*answers, wait=PATIENCE):
+    """What it printed, and its complaint."""
+    typed = "".join(f"{answer}\n" for answer in answers)
+    result = CliRunner().invoke(app, ["setup", "--wait", str(int(wait))], input=typed)
+    return f"{result.output}{result.exception or ''}"
+
+
+def test_run_again_it_changes_only_what_is_asked(telegram):
+    assert "All set" in run_setup()
+    assert "All set" in run_setup("", "", "", "perhaps", "no")
+    assert Path(".env").read_text("utf-8-sig") == SAVED
+    assert not telegram.ready
+
+    old, telegram.token = telegram.token, "7000001:new-token"
+    printed = run_setup("a.discord.token", old, f' "{telegram.token}" \r', telegram.token)
+    assert "not a Telegram token" in printed
+    assert "not a Discord token" in printed
+    assert len(telegram.errors) == 1
+    others = "# Mine\nNARDBOT_DATABASE=nardbot.db\nNARDBOT_PORT=1 # kept\n"
+    assert Path(".env").read_text() == f"{others}TELEGRAM_TOKEN={telegram.token}\n"
+    assert Path(".env").stat().st_mode & 0o777 == 0o600
+    assert "local page" in run_setup("-")
+    assert load_settings().tokens == []
+
+
+def test_a_bad_address_is_asked_for_again_and_a_missing_tunnel_is_explained(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    printed = run_setup("", "", "sure", "Y")
+    assert "NARDBOT_WEB_URL is not valid" in printed
+    assert "needs the program cloudflared. Install" in printed
+    assert load_settings().web_url == "tunnel"
+
+
+def test_a_platform_out_of_reach_is_quoted_and_a_proxy_is_offered(telegram):
+    telegram.inject("getMe", 502, text="Bad Gateway")
+    printed = run_setup(telegram.token, "127.0.0.1", f"socks5://127.0.0.1:{free_port()}", "-")
+    said = ("Bad Gateway", "NARDBOT_PROXY is not valid", "the proxy failed", "accepts the token", "All set")
+    assert sorted(said, key=printed.index) == list(said)
+
+
+def test_the_trial_takes_no_updates_while_the_bot_runs(telegram):
+    with sqlite.held(Path("nardbot.db")):
+        assert "The bot is running" in run_setup("", "", "", "yes")
+    assert not telegram.ready
+    assert not telegram.requests("deleteWebhook")
+
+
+def test_the_trial_times_out():
+    printed = run_setup("", "", "", "yes", wait=1)
+    assert "the 1 s ran out" in printed
+    assert "Your answers are saved" in printed
+
+
+def test_the_trial_says_what_worked_and_what_the_platform_answered(telegram):
+    def host():
+        telegram.command("host", "dm:host", "start")
+        welcome = telegram.see("dm:host", "All commands")
+        telegram.inject("^(send|edit)", 400, text="Bad Request: SOMETHING_NEW")
+        telegram.press("host", welcome, "All commands", wait=False)
+
+    with ThreadPoolExecutor() as thread:
+        thread.submit(host)
+        printed = run_setup("", "", "", "yes")
+    assert "ok    Telegram: your press arrived" in printed
+    assert "before the answer to it was posted: it answered: something_new" in printed.lower()
+
+
+def test_the_trial_stops_for_another_program_that_has_the_token(telegram, caplog):
+    telegram.inject("getUpdates", 409, text="Conflict: terminated by other getUpdates request")
+    assert "the connection to Telegram failed" in run_setup("", "", "", "yes")
+    assert "Another program is using TELEGRAM_TOKEN" in caplog.text
+
+
+def test_a_terminal_does_not_show_the_token():
+    ours, theirs = os.openpty()
+    script = "from bot.cli.setup.questions import _answer; print(len(_answer('Token: ', unseen=True)), 'read')"
+    terminal = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    with subprocess.Popen([sys.executable, "-c", script], **terminal, start_new_session=True):
+        shown = b""
+        for awaited, typed in ((b"Token: ", b"123:hush\n"), (b"read", b"")):
+            while awaited not in shown:
+                assert select.select([ours], [], [], PATIENCE)[0]
+                shown += os.read(ours, 1000)
+            os.write(ours, typed)
+    os.close(ours)
+    os.close(theirs)
+    assert shown.split() == [b"Token:", b"8", b"read"]
