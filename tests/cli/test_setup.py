@@ -68,7 +68,7 @@ def test_a_bad_address_is_asked_for_again_and_a_missing_tunnel_is_explained(monk
 
 def test_a_platform_out_of_reach_is_quoted_and_a_proxy_is_offered(telegram):
     telegram.inject("getMe", 502, text="Bad Gateway")
-    printed = run_setup(telegram.token, "127.0.0.1", f"socks5://127.0.0.1:{free_port()}", "-")
+    printed = run_setup("", "127.0.0.1", f"socks5://127.0.0.1:{free_port()}", "-")
     said = ("Bad Gateway", "NARDBOT_PROXY is not valid", "the proxy failed", "accepts the token", "All set")
     assert sorted(said, key=printed.index) == list(said)
 

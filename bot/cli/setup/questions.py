@@ -71,12 +71,14 @@ def ask_for_token(file: SettingsFile, platform: Platform) -> None:
             return file.save(setting, "")
         if not re.fullmatch(platform.shape, token, re.ASCII):
             print(f"That is not a {platform.name} token, which is {platform.looks}. Copy all of it, and nothing more.")
-        elif _may_keep(file, platform, token):
+        elif _check(file, platform, token):
             return file.save(setting, token)
+    if re.fullmatch(platform.shape, kept := file.value(setting), re.ASCII):
+        _check(file, platform, kept)  # For its offer of a proxy, if the platform has since been blocked.
     return None
 
 
-def _may_keep(file: SettingsFile, platform: Platform, token: str) -> bool:
+def _check(file: SettingsFile, platform: Platform, token: str) -> bool:
     """Check a token, offering a proxy while the platform is out of reach. False if the platform refuses it."""
     adapter = import_module(f"bot.adapters.{platform.name.lower()}")
     while True:
