@@ -5,10 +5,10 @@ from .database import Session
 _LIKE_A_GUEST = "guest:%"
 
 
-async def count_of(db: Session, inviter: str) -> int:
-    """Return how many of a player's guests are still stored."""
-    sql = "SELECT count(DISTINCT player1) FROM matches WHERE player0 = ? AND player1 LIKE ?"
-    return int((await db.fetch(sql, inviter, _LIKE_A_GUEST))[0][0])
+async def invited_by(db: Session, inviter: str) -> list[str]:
+    """Return those of a player's guests who are still stored."""
+    sql = "SELECT DISTINCT player1 FROM matches WHERE player0 = ? AND player1 LIKE ?"
+    return [guest for (guest,) in await db.fetch(sql, inviter, _LIKE_A_GUEST)]
 
 
 async def idle_since(db: Session, since: float, limit: int) -> list[str]:

@@ -12,7 +12,7 @@ from bot.core.guests import GUEST, is_guest
 from bot.core.people import Actor, Chat, Profile, tidy_name
 from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
-from bot.features.account.actions import erase
+from bot.features.account.actions import erase, on_forget
 from bot.features.lobby.actions import invitations
 from bot.features.lobby.actions.seating import begin, reserve_seat
 from bot.features.match.actions import queries, sign_ins
@@ -83,7 +83,7 @@ async def withdraw_links(tx: Transaction, actor: Actor, match_id: int) -> None:
 async def _require_free_seat(source: Store | Transaction, stored: StoredMatch) -> None:
     if not takes_a_guest(stored):
         raise Refusal("This invitation is no longer open.")
-    if await guests.count_of(source.reader, stored.players[0] or "") >= MOST_GUESTS:
+    if len(await guests.invited_by(source.reader, stored.players[0] or "")) >= MOST_GUESTS:
         raise Refusal("One player may have {most} guests in a week, and that limit is reached.", most=MOST_GUESTS)
 
 
@@ -150,6 +150,15 @@ async def keep_rematch_terms(tx: Transaction, change: Change) -> None:
 
 @on_cleanup.add()
 async def forget_idle_guests(tx: Transaction) -> None:
-    for guest in await guests.idle_since(tx.session, tx.now - KEPT_SECONDS, _FORGOTTEN_AT_A_TIME):
-        if profile := await accounts.get(tx.session, guest):
-            await erase(tx, profile, Chat(GUEST, guest))
+    await _forget(tx, await guests.idle_since(tx.session, tx.now - KEPT_SECONDS, _FORGOTTEN_AT_A_TIME))
+
+
+@on_forget.add(30)
+async def forget_guests_of(tx: Transaction, inviter: Profile) -> None:
+    """Forget guests with their inviter. They have nobody else to play, and /forget must escape no limit."""
+    await _forget(tx, await guests.invited_by(tx.session, inviter.id))
+
+
+async def _forget(tx: Transaction, leaving: list[str]) -> None:
+    for profile in (await accounts.get_many(tx.session, leaving)).values():
+        await erase(tx, profile, Chat(GUEST, profile.id))

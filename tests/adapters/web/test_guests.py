@@ -8,6 +8,7 @@ import pytest
 from bot.core.clocks import DAY, HOUR, MINUTE
 from bot.features.guest import actions
 from bot.features.match.model.stored import EndReason, Status
+from tests.features.account.test_privacy import forget
 
 from .sockets import Socket, said
 
@@ -166,6 +167,16 @@ async def test_an_absent_guest_loses_on_time_and_is_forgotten_a_week_after_their
     assert (await site.stored()).seats[1][:2] == (None, "")
     for table, column in ("players", "id"), ("sign_ins", "player"):
         assert not await site.app.store.reader.fetch(f"SELECT 1 FROM {table} WHERE {column} LIKE ?", "guest:%")
+
+
+async def test_a_guest_is_forgotten_with_their_inviter(site, invite):
+    ann = site.ann.dm
+    gus = await invite(ann)
+    await gus.sit()
+    page = await gus.board()
+    await forget(ann)
+    assert "no longer holds" in await page.order("rematch")
+    assert not await site.app.store.reader.fetch("SELECT 1 FROM players UNION SELECT 1 FROM matches")
 
 
 async def test_the_public_limits_hold_for_guests(site, client, invite, monkeypatch):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bot.computer import Computer, Review
 from bot.core import profiles
+from bot.core.guests import is_guest
 from bot.core.jobs import Job, Lease, job_handler
 from bot.core.people import LOCAL, Actor, Chat
 from bot.core.profiles import register
@@ -59,7 +60,8 @@ async def viewed_by(store: Store, player: str, row: ReviewRow, t: Language) -> V
         stored = await get_match(store, row.match_id)
         variant, names = stored.match.variant, seat_names(stored, t)
         seat = stored.seat_of(player) if player in stored.players else None
-        plates, together = await plate_names(store, stored, t), stored.chat.platform == LOCAL and not stored.level
+        plates = await plate_names(store, stored, t)
+        together = stored.chat.platform == LOCAL and not (stored.level or any(map(is_guest, stored.players)))
         return ViewedReview(row.id, review, variant, names, plates, seat, bool(stored.level), shares_device=together)
     record, slips = uploads.reading_of(row)
     named = uploads.seat_named(record, await profiles.stored_profile(store, player))
