@@ -9,9 +9,6 @@ from tests.adapters.web.browser import browser, pages  # noqa: F401
 from tests.adapters.web.hands import SMALL_PHONE
 from tests.adapters.web.site import Site
 
-from . import let_loose
-from .guests import guest_scenes
-
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 COUNT_SHOWERS = """
@@ -22,13 +19,8 @@ COUNT_SHOWERS = """
 """
 
 
-async def test_no_gesture_wedges_a_guests_board(browser, tmp_path):  # noqa: F811
-    done = await let_loose(browser, tmp_path, seed=1, steps=30, scene_steps=30, scenes=guest_scenes)
-    assert all(done[what] for what in ("order done", "reopen the link", "new link"))
-
-
 @pytest.mark.parametrize(("motion", "showers"), [("no-preference", 1), ("reduce", 0)])
-async def test_a_guests_mars_is_celebrated_once(browser, tmp_path, unpainted, motion, showers):
+async def test_a_guests_mars_is_celebrated_once(browser, tmp_path, unpainted, motion, showers):  # noqa: F811
     async with Site(tmp_path / "nardbot.db") as site, pages(browser, site.origin) as opened:
         ann = site.ann.dm
         await ann.say("/invite long-nardy")

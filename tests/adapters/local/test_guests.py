@@ -57,7 +57,8 @@ async def test_a_guest_plays_a_host_with_no_token_and_cannot_reach_their_page(tm
         aiohttp.ClientSession(site.public) as public,
     ):
         page, world = Page(site, own), site.world
-        await page.act("solo/say", text="/invite")
+        await page.act("solo/say", text="/play")
+        await page.press("solo", "Invite a friend")
         assert "Press Guest link" in await page.last_words("solo")
         await page.press("solo", "Guest link")
         gus = Guest(public, re.search(rf"{site.public}/#guest=(\w+)", await page.last_words("solo"))[1])

@@ -231,7 +231,7 @@ async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
 
 
 def _menu(ctx: Context, terms: Terms, platforms: Platforms, *, more: bool = False) -> Screen:
-    clocks, online = platforms.is_prompt(ctx.chat), bool(ctx.platform.start_link(""))
+    clocks, online = platforms.is_prompt(ctx.chat), bool(ctx.platform.start_link("")) or platforms.has_web_board
     return menu_screen(terms, ctx.actor, ctx.t, clocks=clocks, online=online, more=more)
 
 
