@@ -71,6 +71,7 @@ class MatchRow(NamedTuple):
     """JSON, in a guided game."""
     rated_at_deadline: bool = False
     taken_back: bool = False
+    untimed: bool = False
 
 
 _MATCHES = Table("matches", MatchRow)
@@ -196,7 +197,10 @@ async def finished_of(db: Session, player: str, community: str | None, skip: int
 
 
 class ViewRow(NamedTuple):
-    """One message that shows one game. It is deleted once the match's last state has been delivered."""
+    """One message that shows one game. It is deleted once the match's last state has been delivered.
+
+    A card's is stalled instead, so that a rematch can find the message.
+    """
 
     id: int
     match_id: int

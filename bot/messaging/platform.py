@@ -10,7 +10,7 @@ from bot.core.people import Chat, OutOfReach, Person, platform_of
 from bot.core.web_address import WebAddress
 from bot.i18n.text import Text
 
-from .screen import Screen
+from .screen import Offer, Screen
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +41,14 @@ class MessageFrozen(MessageGone):
 
 class ChatClosed(DeliveryFailed):
     """The bot is blocked, removed or lacks a permission there. Nothing is retried until someone there acts."""
+
+
+class AwaitsPress(ChatClosed):
+    """In a visited chat, nothing can be sent until someone presses a button."""
+
+
+class PictureRefused(DeliveryFailed):
+    """The platform could not fetch a picture from its address."""
 
 
 class ChatMoved(DeliveryFailed):
@@ -136,6 +144,14 @@ class Threads(Protocol):
         """Open a public thread in this chat, or beside it if it is one itself. Raises DeliveryFailed."""
 
 
+@runtime_checkable
+class InlineCards(Protocol):
+    """A platform on which players send the bot's cards themselves. Such a card takes a picture only by its address."""
+
+    async def prepare_card(self, player: str, offer: Offer) -> str:
+        """Return the id by which the player's Mini App can send this card. Raises DeliveryFailed."""
+
+
 class Platforms(dict[str, Platform]):
     """The platforms that are connected, by name."""
 
@@ -154,6 +170,10 @@ class Platforms(dict[str, Platform]):
     def is_prompt(self, chat: Chat) -> bool:
         """Whether players there can get their boards fast enough for a game clock."""
         return self.has_web_board or not self.is_rationed(chat)
+
+    def shows_pictures(self, chat: Chat) -> bool:
+        """Whether a message there can show a board."""
+        return not chat.is_visited or self.has_web_board or not isinstance(self.get(chat.platform), InlineCards)
 
     async def private_chat(self, player: str) -> Chat | None:
         """Return the bot's private chat with a player, or None if there can be none. Raises OutOfReach."""
@@ -232,6 +252,9 @@ class RequestHandler(Protocol):
 
     async def suggest_plays(self, person: Person, chat: Chat, typed: str) -> list[str]:
         """Return up to 25 legal plays for completing `/move`."""
+
+    async def suggest_cards(self, person: Person, typed: str, other: Person | None) -> list[Offer] | Text:
+        """Return the cards for what was typed after the bot's name, or else why there are none. Never raises."""
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:
         """Follow a group to its new id, with its matches, settings and ratings."""

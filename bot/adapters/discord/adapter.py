@@ -16,9 +16,9 @@ from bot.core.people import Chat
 from bot.i18n.language import language
 from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHandler
 
-from .commands import chat_of, person_of, register_commands, request_of, typed_so_far
+from .commands import allows_user_install, chat_of, person_of, register_commands, request_of, typed_so_far
 from .errors import BAD_TOKEN, deliver
-from .platform import DiscordPlatform, ask_to_join, install_link, is_outsider
+from .platform import DiscordPlatform, ask_to_join, install_link, is_outsider, user_install_link
 from .reply import DiscordReply
 from .shards import LONGEST_WAIT, GlobalLimit, ShardedClient
 
@@ -177,7 +177,9 @@ class DiscordAdapter:
             self._platform.observe(interaction, request.chat, request.person)
             reply = DiscordReply(self._platform, interaction, request)
             if self._listening:
-                self._inbox.start(self._answer(request, reply, is_outsider(interaction)))
+                self._inbox.start(
+                    self._answer(request, reply, not request.chat.is_visited and is_outsider(interaction))
+                )
             else:
                 self._inbox.start(self._refuse_while_stopping(request, reply))
 
@@ -194,6 +196,10 @@ class DiscordAdapter:
             await acknowledged
         finally:
             acknowledged.cancel()
+        if reply.was_hidden and request.chat.is_visited:
+            t = language(request.person.language)
+            with suppress(DeliveryFailed):
+                await reply.note(t.text("This server shows my answers to you alone. Play in a DM, or send /invite."))
         if outsider and self.client.user and not self._inbox.is_repeat(f"ask_to_join:{request.chat.id}"):
             t = language(request.chat.language, request.person.language)
             with suppress(DeliveryFailed):
@@ -233,5 +239,8 @@ async def check_token(token: str, proxy: URL | None = None) -> list[str]:
         return [
             f"Discord accepts the token of {client.user}.",
             f"It allows {starts['remaining']} more connections today, of {starts['total']}.",
+            f"Add it to your own account, to play in any DM: {user_install_link(client)}"
+            if allows_user_install(client)
+            else "To let people play in any DM, tick User Install on the Developer Portal's Installation page.",
             f"Invite the bot to a server: {install_link(client)}",
         ]

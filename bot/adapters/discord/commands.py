@@ -20,8 +20,14 @@ log = logging.getLogger(__name__)
 _OPTION_TYPES = {"text": 3, "play": 3, "number": 4, "flag": 5, "person": 6, "file": 11}
 _ENTRY_POINT = 4
 _SERVERS_AND_DMS = [0, 1]
-# Installed by a user alone, the bot could post no reminder, and could edit no board after 15 minutes.
+_EVERYWHERE = [0, 1, 2]
 _SERVER_INSTALL = [0]
+_EITHER_INSTALL = [0, 1]
+_FOR_USER_INSTALLS = frozenset({
+    "play", "invite", "join", "board", "move", "resign", "games", "hint", "learn", "rules", "review", "history",
+    "export", "fair", "block", "settings", "forget", "help", "start",
+})  # fmt: skip
+"""The others need a community, or post later."""
 
 
 _COMPARED = (
@@ -55,14 +61,15 @@ def _option(option: Option) -> dict[str, Any]:
     }
 
 
-def _command(spec: CommandSpec) -> dict[str, Any]:
+def _command(spec: CommandSpec, *, user_install: bool) -> dict[str, Any]:
+    anywhere = user_install and spec.name in _FOR_USER_INSTALLS
     return {
         **_localized("name", lambda t: t.word("command", spec.name)),
         **_translated("description", spec.description),
         "type": 1,
         "options": [_option(option) for option in spec.options],
-        "contexts": _SERVERS_AND_DMS,
-        "integration_types": _SERVER_INSTALL,
+        "contexts": _EVERYWHERE if anywhere else _SERVERS_AND_DMS,
+        "integration_types": _EITHER_INSTALL if anywhere else _SERVER_INSTALL,
     }
 
 
@@ -72,9 +79,14 @@ def _compared_fields(entry: Mapping[str, Any]) -> dict[str, Any]:
     return {key: entry.get(key) or None for key in _COMPARED} | parts
 
 
+def allows_user_install(client: discord.Client) -> bool:
+    """Whether the host has switched it on. A command may name only the installs that its application has."""
+    return bool(client.application and client.application.user_integration_config)
+
+
 async def register_commands(client: discord.Client) -> None:
     """Replace the registered commands if they differ from ours. Raises Outage if it should be tried again."""
-    wanted = [_command(spec) for spec in COMMANDS]
+    wanted = [_command(spec, user_install=allows_user_install(client)) for spec in COMMANDS]
     path = f"/applications/{client.application_id}/commands"
     try:
         present = await deliver(client.http.request(Route("GET", path), params={"with_localizations": "true"}))
@@ -92,6 +104,10 @@ async def register_commands(client: discord.Client) -> None:
 
 
 def chat_of(interaction: discord.Interaction) -> Chat:
+    if interaction.context.private_channel or (interaction.guild_id and not interaction.is_guild_integration()):
+        pressed = interaction.message
+        card = str(pressed.id) if pressed and not pressed.flags.ephemeral else ""
+        return Chat.visited("discord", str(interaction.channel_id), card, _server_language(interaction))
     where = (str(interaction.channel_id), str(interaction.guild_id or ""))
     parent = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else ""
     return Chat("discord", *where, language=_server_language(interaction), parent=str(parent))

@@ -13,7 +13,7 @@ from discord.http import Route
 from bot.core.people import Chat, Person
 from bot.i18n.language import Language
 from bot.i18n.text import user_text
-from bot.messaging.platform import MessageFrozen, MessageGone, Throttled
+from bot.messaging.platform import AwaitsPress, MessageFrozen, MessageGone, Throttled
 from bot.messaging.screen import Screen
 
 from .errors import NoPermission, TokenSpent, deliver
@@ -52,6 +52,10 @@ class InteractionToken:
         self.original: str | None = None
         """The message that was pressed, or that the first answer created."""
 
+    @property
+    def is_spent(self) -> bool:
+        return time.monotonic() >= self.expires
+
     def spend(self) -> None:
         self.expires = 0
 
@@ -74,7 +78,7 @@ class InteractionToken:
             await self._use(lambda: self._interaction.followup.delete_message(int(message)))
 
     async def _use(self, request: Callable[[], Awaitable[T]]) -> T:
-        if time.monotonic() >= self.expires:
+        if self.is_spent:
             raise TokenSpent("the token has expired")
         try:
             return await deliver(request())
@@ -128,6 +132,11 @@ def install_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
+def user_install_link(client: discord.Client) -> str:
+    query = f"client_id={client.application_id}&scope=applications.commands&integration_type=1"
+    return f"https://discord.com/oauth2/authorize?{query}"
+
+
 class DiscordPlatform:
     """Sends through a recent interaction's token where one serves, and otherwise through the channel."""
 
@@ -151,6 +160,9 @@ class DiscordPlatform:
     def observe(self, interaction: discord.Interaction, chat: Chat, person: Person) -> None:
         """Learn the user's permissions and the bot's, which each interaction states."""
         if chat.private:
+            return
+        if chat.is_visited:
+            self._may_post[chat.id] = False
             return
         theirs, ours = interaction.permissions, interaction.app_permissions
         if theirs.administrator or theirs.manage_guild or theirs.manage_messages:
@@ -180,8 +192,8 @@ class DiscordPlatform:
     def start_link(self, payload: str) -> str | None:
         return f"https://discord.com/users/{self._client.user.id}" if self._client.user else None
 
-    def address_of(self, chat: Chat) -> str:
-        return f"<#{chat.id}>"
+    def address_of(self, chat: Chat) -> str | None:
+        return None if chat.is_visited else f"<#{chat.id}>"
 
     def may_open_thread(self, chat: Chat) -> bool:
         return self._may_open_thread.get(chat.id, True)
@@ -236,7 +248,7 @@ class DiscordPlatform:
 
     async def retire(self, chat: Chat, message: str) -> None:
         token = self._message_tokens.pop(message, None)
-        with suppress(MessageGone):
+        with suppress(MessageGone, AwaitsPress):
             if token:
                 with suppress(TokenSpent):
                     await token.delete(message)
@@ -244,4 +256,6 @@ class DiscordPlatform:
             await deliver(self._channel(chat).get_partial_message(int(message)).delete())
 
     def _channel(self, chat: Chat) -> discord.PartialMessageable:
+        if chat.is_visited:
+            raise AwaitsPress("no interaction's token serves there")
         return self._client.get_partial_messageable(int(chat.id))

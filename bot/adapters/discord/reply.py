@@ -9,7 +9,7 @@ import discord
 
 from bot.core.people import Chat
 from bot.i18n.text import Span, Text
-from bot.messaging.platform import Command, DeliveryFailed, MessageGone, Outage, Request
+from bot.messaging.platform import AwaitsPress, Command, DeliveryFailed, MessageGone, Outage, Request
 from bot.messaging.screen import Screen
 
 from .errors import AnsweredAlready, TokenSpent, deliver
@@ -60,6 +60,8 @@ class DiscordReply:
         self._receipt: Text = ()
         """What to tell the author of a command whose effect shows in another message."""
         self._edited = False
+        self.was_hidden = False
+        """Whether Discord showed the asker alone an answer that was for everyone."""
 
     async def post(self, chat: Chat, screen: Screen) -> str:
         # In a DM a menu is an ordinary message, which lasts and can be edited for ever.
@@ -84,7 +86,13 @@ class DiscordReply:
                             await self._call_back(response.defer())
                         raise
         self._edited = True
-        await self._platform.edit(chat, message, screen)
+        try:
+            await self._platform.edit(chat, message, screen)
+        except AwaitsPress:
+            if self._chat.card or chat.id != self._chat.id or self._token.is_spent:
+                raise
+            self._edited = False
+            raise MessageGone("its token has expired, but this one can post a new message") from None
 
     async def note(self, text: Text) -> None:
         if await self._post(Screen(text), private=True) is None and self._chat.private:
@@ -105,7 +113,8 @@ class DiscordReply:
                 if response := self._take_response():
                     self._token.original = self._pressed
                     self._thinking = not self._pressed
-                    await self._call_back(response.defer(ephemeral=self._thinks_privately))
+                    result = await self._call_back(response.defer(ephemeral=self._thinks_privately))
+                    self.was_hidden = self._thinking and _is_hidden(result) and not self._thinks_privately
 
     async def finish(self) -> None:
         """The request has been handled. Answer a command that has posted nothing, or it would "think" for ever."""
@@ -142,8 +151,13 @@ class DiscordReply:
         """Post through the interaction, and return the message's id. None if its token no longer serves."""
         self._posted.set()
         async with self._lock:
+            if self._chat.card and (response := self._take_response()):
+                # Only a token whose first answer was to the card can go on to edit it.
+                self._token.original = self._pressed
+                await self._call_back(response.defer())
             if response := self._take_response():
                 result = await self._call_back(response.send_message(ephemeral=private, **new_message(screen)))
+                self.was_hidden = _is_hidden(result) and not private
                 return self._created(result.message_id) if result else await self._fill_original(screen)
             if self._thinking:
                 self._thinking = False
@@ -174,6 +188,10 @@ class DiscordReply:
             if placeholder:
                 with suppress(DeliveryFailed):
                     await self._platform.retire(self._chat, placeholder)
+
+
+def _is_hidden(callback: "discord.InteractionCallbackResponse[Any] | None") -> bool:
+    return callback is not None and callback.is_ephemeral()
 
 
 async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:

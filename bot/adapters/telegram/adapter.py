@@ -18,6 +18,7 @@ from bot.messaging.platform import CannotRun, DeliveryFailed, Request, RequestHa
 
 from .commands import chat_of, command_of, greeting_of, is_present, press_of, register_commands
 from .comments import Discussions, deep_thread, topic_under
+from .inline import answer_guest, answer_inline
 from .menu_button import keep_menu_button
 from .platform import TelegramPlatform, TelegramReply
 from .sources import Poll, Webhook
@@ -158,6 +159,10 @@ class TelegramAdapter:
         """Start on an update. The future is done once it has been stored."""
         if (query := update.callback_query) and (press := press_of(query, self._bot)):
             return self._serve(press, query=query.id)
+        if update.inline_query:
+            self._inbox.start(answer_inline(update.inline_query, self._bot, self._handler))
+        if (guest := update.guest_message) and not self._inbox.is_repeat(f"guest:{guest.guest_query_id}"):
+            self._inbox.start(answer_guest(guest, self._bot, self._handler))
         if change := update.my_chat_member:
             if not is_present(change.new_chat_member):
                 return self._inbox.start(self._handler.chat_closed(chat_of(change.chat)))
@@ -205,6 +210,12 @@ async def check_token(
             lines = [f"Telegram accepts the token of {bot.name}: {bot.link}"]
             if not bot.can_join_groups:
                 lines.append("The bot cannot be added to groups. To allow it, send /setjoingroups to @BotFather.")
+            if not bot.bot.supports_inline_queries:
+                lines.append("To let people play in any chat by typing the bot's name, send /setinline to @BotFather.")
+            if not bot.bot.supports_guest_queries:
+                lines.append(
+                    "To let a message that names the bot start a match, switch on Guest Mode in @BotFather's app."
+                )
             if web_url and not bot.bot.has_main_web_app:
                 lines.append(
                     "In groups, Open board leads through the bot's private chat. To open it at once, give @BotFather "

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlencode
 
 from telegram import Bot
 
@@ -14,7 +15,7 @@ from bot.core.web_address import WebAddress
 from bot.i18n.direction import directed
 from bot.i18n.text import Span, Style, Text, plain
 from bot.messaging.platform import Outage
-from bot.messaging.screen import Keyboard, MiniApp, Tone
+from bot.messaging.screen import Button, Keyboard, MiniApp, Tone
 
 from .transport import BadAddress
 
@@ -63,18 +64,26 @@ def toast(text: Text) -> str:
     return units[: 2 * (_LONGEST_TOAST - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def keyboard(rows: Keyboard, button_fields: Callable[[MiniApp], dict[str, Any] | None]) -> dict[str, Any]:
+def keyboard(rows: Keyboard, button_fields: Callable[[Button], dict[str, Any] | None]) -> dict[str, Any]:
     """The `reply_markup` argument as plain data, which is several times cheaper than the library's objects."""
     buttons = [
         [
             {"text": button.label, **effect}
             | ({"style": _BUTTON_STYLES[button.tone]} if button.enabled and button.tone in _BUTTON_STYLES else {})
             for button in row
-            if (effect := button_fields(button.app) if button.app else {"callback_data": button.token})
+            if (effect := button_fields(button))
         ]
         for row in rows
     ]
     return {"reply_markup": {"inline_keyboard": [*filter(None, buttons)]}} if any(buttons) else {}
+
+
+def share_fields(bot: Bot, code: str) -> dict[str, Any]:
+    """What Share carries: it sends an invitation's card, or without inline mode its link."""
+    if bot.bot.supports_inline_queries:
+        chats = {"query": code, "allow_user_chats": True, "allow_group_chats": True}
+        return {"switch_inline_query_chosen_chat": chats}
+    return {"url": "https://t.me/share/url?" + urlencode({"url": f"{bot.link}?start={code}"})}
 
 
 class MiniApps:

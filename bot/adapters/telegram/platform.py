@@ -11,11 +11,12 @@ from bot.core.people import Chat, Person
 from bot.core.tasks import Tasks
 from bot.core.web_address import WebAddress
 from bot.i18n.text import Text
-from bot.messaging.platform import DeliveryFailed, MessageGone, Outage, Request
-from bot.messaging.screen import Screen
+from bot.messaging.platform import AwaitsPress, DeliveryFailed, MessageGone, Outage, PictureRefused, Request
+from bot.messaging.screen import Button, Offer, Screen
 
 from .comments import post_of
-from .markup import MiniApps, keyboard, markup, toast
+from .inline import article
+from .markup import MiniApps, keyboard, markup, share_fields, toast
 from .transport import HasCaption, NotModified, TooOldToDelete, deliver
 
 NOTE_LIFE = 10
@@ -60,20 +61,27 @@ class TelegramPlatform:
 
     def address_of(self, chat: Chat) -> str | None:
         """Link to a message of a supergroup: a topic's id is that of its first, and the general topic's is 1."""
-        supergroup = _SUPERGROUPS_BELOW - int(chat.id)
+        supergroup = 0 if chat.is_visited else _SUPERGROUPS_BELOW - int(chat.id)
         return f"https://t.me/c/{supergroup}/{post_of(chat) or chat.topic or 1}" if supergroup > 0 else None
 
     async def private_chat(self, player: str) -> Chat:
         return Chat(self.name, player.partition(":")[2])
 
     async def is_admin(self, chat: Chat, person: Person) -> bool:
-        if chat.private:
+        if chat.private or chat.is_visited:
             return False
         # Asking about one member is promised only to a bot that is an admin itself.
         admins = await deliver(self._bot.get_chat_administrators(int(chat.id)))
         return any(f"{self.name}:{admin.user.id}" == person.id for admin in admins)
 
+    async def prepare_card(self, player: str, offer: Offer) -> str:
+        user, result = int(player.partition(":")[2]), article(0, offer)
+        saving = self._bot.save_prepared_inline_message(user, result, allow_user_chats=True, allow_group_chats=True)
+        return (await deliver(saving)).id
+
     async def post(self, chat: Chat, screen: Screen, *, reply_to: int | None = None) -> str:
+        if chat.is_visited:
+            raise AwaitsPress("only a card can be edited there")
         words, commented = self._markup(chat, screen.text), post_of(chat)
         reply_to = reply_to or commented
         common: dict[str, Any] = {
@@ -81,7 +89,7 @@ class TelegramPlatform:
             "message_thread_id": int(chat.topic) if chat.topic and not commented else None,
             "reply_parameters": ReplyParameters(reply_to, allow_sending_without_reply=True) if reply_to else None,
             "parse_mode": "HTML",
-            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.button_fields, chat)),
+            "api_kwargs": keyboard(screen.directed_rows, partial(self._button_fields, chat)),
         }
         if screen.file:
             # Telegram turns a GIF that comes as a document into an animation.
@@ -96,12 +104,23 @@ class TelegramPlatform:
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
         words = self._markup(chat, screen.text)
+        place = (
+            {"inline_message_id": message} if chat.is_visited else {"chat_id": int(chat.id), "message_id": int(message)}
+        )
         target: dict[str, Any] = {
-            "chat_id": int(chat.id),
-            "message_id": int(message),
-            "api_kwargs": keyboard(screen.directed_rows, partial(self._apps.button_fields, chat)),
+            **place,
+            "api_kwargs": keyboard(screen.directed_rows, partial(self._button_fields, chat)),
         }
         with suppress(NotModified), self._apps.guarding_address():
+            if screen.picture and chat.is_visited:
+                if screen.picture.address is None:
+                    raise Outage("the web board has no address just now")
+                photo = InputMediaPhoto(screen.picture.address, words, "HTML")
+                try:
+                    await deliver(self._bot.edit_message_media(photo, **target))
+                except PictureRefused:  # A second refusal takes the board off the card.
+                    await deliver(self._bot.edit_message_media(photo, **target))
+                return
             if screen.picture:
                 photo = InputMediaPhoto(screen.picture.data, words, "HTML", filename="board.jpg")
                 await deliver(self._bot.edit_message_media(photo, **target))
@@ -115,6 +134,8 @@ class TelegramPlatform:
 
     async def retire(self, chat: Chat, message: str) -> None:
         """Delete a message, or take its buttons off if it is too old for that."""
+        if chat.is_visited:
+            return
         with suppress(MessageGone, NotModified):
             try:
                 await deliver(self._bot.delete_message(int(chat.id), int(message)))
@@ -138,6 +159,11 @@ class TelegramPlatform:
         self._closing.set()
         if self._fading.running:
             await asyncio.wait(self._fading.running, timeout=2)
+
+    def _button_fields(self, chat: Chat, button: Button) -> dict[str, Any] | None:
+        if button.app:
+            return self._apps.button_fields(chat, button.app)
+        return share_fields(self._bot, button.share) if button.share else {"callback_data": button.token}
 
     def _markup(self, chat: Chat, text: Text) -> str:
         return markup(text, "" if chat.private else self._bot.name)

@@ -27,7 +27,7 @@ Take = Callable[[list[dict[str, Any]], float], Awaitable[None]]
 """Starts on some updates, and waits until they are stored, for so many seconds at most."""
 
 # Edited messages are not asked for: editing a command must not run it again.
-_UPDATE_KINDS = ["message", "callback_query", "my_chat_member"]
+_UPDATE_KINDS = ["message", "callback_query", "my_chat_member", "inline_query", "guest_message"]
 _POLL_SECONDS = 25
 _SETTLING = 0.1
 """The next poll makes Telegram forget a batch, so it waits this long, at most, for the batch to be stored."""

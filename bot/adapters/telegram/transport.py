@@ -15,7 +15,7 @@ from yarl import URL
 
 from bot.adapters.network import connector, reason_of
 from bot.core.metrics import PLATFORM_ERRORS
-from bot.messaging.platform import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, Throttled
+from bot.messaging.platform import ChatClosed, ChatMoved, DeliveryFailed, MessageGone, Outage, PictureRefused, Throttled
 
 T = TypeVar("T")
 
@@ -54,6 +54,9 @@ _FAILURES: dict[str, type[DeliveryFailed]] = {
     "to delete not found": MessageGone,
     "can't be edited": MessageGone,
     "message_id_invalid": MessageGone,
+    "http url": PictureRefused,
+    "web page content": PictureRefused,
+    "webpage_": PictureRefused,
     "rights": ChatClosed,
     "forbidden": ChatClosed,
     "chat_restricted": ChatClosed,

@@ -18,7 +18,8 @@ from bot.core.people import Profile
 from bot.core.store import StorageError, Store
 from bot.core.tasks import QueueFull, in_background
 from bot.engine import Refusal
-from bot.features.match.actions import sign_ins
+from bot.features.match.actions import pictures, sign_ins
+from bot.features.match.commands.cards import card_picture
 from bot.i18n.language import language
 from bot.messaging.platform import Platforms
 
@@ -61,6 +62,7 @@ class WebAdapter(WebServer):
         self._address = platforms.web
         self._files = Files()
         self._posts = posts
+        self._platforms = platforms
         self._telegram_token = settings.telegram_token.get_secret_value() if settings.telegram_token else None
 
     async def run(self) -> None:
@@ -87,6 +89,7 @@ class WebAdapter(WebServer):
                 web.post("/study", self._study),
                 web.get("/socket", self._socket),
                 web.get("/files/{edition}/{name:.+}", self._files.serve),
+                web.get(f"/{pictures.FOLDER}/{{name}}", self._picture),
                 *(web.post(f"/{path}", handler) for path, handler in self._posts.items()),
             ]
         )
@@ -115,6 +118,13 @@ class WebAdapter(WebServer):
         if not await health.is_healthy(self._store):
             raise web.HTTPServiceUnavailable(text="The database does not answer.")
         return web.Response(text=HEALTH)
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        with _http_errors(request, malformed=""):
+            picture = await card_picture(self._store, self._platforms, request.match_info["name"])
+        if picture is None:
+            raise web.HTTPNotFound
+        return web.Response(body=picture, content_type="image/jpeg")
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         return await self._boards.serve(request, self._authenticate)

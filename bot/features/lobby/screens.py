@@ -51,6 +51,7 @@ NEW_TERMS = ButtonType("new-terms", "nwnw", owned=True)
 CHANGE_TERMS = ButtonType("change-terms", "n", on_board=True)
 DECLINE = ButtonType("decline", "n", on_board=True)
 WITHDRAW = ButtonType("withdraw", "n", on_board=True)
+SHARE = ButtonType("share", "n", on_board=True)
 JOIN = ButtonType("join", "wwnw", owned=True)
 """Names an invitation's code, and then its terms."""
 
@@ -220,9 +221,13 @@ def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
         text = lines(text, t.text("To stop a player's challenges, send /block."))
         return Screen(text, (tuple(answers),))
     answers += (each for buttons in guest_buttons for each in buttons(shown_game) if platforms.has_web_board)
+    if stored.code and shown_game.chat.private:
+        answers.append(Button(t("Share"), SHARE(stored.id), Tone.MAIN, share=stored.code))
     answers.append(Button(t("Withdraw"), WITHDRAW(stored.id)))
     if is_guest(stored.invited):  # Their rematch keeps its terms.
         return Screen(text, (tuple(answers),))
+    if shown_game.chat.is_visited and not platforms[shown_game.chat.platform].shows_privately:
+        return Screen(text, (tuple(answers),))  # No menu can be posted there.
     if stored.origin is Origin.QUEUE:
         # A menu passes through terms that its player does not want, and a stranger could take those up.
         return Screen(text, (tuple(answers),))

@@ -53,7 +53,10 @@ def checked_keyboard(markup, private=True):
     need(sum(map(len, rows)) <= 100 and all(len(row) <= 8 for row in rows), "reply markup is too long")
     for button in (button for row in rows for button in row):
         need(button.get("text"), "text must be non-empty")
-        need(len(button.keys() & {"callback_data", "url", "web_app"}) == 1, "BUTTON_TYPE_INVALID")
+        need(
+            len(button.keys() & {"callback_data", "url", "web_app", "switch_inline_query_chosen_chat"}) == 1,
+            "BUTTON_TYPE_INVALID",
+        )
         need(1 <= len(button.get("callback_data", "-").encode()) <= 64, "BUTTON_DATA_INVALID")
         need(button.get("url", "https://").startswith("https://"), "BUTTON_URL_INVALID")
         if app := button.get("web_app"):

@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import replace
 
 from ..server import Refused
+from .inline import Inline
 from .limits import Html, check_commands, check_photo, check_text, checked_keyboard, need, units
 from .world import BOT, Post
 
@@ -21,11 +22,22 @@ class Methods:
         self.moved = {}
         """The old id of each upgraded group, with its chat."""
         self._spent = deque()
+        self.inline = Inline(rig, self._write)
 
     def call(self, name, params):
         match name:
             case "answerCallbackQuery":
                 return self._answer(params)
+            case "answerInlineQuery":
+                return self.inline.answer(params)
+            case "answerGuestQuery":
+                return self.inline.answer_guest(params)
+            case "savePreparedInlineMessage":
+                return self.inline.prepare(params)
+            case "editMessageText" | "editMessageCaption" | "editMessageMedia" if "inline_message_id" in params:
+                chat, message_id = self.inline.cards[params["inline_message_id"]]
+                need(message_id in chat.messages, "MESSAGE_ID_INVALID")
+                return bool(self._edit(name.removeprefix("editMessage"), chat, params | {"message_id": message_id}))
             case "sendMessage" | "sendPhoto" | "sendDocument":
                 return self._send(self._reach(params), params)
             case "editMessageText" | "editMessageCaption" | "editMessageMedia" | "editMessageReplyMarkup":
@@ -43,6 +55,10 @@ class Methods:
                 return dict.fromkeys(["file_id", "file_unique_id", "file_path"], params["file_id"])
             case "getMe":
                 rights = {"can_join_groups": True, "can_read_all_group_messages": False}
+                rights |= {
+                    "supports_inline_queries": self.rig.inline_mode,
+                    "supports_guest_queries": self.rig.guest_mode,
+                }
                 return BOT | rights | {"has_main_web_app": self.rig.has_main_web_app}
             case "setWebhook" | "deleteWebhook":
                 return self.rig.updates.webhook.set(params)
@@ -86,7 +102,7 @@ class Methods:
             why = "Bad Request: group chat was upgraded to a supergroup chat"
             raise Refused(400, why, migrate_to_chat_id=chat.id)
         chat = self.rig.chats_by_id.get(chat_id)
-        need(chat, "chat not found")
+        need(chat and chat.has_bot, "chat not found")
         if chat.kicked:
             raise Refused(403, "Forbidden: bot was kicked from the supergroup chat")
         need(not chat.shut, chat.shut)

@@ -1,5 +1,6 @@
 """What users do and see on Telegram."""
 
+import asyncio
 import json
 import re
 from contextlib import suppress
@@ -28,10 +29,12 @@ class TelegramRig(Rig):
         self.group_limit, self.private_limit, self.overall_limit = group_limit, private_limit, overall_limit
         self.users, self.users_by_id, self.chats, self.chats_by_id = {}, {}, {}, {}
         self.has_main_web_app = False
+        self.inline_mode = self.guest_mode = False
         self.menu_button = {"type": "commands"}
         self.commands = {}
         """The command list of each language."""
         self.updates, self._methods = Updates(self), Methods(self)
+        self.inline = self._methods.inline
 
     @property
     def env(self):
@@ -66,6 +69,29 @@ class TelegramRig(Rig):
         file = options.pop("file", None)
         words = [f"@{value}" if key in ("opponent", "player") else str(value) for key, value in options.items()]
         return self.say(user, chat, " ".join([f"/{name}", *words]), wait, document=file)
+
+    def type_inline(self, user, chat, text=""):
+        """Type the bot's name and this text. The answer's `choices` are the results, and its `toast` their heading."""
+        return self.answered(on_loop(lambda rig: rig.inline.ask(rig.user(user), rig.chat(chat), text))(self))
+
+    @on_loop
+    def choose(self, chat, result):
+        """Send one of those results."""
+        return self.inline.send(self.chat(chat), result).snapshot()
+
+    def mention_guest(self, user, chat, text, **how):
+        """Send a message that names the bot in a chat that it is not in. Returns its answer."""
+
+        def send(rig):
+            return rig.inline.mention(rig._message(user, rig.chat(chat), text, **how), rig.chat(chat))
+
+        self.answered(on_loop(send)(self))
+        return self.messages(chat)[-1]
+
+    @on_loop
+    def forward(self, message, chat):
+        """Copy a card with its buttons. Telegram is said to drop such buttons, which is not to be relied on."""
+        return self.inline.place(self.chat(chat), message.raw["post"]).snapshot()
 
     def press(self, user, message, button, wait=True, data=None):
         """Press a button of a snapshot. `data` replaces its callback data."""
@@ -205,6 +231,9 @@ class TelegramRig(Rig):
         shown = current.wire() if current else {"chat": post.envelope["chat"], "message_id": message.id, "date": 0}
         self._methods.queries[query] = self.advanced, result
         press = {"id": query, "from": self.user(user).wire(), "message": shown, "chat_instance": "1", "data": data}
+        if post.inline_id:
+            del press["message"]
+            press |= {"inline_message_id": post.inline_id, "chat_instance": str(-post.envelope["chat"]["id"])}
         self.updates.push("callback_query", press)
         return result
 
@@ -234,6 +263,8 @@ class TelegramRig(Rig):
         async def handler():
             if request.match_info["token"] != self.token:
                 raise Refused(401, "Unauthorized")
+            if name == "editMessageMedia" and "inline_message_id" in params:
+                params["media"] = params["media"] | {"media": await asyncio.to_thread(self.inline.fetch, params)}
             return await self.updates.get(params) if name == "getUpdates" else self._methods.call(name, params)
 
         return await self.serve(name, params, handler, logged=name != "getUpdates")

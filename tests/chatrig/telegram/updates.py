@@ -21,7 +21,7 @@ class Updates:
     def push(self, kind, payload, *, even_if_unwanted=False):
         if even_if_unwanted or not self.allowed or kind in self.allowed:
             self._last = kind, payload
-            life = 150 if kind == "callback_query" else 24 * 3600
+            life = {"callback_query": 150, "inline_query": 30}.get(kind, 24 * 3600)
             self.waiting.append((self.rig.now() + life, {"update_id": next(self.ids), kind: payload}))
             if self._poll and not self._poll.done():
                 self._poll.set_result(None)

@@ -48,6 +48,7 @@ class Chat:
     id: int
     user: User | None = None
     kicked: bool = False
+    has_bot: bool = True
     shut: str = ""
     """The words with which every request is refused, for any other way of being shut out."""
     photos: bool = True
@@ -101,6 +102,7 @@ class Post:
     document: tuple[str, bytes] | None = None
     pinged: list = field(default_factory=list)
     edits: int = 0
+    inline_id: str | None = None
 
     @property
     def has_media(self):
@@ -134,4 +136,6 @@ class Post:
 
 def _data(button):
     """What it sends, or the address that it opens."""
+    if chosen := button.get("switch_inline_query_chosen_chat"):
+        return chosen["query"]
     return button.get("callback_data") or button.get("url") or button["web_app"]["url"]

@@ -27,6 +27,8 @@ async def rematch(
     seat = 1 - old.seat_of(actor.id)
     if old.status is not Status.FINISHED:
         raise Refusal("Finish this match first.")
+    if actor.chat.is_visited and not old.chat.is_same(actor.chat):
+        raise Refusal("That match belongs to another chat.")
     if old.level:
         if refusal := await computer.unavailable(old.match.variant):
             raise refusal

@@ -47,6 +47,8 @@ async def reserve_seat(tx: Transaction, actor: Actor, chat: Chat | None = None) 
             kept += 1
         elif stored.is_waiting:
             await save_match(tx, stored, stored.cancelled(EndReason.WITHDRAWN, tx.now))
+        elif chat.is_visited:
+            kept += 1  # Its card may be long gone, and nobody there can ask for it again.
         else:
             raise AlreadyPlaying(stored)
     if kept >= MOST_OPEN:
@@ -65,6 +67,7 @@ def new_draft(tx: Transaction, origin: Origin, place: Place, terms: Terms, chat:
         chat=chat,
         pace=terms.pace,
         friendly=terms.friendly,
+        untimed=chat.is_visited,
         created_at=tx.now,
         language=chat.language or first.language or first.client_language,
     )

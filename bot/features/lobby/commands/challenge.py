@@ -24,7 +24,9 @@ from bot.features.match.screens.terms import read_terms, require_prompt, wants_m
 from bot.i18n.text import lines
 from bot.messaging.context import Context, PrivateChatClosed, text_option
 from bot.messaging.platform import Command, Platforms, Press
-from bot.messaging.registry import ButtonType, Option, button, command, is_menu_of
+from bot.messaging.registry import ButtonType, Option, button, command, is_menu_of, unknown_button
+
+from .cards import accept_posted
 
 TAKE_UP = ButtonType("takeup", "n", on_board=True)
 """Accepts an invitation without naming its terms. Only messages that are already posted have it."""
@@ -33,9 +35,13 @@ TERMS = ButtonType("terms", "nwnw", on_board=True)
 
 
 @button(ACCEPT)
-async def accept(ctx: Context, match_id: int, variant: str, length: int, pace: str, *, store: Store) -> None:
+async def accept(
+    ctx: Context, match_id: int, variant: str, length: int, pace: str, *, store: Store, platforms: Platforms
+) -> None:
     stored, terms = await get_match(store, match_id), read_terms(variant, length, pace)
-    if stored.code and (stored.invited or not stored.is_waiting):
+    if ctx.chat.is_visited and not stored.code:
+        await accept_posted(ctx, stored, terms, store, platforms)
+    elif stored.code and (stored.invited or not stored.is_waiting):
         challenges.require_settled_terms(invitations.joinable(stored, ctx.actor), store.uptime.now())
         await _join(ctx, store, stored, terms)
     else:
@@ -45,7 +51,10 @@ async def accept(ctx: Context, match_id: int, variant: str, length: int, pace: s
 
 @button(TAKE_UP)
 async def accept_first_terms(ctx: Context, match_id: int, *, store: Store) -> None:
-    await _join(ctx, store, invitations.joinable(await get_match(store, match_id), ctx.actor), None)
+    invitation = invitations.joinable(await get_match(store, match_id), ctx.actor)
+    if not invitation.invited:
+        raise unknown_button()  # An invitation to anyone never had this button, and only its code opens it.
+    await _join(ctx, store, invitation, None)
 
 
 @button(JOIN)

@@ -13,7 +13,7 @@ from bot.features.match.model.stored import EndReason, Origin, Place, StoredMatc
 from bot.features.match.model.timers import first_reminder
 from bot.messaging import notices
 from bot.messaging.chats import on_chat_closed, on_chat_moved
-from bot.messaging.registry import after_refused_tap
+from bot.messaging.registry import after_refused_tap, before_card_tap
 from storage import matches
 from storage.work import Job
 
@@ -50,10 +50,35 @@ async def refresh_board(actor: Actor, match_id: int, *, store: Store) -> None:
                 await store.run(actor, partial(views.request_redraw, view=view), durable=False)
 
 
+@before_card_tap.add()
+async def renew_card(actor: Actor, match_id: int, *, store: Store) -> None:
+    """Have a pressed card catch up, since a press may be the only way to edit it.
+
+    Of several copies in one chat, the one that a player has pressed goes on.
+    """
+    stored = await get_match(store, match_id)
+
+    async def renew(view: matches.ViewRow, tx: Transaction) -> None:
+        renewed = view._replace(message=actor.chat.card, stalled=False, shown=view.shown if is_same else 0)
+        await matches.change_view(tx.session, view, renewed)
+        await views.request_redraw(tx, view)
+
+    here = await matches.views_in(store.db.reader, actor.chat.key)
+    is_free = all(view.message != actor.chat.card for view in here)
+    for view in (view for view in here if view.match_id == match_id):
+        is_same = view.message == actor.chat.card
+        if (view.stalled or views.is_behind(view, stored)) if is_same else (is_free and actor.id in stored.players):
+            # An event counts once, and the tap's own transaction is still to come.
+            await store.run(replace(actor, event=f"{actor.event}:card"), partial(renew, view), durable=False)
+
+
 async def chat_of_seat(
     store: Store, stored: StoredMatch, seat: int, private_chat: Callable[[str], Awaitable[Chat | None]]
 ) -> Chat:
     """Return the chat in which a player would press the buttons. A rematch is made there."""
+    for view in await views.of_match(store.db.reader, stored.id) if stored.chat.is_visited else ():
+        if view.chat == stored.chat.key and view.message:
+            return replace(stored.chat, card=view.message)
     if stored.place is Place.SHARED or stored.level or not stored.has_ended:
         return stored.chat
     return await private_chat(stored.players[seat] or "") or stored.chat
@@ -100,6 +125,10 @@ async def _show_in(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int) 
     view = next((view for view in await views.of_match(tx.session, stored.id) if view.chat == chat.key), None)
     if view is None:
         await views.add(tx, stored, chat, seat)
+    elif chat.is_visited:
+        # A command brings the means to post there, which a reminder lacks.
+        await matches.repost_view(tx.session, view.id)
+        await views.bring_back(tx, view, stored)
     elif view.parked or view.stalled:
         await views.bring_back(tx, view, stored)
     else:
@@ -148,7 +177,7 @@ async def _on_private_chat_closed(tx: Transaction, stored: StoredMatch, seat: in
         await rooms.fall_back(tx, stored, seat)
         return
     for view in shown:
-        if view.parked:
+        if view.parked and not views.chat_of(view).is_visited:
             await views.bring_back(tx, view, stored, alert=seat)
-        elif stored.is_live and view.seat == 1 - seat and not view.stalled:
+        elif stored.is_live and view.seat == 1 - seat and not (view.stalled or stored.untimed):
             await notices.post(tx, UNREACHABLE, stored.id, views.chat_of(view), player=stored.players[1 - seat])

@@ -7,11 +7,12 @@ from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
 from bot.core.store import Store, Transaction
 from bot.core.web_address import WebAddress
+from bot.engine import Refusal
 from bot.features.match.model.stored import StoredMatch
 from storage import StorageError, matches
 from storage.matches import ViewRow
 
-from .saving import Change, on_match_change
+from .saving import Change, get_match, on_match_change
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +60,8 @@ async def redraw_boards(tx: Transaction, change: Change) -> None:
     for view in await matches.views_of(tx.session, new.id):
         if view.parked and new.has_ended:
             await bring_back(tx, view, new)
+        elif view.parked and chat_of(view).is_visited and old.match.score != new.match.score:
+            await park(tx, view)  # Such a card follows the score.
         elif view.stalled:
             if tx.actor and tx.actor.chat.key == view.chat and not tx.actor.on_web:
                 await request_redraw(tx, view)
@@ -108,12 +111,28 @@ async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None
     if seat is not None and is_guest(stored.players[seat]):
         return
     view = ViewRow(0, stored.id, chat.key, chat.topic, chat.community_key, seat, stored.match.number, alert=alert)
-    await request_redraw(tx, await matches.add_view(tx.session, view))
+    if chat.card:  # In a visited chat it takes over the message that was pressed.
+        await _free_card(tx, chat)
+    await request_redraw(tx, await matches.add_view(tx.session, view._replace(message=chat.card or None)))
+
+
+async def _free_card(tx: Transaction, chat: Chat) -> None:
+    """Take the pressed card from the match that has ended on it. Refuses if that is still open."""
+    await tx.session.lock(chat.key)
+    for view in await matches.views_in(tx.session, chat.key):
+        if view.message == chat.card:
+            if not (await get_match(tx, view.match_id)).has_ended:
+                raise Refusal("This message already shows a match.")
+            await matches.remove_view(tx.session, view.id)
 
 
 async def repost(tx: Transaction, view: ViewRow, alert: int | None = None) -> None:
-    """Post it again at the bottom of its chat. Unlike an edit, that notifies the seat of `alert`."""
-    await matches.repost_view(tx.session, view.id, alert)
+    """Post it again at the bottom of its chat. Unlike an edit, that notifies the seat of `alert`.
+
+    A card is only drawn again.
+    """
+    if not chat_of(view).is_visited:
+        await matches.repost_view(tx.session, view.id, alert)
     await request_redraw(tx, view)
 
 

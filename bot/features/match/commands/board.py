@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.core import profiles
@@ -12,11 +13,12 @@ from bot.core.store import Store
 from bot.engine import Phase
 from bot.engine.errors import N_
 from bot.features.match.action_list import Placement, SeatState, board_button, offered
-from bot.features.match.actions import chats
+from bot.features.match.actions import chats, pictures
 from bot.features.match.actions.saving import get_match
 from bot.features.match.actions.turns import seat_at
 from bot.features.match.model.stored import Status
 from bot.features.match.screens.board import board_screen
+from bot.features.match.screens.caption import caption
 from bot.features.match.screens.phrases import seat_names
 from bot.features.match.screens.shown_game import ShownGame
 from bot.i18n.text import user_text
@@ -26,9 +28,9 @@ from bot.messaging.context import Context, PrivateChatClosed
 from bot.messaging.notices import Notice
 from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import MESSAGE_KINDS, ButtonType, button, command, link, notice
-from bot.messaging.screen import Button, Keyboard, Screen, in_rows
+from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows
 
-from . import open_board, turns
+from . import cards, open_board, turns
 from .board_sync import Views
 from .turns import match_here
 
@@ -62,27 +64,39 @@ async def match_screen(shown_game: ShownGame, *, platforms: Platforms, web: open
     if not shown_game.stored.has_begun:
         (challenge_screen,) = challenge_screens
         return challenge_screen(shown_game, platforms)
-    return await board_screen(shown_game, partial(_keyboard, web))
+    keyboard = partial(_keyboard, web, shows_privately=platforms[shown_game.chat.platform].shows_privately)
+    if shown_game.chat.is_visited and shown_game.parked:
+        my_board = Button(shown_game.t("My board"), cards.MY_BOARD(shown_game.stored.id), Tone.MAIN)
+        return Screen(caption(shown_game), ((my_board,),) if shown_game.stored.is_live else keyboard(shown_game))
+    screen = await board_screen(shown_game, keyboard)
+    if screen.picture and shown_game.picture_name and web.address:
+        address = f"{web.address}{pictures.FOLDER}/{shown_game.picture_name}"
+        return replace(screen, picture=replace(screen.picture, address=address))
+    return screen
 
 
-def _keyboard(web: open_board.WebBoard, shown_game: ShownGame) -> Keyboard:
+def _keyboard(web: open_board.WebBoard, shown_game: ShownGame, *, shows_privately: bool) -> Keyboard:
     """Lay out the listed actions that the board's players are offered, with the buttons that only a chat has."""
     t, stored, match = shown_game.t, shown_game.stored, shown_game.snapshot.match
     finished = stored.status is Status.FINISHED and match.is_over
     if not (finished or shown_game.between_games or shown_game.in_play):
-        return ()
+        return in_rows(cards.more_buttons(shown_game), _WIDEST)
+    may_post = shows_privately or not shown_game.chat.is_visited
     seats = [seat for seat in (0, 1) if shown_game.serves(seat) and not stored.is_computer(seat)]
     numbered: dict[int, list[Button]] = defaultdict(list)
     answers: list[Button] = []
     others: list[Button] = []
     for action, choice in offered([SeatState(stored, seat, t) for seat in seats], in_menu=False):
+        if action.posts and not may_post:
+            continue
         row = numbered[action.row] if action.row else answers if action.placement is Placement.ANSWER else others
         row.append(board_button(action, choice, stored.id))
     if finished:
-        others[:0] = (each for buttons in result_buttons for each in buttons(shown_game))
+        others[:0] = (each for buttons in result_buttons for each in buttons(shown_game) if may_post)
     elif shown_game.in_play:
         others += private_play_buttons(shown_game)
         others += (each for buttons in guest_buttons for each in buttons(shown_game) if web.address)
+    others += cards.more_buttons(shown_game)
     last_rows = in_rows([*(() if finished else open_board.buttons(shown_game, web)), *(answers or others)], _WIDEST)
     if numbered:
         return (*turns.cube_help(match, t), *(tuple(numbered[row]) for row in sorted(numbered)), *last_rows)
@@ -100,9 +114,22 @@ MESSAGE_KINDS["view"] = _board_messages
 
 def private_play_buttons(shown_game: ShownGame) -> tuple[Button, ...]:
     """Return Continue in DMs for a group whose rate limit makes its boards lag."""
-    if shown_game.viewer is None and shown_game.rationed:
+    if shown_game.viewer is None and shown_game.rationed and not shown_game.chat.is_visited:
         return (Button(shown_game.t("Continue in DMs"), GO_PRIVATE(shown_game.stored.id)),)
     return ()
+
+
+@button(cards.MY_BOARD)
+async def open_my_board(ctx: Context, match_id: int, *, store: Store) -> None:
+    seat_at(await get_match(store, match_id), ctx.actor)
+    if ctx.platform.shows_privately:  # A press can open no link there.
+        await ctx.note(ctx.t.text("See our private chat."))
+    await lead_to_board(ctx, match_id)
+
+
+async def lead_to_board(ctx: Context, match_id: int) -> None:
+    """Answer a press by opening the player's private chat, with their board."""
+    await ctx.confirm(link=ctx.platform.start_link(f"{_LINK}{match_id}"))
 
 
 @link(_LINK)
@@ -118,7 +145,7 @@ async def go_private(ctx: Context, match_id: int, *, store: Store) -> None:
     try:
         private = {mine: await ctx.private_chat()}
     except PrivateChatClosed:
-        return await ctx.confirm(link=ctx.platform.start_link(f"{_LINK}{match_id}"))
+        return await lead_to_board(ctx, match_id)
     if not ctx.chat.private:
         # The rest can take a moment, and a tap must be answered at once.
         await ctx.confirm(t.text("Your board is in our private chat. Your opponent can follow with the same button."))

@@ -10,9 +10,9 @@ from cachetools import LRUCache
 
 from bot.core.people import Chat
 from bot.core.store import Store
-from bot.engine import Match, Phase, Refusal
+from bot.engine import Match, Opened, Phase, Refusal
 from bot.engine.referee import current_stage
-from bot.features.match.actions import deadlines, queries
+from bot.features.match.actions import deadlines, pictures, queries
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.actions.turns import WHOLE_PLAYS
 from bot.features.match.actions.views import chat_of, is_behind
@@ -22,7 +22,7 @@ from bot.features.match.screens.shown_game import ShownGame
 from bot.messaging.appearance import appearance_in
 from bot.messaging.chat_queue import Outcome, Priority
 from bot.messaging.chats import close_chat
-from bot.messaging.platform import ChatClosed, MessageFrozen, MessageGone, Platforms
+from bot.messaging.platform import ChatClosed, MessageFrozen, MessageGone, PictureRefused, Platforms
 from bot.messaging.screen import Screen
 from bot.messaging.sync import Sending
 from storage import matches
@@ -72,7 +72,7 @@ class Views:
         if view is None or (view.stalled and not sending.answer):
             return Outcome.NOTHING
         if view.stalled and sending.answer:
-            sending.answer.refused = True
+            sending.answer.refused = not chat_of(view).is_visited
             view = await _record(sending, view, view._replace(stalled=False))
         try:
             return await self._next_request(view, await get_match(self._store, view.match_id), sending)
@@ -82,7 +82,14 @@ class Views:
             stale = view.message if isinstance(gone, MessageFrozen) else view.stale_message
             await _record(sending, view, view._replace(message=None, stale_message=stale, stalled=view.message is None))
             return Outcome.MORE
+        except PictureRefused as refused:
+            log.warning("a card's picture was not fetched from NARDBOT_WEB_URL, so it shows the score: %s", refused)
+            await _record(sending, view, view._replace(parked=True, shown=0))
+            return Outcome.MORE
         except ChatClosed as closed:
+            if chat_of(view).is_visited:
+                await _record(sending, view, view._replace(stalled=True))
+                return Outcome.SENT
             log.info("a chat refuses the bot, so match %d waits there: %s", view.match_id, closed)
             await close_chat(self._store, chat_of(view))
             if sending.answer:
@@ -92,6 +99,9 @@ class Views:
     async def _next_request(self, view: ViewRow, stored: StoredMatch, sending: Sending) -> Outcome:
         """Send the board, and retire an older copy in the same turn, since deleting counts against no rate limit."""
         sent = Outcome.NOTHING
+        is_card = chat_of(view).is_visited
+        if is_card and view.game_number < stored.match.number:
+            view = await _record(sending, view, view._replace(game_number=stored.match.number))
         if is_behind(view, stored) or self._has_old_address(view, stored):
             view, sent = await self._show(view, stored, sending), Outcome.SENT
         if view.stale_message:
@@ -100,7 +110,9 @@ class Views:
             # The finished game's message stays as its record, and the next game gets its own.
             await _record(sending, view, view._replace(game_number=view.game_number + 1, message=None, shown=0))
             return Outcome.MORE
-        if stored.has_ended:
+        if stored.has_ended and is_card and (stored.players[0] and (stored.players[1] or stored.level)):
+            await _record(sending, view, view._replace(stalled=True))  # A rematch takes the message over.
+        elif stored.has_ended:
             await sending.records.store(lambda session: matches.remove_view(session, view.id))
         return sent
 
@@ -114,7 +126,7 @@ class Views:
         """Post or edit the board. The time for its turn starts once it has got through."""
         chat, new = chat_of(view), view._replace(shown=stored.version)
         web_address = self._platforms.web.current
-        screen = await self._draw(await self._shown_game(view, stored, sending.short))
+        screen = await self._draw(await gather_game(self._store, self._platforms, view, stored, short=sending.short))
         if view.message is None:
             new = new._replace(message=await sending.sender.post(chat, screen), alert=None)
         else:
@@ -137,28 +149,35 @@ class Views:
         sending.records.add(lambda session: matches.change_view(session, view, new, "stale_message"))
         return new
 
-    async def _shown_game(self, view: ViewRow, stored: StoredMatch, short: bool) -> ShownGame:
-        """Gather all that the board's screen is drawn from."""
-        chat, snapshot = chat_of(view), stored.snapshot
-        if view.game_number < stored.match.number and not view.parked:
-            snapshot = (await queries.games_of(self._db, stored))[view.game_number - 1]
-        platform, owner = self._platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
-        appearance = await appearance_in(self._store, chat, owner, stored.language)
-        return ShownGame(
-            stored,
-            snapshot,
-            chat,
-            appearance,
-            view.seat,
-            alert=view.alert if view.message is None else None,
-            parked=bool(view.parked),
-            results=await queries.results_of(self._store, stored.id, snapshot.match),
-            most_rows=platform.most_rows,
-            live_board=platform.live_board,
-            rationed=self._platforms.is_rationed(chat),
-            whole_turn=short,
-            plates=await plate_names(self._store, stored, appearance.t),
-        )
+
+async def gather_game(
+    store: Store, platforms: Platforms, view: ViewRow, stored: StoredMatch, *, short: bool
+) -> ShownGame:
+    """Gather all that the board's screen is drawn from."""
+    chat, snapshot = chat_of(view), stored.snapshot
+    if view.game_number < stored.match.number and not view.parked:
+        snapshot = (await queries.games_of(store.reader, stored))[view.game_number - 1]
+    is_new_game = stored.match.number > 1 and any(isinstance(each.event, Opened) for each in snapshot.recap)
+    previous = (await queries.games_of(store.reader, stored))[-2].match if chat.is_visited and is_new_game else None
+    platform, owner = platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
+    appearance = await appearance_in(store, chat, owner, stored.language)
+    return ShownGame(
+        stored,
+        snapshot,
+        chat,
+        appearance,
+        view.seat,
+        alert=view.alert if view.message is None else None,
+        parked=bool(view.parked) or not platforms.shows_pictures(chat),
+        results=await queries.results_of(store, stored.id, snapshot.match),
+        most_rows=platform.most_rows,
+        live_board=platform.live_board,
+        rationed=platforms.is_rationed(chat),
+        whole_turn=short,
+        plates=await plate_names(store, stored, appearance.t),
+        previous=previous,
+        picture_name=pictures.name_of(store, view, stored) if chat.is_visited else None,
+    )
 
 
 def _is_complete(match: Match) -> bool:

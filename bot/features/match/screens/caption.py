@@ -109,7 +109,7 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     if stored.status is Status.CANCELLED:
         return [cancelled_text(stored, t)]
     if shown_game.parked and shown_game.chat.is_visited:
-        return [t.text("Play on your own boards. The score shows here."), *untimed_lines(stored, t)]
+        return [t.text("Play on your own boards. The score shows here.")]
     if shown_game.parked and stored.place is Place.SHARED:
         return [t.text("This match is played in a thread of its own. Its result will be posted here.")]
     if shown_game.parked:
