@@ -14,7 +14,7 @@ from .editing import SettingsFile
 
 _SWITCHES = {
     "Telegram": (
-        "In @BotFather: /setinline lets players invite from any chat, and /setuserpic gives the bot a picture.",
+        "In @BotFather: /setinline and Guest Mode let people play in any chat, and /setuserpic sets a picture.",
         "Leave /setjoingroups and /setprivacy enabled.",
     ),
     "Discord": (

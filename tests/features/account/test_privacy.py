@@ -1,6 +1,7 @@
 """What docs/players/privacy.md says is stored, and is not."""
 
 import hashlib
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -15,7 +16,7 @@ from bot.features.all import COMMANDS
 from bot.features.match.actions import sign_ins
 from bot.messaging.platform import Outage
 from storage import ratings
-from storage.backends import sqlite
+from storage.backends import kept_copies, sqlite
 from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
 from tests.postgres import everything, query
 from tests.world import User, World, start_match, win
@@ -191,8 +192,15 @@ async def test_what_schema_8_left_is_keyed_or_deleted_and_its_limits_still_hold(
         assert not traces(everything(database), marks)
         assert query(database, "SELECT count(*) FROM players")[0][0] == players
         if database == path:
+            # The copy from before the upgrade has them until it expires, so it stands aside while the rest is read.
+            copy = kept_copies.path_of(path, "upgrade-from-8")
+            (aside := tmp_path / "aside").mkdir()
+            copy.rename(aside / copy.name)
             await world.until(lambda: not in_files(tmp_path, marks))
+            os.utime((aside / copy.name).rename(copy), (0, 0))
         await world.restart()
+        if database == path:
+            await world.until(lambda: not copy.exists())
         for name in "73105926", "pest":
             assert "not taking matches" in (await world.user(name, "telegram").say("/play", other=ann)).said
         assert await ratings.changes_against(world.app.store.db.reader, "discord:ann", ID, 0)
