@@ -2,7 +2,7 @@
 
 import json
 
-from . import clubs, lobby, puzzles, ratings, tournaments
+from . import clubs, lobby, puzzles, ratings, talk, tournaments
 from .backends import scrubbing
 from .database import Session
 
@@ -20,6 +20,7 @@ async def erase_player(db: Session, player: str, username: str | None, private_c
         player,
         player,
     )
+    await talk.erase(db, player)
     # A match that nobody else played goes too, unless a group's message still has to show that it ended.
     await db.run(
         "DELETE FROM matches WHERE player0 = ? AND player1 IS NULL"

@@ -130,8 +130,13 @@ def platform_of(player: str) -> str:
     return player.partition(":")[0]
 
 
+def tidy_line(text: str) -> str:
+    """Return a user's text as one line, without control characters, which could reorder the text around it."""
+    return "".join(c for c in " ".join(text.split()) if unicodedata.category(c)[0] != "C" or _SPELLING.match(c))
+
+
 def tidy_name(name: str) -> str:
-    """Return a display name as one short line, without control characters, which could reorder the text around it."""
-    visible = "".join(c for c in " ".join(name.split()) if unicodedata.category(c)[0] != "C" or _SPELLING.match(c))
+    """Return a display name as one short, tidy line."""
+    visible = tidy_line(name)
     short = visible if len(visible) <= _LONGEST_NAME else visible[: _LONGEST_NAME - 1] + "…"
     return short.strip(" \u200c\u200d") or "?"

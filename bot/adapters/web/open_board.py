@@ -141,6 +141,8 @@ class OpenBoard:
                 visitor, stored = await self.admit()
             check, self._check_surroundings = self._check_surroundings, False
             message = await self._sender.surroundings(visitor, stored) if check else {}
+            if check and len(self.seats) == 1 and not stored.level:
+                message |= await self._sender.talk(stored, self.seats[0], in_sight=self.in_sight)
             message |= await self._sender.match_changes(visitor, stored, self.seats)
         except StorageError:
             # The page must reconnect, but should know first what became of its order.

@@ -1,4 +1,4 @@
-"""Carrying out a page's orders: moving checkers, phrases, and the match's listed actions."""
+"""Carrying out a page's orders: moving checkers, phrases, talk, and the match's listed actions."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -22,6 +22,8 @@ from bot.features.match.action_list import (
 from bot.features.match.actions import presence, turns
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.web_parts import Json, lookahead, words
+from bot.features.talk import actions as talk
+from bot.features.talk.screens import said_text
 from bot.i18n.text import Style
 from bot.messaging import registry
 from bot.messaging.platform import Platforms
@@ -58,6 +60,13 @@ class Orders:
                 _explain(stored, seat, order)
             case "say" if order.phrase in PHRASES:
                 await presence.say(store, actor, match_id, order.phrase)
+            case "agree":
+                await talk.agree(store, actor, match_id)
+            case "stop-talk":
+                await talk.withdraw(store, actor, match_id)
+            case "talk":
+                text = await talk.send(store, actor, match_id, str(dict(order).get("text", "")))
+                return {"said": words(said_text(stored.names[seat], text))}
             case "follow":
                 pass
             case name if action := action_named(name):

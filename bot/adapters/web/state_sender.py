@@ -13,8 +13,11 @@ from bot.features.match.model.stored import Status, StoredMatch
 from bot.features.match.screens.shown_game import ShownGame
 from bot.features.match.screens.web_actions import ActionButtons
 from bot.features.match.screens.web_events import happenings, recalled
-from bot.features.match.screens.web_parts import Json, Viewer, lookahead, steps
+from bot.features.match.screens.web_parts import Json, Viewer, lookahead, steps, words
 from bot.features.match.screens.web_state import state
+from bot.features.talk import actions as talk
+from bot.features.talk.model import LONGEST_TEXT, TalkState, partner_in
+from bot.features.talk.screens import line_text, state_text
 from bot.messaging.appearance import Appearance, appearance_of
 from renderer.artwork import artwork
 
@@ -56,6 +59,7 @@ class StateSender:
         self._store = store
         self._hello = hello
         self._surroundings: Json = {}
+        self._talk_state = TalkState.CLOSED
         self._buttons = ActionButtons()
         self._rated_key: object = None
         self._rated_seats: tuple[int, ...] = ()
@@ -79,6 +83,17 @@ class StateSender:
                 message.setdefault("phrases", []).append({"seat": each.seat, "phrase": each.phrase})
         self.sent, self.present, self._surroundings = self.sent._replace(appearance=appearance), present, parts
         self._rated_key = None  # The players' other matches may have changed what this one is worth.
+        return message
+
+    async def talk(self, stored: StoredMatch, seat: int, *, in_sight: bool) -> Json:
+        """Return whether a seat can write to its opponent, if that has changed, and the lines that wait for it."""
+        t, player, message = self.sent.appearance.t, stored.players[seat] or "", Json()
+        state, partner = await talk.state_in(self._store, stored, player), partner_in(stored, player)
+        if state is not self._talk_state:
+            note = words(state_text(state, partner, t)) if partner else []
+            message["talk"], self._talk_state = {"state": state.value, "note": note, "longest": LONGEST_TEXT}, state
+        if in_sight and (lines := await talk.take_lines(self._store, stored, player)):
+            message["lines"] = [words(line_text(line, t)) for line in lines]
         return message
 
     async def match_changes(self, visitor: Visitor, stored: StoredMatch, seats: tuple[int, ...]) -> Json:

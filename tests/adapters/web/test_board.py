@@ -277,6 +277,20 @@ async def test_a_clock_stands_through_an_outage_and_an_offer_is_told_before_the_
     await expect(bob.page.get_by_role("dialog")).to_contain_text("8/5 6/5")
 
 
+async def test_two_players_agree_and_write_to_each_other_on_a_phone(site, visit):
+    await site.start()
+    ann, bob = await visit(site.ann, SMALL_PHONE), await visit(site.bob, SMALL_PHONE)
+    for hands in ann, bob:
+        await hands.press("Say something")
+        await hands.press("Allow messages")
+    await bob.press("Close")
+    await ann.page.get_by_role("textbox").fill("<b>good luck</b>")
+    await ann.press("Send")
+    await expect(bob.toast).to_have_text("💬 Ann: <b>good luck</b>")
+    await expect(ann.page.locator(".talk-lines p").last).to_have_text("💬 Ann: <b>good luck</b>")
+    await expect(ann.button("Send")).to_be_in_viewport(ratio=1)
+
+
 async def test_every_control_is_in_sight_at_any_size_and_right_to_left_the_board_stays(site, visit, monkeypatch):
     right_to_left = catalogue.catalogue(language()) | {"direction": "rtl"}
     monkeypatch.setattr("bot.adapters.web.state_sender.catalogue", lambda t: right_to_left)

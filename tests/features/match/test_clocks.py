@@ -62,8 +62,9 @@ async def test_a_slow_group_is_not_offered_a_clock(world, alice):
     alice.platform.rate = 6000
     assert "too slowly for a clock" in (await alice.say("/play blitz")).said
     await alice.say("/play live")
-    await alice.press("Live")
-    assert "Relaxed" in alice.last.text
+    await alice.press("Change terms")
+    await alice.press("More")
+    assert ["Relaxed", "✓ Live"] in alice.last.rows
     world.app.platforms.web.change("https://nard.example.org/")
     await alice.say("/play blitz")
     assert "Blitz" in alice.last.text

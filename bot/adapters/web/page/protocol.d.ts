@@ -170,9 +170,20 @@ interface State {
   happenings: MatchEvent[];
 }
 
+/** Whether a player can write to their opponent. */
+interface Talk {
+  state: "closed" | "unasked" | "waiting" | "open";
+  /** The same in words. */
+  note: RichText;
+  /** The most characters in a message. */
+  longest: number;
+}
+
 interface Answer {
   id: string;
   refusal?: RichText;
+  /** The viewer's message, as it was passed on. */
+  said?: RichText;
   /** The name of a review to open. */
   study?: string;
   /** A link for the viewer to pass on. */
@@ -189,6 +200,9 @@ interface Message {
   /** Which seats have a board open and in sight. */
   present?: boolean[];
   phrases?: { seat: number; phrase: string }[];
+  talk?: Talk;
+  /** The opponent's messages, and news of the talk. Each is sent once. */
+  lines?: RichText[];
   answer?: Answer;
   /** A rematch has begun, and the page is to go there. */
   sequel?: number;

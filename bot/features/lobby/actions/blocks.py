@@ -11,7 +11,7 @@ from bot.engine.typed import folded
 from bot.features.match.actions.saving import save_match
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Place, StoredMatch
-from storage import Session, accounts, lobby, matches
+from storage import Session, accounts, lobby, matches, talk
 from storage.lobby import Block as Block
 
 MOST_BLOCKS = 200
@@ -96,7 +96,7 @@ def other_in(stored: StoredMatch, player: str) -> tuple[str | None, str]:
 
 @action
 async def block(tx: Transaction, actor: Actor, other: str, name: str) -> None:
-    """Block a person, and decline their waiting challenges to the actor. A match in progress goes on.
+    """Block a person, end any talk with them, and decline their challenges to the actor. A match in progress goes on.
 
     Of someone who is not stored, only a pseudonym is kept.
     """
@@ -108,6 +108,7 @@ async def block(tx: Transaction, actor: Actor, other: str, name: str) -> None:
     if len(await lobby.blocks_of(tx.session, actor.id)) >= MOST_BLOCKS:
         raise Refusal("You have blocked {most} players, which is the limit. Lift a block first.", most=MOST_BLOCKS)
     await register(tx, actor.profile)
+    await talk.end(tx.session, actor.id, other)
     if await accounts.get(tx.session, other):
         await lobby.add_block(tx.session, Block(0, actor.id, other, name))
     else:

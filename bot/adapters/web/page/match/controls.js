@@ -5,6 +5,7 @@ import { element, icon } from "../dom.js";
 import { preferences } from "./effects.js";
 
 /** @import {Button, ModalDialog} from "../widgets.js" */
+/** @import {TalkBox} from "./talk.js" */
 /** @import {MatchView} from "./view.js" */
 
 /**
@@ -66,12 +67,14 @@ export function stepButtons(match) {
  * @property {() => string} title the match's, which a short screen has no other room for
  * @property {() => Button[]} actions the server's, for the menu
  * @property {(phrase: string) => void} say
+ * @property {TalkBox} talk
  */
 
-/** The two corner buttons: one for phrases to send, and one for the settings and the ways to resign. */
+/** The two corner buttons: one for talk and phrases, and one for the settings and the ways to resign. */
 export class Menus {
   #phrases = element("button", { type: "button" }, icon("M4 5h16v11H11l-5 4v-4H4z"));
   #menu = element("button", { type: "button" }, icon("M4 7h16M4 12h16M4 17h16"));
+  #opponentPresent = false;
   node = element("div", "menus", this.#phrases, this.#menu);
 
   /**
@@ -81,14 +84,23 @@ export class Menus {
   constructor(dialog, source) {
     this.dialog = dialog;
     this.source = source;
-    this.#phrases.onclick = () => dialog.open([this.#phrases.title], () => this.#phraseButtons(), "phrases");
+    this.#phrases.onclick = () => {
+      dialog.open([this.#phrases.title], () => this.#phraseButtons(), "phrases", [source.talk.node]);
+      source.talk.scrollToEnd();
+      source.talk.hasUnread = false;
+      this.show(this.#opponentPresent);
+    };
     this.#menu.onclick = () => dialog.open([source.title()], () => this.#menuButtons(), "menu");
   }
 
   /** @param {boolean} opponentPresent whether an opponent is there to read a phrase */
   show(opponentPresent) {
     const { words } = this.source.catalogue();
-    Object.assign(this.#phrases, { title: words.say, hidden: !opponentPresent }).setAttribute("aria-label", words.say);
+    const { talk } = this.source;
+    const hidden = !opponentPresent && Boolean(talk.node.hidden);
+    this.#opponentPresent = opponentPresent;
+    Object.assign(this.#phrases, { title: words.say, hidden }).setAttribute("aria-label", words.say);
+    this.#phrases.classList.toggle("unread", talk.hasUnread);
     Object.assign(this.#menu, { title: words.menu }).setAttribute("aria-label", words.menu);
   }
 
@@ -100,7 +112,7 @@ export class Menus {
       };
       return { label, press };
     });
-    return [...phrases, this.#closeButton()];
+    return [...(this.#opponentPresent ? phrases : []), this.#closeButton()];
   }
 
   #menuButtons() {

@@ -11,6 +11,7 @@ import { playEffect, preferences } from "./effects.js";
 import { MatchLayout } from "./layout.js";
 import { showLink } from "./link-dialog.js";
 import { ResultTracker } from "./result.js";
+import { TalkBox } from "./talk.js";
 import { TurnEditor } from "./turn-editor.js";
 
 const MOVE_MS = 260;
@@ -55,11 +56,13 @@ export class MatchView {
       refuse: (source, target) => this.#askWhy({ source, target }),
       tap: (object) => this.#tap(object),
     });
+    this.talk = new TalkBox(send);
     this.menus = new Menus(layout.dialog, {
       catalogue: () => layout.catalogue,
       title: () => [this.state.title, this.state.note].filter(Boolean).join(" · "),
       actions: () => actionButtons(this, "menu"),
       say: (phrase) => this.send({ do: "say", phrase }),
+      talk: this.talk,
     });
     layout.header.append(this.menus.node);
     layout.container.classList.toggle("spectating", !state.seats.length);
@@ -85,7 +88,7 @@ export class MatchView {
   }
 
   /** @param {Message} message */
-  receive({ state, artwork, catalogue, present, phrases = [] }) {
+  receive({ state, artwork, catalogue, present, phrases = [], talk, lines = [] }) {
     const { layout } = this;
     if (catalogue) layout.catalogue = catalogue;
     if (artwork) layout.view.setArtwork(artwork);
@@ -94,6 +97,11 @@ export class MatchView {
     for (const { seat, phrase } of phrases) {
       const wanted = preferences.on("phrases") || this.state.seats.includes(seat);
       if (wanted) layout.panels[seat].showPhrase(layout.catalogue.phrases[phrase]);
+    }
+    if (talk) this.talk.show(talk, layout.catalogue.words);
+    for (const line of lines) {
+      this.talk.add(line);
+      if (!this.talk.isInSight) layout.toast(line);
     }
     if (!state) return this.#refresh();
     const becameMyTurn = state.actor !== this.state.actor && state.seats.length === 1 && state.seats[0] === state.actor;

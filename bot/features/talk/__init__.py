@@ -1,0 +1,1 @@
+"""Messages between two opponents, passed on by the bot once both have agreed."""
