@@ -10,6 +10,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from bot.adapters import discord, telegram
+from bot.core.people import WEB_EVENT, Actor
+from bot.core.profiles import stored_profile
+from bot.features.lobby.actions.rematch import rematch
+from bot.features.match.actions.chats import chat_of_seat
+from bot.features.match.actions.saving import get_match
 from bot.features.match.model.fair_dice import commitment
 from tests.ports import free_port
 
@@ -272,3 +277,26 @@ def test_a_host_who_has_not_switched_the_modes_on_is_told_how_and_can_still_shar
     alice.say("invite")
     alice.press("Share")
     assert (alice.messages[-1].shows("/join"), alice.messages[-1].buttons) == (True, [])
+
+
+def test_a_rematch_from_the_web_takes_over_the_card_and_forget_leaves_no_id_of_it(tmp_path):
+    with staged(tmp_path, web=True) as stage:
+        alice, bob = friends(stage, stage.telegram)
+        card = send_card(alice)
+        bob.press("Accept")
+        bear_off(alice)
+        stage.run(ask_rematch_on_web(stage.world.app, f"telegram:{stage.telegram.user('bob').id}"))
+        stage.settle()
+        alice.press("Accept")
+        assert (alice.board.id, alice.board.shows("series 0 : 1")) == (card.id, True)
+        alice.dm.say("forget")
+        alice.dm.press("Delete my data")
+        assert bob.board.shows("A former player concedes")
+        assert not stage.run(stage.world.app.store.reader.fetch("SELECT 1 FROM views"))
+
+
+async def ask_rematch_on_web(app, player):
+    private_chat = app.platforms.private_chat
+    chat = await chat_of_seat(app.store, await get_match(app.store, 1), 1, private_chat)
+    actor = Actor(await stored_profile(app.store, player), chat, f"{WEB_EVENT}rematch")
+    await rematch(app.store, app.computer, private_chat, actor, 1)

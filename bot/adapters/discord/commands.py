@@ -22,7 +22,8 @@ _ENTRY_POINT = 4
 _SERVERS_AND_DMS = [0, 1]
 _EVERYWHERE = [0, 1, 2]
 _SERVER_INSTALL = [0]
-_EITHER_INSTALL = [0, 1]
+_USER_INSTALL = 1
+_EITHER_INSTALL = [*_SERVER_INSTALL, _USER_INSTALL]
 _FOR_USER_INSTALLS = frozenset({
     "play", "invite", "join", "board", "move", "resign", "games", "hint", "learn", "rules", "review", "history",
     "export", "fair", "block", "settings", "forget", "help", "start",
@@ -104,7 +105,9 @@ async def register_commands(client: discord.Client) -> None:
 
 
 def chat_of(interaction: discord.Interaction) -> Chat:
-    if interaction.context.private_channel or (interaction.guild_id and not interaction.is_guild_integration()):
+    # The library's own tests for an install cannot tell a friend's press from a payload that names no install.
+    by_user_alone = list(interaction._integration_owners) == [_USER_INSTALL]
+    if interaction.context.private_channel or (interaction.guild_id and by_user_alone):
         pressed = interaction.message
         card = str(pressed.id) if pressed and not pressed.flags.ephemeral else ""
         return Chat.visited("discord", str(interaction.channel_id), card, _server_language(interaction))
