@@ -18,6 +18,7 @@ FIRST = (
     "processes/",
     "live/test_process.py",
     "computer/",
+    "live/test_setup_page.py",
     "live/test_monkey.py",
     "i18n/test_language.py",
     "cli/",

@@ -236,6 +236,8 @@ async def check_token(token: str, proxy: URL | None = None) -> list[str]:
             raise Unreachable(f"Discord cannot be reached, so the token was not checked: {error}.") from None
         if client.application and client.application.interactions_endpoint_url:
             raise CannotRun("Clear the Interactions Endpoint URL in Discord's Developer Portal: it diverts every tap.")
+        if client.application and client.application.bot_require_code_grant:
+            raise CannotRun("Switch off Requires OAuth2 Code Grant on the Developer Portal's Bot page: invites fail.")
         return [
             f"Discord accepts the token of {client.user}.",
             f"It allows {starts['remaining']} more connections today, of {starts['total']}.",

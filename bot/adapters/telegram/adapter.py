@@ -210,6 +210,8 @@ async def check_token(
             lines = [f"Telegram accepts the token of {bot.name}: {bot.link}"]
             if not bot.can_join_groups:
                 lines.append("The bot cannot be added to groups. To allow it, send /setjoingroups to @BotFather.")
+            if bot.can_read_all_group_messages:
+                lines.append("The bot is sent all that is said in groups. It needs none of it: enable /setprivacy.")
             if not bot.bot.supports_inline_queries:
                 lines.append("To let people play in any chat by typing the bot's name, send /setinline to @BotFather.")
             if not bot.bot.supports_guest_queries:

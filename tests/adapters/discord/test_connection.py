@@ -128,6 +128,9 @@ async def test_the_doctor_gives_an_invite_link_with_the_least_permissions(discor
         assert not discord.gateway.identifies
         with pytest.raises(CannotRun, match="DISCORD_TOKEN"):
             await check_token("wrong")
+        discord.application["bot_require_code_grant"] = True
+        with pytest.raises(CannotRun, match="Code Grant"):
+            await check_token(discord.token)
         discord.application["interactions_endpoint_url"] = discord.url
         with pytest.raises(CannotRun, match="Interactions Endpoint URL"):
             await check_token(discord.token)
