@@ -146,8 +146,9 @@ async def test_a_new_link_moves_the_seat_to_another_browser(site, client, invite
     assert (await new.board()).state["players"][1]["name"] == "Gus"
     assert "no longer holds that seat" in await left_open.order("concede")
     assert (await site.stored()).is_live
+    site.app.platforms.web.change("https://moved.example/")
     await guest_link(ann)
-    assert "Send this to Gus alone" in ann.last.text
+    assert re.fullmatch(r"Send this to Gus alone.*\nhttps://moved.example/#guest=\w+", ann.last.text)
 
 
 async def test_an_absent_guest_loses_on_time_and_is_forgotten_a_week_after_their_last_match(site, invite, sign_in):
