@@ -1,6 +1,6 @@
 """The browser monkey of tests/monkey, for long.
 
-python -m benchmarks.web_monkey [--seeds 10] [--first 1] [--steps 2000]
+python -m benchmarks.web_monkey [--seeds 10] [--first 1] [--steps 2000] [--home]
 """
 
 import argparse
@@ -16,9 +16,11 @@ from playwright.async_api import async_playwright
 
 from tests.adapters.web.hands import QUIET_BROWSER
 from tests.monkey import let_loose
+from tests.monkey.boards import match_scenes
+from tests.monkey.home import home_scenes
 
 
-async def run(seeds, steps):
+async def run(seeds, steps, scenes):
     """Returns how many seeds found a fault."""
     done, failed, began = Counter(), 0, time.monotonic()
     async with async_playwright() as playwright:
@@ -27,7 +29,7 @@ async def run(seeds, steps):
         for seed in seeds:
             with tempfile.TemporaryDirectory() as folder:
                 try:
-                    done += await let_loose(browser, Path(folder), seed, steps)
+                    done += await let_loose(browser, Path(folder), seed, steps, scenes=scenes)
                     print(f"Seed {seed} found nothing.", flush=True)
                 except AssertionError as error:
                     failed += 1
@@ -42,8 +44,10 @@ def main():
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first", type=int, default=1)
     parser.add_argument("--steps", type=int, default=2000, help="for each seed")
+    parser.add_argument("--home", action="store_true", help="at the home, instead of at boards")
     options = parser.parse_args()
-    sys.exit(asyncio.run(run(range(options.first, options.first + options.seeds), options.steps)))
+    scenes = home_scenes if options.home else match_scenes
+    sys.exit(asyncio.run(run(range(options.first, options.first + options.seeds), options.steps, scenes)))
 
 
 if __name__ == "__main__":

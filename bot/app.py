@@ -133,7 +133,9 @@ class App:
     def web_adapter(self, posts: Mapping[str, Handler] | None = None) -> Adapter:
         from bot.adapters.web.adapter import WebAdapter
 
-        return WebAdapter(self.store, self.computer, self._child_jobs, self.platforms, self.settings, posts or {})
+        return WebAdapter(
+            self.router, self.store, self.computer, self._child_jobs, self.platforms, self.settings, posts or {}
+        )
 
     def local_adapter(self, port: int) -> Adapter:
         from bot.adapters.web.local import LocalAdapter

@@ -39,6 +39,11 @@ async def register(tx: Transaction, profile: Profile) -> None:
     await accounts.claim_username(tx.session, profile)
 
 
+async def store_player(store: Store, profile: Profile) -> None:
+    """Store a player who opens the home, which cannot ask their platform for their name."""
+    await store.run(None, lambda tx: register(tx, profile))
+
+
 async def introduce(store: Store, profile: Profile) -> None:
     """Store someone whom another has named, so that a button can mean them."""
     await store.db.transact(lambda session: accounts.put(session, profile, "name"))

@@ -21,6 +21,7 @@ from .flood import FloodGuard
 from .notice_sync import Notices
 from .notices import NOTICE_WORK
 from .outbox import Outbox
+from .page import PageContext, PageReply
 from .platform import Command, DeliveryFailed, Platform, Platforms, Press, Reply, Request, quietly
 from .registry import with_services
 from .screen import Offer
@@ -77,6 +78,17 @@ class Router:
         with metrics.REQUESTS.labels(request.chat.platform, "tap" if isinstance(request, Press) else "command").time():
             await self._handle(request, reply)
 
+    async def handle_for_page(self, request: Request, reply: PageReply) -> None:
+        """Run a request's handler for a web page. The boards and notices that it owes still go to their chats."""
+        person, chat = request.person, request.chat
+        actor = Actor(Profile(person.id, person.name, client_language=person.language), chat, request.event)
+        ctx = PageContext(request, reply, actor, self._platforms[chat.platform], self._outbox)
+        with metrics.REQUESTS.labels("web", "tap" if isinstance(request, Press) else "command").time():
+            if await self.flood.admit(person.id):
+                await self._serve_safely(ctx, None)
+            else:
+                await ctx.note(ctx.t.refusal(too_fast()))
+
     async def _handle(self, request: Request, reply: Reply) -> None:
         """Run a request's handler, and then send the messages that its transactions owe."""
         person, chat = request.person, request.chat
@@ -100,7 +112,7 @@ class Router:
                 for handler in self._after_command:
                     await handler(ctx)
 
-    async def _serve_safely(self, ctx: Context, owed: Owed) -> None:
+    async def _serve_safely(self, ctx: Context, owed: Owed | None) -> None:
         """Serve a request, and turn any failure into a reply."""
         try:
             profile = await profiles.profile_of(self._store, ctx.request.person)

@@ -9,7 +9,7 @@ from .boards import HastyCoach, match_scenes
 from .runner import Monkey
 
 
-async def let_loose(browser, folder, seed, steps, scene_steps=140):
+async def let_loose(browser, folder, seed, steps, scene_steps=140, scenes=match_scenes):
     """Returns a count of all that was done, or raises AssertionError with the way to each fault."""
     site = Site(folder / "nardbot.db")
     site.computer = HastyCoach()
@@ -18,4 +18,4 @@ async def let_loose(browser, folder, seed, steps, scene_steps=140):
         mock.patch("bot.features.match.screens.board.draw_board", return_value=b""),
     ):
         async with site:
-            return await Monkey(browser, site, seed).run(match_scenes(Random(seed)), steps, scene_steps)
+            return await Monkey(browser, site, seed).run(scenes(Random(seed)), steps, scene_steps)

@@ -34,6 +34,10 @@
     return trackLoading(decode.call(this));
   };
   window.fetch = (...request) => trackLoading(real.fetch.call(window, ...request));
+  const { json } = Response.prototype;
+  Response.prototype.json = function () {
+    return trackLoading(json.call(this));
+  };
 
   // Everything is laid out and can be hit, but drawing it and its sounds would take most of a step's time.
   const { animate } = Element.prototype;
@@ -212,6 +216,14 @@
         monkey.expectReconnect();
         connection.socket?.close();
       },
+    },
+
+    /** Has the page's time stand still until a promise is settled. */
+    track: trackLoading,
+
+    /** Says that the page has closed its socket, to show something else. */
+    leaveMatch() {
+      Object.assign(connection, { socket: null, hello: null, awaiting: false }).unanswered.clear();
     },
 
     expectReconnect: () => void (connection.mayReconnect = true),

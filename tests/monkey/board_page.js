@@ -13,6 +13,9 @@
     .match * { background: none !important; box-shadow: none !important; filter: none !important }`);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
+  // This monkey stays at its board.
+  addEventListener("click", (event) => event.target.closest("a") && (event.preventDefault(), event.stopPropagation()), true);
+
   const all = (selector) => [...document.querySelectorAll(`.match ${selector}`)];
   const enabledButtons = () => monkey.buttons().filter((button) => button.ariaDisabled !== "true");
   const centreOf = (node) => {

@@ -7,6 +7,7 @@ from bot.engine import VARIANTS
 from tests.adapters.web.browser import browser  # noqa: F401
 
 from . import let_loose
+from .home import home_scenes
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -15,6 +16,11 @@ async def test_no_gesture_wedges_a_board_in_any_game(browser, tmp_path):  # noqa
     done = await let_loose(browser, tmp_path, seed=3, steps=140, scene_steps=20)
     assert {what.partition(":")[0] for what in done if ":" in what} == set(VARIANTS)
     assert all(done[what] for what in ("order done", "order why", "chat", "cut", "real input", "countdowns"))
+
+
+async def test_no_gesture_wedges_the_home_or_leaves_it_out_of_date(browser, tmp_path):  # noqa: F811
+    done = await let_loose(browser, tmp_path, seed=1, steps=40, scene_steps=40, scenes=home_scenes)
+    assert all(done[what] for what in ("homes checked", "order hello", "chat", "reload"))
 
 
 async def test_the_monkey_finds_an_order_that_is_never_answered(browser, tmp_path, monkeypatch):  # noqa: F811

@@ -208,6 +208,12 @@ class DiscordPlatform:
     async def is_admin(self, chat: Chat, person: Person) -> bool:
         return bool(self._moderators.get((chat.id, person.id)))
 
+    async def name_for_member(self, community: str, player: str) -> str | None:
+        # Another process may have the server's shard.
+        guild = self._client.get_guild(int(community)) or await deliver(self._client.fetch_guild(int(community)))
+        await deliver(guild.fetch_member(int(player.partition(":")[2])))
+        return guild.name
+
     async def post(self, chat: Chat, screen: Screen) -> str:
         # A follow-up shows as a reply to its interaction, so an unprompted message prefers the channel.
         token = self._chat_tokens.get(chat.id)

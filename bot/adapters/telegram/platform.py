@@ -79,6 +79,13 @@ class TelegramPlatform:
         saving = self._bot.save_prepared_inline_message(user, result, allow_user_chats=True, allow_group_chats=True)
         return (await deliver(saving)).id
 
+    async def name_for_member(self, community: str, player: str) -> str | None:
+        member = await deliver(self._bot.get_chat_member(int(community), int(player.partition(":")[2])))
+        # Someone who is restricted may or may not be in the group.
+        if member.status in ("left", "kicked") or not getattr(member, "is_member", True):
+            return None
+        return (await deliver(self._bot.get_chat(int(community)))).title
+
     async def post(self, chat: Chat, screen: Screen, *, reply_to: int | None = None) -> str:
         if chat.is_visited:
             raise AwaitsPress("only a card can be edited there")

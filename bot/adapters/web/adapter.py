@@ -1,9 +1,10 @@
 """The web board's public server, with every address that the internet may reach."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from typing import TypeVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -14,6 +15,7 @@ from bot.computer import Computer
 from bot.config import Settings
 from bot.core import health, profiles
 from bot.core.child_jobs import ChildJobs
+from bot.core.guests import is_guest
 from bot.core.people import Profile
 from bot.core.store import StorageError, Store
 from bot.core.tasks import QueueFull, in_background
@@ -22,10 +24,12 @@ from bot.features.match.actions import pictures, sign_ins
 from bot.features.match.commands.cards import card_picture
 from bot.i18n.language import language
 from bot.messaging.platform import Platforms
+from bot.messaging.router import Router
 
 from .boards import MOST_BOARDS, Boards
 from .files import Files
 from .guests import GuestRequest, admit_guest
+from .home.homes import HomeRequest, Homes
 from .orders import Orders
 from .protocol import Hello, Visitor
 from .serving import WebServer
@@ -38,6 +42,9 @@ HEALTH = "nardbot web board"
 _TELEGRAM_WEB_CLIENTS = "https://web.telegram.org https://weba.telegram.org https://webk.telegram.org"
 _SIGN_IN_COST = 4
 _STUDY_COST = 2
+_HOME_COST = 3
+
+_Wanted = TypeVar("_Wanted", StudyRequest, HomeRequest)
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +56,7 @@ class WebAdapter(WebServer):
 
     def __init__(
         self,
+        router: Router,
         store: Store,
         computer: Computer,
         jobs: ChildJobs,
@@ -59,6 +67,7 @@ class WebAdapter(WebServer):
         """Set up the server. `posts` are other adapters' handlers, by their path under the public address."""
         super().__init__(store, Boards(store, Orders(store, computer, platforms)), *settings.web_listen)
         self._studies = Studies(store, computer, jobs)
+        self._homes = Homes(router, store, computer, platforms)
         self._address = platforms.web
         self._files = Files()
         self._posts = posts
@@ -86,6 +95,7 @@ class WebAdapter(WebServer):
                 web.get("/health", self._health),
                 web.post("/sign-in", self._sign_in),
                 web.post("/guest", self._guest),
+                web.post("/home", self._home),
                 web.post("/study", self._study),
                 web.get("/socket", self._socket),
                 web.get("/files/{edition}/{name:.+}", self._files.serve),
@@ -131,6 +141,9 @@ class WebAdapter(WebServer):
 
     async def _authenticate(self, hello: Hello) -> Visitor:
         signed_in = await sign_ins.signed_in(self._store, hello.token, admit_guests=True)
+        if hello.key and hello.match != signed_in.match_id and not is_guest(signed_in.player):
+            await sign_ins.match_for(self._store, signed_in.player, hello.match, hello.key)
+            return Visitor((await self._profile(signed_in),), hello.match)
         return Visitor((await self._profile(signed_in),), signed_in.match_id)
 
     async def _profile(self, signed_in: sign_ins.SignIn) -> Profile:
@@ -138,13 +151,26 @@ class WebAdapter(WebServer):
         return profile or Profile(signed_in.player, "", client_language=signed_in.language)
 
     async def _study(self, request: web.Request) -> web.Response:
+        return await self._serve_player(request, StudyRequest, _STUDY_COST, partial(self._studies.respond, request))
+
+    async def _home(self, request: web.Request) -> web.Response:
+        return await self._serve_player(request, HomeRequest, _HOME_COST, self._homes.respond)
+
+    async def _serve_player(
+        self,
+        request: web.Request,
+        kind: type[_Wanted],
+        cost: int,
+        respond: Callable[[Profile, _Wanted], Awaitable[web.Response]],
+    ) -> web.Response:
+        """Answer a request of a player who is signed in, within their rate."""
         with _http_errors(request, malformed="That is not the board's protocol."):
-            wanted = StudyRequest.model_validate_json(await request.read())
+            wanted = kind.model_validate_json(await request.read())
             try:
                 profile = await self._profile(await sign_ins.signed_in(self._store, wanted.token))
-                await self._boards.throttle(request, profile.id, _STUDY_COST)
+                await self._boards.throttle(request, profile.id, cost)
                 trust(request)
-                return await self._studies.respond(request, profile, wanted)
+                return await respond(profile, wanted)
             except QueueFull:
                 raise
             except Refusal as refusal:
@@ -179,8 +205,8 @@ def _security_headers(address: str | None) -> dict[str, str]:
     sockets = "ws" + "/".join(address.removeprefix("http").split("/")[:3]) if address else ""
     return {
         "Content-Security-Policy": (
-            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-            f"connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "
+            f"connect-src 'self' {sockets}; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
             f"frame-ancestors {_TELEGRAM_WEB_CLIENTS}"
         ),
         "Referrer-Policy": "no-referrer",

@@ -28,6 +28,7 @@ _STYLES = (
     "match/responsive",
     "match/celebration",
     "guest",
+    "home/home",
     "study/study",
 )
 _BROWSER_CHECK = "check-browser.js"

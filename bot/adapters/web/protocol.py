@@ -17,6 +17,8 @@ class Hello(BaseModel):
 
     match: Number
     token: str = Field("", max_length=64)
+    key: str = Field("", max_length=20)
+    """The key in a board's name, which lets its community's members watch."""
     seen: Number | None = None
     """How many of the match's events the page has been sent."""
     game: Number | None = None

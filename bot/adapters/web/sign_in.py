@@ -9,13 +9,15 @@ from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, Field
 
+from bot.core import profiles
 from bot.core.guests import is_guest
+from bot.core.people import Person
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.coach import model as coach_model
 from bot.features.guest import actions as guests
 from bot.features.match.actions import sign_ins
-from bot.features.match.actions.sign_ins import SignedOut
+from bot.features.match.actions.sign_ins import HOME, SignedOut
 
 FRESH_SECONDS = 3600
 _CLOCK_SKEW_SECONDS = 300
@@ -38,6 +40,8 @@ class Launch(NamedTuple):
     language: str | None
     start: str
     """From the link that opened the app. Anyone can write one."""
+    name: str = ""
+    username: str | None = None
 
 
 def signed_fields(init_data: str, bot_token: str) -> dict[str, str] | None:
@@ -66,7 +70,8 @@ def read_launch(init_data: str, bot_token: str | None, now: float) -> Launch:
         raise SignedOut("Telegram did not vouch for this sign-in. Press Open board in the chat again.") from None
     if not -_CLOCK_SKEW_SECONDS <= age <= FRESH_SECONDS:
         raise SignedOut("This sign-in is too old. Close the board, and press Open board in the chat again.")
-    return Launch(player, user.get("language_code"), fields.get("start_param", ""))
+    name = " ".join(filter(None, (user.get("first_name"), user.get("last_name"))))
+    return Launch(player, user.get("language_code"), fields.get("start_param", ""), name, user.get("username"))
 
 
 class Admission(NamedTuple):
@@ -74,7 +79,7 @@ class Admission(NamedTuple):
 
     token: str
     subject: int | str
-    """The id of the match to show, or the name of a review or a puzzle."""
+    """The id of the match to show, or the name of a review, a puzzle or the home."""
 
 
 async def sign_in(
@@ -88,10 +93,10 @@ async def sign_in(
         if credentials.init_data is not None:
             launch = read_launch(credentials.init_data, bot_token, store.uptime.now())
             await throttle(launch.player)
-            return await _admit_launch(store, launch, launch.start or credentials.board or "")
+            return await _admit_launch(store, launch, launch.start or credentials.board or HOME)
         if credentials.link is not None:
             token, match_id = await sign_ins.trade_link(store, credentials.link)
-            return Admission(token, match_id or credentials.board or "")
+            return Admission(token, match_id or credentials.board or HOME)
     except SignedOut as refusal:
         # A used link or old launch data that is opened again comes with the token that it gave the first time.
         with suppress(Refusal):
@@ -101,7 +106,10 @@ async def sign_in(
 
 
 async def _admit_launch(store: Store, launch: Launch, board: str) -> Admission:
-    if coach_model.read_study_name(board):
+    if board == HOME:
+        person = Person(launch.player, launch.name, launch.username, launch.language)
+        await profiles.store_player(store, await profiles.profile_of(store, person))
+    if board == HOME or coach_model.read_study_name(board):
         return Admission(await sign_ins.new_token(store, launch.player, launch.language, sign_ins.NO_MATCH), board)
     stored = await sign_ins.match_for(store, launch.player, *sign_ins.read_board(board))
     return Admission(await sign_ins.new_token(store, launch.player, launch.language, stored.id), stored.id)
@@ -111,4 +119,7 @@ async def _resume(store: Store, credentials: Credentials) -> Admission:
     token, board = credentials.token or "", credentials.board or ""
     if is_guest((await sign_ins.signed_in(store, token, admit_guests=True)).player):
         return Admission(token, sign_ins.read_board(board)[0] if board else (await guests.match_of(store, token)).id)
+    if board in ("", HOME):
+        await sign_ins.renew(store, token)
+        return Admission(token, HOME)
     return Admission(token, board if coach_model.read_study_name(board) else sign_ins.read_board(board)[0])

@@ -1,4 +1,4 @@
-"""/start, /help, /history and /stats."""
+"""/start, /help, /home, /history and /stats."""
 
 from bot.core import profiles, sharing
 from bot.core.child_jobs import ChildJobs
@@ -15,7 +15,9 @@ from bot.features.coach.commands import learn
 from bot.features.lobby.commands import challenge, play
 from bot.features.match.actions import chats, queries
 from bot.features.match.actions.saving import get_match
+from bot.features.match.actions.sign_ins import HOME, NO_MATCH
 from bot.features.match.commands.board import result_buttons
+from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.features.match.commands.options import game_and_rest
 from bot.features.match.screens.phrases import result_line, seat_names
 from bot.features.match.screens.shown_game import ShownGame
@@ -29,7 +31,7 @@ from bot.messaging.context import Context, named_player
 from bot.messaging.menus import GAME
 from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import Option, button, command, link
-from bot.messaging.screen import Button, File, Screen, next_choice
+from bot.messaging.screen import Button, File, MiniApp, Screen, next_choice
 from bot.messaging.zones import zone_of
 from renderer import draw_rating_graph
 
@@ -37,6 +39,7 @@ from .screens import (
     EXPORT,
     HISTORY,
     HISTORY_PAGE,
+    HOME_LINK,
     OPEN,
     STATS,
     commands_screen,
@@ -76,6 +79,33 @@ async def show_help(ctx: Context, command: Command | None = None) -> None:
 async def answer_stray_text(ctx: Context, command: Command) -> bool:
     await ctx.post(stray_text_screen(ctx.t))
     return True
+
+
+@command(
+    "home", N_("My matches and more, in a browser"), order=55, online=True, help=N_("/home has it all in a browser.")
+)
+async def offer_home(ctx: Context, command: Command | None = None, *, store: Store, web: WebBoard) -> None:
+    """Lead to the web app's home: by a private link, or where there are Mini Apps by a button."""
+    if ctx.platform.live_board:
+        raise Refusal("The home is beside this chat.")
+    if ctx.platform.shows_privately:
+        return await give_home_link(ctx, store=store, web=web)
+    opener = Button(ctx.t("Home"), HOME_LINK(), app=MiniApp(web.address_of(HOME), HOME, HOME))
+    return await ctx.post(Screen(ctx.t.text("Your home:"), ((opener,),)))
+
+
+@link(HOME)
+async def offer_home_in_private(ctx: Context, payload: str, *, store: Store, web: WebBoard) -> None:
+    await offer_home(ctx, store=store, web=web)
+
+
+@button(HOME_LINK)
+async def give_home_link(ctx: Context, *, store: Store, web: WebBoard) -> None:
+    if not ctx.platform.shows_privately:
+        raise registry.unknown_button()
+    address = web.address_of(HOME)
+    await profiles.store_player(store, ctx.actor.profile)
+    await note_link(ctx, store, ctx.t("Your home:"), address, NO_MATCH)
 
 
 @result_buttons.add()

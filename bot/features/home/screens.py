@@ -24,6 +24,7 @@ from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone
 HISTORY = ButtonType("history", "wnw", owned=True)
 """Its first field is the user whose matches to list, or empty for the community's."""
 EXPORT = ButtonType("export", "n")
+HOME_LINK = ButtonType("home")
 
 HISTORY_PAGE = 4
 

@@ -91,10 +91,10 @@ async def test_two_players_share_the_board_and_a_double_tap_never_acts_for_the_o
 
 async def test_a_game_against_the_computer_survives_a_hint_a_reload_and_a_restart(visit, site):
     hands = await visit(PHONE)
-    for button in hands.button("New game"), hands.in_chat("Easy"):
-        await button.evaluate("(button) => [button.click(), button.click()]")
+    await hands.press("New game")
+    await hands.button("🤖 Easy").evaluate("(button) => [button.click(), button.click()]")
+    await hands.settled()
     await hands.tap(8, 5)
-    await expect(hands.page.locator(".typed")).to_have_count(1)
     await expect(hands.page.locator("#toast")).to_be_empty()
     await hands.say("/help")
     await expect(hands.page.locator("#feed")).to_be_visible()
@@ -116,6 +116,27 @@ async def test_a_game_against_the_computer_survives_a_hint_a_reload_and_a_restar
     await hands.roll()
     assert await hands.dice() == [4, 2]
     assert await hands.page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+async def test_the_page_opens_on_the_home_and_two_players_is_a_choice_under_new_game(visit, site):
+    hands = await visit()
+    page = hands.page
+    await hands.press("Easy")
+    await page.get_by_role("link", name="Home").click()
+    await hands.press("New game")
+    await hands.press("Two players")
+    await expect(page.locator(".player.near")).to_contain_text("Player 1")
+    await expect(page.locator("#speaker")).to_be_visible()
+    await page.go_back()
+    await expect(page.locator(".match-card strong")).to_have_text(["Computer (easy)", "Player 1 – Player 2"])
+    await page.set_viewport_size({"width": 360, "height": 640})
+    await hands.press("Settings")
+    await page.locator(".home").get_by_role("button", name="Language").click()
+    await page.locator(".home").get_by_role("button", name="Türkçe").click()
+    await expect(page.locator("#line")).not_to_have_attribute("placeholder", "Type / for commands")
+    await site.restart()
+    await page.goto(site.adapter.url)
+    await expect(page.locator(".match-card")).to_have_count(2)
 
 
 async def test_names_and_typed_words_stay_text_and_a_forgotten_name_does_not_come_back(visit):
@@ -162,8 +183,8 @@ async def test_a_match_is_downloaded_a_file_uploaded_and_a_rematch_begun(visit, 
 
 async def test_the_page_speaks_the_browsers_language_until_the_settings_say_otherwise(visit):
     hands = await visit(locale="ru-RU")
-    await expect(hands.page.locator("#new-game")).to_have_text("Новая игра")
-    await hands.say("/play easy")
+    await expect(hands.page.locator(".start .main")).to_have_text("Новая игра")
+    await hands.say("/play backgammon easy")
     await expect(hands.button("Готово")).to_be_visible()
     await hands.say("/settings")
     await hands.in_chat("Тема").press("Enter")
@@ -180,7 +201,7 @@ async def test_a_browser_whose_language_we_lack_is_offered_the_list_and_persian_
     await expect(hands.page.locator("html")).to_have_attribute("dir", "rtl")
     await expect(hands.page.locator("#line")).to_have_css("direction", "rtl")
     await hands.say("/بازی آسان")
-    await expect(hands.button("8→5")).to_be_visible()
+    await hands.settled()
 
 
 async def test_the_typing_name_follows_the_turn_in_a_new_language_and_persian_names_are_whole(visit):

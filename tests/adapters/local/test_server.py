@@ -85,7 +85,8 @@ async def test_the_page_is_served_on_loopback_under_a_strict_policy(site, client
             policy = response.headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy
     assert "frame-ancestors 'none'" in policy
-    assert set(re.findall(r" ([^ ;]+)(?:;|$)", policy)) == {"'self'", "'none'"}
+    assert set(re.findall(r" ([^ ;]+)(?:;|$)", policy)) == {"'self'", "'none'", "data:"}
+    assert "script-src 'self';" in policy
 
 
 async def test_only_the_pages_own_origin_is_served(site, client, page):
@@ -167,6 +168,8 @@ async def test_a_bare_play_is_a_move_and_other_words_bring_help(site, page):
 async def test_each_button_is_pressed_by_the_player_it_belongs_to(site, page):
     await page.act("pair/say", text="/play @two 5")
     assert await page.press("pair", "Change terms") == []  # the challenger's, though the challenge awaits the other
+    assert await page.press("pair", "Live") == []
+    await site.world.wait(3)
     assert await page.press("pair", "Accept") == []
     await page.act("pair/say", text="/resign", speaker=1)
     assert await page.press("pair", "1 point", speaker=0) == []
@@ -327,7 +330,7 @@ async def test_a_look_is_chosen_once_for_the_whole_device(site, client, page, ro
         async with client.get(f"/rooms/{each}/words") as response:
             labels = await response.json()
         assert (labels["language"], labels["players"][0][:5]) == ("ru", "Игрок")
-        assert labels["idle"]["artwork"]["images"]["wood"].startswith("dark")
+        assert labels["artwork"]["images"]["wood"].startswith("dark")
     await page.act("pair/say", text="/play", speaker=1, names=["Ann", "Bob"])
     await page.press("pair", "Принять", names=["Ann", "Bob"])
     board = site.adapter._platform.rooms["pair"].board().screen

@@ -14,20 +14,26 @@ from pydantic import BaseModel, Field, ValidationError
 from bot.adapters.listener import Listener, connections_allowed, trust_everyone
 from bot.adapters.web.boards import Boards
 from bot.adapters.web.files import Files
+from bot.adapters.web.home.homes import HomeRequest
+from bot.adapters.web.home.views import artwork_view, text_view
 from bot.adapters.web.serving import WebServer
 from bot.adapters.web.studies import Studies, StudyRequest, refusal_json
 from bot.computer import Computer
+from bot.core import profiles
 from bot.core.child_jobs import ChildJobs
 from bot.core.store import Store
-from bot.engine import Refusal
-from bot.messaging.platform import DeliveryFailed, Outage, Platforms, RequestHandler, Upload
+from bot.engine import BACKGAMMON, Refusal
+from bot.messaging.appearance import Appearance
+from bot.messaging.platform import DeliveryFailed, Outage, Platforms, Upload
+from bot.messaging.router import Router
 from bot.messaging.screen import Screen
 
 from .guard import add_headers, key_holders_only, own_origin_only
+from .home import LocalHomes
 from .orders import LocalOrders
 from .players import default_names
 from .rooms import PLATFORM, LocalPlatform, Room
-from .views import idle_view, page_labels, room_view, text_view
+from .views import page_labels, room_view
 from .visits import Caller, Visit, Visits
 
 LARGEST_BODY = 4 * 2**20  # above the bot's own limit on files, so that it gives the reason
@@ -57,6 +63,11 @@ class _StudyOpener(_Action):
     """The token of the button that opened the review or the puzzle."""
 
 
+class _HomeCaller(_Action):
+    pair: tuple[Annotated[str, Field(max_length=64)], ...] = Field((), max_length=2)
+    """The names of the two players, beside the solo player's in `names`."""
+
+
 class _File(_Action):
     name: str = Field(min_length=1, max_length=255)
 
@@ -71,7 +82,7 @@ class LocalAdapter(WebServer):
 
     def __init__(
         self,
-        router: RequestHandler,
+        router: Router,
         store: Store,
         computer: Computer,
         jobs: ChildJobs,
@@ -84,6 +95,7 @@ class LocalAdapter(WebServer):
         self._router = router
         self._key = store.db.secret.key_for("local page")
         self._studies = Studies(store, computer, jobs)
+        self._homes = LocalHomes(router, store, computer, platforms, self._visits, self._platform.rooms["pair"])
         self._sockets: set[web.WebSocketResponse] = set()
         self._files = Files(resources.files(__package__) / "page")
 
@@ -101,6 +113,7 @@ class LocalAdapter(WebServer):
             [
                 web.get("/", self._page),
                 web.get("/page/{name:.+}", self._files.serve),
+                web.post("/home", self._home),
                 web.get("/rooms/{room}", self._watch),
                 web.get("/rooms/{room}/board", self._board),
                 web.get("/rooms/{room}/words", self._words),
@@ -136,7 +149,7 @@ class LocalAdapter(WebServer):
         return await self._boards.serve(request, partial(self._visits.authenticate, self._room(request)))
 
     async def _words(self, request: web.Request) -> web.Response:
-        """Serve the page's labels, players and idle board."""
+        """Serve the page's labels, players and theme."""
         room, query = self._room(request), request.query
         names = tuple(name[:64] for name in query.getall("name", ()))
         visit = await self._visits.visit(room, Caller(query.get("language", "en"), names, query.get("speaker", 0)))
@@ -146,7 +159,7 @@ class LocalAdapter(WebServer):
                 "players": [person.name for person in visit.people],
                 "ids": [person.id for person in visit.people],
                 "seats": await self._visits.seats_at(room),
-                "idle": idle_view(visit.settings),
+                "artwork": artwork_view(BACKGAMMON, Appearance.stored(visit.settings.theme, visit.settings.home_left)),
             }
         )
 
@@ -201,6 +214,15 @@ class LocalAdapter(WebServer):
         except Refusal as refusal:
             return web.json_response(refusal_json(refusal, visit.t))
         return await self._studies.respond(request, profile, wanted)
+
+    async def _home(self, request: web.Request) -> web.Response:
+        rooms, body = self._platform.rooms, await request.read()
+        caller, wanted = _HomeCaller.model_validate_json(body), HomeRequest.model_validate_json(body)
+        if wanted.do == "press":  # It may be Two players.
+            await self._visits.visit(rooms["pair"], Caller(caller.language, caller.pair))
+        visit = await self._visits.visit(rooms["solo"], Caller(caller.language, caller.names))
+        profile = await profiles.profile_of(self._store, visit.speaker)
+        return await self._homes.respond(profile._replace(**visit.settings._asdict()), wanted)
 
     async def _upload(self, request: web.Request) -> web.Response:
         visit, file = await self._read(request, _File, request.query.get("about", ""))

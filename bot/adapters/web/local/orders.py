@@ -46,5 +46,10 @@ class LocalOrders(Orders):
         elif old.level:
             await challenges.play_computer(store, actor, terms, old.level)
         else:
-            waiting = await challenges.challenge(store, actor, terms, Invitee(other.id, other.name))
-            await challenges.accept(store, replace(actor, profile=other, event=f"{actor.event}+"), waiting.id, terms)
+            await begin_between(store, actor, other, terms)
+
+
+async def begin_between(store: Store, actor: Actor, other: Profile, terms: Terms) -> StoredMatch:
+    """Start a match between the two at the device, with no challenge to accept."""
+    waiting = await challenges.challenge(store, actor, terms, Invitee(other.id, other.name))
+    return await challenges.accept(store, replace(actor, profile=other, event=f"{actor.event}+"), waiting.id, terms)

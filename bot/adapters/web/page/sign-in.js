@@ -3,6 +3,8 @@
 import { sleep } from "./dom.js";
 import { browserStore } from "./storage.js";
 
+/** What the server and the saved sign-ins call the home, in place of a board. */
+export const HOME = "home";
 const RETRY_MS = 2000;
 const REMEMBERED_SIGN_INS = 30;
 
@@ -25,7 +27,7 @@ const savedSignIns = () => browserStore.get("sign-ins") ?? [];
  */
 function earlierToken() {
   if (credentialId) return savedSignIns().find((known) => known.launch === credentialId)?.token;
-  const latest = savedSignIns().find(({ board }) => board === requestedBoard)?.token;
+  const latest = savedSignIns().find(({ board }) => board === (requestedBoard ?? HOME))?.token;
   // Browsers also hold tokens in the older form, one under each board's name.
   return history.state?.token ?? latest ?? browserStore.get(`token:${requestedBoard}`);
 }
@@ -54,14 +56,13 @@ export async function signIn() {
 }
 
 /**
- * Makes a reload show this board to this player. The address keeps no secret, so it can be shared or logged.
+ * Makes a reload, or a new tab at this board, sign in as this player. The address itself keeps no secret.
  * @param {string} board
  * @param {string} token
- * @param {Record<string, string>} parameters for the address, after the board
  */
-export function rememberBoard(board, token, parameters) {
+export function rememberBoard(board, token) {
   const current = { token, board, launch };
-  history.replaceState({ ...history.state, ...current }, "", `?${new URLSearchParams({ board, ...parameters })}`);
+  history.replaceState({ ...history.state, ...current }, "");
   const others = savedSignIns().filter((known) => known.token !== token || known.board !== board);
   browserStore.set("sign-ins", [current, ...others].slice(0, REMEMBERED_SIGN_INS));
 }

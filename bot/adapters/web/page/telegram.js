@@ -10,6 +10,10 @@ const EDGES = ["top", "right", "bottom", "left"];
 /** @type {Window & {TelegramWebviewProxy?: {postEvent: (name: string, json: string) => void}}} */
 const client = window;
 let inTelegram = false;
+/** @type {(() => void) | null} */
+let onBack = null;
+/** Read at once, since the address then loses its fragment. */
+const launchParameters = new URLSearchParams(location.hash.slice(1));
 
 /**
  * Posts an event to the Telegram client. Returns whether there is one.
@@ -52,6 +56,8 @@ function receiveEvent(event, data) {
   } else if (event === "safe_area_changed" || event === "content_safe_area_changed") {
     const area = event === "safe_area_changed" ? "device" : "client";
     for (const edge of EDGES) setCssVariables(root, { [`${area}-${edge}`]: Number(data?.[edge] ?? 0) });
+  } else if (event === "back_button_pressed") {
+    onBack?.();
   } else if (event === "reload_iframe") {
     postToTelegram("iframe_will_reload");
     location.reload();
@@ -82,6 +88,20 @@ export function setTelegramColour(color) {
   for (const part of ["header", "background", "bottom_bar"]) postToTelegram(`web_app_set_${part}_color`, { color });
 }
 
+/**
+ * Shows Telegram's own Back button, without which a phone's Back would close the app.
+ * @param {(() => void) | null} action null to hide it
+ */
+export function setTelegramBackButton(action) {
+  onBack = action;
+  postToTelegram("web_app_setup_back_button", { is_visible: Boolean(action) });
+}
+
+/** Whether this is a phone's Telegram that can put a Mini App on the home screen. */
+export const canAddToHomeScreen = () =>
+  ["android", "ios"].includes(launchParameters.get("tgWebAppPlatform") ?? "") &&
+  parseFloat(launchParameters.get("tgWebAppVersion") ?? "") >= 8;
+
 /** The list is polled, because a window that already has the focus gets no event when Telegram raises it. */
 const REFRESH_MS = 5000;
 
@@ -103,7 +123,9 @@ export function showBoardSwitcher(main, token, open) {
     if (!others || shown === JSON.stringify(others)) return;
     shown = JSON.stringify(others);
     row.replaceChildren(
-      ...others.map(([board, label]) => element("button", { onclick: () => open(board) }, ...richTextNodes(label))),
+      ...others.map(([board, label]) =>
+        element("button", { onclick: () => (open(board), refresh()) }, ...richTextNodes(label)),
+      ),
     );
     row.hidden = !others.length;
   }

@@ -184,8 +184,8 @@ async def _play_computer(
 
 
 async def point_to_board(ctx: Context, store: Store, stored: StoredMatch) -> None:
-    """Answer a second request for a match that has just begun. On the local page, that is to uncover its board."""
-    if not ctx.platform.live_board:
+    """Answer a second request for a match that has just begun. On a page, that is to show its board."""
+    if not (ctx.platform.live_board or ctx.actor.on_web):
         raise Refusal("That game has already started. Its board is here.") from None
     await chats.show_here(store, ctx.actor, stored.id)
     await ctx.confirm()

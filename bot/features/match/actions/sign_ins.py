@@ -19,8 +19,10 @@ from storage.matches import SignIn as SignIn
 from .saving import NoSuchMatch, announce_match, get_match
 
 LINK_SECONDS = 5 * MINUTE
+HOME = "home"
+"""What an address calls the home, in place of a board."""
 NO_MATCH = 0
-"""For a sign-in that leads to a review or a puzzle."""
+"""For a sign-in that leads to the home, a review or a puzzle."""
 GUEST_TOKEN = "guest-"
 """Begins a guest's token, so that one which no longer works can still be answered as a guest's."""
 _TOKEN_SECONDS = 7 * DAY
@@ -107,6 +109,18 @@ async def trade_link(store: Store, secret: str) -> tuple[str, int]:
         return await add(session, link._replace(is_link=False, expires_at=now + _TOKEN_SECONDS), now)
 
     return await store.db.transact(trade), link.match_id
+
+
+async def renew(store: Store, token: str) -> None:
+    """Give a token its whole time again, so that a home on a phone's screen stays signed in while it is used."""
+    now = store.uptime.now()
+
+    async def extend(session: Session) -> None:
+        if (sign_in := await find(session, token, now)) and await matches.remove_sign_in(session, sign_in.id):
+            await add(session, sign_in._replace(expires_at=now + _TOKEN_SECONDS), now, token)
+
+    if (known := await find(store.reader, token, now)) and known.expires_at < now + _TOKEN_SECONDS - DAY:
+        await store.db.transact(extend)
 
 
 async def signed_in(store: Store, token: str, *, admit_guests: bool = False) -> SignIn:

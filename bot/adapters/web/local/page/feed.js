@@ -1,20 +1,14 @@
 // Shows the chat's messages and their buttons.
 
-import { element, withColourDiscs } from "../../page/dom.js";
+import { chatButton, spanNodes, verbOf } from "../../page/chat-screen.js";
+import { element } from "../../page/dom.js";
 import { withKey } from "./room.js";
 
-/** @type {Record<string, "strong" | "code" | "bdi">} */
-const TAGS = { bold: "strong", code: "code", name: "bdi" };
-
 /** @typedef {{node: HTMLElement, body: HTMLElement, picture: HTMLImageElement, renderKey?: string}} MessageNodes */
-
-/** @param {ChatButton} button */
-export const verbOf = (button) => button.token.split(":")[1];
 
 export class Feed {
   /** @type {Map<string, MessageNodes>} */
   #nodes = new Map();
-  #lastVerb = "";
   /** The id of the message whose button was last pressed. */
   #pressed = "";
 
@@ -58,14 +52,7 @@ export class Feed {
 
   /** @param {Spans} spans */
   text(spans) {
-    return spans.map(([words, style]) => {
-      if (style === "command")
-        return element("button", { className: "command", onclick: () => this.player.say(words) }, words);
-      if (style === "link" && /^https?:\/\//.test(words)) {
-        return element("a", { href: words, target: "_blank", rel: "noopener noreferrer" }, words);
-      }
-      return element(TAGS[style] ?? "span", {}, ...withColourDiscs(words));
-    });
+    return spanNodes(spans, (command) => () => this.player.say(command));
   }
 
   /**
@@ -120,15 +107,9 @@ export class Feed {
    * @param {ChatButton} button
    */
   #button(message, button) {
-    const onclick = (/** @type {MouseEvent} */ event) => {
-      // The second half of a double tap may step a setting on, but must not answer the question that the first raised.
-      const isStrayTap = event.detail > 1 && verbOf(button) !== this.#lastVerb;
-      if (isStrayTap || !button.enabled) return;
-      [this.#lastVerb, this.#pressed] = [verbOf(button), message.id];
+    return chatButton(button, () => {
+      this.#pressed = message.id;
       this.player.press(message, button);
-    };
-    const node = element("button", { className: button.tone, dir: "auto", onclick }, button.label);
-    node.setAttribute("aria-disabled", String(!button.enabled));
-    return node;
+    });
   }
 }

@@ -1,23 +1,23 @@
-// The local page: one room's chat beside its board.
+// The local page: the web app, with one room's chat beside it.
 
+import { App, applySettings } from "../../page/app.js";
+import { verbOf } from "../../page/chat-screen.js";
 import { jsonClient } from "../../page/connection.js";
 import { byId, element, setPageLanguage } from "../../page/dom.js";
 import { browserStore } from "../../page/storage.js";
 import { StudyDialog } from "../../page/study/study.js";
 import { runOnce } from "../../page/widgets.js";
 import { setUpComposer } from "./composer.js";
-import { Feed, verbOf } from "./feed.js";
-import { Room, RoomBoard, withKey } from "./room.js";
+import { Feed } from "./feed.js";
+import { Room, withKey } from "./room.js";
 
 const TOAST_MS = 4000;
 
-const name =
-  (new URLSearchParams(location.search).get("room") ?? browserStore.get("room")) === "pair" ? "pair" : "solo";
+const roomInAddress = () => (new URLSearchParams(location.search).get("room") === "pair" ? "pair" : "solo");
+const name = roomInAddress();
 
 /** @type {Labels | null} */
 let labels = null;
-/** @type {string[]} used where the browser has no storage */
-let unsavedNames = [];
 /** The id of the player who types. */
 let speaker = "";
 let toastTimer = 0;
@@ -28,24 +28,45 @@ let turnKey = "";
 let matchInPlay = 0;
 let labelsRefreshed = Promise.resolve();
 
+/** Whether the chat has been used since the app last moved. Only then may it cover the home, or lead to a board. */
+let usesChat = false;
+
 /** @returns {string[]} */
-const names = () => browserStore.get(`names:${name}`) ?? unsavedNames;
+const names = (of = name) => browserStore.get(`names:${of}`) ?? [];
 const room = new Room(name, () => ({ language: navigator.language, names: names(), speaker }));
 const command = (/** @type {string} */ text) => runOnce(text, () => say(text));
 const feed = new Feed(byId("feed"), {
   press: (message, button) => runOnce(`${message.id} ${message.version} ${button.token}`, () => press(message, button)),
   say: command,
 });
+/**
+ * Asks as the solo player, whose the home is.
+ * @param {string} path
+ */
+const homeClient = (path) => (/** @type {object} */ body) =>
+  jsonClient(withKey(path), { language: navigator.language, names: names("solo"), pair: names("pair") })(body);
 const studies = new StudyDialog((opener) =>
-  jsonClient(withKey(`${room.address}/study`), { ...room.visitor(), ...opener }),
+  "fromHome" in opener
+    ? homeClient("/rooms/solo/study")
+    : jsonClient(withKey(`${room.address}/study`), { ...room.visitor(), ...opener }),
 );
-const board = new RoomBoard(byId("board-area"), room, {
-  onState: (state) => {
+const app = new App(byId("board-area"), {
+  home: homeClient("/home"),
+  study: homeClient("/rooms/solo/study"),
+  studies,
+  socket: () => ({ address: new URL(withKey(`${room.address}/board`)), credentials: { language: navigator.language } }),
+  needsReload: (place) => (place.room ?? name) !== name,
+  onPlace() {
+    usesChat = false;
+    showChat(false);
+  },
+  onPress: refreshLabels,
+  onMessage({ state, farewell }) {
+    if (farewell) app.go({}, { replace: true });
+    if (!state) return;
     uncoverResult(state);
     followTurn(state);
   },
-  start: () => command("/play"),
-  study: (subject) => studies.open(subject, { speaker }),
 });
 
 /** @param {(Node | string)[]} content */
@@ -75,9 +96,12 @@ function showReply(reply) {
  */
 async function press(message, button) {
   if (verbOf(button) === "study" && button.app) return studies.open(button.app[1], { button: button.token });
+  usesChat = true;
   const reply = await room.act("press", { message: message.id, token: button.token });
-  if (reply?.forgotten)
+  if (reply?.forgotten) {
     saveNames(names().map((each) => (name === "solo" || sameName(each, reply.forgotten) ? "" : each)));
+    app.go({}, { replace: true });
+  }
   showReply(reply);
   // It may have been a setting.
   await refreshLabels();
@@ -88,6 +112,7 @@ const sameName = (one, other = "") => one.toLowerCase() === other.toLowerCase();
 
 /** @param {string} text */
 async function say(text) {
+  usesChat = true;
   return showReply(await room.act("say", { text }));
 }
 
@@ -114,7 +139,8 @@ async function refreshLabels() {
   labels = (await room.labels()) ?? labels;
   if (!labels) return;
   translatePage(labels);
-  board.applyLabels(labels);
+  applySettings({ artwork: labels.artwork });
+  app.live?.refresh();
   // A new name is a new player, who takes over the typing from the old.
   setSpeaker(labels.ids.includes(speaker) ? speaker : labels.ids[Math.max(place, 0)]);
 }
@@ -155,6 +181,12 @@ function showChat(open) {
   if (open) feed.showNewest();
 }
 
+/** @param {number} match */
+function showBoard(match) {
+  showChat(false);
+  if (app.live?.match !== match) app.go({ board: String(match) }, { replace: Boolean(app.live) });
+}
+
 /** @param {RoomState} state */
 function show({ messages, board: newest }) {
   // The board shows the match in play and offers its rematch. Its chat message would only reveal the dice early.
@@ -168,19 +200,21 @@ function show({ messages, board: newest }) {
   const match = newest?.turn[0] ?? null;
   const newestFromBot = visible.findLast((message) => message.author === null && message.id !== newest?.message)?.id;
   feed.show(visible);
-  board.show(match);
   const [last, turn] = [messages.at(-1), newest?.turn[1]];
   const boardAskedFor = newest?.message !== shown?.board && last?.id === newest?.message;
   const playTyped = turn !== shown?.turn && Boolean(last?.author);
-  if (match !== shown?.match) showChat(match === null);
-  else if (boardAskedFor || playTyped) showChat(false);
-  else if (newestFromBot !== shown.newest && last?.id === newestFromBot) showChat(true);
+  const isNew = shown && match !== shown.match;
+  // A rematch is asked for on the board, and may be between other players than the last.
+  const leadsOn = usesChat ? isNew || boardAskedFor || playTyped : isNew && app.live?.view?.state.result;
+  if (match !== null && leadsOn) showBoard(match);
+  else if (shown && (usesChat || app.live) && newestFromBot !== shown.newest && last?.id === newestFromBot)
+    showChat(true);
   shown = { match, newest: newestFromBot, board: newest?.message, turn };
 }
 
 /** @param {string[]} chosen */
 function saveNames(chosen) {
-  browserStore.set(`names:${name}`, (unsavedNames = chosen));
+  browserStore.set(`names:${name}`, chosen);
 }
 
 function setUpNames() {
@@ -218,18 +252,20 @@ function setUpNames() {
 
 for (const link of byId("top").querySelectorAll("a")) link.href = withKey(link.href);
 await refreshLabels();
-browserStore.set("room", name);
 document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "page");
 byId("speaker").hidden = byId("own-record").hidden = name !== "pair";
 byId("speaker").addEventListener("click", () => setSpeaker(labels?.ids.find((id) => id !== speaker) ?? speaker));
-byId("new-game").addEventListener("click", () => command("/play"));
 byId("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chat-open")));
-byId("board-area").addEventListener("pointerdown", () => shown?.match && showChat(false));
-studies.restore();
+byId("board-area").addEventListener("pointerdown", () => showChat(false));
+addEventListener("popstate", () => roomInAddress() === name || location.reload());
+app.start();
 setUpNames();
 setUpComposer({
   say,
-  upload: async (file) => showReply(await room.upload(file)),
+  async upload(file) {
+    usesChat = true;
+    showReply(await room.upload(file));
+  },
   commands: () => labels?.commands ?? {},
 });
 room.watch(show, (online) => {

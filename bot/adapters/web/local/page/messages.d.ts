@@ -1,25 +1,10 @@
 // What a room of the local page sends.
 
-type Spans = [text: string, style: string][];
-
-interface ChatButton {
-  label: string;
-  token: string;
-  tone: string;
-  enabled: boolean;
-  /** Where it opens the web board: the address, and the name of what it shows. */
-  app: [address: string, name: string, payload: string] | null;
-}
-
-interface ChatMessage {
+interface ChatMessage extends ChatScreen {
   id: string;
   version: number;
   /** The player who typed it, or null for the bot. */
   author: string | null;
-  text: Spans;
-  rows: ChatButton[][];
-  picture: { url: string; alt: string } | null;
-  file: { url: string; name: string } | null;
 }
 
 interface RoomState {
@@ -49,5 +34,5 @@ interface Labels {
   seats: (string | null)[];
   commands: Record<string, string>;
   words: Record<string, string>;
-  idle: { artwork: Artwork; board: Diagram };
+  artwork: Artwork;
 }

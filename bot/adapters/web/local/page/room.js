@@ -1,8 +1,6 @@
-// Connects the local page to its room's chat and board.
+// Connects the local page to its room's chat.
 
-import { applyTheme, BoardView } from "../../page/board/view.js";
 import { fetchJson } from "../../page/connection.js";
-import { LiveMatch } from "../../page/match/live.js";
 
 /**
  * Returns a path's full address, with the key that the page was opened with.
@@ -77,59 +75,5 @@ export class Room {
    */
   #fetch(action, options) {
     return fetchJson(withKey(`${this.address}/${action}`), options);
-  }
-}
-
-/** Shows the room's newest match, or an idle board before the first one. */
-export class RoomBoard {
-  /** @type {LiveMatch | null} */
-  #live = null;
-  /** @type {BoardView | null} */
-  #idle = null;
-
-  /**
-   * @param {HTMLElement} node
-   * @param {Room} room
-   * @param {{onState: (state: State) => void, start: () => void, study: (name: string) => void}} page
-   */
-  constructor(node, room, page) {
-    this.node = node;
-    this.room = room;
-    this.page = page;
-  }
-
-  /** @param {Labels} labels the language, or the theme, may have changed */
-  applyLabels({ idle, words }) {
-    applyTheme(document.documentElement, idle.artwork);
-    const view = (this.#idle ??= new BoardView(idle.artwork));
-    view.setArtwork(idle.artwork);
-    view.show(idle.board);
-    view.prompt(words.newGame, 0, "pulsing");
-    view.surface.setAttribute("aria-hidden", "true");
-    view.surface.onclick = () => this.page.start();
-    if (this.#live) this.#live.refresh();
-    else this.node.replaceChildren(view.node);
-  }
-
-  /** @param {number | null} match */
-  show(match) {
-    if (match === (this.#live?.match ?? null)) return;
-    this.#live?.close();
-    this.#live = null;
-    if (match === null) return this.node.replaceChildren(this.#idle?.node ?? "");
-    const { language } = this.room.visitor();
-    this.#live = new LiveMatch(
-      new URL(withKey(`${this.room.address}/board`)),
-      match,
-      { language },
-      {
-        show: (view) => this.node.replaceChildren(view.layout.node),
-        onMessage: ({ state, answer, farewell }) => {
-          if (farewell) return this.show(null);
-          if (state) this.page.onState(state);
-          if (answer?.study) this.page.study(answer.study);
-        },
-      },
-    );
   }
 }

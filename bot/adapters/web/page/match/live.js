@@ -37,7 +37,7 @@ export class LiveMatch {
   /**
    * @param {URL} address
    * @param {number} match
-   * @param {{token?: string, language?: string}} credentials
+   * @param {{token?: string, language?: string, key?: string}} credentials
    * @param {Host} host
    */
   constructor(address, match, credentials, host) {

@@ -1,0 +1,154 @@
+"""The home's requests, without a browser."""
+
+import asyncio
+
+import pytest
+
+from bot.core.clocks import DAY, MINUTE
+from bot.core.people import Chat
+from tests.world import start_match
+
+from .site import init_data
+from .sockets import Socket, said
+
+
+class Page:
+    def __init__(self, client, token):
+        self.client, self.token = client, token
+
+    async def ask(self, do, name="", **more):
+        async with self.client.post("/home", json={"token": self.token, "do": do, "name": name, **more}) as response:
+            self.answer = await response.json()
+        return self.answer
+
+    async def look(self):
+        return (await self.ask("look"))["overview"]
+
+    @property
+    def text(self):
+        return "".join(words for screen in self.answer["screens"] for words, _ in screen["text"])
+
+    async def press(self, label, **more):
+        buttons = [button for screen in self.answer["screens"] for row in screen["rows"] for button in row]
+        return await self.ask("press", next(each["token"] for each in buttons if label in each["label"]), **more)
+
+
+@pytest.fixture
+def home(site, client, sign_in):
+    """Sends /home as a Discord user, and follows the link."""
+
+    async def opened(user):
+        link = (await user.say("/home")).said.partition("#link=")[2].split()[0]
+        return Page(client, (await sign_in(link=link, board="home"))["token"])
+
+    return opened
+
+
+async def test_a_newcomer_from_the_open_button_plays_under_their_own_name(site, client, sign_in):
+    page = Page(client, (await sign_in(initData=init_data(7, site.now)))["token"])
+    overview = await page.look()
+    assert overview["matches"] == []
+    assert await page.ask("look", seen=page.answer["digest"]) == {}
+    for _ in range(2):
+        assert await page.ask("press", overview["starts"]["levels"][0][1]) == {"board": "1"}
+    assert (await site.stored()).names[0] == "A"
+    await site.settle()
+    assert site.user("7", "telegram").dm.board
+
+
+async def test_matches_that_wait_for_me_come_first_and_a_board_names_the_next(site, home):
+    await start_match(site.bob, site.ann)
+    other = Chat("discord", "other", "other")
+    await start_match(site.ann.at(other), site.eve.at(other))
+    page = await home(site.ann)
+    cards = (await page.look())["matches"]
+    assert [(card["board"], bool(card["yourTurn"])) for card in cards] == [("2", True), ("1", False)]
+    assert (await page.ask("next", match=1))["next"]["board"] == "2"
+    assert (await page.ask("next", match=2))["next"] is None
+
+
+async def test_the_chats_screens_work_on_the_page_and_post_nothing_in_the_chat(site, home):
+    page = await home(site.ann)
+    for destination in (await page.look())["destinations"]:
+        answer = await page.ask("open", destination["name"])
+        assert answer.get("study") or answer["screens"] or answer["notes"], destination
+    await page.ask("open", "settings")
+    await page.press("Theme")
+    assert (await page.look())["artwork"]["backgammon"]["images"]["wood"].startswith("dark")
+    assert "out of date" in said((await page.ask("open", "invite"))["refusal"])
+    await site.settle()
+    assert not site.ann.dm.messages
+
+
+async def test_the_queue_shows_who_waits_and_leads_both_to_the_board(site, home):
+    ann, bob = await home(site.ann), await home(site.bob)
+    await ann.ask("open", "play")
+    assert (await ann.press("Find an opponent"))["waiting"] == 1
+    assert (await ann.look())["starts"]["waiting"] == []
+    (offer,) = (await bob.look())["starts"]["waiting"]
+    assert "someone else" in said((await ann.ask("press", offer["token"]))["refusal"])
+    assert "not playing" in said((await bob.ask("waiting", match=1))["refusal"])
+    assert await bob.ask("press", offer["token"]) == await ann.ask("waiting", match=1) == {"board": "1"}
+
+
+async def test_an_invitation_has_a_link_to_share_until_it_is_withdrawn(site, home):
+    page = await home(site.ann)
+    await page.ask("open", "play")
+    assert (await page.press("Invite a friend"))["link"].endswith((await site.stored()).code)
+    await page.press("Withdraw")
+    assert (await page.ask("waiting", match=1))["link"] is None
+    assert "withdrew" in page.text
+
+
+async def test_only_a_confirmed_member_is_shown_a_communitys_matches_and_leaderboard(site, client, home):
+    members, community = {site.eve.id}, site.eve.chat.community
+
+    async def name_for_member(asked, player):
+        return "The club" if asked == community and player in members else None
+
+    site.platforms["discord"].name_for_member = name_for_member
+    await site.start()
+    await site.eve.say("/play")
+    page = await home(site.eve)
+    await page.ask("open", "leaderboard", community=community)
+    assert page.text
+    (club,) = (await page.look())["communities"]
+    key = club["matches"][0]["board"].partition("-")[2]
+    assert (await Socket.open(client, page.token, key=key)).state["seats"] == []
+    assert "Only its players" in (await Socket.open(client, page.token, key="0" * 20)).farewell
+    assert "member" in said((await page.ask("open", "settings", community=community))["refusal"])
+
+    members.clear()
+    await site.wait(3 * MINUTE)
+    assert "member" in said((await page.ask("open", "leaderboard", community=community))["refusal"])
+    assert (await page.look())["communities"] == []
+
+
+async def test_a_home_that_is_used_stays_signed_in_until_its_player_is_forgotten(site, home, sign_in):
+    page = await home(site.ann)
+    for _ in range(2):
+        await site.wait(6 * DAY)
+        assert (await sign_in(token=page.token))["study"] == "home"
+    await site.ann.dm.say("/forget")
+    await site.ann.dm.press("Delete my data")
+    assert "not signed in" in said((await page.ask("look"))["refusal"])
+
+
+async def test_the_public_addresss_limits_hold_for_the_home(site, client, home, monkeypatch):
+    for body, status in ({"do": "rule"}, 400), ({"name": "x" * 65}, 400), ({"pad": "x" * 9000}, 413):
+        async with client.post("/home", json=body) as response:
+            assert response.status == status
+    assert "not signed in" in said((await Page(client, "0" * 32).ask("look"))["refusal"])
+
+    ann, bob = await home(site.ann), await home(site.bob)
+    monkeypatch.setattr("bot.adapters.web.boards.BURST", 3)
+    monkeypatch.setattr("bot.adapters.web.boards.ORDERS_A_SECOND", 1e-6)
+    await ann.look()
+    flood = [asyncio.create_task(client.post("/home", json={"token": ann.token})) for _ in range(10)]
+    try:
+        assert (await next(asyncio.as_completed(flood))).status == 429
+        assert await bob.look()
+    finally:
+        for request in flood:
+            request.cancel()
+        await asyncio.gather(*flood, return_exceptions=True)
