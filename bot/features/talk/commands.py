@@ -2,18 +2,32 @@
 
 from bot.core.store import Store
 from bot.engine import Refusal
+from bot.engine.errors import N_
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.i18n.text import user_text
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context, text_option
 from bot.messaging.notices import Notice
 from bot.messaging.platform import Command
-from bot.messaging.registry import button, notice, text_takers
+from bot.messaging.registry import Option, button, command, notice, text_takers
 from bot.messaging.screen import Screen
 
 from . import actions
 from .model import TalkState
 from .screens import AGREE, agree_screen, choose_screen, line_screen, state_screen
+
+
+@command(
+    "say",
+    N_("Write to my opponent"),
+    Option("message", N_("What to tell them"), required=True),
+    order=35,
+    online=True,
+    help=N_("/say writes to your opponent from our private chat."),
+)
+async def say(ctx: Context, command: Command, *, store: Store) -> None:
+    if not (ctx.chat.private and await pass_on(ctx, command, store=store)):
+        raise Refusal("/say works in our private chat, while you play someone there. /invite starts such a match.")
 
 
 @text_takers.add()

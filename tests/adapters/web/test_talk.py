@@ -28,7 +28,7 @@ async def test_text_goes_to_the_opponents_board_or_else_their_chat_and_never_to_
     await ann.order("talk", text="still there?")
     await site.wait(10)
     assert [message.text for message in site.bob.dm.messages] == ["💬 Ann: still there?"]
-    await site.bob.dm.say("/ yes")
+    await site.bob.dm.say("/say yes")
     await ann.catch_up()
     assert lines(ann) == ["💬 Bob: yes"]
 

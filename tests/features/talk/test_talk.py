@@ -59,7 +59,7 @@ async def test_nothing_passes_until_each_has_agreed_and_that_is_remembered(world
     await types(ann, "too late")
     assert "Shall we play?" in ann.last.text
     await meet(ben, ann)
-    await ben.say("/", options={"message": "<b>@everyone</b>\n\u202e/resign"})
+    await ben.say("/say", options={"message": "<b>@everyone</b>\n\u202e/resign"})
     assert (heard(ben), heard(ann)) == (["💬 Ann: good game"], ["💬 Ben: <b>@everyone</b> /resign"])
     assert ann.last.screen.text[-1].style is Style.NAME
     assert not await rows(world, "notices")
