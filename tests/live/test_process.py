@@ -59,7 +59,9 @@ def test_sigterm_finishes_what_is_in_flight_and_exits_cleanly(tmp_path, rigs):
         for rig in rigs:
             rig.command("alice", "club", "play")
             challenges.append(rig.see("club", "Accept"))
-        workers = psutil.Process(bot.process.pid).children()
+        rigs[0].command("carol", "dm:carol", "play", level="easy")
+        rigs[0].see("dm:carol", "Computer")
+        assert (workers := psutil.Process(bot.process.pid).children())
         for rig, challenge in zip(rigs, challenges, strict=True):
             rig.inject("callback|editMessageMedia|sendPhoto", delay=0.7)
             before = len(rig.requests("callback|editMessageMedia|sendPhoto"))

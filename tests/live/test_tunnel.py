@@ -50,14 +50,17 @@ def test_the_chat_plays_on_without_the_program_and_its_buttons_follow_each_addre
         leads_to(first := tunnel.opened(1))
         in_group = bob.sees(where=lambda message: message.button("Open board"))
         assert "?start=board-" in in_group.button("Open board").data
+        carol.dm.say("start", payload=in_group.button("Open board").data.partition("=")[2])
 
         tunnel.crash(first)
         leads_to(second := tunnel.opened(2))
+        carol.dm.sees("The match of", where=lambda message: second.address in message.find("Open board").data)
         tunnel.drop(second)
         leads_to(third := tunnel.opened(3))
         assert "Cloudflare has dropped it" in caplog.text
         stage.restart()
         leads_to(fourth := tunnel.opened(4))
+        assert carol.dm.sees("The match of").find("Open board").data == in_group.find("Open board").data
     assert not any(psutil.pid_exists(opened.pid) for opened in (first, second, third, fourth))
 
 

@@ -18,6 +18,7 @@ from .comments import post_of
 from .inline import article
 from .markup import MiniApps, keyboard, markup, share_fields, toast
 from .transport import HasCaption, NotModified, TooOldToDelete, deliver
+from .tunnel_buttons import TunnelButtons
 
 NOTE_LIFE = 10
 """For how many seconds a group sees the answer to one member's typed command."""
@@ -48,6 +49,7 @@ class TelegramPlatform:
     def __init__(self, bot: Bot, group_rate: float, private_rate: float, web: WebAddress) -> None:
         self._bot = bot
         self._apps = MiniApps(bot, web)
+        self._tunnel_buttons = TunnelButtons(bot, web)
         self._group_rate = group_rate
         self._private_rate = private_rate
         self._fading = Tasks("a fading note")
@@ -107,7 +109,9 @@ class TelegramPlatform:
         else:
             request = self._bot.send_message(text=words, link_preview_options=_NO_PREVIEW, **common)
         with self._apps.guarding_address():
-            return str((await deliver(request)).message_id)
+            message = str((await deliver(request)).message_id)
+        self._tunnel_buttons.note(chat, message, screen, common["api_kwargs"])
+        return message
 
     async def edit(self, chat: Chat, message: str, screen: Screen) -> None:
         words = self._markup(chat, screen.text)
@@ -118,6 +122,7 @@ class TelegramPlatform:
             **place,
             "api_kwargs": keyboard(screen.directed_rows, partial(self._button_fields, chat)),
         }
+        self._tunnel_buttons.note(chat, message, screen, target["api_kwargs"])
         with suppress(NotModified), self._apps.guarding_address():
             if screen.picture and chat.is_visited:
                 if screen.picture.address is None:
@@ -143,6 +148,7 @@ class TelegramPlatform:
         """Delete a message, or take its buttons off if it is too old for that."""
         if chat.is_visited:
             return
+        self._tunnel_buttons.forget(chat, message)
         with suppress(MessageGone, NotModified):
             try:
                 await deliver(self._bot.delete_message(int(chat.id), int(message)))
@@ -162,8 +168,9 @@ class TelegramPlatform:
             await self.retire(chat, message)
 
     async def clear_notes(self) -> None:
-        """Delete the notes that are still showing, since nothing will remember them after a restart."""
+        """Delete the notes that are still showing, and a tunnel's address: a restart remembers neither."""
         self._closing.set()
+        await self._tunnel_buttons.close()
         if self._fading.running:
             await asyncio.wait(self._fading.running, timeout=2)
 

@@ -154,6 +154,7 @@ async def test_a_player_who_must_wait_for_compiling_is_told_and_still_gets_the_g
     world.computer.compiling = True
     assert "a few minutes" in (await alice.say("/play easy")).said
     assert any("Computer (easy)" in message.text for message in alice.messages)
+    assert world.computer.prepared.name == "backgammon"
 
 
 async def test_a_computer_that_cannot_run_says_so_before_the_game_starts(world, alice, bob):

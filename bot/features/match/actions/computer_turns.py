@@ -27,6 +27,12 @@ lesson_judges = Hook[Callable[[Computer, StoredMatch], Awaitable[Callable[[Store
 """The one function that judges a learner's waiting play, and returns the change that follows."""
 
 
+def prepare(computer: Computer, stored: StoredMatch) -> None:
+    """Have the engine load while its opponent is still moving, if it has left since their last turn."""
+    if stored.level and stored.is_live:
+        computer.prepare(stored.match.variant)
+
+
 @job_handler(COMPUTER_WORK, awaited=True)
 async def take_turns(lease: Lease, *, store: Store, computer: Computer) -> None:
     """Have the computer act in a match until it is a person's turn."""
