@@ -1,6 +1,6 @@
 """The browser monkey of tests/monkey, for long.
 
-python -m benchmarks.web_monkey [--seeds 10] [--first 1] [--steps 2000] [--home]
+python -m benchmarks.web_monkey [--seeds 10] [--first 1] [--steps 2000] [--home | --guests]
 """
 
 import argparse
@@ -17,6 +17,7 @@ from playwright.async_api import async_playwright
 from tests.adapters.web.hands import QUIET_BROWSER
 from tests.monkey import let_loose
 from tests.monkey.boards import match_scenes
+from tests.monkey.guests import guest_scenes
 from tests.monkey.home import home_scenes
 
 
@@ -45,8 +46,9 @@ def main():
     parser.add_argument("--first", type=int, default=1)
     parser.add_argument("--steps", type=int, default=2000, help="for each seed")
     parser.add_argument("--home", action="store_true", help="at the home, instead of at boards")
+    parser.add_argument("--guests", action="store_true", help="at guests' links and boards")
     options = parser.parse_args()
-    scenes = home_scenes if options.home else match_scenes
+    scenes = home_scenes if options.home else guest_scenes if options.guests else match_scenes
     sys.exit(asyncio.run(run(range(options.first, options.first + options.seeds), options.steps, scenes)))
 
 

@@ -9,6 +9,9 @@ from tests.adapters.web.browser import browser, pages  # noqa: F401
 from tests.adapters.web.hands import SMALL_PHONE
 from tests.adapters.web.site import Site
 
+from . import let_loose
+from .guests import guest_scenes
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 COUNT_SHOWERS = """
@@ -17,6 +20,11 @@ COUNT_SHOWERS = """
     new MutationObserver((changes) => (showers += added(changes).filter((node) => node.matches?.(".confetti")).length))
         .observe(document, { childList: true, subtree: true });
 """
+
+
+async def test_no_gesture_wedges_a_guests_board(browser, tmp_path):  # noqa: F811
+    done = await let_loose(browser, tmp_path, seed=1, steps=30, scene_steps=30, scenes=guest_scenes)
+    assert all(done[what] for what in ("order done", "reopen the link", "new link"))
 
 
 @pytest.mark.parametrize(("motion", "showers"), [("no-preference", 1), ("reduce", 0)])

@@ -118,7 +118,9 @@ async def _admit_launch(store: Store, launch: Launch, board: str) -> Admission:
 async def _resume(store: Store, credentials: Credentials) -> Admission:
     token, board = credentials.token or "", credentials.board or ""
     if is_guest((await sign_ins.signed_in(store, token, admit_guests=True)).player):
-        return Admission(token, sign_ins.read_board(board)[0] if board else (await guests.match_of(store, token)).id)
+        # A guest has no home, and goes to their latest match instead.
+        match_id = (await guests.match_of(store, token)).id if board in ("", HOME) else sign_ins.read_board(board)[0]
+        return Admission(token, match_id)
     if board in ("", HOME):
         await sign_ins.renew(store, token)
         return Admission(token, HOME)

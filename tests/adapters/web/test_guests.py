@@ -127,6 +127,8 @@ async def test_a_guest_has_their_seat_and_nothing_else(site, client, invite, sig
     assert "Only its players" in (await Socket.open(client, gus.token, 1)).farewell
     async with client.post("/study", json={"token": gus.token, "name": "", "do": "boards"}) as response:
         assert "only play their own" in said((await response.json())["refusal"])
+    async with client.post("/home", json={"token": gus.token}) as response:
+        assert "only play their own" in said((await response.json())["refusal"])
     page = await gus.board()
     assert "Only whoever invited" in await page.order("guest")
     await bear_off(site, page, 1)
