@@ -182,3 +182,12 @@ async def test_the_rules_of_a_turn_that_was_never_played_are_taught_in_the_remat
     await me.press("Concede")
     await me.press("Rematch")
     assert "You are White" in me.board.text
+
+
+async def test_a_first_play_that_is_forced_has_a_hint_and_is_the_learners_to_make(world, me):
+    world.dice.script = [(3, 1), (6, 5)]
+    await me.say("/learn long-nardy")
+    await me.press("Hint")
+    assert "The best play is 24→13." in me.board.text
+    await me.say("/move 24/13")
+    assert (await world.stored()).match.turn == 3
