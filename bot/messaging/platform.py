@@ -148,8 +148,8 @@ class Threads(Protocol):
 class InlineCards(Protocol):
     """A platform on which players send the bot's cards themselves. Such a card takes a picture only by its address."""
 
-    async def prepare_card(self, player: str, offer: Offer) -> str:
-        """Return the id by which the player's Mini App can send this card. Raises DeliveryFailed."""
+    @property
+    def has_inline_cards(self) -> bool: ...
 
 
 class Platforms(dict[str, Platform]):

@@ -12,10 +12,9 @@ from bot.core.tasks import Tasks
 from bot.core.web_address import WebAddress
 from bot.i18n.text import Text
 from bot.messaging.platform import AwaitsPress, DeliveryFailed, MessageGone, Outage, PictureRefused, Request
-from bot.messaging.screen import Button, Offer, Screen
+from bot.messaging.screen import Button, Screen
 
 from .comments import post_of
-from .inline import article
 from .markup import MiniApps, keyboard, markup, share_fields, toast
 from .transport import HasCaption, NotModified, TooOldToDelete, deliver
 from .tunnel_buttons import TunnelButtons
@@ -44,6 +43,7 @@ class TelegramPlatform:
     most_rows = 12
     live_board = False
     shows_privately = False
+    has_inline_cards = True
     install_link = None
 
     def __init__(self, bot: Bot, group_rate: float, private_rate: float, web: WebAddress) -> None:
@@ -75,11 +75,6 @@ class TelegramPlatform:
         # Asking about one member is promised only to a bot that is an admin itself.
         admins = await deliver(self._bot.get_chat_administrators(int(chat.id)))
         return any(f"{self.name}:{admin.user.id}" == person.id for admin in admins)
-
-    async def prepare_card(self, player: str, offer: Offer) -> str:
-        user, result = int(player.partition(":")[2]), article(0, offer)
-        saving = self._bot.save_prepared_inline_message(user, result, allow_user_chats=True, allow_group_chats=True)
-        return (await deliver(saving)).id
 
     async def name_for_member(self, community: str, player: str) -> str | None:
         member = await deliver(self._bot.get_chat_member(int(community), int(player.partition(":")[2])))

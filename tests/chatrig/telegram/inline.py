@@ -52,10 +52,6 @@ class Inline:
         result.acknowledge()
         return {"inline_message_id": post.inline_id}
 
-    def prepare(self, params):
-        self._post(None, params["result"])
-        return {"id": str(new_id()), "expiration_date": int(self.rig.now()) + 3600}
-
     def _post(self, chat, article):
         need(article["type"] == "article" and article["title"] and len(article["id"]) <= 64, "RESULT_TYPE_INVALID")
         post = Post(chat and chat.name, {}, keyboard=checked_keyboard(article.get("reply_markup"), private=False))

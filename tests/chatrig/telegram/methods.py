@@ -32,8 +32,6 @@ class Methods:
                 return self.inline.answer(params)
             case "answerGuestQuery":
                 return self.inline.answer_guest(params)
-            case "savePreparedInlineMessage":
-                return self.inline.prepare(params)
             case "editMessageText" | "editMessageCaption" | "editMessageMedia" if "inline_message_id" in params:
                 chat, message_id = self.inline.cards[params["inline_message_id"]]
                 need(message_id in chat.messages, "MESSAGE_ID_INVALID")
