@@ -121,10 +121,12 @@ async def machine(tmp_path, unpainted):
 
 
 async def take_turn(machine, random):
-    match = (await machine.stored()).match
+    stored = await machine.stored()
+    match = stored.match
     player = machine.players[match.game.to_act]
     if match.game.phase is Phase.ROLL:
-        assert not (await player.press("Roll")).said
+        # By its token, since a stall may have left the board a moment behind.
+        assert not (await player.press(token=f"1:roll:{stored.id}:{match.turn}")).said
     after = (await machine.stored()).match
     if after.game.phase is Phase.MOVE and after.turn == match.turn:
         play = format_play(random.choice(after.tree.plays).steps)

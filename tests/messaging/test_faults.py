@@ -1,6 +1,7 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -167,6 +168,7 @@ def test_a_mutated_token_is_read_or_cleanly_refused(data):
 
 
 async def test_every_button_survives_any_fields_that_its_token_could_hold(world, alice, bob):
+    world.computer.hint = mock.AsyncMock(side_effect=Refusal("This computer gives no hints."))
     await win(alice, bob)
     await start_match(alice, bob)
     for verb in registry.BUTTON_TYPES.values():

@@ -243,6 +243,8 @@ class DiscordPlatform:
             with suppress(TokenSpent):
                 await token.edit(message, screen)
                 return
+        if screen.private and not (chat.private or chat.is_visited):
+            raise MessageGone("only its interaction's token can edit a private message")
         target = self._channel(chat).get_partial_message(int(message))
         try:
             await deliver(target.edit(**changed_message(screen)))
