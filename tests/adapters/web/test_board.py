@@ -86,8 +86,7 @@ async def test_two_play_to_the_end_by_touch_and_by_mouse_and_go_on_to_a_rematch(
     await expect(bob.page.get_by_role("dialog")).to_contain_text("Bob, give up the whole match?")
     assert (await site.stored()).is_live
     await bob.press("Concede the match")
-    await expect(ann.card).to_contain_text("You win!")
-    await ann.press("Next game")
+    await expect(ann.card).to_contain_text("You win the match!")  # She has not dismissed the first game's card.
     await ann.press("Rematch")
     await bob.press("Accept the rematch")
     await expect(ann.status).to_have_text("Your move: 3-1.")

@@ -56,3 +56,15 @@ async def test_a_cancelled_tournament_promises_no_more_matches(site, board):
     result = (await page.catch_up())["result"]
     assert said(result["lines"][-1]) == "Knockout tournament was cancelled."
     assert "will be called" not in room.board.text + str(result)
+
+
+async def test_an_award_that_overturns_a_result_is_the_headline(site, board):
+    evening = await Evening(site, 4).start()
+    cat = evening.users[2]
+    room = await evening.room(cat)
+    page = await board(room)
+    await evening.lose(cat)
+    await evening.direct("Award", "Ben – Cat", "Cat", "Confirm")
+    result = (await page.catch_up())["result"]
+    assert (said(result["headline"]), result["winner"], result["score"]) == ("It is awarded to Cat.", None, None)
+    assert "Ben" not in str(result)

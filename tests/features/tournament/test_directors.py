@@ -55,6 +55,22 @@ def test_a_start_is_read_as_people_write_it(start, utc):
         assert read.terms.length == 3
 
 
+@pytest.mark.parametrize(
+    ("words", "zone", "name"),
+    [
+        ("friday 20:00 Berlin not weekly", "Europe/Berlin", ""),
+        ("friday 20:00 moscow no consolation", "Europe/Moscow", ""),
+        ("Jan 20 noon Tehran not weekly not blitz", "Asia/Tehran", ""),
+        ("20:00 Berlin best of 5", "Europe/Berlin", ""),
+        ("20:00 Moscow без weekly", "Europe/Moscow", ""),
+        ("20:00 London No Limit Open", "UTC", "London No Limit Open"),
+    ],
+)
+def test_a_city_before_a_negated_option_is_the_zone(words, zone, name):
+    read = options(f"swiss {words}")
+    assert (read.schedule.zone, read.schedule.weekly, read.name or "") == (zone, False, name)
+
+
 def test_a_weekly_start_keeps_its_local_time_when_the_clocks_change():
     schedule = Schedule(datetime(2027, 3, 26, 19, tzinfo=UTC).timestamp(), "Europe/Berlin")
     assert datetime.fromtimestamp(schedule.next_week(schedule.at).at, UTC) == datetime(2027, 4, 2, 18, tzinfo=UTC)

@@ -67,6 +67,8 @@ def board_scene(shown_game: ShownGame) -> Scene:
         )
     elif plays:
         scene = with_arrows(scene, plays[-1].seat, plays[-1].steps, "played")
+    if shown_game.stored.taken_back and match.is_over:
+        return replace(scene, banner=t("Result taken back"))
     return with_result(scene, match, names, t)
 
 

@@ -147,7 +147,11 @@ def _result(viewer: Viewer, rematch: StoredMatch | None, notes: list[list[object
             "score": None,
         }
     result = web_parts.result(viewer, viewer.shown_game)
-    if result:
+    if result and stored.taken_back:
+        # What has taken the result's place, such as an award, comes first. The old winner is not named.
+        headline_words, *lines = *notes, words(cancelled_text(stored, t))
+        result = {"winner": None, "headline": headline_words, "lines": lines, "score": None}
+    elif result:
         result["lines"] += notes
     if result and rematch and rematch.is_waiting:
         challenger = stored.seat_of(rematch.players[0] or "")

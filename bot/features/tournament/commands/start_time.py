@@ -53,12 +53,22 @@ def cut_start(text: str, now: float, zone: str, kinds: Sequence[str]) -> tuple[S
     """Return a text's start, and the text without it. `kinds` are the command's other words, `zone` the default."""
     for pattern, spaced in _RESPACED:
         text = re.sub(pattern, spaced, text, flags=re.IGNORECASE)
-    reader = _Reader(list(phrases(text, *START_KINDS, *kinds)), now, zone)
+    reader = _Reader(_words(text, kinds), now, zone)
     try:
         start = reader.start()
     except (ValueError, OverflowError):
         raise unreadable_start(reader.written(taken=True)) from None
     return start, reader.written(taken=False)
+
+
+def _words(text: str, kinds: Sequence[str]) -> list[Phrase]:
+    """Return a text's words. A negation counts as one only before an option, so `No Limit Cup` stays a name."""
+    words = list(phrases(text, *START_KINDS, *kinds, "negation"))
+    options = {place for place, word in enumerate(words) if word.kind in kinds and word.kind != "small"}
+    return [
+        Phrase(word.text) if word.kind == "negation" and place + 1 not in options else word
+        for place, word in enumerate(words)
+    ]
 
 
 def cut_end(text: str) -> tuple[list[str], str]:

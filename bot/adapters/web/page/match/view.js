@@ -114,6 +114,11 @@ export class MatchView {
     if (this.editor.turn?.steps.length) this.animations.revealDice();
     for (const panel of layout.panels) panel.showClock(state.clocks, state.seats.includes(panel.seat));
     layout.card.countDown(state.countdown, layout.catalogue.words.countdown);
+    if (state.result && this.results.earlier) {
+      // An earlier game's card must not hide how the match has ended.
+      this.results.acknowledge(this.results.earlier.game);
+      this.animations.speedUp();
+    }
     this.animations.add(state.happenings);
   }
 
@@ -211,8 +216,8 @@ export class MatchView {
 
   /** @param {MatchEvent & {kind: "ended"}} ended */
   async #acknowledge(ended) {
-    // The next game has begun, and no card may hide a running clock.
-    if (this.state.clocks) return this.results.acknowledge(ended.game);
+    // The next game has begun, and no card may hide a running clock or a later result.
+    if (this.state.clocks || this.state.result) return this.results.acknowledge(ended.game);
     const held = this.results.hold(ended, this.state.seats);
     if (!this.layout.card.result) this.#guard.block(null, QUESTION_MS);
     this.#refresh();
