@@ -8,6 +8,7 @@ FIRST = (
     "formats/",
     "engine/",
     "adapters/web/test_board.py",
+    "adapters/web/test_home_page.py",
     "adapters/local/test_page.py",
     "monkey/",
     "messaging/test_faults.py",

@@ -86,8 +86,9 @@ class Stage:
 
     def __exit__(self, *_):
         self.stop()
-        # Only by trying does the bot learn that a message is too old to delete.
-        refused = [call for rig in self.rigs for call in rig.errors if "can't be deleted" not in call.error]
+        # Only by trying does the bot learn that a message is too old to delete, or that someone has left a server.
+        learnt = "can't be deleted", "Unknown Member"
+        refused = [call for rig in self.rigs for call in rig.errors if not any(each in call.error for each in learnt)]
         assert not refused, refused
 
     def stop(self):

@@ -1,5 +1,6 @@
 """`Open board` on the real libraries: a link on Discord, and a Mini App on Telegram."""
 
+import gzip
 import json
 import re
 import urllib.error
@@ -22,14 +23,14 @@ def staged(tmp_path, address=ADDRESS, main_app=False):
     return stage
 
 
-def sign_in(stage, **claim):
+def sign_in(stage, path="sign-in", **claim):
     """The status and the answer, from behind the host's proxy."""
     request = urllib.request.Request(
-        "http://{}:{}/sign-in".format(*stage.world.settings.web_listen), json.dumps(claim).encode()
+        "http://{}:{}/{}".format(*stage.world.settings.web_listen, path), json.dumps(claim).encode()
     )
     try:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-            return response.status, json.load(response)
+            return response.status, json.load(gzip.open(response) if path == "home" else response)
     except urllib.error.HTTPError as error:
         with error:
             return error.code, json.load(error)
@@ -51,6 +52,26 @@ def test_on_discord_each_presser_alone_sees_a_link_that_works_once(tmp_path):
         secret = re.search(rf"{ADDRESS}\?board=1#link=(\w+)\n", said)[1]
         assert not any(secret in message.text for message in bob.messages)
         assert [sign_in(stage, link=secret)[0] for _ in range(2)] == [200, 403]
+
+
+def test_each_platform_leads_to_the_home_and_says_who_is_still_a_member(tmp_path):
+    def leaderboard(token, rig):
+        """Whether the community's leaderboard is shown, which waits for the platform's word."""
+        community = str(next(iter(rig.guilds.values())) if rig is stage.discord else group.id)
+        return "screens" in sign_in(stage, "home", token=token, do="open", name="leaderboard", community=community)[1]
+
+    with staged(tmp_path) as stage:
+        alice, bob = (stage.player(stage.discord, name) for name in ("alice", "bob"))
+        start_match(alice, bob)
+        secrets = [re.search(r"\?board=home#link=(\w+)", each.say("home").text)[1] for each in (alice, bob)]
+        stage.discord.user("bob", shares_server=False)
+        assert [leaderboard(sign_in(stage, link=each)[1]["token"], stage.discord) for each in secrets] == [True, False]
+
+        start_match(*(stage.player(stage.telegram, name) for name in ("cat", "dan")))
+        group = next(chat for chat in stage.telegram.chats.values() if not chat.user)
+        stage.telegram.user("dan", has_left=True)
+        tokens = [sign_in(stage, initData=launch(stage, name))[1]["token"] for name in ("cat", "dan")]
+        assert [leaderboard(token, stage.telegram) for token in tokens] == [True, False]
 
 
 def test_a_group_opens_the_main_mini_app_and_its_link_lets_members_watch(tmp_path):

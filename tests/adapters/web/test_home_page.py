@@ -108,9 +108,11 @@ async def test_back_reload_and_the_ways_between_matches_work_and_nothing_is_inac
     await expect(hands.button("Invite a friend")).to_be_visible()
     await hands.press("Invite a friend")
     await expect(hands.button("Share")).to_be_visible()
+    await hands.press("Guest link")
+    await expect(page.locator(".chat-screen")).to_contain_text("#guest=")
     await bob.dm.say(f"/join {(await site.stored(4)).code}")
     await expect(page.locator(".player.far")).to_contain_text("Bob")
-    await page.go_back()
+    await page.get_by_role("link", name="Home").tap()
     await expect(cards).to_have_count(3)
 
 

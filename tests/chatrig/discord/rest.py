@@ -6,7 +6,7 @@ from ..seen import Result
 from ..server import Refused
 from .limits import check_choices, check_commands, need
 from .posts import EPHEMERAL, LOADING, Post
-from .world import APPLICATION, BOT, Channel, User, made_at, snowflake
+from .world import APPLICATION, BOT, Channel, User, made_at, member, snowflake
 
 COMMAND, PRESS, AUTOCOMPLETE = 2, 3, 4
 MESSAGE, THINKING, ACKNOWLEDGE, UPDATE, CHOICES = 4, 5, 6, 7, 8
@@ -59,6 +59,10 @@ class Rest:
                 return self._touch(method, post if post and not post.only_for else None, body, files)
             case "POST", ["users", "@me", "channels"]:
                 return rig.chat("dm:" + rig.users_by_id[str(body["recipient_id"])].name).wire()
+            case "GET", ["guilds", _, "members", user]:
+                if not rig.users_by_id[user].shares_server:
+                    raise Refused(404, "Unknown Member", 10007)
+                return member(rig.users_by_id[user].wire())
             case "GET", ["users", "@me"]:
                 return BOT
             case "GET", ["oauth2", "applications", "@me"]:

@@ -46,6 +46,9 @@ class Methods:
                 need(not self._reach(params).user, "there are no administrators in the private chat")
                 admins = [user for user in self.rig.users.values() if user.admin and not user.bot]
                 return [{"status": "creator", "is_anonymous": False, "user": user.wire()} for user in admins]
+            case "getChatMember":
+                user = self.rig.users_by_id[int(params["user_id"])]
+                return {"status": "left" if user.has_left else "member", "user": user.wire()}
             case "getChat":
                 return self._reach(params).details()
             case "getFile":

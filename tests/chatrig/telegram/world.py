@@ -33,6 +33,8 @@ class User:
     started: bool = False
     """Has written to the bot, which cannot write first."""
     blocked: bool = False
+    has_left: bool = False
+    """Is no longer in any group."""
     id: int = field(default_factory=new_id)
 
     def wire(self):

@@ -11,7 +11,7 @@ import { overviewNodes } from "./overview.js";
 
 const LOOK_MS = 3000;
 const TOAST_MS = 6000;
-/** The place of a question that a button of the overview has raised. */
+/** The place of a question that a button of the overview, or of a waiting match, has raised. */
 const ANSWER = "answer";
 
 export class Home {
@@ -48,7 +48,7 @@ export class Home {
     if (place.screen === ANSWER && !kept) return this.#app.go({}, { replace: true });
     let isLooking = false;
     const look = async () => {
-      if (isLooking || (this.#drawn && (document.hidden || place.screen))) return;
+      if (isLooking || (this.#drawn && (document.hidden || (place.screen && !place.waiting)))) return;
       isLooking = true;
       await this.#load(place, kept, signal).finally(() => (isLooking = false));
     };
@@ -72,11 +72,14 @@ export class Home {
     }
     if (!this.#overview) return;
     if (!screen && !waiting) return this.#drawOverview(this.#overview);
-    if (screen && kept) return this.#drawScreens(kept);
+    if (kept && !this.#drawn) this.#drawScreens(kept);
+    if (kept && !waiting) return;
     const answer = await home(waiting ? { do: "waiting", match: waiting } : { do: "open", name: screen, community });
     if (!answer || signal.aborted) return;
     if (answer.study) this.#app.go({ board: answer.study }, { replace: true });
     else if (answer.board) this.#app.go({ board: answer.board }, { replace: true });
+    else if (kept)
+      return; // A guest link, say, stays in sight until its match begins.
     else if (answer.screens?.length) this.#drawScreens(answer.screens, answer.link ?? undefined);
     else this.#drawScreens([textScreen(answer)]);
   }
@@ -123,11 +126,11 @@ export class Home {
     const replace = Boolean(screen || waiting);
     if (board) app.go({ board, room }, { replace });
     else if (study) app.host.studies.open(study, { fromHome: true });
-    else if (answer.waiting && waiting) this.#drawScreens(screens, answer.link);
+    else if (answer.waiting && waiting && !screen) this.#drawScreens(screens, answer.link);
     else if (answer.waiting) app.go({ waiting: String(answer.waiting) }, { replace });
     else if (shown.length && screen) this.#drawScreens(shown, undefined, true);
-    else if (shown.length) app.go({ screen: ANSWER }, { screens: shown });
-    else if (waiting) await this.#load(this.#place, null, signal);
+    else if (shown.length) app.go({ screen: ANSWER, waiting }, { screens: shown });
+    else if (waiting && !screen) await this.#load(this.#place, null, signal);
   }
 
   /** @param {Overview} overview */
