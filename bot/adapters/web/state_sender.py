@@ -6,7 +6,7 @@ from bot.core.store import Store
 from bot.engine import Opened, Phase
 from bot.engine.variant import Contact
 from bot.features.lobby.actions import blocks
-from bot.features.lobby.actions.rematch import rematch_of
+from bot.features.lobby.actions.rematch import rematch_of, was_declined
 from bot.features.match.actions import deadlines, endings, presence, queries
 from bot.features.match.actions.presence import Presence
 from bot.features.match.model.stored import Status, StoredMatch
@@ -18,6 +18,7 @@ from bot.features.match.screens.web_state import state
 from bot.features.talk import actions as talk
 from bot.features.talk.model import LONGEST_TEXT, TalkState, partner_in
 from bot.features.talk.screens import line_text, state_text
+from bot.features.tournament.actions.queries import next_match_of
 from bot.messaging.appearance import Appearance, appearance_of
 from renderer.artwork import artwork
 
@@ -56,6 +57,7 @@ class StateSender:
         self.rematch_id: int | None = None
         self.wants_rematch = False
         """Whether the viewer has asked for a rematch, and so is taken to it."""
+        self._last_rematch_id: int | None = None
         self._store = store
         self._hello = hello
         self._surroundings: Json = {}
@@ -103,10 +105,16 @@ class StateSender:
         rematch = await rematch_of(store, stored) if seats and stored.status is Status.FINISHED else None
         for replay_of in queries.replays if seats and stored.has_ended else ():
             rematch = await replay_of(store, stored) or rematch
+        notes = tuple([await note(store, stored, t) for note in queries.result_notes]) if stored.has_ended else ()
+        following = None if rematch or len(seats) != 1 else await next_match_of(store, stored, seats[0])
+        if following:
+            rematch, notes = following, (*notes, t.text("Your next match has begun."))
         self.rematch_id = rematch.id if rematch else None
+        self._last_rematch_id = self.rematch_id or self._last_rematch_id
+        if not rematch and self._last_rematch_id and await was_declined(store, self._last_rematch_id):
+            notes = (*notes, t.text("The rematch was declined."))
         if rematch and rematch.is_live and self.wants_rematch:
             message["sequel"] = rematch.id
-        notes = tuple([await note(store, stored, t) for note in queries.result_notes]) if stored.has_ended else ()
         lost, paused = await deadlines.clock_outage(store, stored) if stored.clock else (0, False)
         rated = await self._find_rated_seats(stored, seats)
         moves = match.game.phase is Phase.MOVE and match.game.mover in seats and stored.is_live
@@ -124,7 +132,7 @@ class StateSender:
             ShownGame(stored, stored.snapshot, stored.chat, sent.appearance, bottom, results=results), seats
         )
         message["state"] = shown = state(viewer, rematch, notes, store.uptime.running() - lost, paused=paused)
-        shown["actions"] = self._buttons.of(viewer, rematch, rated)
+        shown["actions"] = self._buttons.of(viewer, rematch, rated, is_next=following is not None)
         shown["move"] = {"steps": steps(match.variant, match.game.steps), "quick": quick} if moves else None
         tree = (match.turn, match.game.position, match.game.dice) if moves else sent.tree
         if tree != sent.tree:

@@ -68,3 +68,16 @@ async def test_an_award_that_overturns_a_result_is_the_headline(site, board):
     result = (await page.catch_up())["result"]
     assert (said(result["headline"]), result["winner"], result["score"]) == ("It is awarded to Cat.", None, None)
     assert "Ben" not in str(result)
+
+
+async def test_a_result_leads_to_the_players_next_match_once_it_begins(site, board):
+    evening = await Evening(site, 4).start()
+    _, ben, cat, dan = evening.users
+    winner, loser = await board(await evening.room(ben)), await board(await evening.room(cat))
+    await evening.lose(cat)
+    assert "next match" not in str(await winner.catch_up())
+    await evening.lose(dan)
+    assert said((await winner.catch_up())["result"]["lines"][-1]) == "Your next match has begun."
+    assert "next match" not in str(await loser.catch_up())
+    assert await winner.press("Go to your next match") == ""
+    assert winner.parts["sequel"] == (await evening.live())[0].id

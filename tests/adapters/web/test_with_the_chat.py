@@ -6,6 +6,7 @@ from bot.engine import Phase
 from bot.features.match.actions.saving import update_match
 from bot.features.match.actions.turns import with_steps
 from bot.features.match.actions.views import LONGEST_LAG, PAUSE_SECONDS
+from tests.world import change_terms
 
 from .sockets import Socket, said
 
@@ -151,6 +152,23 @@ async def test_another_challenge_between_the_same_two_is_no_rematch(site, client
     else:
         assert said(ann.state["result"]["lines"][-1]) == "Waiting for Bob to accept the rematch."
         assert (await site.stored(2)).is_waiting
+
+
+async def test_the_boards_tell_of_a_rematch_on_changed_terms_and_of_its_refusal(site, board):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    result = site.bob.board
+    await ann.order("concede")
+    await ann.press("Rematch")
+    await change_terms(site.ann, "Long nardy")
+    assert "on other terms: Long nardy" in said((await bob.catch_up())["result"]["lines"][-1])
+    assert "Waiting for Bob" in said((await ann.catch_up())["result"]["lines"][-1])
+    assert not any("ematch" in label for label in ann.labels + bob.labels)
+    assert "on other terms" in (await site.bob.press(token="1:rematch:1", message=result)).said
+
+    await site.bob.press("Decline")
+    assert said((await ann.catch_up())["result"]["lines"][-1]) == "The rematch was declined."
+    assert "Rematch" in ann.labels
 
 
 async def test_a_rematch_that_was_asked_for_elsewhere_is_taken_up_and_never_doubled(site, board):

@@ -9,9 +9,9 @@ from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_of
-from bot.features.match.actions.saving import announce_match, get_match, save_match
+from bot.features.match.actions.saving import NoSuchMatch, announce_match, get_match, save_match
 from bot.features.match.model.lesson import Lesson
-from bot.features.match.model.stored import Origin, Place, Status, StoredMatch
+from bot.features.match.model.stored import EndReason, Origin, Place, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 
 from .challenges import Invitee, may_accept, post_challenge, seat_computer, seat_opponent, with_invitee, with_series
@@ -59,7 +59,11 @@ async def _against_person(
     announce_match(tx, old)  # Its web boards show the offer.
     await tx.lock_players(actor.id, opponent.key)
     for stored in await open_of(tx.session, opponent.key):
-        if not (stored.is_waiting and stored.invited == actor.id and Terms.of(stored) == terms):
+        if not (stored.is_waiting and stored.invited == actor.id):
+            continue
+        if Terms.of(stored) != terms:
+            if _is_rematch(stored, old):
+                raise Refusal("Your opponent asks for a rematch on other terms. Accept or decline that first.")
             continue
         if _is_rematch(stored, old):
             # It may have been asked for under another copy of the result, and is played where it was posted.
@@ -97,16 +101,24 @@ async def rematch_of(store: Store, old: StoredMatch) -> StoredMatch | None:
     return None
 
 
+async def was_declined(store: Store, match_id: int) -> bool:
+    try:
+        return (await get_match(store, match_id)).end_reason is EndReason.DECLINED
+    except NoSuchMatch:
+        return False
+
+
 def _is_rematch(new: StoredMatch, old: StoredMatch) -> bool:
-    """Whether the same two began it after `old`, on its terms, and carried on its count of wins."""
+    """Whether the same two began it after `old`, and carried on its count of wins. Its terms may have been changed."""
     players = new.players[0], new.players[1] or new.invited
     wins = dict(zip(players, (seat.series for seat in new.seats), strict=True))
-    # A first match that was drawn leaves no wins to tell by, so there the place must.
+    # A first match that was drawn leaves no wins to tell by, so there the place and the terms must.
     is_nearby = new.chat.community_key == old.chat.community_key or new.place is old.place is Place.PRIVATE
     return (
         new.id > old.id
         and new.created_at >= (old.ended_at or 0)
-        and (Terms.of(new), new.level) == (Terms.of(old), old.level)
+        and new.level == old.level
+        and (any(old.series) or Terms.of(new) == Terms.of(old))
         and wins == dict(zip(old.players, old.series, strict=True))
         and (any(old.series) or (is_nearby and new.origin not in (Origin.ARRANGED, Origin.QUEUE)))
     )

@@ -241,7 +241,9 @@ def _offer_rematch(at: SeatState) -> Iterator[Choice]:
         return
     if asked is None and (stored.level or all(stored.players)):
         yield Choice(at.t("Rematch"), (), Tone.MAIN)
-    elif asked and asked.is_waiting and asked.invited == stored.players[at.seat]:
+    elif (
+        asked and asked.is_waiting and asked.invited == stored.players[at.seat] and Terms.of(asked) == Terms.of(stored)
+    ):
         yield Choice(at.t("Accept the rematch"), (), Tone.MAIN)
 
 

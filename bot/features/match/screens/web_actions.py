@@ -15,7 +15,10 @@ class ActionButtons:
     def __init__(self) -> None:
         self._kept: dict[MatchAction, tuple[object, list[Json]]] = {}
 
-    def of(self, viewer: Viewer, rematch: StoredMatch | None, rated_seats: tuple[int, ...]) -> list[Json]:
+    def of(
+        self, viewer: Viewer, rematch: StoredMatch | None, rated_seats: tuple[int, ...], *, is_next: bool
+    ) -> list[Json]:
+        """Return the buttons. With `is_next`, `rematch` is the viewer's next match in a tournament."""
         t, stored, shared = viewer.t, viewer.shown_game.stored, len(viewer.seats) > 1
         states = [SeatState(stored, seat, t, True, shared, seat in rated_seats, rematch) for seat in viewer.seats]
         # Of two at one device, the menu is that of the one to act.
@@ -23,6 +26,7 @@ class ActionButtons:
         buttons: list[Json] = []
         if rematch and rematch.is_live:
             label = t("Go to the replay") if rematch.origin is Origin.ARRANGED else t("Go to the rematch")
+            label = t("Go to your next match") if is_next else label
             buttons.append({"label": label, "place": "result", "tone": "main", "order": {"do": "follow"}})
         for action in MATCH_ACTIONS if states else ():
             offered_to = with_menu if action.placement is Placement.MENU else states

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from bot.engine import Match, Phase, Played
 from bot.engine.clock import Clock
 from bot.features.match.model.stored import Origin, Status, StoredMatch, Timer
+from bot.features.match.model.terms import Terms
 from bot.features.match.screens.caption import lesson_lines
 from bot.i18n.language import Language
 from bot.i18n.text import Text
 
 from . import web_parts
 from .caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
-from .phrases import lesson_title
+from .phrases import lesson_title, match_terms_text
 from .rolls import roll_text
 from .scenes import title_of
 from .web_parts import Json, Viewer, words
@@ -157,6 +158,12 @@ def _result(viewer: Viewer, rematch: StoredMatch | None, notes: list[list[object
         challenger = stored.seat_of(rematch.players[0] or "")
         if viewer.is_alone_in(challenger):
             line = t.text("Waiting for {name} to accept the rematch.", name=viewer.names[1 - challenger])
+        elif Terms.of(rematch) != Terms.of(stored):
+            line = t.text(
+                "{name} asks for a rematch on other terms: {terms}. Answer in the chat.",
+                name=viewer.names[challenger],
+                terms=match_terms_text(rematch, t),
+            )
         else:
             line = t.text("{name} asks for a rematch.", name=viewer.names[challenger])
         result["lines"].append(words(line))

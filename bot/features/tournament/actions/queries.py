@@ -102,6 +102,17 @@ async def replay_of(store: Store, match: StoredMatch) -> StoredMatch | None:
     return None
 
 
+async def next_match_of(store: Store, match: StoredMatch, seat: int) -> StoredMatch | None:
+    """Return the match that a seat's player is now playing in the tournament of an ended one."""
+    found = await pairing_of(store, match.id) if match.has_ended and match.origin is Origin.ARRANGED else None
+    entrant = found[0].number_of(match.players[seat] or "") if found else None
+    pairing = found[0].tournament.next_pairing(entrant) if found and entrant is not None else None
+    if pairing and pairing.state is State.PLAYING and pairing.match_id and pairing.match_id != match.id:
+        following = await get_match(store, pairing.match_id)
+        return following if following.is_live else None
+    return None
+
+
 async def open_here(store: Store, actor: Actor) -> list[StoredTournament]:
     """Return the community's open tournaments, or in private those that the actor has joined."""
     db, chat = store.db.reader, actor.chat

@@ -5,6 +5,7 @@ needs no lock.
 """
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -16,13 +17,13 @@ from bot.core.store import Store, Transaction
 from bot.features.account.actions import on_forget
 from bot.features.lobby.actions.seating import arrange
 from bot.features.match.actions.rooms import home_chats
-from bot.features.match.actions.saving import Change, on_match_change
+from bot.features.match.actions.saving import Change, NoSuchMatch, announce_match, get_match, on_match_change
 from bot.features.match.actions.views import room_work
 from bot.features.match.model.stored import Origin
 from bot.features.tournament.model import changes, progress, round_robin, swiss, swiss_pairing
 from bot.features.tournament.model.options import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
 from bot.features.tournament.model.stored import StoredTournament
-from bot.features.tournament.model.tournament import Stage, State
+from bot.features.tournament.model.tournament import Pairing, Stage, State
 from bot.messaging import notices
 from storage import accounts, tournaments
 from storage import notices as stored_notices
@@ -126,11 +127,21 @@ async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTou
         if first and second:  # Otherwise one has just been forgotten, and that has woken the tournament.
             match = await arrange(tx, stored.terms, stored.chat, stored.place, (first, second))
             await refresh_web_boards(tx, stored, pairing)
+            await _refresh_last_boards(tx, stored, pairing)
             await deadlines.begin(tx, stored, pairing, match.id)
             tournament = progress.with_match(tournament, pairing, match.id)
     if len(ready) > len(now):
         await tx.make_due(Job(TOURNAMENT_WORK, stored.id), tx.uptime + _BATCH_SECONDS)
     return await saving.save(tx, stored, stored.with_tournament(tournament))
+
+
+async def _refresh_last_boards(tx: Transaction, stored: StoredTournament, pairing: Pairing) -> None:
+    """Have the web board of each player's last match lead on to this pairing's."""
+    for entrant in pairing.present:
+        played = [each for each in stored.tournament.pairings if each.match_id and entrant in each.present]
+        if played:
+            with suppress(NoSuchMatch):
+                announce_match(tx, await get_match(tx, max(each.match_id or 0 for each in played)))
 
 
 @on_match_change.add(50)
