@@ -66,7 +66,7 @@ class App:
             await secret.attach(db, self.settings.secret_source)
             uptime = Uptime(db, self._stopwatch)
             await uptime.beat()
-            self.store = store = Store(db, uptime, self._dice)
+            self.store = store = Store(db, uptime, self._dice, auto_review=self.settings.auto_review)
             self.platforms = Platforms(
                 WebAddress(self.settings.lasting_address, is_lasting=not self.settings.uses_tunnel)
             )

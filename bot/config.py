@@ -161,6 +161,7 @@ class Settings(EngineSettings):
         ("127.0.0.1", 8025), alias="NARDBOT_WEB_LISTEN", description="Write it as host:port, such as 127.0.0.1:8025."
     )
     telegram_webhook: bool = Field(False, alias="NARDBOT_TELEGRAM_WEBHOOK")
+    auto_review: bool = Field(True, alias="NARDBOT_AUTO_REVIEW")
     require_token: bool = Field(False, alias="NARDBOT_REQUIRE_TOKEN")
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = Field(
         "INFO", alias="NARDBOT_LOG_LEVEL"

@@ -1,7 +1,7 @@
-"""Draws the graph of a rating, and that of the winning chances through a match."""
+"""Draws the graphs of a rating, of error rates by week, and of the winning chances through a match."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
 from itertools import accumulate, count
 from math import ceil, floor
 
@@ -81,6 +81,42 @@ def draw_rating_graph(ratings: Sequence[tuple[datetime, float]], title: str, the
     render_line(f"{values[-1]:.0f}", 76).write(picture, (RIGHT, 56), colours.accent, "right")
     render_line(f"{ratings[0][0]:%Y-%m-%d}", 42).write(picture, (LEFT, 722), colours.quiet_text, "left")
     render_line(f"{ratings[-1][0]:%Y-%m-%d}", 42).write(picture, (RIGHT, 722), colours.quiet_text, "right")
+    return encode(picture)
+
+
+def draw_progress_graph(
+    series: Mapping[str, Sequence[tuple[float, float] | None]],
+    span: tuple[date, date],
+    if_empty: str,
+    theme: ThemeName = "wood",
+) -> bytes:
+    """Draw a titled plot for each series of weeks. A week has a rate and its margin, or None."""
+    colours = PALETTES[theme]
+    picture, height = Image.new("RGB", SIZE, colours.backdrop), 690 // len(series)
+    for row, (title, weeks) in enumerate(series.items()):
+        plot = _Plot(colours, row * height + 104, (row + 1) * height - 14)
+        points = [((index + 0.5) / len(weeks), *week) for index, week in enumerate(weeks) if week]
+        highest = max((rate + margin for _, rate, margin in points), default=0)
+        steps = (factor * 10.0**power for power in count(-3) for factor in (1, 2, 3, 5))
+        top = 2 * next(step for step in steps if highest <= 2 * step)
+        for share in 0, 0.5, 1:
+            plot.line([(0, share), (1, share)], mix(colours.backdrop, colours.text, 0.25), 2)
+        for x, rate, margin in points:
+            ends = [(x, max(rate - margin, 0) / top), (x, (rate + margin) / top)]
+            plot.line(ends, mix(colours.backdrop, colours.accent, 0.4), 18)
+        if len(points) > 1:
+            plot.line([(x, rate / top) for x, rate, _ in points], colours.accent, 6)
+        for x, rate, _ in points:
+            plot.dot((x, rate / top), colours.accent)
+        plot.paste(picture)
+        render_line(title, 46, 1088, 34).write(picture, (32, row * height + 48), colours.text, "left")
+        for share in (0, 0.5, 1) if points else ():
+            place = LEFT - 20, plot.spot(0, share)[1]
+            render_line(f"{share * top:g}", 36).write(picture, place, colours.quiet_text, "right")
+        if not points:
+            render_line(if_empty, 42, 900).write(picture, plot.spot(0.5, 0.75), colours.quiet_text)
+    render_line(str(span[0]), 42).write(picture, (LEFT, 722), colours.quiet_text, "left")
+    render_line(str(span[1]), 42).write(picture, (RIGHT, 722), colours.quiet_text, "right")
     return encode(picture)
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from . import progress
 from .database import Session, Table
 
 
@@ -14,6 +15,10 @@ class ReviewRow(NamedTuple):
     record: str | None = None
     result: str | None = None
     """Versioned JSON, once it is done."""
+    week: int | None = None
+    """The week in which it counts, once it has been counted."""
+    seat: int | None = None
+    """In a file, the seat that its owner says is theirs."""
 
 
 _TABLE = Table("reviews", ReviewRow)
@@ -50,6 +55,8 @@ async def latest_reviews(db: Session, player: str, count: int) -> list[tuple[int
 
 
 async def remove_file(db: Session, owner: str, review_id: int) -> None:
+    await db.lock(owner)
+    await progress.remove_file(db, owner, review_id)
     await db.run("DELETE FROM reviews WHERE id = ? AND owner = ?", review_id, owner)
 
 

@@ -52,6 +52,8 @@ async def erase_player(db: Session, player: str, username: str | None, private_c
         "daily_answers",
         "results",
         "error_rates",
+        "losses",
+        "drills",
         "notices",
         "blocks",
         "sign_ins",

@@ -23,6 +23,8 @@ class PuzzleRow(NamedTuple):
     """Whether the blunder is the player's own. None where that is not known."""
     last_answer: str | None = None
     """None if the player asked to be shown."""
+    drill: str | None = None
+    """The kind of position, if it was last asked in a drill."""
 
 
 class Shown(NamedTuple):

@@ -77,5 +77,13 @@ async def put_off(db: Session, job: Job, until: float, holder: str) -> None:
     await db.run(f"UPDATE work SET due_at = ?, holder = NULL WHERE {_KEY} AND holder = ?", until, *job, holder)
 
 
+async def exists(db: Session, job: Job) -> bool:
+    return bool(await db.look_up(f"SELECT 1 FROM work WHERE {_KEY}", *job))
+
+
+async def count(db: Session, kind: str) -> int:
+    return int((await db.fetch("SELECT count(*) FROM work WHERE kind = ?", kind))[0][0])
+
+
 async def count_due(db: Session, now: float) -> dict[str, int]:
     return dict(await db.fetch("SELECT kind, count(*) FROM work WHERE due_at <= ? GROUP BY kind", now))

@@ -191,6 +191,9 @@ class SimpleComputer:
     async def review(self, record, progress):
         raise Refusal("This computer does not review.")
 
+    async def review_when_idle(self, record):
+        return await self.review(record, lambda done, total: None)
+
     async def decide(self, match, seat, level):
         if self.failure:
             raise self.failure
@@ -297,6 +300,7 @@ class World(logging.Handler):
         self.computer = computer or SimpleComputer()
         self.platforms = {"discord": ThreadedPlatform("discord", 5), "telegram": MemoryPlatform("telegram", 12)}
         self.dice, self.now, self.errors = LoadedDice(), 1_800_000_000.0, []
+        self.auto_review = False
         self.patient = True
         """Whether each request waits for the bot to finish all that follows from it."""
 
@@ -311,6 +315,7 @@ class World(logging.Handler):
         if isinstance(database, Path) and database.parent.is_dir() and not database.exists():
             database.touch(mode=0o600)
             database.write_bytes(_empty_database())
+        self.settings = self.settings.model_copy(update={"auto_review": self.auto_review})
         logging.getLogger().addHandler(self)
         self.app = await self._stack.enter_async_context(App(self.settings, self.stopwatch(), self.dice, self.computer))
         for platform in self.platforms.values():
@@ -339,7 +344,7 @@ class World(logging.Handler):
         """Wait for all that is in hand, but for reviews."""
         jobs = self.app.store.jobs
         async with asyncio.timeout(120):
-            while jobs.is_sweeping or jobs.active.keys() - {"review"} or not self.app.outbox.idle:
+            while jobs.is_sweeping or jobs.active.keys() - {"review", "auto-review"} or not self.app.outbox.idle:
                 await asyncio.sleep(0.0005)
 
     async def until(self, holds, seconds=120):

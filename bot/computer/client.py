@@ -21,6 +21,7 @@ from .supervisor import Priority, Supervisor
 Result = TypeVar("Result")
 
 _ROOM_FOR_TWO_ENGINES = 800 * 10**6
+_GIVE_WAY_SECONDS = 1
 
 
 class Readiness(StrEnum):
@@ -56,6 +57,7 @@ class Computer:
         self._supervisors = {engine: shared or Supervisor() for engine in engines}
         # Reviews that took turns would swap the engines for every event.
         self._reviewing = asyncio.Lock() if shared else nullcontext()
+        self._asked_reviews = 0
         self._askers = PlayerQueues()
 
     async def start(self) -> None:
@@ -128,16 +130,41 @@ class Computer:
 
         Reviews take turns, an event at a time.
         """
+        self._asked_reviews += 1
+        try:
+            async with self._reviewing:
+                return await self._review(record, progress)
+        finally:
+            self._asked_reviews -= 1
+
+    async def review_when_idle(self, record: Record) -> Review:
+        """Review a record behind all other work, the reviews that were asked for included."""
+        return await self._review(record, None, gives_way=True)
+
+    async def _review(
+        self, record: Record, progress: Callable[[int, int], object] | None, *, gives_way: bool = False
+    ) -> Review:
         variant = record.start.variant
-        async with self._reviewing:
-            await self._submit(Priority.REVIEW, variant, None)
-            builder = ReviewBuilder(record, engine := self._usable(variant)[0])
-            for index, event in enumerate(record.events):
-                job = Job(examine, builder.match, (event,))
-                builder.add(index, await self._submit_to(engine, Priority.REVIEW, variant, job))
-                if progress:
-                    progress(index + 1, len(record.events))
+        if gives_way:
+            await self._give_way(variant)
+        await self._submit(Priority.REVIEW, variant, None)
+        builder = ReviewBuilder(record, engine := self._usable(variant)[0])
+        for index, event in enumerate(record.events):
+            if gives_way:
+                await self._give_way(variant)
+            job = Job(examine, builder.match, (event,))
+            builder.add(index, await self._submit_to(engine, Priority.REVIEW, variant, job))
+            if progress:
+                progress(index + 1, len(record.events))
         return builder.review()
+
+    async def _give_way(self, variant: Variant) -> None:
+        """Wait until nobody waits for a review, and no other engine would have to leave for this game's."""
+        while True:
+            engine = self._usable(variant)[0]
+            if not self._asked_reviews and self._supervisors[engine].held in (None, self._workers[engine]):
+                return
+            await asyncio.sleep(_GIVE_WAY_SECONDS)
 
     async def _ask(
         self, priority: Priority, function: Callable[..., Result], match: Match, *arguments: object

@@ -28,11 +28,13 @@ class Repeated(Exception):
 class Store:
     """The database, with the uptime, the dice, the jobs and the events that its transactions use."""
 
-    def __init__(self, db: Database, uptime: Uptime, dice: DiceSource) -> None:
+    def __init__(self, db: Database, uptime: Uptime, dice: DiceSource, *, auto_review: bool = False) -> None:
         self.db = db
         self.reader = db.reader
         self.uptime = uptime
         self.dice = dice
+        self.auto_review = auto_review
+        """Whether the host has finished matches reviewed unasked."""
         self.jobs = JobRunner(db, uptime)
         self.events = EventBus(db, uptime)
 
@@ -77,6 +79,7 @@ class Transaction:
         self.uptime = running
         """The time in uptime."""
         self.dice = store.dice
+        self.auto_review = store.auto_review
         self.saved = Changes()
         self.leased: dict[Job, int] = {}
         """The jobs that it has made due and leased to this process, in order, with their marks."""

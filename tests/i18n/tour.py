@@ -26,13 +26,26 @@ from tests.world import Answer, MemoryPlatform, Message, User, World, tap_at_ran
 from .catalogue import forms, source_messages
 
 # These end or change what the rest of the tour needs, or take a child process.
-_LEFT_ALONE = {"forget", "concede", "cancel", "t-do", "t-withdraw", "t-start", "t-leave", "animate", "speak", "begin"}
+_LEFT_ALONE = {
+    "upload-delete",
+    "forget",
+    "concede",
+    "cancel",
+    "t-do",
+    "t-withdraw",
+    "t-start",
+    "t-leave",
+    "animate",
+    "speak",
+    "begin",
+}
 _PRESSES = {"rules": 150, "set": 12, "club-set": 8, "t-menu": 8, "t-choose": 8, "t-ask": 8, "menu": 8, "errors": 8}
 _USUAL_PRESSES = 4
 _DRAWINGS = (
     "bot.features.match.screens.board.draw_board",
     "bot.features.home.commands.draw_rating_graph",
     "bot.features.coach.screens.review.draw_chances_graph",
+    "bot.features.coach.screens.progress.draw_progress_graph",
     "renderer.brackets.draw_bracket",
     "renderer.standings.draw_standings",
 )
@@ -156,6 +169,7 @@ async def _coach(tour):
     await tour.say(cat, "/review", upload=upload(MATCH % (2, 22)))
     await tour.world.until(lambda: any(verb_of(button) == "errors" for button in cat.last.buttons))
     await tour.explore(cat)
+    await tour.explore(cat, "/progress")
     await tour.explore(cat, "/puzzle")
     await tour.say(cat, "/learn long")
     await tour.play([cat], taps=25)

@@ -9,6 +9,7 @@ from bot.engine import VARIANTS, Refusal, Variant
 from bot.engine.errors import N_
 from bot.features.club.actions import club_of, last_terms
 from bot.features.coach.commands.review import StudyButtons, load_pages
+from bot.features.coach.screens.progress import DRILL
 from bot.features.coach.screens.review import KEEP
 from bot.features.match.commands.options import game_named
 from bot.features.match.commands.turns import typed_play_takers
@@ -90,6 +91,14 @@ async def next_puzzle(
     await _ask_next(ctx, store, computer, study_buttons, None, VARIANTS[registry.one_of(game, VARIANTS)])
 
 
+@button(DRILL)
+async def drill(
+    ctx: Context, game: str, kind: str, *, store: Store, computer: Computer, study_buttons: StudyButtons
+) -> None:
+    asked = await deck.deal_of_kind(store, ctx.actor, VARIANTS[registry.one_of(game, VARIANTS)], kind)
+    await _post_question(ctx, store, computer, study_buttons, asked)
+
+
 @button(TRY)
 async def try_steps(
     ctx: Context,
@@ -156,8 +165,13 @@ async def _unanswered(ctx: Context, store: Store, computer: Computer, puzzle_id:
 async def _ask_next(
     ctx: Context, store: Store, computer: Computer, study_buttons: StudyButtons, only: Variant | None, usual: Variant
 ) -> None:
-    """Post the player's next puzzle, and remember its message."""
-    asked = await deck.deal(store, ctx.actor, only, usual)
+    await _post_question(ctx, store, computer, study_buttons, await deck.deal(store, ctx.actor, only, usual))
+
+
+async def _post_question(
+    ctx: Context, store: Store, computer: Computer, study_buttons: StudyButtons, asked: PuzzleRow
+) -> None:
+    """Post a puzzle, and remember its message."""
     if refusal := await computer.unavailable(VARIANTS[asked.variant]):
         raise refusal
 

@@ -10,6 +10,7 @@ from bot.engine.errors import N_
 from bot.engine.referee import current_stage
 from bot.features.coach.screens import advice
 from bot.features.coach.screens.advice import action_text, decision_scene
+from bot.features.coach.screens.progress import DRILL
 from bot.features.match.model.snapshot import steps_word
 from bot.features.match.screens.board import board_picture
 from bot.features.match.screens.move_buttons import MoveTokens, move_buttons
@@ -186,7 +187,8 @@ async def verdict_screen(answered: Answered, appearance: Appearance) -> Screen:
     t, puzzle, match = appearance.t, answered.puzzle, match_of(answered.puzzle)
     scene = decision_scene(match, appearance, answered.verdict.hint.best)
     text = await in_thread(verdict_text, answered, t)
-    onward = Button(t("Next puzzle"), NEXT(puzzle.player, puzzle.variant), Tone.MAIN)
+    token = DRILL(puzzle.player, puzzle.variant, puzzle.drill) if puzzle.drill else NEXT(puzzle.player, puzzle.variant)
+    onward = Button(t("Next puzzle"), token, Tone.MAIN)
     return Screen(text, ((onward,),), await board_picture(scene, match.variant, t), private=True)
 
 

@@ -34,6 +34,8 @@ from . import uploads
 
 REVIEW = "review"
 """The kind of its job, and of its notices."""
+TALLY = "tally"
+"""The job that counts a review toward its players' progress."""
 MOST_QUEUED = 3
 """Reviews that one player may have waiting."""
 MOST_QUEUED_IN_ALL = 100
@@ -64,8 +66,10 @@ async def viewed_by(store: Store, player: str, row: ReviewRow, t: Language) -> V
         together = stored.chat.platform == LOCAL and not (stored.level or any(map(is_guest, stored.players)))
         return ViewedReview(row.id, review, variant, names, plates, seat, bool(stored.level), shares_device=together)
     record, slips = uploads.reading_of(row)
-    named = uploads.seat_named(record, await profiles.stored_profile(store, player))
-    return ViewedReview(row.id, review, record.start.variant, record.names, record.names, named, slips=slips)
+    named = uploads.own_seat(row, record, await profiles.stored_profile(store, player))
+    return ViewedReview(
+        row.id, review, record.start.variant, record.names, record.names, named, slips=slips, is_file=True
+    )
 
 
 async def require_room(store: Store, player: str) -> None:
@@ -224,7 +228,7 @@ async def run_review(lease: Lease, *, store: Store, computer: Computer, platform
             result = await _judge(store, computer, platforms, row.id, await record_of(store, row))
             if result is None:
                 return  # Whoever asks for it from now on makes it due again.
-            await store.run(None, partial(_save_result, row, result))
+            await store.run(None, partial(save_result, row, result))
     except StorageError:
         raise
     except Refusal as refusal:
@@ -273,12 +277,13 @@ def _percent(progress: dict[str, int]) -> int:
     return round(100 * progress.get("done", 0) / progress.get("total", 1))
 
 
-async def _save_result(row: ReviewRow, result: Review, tx: Transaction) -> None:
-    """Store a review, with its players' error rates, and mark it as a source of their puzzles."""
+async def save_result(row: ReviewRow, result: Review, tx: Transaction) -> None:
+    """Store a review, with its players' error rates, and mark it as a source of their puzzles and progress."""
     # Whoever is still there once they are locked has not been forgotten.
     played = await matches.get(tx.session, row.match_id or 0)
     await tx.lock_players(row.owner, *((played.player0, played.player1) if played else ()))
     await coach.change_review(tx.session, row, row._replace(result=result.to_json()))
+    await tx.make_due(Job(TALLY, row.id))
     if row.owner and await coach.get_review(tx.session, row.id):
         await puzzles.add_source(tx.session, row.owner, row.id)
     for stored in readable([await matches.get(tx.session, row.match_id or 0)]):

@@ -48,8 +48,10 @@ def reading_of(review: ReviewRow) -> Reading:
     return Reading(record, tuple(map(load_refusal, fields.get("slips", ()))))
 
 
-def seat_named(record: Record, profile: Profile | None) -> int | None:
-    """The seat that has this player's name or username, if exactly one has."""
+def own_seat(review: ReviewRow, record: Record, profile: Profile | None) -> int | None:
+    """The seat that a file's owner says is theirs, or else the only one that has their name or username."""
+    if review.seat is not None:
+        return review.seat
     own = {folded(name) for name in (profile.name, profile.username) if name} if profile else set()
     seats = [seat for seat, name in enumerate(record.names) if folded(name) in own]
     return seats[0] if len(seats) == 1 else None

@@ -24,7 +24,7 @@ from .advice import action_text
 
 TELLING_DECISIONS = 10
 """The fewest decisions whose rate earns a class."""
-_PR_SCALE = 500
+PR_SCALE = 500
 _CLASSES = (
     (5, N_("world class")),
     (7.5, N_("expert")),
@@ -37,17 +37,20 @@ _CLASSES = (
 _PROGRESS_CELLS = 10
 ERROR_PAGE = ButtonType("errors", "nnnw", owned=True)
 SLIPS_PAGE = ButtonType("slips", "nnw", owned=True)
+UPLOAD = ButtonType("upload", "nw", owned=True)
 KEEP = ButtonType("keep-error", "nn", owned=True)
 
 BOTH = 2
 """In place of the seat whose errors are shown."""
 AS_PLAYED = "played"
+NEW_MESSAGE = "new"
+"""In the last field of a button under a picture, which an edit cannot take away."""
 
 
 def rate_text(variant: Variant, rates: Sequence[float], t: Language, *, few: bool = False) -> str:
     """A series of losses per decision, with their name. Only backgammon's, as in other programs, are called PR."""
     figures = " → ".join(
-        [*(_figure(variant, rate) for rate in rates[:-1]), rate_figure(variant, rates[-1], t, few=few)]
+        [*(bare_figure(variant, rate) for rate in rates[:-1]), rate_figure(variant, rates[-1], t, few=few)]
     )
     if has_ids(variant):
         return f"PR {figures}"
@@ -56,15 +59,15 @@ def rate_text(variant: Variant, rates: Sequence[float], t: Language, *, few: boo
 
 def rate_figure(variant: Variant, rate: float, t: Language, *, few: bool = False) -> str:
     """A loss per decision, with its class where players have a scale. `few` decisions earn no class."""
-    figure = _figure(variant, rate)
+    figure = bare_figure(variant, rate)
     if not has_ids(variant):
         return figure
     word = next((word for limit, word in _CLASSES if float(figure) < limit), N_("beginner"))
     return f"{figure} ({t('too few to judge') if few else t(word)})"
 
 
-def _figure(variant: Variant, rate: float) -> str:
-    return f"{rate * _PR_SCALE:.1f}" if has_ids(variant) else f"{rate:.3f}"
+def bare_figure(variant: Variant, rate: float) -> str:
+    return f"{rate * PR_SCALE:.1f}" if has_ids(variant) else f"{rate:.3f}"
 
 
 def progress_text(share: float, t: Language) -> Text:
@@ -91,6 +94,22 @@ def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: La
         if review.has_pr
         else t("The lower the loss, the better the play."),
         t("Luck is what the dice gave or took, in points. Judged by {engine}.", engine=engine),
+    )
+
+
+def rates_text(review: Review, variant: Variant, names: tuple[str, str], t: Language) -> Text:
+    """Each player's rate and luck, in a line for the match's result."""
+    return lines(
+        *(
+            joined(
+                joined(disc, user_text(name)),
+                rate_text(variant, [played.loss_per_decision], t, few=played.decisions < TELLING_DECISIONS),
+                t("luck: {luck}", luck=f"{played.luck:+z.2f}"),
+                by=" · ",
+            )
+            for disc, name, played in zip(DISCS, names, review.players, strict=True)
+            if played.decisions
+        )
     )
 
 
@@ -203,6 +222,8 @@ class ReviewPages:
         text = summary_text(self.viewed.review, self.viewed.variant, self.viewed.names, t)
         rows: Keyboard = ((self._to(t("Worst errors ▶"), 1, "next", Tone.MAIN),),) if self._mistakes else ()
         rows += self._filters() + self.board_row
+        if self.viewed.is_file:
+            rows += ((Button(t("Count in my progress"), UPLOAD(self.owner, self.viewed.id, NEW_MESSAGE)),),)
         if self.viewed.slips:
             whole = lines(text, "", *slip_pages(self.viewed.slips, t))
             text = whole if advice.fits(whole) else lines(text, "", slips_heading(self.viewed.slips, t))

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from bot.core.hooks import Hook
+from bot.core.jobs import Job
 from bot.core.people import Actor, Chat
 from bot.core.store import Store
 from bot.engine import Event, Match, Record, Refusal
@@ -14,10 +15,15 @@ from bot.features.match.model.snapshot import Snapshot
 from bot.features.match.model.stored import StoredMatch
 from bot.i18n.language import Language
 from bot.i18n.text import Text
-from storage import Session, matches, ratings
+from storage import Session, matches, ratings, work
 from storage.matches import MatchRow
 from storage.ratings import RatedResult
 
+AUTO_REVIEW = "auto-review"
+"""The job that reviews a finished match unasked."""
+
+rate_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
+"""Each returns how well a finished match was played, or (), for its result in a chat."""
 result_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
 """Each returns a line, or (), for the web board of a match that has ended. `announce_match` has it read again."""
 replays = Hook[Callable[[Store, StoredMatch], Awaitable[StoredMatch | None]]]()
@@ -126,3 +132,11 @@ async def results_of(store: Store, match_id: int, match: Match) -> tuple[RatedRe
     if not (match.game.result and (match.money or match.is_over)):
         return ()
     return tuple(await ratings.results_of_match(store.db.reader, match_id, match.number if match.money else 0))
+
+
+async def awaits_rates(store: Store, shown: StoredMatch) -> bool:
+    """Whether an ended match's result is to be drawn again: its review is still due, or has come meanwhile."""
+    if await work.exists(store.reader, Job(AUTO_REVIEW, shown.id)):
+        return True
+    row = await matches.get(store.reader, shown.id)
+    return row is not None and from_row(row).public_version > shown.public_version

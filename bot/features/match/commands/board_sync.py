@@ -112,7 +112,7 @@ class Views:
             return Outcome.MORE
         if stored.has_ended and is_card and (stored.players[0] and (stored.players[1] or stored.level)):
             await _record(sending, view, view._replace(stalled=True))  # A rematch takes the message over.
-        elif stored.has_ended:
+        elif stored.has_ended and not await queries.awaits_rates(self._store, stored):
             await sending.records.store(lambda session: matches.remove_view(session, view.id))
         return sent
 
@@ -161,6 +161,8 @@ async def gather_game(
     previous = (await queries.games_of(store.reader, stored))[-2].match if chat.is_visited and is_new_game else None
     platform, owner = platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
     appearance = await appearance_in(store, chat, owner, stored.language)
+    is_result = stored.has_ended and snapshot is stored.snapshot
+    rates = [await note(store, stored, appearance.t) for note in queries.rate_notes if is_result]
     return ShownGame(
         stored,
         snapshot,
@@ -175,6 +177,7 @@ async def gather_game(
         rationed=platforms.is_rationed(chat),
         whole_turn=short,
         plates=await plate_names(store, stored, appearance.t),
+        rates=tuple(filter(None, rates)),
         previous=previous,
         picture_name=pictures.name_of(store, view, stored) if chat.is_visited else None,
     )

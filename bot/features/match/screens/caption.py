@@ -105,7 +105,7 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     """Return the lines under the recap: the result, or else what must be done now."""
     t, stored, snapshot = shown_game.t, shown_game.stored, shown_game.snapshot
     if (result := snapshot.match.game.result) and not (shown_game.parked and stored.is_live):
-        return _ending(shown_game, result, names)
+        return [*_ending(shown_game, result, names), *shown_game.rates]
     if stored.status is Status.CANCELLED:
         return [cancelled_text(stored, t)]
     if shown_game.parked and shown_game.chat.is_visited:

@@ -8,6 +8,7 @@ from bot.features.match.model.rows import RatedResult
 from bot.features.match.model.snapshot import Snapshot
 from bot.features.match.model.stored import StoredMatch
 from bot.i18n.language import Language
+from bot.i18n.text import Text
 from bot.messaging.appearance import Appearance
 
 from .scenes import numbering_of
@@ -27,6 +28,8 @@ class ShownGame:
     alert: int | None = None
     parked: bool = False
     results: tuple[RatedResult, ...] = ()
+    rates: tuple[Text, ...] = ()
+    """How well the match was played, once it is reviewed."""
     most_rows: int = 5
     live_board: bool = False
     """Whether the web board stands beside its chat."""

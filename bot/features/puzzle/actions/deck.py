@@ -23,7 +23,7 @@ from bot.features.puzzle.model import Answered, Verdict, match_of, puzzle_name, 
 from bot.formats import read_position, write_position
 from bot.i18n.words import POINT_NAMES, without_small_words
 from bot.messaging import notices as messaging_notices
-from storage import Session, accounts, coach, notices, puzzles
+from storage import Session, accounts, coach, notices, progress, puzzles
 from storage.puzzles import PuzzleRow as PuzzleRow
 from storage.puzzles import Shown
 
@@ -63,10 +63,43 @@ async def deal(store: Store, actor: Actor, variant: Variant | None, usual: Varia
             await puzzles.remove_source(tx.session, actor.id, review_id)
         due = await puzzles.first_due(tx.session, actor.id, variant.name if variant else None, tx.now)
         puzzle = due or await _from_stock(tx, actor.id, variant or usual)
-        await puzzles.put_shown(tx.session, Shown(actor.id, actor.chat.key, puzzle.id, tx.now))
-        return puzzle
+        return await _ask(tx, actor, puzzle, None)
 
     return await store.run(actor, act)
+
+
+async def deal_of_kind(store: Store, actor: Actor, variant: Variant, kind: str) -> PuzzleRow:
+    """The next of the player's own errors in a kind of position. They take turns, the worst first."""
+    error, mistake = await _next_error(store, actor.id, variant, kind)
+
+    async def act(tx: Transaction) -> PuzzleRow:
+        await tx.lock_players(actor.id)
+        await register(tx, actor.profile)
+        await _add_errors(tx, actor.id, _Errors([mistake]))
+        if (puzzle := await puzzles.at(tx.session, actor.id, write_position(mistake.match))) is None:
+            raise Refusal("You have {most} puzzles to learn, which is the limit. See /puzzle.", most=MOST_UNLEARNT)
+        await progress.mark_asked(tx.session, error)
+        return await _ask(tx, actor, puzzle, kind)
+
+    return await store.run(actor, act)
+
+
+async def _next_error(store: Store, player: str, variant: Variant, kind: str) -> tuple[progress.DrillRow, Mistake]:
+    for error in await progress.drills_of(store.reader, player, variant.name, kind):
+        row = await coach.get_review(store.reader, error.review_id)
+        for mistake in Review.from_json(row.result).mistakes if row and row.result else ():
+            if mistake.index == error.event and _can_be_asked(
+                write_position(mistake.match), model.word_for(mistake.made)
+            ):
+                return error, mistake
+    raise Refusal("You have no errors of that kind to drill. See /progress.")
+
+
+async def _ask(tx: Transaction, actor: Actor, puzzle: PuzzleRow, drill: str | None) -> PuzzleRow:
+    """Note that a puzzle is before the actor, and whether as part of a drill."""
+    await puzzles.change(tx.session, puzzle, asked := puzzle._replace(drill=drill))
+    await puzzles.put_shown(tx.session, Shown(actor.id, actor.chat.key, puzzle.id, tx.now))
+    return asked
 
 
 @action
@@ -191,7 +224,7 @@ async def _blunders_in(store: Store, player: str, review_id: int) -> _Errors:
         seat, made_at = stored.seat_of(player), stored.ended_at or 0
     else:
         profile = await accounts.get(store.db.reader, player)
-        seat, made_at = uploads.seat_named(uploads.reading_of(row).record, profile), 0
+        seat, made_at = uploads.own_seat(row, uploads.reading_of(row).record, profile), 0
     mistakes = () if seat is None else Review.from_json(row.result).mistakes_of(seat)
     return _Errors([mistake for mistake in mistakes if mistake.loss > BLUNDER][:_FROM_ONE_REVIEW], made_at=made_at)
 

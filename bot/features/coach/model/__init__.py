@@ -26,6 +26,7 @@ class ViewedReview(NamedTuple):
     slips: tuple[Refusal, ...] = ()
     shares_device: bool = False
     """Whether both players were at one device, and so read the review together."""
+    is_file: bool = False
 
     def filters(self, t: Language) -> dict[int, str]:
         """The seats whose errors can be seen apart from the other's, with their labels."""

@@ -1,0 +1,157 @@
+"""The screens of /progress: a player's rates and losses, and their uploads."""
+
+from collections.abc import Collection, Sequence
+
+from bot.core.tasks import in_thread
+from bot.engine import VARIANTS, Variant
+from bot.engine.errors import N_
+from bot.features.coach.model.kinds import KINDS
+from bot.features.coach.model.progress import CUBE, FEWEST_FOR_VERDICT, PLAY, Progress, Tally, UploadedFile, monday_of
+from bot.features.match.screens.phrases import DISCS
+from bot.formats import has_ids
+from bot.i18n.language import Language
+from bot.i18n.text import Text, bold, joined, lines, user_text
+from bot.messaging.appearance import Appearance
+from bot.messaging.menus import page_turns
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone, in_rows, next_choice
+from renderer import draw_progress_graph
+
+from .review import BOTH, NEW_MESSAGE, PR_SCALE, TELLING_DECISIONS, UPLOAD, bare_figure
+
+PROGRESS = ButtonType("progress", "w", owned=True)
+DRILL = ButtonType("drill", "ww", owned=True)
+UPLOADS = ButtonType("uploads", "nw", owned=True)
+REOPEN = ButtonType("upload-open", "n", owned=True)
+I_AM = ButtonType("upload-seat", "nn", owned=True)
+DELETE = ButtonType("upload-delete", "nn", owned=True)
+
+FILES_A_PAGE = 8
+_SUBJECTS = {PLAY: N_("Checker play"), CUBE: N_("Cube decisions")}
+
+
+def empty_screen(owner: str, has_uploads: bool, t: Language) -> Screen:
+    text = t.text("There is nothing to show yet. Finish a match and /review it, or upload one and say who you are.")
+    return Screen(text, (_uploads_button(owner, t),) if has_uploads else (), private=True)
+
+
+async def progress_screen(
+    progress: Progress,
+    games: Sequence[str],
+    drilled: Collection[str],
+    has_uploads: bool,
+    owner: str,
+    appearance: Appearance,
+) -> Screen:
+    """A player's progress in one of their `games`, with a button for each of the `drilled` kinds."""
+    t, variant = appearance.t, progress.variant
+    kinds = sorted((kind for kind in progress.by_kind if kind in drilled), key=lambda kind: kind != progress.costliest)
+    drills = [
+        Button(
+            t("Drill: {kind}", kind=t(KINDS[kind])),
+            DRILL(owner, variant.name, kind),
+            Tone.MAIN if kind == progress.costliest else Tone.PLAIN,
+        )
+        for kind in kinds
+    ]
+    last_row = _uploads_button(owner, t) if has_uploads else ()
+    if (following := next_choice(sorted(games), variant.name)) != variant.name:
+        last_row += (Button(f"{t(VARIANTS[following].title)} ▶", PROGRESS(owner, following)),)
+    rows = in_rows(drills, 2) + in_rows(last_row, 2)
+    return Screen(progress_text(progress, t), rows, await _graph(progress, appearance), private=True)
+
+
+def progress_text(progress: Progress, t: Language) -> Text:
+    variant, costliest = progress.variant, progress.costliest
+    total = sum(tally.loss for tally in progress.by_kind.values()) or 1
+    return lines(
+        bold(t("Your progress: {game}", game=t(variant.title))),
+        t("{rate} since {date}. Lower is better.", rate=_unit(variant, t), date=str(monday_of(progress.weeks.start))),
+        *(
+            joined(f"{t(label)}: {_rate(variant, tally, t)}", _count(tally, t), by=" · ")
+            for subject, label in _SUBJECTS.items()
+            if (tally := progress.by_subject.get(subject))
+        ),
+        "",
+        t("Share of your losses, and rate:"),
+        *(
+            f"{t(KINDS[kind])}: {t.percent(tally.loss / total)} · {_rate(variant, tally, t)}"
+            for kind, tally in progress.by_kind.items()
+        ),
+        "",
+        bold(t("Your costliest kind: {kind}", kind=t(KINDS[costliest])))
+        if costliest
+        else t("No verdict yet: it takes {fewest} decisions of one kind, and a loss.", fewest=FEWEST_FOR_VERDICT),
+    )
+
+
+def _unit(variant: Variant, t: Language) -> str:
+    return "PR" if has_ids(variant) else t("Loss per decision")
+
+
+def _rate(variant: Variant, tally: Tally, t: Language) -> str:
+    if tally.decisions < FEWEST_FOR_VERDICT:
+        return t("too few to judge")
+    return f"{bare_figure(variant, tally.rate)}±{bare_figure(variant, tally.margin)}"
+
+
+def _count(tally: Tally, t: Language) -> str:
+    return t.plural("{n} decision", "{n} decisions", tally.decisions)
+
+
+async def _graph(progress: Progress, appearance: Appearance) -> Picture:
+    t, scale = appearance.t, PR_SCALE if has_ids(progress.variant) else 1
+
+    def point(subject: str, week: int) -> tuple[float, float] | None:
+        tally = progress.by_week.get((subject, week), Tally())
+        return (scale * tally.rate, scale * tally.margin) if tally.decisions >= TELLING_DECISIONS else None
+
+    series = {
+        f"{t(label)} · {_unit(progress.variant, t)}": [point(subject, week) for week in progress.weeks]
+        for subject, label in _SUBJECTS.items()
+        if subject == PLAY or subject in progress.by_subject
+    }
+    span = monday_of(progress.weeks[0]), monday_of(progress.weeks[-1])
+    graph = await in_thread(draw_progress_graph, series, span, t("too few to judge"), appearance.theme)
+    return Picture(graph, t("A graph of your error rate in each week, with its uncertainty."))
+
+
+def _uploads_button(owner: str, t: Language) -> tuple[Button, ...]:
+    return (Button(t("My uploads"), UPLOADS(owner, 0, NEW_MESSAGE)),)
+
+
+def uploads_screen(files: Sequence[UploadedFile], page: int, has_more: bool, owner: str, t: Language) -> Screen:
+    """A page of a player's uploads, the latest first."""
+    if not files:
+        return Screen(t.text("You have no uploads. Send /review with a match file."), private=True)
+    numbered = list(enumerate(files, page * FILES_A_PAGE + 1))
+    text = lines(bold(t("My uploads")), *(joined(f"{number}.", _title(file, t)) for number, file in numbered))
+    buttons = [Button(str(number), UPLOAD(owner, file.id, "")) for number, file in numbered]
+    turns = [Button(label, UPLOADS(owner, to, "")) for label, to in page_turns(page, has_more)]
+    return Screen(text, in_rows(buttons, 4) + in_rows(turns, 2), private=True)
+
+
+def upload_screen(file: UploadedFile, owner: str, t: Language) -> Screen:
+    """One upload, with the question of which player its owner is."""
+    status = t.text("Which player are you? Until you say, this match does not count in /progress.")
+    if file.seat is not None:
+        status = t.text("You are {name}, so this match counts in /progress.", name=user_text(file.names[file.seat]))
+    labels = {seat: t("I am {name}", name=f"{DISCS[seat]} {name}") for seat, name in enumerate(file.names)}
+    labels |= {} if file.seat is None else {BOTH: t("I am neither")}
+    rows: Keyboard = (
+        tuple(Button(label, I_AM(owner, file.id, seat)) for seat, label in labels.items() if seat != file.seat),
+        (Button(t("Review"), REOPEN(owner, file.id), Tone.MAIN), Button(t("Delete it"), DELETE(owner, file.id, False))),
+        (Button(t("My uploads"), UPLOADS(owner, 0, "")),),
+    )
+    return Screen(lines(_title(file, t), status), rows, private=True)
+
+
+def deletion_screen(file: UploadedFile, owner: str, t: Language) -> Screen:
+    text = lines(_title(file, t), t("Delete this upload and its review? It will no longer count in /progress."))
+    agree = Button(t("Delete it"), DELETE(owner, file.id, True), Tone.GRAVE)
+    return Screen(text, ((Button(t("Cancel"), UPLOAD(owner, file.id, "")), agree),), private=True)
+
+
+def _title(file: UploadedFile, t: Language) -> Text:
+    names = (joined(user_text(name), "✓" if seat == file.seat else None) for seat, name in enumerate(file.names))
+    return joined(joined(*names, by=" – "), t(file.variant.title), by=" · ")
