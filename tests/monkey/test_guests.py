@@ -40,6 +40,6 @@ async def test_a_guests_mars_is_celebrated_once(browser, tmp_path, unpainted, mo
         await site.set_position("2:1 / 6:15", (6, 5), mover=1)
         await expect(gus.page.locator(".triumph .emblem")).to_have_text("mars")
         assert await gus.page.evaluate("showers") == showers
-        await gus.page.reload()
+        await gus.page.goto(site.origin)
         await expect(gus.page.locator(".triumph .star")).to_have_count(2)
         assert await gus.page.evaluate("showers") == 0

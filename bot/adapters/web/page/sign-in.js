@@ -28,8 +28,10 @@ const savedSignIns = () => browserStore.get("sign-ins") ?? [];
 function earlierToken() {
   if (credentialId) return savedSignIns().find((known) => known.launch === credentialId)?.token;
   const latest = savedSignIns().find(({ board }) => board === (requestedBoard ?? HOME))?.token;
+  // A guest has no home, so the bare address leads them to their match.
+  const asGuest = requestedBoard ? undefined : savedSignIns().find(({ token }) => token.startsWith("guest-"))?.token;
   // Browsers also hold tokens in the older form, one under each board's name.
-  return history.state?.token ?? latest ?? browserStore.get(`token:${requestedBoard}`);
+  return history.state?.token ?? latest ?? asGuest ?? browserStore.get(`token:${requestedBoard}`);
 }
 
 /**
