@@ -1,6 +1,6 @@
 """500 live matches under a steady load, with five hard computer games and a review, and then under heavier ones.
 
-python -m benchmarks.load [--seconds 60] [--rates 40 80 120] [--beside OTHER/bin/nardbot]
+python -m benchmarks.load [--seconds 60] [--rates 40 80 120] [--auto-review] [--beside OTHER/bin/nardbot]
 
 Three quarters of the matches and taps are on Discord. Telegram's groups keep their limit of 20 requests a minute.
 The bot holds if no tap is lost, 99% are acknowledged in time, and some board is always up to date.
@@ -146,7 +146,7 @@ def report(name, crowd, seen, drawn, may_refuse):
 
 
 @contextmanager
-def seated(matches, program=None):
+def seated(matches, program=None, *, auto_review=False):
     """Start a bot, by default this installation's, with this many matches and with reviews to do."""
     files = [match_file(random.Random(seed)) for seed in range(3)]
     with (
@@ -154,7 +154,8 @@ def seated(matches, program=None):
         DiscordRig(calls_kept=10) as discord,
         TelegramRig(calls_kept=10) as telegram,
     ):
-        bot, database = nardbot(folder, discord, telegram), Path(folder, "nardbot.db")
+        bot = nardbot(folder, discord, telegram, NARDBOT_AUTO_REVIEW=auto_review)
+        database = Path(folder, "nardbot.db")
         bot.argv = [program] if program else bot.argv
         with bot:
             on_discord = round(matches * DISCORD_SHARE)
@@ -180,13 +181,14 @@ def main():
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--rates", type=int, nargs="+", default=range(40, 401, 10), help="taps a second, in all")
     parser.add_argument("--beside", metavar="PROGRAM")
+    parser.add_argument("--auto-review", action="store_true", help="also review each match that ends")
     options = parser.parse_args()
-    with seated(options.matches, options.beside) as hall:
+    with seated(options.matches, options.beside, auto_review=options.auto_review) as hall:
         highest = hall.highest_rate(options.rates, options.seconds)
     print(f"It held at {highest} taps a second." if highest else "It did not hold.")
     if not (highest and options.beside):
         sys.exit(not highest)
-    with seated(options.matches) as hall:
+    with seated(options.matches, auto_review=options.auto_review) as hall:
         held = sum(hall.run_at(GAIN * highest, options.seconds) for _ in range(RUNS))
         coped = hall.run_at(OVERLOAD * highest, options.seconds, overload=True)
     print(f"At {GAIN} times that rate nardbot held in {held} runs of {RUNS}.")
