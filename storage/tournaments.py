@@ -153,6 +153,14 @@ async def matches_with_work(db: Session, tournament_id: int, kind: str) -> int:
     return int((await db.look_up(sql, kind, tournament_id))[0][0])
 
 
+async def matches_with_views(db: Session, tournament_id: int) -> list[int]:
+    sql = (
+        "SELECT DISTINCT views.match_id FROM tournament_matches JOIN views ON views.match_id = tournament_matches.id"
+        " WHERE tournament_id = ? AND NOT stalled"
+    )
+    return [match_id for (match_id,) in await db.fetch(sql, tournament_id)]
+
+
 async def attempts(db: Session, tournament_id: int, pairing: int) -> list[int]:
     """Return the ids of the matches that a pairing has had."""
     sql = "SELECT id FROM tournament_matches WHERE tournament_id = ? AND pairing = ?"

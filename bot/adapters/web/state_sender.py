@@ -105,7 +105,7 @@ class StateSender:
         rematch = await rematch_of(store, stored) if seats and stored.status is Status.FINISHED else None
         for replay_of in queries.replays if seats and stored.has_ended else ():
             rematch = await replay_of(store, stored) or rematch
-        notes = tuple([await note(store, stored, t) for note in queries.result_notes]) if stored.has_ended else ()
+        notes = await queries.notes_of(store, stored, t)
         following = None if rematch or len(seats) != 1 else await next_match_of(store, stored, seats[0])
         if following:
             rematch, notes = following, (*notes, t.text("Your next match has begun."))
@@ -128,10 +128,9 @@ class StateSender:
 
         results = await queries.results_of(store, stored.id, match) if match.game.result else ()
         bottom = None if len(seats) > 1 else (*seats, 0)[0]
-        viewer = Viewer(
-            ShownGame(stored, stored.snapshot, stored.chat, sent.appearance, bottom, results=results), seats
-        )
-        message["state"] = shown = state(viewer, rematch, notes, store.uptime.running() - lost, paused=paused)
+        game = ShownGame(stored, stored.snapshot, stored.chat, sent.appearance, bottom, results=results, notes=notes)
+        viewer = Viewer(game, seats)
+        message["state"] = shown = state(viewer, rematch, store.uptime.running() - lost, paused=paused)
         shown["actions"] = self._buttons.of(viewer, rematch, rated, is_next=following is not None)
         shown["move"] = {"steps": steps(match.variant, match.game.steps), "quick": quick} if moves else None
         tree = (match.turn, match.game.position, match.game.dice) if moves else sent.tree

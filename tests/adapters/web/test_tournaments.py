@@ -56,6 +56,8 @@ async def test_a_cancelled_tournament_promises_no_more_matches(site, board):
     result = (await page.catch_up())["result"]
     assert said(result["lines"][-1]) == "Knockout tournament was cancelled."
     assert "will be called" not in room.board.text + str(result)
+    assert "See /tournament" not in room.board.text + str(result)
+    assert "Knockout tournament was cancelled." in room.board.text
 
 
 async def test_an_award_that_overturns_a_result_is_the_headline(site, board):
@@ -68,6 +70,12 @@ async def test_an_award_that_overturns_a_result_is_the_headline(site, board):
     result = (await page.catch_up())["result"]
     assert (said(result["headline"]), result["winner"], result["score"]) == ("It is awarded to Cat.", None, None)
     assert "Ben" not in str(result)
+    assert room.board.text.endswith("\n\nIt is awarded to Cat.\nThis result has been taken back.")
+    assert (room.board.scene.banner, "Rating" in room.board.text) == ("Result taken back", False)
+    assert not any("Rating:" in message.text for message in room.messages)
+
+    await evening.finish()
+    assert not await site.app.store.reader.fetch("SELECT 1 FROM views")
 
 
 async def test_a_result_leads_to_the_players_next_match_once_it_begins(site, board):

@@ -25,7 +25,9 @@ AUTO_REVIEW = "auto-review"
 rate_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
 """Each returns how well a finished match was played, or (), for its result in a chat."""
 result_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
-"""Each returns a line, or (), for the web board of a match that has ended. `announce_match` has it read again."""
+"""Each returns a line, or (), for an ended match's boards. `announce_match` has web boards read it again."""
+open_results = Hook[Callable[[Store, StoredMatch], Awaitable[bool]]]()
+"""Each says whether an ended match's result may yet be overruled. Its views are kept until then, to be corrected."""
 replays = Hook[Callable[[Store, StoredMatch], Awaitable[StoredMatch | None]]]()
 """Each returns the match in progress that is played in place of an ended one, if it knows of any."""
 
@@ -140,3 +142,13 @@ async def awaits_rates(store: Store, shown: StoredMatch) -> bool:
         return True
     row = await matches.get(store.reader, shown.id)
     return row is not None and from_row(row).public_version > shown.public_version
+
+
+async def notes_of(store: Store, stored: StoredMatch, t: Language) -> tuple[Text, ...]:
+    """Return what other features have made of an ended match's result."""
+    return tuple(filter(None, [await note(store, stored, t) for note in result_notes])) if stored.has_ended else ()
+
+
+async def is_settled(store: Store, shown: StoredMatch) -> bool:
+    """Whether an ended match's result, as it was shown, will never have to be drawn again."""
+    return not any([await is_open(store, shown) for is_open in open_results]) and not await awaits_rates(store, shown)

@@ -112,7 +112,7 @@ class Views:
             return Outcome.MORE
         if stored.has_ended and is_card and (stored.players[0] and (stored.players[1] or stored.level)):
             await _record(sending, view, view._replace(stalled=True))  # A rematch takes the message over.
-        elif stored.has_ended and not await queries.awaits_rates(self._store, stored):
+        elif stored.has_ended and await queries.is_settled(self._store, stored):
             await sending.records.store(lambda session: matches.remove_view(session, view.id))
         return sent
 
@@ -178,6 +178,7 @@ async def gather_game(
         whole_turn=short,
         plates=await plate_names(store, stored, appearance.t),
         rates=tuple(filter(None, rates)),
+        notes=await queries.notes_of(store, stored, appearance.t) if is_result else (),
         previous=previous,
         picture_name=pictures.name_of(store, view, stored) if chat.is_visited else None,
     )

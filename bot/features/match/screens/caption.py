@@ -104,8 +104,10 @@ def cancelled_text(stored: StoredMatch, t: Language) -> Text:
 def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     """Return the lines under the recap: the result, or else what must be done now."""
     t, stored, snapshot = shown_game.t, shown_game.stored, shown_game.snapshot
+    if stored.taken_back and snapshot.match.is_over:
+        return [*shown_game.notes, cancelled_text(stored, t)]
     if (result := snapshot.match.game.result) and not (shown_game.parked and stored.is_live):
-        return [*_ending(shown_game, result, names), *shown_game.rates]
+        return [*_ending(shown_game, result, names), *shown_game.notes, *shown_game.rates]
     if stored.status is Status.CANCELLED:
         return [cancelled_text(stored, t)]
     if shown_game.parked and shown_game.chat.is_visited:
@@ -247,7 +249,7 @@ def after_result(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     said = _ratings(shown_game, names) if match.winner is not None else []
     if shown_game.between_games and (ready := shown_game.snapshot.ready) is not None:
         said.append(shown_game.t.text("{name} is ready.", name=names[ready]))
-    if match.is_over and shown_game.stored.origin is Origin.ARRANGED:
+    if match.is_over and shown_game.stored.origin is Origin.ARRANGED and not shown_game.notes:
         said.append(shown_game.t.text("See /tournament for how the tournament stands."))
     return said
 

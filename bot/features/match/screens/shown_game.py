@@ -30,6 +30,8 @@ class ShownGame:
     results: tuple[RatedResult, ...] = ()
     rates: tuple[Text, ...] = ()
     """How well the match was played, once it is reviewed."""
+    notes: tuple[Text, ...] = ()
+    """What has become of an ended match's result, such as a director's award."""
     most_rows: int = 5
     live_board: bool = False
     """Whether the web board stands beside its chat."""

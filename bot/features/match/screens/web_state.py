@@ -1,7 +1,5 @@
 """A match as data for one viewer of the web board. `protocol.d.ts`, beside the page, gives the shapes."""
 
-from collections.abc import Iterable
-
 from bot.engine import Match, Phase, Played
 from bot.engine.clock import Clock
 from bot.features.match.model.stored import Origin, Status, StoredMatch, Timer
@@ -18,9 +16,7 @@ from .scenes import title_of
 from .web_parts import Json, Viewer, words
 
 
-def state(
-    viewer: Viewer, rematch: StoredMatch | None, notes: Iterable[Text], clock_time: float, *, paused: bool
-) -> Json:
+def state(viewer: Viewer, rematch: StoredMatch | None, clock_time: float, *, paused: bool) -> Json:
     """Return the match as this viewer may know it: with no provisional steps, and no seed.
 
     The actions, the move and the happenings are left out, since they depend on what the page already has.
@@ -50,7 +46,7 @@ def state(
         "coach": _coach(viewer) if stored.lesson and viewer.seats else None,
         "clocks": _clocks(stored.clock, clock_time, paused) if stored.clock else None,
         "countdown": max(stored.due.at - clock_time, 0) if stored.counts_down and stored.due else None,
-        "result": _result(viewer, rematch, [words(note) for note in notes if note]),
+        "result": _result(viewer, rematch, [words(note) for note in viewer.shown_game.notes]),
     }
 
 

@@ -12,6 +12,7 @@ from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
 from bot.core.store import Transaction
 from bot.features.club import actions as club_actions
+from bot.features.match.actions import views
 from bot.features.match.actions.saving import NoSuchMatch, get_match, save_match
 from bot.features.match.model.stored import EndReason, Place
 from bot.features.tournament.model.options import MOST_EMPTY_WEEKS
@@ -119,6 +120,9 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
     """Announce how a tournament ended, and post next week's sign-up if it repeats."""
     tournament, schedule = stored.tournament, stored.schedule
     await _tell_outcome(tx, stored)
+    for match_id in await tournaments.matches_with_views(tx.session, stored.id):
+        for view in await views.of_match(tx.session, match_id):
+            await views.request_redraw(tx, view)  # It was kept in case of an award, and is now let go.
     if tournament.stage is Stage.CANCELLED:
         return
     await notices.post(tx, OUTCOME, stored.id, stored.chat)

@@ -134,7 +134,7 @@ async def no_threads(notice: Notice, appearance: Appearance, *, store: Store) ->
 
 @result_notes.add()
 async def result_note(store: Store, match: StoredMatch, t: Language) -> Text:
-    """Say on an ended match's web board what its tournament has made of it, if that differs from its result."""
+    """Say on an ended match's boards what its tournament has made of it, if that differs from its result."""
     found = await queries.pairing_of(store, match.id) if match.origin is Origin.ARRANGED else None
     if found is None:
         return ()
