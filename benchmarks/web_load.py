@@ -45,10 +45,10 @@ class Page:
 
     async def listen(self, client):
         async for text in self.socket:
-            if sequel := (message := json.loads(text.data)).get("sequel"):
+            if next_match := (message := json.loads(text.data)).get("nextMatch"):
                 self.state, self.table.unanswered = None, False
                 await self.socket.close()
-                await self.open(client, self.token, sequel)
+                await self.open(client, self.token, next_match)
                 return self.table.check()
             self.hear(message)
         raise ConnectionError("the bot closed a board")

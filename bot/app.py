@@ -25,7 +25,7 @@ from bot.core.uptime import Uptime
 from bot.core.web_address import WebAddress
 from bot.features.account.commands import OfferedLanguages
 from bot.features.coach.commands.review import StudyButtons
-from bot.features.match.actions import computer_turns, views
+from bot.features.match.actions import turns, views
 from bot.features.match.actions.saving import MATCHES
 from bot.features.match.commands.open_board import WebBoard
 from bot.features.match.model import fair_dice
@@ -90,7 +90,7 @@ class App:
             stack.push_async_callback(store.jobs.close)
             for loop in (uptime.run(), store.jobs.run(), store.events.relay()):
                 await stack.enter_async_context(in_background(loop))
-            stack.enter_context(store.events.listening(MATCHES, partial(computer_turns.prepare, self.computer)))
+            stack.enter_context(store.events.listening(MATCHES, partial(turns.prepare, self.computer)))
             if self.settings.uses_tunnel:
                 await stack.enter_async_context(in_background(views.follow_web_address(store, self.platforms.web)))
             if self.settings.metrics_listen:

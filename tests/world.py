@@ -73,7 +73,7 @@ def check_limits(screen, most_rows):
 
 
 class MemoryPlatform:
-    live_board = False
+    has_board_beside = False
     install_link = None
 
     def __init__(self, name, most_rows):

@@ -103,7 +103,7 @@ class Platform(Sender, Protocol):
         """How many rows of buttons a message can hold."""
 
     @property
-    def live_board(self) -> bool:
+    def has_board_beside(self) -> bool:
         """Whether the web board stands beside the chat, so that no button need lead to it."""
 
     @property

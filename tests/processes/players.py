@@ -104,8 +104,8 @@ class WebTable:
         state = tree = began = asked = None
         while not stopping.is_set():
             message = json.loads(await socket.receive_str(timeout=5))
-            if sequel := message.get("sequel"):
-                given["match"] = sequel
+            if next_match := message.get("nextMatch"):
+                given["match"] = next_match
                 return
             if state := message.get("state", state):
                 tree = (state["move"] or {}).get("tree", tree)

@@ -36,5 +36,5 @@ async def test_moves_presence_phrases_and_a_rematch_cross_from_one_process_to_an
         await ann.press("Rematch")
         await until(bob, lambda: "Accept the rematch" in bob.labels)
         await bob.press("Accept the rematch")
-        await until(ann, lambda: "sequel" in ann.parts)
-        assert ann.parts["sequel"] == bob.parts["sequel"]
+        await until(ann, lambda: "nextMatch" in ann.parts)
+        assert ann.parts["nextMatch"] == bob.parts["nextMatch"]

@@ -142,7 +142,7 @@ class DiscordPlatform:
 
     name = "discord"
     most_rows = 5
-    live_board = False
+    has_board_beside = False
     shows_privately = True
 
     def __init__(self, client: discord.Client) -> None:

@@ -41,7 +41,7 @@ class TelegramPlatform:
 
     name = "telegram"
     most_rows = 12
-    live_board = False
+    has_board_beside = False
     shows_privately = False
     has_inline_cards = True
     install_link = None

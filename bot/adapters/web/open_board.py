@@ -188,7 +188,7 @@ class OpenBoard:
         )
 
     async def send_close_reason(self, reason: Refusal) -> None:
-        await self._send({"catalogue": catalogue(self.t), "farewell": words(self.t.refusal(reason))})
+        await self._send({"catalogue": catalogue(self.t), "closeReason": words(self.t.refusal(reason))})
 
     async def handle(self, order: Order) -> None:
         """Carry out an order and queue its answer. Even an idle `look` gets one, to show that the socket is alive."""

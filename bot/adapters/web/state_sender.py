@@ -10,7 +10,7 @@ from bot.features.lobby.actions.rematch import rematch_of, was_declined
 from bot.features.match.actions import deadlines, endings, presence, queries
 from bot.features.match.actions.presence import Presence
 from bot.features.match.model.stored import Status, StoredMatch
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.features.match.screens.web_actions import ActionButtons
 from bot.features.match.screens.web_events import happenings, recalled
 from bot.features.match.screens.web_parts import Json, Viewer, lookahead, steps, words
@@ -114,7 +114,7 @@ class StateSender:
         if not rematch and self._last_rematch_id and await was_declined(store, self._last_rematch_id):
             notes = (*notes, t.text("The rematch was declined."))
         if rematch and rematch.is_live and self.wants_rematch:
-            message["sequel"] = rematch.id
+            message["nextMatch"] = rematch.id
         lost, paused = await deadlines.clock_outage(store, stored) if stored.clock else (0, False)
         rated = await self._find_rated_seats(stored, seats)
         moves = match.game.phase is Phase.MOVE and match.game.mover in seats and stored.is_live

@@ -4,7 +4,7 @@ from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.match.actions import rooms
-from bot.features.match.screens.terms import read_terms, wants_more
+from bot.features.match.screens.buttons import read_terms, wants_more
 from bot.i18n.text import joined
 from bot.messaging import registry
 from bot.messaging.appearance import Appearance

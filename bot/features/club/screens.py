@@ -5,8 +5,8 @@ from functools import partial
 from bot.core.people import Chat
 from bot.engine.errors import N_
 from bot.features.match.model.terms import Terms
+from bot.features.match.screens.buttons import terms_buttons, terms_fields
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
-from bot.features.match.screens.terms import terms_buttons, terms_fields
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.messaging.platform import Platform, Threads

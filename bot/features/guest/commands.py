@@ -9,7 +9,7 @@ from bot.engine import Refusal
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.commands.board import guest_buttons
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.messaging.context import Context
 from bot.messaging.platform import Platforms
 from bot.messaging.registry import button

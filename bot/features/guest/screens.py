@@ -3,8 +3,8 @@
 from bot.engine.variant import Contact
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
+from bot.features.match.screens.buttons import terms_fields
 from bot.features.match.screens.phrases import PACE_LABELS, seat_names, terms_text
-from bot.features.match.screens.terms import terms_fields
 from bot.features.match.screens.web_parts import Json, sides, words
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, lines, user_text

@@ -20,7 +20,7 @@ from bot.features.match.commands.board import result_buttons
 from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.features.match.commands.options import game_and_rest
 from bot.features.match.screens.phrases import result_line, seat_names
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.features.rating import commands as rating_commands
 from bot.features.rating.actions import queries as rating_queries
 from bot.features.tournament.actions.queries import champions_called, overruling_of, titles_of
@@ -86,7 +86,7 @@ async def answer_stray_text(ctx: Context, command: Command) -> bool:
 )
 async def offer_home(ctx: Context, command: Command | None = None, *, store: Store, web: WebBoard) -> None:
     """Lead to the web app's home: by a private link, or where there are Mini Apps by a button."""
-    if ctx.platform.live_board:
+    if ctx.platform.has_board_beside:
         raise Refusal("The home is beside this chat.")
     if ctx.platform.shows_privately:
         return await give_home_link(ctx, store=store, web=web)

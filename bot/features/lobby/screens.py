@@ -12,6 +12,7 @@ from bot.features.match.model.fair_dice import Proof, commitment, rolls_in
 from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.model.timers import pace_of
+from bot.features.match.screens.buttons import PACE_NAMES, terms_buttons, terms_fields
 from bot.features.match.screens.caption import cancelled_text, series_text
 from bot.features.match.screens.phrases import (
     LEVELS,
@@ -21,8 +22,7 @@ from bot.features.match.screens.phrases import (
     seat_names,
     terms_text,
 )
-from bot.features.match.screens.shown_game import ShownGame
-from bot.features.match.screens.terms import PACE_NAMES, terms_buttons, terms_fields
+from bot.features.match.screens.scenes import ShownGame
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, code, joined, lines, user_text
 from bot.messaging.menus import DISMISS

@@ -13,7 +13,7 @@ from bot.features.coach.screens.advice import action_text, decision_scene
 from bot.features.coach.screens.progress import DRILL
 from bot.features.match.model.snapshot import steps_word
 from bot.features.match.screens.board import board_picture
-from bot.features.match.screens.move_buttons import MoveTokens, move_buttons
+from bot.features.match.screens.buttons import MoveTokens, move_buttons
 from bot.features.match.screens.phrases import dice_text
 from bot.features.match.screens.scenes import with_arrows, with_marks
 from bot.formats import write_position

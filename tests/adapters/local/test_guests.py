@@ -83,4 +83,4 @@ async def test_a_guest_plays_a_host_with_no_token_and_cannot_reach_their_page(tm
         store = world.app.store
         link = await sign_ins.new_link(store, await profiles.stored_profile(store, "local:solo"), 2)
         for token in site.key, (await sign_ins.trade_link(store, link))[0]:
-            assert "not signed in" in (await Socket.open(public, token, 2)).farewell
+            assert "not signed in" in (await Socket.open(public, token, 2)).close_reason

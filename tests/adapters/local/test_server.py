@@ -340,10 +340,10 @@ async def test_a_look_is_chosen_once_for_the_whole_device(site, client, page, ro
 async def test_a_rooms_board_shows_only_that_rooms_matches(site, client, page):
     await start_match(site.world.user("ann"), site.world.user("bob"))
     await page.act("solo/say", text="/play easy")
-    for room, match, part in ("solo", 1, "farewell"), ("pair", 2, "farewell"), ("solo", 2, "state"):
+    for room, match, part in ("solo", 1, "closeReason"), ("pair", 2, "closeReason"), ("solo", 2, "state"):
         async with client.ws_connect(f"/rooms/{room}/board", headers=page.ours) as socket:
             await socket.send_json({"match": match})
-            assert (await socket.receive_json()).keys() & {"farewell", "state"} == {part}
+            assert (await socket.receive_json()).keys() & {"closeReason", "state"} == {part}
 
 
 async def test_a_button_of_a_replaced_name_says_whose_it_is_and_works_when_the_name_is_back(page):

@@ -30,8 +30,8 @@ class Socket:
         return self.parts["state"]
 
     @property
-    def farewell(self):
-        return said(self.parts.get("farewell", ()))
+    def close_reason(self):
+        return said(self.parts.get("closeReason", ()))
 
     @property
     def labels(self):
@@ -48,9 +48,9 @@ class Socket:
         """The refusal, if there is one. By its answer the page has also heard all that came before."""
         order = {"id": f"t.{next(self._ids)}", "do": do, "turn": self.state["turn"], **details}
         await self.socket.send_json(order)
-        while "answer" not in (message := await self.hear()) and "farewell" not in message:
+        while "answer" not in (message := await self.hear()) and "closeReason" not in message:
             pass
-        return said(message.get("answer", {}).get("refusal", ())) or self.farewell
+        return said(message.get("answer", {}).get("refusal", ())) or self.close_reason
 
     async def catch_up(self):
         await self.order("why", source=0)

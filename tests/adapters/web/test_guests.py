@@ -120,11 +120,11 @@ async def test_a_guest_has_their_seat_and_nothing_else(site, client, invite, sig
     await site.start()
     gus = await invite(site.eve.dm)
     assert "refusal" in await sign_in(link=gus.link)
-    assert "not signed in" in (await Socket.open(client, gus.link, 2)).farewell
+    assert "not signed in" in (await Socket.open(client, gus.link, 2)).close_reason
     assert "refusal" in await Guest(client, (await site.link(site.ann)).partition("#link=")[2]).ask()
     await gus.sit()
     assert await sign_in(token=gus.token) == {"token": gus.token, "match": 2}
-    assert "Only its players" in (await Socket.open(client, gus.token, 1)).farewell
+    assert "Only its players" in (await Socket.open(client, gus.token, 1)).close_reason
     async with client.post("/study", json={"token": gus.token, "name": "", "do": "boards"}) as response:
         assert "only play their own" in said((await response.json())["refusal"])
     async with client.post("/home", json={"token": gus.token}) as response:
@@ -190,9 +190,9 @@ async def test_the_public_limits_hold_for_guests(site, client, invite, monkeypat
     await gus.sit()
     assert "limit is reached" in said((await second.ask())["refusal"])
     oldest, *_ = [await gus.board() for _ in range(3)]
-    while not oldest.farewell:
+    while not oldest.close_reason:
         await oldest.hear()
-    assert "too many boards" in oldest.farewell
+    assert "too many boards" in oldest.close_reason
     assert not site.web._boards._limiters["guest:invitation-1"].has_capacity(40)
     for body, status in ({"link": "x" * 9000}, 413), ({"link": second.link, "token": "weak"}, 400):
         async with client.post("/guest", json=body) as response:

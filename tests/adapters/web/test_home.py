@@ -115,7 +115,7 @@ async def test_only_a_confirmed_member_is_shown_a_communitys_matches_and_leaderb
     (club,) = (await page.look())["communities"]
     key = club["matches"][0]["board"].partition("-")[2]
     assert (await Socket.open(client, page.token, key=key)).state["seats"] == []
-    assert "Only its players" in (await Socket.open(client, page.token, key="0" * 20)).farewell
+    assert "Only its players" in (await Socket.open(client, page.token, key="0" * 20)).close_reason
     assert "member" in said((await page.ask("open", "settings", community=community))["refusal"])
 
     members.clear()

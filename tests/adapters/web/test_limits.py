@@ -99,9 +99,9 @@ async def test_a_play_whose_board_closes_in_its_commit_still_reaches_the_opponen
 
     async def closing_meanwhile(session, sql, *values):
         rows = await fetch(session, sql, *values)
-        if sql == "COMMIT" and not ann.farewell:
+        if sql == "COMMIT" and not ann.close_reason:
             serving.close(boards.Refusal("You have too many boards open, so this one has closed."))
-            while not ann.farewell:
+            while not ann.close_reason:
                 await ann.hear()
         return rows
 

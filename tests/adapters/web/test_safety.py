@@ -34,14 +34,14 @@ async def test_a_link_works_once_and_soon_expires(site, sign_in):
 
 async def test_a_link_is_no_token_and_a_token_no_link(site, client, sign_in, board):
     await site.start()
-    assert "not signed in" in (await Socket.open(client, await secret_for(site, site.ann))).farewell
+    assert "not signed in" in (await Socket.open(client, await secret_for(site, site.ann))).close_reason
     assert "refusal" in await sign_in(link=(await board(site.ann)).token)
 
 
 async def test_a_match_number_alone_gives_nothing(site, client, sign_in):
     await site.start()
     page = await Socket.open(client, "")
-    assert ("not signed in" in page.farewell, "state" in page.parts) == (True, False)
+    assert ("not signed in" in page.close_reason, "state" in page.parts) == (True, False)
     assert "refusal" in await sign_in(board="1")
 
 
@@ -53,13 +53,13 @@ async def test_a_sign_in_outlives_a_restart_but_not_a_week_or_forgetting(site, c
     assert await ann.order("done", steps=[[8, 5], [6, 5]]) == ""
     await site.ann.say("/forget")
     await site.ann.press("Delete my data")
-    while not ann.farewell:
+    while not ann.close_reason:
         await ann.hear()
-    assert "not signed in" in (await Socket.open(client, ann.token)).farewell
+    assert "not signed in" in (await Socket.open(client, ann.token)).close_reason
     assert site.ann.id not in str(await asyncio.to_thread(everything, site.settings.database))
     assert (await Socket.open(client, bob.token)).state["players"][0]["name"] == "A former player"
     site.now += 7 * 24 * 3600 + 1
-    assert "not signed in" in (await Socket.open(client, bob.token)).farewell
+    assert "not signed in" in (await Socket.open(client, bob.token)).close_reason
 
 
 async def test_a_sign_in_acts_only_as_its_player(site, board):
@@ -78,8 +78,8 @@ async def test_a_member_watches_only_the_match_whose_button_they_pressed(site, c
         assert "watching" in await eve.order(verb, seat=0, phrase="luck")
     await site.ann.dm.say("/play easy")
     await start_match(site.user("cat", group="other"), site.user("dan", group="other"))
-    farewells = {(await Socket.open(client, eve.token, match)).farewell for match in (2, 3, 99)}
-    assert farewells == {"Only its players can open this board."}
+    close_reasons = {(await Socket.open(client, eve.token, match)).close_reason for match in (2, 3, 99)}
+    assert close_reasons == {"Only its players can open this board."}
     for match in 2, 3:
         assert "Only its players" in (await site.eve.press(token=f"1:web:{match}")).said
 
@@ -205,11 +205,11 @@ async def test_boards_are_limited_for_a_player_and_for_a_match(site, board, monk
         monkeypatch.setattr(boards, limit, 2)
     await site.start()
     oldest, *kept = [await board(site.ann) for _ in range(3)]
-    while not oldest.farewell:
+    while not oldest.close_reason:
         await oldest.hear()
     await oldest.socket.close()
     kept += [await board(site.eve) for _ in range(2)]
-    assert "Too many are watching" in (await board(site.eve)).farewell
+    assert "Too many are watching" in (await board(site.eve)).close_reason
     kept += [await board(site.bob) for _ in range(2)]
 
 
@@ -265,9 +265,9 @@ async def test_a_sign_in_that_has_expired_on_an_open_board_plays_nothing(site, b
     ann = await board(site.ann)
     await site.app.store.db.transact(lambda session: session.run("DELETE FROM sign_ins"))
     await ann.socket.send_json({"id": "1", "do": "done", "turn": ann.state["turn"], "steps": [[8, 5], [6, 5]]})
-    while not ann.farewell:
+    while not ann.close_reason:
         await ann.hear()
-    assert "not signed in" in ann.farewell
+    assert "not signed in" in ann.close_reason
     assert (await site.stored()).match.game.mover == 0
 
 
@@ -291,4 +291,4 @@ async def test_watchers_share_each_state_until_they_are_forgotten(site, board, m
     await site.eve.press("Delete my data")
     await bob.press("Roll")
     assert "state" not in await watchers[0].hear()
-    assert "not signed in" in watchers[0].farewell
+    assert "not signed in" in watchers[0].close_reason

@@ -41,7 +41,7 @@ async def test_a_board_says_that_its_match_is_replayed_or_awarded_and_leads_to_t
     assert "to be played again" in result
     assert "cancelled" not in result
     assert await first.press("Go to the replay") == ""
-    assert first.parts["sequel"] == (await evening.live())[0].id
+    assert first.parts["nextMatch"] == (await evening.live())[0].id
 
     second = await board(await evening.room(ben))
     await evening.direct("Award a match", "Ben – Cat", "Ben", "Confirm")
@@ -88,4 +88,4 @@ async def test_a_result_leads_to_the_players_next_match_once_it_begins(site, boa
     assert said((await winner.catch_up())["result"]["lines"][-1]) == "Your next match has begun."
     assert "next match" not in str(await loser.catch_up())
     assert await winner.press("Go to your next match") == ""
-    assert winner.parts["sequel"] == (await evening.live())[0].id
+    assert winner.parts["nextMatch"] == (await evening.live())[0].id

@@ -133,7 +133,7 @@ async def test_a_result_reaches_the_group_and_its_table_at_once_and_a_rematch_ta
     assert said((await ann.catch_up())["result"]["lines"][-1]) == "Bob asks for a rematch."
     assert await ann.press("Accept the rematch") == ""
     await bob.catch_up()
-    assert ann.parts["sequel"] == bob.parts["sequel"] == 2
+    assert ann.parts["nextMatch"] == bob.parts["nextMatch"] == 2
     assert (await Socket.open(client, ann.token, 2)).state["seats"] == [1]
 
 
@@ -148,7 +148,7 @@ async def test_another_challenge_between_the_same_two_is_no_rematch(site, client
 
     assert await ann.press("Rematch") == ""
     if (group, words) == ("club", ""):  # Each has asked for the very same match.
-        assert (ann.parts["sequel"], (await site.stored()).series) == (2, (1, 0))
+        assert (ann.parts["nextMatch"], (await site.stored()).series) == (2, (1, 0))
     else:
         assert said(ann.state["result"]["lines"][-1]) == "Waiting for Bob to accept the rematch."
         assert (await site.stored(2)).is_waiting
@@ -178,7 +178,7 @@ async def test_a_rematch_that_was_asked_for_elsewhere_is_taken_up_and_never_doub
     await site.bob.dm.press(token="1:rematch:1", message=site.bob.board)
     assert "already" in await bob.order("rematch")
     assert await ann.press("Accept the rematch") == ""
-    assert (ann.parts["sequel"], (await site.stored()).id) == (2, 2)
+    assert (ann.parts["nextMatch"], (await site.stored()).id) == (2, 2)
 
 
 async def test_a_rematch_across_platforms_goes_by_the_private_chats(site, board):

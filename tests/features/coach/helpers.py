@@ -7,7 +7,7 @@ from functools import cache
 from bot.computer import advice
 from bot.computer.analysis import ReviewBuilder, examine
 from bot.computer.engines import engines_for, load_judge
-from bot.features.match.screens.move_buttons import play_label
+from bot.features.match.screens.buttons import play_label
 from bot.features.match.screens.phrases import step_label
 from bot.messaging.platform import Upload
 from tests.world import SimpleComputer

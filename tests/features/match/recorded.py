@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.engine import Doubled, Opened, Passed, Played, Resigned, Rolled, Took, apply
 from bot.engine.plays import can_move
-from bot.features.match.screens.move_buttons import play_label
+from bot.features.match.screens.buttons import play_label
 from bot.features.match.screens.phrases import step_label
 
 

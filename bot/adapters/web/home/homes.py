@@ -30,7 +30,7 @@ from bot.features.lobby.screens import challenge_screen
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.features.match.screens.web_parts import Json
 from bot.features.rating.screens import LADDER
 from bot.messaging import registry

@@ -12,8 +12,8 @@ from bot.features.lobby.screens import BEGIN, QUEUE
 from bot.features.match.actions.sign_ins import board_name
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
+from bot.features.match.screens.buttons import PACE_NAMES, terms_fields
 from bot.features.match.screens.phrases import LEVELS, match_terms_text, seat_names, terms_text
-from bot.features.match.screens.terms import PACE_NAMES, terms_fields
 from bot.features.match.screens.web_parts import Json, cube, score, sides
 from bot.i18n.direction import directed
 from bot.i18n.language import Language

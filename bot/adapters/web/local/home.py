@@ -11,7 +11,7 @@ from bot.features.lobby.screens import BEGIN
 from bot.features.match.actions import queries
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
-from bot.features.match.screens.terms import read_terms
+from bot.features.match.screens.buttons import read_terms
 from bot.features.match.screens.web_parts import Json
 from bot.messaging import registry
 from bot.messaging.appearance import appearance_of

@@ -91,7 +91,7 @@ class LocalPlatform:
     """The `Platform` whose chats are the page's rooms."""
 
     name = PLATFORM
-    live_board = True
+    has_board_beside = True
     shows_privately = False
     install_link = None
     most_rows = 12

@@ -129,7 +129,7 @@ export class App {
           onTurn = addWaysOut(this, match, { corner: layout.header, beside: layout.steps.node }, signal);
         },
         onMessage: (message) => {
-          const { state, answer, sequel, farewell } = message;
+          const { state, answer, nextMatch, closeReason } = message;
           applySettings(message);
           if (state) {
             const isMine = state.seats.includes(state.actor ?? -1);
@@ -137,8 +137,8 @@ export class App {
             onTurn(isMine);
           }
           if (answer?.study) this.host.studies.open(answer.study);
-          if (sequel) this.go({ board: String(sequel) }, { replace: true });
-          if (farewell) this.#showRefusal(farewell, signal);
+          if (nextMatch) this.go({ board: String(nextMatch) }, { replace: true });
+          if (closeReason) this.#showRefusal(closeReason, signal);
           this.host.onMessage?.(message);
         },
       },

@@ -87,14 +87,14 @@ export class Connection {
 
   /** @param {Message} message */
   #onMessage(message) {
-    const { answer, farewell } = message;
+    const { answer, closeReason } = message;
     const waiting = answer && this.#unanswered.get(answer.id);
     if (answer) this.#unanswered.delete(answer.id);
     this.#failures = 0;
     this.#awaiting = false;
     if (this.#unanswered.size) this.#awaitReply();
     else this.#setTimer(PING_MS, () => document.hidden || this.ping());
-    if (farewell) this.close();
+    if (closeReason) this.close();
     this.listener.online(true);
     this.listener.receive(message);
     // The first copy of a repeated order may have been carried out, and that is why the second was refused.

@@ -205,9 +205,9 @@ interface Message {
   lines?: RichText[];
   answer?: Answer;
   /** A rematch has begun, and the page is to go there. */
-  sequel?: number;
+  nextMatch?: number;
   /** Why the server has closed the connection for good. */
-  farewell?: RichText;
+  closeReason?: RichText;
 }
 
 /** The reply to a sign-in: the screen to show, or why there is none. */

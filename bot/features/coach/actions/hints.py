@@ -16,10 +16,9 @@ from bot.core.store import Store, Transaction, action
 from bot.core.tasks import in_thread
 from bot.engine import Match, Played, Refusal, Variant
 from bot.engine.referee import current_stage, with_game
-from bot.features.match.actions.computer_turns import lesson_judges
 from bot.features.match.actions.queries import open_here, open_of
 from bot.features.match.actions.saving import change_match, get_match
-from bot.features.match.actions.turns import at_turn, require_shown, seat_at
+from bot.features.match.actions.turns import at_turn, lesson_judges, require_shown, seat_at
 from bot.features.match.model.lesson import LEARNER, Advice, Check, Lesson
 from bot.features.match.model.stored import StoredMatch
 

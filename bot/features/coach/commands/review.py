@@ -71,7 +71,7 @@ class StudyButtons(NamedTuple):
     def buttons(self, label: str, player: str, name: str) -> tuple[Button, ...]:
         """The button that opens a study, or none if there is no web board. The local page needs no address."""
         platform = self.platforms.get(platform_of(player))
-        if not (self.web.address or (platform and platform.live_board)):
+        if not (self.web.address or (platform and platform.has_board_beside)):
             return ()
         address = self.web.address_of(name) if self.web.address else ""
         return (Button(label, STUDY(player, name), app=MiniApp(address, name, _LINK + name)),)

@@ -18,9 +18,9 @@ from bot.features.match.commands.endings import ask_to_resign
 from bot.features.match.commands.options import play_options
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
+from bot.features.match.screens.buttons import read_terms, terms_fields
 from bot.features.match.screens.cards import card_menu, card_offer
 from bot.features.match.screens.phrases import seat_names
-from bot.features.match.screens.terms import read_terms, terms_fields
 from bot.i18n.language import Language
 from bot.i18n.text import user_text
 from bot.messaging import registry

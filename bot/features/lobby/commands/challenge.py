@@ -19,8 +19,8 @@ from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import EndReason, StoredMatch
 from bot.features.match.model.terms import Terms
+from bot.features.match.screens.buttons import read_terms, require_prompt, wants_more
 from bot.features.match.screens.phrases import seat_names, terms_text
-from bot.features.match.screens.terms import read_terms, require_prompt, wants_more
 from bot.i18n.text import lines
 from bot.messaging.context import Context, PrivateChatClosed, text_option
 from bot.messaging.platform import Command, Platforms, Press

@@ -20,8 +20,8 @@ from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import play_options, terms_named
 from bot.features.match.model.stored import Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
+from bot.features.match.screens.buttons import read_terms, require_prompt, terms_fields, wants_more
 from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names
-from bot.features.match.screens.terms import read_terms, require_prompt, terms_fields, wants_more
 from bot.i18n.text import joined, lines
 from bot.messaging import registry
 from bot.messaging.context import Context, text_option
@@ -185,7 +185,7 @@ async def _play_computer(
 
 async def point_to_board(ctx: Context, store: Store, stored: StoredMatch) -> None:
     """Answer a second request for a match that has just begun. On a page, that is to show its board."""
-    if not (ctx.platform.live_board or ctx.actor.on_web):
+    if not (ctx.platform.has_board_beside or ctx.actor.on_web):
         raise Refusal("That game has already started. Its board is here.") from None
     await chats.show_here(store, ctx.actor, stored.id)
     await ctx.confirm()

@@ -1,23 +1,51 @@
-"""What a player does at the board. Each names the turn that its button was made for."""
+"""Taking a turn: a player's steps, dice and cube, and the computer's turns."""
 
-from collections.abc import Callable, Iterable
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from bot.computer import Computer, ComputerFailed
+from bot.core.clocks import MINUTE
+from bot.core.hooks import Hook
+from bot.core.jobs import Lease, job_handler
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
-from bot.engine import Beavered, Doubled, Illegal, Match, Passed, Phase, Played, Refusal, Rolled, Took, parse_play
+from bot.engine import (
+    Beavered,
+    Doubled,
+    Event,
+    Illegal,
+    Match,
+    Passed,
+    Phase,
+    Played,
+    Refusal,
+    Rolled,
+    Took,
+    parse_play,
+)
 from bot.engine.errors import N_
 from bot.engine.referee import add_step, add_steps, current_stage, require_turn, set_steps, undo_step
-from bot.features.match.actions.saving import clock_time, get_match, save_match
 from bot.features.match.model.lesson import Check
-from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.stored import COMPUTER_SEAT, Due, StoredMatch, Timer
 from bot.i18n.words import POINT_NAMES, without_small_words
 
 from . import views
+from .deadlines import COMPUTER_WORK
+from .saving import NoSuchMatch, clock_time, get_match, save_match, update_match
 
 WHOLE_PLAYS = 6
 """Up to this many distinct plays are offered whole, rather than step by step."""
 _CHANGED = N_("Your play has changed since that button was shown. Look at the board, and press again.")
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 5 * MINUTE
+
+lesson_judges = Hook[Callable[[Computer, StoredMatch], Awaitable[Callable[[StoredMatch], StoredMatch]]]]()
+"""The one function that judges a learner's waiting play, and returns the change that follows."""
 
 
 def seat_at(stored: StoredMatch, actor: Actor, turn: int | None = None) -> int:
@@ -198,3 +226,57 @@ def _after_play(stored: StoredMatch, play: Played) -> StoredMatch:
         raise Refusal("I have doubts about that play. Take it back, or play it anyway.")
     held = stored.showing(set_steps(stored.match, play.seat, play.steps))
     return replace(held, lesson=replace(lesson, check=Check.PENDING))
+
+
+def prepare(computer: Computer, stored: StoredMatch) -> None:
+    """Have the engine load while its opponent is still moving, if it has left since their last turn."""
+    if stored.level and stored.is_live:
+        computer.prepare(stored.match.variant)
+
+
+@job_handler(COMPUTER_WORK, awaited=True)
+async def take_turns(lease: Lease, *, store: Store, computer: Computer) -> None:
+    """Have the computer act in a match until it is a person's turn."""
+    match_id = lease.job.subject
+    # The player may be forgotten at any moment, and their games against the computer with them.
+    with suppress(NoSuchMatch):
+        stored = await get_match(store, match_id)
+        while stored.level and stored.awaits_computer:
+            lease.begin()
+            try:
+                if stored.awaits_coach:
+                    (judge,) = lesson_judges
+                    act = await judge(computer, stored)
+                else:
+                    event = await computer.decide(stored.match, COMPUTER_SEAT, stored.level)
+                    act = partial(_apply, store, stored.match, event)
+            except ComputerFailed as failure:
+                log.error("the computer failed in match %d: %s", match_id, failure)
+                retry = Due(Timer.RETRY, store.uptime.running() + _RETRY_SECONDS)
+                await update_match(store, match_id, None, partial(replace, due=retry))
+                return
+            stored = await update_match(store, match_id, None, partial(_clearing_retry, act))
+
+
+def _apply(store: Store, judged: Match, event: Event | None, stored: StoredMatch) -> StoredMatch:
+    # The player may have conceded or made an offer while the computer thought.
+    if stored.match != judged or not stored.is_live:
+        return stored
+    return stored.after(event or Rolled(COMPUTER_SEAT, stored.next_roll(store.dice)))
+
+
+def _clearing_retry(act: Callable[[StoredMatch], StoredMatch], stored: StoredMatch) -> StoredMatch:
+    """Apply a change, and clear the timer of an earlier failure."""
+    stored = act(stored)
+    return replace(stored, due=None) if stored.timer is Timer.RETRY else stored
+
+
+async def retry(store: Store, actor: Actor, match_id: int) -> StoredMatch:
+    """Ask the computer again now, after it failed."""
+
+    def act(stored: StoredMatch, seat: int) -> StoredMatch:
+        if stored.timer is not Timer.RETRY:
+            raise Refusal("The computer is no longer stuck.")
+        return replace(stored, due=None)
+
+    return await at_turn(store, actor, match_id, None, act)

@@ -20,7 +20,7 @@ from bot.features.match.model.stored import Status
 from bot.features.match.screens.board import board_screen
 from bot.features.match.screens.caption import caption
 from bot.features.match.screens.phrases import seat_names
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.i18n.text import user_text
 from bot.messaging import registry
 from bot.messaging.appearance import Appearance, appearance_of

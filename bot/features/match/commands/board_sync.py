@@ -17,8 +17,7 @@ from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.actions.turns import WHOLE_PLAYS
 from bot.features.match.actions.views import chat_of, is_behind
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.scenes import plate_names
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame, plate_names
 from bot.messaging.appearance import appearance_in
 from bot.messaging.chat_queue import Outcome, Priority
 from bot.messaging.chats import close_chat
@@ -173,7 +172,7 @@ async def gather_game(
         parked=bool(view.parked) or not platforms.shows_pictures(chat),
         results=await queries.results_of(store, stored.id, snapshot.match),
         most_rows=platform.most_rows,
-        live_board=platform.live_board,
+        has_board_beside=platform.has_board_beside,
         rationed=platforms.is_rationed(chat),
         whole_turn=short,
         plates=await plate_names(store, stored, appearance.t),

@@ -4,7 +4,7 @@ from bot.core.store import Store
 from bot.features.match.actions import pictures
 from bot.features.match.actions.saving import get_match
 from bot.features.match.screens.board import board_screen
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.messaging.platform import Platforms
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button

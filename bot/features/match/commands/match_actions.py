@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.engine import Beavered, Doubled, Ending, Passed, Phase, Result, Took
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
-from bot.features.match.actions import computer_turns, endings, turns
+from bot.features.match.actions import endings, turns
 from bot.features.match.model.stored import Timer
 from bot.features.match.screens.caption import win_text
 from bot.features.match.screens.phrases import concession_price, rated_text, seat_names, turn_toast
@@ -191,7 +191,7 @@ def _offer_retry(at: SeatState) -> Iterator[Choice]:
 
 @match_action(ButtonType("retry", "n", on_board=True), Placement.ANSWER, _offer_retry)
 async def retry_computer(tap: Tap) -> None:
-    await computer_turns.retry(tap.store, tap.actor, tap.match_id)
+    await turns.retry(tap.store, tap.actor, tap.match_id)
 
 
 def _offer_next_game(at: SeatState) -> Iterator[Choice]:

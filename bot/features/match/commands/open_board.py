@@ -9,7 +9,7 @@ from bot.features.match.actions import sign_ins
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Origin, StoredMatch
 from bot.features.match.screens.phrases import duration_text, seat_names
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, lines, user_text
 from bot.messaging.context import Context
@@ -38,7 +38,9 @@ class WebBoard(NamedTuple):
 
 
 def buttons(shown_game: ShownGame, web: WebBoard) -> tuple[Button, ...]:
-    return (board_button(shown_game.stored, shown_game.t, web),) if web.address and not shown_game.live_board else ()
+    return (
+        (board_button(shown_game.stored, shown_game.t, web),) if web.address and not shown_game.has_board_beside else ()
+    )
 
 
 def board_button(stored: StoredMatch, t: Language, web: WebBoard) -> Button:

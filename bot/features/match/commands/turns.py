@@ -11,9 +11,9 @@ from bot.engine.errors import N_
 from bot.features.match.actions import queries, turns
 from bot.features.match.model.snapshot import read_steps, steps_word
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.move_buttons import MoveTokens, move_buttons
+from bot.features.match.screens.buttons import MoveTokens, move_buttons
 from bot.features.match.screens.phrases import turn_toast
-from bot.features.match.screens.shown_game import ShownGame
+from bot.features.match.screens.scenes import ShownGame
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style
 from bot.i18n.words import in_english

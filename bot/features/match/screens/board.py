@@ -15,8 +15,7 @@ from renderer import THEMES, Scene, draw_board, draw_replay, is_painted, paint_i
 from .caption import caption, win_text
 from .feats import feat_of
 from .phrases import colour, cut_short_text, lesson_title, seat_names
-from .scenes import describe, position_scene, with_arrows, with_marks
-from .shown_game import ShownGame
+from .scenes import ShownGame, describe, position_scene, with_arrows, with_marks
 
 
 async def board_screen(shown_game: ShownGame, keyboard: Callable[[ShownGame], Keyboard]) -> Screen:

@@ -8,8 +8,8 @@ from bot.i18n.language import Language
 from bot.i18n.text import bold, joined, lines, user_text
 from bot.messaging.screen import Button, Offer, Screen, Tone, in_rows
 
+from .buttons import PACE_NAMES
 from .phrases import PACE_LABELS, commitment_text, match_terms_text, seat_names, terms_text
-from .terms import PACE_NAMES
 
 
 def card_offer(challenger: str, invited: str, terms: Terms, seed: str, accept: str, t: Language) -> Offer:

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from bot.engine import Beavered, Dice, Doubled, Event, Match, Opened, Played, Rolled, Took
 from bot.features.match.model.snapshot import Happening, Snapshot
-from bot.features.match.screens.recap import forced_rule
 
 from . import web_parts
-from .recap import happening_line
+from .caption import forced_rule, happening_line
 from .web_parts import Json, Viewer, words
 
 

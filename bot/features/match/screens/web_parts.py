@@ -17,7 +17,7 @@ from bot.i18n.text import Style, Text, user_text
 from .caption import after_result, outcome_line
 from .feats import feat_of
 from .phrases import seat_names
-from .shown_game import ShownGame
+from .scenes import ShownGame
 
 Json = dict[str, Any]
 

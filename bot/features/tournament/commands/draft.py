@@ -9,21 +9,11 @@ from bot.features.club import actions as club_actions
 from bot.features.club.actions import club_terms
 from bot.features.match.model.stored import Place
 from bot.features.match.model.terms import Terms, usual_games
-from bot.features.match.screens.terms import read_terms, wants_more
+from bot.features.match.screens.buttons import read_terms, wants_more
 from bot.features.tournament.actions import sign_up
 from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.tournament import Format, Rules
-from bot.features.tournament.screens.draft import (
-    DISCARD,
-    EDIT,
-    NEW,
-    POST,
-    SET,
-    SHOW,
-    TERMS,
-    DraftScreens,
-    with_option,
-)
+from bot.features.tournament.screens.draft import DISCARD, EDIT, NEW, POST, SET, SHOW, TERMS, DraftScreens, with_option
 from bot.features.tournament.screens.phrases import title_of
 from bot.messaging.context import Context
 from bot.messaging.platform import Command, Threads

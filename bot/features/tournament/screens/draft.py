@@ -9,8 +9,8 @@ from babel.dates import format_date, format_datetime, format_timedelta
 
 from bot.core.clocks import DAY
 from bot.engine.errors import excerpt
+from bot.features.match.screens.buttons import terms_buttons, ticked
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
-from bot.features.match.screens.terms import terms_buttons, ticked
 from bot.features.tournament.model.options import FURTHEST_START, Options, Schedule, TournamentDraft
 from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
 from bot.i18n.language import Language

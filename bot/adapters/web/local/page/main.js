@@ -61,8 +61,8 @@ const app = new App(byId("board-area"), {
     showChat(false);
   },
   onPress: refreshLabels,
-  onMessage({ state, farewell }) {
-    if (farewell) app.go({}, { replace: true });
+  onMessage({ state, closeReason }) {
+    if (closeReason) app.go({}, { replace: true });
     if (!state) return;
     uncoverResult(state);
     followTurn(state);

@@ -1,18 +1,30 @@
-"""A match's terms on buttons and in their tokens."""
+"""The buttons that move checkers, in a match or a puzzle, and those that choose a match's terms."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 from bot.core.people import Chat
-from bot.engine import SINGLE_GAME, VARIANTS, Refusal, Variant
+from bot.engine import SINGLE_GAME, VARIANTS, Match, Refusal, Step, Variant
 from bot.engine.errors import N_
 from bot.engine.match import check_length, check_money_play
+from bot.engine.position import point_name
+from bot.engine.referee import current_stage
+from bot.features.match.actions.turns import WHOLE_PLAYS
 from bot.features.match.model.terms import Terms, all_games, usual_games
 from bot.features.match.model.timers import PACES
 from bot.i18n.language import Language
 from bot.messaging import registry
 from bot.messaging.platform import Platforms
-from bot.messaging.screen import Button, Keyboard, in_rows
+from bot.messaging.screen import Button, Keyboard, Tone, in_rows
+
+from .caption import arrowed
+from .phrases import step_label
+
+_WIDEST = 5
+_COMFORTABLE = 4
+_HALF_ROW_LETTERS = 16
 
 _MONEY_FIELD = 999
 _FRIENDLY = "f"
@@ -21,6 +33,75 @@ _MORE = "more"
 _USUAL_PACES = ("relaxed", "live")
 _GAMES_IN_A_ROW = 3
 PACE_NAMES = {"relaxed": N_("Relaxed"), "live": N_("Live"), "clock": N_("Clock"), "blitz": N_("Blitz")}
+
+
+class MoveTokens(NamedTuple):
+    """What each kind of button carries."""
+
+    step: Callable[[Step], str]
+    pick: Callable[[int], str]
+    whole: Callable[[Sequence[Step]], str]
+    undo: Callable[[bool], str]
+    """Given whether plays are entered whole."""
+    done: str
+
+
+def move_buttons(
+    match: Match,
+    picked: int | None,
+    tokens: MoveTokens,
+    t: Language,
+    rows: int,
+    *,
+    whole_turn: bool = False,
+) -> Keyboard:
+    """Return the buttons of a turn, in at most this many rows.
+
+    For a `whole_turn`, every step that it could take keeps one place, and those that can be made now stand out.
+    """
+    made, tree, rows = match.game.steps, match.tree, rows - 1
+    whole = len(tree.plays) <= WHOLE_PLAYS
+    complete = tree.is_complete(current_stage(match))
+    controls = (
+        Button(t("Undo"), tokens.undo(whole), enabled=bool(made) or picked is not None),
+        Button(t("Done"), tokens.done, Tone.GOOD if complete else Tone.PLAIN, complete),
+    )
+    if whole:
+        plays = [
+            Button(t.play(play_label(match, steps)), tokens.whole(steps), Tone.MAIN if steps == made else Tone.PLAIN)
+            for steps, _ in tree.plays
+        ]
+        one_each = len(plays) <= rows and max(len(play.label) for play in plays) > _HALF_ROW_LETTERS
+        return (controls, *in_rows(plays, 1 if one_each else 2))
+
+    steps = [step for step in tree.next_steps(made) if picked in (None, step.source)]
+    if whole_turn and len(every := _every_step(match) | {step[:2]: step for step in steps}) <= rows * _WIDEST:
+        buttons = [
+            Button(t.play(step_label(step)), tokens.step(step), Tone.MAIN, step in steps, move)
+            for move, step in sorted(every.items(), reverse=True)
+        ]
+    elif len(steps) <= rows * _WIDEST:
+        buttons = [Button(t.play(step_label(step)), tokens.step(step), step=step[:2]) for step in steps]
+    else:
+        sources = dict.fromkeys(step.source for step in steps)
+        buttons = [Button(f"{t.play(point_name(source))} …", tokens.pick(source)) for source in sources]
+    needed = math.ceil(len(buttons) / _COMFORTABLE) or 1
+    width = math.ceil(len(buttons) / min(needed, rows))
+    return (controls, *in_rows(buttons, width or 1))
+
+
+def _every_step(match: Match) -> dict[tuple[int, int], Step]:
+    tree, every = match.tree, dict[tuple[int, int], Step]()
+    for stage in tree.stages:
+        for step, _ in tree.legal_branches(stage):
+            every.setdefault(step[:2], step)
+    return every
+
+
+def play_label(match: Match, steps: Sequence[Step]) -> str:
+    """Return a whole play's label, step by step. Four steps would not fit a phone, so a double's go by checker."""
+    first, second = match.tree.dice
+    return arrowed(steps) if first == second else " ".join(map(step_label, steps))
 
 
 def ticked(label: str, is_chosen: bool) -> str:
