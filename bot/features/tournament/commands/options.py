@@ -59,7 +59,7 @@ def tournament_options(command: Command, usual: Options, now: float, zone: str) 
     """
     text = " ".join(unmarked(command.text).split())
     quoted = _QUOTED.search(text)
-    start, text, end = _cut_span(_QUOTED.sub("", text, 1), now, zone)
+    start, text, end = _cut_span(_negations_first(_QUOTED.sub("", text, 1)), now, zone)
     given, term_words, name_words, unused = _sorted_out(text)
     unused += end
     if is_spelled_start(name_words, now):
@@ -86,6 +86,15 @@ def tournament_options(command: Command, usual: Options, now: float, zone: str) 
     )
     is_doubtful = start or name_words or unused or (name and options.name != name)
     return ParsedOptions(options, "format" in given, " ".join(unused), "format" in given and not is_doubtful)
+
+
+def _negations_first(text: str) -> str:
+    """Return a text with each negation before its option: `haftalık değil` becomes `değil haftalık`."""
+    typed, swapped = list(phrases(text, *TOURNAMENT_KINDS, "negation")), False
+    for place, word in enumerate(typed):
+        if place and word.meaning == "not-after" and typed[place - 1].kind in (*_TERMS, "flag"):
+            typed[place - 1], typed[place], swapped = word, typed[place - 1], True
+    return " ".join(word.text for word in typed) if swapped else text
 
 
 def _cut_span(text: str, now: float, zone: str) -> tuple[Schedule | None, str, list[str]]:
