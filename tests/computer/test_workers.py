@@ -29,6 +29,7 @@ from bot.engine import (
     format_play,
 )
 from bot.formats import read_match, read_position
+from tests.children import children_running
 from tests.formats.generated import random_record
 from tests.formats.samples import MATCH
 from tests.patience import PATIENCE
@@ -53,7 +54,7 @@ def fake_bgsage(tmp_path, monkeypatch):
 
 
 def workers(parent=None):
-    return [child for child in psutil.Process(parent).children() if "bot.computer.worker" in child.cmdline()]
+    return children_running("bot.computer.worker", parent)
 
 
 async def opening_play(computer):

@@ -4,7 +4,6 @@ import asyncio
 import os
 import time
 
-import psutil
 import pytest
 
 from bot.core import child_jobs
@@ -14,10 +13,11 @@ from bot.core.tasks import PlayerQueues, QueueFull
 from bot.engine import NARD, Match, Refusal, Unreadable
 from bot.formats import read_match
 from bot.i18n.language import language
+from tests.children import children_running
 
 
 def children():
-    return [child for child in psutil.Process().children() if "bot.core.child_jobs" in child.cmdline()]
+    return children_running("bot.core.child_jobs")
 
 
 async def test_a_chore_runs_in_another_process_that_has_no_tokens(monkeypatch):

@@ -96,7 +96,7 @@ def _check_ratings(stage):
     for (match_id,) in _query(stage, "SELECT id FROM matches WHERE status = 'finished'"):
         stored = stage.run(get_match(store, match_id))
         if not stored.match.money and stored.match.winner is not None and any(stored.players):
-            assert (match_id in entered) == (stored.remark is None), f"match {match_id}, {stored.remark}"
+            assert (match_id in entered) == (stored.end_reason is None), f"match {match_id}, {stored.end_reason}"
 
 
 def see_everything_end(monkey):
