@@ -11,6 +11,8 @@ TOUCH := $(BIN)/python -c "import pathlib, sys; [pathlib.Path(name).touch() for 
 # Many tests wait on other processes, so two cores need four workers. They take whole files, as tests/order.py has them.
 PYTEST := $(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder
 ON_BOTH_DATABASES := tests/storage tests/core tests/messaging tests/features tests/test_releases.py tests/live/test_process.py tests/processes
+WITH_NO_DATABASE := tests/core/test_child_jobs.py tests/messaging/test_typed_lines.py \
+	$(addprefix tests/features/tournament/,test_model.py test_standings.py test_swiss.py)
 
 # Without its bytecode, each of the tests' many processes would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -25,7 +27,7 @@ test: .venv/.installed-dev
 
 # Needs PostgreSQL's programs, and starts a server of its own.
 test-postgres: .venv/.installed-dev
-	$(PYTEST) --postgres $(ON_BOTH_DATABASES)
+	$(PYTEST) --postgres $(ON_BOTH_DATABASES) $(addprefix --ignore=,$(WITH_NO_DATABASE))
 
 lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .

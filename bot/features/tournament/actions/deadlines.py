@@ -73,7 +73,7 @@ async def extend(tx: Transaction, stored: StoredTournament) -> None:
 @on_room_change.add()
 async def call_again(tx: Transaction, match_id: int) -> None:
     """Give the players of a match that has had to move their time to come, and their warnings, afresh."""
-    if row := await tournaments.get_match(tx.session, match_id):
+    if row := await _locked_row(tx, match_id):
         timing = timing_of(Terms.of(await get_match(tx, match_id)))
         await _wait_for(tx, row, Awaited.ARRIVAL, min(tx.uptime + timing.arrival, row.deadline - timing.last_call))
 
@@ -92,10 +92,15 @@ async def check_deadline(lease: Lease, *, store: Store) -> None:
     await store.run(None, partial(_check_deadline, lease.job.subject))
 
 
-async def _check_deadline(match_id: int, tx: Transaction) -> None:
+async def _locked_row(tx: Transaction, match_id: int) -> TournamentMatch | None:
+    """Return a match's row under its tournament's lock, so that no warning counts in a room that it is leaving."""
     if row := await tournaments.get_match(tx.session, match_id):
         await saving.lock(tx, row.tournament_id)
-    row = await tournaments.get_match(tx.session, match_id)
+    return row and await tournaments.get_match(tx.session, match_id)
+
+
+async def _check_deadline(match_id: int, tx: Transaction) -> None:
+    row = await _locked_row(tx, match_id)
     if row is None or not (match := await get_match(tx, match_id)).is_live:
         return
     watch = Awaited(row.watch)
