@@ -235,6 +235,22 @@ async def test_a_turn_is_played_by_the_keyboard_alone_and_the_focus_stays_put(si
     await expect(ann.page.locator(":focus")).to_have_text("Done")
 
 
+async def test_an_earlier_game_s_card_gives_way_to_a_resignation_in_the_next(site, visit):
+    await site.start("5")
+    ann, bob = await visit(site.ann, SMALL_PHONE), await visit(site.bob, SMALL_PHONE)
+    await site.ann.say("/move 8/5 6/5")
+    await bob.press("Double")
+    await expect(bob.status).to_have_text("Ann to take or pass.")
+    await site.ann.press("Pass")
+    for board in (ann, bob):
+        await expect(board.button("Next game")).to_be_visible()
+    await ann.press("Menu")
+    await ann.press("Offer to resign: 1 point")
+    await expect(ann.card).to_be_hidden()
+    await ann.press("Offer to resign: 1 point")
+    await expect(bob.button("Accept resignation")).to_be_visible()
+
+
 async def test_a_clocked_game_s_card_counts_down_and_gives_way_by_itself(site, visit):
     await site.start("5 blitz")
     bob = await visit(site.bob, SMALL_PHONE)

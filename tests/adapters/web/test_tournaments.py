@@ -74,6 +74,10 @@ async def test_an_award_that_overturns_a_result_is_the_headline(site, board):
     assert (room.board.scene.banner, "Rating" in room.board.text) == ("Result taken back", False)
     assert not any("Rating:" in message.text for message in room.messages)
 
+    await evening.direct("Award", "Ben – Cat", "Ben", "Confirm")
+    assert said((await page.catch_up())["result"]["headline"]) == "It is awarded to Ben."
+    assert "It is awarded to Ben." in room.board.text
+
     await evening.finish()
     assert not await site.app.store.reader.fetch("SELECT 1 FROM views")
 

@@ -67,9 +67,10 @@ async def direct(
     await notices.post(tx, LOG, old.id, old.chat, detail=detail)
     if pairing and act.kind in (DirectorAction.AWARD, DirectorAction.REPLAY):
         await saving.tell_pair(tx, LOG, old, pairing, detail)
+        await _redraw_results(tx, old, pairing)
     for each in overruled(old.tournament, new.tournament):
         await take_back(tx, each.match_id or 0, old.chat)
-        await refresh_web_boards(tx, old, each)
+        await _redraw_results(tx, old, each)
     if act.kind is DirectorAction.CANCEL:
         await _concede_own_match(tx, old, actor)
     return await saving.save(tx, old, new)
@@ -79,6 +80,13 @@ async def refresh_web_boards(tx: Transaction, stored: StoredTournament, pairing:
     """Have the open boards of a pairing's earlier matches show what has become of it."""
     for match_id in await tournaments.attempts(tx.session, stored.id, pairing.number):
         announce_match(tx, await get_match(tx, match_id))
+
+
+async def _redraw_results(tx: Transaction, stored: StoredTournament, pairing: Pairing) -> None:
+    """Give a pairing's ended matches a new version, so that every board of theirs shows the latest ruling."""
+    for match_id in await tournaments.attempts(tx.session, stored.id, pairing.number):
+        if (match := await get_match(tx, match_id)).has_ended:
+            await save_match(tx, match, match)
 
 
 async def _concede_own_match(tx: Transaction, stored: StoredTournament, actor: Actor) -> None:

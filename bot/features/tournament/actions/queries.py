@@ -12,7 +12,6 @@ from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_results, replays
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Origin, StoredMatch
-from bot.features.rating.actions.taking_back import has_standing_result
 from bot.features.tournament.model.stored import MatchOverview, Overview, StoredTournament, from_row, load
 from bot.features.tournament.model.tournament import Pairing, State
 from storage import tournaments
@@ -105,9 +104,9 @@ async def replay_of(store: Store, match: StoredMatch) -> StoredMatch | None:
 
 @open_results.add()
 async def may_be_overruled(store: Store, match: StoredMatch) -> bool:
-    """Whether a director can still take an ended match's result back."""
+    """Whether a director can still rule on an ended match, for the first time or again."""
     found = await pairing_of(store, match.id) if match.origin is Origin.ARRANGED else None
-    return found is not None and has_standing_result(match) and not found[0].tournament.has_ended
+    return found is not None and not found[0].tournament.has_ended
 
 
 async def next_match_of(store: Store, match: StoredMatch, seat: int) -> StoredMatch | None:

@@ -114,11 +114,7 @@ export class MatchView {
     if (this.editor.turn?.steps.length) this.animations.revealDice();
     for (const panel of layout.panels) panel.showClock(state.clocks, state.seats.includes(panel.seat));
     layout.card.countDown(state.countdown, layout.catalogue.words.countdown);
-    if (state.result && this.results.earlier) {
-      // An earlier game's card must not hide how the match has ended.
-      this.results.acknowledge(this.results.earlier.game);
-      this.animations.speedUp();
-    }
+    if (state.result || this.#action("answer")) this.#dismissEarlierCard();
     this.animations.add(state.happenings);
   }
 
@@ -163,6 +159,7 @@ export class MatchView {
    */
   act({ order, question, label, tone, place }) {
     const { dialog, catalogue } = this.layout;
+    this.#dismissEarlierCard();
     const commit = () => {
       if (place === "result") this.results.acknowledge(this.state.game);
       // The coach's arrows start from the turn's first position.
@@ -172,6 +169,13 @@ export class MatchView {
     if (question) return dialog.ask(question, { yes: label, no: catalogue.words.cancel, tone }, commit);
     dialog.close();
     commit();
+  }
+
+  /** Takes an earlier game's card away, so that it hides neither the match's end nor a resignation in the next game. */
+  #dismissEarlierCard() {
+    if (!this.results.earlier) return;
+    this.results.acknowledge(this.results.earlier.game);
+    this.animations.speedUp();
   }
 
   /** @param {string} verb */
