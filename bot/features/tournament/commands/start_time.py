@@ -138,7 +138,18 @@ class _Reader:
             return not after.kind
         if any(letter.isdigit() for place in run for letter in self.keys[place]) or last.text.isupper():
             return False
+        if self._begins_zone(run[-1] + 1):
+            return False
         return not after.kind and after.text.islower() if last.text.islower() else not (before.kind and after.kind)
+
+    def _begins_zone(self, place: int) -> bool:
+        return any(self._zone_in(run) and not self._is_in_name(run) for run in self._runs(place, 1))
+
+    def _zone_in(self, run: range) -> str | None:
+        is_offset = plain(self.words[run[0]].text).startswith(("+", "-"))
+        if not (is_offset or all(not self.words[place].kind for place in run)):
+            return None
+        return find_zone(" ".join(self.words[place].text for place in run))
 
     def _take_stamp(self) -> float | None:
         for place in self.places:
@@ -269,13 +280,11 @@ class _Reader:
                 raise unknown_zone(word.text)
 
     def _take_zone(self, run: range) -> bool:
-        is_offset = plain(self.words[run[0]].text).startswith(("+", "-"))
-        if self.has_zone or not (is_offset or all(not self.words[place].kind for place in run)):
+        if self.has_zone or not (zone := self._zone_in(run)):
             return False
-        if zone := find_zone(" ".join(self.words[place].text for place in run)):
-            self.zone, self.has_zone = zone, True
-            self.taken.update(run)
-        return self.has_zone
+        self.zone, self.has_zone = zone, True
+        self.taken.update(run)
+        return True
 
     def _take_day(self, run: range) -> bool:
         words = [self.words[place] for place in run]
