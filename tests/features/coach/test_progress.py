@@ -83,7 +83,8 @@ async def test_a_result_gains_its_rates_after_a_restart_and_with_no_new_message(
     await world.restart()
     world.computer.free.set()
     await idle(world)
-    assert all(words in alice.board.text for words in ("⚪ Alice · PR ", "⚫ Bob · PR ", "luck: +"))
+    assert [alice.board.text.count(words) for words in ("⚪ Alice · PR ", "⚫ Bob · PR ")] == [1, 1]
+    assert "luck: +" in alice.board.text
     assert (len(alice.messages), alice.board.labels) == (messages, labels)
     assert not await rows(world, "SELECT 1 FROM views")
 

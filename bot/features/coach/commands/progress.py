@@ -7,7 +7,7 @@ from bot.features.coach.actions import automatic, progress
 from bot.features.coach.screens import progress as screens
 from bot.features.coach.screens.progress import DELETE, FILES_A_PAGE, I_AM, PROGRESS, REOPEN, UPLOADS
 from bot.features.coach.screens.review import NEW_MESSAGE, UPLOAD, rates_text
-from bot.features.match.actions.queries import rate_notes, result_notes
+from bot.features.match.actions.queries import result_notes
 from bot.features.match.commands.options import game_named
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import seat_names
@@ -90,7 +90,6 @@ async def delete_upload(ctx: Context, review_id: int, is_sure: int, *, store: St
         await ctx.update(screens.deletion_screen(file, ctx.actor.id, ctx.t))
 
 
-@rate_notes.add()
 @result_notes.add()
 async def rates_on_result(store: Store, stored: StoredMatch, t: Language) -> Text:
     review = await automatic.finished_review(store, stored.id)

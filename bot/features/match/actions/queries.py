@@ -22,8 +22,6 @@ from storage.ratings import RatedResult
 AUTO_REVIEW = "auto-review"
 """The job that reviews a finished match unasked."""
 
-rate_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
-"""Each returns how well a finished match was played, or (), for its result in a chat."""
 result_notes = Hook[Callable[[Store, StoredMatch, Language], Awaitable[Text]]]()
 """Each returns a line, or (), for an ended match's boards. `announce_match` has web boards read it again."""
 open_results = Hook[Callable[[Store, StoredMatch], Awaitable[bool]]]()

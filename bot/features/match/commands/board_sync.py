@@ -161,7 +161,6 @@ async def gather_game(
     platform, owner = platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
     appearance = await appearance_in(store, chat, owner, stored.language)
     is_result = stored.has_ended and snapshot is stored.snapshot
-    rates = [await note(store, stored, appearance.t) for note in queries.rate_notes if is_result]
     return ShownGame(
         stored,
         snapshot,
@@ -176,7 +175,6 @@ async def gather_game(
         rationed=platforms.is_rationed(chat),
         whole_turn=short,
         plates=await plate_names(store, stored, appearance.t),
-        rates=tuple(filter(None, rates)),
         notes=await queries.notes_of(store, stored, appearance.t) if is_result else (),
         previous=previous,
         picture_name=pictures.name_of(store, view, stored) if chat.is_visited else None,

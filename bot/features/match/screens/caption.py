@@ -119,7 +119,7 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     if stored.taken_back and snapshot.match.is_over:
         return [*shown_game.notes, cancelled_text(stored, t)]
     if (result := snapshot.match.game.result) and not (shown_game.parked and stored.is_live):
-        return [*_ending(shown_game, result, names), *shown_game.notes, *shown_game.rates]
+        return [*_ending(shown_game, result, names), *shown_game.notes]
     if stored.status is Status.CANCELLED:
         return [cancelled_text(stored, t)]
     if shown_game.parked and shown_game.chat.is_visited:

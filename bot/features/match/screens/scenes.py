@@ -157,10 +157,8 @@ class ShownGame:
     alert: int | None = None
     parked: bool = False
     results: tuple[RatedResult, ...] = ()
-    rates: tuple[Text, ...] = ()
-    """How well the match was played, once it is reviewed."""
     notes: tuple[Text, ...] = ()
-    """What has become of an ended match's result, such as a director's award."""
+    """What has become of an ended match's result, such as its review or a director's award."""
     most_rows: int = 5
     has_board_beside: bool = False
     """Whether the web board stands beside its chat."""
