@@ -83,7 +83,12 @@ async def test_a_review_is_stepped_through_and_its_blunder_solved_by_hand(visit)
     await expect(hands.board.locator(".target")).not_to_have_count(0)
     await hands.tap_at(*await hands.spot(12))
     await expect(study.get_by_role("alert")).to_contain_text("closed")
-    for point in (8, 5, 6, 5):
+    for point in (8, 5):
+        await hands.tap_at(*await hands.spot(point))
+    await expect(study.get_by_role("button", name="Undo")).to_be_enabled()
+    await page.reload()
+    await expect(study.get_by_role("button", name="Undo")).to_be_enabled()
+    for point in (6, 5):
         await hands.tap_at(*await hands.spot(point))
     await expect(study.get_by_role("button", name="Done")).to_be_focused()
     await page.keyboard.press("Enter")

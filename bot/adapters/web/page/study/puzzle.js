@@ -5,11 +5,13 @@ import { stepLabel } from "../board/position.js";
 import { Turn } from "../board/turn.js";
 import { element, setRichText } from "../dom.js";
 import { DisplayedPosition } from "../match/animation.js";
+import { tabStore } from "../storage.js";
 import { ButtonRow, TapGuard } from "../widgets.js";
 
 /** @import {StudyLayout} from "./study.js" */
 
 const STEP_MS = 240;
+const SAVED_STEPS = "puzzle-steps";
 
 export class PuzzleView {
   /** @type {Turn | null} */
@@ -33,6 +35,9 @@ export class PuzzleView {
     this.displayed = new DisplayedPosition(layout.view, slide.board, (sides) => layout.describe(sides, slide.players));
     this.displayed.mover = slide.board.bottom;
     if (question?.tree) (this.#turn = new Turn()).addTree(question.tree);
+    const saved = tabStore.get(SAVED_STEPS);
+    if (saved?.basis === this.#basis) this.#turn?.replaceSteps(saved.steps);
+    this.displayed.steps = this.#turn?.steps ?? [];
     this.input = new PointerInput(layout.view, {
       move: (route, dragged) => this.#move(route, dragged),
       refuse: (source, target) => this.#turn && this.#request({ do: "why", source, target }),
@@ -46,6 +51,18 @@ export class PuzzleView {
     this.displayed.draw();
     this.#guard.block();
     this.#refresh();
+    this.#fetchMoreTree();
+  }
+
+  /** What the saved steps belong to. */
+  get #basis() {
+    const { name, slide } = this.puzzle;
+    return JSON.stringify([name, slide.board.sides, slide.board.dice]);
+  }
+
+  /** Fetches the next part of a large tree, if the steps have left the parts received. */
+  async #fetchMoreTree() {
+    if (this.#turn && !this.#turn.next()) await this.#request({ do: "onward" });
   }
 
   /**
@@ -58,8 +75,7 @@ export class PuzzleView {
     this.displayed.move(route, dragged ? 0 : STEP_MS, true);
     this.#refresh();
     if (this.#turn?.complete) this.layout.controls.focus(-1);
-    // A large tree comes in parts.
-    if (!this.#turn?.next()) await this.#request({ do: "onward" });
+    await this.#fetchMoreTree();
   }
 
   #undo() {
@@ -99,6 +115,7 @@ export class PuzzleView {
     const turn = this.#waiting ? null : this.#turn;
     const enabled = !this.#waiting && this.#guard.allows(null);
     const sender = (/** @type {object} */ body) => (enabled ? () => this.#commit(body) : null);
+    tabStore.set(SAVED_STEPS, this.#turn && { basis: this.#basis, steps: this.#turn.steps });
     this.input.setTurn(this.displayed.mover, turn);
     this.#steps.show(
       (turn?.next() ?? []).map((step) => ({ label: stepLabel(step, words), press: () => this.#move([step], false) })),
