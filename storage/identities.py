@@ -2,7 +2,7 @@
 
 import json
 
-from . import clubs, lobby, puzzles, ratings, talk, tournaments
+from . import clubs, lobby, puzzles, ratings, reports, talk, tournaments
 from .backends import scrubbing
 from .database import Session
 
@@ -63,6 +63,7 @@ async def erase_player(db: Session, player: str, username: str | None, private_c
     await tournaments.erase(db, player)
     await db.run("DELETE FROM tournament_drafts WHERE director = ?", player)
     await clubs.erase(db, player)
+    await reports.erase(db, player, username)
     await db.run("DELETE FROM players WHERE id = ?", player)
     await scrubbing.request(db)
 
@@ -97,6 +98,7 @@ async def move_chat(db: Session, old: str, new: str, address: str) -> None:
     await tournaments.move(db, old, new)
     await clubs.move(db, old, new, address)
     await puzzles.move(db, old, new)
+    await reports.move(db, old, new)
     if await db.fetch("SELECT 1 FROM chats WHERE id = ?", old):
         await db.run("DELETE FROM chats WHERE id = ?", new)
         await db.run("UPDATE chats SET id = ? WHERE id = ?", new, old)

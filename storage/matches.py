@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from .database import Session, Table
 
-_FINISHED = "(status = 'finished' OR rolls > 0) AND ended_at IS NOT NULL"
-"""A stopped match counts too: it has its moves, and may have settled a pairing or rated a session's games."""
+_FINISHED = "(status = 'finished' OR rolls > 0) AND ended_at IS NOT NULL AND remark != 'over-the-board'"
+"""A stopped match counts too: it has its moves, and may have settled a pairing or rated a session's games.
+
+One that gave way to a reported result is listed as that result alone.
+"""
 _LATEST_FIRST = "ORDER BY ended_at DESC, id DESC"
 _SEAT = "match_id = ? AND seat = ?"
 
@@ -72,6 +75,7 @@ class MatchRow(NamedTuple):
     rated_at_deadline: bool = False
     taken_back: bool = False
     untimed: bool = False
+    reported: bool = False
 
 
 _MATCHES = Table("matches", MatchRow)
@@ -109,8 +113,8 @@ async def inviting(db: Session, invited: str) -> list[MatchRow]:
 
 async def last_finished(db: Session, player: str, community: str | None = None) -> MatchRow | None:
     """A player's latest match that was begun and is over, in one community or in any."""
-    clause = "= ? AND ended_at IS NOT NULL AND rolls > 0 AND community = coalesce(?, community) ORDER BY ended_at DESC"
-    clause += ", id DESC"
+    clause = "= ? AND ended_at IS NOT NULL AND rolls > 0 AND community = coalesce(?, community)"
+    clause += f" AND remark != 'over-the-board' {_LATEST_FIRST}"
     found = [await _MATCHES.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
     return max(filter(None, found), key=lambda row: (row.ended_at or 0, row.id), default=None)
 

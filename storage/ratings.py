@@ -37,6 +37,8 @@ class Standing(NamedTuple):
     played_at: float = 0
     opponents: int = 0
     """How many people it rests on, counted until that is enough."""
+    reported: int = 0
+    """How many of its results were played over the board."""
 
     @property
     def ladder(self) -> Ladder:

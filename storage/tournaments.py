@@ -161,6 +161,11 @@ async def matches_with_views(db: Session, tournament_id: int) -> list[int]:
     return [match_id for (match_id,) in await db.fetch(sql, tournament_id)]
 
 
+async def reported_matches(db: Session, tournament_id: int) -> frozenset[int]:
+    sql = "SELECT id FROM tournament_matches JOIN matches USING (id) WHERE tournament_id = ? AND reported"
+    return frozenset(match_id for (match_id,) in await db.fetch(sql, tournament_id))
+
+
 async def attempts(db: Session, tournament_id: int, pairing: int) -> list[int]:
     """Return the ids of the matches that a pairing has had."""
     sql = "SELECT id FROM tournament_matches WHERE tournament_id = ? AND pairing = ?"

@@ -204,10 +204,10 @@ async def copy_to_results_chat(
         await notices.post(tx, kind, subject, chat, detail={**(detail or {}), **_source_detail(source)})
 
 
-async def correct_line(tx: Transaction, match_id: int) -> None:
-    """Have a match's line in the results chat written again, for the last time."""
+async def correct_line(tx: Transaction, match_id: int, *, final: bool = True) -> None:
+    """Have a match's line in the results chat written again. If `final`, that is the last time."""
     for line in await stored_notices.about(tx.session, RESULT, match_id):
-        await notices.update(tx, line, final=True)
+        await notices.update(tx, line, final=final)
 
 
 @on_notice_refused.add(10)

@@ -30,7 +30,8 @@ def has_barely_begun(stored: StoredMatch) -> bool:
     has_earlier_game = not match.money and (match.number > 1 or stored.between_games)
     was_passed = game.result is not None and game.result.ending is Ending.PASSED
     cube_was_used = was_passed or game.cube.owner is not None
-    return not (has_earlier_game or cube_was_used or all(seat.has_moved for seat in stored.seats))
+    has_moves = stored.reported or all(seat.has_moved for seat in stored.seats)
+    return not (has_earlier_game or cube_was_used or has_moves)
 
 
 class Tally(NamedTuple):
@@ -41,6 +42,7 @@ class Tally(NamedTuple):
     points: tuple[int, int]
     """By seat, and no more than the match was played to."""
     gammons: tuple[int, int]
+    reported: bool
 
 
 async def tally_of(db: Session, stored: StoredMatch, game_number: int) -> Tally:
@@ -55,7 +57,7 @@ async def tally_of(db: Session, stored: StoredMatch, game_number: int) -> Tally:
     first, second = (sum(_is_gammon(match, end) for end in each) for each in won)
     undrawn = sum(end is None or end.winner is not None for end in ends)
     length = undrawn if match.scoring.rated_by_games else max(match.length, 1)
-    return Tally(length, (points[0], points[1]), (first, second))
+    return Tally(length, (points[0], points[1]), (first, second), stored.reported)
 
 
 def _is_gammon(match: Match, result: Result) -> bool:

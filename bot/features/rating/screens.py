@@ -42,7 +42,8 @@ def record_text(standing: Standing, t: Language) -> Text:
     """A standing's wins and losses, points and current streak."""
     results = t("{wins} won, {losses} lost", wins=standing.wins, losses=standing.losses)
     streak = f"▲{standing.streak}" if standing.streak > 0 else f"▼{-standing.streak}"
-    return joined(results, points_text(standing.points, t), streak, by=" · ")
+    reported = t("{count} reported", count=standing.reported) if standing.reported else None
+    return joined(results, reported, points_text(standing.points, t), streak, by=" · ")
 
 
 def leaderboard_screen(

@@ -75,6 +75,8 @@ async def last_finished(store: Store, actor: Actor) -> StoredMatch | None:
 async def require_finished(store: Store, actor: Actor) -> StoredMatch:
     if stored := await last_finished(store, actor):
         return stored
+    if any(each.reported for each in (await finished_page(store, actor.chat, actor.id, 0, 1)).matches):
+        raise Refusal("That match was played over the board, so I have its score and no moves.")
     raise Refusal("You have no finished match here yet. Start one with /play.")
 
 
@@ -119,6 +121,8 @@ def require_readable(stored: StoredMatch, player: str, chat: Chat) -> None:
     """Refuse unless the match has been played, and this is one of its players or its own community."""
     if chat.private or chat.community_key != stored.chat.community_key:
         stored.seat_of(player)
+    if stored.reported:
+        raise Refusal("That match was played over the board, so I have its score and no moves.")
     if not (stored.has_ended and stored.has_begun):
         raise Refusal("Finish this match first.")
 

@@ -75,7 +75,7 @@ async def change_match(tx: Transaction, match_id: int, act: Callable[[StoredMatc
 
 
 async def add_match(tx: Transaction, new: StoredMatch) -> StoredMatch:
-    """Store a match that is waiting, and give it its id."""
+    """Store a match that is waiting or was reported, and give it its id."""
     new = replace(new, due=next_due(None, new, tx.uptime))
     row = await matches.add(tx.session, to_row(new, new.snapshot.dumps()))
     return await _publish(tx, Change(None, replace(new, id=row.id)))

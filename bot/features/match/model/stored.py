@@ -72,6 +72,10 @@ class EndReason(StrEnum):
     OVERTIME = "overtime"
     """A tournament's deadline passed."""
     BY_DIRECTOR = "by-director"
+    OVER_THE_BOARD = "over-the-board"
+    """A reported result has settled its pairing."""
+    NOT_AGREED = "not-agreed"
+    """A director confirmed its reported result, and the opponent has not."""
 
 
 class Timer(StrEnum):
@@ -160,6 +164,8 @@ class StoredMatch:
     friendly: bool = False
     untimed: bool = False
     """Whether it began where the bot could not warn both players. It then has no time limit, and is not rated."""
+    reported: bool = False
+    """Whether it was played over the board. It then has a score, and no rolls or moves."""
     hinted: bool = False
     lesson: Lesson | None = None
     """Set in a guided game."""

@@ -109,6 +109,7 @@ def cancelled_text(stored: StoredMatch, t: Language) -> Text:
         return t.text("This match is forfeited by {names}, for not coming. It is not rated.", names=absent)
     return {
         EndReason.OVERTIME.value: t.text("This match was stopped at its deadline. It is not rated."),
+        EndReason.OVER_THE_BOARD.value: t.text("This match was played over the board instead, and its score reported."),
         EndReason.BY_DIRECTOR.value: t.text("The tournament's director stopped this match. It is not rated."),
     }.get(stored.end_reason or "", t.text("An admin cancelled this match. It is not rated."))
 

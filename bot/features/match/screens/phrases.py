@@ -92,6 +92,7 @@ def result_line(stored: StoredMatch, t: Language) -> Text:
         said,
         match_terms_text(stored, t),
         t("tournament") if stored.origin is Origin.ARRANGED else None,
+        t("reported") if stored.reported else None,
         bold(t("taken back")) if stored.taken_back else t("unrated") if unrated else None,
         by=" · ",
     )

@@ -63,6 +63,8 @@ async def _why_unrated(db: Session, stored: StoredMatch, winner: int | None, now
     first, second = stored.players
     if stored.friendly:
         return EndReason.FRIENDLY
+    if stored.end_reason is EndReason.NOT_AGREED:
+        return EndReason.NOT_AGREED
     if stored.untimed:
         return EndReason.UNTIMED
     is_no_show = stored.has_ended and winner is not None and 1 - winner in stored.absent
@@ -164,6 +166,7 @@ def _with_result(standing: Standing, result: RatedResult, tally: Tally) -> Stand
         losses=standing.losses + (not result.won),
         points=standing.points + tally.points[result.seat],
         gammons=standing.gammons + tally.gammons[result.seat],
+        reported=standing.reported + tally.reported,
         streak=max(standing.streak, 0) + 1 if result.won else min(standing.streak, 0) - 1,
         played_at=result.at,
     )

@@ -104,6 +104,7 @@ def _without_result(
         losses=standing.losses - (not result.won),
         points=standing.points - tally.points[result.seat],
         gammons=standing.gammons - tally.gammons[result.seat],
+        reported=standing.reported - tally.reported,
         streak=run if rest[0].won else -run,
         played_at=rest[0].at,
         opponents=min(standing.opponents, opponents),

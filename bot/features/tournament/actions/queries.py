@@ -44,6 +44,7 @@ async def overview_of(store: Store, stored: StoredTournament) -> Overview:
         await stored_profile(store, stored.director),
         {match: room for match, room in rooms.items() if room.key != stored.chat.key},
         frozenset(name for name, count in names.items() if count > 1),
+        await tournaments.reported_matches(db, stored.id),
     )
 
 

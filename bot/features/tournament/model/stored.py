@@ -170,6 +170,8 @@ class Overview(NamedTuple):
     """By match, for those in progress that have a thread."""
     namesakes: frozenset[str] = frozenset()
     """The names, case-folded, that several entrants have."""
+    reported: frozenset[int] = frozenset()
+    """Its matches that were played over the board."""
 
     def profile(self, entrant: int) -> Profile | None:
         return self.profiles.get(self.stored.players[entrant] or "")
