@@ -52,7 +52,9 @@ async def naming(db: Session, player: str, username: str | None) -> list[ReportR
 
 
 async def drop_old(db: Session, before: float, *states: str) -> None:
-    await db.run(f"DELETE FROM reports WHERE changed_at < ? AND state IN ({', '.join('?' * len(states))})", before, *states)
+    await db.run(
+        f"DELETE FROM reports WHERE changed_at < ? AND state IN ({', '.join('?' * len(states))})", before, *states
+    )
 
 
 async def erase(db: Session, player: str, username: str | None) -> None:

@@ -17,7 +17,7 @@ PLAY_KINDS = ("game", "level", "pace", "rated", "length", "computer", "small", "
 """The kinds of word that /play reads."""
 
 _TERMS_KINDS = ("game", "pace", "rated", "length", "number")
-_USERNAME = re.compile(r"@\w{1,32}")
+USERNAME = re.compile(r"@\w{1,32}")
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ def _meanings(text: str) -> Iterator[tuple[str, str, str]]:
     for word, kind, meaning in _meaningful(text, *PLAY_KINDS):
         if kind:
             yield "length" if kind == "number" else kind, meaning, word
-        elif _USERNAME.fullmatch(stem(word)):
+        elif USERNAME.fullmatch(stem(word)):
             yield "username", stem(word), word
         else:
             raise _unknown(word)

@@ -44,6 +44,17 @@ async def rate_ruling(tx: Transaction, stored: StoredMatch, winner: int) -> Stor
     return await save_match(tx, stored, replace(stored, rated_at_deadline=True))
 
 
+async def rate_agreed(tx: Transaction, stored: StoredMatch) -> StoredMatch:
+    """Rate a reported result that a director confirmed, now that both agree, within the limits on any result."""
+    await tx.lock_players(*stored.players)
+    agreed, winner = replace(stored, end_reason=None), _winner(stored)
+    end_reason = await _why_unrated(tx.session, agreed, winner, tx.now)
+    if end_reason is None and winner is not None:
+        await stored_ratings.lock(tx.session, stored.chat.ladder_key)
+        await _rate(tx.session, agreed, winner, tx.now)
+    return await save_match(tx, stored, replace(stored, end_reason=end_reason))
+
+
 @rating_checks.add()
 async def loss_would_count(store: Store, stored: StoredMatch, seat: int) -> bool:
     """Whether giving up now would cost this seat rating."""

@@ -1,0 +1,1 @@
+"""Results that were played over the board, and reported by a player."""

@@ -1,0 +1,1 @@
+"""Making a report, answering it, and recording the result that it becomes."""

@@ -1,0 +1,55 @@
+"""Finding the tournament's pairing that a report would settle."""
+
+from typing import NamedTuple
+
+from bot.core.store import Transaction
+from bot.engine import Refusal
+from bot.features.report.model import Claim, Report, terms_of
+from bot.features.tournament.actions import saving
+from bot.features.tournament.model.stored import StoredTournament, from_row
+from bot.features.tournament.model.tournament import Pairing, State
+from storage import Session, tournaments
+
+
+class Fixture(NamedTuple):
+    """A pairing that has no result yet, with its tournament."""
+
+    stored: StoredTournament
+    pairing: Pairing
+
+
+async def fixtures_between(db: Session, community: str, players: tuple[str, str], claim: Claim) -> list[Fixture]:
+    """Return these two players' next pairing in each tournament that the claim could be about. Those in play lead."""
+    held = [await from_row(db, row) for row in await tournaments.open_of(db, players[0]) if row.community == community]
+    found = [
+        Fixture(stored, pairings[0])
+        for stored in held
+        if claim.allows(stored.terms) and (pairings := _unsettled_between(stored, players))
+    ]
+    return sorted(found, key=lambda each: each.pairing.state is not State.PLAYING)
+
+
+async def fixtures_for(db: Session, report: Report) -> list[Fixture]:
+    """Return the pairings that a report could settle without a change of its terms."""
+    terms = terms_of(report)
+    claim = Claim((report.score0, report.score1), terms.variant, terms.length, terms.friendly)
+    return await fixtures_between(db, report.community, (report.reporter, report.opponent), claim)
+
+
+async def locked_fixture(tx: Transaction, report: Report) -> Fixture:
+    """Lock a report's tournament, and return its pairing. Refuses if that can no longer take a result."""
+    stored = await saving.load_for_update(tx, report.tournament_id)
+    for pairing in _unsettled_between(stored, (report.reporter, report.opponent)):
+        if pairing.number == report.pairing:
+            return Fixture(stored, pairing)
+    raise Refusal(
+        "The tournament no longer waits for this match, so nothing has changed. A director can reopen it with Replay, "
+        "or its reporter can press Count it elsewhere."
+    )
+
+
+def _unsettled_between(stored: StoredTournament, players: tuple[str, str]) -> list[Pairing]:
+    tournament, entrants = stored.tournament, {stored.number_of(player) for player in players}
+    if not (tournament.is_running and entrants <= {*tournament.active}):
+        return []
+    return [pairing for pairing in tournament.unsettled if {*pairing.present} == entrants]

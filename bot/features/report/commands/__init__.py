@@ -1,0 +1,1 @@
+"""/report: reading its words, and the handlers of its buttons and notices."""

@@ -1,0 +1,95 @@
+"""A report settles its players' pairing. A director's word is enough for the table, but not for the ratings."""
+
+import pytest
+
+from bot.core.clocks import DAY
+from bot.features.tournament.actions import queries
+from tests.features.rating.test_results_that_stand import LOUNGE, record
+from tests.features.tournament.evening import Evening, told
+
+from .test_reports import agreed
+
+pytestmark = pytest.mark.usefixtures("quick_posters")
+
+
+async def result(world, first, second, tournament=1):
+    """Their pairing's winner and the first one's points, or None while it has no result."""
+    held = await queries.find(world.app.store, tournament)
+    (pairing,) = [p for p in held.tournament.pairings if {held.players[e] for e in p.present} == {first.id, second.id}]
+    if not pairing.is_settled:
+        return None
+    return held.players[pairing.winner], pairing.score[pairing.present.index(held.number_of(first.id))]
+
+
+@pytest.mark.parametrize("words", ["knockout", "swiss", "round-robin"])
+async def test_an_agreed_report_takes_the_place_of_the_match_that_was_started(world, words):
+    evening = await Evening(world, 4).start(f"{words} relaxed tavla 5")
+    started = (await evening.live())[-1]
+    first, second = (next(user for user in evening.users if user.id == each) for each in started.players)
+    assert "tournament match is to 5" in (await second.say("/report 3-1", other=first)).said
+    await agreed(second, first, "6-2")
+    assert await result(world, first, second) == (second.id, 2)
+    assert (await world.stored(started.id)).end_reason == "over-the-board"
+    assert "Rating:" in told(first, "has confirmed it").text
+    await first.say("/history")
+    assert "Tavla, match to 5 points · tournament · reported" in first.last.text
+    assert "\n2." not in first.last.text
+    assert "already in /history" in (await first.say("/report 2-6", other=second)).said
+
+
+async def test_a_director_confirms_for_the_table_and_only_the_opponent_for_the_ratings(world, root):
+    evening = await Evening(world, 4).start("knockout relaxed 5")
+    ann, ben, cat, dan = evening.users
+    await ben.say("/report 5-3", other=cat)
+    assert "a director who is not in the match" in (await dan.press("Confirm")).said
+    await ann.press("Confirm")
+    assert (await result(world, ben, cat), await record(ben)) == ((ben.id, 5), None)
+    assert "Confirmed for the table by Ann.\nIt is rated only if Cat agrees." in told(ben, "📝").text
+    assert told(root.at(LOUNGE), "🎲 Ben beat Cat").text.endswith("reported · unrated")
+    assert "already confirmed" in (await root.press("Confirm")).said
+    assert "already reported that" in (await cat.say("/report 3-5", other=ben)).said
+
+    await ann.say("/report 5-0", other=dan)
+    assert "own report" in (await ann.press("Confirm")).said
+    await root.press("Confirm")
+    await dan.press("Dispute", told(dan, "only if Dan"))
+    assert "Dan disputes it. It stays in the table, unrated." in dan.last.text
+    await agreed(ben, ann, "5-4")
+    assert told(ann, "Ben is the champion")
+
+    await world.wait(6 * DAY)
+    await cat.press("Confirm", told(cat, "only if Cat"))
+    assert [(await record(user))[1:] for user in (ben, cat)] + [await record(dan)] == [(2, 0), (0, 1), None]
+    assert told(root.at(LOUNGE), "🎲 Ben beat Cat").text.endswith("reported")
+
+
+async def test_a_replay_takes_a_report_back_and_a_decided_pairing_takes_none(world, root):
+    evening = await Evening(world, 4).start("knockout relaxed 5")
+    ann, ben, cat, _ = evening.users
+    await ben.say("/report 5-3", other=cat)
+    asked = ben.last
+    await ann.press("Confirm")
+    await evening.direct("Replay", "Ben – Cat", "Confirm", by=root)
+    assert "no longer open" in (await cat.press("Confirm", asked)).said
+    await ben.say("/report 5-3", other=cat)
+    asked = ben.last
+    await evening.lose(ben)
+    assert "no longer waits" in (await cat.press("Confirm", asked)).said
+    assert (await record(ben))[1:] == (0, 1)
+
+
+async def test_the_reporter_says_which_event_it_was_for(world):
+    for _ in range(2):
+        evening = await Evening(world, 2).start("knockout relaxed 5")
+    ann, ben = evening.users
+    await agreed(ann, ben, "3-1 to 3")
+    await ann.say("/report 5-3", other=ben)
+    asked = ann.last
+    await ann.press("Count it elsewhere")
+    assert "just changed" in (await ben.press("Confirm", asked)).said
+    await ben.press("Confirm")
+    assert [await result(world, ann, ben, number) for number in (1, 2)] == [None, (ann.id, 5)]
+    await ann.say("/report 5-2", other=ben)
+    await ann.press("Count it elsewhere")
+    await ben.press("Confirm")
+    assert (await result(world, ann, ben), (await record(ann))[1:]) == (None, (3, 0))
