@@ -55,7 +55,7 @@ async def test_a_director_confirms_for_the_table_and_only_the_opponent_for_the_r
     await dan.press("Dispute", told(dan, "only if Dan"))
     assert "Dan disputes it. It stays in the table, unrated." in dan.last.text
     await agreed(ben, ann, "5-4")
-    assert told(ann, "Ben is the champion")
+    assert "Ben is the champion" in ann.last.text
 
     await world.wait(6 * DAY)
     await cat.press("Confirm", told(cat, "only if Cat"))

@@ -74,7 +74,7 @@ async def test_reports_and_played_matches_share_the_days_limits(world, alice, bo
         await agreed(*((alice, bob) if number % 2 else (bob, alice)), "1-0 again")
     assert "count up to 10 a day" in alice.last.text
     await world.wait(DAY + 1)
-    for _ in range(4):
+    for _ in range(7):
         await agreed(alice, bob, "25-0 again")
     await agreed(alice, bob, "25-1")
     assert "Unrated: one player gains at most 150" in alice.last.text

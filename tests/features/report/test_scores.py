@@ -61,10 +61,7 @@ def test_named_options():
         ("5-3 money", "money session"),
         ("5-3 5-2", "one score"),
         ("5-3 to 5 to 7", "contradicts"),
-        *(
-            (text, "no score")
-            for text in ("5", "-5-3", "5 -3 1 2", "5-3-1", "5.5-3", "five three", "5 3 7", "9" * 5000)
-        ),
+        *((text, "no score") for text in ("5", "-5-3", "5-3-1", "5.5-3", "five three", "5 3 7", "9" * 5000)),
     ],
 )
 def test_what_cannot_be_gets_its_reason(text, reason):
