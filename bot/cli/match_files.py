@@ -2,17 +2,17 @@
 
 import asyncio
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from bot.computer import Engine, Mistake, Review
+from bot.computer import Computer, Engine, Mistake, Review
 from bot.computer.reasons import reasons
-from bot.engine import Awarded, Ending, Match, Phase, Played, Record, Refusal, format_position
+from bot.engine import Awarded, Ending, Match, Phase, Played, Record, Refusal, Unreadable, format_position
 from bot.formats import (
-    MAX_FILE_BYTES,
     Reading,
     check_size,
     has_ids,
@@ -21,10 +21,15 @@ from bot.formats import (
     write_position,
     write_xgid,
 )
+from bot.formats.archives import is_archive, read_archive
+from bot.formats.sheet import one_line
 
-from .positions import chances_words, cube_lines, describe, quiet_computer
+from .positions import chances_words, cube_lines, describe, quiet_computer, read_file
 
-File = Annotated[Path, typer.Argument(help="A .mat, .sgf or .txt match file.", readable=False, show_default=False)]
+File = Annotated[
+    Path,
+    typer.Argument(help="A .mat, .sgf, .xg, .txt or .zip file.", readable=False, show_default=False),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Lenient = Annotated[bool, typer.Option("--lenient", help="Read on past a transcriber's slips, and name each.")]
 
@@ -39,44 +44,72 @@ _ERRORS_LISTED = 10
 
 
 def replay(file: File, as_json: Json = False, lenient: Lenient = False) -> None:
-    """Play a match file through the rules and print its result."""
-    record, slips = _open_match(file, lenient=lenient)
+    """Play a match file, or each in a .zip, through the rules and print its result."""
+    report = partial(_replay_json, lenient=lenient) if as_json else _replay_lines
+    _report(file, _leniently if lenient else _strictly, report, as_json=as_json)
+
+
+def _strictly(data: bytes) -> Reading:
+    return Reading(read_match(data))
+
+
+def _leniently(data: bytes) -> Reading:
+    # Here a long file holds up nobody else.
+    return read_leniently(data, max_events=None)
+
+
+def _report(file: Path, read: Callable[[bytes], Reading], report: Callable[[Reading], Any], *, as_json: bool) -> None:
+    """Print the lines or the JSON that `report` gives for a match, or for each in an archive."""
+    data = read_file(file)
+    if not is_archive(data):
+        found = report(read(data))
+        print(json.dumps(found) if as_json else "\n".join(found))
+        return
+    listed, unread = [], []
+    for name, content in read_archive(data, read):
+        if isinstance(content, Refusal):
+            unread.append(name)
+            listed.append({"file": name, "error": str(content)})
+        if not as_json:
+            lines = [f"Not read: {content}"] if isinstance(content, Refusal) else report(content)
+            print(f"{one_line(name)}:", *lines, "", sep="\n", flush=True)
+        elif not isinstance(content, Refusal):
+            listed.append({"file": name, **report(content)})
+    if as_json:
+        print(json.dumps({"files": listed}))
+    if unread:
+        raise Unreadable("Not read: {files}", files=", ".join(map(one_line, unread)))
+
+
+def _games(record: Record) -> tuple[list[Match], set[int]]:
+    """The last state of each game, and the numbers of those that were skipped."""
     moments = list(record.walk())
     games = list({after.number: after for _, _, after in moments}.values()) or [record.start]
-    if as_json:
-        results = [game.game.result for game in games]
-        listed = [
-            {"winner": result and result.winner, "points": result.points if result else None} for result in results
-        ]
-        warnings = {"warnings": list(map(str, slips))} if lenient else {}
-        print(json.dumps({"length": record.start.length, "games": listed, **warnings}))
-        return
-    print(_heading(record))
-    for slip in slips:
-        print(f"Warning: {slip}")
-    skipped = {after.number for _, event, after in moments if isinstance(event, Awarded)}
+    return games, {after.number for _, event, after in moments if isinstance(event, Awarded)}
+
+
+def _replay_json(reading: Reading, *, lenient: bool) -> dict[str, Any]:
+    results = [game.game.result for game in _games(reading.record)[0]]
+    listed = [{"winner": result and result.winner, "points": result.points if result else None} for result in results]
+    warnings = {"warnings": list(map(str, reading.slips))} if lenient else {}
+    return {"length": reading.record.start.length, "games": listed, **warnings}
+
+
+def _replay_lines(reading: Reading) -> Iterator[str]:
+    record, slips = reading
+    games, skipped = _games(record)
+    yield _heading(record)
+    yield from (f"Warning: {slip}" for slip in slips)
     for game in games:
-        print(f"Game {game.number}: {_outcome(record, game, skipped=game.number in skipped)}")
+        yield f"Game {game.number}: {_outcome(record, game, skipped=game.number in skipped)}"
     last = games[-1]
     score = "{} {} - {} {}".format(record.names[0], *last.score, record.names[1])
     if not last.length:
-        print(score)
+        yield score
     elif last.winner is None:
-        print(f"{score}. The match is unfinished.")
+        yield f"{score}. The match is unfinished."
     else:
-        print(f"{score}. {record.names[last.winner]} wins the match.")
-
-
-def _read_file(file: Path) -> bytes:
-    """Read a file, stopping one byte past the limit so that a larger one is refused."""
-    with file.open("rb") as stream:
-        return stream.read(MAX_FILE_BYTES + 1)
-
-
-def _open_match(file: Path, *, lenient: bool) -> Reading:
-    data = _read_file(file)
-    # Here a long file holds up nobody else.
-    return read_leniently(data, max_events=None) if lenient else Reading(read_match(data))
+        yield f"{score}. {record.names[last.winner]} wins the match."
 
 
 def _heading(record: Record) -> str:
@@ -100,27 +133,31 @@ def _outcome(record: Record, game: Match, *, skipped: bool) -> str:
 
 
 def review(file: File, as_json: Json = False) -> None:
-    """Find the errors and the error rates in a match file."""
-    record, slips = _open_match(file, lenient=True)
-    verdict = asyncio.run(_with_progress(record))
-    if as_json:
-        print(json.dumps(_review_json(record, verdict) | {"warnings": list(map(str, slips))}))
-    else:
-        print("\n".join(_review_lines(record, verdict, slips)))
+    """Find the errors and the error rates in a match file, or in each in a .zip."""
+    computer = quiet_computer()
+    with asyncio.Runner() as runner:
+
+        def report(reading: Reading) -> object:
+            record, slips = reading
+            verdict = runner.run(_with_progress(computer, record))
+            if as_json:
+                return _review_json(record, verdict) | {"warnings": list(map(str, slips))}
+            return _review_lines(record, verdict, slips)
+
+        try:
+            _report(file, _leniently, report, as_json=as_json)
+        finally:
+            runner.run(computer.close())
 
 
-async def _with_progress(record: Record) -> Review:
+async def _with_progress(computer: Computer, record: Record) -> Review:
     from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
-    computer = quiet_computer()
-    try:
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("Reviewing", total=len(record.events))
-            return await computer.review(record, lambda done, _: bar.update(task, completed=done))
-    finally:
-        await computer.close()
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Reviewing", total=len(record.events))
+        return await computer.review(record, lambda done, _: bar.update(task, completed=done))
 
 
 def _position(mistake: Mistake) -> str:
@@ -217,7 +254,7 @@ def verify(
     """Recompute every roll of a match from its dice proof."""
     from bot.features.match.model.fair_dice import Proof
 
-    check_size(len(data := _read_file(file)))
+    check_size(len(data := read_file(file)))
     proof = Proof.loads(data)
     proof.verify(commitment)
     print(f"All {len(proof.rolls)} rolls follow from the seed, whose commitment is {proof.commitment}.")

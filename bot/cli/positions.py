@@ -34,14 +34,16 @@ from bot.engine import (
 )
 from bot.engine.errors import excerpt
 from bot.features.puzzle.model import find_puzzles
-from bot.formats import read_position
+from bot.formats import read_position, read_position_file
+from bot.formats.files import MAX_PACKED_BYTES
 from bot.formats.positions import is_position
 from bot.i18n.words import parse_variant
 
 Request = dict[str, Any]
 
 Game = Annotated[
-    str | None, typer.Argument(help=f"One of {', '.join(VARIANTS)}. An ID needs none.", show_default=False)
+    str | None,
+    typer.Argument(help=f"One of {', '.join(VARIANTS)}. Or an ID, or an .xgp file.", show_default=False),
 ]
 Position = Annotated[
     str | None,
@@ -56,13 +58,25 @@ _PICTURE_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WE
 
 
 def read_arguments(game: str | None, position: str | None, dice: str | None, more: list[str] | None = None) -> Match:
-    """The match that a command line's GAME POSITION DICE describe, or else a pasted position, in quotes or not."""
+    """The match that a command line's GAME POSITION DICE describe, or else a file or a paste, in quotes or not."""
+    if game is not None and position is None and _names_file(game):
+        return read_position_file(read_file(Path(game)))
     whole = " ".join(word for word in (game, position, dice, *(more or ())) if word is not None)
     if game is not None and (more or is_position(game)):
         return read_position(None, whole)
     if game is None or position is None:
         raise Unreadable("Give a game, a position and the dice, or an XGID.")
     return read_position(parse_variant(game), position, None if dice is None else parse_dice(dice))
+
+
+def _names_file(word: str) -> bool:
+    return word.lower().endswith((".xgp", ".xg", ".txt")) and not is_position(word)
+
+
+def read_file(file: Path) -> bytes:
+    """Read a file, stopping one byte past the largest limit so that a larger one is refused."""
+    with file.open("rb") as stream:
+        return stream.read(MAX_PACKED_BYTES + 1)
 
 
 def require_dice(match: Match) -> Match:

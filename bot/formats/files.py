@@ -6,17 +6,22 @@ from typing import NamedTuple
 
 import chardet
 
-from bot.engine import BACKGAMMON, Awarded, Illegal, Misplayed, Played, Record, Refusal, Unreadable
+from bot.engine import BACKGAMMON, Awarded, Illegal, Match, Misplayed, Played, Record, Refusal, Unreadable
 
 from .lenient import LenientReader
 from .mat import scan_mat, write_mat
-from .positions import COLOUR_CODE, is_position
+from .positions import COLOUR_CODE, is_position, read_position
 from .sgf import scan_sgf, sgf_start
 from .sheet import Sheet
 from .sheet_reader import SheetReader, count_events
 from .text_form import count_written_events, is_text_form, read_text_form, write_text_form
+from .xg import scan_xg
+from .xg_records import is_xg
 
 MAX_FILE_BYTES = 1024 * 1024
+MAX_PACKED_BYTES = 8 * 1024 * 1024
+"""For an .xg file, which is mostly analysis, and for a .zip."""
+PACKED_SUFFIXES = (".xg", ".xgp", ".zip")
 MAX_EVENTS = 12_000
 """The most that a review takes, whose cost goes by them: about three times a long match's."""
 
@@ -43,9 +48,11 @@ class Reading(NamedTuple):
     slips: tuple[Refusal, ...] = ()
 
 
-def check_size(size: int) -> None:
+def check_size(size: int, *, packed: bool = False) -> None:
     """Raise Unreadable if a file of this many bytes is too large to be read."""
-    if size > MAX_FILE_BYTES:
+    if packed and size > MAX_PACKED_BYTES:
+        raise Unreadable("That file is larger than {most} MB, which is the limit.", most=MAX_PACKED_BYTES >> 20)
+    if not packed and size > MAX_FILE_BYTES:
         raise Unreadable("That file is larger than 1 MB, which is the limit. A long match takes about 20 KB.")
 
 
@@ -54,27 +61,46 @@ def read_match(data: bytes) -> Record:
 
     A refusal names the cause and, where there is one, the game and the move.
     """
-    lines = decode_lines(data)
+    scanned = _scan(data)
+    if isinstance(scanned, Match):
+        raise _only_a_position()
     return _within_limits(
-        read_text_form(lines) if is_text_form(lines) else SheetReader.read_whole(_sheet(lines)).record
+        SheetReader.read_whole(scanned).record if isinstance(scanned, Sheet) else read_text_form(scanned)
     )
 
 
 def read_leniently(data: bytes, max_events: int | None = MAX_EVENTS) -> Reading:
-    """The match in a file, read on past a transcriber's slips. The record may hold Misplayed and Awarded.
+    """The match in a file, read on past a transcriber's slips. The record may hold Misplayed and Awarded."""
+    found = read_match_or_position(data, max_events)
+    if isinstance(found, Match):
+        raise _only_a_position()
+    return found
+
+
+def read_match_or_position(data: bytes, max_events: int | None = MAX_EVENTS) -> Reading | Match:
+    """The position in an .xgp file, or else the match, read leniently.
 
     A file with over `max_events` is refused before any of it is played through, which is the costly part.
     """
-    lines = decode_lines(data)
-    if is_text_form(lines):
-        _check_events(count_written_events(lines), max_events)
-        return Reading(_within_limits(read_text_form(lines), max_events))
-    sheet = _sheet(lines)
-    _check_events(count_events(sheet), max_events)
-    reader = LenientReader.read_whole(sheet)
+    scanned = _scan(data)
+    if isinstance(scanned, Match):
+        return scanned
+    if not isinstance(scanned, Sheet):
+        _check_events(count_written_events(scanned), max_events)
+        return Reading(_within_limits(read_text_form(scanned), max_events))
+    _check_events(count_events(scanned), max_events)
+    reader = LenientReader.read_whole(scanned)
     if reader.first_fault and not any(isinstance(event, Played | Awarded) for event in reader.events):
         raise reader.first_fault
     return Reading(_within_limits(reader.record, max_events), tuple(reader.slips))
+
+
+def read_position_file(data: bytes) -> Match:
+    """The position in an .xgp file, or in a text file that holds a paste."""
+    found = _scan(data) if is_xg(data) else read_position(None, "\n".join(decode_lines(data)))
+    if not isinstance(found, Match):
+        raise Unreadable("That is a match, not a position. Ask for a review of it instead.")
+    return found
 
 
 def write_match(record: Record) -> tuple[str, str]:
@@ -84,6 +110,19 @@ def write_match(record: Record) -> tuple[str, str]:
     if record.start.variant is BACKGAMMON:
         return ".mat", write_mat(record)
     return ".txt", write_text_form(record)
+
+
+def _scan(data: bytes) -> Sheet | Match | list[str]:
+    """What a file says before it is played through: a score sheet, a position, or the lines of our own text form."""
+    if is_xg(data):
+        check_size(len(data), packed=True)
+        return scan_xg(data)
+    lines = decode_lines(data)
+    return lines if is_text_form(lines) else _sheet(lines)
+
+
+def _only_a_position() -> Unreadable:
+    return Unreadable("That is a position, not a match. Ask for a hint with it instead.")
 
 
 def _sheet(lines: list[str]) -> Sheet:
@@ -99,7 +138,7 @@ def _sheet(lines: list[str]) -> Sheet:
             "That is GNU Backgammon's text export. Save the match as .sgf, or export it as .mat, and send that."
         )
     if is_position(text):
-        raise Unreadable("That is a position, not a match. Ask for a hint with it instead.")
+        raise _only_a_position()
     return sheet
 
 
@@ -125,8 +164,6 @@ def _within_limits(record: Record, max_events: int | None = None) -> Record:
 def decode_lines(data: bytes) -> list[str]:
     """The lines of a text file. The last is empty if the file ends with a newline."""
     check_size(len(data))
-    if data.startswith(b"RGMH"):
-        raise Unreadable("That is a binary .xg file. In XG, export the match as text (.txt or .mat) and send that.")
     # Only the names tell code pages apart, and the moves around them would outweigh them.
     sample = _ASCII_WORD.sub(b"", _PADDING.sub(b"", data))
     detected = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)

@@ -23,6 +23,7 @@ _MATCH_ID_BEFORE = re.compile(rf"(?<![A-Za-z0-9+/]){_MATCH_ID}(?:\s*:|\s[^:：]{
 _LOST_MATCH_ID = re.compile(r":\S|[^:：]{0,80}ID[^:：\n]{0,20}[:：]")
 _LABEL = re.compile(r"(?:gnu ?(?:bg|backgammon)?\s*)?(?:(?:position[- ]?)?id)?\s*[:=]?\s*$", re.IGNORECASE)
 _LABEL_REACH = 100
+_OPENGAMMON_ID = re.compile(r"(?<![0-9a-p])[0-9a-p]{1,15}:[0-9a-p]{1,15}:[WBND?][0-9][NOTP](?![^\W_])")
 
 _XGID = re.compile(
     r"(?P<board>[-a-p][-a-pA-P]{24}[-A-P]):(?P<cube>1[0-5]|[0-9]):(?P<owner>-1|0|1):(?P<turn>-1|1)"
@@ -76,7 +77,14 @@ def find_id(text: str) -> FoundId | None:
     for candidate in _POSITION_ID.finditer(text):
         if _is_position_id(candidate[0]):
             return _with_match_id(candidate[0], text[: candidate.start()], text[candidate.end() :])
+    if _OPENGAMMON_ID.search(text):
+        return FoundId(_refuse_opengammon_id, "", "")
     return FoundId(partial(read_xgid, ""), "", "") if _DAMAGED_XGID.search(text) else None
+
+
+def _refuse_opengammon_id() -> Match:
+    """Programs disagree on whether its colour has just moved or is to move, so a reading might be the wrong side's."""
+    raise Unreadable("That is an OpenGammon ID, which I do not read. Copy the position as an XGID instead.")
 
 
 def damaged_gnu_id() -> Match:

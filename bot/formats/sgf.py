@@ -9,7 +9,7 @@ from sgfmill import sgf_grammar
 from bot.engine import BACKGAMMON, BAR, OFF, Position, Unreadable
 from bot.engine.position import side_of
 
-from .sheet import Cell, GameSheet, Sheet
+from .sheet import Cell, GameSheet, Sheet, append_cell
 
 Node = dict[str, list[str]]
 
@@ -103,17 +103,17 @@ def _tags(root: Node, length: int) -> dict[str, str]:
 def _add(cells: list[Cell], node: Node) -> None:
     """Add the cells for what one node sets up or plays."""
     if _sets_cube(node, at_start=not cells):
-        _append(cells, 0, "set pos")
+        append_cell(cells, 0, "set pos")
     if colour := next((colour for colour in _COLOURS if colour in node), None):
         seat, value = _COLOURS.index(colour), "".join(_first(node, colour).lower().split())
         if cells and cells[-1].text.endswith("?"):
             # The dice were set, and then played or set aside.
             cells.pop()
-        _append(cells, seat, _CUBE_ACTIONS.get(value) or _turn(seat, value))
+        append_cell(cells, seat, _CUBE_ACTIONS.get(value) or _turn(seat, value))
     elif node.keys() & {"AE", "AW", "AB"}:
         _set_board(cells, Position(_side(0, node.get("AW", [])), _side(1, node.get("AB", []))))
     elif "DI" in node:
-        _append(cells, int(_first(node, "PL") == "B"), f"{_first(node, 'DI')}: ?")
+        append_cell(cells, int(_first(node, "PL") == "B"), f"{_first(node, 'DI')}: ?")
 
 
 def _sets_cube(node: Node, *, at_start: bool) -> bool:
@@ -122,13 +122,6 @@ def _sets_cube(node: Node, *, at_start: bool) -> bool:
     if at_start:
         return value not in ("", "1") or bool(owners & {"w", "b"})
     return bool(value or owners & {"w", "b", "c"})
-
-
-def _append(cells: list[Cell], seat: int, text: str) -> None:
-    """Add a cell, on the row that a .mat file would give it."""
-    # A .mat file has no cell for the take of a beaver, and rows are numbered alike in both.
-    after_beaver = text == "takes" and [cell.text for cell in cells[-2:]] == ["doubles"] * 2
-    cells.append(Cell(cells[-1].row + (seat == 0 and not after_beaver) if cells else 1, text, seat))
 
 
 def _turn(seat: int, value: str) -> str:
@@ -155,4 +148,4 @@ def _set_board(cells: list[Cell], board: Position) -> None:
         last = cells.pop()
         cells.append(last._replace(text=f"{last.text[:2]}: illegal play", boards=(board, board.flipped())))
     elif cells or board != BACKGAMMON.start:
-        _append(cells, 0, "set pos")
+        append_cell(cells, 0, "set pos")

@@ -1,4 +1,4 @@
-"""The score sheet: what a .mat or an .sgf file says before any rule is applied, and how moves are numbered."""
+"""The score sheet: what a .mat, .sgf or .xg file says before any rule is applied, and how moves are numbered."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -56,7 +56,7 @@ class Cell(NamedTuple):
     maybe_cut_off: bool = False
     """Whether it is on a last line that has no newline."""
     boards: tuple[Position, ...] = ()
-    """For an illegal play: the position that it left, with its player as mover, in each way that it may be meant."""
+    """The position that a play left, if the file gives it, with its player as mover, in each possible reading."""
 
     @property
     def claim(self) -> Claim | None:
@@ -119,6 +119,13 @@ class Sheet:
     def rule_is_on(self, tag: str) -> bool | None:
         """Whether a rule is on. None if the file does not say."""
         return {"on": True, "off": False}.get(self.tags.get(tag, "").strip().lower())
+
+
+def append_cell(cells: list[Cell], seat: int, text: str) -> None:
+    """Add a cell, on the row that a .mat file would give it."""
+    # A .mat file has no cell for the take of a beaver, and rows are numbered alike in both.
+    after_beaver = text == "takes" and [cell.text for cell in cells[-2:]] == ["doubles"] * 2
+    cells.append(Cell(cells[-1].row + (seat == 0 and not after_beaver) if cells else 1, text, seat))
 
 
 def _actor(event: Event) -> int | None:

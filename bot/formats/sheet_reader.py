@@ -19,7 +19,9 @@ from bot.engine import (
     Opened,
     Passed,
     Phase,
+    Play,
     Played,
+    Position,
     Record,
     Resigned,
     Rolled,
@@ -199,7 +201,17 @@ class SheetReader:
     def read_play(self, seat: int, play: str, cell: Cell) -> None:
         if play.startswith("illegal"):
             raise Illegal("The file records an illegal play here.")
-        self.add(Played(seat, parse_play(self.match.tree, play).steps))
+        self.add(Played(seat, self.legal_play(play, cell.boards).steps))
+
+    def legal_play(self, play: str, boards: tuple[Position, ...]) -> Play:
+        """The play that is written. The board after it says more than its steps, where the file gives one."""
+        tree = self.match.tree
+        if boards and (shown := next((legal for legal in tree.plays if legal.result in boards), None)):
+            return shown
+        written = parse_play(tree, play)
+        if boards and written.steps:
+            raise Illegal("The file's board after this play is not the one that it leads to.")
+        return written
 
     def read_double(self, seat: int, text: str, written: str | None) -> None:
         """Add a double or a beaver, and check the stake that is `written` beside it."""

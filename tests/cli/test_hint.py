@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from bot.cli.positions import read_arguments
+from bot.formats import write_position
 from tests.formats.samples import INPUTS
 
 from .running import error, output
@@ -57,3 +59,10 @@ def test_a_player_who_is_doubled_is_given_their_own_chances_and_told_to_beaver()
     lines = output("hint", "XGID=-D" + "-" * 22 + "b-:0:0:1:D:0:0:3:0:10").splitlines()
     assert "wins  83.3%" in lines[0]
     assert lines[-1] == "Best: no double, beaver"
+
+
+def test_an_xgp_file_is_a_position(shared):
+    path = shared / "cases" / "xgp" / "play.xgp"
+    assert (
+        write_position(read_arguments(str(path), None, None)) == "XGID=-a----EBC---fC---b-dbA--A-:0:0:1:65:0:0:1:0:10"
+    )

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+from tests.formats.packing import zip_file
 from tests.formats.samples import INPUTS, MATCH
 from tests.formats.test_writing import TEXT
 
-from .running import error, output
+from .running import error, nardbot, output
 
 
 @pytest.fixture
@@ -62,3 +63,11 @@ def test_a_skipped_game_says_so(saved):
         "I skipped the rest of this game."
     )
     assert lines[3] == "Game 2: Ann wins 2 points, as the file says"
+
+
+def test_each_file_of_an_archive_is_answered_and_an_unread_one_fails_the_command(tmp_path):
+    (path := tmp_path / "season.zip").write_bytes(zip_file({"a.mat": MATCH, "notes.txt": "Bring dice"}))
+    status, printed, complaint = nardbot("replay", path, "--json")
+    first, second = json.loads(printed)["files"]
+    assert (first["file"], first["length"], second["file"], "error" in second) == ("a.mat", 3, "notes.txt", True)
+    assert (status, complaint) == (1, "nardbot: Not read: notes.txt\n")

@@ -158,7 +158,7 @@ def test_names_survive_however_many_moves_surround_them(name, names):
         (b"\x89PNG\r\n\x1a\n" + bytes(40), "picture"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "picture"),
         (b"RIFF\x01\0\0\0WEBPVP8 ", "picture"),
-        (b"RGMH\x01\0\0\0" + bytes(40), "binary .xg"),
+        (b"RGMH\x01\0\0\0" + bytes(40), "eXtreme Gammon file is damaged"),
         (b"PK\x03\x04....", "archive"),
         (b"%PDF-1.7\n" + MATCH.encode(), "document"),
         (rb"{\rtf1 " + MATCH.encode(), "document"),
