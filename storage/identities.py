@@ -2,7 +2,7 @@
 
 import json
 
-from . import clubs, lobby, puzzles, ratings, reports, talk, tournaments
+from . import clubs, lobby, moderation, puzzles, ratings, reports, talk, tournaments
 from .backends import scrubbing
 from .database import Session
 
@@ -38,6 +38,7 @@ async def erase_player(db: Session, player: str, username: str | None, private_c
     for seat in (0, 1):
         await _blank(db, f"player{seat} = NULL, name{seat} = ''", f"player{seat} = ?", player)
     await _blank(db, "invited = NULL, name1 = ''", "invited IN (?, ?)", player, f"@{username or ''}")
+    await _blank(db, "overruled_by = NULL, overruled_by_name = ''", "overruled_by = ?", player)
     await _blank(db, "chat = ''", "chat = ?", private_chat)
     await _drop_offered_words(db, player)
     for table in ("views", "notices"):
@@ -60,6 +61,7 @@ async def erase_player(db: Session, player: str, username: str | None, private_c
     ):
         await db.run(f"DELETE FROM {table} WHERE player = ?", player)
     await lobby.hide_blocked(db, player)
+    await moderation.erase(db, player)
     await tournaments.erase(db, player)
     await db.run("DELETE FROM tournament_drafts WHERE director = ?", player)
     await clubs.erase(db, player)
@@ -99,6 +101,7 @@ async def move_chat(db: Session, old: str, new: str, address: str) -> None:
     await clubs.move(db, old, new, address)
     await puzzles.move(db, old, new)
     await reports.move(db, old, new)
+    await moderation.move(db, old, new)
     if await db.fetch("SELECT 1 FROM chats WHERE id = ?", old):
         await db.run("DELETE FROM chats WHERE id = ?", new)
         await db.run("UPDATE chats SET id = ? WHERE id = ?", new, old)

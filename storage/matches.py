@@ -76,6 +76,12 @@ class MatchRow(NamedTuple):
     taken_back: bool = False
     untimed: bool = False
     reported: bool = False
+    overruled: str | None = None
+    """How its result was taken back."""
+    awarded_to: int | None = None
+    """A seat."""
+    overruled_by: str | None = None
+    overruled_by_name: str = ""
 
 
 _MATCHES = Table("matches", MatchRow)

@@ -133,14 +133,17 @@ async def fingerprint_at(address: Address) -> str | None:
 
 
 async def count_unnamed_blocks(db: Session) -> int:
-    """The blocks that only the present secret can apply."""
-    return int((await db.fetch("SELECT count(*) FROM blocks WHERE blocked NOT LIKE '%:%'"))[0][0])
+    """The blocks and bans that only the present secret can apply."""
+    [(blocks,)] = await db.fetch("SELECT count(*) FROM blocks WHERE blocked NOT LIKE '%:%'")
+    [(bans,)] = await db.fetch("SELECT count(*) FROM bans WHERE player NOT LIKE '%:%'")
+    return int(blocks + bans)
 
 
 async def reset(db: Session, source: SecretSource) -> None:
     """Give up the database's secret for the host's, or a new one. A new column of pseudonyms belongs here too."""
     await db.lock("secret")
     await db.run("DELETE FROM blocks WHERE blocked NOT LIKE '%:%'")
+    await db.run("DELETE FROM bans WHERE player NOT LIKE '%:%'")
     await db.run("UPDATE results SET former = NULL WHERE former IS NOT NULL")
     for table in ("seen", "buckets", "errands", "lanes", "secret"):
         await db.run(f"DELETE FROM {table}")

@@ -184,7 +184,7 @@ def reset_secret(yes: Annotated[bool, typer.Option("--yes", help="Do not ask fir
     settings = load_settings()
     lifted = asyncio.run(_blocks_at_stake(settings))
     print("Every match, rating and setting stays. The local page's address changes.")
-    print(f"Blocks on people who were forgotten, or never played, are lifted. There are {lifted:,}.")
+    print(f"Blocks and bans on people who were forgotten, or never played, are lifted. There are {lifted:,}.")
     if not (yes or typer.confirm("Give up the old secret for good?")):
         raise SetupError("Nothing has changed.")
     asyncio.run(_reset(settings))
@@ -192,7 +192,7 @@ def reset_secret(yes: Annotated[bool, typer.Option("--yes", help="Do not ask fir
 
 
 async def _blocks_at_stake(settings: Settings) -> int:
-    """Count the blocks that a reset would lift. Raises SetupError if there should be no reset."""
+    """Count the blocks and bans that a reset would lift. Raises SetupError if there should be no reset."""
     source, fingerprint = settings.secret_source, await secret.fingerprint_at(settings.database)
     if fingerprint is None:
         raise SetupError(f"The database {settings.database} has no secret yet. Its first start makes one.")

@@ -1,8 +1,9 @@
 """A community's settings, seasons and results chat. An action's caller has checked that the actor is an admin."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -20,7 +21,8 @@ from bot.i18n.text import Span, Style, Text, joined
 from bot.messaging import notices
 from bot.messaging.chats import on_chat_moved
 from bot.messaging.notices import on_notice_refused
-from storage import Session, accounts, clubs, ratings
+from bot.messaging.zones import zone_of
+from storage import Session, accounts, clubs, moderation, ratings
 from storage import notices as stored_notices
 from storage.clubs import Club as Club
 from storage.clubs import ClubChat as ClubChat
@@ -88,6 +90,29 @@ async def require_director(db: Session, actor: Actor) -> None:
         director.id != actor.id for director in await clubs.directors(db, community)
     ):
         raise Refusal("Here only admins, and the directors whom they name, can open a tournament.")
+
+
+async def require_unbanned(tx: Transaction, chat: Chat, player: str | None) -> None:
+    """Refuse if a player is banned from the games of this chat's community. The player must be locked."""
+    ban = await moderation.ban_of(tx.session, chat.community_key, player, tx.now) if player and chat.community else None
+    if ban is None:
+        return
+    if tx.actor is None or tx.actor.id != player:
+        raise Refusal("That player is banned from this community's games.")
+    if ban.until is None:
+        raise Refusal("An admin has banned you from this community's games.")
+    zone = (await clubs.get(tx.session, chat.community_key)).time_zone
+    raise Refusal("An admin has banned you from this community's games until {time}.", time=ban_end(ban.until, zone))
+
+
+async def banned_among(tx: Transaction, chat: Chat, players: Iterable[str | None]) -> set[str]:
+    """Return those of these players who are banned from the games of this chat's community."""
+    return await moderation.banned_among(tx.session, chat.community_key, players, tx.now)
+
+
+def ban_end(until: float, zone: str) -> Span:
+    """Write when a ban ends, with its year, in a form that every language reads."""
+    return Span(f"{datetime.fromtimestamp(until, zone_of(zone)):%Y-%m-%d %H:%M} {zone}")
 
 
 @action
@@ -204,10 +229,10 @@ async def copy_to_results_chat(
         await notices.post(tx, kind, subject, chat, detail={**(detail or {}), **_source_detail(source)})
 
 
-async def correct_line(tx: Transaction, match_id: int, *, final: bool = True) -> None:
-    """Have a match's line in the results chat written again. If `final`, that is the last time."""
+async def correct_line(tx: Transaction, match_id: int) -> None:
+    """Have a match's line in the results chat written again."""
     for line in await stored_notices.about(tx.session, RESULT, match_id):
-        await notices.update(tx, line, final=final)
+        await notices.update(tx, line)
 
 
 @on_notice_refused.add(10)

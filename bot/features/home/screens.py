@@ -55,10 +55,10 @@ def history_screen(
     rows: Keyboard = ()
     for number, (stored, overruling) in enumerate(matches, page * HISTORY_PAGE + 1):
         day = format_date(datetime.fromtimestamp(stored.ended_at or 0, zone), t("d MMM y"), t.code)
-        listed.append(joined(f"{number}.", joined(result_line(stored, t), day, _overruled(overruling, t), by=" · ")))
-        if not stored.reported:
-            review = Button(t("Review {number}", number=number), REVIEW(stored.id))
-            rows += ((review, Button(t("Export {number}", number=number), EXPORT(stored.id))),)
+        ruled = None if stored.names_its_award else _overruled(overruling, t)
+        listed.append(joined(f"{number}.", joined(result_line(stored, t), day, ruled, by=" · ")))
+        review = Button(t("Review {number}", number=number), REVIEW(stored.id))
+        rows += ((review, Button(t("Export {number}", number=number), EXPORT(stored.id))),)
 
     user = player.id.partition(":")[2] if player else ""
     turns = page_turns(page, has_more)

@@ -68,15 +68,15 @@ async def test_an_award_that_overturns_a_result_is_the_headline(site, board):
     await evening.lose(cat)
     await evening.direct("Award", "Ben – Cat", "Cat", "Confirm")
     result = (await page.catch_up())["result"]
-    assert (said(result["headline"]), result["winner"], result["score"]) == ("It is awarded to Cat.", None, None)
-    assert "Ben" not in str(result)
-    assert room.board.text.endswith("\n\nIt is awarded to Cat.\nThis result has been taken back.")
+    assert (said(result["headline"]), result["winner"], result["score"]) == ("Result taken back", None, None)
+    assert [*map(said, result["lines"])] == ["This result no longer counts: Ann awarded the match to Cat."]
+    assert room.board.text.endswith("\n\nThis result no longer counts: Ann awarded the match to Cat.")
     assert (room.board.scene.banner, "Rating" in room.board.text) == ("Result taken back", False)
     assert not any("Rating:" in message.text for message in room.messages)
 
     await evening.direct("Award", "Ben – Cat", "Ben", "Confirm")
-    assert said((await page.catch_up())["result"]["headline"]) == "It is awarded to Ben."
-    assert "It is awarded to Ben." in room.board.text
+    assert said((await page.catch_up())["result"]["lines"][0]).endswith("Ann awarded the match to Ben.")
+    assert room.board.text.endswith("Ann awarded the match to Ben.")
 
     await evening.finish()
     assert not await site.app.store.reader.fetch("SELECT 1 FROM views")

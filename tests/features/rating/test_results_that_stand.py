@@ -85,11 +85,13 @@ async def test_an_award_corrects_ratings_history_and_the_results_chat_and_says_s
     line = told(root.at(LOUNGE), "🎲 Ben beat Cat")
     await evening.direct("Award", "Ben – Cat", "Cat", "Confirm", by=root)
     assert (await record(ben), await record(cat)) == (None, None)
-    assert re.fullmatch("❌ Ben beat Cat.* · taken back", root.platform.messages[line.id].text)
+    assert re.fullmatch(
+        "❌ Ben beat Cat.* · taken back: Root awarded the match to Cat", root.platform.messages[line.id].text
+    )
     for reader in (root, root.at(LOUNGE)):
         assert told(reader, "↩️ Ben beat Cat").text.endswith("Ratings corrected: Ben 1500 (-29.9), Cat 1500 (+29.9)")
     await ben.say("/history")
-    assert re.search("taken back.*the director awarded it to Cat", ben.last.text)
+    assert "taken back: Root awarded the match to Cat" in ben.last.text
 
 
 @pytest.mark.parametrize("words", ["", "3", "nard", "tavla 2"])

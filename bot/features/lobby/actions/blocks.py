@@ -8,6 +8,7 @@ from bot.core.profiles import register
 from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.engine.typed import folded
+from bot.features.club.actions import require_unbanned
 from bot.features.match.actions.saving import save_match
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Place, StoredMatch
@@ -43,12 +44,13 @@ async def require_unblocked(db: Session, player: str, other: str | None) -> None
 
 
 async def require_may_challenge(tx: Transaction, draft: StoredMatch) -> None:
-    """Refuse a challenge across a block, or too soon after unanswered ones. The challenger must be locked."""
+    """Refuse a challenge across a block or a ban, or too soon after unanswered ones. The challenger must be locked."""
     challenger, invited = draft.players[0], draft.invited
     if not (challenger and invited):
         return
     named = await accounts.with_username(tx.session, invited[1:]) if invited.startswith("@") else None
     await require_no_block(tx.session, challenger, named.id if named else invited)
+    await require_unbanned(tx, tx.actor.chat if tx.actor else draft.chat, named.id if named else invited)
     earlier = [
         row.ended_at or 0
         for row in await matches.ended_since(tx.session, challenger, tx.now - DAY)

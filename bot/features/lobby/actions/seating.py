@@ -7,7 +7,7 @@ from bot.core.profiles import register
 from bot.core.store import Transaction
 from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.features.club.actions import require_for_play
+from bot.features.club.actions import require_for_play, require_unbanned
 from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_of
 from bot.features.match.actions.rooms import _job
@@ -38,6 +38,7 @@ async def reserve_seat(tx: Transaction, actor: Actor, chat: Chat | None = None) 
     if chat and not actor.on_web:
         await require_for_play(tx.session, chat)
     await tx.lock_players(actor.id)
+    await require_unbanned(tx, chat or actor.chat, actor.id)
     await register(tx, actor.profile)
     kept = 0
     for stored in await open_of(tx.session, actor.id):

@@ -13,7 +13,7 @@ from storage.ratings import RatedResult as RatedResult
 
 from .lesson import Lesson
 from .snapshot import Snapshot
-from .stored import Due, EndReason, MatchDice, Origin, Place, Seat, Status, StoredMatch, Timer
+from .stored import Due, EndReason, MatchDice, Origin, Overruled, Overruling, Place, Seat, Status, StoredMatch, Timer
 
 log = logging.getLogger(__name__)
 
@@ -56,11 +56,18 @@ def from_row(row: MatchRow) -> StoredMatch:
             reported=bool(row.reported),
             rated_at_deadline=bool(row.rated_at_deadline),
             taken_back=bool(row.taken_back),
+            overruling=_overruling(row),
             lesson=Lesson.loads(row.lesson) if row.lesson else None,
             clock=load_clock(json.loads(row.clock)) if row.clock else None,
         )
     except (ValueError, LookupError, TypeError) as error:
         raise Damaged("The stored record of match {id} cannot be read. Please tell the host.", id=row.id) from error
+
+
+def _overruling(row: MatchRow) -> Overruling | None:
+    if row.overruled is None:
+        return None
+    return Overruling(Overruled(row.overruled), row.overruled_by, row.overruled_by_name, row.awarded_to)
 
 
 def _flags(row: MatchRow, seat: int) -> tuple[bool, bool, bool]:
@@ -70,6 +77,7 @@ def _flags(row: MatchRow, seat: int) -> tuple[bool, bool, bool]:
 def to_row(stored: StoredMatch, state: str) -> MatchRow:
     """Return a match's row. `state` is its snapshot's JSON, which a row that is only compared can do without."""
     first, second = stored.seats
+    overruled, overruled_by, overruled_by_name, awarded_to = stored.overruling or (None, None, "", None)
     return MatchRow(
         id=stored.id,
         state=state,
@@ -114,6 +122,10 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
         reported=stored.reported,
         rated_at_deadline=stored.rated_at_deadline,
         taken_back=stored.taken_back,
+        overruled=overruled,
+        awarded_to=awarded_to,
+        overruled_by=overruled_by,
+        overruled_by_name=overruled_by_name,
         lesson=stored.lesson.dumps() if stored.lesson else None,
         clock=json.dumps(dump_clock(stored.clock)) if stored.clock else None,
     )

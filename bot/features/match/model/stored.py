@@ -78,6 +78,27 @@ class EndReason(StrEnum):
     """A director confirmed its reported result, and the opponent has not."""
 
 
+class Overruled(StrEnum):
+    """How a result was taken back."""
+
+    VOIDED = "voided"
+    REPLAYED = "replayed"
+    AWARDED = "awarded"
+    SET_ASIDE = "set-aside"
+    """It followed, in a bracket, from a result that was changed."""
+
+
+class Overruling(NamedTuple):
+    """Who took a result back, and how."""
+
+    how: Overruled
+    by: str | None
+    """None, with no name, for someone who has been forgotten."""
+    name: str
+    winner: int | None = None
+    """The seat that it was awarded to."""
+
+
 class Timer(StrEnum):
     """What the bot itself must do next about a match."""
 
@@ -175,6 +196,7 @@ class StoredMatch:
     """Whether a tournament's ruling on it, unfinished, was rated."""
     taken_back: bool = False
     """Whether its result no longer counts."""
+    overruling: Overruling | None = None
     due: Due | None = None
     ended_at: float | None = None
     version: int = 1
@@ -229,6 +251,11 @@ class StoredMatch:
     @property
     def has_ended(self) -> bool:
         return self.ended_at is not None
+
+    @property
+    def names_its_award(self) -> bool:
+        """Whether its result was taken back by an award, and so says whom that went to."""
+        return self.overruling is not None and self.overruling.how is Overruled.AWARDED
 
     @property
     def between_games(self) -> bool:

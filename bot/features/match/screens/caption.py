@@ -33,7 +33,16 @@ from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 
-from .phrases import DISCS, commitment_text, duration_text, match_terms_text, play_text, points_text, seat_names
+from .phrases import (
+    DISCS,
+    commitment_text,
+    duration_text,
+    match_terms_text,
+    play_text,
+    points_text,
+    seat_names,
+    taken_back_sentence,
+)
 from .rolls import roll_text
 from .scenes import ShownGame
 
@@ -94,7 +103,7 @@ def has_counted_games(stored: StoredMatch) -> bool:
 
 def cancelled_text(stored: StoredMatch, t: Language) -> Text:
     if stored.taken_back:
-        return t.text("This result has been taken back.")
+        return taken_back_sentence(stored, t)
     if stored.rated_at_deadline:
         return t.text("This match was stopped at its deadline, and is rated as a win for whoever was ahead.")
     if has_counted_games(stored):
@@ -286,7 +295,7 @@ def _session(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
 def _ratings(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     t = shown_game.t
     if shown_game.stored.taken_back:
-        return [t.text("This result has been taken back.")]
+        return [taken_back_sentence(shown_game.stored, t)]
     match shown_game.stored.end_reason if shown_game.snapshot.match.number == shown_game.stored.match.number else None:
         case EndReason.FRIENDLY:
             return [t.text("Unrated: it was a friendly.")]

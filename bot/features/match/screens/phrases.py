@@ -8,7 +8,7 @@ from bot.engine.errors import N_
 from bot.engine.position import point_name
 from bot.engine.referee import current_stage
 from bot.features.match.model.fair_dice import SHORT_COMMITMENT, commitment
-from bot.features.match.model.stored import EndReason, Origin, Status, StoredMatch, leader
+from bot.features.match.model.stored import EndReason, Origin, Overruled, Status, StoredMatch, leader
 from bot.features.match.model.terms import Terms
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, code, joined, user_text
@@ -19,6 +19,12 @@ PACE_LABELS = {
     "relaxed": N_("Relaxed: 48 hours a turn"),
     "clock": N_("Clock: 12 free seconds a turn, then a bank of 2 minutes a point; an empty bank loses"),
     "blitz": N_("Blitz: 8 free seconds a turn, then a bank of 20 seconds a point; an empty bank loses"),
+}
+_OVERRULED = {
+    Overruled.VOIDED: N_("voided by {by}"),
+    Overruled.REPLAYED: N_("{by} ordered a replay"),
+    Overruled.AWARDED: N_("{by} awarded the match to {name}"),
+    Overruled.SET_ASIDE: N_("{by} changed an earlier result in the bracket"),
 }
 DISCS = ("⚪", "⚫")
 
@@ -93,9 +99,29 @@ def result_line(stored: StoredMatch, t: Language) -> Text:
         match_terms_text(stored, t),
         t("tournament") if stored.origin is Origin.ARRANGED else None,
         t("reported") if stored.reported else None,
-        bold(t("taken back")) if stored.taken_back else t("unrated") if unrated else None,
+        taken_back_text(stored, t) if stored.taken_back else t("unrated") if unrated else None,
         by=" · ",
     )
+
+
+def taken_back_text(stored: StoredMatch, t: Language) -> Text:
+    """Mark a result in a list as taken back, and say who did what."""
+    return joined(bold(t("taken back")), _overruling_text(stored, t), by=": ")
+
+
+def taken_back_sentence(stored: StoredMatch, t: Language) -> Text:
+    """Say on a board that its result is taken back, and who did what."""
+    if how := _overruling_text(stored, t):
+        return t.text("This result no longer counts: {how}.", how=how)
+    return t.text("This result has been taken back.")
+
+
+def _overruling_text(stored: StoredMatch, t: Language) -> Text:
+    if stored.overruling is None:
+        return ()
+    how, _, by, winner = stored.overruling
+    name = user_text(seat_names(stored, t)[winner or 0])
+    return t.text(_OVERRULED[how], by=user_text(by or t("A former player")), name=name)
 
 
 def _stopped(stored: StoredMatch, names: tuple[Span, Span], t: Language) -> Text:

@@ -146,7 +146,7 @@ def _result(viewer: Viewer, rematch: StoredMatch | None, notes: list[list[object
     result = web_parts.result(viewer, viewer.shown_game)
     if result and stored.taken_back:
         # What has taken the result's place, such as an award, comes first. The old winner is not named.
-        headline_words, *lines = *notes, words(cancelled_text(stored, t))
+        headline_words, *lines = *(notes or [words(t.text("Result taken back"))]), words(cancelled_text(stored, t))
         result = {"winner": None, "headline": headline_words, "lines": lines, "score": None}
     elif result:
         result["lines"] += notes

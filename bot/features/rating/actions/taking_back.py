@@ -10,7 +10,7 @@ from bot.core.people import Chat
 from bot.core.store import Transaction
 from bot.features.club.actions import copy_to_results_chat, correct_line, season_period
 from bot.features.match.actions.saving import get_match, save_match
-from bot.features.match.model.stored import EndReason, Status, StoredMatch
+from bot.features.match.model.stored import EndReason, Overruling, Status, StoredMatch
 from bot.features.rating.model import Tally, tally_of
 from bot.messaging import notices
 from storage import Session, clubs, ratings
@@ -33,7 +33,7 @@ def has_standing_result(stored: StoredMatch) -> bool:
     )
 
 
-async def take_back(tx: Transaction, match_id: int, chat: Chat) -> bool:
+async def take_back(tx: Transaction, match_id: int, chat: Chat, overruling: Overruling | None = None) -> bool:
     """Undo a match's result in ratings, tables, history and the results chat, and say so there and in `chat`.
 
     Returns False, having changed nothing, if no result of it stands. The caller has checked who may do this.
@@ -48,7 +48,7 @@ async def take_back(tx: Transaction, match_id: int, chat: Chat) -> bool:
         rating = await _remove(tx.session, result, await tally_of(tx.session, stored, result.game_number))
         earlier = corrections[result.seat][2] if result.seat in corrections else 0
         corrections[result.seat] = (result.seat, rating, earlier - result.change)
-    await save_match(tx, stored, replace(stored, taken_back=True))
+    await save_match(tx, stored, replace(stored, taken_back=True, overruling=overruling))
     await correct_line(tx, match_id)
     detail = {"corrections": list(corrections.values())}
     await notices.post(tx, TAKEN_BACK, match_id, chat, detail=detail)

@@ -43,7 +43,7 @@ async def _agreed(tx: Transaction, actor: Actor, old: Report) -> Report:
     await require_may_meet(tx, new, actor.id, new.reporter)
     if old.match_id:
         await rate_agreed(tx, await get_match(tx, old.match_id))
-        await correct_line(tx, old.match_id, final=False)
+        await correct_line(tx, old.match_id)
         return new
     if old.tournament_id:
         return new._replace(match_id=await _settle(tx, new, await locked_fixture(tx, new)))

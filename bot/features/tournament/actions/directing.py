@@ -1,10 +1,14 @@
 """A director's acts on a stored tournament. Each is logged in its chat."""
 
+from dataclasses import replace
+
 from bot.core.people import Actor
 from bot.core.store import Transaction, action
 from bot.engine import Refusal
+from bot.features.club.actions import correct_line, require_unbanned
 from bot.features.lobby.actions import blocks
 from bot.features.match.actions.saving import announce_match, get_match, save_match
+from bot.features.match.model.stored import Overruled, Overruling
 from bot.features.rating.actions.taking_back import take_back
 from bot.features.rating.model import START
 from bot.features.tournament.model import progress
@@ -27,6 +31,7 @@ async def start(
     """Start with everyone who has joined, checked in or not. A set start is overridden only if the actor `is_sure`."""
     old = await saving.load_for_update(tx, tournament_id)
     old.require_director(actor, is_admin)
+    await require_unbanned(tx, old.chat, actor.id)
     started = progress.started(old.tournament, await ratings_of(tx, old))
     return old if old.schedule and not is_sure else await saving.save(tx, old, old.with_tournament(started))
 
@@ -45,6 +50,7 @@ async def direct(
     await tx.lock_players(act.player)
     old = await saving.load_for_update(tx, tournament_id)
     old.require_director(actor, is_admin)
+    await require_unbanned(tx, old.chat, actor.id)
     progress.require_open(old.tournament)
     if old.acts != acts_seen:
         raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
@@ -67,13 +73,30 @@ async def direct(
     await notices.post(tx, LOG, old.id, old.chat, detail=detail)
     if pairing and act.kind in (DirectorAction.AWARD, DirectorAction.REPLAY):
         await saving.tell_pair(tx, LOG, old, pairing, detail)
-        await _redraw_results(tx, old, pairing)
+        await _overrule_again(tx, pairing, _overruling(actor, act, pairing))
+        await redraw_results(tx, old, pairing)
     for each in overruled(old.tournament, new.tournament):
-        await take_back(tx, each.match_id or 0, old.chat)
-        await _redraw_results(tx, old, each)
+        await take_back(tx, each.match_id or 0, old.chat, _overruling(actor, act, each))
+        await redraw_results(tx, old, each)
     if act.kind is DirectorAction.CANCEL:
         await _concede_own_match(tx, old, actor)
     return await saving.save(tx, old, new)
+
+
+def _overruling(actor: Actor, act: Act, pairing: Pairing) -> Overruling:
+    """Return what an award or a replay does to the result of a pairing: its own, or one that followed from it."""
+    if pairing.number != act.pairing:
+        return Overruling(Overruled.SET_ASIDE, actor.id, actor.profile.name)
+    if act.kind is DirectorAction.AWARD:
+        return Overruling(Overruled.AWARDED, actor.id, actor.profile.name, pairing.entrants.index(act.entrant))
+    return Overruling(Overruled.REPLAYED, actor.id, actor.profile.name)
+
+
+async def _overrule_again(tx: Transaction, pairing: Pairing, overruling: Overruling) -> None:
+    """Put the latest ruling on a result that an award has already taken back."""
+    if pairing.awarded and pairing.match_id and (match := await get_match(tx, pairing.match_id)).taken_back:
+        await save_match(tx, match, replace(match, overruling=overruling))
+        await correct_line(tx, match.id)
 
 
 async def refresh_web_boards(tx: Transaction, stored: StoredTournament, pairing: Pairing) -> None:
@@ -82,7 +105,7 @@ async def refresh_web_boards(tx: Transaction, stored: StoredTournament, pairing:
         announce_match(tx, await get_match(tx, match_id))
 
 
-async def _redraw_results(tx: Transaction, stored: StoredTournament, pairing: Pairing) -> None:
+async def redraw_results(tx: Transaction, stored: StoredTournament, pairing: Pairing) -> None:
     """Give a pairing's ended matches a new version, so that every board of theirs shows the latest ruling."""
     for match_id in await tournaments.attempts(tx.session, stored.id, pairing.number):
         if (match := await get_match(tx, match_id)).has_ended:

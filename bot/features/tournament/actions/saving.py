@@ -23,6 +23,8 @@ from bot.messaging import notices
 from storage import Conflict, tournaments
 from storage import notices as stored_notices
 
+from . import bans
+
 MAIN_MESSAGE = "tournament"
 """The kind of its one lasting notice: the sign-up, and then the bracket or standings."""
 TOURNAMENT_WORK = "tournament"
@@ -60,7 +62,7 @@ async def add(tx: Transaction, new: StoredTournament, after: float = 0) -> Store
 
 
 async def load_for_update(tx: Transaction, tournament_id: int) -> StoredTournament:
-    """Lock and load a tournament, brought up to date with ended matches and forgotten players."""
+    """Lock and load a tournament, brought up to date with ended matches, and forgotten and banned players."""
     await lock(tx, tournament_id)
     stored = await load(tx.session, tournament_id)
     tournament = stored.tournament
@@ -74,13 +76,14 @@ async def load_for_update(tx: Transaction, tournament_id: int) -> StoredTourname
         except NoSuchMatch:
             verdict = Verdict()
         tournament = with_verdict(tournament, playing[match_id], verdict)
-    return await save(tx, stored, stored.with_tournament(tournament))
+    return await save(tx, stored, await bans.without_banned(tx, stored.with_tournament(tournament)))
 
 
 async def save(tx: Transaction, old: StoredTournament, new: StoredTournament) -> StoredTournament:
     """Write the step from `old` to `new`, with all that follows by itself."""
     if new == old:
         return old
+    await bans.require_no_banned_entry(tx, old, new)
     tournament = advanced(new.tournament)
     new = replace(
         new, tournament=tournament, version=old.version + 1, ended_at=tx.now if tournament.has_ended else None

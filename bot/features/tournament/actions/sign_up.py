@@ -50,6 +50,7 @@ async def _require_may_open(tx: Transaction, actor: Actor, *, is_admin: bool) ->
     """Refuse where the club's settings or the limits allow the actor no further tournament."""
     await tx.lock_players(actor.id)
     await tx.session.lock(actor.chat.community_key)
+    await club_actions.require_unbanned(tx, actor.chat, actor.id)
     await club_actions.require_for_play(tx.session, actor.chat)
     if not is_admin:
         await club_actions.require_director(tx.session, actor)
@@ -68,6 +69,7 @@ async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTourn
     await tx.lock_players(actor.id)
     old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
+    await club_actions.require_unbanned(tx, old.chat, actor.id)
     await register(tx, actor.profile)
     new, number = old.with_player(actor.id)
     return await saving.save(tx, old, new.with_tournament(changes.join(new.tournament, number)))
@@ -182,6 +184,7 @@ def _edited(old: StoredTournament, options: Options, now: float) -> StoredTourna
 async def _editable(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
     stored = await saving.load_for_update(tx, tournament_id)
     stored.require_director(actor, is_admin)
+    await club_actions.require_unbanned(tx, stored.chat, actor.id)
     progress.require_sign_up(stored.tournament)
     return stored
 

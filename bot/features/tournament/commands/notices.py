@@ -139,6 +139,8 @@ async def result_note(store: Store, match: StoredMatch, t: Language) -> Text:
     if found is None:
         return ()
     stored, pairing = found
+    if match.names_its_award and pairing and pairing.match_id == match.id:
+        return ()
     return overruled_text(await queries.overview_of(store, stored), pairing, match.id, t)
 
 
