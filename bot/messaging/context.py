@@ -131,6 +131,13 @@ class Context:
         except DeliveryFailed:
             raise AdminsUnknown("I could not find out who this chat's admins are. Try again in a moment.") from None
 
+    async def is_known_admin(self) -> bool:
+        """Like `is_admin`, for a screen that everyone gets: if the platform does not say, they get a member's."""
+        try:
+            return await self.is_admin()
+        except AdminsUnknown:
+            return False
+
     async def require_admin(self) -> None:
         if not await self.is_admin():
             raise Refusal("Only an admin of this chat can do that.")

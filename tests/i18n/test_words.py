@@ -10,6 +10,7 @@ from bot.engine.typed import folded
 from bot.features.all import COMMANDS
 from bot.features.match.commands.options import PLAY_KINDS, play_options
 from bot.features.match.model.terms import Terms
+from bot.features.moderation.commands.term import TERM_KINDS
 from bot.features.tournament.commands.options import TOURNAMENT_KINDS
 from bot.i18n.words import VOCABULARIES, key
 from bot.messaging.platform import Command
@@ -23,6 +24,7 @@ READ_TOGETHER = (
     ("points", "counted"),
     ("game", "daily"),
     ("spelled-time", "daypart", "day"),
+    TERM_KINDS,
     ("point",),
     ("command",),
 )

@@ -177,7 +177,8 @@ async def _read_history(ctx: Context, store: Store, player: Profile | None, page
     found = await queries.finished_page(store, ctx.chat, player.id if player else None, page, HISTORY_PAGE)
     zone = zone_of((await club_of(store, ctx.chat.community_key)).time_zone)
     matches = [(stored, await overruling_of(store, stored.id)) for stored in found.matches]
-    return history_screen(matches, player, page, zone, ctx.actor, ctx.t, has_more=found.has_more)
+    is_admin = bool(matches) and await ctx.is_known_admin()
+    return history_screen(matches, player, page, zone, ctx.actor, ctx.t, has_more=found.has_more, is_admin=is_admin)
 
 
 def _require_readable(ctx: Context, player: Profile | None) -> None:

@@ -11,8 +11,10 @@ from bot.features.coach.commands.review import REVIEW
 from bot.features.coach.screens.review import TELLING_DECISIONS, rate_text
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import result_line
+from bot.features.moderation.screens import VOID_ASK
 from bot.features.rating.actions import queries
 from bot.features.rating.actions.queries import HeadToHead, Standing
+from bot.features.rating.actions.taking_back import has_standing_result
 from bot.features.rating.screens import provisional_text, rating_text, record_text, table_name
 from bot.features.tournament.actions.queries import Overruling, Title
 from bot.i18n.language import Language
@@ -48,8 +50,12 @@ def history_screen(
     t: Language,
     *,
     has_more: bool,
+    is_admin: bool,
 ) -> Screen:
-    """A page of finished matches, each with a director's overruling if any, and buttons to review and export them."""
+    """A page of finished matches, each with a director's overruling if any, and buttons to review and export them.
+
+    An admin can also void each result that stands.
+    """
     me = reader.id
     listed = []
     rows: Keyboard = ()
@@ -58,7 +64,10 @@ def history_screen(
         ruled = None if stored.names_its_award else _overruled(overruling, t)
         listed.append(joined(f"{number}.", joined(result_line(stored, t), day, ruled, by=" · ")))
         review = Button(t("Review {number}", number=number), REVIEW(stored.id))
-        rows += ((review, Button(t("Export {number}", number=number), EXPORT(stored.id))),)
+        row = [] if stored.reported else [review, Button(t("Export {number}", number=number), EXPORT(stored.id))]
+        if is_admin and has_standing_result(stored):
+            row.append(Button(t("Void {number}", number=number), VOID_ASK(me, stored.id)))
+        rows += (tuple(row),) if row else ()
 
     user = player.id.partition(":")[2] if player else ""
     turns = page_turns(page, has_more)

@@ -17,6 +17,7 @@ from bot.features.tournament.screens.director import DO
 from bot.features.tournament.screens.notices import HERE
 from storage import ratings
 from storage.ratings import Ladder
+from tests.features.moderation.helpers import ban, void
 from tests.features.tournament.evening import Evening, told
 from tests.world import start_match, win
 
@@ -214,12 +215,40 @@ async def test_ratings_equal_the_results_that_stand_under_any_directors_acts(wor
     assert sum(message.text[0] == "❌" for message in root.at(LOUNGE).messages) == len(taken_back)
 
 
-async def check_ratings(world):
+@pytest.mark.parametrize("words", ["knockout consolation", "swiss 3", "round-robin"])
+async def test_ratings_equal_the_results_that_stand_under_voids_and_bans(world, root, words):
+    chance = Random(words)
+    evening = await Evening(world, 8 if "knockout" in words else 6).start(words)
+    voided, banned = set(), {}
+    for step in range(100):
+        world.now += 1
+        if not (live := await evening.live()):
+            break
+        finished = [match for (match,) in await fetch(world, "SELECT id FROM matches WHERE status = 'finished'")]
+        if step in (3, 9):
+            user = chance.choice([each for each in evening.users if each.id not in banned])
+            await ban(root, user)
+            assert await evening.live() == live
+            banned[user.id] = (await world.stored()).id
+        elif finished and step < 20 and chance.random() < 0.4:
+            match = chance.choice(finished)
+            assert bool((await void(root, match)).notes) == (match in voided)
+            voided.add(match)
+        else:
+            await evening.lose(chance.choice([each for each in evening.users if each.id in live[0].players]))
+        await check_ratings(world, voided)
+    assert ((await queries.find(world.app.store, 1)).tournament.has_ended, len(banned)) == (True, 2)
+    assert len(voided) >= 2
+    for match, *players in await fetch(world, "SELECT id, player0, player1 FROM matches"):
+        assert all(match <= banned.get(player, match) for player in players)
+
+
+async def check_ratings(world, voided=frozenset()):
     """The rated matches are the finished ones on which the tournament rests, and each table recounts from them."""
     pairings = (await queries.find(world.app.store, 1)).tournament.pairings
     finished = {match for (match,) in await fetch(world, "SELECT id FROM matches WHERE status = 'finished'")}
     limited = {match for (match,) in await fetch(world, "SELECT id FROM matches WHERE remark LIKE 'pair-%'")}
-    standing = {each.match_id for each in pairings if not each.awarded} & finished - limited
+    standing = {each.match_id for each in pairings if not each.awarded} & finished - limited - voided
     rows = await fetch(world, "SELECT match_id, player, won, change, rating FROM results ORDER BY at DESC")
     assert Counter(row[0] for row in rows) == dict.fromkeys(standing, 2)
     by_player, expected = defaultdict(list), {}

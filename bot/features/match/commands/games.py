@@ -13,7 +13,7 @@ from bot.features.match.screens.menus import SWITCH as SWITCH
 from bot.features.match.screens.phrases import seat_names
 from bot.features.match.screens.scenes import plate_names
 from bot.formats import write_match
-from bot.messaging.context import AdminsUnknown, Context
+from bot.messaging.context import Context
 from bot.messaging.platform import Command
 from bot.messaging.registry import ButtonType, button, command
 from bot.messaging.screen import Button, File, Screen
@@ -40,18 +40,10 @@ async def turn_page(ctx: Context, page: int, *, store: Store) -> None:
 async def _screen(ctx: Context, store: Store, page: int) -> Screen:
     me, chat = ctx.actor.id, ctx.chat
     others = None if chat.private else await queries.live_page(store, chat, page, PAGE_SIZE, other_than=me)
-    if not (others and (others.matches or page) and await _is_known_admin(ctx)):
+    if not (others and (others.matches or page) and await ctx.is_known_admin()):
         others = None
     found = await queries.open_in_community(store, me, chat)
     return games_screen(ctx.actor, found, others, page, ctx.platform.address_of, ctx.t)
-
-
-async def _is_known_admin(ctx: Context) -> bool:
-    """Whether the asker is an admin. If that is unknown, they still get their own matches."""
-    try:
-        return await ctx.is_admin()
-    except AdminsUnknown:
-        return False
 
 
 @command("export", N_("My last match as a file"), order=120)

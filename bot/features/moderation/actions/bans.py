@@ -1,0 +1,176 @@
+"""Banning a member from a community's games, and lifting a ban.
+
+A match in progress is played to its end. To stop it would spare one player a loss, whichever way it was ruled.
+"""
+
+from typing import NamedTuple
+
+from bot.core.cleanup import on_cleanup
+from bot.core.clocks import HOUR
+from bot.core.people import Actor, Chat, Profile
+from bot.core.profiles import stored_profile
+from bot.core.store import Store, Transaction, action
+from bot.engine import Ended, Refusal
+from bot.features.club.actions import banned_among
+from bot.features.match.actions import views
+from bot.features.match.actions.queries import open_of
+from bot.features.match.actions.saving import Change, get_match, on_match_change, save_match
+from bot.features.match.model.rows import readable
+from bot.features.match.model.stored import EndReason, StoredMatch
+from bot.features.moderation import model
+from bot.features.tournament.actions import saving
+from bot.features.tournament.actions.bans import is_still_in
+from bot.features.tournament.model.stored import StoredTournament, from_row
+from bot.features.tournament.model.tournament import Pairing
+from storage import Session, accounts, matches, moderation, tournaments
+from storage.moderation import Ban as Ban
+
+from . import log
+from .log import Deed
+
+MOST_BANS = 200
+"""In force in one community."""
+
+
+class Outlook(NamedTuple):
+    """What banning a member would change."""
+
+    present: Ban | None
+    """The ban that it would replace."""
+    live_matches: int
+    tournaments: int
+    """How many they would be withdrawn from."""
+    own_matches: int
+    """How many of the admin's matches against them would be forfeited by both."""
+
+
+async def outlook(store: Store, actor: Actor, player: str) -> Outlook:
+    """Return what a ban would change, or refuse one that the actor may not give."""
+    db, community = store.reader, actor.chat.community_key
+    _require_other(actor, player)
+    held = [await from_row(db, row) for row in await tournaments.open_of(db, player) if row.community == community]
+    held = [each for each in held if is_still_in(each.tournament, each.number_of(player))]
+    return Outlook(
+        await moderation.ban_of(db, community, player, store.uptime.now()),
+        sum(each.is_live and each.chat.community_key == community for each in await open_of(db, player)),
+        len(held),
+        sum(len(_own_pairings(each, actor, player)) for each in held),
+    )
+
+
+@action
+async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing: int) -> None:
+    """Ban a member for so many hours, or with 0 for good. `replacing` is the ban that the admin was shown, or 0."""
+    db, community = tx.session, actor.chat.community_key
+    _require_other(actor, player)
+    await tx.lock_players(actor.id, player)
+    await db.lock(f"bans:{community}")
+    present = await moderation.ban_of(db, community, player, tx.now)
+    if (present.id if present else 0) != replacing:
+        raise Refusal("That is done already, or this player's ban has changed since. Look again with /ban.")
+    if not present and len(await moderation.bans_in(db, community, tx.now)) >= MOST_BANS:
+        raise Refusal("{most} players are banned here, which is the limit. Lift a ban first.", most=MOST_BANS)
+    # Before the ban is stored, since from then on loading a tournament withdraws them.
+    await _prepare_tournaments(tx, actor, player)
+
+    # They may have been forgotten since the question.
+    profile, until = await accounts.get(db, player), tx.now + hours * HOUR if hours else None
+    await moderation.remove_bans(db, community, player)
+    await moderation.add_ban(db, Ban(0, community, player if profile else db.secret.pseudonym(player), tx.now, until))
+    entry = await log.add(tx, actor, Deed.BAN, player=player if profile else None, until=until)
+    await log.announce(tx, actor, entry)
+    if profile:
+        await _close_challenges(tx, actor.chat, profile)
+    for stored in await open_of(db, player):
+        if stored.chat.community_key == community:
+            await _end_session(tx, stored)
+
+
+def _require_other(actor: Actor, player: str) -> None:
+    if player == actor.id:
+        raise Refusal("You cannot ban yourself, or change your own ban.")
+
+
+def _own_pairings(stored: StoredTournament, actor: Actor, player: str) -> list[Pairing]:
+    """Return the admin's pairings that a ban would win them. Refuses in a bracket, where one of the two must go on."""
+    tournament, own, theirs = stored.tournament, stored.number_of(actor.id), stored.number_of(player)
+    if own is None or theirs is None or not (is_still_in(tournament, own) and is_still_in(tournament, theirs)):
+        return []
+    if model.may_meet_next(tournament, theirs, own):
+        raise Refusal(
+            "You may be this player's next opponent in a knockout, so a ban would win you that match. "
+            "Ask another admin, or wait until it has begun."
+        )
+    return model.unplayed_between(tournament, own, theirs)
+
+
+async def _prepare_tournaments(tx: Transaction, actor: Actor, player: str) -> None:
+    """Settle the admin's own pairings with a player, and wake the tournaments that are to withdraw them."""
+    for row in await tournaments.open_of(tx.session, player):
+        if row.community == actor.chat.community_key:
+            old = await saving.load_for_update(tx, row.id)
+            settled = model.forfeited_by_both(old.tournament, _own_pairings(old, actor, player))
+            await saving.save(tx, old, old.with_tournament(settled))
+            await saving.wake(tx, row.id)
+
+
+async def _close_challenges(tx: Transaction, chat: Chat, profile: Profile) -> None:
+    """Close the challenges and invitations, by a player or for them, that are shown in a community."""
+    rows = await matches.open_of(tx.session, profile.id)
+    for key in (profile.id, f"@{profile.username or ''}"):
+        rows += await matches.inviting(tx.session, key)
+    for stored in readable(rows):
+        if stored.is_waiting and chat.community_key in await _communities_showing(tx.session, stored):
+            await save_match(tx, stored, stored.cancelled(EndReason.WITHDRAWN, tx.now))
+
+
+async def _communities_showing(db: Session, stored: StoredMatch) -> set[str]:
+    return {stored.chat.community_key, *(view.community for view in await views.of_match(db, stored.id))}
+
+
+@on_match_change.add(95)
+async def end_session_after_game(tx: Transaction, change: Change) -> None:
+    """Give a banned player's money session no further game. It comes last, so that the game has been rated."""
+    if change.decides and change.new.match.money:
+        await _end_session(tx, await get_match(tx, change.new.id))
+
+
+async def _end_session(tx: Transaction, stored: StoredMatch) -> None:
+    """End a money session that is between games, if one of its players is banned."""
+    if stored.match.money and stored.between_games and (banned := await banned_among(tx, stored.chat, stored.players)):
+        await save_match(tx, stored, stored.after(Ended(stored.seat_of(min(banned)))))
+
+
+async def in_force(store: Store, community: str) -> list[Ban]:
+    return await moderation.bans_in(store.reader, community, store.uptime.now())
+
+
+async def with_names(store: Store, bans: list[Ban]) -> list[tuple[Ban, Profile | None]]:
+    return [(each, await stored_profile(store, each.player)) for each in bans]
+
+
+async def liftable(db: Session, actor: Actor, ban_id: int, now: float) -> Ban:
+    """Return a ban that the actor may lift, or refuse with the reason."""
+    found = await moderation.get_ban(db, ban_id)
+    if found is None or found.community != actor.chat.community_key or (found.until and found.until <= now):
+        raise Refusal("That ban has been lifted or changed, or has run out. Look again with /ban.")
+    if found == await moderation.ban_of(db, found.community, actor.id, now):
+        raise Refusal("You cannot ban yourself, or change your own ban.")
+    return found
+
+
+@action
+async def lift(tx: Transaction, actor: Actor, ban_id: int) -> None:
+    """End a ban. What was forfeited meanwhile stays so."""
+    db = tx.session
+    await tx.lock_players(actor.id, (await liftable(db, actor, ban_id, tx.now)).player)
+    await db.lock(f"bans:{actor.chat.community_key}")
+    found = await liftable(db, actor, ban_id, tx.now)
+    await moderation.remove_bans(db, found.community, found.player)
+    player = found.player if await accounts.get(db, found.player) else None
+    await log.announce(tx, actor, await log.add(tx, actor, Deed.LIFT, player=player))
+
+
+@on_cleanup.add()
+async def drop_expired_bans(tx: Transaction) -> None:
+    await moderation.drop_expired_bans(tx.session, tx.now)

@@ -1,0 +1,79 @@
+"""Voiding a result: it is taken back, and an open tournament that rests on it has its pairing played again."""
+
+from typing import NamedTuple
+
+from bot.core.people import Actor
+from bot.core.store import Store, Transaction, action
+from bot.engine import Refusal
+from bot.features.match.actions.saving import get_match
+from bot.features.match.model.stored import Overruled, Overruling, StoredMatch
+from bot.features.moderation.model import Effect, after_void, has_lost
+from bot.features.rating.actions.taking_back import has_standing_result, take_back
+from bot.features.tournament.actions import queries, saving
+from bot.features.tournament.actions.directing import redraw_results
+from bot.features.tournament.model.changes import overruled
+from bot.features.tournament.model.stored import StoredTournament
+from storage import ratings, tournaments
+
+from . import log
+from .log import Deed
+
+
+class Outlook(NamedTuple):
+    """What voiding a match would change."""
+
+    match: StoredMatch
+    changes: dict[int, float]
+    """To each seat's rating. Empty if it was not rated."""
+    effect: Effect
+    stopped: list[StoredMatch]
+    """The later matches of a bracket that would be stopped or set aside."""
+
+
+async def outlook(store: Store, actor: Actor, match_id: int) -> Outlook:
+    """Return what a void would change, or refuse one that the actor may not make."""
+    stored = _voidable(await get_match(store, match_id), actor)
+    changes: dict[int, float] = {}
+    for result in await ratings.results_of_all_games(store.reader, match_id):
+        changes[result.seat] = changes.get(result.seat, 0) - result.change
+    if (found := await queries.pairing_of(store, match_id)) is None:
+        return Outlook(stored, changes, Effect.NONE, [])
+    effect, after = after_void(found[0], match_id, actor.id)
+    later = [each.match_id for each in overruled(found[0].tournament, after.tournament) if each.match_id != match_id]
+    return Outlook(stored, changes, effect, [await get_match(store, each) for each in later if each])
+
+
+def _voidable(stored: StoredMatch, actor: Actor) -> StoredMatch:
+    if actor.chat.private or stored.chat.community_key != actor.chat.community_key:
+        raise Refusal("That match belongs to another chat.")
+    if stored.taken_back:
+        raise Refusal("That result has already been taken back.")
+    if not has_standing_result(stored):
+        raise Refusal("That match has no result to void.")
+    if has_lost(stored, actor.id):
+        raise Refusal("You cannot void your own loss. Ask another admin.")
+    return stored
+
+
+@action
+async def void(tx: Transaction, actor: Actor, match_id: int, foretold: Effect) -> None:
+    """Void a result, unless its effect on a tournament is no longer what the admin was told."""
+    await tx.lock_players(actor.id, *(await get_match(tx, match_id)).players)
+    _voidable(await get_match(tx, match_id), actor)
+    row = await tournaments.get_match(tx.session, match_id)
+    old = await saving.load_for_update(tx, row.tournament_id) if row else None
+    effect, new = after_void(old, match_id, actor.id) if old else (Effect.NONE, None)
+    if effect is not foretold:
+        raise Refusal("The tournament has moved on since that question. Press Void in /history again.")
+    await take_back(tx, match_id, actor.chat, Overruling(Overruled.VOIDED, actor.id, actor.profile.name))
+    await log.add(tx, actor, Deed.VOID, match_id=match_id)
+    if old and new:
+        await _reopen(tx, actor, old, new)
+
+
+async def _reopen(tx: Transaction, actor: Actor, old: StoredTournament, new: StoredTournament) -> None:
+    """Save a tournament without a voided result, and take back whatever in its bracket followed from that."""
+    for each in overruled(old.tournament, new.tournament):
+        await take_back(tx, each.match_id or 0, old.chat, Overruling(Overruled.SET_ASIDE, actor.id, actor.profile.name))
+        await redraw_results(tx, old, each)
+    await saving.save(tx, old, new)

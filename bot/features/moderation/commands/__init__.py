@@ -1,0 +1,1 @@
+"""/ban, Void and the log."""

@@ -1,0 +1,176 @@
+"""The questions before a ban and a void, the list of bans, and the log."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from babel.dates import format_date
+
+from bot.core.clocks import DAY, HOUR
+from bot.core.people import Profile
+from bot.engine.errors import N_
+from bot.features.club.actions import ban_end
+from bot.features.match.model.stored import StoredMatch
+from bot.features.match.screens.phrases import result_line, seat_names
+from bot.i18n.language import Language
+from bot.i18n.text import Span, Text, bold, joined, lines, user_text
+from bot.messaging.menus import DISMISS, page_turns
+from bot.messaging.registry import ButtonType
+from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows
+from bot.messaging.zones import zone_of
+
+from .actions import bans, voids
+from .actions.bans import Ban
+from .actions.log import Deed, Line
+from .model import Effect
+
+TERM = ButtonType("ban-term", "wn", owned=True)
+"""Names the user and the term in hours, of which 0 is for good."""
+BAN = ButtonType("ban", "wnn", owned=True)
+"""Like `TERM`, and then the ban that it replaces, or 0."""
+BANS_PAGE = ButtonType("bans", "n", owned=True)
+LIFT_ASK = ButtonType("lift-ask", "n", owned=True)
+LIFT = ButtonType("lift", "n", owned=True)
+VOID_ASK = ButtonType("void-ask", "n", owned=True)
+VOID = ButtonType("void", "nw", owned=True)
+"""Names the match, and the effect on its tournament that the question foretold."""
+OPEN_LOG = ButtonType("mod-log")
+LOG_PAGE = ButtonType("mod-log-page", "n", owned=True)
+
+BANS_ON_A_PAGE = 8
+_DAY = int(DAY // HOUR)
+_TERMS = (_DAY, 7 * _DAY, 30 * _DAY, 0)
+_EFFECTS = {
+    Effect.REOPENS: N_(
+        "Its tournament has the match played again. A player who has withdrawn or is banned forfeits it."
+    ),
+    Effect.ENDED: N_("Its tournament is over, so the table or bracket and the title stay as they are."),
+    Effect.BUILT_ON: N_("A later match has been played on this result, so the bracket stays as it is."),
+}
+
+
+def ban_question(player: Profile, hours: int, outlook: bans.Outlook, zone: str, me: str, t: Language) -> Screen:
+    """The question before a ban, with what it will change and the other terms to choose."""
+    present, user = outlook.present, player.id.partition(":")[2]
+    text = lines(
+        t.text("Ban {name} from this community's games?", name=_told_apart(player)),
+        t.text("Term: {term}", term=bold(_term_text(hours, t))),
+        present and t.text("This replaces their present ban ({term}).", term=_end_text(present.until, zone, t)),
+        t.text("Their matches in progress here are played to the end: {count}. /games can cancel one.", count=count)
+        if (count := outlook.live_matches)
+        else None,
+        t("They are withdrawn from their tournaments here: {count}.", count=count)
+        if (count := outlook.tournaments)
+        else None,
+        t("You are still to play them in a tournament. You both forfeit that match, unless another admin bans them.")
+        if outlook.own_matches
+        else None,
+        t("Members will see who did this."),
+    )
+    terms = tuple(Button("✓ " * (each == hours) + _term_text(each, t), TERM(me, user, each)) for each in _TERMS)
+    rows: Keyboard = (terms, _confirm_row(BAN(me, user, hours, present.id if present else 0), me, t))
+    if present:
+        rows += ((Button(t("Lift the ban"), LIFT_ASK(me, present.id)),),)
+    return Screen(text, rows, private=True)
+
+
+def bans_screen(
+    shown: list[tuple[Ban, Profile | None]], page: int, zone: str, me: str, t: Language, *, has_more: bool
+) -> Screen:
+    """A page of the bans in force, for an admin to lift."""
+    numbered = list(enumerate(shown, page * BANS_ON_A_PAGE + 1))
+    listed = [
+        joined(f"{number}.", joined(_name(player, t), _end_text(ban.until, zone, t), by=" · "))
+        for number, (ban, player) in numbered
+    ]
+    lifts = [Button(t("Lift {number}", number=number), LIFT_ASK(me, ban.id)) for number, (ban, _) in numbered]
+    turns = [Button(arrow, BANS_PAGE(me, to)) for arrow, to in page_turns(page, has_more)]
+    text = lines(
+        bold(t("Banned from this community's games")),
+        *(listed or [t("Nobody is banned.")]),
+        "",
+        t.text("To ban a member, send /ban with their @name, or in reply to them. To void a result, see /history."),
+    )
+    return Screen(text, (*in_rows(lifts, 4), (*turns, Button(t("Admins' log"), LOG_PAGE(me, 0)))), private=True)
+
+
+def lift_question(ban: Ban, player: Profile | None, zone: str, me: str, t: Language) -> Screen:
+    text = lines(
+        t.text("Lift the ban on {name} ({term})?", name=_name(player, t), term=_end_text(ban.until, zone, t)),
+        t("Members will see who did this."),
+    )
+    return Screen(text, (_confirm_row(LIFT(me, ban.id), me, t),), private=True)
+
+
+def void_question(outlook: voids.Outlook, me: str, t: Language) -> Screen:
+    """The question before a void, with what it will do to ratings and to a tournament."""
+    stored, names = outlook.match, seat_names(outlook.match, t)
+    changes = [joined(user_text(names[seat]), f"{change:+.1f}") for seat, change in outlook.changes.items()]
+    text = lines(
+        t("Void this result? This cannot be undone."),
+        result_line(stored, t),
+        t.text("Ratings will change: {changes}", changes=joined(*changes, by=t.comma))
+        if changes
+        else t("No rating will change."),
+        t(_EFFECTS[outlook.effect]) if outlook.effect in _EFFECTS else None,
+        *(t.text("{match} stops, unrated.", match=_versus(each, t)) for each in outlook.stopped),
+        t("Members will see who did this."),
+    )
+    return Screen(text, (_confirm_row(VOID(me, stored.id, outlook.effect), me, t),), private=True)
+
+
+def announcement(line: Line, zone: str, t: Language, *, called: bool) -> Screen:
+    """An entry of the log as a post. It notifies its player if they are `called`."""
+    return Screen(_deed_text(line, zone, t, called=called), ((Button(t("Admins' log"), OPEN_LOG()),),))
+
+
+def log_screen(shown: list[Line], page: int, zone: str, me: str, t: Language, *, has_more: bool) -> Screen:
+    """A page of the log, which any member may read."""
+
+    def dated(line: Line) -> Text:
+        day = format_date(datetime.fromtimestamp(line.entry.at, zone_of(zone)), t("d MMM y"), t.code)
+        return joined(day, _deed_text(line, zone, t), by=" · ")
+
+    listed = [*map(dated, shown)] or [t.text("No admin has banned anyone or voided a result here.")]
+    turns = tuple(Button(arrow, LOG_PAGE(me, to)) for arrow, to in page_turns(page, has_more))
+    return Screen(lines(bold(t("Admins' log")), *listed), (turns,) if turns else (), private=True)
+
+
+def _deed_text(line: Line, zone: str, t: Language, *, called: bool = False) -> Text:
+    by, name = _name(line.admin, t), _name(line.player, t, called=called)
+    match Deed(line.entry.deed):
+        case Deed.BAN:
+            term = _end_text(line.entry.until, zone, t)
+            return t.text("🚫 {by} banned {name} from this community's games ({term}).", by=by, name=name, term=term)
+        case Deed.LIFT:
+            return t.text("✅ {by} lifted the ban on {name}.", by=by, name=name)
+        case Deed.VOID:
+            match = line.match and result_line(replace(line.match, taken_back=False), t)
+            return joined(t.text("↩️ {by} voided a result", by=by), match, by=": ")
+
+
+def _confirm_row(token: str, me: str, t: Language) -> tuple[Button, Button]:
+    return Button(t("Confirm"), token, Tone.GRAVE), Button(t("Cancel"), DISMISS(me))
+
+
+def _name(player: Profile | None, t: Language, *, called: bool = False) -> Span:
+    return user_text(player.name, player.id if called else None) if player else Span(t("A former player"))
+
+
+def _told_apart(player: Profile) -> Span:
+    """Return a name with its username, since two members may share a name."""
+    username = player.username or player.handle
+    return user_text(f"{player.name} (@{username})" if username else player.name)
+
+
+def _versus(stored: StoredMatch, t: Language) -> Text:
+    return joined(*map(user_text, seat_names(stored, t)), by=" – ")
+
+
+def _term_text(hours: int, t: Language) -> str:
+    if hours % _DAY:
+        return t.plural("{n} hour", "{n} hours", hours)
+    return t.plural("{n} day", "{n} days", hours // _DAY) if hours else t("for good")
+
+
+def _end_text(until: float | None, zone: str, t: Language) -> Text:
+    return t.text("until {time}", time=ban_end(until, zone)) if until else t.text("for good")
