@@ -29,7 +29,7 @@ async def test_a_ban_asks_first_is_posted_and_logged_and_runs_out(world, root, a
     assert root.last.rows == [["1 day", "✓ 7 days", "30 days", "for good"], ["Confirm", "Cancel"]]
     assert not (await bob.say("/play")).notes
     await root.press("1 day")
-    question = root.last
+    question = told(root, "Term: 1 day")
     await root.press("Confirm")
     said = "🚫 Root banned Bob from this community's games (until 2027-01-16 08:00 UTC)."
     assert (told(alice, said).pinged, told(alice.at(LOUNGE), said).pinged) == ([bob.id], [])

@@ -28,6 +28,7 @@ from .term import checked, cut_name, read_hours
     Option("term", N_("For how long: 3 days, 2 weeks, forever")),
     order=91,
     online=True,
+    help=N_("/ban lets an admin bar a member, and shows everyone the admins' log."),
 )
 async def ban(ctx: Context, command: Command, *, store: Store) -> None:
     if ctx.chat.private or ctx.chat.is_visited:
