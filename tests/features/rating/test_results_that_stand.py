@@ -230,7 +230,7 @@ async def test_ratings_equal_the_results_that_stand_under_voids_and_bans(world, 
             await ban(root, user)
             assert await evening.live() == live
             banned[user.id] = (await world.stored()).id
-        elif finished and step < 20 and chance.random() < 0.4:
+        elif finished and step < 20 and step % 3 == 1:
             match = chance.choice(finished)
             assert bool((await void(root, match)).notes) == (match in voided)
             voided.add(match)
