@@ -86,7 +86,7 @@ def bans_screen(
     turns = [Button(arrow, BANS_PAGE(me, to)) for arrow, to in page_turns(page, has_more)]
     text = lines(
         bold(t("Banned from this community's games")),
-        *(listed or [t("Nobody is banned.")]),
+        *(listed or [t.text("Nobody is banned.")]),
         "",
         t.text("To ban a member, send /ban with their @name, or in reply to them. To void a result, see /history."),
     )
@@ -144,7 +144,7 @@ def _deed_text(line: Line, zone: str, t: Language, *, called: bool = False) -> T
         case Deed.LIFT:
             return t.text("✅ {by} lifted the ban on {name}.", by=by, name=name)
         case Deed.VOID:
-            match = line.match and result_line(replace(line.match, taken_back=False), t)
+            match = result_line(replace(line.match, taken_back=False), t) if line.match else None
             return joined(t.text("↩️ {by} voided a result", by=by), match, by=": ")
 
 
