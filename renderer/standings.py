@@ -1,4 +1,4 @@
-"""Draws the standings of a Swiss or a round robin, sixteen players to a page."""
+"""Draws the standings of a Swiss, a round robin or a league's division, sixteen players to a page."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from renderer.scene import ThemeName
 from renderer.text import name_or_icon
 
 PAGE = 16
-MOST_TIE_BREAKS = 3
+MOST_TIE_BREAKS = 4
 HEAD_HEIGHT, ROW_HEIGHT = 52, 67
 RANK, FIGURE = 92, 112  # widths
 
@@ -28,6 +28,8 @@ class Placing:
     playing: bool = False
     withdrawn: bool = False
     champion: bool = False
+    mark: str = ""
+    """A sign after the name, such as the arrow of a promotion."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,7 @@ class Standings:
     player: str = "Player"
     points: str = "Pts"
     tie_breaks: tuple[str, ...] = ()
-    """The headings of up to three tie-breaks. These and `points` have room for about 5 letters each."""
+    """The headings of up to four further figures. These and `points` have room for about 5 letters each."""
     opponent: str = "Opponent"
     """The heading of the opponents' column, which is left out when nobody has one."""
 
@@ -106,7 +108,8 @@ def _draw_placing(poster: Poster, columns: _Columns, placing: Placing, top: int,
         ink = strong = quiet = mix(theme.plate, theme.quiet_text, 0.8)
     poster.panel(Box(MARGIN, top, WIDTH - MARGIN, top + ROW_HEIGHT - 5), ground)
     poster.write(TROPHY if placing.champion else str(placing.rank), (MARGIN + RANK // 2, y), 40, quiet, RANK, "centre")
-    width = poster.write(name_or_icon(placing.entrant.name), (columns.name, y), 42, ink, columns.name_room)
+    marked = poster.write(placing.mark, (columns.name + columns.name_room, y), 42, strong, align="right")
+    width = poster.write(name_or_icon(placing.entrant.name), (columns.name, y), 42, ink, columns.name_room - marked)
     if placing.withdrawn:
         poster.rule(Box(columns.name - 4, y + 1, columns.name + width + 4, y + 4), ink)
     poster.write(placing.points, (columns.figures[0], y), 44, strong, FIGURE - 8, "centre")

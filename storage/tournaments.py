@@ -88,6 +88,12 @@ async def won_in(db: Session, community: str, count: int) -> list[TournamentRow]
     return await _TOURNAMENTS.all(db, clause, community, count)
 
 
+async def of_format(db: Session, community: str, format: str, count: int) -> list[TournamentRow]:
+    """Return a community's tournaments of one format: the open ones, and then the latest to end."""
+    clause = "WHERE community = ? AND state LIKE ? ORDER BY ended_at IS NOT NULL, ended_at DESC, id DESC LIMIT ?"
+    return await _TOURNAMENTS.all(db, clause, community, f'%"format":"{format}"%', count)
+
+
 async def won_with(db: Session, player: str, count: int) -> list[TournamentRow]:
     """Return the player's tournaments that have a champion, the latest first."""
     clause = "JOIN entrants ON tournament_id = id WHERE player = ? AND champion IS NOT NULL"

@@ -178,7 +178,12 @@ async def _coach(tour):
 
 
 async def _tournaments(tour):
-    for words in "knockout consolation 3", "swiss 2 rounds long", "round robin friday 20:00 weekly":
+    for words in (
+        "knockout consolation 3",
+        "swiss 2 rounds long",
+        "round robin friday 20:00 weekly",
+        "league 2 divisions",
+    ):
         users = [tour.user(name, words.split()[0]) for name in ("dan", "eve", "fay", "gus", "hal")]
         await tour.say(users[0], f"/tournament {words}")
         if "20:00" in words:

@@ -36,6 +36,8 @@ def tournament_parts(text):
     assert read.is_certain == (not (name or start or read.unused))
     return [
         *(rules.format, rules.consolation and "consolation", rules.rounds_asked and f"{rules.rounds_asked} rounds"),
+        *(rules.divisions_asked and f"{rules.divisions_asked} divisions", rules.weeks and f"{rules.weeks} weeks"),
+        *(rules.last_season and "last season", rules.closed and "closed"),
         *terms_parts(read.options.terms),
         name and f'"{name}"',
         start and f"{datetime.fromtimestamp(start.at, UTC):%d %b %H:%M}",

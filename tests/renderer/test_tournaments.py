@@ -138,7 +138,7 @@ def test_the_fullest_pages_are_pictures_that_both_platforms_take_as_they_are(the
 def test_a_tournament_of_the_wrong_shape_is_refused():
     with pytest.raises(ValueError, match=r"halve down to one pairing, not hold \[3, 1\]"):
         Bracket(Captions(""), (Round("", (Pairing(),) * 3), Round("", (Pairing(),))))
-    with pytest.raises(ValueError, match="room for 3 tie-breaks"):
-        swiss(2, tie_breaks="ABCD")
+    with pytest.raises(ValueError, match="room for 4 tie-breaks"):
+        swiss(2, tie_breaks="ABCDE")
     with pytest.raises(ValueError, match="every placing needs 0"):
         replace(swiss(2), tie_breaks=())

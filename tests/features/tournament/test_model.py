@@ -8,13 +8,21 @@ from random import Random
 import pytest
 
 from bot.engine import Refusal
-from bot.features.tournament.model import changes, knockout, progress, swiss, swiss_pairing
+from bot.features.tournament.model import (
+    changes,
+    knockout,
+    progress,
+    swiss,
+    swiss_pairing,
+)
 from bot.features.tournament.model.progress import Verdict
 from bot.features.tournament.model.standings import standings
 from bot.features.tournament.model.swiss_pairing import Contender
 from bot.features.tournament.model.tournament import Format, Out, Stage, State, Tournament
 
-KNOCKOUT, SWISS, ROUND_ROBIN = Format
+from .seasons import Calendar, check_season
+
+KNOCKOUT, SWISS, ROUND_ROBIN, LEAGUE = Format
 
 
 def begun(format, size, **more):
@@ -208,8 +216,10 @@ def test_a_full_tournament_says_so(format, most):
         changes.join(tournament, most)
 
 
-def anything(tournament, chance):
+def anything(tournament, chance, calendar):
     """One thing that a player, a match or a director might do, whether or not it is allowed."""
+    if tournament.format is LEAGUE and (not tournament.playing or chance.random() < 0.6):
+        return calendar.anything(tournament, chance)
     entrant = chance.randrange(len(tournament.entrants))
     pairing = chance.choice(tournament.pairings)
     by = chance.choice([None, chance.randrange(len(tournament.entrants))])
@@ -236,7 +246,8 @@ def check(tournament):
     busy = Counter(entrant for pairing in tournament.playing for entrant in pairing.entrants)
     assert set(busy.values()) <= {1}, "two matches at once"
     assert set(busy) <= set(tournament.active)
-    assert bool(tournament.playing) == tournament.is_running, "stuck, or over while a match is running"
+    may_wait = tournament.format is LEAGUE and tournament.is_running and tournament.season.closed_at is None
+    assert bool(tournament.playing or may_wait) == tournament.is_running, "stuck, or over while a match is running"
     assert (tournament.champion is not None) == (tournament.stage is Stage.FINISHED)
     in_rounds = Counter((each.consolation, each.round, e) for each in tournament.pairings for e in each.present)
     assert set(in_rounds.values()) <= {1}, "paired twice in a round"
@@ -249,23 +260,29 @@ def points(tournament, entrant):
 @pytest.mark.parametrize("format", Format)
 def test_whatever_happens_a_tournament_ends_in_good_order(format):
     endings = Counter()
-    for seed in range(100):
+    runs = 40 if format is LEAGUE else 100
+    for seed in range(runs):
         chance = Random(seed)
-        size = chance.randint(2, {KNOCKOUT: 24, SWISS: 14, ROUND_ROBIN: 8}[format])
+        size = chance.randint(2, {KNOCKOUT: 24, SWISS: 14, ROUND_ROBIN: 8, LEAGUE: 12}[format])
         size = 130 if (format, seed) == (KNOCKOUT, 0) else size
-        tournament = begun(format, size, consolation=seed % 2 == 0, rounds_asked=chance.choice([0, 0, 2, 6]))
+        rules = {"consolation": seed % 2 == 0, "rounds_asked": chance.choice([0, 0, 2, 6])}
+        tournament, calendar = begun(format, size, **rules, divisions_asked=seed % 4, weeks=1 + seed % 2), Calendar()
         for _ in range(5000):
             check(tournament)
             if tournament.has_ended:
                 break
             with suppress(Refusal):
-                tournament = driven(anything(tournament, chance))
+                tournament = driven(anything(tournament, chance, calendar))
+            if format is LEAGUE:
+                calendar.follow(tournament)
+        if format is LEAGUE and tournament.stage is not Stage.CANCELLED:
+            check_season(tournament, calendar)
         endings[tournament.stage] += 1
     assert set(endings) <= {Stage.FINISHED, Stage.DESERTED, Stage.CANCELLED}
-    assert endings[Stage.FINISHED] > 75
+    assert endings[Stage.FINISHED] > 0.75 * runs
 
 
-@pytest.mark.parametrize("format", Format)
+@pytest.mark.parametrize("format", [KNOCKOUT, SWISS, ROUND_ROBIN])
 def test_leaving_and_rejoining_earns_nothing(format):
     came_back = 0
     for seed in range(60):

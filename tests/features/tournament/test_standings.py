@@ -55,7 +55,7 @@ def test_on_equal_points_a_forfeit_never_ranks_above_a_played_loss(format):
 
 def test_a_round_that_was_missed_counts_as_a_forfeit():
     tournament = won(driven(changes.add(begun(Format.SWISS, 4, length=3), 4)), 0, 1)
-    assert standings(tournament)[-1][::3] == (4, 1)
+    assert standings(tournament)[-1][:4:3] == (4, 1)
     assert margins(tournament)[4] == -3
 
 

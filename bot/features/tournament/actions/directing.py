@@ -10,7 +10,6 @@ from bot.features.lobby.actions import blocks
 from bot.features.match.actions.saving import announce_match, get_match, save_match
 from bot.features.match.model.stored import Overruled, Overruling
 from bot.features.rating.actions.taking_back import take_back
-from bot.features.rating.model import START
 from bot.features.tournament.model import progress
 from bot.features.tournament.model.changes import Act, DirectorAction, after_act, overruled
 from bot.features.tournament.model.stored import StoredTournament
@@ -19,6 +18,7 @@ from bot.messaging import notices
 from storage import accounts, tournaments
 
 from . import deadlines, saving
+from .queries import ratings_of
 
 LOG = "tournament-log"
 """The kind of notice that announces a director's act."""
@@ -32,14 +32,8 @@ async def start(
     old = await saving.load_for_update(tx, tournament_id)
     old.require_director(actor, is_admin)
     await require_unbanned(tx, old.chat, actor.id)
-    started = progress.started(old.tournament, await ratings_of(tx, old))
+    started = progress.started(old.tournament, await ratings_of(tx.session, old), tx.now)
     return old if old.schedule and not is_sure else await saving.save(tx, old, old.with_tournament(started))
-
-
-async def ratings_of(tx: Transaction, stored: StoredTournament) -> dict[int, float]:
-    """Return each entrant's rating in the community, for seeding."""
-    rated = await tournaments.ratings(tx.session, stored.id, stored.chat.community_key, stored.terms.variant.name)
-    return dict.fromkeys(range(len(stored.players)), START) | rated
 
 
 @action
@@ -68,6 +62,7 @@ async def direct(
         "by": actor.profile.name,
         "entrant": new.number_of(act.player) if act.kind is DirectorAction.ADD else act.entrant,
         "entrants": pairing.present if pairing else (),
+        "division": act.pairing,
         "running": old.tournament.is_running,
     }
     await notices.post(tx, LOG, old.id, old.chat, detail=detail)

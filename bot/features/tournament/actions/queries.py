@@ -12,9 +12,11 @@ from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_results, replays
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Origin, StoredMatch
+from bot.features.rating.model import START
+from bot.features.tournament.model import divisions
 from bot.features.tournament.model.stored import MatchOverview, Overview, StoredTournament, from_row, load
-from bot.features.tournament.model.tournament import Pairing, State
-from storage import tournaments
+from bot.features.tournament.model.tournament import Format, Pairing, State
+from storage import Session, tournaments
 from storage.tournaments import Title as Title
 
 _PAST = 3
@@ -32,12 +34,23 @@ async def find(store: Store, tournament_id: int) -> StoredTournament:
     return await load(store.db.reader, tournament_id)
 
 
+async def find_overview(store: Store, tournament_id: int) -> Overview:
+    return await overview_of(store, await find(store, tournament_id))
+
+
+async def ratings_of(db: Session, stored: StoredTournament) -> dict[int, float]:
+    """Return each entrant's rating in the community, for seeding."""
+    rated = await tournaments.ratings(db, stored.id, stored.chat.community_key, stored.terms.variant.name)
+    return dict.fromkeys(range(len(stored.players)), START) | rated
+
+
 async def overview_of(store: Store, stored: StoredTournament) -> Overview:
     db, playing = store.db.reader, [pairing.match_id for pairing in stored.tournament.playing if pairing.match_id]
     chats = await tournaments.still_live(db, playing)
     rooms = {match: Chat.stored(chat, "", stored.chat.community_key) for match, chat in chats.items()}
     profiles = await tournaments.profiles(db, stored.id)
     names = Counter(profile.name.casefold() for profile in profiles.values())
+    is_league_sign_up = stored.tournament.format is Format.LEAGUE and stored.tournament.is_signing_up
     return Overview(
         stored,
         profiles,
@@ -45,13 +58,19 @@ async def overview_of(store: Store, stored: StoredTournament) -> Overview:
         {match: room for match, room in rooms.items() if room.key != stored.chat.key},
         frozenset(name for name, count in names.items() if count > 1),
         await tournaments.reported_matches(db, stored.id),
+        divisions=divisions.foreseen(stored.tournament, await ratings_of(db, stored)) if is_league_sign_up else (),
+        zone=stored.schedule.zone if stored.schedule else (await club_of(store, stored.chat.community_key)).time_zone,
     )
 
 
 async def board_of(store: Store, stored: StoredTournament, entrant: int | None) -> Chat | None:
     """Return the chat that shows an entrant their match in progress, if any does."""
     pairing = None if entrant is None else stored.tournament.next_pairing(entrant)
-    if not (pairing and pairing.match_id):
+    return await board_in(store, pairing, entrant) if pairing else None
+
+
+async def board_in(store: Store, pairing: Pairing, entrant: int | None) -> Chat | None:
+    if not pairing.match_id:
         return None
     shown = await views.of_match(store.db.reader, pairing.match_id)
     return next(map(views.chat_of, views.serving(shown, pairing.entrants.index(entrant))), None)
@@ -68,8 +87,7 @@ async def match_overview_of(store: Store, match_id: int) -> MatchOverview | None
         return None
     deadline = row.deadline + store.uptime.now() - store.uptime.running()
     is_replay = len(await tournaments.attempts(store.db.reader, stored.id, pairing.number)) > 1
-    zone = stored.schedule.zone if stored.schedule else (await club_of(store, stored.chat.community_key)).time_zone
-    return MatchOverview(await overview_of(store, stored), pairing, deadline, zone, is_replay)
+    return MatchOverview(await overview_of(store, stored), pairing, deadline, is_replay)
 
 
 async def pairing_of(store: Store, match_id: int) -> tuple[StoredTournament, Pairing | None] | None:

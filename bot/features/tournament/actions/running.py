@@ -1,7 +1,7 @@
 """A tournament's due work, and the events that wake it.
 
-The work is its check-in and set start, pairing a Swiss round, and starting matches. A listener only wakes it, and so
-needs no lock.
+The work is its check-in and set start, pairing a Swiss round, a league's reminders and end, and starting matches. A
+listener only wakes it, and so needs no lock.
 """
 
 import json
@@ -20,7 +20,7 @@ from bot.features.match.actions.rooms import home_chats
 from bot.features.match.actions.saving import Change, NoSuchMatch, announce_match, get_match, on_match_change
 from bot.features.match.actions.views import room_work
 from bot.features.match.model.stored import Origin
-from bot.features.tournament.model import changes, progress, round_robin, swiss, swiss_pairing
+from bot.features.tournament.model import changes, progress, round_robin, season, swiss, swiss_pairing
 from bot.features.tournament.model.options import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Pairing, Stage, State
@@ -28,13 +28,15 @@ from bot.messaging import notices
 from storage import accounts, tournaments
 from storage import notices as stored_notices
 
-from . import deadlines, saving
+from . import deadlines, league, saving
 from .deadlines import TIMEKEEPING_WORK
-from .directing import LOG, ratings_of, refresh_web_boards
+from .directing import LOG, refresh_web_boards
+from .queries import ratings_of
 from .saving import MAIN_MESSAGE, TOURNAMENT_WORK, wake
 
 CHECK_IN = "tournament-check-in"
 MISSED_CHECK_IN = "tournament-missed"
+_SEASON_WORK = "season"
 
 _BATCH, _BATCH_SECONDS = 8, 2
 """Matches start so many at a time: each costs a thread, a call and a picture, which must not crowd out others'."""
@@ -53,10 +55,20 @@ async def run(lease: Lease, *, store: Store, jobs: ChildJobs) -> None:
         await store.run(None, partial(_save_round, stored.id, field, pairs))
 
 
+@job_handler(_SEASON_WORK)
+async def wake_league(lease: Lease, *, store: Store) -> None:
+    """Wake a league for its reminders and its end. As a job of its own, it cannot put off a result's waking."""
+    await store.run(None, lambda tx: wake(tx, lease.job.subject))
+
+
 async def _step(tournament_id: int, tx: Transaction) -> StoredTournament:
     stored = await saving.load_for_update(tx, tournament_id)
     if stored.tournament.is_signing_up:
         stored = await _follow_schedule(tx, stored)
+    if season.next_moment(stored.tournament) is not None:
+        stored = await league.follow_season(tx, stored)
+    if (moment := season.next_moment(stored.tournament)) is not None:
+        await tx.make_due(Job(_SEASON_WORK, stored.id), tx.uptime + min(moment - tx.now, _LONGEST_WAIT))
     if progress.is_held_up(stored.tournament):
         stored = await _await_no_shows(tx, stored)
     return await _start_matches(tx, stored)
@@ -94,8 +106,8 @@ async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredT
         return stored
     if schedule is None:
         return await saving.save(tx, stored, stored.with_tournament(replace(tournament, stage=Stage.DESERTED)))
-    if tournament.stage is Stage.CHECK_IN:
-        started = progress.started_on_time(tournament, await ratings_of(tx, stored))
+    if tournament.stage is Stage.CHECK_IN or not stored.check_in:
+        started = progress.started_on_time(tournament, await ratings_of(tx.session, stored), tx.now)
         missed = sorted({*tournament.active} - {*started.active}) if started.is_running else []
         if missed:
             await saving.call_entrants(tx, stored, MISSED_CHECK_IN, missed)
@@ -110,7 +122,7 @@ async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredT
 def _next_moment(stored: StoredTournament) -> float:
     if stored.schedule is None:
         return stored.created_at + LONGEST_SIGN_UP
-    return stored.schedule.start - stored.timing.check_in * (stored.tournament.stage is Stage.SIGN_UP)
+    return stored.schedule.start - stored.check_in * (stored.tournament.stage is Stage.SIGN_UP)
 
 
 async def _start_matches(tx: Transaction, stored: StoredTournament) -> StoredTournament:

@@ -15,6 +15,7 @@ from bot.features.club import actions as club_actions
 from bot.features.match.actions import views
 from bot.features.match.actions.saving import NoSuchMatch, get_match, save_match
 from bot.features.match.model.stored import EndReason, Place
+from bot.features.tournament.model.carrying_on import with_admitted
 from bot.features.tournament.model.options import MOST_EMPTY_WEEKS
 from bot.features.tournament.model.progress import Verdict, advanced, verdict_of, with_verdict
 from bot.features.tournament.model.stored import StoredTournament, load, to_row
@@ -53,9 +54,11 @@ async def lock(tx: Transaction, tournament_id: int) -> None:
 
 async def add(tx: Transaction, new: StoredTournament, after: float = 0) -> StoredTournament:
     """Store a tournament, and post its sign-up."""
-    if new.schedule and new.schedule.start - new.timing.check_in <= tx.now:
+    if new.schedule and new.schedule.start - new.check_in <= tx.now:
         new = new.with_tournament(replace(new.tournament, stage=Stage.CHECK_IN))
     stored = replace(new, id=(await tournaments.add(tx.session, to_row(new))).id)
+    for number, player in enumerate(new.players):
+        await tournaments.add_entrant(tx.session, stored.id, number, player)
     await notices.post(tx, MAIN_MESSAGE, stored.id, stored.chat, final=False, after=after)
     await wake(tx, stored.id)
     return stored
@@ -122,7 +125,7 @@ async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: To
 async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
     """Announce how a tournament ended, and post next week's sign-up if it repeats."""
     tournament, schedule = stored.tournament, stored.schedule
-    await _tell_outcome(tx, stored)
+    await tell_each(tx, OWN_OUTCOME, stored, tournament.seeded or tournament.active)
     for match_id in await tournaments.matches_with_views(tx.session, stored.id):
         for view in await views.of_match(tx.session, match_id):
             await views.request_redraw(tx, view)  # It was kept in case of an award, and is now let go.
@@ -136,7 +139,7 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
         if empty_weeks < MOST_EMPTY_WEEKS:
             options = replace(stored.options, schedule=schedule.next_week(tx.now)._replace(empty_weeks=empty_weeks))
             following = StoredTournament.new(options, stored.chat, stored.place, stored.director, tx.now)
-            await add(tx, following, _NEXT_SIGN_UP_DELAY)
+            await add(tx, with_admitted(following, stored), _NEXT_SIGN_UP_DELAY)
 
 
 async def call_entrants(tx: Transaction, stored: StoredTournament, kind: str, entrants: list[int]) -> None:
@@ -146,11 +149,10 @@ async def call_entrants(tx: Transaction, stored: StoredTournament, kind: str, en
         await notices.post(tx, kind, stored.id, stored.chat, detail={"entrants": called})
 
 
-async def _tell_outcome(tx: Transaction, stored: StoredTournament) -> None:
-    """Tell all who took part, or were still signed up, in private. A large field is told a few at a time."""
-    tournament = stored.tournament
-    for count, entrant in enumerate(tournament.seeded or tournament.active):
-        await _tell_in_private(tx, OWN_OUTCOME, stored, entrant, after=count // _BATCH * _BATCH_SECONDS)
+async def tell_each(tx: Transaction, kind: str, stored: StoredTournament, entrants: list[int]) -> None:
+    """Post a notice to each of these entrants in private. A large field is told a few at a time."""
+    for count, entrant in enumerate(entrants):
+        await _tell_in_private(tx, kind, stored, entrant, after=count // _BATCH * _BATCH_SECONDS)
 
 
 async def tell_pair(

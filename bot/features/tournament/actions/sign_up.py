@@ -16,10 +16,11 @@ from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import MOST_ENTRANTS, Stage
+from bot.messaging import notices
 from storage import Session, tournaments
 from storage.tournaments import DraftRow
 
-from . import saving
+from . import league, saving
 
 MOST_OPEN = 5
 """In one community."""
@@ -27,6 +28,8 @@ MOST_OPEN_OF_A_MEMBER = 3
 
 EDITED = "tournament-edited"
 """The kind of notice that tells entrants of new options."""
+ASKING = "tournament-asking"
+"""The kind of notice that tells a director of someone who asks to be admitted."""
 
 _MOST_DRAFTS = 5
 _AMENDABLE_FOR = 30 * MINUTE
@@ -40,7 +43,13 @@ async def _post_sign_up(
     await _require_may_open(tx, actor, is_admin=is_admin)
     await register(tx, actor.profile)
     chat = replace(actor.chat, language=actor.chat.language or actor.profile.language or actor.profile.client_language)
-    return await saving.add(tx, StoredTournament.new(options, chat, place, actor.id, tx.now))
+    new = await league.seeded(
+        tx, actor, StoredTournament.new(options, chat, place, actor.id, tx.now), is_admin=is_admin
+    )
+    stored = await saving.add(tx, new)
+    if entered := stored.tournament.active:
+        await saving.call_entrants(tx, stored, league.NEW_SEASON, entered)
+    return stored
 
 
 post_sign_up = action(_post_sign_up)
@@ -65,14 +74,17 @@ async def _require_may_open(tx: Transaction, actor: Actor, *, is_admin: bool) ->
 
 @action
 async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTournament:
-    """Sign the actor up, check them in, or bring them back."""
+    """Sign the actor up, check them in, bring them back, or ask for them to be admitted."""
     await tx.lock_players(actor.id)
     old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
     await club_actions.require_unbanned(tx, old.chat, actor.id)
     await register(tx, actor.profile)
     new, number = old.with_player(actor.id)
-    return await saving.save(tx, old, new.with_tournament(changes.join(new.tournament, number)))
+    joined = changes.join(new.tournament, number, is_director=actor.id == old.director)
+    if number in joined.asking:
+        await notices.post(tx, ASKING, old.id, old.chat, detail={"entrants": [number]})
+    return await saving.save(tx, old, new.with_tournament(joined))
 
 
 @action
@@ -104,6 +116,15 @@ async def begin_draft(
     options.check(tx.now)
     await _require_may_open(tx, actor, is_admin=is_admin)
     return await _add_draft(tx, actor, TournamentDraft(0, 1, options, unused, None, 0))
+
+
+@action
+async def begin_next_season(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> TournamentDraft:
+    """Store the draft of a finished league's next season, with the same options."""
+    await _require_may_open(tx, actor, is_admin=is_admin)
+    last = await league.last_season(tx, actor, tournament_id, is_admin=is_admin)
+    options = replace(last.options, rules=replace(last.options.rules, last_season=last.id), schedule=None)
+    return await _add_draft(tx, actor, TournamentDraft(0, 1, options, "", None, 0))
 
 
 @action
@@ -164,6 +185,8 @@ async def publish_draft(
     if draft.options == old.options:
         return old
     new = _edited(old, draft.options, tx.now)
+    if new.tournament.last_season != old.tournament.last_season:
+        new = await league.seeded(tx, actor, new, is_admin=is_admin)
     await saving.call_entrants(tx, old, EDITED, new.tournament.active)
     return await saving.save(tx, old, new)
 
@@ -174,7 +197,8 @@ def _edited(old: StoredTournament, options: Options, now: float) -> StoredTourna
     if len(old.tournament.active) > (most := MOST_ENTRANTS[options.rules.format]):
         raise Refusal("That format takes {most} players, and more have joined.", most=most)
     new = replace(old.with_options(options), acts=old.acts + 1)
-    if (old.schedule and old.schedule.start) == (new.schedule and new.schedule.start):
+    is_same_start = (old.schedule and old.schedule.start) == (new.schedule and new.schedule.start)
+    if is_same_start and bool(new.check_in) == bool(old.check_in):
         return new
     entrants = tuple(entrant._replace(checked_in=False) for entrant in new.tournament.entrants)
     # A sign-up with no start lapses by its age, which must not end it the moment that its start is taken away.

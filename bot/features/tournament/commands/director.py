@@ -10,12 +10,14 @@ from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.screens.director import (
     ASK,
     CHOOSE,
+    DIVISION,
     DO,
     MENU,
     WINNER,
     DirectorScreens,
     which_tournament_screen,
 )
+from bot.features.tournament.screens.notices import ADMIT
 from bot.features.tournament.screens.summary import DIRECT
 from bot.messaging import registry
 from bot.messaging.context import Context, named_player
@@ -66,6 +68,17 @@ async def choose(ctx: Context, tournament_id: int, kind: str, user: str, page: i
 @button(WINNER)
 async def choose_winner(ctx: Context, tournament_id: int, number: int, *, store: Store) -> None:
     await ctx.update((await _screens(ctx, store, tournament_id)).winners(number))
+
+
+@button(DIVISION)
+async def choose_division(ctx: Context, tournament_id: int, entrant: int, *, store: Store) -> None:
+    await ctx.update((await _screens(ctx, store, tournament_id)).divisions(entrant))
+
+
+@button(ADMIT)
+async def admit(ctx: Context, tournament_id: int, entrant: int, *, store: Store) -> None:
+    screens = await _screens(ctx, store, tournament_id)
+    await ctx.post(screens.admission(entrant, cancel_button(ctx, ctx.t("No"))))
 
 
 @button(ASK)

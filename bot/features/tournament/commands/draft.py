@@ -14,6 +14,7 @@ from bot.features.tournament.actions import sign_up
 from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.tournament import Format, Rules
 from bot.features.tournament.screens.draft import DISCARD, EDIT, NEW, POST, SET, SHOW, TERMS, DraftScreens, with_option
+from bot.features.tournament.screens.league import NEXT_SEASON
 from bot.features.tournament.screens.phrases import title_of
 from bot.messaging.context import Context
 from bot.messaging.platform import Command, Threads
@@ -45,6 +46,13 @@ async def open_tournament(ctx: Context, command: Command, store: Store) -> None:
 async def new_draft(ctx: Context, *, store: Store) -> None:
     usual, _ = await _club_defaults(ctx, store)
     await _show(ctx, store, await sign_up.begin_draft(store, ctx.actor, usual, "", is_admin=await ctx.is_admin()))
+
+
+@button(NEXT_SEASON)
+async def next_season(ctx: Context, tournament_id: int, *, store: Store) -> None:
+    _, zone = await _club_defaults(ctx, store)
+    draft = await sign_up.begin_next_season(store, ctx.actor, tournament_id, is_admin=await ctx.is_admin())
+    await ctx.post(DraftScreens(draft, ctx.actor.id, store.uptime.now(), zone, ctx.t).screen())
 
 
 @button(EDIT)

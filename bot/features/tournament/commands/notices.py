@@ -12,9 +12,11 @@ from bot.features.tournament.actions import deadlines, directing, queries, runni
 from bot.features.tournament.model.stored import Overview
 from bot.features.tournament.model.tournament import Stage
 from bot.features.tournament.screens.director import log_text
+from bot.features.tournament.screens.league import next_season_rows
 from bot.features.tournament.screens.notices import (
     HERE,
     absence_screen,
+    asking_screen,
     call_screen,
     check_in_screen,
     edited_screen,
@@ -30,6 +32,7 @@ from bot.features.tournament.screens.picture import draw_page
 from bot.features.tournament.screens.summary import (
     main_screen,
     outcome_text,
+    show_button,
 )
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined
@@ -54,7 +57,9 @@ async def outcome(notice: Notice, appearance: Appearance, *, store: Store) -> Sc
         (await draw_page(overview, appearance)).picture if overview.stored.tournament.stage is Stage.FINISHED else None
     )
     at_home = notice.chat == overview.stored.chat.key
-    return Screen(outcome_text(overview, appearance.t, called=at_home), picture=picture)
+    rows = next_season_rows(overview.stored, appearance.t)
+    rows = ((show_button(overview.stored, appearance.t), *rows[0]),) if rows else ()
+    return Screen(outcome_text(overview, appearance.t, called=at_home), rows, picture)
 
 
 @notice(saving.OWN_OUTCOME)
@@ -70,6 +75,11 @@ async def log(notice: Notice, appearance: Appearance, *, store: Store) -> Screen
 @notice(running.CHECK_IN)
 async def check_in(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     return check_in_screen(await _overview(store, notice), _entrants(notice), appearance.t)
+
+
+@notice(sign_up.ASKING)
+async def asking(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
+    return asking_screen(await _overview(store, notice), _entrants(notice)[0], appearance.t)
 
 
 @notice(sign_up.EDITED)
@@ -149,7 +159,7 @@ def _entrants(notice: Notice) -> list[int]:
 
 
 async def _overview(store: Store, notice: Notice) -> Overview:
-    return await queries.overview_of(store, await queries.find(store, notice.subject))
+    return await queries.find_overview(store, notice.subject)
 
 
 async def _live(store: Store, notice: Notice) -> StoredMatch | None:

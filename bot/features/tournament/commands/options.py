@@ -12,20 +12,29 @@ from bot.features.match.commands.options import play_options
 from bot.features.match.screens.phrases import PACE_LABELS
 from bot.features.tournament.commands.start_time import cut_end, is_spelled_start
 from bot.features.tournament.model.options import Options, Schedule
-from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
+from bot.features.tournament.model.tournament import (
+    LATEST_SEASON,
+    MOST_DIVISIONS,
+    MOST_ROUNDS,
+    MOST_WEEKS,
+    Format,
+    Rules,
+)
 from bot.features.tournament.screens.phrases import FORMATS
 from bot.i18n.words import Phrase, meaning_of, phrases
 from bot.messaging.menus import GAME
 from bot.messaging.platform import Command
 from bot.messaging.registry import Option
 
+from .league_word import with_league_in_name
 from .start_time import cut_start, unreadable_start
 
 _QUOTED = re.compile(r"(?<!\S)[\"“«„](.+?)[\"”»“](?!\S)")
 _LONGEST_COUNT = 3
 """In digits. A longer number, such as a year, is part of the name."""
 _TERMS = ("game", "length", "pace", "rated", "number")
-TOURNAMENT_KINDS = (*_TERMS, "format", "flag", "rounds", "counted", "small")
+TOURNAMENT_KINDS = (*_TERMS, "format", "flag", "seeding", "rounds", "counted", "small")
+_SEEDINGS = {"by-rating": N_("By rating"), "last-season": N_("By last season")}
 
 OPTIONS = (
     Option("format", N_("What kind to open"), choices={each.value: label for each, label in FORMATS.items()}),
@@ -38,6 +47,10 @@ OPTIONS = (
     Option("rounds", N_("How many rounds a Swiss has"), "number"),
     Option("consolation", N_("Give a knockout a second bracket for first-match losers"), "flag"),
     Option("rated", N_("Whether it counts for the ratings"), "flag"),
+    Option("closed", N_("Only those whom the director admits may join"), "flag"),
+    Option("divisions", N_("How many divisions a league has"), "number"),
+    Option("weeks", N_("How many weeks a league's season lasts"), "number"),
+    Option("seeding", N_("How a league's divisions are filled"), choices=_SEEDINGS),
 )
 
 
@@ -109,16 +122,35 @@ def _is_on(given: dict[str, str], flag: str, usual: bool) -> bool:
 
 def _rules(given: dict[str, str], usual: Rules) -> Rules:
     if "format" in given and not meaning_of(given["format"], "format"):
-        raise Refusal("Name a format: knockout, swiss or round-robin. With nothing, /tournament lists the tournaments.")
+        raise Refusal("Name a format: knockout, swiss, round-robin or league. Alone, /tournament lists the events.")
     rounds = int(given.get("rounds", usual.rounds_asked))
+    divisions, weeks = int(given.get("divisions", usual.divisions_asked)), int(given.get("weeks", usual.weeks))
     if "rounds" in given and not rounds:
         raise Refusal("A Swiss has between 1 and {most} rounds.", most=MOST_ROUNDS)
+    if "divisions" in given and not divisions:
+        raise Refusal("A league has between 1 and {most} divisions.", most=MOST_DIVISIONS)
+    if "weeks" in given and not weeks:
+        raise Refusal("A season has between 1 and {most} weeks.", most=MOST_WEEKS)
+    last_season = _last_season(given, usual.last_season)
+    implied = Format.SWISS if rounds else Format.LEAGUE if divisions or weeks or last_season else usual.format
     return replace(
         usual,
-        format=Format(meaning_of(given.get("format", Format.SWISS if rounds else usual.format), "format")),
+        format=Format(meaning_of(given.get("format", implied), "format")),
         rounds_asked=rounds,
         consolation=_is_on(given, "consolation", usual.consolation),
+        divisions_asked=divisions,
+        weeks=weeks,
+        last_season=last_season,
+        closed=_is_on(given, "closed", usual.closed),
     )
+
+
+def _last_season(given: dict[str, str], usual: int) -> int:
+    if "seeding" not in given:
+        return usual
+    if not (seeding := meaning_of(given["seeding"], "seeding")):
+        raise Refusal("A league is seeded by rating, or by last season.")
+    return (usual or LATEST_SEASON) if seeding == "last-season" else 0
 
 
 def _schedule(given: dict[str, str], start: Schedule | None, usual: Options) -> Schedule | None:
@@ -133,15 +165,17 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[s
     """Sort words into a tournament's own options, those of its terms, those of its name, and the unused."""
     given: dict[str, str] = {}
     terms: list[str] = []
-    typed, name, games_in_name, unused = list(phrases(text, *TOURNAMENT_KINDS, "negation")), [], [], []
+    typed = with_league_in_name(phrases(text, *TOURNAMENT_KINDS, "negation"))
+    name, games_in_name, unused = [], [], []
     for place, (word, kind, meaning) in enumerate(typed):
         before, after = typed[:place][::-1], typed[place + 1 :]
         previous, following = (side[0].kind if side else None for side in (before, after))
         if kind == "number" and len(meaning.lstrip("-")) > _LONGEST_COUNT:
             name.append(word)
         elif kind == "number" and following == "rounds":
-            if given.setdefault("rounds", meaning) != meaning:
-                raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
+            _give(given, after[0].meaning, meaning, word)
+        elif kind == "seeding" and previous != "negation":
+            _give(given, "seeding", meaning, word)
         elif (kind, following) == ("number", "counted") or (previous, kind) == ("number", "counted"):
             unused.append(word)
         elif kind == "format":
@@ -167,6 +201,11 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[s
     if not any(meaning_of(word, "game") for word in terms):
         terms += games_in_name[:1]
     return given, terms, name, unused
+
+
+def _give(given: dict[str, str], option: str, value: str, word: str) -> None:
+    if given.setdefault(option, value) != value:
+        raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
 
 
 def _game_is_in_name(word: str, before: list[Phrase], after: list[Phrase]) -> bool:

@@ -17,6 +17,7 @@ from bot.i18n.words import Phrase, bare, meaning_of, phrases, stem
 from bot.messaging.zones import find_zone, unknown_zone, zone_of
 
 from .dates import is_month, read_days, read_wait
+from .league_word import with_league_in_name
 
 START_KINDS = ("daypart", "time", "day", "weekly-day")
 
@@ -57,7 +58,7 @@ def cut_start(text: str, now: float, zone: str, kinds: Sequence[str]) -> tuple[S
 
 def _words(text: str, kinds: Sequence[str]) -> list[Phrase]:
     """Return a text's words. A negation counts as one only before an option, so `No Limit Cup` stays a name."""
-    words = list(phrases(text, *START_KINDS, *kinds, "negation"))
+    words = with_league_in_name(phrases(text, *START_KINDS, *kinds, "negation"))
     options = {place for place, word in enumerate(words) if word.kind in kinds and word.kind != "small"}
     return [
         Phrase(word.text) if word.kind == "negation" and place + 1 not in options else word

@@ -11,7 +11,7 @@ from bot.features.match.model.stored import Place
 from bot.features.tournament.actions import directing, queries, sign_up
 from bot.features.tournament.model import changes
 from bot.features.tournament.model.stored import StoredTournament
-from bot.features.tournament.model.tournament import Stage
+from bot.features.tournament.model.tournament import Format, Stage
 from bot.features.tournament.screens.lists import MATCHES_A_PAGE, WATCH_PAGE, list_screen, watch_screen
 from bot.features.tournament.screens.phrases import title_of
 from bot.features.tournament.screens.summary import (
@@ -41,7 +41,7 @@ from bot.messaging.registry import Option, button, command, link
 from bot.messaging.screen import Button, Screen, Tone, in_rows
 from bot.messaging.zones import moment_text
 
-from . import director, draft
+from . import director, draft, league
 from .options import OPTIONS
 
 _LINK = "tournament-"
@@ -55,7 +55,7 @@ _LISTED = 8
     Option("player", N_("For a director: a player to add, drop or rule on"), "person"),
     order=80,
     online=True,
-    help=N_("/tournament opens a knockout, a Swiss or a round robin, and /club has an admin's settings."),
+    help=N_("/tournament opens a knockout, a Swiss, a round robin or a league, and /club has an admin's settings."),
 )
 async def tournament(ctx: Context, command: Command, *, store: Store) -> None:
     words = command.text.split()
@@ -71,6 +71,8 @@ async def tournament(ctx: Context, command: Command, *, store: Store) -> None:
 @button(CHECK_IN)
 async def join(ctx: Context, tournament_id: int, under: str, *, store: Store) -> None:
     t, stored = ctx.t, await sign_up.join(store, ctx.actor, tournament_id)
+    if stored.number_of(ctx.actor.id) in stored.tournament.asking:
+        return await ctx.note(t.text("This tournament is closed, so I have asked its director to admit you."))
     checked_in = stored.tournament.stage is Stage.CHECK_IN
     said, address = t.text("You are checked in.") if checked_in else t.text("You are in."), None
     if stored.place is Place.PRIVATE:
@@ -79,7 +81,7 @@ async def join(ctx: Context, tournament_id: int, under: str, *, store: Store) ->
         except PrivateChatClosed:
             address = ctx.platform.start_link(f"{_LINK}{stored.id}")
     await (ctx.note(said) if under == CALL and not address else ctx.confirm(said, address))
-    await _refresh(ctx, store, stored, under)
+    return await _refresh(ctx, store, stored, under)
 
 
 @link(_LINK)
@@ -105,6 +107,12 @@ async def leave(ctx: Context, tournament_id: int, under: str, *, store: Store) -
         "Leave {title}? A match of yours that is in progress is conceded, and you forfeit those that come up.",
         title=title_of(stored, t),
     )
+    if stored.tournament.format is Format.LEAGUE:
+        text = t.text(
+            "Leave {title}? Your matches in progress are conceded. If you have others left, you are placed last, and "
+            "none of your results count in the table.",
+            title=title_of(stored, t),
+        )
     text = joined(text, await _concession_price(ctx, store, stored))
     sure = Button(t("Leave the tournament"), WITHDRAW(ctx.actor.id, stored.id), Tone.GRAVE)
     return await ctx.post(Screen(text, ((sure, cancel_button(ctx, t("Stay"))),), private=True))
@@ -146,13 +154,15 @@ async def _start(ctx: Context, store: Store, tournament_id: int, *, is_sure: boo
 @button(MINE)
 async def my_match(ctx: Context, tournament_id: int, *, store: Store) -> None:
     stored = await _readable(ctx, store, tournament_id)
-    overview, entrant = await queries.overview_of(store, stored), stored.number_of(ctx.actor.id)
+    tournament, entrant = stored.tournament, stored.number_of(ctx.actor.id)
+    if tournament.format is Format.LEAGUE and tournament.is_running and entrant in tournament.active:
+        return await ctx.post(await league.matches_screen(store, stored, ctx.actor.id, ctx.platform, ctx.t))
+    overview = await queries.overview_of(store, stored)
     board = await queries.board_of(store, stored, entrant)
     text = standing_text(overview, entrant, board, ctx.t, ctx.platform.address_of)
     if changes.may_come_back(stored.tournament, entrant):
-        await ctx.post(Screen(text, ((join_again_button(stored, ctx.t, CALL),),), private=True))
-    else:
-        await ctx.note(text)
+        return await ctx.post(Screen(text, ((join_again_button(stored, ctx.t, CALL),),), private=True))
+    return await ctx.note(text)
 
 
 @button(SHOW)

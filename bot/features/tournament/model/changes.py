@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 from bot.engine import Refusal
 
-from . import knockout, progress, round_robin, swiss
+from . import divisions, knockout, progress, round_robin, season, swiss
 from .progress import has_more_to_play, require_open, require_sign_up
 from .stored import StoredTournament
 from .tournament import MOST_ENTRANTS, Entrant, Format, NewPairing, Out, Pairing, Stage, State, Tournament
 
 
-def join(tournament: Tournament, number: int) -> Tournament:
-    """Sign up, check in, or come back after withdrawing. What was forfeited meanwhile stays so."""
+def join(tournament: Tournament, number: int, *, is_director: bool = False) -> Tournament:
+    """Sign up, check in, or come back after withdrawing. What was forfeited meanwhile stays so.
+
+    A newcomer to a closed event only asks to be admitted.
+    """
     require_open(tournament)
     known = _known(tournament, number)
     if known and known.out is Out.DROPPED:
@@ -26,6 +29,8 @@ def join(tournament: Tournament, number: int) -> Tournament:
         raise Refusal("You are already in this tournament.")
     if known and known.out is None and known.checked_in:
         raise Refusal("You are already checked in.")
+    if tournament.is_signing_up and tournament.closed and not is_director and (not known or known.out is Out.ASKING):
+        return _asking(tournament, number)
     if tournament.is_signing_up:
         return _signed_up(tournament, number)
     if not (known and known.seed) and may_be_added(tournament, number):
@@ -37,6 +42,14 @@ def join(tournament: Tournament, number: int) -> Tournament:
     if known.has_rejoined:
         raise Refusal("You have come back once already. Only a director can add you again.")
     return tournament.with_entrant(number, known._replace(out=None, has_rejoined=True))
+
+
+def _asking(tournament: Tournament, number: int) -> Tournament:
+    if number in tournament.asking:
+        raise Refusal("You have asked already. The director has yet to admit you.")
+    if len(tournament.asking) >= MOST_ENTRANTS[tournament.format]:
+        raise Refusal("Too many are already waiting to be admitted. Ask the director to add you.")
+    return tournament.with_entrant(number, Entrant(out=Out.ASKING))
 
 
 def may_come_back(tournament: Tournament, number: int | None) -> bool:
@@ -86,7 +99,10 @@ def add(tournament: Tournament, number: int) -> Tournament:
     _require_room(tournament, len(tournament.seeded))
     added = tournament.with_entrant(number, Entrant(seed=len(tournament.seeded) + 1))
     if tournament.format is Format.ROUND_ROBIN:
-        return round_robin.with_latecomer(added, number)
+        return round_robin.with_latecomer(added, number, added.seeded)
+    if tournament.format is Format.LEAGUE:
+        season.require_time_left(tournament)
+        return divisions.with_latecomer(added, number)
     if tournament.format is Format.SWISS:
         if not swiss.has_rounds_left(tournament):
             raise Refusal("The last round has been paired, so nobody can be added.")
@@ -108,9 +124,17 @@ def drop(tournament: Tournament, number: int, by: int | None) -> Tournament:
         raise Refusal("To withdraw yourself, press Leave.")
     if tournament.is_running and not has_more_to_play(tournament, number):
         raise Refusal("That player has no matches left in this tournament.")
-    if by is not None and any({number, by} == {*each.entrants} for each in tournament.unsettled):
+    if tournament.format is Format.LEAGUE and number in rivals(tournament, by):
+        raise Refusal("You cannot drop someone from your own division. Ask an admin who is not in it.")
+    if number in rivals(tournament, by):
         raise Refusal("You cannot drop someone whom you are to play. Ask an admin who is not in that match.")
     return tournament.with_out(number, Out.DROPPED)
+
+
+def rivals(tournament: Tournament, entrant: int | None) -> set[int]:
+    """Return those whom an entrant may not drop: all who are to play them, or in a league who have played them too."""
+    pairings = tournament.pairings if tournament.format is Format.LEAGUE else tournament.unsettled
+    return {other for each in pairings if entrant in each.present for other in each.present}
 
 
 def award(tournament: Tournament, number: int, winner: int, by: int | None) -> Tournament:
@@ -147,7 +171,8 @@ def _known(tournament: Tournament, number: int) -> Entrant | None:
 def _signed_up(tournament: Tournament, number: int) -> Tournament:
     if number not in tournament.active:
         _require_room(tournament, len(tournament.active))
-    return tournament.with_entrant(number, Entrant(checked_in=tournament.stage is Stage.CHECK_IN))
+    entrant = _known(tournament, number) or Entrant()
+    return tournament.with_entrant(number, entrant._replace(out=None, checked_in=tournament.stage is Stage.CHECK_IN))
 
 
 def _require_room(tournament: Tournament, taken: int) -> None:
@@ -188,6 +213,7 @@ class DirectorAction(StrEnum):
     AWARD = "award"
     REPLAY = "replay"
     CANCEL = "cancel"
+    MOVE = "move"
 
 
 class Act(NamedTuple):
@@ -195,9 +221,9 @@ class Act(NamedTuple):
 
     kind: DirectorAction
     pairing: int = 0
-    """To award or replay."""
+    """To award or replay. For a move it is the division, which a posted button has no other field for."""
     entrant: int = 0
-    """To drop, or to award it to."""
+    """To drop or move, or to award it to."""
     player: str = ""
     """To add."""
 
@@ -219,6 +245,10 @@ def after_act(stored: StoredTournament, director: str, act: Act) -> StoredTourna
             tournament = cancel(tournament)
         case DirectorAction.EXTEND:
             stored = _extended(stored)
+            tournament = stored.tournament
+        case DirectorAction.MOVE:
+            require_open(tournament)
+            tournament = divisions.move(tournament, act.entrant, act.pairing)
     return replace(stored, tournament=tournament, acts=stored.acts + 1)
 
 
@@ -231,8 +261,10 @@ def overruled(before: Tournament, after: Tournament) -> list[Pairing]:
 
 
 def _extended(stored: StoredTournament) -> StoredTournament:
-    """Put off a set start. Matches in progress keep their own deadlines, so for them nothing changes here."""
+    """Put off a set start, or a season's end. Matches keep their own deadlines, so for them nothing changes here."""
     progress.require_open(stored.tournament)
+    if stored.tournament.is_running and stored.tournament.format is Format.LEAGUE:
+        return stored.with_tournament(season.extended(stored.tournament))
     if stored.tournament.playing:
         return stored
     if stored.tournament.is_running or stored.schedule is None:

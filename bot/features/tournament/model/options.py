@@ -87,6 +87,8 @@ class Options:
         self.rules.check()
         if self.terms.money:
             raise Refusal("A money session has no end, so it cannot decide a tournament. Give a length, or single.")
+        if self.schedule and self.schedule.weekly and self.rules.format is Format.LEAGUE:
+            raise Refusal("A league does not repeat weekly. Give its season a length, such as 8 weeks.")
         if self.schedule and self.schedule.start <= now:
             raise Refusal("That start is in the past. Give a time that is still to come.")
         if self.schedule and self.schedule.at > now + FURTHEST_START:

@@ -7,11 +7,16 @@ from typing import NamedTuple
 from bot.engine import Ending, Refusal
 from bot.features.match.model.stored import EndReason, Status, StoredMatch, leader
 
-from . import knockout, round_robin, swiss
+from . import divisions, knockout, round_robin, season, swiss
 from .standings import standings
 from .tournament import CutShort, Format, Out, Pairing, Stage, State, Tournament
 
-_DRAWS = {Format.KNOCKOUT: knockout.drawn, Format.SWISS: swiss.drawn, Format.ROUND_ROBIN: round_robin.drawn}
+_DRAWS = {
+    Format.KNOCKOUT: knockout.drawn,
+    Format.SWISS: swiss.drawn,
+    Format.ROUND_ROBIN: round_robin.drawn,
+    Format.LEAGUE: divisions.drawn,
+}
 
 
 class Verdict(NamedTuple):
@@ -23,22 +28,28 @@ class Verdict(NamedTuple):
     cut_short: CutShort | None = None
 
 
-def started(tournament: Tournament, ratings: Mapping[int, float]) -> Tournament:
-    """Start the tournament, seeded by rating, and among equals by who joined first."""
+def started(tournament: Tournament, ratings: Mapping[int, float], now: float = 0) -> Tournament:
+    """Seed and start the tournament. A league's season runs from `now`."""
     require_sign_up(tournament)
     if len(tournament.active) < 2:
         raise Refusal("A tournament needs at least 2 players, and this one has {count}.", count=len(tournament.active))
-    seeds = {number: seed for seed, number in enumerate(sorted(tournament.active, key=lambda n: -ratings[n]), 1)}
+    seeds = {number: seed for seed, number in enumerate(divisions.seeding(tournament, ratings), 1)}
+    if tournament.format is Format.LEAGUE:
+        tournament = season.begun(tournament, now)
     entrants = tuple(entrant._replace(seed=seeds.get(number)) for number, entrant in enumerate(tournament.entrants))
+    if tournament.format is not Format.LEAGUE:  # It may have been one before an edit.
+        entrants = tuple(entrant._replace(division=0) for entrant in entrants)
     return advanced(_DRAWS[tournament.format](replace(tournament, stage=Stage.RUNNING, entrants=entrants)))
 
 
-def started_on_time(tournament: Tournament, ratings: Mapping[int, float]) -> Tournament:
-    """Start the tournament with those who have checked in, or call it off if they are too few."""
-    for number in tournament.active:
+def started_on_time(tournament: Tournament, ratings: Mapping[int, float], now: float) -> Tournament:
+    """Start the tournament without those who missed its check-in, or call it off if too few are left."""
+    for number in tournament.active if tournament.stage is Stage.CHECK_IN else ():
         if not tournament.entrants[number].checked_in:
             tournament = tournament.with_out(number, Out.ABSENT)
-    return started(tournament, ratings) if len(tournament.active) > 1 else replace(tournament, stage=Stage.DESERTED)
+    if len(tournament.active) < 2:
+        return replace(tournament, stage=Stage.DESERTED)
+    return started(tournament, ratings, now)
 
 
 def require_sign_up(tournament: Tournament) -> None:
@@ -53,7 +64,12 @@ def require_open(tournament: Tournament) -> None:
 
 
 def ready(tournament: Tournament) -> list[Pairing]:
-    """Return the pairings whose matches can start: neither entrant is playing, or has an earlier one to play."""
+    """Return the pairings whose matches can start: neither entrant is playing, or has an earlier one to play.
+
+    In a league, it is those for which both have said that they are ready.
+    """
+    if tournament.format is Format.LEAGUE:
+        return season.agreed(tournament) if tournament.is_running else []
     away = round_robin.awaited(tournament)
     engaged = {entrant for pairing in tournament.playing for entrant in pairing.present}
     found = []
@@ -71,10 +87,11 @@ def with_match(tournament: Tournament, pairing: Pairing, match_id: int) -> Tourn
 
 
 def with_verdict(tournament: Tournament, pairing: Pairing, verdict: Verdict) -> Tournament:
-    """Record how a pairing's match ended, and withdraw whoever did not come."""
+    """Record how a pairing's match ended, and withdraw whoever did not come. A league takes only that match."""
     if verdict.winner is None and not verdict.absent:
-        return tournament.with_pairings(pairing.reopened())
-    for entrant in (pairing.present[seat] for seat in verdict.absent):
+        agreement = pairing.offer if pairing.state is State.PLAYING else None
+        return tournament.with_pairings(pairing.reopened()._replace(offer=agreement))
+    for entrant in (pairing.present[seat] for seat in verdict.absent if tournament.format is not Format.LEAGUE):
         tournament = tournament.with_out(entrant, tournament.entrants[entrant].out or Out.ABSENT)
     winner = None if verdict.winner is None else pairing.entrants[verdict.winner]
     state = State.WALKOVER if verdict.absent else State.PLAYED
@@ -111,6 +128,8 @@ def advanced(tournament: Tournament) -> Tournament:
             tournament = tournament.with_pairings(*(_unplayed(tournament, each) for each in unplayable))
         elif tournament.format is Format.KNOCKOUT and (new_pairings := knockout.next_pairings(tournament)):
             tournament = tournament.paired(new_pairings)
+        elif season.is_played_out(tournament) and tournament.unsettled:
+            tournament = season.without_unplayed(tournament)
         elif tournament.unsettled or swiss.field_to_pair(tournament):
             break
         else:
@@ -146,6 +165,9 @@ def _champion(tournament: Tournament) -> int | None:
     if tournament.format is Format.KNOCKOUT:
         final = knockout.Bracket(tournament).final()
         return final.winner if final else None
+    if tournament.format is Format.LEAGUE:
+        scored = (each.entrant for each in standings(tournament) if each.points)
+        return next((each for each in scored if tournament.entrants[each].out is None), None)
     leader = standings(tournament)[0].entrant
     return leader if tournament.entrants[leader].out is None else None
 

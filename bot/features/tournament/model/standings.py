@@ -1,11 +1,11 @@
-"""The order of a Swiss or a round robin."""
+"""The order of a Swiss, a round robin or a league."""
 
 from collections import Counter, defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
 from . import round_robin
-from .tournament import Format, Tournament
+from .tournament import Format, State, Tournament
 
 
 class Placing(NamedTuple):
@@ -13,15 +13,29 @@ class Placing(NamedTuple):
 
     entrant: int
     points: int
-    """One for each win, walkover or bye."""
+    """One for each win, walkover or bye. In a league those are two, and a match played and lost is one."""
     tie_breaks: tuple[int, int, int]
     """Buchholz in a Swiss and head-to-head in a round robin; Sonneborn-Berger; match points won less those lost."""
     forfeits: int = 0
     """Matches lost with no score of their own, and rounds of a Swiss that were missed. Fewer is the first tie-break."""
+    won: int = 0
+    lost: int = 0
+    """Both of the matches that were played."""
+    walkovers: int = 0
+    """Matches won without being played."""
+    division: int = 0
+    """In a league."""
+
+    @property
+    def played(self) -> int:
+        return self.won + self.lost
 
 
 def standings(tournament: Tournament) -> list[Placing]:
-    """Return the placings, the leader first and the withdrawn last. The seed breaks any tie that remains."""
+    """Return the placings, the leader first and the withdrawn last. The seed breaks any tie that remains.
+
+    A league's are given division by division.
+    """
     struck = round_robin.struck(tournament)
     counted = [each for each in tournament.pairings if each.is_settled and struck.isdisjoint(each.present)]
     # A single game has no length, so there a forfeit costs as much as the event's worst loss.
@@ -29,6 +43,11 @@ def standings(tournament: Tournament) -> list[Placing]:
     met: defaultdict[int, list[int]] = defaultdict(list)
     beaten: defaultdict[int, list[int]] = defaultdict(list)
     points: Counter[int | None] = Counter(pairing.winner for pairing in counted)
+    played = [each for each in counted if each.state is State.PLAYED]
+    won = Counter(each.winner for each in played)
+    lost = Counter(entrant for each in played for entrant in each.present if entrant != each.winner)
+    if tournament.format is Format.LEAGUE:
+        points += points + lost
     forfeits = _missed_rounds(tournament)
     margin = Counter({entrant: -whole * missed for entrant, missed in forfeits.items()})
     for pairing in counted:
@@ -48,14 +67,21 @@ def standings(tournament: Tournament) -> list[Placing]:
         else:
             first = sum(points[other] == points[entrant] for other in beaten[entrant])
         second = sum(points[other] for other in beaten[entrant])
-        return Placing(entrant, points[entrant], (first, second, margin[entrant]), forfeits[entrant])
+        record = (won[entrant], lost[entrant], len(beaten[entrant]) - won[entrant])
+        division = tournament.entrants[entrant].division
+        return Placing(entrant, points[entrant], (first, second, margin[entrant]), forfeits[entrant], *record, division)
 
-    # A title stands, even if it was won under an earlier release's tie-breaks.
-    return sorted(
-        map(placing, tournament.seeded),
-        key=lambda each: (each.entrant == tournament.champion, each.entrant not in struck, _merit(tournament, each)),
-        reverse=True,
-    )
+    def rank(each: Placing) -> tuple[int, ...]:
+        # A title stands, even if it was won under an earlier release's tie-breaks.
+        is_champion = each.entrant == tournament.champion
+        return -each.division, is_champion, each.entrant not in struck, *_merit(tournament, each)
+
+    return sorted(map(placing, tournament.seeded), key=rank, reverse=True)
+
+
+def division_tables(tournament: Tournament) -> list[list[Placing]]:
+    """Return the standings of each division, the top one first. Any other format has one table."""
+    return [[*table] for _, table in groupby(standings(tournament), lambda each: each.division)]
 
 
 def settled_by_seed(tournament: Tournament) -> list[range]:

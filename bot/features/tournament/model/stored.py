@@ -1,7 +1,7 @@
 """A tournament with its players, terms and chat, and the way to and from its rows."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -13,9 +13,10 @@ from storage import Session, tournaments
 from storage.tournaments import TournamentRow
 
 from .options import Options, Schedule, Timing, timing_of
-from .tournament import CutShort, Entrant, Format, Out, Pairing, Stage, State, Tournament
+from .tournament import CutShort, Entrant, Format, Offer, Out, Pairing, Season, Stage, State, Tournament
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks the last fields of each value, which came with leagues."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,11 @@ class StoredTournament:
     @property
     def timing(self) -> Timing:
         return timing_of(self.terms)
+
+    @property
+    def check_in(self) -> int:
+        """The seconds of check-in before a set start. A league has none, since nobody has to be there for its start."""
+        return 0 if self.tournament.format is Format.LEAGUE else self.timing.check_in
 
     def number_of(self, player: str) -> int | None:
         return self.players.index(player) if player in self.players else None
@@ -142,22 +148,25 @@ def _dumps(tournament: Tournament) -> str:
 
 def _loads(text: str) -> Tournament:
     fields = json.loads(text)
-    if fields.pop("v") != FORMAT:
+    if fields.pop("v") > FORMAT:
         raise Refusal("That tournament was stored by a newer release. Please tell the host.")
     typed: dict[str, Any] = {
         "format": Format(fields["format"]),
         "stage": Stage(fields["stage"]),
-        "entrants": tuple(Entrant(seed, here, out and Out(out), back) for seed, here, out, back in fields["entrants"]),
+        "entrants": tuple(
+            Entrant(seed, here, out and Out(out), *more) for seed, here, out, *more in fields["entrants"]
+        ),
+        "season": Season(*fields.get("season", ())),
         "pairings": tuple(map(_pairing, fields["pairings"])),
     }
     return Tournament(**fields | typed)
 
 
 def _pairing(fields: list[Any]) -> Pairing:
-    number, round_number, slot, (a, b), side, state, winner, score, match_id, cut_short, awarded = fields
+    number, round_number, slot, (a, b), side, state, winner, score, match_id, cut_short, awarded, *offer = fields
     cut_short = cut_short and CutShort(cut_short[0], cut_short[1] and tuple(cut_short[1]))
     result = (State(state), winner, score and tuple(score), match_id, cut_short, awarded)
-    return Pairing(number, round_number, slot, (a, b), side, *result)
+    return Pairing(number, round_number, slot, (a, b), side, *result, Offer(*offer[0]) if any(offer) else None)
 
 
 class Overview(NamedTuple):
@@ -172,6 +181,10 @@ class Overview(NamedTuple):
     """The names, case-folded, that several entrants have."""
     reported: frozenset[int] = frozenset()
     """Its matches that were played over the board."""
+    divisions: Sequence[Sequence[int]] = ()
+    """Of a league's sign-up, as they would be if it started now."""
+    zone: str = "UTC"
+    """In which its times are written."""
 
     def profile(self, entrant: int) -> Profile | None:
         return self.profiles.get(self.stored.players[entrant] or "")
@@ -184,5 +197,4 @@ class MatchOverview(NamedTuple):
     pairing: Pairing
     deadline: float
     """By the wall's time."""
-    zone: str
     is_replay: bool

@@ -14,11 +14,15 @@ class Format(StrEnum):
     KNOCKOUT = "knockout"
     SWISS = "swiss"
     ROUND_ROBIN = "round-robin"
+    LEAGUE = "league"
 
 
-MOST_ENTRANTS = {Format.KNOCKOUT: 256, Format.SWISS: 256, Format.ROUND_ROBIN: 16}
+MOST_ENTRANTS = {Format.KNOCKOUT: 256, Format.SWISS: 256, Format.ROUND_ROBIN: 16, Format.LEAGUE: 128}
 MOST_ROUNDS = 15
 """Of a Swiss."""
+MOST_DIVISIONS, LARGEST_DIVISION, MOST_WEEKS = 15, 16, 52
+LATEST_SEASON = -1
+"""Stands for a draft's `last_season` until it is posted: the community's latest league that has finished."""
 
 
 class Stage(StrEnum):
@@ -40,6 +44,8 @@ class Out(StrEnum):
     ABSENT = "absent"
     DROPPED = "dropped"
     FORGOTTEN = "forgotten"
+    ASKING = "asking"
+    """Has asked to join a closed event, and has never been in it."""
 
 
 class Entrant(NamedTuple):
@@ -50,6 +56,12 @@ class Entrant(NamedTuple):
     checked_in: bool = False
     out: Out | None = None
     has_rejoined: bool = False
+    division: int = 0
+    """In a league, from 1. Until the start it is 0, unless the director has chosen it."""
+    earned: int = 0
+    """The division that the last season gave them, or 0."""
+    last_place: int = 0
+    """In the whole of the last season's league."""
 
 
 class State(StrEnum):
@@ -69,6 +81,32 @@ class CutShort(NamedTuple):
     timed_out: bool
     score: tuple[int, int] | None
     """As it stood. None in a single game."""
+
+
+class Offer(NamedTuple):
+    """The latest word from either player of a league's pairing that they are ready."""
+
+    seat: int
+    until: float
+    """When it lapses, by the wall's clock."""
+    since: float | None
+    """The uptime from which this seat is waiting for an answer, lapsed or not. None once it is taken back."""
+    lead: float
+    """How much longer than the other this seat had waited before that."""
+    accepted: bool = False
+
+
+class Season(NamedTuple):
+    """A league's times."""
+
+    number: int = 1
+    ends_at: float = 0
+    reminded_at: float = 0
+    """Both by the wall's clock."""
+    not_before: float = 0
+    """The uptime before which it does not end."""
+    closed_at: float | None = None
+    """The uptime at which it was closed to new matches."""
 
 
 class Pairing(NamedTuple):
@@ -91,6 +129,7 @@ class Pairing(NamedTuple):
     cut_short: CutShort | None = None
     awarded: bool = False
     """Whether a walkover is the director's."""
+    offer: Offer | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -126,6 +165,14 @@ class Rules:
     rounds_asked: int = 0
     """Of a Swiss. 0 leaves it to the size of the field."""
     consolation: bool = False
+    divisions_asked: int = 0
+    """Of a league. 0 leaves it to the size of the field, or to the last season."""
+    weeks: int = 0
+    """Of a league's season. 0 is the usual."""
+    last_season: int = 0
+    """The id of the league by which this one is seeded. 0 seeds it by rating."""
+    closed: bool = False
+    """Whether only those may join whom the director admits."""
 
     def check(self) -> None:
         """Refuse rules that do not go together."""
@@ -135,6 +182,12 @@ class Rules:
             raise Refusal("A Swiss has between 1 and {most} rounds.", most=MOST_ROUNDS)
         if self.consolation and self.format is not Format.KNOCKOUT:
             raise Refusal("Only a knockout has a consolation.")
+        if (self.divisions_asked or self.weeks or self.last_season) and self.format is not Format.LEAGUE:
+            raise Refusal("Only a league has divisions, weeks and seasons.")
+        if not 0 <= self.divisions_asked <= MOST_DIVISIONS:
+            raise Refusal("A league has between 1 and {most} divisions.", most=MOST_DIVISIONS)
+        if not 0 <= self.weeks <= MOST_WEEKS:
+            raise Refusal("A season has between 1 and {most} weeks.", most=MOST_WEEKS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +205,7 @@ class Tournament(Rules):
     champion: int | None = None
     length: int = 0
     """Of its matches, as its terms have it. 0 for single games."""
+    season: Season = Season()  # noqa: RUF009 - It is immutable.
 
     @classmethod
     def under(cls, rules: Rules) -> "Tournament":
@@ -181,6 +235,11 @@ class Tournament(Rules):
     def active(self) -> list[int]:
         """The entrants who have not withdrawn."""
         return [number for number, entrant in enumerate(self.entrants) if entrant.out is None]
+
+    @property
+    def asking(self) -> list[int]:
+        """Those who wait to be admitted."""
+        return [number for number, entrant in enumerate(self.entrants) if entrant.out is Out.ASKING]
 
     @property
     def seeded(self) -> list[int]:

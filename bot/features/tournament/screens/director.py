@@ -6,23 +6,26 @@ from typing import Any
 
 from bot.core.people import Profile
 from bot.engine import Refusal
-from bot.features.tournament.model import changes
+from bot.features.tournament.model import changes, divisions, round_robin
 from bot.features.tournament.model.changes import Act, DirectorAction, overruled
 from bot.features.tournament.model.stored import Overview, StoredTournament
-from bot.features.tournament.model.tournament import State, Tournament
+from bot.features.tournament.model.tournament import Format, State, Tournament
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, lines, plain, user_text
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Screen, Tone, in_rows
 
 from .draft import EDIT
-from .phrases import name_of, span_text, title_of, versus
+from .phrases import division_name, name_of, span_text, title_of, versus
+from .summary import struck_text
 
 MENU = ButtonType("t-menu", "nw", owned=True)
 """The tournament, and the user whom the menu is narrowed to, if any."""
 CHOOSE = ButtonType("t-choose", "nwwn", owned=True)
 """The tournament, the kind of act, that user, and the page."""
 WINNER = ButtonType("t-winner", "nn", owned=True)
+DIVISION = ButtonType("t-division", "nn", owned=True)
+"""The tournament, and the entrant to move."""
 ASK = ButtonType("t-ask", "nwnnw", owned=True)
 """The tournament and an `Act`."""
 DO = ButtonType("t-do", "nwnnwn", owned=True)
@@ -44,6 +47,8 @@ class DirectorScreens:
             self._chooses(t("Add a player"), DirectorAction.ADD),
             self._chooses(t("Drop a player"), DirectorAction.DROP),
         ]
+        if stored.tournament.format is Format.LEAGUE:
+            buttons.append(self._chooses(t("Change division"), DirectorAction.MOVE))
         if stored.tournament.is_running or stored.schedule:
             buttons.append(self._asks(t("Extend the time"), Act(DirectorAction.EXTEND)))
         buttons.append(self._asks(t("Cancel the tournament"), Act(DirectorAction.CANCEL)))
@@ -58,6 +63,8 @@ class DirectorScreens:
         )
         buttons = [] if entrant is None else self._result_buttons(player.id)
         if entrant is not None and entrant in stored.tournament.active:
+            if stored.tournament.format is Format.LEAGUE:
+                buttons.append(Button(t("Change division"), DIVISION(self._me, stored.id, entrant)))
             label, act = t("Drop {name}", name=player.name), Act(DirectorAction.DROP, entrant=entrant)
         else:
             label, act = t("Add {name}", name=player.name), Act(DirectorAction.ADD, player=player.id)
@@ -71,9 +78,12 @@ class DirectorScreens:
 
     def choices(self, kind: DirectorAction, player: str, page: int) -> Screen:
         """List a page of the players or matches to act on: all, or only this player's."""
-        if kind is DirectorAction.ADD:
-            raise Refusal("To add someone, send /tournament and give their @name as its player.")
-        text, buttons = self._droppable() if kind is DirectorAction.DROP else self._matches(kind, player)
+        players = {
+            DirectorAction.ADD: self._asking,
+            DirectorAction.DROP: self._droppable,
+            DirectorAction.MOVE: self._movable,
+        }
+        text, buttons = players[kind]() if kind in players else self._matches(kind, player)
         if not buttons:
             raise Refusal("There is nothing to choose from yet.")
         pages = in_rows(buttons, _PAGE)
@@ -90,19 +100,64 @@ class DirectorScreens:
         text = t.text("Who gets {match}?", match=versus(self._overview, pairing.present, t))
         return Screen(text, (row, (self._back(""),)), private=True)
 
+    def divisions(self, entrant: int) -> Screen:
+        """Ask to which division an entrant is moved."""
+        t, tournament = self._t, self._stored.tournament
+        if entrant not in tournament.active:
+            raise Refusal("That player is not in this tournament.")
+        numbers = [each for each in range(1, divisions.count(tournament) + 1) if each != self._division_of(entrant)]
+        if not numbers:
+            raise Refusal("This league has only one division.")
+        buttons = [self._asks(division_name(each, t), Act(DirectorAction.MOVE, each, entrant)) for each in numbers]
+        text = t.text("To which division does {name} go?", name=name_of(self._overview, entrant, t))
+        return Screen(text, in_rows([*buttons, self._back("")], 3), private=True)
+
     def question(self, act: Act, added: Profile | None, no: Button) -> Screen:
         """Ask for an act to be confirmed, or refuse one that cannot be done."""
         t, stored = self._t, self._stored
         after = changes.after_act(stored, self._me, act).tournament
-        tone = Tone.GOOD if act.kind in (DirectorAction.ADD, DirectorAction.EXTEND) else Tone.GRAVE
+        tone = Tone.GOOD if act.kind in (DirectorAction.ADD, DirectorAction.EXTEND, DirectorAction.MOVE) else Tone.GRAVE
         yes = Button(t("Confirm"), DO(self._me, stored.id, *_fields(act), stored.acts), tone)
         text = lines(_question_text(self._overview, self._me, act, after, added, t), t("The chat will be told."))
         return Screen(text, ((yes, no),), private=True)
 
+    def admission(self, entrant: int, no: Button) -> Screen:
+        """Ask whether to admit someone who has asked."""
+        profile = self._overview.profile(entrant) if entrant < len(self._stored.players) else None
+        if profile is None:
+            raise Refusal("I no longer know that player.")
+        return self.question(Act(DirectorAction.ADD, player=profile.id), profile, no)
+
+    def _asking(self) -> tuple[Text, list[Button]]:
+        """Offer those who wait to be admitted."""
+        stored = self._stored
+        players = {each: player for each in stored.tournament.asking if (player := stored.players[each])}
+        if not players:
+            raise Refusal("To add someone, send /tournament and give their @name as its player.")
+        buttons = [self._about(each, Act(DirectorAction.ADD, player=player)) for each, player in players.items()]
+        return self._t.text("Admit whom? To add anyone else, send /tournament with their @name."), buttons
+
+    def _movable(self) -> tuple[Text, list[Button]]:
+        """Offer those who have not begun their matches, each with their division."""
+        tournament = self._stored.tournament
+        begun = {entrant for each in tournament.pairings if each.state is not State.WAITING for entrant in each.present}
+        buttons = [
+            Button(
+                f"{name_of(self._overview, each, self._t).text} · {self._division_of(each)}",
+                DIVISION(self._me, self._stored.id, each),
+            )
+            for each in sorted({*tournament.active} - begun, key=lambda each: (self._division_of(each), each))
+        ]
+        return self._t.text("Move whom? Each name has its division beside it."), buttons
+
+    def _division_of(self, entrant: int) -> int:
+        foreseen = (number for number, members in enumerate(self._overview.divisions, 1) if entrant in members)
+        return next(foreseen, self._stored.tournament.entrants[entrant].division)
+
     def _droppable(self) -> tuple[Text, list[Button]]:
         """Offer all except the director and their opponents. If that leaves nobody, refuse with the reason."""
         tournament, own = self._stored.tournament, self._stored.number_of(self._me)
-        spared = {own, *(entrant for each in tournament.unsettled if own in each.present for entrant in each.present)}
+        spared = {own, *changes.rivals(tournament, own)}
         offered = [entrant for entrant in tournament.active if entrant not in spared]
         if tournament.active and not offered:
             changes.drop(tournament, min(tournament.active, key=lambda entrant: entrant == own), own)
@@ -187,6 +242,11 @@ def _question_text(
             return t.text("Add {name} to {title}?", name=name, title=title)
         case DirectorAction.DROP:
             question = t.text("Drop {name} from {title}?", name=name_of(overview, act.entrant, t), title=title)
+        case DirectorAction.MOVE:
+            name = name_of(overview, act.entrant, t)
+            return t.text("Move {name} to division {number}?", name=name, number=act.pairing)
+        case DirectorAction.EXTEND if tournament.is_running and tournament.format is Format.LEAGUE:
+            return t.text("Make the season a week longer, and give every match in progress {time} more?", time=more)
         case DirectorAction.EXTEND if tournament.is_running:
             return t.text("Give every match in progress {time} more?", time=more)
         case DirectorAction.EXTEND:
@@ -207,6 +267,7 @@ def _question_text(
     others = [versus(overview, each.present, t) for each in stopped if each is not pairing]
     return lines(
         question,
+        struck_text(after, t) if act.kind is DirectorAction.DROP and act.entrant in round_robin.struck(after) else None,
         t("That match stops, unrated.") if pairing in stopped else None,
         *(t.text("{match} stops, unrated.", match=other) for other in others),
         *(
@@ -227,6 +288,11 @@ def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text
             said = t.text("{by} added {name}.", by=by, name=name_of(overview, detail["entrant"], t, called=True))
         case DirectorAction.DROP:
             said = t.text("{by} dropped {name}.", by=by, name=name_of(overview, detail["entrant"], t, called=True))
+        case DirectorAction.MOVE:
+            name = name_of(overview, detail["entrant"], t, called=True)
+            said = t.text("{by} moved {name} to division {number}.", by=by, name=name, number=detail["division"])
+        case DirectorAction.EXTEND if detail["running"] and overview.stored.tournament.format is Format.LEAGUE:
+            said = t.text("{by} made the season a week longer.", by=by)
         case DirectorAction.EXTEND if detail["running"]:
             said = t.text("{by} gave the matches in progress {time} more.", by=by, time=more)
         case DirectorAction.EXTEND:

@@ -12,7 +12,15 @@ from bot.engine.errors import excerpt
 from bot.features.match.screens.buttons import terms_buttons, ticked
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
 from bot.features.tournament.model.options import FURTHEST_START, Options, Schedule, TournamentDraft
-from bot.features.tournament.model.tournament import MOST_ROUNDS, Format, Rules
+from bot.features.tournament.model.season import USUAL_WEEKS
+from bot.features.tournament.model.tournament import (
+    LATEST_SEASON,
+    MOST_DIVISIONS,
+    MOST_ROUNDS,
+    MOST_WEEKS,
+    Format,
+    Rules,
+)
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
 from bot.messaging import registry
@@ -42,22 +50,34 @@ _ZONES = (
 _USUAL_TIME = time(19)
 _DAYS_SHOWN = 9
 _HOURS_SHOWN = 12
+_WEEKS_OFFERED = (1, 2, 3, 4, 6, 8, 10, 12, 16, 26)
 
 
 def with_option(options: Options, option: str, value: int, now: float, club_zone: str) -> Options:
     """Return the options as a `SET` button changes them."""
     rules, schedule = options.rules, options.schedule
+    is_league = rules.format is Format.LEAGUE
     match option:
         case "format" if value == _FORMATS.index(rules.format):
             return options
         case "format" if value < len(_FORMATS):
-            return replace(options, rules=replace(rules, format=_FORMATS[value], rounds_asked=0, consolation=False))
+            options = replace(options, rules=Rules(_FORMATS[value], closed=rules.closed))
+            return with_option(options, "weekly", bool(schedule and schedule.weekly), now, club_zone)
         case "rounds" if value <= MOST_ROUNDS:
             return replace(options, rules=replace(rules, rounds_asked=value * (rules.format is Format.SWISS)))
         case "consolation":
             return replace(options, rules=replace(rules, consolation=bool(value) and rules.format is Format.KNOCKOUT))
+        case "divisions" if value <= MOST_DIVISIONS:
+            return replace(options, rules=replace(rules, divisions_asked=value * is_league))
+        case "weeks" if value <= MOST_WEEKS:
+            return replace(options, rules=replace(rules, weeks=value * is_league))
+        case "last-season":
+            last = (rules.last_season or LATEST_SEASON) if value and is_league else 0
+            return replace(options, rules=replace(rules, last_season=last))
+        case "closed":
+            return replace(options, rules=replace(rules, closed=bool(value)))
         case "weekly":
-            return replace(options, schedule=schedule and schedule._replace(weekly=bool(value)))
+            return replace(options, schedule=schedule and schedule._replace(weekly=bool(value) and not is_league))
         case "no-name":
             return replace(options, name="")
         case "no-start":
@@ -100,6 +120,8 @@ class DraftScreens:
             "main": self._main,
             "terms": self._terms,
             "rounds": self._rounds,
+            "divisions": self._divisions,
+            "weeks": self._weeks,
             "day": self._days,
             "hour": self._hours,
             "zone": self._zones,
@@ -139,14 +161,21 @@ class DraftScreens:
             about.append(self._opens(t("Rounds"), "rounds"))
         if rules.format is Format.KNOCKOUT:
             about.append(self._sets(ticked(t("Consolation"), rules.consolation), "consolation", not rules.consolation))
+        about.append(self._sets(ticked(t("Closed"), rules.closed), "closed", not rules.closed))
+        league = (
+            self._opens(t("Divisions"), "divisions"),
+            self._opens(t("Weeks"), "weeks"),
+            self._sets(ticked(t("By last season"), bool(rules.last_season)), "last-season", not rules.last_season),
+        )
         start = [self._opens(t("Day"), "day"), self._opens(t("Hour"), "hour")]
         if schedule:
             weekly = self._sets(ticked(t("Weekly"), schedule.weekly), "weekly", not schedule.weekly)
-            start += [self._opens(t("Zone"), "zone"), weekly]
+            start += [self._opens(t("Zone"), "zone"), *[weekly] * (rules.format is not Format.LEAGUE)]
         post = Button(t("Save") if draft.tournament_id else t("Post"), POST(me, draft.id, draft.version), Tone.GOOD)
         rows = (
             tuple(formats),
             tuple(about),
+            *[league] * (rules.format is Format.LEAGUE),
             tuple(start),
             (post, self._opens(t("Name"), "name"), Button(t("Discard"), DISCARD(me, draft.id))),
         )
@@ -164,6 +193,16 @@ class DraftScreens:
         counts = [self._sets(str(count), "rounds", count) for count in range(1, MOST_ROUNDS + 1)]
         automatic = self._sets(rounds_text(replace(self._draft.options.rules, rounds_asked=0), self._t), "rounds")
         return self._t.text("How many rounds?"), (*in_rows(counts, 5), (automatic, self._back()))
+
+    def _divisions(self, page: int) -> tuple[Text, Keyboard]:
+        t = self._t
+        counts = [self._sets(str(count), "divisions", count) for count in range(1, MOST_DIVISIONS + 1)]
+        automatic = self._sets(t("Divisions: automatic"), "divisions")
+        return t.text("How many divisions?"), (*in_rows(counts, 5), (automatic, self._back()))
+
+    def _weeks(self, page: int) -> tuple[Text, Keyboard]:
+        counts = [self._sets(str(count), "weeks", count) for count in _WEEKS_OFFERED]
+        return self._t.text("How many weeks does the season last?"), (*in_rows(counts, 5), (self._back(),))
 
     def _days(self, page: int) -> tuple[Text, Keyboard]:
         t, schedule = self._t, self._draft.options.schedule
@@ -211,10 +250,12 @@ def options_text(options: Options, now: float, t: Language) -> Text:
     return lines(
         t.text("Name: {name}", name=user_text(options.name)) if options.name else t("No name"),
         t.text("Format: {format}", format=joined(format_text(rules, t), rounds, by=" · ")),
+        season_text(rules, t) if rules.format is Format.LEAGUE else None,
         t.text("Matches: {terms}", terms=joined(*matches, by=" · ")),
         t(PACE_LABELS[terms.pace]),
         t.text("Start: {start}", start=_start_text(schedule, now, t) if schedule else t("when the director says so")),
         t("It repeats every week.") if schedule and schedule.weekly else None,
+        t("Closed: the director admits each player.") if rules.closed else None,
     )
 
 
@@ -225,6 +266,17 @@ def format_text(rules: Rules, t: Language) -> str:
 
 def rounds_text(rules: Rules, t: Language) -> str:
     return t.plural("{n} round", "{n} rounds", rules.rounds_asked) if rules.rounds_asked else t("Rounds: automatic")
+
+
+def season_text(rules: Rules, t: Language) -> Text:
+    """Give a league's own options."""
+    asked = rules.divisions_asked
+    return joined(
+        t.plural("{n} division", "{n} divisions", asked) if asked else t("Divisions: automatic"),
+        t("seeded by the last season") if rules.last_season else t("seeded by rating"),
+        t.plural("{n} week", "{n} weeks", rules.weeks or USUAL_WEEKS),
+        by=" · ",
+    )
 
 
 def _start_text(schedule: Schedule, now: float, t: Language) -> Text:

@@ -30,7 +30,7 @@ def list_screen(current: Sequence[Overview], past: Sequence[Overview], actor: Ac
         *(listed[: len(current)] or [nothing]),
         lines("", bold(t("Lately won")), *listed[len(current) :]) if past else None,
         "",
-        t.text("To open one, send /tournament with a format: knockout, swiss or round-robin."),
+        t.text("To open one, send /tournament with a format: knockout, swiss, round-robin or league."),
         t("A tournament belongs to a group or a server. Send this there.") if private else None,
     )
     buttons = [Button(t("Show {number}", number=n), SHOW(each.stored.id)) for n, each in numbered]

@@ -20,10 +20,26 @@ from bot.messaging.screen import Button, Screen, Tone
 from bot.messaging.zones import moment_text
 
 from .draft import options_text
-from .phrases import name_of, round_of, span_text, title_of
-from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, outcome_text, place_text, show_button
+from .phrases import mentions, name_of, round_of, span_text, title_of
+from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, outcome_text, place_text, show_button
 
 HERE = ButtonType("t-here", "n")
+ADMIT = ButtonType("t-admit", "nn")
+"""The tournament and an entrant."""
+
+
+def asking_screen(overview: Overview, entrant: int, t: Language) -> Screen | None:
+    """Tell the director of someone who asks to be admitted."""
+    stored = overview.stored
+    if entrant not in stored.tournament.asking:
+        return None
+    text = t.text(
+        "🔒 {name} asks to join {title}. It is for {director} to admit them.",
+        name=name_of(overview, entrant, t),
+        title=title_of(stored, t),
+        director=director_of(overview, t, called=True),
+    )
+    return Screen(text, ((Button(t("Admit"), ADMIT(stored.id, entrant), Tone.GOOD),),))
 
 
 def check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:
@@ -35,7 +51,7 @@ def check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) ->
     start = moment_text(stored.schedule.start, stored.schedule.zone, t)
     text = t.text("⏰ {title} starts on {time}. Check in by then to play.", title=title_of(stored, t), time=start)
     row = (Button(t("Check in"), CHECK_IN(stored.id, CALL), Tone.MAIN),)
-    return Screen(lines(text, _mentions(overview, awaited, t)), (row,))
+    return Screen(lines(text, mentions(overview, awaited, t)), (row,))
 
 
 def missed_check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:
@@ -45,7 +61,7 @@ def missed_check_in_screen(overview: Overview, entrants: Sequence[int], t: Langu
         return None
     text = t.text(
         "{names}: you did not check in, so {title} has started without you.",
-        names=_mentions(overview, missed, t),
+        names=mentions(overview, missed, t),
         title=title_of(overview.stored, t),
     )
     may_be_added = changes.may_be_added(tournament, missed[0])
@@ -55,7 +71,7 @@ def missed_check_in_screen(overview: Overview, entrants: Sequence[int], t: Langu
 def edited_screen(overview: Overview, entrants: Sequence[int], now: float, t: Language) -> Screen:
     stored = overview.stored
     said = t.text("📋 {title} has been changed. These are its terms now.", title=title_of(stored, t))
-    return Screen(lines(said, options_text(stored.options, now, t), _mentions(overview, entrants, t) or None))
+    return Screen(lines(said, options_text(stored.options, now, t), mentions(overview, entrants, t) or None))
 
 
 def own_outcome_screen(overview: Overview, player: str, t: Language) -> Screen:
@@ -86,7 +102,7 @@ def call_screen(match: StoredMatch, found: MatchOverview | None, notice: Notice,
             t("It is a replay, from the start.") if found.is_replay else None,
             t(UNAVOIDABLE) if found.pairing in swiss.repeats(stored.tournament) else None,
             t("It is shown here because I cannot write to one of you in private.") if lacks_private else None,
-            t.text("Finish it by {time}.", time=moment_text(found.deadline, found.zone, t)),
+            t.text("Finish it by {time}.", time=moment_text(found.deadline, found.overview.zone, t)),
         )
     )
 
@@ -136,7 +152,7 @@ def ruling_screen(match: StoredMatch, found: MatchOverview | None, t: Language) 
     if match.end_reason is EndReason.OVERTIME or not found:
         return Screen(text)
     stored = found.overview.stored
-    if stored.tournament.format is Format.KNOCKOUT:
+    if stored.tournament.format in (Format.KNOCKOUT, Format.LEAGUE):
         return Screen(text)
     after = _after_ruling(found, match)
     if not any(_may_play_again(after, found.pairing.present[seat]) for seat in match.absent):
@@ -161,10 +177,6 @@ def overruled_text(overview: Overview, pairing: Pairing | None, match_id: int, t
     if pairing.is_settled:
         return t.text("This match no longer counts in the tournament.")
     return t.text("It is to be played again, from the start.")
-
-
-def _mentions(overview: Overview, entrants: Sequence[int], t: Language) -> Text:
-    return joined(*(name_of(overview, entrant, t, called=True) for entrant in entrants), by=t.comma)
 
 
 def _after_ruling(found: MatchOverview, match: StoredMatch) -> Tournament:

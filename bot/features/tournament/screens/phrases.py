@@ -12,11 +12,17 @@ from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, joined, plain, user_text
 
-FORMATS = {Format.KNOCKOUT: N_("Knockout"), Format.SWISS: N_("Swiss"), Format.ROUND_ROBIN: N_("Round robin")}
+FORMATS = {
+    Format.KNOCKOUT: N_("Knockout"),
+    Format.SWISS: N_("Swiss"),
+    Format.ROUND_ROBIN: N_("Round robin"),
+    Format.LEAGUE: N_("League"),
+}
 _UNNAMED = {
     Format.KNOCKOUT: N_("Knockout tournament"),
     Format.SWISS: N_("Swiss tournament"),
     Format.ROUND_ROBIN: N_("Round-robin tournament"),
+    Format.LEAGUE: N_("League"),
 }
 _LAST_ROUNDS = (N_("Final"), N_("Semi-finals"), N_("Quarter-finals"))
 _LONGEST_NAME, _LONGEST_TAG = 32, 20
@@ -43,6 +49,14 @@ def _told_apart(profile: Profile, entrant: int) -> str:
     return (profile.name if len(profile.name) <= room else f"{profile.name[: room - 1]}…") + tag
 
 
+def mentions(overview: Overview, entrants: Sequence[int], t: Language) -> Text:
+    return joined(*(name_of(overview, entrant, t, called=True) for entrant in entrants), by=t.comma)
+
+
+def division_name(number: int, t: Language) -> str:
+    return t("Division {number}", number=number)
+
+
 def versus(overview: Overview, entrants: Sequence[int], t: Language) -> Text:
     return joined(*(name_of(overview, entrant, t) for entrant in entrants), by=" – ")
 
@@ -55,12 +69,16 @@ def round_name(tournament: Tournament, number: int, t: Language, *, consolation:
 
 
 def round_of(tournament: Tournament, pairing: Pairing, t: Language) -> str:
+    if tournament.format is Format.LEAGUE:
+        return division_name(tournament.entrants[pairing.present[0]].division, t)
     name = round_name(tournament, pairing.round, t, consolation=pairing.consolation)
     return t("{round} (consolation)", round=name) if pairing.consolation else name
 
 
 def present_round(tournament: Tournament, t: Language) -> str:
-    """Name the earliest round that is still being played."""
+    """Name the earliest round that is still being played, or a league's season."""
+    if tournament.format is Format.LEAGUE:
+        return t("Season {number}", number=tournament.season.number)
     if unsettled := tournament.unsettled:
         return round_of(tournament, min(unsettled, key=lambda each: (each.consolation, each.round)), t)
     return round_name(tournament, min(tournament.rounds_paired + 1, tournament.rounds), t)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from bot.core.tasks import in_thread
 from bot.features.match.screens.phrases import length_text
 from bot.features.match.screens.scenes import plate_name
-from bot.features.tournament.model import knockout, round_robin, swiss
-from bot.features.tournament.model.standings import standings
+from bot.features.tournament.model import carrying_on, knockout, round_robin, swiss
+from bot.features.tournament.model.standings import division_tables, standings
 from bot.features.tournament.model.stored import Overview
 from bot.features.tournament.model.tournament import Format, Pairing, Stage, State
 from bot.i18n.language import Language
@@ -17,7 +17,7 @@ from renderer import brackets
 from renderer import standings as tables
 from renderer.posters import Captions, Entrant
 
-from .phrases import name_of, present_round, round_name, title_of, versus
+from .phrases import division_name, name_of, present_round, round_name, title_of, versus
 
 _LONGEST_ALT = 1000
 
@@ -35,8 +35,10 @@ async def draw_page(
     overview: Overview, appearance: Appearance, page: int | None = None, around: int | None = None
 ) -> Page:
     """Draw a page: by default that of the entrant `around`, who is lit, or else the one that matters most now."""
-    is_knockout = overview.stored.tournament.format is Format.KNOCKOUT
-    return await in_thread(_bracket_page if is_knockout else _standings_page, overview, appearance, page, around)
+    draw = {Format.KNOCKOUT: _bracket_page, Format.LEAGUE: _division_page}
+    return await in_thread(
+        draw.get(overview.stored.tournament.format, _standings_page), overview, appearance, page, around
+    )
 
 
 def _bracket_page(overview: Overview, appearance: Appearance, page: int | None, around: int | None) -> Page:
@@ -125,7 +127,7 @@ def _standings_page(overview: Overview, appearance: Appearance, page: int | None
             withdrawn=tournament.entrants[entrant].out is not None,
             champion=entrant == tournament.champion,
         )
-        for rank, (entrant, points, (first, second, margin), _) in enumerate(standings(tournament), 1)
+        for rank, (entrant, points, (first, second, margin), *_) in enumerate(standings(tournament), 1)
     )
     heads = (t("Buch.") if tournament.format is Format.SWISS else t("H2H"), t("SB"), "+/−")
     captions = _captions(overview, present_round(tournament, t) if tournament.is_running else None, t)
@@ -135,6 +137,37 @@ def _standings_page(overview: Overview, appearance: Appearance, page: int | None
     listed = t.comma.join(f"{each.rank}. {each.entrant.name} {each.points}" for each in placings[page * tables.PAGE :])
     alt = t("The standings, with points: {list}", list=listed)
     return Page(Picture(tables.draw_standings(table, appearance.theme, page, around), alt[:_LONGEST_ALT]), page, count)
+
+
+def _division_page(overview: Overview, appearance: Appearance, page: int | None, around: int | None) -> Page:
+    """Draw one division of a league, with an arrow beside those who would go up or down as things stand."""
+    t, tournament = appearance.t, overview.stored.tournament
+    divisions, moved = division_tables(tournament), carrying_on.moves(tournament)
+    if page is None:
+        page = 0 if around is None else max(tournament.entrants[around].division - 1, 0)
+    page %= len(divisions)
+    marks = {each: "↑" if division <= page else "↓" for each, division in moved.items()}
+    placings = tuple(
+        tables.Placing(
+            rank,
+            _entrant(overview, each.entrant, t),
+            str(each.points),
+            tuple(map(str, (each.played, each.won, each.lost, each.walkovers))),
+            withdrawn=tournament.entrants[each.entrant].out is not None,
+            champion=each.entrant == tournament.champion,
+            mark=marks.get(each.entrant, ""),
+        )
+        for rank, each in enumerate(divisions[page], 1)
+    )
+    heads = (t("matches played|P"), t("matches won|W"), t("matches lost|L"), t("w/o"))
+    captions = _captions(overview, f"{present_round(tournament, t)} · {division_name(page + 1, t)}", t)
+    table = tables.Standings(captions, placings, t("table head|Player"), t("Pts"), heads)
+    listed = t.comma.join(
+        f"{each.rank}. {each.entrant.name} {each.points} ({'/'.join(each.tie_breaks[:3])})" for each in placings
+    )
+    alt = t("Division {number}, with points and played/won/lost: {list}", number=page + 1, list=listed)
+    picture = Picture(tables.draw_standings(table, appearance.theme, 0, around), alt[:_LONGEST_ALT])
+    return Page(picture, page, len(divisions))
 
 
 def _captions(overview: Overview, lead: str | None, t: Language) -> Captions:

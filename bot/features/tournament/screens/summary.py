@@ -7,7 +7,7 @@ from bot.engine.errors import N_
 from bot.features.club.screens import THREADS_NEED, lacks_threads
 from bot.features.match.model.stored import Place
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
-from bot.features.tournament.model import changes, knockout, progress, round_robin, swiss
+from bot.features.tournament.model import changes, knockout, progress, round_robin, season, swiss
 from bot.features.tournament.model.standings import settled_by_seed, standings
 from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Entrant, Format, Out, Pairing, Stage, State, Tournament
@@ -19,7 +19,8 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Screen, Tone
 from bot.messaging.zones import moment_text
 
-from .draft import format_text, rounds_text
+from . import league
+from .draft import format_text, rounds_text, season_text
 from .phrases import fitted, name_of, present_round, round_of, span_text, title_of, versus
 from .picture import draw_page
 
@@ -28,6 +29,7 @@ UNAVOIDABLE = N_("No pairing of this round could avoid a rematch or a second bye
 Addresses = Callable[[Chat], str | None]
 
 _LONGEST_TEXT, _LONGEST_CAPTION = 1700, 950
+_DIVISION_HEADING = 18
 
 _MEDALS = ("🥈", "🥉")
 _MOST_TIES = 8
@@ -58,6 +60,7 @@ def main_text(
         return _sign_up(overview, t, lacks_threads)
     if tournament.has_ended:
         return lines(outcome_text(overview, t), mine)
+    is_league = tournament.format is Format.LEAGUE
     head = (
         *_heading(overview, t),
         _tie_breaks(overview, t),
@@ -65,13 +68,15 @@ def main_text(
         mine,
         "",
         bold(present_round(tournament, t)),
+        joined(league.end_text(overview, t), t("My matches shows whom you have left.")) if is_league else None,
         t(UNAVOIDABLE) if tournament.unsettled and swiss.repeats(tournament) else None,
         t("Matches are kept open for no-shows who may join again.") if round_robin.awaited(tournament) else None,
     )
     if progress.is_held_up(tournament):
         return lines(*head)
     playing = [match_line(overview, pairing, t, address_of) for pairing in tournament.playing]
-    return fitted(lambda items: lines(*head, *items), playing or [t.text("Pairing…")], _LONGEST_CAPTION, t)
+    listed = playing if playing or is_league else [t.text("Pairing…")]
+    return fitted(lambda items: lines(*head, *items), listed, _LONGEST_CAPTION, t)
 
 
 def match_line(overview: Overview, pairing: Pairing, t: Language, address_of: Addresses) -> Text:
@@ -98,6 +103,8 @@ def standing_text(
     tournament = overview.stored.tournament
     if entrant is not None and tournament.entrants[entrant] == Entrant(out=Out.ABSENT):
         return t.text("You did not check in, so this tournament started without you.")
+    if entrant in tournament.asking:
+        return t.text("You have asked already. The director has yet to admit you.")
     if entrant is None or not tournament.entrants[entrant].seed:
         return t.text("You are not in this tournament.")
     if changes.may_come_back(tournament, entrant):
@@ -106,18 +113,28 @@ def standing_text(
         return t.text("You are withdrawn from this tournament.")
     if entrant == swiss.bye_holder(tournament):
         return t.text("You have this round's bye, which counts as a win.")
+    if tournament.format is Format.LEAGUE:
+        left = len(season.left_to(tournament, entrant))
+        return joined(t.plural("You have {n} match left to start.", "You have {n} matches left to start.", left))
     if not progress.has_more_to_play(tournament, entrant):
         return t.text("You have no matches left in this tournament.")
     pairing = tournament.next_pairing(entrant)
-    if pairing and (other := pairing.opponent_of(entrant)) is not None:
-        values = {"round": round_of(tournament, pairing, t), "name": name_of(overview, other, t)}
-        if pairing.state is State.WAITING:
-            return t.text("{round}: you meet {name} as soon as you are both free.", **values)
-        where = _whereabouts(overview, board, t, address_of)
-        return joined(t.text("{round}: you are playing {name}.", **values), where)
+    if pairing and len(pairing.present) == 2:
+        return playing_text(overview, pairing, entrant, board, t, address_of)
     if tournament.format is Format.KNOCKOUT and (other_half := _decider(overview, entrant)):
         return t.text("Your next opponent comes from {match}.", match=versus(overview, other_half.present, t))
     return t.text("Your next opponent is not known yet. I will call you when your match starts.")
+
+
+def playing_text(
+    overview: Overview, pairing: Pairing, entrant: int, board: Chat | None, t: Language, address_of: Addresses
+) -> Text:
+    """Say whom an entrant is playing and where, or is about to play."""
+    other = name_of(overview, sum(pairing.present) - entrant, t)
+    values = {"round": round_of(overview.stored.tournament, pairing, t), "name": other}
+    if pairing.state is State.WAITING:
+        return t.text("{round}: you meet {name} as soon as you are both free.", **values)
+    return joined(t.text("{round}: you are playing {name}.", **values), _whereabouts(overview, board, t, address_of))
 
 
 def _whereabouts(overview: Overview, board: Chat | None, t: Language, address_of: Addresses) -> Text | Span:
@@ -152,6 +169,7 @@ def _tie_breaks(overview: Overview, t: Language) -> str | None:
         Format.ROUND_ROBIN: t(
             "Ties: fewer forfeits, wins among the tied (H2H), beaten opponents' points (SB), score difference, seed."
         ),
+        Format.LEAGUE: league.scoring_text(t),
     }.get(overview.stored.tournament.format)
 
 
@@ -163,32 +181,36 @@ def _sign_up(overview: Overview, t: Language, lacks_threads: bool) -> Text:
     if stored.place is Place.PRIVATE:
         where = t("Matches are played in private chats with me.")
     head = (*_heading(overview, t), joined(t(PACE_LABELS[stored.terms.pace]), limit, rounds, by=" · "), where)
-    names = [
-        joined(name_of(overview, number, t), "✓" * tournament.entrants[number].checked_in)
-        for number in tournament.active
-    ]
+    about = (season_text(tournament, t) if tournament.format is Format.LEAGUE else None, _tie_breaks(overview, t))
+    order = [number for division in overview.divisions for number in division] or tournament.active
+    names = [joined(name_of(overview, number, t), "✓" * tournament.entrants[number].checked_in) for number in order]
     count = bold(t.plural("{n} player", "{n} players", len(names))) if names else t("Nobody has joined yet.")
-    return fitted(
-        lambda items: lines(
-            *head, _tie_breaks(overview, t), "", _start(overview, t), "", count, joined(*items, by=t.comma) or None
-        ),
-        names,
-        _LONGEST_TEXT,
-        t,
-    )
+    closed = t("Closed: the director admits each player.") if tournament.closed else None
+
+    def whole(items: list[Text]) -> Text:
+        listed = league.divisions_text(overview, items, t) if overview.divisions else joined(*items, by=t.comma)
+        return lines(*head, *about, "", _start(overview, t), closed, "", count, listed or None)
+
+    return fitted(whole, names, _LONGEST_TEXT - _DIVISION_HEADING * len(overview.divisions), t)
+
+
+def director_of(overview: Overview, t: Language, *, called: bool = False) -> Span:
+    director = overview.director
+    return user_text(director.name, director.id if called else None) if director else Span(t("an admin"))
 
 
 def _start(overview: Overview, t: Language) -> Text:
     stored, schedule = overview.stored, overview.stored.schedule
-    director = user_text(overview.director.name) if overview.director else Span(t("an admin"))
+    director = director_of(overview, t)
     if schedule is None:
         return t.text("It starts when {director} says so.", director=director)
     check_in = t.text("Check-in opens {time} before.", time=span_text(stored.timing.check_in, t))
     if stored.tournament.stage is Stage.CHECK_IN:
         check_in = t.text("Check-in is open: only those with a ✓ will play.")
+    repeats = t("It repeats every week.") if schedule.weekly and stored.director else None
     return lines(
         t.text("It starts on {time}.", time=moment_text(schedule.start, schedule.zone, t)),
-        joined(check_in, t("It repeats every week.") if schedule.weekly and stored.director else None),
+        joined(check_in, repeats) if stored.check_in else None,
         t.text("Director: {director}", director=director),
     )
 
@@ -198,6 +220,10 @@ def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Te
     tournament, title = overview.stored.tournament, title_of(overview.stored, t)
     if tournament.stage is Stage.CANCELLED:
         return t.text("{title} was cancelled.", title=title)
+    if tournament.champion is None and tournament.format is Format.LEAGUE and tournament.rounds:
+        return t.text("{title} ends with no winner: nobody has earned a point.", title=title)
+    if tournament.champion is None and tournament.format is Format.LEAGUE and overview.stored.schedule:
+        return t.text("{title} is called off: fewer than 2 players joined.", title=title)
     if tournament.champion is None and tournament.rounds:
         return t.text("{title} ends with no winner: nobody was left to win it.", title=title)
     if tournament.champion is None and overview.stored.schedule:
@@ -205,12 +231,10 @@ def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Te
     if tournament.champion is None:
         return t.text("{title} is called off: nobody started it.", title=title)
     name = name_of(overview, tournament.champion, t, called=called)
-    return lines(
-        t.text("🏆 {name} is the champion of {title}!", name=name, title=title),
-        *_runners_up(overview, t),
-        _seed_text(tournament, t),
-        struck_text(tournament, t),
-    )
+    said = t.text("🏆 {name} is the champion of {title}!", name=name, title=title)
+    if tournament.format is Format.LEAGUE:
+        return fitted(lambda moves: lines(said, *moves), league.moves_text(overview, t), _LONGEST_CAPTION - 200, t)
+    return lines(said, *_runners_up(overview, t), _seed_text(tournament, t), struck_text(tournament, t))
 
 
 def place_text(tournament: Tournament, entrant: int | None, t: Language) -> str | None:
@@ -224,6 +248,8 @@ def place_text(tournament: Tournament, entrant: int | None, t: Language) -> str 
         return t("Your last round: {round}.", round=round_of(tournament, last, t))
     if tournament.entrants[entrant].out:
         return t("You are withdrawn from this tournament.")
+    if tournament.format is Format.LEAGUE:
+        return league.place_text(tournament, entrant, t)
     order = [each.entrant for each in standings(tournament)]
     return t("Your place: {place} of {count}.", place=order.index(entrant) + 1, count=len(order))
 
@@ -231,6 +257,8 @@ def place_text(tournament: Tournament, entrant: int | None, t: Language) -> str 
 def struck_text(tournament: Tournament, t: Language) -> str | None:
     if not round_robin.struck(tournament):
         return None
+    if tournament.format is Format.LEAGUE:
+        return t("The results of anyone who withdrew with matches left are not counted.")
     return t("The results of anyone who withdrew before playing half of their matches are not counted.")
 
 
@@ -313,11 +341,16 @@ def join_again_button(stored: StoredTournament, t: Language, under: str) -> Butt
     return Button(t("Join again"), JOIN(stored.id, under), Tone.GOOD)
 
 
+def mine_button(stored: StoredTournament, t: Language) -> Button:
+    label = t("My matches") if stored.tournament.format is Format.LEAGUE else t("My match")
+    return Button(label, MINE(stored.id), Tone.MAIN)
+
+
 def _running_buttons(stored: StoredTournament, t: Language, *, is_out: bool = False) -> Keyboard:
     if not stored.tournament.is_running:
-        return ()
+        return league.next_season_rows(stored, t)
     join_or_leave = join_again_button(stored, t, COPY) if is_out else Button(t("Leave"), LEAVE(stored.id, MAIN))
     return (
-        (Button(t("My match"), MINE(stored.id), Tone.MAIN), Button(t("Watch"), WATCH(stored.id))),
+        (mine_button(stored, t), Button(t("Watch"), WATCH(stored.id))),
         (join_or_leave, Button(t("act as director|Direct"), DIRECT(stored.id))),
     )
