@@ -11,6 +11,7 @@ from bot.features.all import COMMANDS
 from bot.features.match.commands.options import PLAY_KINDS, play_options
 from bot.features.match.model.terms import Terms
 from bot.features.moderation.commands.term import TERM_KINDS
+from bot.features.report.commands.words import REPORT_KINDS
 from bot.features.tournament.commands.options import TOURNAMENT_KINDS
 from bot.i18n.words import VOCABULARIES, key
 from bot.messaging.platform import Command
@@ -25,6 +26,7 @@ READ_TOGETHER = (
     ("game", "daily"),
     ("spelled-time", "daypart", "day"),
     TERM_KINDS,
+    REPORT_KINDS,
     ("point",),
     ("command",),
 )

@@ -159,6 +159,11 @@ async def _match(tour):
     await tour.wait(HOUR)
     for text in "/stats", "/leaderboard", "/history", "/fair", "/export":
         await tour.explore(ann, text)
+    await tour.say(ann, "/report 5-3", other=ben)
+    await tour.press(ben, "report-yes")
+    await tour.say(ann, "/report 5-0", other=ben)
+    await tour.say(ben, "/report")
+    await tour.press(ben, "report-no")
     await tour.explore(ann, "/block", other=ben)
 
 

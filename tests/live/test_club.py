@@ -26,6 +26,12 @@ def test_a_result_reaches_its_own_communitys_tables_only(stage, rig, alice, bob)
     assert not bob.at("elsewhere").say("stats", player="alice").image
 
 
+def test_a_reported_score_counts_once_it_is_confirmed(alice, bob):
+    assert alice.say("report", opponent="bob", score="۳–۵", game="tavla").shows("bob beat alice", "Tavla")
+    bob.press("Confirm")
+    assert bob.sees("has confirmed it", "1522")
+
+
 def test_a_pairs_eleventh_match_in_a_day_is_unrated(alice, bob):
     for _ in range(11):
         win(alice, bob)

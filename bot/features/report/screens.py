@@ -92,7 +92,8 @@ def _status(overview: Overview, t: Language) -> Text:
                 "{name}, is that right? It counts once you confirm it, within {time}.", name=called, time=time
             )
             by_director = t("A director who is not in the match can confirm it for the table, unrated.")
-            return lines(asked, by_director if overview.tournament else None)
+            in_tournament = joined(t("The tournament's time limits run until then."), by_director)
+            return lines(asked, in_tournament if overview.tournament else None)
         case State.RULED:
             director = user_text(overview.director.name) if overview.director else Span(t("an admin"))
             ruled = t.text("Confirmed for the table by {director}.", director=director)

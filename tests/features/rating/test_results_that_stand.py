@@ -18,6 +18,7 @@ from bot.features.tournament.screens.notices import HERE
 from storage import ratings
 from storage.ratings import Ladder
 from tests.features.moderation.helpers import ban, void
+from tests.features.report.at_random import RandomReports
 from tests.features.tournament.evening import Evening, told
 from tests.world import start_match, win
 
@@ -243,22 +244,56 @@ async def test_ratings_equal_the_results_that_stand_under_voids_and_bans(world, 
         assert all(match <= banned.get(player, match) for player in players)
 
 
-async def check_ratings(world, voided=frozenset()):
-    """The rated matches are the finished ones on which the tournament rests, and each table recounts from them."""
+@pytest.mark.parametrize("words", ["knockout consolation", "swiss", "round-robin", "league"])
+async def test_ratings_equal_the_results_that_stand_under_reports(world, root, words):
+    chance = Random(words)
+    evening = await Evening(world, 8 if "knockout" in words else 6).start(f"{words} relaxed single")
+    reports, voided = RandomReports(evening, root, chance), set()
+    for step in range(30):
+        world.now += 1
+        held = await queries.find(world.app.store, 1)
+        reported = [match for (match,) in await fetch(world, "SELECT id FROM matches WHERE reported")]
+        if step == 24:
+            await ban(root, chance.choice(evening.users))
+        elif reported and step % 6 == 3:
+            voided.add(match := chance.choice(reported))
+            await void(root, match)
+        elif step % 6 == 5 and (settled := [each for each in held.tournament.pairings if each.match_id in reported]):
+            pairing, deed = chance.choice(settled), chance.choice(["replay", "award"])
+            loser = next(each for each in pairing.present if each != pairing.winner)
+            await root.press(token=DO(root.id, 1, deed, pairing.number, loser, "", held.acts))
+        elif step % 9 == 0 and len(live := await evening.live()) > 1:
+            await evening.lose(chance.choice([each for each in evening.users if each.id in live[0].players]))
+        else:
+            await reports.step()
+        await check_ratings(world, voided, reports.agreed)
+    assert {"pending agreed", "pending ruled", "ruled agreed"} <= {*reports.done}
+    assert await fetch(world, "SELECT id FROM matches WHERE reported AND taken_back")
+
+
+async def check_ratings(world, voided=frozenset(), agreed=frozenset()):
+    """The rated matches are the finished ones on which the tournament rests, and each table recounts from them.
+
+    Of the reported ones, in the tournament or not, they are only those that both players `agreed` to.
+    """
     pairings = (await queries.find(world.app.store, 1)).tournament.pairings
     finished = {match for (match,) in await fetch(world, "SELECT id FROM matches WHERE status = 'finished'")}
     limited = {match for (match,) in await fetch(world, "SELECT id FROM matches WHERE remark LIKE 'pair-%'")}
-    standing = {each.match_id for each in pairings if not each.awarded} & finished - limited - voided
+    reported = dict(map(tuple, await fetch(world, "SELECT id, origin FROM matches WHERE reported")))
+    counted = {each.match_id for each in pairings if not each.awarded}
+    counted |= {match for match, origin in reported.items() if origin != "arranged"}
+    standing = counted & finished - limited - voided - (reported.keys() - agreed)
     rows = await fetch(world, "SELECT match_id, player, won, change, rating FROM results ORDER BY at DESC")
     assert Counter(row[0] for row in rows) == dict.fromkeys(standing, 2)
     by_player, expected = defaultdict(list), {}
-    for _, player, *result in rows:
-        by_player[player].append(result)
+    for match, player, *result in rows:
+        by_player[player].append([*result, match in reported])
     for player, results in by_player.items():
         won, gain = [bool(each[0]) for each in results], sum(each[1] for each in results)
         streak = len([*takewhile(won[0].__eq__, won)]) * (1 if won[0] else -1)
         assert results[0][2] == pytest.approx(1500 + gain)
+        counts = [won.count(True), won.count(False), streak, sum(each[3] for each in results)]
         for period, start in (("", 1500), (month_of(world.now), 0)):
-            expected[player, period] = pytest.approx([start + gain, won.count(True), won.count(False), streak])
-    found = await fetch(world, "SELECT player, period, score, wins, losses, streak FROM standings")
+            expected[player, period] = pytest.approx([start + gain, *counts])
+    found = await fetch(world, "SELECT player, period, score, wins, losses, streak, reported FROM standings")
     assert {(player, period): line for player, period, *line in found} == expected

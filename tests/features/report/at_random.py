@@ -20,6 +20,7 @@ class RandomReports:
         store, chance = self.evening.world.app.store, self.chance
         held = await queries.find(store, 1)
         pairs = [[held.players[each] for each in pairing.present] for pairing in held.tournament.unsettled[1:]]
+        pairs = [pair for pair in pairs if len(pair) == 2]
         is_casual = not pairs or chance.random() < 0.3
         players = chance.sample(sorted(self.users) if is_casual else chance.choice(pairs), 2)
         reporter, opponent = (self.users[each] for each in players)
@@ -27,6 +28,7 @@ class RandomReports:
         await reporter.say(f"/report {words}", other=opponent)
         for _ in range(2):
             if waiting := await reports.in_state(store.reader, reporter.chat.community_key, "pending", "ruled"):
+                self.evening.world.now += 1
                 await self._answer(chance.choice(waiting))
 
     async def _answer(self, report):

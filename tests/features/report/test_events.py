@@ -4,6 +4,7 @@ import pytest
 
 from bot.core.clocks import DAY
 from bot.features.tournament.actions import queries
+from tests.features.moderation.helpers import ban, void
 from tests.features.rating.test_results_that_stand import LOUNGE, record
 from tests.features.tournament.evening import Evening, told
 
@@ -93,3 +94,37 @@ async def test_the_reporter_says_which_event_it_was_for(world):
     await ann.press("Count it elsewhere")
     await ben.press("Confirm")
     assert (await result(world, ann, ben), (await record(ann))[1:]) == (None, (3, 0))
+
+
+async def test_a_league_takes_reports_in_any_order_and_marks_them_until_its_season_ends(world, root):
+    evening = await Evening(world, 4).start("league 5")
+    ann, ben, cat, dan = evening.users
+    await agreed(dan, ann, "5-1")
+    await agreed(cat, ann, "2-5")
+    assert "Ann 3* (2/1/1), 2. Dan 2* (1/1/0), 3. Cat 1* (1/0/1), 4. Ben 0 " in evening.poster.screen.picture.alt
+    await void(root, 1)
+    assert (await result(world, ann, dan), await record(dan)) == (None, None)
+    await agreed(ann, dan, "5-1")
+    ends = (await queries.find(world.app.store, 1)).tournament.season.ends_at
+    await world.wait(ends - world.now - 2 * DAY)
+    await world.wait(DAY)
+    await ben.say("/report 5-4", other=cat)
+    asked = ben.last
+    await world.wait(DAY + 60)
+    assert "no longer waits" in (await cat.press("Confirm", asked)).said
+    await ben.press("Count it elsewhere", asked)
+    await cat.press("Confirm")
+    assert (await record(ben))[1:] == (1, 0)
+
+
+async def test_a_block_is_no_way_to_choose_opponents_and_a_banned_director_confirms_nothing(world, root):
+    evening = await Evening(world, 4).start("swiss relaxed 5")
+    ann, ben, _, dan = evening.users
+    await dan.say("/block", other=ben)
+    await ben.say("/report 5-3", other=dan)
+    asked = ben.last
+    assert "not taking matches" in (await ben.press("Count it elsewhere")).said
+    await ban(root, ann)
+    assert "banned you" in (await ann.press("Confirm", asked)).said
+    await dan.press("Confirm", asked)
+    assert "Ben 1*" in evening.poster.screen.picture.alt

@@ -9,6 +9,7 @@ from bot.core.clocks import DAY, HOUR
 from bot.features.coach.commands.review import REVIEW
 from bot.features.home.screens import EXPORT
 from bot.features.report.actions import reporting
+from tests.features.moderation.helpers import ban
 from tests.features.rating.test_results_that_stand import LOUNGE, fetch, record, tables, undo
 from tests.features.tournament.evening import told
 from tests.world import win
@@ -155,6 +156,17 @@ async def test_a_block_stops_a_report_and_its_confirmation(world, alice, bob, ca
     assert "not taking matches" in (await bob.press("Confirm", asked)).said
     await carol.say("/block", other=alice)
     assert "not taking matches" in (await alice.say("/report 5-3", other=carol)).said
+    assert await record(alice) is None
+
+
+@pytest.mark.parametrize("banned", [0, 1])
+async def test_a_ban_stops_a_report_and_its_confirmation(world, root, alice, bob, carol, banned):
+    await alice.say("/report 5-3", other=bob)
+    asked, user = alice.last, (alice, bob)[banned]
+    await ban(root, user)
+    assert "banned" in (await bob.press("Confirm", asked)).said
+    assert "banned you" in (await user.say("/report 5-3", other=carol)).said
+    assert "That player is banned" in (await carol.say("/report 5-3", other=user)).said
     assert await record(alice) is None
 
 

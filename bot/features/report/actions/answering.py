@@ -6,7 +6,7 @@ from bot.core.people import Actor, Profile
 from bot.core.profiles import register
 from bot.core.store import Transaction, action
 from bot.engine import Refusal
-from bot.features.club.actions import correct_line
+from bot.features.club.actions import correct_line, require_unbanned
 from bot.features.lobby.actions.seating import new_draft
 from bot.features.match.actions.saving import add_match, get_match, save_match
 from bot.features.match.model.snapshot import Snapshot
@@ -58,6 +58,7 @@ async def _ruled(tx: Transaction, actor: Actor, old: Report, *, is_admin: bool) 
     fixture = await locked_fixture(tx, old)
     if not (is_admin or actor.id == fixture.stored.director):
         raise Refusal("Only {name}, or a director who is not in the match, can confirm this.", name=old.name1)
+    await require_unbanned(tx, actor.chat, actor.id)
     await require_may_meet(tx, old, old.reporter, old.opponent)
     new = old._replace(state=State.RULED, director=actor.id)
     return new._replace(match_id=await _settle(tx, new, fixture))

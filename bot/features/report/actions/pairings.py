@@ -52,4 +52,6 @@ def _unsettled_between(stored: StoredTournament, players: tuple[str, str]) -> li
     tournament, entrants = stored.tournament, {stored.number_of(player) for player in players}
     if not (tournament.is_running and entrants <= {*tournament.active}):
         return []
-    return [pairing for pairing in tournament.unsettled if {*pairing.present} == entrants]
+    # Once a league's season is over, only its matches in progress can get a result.
+    awaited = tournament.unsettled if tournament.season.closed_at is None else tournament.playing
+    return [pairing for pairing in awaited if {*pairing.present} == entrants]

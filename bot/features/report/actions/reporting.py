@@ -5,12 +5,23 @@ from bot.core.people import Actor
 from bot.core.profiles import register
 from bot.core.store import Transaction, action
 from bot.engine import Refusal, Variant
+from bot.features.club.actions import require_unbanned
 from bot.features.lobby.actions.blocks import require_no_block
 from bot.features.lobby.actions.challenges import Invitee
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import Status
 from bot.features.match.model.terms import Terms
-from bot.features.report.model import OPEN, Claim, Report, State, ended_match, keys_of, require_open, require_winner
+from bot.features.report.model import (
+    OPEN,
+    Claim,
+    Report,
+    State,
+    chat_of,
+    ended_match,
+    keys_of,
+    require_open,
+    require_winner,
+)
 from bot.messaging.screen import next_choice
 from storage import accounts, matches, reports
 
@@ -53,7 +64,9 @@ async def report(tx: Transaction, actor: Actor, opponent: Invitee, claim: Claim,
 
 
 async def require_may_meet(tx: Transaction, report: Report, player: str, other: str) -> None:
-    """Refuse a result across a block, unless a tournament has paired the two."""
+    """Refuse a result of a banned player, or one across a block unless a tournament has paired the two."""
+    for each in (player, other):
+        await require_unbanned(tx, chat_of(report), each)
     if not report.tournament_id:
         await require_no_block(tx.session, player, other)
 

@@ -11,7 +11,7 @@ from bot.features.report.model import Claim, Score
 from bot.i18n.words import Phrase, phrases, stem
 from bot.messaging.platform import Command
 
-_KINDS = ("game", "rated", "length", "report", "small", "number")
+REPORT_KINDS = ("game", "rated", "length", "report", "small", "number")
 _SCORE = re.compile(r"(?<![^\s(])([0-9]{1,4}) ?[-‐‑‒–—−:/xх×] ?([0-9]{1,4})(?![^\s.;!)])", re.IGNORECASE)
 
 
@@ -59,4 +59,4 @@ def _cut_score(text: str) -> tuple[Score, list[Phrase]]:
 
 
 def _phrases(text: str) -> list[Phrase]:
-    return [each for each in phrases(text, *_KINDS) if each.meaning != "skipped"]
+    return [each for each in phrases(text, *REPORT_KINDS) if each.meaning != "skipped"]

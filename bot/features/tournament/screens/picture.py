@@ -70,7 +70,8 @@ def _bracket(overview: Overview, source: knockout.Bracket, consolation: bool, t:
         if pairing is None:
             return brackets.Pairing((first, second))
         winner = None if pairing.winner is None else pairing.entrants.index(pairing.winner)
-        return brackets.Pairing((first, second), pairing.state.value, winner, pairing.score, _marks(pairing, t))
+        marks = _reported_marks(pairing) if _is_reported(overview, pairing) else _marks(pairing, t)
+        return brackets.Pairing((first, second), pairing.state.value, winner, pairing.score, marks)
 
     tournament = overview.stored.tournament
     rounds = tuple(
@@ -94,6 +95,21 @@ def _marks(pairing: Pairing, t: Language) -> tuple[str, str] | None:
     how = t("bracket|time") if pairing.cut_short.timed_out else t("bracket|conc.")
     first, second = map(str, pairing.cut_short.score or ("", ""))
     return (first, f"{how} {second}".strip()) if first_won else (f"{how} {first}".strip(), second)
+
+
+def _is_reported(overview: Overview, pairing: Pairing) -> bool:
+    return pairing.state is State.PLAYED and pairing.match_id in overview.reported
+
+
+def _reported_marks(pairing: Pairing) -> tuple[str, str]:
+    first, second = pairing.score or (0, 0)
+    return f"{first}*", f"{second}*"
+
+
+def _points_text(overview: Overview, entrant: int, points: int) -> str:
+    """Return an entrant's points, with a star if any of their results was reported."""
+    theirs = overview.stored.tournament.pairings_of(entrant) if overview.reported else ()
+    return str(points) + "*" * any(_is_reported(overview, each) for each in theirs)
 
 
 def _standings_page(overview: Overview, appearance: Appearance, page: int | None, around: int | None) -> Page:
@@ -120,7 +136,7 @@ def _standings_page(overview: Overview, appearance: Appearance, page: int | None
         tables.Placing(
             rank,
             _entrant(overview, entrant, t),
-            str(points),
+            _points_text(overview, entrant, points),
             (str(first), str(second), f"{margin:+}".replace("-", "−") if margin else "0"),
             opponent(entrant),
             playing=entrant in present and present[entrant].state is State.PLAYING,
@@ -151,7 +167,7 @@ def _division_page(overview: Overview, appearance: Appearance, page: int | None,
         tables.Placing(
             rank,
             _entrant(overview, each.entrant, t),
-            str(each.points),
+            _points_text(overview, each.entrant, each.points),
             tuple(map(str, (each.played, each.won, each.lost, each.walkovers))),
             withdrawn=tournament.entrants[each.entrant].out is not None,
             champion=each.entrant == tournament.champion,
@@ -173,9 +189,10 @@ def _division_page(overview: Overview, appearance: Appearance, page: int | None,
 def _captions(overview: Overview, lead: str | None, t: Language) -> Captions:
     stored = overview.stored
     lead = t("Cancelled") if stored.tournament.stage is Stage.CANCELLED else lead or t(stored.terms.variant.title)
-    return Captions(
-        title_of(stored, t).text, f"{lead} · {length_text(stored.terms.length, t)}", t("playing"), t.right_to_left
-    )
+    said = [lead, length_text(stored.terms.length, t)]
+    if any(_is_reported(overview, each) for each in stored.tournament.pairings):
+        said.append(f"* {t('reported')}")
+    return Captions(title_of(stored, t).text, " · ".join(said), t("playing"), t.right_to_left)
 
 
 def _entrant(overview: Overview, number: int, t: Language) -> Entrant:
