@@ -72,19 +72,25 @@ class NetworkEvaluator:
         positions = pack(*results)
         if depth:
             # What a shortlist misses mostly cancels between two plays. A cube decision has nothing to cancel it.
-            payoff, margin = _payoff(stakes), self._margin if len(results) > 1 else EVERY_PLAY
+            payoff, margin = payoff_for_plays(stakes), self._margin if len(results) > 1 else EVERY_PLAY
             return np.array([self._replies(position, payoff, depth, margin) for position in positions])
         chances = np.empty((len(results), len(self.table.endings)), np.float32)
         evaluate(self._space, positions, chances)
         return chances
 
     def every_roll(self, position: Position, stakes: Stakes) -> Array:
-        return self._play_every_roll(pack(position)[0], _payoff(stakes))[1]
+        return self.play_every_roll(pack(position)[0], payoff_for_plays(stakes))[1]
+
+    def play_every_roll(self, position: Packed, payoff: Floats) -> tuple[Packed, Floats]:
+        """The mover's best play of each roll, and the chances after it."""
+        results, chances = np.empty((len(ROLLS), SIZE), np.int8), np.empty((len(ROLLS), len(payoff)), np.float32)
+        play_every_roll(self._space, position, payoff, results, chances)
+        return results, chances
 
     def rollout_gains(self, result: Position, stakes: Stakes, sample: int) -> Array:
-        position, payoff = pack(result)[0][_FLIPPED], _payoff(stakes)
+        position, payoff = pack(result)[0][_FLIPPED], payoff_for_plays(stakes)
         payoffs = np.array([-payoff[self.table.opposites], payoff])
-        replies, chances = self._play_every_roll(position, payoffs[0])
+        replies, chances = self.play_every_roll(position, payoffs[0])
         gains = np.empty(len(trials := trial_rolls(sample)), np.float32)
         roll_out(self._space, replies, payoffs, trials, (position, chances[0]), gains)
         return gains
@@ -108,7 +114,7 @@ class NetworkEvaluator:
     def _replies(self, result: Packed, payoff: Floats, depth: int, margin: float) -> Floats:
         """The chances of the side that played `result`, after every roll, or with a `depth` of 2 every two."""
         opposites = self.table.opposites
-        replies, chances = self._play_every_roll(result[_FLIPPED], -payoff[opposites])
+        replies, chances = self.play_every_roll(result[_FLIPPED], -payoff[opposites])
         if depth > 1:
             distinct = {reply.tobytes(): reply[_FLIPPED] for reply in replies}
             answers = np.empty((len(distinct), *chances.shape), np.float32)
@@ -117,14 +123,8 @@ class NetworkEvaluator:
             return np.array([found[reply.tobytes()] for reply in replies])
         return chances[..., opposites]
 
-    def _play_every_roll(self, position: Packed, payoff: Floats) -> tuple[Packed, Floats]:
-        """The mover's best play of each roll, and the chances after it."""
-        results, chances = np.empty((len(ROLLS), SIZE), np.int8), np.empty((len(ROLLS), len(payoff)), np.float32)
-        play_every_roll(self._space, position, payoff, results, chances)
-        return results, chances
 
-
-def _payoff(stakes: Stakes) -> Floats:
+def payoff_for_plays(stakes: Stakes) -> Floats:
     """The equity of each ending, to choose plays within a search. Under the Jacoby rule, gammons will soon count."""
     if stakes.highest > 1:
         stakes = stakes._replace(plain_until_doubled=False)
