@@ -9,6 +9,7 @@ from .engines import Engine, Level
 from .process import ComputerFailed
 from .prospects import Chances, CubeAdvice, Prospects, RankedPlay
 from .review import Mistake, Moment, Performance, Review
+from .rollouts import Rollout
 
 __all__ = [
     "Chances",
@@ -26,4 +27,5 @@ __all__ = [
     "RankedPlay",
     "Readiness",
     "Review",
+    "Rollout",
 ]

@@ -1,7 +1,9 @@
 """The computer as the rest of the bot calls it. The work is done in workers, so no call holds up the event loop."""
 
 import asyncio
-from collections.abc import Callable
+import math
+import time
+from collections.abc import AsyncGenerator, Callable
 from contextlib import nullcontext, suppress
 from enum import StrEnum
 from importlib.util import find_spec
@@ -11,17 +13,20 @@ from bot.core.memory import memory_limit
 from bot.core.tasks import PlayerQueues
 from bot.engine import Event, Match, Play, Record, Refusal, Variant
 
-from . import advice
+from . import advice, rollouts
 from .analysis import ReviewBuilder, examine
 from .engines import GAMES, Engine, Job, Level, engines_for
 from .process import ComputerFailed, EngineProcess, cannot_run
 from .review import Review
+from .rollouts import Batch, Plan, Rollout
 from .supervisor import Priority, Supervisor
 
 Result = TypeVar("Result")
 
 _ROOM_FOR_TWO_ENGINES = 800 * 10**6
 _GIVE_WAY_SECONDS = 1
+_IN_PLAY_SECONDS = 30
+"""An engine is in play for this long after a turn, and a rollout waits at most this long for its room."""
 
 
 class Readiness(StrEnum):
@@ -42,9 +47,9 @@ class EngineStatus(NamedTuple):
 
 
 class Computer:
-    """Plays, hints and reviews. An engine's worker process starts when it is about to be wanted, and leaves when idle.
+    """Plays, hints, reviews and rolls out. An engine's worker starts when about to be wanted, and leaves when idle.
 
-    Turns go before hints, and hints before reviews. A worker that dies or hangs is restarted and asked again; if that
+    Turns go first, then hints, reviews and rollouts. A worker that dies or hangs is restarted and asked again; if that
     fails too, the call raises ComputerFailed. Any call may be cancelled. Engines work side by side, or where memory is
     short take turns in it. Backgammon is bgsage's where that can load, unless `backgammon_engine` is "own".
     """
@@ -55,10 +60,12 @@ class Computer:
         self._workers = {engine: EngineProcess(engine) for engine in engines}
         shared = Supervisor() if len(engines) > 1 and memory_limit() < _ROOM_FOR_TWO_ENGINES else None
         self._supervisors = {engine: shared or Supervisor() for engine in engines}
-        # Reviews that took turns would swap the engines for every event.
-        self._reviewing = asyncio.Lock() if shared else nullcontext()
-        self._asked_reviews = 0
+        # Reviews and rollouts that took turns would swap the engines for every job.
+        self._long_work = asyncio.Lock() if shared else nullcontext()
+        self._awaited = 0
+        """How many reviews and rollouts somebody waits for."""
         self._askers = PlayerQueues()
+        self._rollers = PlayerQueues(rollouts.MOST_PLAYERS)
 
     async def start(self) -> None:
         """Begin compiling the kernels if set-up has not, so that no game has to. Returns at once."""
@@ -130,12 +137,54 @@ class Computer:
 
         Reviews take turns, an event at a time.
         """
-        self._asked_reviews += 1
+        self._awaited += 1
         try:
-            async with self._reviewing:
+            async with self._long_work:
                 return await self._review(record, progress)
         finally:
-            self._asked_reviews -= 1
+            self._awaited -= 1
+
+    async def roll_out(
+        self, match: Match, trials: int = rollouts.USUAL_TRIALS, asker: str = ""
+    ) -> AsyncGenerator[Rollout]:
+        """Roll out a hint's plays or the cube action, by our own network. Close the generator to stop.
+
+        It yields before any trial and after each round of them. Named askers take turns, each with one rollout at a
+        time and within the limits in `rollouts`, past which they get a Refusal.
+        """
+        batch = Batch(Rollout(rollouts.require_trials(trials)))
+        yield batch.rollout
+        async with self._rollers.turn(asker) if asker else nullcontext():
+            plan = await self._ask(Priority.HINT, rollouts.make_plan, match, trials)
+            self._awaited += 1
+            try:
+                while not batch.rollout.finished:
+                    batch = await self._play_round(match, plan, batch)
+                    if asker and batch.seconds >= rollouts.MOST_SECONDS:
+                        batch = batch._replace(rollout=batch.rollout._replace(finished=True))
+                    yield batch.rollout
+            finally:
+                self._awaited -= 1
+
+    async def _play_round(self, match: Match, plan: Plan, batch: Batch) -> Batch:
+        """Send batches, one at a time so that rollouts take turns, until the figures change."""
+        before = batch.rollout
+        while batch.rollout == before:
+            # The engine that this one would put out is likely to be wanted for another turn.
+            began = time.monotonic()
+            while time.monotonic() < min(began, turn := self._last_rival_turn()) + _IN_PLAY_SECONDS:
+                await asyncio.sleep(_GIVE_WAY_SECONDS)
+            async with self._long_work:
+                while batch.rollout == before:
+                    job = Job(rollouts.play_batch, match, (plan, batch))
+                    batch = await self._submit_to(Engine.OWN, Priority.ROLLOUT, match.variant, job)
+                    if self._last_rival_turn() != turn:
+                        break
+        return batch
+
+    def _last_rival_turn(self) -> float:
+        """When bgsage was last asked for a turn, if it shares its room with our own engine."""
+        return self._supervisors[Engine.OWN].last_turns.get(Engine.SAGE, -math.inf)
 
     async def review_when_idle(self, record: Record) -> Review:
         """Review a record behind all other work, the reviews that were asked for included."""
@@ -159,10 +208,10 @@ class Computer:
         return builder.review()
 
     async def _give_way(self, variant: Variant) -> None:
-        """Wait until nobody waits for a review, and no other engine would have to leave for this game's."""
+        """Wait until nobody waits for long work, and no other engine would have to leave for this game's."""
         while True:
             engine = self._usable(variant)[0]
-            if not self._asked_reviews and self._supervisors[engine].held in (None, self._workers[engine]):
+            if not self._awaited and self._supervisors[engine].held in (None, self._workers[engine]):
                 return
             await asyncio.sleep(_GIVE_WAY_SECONDS)
 

@@ -30,7 +30,7 @@ def efficiency_of(variant: Variant, position: Position, with_contact: float) -> 
     return min(max(0.55 + pips(position.mover) / 800, 0.6), 0.7) if is_race(variant, position) else with_contact
 
 
-def before_roll(outlook: Array, stakes: Stakes, efficiency: float) -> Array:
+def before_roll(outlook: Array, stakes: Stakes, efficiency: float | Array) -> Array:
     """The values for a player who may double now."""
     held = without_doubling(outlook, stakes, efficiency)
     if not stakes.may_double:
@@ -40,12 +40,12 @@ def before_roll(outlook: Array, stakes: Stakes, efficiency: float) -> Array:
     return best
 
 
-def after_play(outlook: Array, stakes: Stakes, efficiency: float) -> Array:
+def after_play(outlook: Array, stakes: Stakes, efficiency: float | Array) -> Array:
     """The values for a player who has just moved, from chances on that player's side."""
     return -before_roll(outlook[..., stakes.table.opposites], stakes.flipped(), efficiency)
 
 
-def without_doubling(outlook: Array, stakes: Stakes, efficiency: float) -> Array:
+def without_doubling(outlook: Array, stakes: Stakes, efficiency: float | Array) -> Array:
     """The values for a player who rolls now with the cube as it is."""
     if outlook.ndim == 2:
         return _interpolated(outlook, stakes, efficiency)
@@ -61,7 +61,7 @@ def averaged(outlook: Array) -> Array:
     return outlook
 
 
-def _interpolated(chances: Array, stakes: Stakes, efficiency: float) -> Array:
+def _interpolated(chances: Array, stakes: Stakes, efficiency: float | Array) -> Array:
     """The values between those with a dead cube and a live one, for a row of chances each."""
     dead, theirs = chances @ stakes.payoff(), stakes.flipped()
     if not (stakes.may_double or theirs.may_double):

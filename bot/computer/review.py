@@ -176,8 +176,8 @@ def _dump_mistake(mistake: Mistake) -> dict[str, Any]:
         "made": mistake.made and dump_event(mistake.made),
         "best": mistake.best and dump_event(mistake.best),
         "loss": mistake.loss,
-        "candidates": list(map(_dump_ranked, mistake.candidates)),
-        "played": mistake.played and _dump_ranked(mistake.played),
+        "candidates": list(map(dump_ranked, mistake.candidates)),
+        "played": mistake.played and dump_ranked(mistake.played),
         "cube": mistake.cube and (mistake.cube.no_double, mistake.cube.double_take, mistake.cube.double_pass),
         "beaver": bool(mistake.cube and mistake.cube.beaver),
     }
@@ -194,18 +194,20 @@ def _load_mistake(data: dict[str, Any]) -> Mistake:
         made,
         best,
         data["loss"],
-        tuple(map(_load_ranked, data.get("candidates", ()))),
-        played and _load_ranked(played),
+        tuple(map(load_ranked, data.get("candidates", ()))),
+        played and load_ranked(played),
         cube and CubeAdvice._make([*cube, data.get("beaver", False)]),
     )
 
 
-def _dump_ranked(ranked: RankedPlay) -> list[Any]:
+def dump_ranked(ranked: RankedPlay) -> list[Any]:
+    """A play and its prospects, as JSON can hold them."""
     steps, (mover, opponent, mover_pins, opponent_pins) = ranked.play.steps, ranked.play.result
     return [[steps, mover, opponent, sorted(mover_pins), sorted(opponent_pins)], ranked.prospects]
 
 
-def _load_ranked(data: list[Any]) -> RankedPlay:
+def load_ranked(data: list[Any]) -> RankedPlay:
+    """The reverse of `dump_ranked`."""
     (steps, mover, opponent, mover_pins, opponent_pins), (equity, chances, match_win) = data
     result = Position(tuple(mover), tuple(opponent), frozenset(mover_pins), frozenset(opponent_pins))
     play = Play(tuple(Step(*step) for step in steps), result)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from bot.engine import Refusal, Variant
 
 from .advice import decide
-from .engines import Job
+from .engines import Engine, Job
 from .process import EngineProcess, could_not_think
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,7 @@ class Priority(IntEnum):
     TURN = 0
     HINT = 1
     REVIEW = 2
+    ROLLOUT = 3
 
 
 class _Waiting(NamedTuple):
@@ -43,6 +44,8 @@ class Supervisor:
 
     def __init__(self) -> None:
         self.held: EngineProcess | None = None
+        self.last_turns: dict[Engine, float] = {}
+        """When each engine was last asked for a turn, by `time.monotonic`."""
         self._queue = asyncio.PriorityQueue[_Waiting]()
         self._order = count()
         self._loads: dict[tuple[EngineProcess, Variant], asyncio.Future[Any]] = {}
@@ -56,6 +59,8 @@ class Supervisor:
         if self._closed:
             raise could_not_think()
         self._task = self._task or asyncio.create_task(self._serve(), name="computer")
+        if priority is Priority.TURN and job:
+            self.last_turns[process.engine] = time.monotonic()
         answer = asyncio.get_running_loop().create_future()
         self._queue.put_nowait(_Waiting(priority, next(self._order), process, variant, job, answer))
         return answer
@@ -110,12 +115,12 @@ class Supervisor:
         self.held = process
 
     async def _await_the_roll(self) -> None:
-        """Hold reviews back for a moment after "no double", because the same turn's play is asked for next."""
+        """Hold long work back for a moment after "no double", because the same turn's play is asked for next."""
         began = time.monotonic()
         while not self._queue.empty():
             self._queue.put_nowait(first := self._queue.get_nowait())
             patience = _ROLL_SECONDS if first.process is self.held else _ROLL_SECONDS_BEFORE_A_SWAP
-            if first.priority is not Priority.REVIEW or time.monotonic() > began + patience:
+            if first.priority < Priority.REVIEW or time.monotonic() > began + patience:
                 return
             await asyncio.sleep(0.005)
 
