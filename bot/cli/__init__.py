@@ -11,9 +11,10 @@ from bot.engine import Refusal
 from storage import StorageError
 
 from .backups import backup, restore
+from .hint import HintCommand, hint
 from .hosting import compile_engines, copy, doctor, reset_secret
 from .match_files import replay, review, verify
-from .positions import hint, moves, puzzles, render
+from .positions import moves, puzzles, render
 from .run import local, run
 from .setup import setup
 from .train import train
@@ -39,7 +40,8 @@ for _command in (
     puzzles,
 ):
     # A position may begin with "-", which is no option.
-    app.command(context_settings={"ignore_unknown_options": _command in (moves, hint, render)})(_command)
+    _settings = {"ignore_unknown_options": _command in (moves, hint, render)}
+    app.command(cls=HintCommand if _command is hint else None, context_settings=_settings)(_command)
 app.command("compile")(compile_engines)
 app.command("reset-secret")(reset_secret)
 

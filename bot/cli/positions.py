@@ -1,19 +1,20 @@
-"""The commands that work on positions: `moves`, `hint`, `render` and `puzzles`."""
+"""The commands `moves`, `render` and `puzzles`, and how every command reads a position and words advice."""
 
 import asyncio
 import json
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing
 from io import BytesIO
+from itertools import zip_longest
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any
 
 import typer
 
-from bot.computer import Computer, CubeAdvice, Hint, Level, Prospects
+from bot.computer import Computer, CubeAdvice, Prospects
 from bot.config import load_engine_settings
 from bot.engine import (
     VARIANTS,
@@ -22,7 +23,6 @@ from bot.engine import (
     Event,
     Match,
     Passed,
-    Phase,
     Played,
     Refusal,
     Took,
@@ -85,13 +85,13 @@ def require_dice(match: Match) -> Match:
     return match
 
 
-def _serve_batch(answer: Callable[[Match, Request], dict[str, object]]) -> None:
+def serve_batch(answer: Callable[[Match, Request], dict[str, object]]) -> None:
     """Answer every line of standard input. A bad one gets an error line, and the next is still served."""
     for line in sys.stdin.buffer:
         try:
             request = _request(line)
             match = read_position(parse_variant(request["game"]), request["position"], _dice(request.get("dice")))
-            reply = answer(require_dice(match), request)
+            reply = answer(match, request)
         except Refusal as refusal:
             reply = {"error": str(refusal)}
         print(json.dumps(reply), flush=True)
@@ -123,39 +123,15 @@ def moves(
 ) -> None:
     """List the legal plays, each with the position that it leaves."""
     if batch:
-        _serve_batch(lambda match, _: {"results": [format_position(play.result) for play in match.tree.plays]})
+        serve_batch(
+            lambda match, _: {"results": [format_position(play.result) for play in require_dice(match).tree.plays]}
+        )
         return
     plays = require_dice(read_arguments(game, position, dice, more)).tree.plays
     rows = [(format_play(play.steps) or "no move", format_position(play.result)) for play in plays]
     width = max(len(words) for words, _ in rows)
     for words, result in rows:
         print(f"{words:<{width}}   {result}")
-
-
-def hint(
-    game: Game = None,
-    position: Position = None,
-    dice: Dice = None,
-    more: More = None,
-    level: Annotated[str, typer.Option(help="Whose choice to mark: easy, medium or hard.")] = "hard",
-    batch: Batch = False,
-) -> None:
-    """Rank the plays, or without dice give the cube action. An ID brings its own cube and score."""
-    chosen = _level(level)
-    computer = quiet_computer()
-    with asyncio.Runner() as runner:
-
-        def answer(match: Match, request: Request) -> dict[str, object]:
-            play = runner.run(computer.choose(match, _level(request.get("level", chosen))))
-            return {"play": format_play(play.steps), "result": format_position(play.result)}
-
-        try:
-            if batch:
-                _serve_batch(answer)
-            else:
-                print("\n".join(runner.run(_advise(computer, read_arguments(game, position, dice, more), chosen))))
-        finally:
-            runner.run(computer.close())
 
 
 def quiet_computer() -> Computer:
@@ -180,42 +156,18 @@ def describe(action: Event | None) -> str:
     return "no double"
 
 
-def _level(word: object) -> Level:
-    try:
-        return Level(str(word).lower())
-    except ValueError:
-        raise Unreadable("The levels are easy, medium and hard, not “{word}”.", word=excerpt(str(word))) from None
+def equity_words(equity: float, error: float | None = None) -> str:
+    """An equity, with its standard error if it is a rollout's."""
+    return f"{equity:+.3f}" + ("" if error is None else f" ± {error:.3f}")
 
 
-async def _advise(computer: Computer, match: Match, level: Level) -> list[str]:
-    if match.game.dice is None:
-        return list(_cube_lines(match, await computer.hint(match)))
-    plays = (await computer.hint(match, len(match.tree.plays))).plays
-    choice = plays[0].play if level is Level.HARD else await computer.choose(match, level)
-    words = [describe(Played(0, play.steps)) for play, _ in plays]
-    width = max(map(len, words))
-    return [
-        f"{place:3}. {text:<{width}}  {prospects.equity:+.3f} ({prospects.equity - plays[0].prospects.equity:+.3f})"
-        f"  {chances_words(prospects)}{f'  <- {level}' if play.result == choice.result else ''}"
-        for place, (text, (play, prospects)) in enumerate(zip(words, plays, strict=True), 1)
-    ]
-
-
-def _cube_lines(match: Match, advice: Hint) -> Iterator[str]:
-    own, doubled = advice.prospects, match.game.phase is Phase.DOUBLED
-    yield f"Equity {own.equity:+.3f}  {chances_words(own)}{'  (for the player who is doubled)' * doubled}"
-    if match.game.phase is Phase.BEAVERED:
-        yield f"Best: {describe(advice.best)} the beaver"
-    elif advice.cube:
-        yield from cube_lines(advice.cube)
-
-
-def cube_lines(cube: CubeAdvice) -> Iterator[str]:
-    """The doubler's three equities, and what both players should do."""
+def cube_lines(cube: CubeAdvice, errors: Sequence[float] = ()) -> Iterator[str]:
+    """The doubler's three equities, and what both players should do. `errors` are a rollout's."""
     take = "beaver" if cube.beaver else "take"
     equities = {"No double": cube.no_double, f"Double, {take}": cube.double_take, "Double, pass": cube.double_pass}
     width = max(map(len, equities))
-    yield from (f"{action:<{width}}  {equity:+.3f}" for action, equity in equities.items())
+    for (action, equity), error in zip_longest(equities.items(), (*errors, 0.0) if errors else ()):
+        yield f"{action:<{width}}  {equity_words(equity, error)}"
     action = "double" if cube.should_double else "too good to double" if cube.too_good else "no double"
     yield f"Best: {action}, {take if cube.should_take else 'pass'}"
 

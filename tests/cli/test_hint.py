@@ -66,3 +66,23 @@ def test_an_xgp_file_is_a_position(shared):
     assert (
         write_position(read_arguments(str(path), None, None)) == "XGID=-a----EBC---fC---b-dbA--A-:0:0:1:65:0:0:1:0:10"
     )
+
+
+def test_a_rollout_gives_each_equity_its_error_and_names_its_method(monkeypatch):
+    monkeypatch.setenv("NARDBOT_BACKGAMMON_ENGINE", "own")
+    *figures, best, method = output("hint", "--rollout", "backgammon", "6:1 / 1:1").splitlines()
+    assert [" ± 0.000" in line for line in figures] == [True] * 4
+    assert (figures[1].split()[2], best[:12]) == ("+0.500", "Best: double")
+    assert method.startswith("Rollout: 360 trials each, played to the end")
+
+
+def test_a_batch_adds_the_rollout_to_its_answer(monkeypatch):
+    monkeypatch.setenv("NARDBOT_BACKGAMMON_ENGINE", "own")
+    race = "6:2 5:2 / 6:2 5:2"
+    lines = [request(position=race), request(position=race, dice=None, rollout=4), request(rollout="many")]
+    plays, cube, bad = map(json.loads, output("hint", "--batch", "--rollout", 12, stdin=b"\n".join(lines)).splitlines())
+    assert list(plays) == ["play", "result", "rollout"]
+    assert (plays["rollout"]["trials"], cube["rollout"]["trials"]) == (12, 4)
+    assert all(play["standard_error"] > 0 for play in plays["rollout"]["plays"])
+    assert cube["rollout"]["cube"]["double_pass"] == {"equity": 1, "standard_error": 0}
+    assert "A rollout has from 2 to" in bad["error"]
