@@ -23,7 +23,7 @@ _PIECE = rf"(?:[^\W{_SCRIPTS}]|{_POINT})+"
 _TOKEN = rf"(?:(?<!\w)[-+−±/@#])?{_PIECE}(?:[-+–/→*:.,='’]+{_PIECE}|\*?\([0-9]\))*[*%]?"
 _SIDE = rf"(?:[⚪⚫] )?{_NAME}"
 # A score between two names takes them along, or each number would stand beside the other player.
-_RUN = re.compile(rf"{_SIDE} [0-9]+ ?[:–] ?[0-9]+ {_SIDE}|{_TOKEN}(?: (?:[:/→–] )?{_TOKEN})*|{_VERBATIM}")
+_RUN = re.compile(rf"{_SIDE} [0-9]+ ?[:–] ?[0-9]+ {_SIDE}|{_TOKEN}(?: (?:[:/→–±] )?{_TOKEN})*|{_VERBATIM}")
 _ISOLATED = re.compile(rf"{_POINT}|{_NAME}")
 
 
