@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from bot.engine import Refusal
 from bot.features.match.model.stored import EndReason, StoredMatch, leader
-from bot.features.tournament.model import knockout
+from bot.features.tournament.model import knockout, round_robin
 from bot.features.tournament.model.stored import StoredTournament
-from bot.features.tournament.model.tournament import Format, Pairing, State, Tournament
+from bot.features.tournament.model.tournament import Format, Out, Pairing, State, Tournament
 
 
 class Effect(StrEnum):
@@ -17,6 +17,8 @@ class Effect(StrEnum):
     """No tournament rests on the result."""
     REOPENS = "reopens"
     """The pairing is played again, or forfeited by a player who has withdrawn."""
+    TO_ARRANGE = "to-arrange"
+    """The pairing is a league's, whose players start it themselves."""
     ENDED = "ended"
     """The tournament is over, and its table or bracket stands."""
     BUILT_ON = "built-on"
@@ -47,11 +49,25 @@ def after_void(stored: StoredTournament, match_id: int, admin: str) -> tuple[Eff
     if (own := stored.number_of(admin)) is not None and any(own in each.present for each in later):
         raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
     reopened = tournament.without(*later).with_pairings(pairing.reopened())
-    return Effect.REOPENS, replace(stored, tournament=reopened, acts=stored.acts + 1)
+    effect = Effect.TO_ARRANGE if tournament.format is Format.LEAGUE else Effect.REOPENS
+    return effect, replace(stored, tournament=reopened, acts=stored.acts + 1)
+
+
+def would_be_struck(tournament: Tournament, entrant: int | None) -> bool:
+    """Whether withdrawing an entrant now would take their results out of the table."""
+    return entrant is not None and entrant in round_robin.struck(tournament.with_out(entrant, Out.LEFT))
+
+
+def has_lost_or_plays(tournament: Tournament, entrant: int, other: int) -> bool:
+    """Whether an entrant has lost to another, or is playing them now."""
+    met = [each for each in tournament.pairings_of(entrant) if other in each.present]
+    return any(each.winner == other or each.state is State.PLAYING for each in met)
 
 
 def unplayed_between(tournament: Tournament, first: int, second: int) -> list[Pairing]:
-    """Return the pairings of two entrants that have not begun."""
+    """Return two entrants' pairings that one's withdrawal would give the other. A league gives none away."""
+    if tournament.format is Format.LEAGUE:
+        return []
     return [each for each in tournament.pairings if each.state is State.WAITING and {*each.entrants} == {first, second}]
 
 

@@ -43,6 +43,9 @@ _EFFECTS = {
     Effect.REOPENS: N_(
         "Its tournament has the match played again. A player who has withdrawn or is banned forfeits it."
     ),
+    Effect.TO_ARRANGE: N_(
+        "Its league waits for this match again. If a player has withdrawn or is banned, their results leave the table."
+    ),
     Effect.ENDED: N_("Its tournament is over, so the table or bracket and the title stay as they are."),
     Effect.BUILT_ON: N_("A later match has been played on this result, so the bracket stays as it is."),
 }
@@ -60,6 +63,9 @@ def ban_question(player: Profile, hours: int, outlook: bans.Outlook, zone: str, 
         else None,
         t("They are withdrawn from their tournaments here: {count}.", count=count)
         if (count := outlook.tournaments)
+        else None,
+        t("Their results leave the table of a league or round robin that they have not finished.")
+        if outlook.leaves_a_table
         else None,
         t("You are still to play them in a tournament. You both forfeit that match, unless another admin bans them.")
         if outlook.own_matches

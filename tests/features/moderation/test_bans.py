@@ -8,12 +8,14 @@ from bot.engine import Refusal
 from bot.features.moderation.actions import bans, log
 from bot.features.moderation.commands.term import cut_name, read_hours
 from bot.features.tournament.actions import queries
+from bot.features.tournament.model.standings import standings
+from bot.features.tournament.screens.summary import CALL, JOIN
 from tests.features.rating.test_results_that_stand import LOUNGE, record
 from tests.features.tournament.evening import Evening, told
 from tests.postgres import everything
 from tests.world import start_match, win
 
-from .helpers import admin, ban, forget
+from .helpers import admin, ask_to_void, ban, forget
 
 BANNED = "An admin has banned you from this community's games"
 
@@ -189,14 +191,35 @@ async def test_a_sign_up_loses_a_banned_entrant_who_can_join_again_afterwards(wo
 
 async def test_an_admin_wins_no_match_of_a_table_by_a_ban(world, quick_posters):
     evening = await Evening(world, 4).start("round-robin")
-    ann, ben, *_ = evening.users
-    await admin(ann).say("/ban", other=ben)
+    ann, ben, _, dan = evening.users
+    assert "out of its table" in (await ban(admin(ann), dan)).said
+    await ann.say("/ban", other=ben)
     assert "You both forfeit that match" in ann.last.text
     await ann.press("Confirm")
     await evening.finish()
     ended = await tournament(world)
     assert ended.has_ended
     assert {each.opponent_of(1): each.winner for each in ended.pairings_of(1)} == {0: None, 2: 1, 3: 3}
+
+
+async def test_a_league_loses_a_banned_players_results_so_an_admin_whom_they_beat_cannot_ban_them(world, root):
+    evening = await Evening(world, 4).start("league 5")
+    ann, ben, cat, _ = evening.users
+    for winner in ben, cat:
+        await winner.say("/report 5-3", other=ann)
+        await ann.press("Confirm")
+    assert "out of its table" in (await ban(admin(ann), ben)).said
+    await admin(cat).say("/ban 1 hour", other=ben)
+    assert ("Their results leave the table" in cat.last.text, "forfeit" in cat.last.text) == (True, False)
+    await cat.press("Confirm", cat.last)
+    assert {each.entrant: each.points for each in standings(await tournament(world))} == {2: 2, 0: 1, 3: 0, 1: 0}
+    await ask_to_void(root, 2)
+    assert "Its league waits for this match again" in root.last.text
+    await root.press("Confirm", root.last)
+    await world.wait(HOUR)
+    await ben.press(token=JOIN(1, CALL))
+    assert {each.entrant: each.points for each in standings(await tournament(world))} == {1: 2, 0: 1, 2: 0, 3: 0}
+    assert len((await tournament(world)).unsettled) == 5
 
 
 async def test_an_admin_cannot_ban_their_next_opponent_in_a_bracket(world, quick_posters):

@@ -40,6 +40,8 @@ class Outlook(NamedTuple):
     live_matches: int
     tournaments: int
     """How many they would be withdrawn from."""
+    leaves_a_table: bool
+    """Whether their results would leave the table of one of those."""
     own_matches: int
     """How many of the admin's matches against them would be forfeited by both."""
 
@@ -54,6 +56,7 @@ async def outlook(store: Store, actor: Actor, player: str) -> Outlook:
         await moderation.ban_of(db, community, player, store.uptime.now()),
         sum(each.is_live and each.chat.community_key == community for each in await open_of(db, player)),
         len(held),
+        any(model.would_be_struck(each.tournament, each.number_of(player)) for each in held),
         sum(len(_own_pairings(each, actor, player)) for each in held),
     )
 
@@ -92,7 +95,7 @@ def _require_other(actor: Actor, player: str) -> None:
 
 
 def _own_pairings(stored: StoredTournament, actor: Actor, player: str) -> list[Pairing]:
-    """Return the admin's pairings that a ban would win them. Refuses in a bracket, where one of the two must go on."""
+    """Return the admin's pairings that a ban would win them. Refuses where no forfeit would undo the gain."""
     tournament, own, theirs = stored.tournament, stored.number_of(actor.id), stored.number_of(player)
     if own is None or theirs is None or not (is_still_in(tournament, own) and is_still_in(tournament, theirs)):
         return []
@@ -100,6 +103,11 @@ def _own_pairings(stored: StoredTournament, actor: Actor, player: str) -> list[P
         raise Refusal(
             "You may be this player's next opponent in a knockout, so a ban would win you that match. "
             "Ask another admin, or wait until it has begun."
+        )
+    if model.would_be_struck(tournament, theirs) and model.has_lost_or_plays(tournament, own, theirs):
+        raise Refusal(
+            "You have lost to this player in a tournament, or are playing them, and a ban would take that match out of "
+            "its table. Ask another admin."
         )
     return model.unplayed_between(tournament, own, theirs)
 
