@@ -32,6 +32,19 @@ def test_a_reported_score_counts_once_it_is_confirmed(alice, bob):
     assert bob.sees("has confirmed it", "1522")
 
 
+def test_an_admin_voids_a_result_and_bans_its_winner(stage, rig, alice, bob):
+    root = stage.player(rig, "root", admin=True)
+    win(alice, bob)
+    root.say("history")
+    root.press("Void")
+    root.press("Confirm")
+    assert bob.sees("voided by root", "Ratings corrected")
+    assert root.say("ban", player="alice", term="3 days").shows("3 days")
+    root.press("Confirm")
+    assert bob.sees("root banned")
+    assert alice.say("play").shows("has banned you")
+
+
 def test_a_pairs_eleventh_match_in_a_day_is_unrated(alice, bob):
     for _ in range(11):
         win(alice, bob)

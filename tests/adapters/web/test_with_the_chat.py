@@ -6,6 +6,7 @@ from bot.engine import Phase
 from bot.features.match.actions.saving import update_match
 from bot.features.match.actions.turns import with_steps
 from bot.features.match.actions.views import LONGEST_LAG, PAUSE_SECONDS
+from tests.features.moderation.helpers import admin, ban
 from tests.world import change_terms
 
 from .sockets import Socket, said
@@ -152,6 +153,16 @@ async def test_another_challenge_between_the_same_two_is_no_rematch(site, client
     else:
         assert said(ann.state["result"]["lines"][-1]) == "Waiting for Bob to accept the rematch."
         assert (await site.stored(2)).is_waiting
+
+
+async def test_a_board_gives_a_banned_player_no_rematch(site, board):
+    await site.start()
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ban(admin(site.eve), site.ann)
+    await ann.order("concede")
+    await bob.catch_up()
+    assert "has banned you" in await ann.press("Rematch")
+    assert "That player is banned" in await bob.press("Rematch")
 
 
 async def test_the_boards_tell_of_a_rematch_on_changed_terms_and_of_its_refusal(site, board):

@@ -136,7 +136,7 @@ async def test_a_ban_follows_its_group_to_a_new_id(world):
 
 async def test_the_bans_and_the_log_are_bounded_and_paged(world, root, monkeypatch):
     monkeypatch.setattr(bans, "MOST_BANS", 9)
-    monkeypatch.setattr(log, "MOST_ENTRIES", 7)
+    monkeypatch.setattr(log, "MOST_ENTRIES", 6)
     answers = [await ban(root, world.user(f"pest{number}")) for number in range(10)]
     assert "9 players are banned here" in answers[-1].said
     await root.say("/ban")
@@ -144,7 +144,7 @@ async def test_the_bans_and_the_log_are_bounded_and_paged(world, root, monkeypat
     assert root.last.labels == ["Lift 9", "◀", "Admins' log"]
     await root.press("Admins' log")
     await root.press("▶")
-    assert (root.last.text.count("🚫"), "banned Pest2" in root.last.text) == (1, True)
+    assert (root.last.text.count("🚫"), "banned Pest3" in root.last.text) == (1, True)
 
 
 async def test_a_match_in_progress_is_played_out_so_neither_player_escapes_a_loss(world, root, bob):

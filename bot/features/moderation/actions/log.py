@@ -17,7 +17,8 @@ from storage.moderation import Entry as Entry
 LOGGED = "moderation"
 """The kind of notice that announces an entry of the log."""
 MOST_ENTRIES = 200
-PAGE = 6
+PAGE = 5
+"""Entries. With the longest names, one more could overflow a message on Discord."""
 
 
 class Deed(StrEnum):
