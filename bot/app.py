@@ -24,7 +24,7 @@ from bot.core.tasks import in_background
 from bot.core.uptime import Uptime
 from bot.core.web_address import WebAddress
 from bot.features.account.commands import OfferedLanguages
-from bot.features.coach.commands.review import StudyButtons
+from bot.features.coach.commands.studies import StudyButtons
 from bot.features.match.actions import turns, views
 from bot.features.match.actions.saving import MATCHES
 from bot.features.match.commands.open_board import WebBoard

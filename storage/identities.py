@@ -46,11 +46,13 @@ async def erase_player(db: Session, player: str, username: str | None, private_c
     await db.run("DELETE FROM chats WHERE id = ?", private_chat)
     await db.run("DELETE FROM reviews WHERE owner = ?", player)
     await db.run("UPDATE work SET owner = NULL WHERE owner = ?", player)
+    await db.run("UPDATE questions SET player = NULL WHERE player = ?", player)
     for table in (
         "puzzles",
         "puzzles_shown",
         "puzzle_sources",
         "daily_answers",
+        "question_answers",
         "results",
         "error_rates",
         "losses",
@@ -96,6 +98,7 @@ async def move_chat(db: Session, old: str, new: str, address: str) -> None:
     )
     await db.run("UPDATE notices SET chat = ?, community = ?, message = NULL WHERE chat = ?", new, new, old)
     await db.run("UPDATE dailies SET chat = ?, community = ? WHERE chat = ?", new, new, old)
+    await db.run("UPDATE questions SET community = ? WHERE community = ?", new, old)
     await db.run("UPDATE tournament_drafts SET community = ? WHERE community = ?", new, old)
     await tournaments.move(db, old, new)
     await clubs.move(db, old, new, address)

@@ -82,6 +82,8 @@ class MatchRow(NamedTuple):
     """A seat."""
     overruled_by: str | None = None
     overruled_by_name: str = ""
+    start: str | None = None
+    """JSON, in a match from a set position."""
 
 
 _MATCHES = Table("matches", MatchRow)
@@ -119,7 +121,7 @@ async def inviting(db: Session, invited: str) -> list[MatchRow]:
 
 async def last_finished(db: Session, player: str, community: str | None = None) -> MatchRow | None:
     """A player's latest match that was begun and is over, in one community or in any."""
-    clause = "= ? AND ended_at IS NOT NULL AND rolls > 0 AND community = coalesce(?, community)"
+    clause = "= ? AND ended_at IS NOT NULL AND (rolls > 0 OR start IS NOT NULL) AND community = coalesce(?, community)"
     clause += f" AND remark != 'over-the-board' {_LATEST_FIRST}"
     found = [await _MATCHES.first(db, f"WHERE player{seat} {clause}", player, community) for seat in (0, 1)]
     return max(filter(None, found), key=lambda row: (row.ended_at or 0, row.id), default=None)

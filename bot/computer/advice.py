@@ -47,6 +47,10 @@ class Hint(NamedTuple):
     """The best few, best first. Empty before the roll."""
     cube: CubeAdvice | None = None
     """Present before the roll if the mover can double, or has. After a beaver, the beaverer is its doubler."""
+    depth: int = 0
+    """How many rolls ahead the best choice was followed."""
+    has_short_rollouts: bool = False
+    """Whether the closest plays then went through them."""
 
 
 class CubeDecision(NamedTuple):
@@ -97,15 +101,17 @@ def hint(judge: "Judge", match: Match, count: int = HINTED_PLAYS) -> Hint:
     _require_playable(match)
     game = match.game
     if game.phase is Phase.MOVE:
-        plays = judge.rank(match)[:count]
-        return Hint(Played(game.mover, plays[0].play.steps), plays[0].prospects, tuple(plays))
+        plays, search = judge.search(match)
+        best = Played(game.mover, plays[0].play.steps)
+        return Hint(best, plays[0].prospects, tuple(plays[:count]), None, search.depth, search.has_rolled_out)
     prospects = judge.prospects(match)
     if game.phase is Phase.ROLL and not cube_is_live(match):
-        return Hint(None, prospects)
+        return Hint(None, prospects, depth=judge.depth_before_roll(match, of_cube=False))
     decision = cube_decision(match, judge.cube(match))
     doubled, equity = game.phase is Phase.DOUBLED, decision.equities[decision.best]
     prospects = judge.at_equity(match, prospects, -equity if doubled else equity)
-    return Hint(decision.best, prospects.flipped() if doubled else prospects, cube=decision.advice)
+    depth = judge.depth_before_roll(match, of_cube=True)
+    return Hint(decision.best, prospects.flipped() if doubled else prospects, cube=decision.advice, depth=depth)
 
 
 def choose(judge: "Judge", match: Match, level: Level) -> Play:

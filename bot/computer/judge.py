@@ -56,6 +56,10 @@ class Judge:
 
         The play with the result of `include`, or without one the best few, are searched at full strength.
         """
+        return self.search(match, include)[0]
+
+    def search(self, match: Match, include: Play | None = None) -> tuple[list[RankedPlay], Search]:
+        """As `rank`, with the search that ranked them."""
         search = Search(situation := self._situation(match))
         if include:
             search.deepen(wanted=[play.result for play in search.plays].index(include.result))
@@ -63,7 +67,8 @@ class Judge:
             search.deepen(_SHOWN_IN_DEPTH)
         equities = search.equities.tolist()
         rows = sorted(range(len(equities)), key=lambda row: (row != search.best, -equities[row]))
-        return [RankedPlay(search.plays[row], situation.prospects(equities[row], search.chances[row])) for row in rows]
+        plays = [RankedPlay(search.plays[row], situation.prospects(equities[row], search.chances[row])) for row in rows]
+        return plays, search
 
     def prospects(self, match: Match) -> Prospects:
         """The mover's prospects in the game's position before a roll, whatever dice are on the board."""
@@ -89,14 +94,14 @@ class Judge:
     def cube(self, match: Match) -> CubeAdvice:
         """The mover's cube equities, beavers apart, at full strength wherever the decision is at all close."""
         situation = self._situation(match)
-        if match.game.phase is Phase.ROLL:
-            outlook = situation.outlook_before_roll(0)
-            quick, win = _cube_from(situation, outlook), situation.prospects(0, outlook[0]).chances.win
-            # Without looking ahead, the last rolls of a race are misjudged, and there a small lead is a double.
-            calm = win < (0.45 if pips(situation.position.mover) < _SHORT_RACE_PIPS else 0.62)
-            if calm and quick.no_double - quick.doubled > _CLEAR_NO_DOUBLE:
-                return _prefer_doubling(quick, situation.stakes)
-        return _prefer_doubling(self._deep_cube(_before_rolling(match)), situation.stakes)
+        return _prefer_doubling(
+            _clear_no_double(situation) or self._deep_cube(_before_rolling(match)), situation.stakes
+        )
+
+    def depth_before_roll(self, match: Match, *, of_cube: bool) -> int:
+        """How many rolls ahead `cube` looks in this position, or else `prospects`."""
+        situation = self._situation(match)
+        return 0 if of_cube and _clear_no_double(situation) else situation.full_depth
 
     def cube_at(self, match: Match, level: Level, rng: Random) -> CubeAdvice:
         """The mover's cube equities as this level sees them."""
@@ -128,6 +133,17 @@ class Judge:
 
 def _before_rolling(match: Match) -> Match:
     return with_game(match, phase=Phase.ROLL, dice=None)
+
+
+def _clear_no_double(situation: Situation) -> CubeAdvice | None:
+    """The cube equities without looking ahead, if they leave no doubt that the mover should not double."""
+    if situation.match.game.phase is not Phase.ROLL:
+        return None
+    outlook = situation.outlook_before_roll(0)
+    quick, win = _cube_from(situation, outlook), situation.prospects(0, outlook[0]).chances.win
+    # Without looking ahead, the last rolls of a race are misjudged, and there a small lead is a double.
+    calm = win < (0.45 if pips(situation.position.mover) < _SHORT_RACE_PIPS else 0.62)
+    return quick if calm and quick.no_double - quick.doubled > _CLEAR_NO_DOUBLE else None
 
 
 def _cube_from(situation: Situation, outlook: Array) -> CubeAdvice:

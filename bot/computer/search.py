@@ -113,6 +113,9 @@ class Search:
         self._contenders = self._best_first(range(len(self.plays)))
         self.is_even = bool(np.ptp(self.equities) <= self.tolerance)
         """Whether nothing tells the plays apart."""
+        self.depth = 0
+        """How many rolls ahead the best play has been followed."""
+        self.has_rolled_out = False
 
     @property
     def best(self) -> int:
@@ -143,7 +146,7 @@ class Search:
             # A play that has left the search keeps the distance from the best that it had then.
             equities += max(deeper[rows.index(row)] for row in near) - before
             equities[rows] = deeper
-            self._contenders = self._best_first(near)
+            self._contenders, self.depth = self._best_first(near), depth
         else:
             self._roll_out()
         np.minimum(equities, equities[self.best], out=equities)
@@ -163,6 +166,7 @@ class Search:
             further = searched[near] + gains / (sample + 1 + _SHRINKAGE)
             equities[near] = further - further.max() + equities[near].max()
             near = self._contenders = self._best_first(near)
+            self.has_rolled_out = True
 
     def _may_overtake(self, row: int, margin: float, samples: dict[int, list[Array]]) -> bool:
         """Whether a play is near enough to the best for another round, given the luck seen between the two."""

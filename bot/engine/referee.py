@@ -120,6 +120,13 @@ def with_game(match: Match, **changes: object) -> Match:
     return replace(match, game=replace(match.game, **changes))  # type: ignore[arg-type]
 
 
+def with_seats_swapped(match: Match) -> Match:
+    """A set position, with each player in the other's seat."""
+    game, owner = match.game, match.game.cube.owner
+    cube = game.cube._replace(owner=None if owner is None else 1 - owner)
+    return replace(match, game=replace(game, mover=1 - game.mover, cube=cube), score=match.score[::-1])
+
+
 def _require_possible(match: Match, seat: int, value: int) -> None:
     if value not in match.resignations(seat) and not (match.unlimited_cube and value in match.variant.scoring.names):
         raise Illegal("This game cannot be resigned for {value}.", value=value)
@@ -205,6 +212,11 @@ class Record:
     names: tuple[str, str]
     start: Match
     events: tuple[Event, ...]
+
+    @property
+    def is_from_position(self) -> bool:
+        """Whether it starts from a set position instead."""
+        return self.start.game.phase is not Phase.OPENING
 
     def walk(self) -> Iterator[tuple[Match, Event, Match]]:
         """Each event with the states before and after it."""

@@ -107,7 +107,7 @@ def write_match(record: Record) -> tuple[str, str]:
     """The match as a file: the suffix of its name, and its text, to be saved as UTF-8."""
     if any(isinstance(event, Misplayed | Awarded) for event in record.events):
         raise Illegal("A match that was read past its slips cannot be written again.")
-    if record.start.variant is BACKGAMMON:
+    if record.start.variant is BACKGAMMON and not record.is_from_position:
         return ".mat", write_mat(record)
     return ".txt", write_text_form(record)
 

@@ -63,7 +63,7 @@ def has_ids(variant: Variant) -> bool:
 
 def write_position(match: Match) -> str:
     """The position as one line, with its game, dice, cube and score, for `read_position`. Backgammon's is an XGID."""
-    return write_xgid(match) if has_ids(match.variant) else _write_with_words(match)
+    return write_xgid(match) if has_ids(match.variant) else write_with_words(match)
 
 
 def is_position(text: str) -> bool:
@@ -184,7 +184,7 @@ def _match_at(variant: Variant, position: Position, settings: Mapping[str, str])
     return set_up(variant, Game(position, 0, phase, cube=cube, crawford="crawford" in settings), length, (mine, theirs))
 
 
-def _write_with_words(match: Match) -> str:
+def write_with_words(match: Match) -> str:
     """Position text, with the words for its game, dice, score and cube."""
     game = match.game
     words = [match.variant.name, format_position(game.position)]

@@ -22,20 +22,23 @@ from bot.engine import (
     Rolled,
     Took,
     Unreadable,
+    Variant,
     apply,
     parse_dice,
     parse_play,
 )
 from bot.engine.errors import excerpt
-from bot.engine.referee import next_single_game
+from bot.engine.referee import next_single_game, with_seats_swapped
 from bot.i18n.words import parse_variant
 
+from .positions import read_position, write_position
 from .sheet import UNNAMED, format_steps, located, move_numbers, one_line
 
-FORMAT = 1
+FORMAT = 2
+"""It adds a set position. A file without one is still written as format 1, which older programs read."""
 
 _TITLE = re.compile(r"nardbot match, format ([0-9]{1,6})", re.IGNORECASE)
-_FIELD = re.compile(r"(rules|length|jacoby|beavers|player [12]) ?:(.*)", re.IGNORECASE)
+_FIELD = re.compile(r"(rules|length|jacoby|beavers|position|on roll|player [12]) ?:(.*)", re.IGNORECASE)
 _LINE = re.compile(r"(?:([0-9]{1,6})\) ?)?p([12]) (.+)")
 _TURN = re.compile(r"([0-9]{2}) ?:(.*)")
 _VALUE = re.compile(r"(offers|resigns) ([0-9]{1,3})")
@@ -55,12 +58,14 @@ def write_text_form(record: Record) -> str:
     """The text of a record's file."""
     start = record.start
     lines = [
-        f"nardbot match, format {FORMAT}",
+        f"nardbot match, format {FORMAT if record.is_from_position else 1}",
         f"Rules: {start.variant.name}",
         f"Length: {'money' if start.money else start.length}",
     ]
     if start.money or start.jacoby or start.beavers:
         lines += [f"Jacoby: {'on' if start.jacoby else 'off'}", f"Beavers: {'on' if start.beavers else 'off'}"]
+    if record.is_from_position:
+        lines += [f"Position: {write_position(start)}", f"On roll: P{start.game.mover + 1}"]
     lines += [f"{unnamed}: {one_line(name)}" for unnamed, name in zip(UNNAMED, record.names, strict=True)]
     game = 0
     previous: Event | None = None
@@ -114,7 +119,7 @@ def read_text_form(lines: list[str]) -> Record:
     """The record in a file, checked against the rules."""
     lines = [" ".join(line.split()) for line in lines]
     title = next(index for index, line in enumerate(lines) if _TITLE.fullmatch(line))
-    if int(lines[title].split()[-1]) != FORMAT:
+    if int(lines[title].split()[-1]) not in (1, FORMAT):
         raise Unreadable("This match file was written by a newer nardbot than this one.")
     body = next((i for i in range(title, len(lines)) if lines[i].lower().startswith("game ")), len(lines))
     fields = {found[1].lower(): found[2].strip() for line in lines[title:body] if (found := _FIELD.match(line))}
@@ -144,6 +149,8 @@ def _first_state(fields: dict[str, str]) -> Match:
     if not {"rules", "player 1", "player 2"} <= fields.keys() or not re.fullmatch("[0-9]{1,6}|money", length):
         raise Unreadable("The file's header needs the lines Rules, Length, Player 1 and Player 2.")
     variant = parse_variant(fields["rules"])
+    if "position" in fields:
+        return _set_position(variant, length, fields)
     match = Match.new(variant, money=True) if length == "money" else Match.new(variant, int(length))
     if match.length or not match.variant.has_money_play:
         return match
@@ -151,6 +158,14 @@ def _first_state(fields: dict[str, str]) -> Match:
         fields[rule].lower() == "on" if rule in fields else match.money for rule in ("jacoby", "beavers")
     )
     return replace(match, jacoby=jacoby, beavers=beavers)
+
+
+def _set_position(variant: Variant, length: str, fields: dict[str, str]) -> Match:
+    """The match at the position in the header, which brings its own dice, cube, score and rules."""
+    match, on_roll = read_position(variant, fields["position"]), fields.get("on roll", "").lower()
+    if on_roll not in ("p1", "p2") or length != str(match.length):
+        raise Unreadable("A file's Position needs the line On roll, with P1 or P2, and the same Length.")
+    return match if on_roll == f"p{match.game.mover + 1}" else with_seats_swapped(match)
 
 
 def _read_line(match: Match, line: str) -> Iterator[tuple[Event, Match]]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, cast
 
 import discord
@@ -10,6 +11,7 @@ from discord.http import Route
 from bot.core.people import Chat, Person, tidy_name
 from bot.features.all import COMMANDS
 from bot.i18n.language import Language, language, supported
+from bot.i18n.words import VOCABULARIES, meaning_of
 from bot.messaging.platform import Command, DeliveryFailed, Outage, Press, Request, Upload
 from bot.messaging.registry import CommandSpec, Option
 
@@ -25,8 +27,8 @@ _SERVER_INSTALL = [0]
 _USER_INSTALL = 1
 _EITHER_INSTALL = [*_SERVER_INSTALL, _USER_INSTALL]
 _FOR_USER_INSTALLS = frozenset({
-    "play", "invite", "join", "board", "move", "resign", "games", "hint", "learn", "rules", "review", "history",
-    "export", "fair", "block", "settings", "forget", "help", "start",
+    "play", "invite", "join", "board", "move", "resign", "games", "hint", "analyse", "learn", "rules", "review",
+    "history", "export", "fair", "block", "settings", "forget", "help", "start",
 })  # fmt: skip
 """The others need a community, or post later."""
 
@@ -63,7 +65,7 @@ def _option(option: Option) -> dict[str, Any]:
 
 
 def _command(spec: CommandSpec, *, user_install: bool) -> dict[str, Any]:
-    anywhere = user_install and spec.name in _FOR_USER_INSTALLS
+    anywhere = user_install and _meant(spec.name) in _FOR_USER_INSTALLS
     return {
         **_localized("name", lambda t: t.word("command", spec.name)),
         **_translated("description", spec.description),
@@ -72,6 +74,15 @@ def _command(spec: CommandSpec, *, user_install: bool) -> dict[str, Any]:
         "contexts": _EVERYWHERE if anywhere else _SERVERS_AND_DMS,
         "integration_types": _EITHER_INSTALL if anywhere else _SERVER_INSTALL,
     }
+
+
+def _spellings(spec: CommandSpec) -> list[CommandSpec]:
+    """Return a command under each of its English names. Discord has no aliases."""
+    return [replace(spec, name=name) for name in VOCABULARIES["en"]["command"].get(spec.name, [spec.name])]
+
+
+def _meant(name: str) -> str:
+    return meaning_of(name, "command") or name
 
 
 def _compared_fields(entry: Mapping[str, Any]) -> dict[str, Any]:
@@ -87,7 +98,9 @@ def allows_user_install(client: discord.Client) -> bool:
 
 async def register_commands(client: discord.Client) -> None:
     """Replace the registered commands if they differ from ours. Raises Outage if it should be tried again."""
-    wanted = [_command(spec, user_install=allows_user_install(client)) for spec in COMMANDS]
+    wanted = [
+        _command(spec, user_install=allows_user_install(client)) for each in COMMANDS for spec in _spellings(each)
+    ]
     path = f"/applications/{client.application_id}/commands"
     try:
         present = await deliver(client.http.request(Route("GET", path), params={"with_localizations": "true"}))
@@ -151,7 +164,7 @@ def request_of(interaction: discord.Interaction) -> Request:
             upload = _upload(interaction.client, data["resolved"]["attachments"][str(option["value"])])
         else:
             options[option["name"]] = str(option["value"])
-    return Command(event, person, chat, data["name"], options=options, other=other, upload=upload)
+    return Command(event, person, chat, _meant(data["name"]), options=options, other=other, upload=upload)
 
 
 def _data(interaction: discord.Interaction) -> Mapping[str, Any]:

@@ -23,6 +23,8 @@ class Community(NamedTuple):
 
     chat: Chat
     name: str
+    played_in: Chat
+    """Where the player's latest match there began."""
 
 
 async def communities_of(store: Store, platforms: Platforms, player: str) -> list[Community]:
@@ -32,12 +34,14 @@ async def communities_of(store: Store, platforms: Platforms, player: str) -> lis
         return []
     rows = await matches.open_of(store.reader, player)
     rows += await matches.finished_of(store.reader, player, None, 0, _MATCHES_RECALLED)
+    rows = [row for row in rows if not Chat.stored(row.chat, row.topic, row.community).is_visited]
     keys = [key for key in dict.fromkeys(row.community for row in rows) if platform_of(key) == platform_of(player)]
+    latest = {row.community: Chat.stored(row.chat, row.topic, row.community) for row in reversed(rows)}
 
     async def confirmed(chat: Chat) -> Community | None:
         with suppress(DeliveryFailed):
             if (name := await platform.name_for_member(chat.community, player)) is not None:
-                return Community(chat, name)
+                return Community(chat, name, latest[chat.community_key])
         return None
 
     found = await asyncio.gather(*(confirmed(Chat.stored(key, "", key)) for key in keys[:MOST_COMMUNITIES]))

@@ -8,7 +8,8 @@ from bot.core.store import StorageError, Store
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.engine.errors import N_
 from bot.features.club.actions import club_of, last_terms
-from bot.features.coach.commands.review import StudyButtons, load_pages
+from bot.features.coach.commands.review import load_pages
+from bot.features.coach.commands.studies import StudyButtons
 from bot.features.coach.screens.progress import DRILL
 from bot.features.coach.screens.review import KEEP
 from bot.features.match.commands.options import game_named
@@ -253,14 +254,18 @@ async def daily_result(notice: Notice, appearance: Appearance, *, store: Store) 
 @link(_DAILY_LINK)
 @button(OPEN_DAILY)
 async def open_daily(ctx: Context, code: str, *, store: Store) -> None:
-    """Ask the daily puzzle privately. Where a group has no private replies, lead to the bot's own chat."""
-    today, platform = await daily.open_daily(store.db.reader, code), ctx.platform
-    address = platform.start_link(f"{_DAILY_LINK}{code}")
-    if address and not (ctx.chat.private or platform.shows_privately):
-        await ctx.confirm(link=address)
-    else:
+    today = await daily.open_daily(store.db.reader, code)
+    if not await led_to_private(ctx, _DAILY_LINK + code):
         await deck.mark_shown(store, ctx.actor, None)
         await ctx.post(await _daily_question(ctx, today).screen(await ctx.appearance(store), ctx.platform.most_rows))
+
+
+async def led_to_private(ctx: Context, payload: str) -> bool:
+    """Where a group has no private replies, lead to the bot's own chat with this link. Returns whether it did."""
+    address = None if ctx.chat.private or ctx.platform.shows_privately else ctx.platform.start_link(payload)
+    if address:
+        await ctx.confirm(link=address)
+    return bool(address)
 
 
 @button(DAILY_TRY)

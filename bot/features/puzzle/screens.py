@@ -74,11 +74,14 @@ def cube_choices(match: Match, t: Language) -> list[tuple[str, str]]:
     return [(t("cube|Take"), "take"), (t("cube|Pass"), "pass"), *[(t("Beaver"), "beaver")] * match.may_beaver]
 
 
-def verdict_text(answered: Answered, t: Language) -> Text:
-    """Whether the answer was right, what was best and why. Finding reasons is slow, so call it in a thread."""
+def verdict_text(answered: Answered, t: Language, match: Match | None = None, tally: str | None = None) -> Text:
+    """Whether the answer was right, what was best and why. Finding reasons is slow, so call it in a thread.
+
+    A group's question gives its own `match`, and the `tally` of its answers.
+    """
     puzzle, verdict, days = answered
     gave_up = puzzle.last_answer is None
-    match, hint = match_of(puzzle), verdict.hint
+    match, hint = match or match_of(puzzle), verdict.hint
     best = advice.cube_verdict(match, hint.best, hint.cube, t)
     mine = t("Your answer: {action}", action=action_text(verdict.made, t))
     if gave_up:
@@ -105,6 +108,7 @@ def verdict_text(answered: Answered, t: Language) -> Text:
         None if puzzle.blunder is None else t(chosen, action=action_text(blunder, t)),
         t.plural("It comes back in {n} day.", "It comes back in {n} days.", days) if days else None,
         t("You have learnt this one.") if puzzle.due_at is None and puzzle.streak > 1 else None,
+        tally,
         "",
     )
 

@@ -1,26 +1,27 @@
-"""Where hints are allowed, and the coach of a guided game.
+"""Hints, and the coach of a guided game."""
 
-Refusing a hint is a courtesy to the opponent, since any other program would give the same advice.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from bot.computer import Computer, RankedPlay
+from bot.computer import Computer, Hint, RankedPlay
+from bot.computer.advice import HINTED_PLAYS
 from bot.computer.reasons import reasons
 from bot.computer.review import BLUNDER
 from bot.core import sharing
 from bot.core.people import Actor
-from bot.core.store import Store, Transaction, action
+from bot.core.store import Store
 from bot.core.tasks import in_thread
 from bot.engine import Match, Played, Refusal, Variant
 from bot.engine.referee import current_stage, with_game
-from bot.features.match.actions.queries import open_here, open_of
-from bot.features.match.actions.saving import change_match, get_match
+from bot.features.coach.model.positions import require_open
+from bot.features.match.actions.queries import open_here
+from bot.features.match.actions.saving import get_match
 from bot.features.match.actions.turns import at_turn, lesson_judges, require_shown, seat_at
 from bot.features.match.model.lesson import LEARNER, Advice, Check, Lesson
 from bot.features.match.model.stored import StoredMatch
+
+from . import guard
 
 _MOST_REASONS = 2
 
@@ -39,7 +40,7 @@ def require_advisable(stored: StoredMatch, actor: Actor, turn: int | None = None
     """Return the match, if it is the actor's against the computer and at their decision in this turn."""
     seat_at(stored, actor, turn)
     if not stored.level:
-        raise _no_hints_refusal()
+        raise guard.no_hints_refusal()
     if stored.between_games:
         raise Refusal("This game is over.")
     if stored.awaits_computer:
@@ -47,53 +48,16 @@ def require_advisable(stored: StoredMatch, actor: Actor, turn: int | None = None
     return stored
 
 
-async def refuse_against_people(store: Store, actor: Actor, asked: Match) -> None:
-    """Refuse if a match of the actor's against a person stands at this position, with whatever dice."""
-    if any(not stored.level for stored in await _matches_at(store, actor, asked)):
-        raise _no_hints_refusal()
-
-
-async def at_stake(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
-    """The actor's games in which advice on this decision would make a win unrated."""
-    return [
-        stored
-        for stored in await _matches_at(store, actor, asked)
-        if stored.level and win_counts(stored) and not _is_another_roll(stored.match, asked)
-    ]
-
-
-def win_counts(stored: StoredMatch) -> bool:
-    """Whether a win against the computer would still be rated."""
-    return not (stored.hinted or stored.friendly)
-
-
-@action
-async def mark_hinted(tx: Transaction, actor: Actor, match_ids: Sequence[int]) -> None:
-    """Record that these matches have had a hint, so that a win in them is unrated."""
-    for match_id in match_ids:
-        await change_match(tx, match_id, lambda stored: replace(stored, hinted=True) if stored.is_live else stored)
-
-
-async def _matches_at(store: Store, actor: Actor, asked: Match) -> list[StoredMatch]:
-    """The actor's live matches that stand at this position, from either side, before or after its steps."""
-    position = asked.game.position
-    return [
-        stored
-        for stored in await open_of(store.db.reader, actor.id)
-        if stored.is_live
-        and stored.match.variant.contact is asked.variant.contact
-        and {position, position.flipped()} & {stored.match.game.position, current_stage(stored.match)[0]}
-    ]
-
-
-def _is_another_roll(live: Match, asked: Match) -> bool:
-    """Whether the position is asked with other dice, which tells nothing of the play that is to be made."""
-    dice = live.game.dice
-    return bool(dice) and asked.game.position == live.game.position and set(asked.game.dice or ()) != set(dice or ())
-
-
-def _no_hints_refusal() -> Refusal:
-    return Refusal("There are no hints in a live match against a person. Use /review when it is over.")
+async def judge(
+    store: Store, computer: Computer, player: str, match: Match, consent: int = 0, count: int = HINTED_PLAYS
+) -> Hint:
+    """The hint for a position, if the guard allows it. Raises WouldUnrate. A hint that fails unrates nothing."""
+    require_open(match)
+    await guard.check(store, player, match, consent)
+    async with sharing.job_slot(store, player):
+        found = await computer.hint(match, count, asker=player)
+    await guard.permit(store, player, match, consent)  # A live match may have come there in the meantime.
+    return found
 
 
 async def lesson_hint(store: Store, computer: Computer, actor: Actor, match_id: int, turn: int) -> StoredMatch:

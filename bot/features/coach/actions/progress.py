@@ -35,6 +35,8 @@ async def tally_review(lease: Lease, *, store: Store) -> None:
         return
     with suppress(NoSuchMatch):
         record = await reviews.record_of(store, row)
+        if record.is_from_position:  # Its player chose the position, and has seen its answer.
+            return
         decisions = await in_thread(model.decisions_in, record, review)
         await store.run(None, partial(count_review, row, record.start.variant, review, decisions))
 

@@ -290,5 +290,6 @@ async def save_result(row: ReviewRow, result: Review, tx: Transaction) -> None:
         for player, performance in zip(stored.players, result.players, strict=True):
             if player and performance.decisions:
                 await puzzles.add_source(tx.session, player, row.id)
+            if player and performance.decisions and not stored.start:
                 variant, rate = stored.match.variant.name, performance.loss_per_decision
                 await coach.add_error_rate(tx.session, player, variant, stored.id, rate)

@@ -14,7 +14,7 @@ from bot.formats import Reading
 from storage import coach
 from storage.coach import ReviewRow
 
-from . import hints
+from . import guard
 
 MOST_TURNS = 5000
 """The most in one file: about three times a long match. More would hold up everyone's reviews for hours."""
@@ -62,7 +62,7 @@ async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None
     variant = record.start.variant
     brought = _rolls_by_game(variant, record.events)
     for stored in await queries.open_of(store.db.reader, actor.id):
-        if stored.is_live and stored.match.variant is variant and (not stored.level or hints.win_counts(stored)):
+        if stored.is_live and stored.match.variant is variant and (not stored.level or guard.win_counts(stored)):
             live = _rolls_by_game(variant, (await queries.record_of(store, stored, ("", ""))).events)
             if _share_a_game(brought, live):
                 raise Refusal("That file is of a match that you are still playing. Review it when it is over.")
@@ -70,7 +70,7 @@ async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None
 
 def _rolls_by_game(variant: Variant, events: Iterable[Event]) -> list[tuple[Dice, ...]]:
     """Each game's rolls in order, with the higher die first."""
-    games: list[list[Dice]] = []
+    games: list[list[Dice]] = [[]]  # A game from a set position has no opening throw.
     for event in events:
         if isinstance(event, Opened):
             games.append([])

@@ -20,7 +20,8 @@ from bot.messaging.platform import Command
 from bot.messaging.registry import button, command
 from bot.messaging.screen import Screen
 
-from .review import StudyButtons, load_pages
+from .review import load_pages
+from .studies import StudyButtons
 
 
 @command(

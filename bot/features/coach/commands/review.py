@@ -3,25 +3,23 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from bot.computer import Computer
 from bot.core import sharing
 from bot.core.child_jobs import ChildJobs
 from bot.core.guests import is_guest
-from bot.core.people import platform_of
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.coach import model
 from bot.features.coach.actions import reviews, uploads
 from bot.features.coach.actions.reviews import ReviewRow, TooManyFiles
+from bot.features.coach.commands.studies import StudyButtons
 from bot.features.coach.model import review_name
 from bot.features.coach.screens.review import AS_PLAYED, BOTH, ERROR_PAGE, SLIPS_PAGE, ReviewPages, progress_text
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
-from bot.features.match.actions import queries, sign_ins
+from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
-from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.features.match.model.stored import Status
 from bot.formats import Reading, check_size, read_leniently
 from bot.i18n.text import user_text
@@ -30,9 +28,9 @@ from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context
 from bot.messaging.menus import cancel_button
 from bot.messaging.notices import Notice, chat_of
-from bot.messaging.platform import Command, DeliveryFailed, Platforms, Upload
-from bot.messaging.registry import ButtonType, Option, button, command, link, notice
-from bot.messaging.screen import Button, MiniApp, Screen, Tone
+from bot.messaging.platform import Command, DeliveryFailed, Upload
+from bot.messaging.registry import ButtonType, Option, button, command, notice
+from bot.messaging.screen import Button, Screen, Tone
 
 REVIEW = ButtonType("review", "n")
 CANCEL_REVIEW = ButtonType("review-stop", "n", owned=True)
@@ -41,10 +39,6 @@ MAKE_ROOM = ButtonType("review-room", "nn", owned=True)
 # The last field keeps apart two buttons that lead to the same page.
 REVIEW_PAGE = ButtonType("page", "nnw", owned=True)
 """Pages through both players' errors. It is only on messages that are already posted."""
-
-STUDY = ButtonType("study", "w", owned=True)
-
-_LINK = "study-"
 
 
 def _offer_review(at: SeatState) -> Iterator[Choice]:
@@ -60,21 +54,6 @@ async def review_on_web(tap: Tap) -> Response:
     return Response(
         study=model.review_name(await reviews.request_for_board(tap.store, tap.computer, tap.actor, stored))
     )
-
-
-class StudyButtons(NamedTuple):
-    """Makes the buttons that open a study on the web board."""
-
-    web: WebBoard
-    platforms: Platforms
-
-    def buttons(self, label: str, player: str, name: str) -> tuple[Button, ...]:
-        """The button that opens a study, or none if there is no web board. The local page needs no address."""
-        platform = self.platforms.get(platform_of(player))
-        if not (self.web.address or (platform and platform.has_board_beside)):
-            return ()
-        address = self.web.address_of(name) if self.web.address else ""
-        return (Button(label, STUDY(player, name), app=MiniApp(address, name, _LINK + name)),)
 
 
 @command(
@@ -207,21 +186,3 @@ async def pages_of(
     buttons = study_buttons.buttons(appearance.t("Step through the match"), player, review_name(row.id))
     whose = 0 if viewed.against_computer else BOTH
     return ReviewPages(viewed, player, appearance, whose, (buttons,) if buttons and is_own else ())
-
-
-@button(STUDY)
-async def give_link(ctx: Context, name: str, *, store: Store, web: WebBoard) -> None:
-    """Give a sign-in link, where there are no Mini Apps. The name grants nothing: the page checks its reader."""
-    if not model.read_study_name(name):
-        raise registry.unknown_button()
-    await note_link(ctx, store, ctx.t("Your board:"), web.address_of(name), sign_ins.NO_MATCH)
-
-
-@link(_LINK)
-async def offer_in_private(ctx: Context, name: str, *, study_buttons: StudyButtons) -> None:
-    """Offer the study in a private chat, the only place where a bot with no main Mini App can open one."""
-    t = ctx.t
-    buttons = study_buttons.buttons(t("Open board"), ctx.actor.id, name) if model.read_study_name(name) else ()
-    if not (buttons and ctx.chat.private):
-        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
-    await ctx.post(Screen(t.text("Your board:"), (buttons,)))

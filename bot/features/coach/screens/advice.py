@@ -19,14 +19,20 @@ from bot.engine import (
     format_play,
 )
 from bot.engine.referee import with_game
-from bot.features.match.screens.phrases import colour, dice_text, length_text
+from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.terms import Terms
+from bot.features.match.screens.phrases import colour, dice_text, length_text, seat_names, terms_text
 from bot.features.match.screens.scenes import position_scene, with_arrows
 from bot.formats import write_position
 from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, code, joined, lines
 from bot.messaging.appearance import Appearance
+from bot.messaging.registry import ButtonType
 from renderer import Scene
+
+HINT_AT = ButtonType("hint-at", "wn", owned=True)
+"""A position's code, and the consent to unrate a win or 0."""
 
 # Telegram's 1024, less room for what an adapter adds.
 _LONGEST_CAPTION = 960
@@ -203,6 +209,7 @@ def play_hint_text(match: Match, found: Hint, t: Language) -> Text:
             plays_text(match, plays[:count], t),
             lines("", t("Why the first, and not the second? {reasons}", reasons=why)) if why else None,
             "",
+            depth_text(found, t),
             code(write_position(match)),
         )
         for count in range(len(plays), 0, -1)
@@ -221,5 +228,24 @@ def cube_hint_text(match: Match, found: Hint, t: Language) -> Text:
         chances_key(match, t),
         lines("", cube_text(match, found.cube, t)) if found.cube else None,
         "",
+        depth_text(found, t),
         code(write_position(match)),
+    )
+
+
+def depth_text(found: Hint, t: Language) -> str:
+    """How far the computer looked for a hint."""
+    ahead = t.plural("{n} roll ahead", "{n} rolls ahead", found.depth) if found.depth else t("no rolls ahead")
+    if found.has_short_rollouts:
+        return t("Depth: {ahead}, then short rollouts.", ahead=ahead)
+    return t("Depth: {ahead}.", ahead=ahead)
+
+
+def unrating_text(games: Sequence[StoredMatch], t: Language) -> Text:
+    """The warning before advice that bears on these games against the computer."""
+    return lines(
+        t("This hint would help you in:"),
+        *(joined(terms_text(Terms.of(stored), t), seat_names(stored, t)[1], by=" · ") for stored in games),
+        "",
+        t("If you take it, a win there will be unrated. A loss will still count."),
     )

@@ -9,6 +9,7 @@ from bot.core.tasks import in_thread
 from bot.engine import Match, Played, Refusal, Variant
 from bot.engine.errors import N_
 from bot.features.coach.model import ViewedReview
+from bot.features.coach.model.positions import position_code
 from bot.features.match.screens.board import board_picture
 from bot.features.match.screens.phrases import DISCS, dice_text, length_text, winner_text
 from bot.formats import has_ids, write_position
@@ -253,6 +254,7 @@ class ReviewPages:
         paging = (self._to("◀", page - 1, "back"), self._to(t("Summary"), 0, "summary"))
         rows: Keyboard = ((*paging, self._to("▶", page + 1, "next", Tone.MAIN)) if page < len(mistakes) else paging,)
         extras = [Button(t("Keep as a puzzle"), KEEP(self.owner, self.viewed.id, mistake.index))]
+        extras.append(Button(t("Analyse"), advice.HINT_AT(self.owner, position_code(mistake.match), 0)))
         if isinstance(mistake.made, Played):
             scene = replace(scene, note=t("As played") if as_played else t("The best play"))
             label, shown = (t("Show the best play"), "best") if as_played else (t("Show it as played"), AS_PLAYED)

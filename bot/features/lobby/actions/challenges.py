@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.computer import Level
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
-from bot.engine import SINGLE_GAME, Conceded, Refusal, Variant
+from bot.engine import SINGLE_GAME, Conceded, Match, Refusal, Variant
 from bot.engine.errors import N_
 from bot.features.club.actions import remember_terms, terms_in
 from bot.features.match.actions import views
@@ -95,21 +95,21 @@ async def play_computer(
     tx: Transaction, actor: Actor, terms: Terms, level: Level, giving_up: int | None = None
 ) -> StoredMatch:
     """Start a match against the computer. Raises AlreadyPlaying, unless that match is the one they are `giving_up`."""
-    await _give_up(tx, actor, giving_up)
+    await give_up(tx, actor, giving_up)
     return await seat_computer(tx, actor, terms, level)
 
 
 @action
 async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
     """Like `play_computer`, but start a guided game. A game with a cube is played to 1 point, to leave it out."""
-    await _give_up(tx, actor, giving_up)
+    await give_up(tx, actor, giving_up)
     last = await terms_in(tx.session, actor.chat) or Terms()
     await remember_terms(tx.session, actor.chat, last.with_variant(variant))
     terms = Terms(variant, 1 if variant.has_cube else SINGLE_GAME, friendly=True)
     return await seat_computer(tx, actor, terms, Level.EASY, lesson=Lesson())
 
 
-async def _give_up(tx: Transaction, actor: Actor, match_id: int | None) -> None:
+async def give_up(tx: Transaction, actor: Actor, match_id: int | None) -> None:
     """Concede the actor's match against the computer, if `match_id` names one."""
     await tx.lock_players(actor.id)
     for old in await open_of(tx.session, actor.id) if match_id else ():
@@ -124,13 +124,15 @@ async def seat_computer(
     level: Level,
     series: tuple[int, int] = (0, 0),
     lesson: Lesson | None = None,
+    start: Match | None = None,
 ) -> StoredMatch:
-    """Store and start a match between the actor and the computer."""
+    """Store and start a match between the actor and the computer, from the opening or from a set `start`."""
     await reserve_seat(tx, actor, actor.chat)
-    if lesson is None:
+    if lesson is None and start is None:
         await remember_terms(tx.session, actor.chat, terms)
     draft = new_draft(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)
-    waiting = await add_match(tx, with_series(replace(draft, level=level, lesson=lesson), series))
+    draft = replace(draft.showing(start or draft.match), level=level, lesson=lesson, start=start)
+    waiting = await add_match(tx, with_series(draft, series))
     await views.add(tx, waiting, actor.chat, seat=0)
     return await save_match(tx, waiting, replace(waiting, status=Status.LIVE))
 

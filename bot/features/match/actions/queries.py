@@ -82,7 +82,8 @@ async def require_finished(store: Store, actor: Actor) -> StoredMatch:
 
 async def record_of(store: Store, stored: StoredMatch, names: tuple[str, str]) -> Record:
     events = tuple(load_event(json.loads(event)) for event in await matches.events(store.db.reader, stored.id))
-    return Record(names, Match.new(stored.match.variant, stored.match.length, money=stored.match.money), events)
+    start = stored.start or Match.new(stored.match.variant, stored.match.length, money=stored.match.money)
+    return Record(names, start, events)
 
 
 async def events_since(db: Session, stored: StoredMatch, first: int) -> list[Event]:

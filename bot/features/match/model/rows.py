@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from bot.computer import Level
 from bot.core.people import Chat
 from bot.engine import Refusal
-from bot.engine.codec import dump_clock, load_clock
+from bot.engine.codec import dump_clock, dump_match, load_clock, load_match
 from storage.matches import MatchRow
 from storage.ratings import RatedResult as RatedResult
 
@@ -58,6 +58,7 @@ def from_row(row: MatchRow) -> StoredMatch:
             taken_back=bool(row.taken_back),
             overruling=_overruling(row),
             lesson=Lesson.loads(row.lesson) if row.lesson else None,
+            start=load_match(json.loads(row.start)) if row.start else None,
             clock=load_clock(json.loads(row.clock)) if row.clock else None,
         )
     except (ValueError, LookupError, TypeError) as error:
@@ -127,6 +128,7 @@ def to_row(stored: StoredMatch, state: str) -> MatchRow:
         overruled_by=overruled_by,
         overruled_by_name=overruled_by_name,
         lesson=stored.lesson.dumps() if stored.lesson else None,
+        start=json.dumps(dump_match(stored.start)) if stored.start else None,
         clock=json.dumps(dump_clock(stored.clock)) if stored.clock else None,
     )
 

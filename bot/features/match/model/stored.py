@@ -190,6 +190,8 @@ class StoredMatch:
     hinted: bool = False
     lesson: Lesson | None = None
     """Set in a guided game."""
+    start: Match | None = None
+    """Its first state, if it was played on from a set position."""
     clock: Clock | None = None
     end_reason: EndReason | None = None
     rated_at_deadline: bool = False
@@ -241,7 +243,7 @@ class StoredMatch:
 
     @property
     def has_begun(self) -> bool:
-        return self.dice.rolls > 0
+        return self.dice.rolls > 0 or (self.start is not None and not self.is_waiting)
 
     @property
     def has_play(self) -> bool:
@@ -365,7 +367,7 @@ class StoredMatch:
     def _is_first_play(self) -> bool:
         """Whether a person is to make their first play of the game. It is left to them even if it is forced."""
         match = self.match
-        at_start = match.game.position.mover == match.variant.start.mover
+        at_start = match.game.position.mover == match.variant.start.mover or match == self.start
         return at_start and bool(match.tree.plays[0].steps) and not self.is_computer(match.game.mover)
 
     def _asks_before_roll(self) -> bool:

@@ -297,6 +297,8 @@ def _ratings(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     if shown_game.stored.taken_back:
         return [taken_back_sentence(shown_game.stored, t)]
     match shown_game.stored.end_reason if shown_game.snapshot.match.number == shown_game.stored.match.number else None:
+        case EndReason.FRIENDLY if shown_game.stored.start:
+            return [t.text("Unrated: it began from a set position.")]
         case EndReason.FRIENDLY:
             return [t.text("Unrated: it was a friendly.")]
         case EndReason.UNTIMED:

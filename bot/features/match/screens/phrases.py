@@ -67,6 +67,8 @@ def terms_text(terms: Terms, t: Language) -> str:
 
 
 def match_terms_text(stored: StoredMatch, t: Language) -> str:
+    if stored.start:
+        return t.comma.join((terms_text(Terms.of(stored)._replace(friendly=False), t), t("from a set position")))
     return lesson_title(stored.match.variant, t) if stored.lesson else terms_text(Terms.of(stored), t)
 
 

@@ -1,0 +1,1 @@
+"""/analyse, and the buttons under a hint."""

@@ -1,0 +1,25 @@
+"""The analysis board's names in an address of the web board."""
+
+import re
+
+from bot.engine import Match, Refusal
+from bot.features.coach.model.positions import position_code, position_of
+
+BOARD = "analyse"
+_NAME = re.compile(rf"{BOARD}(?:-([0-9a-z]{{1,32}}))?")
+
+
+def board_name(match: Match | None) -> str:
+    """The name of the board at this position, or with None at the start."""
+    return f"{BOARD}-{position_code(match)}" if match else BOARD
+
+
+def is_board_name(name: str | None) -> bool:
+    return bool(_NAME.fullmatch(name or ""))
+
+
+def read_board_name(name: str) -> Match | None:
+    """The position in a board's name, if it has one."""
+    if not (found := _NAME.fullmatch(name)):
+        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+    return position_of(found[1]) if found[1] else None

@@ -1,0 +1,1 @@
+"""What is shown of a position that is being analysed."""

@@ -1,0 +1,162 @@
+import json
+from random import Random
+
+import pytest
+
+from bot.engine import Cube, Refusal
+from bot.features.analysis.model import read_board_name
+from bot.features.match.actions.queries import record_of
+from bot.features.match.model.fair_dice import Proof
+from bot.formats import read_match, write_position
+from bot.messaging.typed import parse_command
+from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
+from tests.world import play_out, start_match
+
+START = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5"
+AFTER_31 = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:2 6:4 5:2"
+RACE = "6:2 5:1 4:1 / 6:2 5:2"
+NO_HINTS = "no hints in a live match"
+
+
+async def test_without_a_web_board_it_shows_a_line_that_works(me):
+    assert parse_command("/analyze 31").name == "analyse"
+    await me.say("/analyse long-nardy")
+    assert not me.last.labels
+    [example] = [line for line in me.last.text.splitlines() if line.startswith("long-nardy")]
+    await me.say(f"/analyse {example}")
+    await me.say("/analyse long 31")
+    assert me.last.text == me.messages[-2].text
+    assert "Depth: 2 rolls ahead." in me.last.text
+    assert {"Play on from here", "Copy ID", "Ask a group"} <= set(me.last.labels)
+    assert "Open board" not in me.last.labels
+    await me.press("Copy ID")
+    assert me.last.text == example
+    assert "point 6" in (await me.say("/analyse 6:2 / 19:2 31")).said
+    assert "game is over" in (await me.say("/analyse - / 6:2 31")).said
+
+
+async def test_the_board_opens_bare_or_at_a_hints_position(world, me):
+    world.app.platforms.web.change("https://board.example/")
+    await me.say("/analyse")
+    assert me.last.buttons[0].app.address == "https://board.example/?board=analyse"
+    await me.say(f"/hint {RACE} 65 match=5 score=1-2")
+    app = me.last.buttons[0].app
+    assert write_position(read_board_name(app.start)) in me.last.text
+    assert f"{app.address}#link=" in (await me.press("Open board")).said
+    await me.say(f"/start {app.payload}")
+    assert me.last.buttons[0].app == app
+
+
+async def test_no_button_judges_a_live_match_against_a_person_or_a_play_from_it(world, alice, bob):
+    old = []
+    for position in (f"{START} 31", f"{AFTER_31} 42"):
+        await alice.say(f"/analyse {position}")
+        old.append((alice.last, "Play on from here"))
+        await alice.press("Ask a group")
+        old.append((alice.last, "In this chat"))
+    await start_match(alice, bob)
+    for _ in "before the play", "after it":
+        for message, label in old:
+            assert NO_HINTS in (await alice.press(label, message)).said
+        for position in (f"{START} 31", AFTER_31, " / ".join(AFTER_31.split(" / ")[::-1])):
+            assert NO_HINTS in (await bob.dm.say(f"/analyse {position}")).said
+        await alice.say("/move 8/5 6/5")
+    assert not (await bob.dm.say(f"/analyse {RACE} 31")).said
+
+
+async def test_a_play_away_from_a_game_against_the_computer_asks_first(world, me):
+    await me.say("/play hard")
+    await me.say(f"/analyse {AFTER_31} 65")
+    assert "a win there will be unrated" in me.last.text
+    world.computer.failure = Refusal("The computer failed.")
+    await me.press("Show the hint")
+    assert not (await world.stored()).hinted
+    world.computer.failure = None
+    await me.press("Show the hint")
+    assert "Best plays for 6-5" in me.last.text
+    assert (await world.stored()).hinted
+
+
+async def test_playing_on_unrates_only_the_games_that_were_named_and_only_once_it_starts(world, alice, me):
+    await me.say(f"/analyse {START} 31")
+    await me.say("/play hard")
+    await me.press("Play on from here")
+    question = me.last
+    await alice.say("/play easy")
+    await me.press("Play on from here", question)
+    assert "Computer (easy)" in me.last.text
+    await me.press("Play on from here")
+    assert "still playing" in me.last.text
+    assert not (await world.stored(2)).hinted
+    await me.press("Give it up")
+    assert (await world.stored(2)).hinted
+    assert (await world.stored(1)).has_ended
+    assert (await world.stored(3)).start
+
+
+async def test_playing_on_keeps_the_dice_the_cube_and_the_score_from_either_seat(world, me):
+    await me.say("/analyse XGID=-b----E-C---eE---c-e----B-:1:-1:-1:62:1:3:0:7:10")
+    await me.press("Play on from here")
+    assert "already started" in (await me.press("Play on from here")).said
+    await world.restart()
+    match = (await world.stored()).match
+    assert (match.game.mover, match.game.dice, match.game.cube, match.score) == (0, (6, 2), Cube(2, 0), (3, 1))
+    assert "match to 7 points, from a set position · game 1 · cube 2" in me.board.text
+    await me.say("/resign")
+    await me.press("Concede")
+    await me.say("/export")
+    assert read_match(me.last.screen.file.data).start.score == (3, 1)
+    await me.say("/play hard")
+    assert "single game" in me.board.text
+
+
+@pytest.mark.parametrize("position", [f"{RACE} 21", f"{RACE} doubled", f"long-nardy {RACE} 21", "tavla 1:1 / 6:2 21"])
+async def test_a_match_that_was_played_on_has_a_true_record(world, me, position):
+    world.dice.script, world.dice.seed = [], None
+    await me.say(f"/analyse {position}")
+    await me.press("Play on from here")
+    if "doubled" in position:
+        await me.press("Take")
+    await play_out([me], Random(1))
+    assert "Unrated: it began from a set position." in me.board.text
+    stored = await world.stored()
+    await me.say("/history")
+    assert "from a set position" in me.last.text
+    await me.say("/export")
+    record = read_match(me.last.screen.file.data)
+    assert record.events == (await record_of(world.app.store, stored, ("", ""))).events
+    assert [*record.walk()][-1][2].game == stored.match.game
+    await me.say("/fair")
+    Proof.loads(me.last.screen.file.data).verify()
+    assert len(json.loads(me.last.screen.file.data)["rolls"].split()) == stored.dice.rolls
+
+
+async def test_it_is_reviewed_and_so_is_its_file_but_neither_counts_in_progress(world, me):
+    world.computer.review = Coach().review
+    await me.say("/analyse 6:1 2:1 / 1:2 61")
+    await me.press("Play on from here")
+    await me.say("/move 6/5 5/off")
+    await me.say("/resign")
+    await me.say("/export")
+    exported = me.last.screen.file.data
+    await me.say("/review")
+    assert "Review: Backgammon" in (await reviewed(me)).text
+    await me.say("/review", upload=upload(exported))
+    await reviewed(me)
+    await world.settle()
+    for table in "losses", "error_rates":
+        assert not await world.app.store.reader.fetch(f"SELECT * FROM {table}")
+
+
+async def test_an_error_in_a_review_leads_to_its_hint_with_the_real_depth(world, me):
+    coach = Coach()
+    world.computer.review, world.computer.hint = coach.review, coach.hint
+    await me.say("/review", upload=upload(MATCH % (2, 22)))
+    await reviewed(me)
+    await me.press("Worst errors")
+    error = me.last
+    await me.press("Analyse")
+    assert me.messages[-2] == error
+    assert me.last.text.endswith(f"Depth: 2 rolls ahead.\n{error.text.splitlines()[-1]}")
+    await me.say(f"/analyse {START}")
+    assert "Depth: no rolls ahead." in me.last.text
