@@ -1,7 +1,10 @@
-"""Tournaments from outside: pairing a Swiss of 256 under taps elsewhere, or two whole tournaments through kill -9.
+"""Tournaments from outside: pairing a Swiss of 256 under taps elsewhere, or whole tournaments through kill -9.
 
 python -m benchmarks.tournaments pairing [--rate 20]
 python -m benchmarks.tournaments kills [--kills 12]
+python -m benchmarks.tournaments seasons [--players 30] [--divisions 3] [--kills 12] [--only discord]
+
+`seasons` lifts the limits of the Telegram stand-in, whose 20 messages a minute would stretch it to hours.
 """
 
 import argparse
@@ -15,10 +18,11 @@ import psutil
 
 from tests.chatrig import DiscordRig, TelegramRig
 from tests.live.crowd import Crowd
-from tests.live.installed import nardbot
+from tests.live.installed import UNRATIONED, nardbot
 from tests.live.tournament_trial import CHAT, TournamentTrial
 
 from .load import DEADLINE, count, percentile
+from .seasons import SeasonsTrial
 
 PLAYERS = 256
 MATCHES = PLAYERS // 2
@@ -90,21 +94,38 @@ def kills(options, bot, database):
     return True
 
 
+def seasons(options, bot, database):
+    trial = SeasonsTrial(bot, database, options.players, options.divisions, options.kills, options.chance, options.only)
+    trial.run()
+    for what, number in trial.found.items():
+        print(f"{number:7} {what}")
+    print("Every table equals a recount, and every rating the sum of its results. Nobody met twice in a season.")
+    return True
+
+
+TRIALS = {"pairing": pairing, "kills": kills, "seasons": seasons}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("trial", choices=("pairing", "kills"))
+    parser.add_argument("trial", choices=TRIALS)
     parser.add_argument("--rate", type=int, default=20, help="taps a second in other matches")
     parser.add_argument("--kills", type=int, default=12)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--players", type=int, default=30, help="of the league")
+    parser.add_argument("--divisions", type=int, default=3)
+    parser.add_argument("--only", choices=("discord", "telegram"), help="hold the league on one platform, not on both")
     options = parser.parse_args()
     options.chance = random.Random(options.seed)
+    is_unrationed = options.trial == "seasons"
+    limits = {"group_limit": None, "private_limit": None} if is_unrationed else {}
     with (
         tempfile.TemporaryDirectory() as folder,
         DiscordRig(calls_kept=10) as discord,
-        TelegramRig(calls_kept=10) as telegram,
-        nardbot(folder, discord, telegram) as bot,
+        TelegramRig(calls_kept=10, **limits) as telegram,
+        nardbot(folder, discord, telegram, **(UNRATIONED if is_unrationed else {})) as bot,
     ):
-        held = (pairing if options.trial == "pairing" else kills)(options, bot, Path(folder, "nardbot.db"))
+        held = TRIALS[options.trial](options, bot, Path(folder, "nardbot.db"))
     sys.exit(not held)
 
 

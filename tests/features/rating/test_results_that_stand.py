@@ -14,12 +14,15 @@ from bot.features.rating.actions.queries import month_of
 from bot.features.rating.actions.taking_back import take_back
 from bot.features.tournament.actions import queries
 from bot.features.tournament.screens.director import DO
+from bot.features.tournament.screens.league import READY
 from bot.features.tournament.screens.notices import HERE
+from bot.features.tournament.screens.summary import WITHDRAW
 from storage import ratings
 from storage.ratings import Ladder
 from tests.features.moderation.helpers import ban, void
 from tests.features.report.at_random import RandomReports
 from tests.features.tournament.evening import Evening, told
+from tests.features.tournament.seasons import check_tables, lines_of
 from tests.world import start_match, win
 
 pytestmark = pytest.mark.usefixtures("quick_posters")
@@ -269,6 +272,64 @@ async def test_ratings_equal_the_results_that_stand_under_reports(world, root, w
         await check_ratings(world, voided, reports.agreed)
     assert {"pending agreed", "pending ruled", "ruled agreed"} <= {*reports.done}
     assert await fetch(world, "SELECT id FROM matches WHERE reported AND taken_back")
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_whatever_happens_in_a_season_its_table_and_the_ratings_equal_a_recount(world, root, seed):
+    chance = Random(seed)
+    evening = await Evening(world, 8).start("league 2 divisions 1 week")
+    store, reports, done = world.app.store, RandomReports(evening, root, chance), Counter()
+    deeds = ["play"] * 7 + ["report"] * 7 + ["void", "award", "replay"] * 2 + ["leave", "drop", "add", "ban", "move"]
+    for deed in ["play", *chance.sample(deeds, len(deeds))]:
+        world.now += 1
+        held = await queries.find(store, 1)
+        begun = [each for each in held.tournament.pairings if each.match_id]
+        pairing = chance.choice(begun if deed in ("void", "replay") and begun else held.tournament.unsettled)
+        (first, user), (second, other) = ((each, evening.users[each]) for each in chance.sample(pairing.present, 2))
+        await root.say("/help")  # A menu's button cannot be pressed on a picture.
+        if deed == "play":
+            await user.press(token=READY(user.id, 1, second))
+            await root.say("/help")
+            await other.press(token=READY(other.id, 1, first))
+            if await evening.live():
+                await evening.lose(user)
+        elif deed == "report":
+            await reports.step()
+        elif deed == "void":
+            await void(root, pairing.match_id or 1)
+        elif deed == "ban":
+            await ban(root, user)
+        elif deed == "leave":
+            await user.press(token=WITHDRAW(user.id, 1))
+        else:
+            out = [evening.users[each] for each in held.tournament.seeded if each not in held.tournament.active]
+            number = chance.randint(1, 2) if deed == "move" else pairing.number
+            await root.press(token=DO(root.id, 1, deed, number, first, (*out, user)[0].person.username, held.acts))
+        done[deed] += (await queries.find(store, 1)).version > held.version
+        await check_ratings(world, agreed=reports.agreed)
+    await world.wait(4 * DAY)
+    await world.wait(3 * DAY)
+    await check_ratings(world, agreed=reports.agreed)
+    await check_season_by_its_matches(world, (await queries.find(store, 1)).tournament)
+    print(done, reports.done)
+    assert min(done["play"], done["report"], done["void"] + done["replay"], done["award"], done["leave"] + done["drop"])
+
+
+async def check_season_by_its_matches(world, tournament):
+    """A table's played matches are the finished ones that were not taken back, with the winners that they show."""
+    assert tournament.stage == "finished"
+    players = (await queries.find(world.app.store, 1)).players
+    stood = "SELECT id FROM matches JOIN tournament_matches USING (id) WHERE status = 'finished' AND NOT taken_back"
+    results = {}
+    for stored in [await world.stored(match) for (match,) in await fetch(world, stood)]:
+        pair = [*map(players.index, stored.players)]
+        assert frozenset(pair) not in results, "two results of one pair stand"
+        results[frozenset(pair)] = (*pair, pair[stored.match.winner], True)
+    unplayed = [each for each in tournament.pairings if frozenset(each.present) not in results]
+    withdrawn = {*tournament.seeded} - {*tournament.active}
+    struck = withdrawn & {entrant for each in unplayed if each.winner is None for entrant in each.present}
+    results = [*results.values(), *((*each.present, each.winner, False) for each in unplayed)]
+    check_tables(lines_of(tournament), results, withdrawn, struck)
 
 
 async def check_ratings(world, voided=frozenset(), agreed=frozenset()):

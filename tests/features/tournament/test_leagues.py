@@ -9,6 +9,7 @@ from bot.features.tournament.actions import queries
 from bot.features.tournament.model import changes, divisions
 from bot.features.tournament.model.tournament import Entrant, Format, Tournament
 from bot.features.tournament.screens.league import READY
+from tests.features.moderation.helpers import admin, ban
 
 from .evening import Evening, told
 from .seasons import lines_of
@@ -197,6 +198,23 @@ async def test_a_closed_event_takes_those_whom_its_director_admits_this_week_and
     for user in (ben, cat, dan):
         await user.press("Join", sign_up)
     assert told(ann, "2 players\nBen, Cat")
+
+
+async def test_a_banned_player_starts_no_match_asks_for_no_place_and_is_left_out_of_the_next_season(world):
+    evening, root = await Evening(world, 3).start("league relaxed"), admin(world.user("root"))
+    ann, ben, cat = evening.users
+    await ready(evening, cat, "Ready for anyone")
+    await ann.press("Ready")
+    await ban(root, cat)
+    await ready(evening, ben, "Cat")
+    assert ("banned" in (await ready(evening, cat, "Ben")).said, await evening.pairs()) == (True, ["ann cat"])
+    await evening.lose(ann)
+    await beat(evening, ann, ben)
+    await ann.press("Next season")
+    for label in ("Closed", "Post"):
+        await ann.press(label)
+    assert told(ann, "You are entered").pinged == [ann.id, ben.id]
+    assert "banned" in (await cat.press("Join")).said
 
 
 def test_divisions_are_of_a_playable_size_and_nobody_starts_below_the_one_that_they_earned():

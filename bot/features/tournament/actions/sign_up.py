@@ -83,6 +83,7 @@ async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTourn
     new, number = old.with_player(actor.id)
     joined = changes.join(new.tournament, number, is_director=actor.id == old.director)
     if number in joined.asking:
+        await club_actions.require_unbanned(tx, old.chat, actor.id)
         await notices.post(tx, ASKING, old.id, old.chat, detail={"entrants": [number]})
     return await saving.save(tx, old, new.with_tournament(joined))
 

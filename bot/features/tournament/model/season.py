@@ -79,7 +79,8 @@ def agreed(tournament: Tournament) -> list[Pairing]:
 def left_to(tournament: Tournament, entrant: int | None) -> dict[int, Pairing]:
     """Return, by opponent, the matches that an entrant has yet to agree on."""
     theirs = [each for each in to_play(tournament) if entrant in each.present]
-    return {sum(each.present) - (entrant or 0): each for each in theirs if not (each.offer and each.offer.accepted)}
+    waiting = [each for each in theirs if not (each.offer and each.offer.accepted)]
+    return dict(sorted((other, each) for each in waiting for other in each.present if other != entrant))
 
 
 def who_waits(pairing: Pairing) -> int | None:
