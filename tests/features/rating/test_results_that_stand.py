@@ -277,12 +277,14 @@ async def test_ratings_equal_the_results_that_stand_under_reports(world, root, w
 @pytest.mark.parametrize("seed", range(2))
 async def test_whatever_happens_in_a_season_its_table_and_the_ratings_equal_a_recount(world, root, seed):
     chance = Random(seed)
-    evening = await Evening(world, 8).start("league 2 divisions 1 week")
+    evening = await Evening(world, 9).start("league 2 divisions 1 week")
     store, reports, done = world.app.store, RandomReports(evening, root, chance), Counter()
-    deeds = ["play"] * 7 + ["report"] * 7 + ["void", "award", "replay"] * 2 + ["leave", "drop", "add", "ban", "move"]
-    for deed in ["play", *chance.sample(deeds, len(deeds))]:
+    deeds = ["play"] * 7 + ["report"] * 7 + ["void", "award", "replay"] * 2 + ["leave", "drop", "add", "ban"]
+    for deed in ["move", "play", *chance.sample(deeds, len(deeds))]:
         world.now += 1
         held = await queries.find(store, 1)
+        if held.tournament.has_ended:
+            break
         begun = [each for each in held.tournament.pairings if each.match_id]
         pairing = chance.choice(begun if deed in ("void", "replay") and begun else held.tournament.unsettled)
         (first, user), (second, other) = ((each, evening.users[each]) for each in chance.sample(pairing.present, 2))
@@ -303,7 +305,7 @@ async def test_whatever_happens_in_a_season_its_table_and_the_ratings_equal_a_re
             await user.press(token=WITHDRAW(user.id, 1))
         else:
             out = [evening.users[each] for each in held.tournament.seeded if each not in held.tournament.active]
-            number = chance.randint(1, 2) if deed == "move" else pairing.number
+            number = 3 - held.tournament.entrants[first].division if deed == "move" else pairing.number
             await root.press(token=DO(root.id, 1, deed, number, first, (*out, user)[0].person.username, held.acts))
         done[deed] += (await queries.find(store, 1)).version > held.version
         await check_ratings(world, agreed=reports.agreed)
@@ -311,8 +313,7 @@ async def test_whatever_happens_in_a_season_its_table_and_the_ratings_equal_a_re
     await world.wait(3 * DAY)
     await check_ratings(world, agreed=reports.agreed)
     await check_season_by_its_matches(world, (await queries.find(store, 1)).tournament)
-    print(done, reports.done)
-    assert min(done["play"], done["report"], done["void"] + done["replay"], done["award"], done["leave"] + done["drop"])
+    assert {*+done} >= {"play", "report", "void", "award", "replay", "drop", "ban", "move"}
 
 
 async def check_season_by_its_matches(world, tournament):

@@ -175,7 +175,7 @@ def _division_page(overview: Overview, appearance: Appearance, page: int | None,
         )
         for rank, each in enumerate(divisions[page], 1)
     )
-    heads = (t("matches played|P"), t("matches won|W"), t("matches lost|L"), t("w/o"))
+    heads = (t("matches played|P"), t("matches won|W"), t("matches lost|L"), t("matches won unplayed|w/o"))
     captions = _captions(overview, f"{present_round(tournament, t)} · {division_name(page + 1, t)}", t)
     table = tables.Standings(captions, placings, t("table head|Player"), t("Pts"), heads)
     listed = t.comma.join(
