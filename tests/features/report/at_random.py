@@ -19,7 +19,7 @@ class RandomReports:
         """Make a report, for the tournament or not, and then answer two of those that are open."""
         store, chance = self.evening.world.app.store, self.chance
         held = await queries.find(store, 1)
-        pairs = [[held.players[each] for each in pairing.present] for pairing in held.tournament.unsettled[1:]]
+        pairs = [[held.players[each] for each in pairing.present] for pairing in held.tournament.unsettled]
         pairs = [pair for pair in pairs if len(pair) == 2]
         is_casual = not pairs or chance.random() < 0.3
         players = chance.sample(sorted(self.users) if is_casual else chance.choice(pairs), 2)
@@ -36,7 +36,8 @@ class RandomReports:
         confirm = CONFIRM(report.id, report.tournament_id)
         answers = [(opponent, confirm), (self.admin, confirm), (self.evening.director, confirm), (reporter, confirm)]
         answers += [(opponent, DISPUTE(report.id)), (reporter, WITHDRAW(report.id))]
-        user, token = self.chance.choices(answers, [4, 4, 2, 1, 1, 1])[0]
+        weights = [3, 5, 2, 1, 1, 1] if report.state == "pending" else [8, 1, 1, 1, 2, 1]
+        user, token = self.chance.choices(answers, weights)[0]
         if not (await user.press(token=token)).notes:
             now = await reports.get(self.evening.world.app.store.reader, report.id)
             self.done[f"{report.state} {now.state}"] += 1
