@@ -25,6 +25,8 @@ from storage.backends.sqlite import migrate
 
 from .postgres import database_for, secret_file
 
+_LONG_JOBS = {"review", "auto-review", "rollout"}
+
 
 @dataclass
 class Message:
@@ -341,10 +343,10 @@ class World(logging.Handler):
         await self.settle()
 
     async def settle(self):
-        """Wait for all that is in hand, but for reviews."""
+        """Wait for all that is in hand, but for reviews and rollouts."""
         jobs = self.app.store.jobs
         async with asyncio.timeout(120):
-            while jobs.is_sweeping or jobs.active.keys() - {"review", "auto-review"} or not self.app.outbox.idle:
+            while jobs.is_sweeping or jobs.active.keys() - _LONG_JOBS or not self.app.outbox.idle:
                 await asyncio.sleep(0.0005)
 
     async def until(self, holds, seconds=120):

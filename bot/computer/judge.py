@@ -94,9 +94,7 @@ class Judge:
     def cube(self, match: Match) -> CubeAdvice:
         """The mover's cube equities, beavers apart, at full strength wherever the decision is at all close."""
         situation = self._situation(match)
-        return _prefer_doubling(
-            _clear_no_double(situation) or self._deep_cube(_before_rolling(match)), situation.stakes
-        )
+        return prefer_doubling(_clear_no_double(situation) or self._deep_cube(_before_rolling(match)), situation.stakes)
 
     def depth_before_roll(self, match: Match, *, of_cube: bool) -> int:
         """How many rolls ahead `cube` looks in this position, or else `prospects`."""
@@ -113,7 +111,7 @@ class Judge:
         # It never makes a plain win look too good to double.
         noise = rng.gauss(0, _CUBE_NOISE[level])
         seen = CubeAdvice(min(held + noise, max(held, 0.99)), taken + 2 * noise, passed)
-        return _prefer_doubling(seen, situation.stakes)
+        return prefer_doubling(seen, situation.stakes)
 
     def _situation(self, match: Match) -> Situation:
         return Situation(self.evaluator, self.settings, match)
@@ -154,7 +152,7 @@ def _cube_from(situation: Situation, outlook: Array) -> CubeAdvice:
     return CubeAdvice(held, taken, 1.0)
 
 
-def _prefer_doubling(cube: CubeAdvice, stakes: Stakes) -> CubeAdvice:
+def prefer_doubling(cube: CubeAdvice, stakes: Stakes) -> CubeAdvice:
     """The equities with a tie settled for the double, where waiting cannot be better."""
     if stakes.doubles_freely:
         return cube._replace(double_take=max(cube.double_take, cube.no_double + 1e-6))

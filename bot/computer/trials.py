@@ -18,7 +18,7 @@ from bot.engine import BAR, CHECKERS, OFF, Match, Phase, Played, Position
 
 from .advice import Hint, cube_decision, cube_is_live
 from .cube import after_play, efficiency_of
-from .judge import Judge, _prefer_doubling
+from .judge import Judge, prefer_doubling
 from .prospects import CubeAdvice, RankedPlay
 from .rollouts import Batch, Plan, Rollout
 from .score import ROLL_CHANCES, Array, MatchTable, Owner, Stakes
@@ -211,7 +211,7 @@ class Trials:
         weights = np.eye(len(equities))
         if phase is Phase.ROLL and len(equities) == 1:
             return Hint(None, self._situation.prospects(equities[0], chances[0])), weights, weights[0]
-        decision = cube_decision(match, _prefer_doubling(CubeAdvice(equities[0], equities[-1], 1.0), self._stakes))
+        decision = cube_decision(match, prefer_doubling(CubeAdvice(equities[0], equities[-1], 1.0), self._stakes))
         cube, equity = decision.advice, decision.equities[decision.best]
         taken = weights[-1] * (2 if cube.beaver or phase is Phase.BEAVERED else 1)
         best = weights[0] if decision.best is None else taken * (abs(equity) == abs(cube.double_take))

@@ -1,6 +1,7 @@
 """The figures and reasons behind advice, as hints, reviews and puzzles all give them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import starmap, zip_longest
 
 from bot.computer import Chances, CubeAdvice, Hint, RankedPlay
 from bot.computer.reasons import reasons
@@ -148,9 +149,13 @@ def cube_verdict(match: Match, best: Event | None, cube: CubeAdvice | None, t: L
     return t.comma.join((action_text(best, t), answer))
 
 
-def cube_text(match: Match, cube: CubeAdvice, t: Language) -> Text:
-    """The three equities of a cube decision."""
-    held, taken, passed = (f"{equity:+z.3f}" for equity in (cube.no_double, cube.double_take, cube.double_pass))
+def equity_text(equity: float, error: float | None = None) -> str:
+    return f"{equity:+z.3f}" + ("" if error is None else f" ± {error:.3f}")
+
+
+def cube_text(match: Match, cube: CubeAdvice, t: Language, errors: Sequence[float] = ()) -> Text:
+    """The three equities of a cube decision. A rollout gives the standard `errors` of the first two."""
+    held, taken, passed = starmap(equity_text, zip_longest(cube[:3], errors))
     if match.game.phase is Phase.BEAVERED:
         return lines(
             t("The equity of the player who beavered:"),

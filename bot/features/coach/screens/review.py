@@ -71,9 +71,12 @@ def bare_figure(variant: Variant, rate: float) -> str:
     return f"{rate * PR_SCALE:.1f}" if has_ids(variant) else f"{rate:.3f}"
 
 
+def progress_bar(share: float) -> str:
+    return ("▰" * int(_PROGRESS_CELLS * share)).ljust(_PROGRESS_CELLS, "▱")
+
+
 def progress_text(share: float, t: Language) -> Text:
-    bar = ("▰" * int(_PROGRESS_CELLS * share)).ljust(_PROGRESS_CELLS, "▱")
-    return t.text("Reviewing the match… {bar} {share}", bar=bar, share=t.percent(share))
+    return t.text("Reviewing the match… {bar} {share}", bar=progress_bar(share), share=t.percent(share))
 
 
 def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: Language) -> Text:
