@@ -22,6 +22,7 @@ TERMS = ButtonType("club-terms", "wnw", owned=True)
 DRAFT = ButtonType("club-draft", "wnw", owned=True)
 REMOVE_DIRECTOR = ButtonType("club-unname", "w", owned=True)
 SEASON = ButtonType("club-season", "n", owned=True)
+EXPORT_CLUB = ButtonType("club-export")
 THREADS_NEED = N_("To give each match a thread, I need a text channel and the Create Public Threads permission there.")
 
 
@@ -98,9 +99,8 @@ def main_screen(chosen: Settings, chat: Chat, platform: Platform, me: str, t: La
             Button(t("Threads off") if club.threads else t("Threads on"), SET(me, "threads", not club.threads))
         )
     pages = (Button(t("Default terms"), PAGE(me, "terms")), Button(t("Directors"), PAGE(me, "directors")))
-    return Screen(
-        text, (tuple(places), tuple(outputs), pages, (Button(t("New season"), PAGE(me, "season")),)), private=True
-    )
+    last = (Button(t("New season"), PAGE(me, "season")), Button(t("Export"), EXPORT_CLUB()))
+    return Screen(text, (tuple(places), tuple(outputs), pages, last), private=True)
 
 
 def _chats_text(chats: list[ClubChat], here: Chat, t: Language) -> Text:

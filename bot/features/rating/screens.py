@@ -2,6 +2,7 @@
 
 from bot.core.people import Actor
 from bot.engine import VARIANTS
+from bot.features.club.screens import EXPORT_CLUB
 from bot.features.match.screens.phrases import LEVELS, points_text
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
@@ -65,6 +66,7 @@ def leaderboard_screen(
     if monthly or season == 1:
         period = t("This month") if monthly else t("All time")
     named = table_name(level, ladder.community, t)
+    export = (Button(t("Export"), EXPORT_CLUB()),) if ladder.community and len(found.lines) > 1 else ()
     rows: Keyboard = (
         (
             Button(f"↻ {title}", LADDER(me, next_choice(VARIANTS, variant), level, span, 0, "game")),
@@ -72,7 +74,7 @@ def leaderboard_screen(
                 f"↻ {period}", LADDER(me, variant, level, next_choice((0, 1, *range(season, 1, -1)), span), 0, "period")
             ),
         ),
-        (Button(f"↻ {named}", LADDER(me, variant, next_choice(_LEVELS, level), span, 0, "table")),),
+        (Button(f"↻ {named}", LADDER(me, variant, next_choice(_LEVELS, level), span, 0, "table")), *export),
     )
     turns = page_turns(page, found.has_more)
     if turns:

@@ -31,7 +31,8 @@ async def test_only_an_admin_changes_anything(root, alice):
     assert "/settings" in (await root.dm.say("/club")).said
     await root.say("/club")
     root.platform.admins.clear()
-    assert all(["Only an admin" in (await root.press(label)).said for label in root.last.labels])
+    settings = [label for label in root.last.labels if label != "Export"]  # Any member may export.
+    assert all(["Only an admin" in (await root.press(label)).said for label in settings])
 
 
 async def test_matches_are_kept_to_the_chosen_chats_and_their_threads(root, alice, bob):

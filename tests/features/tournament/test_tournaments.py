@@ -38,7 +38,7 @@ async def test_a_knockout_on_discord_has_a_thread_for_each_match_and_one_message
     assert receipt.text == "Friday Cup is posted."
     assert announcement.text == "🏆 Ann is the champion of Friday Cup!\n🥈 Ben"
     assert (announcement.pinged, "See /tournament" in room.board.text, room.board.rows) == ([ann.id], True, [])
-    assert (bool(poster.screen.picture), poster.rows) == (True, [])
+    assert (bool(poster.screen.picture), poster.rows) == (True, [["Export"]])
     await ben.say("/stats @ann")
     assert "🏆 1 title: Friday Cup" in ben.last.text
     assert "no rated results" in (await ann.at(Chat("discord", "other", "other")).say("/stats")).said

@@ -45,6 +45,7 @@ MINE = ButtonType("t-mine", "n")
 WATCH = ButtonType("t-watch", "n")
 DIRECT = ButtonType("t-direct", "n")
 SHOW = ButtonType("t-show", "n")
+EXPORT_TOURNAMENT = ButtonType("t-export", "n")
 PAGE = ButtonType("t-page", "nnw", owned=True)
 
 MAIN, COPY, CALL = "poster", "copy", "call"
@@ -296,7 +297,8 @@ async def main_screen(overview: Overview, appearance: Appearance, platform: Plat
         return Screen(text, _sign_up_buttons(stored, t, MAIN))
     page = await draw_page(overview, appearance)
     more = ((show_button(stored, t),),) if page.of > 1 else ()
-    return Screen(text, (*_running_buttons(stored, t), *more), page.picture)
+    export = _export_row(stored, t) if stored.tournament.has_ended else ()
+    return Screen(text, (*_running_buttons(stored, t), *more, *export), page.picture)
 
 
 async def own_screen(
@@ -314,11 +316,15 @@ async def own_screen(
     else:
         mine = joined(place_text(tournament, entrant, t))
     is_out = entrant is not None and entrant not in tournament.active and progress.has_more_to_play(tournament, entrant)
-    rows = _running_buttons(stored, t, is_out=is_out)
+    rows = _running_buttons(stored, t, is_out=is_out) + _export_row(stored, t)
     if drawn.of > 1:
         turns = (("◀", -1, "back"), ("▶", 1, "next"))
         rows += (tuple(Button(a, PAGE(me, stored.id, (drawn.number + by) % drawn.of, w)) for a, by, w in turns),)
     return Screen(main_text(overview, t, platform.address_of, mine or None), rows, drawn.picture, private=True)
+
+
+def _export_row(stored: StoredTournament, t: Language) -> Keyboard:
+    return ((Button(t("Export"), EXPORT_TOURNAMENT(stored.id)),),)
 
 
 def show_button(stored: StoredTournament, t: Language) -> Button:

@@ -1,0 +1,1 @@
+"""Standings, results, ratings and matches as files for an organiser to keep."""
