@@ -36,7 +36,7 @@ from .rooms import PLATFORM, LocalPlatform, Room
 from .views import page_labels, room_view
 from .visits import Caller, Visit, Visits
 
-LARGEST_BODY = 4 * 2**20  # above the bot's own limit on files, so that it gives the reason
+LARGEST_BODY = 9 * 2**20  # above the bot's own limit on files, so that it gives the reason
 
 _MOST_CONNECTIONS = 192
 

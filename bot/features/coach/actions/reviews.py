@@ -72,12 +72,8 @@ async def viewed_by(store: Store, player: str, row: ReviewRow, t: Language) -> V
     )
 
 
-async def require_room(store: Store, player: str) -> None:
-    """Refuse if the queue is full, before a file is downloaded. `enqueue` checks again."""
-    await _require_room(store.db.reader, player)
-
-
-async def _require_room(db: Session, player: str) -> None:
+async def require_room(db: Session, player: str) -> None:
+    """Refuse if the queue is full, or the player's part of it."""
     queue = await notices.unfinished(db, REVIEW)
     if sum(notice.player == player for notice in queue) >= MOST_QUEUED:
         raise Refusal("You already have {most} reviews waiting, which is the limit.", most=MOST_QUEUED)
@@ -134,12 +130,12 @@ class TooManyFiles(NamedTuple):
 async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> TooManyFiles | None:
     """Queue a review for the actor, unless they must first agree to delete their oldest file."""
     await tx.session.lock(REVIEW)
-    await _require_room(tx.session, actor.id)
+    await require_room(tx.session, actor.id)
     await register(tx, actor.profile)
     if review.match_id:
         stored = await coach.review_of_match(tx.session, review.match_id)
     else:
-        await _drop_idle_files(tx, actor.id)
+        await drop_idle_files(tx, actor.id)
         stored = await coach.review_of_file(tx.session, actor.id, review.digest or "")
     return await _join_queue(tx, actor, stored or await coach.add_review(tx.session, review))
 
@@ -148,7 +144,7 @@ async def enqueue(tx: Transaction, actor: Actor, review: ReviewRow) -> TooManyFi
 async def enqueue_in_place_of(tx: Transaction, actor: Actor, review_id: int, oldest_id: int) -> TooManyFiles | None:
     """Delete the actor's oldest file, and queue the one that waited for its place."""
     await tx.session.lock(REVIEW)
-    await _require_room(tx.session, actor.id)
+    await require_room(tx.session, actor.id)
     review = await coach.get_review(tx.session, review_id)
     if review is None or review.owner != actor.id:
         raise Refusal("I no longer have that file. Please send it again.")
@@ -173,20 +169,42 @@ async def _join_queue(tx: Transaction, actor: Actor, review: ReviewRow) -> TooMa
 async def cancel(tx: Transaction, actor: Actor, review_id: int) -> None:
     """Stop waiting for a review in this chat. The work stops once nobody waits."""
     await tx.session.lock(REVIEW)
-    waiting = await waiting_for(tx.session, review_id)
+    queue = await notices.unfinished(tx.session, REVIEW)
+    waiting = [notice for notice in queue if review_id in (notice.subject, *batch_of(notice))]
     mine = [notice for notice in waiting if (notice.player, notice.chat) == (actor.id, actor.chat.key)]
     if not mine:
         raise Refusal("That review is no longer waiting.")
     for notice in mine:
-        await messaging_notices.update(tx, notice, detail={"failure": N_("The review is cancelled.")}, final=True)
-    await _drop_idle_files(tx, actor.id)
+        await _amend(tx, notice, {"failure": N_("The review is cancelled.")}, final=True)
+    await drop_idle_files(tx, actor.id)
 
 
-async def _drop_idle_files(tx: Transaction, owner: str) -> None:
-    """Delete a player's files that have no review and none to come."""
-    for review_id, is_done in await coach.files_of(tx.session, owner):
-        if not is_done and not await waiting_for(tx.session, review_id):
-            await coach.remove_file(tx.session, owner, review_id)
+async def drop_idle_files(tx: Transaction, owner: str) -> None:
+    for review_id in await idle_files(tx.session, owner):
+        await coach.remove_file(tx.session, owner, review_id)
+
+
+async def idle_files(db: Session, owner: str) -> list[int]:
+    """A player's files that have no review and none to come."""
+    queue = await notices.unfinished(db, REVIEW)
+    awaited = {review_id for notice in queue for review_id in (notice.subject, *_still_to_come(notice))}
+    return [review_id for review_id, done in await coach.files_of(db, owner) if not done and review_id not in awaited]
+
+
+def batch_of(notice: messaging_notices.Notice) -> list[int]:
+    """The reviews of an archive's matches, each of which is this notice's subject in turn. Empty for a single one."""
+    return list(json.loads(notice.detail).get("batch", ()))
+
+
+def _still_to_come(notice: messaging_notices.Notice) -> list[int]:
+    batch = batch_of(notice)
+    return batch and batch[batch.index(notice.subject) + 1 :]
+
+
+async def _amend(
+    tx: Transaction, notice: messaging_notices.Notice, detail: Mapping[str, object], *, final: bool = False
+) -> None:
+    await messaging_notices.update(tx, notice, detail={**json.loads(notice.detail), **detail}, final=final)
 
 
 async def waiting_for(db: Session, review_id: int) -> list[messaging_notices.Notice]:
@@ -195,10 +213,13 @@ async def waiting_for(db: Session, review_id: int) -> list[messaging_notices.Not
 
 
 async def conclude(tx: Transaction, review_id: int, detail: Mapping[str, object]) -> None:
-    """Give everyone who waits the result, or the `failure` in `detail`."""
+    """Give everyone who waits the result, or the `failure` in `detail`. An archive's notice goes on to its next."""
     await tx.session.lock(REVIEW)
     for notice in await waiting_for(tx.session, review_id):
-        await messaging_notices.update(tx, notice, detail=detail, final=True)
+        if following := _still_to_come(notice):
+            await notices.change(tx.session, notice, notice := notice._replace(subject=following[0]))
+            await tx.make_due(Job(REVIEW, notice.subject), owner=notice.player, postpone=False)
+        await _amend(tx, notice, {**detail, "done": 0}, final=not following)
 
 
 async def latest_decisions(store: Store, player: str, variant: str) -> int:
@@ -269,7 +290,7 @@ async def _report_progress(
     for notice in waiting:
         is_time = tick % _TICKS_WHERE_RATE_LIMITED == 0 or not platforms.is_rationed(messaging_notices.chat_of(notice))
         if is_time and _percent(progress) != _percent(json.loads(notice.detail)):
-            await messaging_notices.update(tx, notice, detail=progress)
+            await _amend(tx, notice, progress)
     return bool(waiting)
 
 

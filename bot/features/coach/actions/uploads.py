@@ -6,11 +6,13 @@ from collections.abc import Iterable
 
 from bot.core.people import Actor, Profile, tidy_name
 from bot.core.store import Store
-from bot.engine import Dice, Event, Opened, Played, Record, Refusal, Rolled, Variant
+from bot.engine import Dice, Event, Match, Opened, Played, Record, Refusal, Rolled, Variant
 from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
 from bot.engine.typed import folded
 from bot.features.match.actions import queries
-from bot.formats import Reading
+from bot.formats import Reading, read_leniently
+from bot.formats.archives import Member, is_archive, read_archive
+from bot.formats.files import read_match_or_position
 from storage import coach
 from storage.coach import ReviewRow
 
@@ -20,8 +22,29 @@ MOST_TURNS = 5000
 """The most in one file: about three times a long match. More would hold up everyone's reviews for hours."""
 MOST_KEPT = 30
 """How many files are kept for one player."""
+MOST_ARCHIVED_EVENTS = 36_000
+"""No file of an archive is read once those before it have this many, so that reading ends within a child's time."""
 _IDENTIFYING_ROLLS = 5
 """Two games begin with the same five rolls about once in two million."""
+
+
+def read_upload(data: bytes) -> Reading | Match | list[Member]:
+    """The match, the position or the archive's files that were sent. This is slow."""
+    if not is_archive(data):
+        return read_match_or_position(data)
+    events = 0
+
+    def read_within_limit(member: bytes) -> Reading:
+        nonlocal events
+        if events >= MOST_ARCHIVED_EVENTS:
+            raise Refusal(
+                "The files before it have over {most} actions, which is the limit.", most=MOST_ARCHIVED_EVENTS
+            )
+        reading = read_leniently(member)
+        events += len(reading.record.events)
+        return reading
+
+    return list(read_archive(data, read_within_limit, MOST_KEPT))
 
 
 async def review_of(store: Store, actor: Actor, reading: Reading) -> ReviewRow:

@@ -1,35 +1,30 @@
-"""/review: asking for one, showing its progress, turning its pages, and opening it on the web board."""
+"""A review: asking for one, showing its progress, turning its pages, and opening it on the web board."""
 
 import json
 from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.computer import Computer
-from bot.core import sharing
-from bot.core.child_jobs import ChildJobs
 from bot.core.guests import is_guest
 from bot.core.store import Store
 from bot.engine import Refusal
-from bot.engine.errors import N_
 from bot.features.coach import model
-from bot.features.coach.actions import reviews, uploads
+from bot.features.coach.actions import archives, reviews, uploads
 from bot.features.coach.actions.reviews import ReviewRow, TooManyFiles
 from bot.features.coach.commands.studies import StudyButtons
 from bot.features.coach.model import review_name
+from bot.features.coach.screens.archives import batch_screen
 from bot.features.coach.screens.review import AS_PLAYED, BOTH, ERROR_PAGE, SLIPS_PAGE, ReviewPages, progress_text
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
-from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Status
-from bot.formats import Reading, check_size, read_leniently
 from bot.i18n.text import user_text
 from bot.messaging import registry
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context
 from bot.messaging.menus import cancel_button
 from bot.messaging.notices import Notice, chat_of
-from bot.messaging.platform import Command, DeliveryFailed, Upload
-from bot.messaging.registry import ButtonType, Option, button, command, notice
+from bot.messaging.registry import ButtonType, button, notice
 from bot.messaging.screen import Button, Screen, Tone
 
 REVIEW = ButtonType("review", "n")
@@ -56,25 +51,11 @@ async def review_on_web(tap: Tap) -> Response:
     )
 
 
-@command(
-    "review", N_("Find the errors in a match"), Option("file", N_("A .mat, .sgf or .txt match file"), "file"), order=110
-)
-async def review(
-    ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons, jobs: ChildJobs
-) -> None:
-    actor = ctx.actor
-    if command.upload:
-        row = await uploads.review_of(store, actor, await _read_upload(ctx, command.upload, store, jobs))
-    else:
-        row = await reviews.of_match(store, actor, await queries.require_finished(store, actor))
-    await _show_or_queue(ctx, row, store, computer, study_buttons)
-
-
 @button(REVIEW)
 async def review_match(
     ctx: Context, match_id: int, *, store: Store, computer: Computer, study_buttons: StudyButtons
 ) -> None:
-    await _show_or_queue(
+    await show_or_queue(
         ctx, await reviews.of_match(store, ctx.actor, await get_match(store, match_id)), store, computer, study_buttons
     )
 
@@ -96,30 +77,26 @@ async def progress_or_result(
     notice: Notice, appearance: Appearance, *, store: Store, study_buttons: StudyButtons
 ) -> Screen:
     t, detail = appearance.t, json.loads(notice.detail)
+    player, progress = notice.player or "", progress_text(reviews.share_done(notice), t)
+    cancel = Button(t("Cancel"), CANCEL_REVIEW(player, notice.subject))
+    failure = t.refusal(Refusal(detail["failure"], **detail.get("values", {}))) if "failure" in detail else ()
+    if batch := reviews.batch_of(notice):
+        counts = await archives.count_reviewed(store, player, batch), len(batch)
+        if notice.final:
+            return batch_screen(*counts, failure, player, t)
+        return batch_screen(*counts, progress, player, t, cancel)
     if not notice.final:
-        cancel = Button(t("Cancel"), CANCEL_REVIEW(notice.player or "", notice.subject))
-        return Screen(progress_text(reviews.share_done(notice), t), ((cancel,),))
+        return Screen(progress, ((cancel,),))
+    if failure:
+        return Screen(failure)
     try:
-        if "failure" in detail:
-            raise Refusal(detail["failure"], **detail.get("values", {}))
-        row = await reviews.finished(store, notice.player or "", chat_of(notice), notice.subject)
-        return await (await pages_of(store, row, notice.player or "", appearance, study_buttons)).summary()
+        row = await reviews.finished(store, player, chat_of(notice), notice.subject)
+        return await (await pages_of(store, row, player, appearance, study_buttons)).summary()
     except Refusal as refusal:
         return Screen(t.refusal(refusal))
 
 
-async def _read_upload(ctx: Context, upload: Upload, store: Store, jobs: ChildJobs) -> Reading:
-    check_size(upload.size)
-    await reviews.require_room(store, ctx.actor.id)
-    try:
-        data = await upload.read()
-    except DeliveryFailed:
-        raise Refusal("I could not download that file. Please send it again.") from None
-    async with sharing.job_slot(store, ctx.actor.id):
-        return await jobs.run(ctx.actor.id, read_leniently, data)
-
-
-async def _show_or_queue(
+async def show_or_queue(
     ctx: Context, row: ReviewRow, store: Store, computer: Computer, study_buttons: StudyButtons
 ) -> None:
     """Post a review's summary if it is done, and otherwise queue it."""

@@ -32,7 +32,7 @@ _SUBJECTS = {PLAY: N_("Checker play"), CUBE: N_("Cube decisions")}
 
 def empty_screen(owner: str, has_uploads: bool, t: Language) -> Screen:
     text = t.text("There is nothing to show yet. Finish a match and /review it, or upload one and say who you are.")
-    return Screen(text, (_uploads_button(owner, t),) if has_uploads else (), private=True)
+    return Screen(text, (uploads_button(owner, t),) if has_uploads else (), private=True)
 
 
 async def progress_screen(
@@ -54,7 +54,7 @@ async def progress_screen(
         )
         for kind in kinds
     ]
-    last_row = _uploads_button(owner, t) if has_uploads else ()
+    last_row = uploads_button(owner, t) if has_uploads else ()
     if (following := next_choice(sorted(games), variant.name)) != variant.name:
         last_row += (Button(f"{t(VARIANTS[following].title)} ▶", PROGRESS(owner, following)),)
     rows = in_rows(drills, 2) + in_rows(last_row, 2)
@@ -116,7 +116,7 @@ async def _graph(progress: Progress, appearance: Appearance) -> Picture:
     return Picture(graph, t("A graph of your error rate in each week, with its uncertainty."))
 
 
-def _uploads_button(owner: str, t: Language) -> tuple[Button, ...]:
+def uploads_button(owner: str, t: Language) -> tuple[Button, ...]:
     return (Button(t("My uploads"), UPLOADS(owner, 0, NEW_MESSAGE)),)
 
 

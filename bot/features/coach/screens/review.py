@@ -1,6 +1,6 @@
 """A finished review as a menu: its summary, its file's slips, and a page for each of its worst errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.computer import Engine, Mistake, Performance, Review
@@ -157,9 +157,14 @@ def slips_heading(slips: Sequence[Refusal], t: Language) -> Text:
 
 def slip_pages(slips: Sequence[Refusal], t: Language) -> list[Text]:
     """Every slip, with as many to a page as fit."""
-    heading, pages = slips_heading(slips, t), list[Text]()
-    for slip in slips:
-        line = joined("•", t.refusal(slip))
+    return paged(slips_heading(slips, t), map(t.refusal, slips))
+
+
+def paged(heading: Text, items: Iterable[Text]) -> list[Text]:
+    """A list on as many pages as it needs, each under the heading."""
+    pages = list[Text]()
+    for item in items:
+        line = joined("•", item)
         if pages and advice.fits(longer := lines(pages[-1], line)):
             pages[-1] = longer
         else:
