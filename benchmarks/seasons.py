@@ -17,7 +17,7 @@ from tests.postgres import database_for, query
 
 _WAYS = {"reported": 50, "conceded": 46, "played whole": 4}
 _AGAIN_SECONDS, _PATIENCE = 20, 600
-_STEPS_A_MATCH = 3
+_STEPS_A_MATCH = 2.7
 """A little less than the mean, so that every kill falls within the trial."""
 
 
@@ -28,7 +28,7 @@ class SeasonsTrial:
         self.bot, self.database, self.chance = bot, database_for(database), chance
         self.clubs = [Club(self, rig, players, divisions) for rig in bot.rigs if only in (None, rig.name)]
         matches = 2 * len(self.clubs) * divisions * len([*combinations(range(players // divisions), 2)])
-        self._kill_at = set(chance.sample(range(_STEPS_A_MATCH * matches), kills))
+        self._kill_at = set(chance.sample(range(int(_STEPS_A_MATCH * matches)), kills))
         self._steps, self._seen, self.found = 0, {}, Counter()
 
     def run(self):
@@ -235,10 +235,10 @@ class Club:
         def is_called(message):
             return loser in message.pinged and winner in message.text
 
-        if way == "reported":
+        if way == "reported":  # The two may have had the same score in the season before, which was today.
             sql = "SELECT max(id) FROM reports WHERE tournament_id = ? AND pairing = ?"
             report = yield from self.trial.step(
-                lambda: self.rig.command(winner, CHAT, "report", wait=False, opponent=loser, score="1-0"),
+                lambda: self.rig.command(winner, CHAT, "report", wait=False, opponent=loser, score="1-0 again"),
                 lambda: self.trial.rows(sql, event, number)[0][0],
             )
             yield from self._press(loser, (CONFIRM(report, event),), lambda: pairing().is_settled)

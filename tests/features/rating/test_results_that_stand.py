@@ -13,6 +13,7 @@ from bot.engine import Cube
 from bot.features.rating.actions.queries import month_of
 from bot.features.rating.actions.taking_back import take_back
 from bot.features.tournament.actions import queries
+from bot.features.tournament.model.season import to_play
 from bot.features.tournament.screens.director import DO
 from bot.features.tournament.screens.league import READY
 from bot.features.tournament.screens.notices import HERE
@@ -279,14 +280,14 @@ async def test_whatever_happens_in_a_season_its_table_and_the_ratings_equal_a_re
     chance = Random(seed)
     evening = await Evening(world, 9).start("league 2 divisions 1 week")
     store, reports, done = world.app.store, RandomReports(evening, root, chance), Counter()
-    deeds = ["play"] * 7 + ["report"] * 7 + ["void", "award", "replay"] * 2 + ["leave", "drop", "add", "ban"]
-    for deed in ["move", "play", *chance.sample(deeds, len(deeds))]:
+    deeds = ["play"] * 5 + ["report"] * 7 + ["void", "award", "replay"] * 2 + ["leave", "drop", "add", "ban"]
+    for deed in ["move", "play", "play", "play", *chance.sample(deeds, len(deeds))]:
         world.now += 1
         held = await queries.find(store, 1)
         if held.tournament.has_ended:
             break
         begun = [each for each in held.tournament.pairings if each.match_id]
-        pairing = chance.choice(begun if deed in ("void", "replay") and begun else held.tournament.unsettled)
+        pairing = chance.choice(begun if deed in ("void", "replay") and begun else to_play(held.tournament))
         (first, user), (second, other) = ((each, evening.users[each]) for each in chance.sample(pairing.present, 2))
         await root.say("/help")  # A menu's button cannot be pressed on a picture.
         if deed == "play":
