@@ -188,7 +188,11 @@ def split_unused_words(command: Command, spec: CommandSpec) -> tuple[Command, st
 async def note_unused(ctx: Context, words: str) -> None:
     """Tell the asker which of their words had no effect, if any."""
     if words:
-        await ctx.note(ctx.t.text("I did not use “{words}”.", words=user_text(excerpt(words))))
+        await ctx.note(unused_text(words, ctx.t))
+
+
+def unused_text(words: str, t: Language) -> Text:
+    return t.text("I did not use “{words}”.", words=user_text(excerpt(words)))
 
 
 def require_one_player(command: Command, name: str) -> None:

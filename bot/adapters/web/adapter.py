@@ -150,10 +150,10 @@ class WebAdapter(WebServer):
         profile = await profiles.stored_profile(self._store, signed_in.player)
         return profile or Profile(signed_in.player, "", client_language=signed_in.language)
 
-    async def _study(self, request: web.Request) -> web.Response:
+    async def _study(self, request: web.Request) -> web.StreamResponse:
         return await self._serve_player(request, StudyRequest, _STUDY_COST, partial(self._studies.respond, request))
 
-    async def _home(self, request: web.Request) -> web.Response:
+    async def _home(self, request: web.Request) -> web.StreamResponse:
         return await self._serve_player(request, HomeRequest, _HOME_COST, self._homes.respond)
 
     async def _serve_player(
@@ -161,8 +161,8 @@ class WebAdapter(WebServer):
         request: web.Request,
         kind: type[_Wanted],
         cost: int,
-        respond: Callable[[Profile, _Wanted], Awaitable[web.Response]],
-    ) -> web.Response:
+        respond: Callable[[Profile, _Wanted], Awaitable[web.StreamResponse]],
+    ) -> web.StreamResponse:
         """Answer a request of a player who is signed in, within their rate."""
         with _http_errors(request, malformed="That is not the board's protocol."):
             wanted = kind.model_validate_json(await request.read())

@@ -32,6 +32,8 @@ _STYLES = (
     "study/study",
 )
 _BROWSER_CHECK = "check-browser.js"
+_NOT_PRELOADED = _BROWSER_CHECK, "analysis/"
+"""The analysis board fetches its own files when it is opened."""
 _FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
@@ -47,11 +49,11 @@ class Files:
         self._painting = asyncio.Lock()
 
     def page(self, folder: str | None = None) -> web.Response:
-        """The HTML page. It preloads every module, because each level of imports would cost a round trip."""
+        """The HTML page. It preloads its modules, because each level of imports would cost a round trip."""
         folder = folder or f"files/{self._edition}"
         styles = (f'<link rel="stylesheet" href="{folder}/{name}.css">' for name in _STYLES)
         check = f'<script src="{folder}/{_BROWSER_CHECK}" data-notices="{_old_browser_notices()}"></script>'
-        scripts = (name for name in self._files if name.endswith(".js") and name != _BROWSER_CHECK)
+        scripts = (name for name in self._files if name.endswith(".js") and not name.startswith(_NOT_PRELOADED))
         modules = (f'<link rel="modulepreload" href="{folder}/{name}">' for name in scripts)
         page = Template(self._files["index.html"].decode())
         return web.Response(

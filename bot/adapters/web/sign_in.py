@@ -14,10 +14,11 @@ from bot.core.guests import is_guest
 from bot.core.people import Person
 from bot.core.store import Store
 from bot.engine import Refusal
-from bot.features.coach import model as coach_model
 from bot.features.guest import actions as guests
 from bot.features.match.actions import sign_ins
 from bot.features.match.actions.sign_ins import HOME, SignedOut
+
+from .studies import is_study_name
 
 FRESH_SECONDS = 3600
 _CLOCK_SKEW_SECONDS = 300
@@ -79,7 +80,7 @@ class Admission(NamedTuple):
 
     token: str
     subject: int | str
-    """The id of the match to show, or the name of a review, a puzzle or the home."""
+    """The id of the match to show, or the name of a study or the home."""
 
 
 async def sign_in(
@@ -109,7 +110,7 @@ async def _admit_launch(store: Store, launch: Launch, board: str) -> Admission:
     if board == HOME:
         person = Person(launch.player, launch.name, launch.username, launch.language)
         await profiles.store_player(store, await profiles.profile_of(store, person))
-    if board == HOME or coach_model.read_study_name(board):
+    if board == HOME or is_study_name(board):
         return Admission(await sign_ins.new_token(store, launch.player, launch.language, sign_ins.NO_MATCH), board)
     stored = await sign_ins.match_for(store, launch.player, *sign_ins.read_board(board))
     return Admission(await sign_ins.new_token(store, launch.player, launch.language, stored.id), stored.id)
@@ -124,4 +125,4 @@ async def _resume(store: Store, credentials: Credentials) -> Admission:
     if board in ("", HOME):
         await sign_ins.renew(store, token)
         return Admission(token, HOME)
-    return Admission(token, board if coach_model.read_study_name(board) else sign_ins.read_board(board)[0])
+    return Admission(token, board if is_study_name(board) else sign_ins.read_board(board)[0])

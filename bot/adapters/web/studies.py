@@ -1,4 +1,4 @@
-"""Serves reviews and puzzles to the web board. Nothing in them moves by itself, so a page asks by POST."""
+"""Serves reviews, puzzles and the analysis board. Nothing in them moves by itself, so a page asks by POST."""
 
 import gzip
 import secrets
@@ -20,6 +20,7 @@ from bot.core.store import Store
 from bot.core.tasks import PlayerQueues, in_thread
 from bot.engine import VARIANTS, Event, Phase, Record, Refusal, Variant
 from bot.engine.variant import Contact
+from bot.features.analysis.model import is_board_name
 from bot.features.coach import model as coach_model
 from bot.features.coach.actions import reviews
 from bot.features.coach.actions.reviews import viewed_by
@@ -43,6 +44,7 @@ from bot.i18n.text import Text, joined, plain, user_text
 from bot.messaging.appearance import Appearance, appearance_of
 from renderer.artwork import artwork
 
+from .analysis.answers import Analyses
 from .catalogue import catalogue
 from .orders import explain_move
 from .protocol import Point
@@ -55,10 +57,10 @@ _RECENT_REVIEWS = 3
 
 
 class StudyRequest(BaseModel):
-    """What a page asks of the review or puzzle with this name."""
+    """What a page asks of the study with this name."""
 
-    name: str = Field(max_length=32)
-    do: Literal["open", "onward", "why", "answer", "reveal", "next", "boards"] = "open"
+    name: str = Field(max_length=64)
+    do: Literal["open", "onward", "why", "answer", "reveal", "next", "boards", "judge", "paste", "roll-out"] = "open"
     steps: tuple[tuple[Point, Point], ...] = Field((), max_length=4)
     source: Point = 0
     target: Point | None = None
@@ -70,15 +72,18 @@ class StudyRequest(BaseModel):
 class Studies:
     """Answers study requests, and caches the pages of reviews."""
 
-    def __init__(self, store: Store, computer: Computer, jobs: ChildJobs) -> None:
+    def __init__(self, store: Store, computer: Computer, jobs: ChildJobs, home_player: str | None = None) -> None:
+        self._analyses = Analyses(store, computer, home_player)
         self._store = store
         self._computer = computer
         self._jobs = jobs
         self._readers = PlayerQueues()
         self._reviews: TTLCache[Hashable, bytes] = TTLCache(_CACHE_BYTES, _CACHE_SECONDS, getsizeof=len)
 
-    async def respond(self, request: web.Request, profile: Profile, wanted: StudyRequest) -> web.Response:
-        """Answer a request. The answer is always compressed, so that a reader who stalls holds little memory."""
+    async def respond(self, request: web.Request, profile: Profile, wanted: StudyRequest) -> web.StreamResponse:
+        """Answer a request. A whole study is always compressed, so that a reader who stalls holds little memory."""
+        if is_board_name(wanted.name) and wanted.do != "open":
+            return await self._analyses.respond(request, profile)
         appearance = appearance_of(profile)
         try:
             body = await self._answer(request, profile, appearance, wanted)
@@ -91,6 +96,8 @@ class Studies:
     ) -> bytes:
         if wanted.do == "boards":
             return _compressed(await _other_boards(self._store, profile.id, appearance.t))
+        if is_board_name(wanted.name):
+            return _compressed(self._analyses.page(profile, wanted.name))
         match coach_model.read_study_name(wanted.name):
             case (review_id,):
                 async with while_connected(request), self._readers.turn(profile.id):
@@ -142,6 +149,10 @@ class Studies:
         word = None if wanted.do == "reveal" else wanted.word
         asked = asked._replace(answers=answered)
         return await _verdict_page(asked, await deck.answer(store, self._computer, actor, asked, word), appearance)
+
+
+def is_study_name(name: str) -> bool:
+    return bool(coach_model.read_study_name(name)) or is_board_name(name)
 
 
 def refusal_json(refusal: Refusal, t: Language) -> Json:
@@ -201,6 +212,7 @@ def _page(appearance: Appearance, variant: Variant, title: str) -> Json:
             "onward": t("Next move"),
             "errorBack": t("Previous error"),
             "errorOnward": t("Next error"),
+            "analyse": t("Analyse"),
             "best": t("Show the best play"),
             "unreachable": t("The bot cannot be reached just now. Please try again."),
             "reveal": t("Show the answer"),

@@ -32,7 +32,7 @@ from .guard import add_headers, key_holders_only, own_origin_only
 from .home import LocalHomes
 from .orders import LocalOrders
 from .players import default_names
-from .rooms import PLATFORM, LocalPlatform, Room
+from .rooms import PLATFORM, SOLO_PLAYER, LocalPlatform, Room
 from .views import page_labels, room_view
 from .visits import Caller, Visit, Visits
 
@@ -94,7 +94,7 @@ class LocalAdapter(WebServer):
         super().__init__(store, Boards(store, LocalOrders(store, computer, platforms, self._visits)), "127.0.0.1", port)
         self._router = router
         self._key = store.db.secret.key_for("local page")
-        self._studies = Studies(store, computer, jobs)
+        self._studies = Studies(store, computer, jobs, SOLO_PLAYER)
         self._homes = LocalHomes(router, store, computer, platforms, self._visits, self._platform.rooms["pair"])
         self._sockets: set[web.WebSocketResponse] = set()
         self._files = Files(resources.files(__package__) / "page")
@@ -206,7 +206,7 @@ class LocalAdapter(WebServer):
         notes, player, forgotten = await self._visits.press(visit, press.message, press.token)
         return web.json_response({"notes": [*map(text_view, notes)], "player": player.name, "forgotten": forgotten})
 
-    async def _study(self, request: web.Request) -> web.Response:
+    async def _study(self, request: web.Request) -> web.StreamResponse:
         visit, opener = await self._read(request, _StudyOpener, await request.read())
         wanted = StudyRequest.model_validate_json(await request.read())
         try:

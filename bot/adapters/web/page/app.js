@@ -6,16 +6,16 @@ import { Home } from "./home/home.js";
 import { addWaysOut } from "./home/ways-out.js";
 import { LiveMatch } from "./match/live.js";
 import { canGoBack, currentPlace, enter } from "./places.js";
-import { fetchStudy, showStudy } from "./study/study.js";
+import { fetchStudy, showStudy, StudyDialog } from "./study/study.js";
 import { setTelegramBackButton, setTelegramColour } from "./telegram.js";
 
-/** @import {StudyDialog} from "./study/study.js" */
+/** What opens a study that no button of the local page's chat has opened. */
+export const FROM_HOME = { fromHome: true };
 
 /**
  * @typedef {object} Host What differs between the public page and the local one.
  * @property {HomeClient} home
- * @property {StudyClient} study
- * @property {StudyDialog} studies
+ * @property {(opener: object) => StudyClient} studyFor given what opened the study, which may tell who reads it
  * @property {() => {address: URL, credentials: object}} socket
  * @property {(place: Place) => void} [onPlace]
  * @property {(message: Message) => void} [onMessage] of a match
@@ -61,13 +61,14 @@ export class App {
     this.node = node;
     this.host = host;
     this.#home = new Home(this);
+    this.studies = new StudyDialog(this, host.studyFor);
     // A study's dialog has an entry of its own in the history, at the same place.
     addEventListener("popstate", () => this.#shown === JSON.stringify(currentPlace()) || this.#show());
   }
 
   start() {
     this.#show();
-    return this.host.studies.restore();
+    return this.studies.restore();
   }
 
   /**
@@ -81,7 +82,7 @@ export class App {
     enter(place, replace);
     if (screens) history.replaceState({ ...history.state, screens }, "");
     if (needsReload) return location.reload();
-    this.host.studies.restore();
+    this.studies.restore();
     this.#show();
   }
 
@@ -136,7 +137,7 @@ export class App {
             document.title = `${isMine ? "▶ " : ""}${state.title}`;
             onTurn(isMine);
           }
-          if (answer?.study) this.host.studies.open(answer.study);
+          if (answer?.study) this.studies.open(answer.study);
           if (nextMatch) this.go({ board: String(nextMatch) }, { replace: true });
           if (closeReason) this.#showRefusal(closeReason, signal);
           this.host.onMessage?.(message);
@@ -146,12 +147,12 @@ export class App {
   }
 
   /**
-   * Shows a review or a puzzle as the whole page.
+   * Shows a study as the whole page.
    * @param {string} name
    * @param {AbortSignal} signal
    */
   async #showStudy(name, signal) {
-    const request = this.host.study;
+    const request = this.host.studyFor(FROM_HOME);
     const showProgress = (/** @type {RichText} */ words) => void showMessage(this.node, words);
     const found = await fetchStudy(request, name, showProgress, () => !signal.aborted);
     if (!found) return;
@@ -166,7 +167,9 @@ export class App {
       this.#shown = JSON.stringify(currentPlace());
       this.host.onPlace?.({ board });
     };
-    await showStudy(area, /** @type {Study} */ (found), { request, close: () => this.go({}), onPuzzle });
+    const close = () => this.go({});
+    const open = (/** @type {string} */ other) => this.studies.open(other, FROM_HOME);
+    await showStudy(area, /** @type {Study} */ (found), { request, signal, close, app: this, open, onPuzzle });
   }
 
   /**

@@ -146,15 +146,33 @@ export class Connection {
 /**
  * Fetches JSON. Returns null if the server cannot be reached or answers with an error.
  * @param {string} address
- * @param {RequestInit} [options]
+ * @param {RequestInit & RequestOptions} [options]
  */
 export async function fetchJson(address, options) {
   try {
     const response = await fetch(address, options);
-    return response.ok ? await response.json() : null;
+    if (!response.ok) return null;
+    const isInParts = response.headers.get("Content-Type") === "text/event-stream";
+    return await (isInParts && response.body ? readParts(response.body, options?.onPart) : response.json());
   } catch {
     return null;
   }
+}
+
+/**
+ * Reads an answer that comes as server-sent events, each of them JSON, and returns the last.
+ * @param {ReadableStream<BufferSource>} body
+ * @param {RequestOptions["onPart"]} onPart
+ */
+async function readParts(body, onPart) {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let [unread, last] = ["", null];
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const events = (unread + piece.value).split("\n\n");
+    unread = events.pop() ?? "";
+    for (const event of events) onPart?.((last = JSON.parse(event.slice("data:".length))));
+  }
+  return last;
 }
 
 /**
@@ -163,5 +181,5 @@ export async function fetchJson(address, options) {
  * @param {object} credentials
  * @returns {StudyClient}
  */
-export const jsonClient = (address, credentials) => (body) =>
-  fetchJson(address, { method: "POST", body: JSON.stringify({ ...credentials, ...body }) });
+export const jsonClient = (address, credentials) => (body, options) =>
+  fetchJson(address, { ...options, method: "POST", body: JSON.stringify({ ...credentials, ...body }) });

@@ -6,7 +6,6 @@ import { byId } from "./dom.js";
 import { admitGuest, guestLink } from "./guest.js";
 import { currentPlace } from "./places.js";
 import { HOME, rememberBoard, signIn } from "./sign-in.js";
-import { StudyDialog } from "./study/study.js";
 import { initTelegram, showBoardSwitcher, telegramLaunch } from "./telegram.js";
 
 const telegram = telegramLaunch();
@@ -32,12 +31,10 @@ async function start() {
   }
   const { token } = destination;
   const credentials = { token, language: navigator.language };
-  const study = jsonClient("study", credentials);
   setFirstAddress("match" in destination ? String(destination.match) : destination.study);
   const app = new App(main, {
     home: jsonClient("home", credentials),
-    study,
-    studies: new StudyDialog(() => study),
+    studyFor: () => jsonClient("study", credentials),
     socket: () => ({ address: new URL("socket", location.href), credentials: { token } }),
     onPlace: ({ board }) => rememberBoard(board ?? HOME, token),
   });

@@ -30,9 +30,21 @@ export const canGoBack = () => Boolean(history.state?.hasEarlier);
  * @param {boolean} replace
  */
 export function enter(place, replace) {
-  const state = { ...history.state, study: null, screens: null, hasEarlier: !replace || canGoBack() };
+  const state = { ...history.state, study: null, screens: null, kept: null, hasEarlier: !replace || canGoBack() };
   history[replace ? "replaceState" : "pushState"](state, "", addressOf(place));
 }
+
+/**
+ * Keeps where a study stands in the history's current entry, for a reload or for coming Back.
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function keep(name, value) {
+  history.replaceState({ ...history.state, kept: { ...history.state?.kept, [name]: value } }, "");
+}
+
+/** @param {string} name */
+export const kept = (name) => history.state?.kept?.[name];
 
 /**
  * Creates a link to a place. A plain click stays in the page, and any other does what it does on any link.

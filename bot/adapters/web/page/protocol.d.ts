@@ -233,7 +233,7 @@ interface GuestPage {
   problem: RichText | null;
 }
 
-// Reviews and puzzles.
+// Studies: reviews, puzzles and the analysis board.
 
 /** One decision, or the end of a game. */
 interface Slide {
@@ -252,6 +252,8 @@ interface ReviewSlide extends Slide {
   grade: "" | "error" | "blunder";
   /** The best play, where another was made. */
   best: Arrow[] | null;
+  /** The code of the position before this decision. The end of a game has none. */
+  position?: string;
 }
 
 interface Review {
@@ -276,10 +278,20 @@ interface Study {
   words: Record<string, string>;
   review?: Review;
   puzzle?: Puzzle;
+  analysis?: Analysis;
 }
 
-/** Posts a request about a review or a puzzle. Resolves to null if the server could not be reached. */
-type StudyClient = (body: object) => Promise<
+interface RequestOptions {
+  signal?: AbortSignal | null;
+  /** Is given each part of an answer that comes in parts. */
+  onPart?: (part: object) => void;
+}
+
+/** Posts a request about a study. Resolves to null if the server could not be reached. */
+type StudyClient = (
+  body: object,
+  options?: RequestOptions,
+) => Promise<
   | (Partial<Study> & {
       refusal?: RichText;
       pending?: RichText;

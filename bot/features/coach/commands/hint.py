@@ -145,7 +145,7 @@ async def read_command(ctx: Context, command: Command) -> Match | Asked:
     words = sort_words(text[:_LONGEST_OPTIONS])
     if words.rest or words.settings or max(len(words.games), len(words.rolls)) > 1 or len(text) > _LONGEST_OPTIONS:
         match = read_position(variant, text, dice)
-        await note_unused(ctx, _unused(text))
+        await note_unused(ctx, unused_words(text))
         return match
     return Asked(variant or next(iter(words.games), None), dice or next(map(parse_dice, words.rolls), None))
 
@@ -156,7 +156,7 @@ def _typed(command: Command) -> str:
     return text if "\n" in text else without_small_words(text)
 
 
-def _unused(text: str) -> str:
+def unused_words(text: str) -> str:
     """The words typed beside an ID that set nothing. A longer text is a paste, whose other words are no options."""
     found = None if "\n" in text else find_id(text)
     sides = (found.before, found.after) if found else ()

@@ -1,4 +1,4 @@
-"""A reviewed match as data for the web board: a slide for each decision. See `page/study/shapes.d.ts`."""
+"""A reviewed match as data for the web board: a slide for each decision. See `page/protocol.d.ts`."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from bot.computer import Mistake, Moment, Review
 from bot.computer.review import BLUNDER, ERROR
 from bot.engine import Beavered, Doubled, Event, Match, Misplayed, Opened, Passed, Phase, Played, Record, Rolled, Took
 from bot.features.coach.model import ViewedReview
+from bot.features.coach.model.positions import position_code
 from bot.features.match.screens import web_parts
 from bot.features.match.screens.caption import outcome_line
 from bot.features.match.screens.phrases import dice_text
@@ -29,7 +30,7 @@ def slide(match: Match, names: tuple[str, str], bottom: int, text: Text, shown: 
         "numbering": bottom if over else game.to_act,
         "cube": web_parts.cube(match),
         "dice": web_parts.dice(match.variant, game.mover, game.dice),
-        "arrows": _arrows(shown),
+        "arrows": arrows_of(shown),
     }
     score = web_parts.score(match) or (None, None)
     return {
@@ -60,7 +61,8 @@ def _slides(record: Record, viewed: ViewedReview, t: Language) -> Iterator[Json]
         if happened := _event_text(before, event, named[before.game.to_act], t, is_mistake=bool(mistake)):
             text = lines(happened, _verdict(mistake, moment, t))
             heading = t("game {game}, move {move}", game=before.number, move=moves[index])
-            yield slide(before, names, bottom, text, event) | where | {"heading": heading} | _grade(mistake)
+            about = {"heading": heading, "position": position_code(before)}
+            yield slide(before, names, bottom, text, event) | where | about | _grade(mistake)
         if after.game.result and not before.game.result:
             chance = curve.get(index, chance)
             ending = slide(after, names, bottom, outcome_line(after, after.game.result, named, t))
@@ -121,11 +123,14 @@ def _grade(mistake: Mistake | None) -> Json:
     """A slide's fields for a mistake: how bad it was, and the best play's arrows."""
     if mistake is None:
         return {}
-    grade = "blunder" if mistake.loss > BLUNDER else "error" if mistake.loss > ERROR else ""
-    return {"grade": grade, "best": _arrows(mistake.best) or None}
+    return {"grade": grade_of(mistake.loss), "best": arrows_of(mistake.best) or None}
 
 
-def _arrows(play: Event | None) -> list[Json]:
+def grade_of(loss: float) -> str:
+    return "blunder" if loss > BLUNDER else "error" if loss > ERROR else ""
+
+
+def arrows_of(play: Event | None) -> list[Json]:
     if not isinstance(play, Played):
         return []
     return [{"seat": play.seat, "source": step.source, "target": step.target, "kind": "hint"} for step in play.steps]

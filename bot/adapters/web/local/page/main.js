@@ -5,13 +5,13 @@ import { verbOf } from "../../page/chat-screen.js";
 import { jsonClient } from "../../page/connection.js";
 import { byId, element, setPageLanguage } from "../../page/dom.js";
 import { browserStore } from "../../page/storage.js";
-import { StudyDialog } from "../../page/study/study.js";
 import { runOnce } from "../../page/widgets.js";
 import { setUpComposer } from "./composer.js";
 import { Feed } from "./feed.js";
 import { Room, withKey } from "./room.js";
 
 const TOAST_MS = 4000;
+const STUDY_VERBS = ["study", "board-at"];
 
 const roomInAddress = () => (new URLSearchParams(location.search).get("room") === "pair" ? "pair" : "solo");
 const name = roomInAddress();
@@ -42,18 +42,16 @@ const feed = new Feed(byId("feed"), {
 /**
  * Asks as the solo player, whose the home is.
  * @param {string} path
+ * @returns {StudyClient}
  */
-const homeClient = (path) => (/** @type {object} */ body) =>
-  jsonClient(withKey(path), { language: navigator.language, names: names("solo"), pair: names("pair") })(body);
-const studies = new StudyDialog((opener) =>
-  "fromHome" in opener
-    ? homeClient("/rooms/solo/study")
-    : jsonClient(withKey(`${room.address}/study`), { ...room.visitor(), ...opener }),
-);
+const homeClient = (path) => (body, options) =>
+  jsonClient(withKey(path), { language: navigator.language, names: names("solo"), pair: names("pair") })(body, options);
 const app = new App(byId("board-area"), {
   home: homeClient("/home"),
-  study: homeClient("/rooms/solo/study"),
-  studies,
+  studyFor: (opener) =>
+    "fromHome" in opener
+      ? homeClient("/rooms/solo/study")
+      : jsonClient(withKey(`${room.address}/study`), { ...room.visitor(), ...opener }),
   socket: () => ({ address: new URL(withKey(`${room.address}/board`)), credentials: { language: navigator.language } }),
   needsReload: (place) => (place.room ?? name) !== name,
   onPlace() {
@@ -95,7 +93,8 @@ function showReply(reply) {
  * @param {ChatButton} button
  */
 async function press(message, button) {
-  if (verbOf(button) === "study" && button.app) return studies.open(button.app[1], { button: button.token });
+  if (STUDY_VERBS.includes(verbOf(button)) && button.app)
+    return app.studies.open(button.app[1], { button: button.token });
   usesChat = true;
   const reply = await room.act("press", { message: message.id, token: button.token });
   if (reply?.forgotten) {

@@ -1,6 +1,6 @@
 // The home: its overview, and any of the chat's screens with working buttons. It keeps both current.
 
-import { applySettings, showMessage } from "../app.js";
+import { applySettings, FROM_HOME, showMessage } from "../app.js";
 import { chatButton, spanNodes } from "../chat-screen.js";
 import { element, icon, richTextNodes } from "../dom.js";
 import { postToTelegram } from "../telegram.js";
@@ -125,7 +125,7 @@ export class Home {
 
     const replace = Boolean(screen || waiting);
     if (board) app.go({ board, room }, { replace });
-    else if (study) app.host.studies.open(study, { fromHome: true });
+    else if (study) app.studies.open(study, FROM_HOME);
     else if (answer.waiting && waiting && !screen) this.#drawScreens(screens, answer.link);
     else if (answer.waiting) app.go({ waiting: String(answer.waiting) }, { replace });
     else if (shown.length && screen) this.#drawScreens(shown, undefined, true);

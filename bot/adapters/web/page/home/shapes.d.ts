@@ -76,7 +76,7 @@ interface HomeAnswer {
 }
 
 /** Resolves to null if the server could not be reached. */
-type HomeClient = (body: object) => Promise<HomeAnswer | null>;
+type HomeClient = (body: object, options?: RequestOptions) => Promise<HomeAnswer | null>;
 
 /** What an address shows: a match or a study, a chat's screen, a waiting match, or with none of them the home. */
 interface Place {

@@ -1,25 +1,38 @@
 // Steps through a reviewed match, beside a graph of its winning chances.
 
 import { element, svgElement } from "../dom.js";
+import { keep, kept } from "../places.js";
 import { ButtonRow } from "../widgets.js";
 
 /** @import {StudyLayout} from "./study.js" */
 
 const MOVE_MS = 220;
+const KEPT_STEP = "review step";
 
 export class ReviewView {
-  #index = 0;
+  #index;
   #showsBest = false;
   /** The seat whose errors are marked, or null for both. */
   #errorsOf;
   #switches = new ButtonRow("switches");
+  #analyse = element("button", "quiet analyse");
 
   /**
    * @param {StudyLayout} layout
    * @param {Study} study
    * @param {Review} review
+   * @param {(name: string) => void} open shows another study
    */
-  constructor(layout, { title }, review) {
+  constructor(layout, { title }, review, open) {
+    this.#index = Math.min(kept(KEPT_STEP) ?? 0, review.slides.length - 1);
+    this.#analyse.textContent = layout.words.analyse;
+    this.#analyse.onclick = ({ detail }) => {
+      const { position } = review.slides[this.#index];
+      if (!position || detail > 1) return;
+      keep(KEPT_STEP, this.#index);
+      open(`analyse-${position}`);
+    };
+    layout.title.after(this.#analyse);
     this.layout = layout;
     this.title = title;
     this.review = review;
@@ -54,6 +67,7 @@ export class ReviewView {
     );
     layout.title.replaceChildren(this.title, element("small", {}, slide.heading));
     layout.show(slide);
+    this.#analyse.ariaDisabled = String(!slide.position);
     layout.text.dataset.grade = slide.grade;
     layout.node.classList.toggle("as-played", !this.#showsBest);
     layout.view.show({ ...slide.board, arrows: (this.#showsBest && slide.best) || slide.board.arrows }, ms);

@@ -1,13 +1,26 @@
-// Loads a review or a puzzle, and shows it in the page or in a dialog.
+// Loads a review, a puzzle or the analysis board, and shows it in the page or in a dialog.
 
 import { applyTheme, BoardView, preloadArtwork } from "../board/view.js";
 import { element, richTextNodes, setRichText, sleep } from "../dom.js";
 import { describePosition, PlayerPanel } from "../match/player.js";
+import { keep } from "../places.js";
 import { ButtonRow } from "../widgets.js";
 import { PuzzleView } from "./puzzle.js";
 import { ReviewView } from "./review.js";
 
 const RETRY_MS = 1500;
+
+/** @import {App} from "../app.js" */
+
+/**
+ * @typedef {object} StudyHost What a study needs of the page or the dialog that shows it.
+ * @property {StudyClient} request
+ * @property {AbortSignal} signal says that the study is no longer shown
+ * @property {() => void} close
+ * @property {App} app
+ * @property {(name: string) => void} open shows another study, from which Back returns to this one
+ * @property {(name: string) => void} onPuzzle told of each puzzle, so that a reload comes back to it
+ */
 
 /**
  * Asks for a review or a puzzle until the server gives it or refuses. A review may still be in the making.
@@ -29,24 +42,47 @@ export async function fetchStudy(request, name, showProgress, isWanted = () => t
 }
 
 /**
- * Shows a review or a puzzle inside an element.
+ * Shows a study inside an element.
  * @param {HTMLElement} node
  * @param {Study} study
- * @param {object} host
- * @param {StudyClient} host.request
- * @param {(() => void) | null} host.close for a page that has something else to go back to
- * @param {(name: string) => void} host.onPuzzle told of each puzzle, so that a reload comes back to it
+ * @param {StudyHost} host
  */
 export async function showStudy(node, study, host) {
   const { request, close, onPuzzle } = host;
+  if (study.analysis) return showAnalysis(node, study, study.analysis, host);
   await preloadArtwork(study.artwork);
+  if (host.signal.aborted) return;
   const layout = new StudyLayout(study, close);
   node.replaceChildren(layout.node);
   const show = (/** @type {Study} */ next) => showStudy(node, next, host);
   if (study.puzzle) onPuzzle(study.puzzle.name);
-  if (study.review) new ReviewView(layout, study, study.review);
+  if (study.review) new ReviewView(layout, study, study.review, host.open);
   if (study.puzzle) new PuzzleView(layout, study, study.puzzle, { request, show });
   layout.text.focus({ preventScroll: true });
+}
+
+/**
+ * Shows the analysis board. Its files are fetched only now, so that the page's first load stays small.
+ * @param {HTMLElement} node
+ * @param {Study} study
+ * @param {Analysis} analysis
+ * @param {StudyHost} host
+ */
+async function showAnalysis(node, study, analysis, host) {
+  const style = element("link", { rel: "stylesheet", href: new URL("../analysis/analysis.css", import.meta.url).href });
+  const styled = new Promise((onload, onerror) => document.head.append(Object.assign(style, { onload, onerror })));
+  host.signal.addEventListener("abort", () => style.remove());
+  const loading = Promise.all([import("../analysis/analysis.js"), styled, preloadArtwork(study.artwork)]);
+  const loaded = await loading.catch(() => null);
+  if (host.signal.aborted) return;
+  if (!loaded) {
+    // A browser remembers a module that it could not fetch, until the page is loaded again.
+    const retry = element("button", { onclick: () => location.reload() }, study.words.retry);
+    return node.replaceChildren(element("div", "waiting", element("p", {}, study.catalogue.words.unreachable), retry));
+  }
+  const page = new loaded[0].AnalysisView(study, analysis, host);
+  node.replaceChildren(page.layout.node);
+  page.layout.node.focus({ preventScroll: true });
 }
 
 /** The layout of a review or a puzzle: the board and its players, a text, and a row of buttons. */
@@ -60,16 +96,16 @@ export class StudyLayout {
 
   /**
    * @param {Study} study
-   * @param {(() => void) | null} close
+   * @param {() => void} close
    */
   constructor({ artwork, catalogue, words }, close) {
     this.catalogue = catalogue;
     this.words = { ...catalogue.words, ...words };
     this.view = new BoardView(artwork);
-    const closeButton = close ? [element("button", { className: "quiet", onclick: close }, this.words.close)] : [];
+    const closeButton = element("button", { className: "quiet", onclick: close }, this.words.close);
     const panels = this.#panels.map(({ node }) => node);
     const sidebar = element("div", "panel", this.aside, this.text, this.controls.node);
-    const parts = [element("header", {}, this.title, ...closeButton), ...panels, this.view.node, sidebar];
+    const parts = [element("header", {}, this.title, closeButton), ...panels, this.view.node, sidebar];
     this.node = element("div", "study-container", element("div", "study", ...parts));
     for (const panel of this.#panels) panel.showClock(null, false);
     applyTheme(this.node, artwork);
@@ -97,14 +133,18 @@ export class StudyLayout {
   }
 }
 
-/** Shows a review or a puzzle over the page, as a history entry: Back closes it, and a reload keeps it. */
+/** Shows a study over the page, as a history entry: Back closes it, and a reload keeps it. */
 export class StudyDialog {
   #node = element("dialog", { id: "study" });
-  /** Counts openings, so that a load that has been superseded can tell. */
-  #openings = 0;
+  /** Ends when the dialog leaves the study that it shows. */
+  #stay = new AbortController();
 
-  /** @param {(opener: object) => StudyClient} clientFor */
-  constructor(clientFor) {
+  /**
+   * @param {App} app the page under it
+   * @param {(opener: object) => StudyClient} clientFor
+   */
+  constructor(app, clientFor) {
+    this.app = app;
     this.clientFor = clientFor;
     document.body.append(this.#node);
     this.#node.addEventListener("close", () => !this.#node.open && history.state?.study && history.back());
@@ -114,17 +154,20 @@ export class StudyDialog {
   /**
    * @param {string} name
    * @param {object} opener what tells the server who asks, beyond the page's own sign-in
+   * @param {boolean} isOnTop whether Back returns to a study that the dialog shows now
    */
-  open(name, opener = {}) {
-    if (!history.state?.study) history.pushState(history.state, "");
+  open(name, opener = {}, isOnTop = false) {
+    if (isOnTop || !history.state?.study) history.pushState(history.state, "");
+    keep(name, null);
     this.#remember(name, opener);
     return this.restore();
   }
 
   /** Shows what the history's current entry has open, or nothing. */
   async restore() {
-    const opening = ++this.#openings;
-    const isWanted = () => opening === this.#openings;
+    this.#stay.abort();
+    const { signal } = (this.#stay = new AbortController());
+    const isWanted = () => !signal.aborted;
     const close = () => this.#node.close();
     if (!history.state?.study) return close();
     const { name, opener } = history.state.study;
@@ -135,7 +178,15 @@ export class StudyDialog {
     if (!found) return;
     if (!found.artwork) return this.#showMessage(found.refusal ?? [], found.catalogue?.words.close);
     const onPuzzle = (/** @type {string} */ puzzle) => isWanted() && this.#remember(puzzle, opener);
-    await showStudy(this.#node, /** @type {Study} */ (found), { request, close, onPuzzle });
+    const open = (/** @type {string} */ other) => this.open(other, opener, true);
+    await showStudy(this.#node, /** @type {Study} */ (found), {
+      request,
+      signal,
+      close,
+      app: this.app,
+      open,
+      onPuzzle,
+    });
   }
 
   /**
