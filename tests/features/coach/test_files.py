@@ -65,6 +65,8 @@ async def test_an_xgp_gets_a_hint_under_the_guards_of_a_hint(me, alice, bob):
     position = named("opening.xgp", xgp_file(read_position(None, OPENING)))
     await me.say("/review", upload=position)
     assert "8/5 6/5" in me.last.text
+    await me.say("/hint", upload=named("other.xgp", xgp_file(read_position(None, f"{OPENING} 42"))))
+    assert "8/4 6/4" in me.last.text
     await me.say("/play easy")
     await me.say("/review", upload=position)
     assert "a win there will be unrated" in me.last.text

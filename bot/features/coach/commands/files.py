@@ -1,24 +1,23 @@
 """/review, and the file that may come with it: a match, a position or an archive of matches."""
 
 from bot.computer import Computer
-from bot.core import sharing
 from bot.core.child_jobs import ChildJobs
 from bot.core.store import Store
-from bot.engine import Match, Refusal
+from bot.engine import Match
 from bot.engine.errors import N_
 from bot.features.coach.actions import archives, reviews, uploads
 from bot.features.coach.actions.archives import NoRoom
 from bot.features.coach.screens.archives import batch_screen, unread_screens
 from bot.features.match.actions import queries
-from bot.formats import Reading, check_size
+from bot.formats import Reading
 from bot.formats.archives import Member
-from bot.formats.files import PACKED_SUFFIXES
 from bot.messaging.context import Context
 from bot.messaging.menus import cancel_button
-from bot.messaging.platform import Command, DeliveryFailed, Upload
+from bot.messaging.platform import Command, Upload
 from bot.messaging.registry import ButtonType, Option, button, command
 from bot.messaging.screen import Button, Screen, Tone
 
+from .downloads import is_position_file, read_attached
 from .hint import show_hint
 from .review import show_or_queue
 from .studies import StudyButtons
@@ -46,17 +45,9 @@ async def review(
 
 
 async def _read_upload(ctx: Context, upload: Upload, store: Store, jobs: ChildJobs) -> Reading | Match | list[Member]:
-    """What a file holds. Its name serves only to refuse it before the download."""
-    name = upload.name.lower()
-    check_size(upload.size, packed=name.endswith(PACKED_SUFFIXES))
-    if not name.endswith(".xgp"):
+    if not is_position_file(upload):
         await reviews.require_room(store.reader, ctx.actor.id)
-    try:
-        data = await upload.read()
-    except DeliveryFailed:
-        raise Refusal("I could not download that file. Please send it again.") from None
-    async with sharing.job_slot(store, ctx.actor.id):
-        return await jobs.run(ctx.actor.id, uploads.read_upload, data)
+    return await read_attached(ctx, upload, store, jobs, uploads.read_upload)
 
 
 async def _review_archive(ctx: Context, members: list[Member], store: Store, computer: Computer) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from bot.computer import Computer
+from bot.core.child_jobs import ChildJobs
 from bot.core.hooks import Hook
 from bot.core.store import Store
 from bot.core.tasks import in_thread
@@ -13,6 +14,7 @@ from bot.engine.errors import N_
 from bot.engine.referee import with_game
 from bot.features.coach.actions import guard, hints
 from bot.features.coach.actions.guard import WouldUnrate
+from bot.features.coach.commands.downloads import is_position_file, read_attached
 from bot.features.coach.commands.studies import StudyButtons
 from bot.features.coach.model.positions import position_code, position_of
 from bot.features.coach.screens import advice
@@ -22,7 +24,7 @@ from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import game_named
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.board import board_picture
-from bot.formats import read_position
+from bot.formats import read_position, read_position_file
 from bot.formats.ids import find_id
 from bot.formats.positions import sort_words
 from bot.i18n.words import without_small_words
@@ -62,9 +64,13 @@ class Asked(NamedTuple):
     help=N_("/hint, /analyse and /review coach you, and /export gives a match as a file."),
 )
 async def hint(
-    ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons
+    ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons, jobs: ChildJobs
 ) -> None:
-    asked = await read_command(ctx, command)
+    if command.upload and is_position_file(command.upload):
+        await note_unused(ctx, command.text)
+        asked: Match | Asked = await read_attached(ctx, command.upload, store, jobs, read_position_file)
+    else:
+        asked = await read_command(ctx, command)
     if isinstance(asked, Asked):
         if asked.dice:
             raise Refusal("Give a position with those dice, or send /hint alone for your own game.")
