@@ -48,8 +48,7 @@ async def test_on_telegram_a_play_is_answered_in_private_from_either_seat(world)
     await ask(ann, "XGID=-A-----------------a---a--:0:0:-1:61:0:0:0:0:10")
     assert "You are ⚫ Black" in posted(ann)[0].text
     await ben.dm.say(f"/start {(await ben.press('Answer')).link.rpartition('/')[2]}")
-    while "Done" not in [button.label for button in ben.dm.last.buttons if button.enabled]:
-        await ben.dm.press(token=ben.dm.last.buttons[0].token)
+    await ben.dm.press("6→5 5→off")
     await ben.dm.press("Done")
     assert "of 1." in ben.dm.last.text
     await ben.dm.press("Analyse")
