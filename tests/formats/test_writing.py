@@ -166,7 +166,7 @@ def test_format_1_of_the_text_form_stays_readable():
         (TEXT.replace("18/13", "24/19"), "Game 1, move 1: Only one checker may leave the head"),
         (TEXT.replace("runs out of time", "doubles"), "Game 2, move 1: This game is played without the cube"),
         (TEXT[: TEXT.index("8/13")], "cut off in game 1, move 1"),
-        (TEXT.replace("format 1", "format 2"), "newer nardbot"),
+        (TEXT.replace("format 1", "format 3"), "newer nardbot"),
         (TEXT.replace("Length: 3\n", ""), "header"),
         (TEXT.replace("long-nardy", "chess"), "no game called"),
     ],

@@ -38,8 +38,10 @@ _LEFT_ALONE = {
     "animate",
     "speak",
     "begin",
+    "rollout",
 }
 _PRESSES = {"rules": 150, "set": 12, "club-set": 8, "t-menu": 8, "t-choose": 8, "t-ask": 8, "menu": 8, "errors": 8}
+_PRESSES |= {"hint-at": 1, "from": 1, "copy-id": 1, "ask-group": 1}  # Each leads to more hints, which are slow.
 _USUAL_PRESSES = 4
 _DRAWINGS = (
     "bot.features.match.screens.board.draw_board",

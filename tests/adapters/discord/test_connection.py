@@ -12,6 +12,8 @@ from tests.adapters.scripted import board, serving
 from tests.chatrig import redirected
 from tests.i18n.catalogue import source_messages
 
+NAMES = [name for spec in COMMANDS for name in (spec.name, *["analyze"] * (spec.name == "analyse"))]
+
 
 def started(discord, token=None, wait=True):
     return serving(discord, lambda listener: DiscordAdapter(listener, token or discord.token), wait)
@@ -38,7 +40,7 @@ def test_it_opens_as_many_shards_as_discord_advises_and_spaces_them(discord, mon
 def test_commands_are_registered_only_when_they_change(discord):
     for _ in range(2):
         with started(discord):
-            assert [command["name"] for command in discord.commands] == [spec.name for spec in COMMANDS]
+            assert [command["name"] for command in discord.commands] == NAMES
     assert len(discord.requests("PUT")) == 1
     next(command for command in discord.commands if command["name"] == "play")["options"][1]["choices"].pop()
     with started(discord):
@@ -49,7 +51,10 @@ def test_commands_are_registered_only_when_they_change(discord):
 def test_every_option_has_a_catalogue_key_and_every_command_a_local_name(discord, bot):
     keys = {message.id for message in source_messages() if message.context == "option"}
     assert keys == {option.name for spec in COMMANDS for option in spec.options}
-    assert [command["name"] for command in discord.commands if "ru" not in command["name_localizations"]] == []
+    english_only = [command["name"] for command in discord.commands if "ru" not in command["name_localizations"]]
+    assert english_only == ["analyze"]
+    discord.command("alice", "general", "analyze", dice="31")
+    assert [(command.name, command.options) for command in bot.requests] == [("analyse", {"dice": "31"})]
 
 
 def test_it_serves_on_when_the_days_command_creations_are_used_up(discord, caplog):
@@ -141,7 +146,7 @@ def test_an_entry_point_command_is_kept_and_is_no_reason_to_register_again(disco
     discord.commands = [launch]
     for _ in range(2):
         with started(discord):
-            assert [command["name"] for command in discord.commands] == [*(spec.name for spec in COMMANDS), "launch"]
+            assert [command["name"] for command in discord.commands] == [*NAMES, "launch"]
     assert len(discord.requests("PUT")) == 1
     assert not discord.errors
 

@@ -30,7 +30,7 @@ async def test_without_a_web_board_it_shows_a_line_that_works(me):
     assert {"Play on from here", "Copy ID", "Ask a group"} <= set(me.last.labels)
     assert "Open board" not in me.last.labels
     await me.press("Copy ID")
-    assert me.last.text == example
+    assert me.last.text.splitlines()[1:] == [example]
     assert "point 6" in (await me.say("/analyse 6:2 / 19:2 31")).said
     assert "game is over" in (await me.say("/analyse - / 6:2 31")).said
 
@@ -62,6 +62,9 @@ async def test_no_button_judges_a_live_match_against_a_person_or_a_play_from_it(
             assert NO_HINTS in (await bob.dm.say(f"/analyse {position}")).said
         await alice.say("/move 8/5 6/5")
     assert not (await bob.dm.say(f"/analyse {RACE} 31")).said
+    header = f"nardbot match, format 2\nRules: backgammon\nLength: 0\nPlayer 1: A\nPlayer 2: B\nPosition: {AFTER_31} 65"
+    for rest, told in ("\nOn roll: P1\nGame 1\nP1 plays 24/13", NO_HINTS), ("", "needs the line On roll"):
+        assert told in (await bob.dm.say("/review", upload=upload((header + rest).encode()))).said
 
 
 async def test_a_play_away_from_a_game_against_the_computer_asks_first(world, me):

@@ -91,7 +91,7 @@ def offer_to_share(ctx: Context, match: Match) -> tuple[Button, ...]:
 
 @button(COPY_ID)
 async def copy_id(ctx: Context, code: str) -> None:
-    await ctx.post(Screen(id_text(position_of(code)), private=True))
+    await ctx.post(Screen(id_text(position_of(code), ctx.t), private=True))
 
 
 @button(PLAY_ON)

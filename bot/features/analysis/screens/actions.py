@@ -5,7 +5,7 @@ from bot.features.coach.model.positions import position_code
 from bot.formats import write_position
 from bot.formats.positions import write_with_words
 from bot.i18n.language import Language
-from bot.i18n.text import Text, bold, code, joined, lines
+from bot.i18n.text import Text, bold, code, lines
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Screen
 
@@ -25,9 +25,8 @@ def sharing_buttons(player: str, match: Match, t: Language) -> tuple[Button, ...
     return Button(t("Copy ID"), COPY_ID(setting)), Button(t("Ask a group"), ASK(player, setting))
 
 
-def id_text(match: Match) -> Text:
-    """The ID with nothing beside it, since a phone copies a whole message."""
-    return joined(code(write_position(match)))
+def id_text(match: Match, t: Language) -> Text:
+    return lines(t("Tap or select it to copy it:"), code(write_position(match)))
 
 
 def opening_screen(example: Match, board: tuple[Button, ...], t: Language) -> Screen:

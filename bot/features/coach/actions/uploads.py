@@ -82,6 +82,8 @@ def own_seat(review: ReviewRow, record: Record, profile: Profile | None) -> int 
 
 async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None:
     """Refuse a file of a match that the actor is playing. It is known by its dice, which no edit hides."""
+    if record.is_from_position:
+        await guard.check(store, actor.id, record.start)
     variant = record.start.variant
     brought = _rolls_by_game(variant, record.events)
     for stored in await queries.open_of(store.db.reader, actor.id):
