@@ -40,6 +40,10 @@ class Card(NamedTuple):
     """When it was made and its signature, in hexadecimal."""
 
 
+class WouldBegin(Exception):
+    """Rolls back an Accept that was only tried, with no `Reach`, and that nothing has refused."""
+
+
 class Reach(NamedTuple):
     """How a card's match can get to its players."""
 
@@ -88,7 +92,9 @@ async def _require_unused(db: Session, seal: str) -> None:
 
 
 @action
-async def accept_sent(tx: Transaction, actor: Actor, card: Card, reach: Reach, usual: Chat | None) -> StoredMatch:
+async def accept_sent(
+    tx: Transaction, actor: Actor, card: Card, usual: Chat | None, reach: Reach | None
+) -> StoredMatch:
     """Make a card's one match. Its terms are remembered in `usual`, the challenger's private chat."""
     await tx.lock_players(card.challenger.id, actor.id)
     await _require_unused(tx.session, card.seal)
@@ -102,7 +108,7 @@ async def accept_sent(tx: Transaction, actor: Actor, card: Card, reach: Reach, u
 
 
 @action
-async def accept_shared(tx: Transaction, actor: Actor, match_id: int, terms: Terms, reach: Reach) -> StoredMatch:
+async def accept_shared(tx: Transaction, actor: Actor, match_id: int, terms: Terms, reach: Reach | None) -> StoredMatch:
     """Accept an invitation that its maker has shared. It is played where that card is."""
     invitation = joinable(await get_match(tx, match_id), actor)
     require_terms(invitation, terms)
@@ -112,7 +118,7 @@ async def accept_shared(tx: Transaction, actor: Actor, match_id: int, terms: Ter
 
 
 @action
-async def accept_posted(tx: Transaction, actor: Actor, match_id: int, terms: Terms, reach: Reach) -> StoredMatch:
+async def accept_posted(tx: Transaction, actor: Actor, match_id: int, terms: Terms, reach: Reach | None) -> StoredMatch:
     """Accept a challenge that a command or a rematch has put on a card."""
     waiting = await get_match(tx, match_id)
     if waiting.is_waiting:
@@ -120,8 +126,11 @@ async def accept_posted(tx: Transaction, actor: Actor, match_id: int, terms: Ter
     return await _begin(tx, actor, waiting, terms, reach)
 
 
-async def _begin(tx: Transaction, actor: Actor, waiting: StoredMatch, terms: Terms, reach: Reach) -> StoredMatch:
+async def _begin(tx: Transaction, actor: Actor, waiting: StoredMatch, terms: Terms, reach: Reach | None) -> StoredMatch:
     """Seat the actor. The match is timed if both can be warned, and is played in private if the card shows no board."""
+    if reach is None:
+        await seat_opponent(tx, actor, waiting, terms)
+        raise WouldBegin
     waiting = await save_match(tx, waiting, replace(waiting, untimed=len(reach.private) < 2))
     stored = await seat_opponent(tx, actor, waiting, terms)
     if reach.on_card:

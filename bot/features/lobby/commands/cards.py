@@ -1,14 +1,16 @@
 """Challenges in a chat that the bot is not in: offering and accepting cards, Share, and the menu under More."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
-from bot.core.people import Chat, Person, Profile, platform_of, tidy_name
+from bot.core.people import Actor, Chat, Person, Profile, platform_of, tidy_name
 from bot.core.store import Store
 from bot.engine import VARIANTS, Refusal
 from bot.features.account.commands import ask_to_forget
 from bot.features.club.actions import last_terms
-from bot.features.lobby.actions import blocks, cards, challenges, invitations
+from bot.features.lobby.actions import cards, challenges, invitations
 from bot.features.lobby.screens import BLOCK, SHARE, dice_screen, invitation_text
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
@@ -29,6 +31,7 @@ from bot.messaging.context import Context, PrivateChatClosed
 from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import ButtonType, button, card_suggesters, link
 from bot.messaging.screen import Offer, Screen
+from bot.messaging.typed import is_code
 
 ACCEPT_SENT = ButtonType("i", "wwnww", on_card=True)
 """Names the challenger in hexadecimal, the terms, and the card's seal. It can fill all 64 bytes."""
@@ -46,12 +49,16 @@ async def offers(me: Profile, typed: str, other: Person | None, *, store: Store,
     for stored in await queries.open_of(store.reader, me.id):
         if stored.is_waiting and stored.code == typed.strip().upper():
             return [shared_offer(stored, t)]
+    if is_code(typed):
+        raise Refusal("This invitation is no longer open.")
     private = await platforms.private_chat(me.id) or Chat(platform_of(me.id), "")
     asked = Command("", Person(me.id, me.name), private, "play", typed)
     options = play_options(asked, await last_terms(store, private, t))
     if options.level:
         raise Refusal("To play the computer, open our private chat.")
     invitee = challenges.Invitee(options.username.lower(), options.username) if options.username else None
+    if invitee:
+        challenges.require_other(Actor(me, private, ""), invitee)
     if other and not invitee and other.id != me.id:
         invitee = challenges.Invitee(other.id, tidy_name(other.name))
     others = [] if typed.strip() else [each for each in VARIANTS.values() if each is not options.terms.variant]
@@ -88,9 +95,8 @@ async def accept_sent(
         raise registry.unknown_button()
     challenger = f"{ctx.chat.platform}:{int(user, 16)}"
     card = await cards.read_card(store, ctx.actor, challenger, read_terms(variant, length, pace), seal)
-    reach = await _reach(ctx, store, platforms, challenger, card.challenger.name)
-    usual = await platforms.private_chat(challenger)
-    await _confirm(ctx, await cards.accept_sent(store, ctx.actor, card, reach, usual), reach)
+    accept = partial(cards.accept_sent, store, ctx.actor, card, await platforms.private_chat(challenger))
+    await _accept(ctx, store, platforms, challenger, card.challenger.name, accept)
 
 
 @button(ACCEPT_SHARED)
@@ -102,18 +108,30 @@ async def accept_shared(
     (stored, _), terms = await invitations.find(store, ctx.actor, code), read_terms(variant, length, pace)
     if terms != Terms.of(stored):
         raise Refusal("The terms have changed since this was sent. Ask for it again.")
-    await blocks.require_no_block(store.reader, ctx.actor.id, stored.players[0])
-    reach = await _reach(ctx, store, platforms, stored.players[0] or "", stored.names[0])
-    await _confirm(ctx, await cards.accept_shared(store, ctx.actor, stored.id, terms, reach), reach)
+    accept = partial(cards.accept_shared, store, ctx.actor, stored.id, terms)
+    await _accept(ctx, store, platforms, stored.players[0] or "", stored.names[0], accept)
 
 
 async def accept_posted(ctx: Context, stored: StoredMatch, terms: Terms, store: Store, platforms: Platforms) -> None:
-    """Accept a stored challenge in a visited chat. Nobody is written to for a press that must be refused."""
-    challenger, reach = stored.players[0] or "", cards.Reach({}, on_card=True)
-    if stored.is_waiting and challenger != ctx.actor.id and challenges.may_accept(stored, ctx.actor):
-        await blocks.require_no_block(store.reader, ctx.actor.id, challenger)
-        reach = await _reach(ctx, store, platforms, challenger, stored.names[0])
-    await _confirm(ctx, await cards.accept_posted(store, ctx.actor, stored.id, terms, reach), reach)
+    """Accept a stored challenge in a visited chat."""
+    accept = partial(cards.accept_posted, store, ctx.actor, stored.id, terms)
+    await _accept(ctx, store, platforms, stored.players[0] or "", stored.names[0], accept)
+
+
+async def _accept(
+    ctx: Context,
+    store: Store,
+    platforms: Platforms,
+    challenger: str,
+    name: str,
+    accept: Callable[[cards.Reach | None], Awaitable[StoredMatch]],
+) -> None:
+    """Begin a card's match. It is tried first, so that nobody is written to for a press that must be refused."""
+    with suppress(cards.WouldBegin):
+        await accept(None)
+    reach = await _reach(ctx, store, platforms, challenger, name)
+    stored = await accept(reach)
+    await (ctx.confirm() if reach.on_card else lead_to_board(ctx, stored.id))
 
 
 async def _reach(ctx: Context, store: Store, platforms: Platforms, challenger: str, name: str) -> cards.Reach:
@@ -128,10 +146,6 @@ async def _reach(ctx: Context, store: Store, platforms: Platforms, challenger: s
 
     await asyncio.gather(greet(0, challenger, ctx.actor.profile.name), greet(1, ctx.actor.id, name))
     return cards.Reach(private, platforms.shows_pictures(ctx.chat))
-
-
-async def _confirm(ctx: Context, stored: StoredMatch, reach: cards.Reach) -> None:
-    await (ctx.confirm() if reach.on_card else lead_to_board(ctx, stored.id))
 
 
 @link(_MENU_LINK)
