@@ -6,6 +6,7 @@ A notice says only what it is about. The feature that owns its kind draws it whe
 import json
 from collections.abc import Awaitable, Callable, Mapping
 
+from bot.core.guests import is_guest
 from bot.core.hooks import Hook
 from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
@@ -57,5 +58,6 @@ async def update(
 
 
 async def request_redraw(tx: Transaction, notice: Notice, after: float = 0) -> None:
-    """Have a notice sent as it is stored, `after` so many seconds."""
-    await tx.make_due(Job(f"{NOTICE_WORK}:{platform_of(notice.chat)}", notice.id), tx.uptime + after)
+    """Have a notice sent as it is stored, `after` so many seconds. A guest has no chat, so theirs waits for a page."""
+    if not is_guest(notice.chat):
+        await tx.make_due(Job(f"{NOTICE_WORK}:{platform_of(notice.chat)}", notice.id), tx.uptime + after)

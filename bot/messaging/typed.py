@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from bot.engine import BAR
 from bot.engine.notation import is_play
 from bot.engine.typed import folded, plain, unmarked
 from bot.formats.positions import is_position
@@ -14,6 +15,7 @@ _POINT = rf"(?:[0-9]+|\b(?:{'|'.join(map(folded, POINT_NAMES))})\b)"
 _BEGINS_AS_PLAY = re.compile(rf"{_POINT}\s*-")
 _HAS_STEP = re.compile(rf"{_POINT}\s*(?:[/\\→]|->)|[/\\→]\s*[0-9]{{1,2}}\b")
 _ONLY_POINTS = re.compile(r"[\s.,;*()x×>_|-]*")
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 12  # 59 bits
@@ -54,7 +56,15 @@ def _is_mistyped_play(text: str) -> bool:
     """Whether a text has a step in it, or is nothing but several points: `l3/8 6/5`, `8 5 6 5`, `8565`."""
     points = re.findall(_POINT, text)
     is_bare = _ONLY_POINTS.fullmatch(re.sub(_POINT, "", text)) and (len(points) > 1 or re.search("[0-9]{4}", text))
-    return bool(is_bare or _BEGINS_AS_PLAY.match(text) or ("://" not in text and _HAS_STEP.search(text)))
+    has_step = _BEGINS_AS_PLAY.match(text) or ("://" not in text and _HAS_STEP.search(text))
+    return bool(is_bare or has_step or _is_worded_step(text, points))
+
+
+def _is_worded_step(text: str, points: list[str]) -> bool:
+    """Whether a text has only points, with signs, stray letters or a step's words: `24:16`, `24ю16`, `24 to 16`."""
+    words = _LETTERS.findall(re.sub(_POINT, " ", text))
+    is_on_board = all(len(point) <= 2 and int(point) <= BAR for point in points if point.isdigit())
+    return len(points) > 1 and is_on_board and all(len(word) == 1 or meaning_of(word, "step") for word in words)
 
 
 def is_code(text: str) -> bool:

@@ -27,7 +27,7 @@ READ_TOGETHER = (
     ("spelled-time", "daypart", "day"),
     TERM_KINDS,
     REPORT_KINDS,
-    ("point",),
+    ("point", "step"),
     ("command",),
 )
 FRIDAY_NOON = datetime(2027, 1, 15, 12, tzinfo=UTC).timestamp()

@@ -92,7 +92,7 @@ class StateSender:
         t, player, message = self.sent.appearance.t, stored.players[seat] or "", Json()
         state, partner = await talk.state_in(self._store, stored, player), partner_in(stored, player)
         if state is not self._talk_state:
-            note = words(state_text(state, partner, t)) if partner else []
+            note = words(state_text(state, partner, t, on_web=True)) if partner else []
             message["talk"], self._talk_state = {"state": state.value, "note": note, "longest": LONGEST_TEXT}, state
         if in_sight and (lines := await talk.take_lines(self._store, stored, player)):
             message["lines"] = [words(line_text(line, t)) for line in lines]

@@ -4,7 +4,8 @@ from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.match.actions.saving import NoSuchMatch, get_match
-from bot.i18n.text import user_text
+from bot.features.match.commands.turns import refused_play_notes
+from bot.i18n.text import Text, user_text
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context, text_option
 from bot.messaging.notices import Notice
@@ -51,6 +52,16 @@ async def pass_on(ctx: Context, command: Command, *, store: Store) -> bool:
             sent = t.text("To {name}: {text}", name=user_text(partner.name), text=user_text(text))
             await ctx.post(choose_screen(partners, t, sent) if len(partners) > 1 else Screen(sent))
     return True
+
+
+@refused_play_notes.add()
+async def not_sent_note(ctx: Context, command: Command, store: Store) -> Text:
+    """Tell someone who is in a talk that their text was read as a play, since a date or a score looks like one."""
+    me = ctx.actor.id
+    for partner in await actions.partners_of(store, me) if ctx.chat.private and command.text else ():
+        if await actions.state_between(store.reader, me, partner.id) is TalkState.OPEN:
+            return ctx.t.text("I read that as a play, so it was not sent. To send it as a message, put /say before it.")
+    return ()
 
 
 @button(AGREE)

@@ -30,12 +30,14 @@ def line_text(line: Line, t: Language) -> Text:
             return t.text("💬 Your message did not reach {name}: I cannot write to them in private.", name=name)
 
 
-def state_text(state: TalkState, partner: Partner, t: Language) -> Text:
+def state_text(state: TalkState, partner: Partner, t: Language, *, on_web: bool = False) -> Text:
     name = user_text(partner.name)
     if state is TalkState.OPEN:
         return t.text("💬 You and {name} can now write to each other.", name=name)
     if state is TalkState.WAITING:
         return t.text("💬 I have asked {name}, and will tell you when they agree.", name=name)
+    if on_web:  # It has a button to end it, and its player may have no chat.
+        return t.text("💬 Exchange messages with {name}? You must both agree.", name=name)
     return t.text("💬 Exchange messages with {name}? You must both agree, and /block ends it.", name=name)
 
 

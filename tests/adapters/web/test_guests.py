@@ -197,3 +197,14 @@ async def test_the_public_limits_hold_for_guests(site, client, invite, monkeypat
     for body, status in ({"link": "x" * 9000}, 413), ({"link": second.link, "token": "weak"}, 400):
         async with client.post("/guest", json=body) as response:
             assert response.status == status
+
+
+async def test_talk_waits_for_a_guests_board_and_leaves_no_job(site, invite):
+    gus = await invite(site.ann.dm)
+    await gus.sit()
+    await site.ann.dm.say("/say hello")
+    await site.ann.dm.press("Allow messages")
+    assert not await site.app.store.reader.fetch("SELECT 1 FROM work WHERE kind = 'notice:guest'")
+    page = await gus.board()
+    await page.catch_up()
+    assert "would like" in said(page.parts["lines"][0])

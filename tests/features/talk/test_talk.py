@@ -118,3 +118,25 @@ async def test_with_several_opponents_the_addressee_is_never_guessed(world, pair
     await types(ben, "your move")
     await types(ann, "an answer")
     assert (heard(ben), heard(cat), ann.last.labels) == ([], ["💬 Ann: for Cat"], ["💬 Cat", "💬 Ben"])
+
+
+@pytest.mark.parametrize(
+    "slip", ["24 to 16", "from 24 to 16", "с 24 на 18", "24:16", "24ю16", "24'ten 18'e", "از ۲۴ به ۱۸"]
+)
+def test_a_play_in_words_is_no_talk(slip):
+    assert implied_command(slip)[0] == "move"
+
+
+@pytest.mark.parametrize("text", ["18:30", "back at 10 or 11", "gg 2:1", "to 5?", "давай до 5"])
+def test_numbers_in_a_sentence_are_talk(text):
+    assert implied_command(text)[0] == ""
+
+
+async def test_a_text_that_is_read_as_a_play_is_said_to_be_unsent_only_in_a_talk(world, pair):
+    ann, ben = pair
+    assert (await types(ben, "buy at 10/15 ok?")).said == "It is not your turn."
+    await agree(ann, ben)
+    for user in pair:
+        assert "was not sent" in (await types(user, "buy at 10/15 ok?")).said
+    await ben.say("/say buy at 10/15 ok?")
+    assert heard(ann) == ["💬 Ben: buy at 10/15 ok?"]

@@ -17,6 +17,7 @@ PLAY_KINDS = ("game", "level", "pace", "rated", "length", "computer", "small", "
 """The kinds of word that /play reads."""
 
 _TERMS_KINDS = ("game", "pace", "rated", "length", "number")
+_NO_CLOCK = "no-clock"
 USERNAME = re.compile(r"@\w{1,32}")
 
 
@@ -42,7 +43,9 @@ def _given(named: Mapping[str, str], text: str) -> dict[str, str]:
     """Each option's meaning, whether it is named or typed."""
     given = {name: _named(name, value.strip()) for name, value in named.items()}
     for option, value, word in _meanings(text):
-        if given.setdefault(option, value) != value:
+        if value == _NO_CLOCK:
+            given[_NO_CLOCK] = word  # It goes with either of the paces that have none.
+        elif given.setdefault(option, value) != value:
             raise _contradiction(word)
     return given
 
@@ -53,7 +56,10 @@ def _terms(given: Mapping[str, str], last: Terms) -> Terms:
         terms = terms.with_length(SINGLE_GAME)
     elif "length" in given:
         terms = _with_length(terms, given["length"], game_is_given="game" in given)
-    return terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly")
+    terms = terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly")
+    if _NO_CLOCK in given and "pace" in given and terms.has_clock:
+        raise _contradiction(given[_NO_CLOCK])
+    return terms.without_clock() if _NO_CLOCK in given else terms
 
 
 def _contradiction(word: str) -> Refusal:
@@ -69,7 +75,7 @@ def _named(option: str, text: str) -> str:
         raise Refusal("“{word}” is not a length. Give the points to play to, single, or money.", word=excerpt(text))
     if option == "game":
         return game_named(text).name
-    if option in PLAY_KINDS and not meaning_of(text, option):
+    if option in PLAY_KINDS and meaning_of(text, option) in ("", _NO_CLOCK):
         raise _unknown(text)
     return meaning_of(text, option) or text
 

@@ -15,7 +15,7 @@ from bot.features.match.screens.buttons import MoveTokens, move_buttons
 from bot.features.match.screens.phrases import turn_toast
 from bot.features.match.screens.scenes import ShownGame
 from bot.i18n.language import Language
-from bot.i18n.text import Span, Style
+from bot.i18n.text import Span, Style, Text, lines
 from bot.i18n.words import in_english
 from bot.messaging import registry
 from bot.messaging.context import Context, text_option
@@ -40,6 +40,8 @@ _SUGGESTIONS = 25
 
 typed_play_takers = Hook[Callable[[Context, Store, Computer, str], Awaitable[bool]]]()
 """Each is shown the play of a /move first, and returns whether it was meant for something other than a match."""
+refused_play_notes = Hook[Callable[[Context, Command, Store], Awaitable[Text]]]()
+"""Each returns a line, or (), for under the reason why a /move was refused."""
 
 
 async def match_here(ctx: Context, store: Store, *, may_wait: bool = False) -> StoredMatch:
@@ -109,15 +111,16 @@ async def move(ctx: Context, command: Command, *, store: Store, computer: Comput
     for take in typed_play_takers:
         if await take(ctx, store, computer, play):
             return
-    stored = await match_here(ctx, store)
-    if not play:
-        raise Refusal("Give the play after the command, like this: /move 8/5 6/5")
-    await _confirm(
-        ctx,
-        flood,
-        await turns.typed_play(store, ctx.actor, stored.id, stored.match.turn, play),
-        stored.match.turn,
-    )
+    try:
+        stored = await match_here(ctx, store)
+        if not play:
+            raise Refusal("Give the play after the command, like this: /move 8/5 6/5")
+        played = await turns.typed_play(store, ctx.actor, stored.id, stored.match.turn, play)
+    except Refusal as refusal:
+        notes = [await note(ctx, command, store) for note in refused_play_notes]
+        await ctx.note(lines(ctx.t.refusal(refusal), *filter(None, notes)))
+    else:
+        await _confirm(ctx, flood, played, stored.match.turn)
 
 
 @button(BEAVER_STAKES)
