@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.core.people import Chat, platform_of
 from bot.core.store import Store
 from bot.features.match.actions import queries, sign_ins
+from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import StoredMatch
 from bot.messaging.members import Members
 from bot.messaging.platform import DeliveryFailed, Platforms
@@ -46,6 +47,12 @@ async def communities_of(store: Store, platforms: Platforms, player: str) -> lis
 
     found = await asyncio.gather(*(confirmed(Chat.stored(key, "", key)) for key in keys[:MOST_COMMUNITIES]))
     return [community for community in found if community]
+
+
+async def challenges_to(store: Store, player: str) -> list[StoredMatch]:
+    """Return the challenges and rematches that wait for a player's answer. One on a card is answered only there."""
+    found = readable(await matches.inviting(store.reader, player))
+    return [stored for stored in found if stored.is_waiting and not stored.chat.is_visited]
 
 
 async def to_watch(store: Store, community: Community, player: str) -> list[StoredMatch]:

@@ -13,7 +13,7 @@ from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.model.timers import pace_of
 from bot.features.match.screens.buttons import PACE_NAMES, terms_buttons, terms_fields
-from bot.features.match.screens.caption import cancelled_text, series_text
+from bot.features.match.screens.caption import cancelled_text, named_series_text
 from bot.features.match.screens.phrases import (
     LEVELS,
     PACE_LABELS,
@@ -201,7 +201,7 @@ def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
     words = len(stored.dice.words)
     text = lines(
         call,
-        joined(what, series_text(stored, t), by=" · "),
+        joined(what, named_series_text(stored, t), by=" · "),
         joined(
             t(PACE_LABELS[stored.pace]),
             t("open for {time}", time=duration_text(pace_of(stored).challenge, t)),

@@ -6,6 +6,11 @@ import pytest
 
 from bot.core.clocks import DAY, MINUTE
 from bot.core.people import Chat
+from bot.features.lobby.screens import BEGIN, INVITE
+from bot.features.match.model.stored import Timer
+from bot.features.match.model.terms import Terms
+from bot.features.match.screens.buttons import terms_fields
+from tests.features.talk.test_talk import meet
 from tests.world import start_match
 
 from .site import init_data
@@ -104,11 +109,13 @@ async def test_only_a_confirmed_member_is_shown_a_communitys_matches_and_leaderb
     members, community = {site.eve.id}, site.eve.chat.community
 
     async def name_for_member(asked, player):
+        assert "~" not in asked
         return "The club" if asked == community and player in members else None
 
     site.platforms["discord"].name_for_member = name_for_member
     await site.start()
     await site.eve.say("/play")
+    await site.eve.at(Chat("discord", "~theirs", "~theirs")).say("/play")
     page = await home(site.eve)
     await page.ask("open", "leaderboard", community=community)
     assert page.text
@@ -152,3 +159,55 @@ async def test_the_public_addresss_limits_hold_for_the_home(site, client, home, 
         for request in flood:
             request.cancel()
         await asyncio.gather(*flood, return_exceptions=True)
+
+
+async def test_whoever_cannot_be_warned_is_told_so_and_kept_out_of_the_queue(site, home):
+    ann, bob = await home(site.ann), await home(site.bob)
+    await ann.ask("open", "play")
+    await ann.press("Find an opponent")
+    site.bob.platform.closed.add(site.bob.dm.chat.id)
+    token = (await bob.look())["starts"]["waiting"][0]["token"]
+    assert "I cannot write to you in private" in str((await bob.ask("press", token))["notes"])
+    assert (await site.stored()).is_waiting
+    site.bob.platform.closed.clear()
+    assert await bob.ask("press", token) == {"board": "1"}
+
+
+@pytest.mark.parametrize("pace", ["live", "blitz"])
+@pytest.mark.parametrize("is_closed", [True, False])
+async def test_a_pages_invitation_is_timed_only_if_its_first_board_gets_through(site, home, pace, is_closed):
+    page, closed = await home(site.ann), site.ann.platform.closed
+    closed.add(site.ann.dm.chat.id)
+    await page.ask("press", BEGIN(site.ann.id, *terms_fields(Terms(pace=pace)), INVITE))
+    await site.settle()
+    if not is_closed:
+        closed.clear()
+    await site.bob.dm.say(f"/join {(await site.stored()).code}")
+    assert ("Unrated, with no clock" in site.bob.dm.board.text) == is_closed
+    assert ("Unrated" in said((await Socket.open(page.client, page.token, 1)).state["status"])) == is_closed
+    closed.add(site.ann.dm.chat.id)  # Blocking the bot later stops no time.
+    for _ in range(4):
+        await site.wait(5 * MINUTE)
+    stored = await site.stored()
+    assert (stored.untimed, stored.timer is Timer.WARN) == (is_closed, is_closed)
+
+
+@pytest.mark.parametrize("in_group", [True, False])
+async def test_a_rematch_waits_on_the_home_and_its_series_says_who_leads(site, home, in_group):
+    ann, bob = (site.ann, site.bob) if in_group else (site.ann.dm, site.bob.dm)
+    await (start_match if in_group else meet)(ann, bob)
+    await site.set_position("6:5 5:5 / 6:5 5:5", (2, 1))
+    await bob.say("/resign")
+    await bob.press("Concede")
+    page = await home(site.ann)
+    for match, answer in (2, "Decline"), (3, "Accept"):
+        await site.wait(11 * MINUTE)
+        assert not (await bob.press("Rematch")).notes
+        (card,) = (await page.look())["matches"]
+        assert (card["board"], card["names"], card["yourTurn"]) == (str(match), ["Bob"], "challenges you")
+        await page.ask("waiting", match=match)
+        assert "series Bob 0 : 1 Ann" in page.text
+        await page.press(answer)
+        await site.settle()
+    assert page.answer == {"board": "3"}
+    assert (await Socket.open(page.client, page.token, 3)).state["note"] == "series 1 : 0"

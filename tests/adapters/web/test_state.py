@@ -129,3 +129,13 @@ async def test_a_refused_checker_is_told_its_rule(site, board, game, position, m
     await site.start(game)
     await site.set_position(position, (6, 5))
     assert rule in await (await board(site.ann)).order("why", source=move[0], target=move[1])
+
+
+async def test_a_lesson_gives_its_goal_before_the_learners_first_roll_is_seen(site, board):
+    site.dice.script = [(1, 3)]
+    ann = site.ann.dm
+    await ann.say("/learn backgammon")
+    coach = (await board(ann)).state["coach"]
+    (goal,) = map(said, coach["beforeRoll"])
+    assert goal.startswith("You are White.")
+    assert goal in said(coach["lines"][0])

@@ -2,9 +2,10 @@ import asyncio
 
 import pytest
 
-from bot.core.people import Chat
+from bot.core.people import Chat, Person
 from bot.engine import Refusal
-from bot.i18n.text import Style
+from bot.i18n.text import Style, plain
+from bot.messaging.screen import Offer
 from tests.world import change_terms, start_match, win
 
 
@@ -199,3 +200,48 @@ async def test_terms_that_change_as_accept_is_pressed_seat_nobody(world, alice, 
     assert "terms have just changed" in (await bob.press("Accept", as_first_shown)).said
     await bob.press("Accept")
     assert (await world.stored()).is_live
+
+
+@pytest.mark.parametrize("words", ["no clock", "без часов", "saatsiz", "بدون ساعت"])
+async def test_no_clock_takes_a_remembered_clock_off_and_keeps_any_other_pace(world, words):
+    ann = world.user("ann")
+    for typed, pace in ("blitz", "blitz"), (words, "live"), (f"relaxed {words}", "relaxed"), (f"3 {words}", "relaxed"):
+        assert not (await ann.say(f"/play {typed}")).notes
+        assert (await world.stored()).pace == pace
+    assert "contradicts" in (await ann.say(f"/play blitz {words}")).said
+    await ann.say(f"/tournament knockout {words}")
+    assert "did not use" not in ann.last.text
+
+
+async def test_a_refused_accept_in_a_visited_chat_tells_nobody_that_a_match_began(world):
+    chat = Chat("discord", "~theirs", "~theirs")
+    ann, ben = world.user("ann").at(chat), world.user("ben").at(chat)
+    await ann.say("/play")
+    await change_terms(ann, "To 3")
+    assert "just changed" in (await ben.press("Accept")).said
+    assert not ann.dm.messages
+    await world.wait(5)
+    await ben.press("Accept")
+    assert ann.dm.messages[0].text == "You play Ben. Reminders come here."
+
+
+@pytest.mark.parametrize(("typed", "reason"), [("@ann", "challenge yourself"), ("FYG6FYG6FYG6", "no longer open")])
+async def test_no_card_is_offered_against_oneself_or_for_a_spent_code(world, typed, reason):
+    assert reason in plain(await world.app.router.suggest_cards(world.user("ann").person, typed, None))
+
+
+@pytest.mark.parametrize("typed", ["let's play", "давай сыграем"])
+async def test_lets_play_offers_a_card(world, typed):
+    ann = Person("telegram:7", "Ann", "ann", "en")
+    assert [type(each) for each in await world.app.router.suggest_cards(ann, typed, None)] == [Offer]
+
+
+async def test_a_card_keeps_more_while_a_resignation_is_on_offer(world):
+    chat = Chat("discord", "~theirs", "~theirs")
+    ann, ben = world.user("ann").at(chat), world.user("ben").at(chat)
+    await start_match(ann, ben, "5")
+    await world.set_position("6:5 5:5 13:5 / 6:5 5:5", (2, 1))
+    await ann.say("/resign")
+    await ann.press("1 point")
+    assert (await world.stored()).match.game.offer
+    assert ben.board.labels[-1] == "More"

@@ -132,7 +132,7 @@ async def test_a_friendly_is_unrated_and_is_not_remembered(alice, bob):
 async def test_rematches_show_the_running_score(world, alice, bob):
     await win(alice, bob)
     await bob.press("Rematch")
-    assert "series 0 : 1" in bob.last.text
+    assert "series Bob 0 : 1 Alice" in bob.last.text
     await alice.press("Rematch")
     await bob.say("/resign")
     await bob.press("Concede")

@@ -26,10 +26,10 @@ from bot.features.coach.commands.review import REVIEW
 from bot.features.home import actions
 from bot.features.home.actions import Community
 from bot.features.lobby.actions import invitations
-from bot.features.lobby.screens import challenge_screen
+from bot.features.lobby.screens import ACCEPT, DECLINE, challenge_screen
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
-from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.stored import Place, StoredMatch
 from bot.features.match.screens.scenes import ShownGame
 from bot.features.match.screens.web_parts import Json
 from bot.features.rating.screens import LADDER
@@ -94,7 +94,7 @@ class Homes:
             return {} if digest == wanted.seen else {"overview": overview, "digest": digest}
         if wanted.do == "next":
             cards = (card for card in await self._own_cards(profile) if card["board"] != str(wanted.match))
-            following = next((card for card in cards if card["yourTurn"]), None)
+            following = next((card for card in cards if card["yourTurn"] and not card["isWaiting"]), None)
             return {"words": views.home_words(appearance_of(profile).t), "next": following}
         if wanted.do == "waiting":
             return await self._own_match(profile, await get_match(self._store, wanted.match))
@@ -132,7 +132,9 @@ class Homes:
 
     async def _own_cards(self, profile: Profile) -> list[Json]:
         """Return the player's open matches, those that wait for them first. The order is otherwise by age."""
-        found = sorted(await queries.open_of(self._store.reader, profile.id), key=lambda stored: stored.id)
+        found = await queries.open_of(self._store.reader, profile.id)
+        found += await actions.challenges_to(self._store, profile.id)
+        found.sort(key=lambda stored: stored.id)
         cards = [views.card_view(stored, profile.id, appearance_of(profile).t) for stored in found]
         return sorted(cards, key=lambda card: (not card["yourTurn"], card["isWaiting"]))
 
@@ -179,6 +181,10 @@ class Homes:
             return {
                 "study": coach_model.review_name(await reviews.request_for_board(store, self._computer, actor, stored))
             }
+        if button_type in (ACCEPT, DECLINE):
+            # A group's challenge is answered, and played, where it was posted.
+            for stored in await actions.challenges_to(store, me):
+                chat = stored.chat if stored.id == fields[0] and stored.place is Place.SHARED else chat
         before = {stored.id: stored.version for stored in await queries.open_of(store.reader, me)}
         reply = await self._handle(profile, Press(new_event(), _person(profile), chat, PAGE_MESSAGE, wanted.name))
         after = await queries.open_of(store.reader, me) if reply.confirmed else ()
@@ -193,14 +199,14 @@ class Homes:
 
     async def _own_match(self, profile: Profile, stored: StoredMatch) -> Json:
         """Lead to a match's board, or until it has begun show what the chat shows of it."""
-        seat = stored.seat_of(profile.id)
+        seat = 1 if stored.invited == profile.id else stored.seat_of(profile.id)
         if stored.has_begun:
             return {"board": str(stored.id)}
         shown = ShownGame(stored, stored.snapshot, stored.chat, appearance_of(profile), seat)
         return {
             "waiting": stored.id,
             "screens": [views.screen_view(challenge_screen(shown, self._platforms))],
-            "link": self._invitation(stored),
+            "link": None if seat else self._invitation(stored),
         }
 
     def _invitation(self, stored: StoredMatch) -> str | None:

@@ -94,15 +94,17 @@ def starts_view(player: str, usual: Terms, waiting: Sequence[Waiting], t: Langua
 def card_view(stored: StoredMatch, player: str, t: Language) -> Json:
     """A match in a list, with its small board. It has no dice, since the board that it opens lets them be rolled."""
     match, names = stored.match, seat_names(stored, t)
-    seat = stored.seat_of(player) if player in stored.players else None
+    is_asked = stored.is_waiting and stored.invited == player
+    seat = 1 if is_asked else stored.seat_of(player) if player in stored.players else None
     bottom, points = seat or 0, None if stored.lesson or stored.is_waiting else score(match)
-    awaited = seat is not None and stored.awaits(seat)
+    call = t("challenges you") if is_asked else t("your turn") if seat is not None and stored.awaits(seat) else ""
+    opponent = names[1 - bottom] if stored.is_live or is_asked else t("waiting for an opponent")
     return {
         "board": board_name(stored) if seat is None else str(stored.id),
-        "names": names if seat is None else [names[1 - seat] if stored.is_live else t("waiting for an opponent")],
+        "names": names if seat is None else [opponent],
         "terms": match_terms_text(stored, t),
         "score": points and (points[bottom], points[1 - bottom]),
-        "yourTurn": t("your turn") if awaited else "",
+        "yourTurn": call,
         "isWaiting": stored.is_waiting,
         "variant": match.variant.name,
         "diagram": {

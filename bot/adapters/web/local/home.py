@@ -11,14 +11,16 @@ from bot.features.lobby.screens import BEGIN
 from bot.features.match.actions import queries
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
-from bot.features.match.screens.buttons import read_terms
+from bot.features.match.screens.buttons import read_terms, terms_fields
+from bot.features.match.screens.phrases import match_terms_text, seat_names
 from bot.features.match.screens.web_parts import Json
+from bot.i18n.text import joined, lines, user_text
 from bot.messaging import registry
 from bot.messaging.appearance import appearance_of
 from bot.messaging.page import PageReply
 from bot.messaging.platform import Platforms, Request
 from bot.messaging.router import Router
-from bot.messaging.screen import Button, Screen
+from bot.messaging.screen import Button, Screen, Tone
 
 from . import players
 from .orders import begin_between
@@ -28,6 +30,8 @@ from .visits import Visits
 _SOLO = "solo"
 _TWO_PLAYERS = "pair"
 """In the token of the menu's button, in place of a level of the computer."""
+_GO_ON = "go-on"
+"""The same, for the button that leads to their unfinished match."""
 
 
 class LocalHomes(Homes):
@@ -54,16 +58,21 @@ class LocalHomes(Homes):
 
     async def _press(self, profile: Profile, wanted: HomeRequest) -> Json:
         button_type, fields = registry.parse_token(wanted.name, profile.id)
-        if button_type is BEGIN and fields[-1] == _TWO_PLAYERS:
-            return await self._begin_for_two(read_terms(str(fields[0]), int(fields[1]), str(fields[2])), profile)
+        if button_type is BEGIN and fields[-1] in (_TWO_PLAYERS, _GO_ON):
+            terms = read_terms(str(fields[0]), int(fields[1]), str(fields[2]))
+            return await self._begin_for_two(terms, profile, goes_on=fields[-1] == _GO_ON)
         return await super()._press(profile, wanted)
 
-    async def _begin_for_two(self, terms: Terms, profile: Profile) -> Json:
-        """Start a match for two, or lead to the one that they have not finished, which is theirs to give up."""
+    async def _begin_for_two(self, terms: Terms, profile: Profile, *, goes_on: bool) -> Json:
+        """Start a match for two, or offer the one that they have not finished, which is theirs to give up."""
         chat, t = self._pair.chat(), appearance_of(profile).t
         if playing := await queries.live_in(self._store, chat, limit=1):
-            note = t.text("Finish this match first.")
-            return self._way_to(playing[0]) | {"notes": [views.text_view(note)]}
+            if goes_on:
+                return self._way_to(playing[0])
+            names = joined(*map(user_text, seat_names(playing[0], t)), by=" – ")
+            text = lines(names, match_terms_text(playing[0], t), t("Finish this match first."))
+            go_on = Button(t("Go on with it"), BEGIN(profile.id, *terms_fields(terms), _GO_ON), Tone.MAIN)
+            return {"screens": [views.screen_view(Screen(text, ((go_on,),)))]}
         first, second = await self._visits.present_in(chat)
         actor = Actor(first, self._pair.chat(t.code), new_event())
         return self._way_to(await begin_between(self._store, actor, second, terms))

@@ -160,7 +160,7 @@ interface State {
   /** Whether a roll that the bot made by itself is shown without waiting for a tap. */
   rollsForMe: boolean;
   /** In a guided game: what the coach says at this turn, the play that it shows, and whether it holds one back. */
-  coach: { lines: RichText[]; arrows: Arrow[]; holdsPlay: boolean } | null;
+  coach: { lines: RichText[]; beforeRoll: RichText[]; arrows: Arrow[]; holdsPlay: boolean } | null;
   clocks: Clocks | null;
   /** Seconds until a clocked match's next game begins by itself. */
   countdown: number | null;

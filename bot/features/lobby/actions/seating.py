@@ -85,7 +85,9 @@ async def begin(tx: Transaction, waiting: StoredMatch, second: Profile, word: st
         tx, waiting, replace(seated, status=Status.LIVE, invited=None, dice=seated.dice._replace(words=words))
     )
     for view in await views.of_match(tx.session, waiting.id):
-        if view.seat == 0 or (view.seat is None and not view.parked and stored.match.game.to_act == 0):
+        if view.seat == 0 or (view.seat == 1 and view.stalled):
+            await views.post_first_board(tx, view)
+        elif view.seat is None and not view.parked and stored.match.game.to_act == 0:
             await views.repost(tx, view, alert=0)
     return stored
 

@@ -224,7 +224,9 @@ async def _invite(ctx: Context, terms: Terms, store: Store, platforms: Platforms
 async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
     """Join the queue. If nobody waits on these terms, offer those that others wait on, and the computer."""
     me = ctx.actor.id
-    stored = await invitations.join_queue(store, ctx.actor, terms, await ctx.private_chat())
+    # Those who wait expect time limits, and a page does not show that its player's chat is open to warnings.
+    private = await ctx.private_chat(me if ctx.actor.on_web else None)
+    stored = await invitations.join_queue(store, ctx.actor, terms, private)
     if stored.is_waiting:
         await ctx.post(queue_screen(terms, await invitations.others_waiting(store, me), me, ctx.t))
     await point_to_private(ctx)

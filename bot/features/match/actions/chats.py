@@ -9,7 +9,7 @@ from bot.core.people import Actor, Chat
 from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.match.model.rows import readable
-from bot.features.match.model.stored import EndReason, Origin, Place, StoredMatch, Timer
+from bot.features.match.model.stored import Due, EndReason, Origin, Place, StoredMatch, Timer
 from bot.features.match.model.timers import first_reminder
 from bot.messaging import notices
 from bot.messaging.chats import on_chat_closed, on_chat_moved
@@ -143,12 +143,30 @@ async def stall_boards(tx: Transaction, chat: Chat) -> None:
     for view in closed:
         for stored in readable([await matches.get(tx.session, view.match_id)]):
             if view.seat is not None and chat.private:
+                if _began_out_of_reach(stored, view):
+                    stored = await _take_time_limits_off(tx, stored)
                 await _on_private_chat_closed(tx, stored, view.seat)
             elif stored.is_live and (home := await _home_of(tx, stored, chat)):
                 await rooms.move_out(tx, stored, home)
             elif stored.is_live:
                 # An alert that was on its way there is tried in private.
                 await tx.make_due(Job(deadlines.DEADLINE_WORK, stored.id))
+
+
+def _began_out_of_reach(stored: StoredMatch, closed: matches.ViewRow) -> bool:
+    """Whether two people's match was to be played in private, and its very first board has not got through.
+
+    A page can start one without a word in the chat. Cards and tournaments find out for themselves.
+    """
+    is_private = stored.origin in (Origin.INVITATION, Origin.QUEUE) and not stored.chat.is_visited
+    return stored.is_live and is_private and not stored.untimed and (closed.game_number, closed.shown) == (1, 0)
+
+
+async def _take_time_limits_off(tx: Transaction, stored: StoredMatch) -> StoredMatch:
+    due = stored.due
+    if stored.timer is Timer.FLAG:
+        due = Due(Timer.REMIND, tx.uptime + first_reminder(stored), tx.uptime)
+    return await save_match(tx, stored, replace(stored, untimed=True, due=due))
 
 
 @on_chat_moved.add(20)

@@ -99,7 +99,7 @@ async def trade_link(store: Store, secret: str) -> tuple[str, int]:
     """Use up a link, and return a token and the match that the link was for."""
     now = store.uptime.now()
     link = await find(store.db.reader, secret, now)
-    used = SignedOut("This link has been used, or has expired. Press Open board in the chat for a new one.")
+    used = SignedOut("This link has been used, or has expired. Press Open board in the chat, or send /home.")
     if link is None or not link.is_link or is_guest(link.player):
         raise used
 

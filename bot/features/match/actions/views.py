@@ -136,6 +136,12 @@ async def repost(tx: Transaction, view: ViewRow, alert: int | None = None) -> No
     await request_redraw(tx, view)
 
 
+async def post_first_board(tx: Transaction, view: ViewRow) -> None:
+    """Post a seat's board in place of its challenge. Even a chat that was closed is tried, to learn if it still is."""
+    await matches.change_view(tx.session, view, view._replace(stalled=False, shown=0))
+    await repost(tx, view, alert=view.seat)
+
+
 async def park(tx: Transaction, view: ViewRow) -> None:
     """Have a view say that its match has moved elsewhere, and show no more until the result."""
     await matches.change_view(tx.session, view, view._replace(parked=True, shown=0))

@@ -96,7 +96,7 @@ def _keyboard(web: open_board.WebBoard, shown_game: ShownGame, *, shows_privatel
     elif shown_game.in_play:
         others += private_play_buttons(shown_game)
         others += (each for buttons in guest_buttons for each in buttons(shown_game) if web.address)
-    others += cards.more_buttons(shown_game)
+    (answers or others).extend(cards.more_buttons(shown_game))
     last_rows = in_rows([*(() if finished else open_board.buttons(shown_game, web)), *(answers or others)], _WIDEST)
     if numbered:
         return (*turns.cube_help(match, t), *(tuple(numbered[row]) for row in sorted(numbered)), *last_rows)

@@ -67,7 +67,8 @@ def _offer_beaver(at: SeatState) -> Iterator[Choice]:
     t, match = at.t, at.stored.match
     if _is_doubled(at) and match.may_beaver:
         # The web board has three answers in one row.
-        label = t("Beaver") if at.on_web else t("Beaver (play for {stake})", stake=4 * match.game.cube.value)
+        stake = 4 * match.game.cube.value
+        label = f"{t('Beaver')} ({stake})" if at.on_web else t("Beaver (play for {stake})", stake=stake)
         yield Choice(label, (match.turn,))
 
 

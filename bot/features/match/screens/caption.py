@@ -90,10 +90,18 @@ def _heading(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     ]
 
 
-def series_text(stored: StoredMatch, t: Language) -> str | None:
-    """The running score of a run of rematches."""
-    first, second = stored.series
+def series_text(stored: StoredMatch, t: Language, reader: int | None = None) -> str | None:
+    """The running score of a run of rematches: the `reader`'s wins first, or else in the order of the seats."""
+    first, second = stored.series[::-1] if reader else stored.series
     return t("series {first} : {second}", first=first, second=second) if any(s.series for s in stored.seats) else None
+
+
+def named_series_text(stored: StoredMatch, t: Language) -> Text | None:
+    """The same between the players' names, for where nothing else shows their order."""
+    if not any(seat.series for seat in stored.seats):
+        return None
+    names, wins = [*map(user_text, seat_names(stored, t))], [*map(str, stored.series)]
+    return t.text("series {first} : {second}", first=joined(names[0], wins[0]), second=joined(wins[1], names[1]))
 
 
 def has_counted_games(stored: StoredMatch) -> bool:
@@ -149,15 +157,24 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     )
     if snapshot.match.number == 1 and not chosen:
         said.append(commitment_text(stored.dice.seed))
-    if not all(seat.has_moved or stored.is_computer(number) for number, seat in enumerate(stored.seats)):
-        said += untimed_lines(stored, t)
+    said += untimed_warning(stored, t)
     for line in lesson_lines(shown_game):
         said += [(), line, ()] if said and said[-1] else [line, ()]
     return [*said, *_turn_lines(shown_game, names)]
 
 
+def untimed_warning(stored: StoredMatch, t: Language) -> list[Text]:
+    """Say that a match is untimed, until both players have moved."""
+    have_moved = all(seat.has_moved or stored.is_computer(number) for number, seat in enumerate(stored.seats))
+    return [] if have_moved else untimed_lines(stored, t)
+
+
 def untimed_lines(stored: StoredMatch, t: Language) -> list[Text]:
-    return [t.text("Unrated, with no clock: I cannot remind you here.")] if stored.untimed else []
+    if not stored.untimed:
+        return []
+    if stored.chat.is_visited:
+        return [t.text("Unrated, with no clock: I cannot remind you here.")]
+    return [t.text("Unrated, with no clock: one of you gets no private messages from me.")]
 
 
 def _cube_limits(match: Match, names: tuple[Text, Text], t: Language) -> list[Text]:

@@ -1,15 +1,18 @@
 """A match as data for one viewer of the web board. `protocol.d.ts`, beside the page, gives the shapes."""
 
+from dataclasses import replace
+
 from bot.engine import Match, Phase, Played
 from bot.engine.clock import Clock
+from bot.features.match.model.lesson import Lesson, Topic
 from bot.features.match.model.stored import Origin, Status, StoredMatch, Timer
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.caption import lesson_lines
 from bot.i18n.language import Language
-from bot.i18n.text import Text
+from bot.i18n.text import Text, joined
 
 from . import web_parts
-from .caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text
+from .caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text, untimed_warning
 from .phrases import lesson_title, match_terms_text
 from .rolls import roll_text
 from .scenes import title_of
@@ -39,7 +42,7 @@ def state(viewer: Viewer, rematch: StoredMatch | None, clock_time: float, *, pau
         ],
         "title": lesson_title(match.variant, t) if stored.lesson else title_of(match, t),
         "note": _note(viewer, match, t),
-        "status": words(warning or _status(viewer)),
+        "status": words(warning or joined(_status(viewer), *(untimed_warning(stored, t) if in_play else ()))),
         "urgent": bool(warning),
         "board": _board(viewer),
         "rollsForMe": in_play and viewer.is_alone_in(game.mover) and stored.seats[game.mover].auto_roll,
@@ -53,8 +56,15 @@ def state(viewer: Viewer, rematch: StoredMatch | None, clock_time: float, *, pau
 def _coach(viewer: Viewer) -> Json:
     shown_game, lesson = viewer.shown_game, viewer.shown_game.stored.lesson
     best = lesson.advice.best if lesson and lesson.advice else ()
+    goal: list[Text] = []
+    if lesson and shown_game.in_play and Topic.GOAL not in lesson.taught:
+        # The one rule that gives no dice away.
+        introduced = replace(shown_game.stored, lesson=Lesson(teaching=(Topic.GOAL,)))
+        goal = lesson_lines(replace(shown_game, stored=introduced), on_web=True)
+    lines = lesson_lines(shown_game, on_web=True) if shown_game.in_play else []
     return {
-        "lines": [*map(words, lesson_lines(shown_game, on_web=True))] if shown_game.in_play else [],
+        "lines": [*map(words, goal if goal and lesson and not lesson.teaching else lines)],
+        "beforeRoll": [*map(words, goal)],
         "arrows": [{"seat": 0, "source": step.source, "target": step.target, "kind": "hint"} for step in best],
         "holdsPlay": bool(lesson and lesson.check),
     }
@@ -96,7 +106,7 @@ def _note(viewer: Viewer, match: Match, t: Language) -> str:
     notes = (
         t("Watching") if not viewer.seats else "",
         t("Crawford game") if match.game.crawford else number,
-        series_text(viewer.shown_game.stored, t),
+        series_text(viewer.shown_game.stored, t, viewer.shown_game.viewer),
     )
     return " · ".join(filter(None, notes))
 

@@ -67,7 +67,7 @@ export class MatchView {
     layout.header.append(this.menus.node);
     layout.container.classList.toggle("spectating", !state.seats.length);
     this.#showPlates(state.players, null);
-    layout.coach.show(state.coach && []);
+    layout.coach.show(state.coach && state.coach.beforeRoll);
     layout.node.addEventListener("keydown", (event) => event.key === "Escape" && this.input.deselect());
   }
 
@@ -275,7 +275,8 @@ export class MatchView {
     const hidden = animations.diceHidden || this.waiting === "done";
     const advised = state.coach?.arrows.length && !animations.diceHidden ? state.coach.arrows : null;
     const arrows = displayed.steps.length ? [] : (advised ?? (animations.lastPlayAnimated ? [] : state.board.arrows));
-    layout.coach.show(state.result ? null : state.coach && (animations.diceHidden ? [] : state.coach.lines));
+    const beforeRoll = state.coach?.beforeRoll.length ? state.coach.beforeRoll : [[words.yourRoll]];
+    layout.coach.show(state.result ? null : state.coach && (animations.diceHidden ? beforeRoll : state.coach.lines));
     displayed.draw({ ...state.board, dice: hidden ? [] : state.board.dice, arrows }, MOVE_MS);
     const actor = state.actor ?? 0;
     if (rolling) layout.view.prompt(words.tapToRoll, actor, this.waiting === "roll" ? "shaking" : "pulsing");
