@@ -22,7 +22,7 @@ class _Side(BaseModel):
 
 
 class _Cube(BaseModel):
-    value: int = Field(ge=1, le=2**15)
+    value: int = Field(ge=1, le=2**31)
     owner: _Seat | None
 
 

@@ -1,6 +1,6 @@
 // What can be done with a position: play on, roll it out, copy its ID, and ask a group.
 
-import { spanNodes } from "../chat-screen.js";
+import { spanNodes, verbOf } from "../chat-screen.js";
 import { element, richTextNodes } from "../dom.js";
 
 /** @import {AnalysisView} from "./analysis.js" */
@@ -60,9 +60,12 @@ export class Actions {
     const told = [...screens.filter(({ rows }) => !rows.length).map(({ text }) => text), ...notes];
     layout.showToast(...richTextNodes(refusal), ...told.flatMap((text) => spanNodes(text)));
     if (!asking) return;
+    /** @type {import("../widgets.js").Button[]} */
     const buttons = asking.rows.flat().map(({ label, token: key, tone }) => {
       return { key, label, tone, press: () => this.#press(key, heading) };
     });
+    const hasCancel = asking.rows.flat().some((button) => verbOf(button) === "dismiss");
+    if (!hasCancel) buttons.push({ label: words.cancel, tone: "quiet", press: () => layout.dialog.close() });
     layout.dialog.open([heading], () => buttons, "choice", [element("p", {}, ...spanNodes(asking.text))]);
   }
 

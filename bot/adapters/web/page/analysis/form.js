@@ -108,7 +108,12 @@ export class SetupForm {
     const scores = SEATS.map((seat) =>
       this.#select(
         fillTemplate(words.scoreOf, { name: words[`colour${seat}`] }),
-        () => [String(subject.setup.score[seat]), numbers(range(0, Math.max(subject.setup.length - 1, 0)))],
+        () => {
+          const { setup, rules } = subject;
+          // A pasted ID may be of a match of any length.
+          const usual = range(0, Math.min(setup.length, rules.lengths[1]) - 1);
+          return [String(setup.score[seat]), numbers([...new Set([...usual, setup.score[seat]])])];
+        },
         (points) => {
           const { setup, rules } = subject;
           return withScore(setup, rules, setup.length, setup.score.with(seat, Number(points)));

@@ -66,7 +66,7 @@ export class VerdictView {
       `candidate ${grade}`,
       element("b", {}, element("bdi", { dir: arrows.length ? "ltr" : "auto" }, label)),
       figure("equity", error ? `${equity} ± ${error}` : equity),
-      element("span", "chances", element("bdi", {}, ...richTextNodes(chances))),
+      element("span", "chances", ...richTextNodes(chances)),
       figure("loss", loss),
     );
     if (!arrows.length) return row;

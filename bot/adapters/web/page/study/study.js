@@ -69,10 +69,12 @@ export async function showStudy(node, study, host) {
  * @param {StudyHost} host
  */
 async function showAnalysis(node, study, analysis, host) {
-  const style = element("link", { rel: "stylesheet", href: new URL("../analysis/analysis.css", import.meta.url).href });
-  const styled = new Promise((onload, onerror) => document.head.append(Object.assign(style, { onload, onerror })));
-  host.signal.addEventListener("abort", () => style.remove());
-  const loading = Promise.all([import("../analysis/analysis.js"), styled, preloadArtwork(study.artwork)]);
+  const styled = ["panes", "analysis"].map((name) => {
+    const link = element("link", { rel: "stylesheet", href: new URL(`../analysis/${name}.css`, import.meta.url).href });
+    host.signal.addEventListener("abort", () => link.remove());
+    return new Promise((onload, onerror) => document.head.append(Object.assign(link, { onload, onerror })));
+  });
+  const loading = Promise.all([import("../analysis/analysis.js"), ...styled, preloadArtwork(study.artwork)]);
   const loaded = await loading.catch(() => null);
   if (host.signal.aborted) return;
   if (!loaded) {
