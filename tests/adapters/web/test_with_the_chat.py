@@ -228,7 +228,7 @@ async def test_a_money_session_is_beavered_goes_on_when_both_are_ready_and_ends(
     await site.start("money")
     ann, bob = await board(site.ann), await board(site.bob)
     await ann.order("done", steps=OPENING)
-    for page, label in (bob, "Double"), (ann, "Beaver (4)"), (bob, "Take"):
+    for page, label in (bob, "Double"), (ann, "Beaver (play for 4)"), (bob, "Take"):
         assert await page.press(label) == ""
     await ann.catch_up()
     cubes = [list(each["cube"].values()) for each in ann.happenings if each["kind"] == "cube"]

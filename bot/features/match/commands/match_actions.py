@@ -66,10 +66,7 @@ async def pass_double(tap: Tap, turn: int) -> Response:
 def _offer_beaver(at: SeatState) -> Iterator[Choice]:
     t, match = at.t, at.stored.match
     if _is_doubled(at) and match.may_beaver:
-        # The web board has three answers in one row.
-        stake = 4 * match.game.cube.value
-        label = f"{t('Beaver')} ({stake})" if at.on_web else t("Beaver (play for {stake})", stake=stake)
-        yield Choice(label, (match.turn,))
+        yield Choice(t("Beaver (play for {stake})", stake=4 * match.game.cube.value), (match.turn,))
 
 
 @match_action(ButtonType("beaver", "nn", on_board=True), Placement.ANSWER, _offer_beaver, row=2)
