@@ -13,6 +13,7 @@ from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.lobby.actions.blocks import either_has_blocked
 from bot.features.match.actions import presence
+from bot.features.match.actions.chats import has_private_view
 from bot.features.match.actions.queries import open_of
 from bot.features.match.actions.saving import Change, announce_match, get_match, on_match_change
 from bot.features.match.model.rows import readable
@@ -52,7 +53,8 @@ async def partners_of(store: Store, player: str) -> list[Partner]:
     found: dict[str, Partner] = {}
     for stored in (*await open_of(db, player), *readable(ended)):
         partner = partner_in(stored, player)
-        if partner and (stored.place is Place.PRIVATE or await talk.consent(db, player, partner.id)):
+        is_here = stored.place is Place.PRIVATE or await has_private_view(store, stored, stored.seat_of(player))
+        if partner and (is_here or await talk.consent(db, player, partner.id)):
             found.setdefault(partner.id, partner)
     return list(found.values())
 

@@ -7,6 +7,7 @@ import pytest
 from bot.core.clocks import HOUR, MINUTE
 from bot.i18n.text import Style
 from bot.messaging.typed import implied_command
+from tests.world import start_match
 
 
 async def types(user, text):
@@ -140,3 +141,10 @@ async def test_a_text_that_is_read_as_a_play_is_said_to_be_unsent_only_in_a_talk
         assert "was not sent" in (await types(user, "buy at 10/15 ok?")).said
     await ben.say("/say buy at 10/15 ok?")
     assert heard(ann) == ["💬 Ben: buy at 10/15 ok?"]
+
+
+async def test_text_under_a_private_board_of_a_groups_match_is_talk(world, alice, bob):
+    await start_match(alice, bob)
+    await alice.dm.say("/board")
+    await types(alice.dm, "hi Bob")
+    assert alice.dm.last.labels == ["Allow messages"]

@@ -172,8 +172,10 @@ def untimed_warning(stored: StoredMatch, t: Language) -> list[Text]:
 def untimed_lines(stored: StoredMatch, t: Language) -> list[Text]:
     if not stored.untimed:
         return []
-    if stored.chat.is_visited:
+    if stored.level:
         return [t.text("Unrated, with no clock: I cannot remind you here.")]
+    if stored.chat.is_visited:  # A newcomer reads this before their first move, so it is short.
+        return [t.text("Unrated, with no clock: I cannot remind you both.")]
     return [t.text("Unrated, with no clock: one of you gets no private messages from me.")]
 
 
