@@ -175,11 +175,9 @@ class Computer:
             while time.monotonic() < min(began, turn := self._last_rival_turn()) + _IN_PLAY_SECONDS:
                 await asyncio.sleep(_GIVE_WAY_SECONDS)
             async with self._long_work:
-                while batch.rollout == before:
+                while batch.rollout == before and self._last_rival_turn() == turn:
                     job = Job(rollouts.play_batch, match, (plan, batch))
                     batch = await self._submit_to(Engine.OWN, Priority.ROLLOUT, match.variant, job)
-                    if self._last_rival_turn() != turn:
-                        break
         return batch
 
     def _last_rival_turn(self) -> float:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from contextlib import aclosing
 from dataclasses import replace
 from functools import cache
 from statistics import fmean, stdev
@@ -156,15 +155,20 @@ async def test_players_take_turns_and_one_players_rollouts_wait_for_each_other(s
 
 
 async def test_a_turn_goes_first_and_its_engine_is_not_put_out_at_once(small_host, monkeypatch):
-    async with aclosing(small_host.roll_out(NARDY, 6, "ann")) as steps:
+    running = [small_host.roll_out(NARDY, 4, asker) for asker in ("ann", "ben")]
+    for steps in running:
         await anext(steps), await anext(steps)
-        going_on = asyncio.ensure_future(anext(steps))
-        await small_host.choose(state(RACE, (2, 1)), Level.EASY)
-        await asyncio.sleep(0.05)
-        assert not going_on.done()
-        assert small_host.log[-1] == (Engine.SAGE, "choose")
-        monkeypatch.setattr("bot.computer.client._IN_PLAY_SECONDS", 0)
-        assert (await going_on).trials == 4
+    going_on, jobs = asyncio.gather(*map(anext, running)), len(small_host.log)
+    while len(small_host.log) == jobs:
+        await asyncio.sleep(0)
+    await small_host.choose(state(RACE, (2, 1)), Level.EASY)
+    await asyncio.sleep(0.05)
+    assert not going_on.done()
+    assert small_host.log[-1] == (Engine.SAGE, "choose")
+    monkeypatch.setattr("bot.computer.client._IN_PLAY_SECONDS", 0)
+    assert [rollout.finished for rollout in await going_on] == [True, True]
+    for steps in running:
+        await steps.aclose()
 
 
 async def test_the_limits_refuse_or_end_a_rollout_and_a_closed_one_frees_its_place(small_host, monkeypatch):
