@@ -19,14 +19,13 @@ from .engines import GAMES, Engine, Job, Level, engines_for
 from .process import ComputerFailed, EngineProcess, cannot_run
 from .review import Review
 from .rollouts import Batch, Plan, Rollout
+from .room import IN_PLAY_SECONDS, Room
 from .supervisor import Priority, Supervisor
 
 Result = TypeVar("Result")
 
 _ROOM_FOR_TWO_ENGINES = 800 * 10**6
 _GIVE_WAY_SECONDS = 1
-_IN_PLAY_SECONDS = 30
-"""An engine is in play for this long after a turn, and a rollout waits at most this long for its room."""
 
 
 class Readiness(StrEnum):
@@ -50,8 +49,8 @@ class Computer:
     """Plays, hints, reviews and rolls out. An engine's worker starts when about to be wanted, and leaves when idle.
 
     Turns go first, then hints, reviews and rollouts. A worker that dies or hangs is restarted and asked again; if that
-    fails too, the call raises ComputerFailed. Any call may be cancelled. Engines work side by side, or where memory is
-    short take turns in it. Backgammon is bgsage's where that can load, unless `backgammon_engine` is "own".
+    fails too, the call raises ComputerFailed. Any call may be cancelled. Engines work side by side when both are
+    wanted and memory allows. Backgammon is bgsage's where that can load, unless `backgammon_engine` is "own".
     """
 
     def __init__(self, backgammon_engine: Literal["auto", "own"] = "auto") -> None:
@@ -60,6 +59,7 @@ class Computer:
         self._workers = {engine: EngineProcess(engine) for engine in engines}
         shared = Supervisor() if len(engines) > 1 and memory_limit() < _ROOM_FOR_TWO_ENGINES else None
         self._supervisors = {engine: shared or Supervisor() for engine in engines}
+        self._room = Room(self._supervisors)
         # Reviews and rollouts that took turns would swap the engines for every job.
         self._long_work = asyncio.Lock() if shared else nullcontext()
         self._awaited = 0
@@ -77,9 +77,10 @@ class Computer:
         await asyncio.gather(*(supervisor.close() for supervisor in set(self._supervisors.values())))
 
     def prepare(self, variant: Variant) -> None:
-        """Begin loading a game's engine that will probably be wanted, unless another would have to leave for it."""
+        """Begin loading a game's engine that will probably be wanted, unless short memory is holding another."""
         engine = self._usable(variant)[0]
         worker = self._workers[engine]
+        self._room.want(engine)
         if worker.should_load(variant) and self._supervisors[engine].held in (None, worker):
             with suppress(ComputerFailed):
                 self._load(engine, variant)
@@ -102,6 +103,7 @@ class Computer:
         for engine in (engines := self._engines(variant)):
             worker = self._workers[engine]
             if engine in self._usable(variant) and worker.should_load(variant):
+                self._room.want(engine)
                 loading = self._load(engine, variant)
                 if variant not in worker.playable:
                     await asyncio.wait([loading], timeout=wait)
@@ -140,7 +142,8 @@ class Computer:
         self._awaited += 1
         try:
             async with self._long_work:
-                return await self._review(record, progress)
+                with self._room.working(self._usable(record.start.variant)[0]):
+                    return await self._review(record, progress)
         finally:
             self._awaited -= 1
 
@@ -158,11 +161,12 @@ class Computer:
             plan = await self._ask(Priority.HINT, rollouts.make_plan, match, trials)
             self._awaited += 1
             try:
-                while not batch.rollout.finished:
-                    batch = await self._play_round(match, plan, batch)
-                    if asker and batch.seconds >= rollouts.MOST_SECONDS:
-                        batch = batch._replace(rollout=batch.rollout._replace(finished=True))
-                    yield batch.rollout
+                with self._room.working(Engine.OWN):
+                    while not batch.rollout.finished:
+                        batch = await self._play_round(match, plan, batch)
+                        if asker and batch.seconds >= rollouts.MOST_SECONDS:
+                            batch = batch._replace(rollout=batch.rollout._replace(finished=True))
+                        yield batch.rollout
             finally:
                 self._awaited -= 1
 
@@ -172,7 +176,7 @@ class Computer:
         while batch.rollout == before:
             # The engine that this one would put out is likely to be wanted for another turn.
             began = time.monotonic()
-            while time.monotonic() < min(began, turn := self._last_rival_turn()) + _IN_PLAY_SECONDS:
+            while time.monotonic() < min(began, turn := self._last_rival_turn()) + IN_PLAY_SECONDS:
                 await asyncio.sleep(_GIVE_WAY_SECONDS)
             async with self._long_work:
                 while batch.rollout == before and self._last_rival_turn() == turn:
@@ -192,24 +196,26 @@ class Computer:
         self, record: Record, progress: Callable[[int, int], object] | None, *, gives_way: bool = False
     ) -> Review:
         variant = record.start.variant
+        due_time = self._room.due_time(self._usable(variant)[0])
         if gives_way:
-            await self._give_way(variant)
+            await self._give_way(variant, due_time)
         await self._submit(Priority.REVIEW, variant, None)
         builder = ReviewBuilder(record, engine := self._usable(variant)[0])
         for index, event in enumerate(record.events):
             if gives_way:
-                await self._give_way(variant)
+                await self._give_way(variant, due_time)
             job = Job(examine, builder.match, (event,))
             builder.add(index, await self._submit_to(engine, Priority.REVIEW, variant, job))
             if progress:
                 progress(index + 1, len(record.events))
         return builder.review()
 
-    async def _give_way(self, variant: Variant) -> None:
+    async def _give_way(self, variant: Variant, due_time: float) -> None:
         """Wait until nobody waits for long work, and no other engine would have to leave for this game's."""
         while True:
             engine = self._usable(variant)[0]
-            if not self._awaited and self._supervisors[engine].held in (None, self._workers[engine]):
+            is_free = self._supervisors[engine].held in (None, self._workers[engine])
+            if not self._awaited and is_free and self._room.admit_unasked(engine, due_time):
                 return
             await asyncio.sleep(_GIVE_WAY_SECONDS)
 
@@ -217,6 +223,7 @@ class Computer:
         self, priority: Priority, function: Callable[..., Result], match: Match, *arguments: object
     ) -> Result:
         """Call `function(judge, match, *arguments)` in a worker."""
+        self._room.want(self._usable(match.variant)[0])
         return cast(Result, await self._submit(priority, match.variant, Job(function, match, arguments)))
 
     async def _submit(self, priority: Priority, variant: Variant, job: Job | None) -> object:

@@ -51,6 +51,8 @@ class Supervisor:
         self._loads: dict[tuple[EngineProcess, Variant], asyncio.Future[Any]] = {}
         self._task: asyncio.Task[None] | None = None
         self._closed = False
+        self._is_dismissed = False
+        self._idling: asyncio.Timeout | None = None
 
     def submit(
         self, priority: Priority, process: EngineProcess, variant: Variant, job: Job | None
@@ -59,6 +61,7 @@ class Supervisor:
         if self._closed:
             raise could_not_think()
         self._task = self._task or asyncio.create_task(self._serve(), name="computer")
+        self._is_dismissed = False
         if priority is Priority.TURN and job:
             self.last_turns[process.engine] = time.monotonic()
         answer = asyncio.get_running_loop().create_future()
@@ -72,6 +75,12 @@ class Supervisor:
             answer = self._loads[process, variant] = self.submit(Priority.TURN, process, variant, None)
             answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         return answer
+
+    def dismiss(self) -> None:
+        """Have the engine leave as soon as it has no job, unless it is given a new one first."""
+        self._is_dismissed = True
+        if self._idling and not self._idling.expired():
+            self._idling.reschedule(0)
 
     async def close(self) -> None:
         """Stop the worker, and fail the jobs that are waiting."""
@@ -103,9 +112,12 @@ class Supervisor:
     async def _next(self) -> _Waiting:
         """Wait for a job. An idle engine leaves meanwhile, unless it could come back only by compiling."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(IDLE_SECONDS):
-                return await self._queue.get()
-        if self.held and not self.held.must_compile:
+            try:
+                async with asyncio.timeout(0 if self._is_dismissed else IDLE_SECONDS) as self._idling:
+                    return await self._queue.get()
+            finally:
+                self._idling = None
+        if self.held and self._queue.empty() and not self.held.must_compile:
             await self._hold(None)
         return await self._queue.get()
 

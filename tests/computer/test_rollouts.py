@@ -165,7 +165,7 @@ async def test_a_turn_goes_first_and_its_engine_is_not_put_out_at_once(small_hos
     await asyncio.sleep(0.05)
     assert not going_on.done()
     assert small_host.log[-1] == (Engine.SAGE, "choose")
-    monkeypatch.setattr("bot.computer.client._IN_PLAY_SECONDS", 0)
+    monkeypatch.setattr("bot.computer.client.IN_PLAY_SECONDS", 0)
     assert [rollout.finished for rollout in await going_on] == [True, True]
     for steps in running:
         await steps.aclose()
