@@ -5,8 +5,9 @@ import select
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 from typer.testing import CliRunner
@@ -27,6 +28,7 @@ def telegram(tmp_path, monkeypatch):
     monkeypatch.setattr(Computer, "status", AsyncMock(return_value=EngineStatus(Readiness.READY, Engine.OWN)))
     monkeypatch.setattr(Computer, "start", AsyncMock())
     monkeypatch.setattr(sys.modules["bot.cli.setup"], "start_logging", lambda *_: None)
+    monkeypatch.setenv("NARDBOT_WEB_LISTEN", "127.0.0.1:0")
     monkeypatch.chdir(tmp_path)
     Path(".env").write_text(SAVED, "utf-8-sig")
     with TelegramRig(None, None) as rig, redirected(rig):
@@ -54,13 +56,14 @@ def test_run_again_it_changes_only_what_is_asked(telegram):
     others = "# Mine\nNARDBOT_DATABASE=nardbot.db\nNARDBOT_PORT=1 # kept\n"
     assert Path(".env").read_text() == f"{others}TELEGRAM_TOKEN={telegram.token}\n"
     assert Path(".env").stat().st_mode & 0o777 == 0o600
-    assert "local page" in run_setup("-")
+    assert run_setup("-").endswith("will serve its local page, and be in no chat.\n")
     assert load_settings().tokens == []
 
 
 def test_a_bad_address_is_asked_for_again_and_a_missing_tunnel_is_explained(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    printed = run_setup("", "", "sure", "Y")
+    printed = run_setup("", "", "sure", "http://nard.example", "Y")
+    assert "Answer yes or no, or give a whole address" in printed
     assert "NARDBOT_WEB_URL is not valid" in printed
     assert "needs the program cloudflared. Install" in printed
     assert load_settings().web_url == "tunnel"
@@ -73,9 +76,34 @@ def test_a_platform_out_of_reach_is_quoted_and_a_proxy_is_offered(telegram):
     assert sorted(said, key=printed.index) == list(said)
 
 
+def test_a_saved_proxy_that_is_not_valid_can_be_put_right_and_the_typed_token_is_kept(telegram):
+    Path(".env").write_text("NARDBOT_DATABASE=nardbot.db\nNARDBOT_PROXY=127.0.0.1:1080")
+    printed = run_setup(telegram.token, "-")
+    assert printed.index("NARDBOT_PROXY is not valid") < printed.index("All set")
+    assert (load_settings().tokens, load_settings().proxy) == ([telegram.token], None)
+
+
+def test_ctrl_c_at_a_question_says_how_to_go_on(monkeypatch):
+    monkeypatch.setattr("builtins.input", Mock(side_effect=KeyboardInterrupt))
+    assert "Your answers so far are saved" in run_setup()
+
+
+@pytest.mark.parametrize("has_failed", [True, False])
+def test_ctrl_c_in_the_trial_hides_no_failure(monkeypatch, has_failed):
+    async def interrupted(settings, progress, seconds):
+        if has_failed:
+            progress["telegram"].fail("it answered: no")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(import_module("bot.cli.setup.trial"), "_serve", interrupted)
+    printed = run_setup("", "", "", "yes")
+    assert "The rest of the trial is skipped" in printed
+    assert ("All set" in printed) != has_failed
+
+
 def test_the_trial_takes_no_updates_while_the_bot_runs(telegram):
     with sqlite.held(Path("nardbot.db")):
-        assert "The bot is running" in run_setup("", "", "", "yes")
+        assert "there is no trial. Restart it" in run_setup("", "", "", "yes")
     assert not telegram.ready
     assert not telegram.requests("deleteWebhook")
 

@@ -68,4 +68,14 @@ def test_the_doctor_says_how_to_install_the_program(tunnel):
     with pytest.raises(CannotRun, match="Install"):
         asyncio.run(check_web(Settings(web_url="tunnel")))
     tunnel.install()
-    assert str(tunnel.folder) in asyncio.run(check_web(Settings(web_url="tunnel")))[0]
+    assert str(tunnel.folder) in asyncio.run(check_web(Settings(web_url="tunnel", web_listen="127.0.0.1:0")))[0]
+    assert watcher.installing_advice("linux", "aarch64").endswith("sudo dpkg -i cloudflared-linux-arm64.deb")
+    assert watcher.installing_advice("linux", "riscv64").endswith("/releases/latest")
+
+
+async def test_the_doctor_notices_that_the_tunnel_s_port_is_taken(tunnel):
+    tunnel.install()
+    async with await asyncio.start_server(lambda _, writer: writer.close(), "127.0.0.1", 0) as other:
+        settings = Settings(web_url="tunnel", web_listen=f"127.0.0.1:{other.sockets[0].getsockname()[1]}")
+        with pytest.raises(CannotRun, match="Change NARDBOT_WEB_LISTEN"):
+            await check_web(settings)

@@ -24,10 +24,8 @@ async def check_web(settings: Settings) -> list[str]:
     Raises CannotRun if players could not reach a board. With the bot stopped, this listens in its place for a moment,
     so that the proxy or tunnel can still be tried.
     """
-    if settings.uses_tunnel:
-        if not (program := find_program()):
-            raise CannotRun(NOT_INSTALLED)
-        return [f"The bot will get its address from {program}, and a new one at each start."]
+    if settings.uses_tunnel and not find_program():
+        raise CannotRun(NOT_INSTALLED)
     address, (host, port) = settings.web_url, settings.web_listen
     assert address
     async with aiohttp.ClientSession(connector=connector(), timeout=_TIMEOUT) as client, AsyncExitStack() as stack:
@@ -37,6 +35,8 @@ async def check_web(settings: Settings) -> list[str]:
             expected = HEALTH
             if await _fetch_health(client, f"{local_address(host, port)}/health") != HEALTH:
                 raise CannotRun(f"Cannot listen on {host}:{port}: {reason}. Change NARDBOT_WEB_LISTEN.") from None
+        if settings.uses_tunnel:
+            return [f"The bot will get its address from {find_program()}, and a new one at each start."]
         if (answer := await _fetch_health(client, f"{address}health")) != expected:
             raise CannotRun(f"{address} does not lead to {host}:{port}: {answer}. See docs/hosts/web-board.md.")
         try:

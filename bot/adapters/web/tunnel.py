@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -15,11 +16,23 @@ from bot.core.web_address import WebAddress
 
 log = logging.getLogger(__name__)
 
+_RELEASES = "https://github.com/cloudflare/cloudflared/releases/latest"
 _INSTALLERS = {"darwin": "brew install cloudflared", "win32": "winget install --id Cloudflare.cloudflared"}
-NOT_INSTALLED = "NARDBOT_WEB_URL=tunnel needs the program cloudflared. " + (
-    f"Install it with: {_INSTALLERS[sys.platform]}"
-    if sys.platform in _INSTALLERS
-    else "Install the package for this machine from https://github.com/cloudflare/cloudflared/releases/latest"
+_DEBIAN_PACKAGES = {"x86_64": "cloudflared-linux-amd64.deb", "aarch64": "cloudflared-linux-arm64.deb"}
+
+
+def installing_advice(system: str, machine: str) -> str:
+    if system in _INSTALLERS:
+        return f"Install it with: {_INSTALLERS[system]}"
+    advice = f"Install the package for this machine from {_RELEASES}"
+    if system == "linux" and (package := _DEBIAN_PACKAGES.get(machine)):
+        commands = f"curl -fLO {_RELEASES}/download/{package} && sudo dpkg -i {package}"
+        return f"{advice} or, on Debian, Ubuntu and Raspberry Pi OS, with: {commands}"
+    return advice
+
+
+NOT_INSTALLED = (
+    f"NARDBOT_WEB_URL=tunnel needs the program cloudflared. {installing_advice(sys.platform, platform.machine())}"
 )
 
 # Matched from the start of a line, because other lines quote what visitors have asked for.
@@ -57,7 +70,7 @@ async def keep_tunnel(origin: str, address: WebAddress) -> None:
 
 async def _wait_for_program() -> str:
     if not find_program():
-        log.warning("%s . Until then the chat plays on without the web board.", NOT_INSTALLED)
+        log.warning("The chat plays on without the web board. %s", NOT_INSTALLED)
     while not (program := find_program()):
         await asyncio.sleep(_LOOKING_SECONDS)
     return program

@@ -1,7 +1,6 @@
 """`nardbot setup`: asks for the settings, checks them, compiles the engines, and tries the bot."""
 
 import asyncio
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -30,6 +29,14 @@ def setup(
     ] = 180,
 ) -> None:
     """Set the bot up, or change its settings. Enter keeps an answer, and standard input may give them, a line each."""
+    try:
+        _set_up(wait)
+    except KeyboardInterrupt:
+        print(f"\nStopped. Your answers so far are saved. To go on, run `{command_name()} setup` again.")
+        raise
+
+
+def _set_up(wait: int) -> None:
     # These load the network's libraries, which other commands need not wait for.
     from . import questions
 
@@ -53,7 +60,10 @@ def setup(
         raise SetupError(
             f"Your answers are saved. Put right what is marked FAIL, and run `{command_name()} setup` again."
         )
-    print(f"\nAll set. Start the bot with `{command_name()}`, or restart it if it is running.")
+    if settings.tokens:
+        print(f"\nAll set. Start the bot with `{command_name()}`, or restart it if it is running.")
+    else:
+        print(f"\nNo token is saved, so `{command_name()}` will serve its local page, and be in no chat.")
 
 
 def _offer_trial(settings: Settings, platforms: set[str], seconds: int) -> int:
@@ -63,9 +73,7 @@ def _offer_trial(settings: Settings, platforms: set[str], seconds: int) -> int:
     if not platforms:
         return 0
     if asyncio.run(trial.is_bot_running(settings)):
-        print("\nThe bot is running, so there is no trial here. Send it /start, and press a button.")
+        print("\nThe bot is running, so there is no trial. Restart it, then send it /start and press a button.")
     elif questions.confirm("\nTry it now? The bot runs until you have sent /start and pressed a button."):
-        with suppress(KeyboardInterrupt):
-            return asyncio.run(trial.run(settings, platforms, seconds))
-        print("\nThe trial is skipped.")
+        return trial.run(settings, platforms, seconds)
     return 0

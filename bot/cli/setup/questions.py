@@ -82,10 +82,10 @@ def _check(file: SettingsFile, platform: Platform, token: str) -> bool:
     """Check a token, offering a proxy while the platform is out of reach. False if the platform refuses it."""
     adapter = import_module(f"bot.adapters.{platform.name.lower()}")
     while True:
-        proxy = settings_of({name: file.value(name) for name in ("NARDBOT_PROXY", "HTTPS_PROXY")}).proxy
         try:
+            proxy = settings_of({name: file.value(name) for name in ("NARDBOT_PROXY", "HTTPS_PROXY")}).proxy
             print(asyncio.run(adapter.check_token(token, proxy=proxy))[0])
-        except Unreachable as error:
+        except (SetupError, Unreachable) as error:
             print(error)
             if _ask_for_proxy(file):
                 continue
@@ -114,6 +114,9 @@ def ask_for_web_board(file: SettingsFile) -> None:
     print("With yes, the bot gets a free one through Cloudflare's program cloudflared. Or type your own https:// one.")
     while answer := _answer(f"Web board (yes, no or an address; Enter keeps {file.value(setting) or 'no'}): "):
         address = "tunnel" if answer.lower() in _YES else "" if answer.lower() in _NO else answer
+        if address.lower() not in ("", "tunnel") and "://" not in address:
+            print("Answer yes or no, or give a whole address, such as https://nard.example.org.")
+            continue
         try:
             return file.save(setting, settings_of({setting: address, webhook: file.value(webhook)}).web_url or "")
         except SetupError as error:

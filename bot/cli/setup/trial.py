@@ -45,6 +45,7 @@ class _Progress:
         self.left = list(_STEPS)
         self.starters: set[str] = set()
         self.ended = asyncio.Event()
+        self.has_failed = False
 
     def reach(self, step: str, advice: str = "") -> None:
         if step in self.left and not self.ended.is_set():
@@ -56,6 +57,7 @@ class _Progress:
     def fail(self, reason: str) -> None:
         if not self.ended.is_set():
             print(f"FAIL  {self.name}, before {self.left[0].replace(' is ', ' was ')}: {reason}", flush=True)
+            self.has_failed = True
             self.ended.set()
 
 
@@ -134,11 +136,19 @@ async def is_bot_running(settings: Settings) -> bool:
         return True
 
 
-async def run(settings: Settings, platforms: Collection[str], seconds: float) -> int:
+def run(settings: Settings, platforms: Collection[str], seconds: float) -> int:
     """Run the bot on these platforms for so many seconds at most, and return on how many the trial failed."""
     progress = {platform: _Progress(platform) for platform in platforms}
-    unused = {f"{platform}_token": None for platform in ("discord", "telegram") if platform not in platforms}
     print(f"It waits up to {seconds} s. Ctrl-C skips the rest.", flush=True)
+    try:
+        asyncio.run(_serve(settings, progress, seconds))
+    except KeyboardInterrupt:
+        print("\nThe rest of the trial is skipped.")
+    return sum(each.has_failed for each in progress.values())
+
+
+async def _serve(settings: Settings, progress: dict[str, _Progress], seconds: float) -> None:
+    unused = {f"{platform}_token": None for platform in ("discord", "telegram") if platform not in progress}
     async with App(settings.model_copy(update=unused)) as app:
         handler = cast(RequestHandler, _WatchedHandler(app.router, app.platforms, progress))
         serving = asyncio.create_task(app.serve(app.platform_adapters(handler)))
@@ -155,7 +165,6 @@ async def run(settings: Settings, platforms: Collection[str], seconds: float) ->
                 each.ended.set()
             serving.cancel()
             await asyncio.wait((serving, ended))
-    return sum(bool(each.left) for each in progress.values())
 
 
 async def _until_ended(progress: Collection[_Progress]) -> None:
