@@ -116,6 +116,16 @@ async def test_back_reload_and_the_ways_between_matches_work_and_nothing_is_inac
     await expect(cards).to_have_count(3)
 
 
+async def test_a_screen_that_cannot_be_fetched_says_so_and_comes_when_the_bot_is_back(press_open):
+    hands = await press_open(1, SMALL_PHONE)
+    await expect(hands.button("New game")).to_be_visible()
+    await hands.page.route("**/home", lambda route: route.fulfill(body="", content_type="text/html"))
+    await hands.press("New game")
+    await expect(hands.page.get_by_role("alert")).to_contain_text("cannot be reached")
+    await hands.page.unroute("**/home")
+    await expect(hands.button("Invite a friend")).to_be_visible()
+
+
 async def test_the_keyboard_alone_starts_a_game_plays_a_turn_and_goes_home(press_open, site):
     hands = await press_open(1)
     page = hands.page

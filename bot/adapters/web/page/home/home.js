@@ -75,7 +75,8 @@ export class Home {
     if (kept && !this.#drawn) this.#drawScreens(kept);
     if (kept && !waiting) return;
     const answer = await home(waiting ? { do: "waiting", match: waiting } : { do: "open", name: screen, community });
-    if (!answer || signal.aborted) return;
+    if (signal.aborted) return;
+    if (!answer) return this.#drawn ? undefined : this.#showToast([this.#overview.words.unreachable]);
     if (answer.study) this.#app.go({ board: answer.study }, { replace: true });
     else if (answer.board) this.#app.go({ board: answer.board }, { replace: true });
     else if (kept)
