@@ -1,5 +1,7 @@
 """What the menus of several features share."""
 
+from collections.abc import Callable
+
 from bot.engine import VARIANTS
 from bot.engine.errors import N_
 
@@ -19,6 +21,11 @@ def cancel_button(ctx: Context, label: str | None = None) -> Button:
 def page_turns(page: int, has_more: bool) -> list[tuple[str, int]]:
     """Return each arrow that a list needs, with the page that it leads to."""
     return [("◀", page - 1)] * (page > 0) + [("▶", page + 1)] * has_more
+
+
+def page_buttons(page: int, pages: int, token: Callable[[int], str]) -> tuple[Button, ...]:
+    """Return the arrows of a list whose length is known. Each names the page that it leads to."""
+    return tuple(Button(f"{arrow} {to + 1} / {pages}", token(to)) for arrow, to in page_turns(page, page + 1 < pages))
 
 
 @button(DISMISS)

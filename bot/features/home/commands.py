@@ -31,7 +31,7 @@ from bot.messaging.context import Context, named_player
 from bot.messaging.menus import GAME
 from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import Option, button, command, link
-from bot.messaging.screen import Button, File, MiniApp, Screen, next_choice
+from bot.messaging.screen import Button, File, MiniApp, Screen
 from bot.messaging.zones import zone_of
 from renderer import draw_rating_graph
 
@@ -249,5 +249,9 @@ async def _read_stats(
     decisions = await reviews.latest_decisions(store, player.id, standing.variant)
     theme = (await ctx.appearance(store)).theme
     graph = await in_thread(draw_rating_graph, records.curve, table_title(standing, t), theme)
-    following = held[next_choice(sorted(held), key)] if len(held) > 1 else None
-    return stats_screen(player, standing, records, titles, decisions, graph, following, ctx.actor.id, t)
+    # This game's other tables, and the first of each other game.
+    others = [held[each] for each in sorted(keys) if each[0] == key[0] and each != key]
+    others += [
+        held[min(each for each in held if each[0] == game)] for game in sorted({game for game, _ in held} - {key[0]})
+    ]
+    return stats_screen(player, standing, records, titles, decisions, graph, others, ctx.actor.id, t)

@@ -21,7 +21,7 @@ from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.messaging.menus import page_turns
 from bot.messaging.registry import MAIN_COMMANDS, SPECS, ButtonType, command_specs
-from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone
+from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone, in_rows
 
 HISTORY = ButtonType("history", "wnw", owned=True)
 """Its first field is the user whose matches to list, or empty for the community's."""
@@ -94,11 +94,11 @@ def stats_screen(
     titles: list[Title],
     decisions: int,
     graph: bytes,
-    following: Standing | None,
+    others: list[Standing],
     me: str,
     t: Language,
 ) -> Screen:
-    """A player's records in one table, with a button to their `following` table.
+    """A player's records in one table, with a button to each of the `others`.
 
     `decisions` is how many their latest review judged.
     """
@@ -116,10 +116,9 @@ def stats_screen(
     )
     first, last = round(records.curve[0][1]), round(standing.score)
     picture = Picture(graph, t("A graph of the rating, from {first} to {last}.", first=first, last=last))
-    if following is None:
-        return Screen(text, (), picture)
-    token = STATS(me, player.id.partition(":")[2], following.variant, following.level)
-    return Screen(text, ((Button(f"↻ {table_title(following, t)}", token),),), picture)
+    user = player.id.partition(":")[2]
+    buttons = [Button(table_title(other, t), STATS(me, user, other.variant, other.level)) for other in others]
+    return Screen(text, in_rows(buttons, 2), picture)
 
 
 def past_stats_screen(

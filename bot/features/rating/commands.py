@@ -12,7 +12,7 @@ from bot.features.match.commands.options import game_option
 from bot.features.match.screens.phrases import result_line, seat_names
 from bot.features.rating.actions import queries, taking_back
 from bot.features.rating.actions.queries import ALL_TIME, Ladder, month_of
-from bot.features.rating.screens import _LEVELS, LADDER, leaderboard_screen
+from bot.features.rating.screens import _LEVELS, LADDER, MORE_GAMES, leaderboard_screen
 from bot.i18n.text import joined, lines, user_text
 from bot.messaging import registry
 from bot.messaging.appearance import Appearance
@@ -48,16 +48,18 @@ async def turn_page(
     ctx: Context, variant: str, level: str, span: int, page: int, pressed: str, *, store: Store
 ) -> None:
     variant, level = registry.one_of(variant, VARIANTS), registry.one_of(level, _LEVELS)
-    await ctx.update(await _read_page(ctx, store, variant, level, span=span, page=page))
+    await ctx.update(await _read_page(ctx, store, variant, level, span=span, page=page, more=pressed == MORE_GAMES))
 
 
-async def _read_page(ctx: Context, store: Store, variant: str, level: str, *, span: int, page: int) -> Screen:
+async def _read_page(
+    ctx: Context, store: Store, variant: str, level: str, *, span: int, page: int, more: bool = False
+) -> Screen:
     """Read a page of a leaderboard, and return its screen."""
     season = (await club_of(store, ctx.chat.community_key)).season
     period = {0: ALL_TIME, 1: month_of(store.uptime.now())}.get(span, season_period(span - 1))
     ladder = Ladder(ctx.chat.community_key, variant, level, period)
     found = await queries.page_of(store, ladder, page, ctx.actor.profile)
-    return leaderboard_screen(found, ladder, season, span, page, ctx.actor, ctx.t)
+    return leaderboard_screen(found, ladder, season, span, page, ctx.actor, ctx.t, more=more)
 
 
 @notice(club_actions.RESULT)

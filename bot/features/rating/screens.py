@@ -3,12 +3,13 @@
 from bot.core.people import Actor
 from bot.engine import VARIANTS
 from bot.features.club.screens import EXPORT_CLUB
+from bot.features.match.screens.buttons import all_games, ticked, usual_games
 from bot.features.match.screens.phrases import LEVELS, points_text
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
 from bot.messaging.menus import page_turns
 from bot.messaging.registry import ButtonType
-from bot.messaging.screen import Button, Keyboard, Screen, next_choice
+from bot.messaging.screen import Button, Keyboard, Screen, in_rows
 
 from .actions import queries
 from .actions.queries import Ladder, Standing
@@ -18,6 +19,9 @@ LADDER = ButtonType("ladder", "wwnnw", owned=True)
 
 The span is 0 for the current season, 1 for the month, or one more than a past season's number.
 """
+
+MORE_GAMES = "more"
+"""The word of the button that shows every game."""
 
 _LEVELS = ("", *LEVELS)
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -48,7 +52,7 @@ def record_text(standing: Standing, t: Language) -> Text:
 
 
 def leaderboard_screen(
-    found: queries.Page, ladder: Ladder, season: int, span: int, page: int, reader: Actor, t: Language
+    found: queries.Page, ladder: Ladder, season: int, span: int, page: int, reader: Actor, t: Language, *, more: bool
 ) -> Screen:
     """A page of a leaderboard with the reader's own line. `season` is the current one, and `span` is as in `LADDER`."""
     me, variant, level, monthly = reader.id, ladder.variant, ladder.level, span == 1
@@ -62,30 +66,48 @@ def leaderboard_screen(
     if reader.chat.private and not reader.profile.listed:
         body.append(lines("", t.text("Others see you as anonymous until you allow your name in /settings.")))
 
-    title, period = t(VARIANTS[variant].title), t("Season {number}", number=span - 1 if span else season)
-    if monthly or season == 1:
-        period = t("This month") if monthly else t("All time")
-    named = table_name(level, ladder.community, t)
-    export = (Button(t("Export"), EXPORT_CLUB()),) if ladder.community and len(found.lines) > 1 else ()
-    rows: Keyboard = (
-        (
-            Button(f"↻ {title}", LADDER(me, next_choice(VARIANTS, variant), level, span, 0, "game")),
-            Button(
-                f"↻ {period}", LADDER(me, variant, level, next_choice((0, 1, *range(season, 1, -1)), span), 0, "period")
-            ),
-        ),
-        (Button(f"↻ {named}", LADDER(me, variant, next_choice(_LEVELS, level), span, 0, "table")), *export),
+    title, named = t(VARIANTS[variant].title), table_name(level, ladder.community, t)
+    pages = [
+        Button(arrow, LADDER(me, variant, level, span, to, "page")) for arrow, to in page_turns(page, found.has_more)
+    ]
+    export = [Button(t("Export"), EXPORT_CLUB())] if ladder.community and len(found.lines) > 1 else []
+    rows = (*_choices(ladder, season, span, me, t, more=more), (*pages, *export))
+    heading = bold(f"🏆 {title} · {named} · {_period_name(span, season, t)}")
+    return Screen(lines(heading, *body), tuple(filter(None, rows)))
+
+
+def _period_name(span: int, season: int, t: Language) -> str:
+    if span == 1:
+        return t("This month")
+    return t("All time") if season == 1 else t("Season {number}", number=span - 1 if span else season)
+
+
+def _choices(ladder: Ladder, season: int, span: int, me: str, t: Language, *, more: bool) -> Keyboard:
+    """The games, tables and periods, with the present ones ticked. With `more`, the rarer games are there too."""
+    variant, level = ladder.variant, ladder.level
+    usual = dict.fromkeys((*usual_games(t.code), VARIANTS[variant]))
+    games = [
+        Button(ticked(t(game.title), game.name == variant), LADDER(me, game.name, level, span, 0, "game"))
+        for game in (all_games(t.code) if more else usual)
+    ]
+    games += [] if more else [Button(t("More"), LADDER(me, variant, level, span, 0, MORE_GAMES))]
+    labels = {"": t("People"), **{name: f"🤖 {t(label)}" for name, label in LEVELS.items()}}
+    tables = (
+        Button(ticked(labels[each], each == level), LADDER(me, variant, each, span, 0, "table")) for each in _LEVELS
     )
-    turns = page_turns(page, found.has_more)
-    if turns:
-        rows += (tuple(Button(arrow, LADDER(me, variant, level, span, to, "page")) for arrow, to in turns),)
-    return Screen(lines(bold(f"🏆 {title} · {named} · {period}"), *body), rows)
+    # Of the past seasons, the one that is shown and those beside it, or else the last.
+    past = [each for each in ((span + 1, span, span - 1) if span > 1 else (season,)) if 1 < each <= season]
+    periods = (
+        Button(ticked(_period_name(each, season, t), each == span), LADDER(me, variant, level, each, 0, "period"))
+        for each in (1, 0, *past)
+    )
+    return (*in_rows(games, 3 if more else 4), tuple(tables), tuple(periods))
 
 
 def _not_in_table(ladder: Ladder, t: Language) -> Text:
     if ladder.community or ladder.level:
         return t.text("You have no rated result in this table yet. Try /play.")
-    return t.text("You have no rated result in this table yet. It is for invited friends; ↻ shows the computer's.")
+    return t.text("You have no rated result in this table yet. It is for invited friends; 🤖 shows the computer's.")
 
 
 def _row(line: queries.Line, me: str, t: Language, *, monthly: bool) -> Text:

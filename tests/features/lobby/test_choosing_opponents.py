@@ -58,7 +58,7 @@ async def test_block_reaches_every_opponent(world, alice):
     for number in range(9):
         await win(alice, world.user(f"p{number}"))
     await alice.dm.say("/block")
-    for label in ("More opponents", "↻ 1 / 2", "Block P0"):
+    for label in ("More opponents", "▶ 2 / 2", "Block P0"):
         await alice.dm.press(label)
     assert "Unblock P0" in alice.dm.last.labels
 

@@ -47,9 +47,9 @@ async def test_games_periods_and_communities_have_their_own_tables(world, alice,
     await win(bob, alice)
     await alice.say("/leaderboard")
     assert "1 won, 1 lost" in alice.last.text
-    await alice.press("All time")
+    await alice.press("This month")
     assert "🥇 Bob +10 · 1 won, 0 lost" in alice.last.text
-    await alice.press("Backgammon")
+    await alice.press("Long nardy")
     assert "Bob" not in alice.last.text
     elsewhere = world.user("alice", group="other")
     await elsewhere.say("/leaderboard")
@@ -72,7 +72,7 @@ async def test_bot_wide_tables_name_only_those_who_opted_in(world, alice, bob):
     await alice.dm.say("/play easy")
     await world.set_position("1:1 / 6:14", (2, 1))
     await bob.dm.say("/leaderboard")
-    await bob.dm.press("Invited play")
+    await bob.dm.press("Easy")
     assert "🥇 Anonymous" in bob.dm.last.text
     await alice.dm.say("/settings")
     await alice.dm.press("My name")
@@ -109,3 +109,26 @@ async def test_the_leaderboard_opens_on_a_table_that_has_players(alice, bob):
 def test_the_fibs_formula(winner, loser, length, gain, loss):
     assert round(rating_change(*winner, loser[0], length, won=True), 2) == gain
     assert round(rating_change(*loser, winner[0], length, won=False), 2) == loss
+
+
+async def test_the_leaderboard_shows_its_choices_within_five_rows(world, alice, bob):
+    await win(alice, bob)
+    await alice.say("/leaderboard")
+    ticks = [label for label in alice.last.labels if "✓" in label]
+    assert [label.strip("✓ ") for label in ticks] == ["Backgammon", "People", "All time"]
+    await alice.press("More")
+    buttons = [button for row in alice.last.screen.rows for button in row]
+    assert len(alice.last.screen.rows) == 5
+    assert len({button.token for button in buttons}) == len(buttons)
+    await alice.press("Nardshir")
+    await alice.press("Hard")
+    assert alice.last.text.startswith("🏆 Nardshir · Computer (hard) · All time")
+
+
+async def test_stats_have_a_button_for_each_other_game(world, alice, bob):
+    await win(alice, bob)
+    await win(alice, bob, "long")
+    await alice.say("/stats")
+    for game in "Long nardy", "Backgammon":
+        await alice.press(game)
+        assert game in alice.last.text.splitlines()[0]

@@ -125,7 +125,7 @@ async def test_a_large_round_starts_a_few_matches_a_second_and_its_message_fits(
     await last.press("▶")
     assert "1. Ann" in last.last.screen.picture.alt
     await last.press("Watch", evening.poster)
-    await last.press("↻ 1 / 3")
+    await last.press("▶ 2 / 3")
     assert last.last.text.splitlines()[1].startswith("9. ")
 
 

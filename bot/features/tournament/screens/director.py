@@ -12,6 +12,7 @@ from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Format, State, Tournament
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, lines, plain, user_text
+from bot.messaging.menus import page_buttons
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Screen, Tone, in_rows
 
@@ -88,8 +89,8 @@ class DirectorScreens:
             raise Refusal("There is nothing to choose from yet.")
         pages = in_rows(buttons, _PAGE)
         page %= len(pages)
-        turn = [self._chooses(f"↻ {page + 1} / {len(pages)}", kind, player, page + 1)] if len(pages) > 1 else []
-        return Screen(text, (*in_rows(pages[page], 2), (self._back(player), *turn)), private=True)
+        turns = page_buttons(page, len(pages), lambda to: self._chooses("", kind, player, to).token)
+        return Screen(text, (*in_rows(pages[page], 2), (self._back(player), *turns)), private=True)
 
     def winners(self, number: int) -> Screen:
         """Ask to whom a pairing is awarded."""

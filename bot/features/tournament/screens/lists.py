@@ -8,6 +8,7 @@ from bot.features.tournament.model.stored import Overview
 from bot.features.tournament.model.tournament import Pairing
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines
+from bot.messaging.menus import page_buttons
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Screen, Tone, in_rows
 from bot.messaging.zones import moment_text
@@ -64,6 +65,6 @@ def watch_screen(
         if board:
             boards.append(board._replace(label=t("Board {number}", number=number)))
     pages = len(in_rows(overview.stored.tournament.playing, MATCHES_A_PAGE))
-    turn = Button(f"↻ {page + 1} / {pages}", WATCH_PAGE(me, overview.stored.id, page + 1))
-    rows = (*in_rows(boards, 3), *[(turn,)] * (pages > 1))
+    turns = page_buttons(page, pages, lambda to: WATCH_PAGE(me, overview.stored.id, to))
+    rows = (*in_rows(boards, 3), *[turns] * (pages > 1))
     return Screen(lines(bold(t("Playing now")), *listed), rows, private=True)
