@@ -134,5 +134,15 @@ def phrases(text: str, *kinds: str) -> Iterator[Phrase]:
         place += phrase.text.count(" ") + 1
 
 
+def completions(text: str, *kinds: str) -> Iterator[str]:
+    """Each way to finish a text's last word or phrase as one of these kinds, once for each meaning."""
+    words = text.split()
+    for width in range(min(_LONGEST_PHRASE, len(words)), 0, -1):
+        begun = key(" ".join(words[-width:]))
+        for kind in kinds if begun else ():
+            fitting = {meaning: whole for whole, meaning in _meanings(kind).items() if whole.startswith(begun)}
+            yield from (" ".join((*words[:-width], whole)) for whole in fitting.values())
+
+
 def _read(text: str, kind: str) -> str:
     return number_in(text) if kind == "number" else meaning_of(text, kind)

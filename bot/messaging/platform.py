@@ -253,7 +253,9 @@ class RequestHandler(Protocol):
     async def suggest_plays(self, person: Person, chat: Chat, typed: str) -> list[str]:
         """Return up to 25 legal plays for completing `/move`."""
 
-    async def suggest_cards(self, person: Person, typed: str, other: Person | None) -> list[Offer] | Text:
+    async def suggest_cards(
+        self, person: Person, typed: str, other: Person | None, *, is_typing: bool = False
+    ) -> list[Offer] | Text:
         """Return the cards for what was typed after the bot's name, or else why there are none. Never raises."""
 
     async def chat_moved(self, chat: Chat, new_id: str) -> None:

@@ -150,7 +150,7 @@ after_refused_tap = Hook[Handler]()
 before_card_tap = Hook[Handler]()
 """Each takes the actor and the match, before a tap on its card is handled."""
 card_suggesters = Hook[Handler]()
-"""Each takes a profile, what is typed after the bot's name, and whom it replies to, and returns `Offer`s."""
+"""Each takes a profile, the text after the bot's name, whom it replies to and `is_typing`. Returns `Offer`s."""
 play_suggesters = Hook[Handler]()
 """Each takes a player's id, the chat and what is typed, and returns plays that complete `/move`."""
 

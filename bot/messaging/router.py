@@ -176,7 +176,9 @@ class Router:
             return [play for suggest in self._play_suggesters for play in await suggest(person.id, chat, typed)]
         return []
 
-    async def suggest_cards(self, person: Person, typed: str, other: Person | None) -> list[Offer] | Text:
+    async def suggest_cards(
+        self, person: Person, typed: str, other: Person | None, *, is_typing: bool = False
+    ) -> list[Offer] | Text:
         profile = Profile(person.id, tidy_name(person.name), client_language=person.language)
         try:
             if person.anonymous:
@@ -184,7 +186,9 @@ class Router:
             if not await self.flood.admit(person.id):
                 raise too_fast()
             profile = await profiles.profile_of(self._store, person)
-            return [offer for suggest in self._card_suggesters for offer in await suggest(profile, typed, other)]
+            return [
+                offer for suggest in self._card_suggesters for offer in await suggest(profile, typed, other, is_typing)
+            ]
         except Refusal as refusal:
             return appearance_of(profile).t.refusal(refusal)
         except StorageError as error:

@@ -30,7 +30,7 @@ def article(number: int, offer: Offer) -> InlineQueryResultArticle:
 
 async def answer_inline(query: InlineQuery, bot: Bot, handler: RequestHandler) -> None:
     """List the cards for what has been typed so far, or else say above the empty list what is wrong."""
-    found = await handler.suggest_cards(person_of(query.from_user, bot), query.query, None)
+    found = await handler.suggest_cards(person_of(query.from_user, bot), query.query, None, is_typing=True)
     results = [article(*each) for each in enumerate(found)] if isinstance(found, list) else []
     reason = None if isinstance(found, list) else InlineQueryResultsButton(toast(found), start_parameter="hello")
     # A failure means that the query is too old. A card is signed for one player and one match, so none may be cached.

@@ -25,7 +25,7 @@ from bot.features.match.screens.phrases import (
 from bot.features.match.screens.scenes import ShownGame
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, code, joined, lines, user_text
-from bot.messaging.menus import DISMISS
+from bot.messaging.menus import DISMISS, page_buttons
 from bot.messaging.platform import Platforms
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, File, Keyboard, Screen, Tone, in_rows
@@ -80,8 +80,8 @@ def opponents_screen(opponents: list[StoredMatch], page: int, me: str, t: Langua
     """A page of recent opponents to block."""
     pages = in_rows(_block_buttons(opponents, me, t), _PAGE) or ((),)
     page %= len(pages)
-    turn = Button(f"↻ {page + 1} / {len(pages)}", OPPONENTS_PAGE(me, page + 1))
-    last_row = (Button(t("Back"), BLOCKS_PAGE(me, 0)), *[turn] * (len(pages) > 1))
+    turns = page_buttons(page, len(pages), partial(OPPONENTS_PAGE, me))
+    last_row = (Button(t("Back"), BLOCKS_PAGE(me, 0)), *turns)
     return Screen(t.text("Block whom? The latest come first."), (*in_rows(pages[page], 2), last_row), private=True)
 
 
@@ -102,7 +102,7 @@ def blocks_screen(blocked: list[blocks.Block], opponents: list[StoredMatch], pag
         more = Button(t("More opponents"), OPPONENTS_PAGE(me, 0))
         rows += ((*recent[:_SUGGESTED], *[more] * (len(recent) > _SUGGESTED)),)
     if len(pages) > 1:
-        rows += ((Button(f"↻ {page + 1} / {len(pages)}", BLOCKS_PAGE(me, page + 1)),),)
+        rows += (page_buttons(page, len(pages), partial(BLOCKS_PAGE, me)),)
     text = lines(
         bold(t("Blocked players")),
         *(map(user_text, listed.values()) if listed else [t("You have blocked nobody.")]),
@@ -241,17 +241,21 @@ def terms_menu_screen(stored: StoredMatch, me: str, t: Language, *, clocks: bool
     return Screen(lines(bold(terms_text(terms, t)), t(PACE_LABELS[terms.pace])), rows, private=True)
 
 
-def invitation_text(stored: StoredMatch, platforms: Platforms, t: Language) -> Text:
-    """An invitation's code and links in one line, for its maker to pass on. Their own platform comes first."""
+def invitation_text(stored: StoredMatch, platforms: Platforms, t: Language, *, in_full: bool = False) -> Text:
+    """An invitation's code and links in one line, for its maker to pass on. Their own platform comes first.
+
+    A platform that needs an install link has too many for a line, so there the others come only `in_full`, by Share.
+    """
     invitation_code, own = stored.code or "", stored.chat.platform
     if own == LOCAL and platforms.has_web_board and not stored.invited:
         return t.text("✉️ Your invitation is ready. Press Guest link, and send that to a friend.")
+    is_short = stored.invited or (not in_full and own in platforms and platforms[own].install_link)
     ways: list[Text | Span] = [code(f"/join {invitation_code}")]
     for platform in sorted(platforms.values(), key=lambda platform: platform.name != own):
         link = platform.start_link(invitation_code)
-        if link and (platform.name == own or not stored.invited):
+        if link and (platform.name == own or not is_short):
             ways.append(joined(f"{platform.name.title()}:", Span(link, Style.LINK)))
-        if platform.name == own and platform.install_link and not stored.invited:
+        if platform.name == own and platform.install_link and not is_short:
             ways.append(t.text("if they share no server with me: {link}", link=Span(platform.install_link, Style.LINK)))
     if stored.invited:
         call = t.text("✉️ Ask {name} to send me this:", name=user_text(stored.names[1]))

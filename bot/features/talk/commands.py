@@ -3,13 +3,14 @@
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
+from bot.features.match.actions.queries import open_of
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.commands.turns import refused_play_notes
 from bot.i18n.text import Text, user_text
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context, text_option
 from bot.messaging.notices import Notice
-from bot.messaging.platform import Command
+from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import Option, button, command, notice, text_takers
 from bot.messaging.screen import Screen
 
@@ -26,9 +27,15 @@ from .screens import AGREE, agree_screen, choose_screen, line_screen, state_scre
     online=True,
     help=N_("/say writes to your opponent from our private chat."),
 )
-async def say(ctx: Context, command: Command, *, store: Store) -> None:
-    if not (ctx.chat.private and await pass_on(ctx, command, store=store)):
-        raise Refusal("/say works in our private chat, while you play someone there. /invite starts such a match.")
+async def say(ctx: Context, command: Command, *, store: Store, platforms: Platforms) -> None:
+    if ctx.chat.private and await pass_on(ctx, command, store=store):
+        return
+    if platforms.has_web_board and any(
+        stored.is_live and stored.chat.is_visited and not stored.level
+        for stored in await open_of(store.reader, ctx.actor.id)
+    ):
+        raise Refusal("That was not sent. Write in the chat where you play, or by the speech button on the web board.")
+    raise Refusal("/say works in our private chat, while you play someone there. /invite starts such a match.")
 
 
 @text_takers.add()

@@ -245,3 +245,25 @@ async def test_a_card_keeps_more_while_a_resignation_is_on_offer(world):
     await ann.press("1 point")
     assert (await world.stored()).match.game.offer
     assert ben.board.labels[-1] == "More"
+
+
+@pytest.mark.parametrize(
+    ("begun", "whole"),
+    [("lo", "long"), ("5 lon", "5 long"), ("длин", "long"), ("long 5 bli", "long 5 blitz"), ("long @", "long")],
+)
+async def test_a_half_typed_word_offers_what_it_may_become(world, begun, whole):
+    ann, suggest = Person("telegram:7", "Ann", "ann", "en"), world.app.router.suggest_cards
+    (meant,) = await suggest(ann, whole, None)
+    assert meant[:2] in [offer[:2] for offer in await suggest(ann, begun, None, is_typing=True)]
+    assert "I do not know the word" in plain(await suggest(ann, begun, None))  # A sent message is never guessed at.
+    assert "I do not know the word" in plain(await suggest(ann, f"{begun}qq!x", None, is_typing=True))
+
+
+async def test_two_accepts_at_once_greet_one_pair(world):
+    chat = Chat("discord", "~theirs", "~theirs")
+    ann, ben, cat = (world.user(name).at(chat) for name in ("ann", "ben", "cat"))
+    await ann.say("/play")
+    card = ann.last
+    await asyncio.gather(ben.press("Accept", card), cat.press("Accept", card))
+    greeted = [user for user in (ann, ben, cat) for message in user.dm.messages if "You play" in message.text]
+    assert [user.id for user in greeted] == list((await world.stored()).players)

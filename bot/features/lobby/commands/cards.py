@@ -7,6 +7,7 @@ from functools import partial
 
 from bot.core.people import Actor, Chat, Person, Profile, platform_of, tidy_name
 from bot.core.store import Store
+from bot.core.tasks import PlayerQueues
 from bot.engine import VARIANTS, Refusal
 from bot.features.account.commands import ask_to_forget
 from bot.features.club.actions import last_terms
@@ -17,7 +18,7 @@ from bot.features.match.actions.saving import get_match
 from bot.features.match.commands.board import lead_to_board
 from bot.features.match.commands.cards import MORE
 from bot.features.match.commands.endings import ask_to_resign
-from bot.features.match.commands.options import play_options
+from bot.features.match.commands.options import options_so_far, play_options
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.buttons import read_terms, terms_fields
@@ -41,10 +42,18 @@ CARD_MENU = ButtonType("card-menu", "nw", owned=True)
 
 _MENU_LINK = "more-"
 
+_accepting = PlayerQueues()
+"""Takes the Accepts of one challenger's cards in turn, so that this process greets only the one who gets the seat."""
+
 
 @card_suggesters.add()
-async def offers(me: Profile, typed: str, other: Person | None, *, store: Store, platforms: Platforms) -> list[Offer]:
-    """Return the card of one's own invitation for its code, or one on the terms typed, or else one for each game."""
+async def offers(
+    me: Profile, typed: str, other: Person | None, is_typing: bool, *, store: Store, platforms: Platforms
+) -> list[Offer]:
+    """Return the card of one's own invitation for its code, or one on the terms typed, or else one for each game.
+
+    While someone `is_typing`, a word that is only begun has a card for each thing that it may become.
+    """
     t = appearance_of(me).t
     for stored in await queries.open_of(store.reader, me.id):
         if stored.is_waiting and stored.code == typed.strip().upper():
@@ -53,7 +62,8 @@ async def offers(me: Profile, typed: str, other: Person | None, *, store: Store,
         raise Refusal("This invitation is no longer open.")
     private = await platforms.private_chat(me.id) or Chat(platform_of(me.id), "")
     asked = Command("", Person(me.id, me.name), private, "play", typed)
-    options = play_options(asked, await last_terms(store, private, t))
+    last = await last_terms(store, private, t)
+    options, *guesses = options_so_far(asked, last) if is_typing else [play_options(asked, last)]
     if options.level:
         raise Refusal("To play the computer, open our private chat.")
     invitee = challenges.Invitee(options.username.lower(), options.username) if options.username else None
@@ -63,7 +73,7 @@ async def offers(me: Profile, typed: str, other: Person | None, *, store: Store,
         invitee = challenges.Invitee(other.id, tidy_name(other.name))
     others = [] if typed.strip() else [each for each in VARIANTS.values() if each is not options.terms.variant]
     found = []
-    for terms in (options.terms, *map(options.terms.with_variant, others)):
+    for terms in (options.terms, *(guess.terms for guess in guesses), *map(options.terms.with_variant, others)):
         card = await cards.new_card(store, me, terms, invitee.key if invitee else None)
         token = ACCEPT_SENT(f"{int(me.id.partition(':')[2]):x}", *terms_fields(terms), card.seal)
         seed = cards.seed_of(store.reader, card)
@@ -84,7 +94,7 @@ async def share(ctx: Context, match_id: int, *, store: Store, platforms: Platfor
     stored = await get_match(store, match_id)
     if not (stored.is_waiting and stored.code and stored.players[0] == ctx.actor.id):
         raise Refusal("This challenge is no longer open.")
-    await ctx.post(Screen(invitation_text(stored, platforms, ctx.t), private=True))
+    await ctx.post(Screen(invitation_text(stored, platforms, ctx.t, in_full=True), private=True))
 
 
 @button(ACCEPT_SENT)
@@ -127,10 +137,11 @@ async def _accept(
     accept: Callable[[cards.Reach | None], Awaitable[StoredMatch]],
 ) -> None:
     """Begin a card's match. It is tried first, so that nobody is written to for a press that must be refused."""
-    with suppress(cards.WouldBegin):
-        await accept(None)
-    reach = await _reach(ctx, store, platforms, challenger, name)
-    stored = await accept(reach)
+    async with _accepting.turn(challenger):
+        with suppress(cards.WouldBegin):
+            await accept(None)
+        reach = await _reach(ctx, store, platforms, challenger, name)
+        stored = await accept(reach)
     await (ctx.confirm() if reach.on_card else lead_to_board(ctx, stored.id))
 
 

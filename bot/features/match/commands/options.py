@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Refusal, Variant
 from bot.engine.errors import excerpt
 from bot.engine.match import check_length, check_money_play
 from bot.engine.typed import plain
 from bot.features.match.model.terms import Terms
-from bot.i18n.words import Phrase, meaning_of, parse_variant, phrases, stem, without_small_words
+from bot.i18n.words import Phrase, completions, meaning_of, parse_variant, phrases, stem, without_small_words
 from bot.messaging.context import require_one_player, text_option
 from bot.messaging.platform import Command
 
@@ -18,6 +19,7 @@ PLAY_KINDS = ("game", "level", "pace", "rated", "length", "computer", "small", "
 
 _TERMS_KINDS = ("game", "pace", "rated", "length", "number")
 _NO_CLOCK = "no-clock"
+_MOST_GUESSES = 6
 USERNAME = re.compile(r"@\w{1,32}")
 
 
@@ -37,6 +39,24 @@ def play_options(command: Command, last: Terms) -> PlayOptions:
     given = _given(command.options, command.text)
     level = given.get("level", "medium" if "computer" in given else None)
     return PlayOptions(_terms(given, last), level, given.get("username"), "pace" in given)
+
+
+def options_so_far(command: Command, last: Terms) -> list[PlayOptions]:
+    """The options of a text that is still being typed. If its last word is unfinished, those that it may become."""
+    command = replace(command, text=command.text.rstrip().removesuffix("@"))
+    try:
+        return [play_options(command, last)]
+    except Refusal:
+        found: dict[Terms, PlayOptions] = {}
+        for text in completions(command.text, *_TERMS_KINDS, "small"):
+            with suppress(Refusal):
+                options = play_options(replace(command, text=text), last)
+                found.setdefault(options.terms, options)
+            if len(found) == _MOST_GUESSES:
+                break
+        if not found:
+            raise
+        return list(found.values())
 
 
 def _given(named: Mapping[str, str], text: str) -> dict[str, str]:
