@@ -2,11 +2,13 @@
 
 import json
 from random import Random
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
 
 from bot.engine import BACKGAMMON, BAR, VARIANTS, PlayTree, parse_position
+from bot.features.analysis.commands.analyse import board_name
 from bot.features.match.screens.web_parts import MOST_BRANCHES, lookahead
 from storage import StorageError
 
@@ -139,3 +141,20 @@ async def test_a_lesson_gives_its_goal_before_the_learners_first_roll_is_seen(si
     (goal,) = map(said, coach["beforeRoll"])
     assert goal.startswith("You are White.")
     assert goal in said(coach["lines"][0])
+
+
+async def test_a_lessons_hint_puts_the_analysis_board_in_the_menu(site, board):
+    async def hint(match, count, asker):
+        return SimpleNamespace(plays=[SimpleNamespace(play=match.tree.plays[0])])
+
+    site.computer.hint = hint
+    await site.ann.dm.say("/learn backgammon")
+    page = await board(site.ann.dm)
+    assert "Analysis board" not in [action["label"] for action in page.state["actions"]]
+    await page.press("Hint")
+    (action,) = (action for action in page.state["actions"] if action["label"] == "Analysis board")
+    assert action["place"] == "menu"
+    await page.socket.send_json({"id": "t.0", **action["order"]})
+    while "answer" not in (message := await page.hear()):
+        pass
+    assert message["answer"]["study"] == board_name((await site.stored()).match)

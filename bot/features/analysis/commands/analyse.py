@@ -19,12 +19,15 @@ from bot.features.analysis.screens.actions import (
 )
 from bot.features.club.actions import last_terms
 from bot.features.coach.actions.guard import WouldUnrate
+from bot.features.coach.actions.hints import require_advisable
 from bot.features.coach.commands import hint
 from bot.features.coach.commands.studies import StudyButtons
 from bot.features.coach.model.positions import position_code, position_of
 from bot.features.lobby.actions.seating import AlreadyPlaying
 from bot.features.lobby.commands import play
+from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import sign_ins
+from bot.features.match.actions.saving import get_match
 from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.messaging.context import Context
@@ -61,6 +64,18 @@ def board_buttons(ctx: Context, study_buttons: StudyButtons, match: Match | None
 
 
 hint.board_buttons.add()(board_buttons)
+
+
+def _offer_hinted_position(at: SeatState) -> Iterator[Choice]:
+    if at.on_web and at.is_to_act and at.stored.lesson and at.stored.lesson.advice:
+        yield Choice(at.t("Analysis board"), (at.stored.match.turn,))
+
+
+@match_action(ButtonType("analyse-hint", "nn", on_board=True), Placement.MENU, _offer_hinted_position, order=-20)
+async def open_hinted_position(tap: Tap, turn: int) -> Response:
+    """Lead from a lesson's hint to the analysis board. It is in the menu, so that a first lesson gains no button."""
+    stored = require_advisable(await get_match(tap.store, tap.match_id), tap.actor, turn)
+    return Response(study=board_name(stored.match))
 
 
 @button(OPEN_BOARD)
