@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.engine import BACKGAMMON, Conceded, Game, Match, Phase, apply
+from bot.features.match.screens.feats import Feat, feat_of
 from bot.features.match.screens.rolls import roll_text
 from bot.i18n.language import language
 from tests.world import start_match
@@ -38,3 +40,9 @@ def test_each_roll_has_a_name_of_its_own_after_its_numbers(code):
     names = {roll_text(roll, language(code)).split(" ", 1)[1] for roll in rolls}
     assert len(names) == 21
     assert all(roll_text((low, high), language(code)).startswith(f"{high}-{low} ") for high, low in rolls)
+
+
+@pytest.mark.parametrize(("conceder", "cup"), [(1, True), (0, False)])
+def test_a_conceded_match_has_a_cup_only_for_one_who_led(conceder, cup):
+    match = Match(BACKGAMMON, 5, Game(BACKGAMMON.start, 0, Phase.MOVE, (3, 1)), score=(3, 1))
+    assert feat_of(apply(match, Conceded(conceder))) == (Feat(0, True, None) if cup else None)

@@ -17,9 +17,15 @@ class Feat(NamedTuple):
 
 
 def feat_of(match: Match, *, is_lesson: bool = False) -> Feat | None:
-    """Return what is to be celebrated in the game that has just ended. A match that was cut short is not."""
+    """Return what is to be celebrated in the game that has just ended.
+
+    A match that was cut short is not, unless it was conceded to its leader.
+    """
     result = match.game.result
-    if result is None or result.winner is None or match.cut_short:
+    if result is None or result.winner is None:
+        return None
+    was_ahead = match.shown_score[result.winner] > match.shown_score[1 - result.winner]
+    if match.cut_short and not (match.cut_short is Ending.CONCEDED and was_ahead):
         return None
     name = match.scoring.names.get(result.value) if result.ending in (Ending.BORNE_OFF, Ending.RESIGNED) else None
     cup = match.is_over and match.length != SINGLE_GAME and not (match.money or is_lesson)
