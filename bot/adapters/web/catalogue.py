@@ -62,7 +62,7 @@ def catalogue(t: Language) -> dict[str, object]:
             "copied": t("Copied"),
             "unreachable": t("The bot cannot be reached just now. Please try again."),
             "offline": t("Reconnecting… Your game is saved."),
-            "reopen": t("If this lasts, press Open board in the chat again."),
+            "reopen": t("If this lasts, open it from the chat again."),
             "askForLink": t("If this lasts, ask your opponent for a new link."),
         },
     }

@@ -68,9 +68,9 @@ def read_launch(init_data: str, bot_token: str | None, now: float) -> Launch:
         user = json.loads(fields["user"])
         player, age = f"telegram:{int(user['id'])}", now - int(fields["auth_date"])
     except (LookupError, TypeError, ValueError):
-        raise SignedOut("Telegram did not vouch for this sign-in. Press Open board in the chat again.") from None
+        raise SignedOut("Telegram did not vouch for this sign-in. Close this window, and open it again.") from None
     if not -_CLOCK_SKEW_SECONDS <= age <= FRESH_SECONDS:
-        raise SignedOut("This sign-in is too old. Close the board, and press Open board in the chat again.")
+        raise SignedOut("This sign-in is too old. Close this window, and open it again.")
     name = " ".join(filter(None, (user.get("first_name"), user.get("last_name"))))
     return Launch(player, user.get("language_code"), fields.get("start_param", ""), name, user.get("username"))
 

@@ -69,6 +69,10 @@ async def new_link(tx: Transaction, actor: Actor, match_id: int) -> tuple[str, S
     stored = await _match_of_inviter(tx, actor, match_id)
     if not guest_in(stored):
         await _require_free_seat(tx, stored)
+        if stored.names[0] != actor.profile.name:  # The local page asks for a name only now.
+            stored = await save_match(
+                tx, stored, stored.with_seat(0, stored.seats[0]._replace(name=actor.profile.name))
+            )
     link = SignIn("", True, _guest_of(stored), stored.id, None, tx.now + KEPT_SECONDS)
     return await sign_ins.add(tx.session, link, tx.now), stored
 

@@ -9,6 +9,7 @@ from bot.engine import Phase
 from ..web.browser import browser, pages  # noqa: F401
 from ..web.hands import DESKTOP, PHONE, Hands
 from .site import Site
+from .test_guests import SiteWithAddress
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -221,3 +222,15 @@ async def test_the_typing_name_follows_the_turn_in_a_new_language_and_persian_na
     await expect(hands.page.locator("#speaker")).not_to_have_text(first)
     room = "(name) => name.clientHeight / parseFloat(getComputedStyle(name).fontSize)"
     assert await hands.page.locator(".player.near .name").evaluate(room) > 1.7
+
+
+async def test_a_host_with_no_name_is_asked_for_one_before_a_guest_link(browser, tmp_path):  # noqa: F811
+    async with SiteWithAddress(tmp_path / "nardbot.db") as site, pages(browser, site.origin, Typist) as opened:
+        hands = await opened(site.adapter.url, DESKTOP)
+        page = hands.page
+        for label in "New game", "Invite a friend", "Guest link":
+            await page.locator(".home").get_by_role("button", name=label).click()
+        await page.get_by_role("textbox", name="Your name").fill("Hana")
+        await page.get_by_role("button", name="Save").click()
+        await expect(page.locator(".chat-screen")).to_contain_text("#guest=")
+        assert (await site.world.stored(1)).names[0] == "Hana"

@@ -22,7 +22,10 @@ def signed(fields, token=BOT_TOKEN):
 
 
 def init_data(user, now, token=BOT_TOKEN, **more):
-    fields = {"user": json.dumps({"id": user, "first_name": "A", "language_code": "en"}), "auth_date": int(now)}
+    fields = {
+        "user": json.dumps({"id": user, "first_name": "A", "language_code": "en", "allows_write_to_pm": True}),
+        "auth_date": int(now),
+    }
     return signed(fields | {"signature": "c2lnbmVk"} | more, token)
 
 

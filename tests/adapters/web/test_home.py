@@ -211,3 +211,27 @@ async def test_a_rematch_waits_on_the_home_and_its_series_says_who_leads(site, h
         await site.settle()
     assert page.answer == {"board": "3"}
     assert (await Socket.open(page.client, page.token, 3)).state["note"] == "series 1 : 0"
+
+
+@pytest.mark.parametrize("is_closed", [True, False])
+async def test_a_pages_game_against_the_computer_is_never_lost_unwarned(site, home, is_closed):
+    page, closed = await home(site.ann), site.ann.platform.closed
+    if is_closed:
+        closed.add(site.ann.dm.chat.id)
+    await page.ask("press", (await page.look())["starts"]["levels"][0][1])
+    await site.settle()
+    status = said((await Socket.open(page.client, page.token, 1)).state["status"])
+    assert ("Unrated, with no clock" in status) == is_closed
+    closed.add(site.ann.dm.chat.id)  # Blocking the bot later stops no time.
+    for _ in range(3):
+        await site.wait(31 * DAY)
+    stored = await site.stored()
+    assert stored.has_ended
+    assert stored.match.winner == (None if is_closed else 1)
+
+
+async def test_say_in_a_cards_match_points_to_the_boards_speech_button(site):
+    chat = Chat("discord", "~theirs", "~theirs")
+    await start_match(site.ann.at(chat), site.bob.at(chat))
+    assert "speech button" in (await site.ann.at(chat).say("/say hello")).said
+    assert "/invite" in (await site.eve.dm.say("/say hello")).said

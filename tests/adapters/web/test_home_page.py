@@ -32,10 +32,10 @@ async def press_open(browser, site):  # noqa: F811
     """Opens the Mini App as the button on the bot's profile does: with no board."""
     async with pages(browser, (site.origin, "data:")) as opened:
 
-        async def launch(user, device=DESKTOP, code="en"):
-            about = json.dumps({"id": user, "first_name": "Ann", "language_code": code})
+        async def launch(user, device=DESKTOP, code="en", client=None, **more):
+            about = json.dumps({"id": user, "first_name": "Ann", "language_code": code, **more})
             data = signed({"user": about, "auth_date": int(site.now)})
-            return await opened(f"{site.origin}/#{urlencode({'tgWebAppData': data})}", device)
+            return await opened(f"{site.origin}/#{urlencode({'tgWebAppData': data, **(client or {})})}", device)
 
         yield launch
 
@@ -144,3 +144,32 @@ async def test_the_keyboard_alone_starts_a_game_plays_a_turn_and_goes_home(press
     await reach(page.get_by_role("link", name="Home"))
     await reach(page.locator(".match-card"))
     await expect(hands.button("Roll")).to_be_visible()
+
+
+@pytest.mark.parametrize("allows", [False, True])
+async def test_a_reloaded_mini_app_asks_to_write_if_it_must_and_still_offers_the_home_screen(press_open, allows):
+    phone = {"tgWebAppPlatform": "android", "tgWebAppVersion": "9.0"}
+    hands = await press_open(1, ON_ITS_SIDE, "ru", phone, allows_write_to_pm=allows)
+    page, t = hands.page, language("ru")
+    await expect(hands.button(t("New game"))).to_be_visible()
+    await page.add_init_script("window.told = []; TelegramWebviewProxy = { postEvent: (name) => told.push(name) }")
+    await page.reload()
+    await expect(hands.button(t("Add to the home screen"))).to_be_visible()
+    await hands.press(t("New game"))
+    await hands.press(t("Invite a friend"))
+    if not allows:
+        await page.wait_for_function("() => told.includes('web_app_request_write_access')")
+        await expect(hands.button(t("Share"))).to_have_count(0)
+        await page.evaluate("Telegram.WebView.receiveEvent('write_access_requested', { status: 'allowed' })")
+    await expect(hands.button(t("Share"))).to_be_visible()
+    await hands.press(t("Back"))
+    await hands.press(t("Easy"))
+    await hands.settled()
+    assert await page.evaluate("told.filter((name) => name.endsWith('write_access')).length") == (not allows)
+    if await hands.button(t("Roll")).count():
+        await hands.press(t("Roll"))
+    await page.set_viewport_size({"width": 740, "height": 360})
+    await expect(hands.button(t("Undo"))).to_be_visible()
+    assert await page.locator(".controls button").evaluate_all(
+        "(all) => all.every((b) => b.scrollWidth <= b.clientWidth)"
+    )

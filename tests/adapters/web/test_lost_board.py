@@ -16,5 +16,5 @@ async def test_it_says_to_press_open_board_again(browser, tmp_path):  # noqa: F8
         page = (await opened(await site.link(site.ann), SMALL_PHONE)).page
         await expect(page.locator(".offline")).to_be_attached()
         await site.web.close()
-        await expect(page.locator(".offline")).to_contain_text("press Open board in the chat again")
+        await expect(page.locator(".offline")).to_contain_text("open it from the chat again")
         await expect(page.locator(".offline")).to_be_in_viewport(ratio=1)

@@ -19,6 +19,7 @@ def page_labels(t: Language, names: tuple[str, ...]) -> dict[str, object]:
             "solo": t("My chat"),
             "pair": t("Shared chat"),
             "names": t("Players' names"),
+            "yourName": t("Your name"),
             "save": t("Save"),
             "cancel": t("Cancel"),
             "chat": t("Chat"),

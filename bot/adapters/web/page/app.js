@@ -19,6 +19,7 @@ export const FROM_HOME = { fromHome: true };
  * @property {() => {address: URL, credentials: object}} socket
  * @property {(place: Place) => void} [onPlace]
  * @property {(message: Message) => void} [onMessage] of a match
+ * @property {(token: string) => Promise<boolean>} beforePress asks what a home's button needs; false drops the press
  * @property {() => void} [onPress] after a button of the home, which may have changed a setting
  * @property {(place: Place) => boolean} [needsReload]
  */

@@ -7,6 +7,7 @@ import { admitGuest, guestLink } from "./guest.js";
 import { currentPlace } from "./places.js";
 import { HOME, rememberBoard, signIn } from "./sign-in.js";
 import { initTelegram, showBoardSwitcher, telegramLaunch } from "./telegram.js";
+import { askToWriteBefore } from "./write-access.js";
 
 const telegram = telegramLaunch();
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
@@ -36,6 +37,7 @@ async function start() {
     home: jsonClient("home", credentials),
     studyFor: () => jsonClient("study", credentials),
     socket: () => ({ address: new URL("socket", location.href), credentials: { token } }),
+    beforePress: (token) => askToWriteBefore(token).then(() => true),
     onPlace: ({ board }) => rememberBoard(board ?? HOME, token),
   });
   if (telegram === "one-window") showBoardSwitcher(main, token, (board) => app.go({ board }));

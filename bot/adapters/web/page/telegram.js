@@ -2,9 +2,12 @@
 
 import { jsonClient } from "./connection.js";
 import { element, richTextNodes, setCssVariables } from "./dom.js";
+import { tabStore } from "./storage.js";
 
 /** Desktop and Web K, which tell windows apart by a link's start parameter, but not by a button's address. */
 const ONE_WINDOW_CLIENTS = ["tdesktop", "web", "webk"];
+/** A client may close its question with no answer. */
+const WRITE_ACCESS_MS = 30_000;
 const EDGES = ["top", "right", "bottom", "left"];
 
 /** @type {Window & {TelegramWebviewProxy?: {postEvent: (name: string, json: string) => void}}} */
@@ -12,8 +15,35 @@ const client = window;
 let inTelegram = false;
 /** @type {(() => void) | null} */
 let onBack = null;
-/** Read at once, since the address then loses its fragment. */
-const launchParameters = new URLSearchParams(location.hash.slice(1));
+/** @type {(() => void) | null} */
+let onWriteAccess = null;
+
+/** @typedef {{platform: string, version: string, asksToWrite: boolean}} Launch */
+
+/**
+ * Returns what Telegram said at the launch. It is kept for a reload, since the address loses its fragment.
+ * @returns {Launch | null}
+ */
+function readLaunch() {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  if (fragment.has("tgWebAppData")) {
+    const user = new URLSearchParams(fragment.get("tgWebAppData") ?? "").get("user") ?? "";
+    tabStore.set("telegram", {
+      platform: fragment.get("tgWebAppPlatform") ?? "",
+      version: fragment.get("tgWebAppVersion") ?? "",
+      asksToWrite: !/"allows_write_to_pm":\s*true/.test(user),
+    });
+  }
+  return tabStore.get("telegram");
+}
+
+const launch = readLaunch();
+
+/** @type {(major: number, minor: number) => boolean} */
+const hasVersion = (major, minor) => {
+  const [first, second = 0] = (launch?.version ?? "").split(".").map(Number);
+  return first > major || (first === major && second >= minor);
+};
 
 /**
  * Posts an event to the Telegram client. Returns whether there is one.
@@ -58,6 +88,8 @@ function receiveEvent(event, data) {
     for (const edge of EDGES) setCssVariables(root, { [`${area}-${edge}`]: Number(data?.[edge] ?? 0) });
   } else if (event === "back_button_pressed") {
     onBack?.();
+  } else if (event === "write_access_requested") {
+    onWriteAccess?.();
   } else if (event === "reload_iframe") {
     postToTelegram("iframe_will_reload");
     location.reload();
@@ -99,8 +131,19 @@ export function setTelegramBackButton(action) {
 
 /** Whether this is a phone's Telegram that can put a Mini App on the home screen. */
 export const canAddToHomeScreen = () =>
-  ["android", "ios"].includes(launchParameters.get("tgWebAppPlatform") ?? "") &&
-  parseFloat(launchParameters.get("tgWebAppVersion") ?? "") >= 8;
+  inTelegram && ["android", "ios"].includes(launch?.platform ?? "") && hasVersion(8, 0);
+
+/** Has Telegram ask whether the bot may write to a player who has not allowed it, once a launch. Resolves either way. */
+export async function requestWriteAccess() {
+  if (!inTelegram || !launch?.asksToWrite || !hasVersion(6, 9)) return;
+  launch.asksToWrite = false;
+  tabStore.set("telegram", launch);
+  await new Promise((resolve) => {
+    onWriteAccess = () => resolve(null);
+    if (postToTelegram("web_app_request_write_access")) setTimeout(resolve, WRITE_ACCESS_MS);
+    else resolve(null);
+  });
+}
 
 /** The list is polled, because a window that already has the focus gets no event when Telegram raises it. */
 const REFRESH_MS = 5000;

@@ -154,12 +154,13 @@ async def stall_boards(tx: Transaction, chat: Chat) -> None:
 
 
 def _began_out_of_reach(stored: StoredMatch, closed: matches.ViewRow) -> bool:
-    """Whether two people's match was to be played in private, and its very first board has not got through.
+    """Whether a match was to be played in private, and its very first board has not got through.
 
     A page can start one without a word in the chat. Cards and tournaments find out for themselves.
     """
-    is_private = stored.origin in (Origin.INVITATION, Origin.QUEUE) and not stored.chat.is_visited
-    return stored.is_live and is_private and not stored.untimed and (closed.game_number, closed.shown) == (1, 0)
+    is_private = stored.origin in (Origin.INVITATION, Origin.QUEUE, Origin.DIRECT) and not stored.chat.is_visited
+    has_stakes = stored.is_live and not (stored.untimed or stored.lesson)
+    return is_private and has_stakes and (closed.game_number, closed.shown) == (1, 0)
 
 
 async def _take_time_limits_off(tx: Transaction, stored: StoredMatch) -> StoredMatch:

@@ -30,7 +30,7 @@ _MOST_OF_ONE_PLAYER = 30
 
 
 class SignedOut(Refusal):
-    """A board's link or token is no good, so the player must press Open board again."""
+    """A board's link or token is no good, so the player needs a new one from the chat."""
 
 
 @on_forget.add(20)
@@ -60,7 +60,7 @@ def board_name(stored: StoredMatch) -> str:
 def read_board(name: str | None) -> tuple[int, str]:
     """The match and the key in a board's name."""
     if not (found := re.fullmatch(r"([0-9]{1,9})(?:-([0-9a-f]{20}))?", name or "")):
-        raise SignedOut("This address names no match. Press Open board under one in the chat.")
+        raise SignedOut("This address names no match. Send /home to the bot to see yours.")
     return int(found[1]), found[2] or ""
 
 
@@ -129,7 +129,7 @@ async def signed_in(store: Store, token: str, *, admit_guests: bool = False) -> 
     if sign_in is None or sign_in.is_link or platform_of(sign_in.player) == LOCAL:
         if token.startswith(GUEST_TOKEN):
             raise seat_lost()
-        raise SignedOut("You are not signed in here. Press Open board in the chat.")
+        raise SignedOut("You are not signed in here. Send /home to the bot, or open your guest link.")
     if is_guest(sign_in.player) and not admit_guests:
         raise SignedOut("A guest can only play their own matches here.")
     return sign_in

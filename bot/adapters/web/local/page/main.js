@@ -58,6 +58,7 @@ const app = new App(byId("board-area"), {
     usesChat = false;
     showChat(false);
   },
+  beforePress,
   onPress: refreshLabels,
   onMessage({ state, closeReason }) {
     if (closeReason) app.go({}, { replace: true });
@@ -95,6 +96,7 @@ function showReply(reply) {
 async function press(message, button) {
   if (STUDY_VERBS.includes(verbOf(button)) && button.app)
     return app.studies.open(button.app[1], { button: button.token });
+  if (!(await beforePress(button.token))) return;
   usesChat = true;
   const reply = await room.act("press", { message: message.id, token: button.token });
   if (reply?.forgotten) {
@@ -212,26 +214,49 @@ function show({ messages, board: newest }) {
 }
 
 /** @param {string[]} chosen */
-function saveNames(chosen) {
-  browserStore.set(`names:${name}`, chosen);
+function saveNames(chosen, of = name) {
+  browserStore.set(`names:${of}`, chosen);
+}
+
+const namesDialog = /** @type {HTMLDialogElement} */ (byId("names"));
+
+/**
+ * Asks for a room's names. Resolves to whether they were saved.
+ * @param {string} of
+ * @param {string[]} placeholders
+ * @param {string} title
+ * @returns {Promise<boolean>}
+ */
+function askNames(of, placeholders, title) {
+  const input = (/** @type {string} */ placeholder, /** @type {number} */ index) =>
+    element("input", {
+      placeholder,
+      ariaLabel: placeholder,
+      maxLength: 32,
+      dir: "auto",
+      value: names(of)[index] ?? "",
+    });
+  byId("name-fields").replaceChildren(...placeholders.map(input));
+  byId("names-title").textContent = title;
+  byId("own-record").hidden = of !== "pair";
+  [namesDialog.dataset.room, namesDialog.returnValue] = [of, ""];
+  namesDialog.showModal();
+  return new Promise((resolve) => (namesDialog.onclose = () => resolve(namesDialog.returnValue === "saved")));
+}
+
+/**
+ * Asks a host who has no name for one before a guest link, whose page shows it. Resolves to whether to go on.
+ * @param {string} token
+ */
+async function beforePress(token) {
+  if (token.split(":")[1] !== "guest" || names("solo")[0] || !labels) return true;
+  return askNames("solo", [labels.words.yourName], labels.words.yourName);
 }
 
 function setUpNames() {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("names"));
-  byId("rename").addEventListener("click", () => {
-    const input = (/** @type {string} */ placeholder, /** @type {number} */ index) =>
-      element("input", {
-        placeholder,
-        ariaLabel: placeholder,
-        maxLength: 32,
-        dir: "auto",
-        value: names()[index] ?? "",
-      });
-    byId("name-fields").replaceChildren(...(labels?.names ?? []).map(input));
-    dialog.showModal();
-  });
-  byId("cancel-names").addEventListener("click", () => dialog.close());
-  dialog.addEventListener("submit", (event) => {
+  byId("rename").addEventListener("click", () => labels && askNames(name, labels.names, labels.words.names));
+  byId("cancel-names").addEventListener("click", () => namesDialog.close());
+  namesDialog.addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = [...byId("name-fields").querySelectorAll("input")].map(({ value }) => value);
     // A lone half of an emoji, left by the length limit, is not text that JSON can carry.
@@ -242,17 +267,18 @@ function setUpNames() {
           .replace(/\s+/g, " ")
           .trim(),
       ),
+      namesDialog.dataset.room,
     );
     // The second time tells the bot who types now, for a rematch.
     refreshLabels().then(refreshLabels);
-    dialog.close();
+    namesDialog.close("saved");
   });
 }
 
 for (const link of byId("top").querySelectorAll("a")) link.href = withKey(link.href);
 await refreshLabels();
 document.querySelector(`[data-room="${name}"]`)?.setAttribute("aria-current", "page");
-byId("speaker").hidden = byId("own-record").hidden = name !== "pair";
+byId("speaker").hidden = name !== "pair";
 byId("speaker").addEventListener("click", () => setSpeaker(labels?.ids.find((id) => id !== speaker) ?? speaker));
 byId("show-chat").addEventListener("click", () => showChat(!document.body.classList.contains("chat-open")));
 byId("board-area").addEventListener("pointerdown", () => showChat(false));

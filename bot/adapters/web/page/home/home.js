@@ -107,6 +107,7 @@ export class Home {
     if (this.#isPressing) return;
     const [app, signal, { screen, waiting, community }] = [this.#app, this.#signal, this.#place];
     this.#isPressing = true;
+    if (!(await app.host.beforePress(token))) return void (this.#isPressing = false);
     this.#content.ariaBusy = "true";
     const answer = await app.host.home({ do: "press", name: token, community });
     // It may have changed the language or the theme.

@@ -3,6 +3,7 @@
 import { PointerInput } from "../board/input.js";
 import { applyTheme } from "../board/view.js";
 import { element, setRichText } from "../dom.js";
+import { requestWriteAccess } from "../telegram.js";
 import { TapGuard } from "../widgets.js";
 import { AnimationQueue, DisplayedPosition } from "./animation.js";
 import { throwConfetti } from "./celebration.js";
@@ -192,6 +193,7 @@ export class MatchView {
     this.waiting = order.do;
     this.#guard.block();
     this.#refresh();
+    if (order.do === "rematch") await requestWriteAccess();
     await this.send(order);
     this.waiting = null;
     this.#refresh();
