@@ -3,7 +3,8 @@
 from bot.core.people import Actor
 from bot.engine import VARIANTS
 from bot.features.club.screens import EXPORT_CLUB
-from bot.features.match.screens.buttons import all_games, ticked, usual_games
+from bot.features.match.model.terms import all_games, usual_games
+from bot.features.match.screens.buttons import ticked
 from bot.features.match.screens.phrases import LEVELS, points_text
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines, user_text
