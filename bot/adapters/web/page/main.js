@@ -37,7 +37,7 @@ async function start() {
     home: jsonClient("home", credentials),
     studyFor: () => jsonClient("study", credentials),
     socket: () => ({ address: new URL("socket", location.href), credentials: { token } }),
-    beforePress: (token) => askToWriteBefore(token).then(() => true),
+    beforePress: (button) => askToWriteBefore(button).then(() => true),
     onPlace: ({ board }) => rememberBoard(board ?? HOME, token),
   });
   if (telegram === "one-window") showBoardSwitcher(main, token, (board) => app.go({ board }));
