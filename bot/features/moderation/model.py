@@ -3,11 +3,10 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from bot.engine import Refusal
 from bot.features.match.model.stored import EndReason, StoredMatch, leader
-from bot.features.tournament.model import knockout, round_robin
+from bot.features.tournament.model import changes, knockout, own_place, progress, round_robin
 from bot.features.tournament.model.stored import StoredTournament
-from bot.features.tournament.model.tournament import Format, Out, Pairing, State, Tournament
+from bot.features.tournament.model.tournament import Format, Out, State, Tournament
 
 
 class Effect(StrEnum):
@@ -46,9 +45,10 @@ def after_void(stored: StoredTournament, match_id: int, admin: str) -> tuple[Eff
     later = knockout.dependent_pairings(tournament, pairing) if tournament.format is Format.KNOCKOUT else []
     if any(each.state is State.PLAYED for each in later):
         return Effect.BUILT_ON, stored
-    if (own := stored.number_of(admin)) is not None and any(own in each.present for each in later):
-        raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
-    reopened = tournament.without(*later).with_pairings(pairing.reopened())
+    own = stored.number_of(admin)
+    if any(own in each.present for each in later):
+        raise changes.own_match()
+    reopened = own_place.after_ruling(tournament, tournament.without(*later).with_pairings(pairing.reopened()), own)
     effect = Effect.TO_ARRANGE if tournament.format is Format.LEAGUE else Effect.REOPENS
     return effect, replace(stored, tournament=reopened, acts=stored.acts + 1)
 
@@ -58,29 +58,12 @@ def would_be_struck(tournament: Tournament, entrant: int | None) -> bool:
     return entrant is not None and entrant in round_robin.struck(tournament.with_out(entrant, Out.LEFT))
 
 
-def has_lost_or_plays(tournament: Tournament, entrant: int, other: int) -> bool:
-    """Whether an entrant has lost to another, or is playing them now."""
-    met = [each for each in tournament.pairings_of(entrant) if other in each.present]
-    return any(each.winner == other or each.state is State.PLAYING for each in met)
-
-
-def unplayed_between(tournament: Tournament, first: int, second: int) -> list[Pairing]:
-    """Return two entrants' pairings that one's withdrawal would give the other. A league gives none away."""
-    if tournament.format is Format.LEAGUE:
-        return []
-    return [each for each in tournament.pairings if each.state is State.WAITING and {*each.entrants} == {first, second}]
-
-
-def forfeited_by_both(tournament: Tournament, pairings: list[Pairing]) -> Tournament:
-    return tournament.with_pairings(*(each._replace(state=State.WALKOVER) for each in pairings))
-
-
-def may_meet_next(tournament: Tournament, entrant: int, other: int) -> bool:
-    """Whether `other` could be the opponent in the next match that an entrant of a bracket has yet to begin."""
-    if tournament.format is not Format.KNOCKOUT or not tournament.is_running:
-        return False
-    own, theirs = (max(tournament.pairings_of(each), key=lambda one: one.number) for each in (entrant, other))
-    if own.state is State.WAITING or own == theirs:
-        return own.state is State.WAITING and own == theirs
-    rounds_to_go = own.round + 1 - theirs.round
-    return own.consolation == theirs.consolation and rounds_to_go > 0 and theirs.slot >> rounds_to_go == own.slot >> 1
+def before_ban(stored: StoredTournament, player: str, admin: str) -> StoredTournament:
+    """Return a tournament without the admin, if a ban keeps a rival of theirs from a match in it."""
+    tournament, theirs, own = stored.tournament, stored.number_of(player), stored.number_of(admin)
+    if theirs is None or own is None or not progress.has_more_to_play(tournament, theirs):
+        return stored
+    if theirs not in tournament.active and not changes.may_come_back(tournament, theirs):
+        return stored
+    ruled = own_place.after_ruling(tournament, tournament.with_out(theirs, Out.DROPPED), own)
+    return stored.with_tournament(tournament.with_entrant(own, ruled.entrants[own]))

@@ -11,6 +11,7 @@ from bot.engine.errors import N_
 from bot.features.club.actions import ban_end
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import result_line, seat_names
+from bot.features.tournament.screens.phrases import give_up_button, give_up_text
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
 from bot.messaging.menus import DISMISS, page_turns
@@ -25,14 +26,14 @@ from .model import Effect
 
 TERM = ButtonType("ban-term", "wn", owned=True)
 """Names the user and the term in hours, of which 0 is for good."""
-BAN = ButtonType("ban", "wnn", owned=True)
-"""Like `TERM`, and then the ban that it replaces, or 0."""
+BAN = ButtonType("ban", "wnnn", owned=True)
+"""Like `TERM`, then the ban that it replaces or 0, and how many places of their own the admin gives up."""
 BANS_PAGE = ButtonType("bans", "n", owned=True)
 LIFT_ASK = ButtonType("lift-ask", "n", owned=True)
 LIFT = ButtonType("lift", "n", owned=True)
 VOID_ASK = ButtonType("void-ask", "n", owned=True)
-VOID = ButtonType("void", "nw", owned=True)
-"""Names the match, and the effect on its tournament that the question foretold."""
+VOID = ButtonType("void", "nwn", owned=True)
+"""Names the match, the foretold effect on its tournament, and whether the admin gives up their place in that."""
 OPEN_LOG = ButtonType("mod-log")
 LOG_PAGE = ButtonType("mod-log-page", "n", owned=True)
 
@@ -58,7 +59,10 @@ def ban_question(player: Profile, hours: int, outlook: bans.Outlook, zone: str, 
         t.text("Ban {name} from this community's games?", name=_told_apart(player)),
         t.text("Term: {term}", term=bold(_term_text(hours, t))),
         present and t.text("This replaces their present ban ({term}).", term=_end_text(present.until, zone, t)),
-        t.text("Their matches in progress here are played to the end: {count}. /games can cancel one.", count=count)
+        joined(
+            t("Their matches in progress here are played to the end: {count}.", count=count),
+            t("/games can cancel one that is neither yours nor a tournament's.") if outlook.may_cancel else None,
+        )
         if (count := outlook.live_matches)
         else None,
         t("They are withdrawn from their tournaments here: {count}.", count=count)
@@ -67,13 +71,12 @@ def ban_question(player: Profile, hours: int, outlook: bans.Outlook, zone: str, 
         t("Their results leave the table of a league or round robin that they have not finished.")
         if outlook.leaves_a_table
         else None,
-        t("You are still to play them in a tournament. You both forfeit that match, unless another admin bans them.")
-        if outlook.own_matches
-        else None,
+        *(give_up_text(each, t) for each in outlook.own_places),
         t("Members will see who did this."),
     )
     terms = tuple(Button("✓ " * (each == hours) + _term_text(each, t), TERM(me, user, each)) for each in _TERMS)
-    rows: Keyboard = (terms, _confirm_row(BAN(me, user, hours, present.id if present else 0), me, t))
+    token = BAN(me, user, hours, present.id if present else 0, len(outlook.own_places))
+    rows: Keyboard = (terms, *_confirm_rows(token, me, t, gives_up=bool(outlook.own_places)))
     if present:
         rows += ((Button(t("Lift the ban"), LIFT_ASK(me, present.id)),),)
     return Screen(text, rows, private=True)
@@ -104,7 +107,7 @@ def lift_question(ban: Ban, player: Profile | None, zone: str, me: str, t: Langu
         t.text("Lift the ban on {name} ({term})?", name=_name(player, t), term=_end_text(ban.until, zone, t)),
         t("Members will see who did this."),
     )
-    return Screen(text, (_confirm_row(LIFT(me, ban.id), me, t),), private=True)
+    return Screen(text, _confirm_rows(LIFT(me, ban.id), me, t), private=True)
 
 
 def void_question(outlook: voids.Outlook, me: str, t: Language) -> Screen:
@@ -119,9 +122,11 @@ def void_question(outlook: voids.Outlook, me: str, t: Language) -> Screen:
         else t("No rating will change."),
         t(_EFFECTS[outlook.effect]) if outlook.effect in _EFFECTS else None,
         *(t.text("{match} stops, unrated.", match=_versus(each, t)) for each in outlook.stopped),
+        *(give_up_text(each, t) for each in outlook.own_places),
         t("Members will see who did this."),
     )
-    return Screen(text, (_confirm_row(VOID(me, stored.id, outlook.effect), me, t),), private=True)
+    token = VOID(me, stored.id, outlook.effect, len(outlook.own_places))
+    return Screen(text, _confirm_rows(token, me, t, gives_up=bool(outlook.own_places)), private=True)
 
 
 def announcement(line: Line, zone: str, t: Language, *, called: bool) -> Screen:
@@ -154,8 +159,11 @@ def _deed_text(line: Line, zone: str, t: Language, *, called: bool = False) -> T
             return joined(t.text("↩️ {by} voided a result", by=by), match, by=": ")
 
 
-def _confirm_row(token: str, me: str, t: Language) -> tuple[Button, Button]:
-    return Button(t("Confirm"), token, Tone.GRAVE), Button(t("Cancel"), DISMISS(me))
+def _confirm_rows(token: str, me: str, t: Language, *, gives_up: bool = False) -> Keyboard:
+    cancel = Button(t("Cancel"), DISMISS(me))
+    return (
+        ((give_up_button(token, t),), (cancel,)) if gives_up else ((Button(t("Confirm"), token, Tone.GRAVE), cancel),)
+    )
 
 
 def _name(player: Profile | None, t: Language, *, called: bool = False) -> Span:

@@ -16,12 +16,13 @@ from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_of
 from bot.features.match.actions.saving import Change, get_match, on_match_change, save_match
 from bot.features.match.model.rows import readable
-from bot.features.match.model.stored import EndReason, StoredMatch
+from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.moderation import model
 from bot.features.tournament.actions import saving
 from bot.features.tournament.actions.bans import is_still_in
+from bot.features.tournament.actions.directing import announce_place_given_up
+from bot.features.tournament.model import own_place
 from bot.features.tournament.model.stored import StoredTournament, from_row
-from bot.features.tournament.model.tournament import Pairing
 from storage import Session, accounts, matches, moderation, tournaments
 from storage.moderation import Ban as Ban
 
@@ -38,12 +39,14 @@ class Outlook(NamedTuple):
     present: Ban | None
     """The ban that it would replace."""
     live_matches: int
+    may_cancel: bool
+    """Whether /games lets this admin cancel one of those."""
     tournaments: int
     """How many they would be withdrawn from."""
     leaves_a_table: bool
     """Whether their results would leave the table of one of those."""
-    own_matches: int
-    """How many of the admin's matches against them would be forfeited by both."""
+    own_places: list[StoredTournament]
+    """Those in which the admin would give up their own place."""
 
 
 async def outlook(store: Store, actor: Actor, player: str) -> Outlook:
@@ -51,19 +54,25 @@ async def outlook(store: Store, actor: Actor, player: str) -> Outlook:
     db, community = store.reader, actor.chat.community_key
     _require_other(actor, player)
     held = [await from_row(db, row) for row in await tournaments.open_of(db, player) if row.community == community]
+    own_places = [each for each in held if model.before_ban(each, player, actor.id) != each]
+    live = [each for each in await open_of(db, player) if each.is_live and each.chat.community_key == community]
     held = [each for each in held if is_still_in(each.tournament, each.number_of(player))]
     return Outlook(
         await moderation.ban_of(db, community, player, store.uptime.now()),
-        sum(each.is_live and each.chat.community_key == community for each in await open_of(db, player)),
+        len(live),
+        any(each.origin is not Origin.ARRANGED and actor.id not in each.players for each in live),
         len(held),
         any(model.would_be_struck(each.tournament, each.number_of(player)) for each in held),
-        sum(len(_own_pairings(each, actor, player)) for each in held),
+        own_places,
     )
 
 
 @action
-async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing: int) -> None:
-    """Ban a member for so many hours, or with 0 for good. `replacing` is the ban that the admin was shown, or 0."""
+async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing: int, own_places: int) -> None:
+    """Ban a member for so many hours, or with 0 for good.
+
+    `replacing` is the ban that the admin was shown, or 0. `own_places` is how many they have agreed to give up.
+    """
     db, community = tx.session, actor.chat.community_key
     _require_other(actor, player)
     await tx.lock_players(actor.id, player)
@@ -74,7 +83,7 @@ async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing:
     if not present and len(await moderation.bans_in(db, community, tx.now)) >= MOST_BANS:
         raise Refusal("{most} players are banned here, which is the limit. Lift a ban first.", most=MOST_BANS)
     # Before the ban is stored, since from then on loading a tournament withdraws them.
-    await _prepare_tournaments(tx, actor, player)
+    own_place.require_foretold(gives_up=await _prepare_tournaments(tx, actor, player), agreed_to=own_places)
 
     # They may have been forgotten since the question.
     profile, until = await accounts.get(db, player), tx.now + hours * HOUR if hours else None
@@ -94,32 +103,18 @@ def _require_other(actor: Actor, player: str) -> None:
         raise Refusal("You cannot ban yourself, or change your own ban.")
 
 
-def _own_pairings(stored: StoredTournament, actor: Actor, player: str) -> list[Pairing]:
-    """Return the admin's pairings that a ban would win them. Refuses where no forfeit would undo the gain."""
-    tournament, own, theirs = stored.tournament, stored.number_of(actor.id), stored.number_of(player)
-    if own is None or theirs is None or not (is_still_in(tournament, own) and is_still_in(tournament, theirs)):
-        return []
-    if model.may_meet_next(tournament, theirs, own):
-        raise Refusal(
-            "You may be this player's next opponent in a knockout, so a ban would win you that match. "
-            "Ask another admin, or wait until it has begun."
-        )
-    if model.would_be_struck(tournament, theirs) and model.has_lost_or_plays(tournament, own, theirs):
-        raise Refusal(
-            "You have lost to this player in a tournament, or are playing them, and a ban would take that match out of "
-            "its table. Ask another admin."
-        )
-    return model.unplayed_between(tournament, own, theirs)
-
-
-async def _prepare_tournaments(tx: Transaction, actor: Actor, player: str) -> None:
-    """Settle the admin's own pairings with a player, and wake the tournaments that are to withdraw them."""
+async def _prepare_tournaments(tx: Transaction, actor: Actor, player: str) -> int:
+    """Wake the tournaments that are to withdraw a player. Returns in how many the admin has given up their place."""
+    given_up = 0
     for row in await tournaments.open_of(tx.session, player):
         if row.community == actor.chat.community_key:
             old = await saving.load_for_update(tx, row.id)
-            settled = model.forfeited_by_both(old.tournament, _own_pairings(old, actor, player))
-            await saving.save(tx, old, old.with_tournament(settled))
+            new = model.before_ban(old, player, actor.id)
+            given_up += new != old
+            await announce_place_given_up(tx, actor, old, new)
+            await saving.save(tx, old, new)
             await saving.wake(tx, row.id)
+    return given_up
 
 
 async def _close_challenges(tx: Transaction, chat: Chat, profile: Profile) -> None:

@@ -10,7 +10,8 @@ from bot.features.match.model.stored import Overruled, Overruling, StoredMatch
 from bot.features.moderation.model import Effect, after_void, has_lost
 from bot.features.rating.actions.taking_back import has_standing_result, take_back
 from bot.features.tournament.actions import queries, saving
-from bot.features.tournament.actions.directing import redraw_results
+from bot.features.tournament.actions.directing import announce_place_given_up, redraw_results
+from bot.features.tournament.model import own_place
 from bot.features.tournament.model.changes import overruled
 from bot.features.tournament.model.stored import StoredTournament
 from storage import ratings, tournaments
@@ -28,6 +29,8 @@ class Outlook(NamedTuple):
     effect: Effect
     stopped: list[StoredMatch]
     """The later matches of a bracket that would be stopped or set aside."""
+    own_places: list[StoredTournament]
+    """Its tournament, if the admin would give up their own place in it."""
 
 
 async def outlook(store: Store, actor: Actor, match_id: int) -> Outlook:
@@ -37,10 +40,15 @@ async def outlook(store: Store, actor: Actor, match_id: int) -> Outlook:
     for result in await ratings.results_of_all_games(store.reader, match_id):
         changes[result.seat] = changes.get(result.seat, 0) - result.change
     if (found := await queries.pairing_of(store, match_id)) is None:
-        return Outlook(stored, changes, Effect.NONE, [])
+        return Outlook(stored, changes, Effect.NONE, [], [])
     effect, after = after_void(found[0], match_id, actor.id)
     later = [each.match_id for each in overruled(found[0].tournament, after.tournament) if each.match_id != match_id]
-    return Outlook(stored, changes, effect, [await get_match(store, each) for each in later if each])
+    stopped = [await get_match(store, each) for each in later if each]
+    return Outlook(stored, changes, effect, stopped, [after] * _gives_up_place(actor, found[0], after))
+
+
+def _gives_up_place(actor: Actor, old: StoredTournament, new: StoredTournament) -> bool:
+    return own_place.is_given_up(old.tournament, new.tournament, old.number_of(actor.id))
 
 
 def _voidable(stored: StoredMatch, actor: Actor) -> StoredMatch:
@@ -56,7 +64,7 @@ def _voidable(stored: StoredMatch, actor: Actor) -> StoredMatch:
 
 
 @action
-async def void(tx: Transaction, actor: Actor, match_id: int, foretold: Effect) -> None:
+async def void(tx: Transaction, actor: Actor, match_id: int, foretold: Effect, *, gives_up: bool) -> None:
     """Void a result, unless its effect on a tournament is no longer what the admin was told."""
     await tx.lock_players(actor.id, *(await get_match(tx, match_id)).players)
     _voidable(await get_match(tx, match_id), actor)
@@ -68,6 +76,8 @@ async def void(tx: Transaction, actor: Actor, match_id: int, foretold: Effect) -
     await take_back(tx, match_id, actor.chat, Overruling(Overruled.VOIDED, actor.id, actor.profile.name))
     await log.add(tx, actor, Deed.VOID, match_id=match_id)
     if old and new:
+        own_place.require_foretold(gives_up=_gives_up_place(actor, old, new), agreed_to=gives_up)
+        await announce_place_given_up(tx, actor, old, new)
         await _reopen(tx, actor, old, new)
 
 

@@ -55,9 +55,9 @@ async def choose_term(ctx: Context, user: str, hours: int, *, store: Store) -> N
 
 
 @button(BAN)
-async def confirm_ban(ctx: Context, user: str, hours: int, replacing: int, *, store: Store) -> None:
+async def confirm_ban(ctx: Context, user: str, hours: int, replacing: int, own_places: int, *, store: Store) -> None:
     await ctx.require_admin()
-    await bans.ban(store, ctx.actor, f"{ctx.chat.platform}:{user}", hours and checked(hours), replacing)
+    await bans.ban(store, ctx.actor, f"{ctx.chat.platform}:{user}", hours and checked(hours), replacing, own_places)
     await ctx.update(Screen(ctx.t.text("Done.")))
 
 

@@ -17,7 +17,7 @@ async def ask_to_void(ctx: Context, match_id: int, *, store: Store) -> None:
 
 
 @button(VOID)
-async def void(ctx: Context, match_id: int, effect: str, *, store: Store) -> None:
+async def void(ctx: Context, match_id: int, effect: str, gives_up: int, *, store: Store) -> None:
     await ctx.require_admin()
-    await voids.void(store, ctx.actor, match_id, registry.one_of(effect, list(Effect)))
+    await voids.void(store, ctx.actor, match_id, registry.one_of(effect, list(Effect)), gives_up=bool(gives_up))
     await ctx.update(Screen(ctx.t.text("Done.")))

@@ -60,10 +60,13 @@ async def begin(tx: Transaction, stored: StoredTournament, pairing: Pairing, mat
     await _wait_for(tx, row, Awaited.ARRIVAL, tx.uptime + stored.timing.arrival)
 
 
-async def extend(tx: Transaction, stored: StoredTournament) -> None:
-    """Give the matches in progress more time, to come as well as to finish. Warnings are given afresh."""
+async def extend(tx: Transaction, stored: StoredTournament, by: int | None) -> None:
+    """Give the matches in progress more time, to come as well as to finish, except those of the entrant `by`.
+
+    Warnings are given afresh.
+    """
     more = stored.timing.extension
-    for pairing in stored.tournament.playing:
+    for pairing in (each for each in stored.tournament.playing if by not in each.present):
         if row := await tournaments.get_match(tx.session, pairing.match_id):
             deadline = max(row.deadline, tx.uptime) + more
             until = min(tx.uptime + more, deadline - stored.timing.last_call)

@@ -10,9 +10,9 @@ from bot.features.lobby.actions import blocks
 from bot.features.match.actions.saving import announce_match, get_match, save_match
 from bot.features.match.model.stored import Overruled, Overruling
 from bot.features.rating.actions.taking_back import take_back
-from bot.features.tournament.model import progress
-from bot.features.tournament.model.changes import Act, DirectorAction, after_act, overruled
-from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model import own_place, progress
+from bot.features.tournament.model.changes import Act, DirectorAction, after_act, overruled, require_asking
+from bot.features.tournament.model.stored import StoredTournament, load
 from bot.features.tournament.model.tournament import Pairing
 from bot.messaging import notices
 from storage import accounts, tournaments
@@ -22,6 +22,7 @@ from .queries import ratings_of
 
 LOG = "tournament-log"
 """The kind of notice that announces a director's act."""
+GAVE_UP = "tournament-gave-up"
 
 
 @action
@@ -38,23 +39,51 @@ async def start(
 
 @action
 async def direct(
-    tx: Transaction, actor: Actor, tournament_id: int, acts_seen: int, act: Act, *, is_admin: bool
+    tx: Transaction, actor: Actor, tournament_id: int, acts_seen: int, act: Act, *, is_admin: bool, gives_up: bool
 ) -> StoredTournament:
-    """Carry out a confirmed act and announce it, unless a director has acted since it was asked about."""
+    """Carry out a confirmed act, unless a director has acted since it was asked about.
+
+    `gives_up` is whether its question said that it costs the actor their own place.
+    """
     await tx.lock_players(act.player)
-    old = await saving.load_for_update(tx, tournament_id)
-    old.require_director(actor, is_admin)
-    await require_unbanned(tx, old.chat, actor.id)
-    progress.require_open(old.tournament)
+    old = await _directed(tx, actor, tournament_id, is_admin=is_admin)
     if old.acts != acts_seen:
         raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
+    return await _carry_out(tx, actor, old, act, gives_up=gives_up)
+
+
+@action
+async def answer_request(
+    tx: Transaction, actor: Actor, tournament_id: int, entrant: int, kind: DirectorAction, *, is_admin: bool
+) -> None:
+    """Add or decline someone who asks to be admitted. Either can be put right, so neither asks first."""
+    await tx.lock_players(*(await load(tx.session, tournament_id)).players[entrant : entrant + 1])
+    old = await _directed(tx, actor, tournament_id, is_admin=is_admin)
+    require_asking(old.tournament, entrant)
+    await _carry_out(tx, actor, old, Act(kind, entrant=entrant, player=old.players[entrant] or ""), gives_up=False)
+
+
+async def _directed(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
+    stored = await saving.load_for_update(tx, tournament_id)
+    stored.require_director(actor, is_admin)
+    await require_unbanned(tx, stored.chat, actor.id)
+    progress.require_open(stored.tournament)
+    return stored
+
+
+async def _carry_out(
+    tx: Transaction, actor: Actor, old: StoredTournament, act: Act, *, gives_up: bool
+) -> StoredTournament:
+    """Do an act, and announce it."""
     if act.kind is DirectorAction.ADD and not await accounts.get(tx.session, act.player):
         raise Refusal("I no longer know that player.")
     if act.kind is DirectorAction.ADD:
         await blocks.require_unblocked(tx.session, actor.id, act.player)
-    new = after_act(old, actor.id, act)
+    new, own = after_act(old, actor.id, act), old.number_of(actor.id)
+    is_given_up = own_place.is_given_up(old.tournament, new.tournament, own)
+    own_place.require_foretold(gives_up=is_given_up, agreed_to=gives_up)
     if act.kind is DirectorAction.EXTEND:
-        await deadlines.extend(tx, old)
+        await deadlines.extend(tx, old, own)
     pairing = old.tournament.pairing(act.pairing)
     detail = {
         "deed": act.kind,
@@ -66,6 +95,7 @@ async def direct(
         "running": old.tournament.is_running,
     }
     await notices.post(tx, LOG, old.id, old.chat, detail=detail)
+    await announce_place_given_up(tx, actor, old, new)
     if pairing and act.kind in (DirectorAction.AWARD, DirectorAction.REPLAY):
         await saving.tell_pair(tx, LOG, old, pairing, detail)
         await _overrule_again(tx, pairing, _overruling(actor, act, pairing))
@@ -76,6 +106,12 @@ async def direct(
     if act.kind is DirectorAction.CANCEL:
         await _concede_own_match(tx, old, actor)
     return await saving.save(tx, old, new)
+
+
+async def announce_place_given_up(tx: Transaction, actor: Actor, old: StoredTournament, new: StoredTournament) -> None:
+    """Tell a tournament's chat if this step costs the actor their place."""
+    if own_place.is_given_up(old.tournament, new.tournament, own := old.number_of(actor.id)):
+        await notices.post(tx, GAVE_UP, old.id, old.chat, detail={"entrants": [own]})
 
 
 def _overruling(actor: Actor, act: Act, pairing: Pairing) -> Overruling:

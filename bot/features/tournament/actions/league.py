@@ -1,5 +1,6 @@
 """A league's own transactions: saying that one is ready, the reminders and the season's end, and the next season."""
 
+import json
 from collections.abc import Sequence
 
 from bot.core.people import Actor
@@ -10,11 +11,11 @@ from bot.features.tournament.model import carrying_on, season
 from bot.features.tournament.model.stored import StoredTournament, from_row, load
 from bot.features.tournament.model.tournament import LATEST_SEASON, Format, Stage
 from bot.messaging import notices
+from storage import notices as stored_notices
 from storage import tournaments
 
 from . import saving
 
-OFFER = "league-offer"
 REMINDER = "league-reminder"
 LAST_CALL = "league-last-call"
 NEW_SEASON = "league-new-season"
@@ -35,14 +36,16 @@ async def ready(tx: Transaction, actor: Actor, tournament_id: int, opponents: Se
     for banned in map(old.players.index, await banned_among(tx, old.chat, old.players)):
         tournament = season.not_ready(tournament, banned, tx.now, tx.uptime)
     new = old.with_tournament(season.ready(tournament, entrant, opponents, old.terms.pace, tx.now, tx.uptime))
-    before = season.left_to(old.tournament, entrant)
-    called = [
-        other
-        for other, each in season.left_to(new.tournament, entrant).items()
-        if each.offer and each.offer.until > tx.now and each.offer[:2] != (before[other].offer or ())[:2]
-    ]
+    before, after = season.left_to(old.tournament, entrant), season.left_to(new.tournament, entrant)
+    called = {
+        other: each.offer.until
+        for other, each in after.items()
+        if each.offer and season.who_is_ready(each, tx.now) == entrant != season.who_is_ready(before[other], tx.now)
+    }
     if called:
-        await notices.post(tx, OFFER, old.id, old.chat, detail={"from": entrant, "entrants": called})
+        await _drop_lapsed_calls(tx, old.id)
+        detail = {"from": entrant, "entrants": [*called], "until": min(called.values())}
+        await notices.post(tx, saving.OFFER, old.id, old.chat, detail=detail, final=False)
     return await saving.save(tx, old, new)
 
 
@@ -51,7 +54,16 @@ async def not_ready(tx: Transaction, actor: Actor, tournament_id: int) -> Stored
     old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
     season.require_player(old.tournament, entrant := old.with_player(actor.id)[1])
+    for call in await stored_notices.about(tx.session, saving.OFFER, old.id):
+        if (detail := json.loads(call.detail))["from"] == entrant and detail["until"] > tx.now:
+            await notices.update(tx, call, detail=detail | {"taken_back": True}, final=True)
     return await saving.save(tx, old, old.with_tournament(season.not_ready(old.tournament, entrant, tx.now, tx.uptime)))
+
+
+async def _drop_lapsed_calls(tx: Transaction, tournament_id: int) -> None:
+    for call in await stored_notices.about(tx.session, saving.OFFER, tournament_id):
+        if call.message and not call.final and json.loads(call.detail)["until"] <= tx.now:
+            await stored_notices.remove(tx.session, call.id)
 
 
 async def follow_season(tx: Transaction, stored: StoredTournament) -> StoredTournament:

@@ -4,6 +4,7 @@ Whoever loads it holds its lock to the end of the transaction, in which its matc
 number of processes can pair anyone twice.
 """
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -39,8 +40,14 @@ _NEXT_SIGN_UP_DELAY = 30
 OWN_OUTCOME = "tournament-own-outcome"
 """The kind of notice that tells one entrant how the tournament ended, and where they came."""
 
+ASKING = "tournament-asking"
+"""The kind of notice that tells a director of someone who asks to be admitted. It is kept until that is settled."""
+OFFER = "league-offer"
+"""The kind of notice that says who is ready for whom. It is kept for as long as that can be taken back."""
+
 _BATCH, _BATCH_SECONDS = 16, 8
 _CALLED_AT_ONCE = 25
+_BY_CHOICE = (Out.LEFT, Out.GAVE_UP)
 
 
 async def wake(tx: Transaction, tournament_id: int) -> None:
@@ -100,11 +107,21 @@ async def save(tx: Transaction, old: StoredTournament, new: StoredTournament) ->
         await _stop(tx, match_id, were_playing[match_id], tournament)
     for main in await stored_notices.about(tx.session, MAIN_MESSAGE, new.id):
         await notices.update(tx, main, final=tournament.has_ended)
+    if old.tournament.asking:
+        await _close_requests(tx, new)
     if tournament.has_ended:
         await _conclude(tx, new)
     elif tx.actor:
         await wake(tx, new.id)
     return new
+
+
+async def _close_requests(tx: Transaction, stored: StoredTournament) -> None:
+    """Have each request to be admitted that is no longer open say what became of it."""
+    still_open = [] if stored.tournament.has_ended else stored.tournament.asking
+    for request in await stored_notices.about(tx.session, ASKING, stored.id):
+        if not request.final and json.loads(request.detail)["entrants"][0] not in still_open:
+            await notices.update(tx, request, final=True)
 
 
 def _by_match(tournament: Tournament) -> dict[int, Pairing]:
@@ -115,7 +132,7 @@ async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: To
     """End a match whose pairing no longer needs it. A leaver concedes, or leaving would escape a rated loss."""
     with suppress(NoSuchMatch):
         match = await get_match(tx, match_id)
-        left = [seat for seat, each in enumerate(pairing.present) if tournament.entrants[each].out is Out.LEFT]
+        left = [seat for seat, each in enumerate(pairing.present) if tournament.entrants[each].out in _BY_CHOICE]
         if match.is_live:
             await save_match(
                 tx, match, match.conceded(left[0], tx.dice) if left else match.cancelled(EndReason.BY_DIRECTOR, tx.now)
@@ -125,6 +142,8 @@ async def _stop(tx: Transaction, match_id: int, pairing: Pairing, tournament: To
 async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
     """Announce how a tournament ended, and post next week's sign-up if it repeats."""
     tournament, schedule = stored.tournament, stored.schedule
+    for call in await stored_notices.about(tx.session, OFFER, stored.id):
+        await stored_notices.remove(tx.session, call.id)
     await tell_each(tx, OWN_OUTCOME, stored, tournament.seeded or tournament.active)
     for match_id in await tournaments.matches_with_views(tx.session, stored.id):
         for view in await views.of_match(tx.session, match_id):

@@ -28,8 +28,6 @@ MOST_OPEN_OF_A_MEMBER = 3
 
 EDITED = "tournament-edited"
 """The kind of notice that tells entrants of new options."""
-ASKING = "tournament-asking"
-"""The kind of notice that tells a director of someone who asks to be admitted."""
 
 _MOST_DRAFTS = 5
 _AMENDABLE_FOR = 30 * MINUTE
@@ -83,8 +81,7 @@ async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTourn
     new, number = old.with_player(actor.id)
     joined = changes.join(new.tournament, number, is_director=actor.id == old.director)
     if number in joined.asking:
-        await club_actions.require_unbanned(tx, old.chat, actor.id)
-        await notices.post(tx, ASKING, old.id, old.chat, detail={"entrants": [number]})
+        await notices.post(tx, saving.ASKING, old.id, old.chat, detail={"entrants": [number]}, final=False)
     return await saving.save(tx, old, new.with_tournament(joined))
 
 
@@ -95,7 +92,7 @@ async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: b
     old.require_reader(actor)
     number = old.with_player(actor.id)[1]
     left = changes.leave(old.tournament, number)
-    if not (is_sure or left.is_signing_up):
+    if left.entrants[number].seed and not is_sure:
         return old
     pairing = left.next_pairing(number)
     if pairing and pairing.match_id:
@@ -103,6 +100,16 @@ async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: b
         conceded = await change_match(tx, pairing.match_id, lambda match: match.conceded(seat, tx.dice))
         left = progress.with_concession(left, pairing, verdict_of(conceded))
     return await saving.save(tx, old, old.with_tournament(left))
+
+
+@action
+async def take_request_back(tx: Transaction, actor: Actor, tournament_id: int, entrant: int) -> None:
+    old = await saving.load_for_update(tx, tournament_id)
+    old.require_reader(actor)
+    changes.require_asking(old.tournament, entrant)
+    if old.number_of(actor.id) != entrant:
+        raise Refusal("Only the player who asked can take this request back.")
+    await saving.save(tx, old, old.with_tournament(changes.leave(old.tournament, entrant)))
 
 
 class Outdated(Refusal):

@@ -12,12 +12,13 @@ from bot.features.tournament.screens.director import (
     CHOOSE,
     DIVISION,
     DO,
+    DO_AND_GIVE_UP,
     MENU,
     WINNER,
     DirectorScreens,
     which_tournament_screen,
 )
-from bot.features.tournament.screens.notices import ADMIT
+from bot.features.tournament.screens.notices import ADMIT, DECLINE
 from bot.features.tournament.screens.summary import DIRECT
 from bot.messaging import registry
 from bot.messaging.context import Context, named_player
@@ -77,8 +78,18 @@ async def choose_division(ctx: Context, tournament_id: int, entrant: int, *, sto
 
 @button(ADMIT)
 async def admit(ctx: Context, tournament_id: int, entrant: int, *, store: Store) -> None:
-    screens = await _screens(ctx, store, tournament_id)
-    await ctx.post(screens.admission(entrant, cancel_button(ctx, ctx.t("No"))))
+    await _answer_request(ctx, store, tournament_id, entrant, DirectorAction.ADD)
+
+
+@button(DECLINE)
+async def decline(ctx: Context, tournament_id: int, entrant: int, *, store: Store) -> None:
+    await _answer_request(ctx, store, tournament_id, entrant, DirectorAction.DECLINE)
+
+
+async def _answer_request(ctx: Context, store: Store, tournament_id: int, entrant: int, kind: DirectorAction) -> None:
+    is_admin = await acts_as_admin(ctx, await queries.find(store, tournament_id))
+    await directing.answer_request(store, ctx.actor, tournament_id, entrant, kind, is_admin=is_admin)
+    await ctx.confirm(ctx.t.text("Done."))
 
 
 @button(ASK)
@@ -94,9 +105,19 @@ async def ask(
 async def do(
     ctx: Context, tournament_id: int, kind: str, pairing: int, entrant: int, user: str, acts: int, *, store: Store
 ) -> None:
+    await _do(ctx, store, tournament_id, _read_act(ctx, kind, pairing, entrant, user), acts, gives_up=False)
+
+
+@button(DO_AND_GIVE_UP)
+async def do_and_give_up(
+    ctx: Context, tournament_id: int, kind: str, pairing: int, entrant: int, user: str, acts: int, *, store: Store
+) -> None:
+    await _do(ctx, store, tournament_id, _read_act(ctx, kind, pairing, entrant, user), acts, gives_up=True)
+
+
+async def _do(ctx: Context, store: Store, tournament_id: int, act: Act, acts: int, *, gives_up: bool) -> None:
     is_admin = await acts_as_admin(ctx, await queries.find(store, tournament_id))
-    act = _read_act(ctx, kind, pairing, entrant, user)
-    await directing.direct(store, ctx.actor, tournament_id, acts, act, is_admin=is_admin)
+    await directing.direct(store, ctx.actor, tournament_id, acts, act, is_admin=is_admin, gives_up=gives_up)
     await ctx.update(Screen(ctx.t.text("Done.")))
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from bot.core.store import Store
-from bot.features.tournament.actions import league, queries
+from bot.features.tournament.actions import league, queries, saving
 from bot.features.tournament.model import season
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.screens import league as screens
@@ -59,9 +59,11 @@ async def answer(ctx: Context, tournament_id: int, opponent: int, *, store: Stor
         await ctx.confirm(t.text("You are both ready, so your match is starting."))
 
 
-@notice(league.OFFER)
+@notice(saving.OFFER)
 async def offer(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     detail, overview = json.loads(notice.detail), await queries.find_overview(store, notice.subject)
+    if detail.get("taken_back"):
+        return screens.offer_taken_back_screen(overview, detail["from"], appearance.t) if notice.message else None
     return screens.offer_screen(overview, detail["from"], detail["entrants"], appearance.t)
 
 

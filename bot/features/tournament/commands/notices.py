@@ -11,7 +11,7 @@ from bot.features.match.model.stored import Origin, StoredMatch
 from bot.features.tournament.actions import deadlines, directing, queries, running, saving, sign_up
 from bot.features.tournament.model.stored import Overview
 from bot.features.tournament.model.tournament import Stage
-from bot.features.tournament.screens.director import log_text
+from bot.features.tournament.screens.director import gave_up_text, log_text
 from bot.features.tournament.screens.league import next_season_rows
 from bot.features.tournament.screens.notices import (
     HERE,
@@ -72,14 +72,21 @@ async def log(notice: Notice, appearance: Appearance, *, store: Store) -> Screen
     return Screen(log_text(await _overview(store, notice), json.loads(notice.detail), appearance.t))
 
 
+@notice(directing.GAVE_UP)
+async def gave_up(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
+    return Screen(gave_up_text(await _overview(store, notice), _entrants(notice)[0], appearance.t))
+
+
 @notice(running.CHECK_IN)
 async def check_in(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     return check_in_screen(await _overview(store, notice), _entrants(notice), appearance.t)
 
 
-@notice(sign_up.ASKING)
+@notice(saving.ASKING)
 async def asking(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
-    return asking_screen(await _overview(store, notice), _entrants(notice)[0], appearance.t)
+    if notice.final and not notice.message:
+        return None
+    return asking_screen(await _overview(store, notice), _entrants(notice)[0], appearance.t, is_open=not notice.final)
 
 
 @notice(sign_up.EDITED)

@@ -13,6 +13,7 @@ from bot.features.tournament.model import changes
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Format, Stage
 from bot.features.tournament.screens.lists import MATCHES_A_PAGE, WATCH_PAGE, list_screen, watch_screen
+from bot.features.tournament.screens.notices import TAKE_REQUEST_BACK
 from bot.features.tournament.screens.phrases import title_of
 from bot.features.tournament.screens.summary import (
     CALL,
@@ -100,6 +101,9 @@ async def leave(ctx: Context, tournament_id: int, under: str, *, store: Store) -
     if changes.may_come_back(before.tournament, before.number_of(ctx.actor.id)):
         return await my_match(ctx, tournament_id, store=store)
     t, stored = ctx.t, await sign_up.leave(store, ctx.actor, tournament_id, is_sure=False)
+    if before.number_of(ctx.actor.id) in before.tournament.asking:
+        await ctx.confirm(t.text("You have taken your request back."))
+        return await _refresh(ctx, store, stored, under)
     if not stored.tournament.is_running:
         await ctx.confirm(t.text("You have left."))
         return await _refresh(ctx, store, stored, under)
@@ -116,6 +120,12 @@ async def leave(ctx: Context, tournament_id: int, under: str, *, store: Store) -
     text = joined(text, await _concession_price(ctx, store, stored))
     sure = Button(t("Leave the tournament"), WITHDRAW(ctx.actor.id, stored.id), Tone.GRAVE)
     return await ctx.post(Screen(text, ((sure, cancel_button(ctx, t("Stay"))),), private=True))
+
+
+@button(TAKE_REQUEST_BACK)
+async def take_request_back(ctx: Context, tournament_id: int, entrant: int, *, store: Store) -> None:
+    await sign_up.take_request_back(store, ctx.actor, tournament_id, entrant)
+    await ctx.confirm(ctx.t.text("You have taken your request back."))
 
 
 @button(WITHDRAW)

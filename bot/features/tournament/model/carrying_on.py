@@ -10,7 +10,7 @@ from .tournament import MOST_ENTRANTS, Entrant, Format, Out, Tournament
 
 _TWO_CHANGE_FROM = 6
 """Two go up and two down between divisions that both have this many players, and otherwise one."""
-_WELCOME = (None, Out.LEFT, Out.ABSENT)
+_WELCOME = (None, Out.LEFT, Out.ABSENT, Out.GAVE_UP)
 
 
 def moves(tournament: Tournament) -> dict[int, int]:

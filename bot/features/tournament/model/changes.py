@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from bot.engine import Refusal
 
-from . import divisions, knockout, progress, round_robin, season, swiss
+from . import divisions, knockout, own_place, progress, round_robin, season, swiss
 from .progress import has_more_to_play, require_open, require_sign_up
 from .stored import StoredTournament
 from .tournament import MOST_ENTRANTS, Entrant, Format, NewPairing, Out, Pairing, Stage, State, Tournament
+
+_NEVER_ADMITTED = (Out.ASKING, Out.NOT_ASKING, Out.DECLINED)
 
 
 def join(tournament: Tournament, number: int, *, is_director: bool = False) -> Tournament:
@@ -25,11 +27,14 @@ def join(tournament: Tournament, number: int, *, is_director: bool = False) -> T
     known = _known(tournament, number)
     if known and known.out is Out.DROPPED:
         raise Refusal("The director has dropped you from this tournament, and only a director can add you again.")
+    if known and known.out is Out.GAVE_UP:
+        raise Refusal("You gave up your place in this tournament by ruling on it.")
     if known and known.out is None and tournament.stage is not Stage.CHECK_IN:
         raise Refusal("You are already in this tournament.")
     if known and known.out is None and known.checked_in:
         raise Refusal("You are already checked in.")
-    if tournament.is_signing_up and tournament.closed and not is_director and (not known or known.out is Out.ASKING):
+    is_new = not known or known.out in _NEVER_ADMITTED
+    if tournament.is_signing_up and tournament.closed and is_new and not is_director:
         return _asking(tournament, number)
     if tournament.is_signing_up:
         return _signed_up(tournament, number)
@@ -47,9 +52,26 @@ def join(tournament: Tournament, number: int, *, is_director: bool = False) -> T
 def _asking(tournament: Tournament, number: int) -> Tournament:
     if number in tournament.asking:
         raise Refusal("You have asked already. The director has yet to admit you.")
+    known = _known(tournament, number)
+    if known and known.out is Out.DECLINED:
+        raise Refusal("The director has declined your request. Only a director can add you.")
+    if known and known.has_rejoined:
+        raise Refusal("You have taken your request back twice. Ask the director to add you.")
     if len(tournament.asking) >= MOST_ENTRANTS[tournament.format]:
         raise Refusal("Too many are already waiting to be admitted. Ask the director to add you.")
-    return tournament.with_entrant(number, Entrant(out=Out.ASKING))
+    return tournament.with_entrant(number, Entrant(out=Out.ASKING, has_rejoined=known is not None))
+
+
+def require_asking(tournament: Tournament, number: int) -> None:
+    require_open(tournament)
+    if number not in tournament.asking:
+        raise Refusal("That request has been answered or taken back.")
+
+
+def decline(tournament: Tournament, number: int) -> Tournament:
+    """Refuse a request to be admitted. A director can still add its player."""
+    require_asking(tournament, number)
+    return tournament.with_out(number, Out.DECLINED)
 
 
 def may_come_back(tournament: Tournament, number: int | None) -> bool:
@@ -70,8 +92,10 @@ def _is_allowed(act: Callable[[Tournament, int], Tournament], tournament: Tourna
 
 
 def leave(tournament: Tournament, number: int) -> Tournament:
-    """Withdraw an entrant at their own wish."""
+    """Withdraw an entrant at their own wish, or their request to be admitted."""
     require_open(tournament)
+    if number in tournament.asking:
+        return tournament.with_out(number, Out.NOT_ASKING)
     if number not in tournament.active:
         raise Refusal("You are not in this tournament.")
     if tournament.is_running and not has_more_to_play(tournament, number):
@@ -92,6 +116,8 @@ def add(tournament: Tournament, number: int) -> Tournament:
         raise Refusal("That player is already in this tournament.")
     if tournament.is_signing_up:
         return _signed_up(tournament, number)
+    if known and known.out is Out.GAVE_UP:
+        raise Refusal("That player gave up their place by ruling on this tournament.")
     if known and known.seed:
         if not has_more_to_play(tournament, number):
             raise Refusal("That player has no matches left in this tournament. You could replay their last one.")
@@ -124,17 +150,7 @@ def drop(tournament: Tournament, number: int, by: int | None) -> Tournament:
         raise Refusal("To withdraw yourself, press Leave.")
     if tournament.is_running and not has_more_to_play(tournament, number):
         raise Refusal("That player has no matches left in this tournament.")
-    if tournament.format is Format.LEAGUE and number in rivals(tournament, by):
-        raise Refusal("You cannot drop someone from your own division. Ask an admin who is not in it.")
-    if number in rivals(tournament, by):
-        raise Refusal("You cannot drop someone whom you are to play. Ask an admin who is not in that match.")
     return tournament.with_out(number, Out.DROPPED)
-
-
-def rivals(tournament: Tournament, entrant: int | None) -> set[int]:
-    """Return those whom an entrant may not drop: all who are to play them, or in a league who have played them too."""
-    pairings = tournament.pairings if tournament.format is Format.LEAGUE else tournament.unsettled
-    return {other for each in pairings if entrant in each.present for other in each.present}
 
 
 def award(tournament: Tournament, number: int, winner: int, by: int | None) -> Tournament:
@@ -171,7 +187,8 @@ def _known(tournament: Tournament, number: int) -> Entrant | None:
 def _signed_up(tournament: Tournament, number: int) -> Tournament:
     if number not in tournament.active:
         _require_room(tournament, len(tournament.active))
-    entrant = _known(tournament, number) or Entrant()
+    known = _known(tournament, number)
+    entrant = known if known and known.out not in _NEVER_ADMITTED else Entrant()
     return tournament.with_entrant(number, entrant._replace(out=None, checked_in=tournament.stage is Stage.CHECK_IN))
 
 
@@ -191,7 +208,7 @@ def _without_dependents(tournament: Tournament, number: int, by: int | None) -> 
         raise Refusal("That match is no longer part of this tournament.")
     later = knockout.dependent_pairings(tournament, pairing) if tournament.format is Format.KNOCKOUT else []
     if by is not None and any(by in each.entrants for each in (pairing, *later)):
-        raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
+        raise own_match()
     if any(each.state is State.PLAYED for each in later):
         raise Refusal("A later match has been played on that result. Replay the later one first.")
     return tournament.without(*later), pairing
@@ -214,6 +231,7 @@ class DirectorAction(StrEnum):
     REPLAY = "replay"
     CANCEL = "cancel"
     MOVE = "move"
+    DECLINE = "decline"
 
 
 class Act(NamedTuple):
@@ -223,18 +241,23 @@ class Act(NamedTuple):
     pairing: int = 0
     """To award or replay. For a move it is the division, which a posted button has no other field for."""
     entrant: int = 0
-    """To drop or move, or to award it to."""
+    """To drop, move or decline, or to award it to."""
     player: str = ""
     """To add."""
 
 
 def after_act(stored: StoredTournament, director: str, act: Act) -> StoredTournament:
     """Return what an act would make of a tournament, so that a refusal can come before the question."""
-    tournament, by = stored.tournament, stored.number_of(director)
+    before = tournament = stored.tournament
+    by = stored.number_of(director)
     match act.kind:
         case DirectorAction.ADD:
             stored, number = stored.with_player(act.player)
             tournament = add(tournament, number)
+            if number == by and before.entrants[number].seed:
+                raise _own_place()
+        case DirectorAction.DECLINE:
+            tournament = decline(tournament, act.entrant)
         case DirectorAction.DROP:
             tournament = drop(tournament, act.entrant, by)
         case DirectorAction.AWARD:
@@ -244,12 +267,22 @@ def after_act(stored: StoredTournament, director: str, act: Act) -> StoredTourna
         case DirectorAction.CANCEL:
             tournament = cancel(tournament)
         case DirectorAction.EXTEND:
-            stored = _extended(stored)
+            stored = _extended(stored, by)
             tournament = stored.tournament
         case DirectorAction.MOVE:
             require_open(tournament)
             tournament = divisions.move(tournament, act.entrant, act.pairing)
-    return replace(stored, tournament=tournament, acts=stored.acts + 1)
+            if act.entrant == by and (before.is_running or act.pairing < before.entrants[act.entrant].earned):
+                raise _own_place()
+    return replace(stored, tournament=own_place.after_ruling(before, tournament, by), acts=stored.acts + 1)
+
+
+def _own_place() -> Refusal:
+    return Refusal("You cannot decide your own place in a tournament. Ask another admin.")
+
+
+def own_match() -> Refusal:
+    return Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
 
 
 def overruled(before: Tournament, after: Tournament) -> list[Pairing]:
@@ -260,13 +293,15 @@ def overruled(before: Tournament, after: Tournament) -> list[Pairing]:
     return [each for each in before.pairings if each.match_id and not each.awarded and each.match_id not in standing]
 
 
-def _extended(stored: StoredTournament) -> StoredTournament:
+def _extended(stored: StoredTournament, by: int | None) -> StoredTournament:
     """Put off a set start, or a season's end. Matches keep their own deadlines, so for them nothing changes here."""
     progress.require_open(stored.tournament)
     if stored.tournament.is_running and stored.tournament.format is Format.LEAGUE:
         return stored.with_tournament(season.extended(stored.tournament))
-    if stored.tournament.playing:
+    if any(by not in each.present for each in stored.tournament.playing):
         return stored
+    if stored.tournament.playing:
+        raise own_match()
     if stored.tournament.is_running or stored.schedule is None:
         raise Refusal("There is no set start and no match in progress, so there is nothing to extend.")
     return replace(stored, schedule=stored.schedule._replace(delay=stored.schedule.delay + stored.timing.extension))

@@ -115,13 +115,16 @@ def ready(
 
 
 def not_ready(tournament: Tournament, entrant: int, now: float, uptime: float) -> Tournament:
-    """Take back an entrant's standing offers. They are then no longer waiting for those opponents."""
-    taken_back = [
-        each._replace(offer=each.offer._replace(lead=_lead(each, each.offer.seat, uptime), since=None))
-        for each in left_to(tournament, entrant).values()
-        if each.offer and who_is_ready(each, now) == entrant
-    ]
-    return tournament.with_pairings(*taken_back)
+    """Take back an entrant's standing offers. One that was an answer is then none, and its opponent waits again."""
+
+    def taken_back(pairing: Pairing, offer: Offer) -> Pairing:
+        if offer.is_answer:
+            other = 1 - offer.seat
+            return pairing._replace(offer=Offer(other, now, uptime, _lead(pairing, other, uptime)))
+        return pairing._replace(offer=offer._replace(lead=_lead(pairing, offer.seat, uptime), since=None))
+
+    standing = [each for each in left_to(tournament, entrant).values() if who_is_ready(each, now) == entrant]
+    return tournament.with_pairings(*(taken_back(each, each.offer) for each in standing if each.offer))
 
 
 def require_player(tournament: Tournament, entrant: int) -> None:
@@ -136,10 +139,11 @@ def require_player(tournament: Tournament, entrant: int) -> None:
 def _answered(pairing: Pairing, entrant: int, now: float, until: float, uptime: float) -> Pairing:
     """Return a pairing once one of its players has said that they are ready."""
     seat, old = pairing.present.index(entrant), pairing.offer
-    if old and old.seat == seat and old.until > now:
-        until = old.until  # Saying it again neither prolongs it nor calls the opponent twice.
+    is_answer = who_waits(pairing) not in (None, entrant)
+    if old and who_is_ready(pairing, now) == entrant:
+        until, is_answer = old.until, old.is_answer  # Saying it again neither prolongs it nor calls the opponent twice.
     accepted = who_is_ready(pairing, now) not in (None, entrant)
-    return pairing._replace(offer=Offer(seat, until, uptime, _lead(pairing, seat, uptime), accepted))
+    return pairing._replace(offer=Offer(seat, until, uptime, _lead(pairing, seat, uptime), accepted, is_answer))
 
 
 def _alone(tournament: Tournament, accepted: Pairing, now: float) -> Tournament:

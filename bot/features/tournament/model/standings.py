@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from . import round_robin
-from .tournament import Format, State, Tournament
+from .tournament import Format, Out, State, Tournament
 
 
 class Placing(NamedTuple):
@@ -74,7 +74,8 @@ def standings(tournament: Tournament) -> list[Placing]:
     def rank(each: Placing) -> tuple[int, ...]:
         # A title stands, even if it was won under an earlier release's tie-breaks.
         is_champion = each.entrant == tournament.champion
-        return -each.division, is_champion, each.entrant not in struck, *_merit(tournament, each)
+        has_place = tournament.entrants[each.entrant].out is not Out.GAVE_UP
+        return -each.division, is_champion, has_place, each.entrant not in struck, *_merit(tournament, each)
 
     return sorted(map(placing, tournament.seeded), key=rank, reverse=True)
 

@@ -46,6 +46,11 @@ class Out(StrEnum):
     FORGOTTEN = "forgotten"
     ASKING = "asking"
     """Has asked to join a closed event, and has never been in it."""
+    NOT_ASKING = "not-asking"
+    """Has taken that request back."""
+    DECLINED = "declined"
+    GAVE_UP = "gave-up"
+    """Has ruled on their own rivals: see `own_place`."""
 
 
 class Entrant(NamedTuple):
@@ -56,6 +61,7 @@ class Entrant(NamedTuple):
     checked_in: bool = False
     out: Out | None = None
     has_rejoined: bool = False
+    """Of one who was never admitted, whether they have asked a second time."""
     division: int = 0
     """In a league, from 1. Until the start it is 0, unless the director has chosen it."""
     earned: int = 0
@@ -94,6 +100,8 @@ class Offer(NamedTuple):
     lead: float
     """How much longer than the other this seat had waited before that."""
     accepted: bool = False
+    is_answer: bool = False
+    """Whether it ended the other's wait."""
 
 
 class Season(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.core.people import Profile
 from bot.engine import Refusal
-from bot.features.tournament.model import changes, divisions, round_robin
+from bot.features.tournament.model import changes, divisions, own_place, round_robin
 from bot.features.tournament.model.changes import Act, DirectorAction, overruled
 from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Format, State, Tournament
@@ -17,7 +17,7 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Screen, Tone, in_rows
 
 from .draft import EDIT
-from .phrases import division_name, name_of, span_text, title_of, versus
+from .phrases import division_name, give_up_button, give_up_text, name_of, span_text, title_of, versus
 from .summary import struck_text
 
 MENU = ButtonType("t-menu", "nw", owned=True)
@@ -31,6 +31,8 @@ ASK = ButtonType("t-ask", "nwnnw", owned=True)
 """The tournament and an `Act`."""
 DO = ButtonType("t-do", "nwnnwn", owned=True)
 """The same, and how many acts there had been."""
+DO_AND_GIVE_UP = ButtonType("t-quit", "nwnnwn", owned=True)
+"""Like `DO`, for an act that costs the director their own place."""
 
 _PAGE = 8
 
@@ -119,15 +121,15 @@ class DirectorScreens:
         after = changes.after_act(stored, self._me, act).tournament
         tone = Tone.GOOD if act.kind in (DirectorAction.ADD, DirectorAction.EXTEND, DirectorAction.MOVE) else Tone.GRAVE
         yes = Button(t("Confirm"), DO(self._me, stored.id, *_fields(act), stored.acts), tone)
-        text = lines(_question_text(self._overview, self._me, act, after, added, t), t("The chat will be told."))
-        return Screen(text, ((yes, no),), private=True)
-
-    def admission(self, entrant: int, no: Button) -> Screen:
-        """Ask whether to admit someone who has asked."""
-        profile = self._overview.profile(entrant) if entrant < len(self._stored.players) else None
-        if profile is None:
-            raise Refusal("I no longer know that player.")
-        return self.question(Act(DirectorAction.ADD, player=profile.id), profile, no)
+        gives_up = own_place.is_given_up(stored.tournament, after, stored.number_of(self._me))
+        if gives_up:
+            yes = give_up_button(DO_AND_GIVE_UP(self._me, stored.id, *_fields(act), stored.acts), t)
+        text = lines(
+            _question_text(self._overview, self._me, act, after, added, t),
+            give_up_text(stored, t) if gives_up else None,
+            t("The chat will be told."),
+        )
+        return Screen(text, ((yes,), (no,)) if gives_up else ((yes, no),), private=True)
 
     def _asking(self) -> tuple[Text, list[Button]]:
         """Offer those who wait to be admitted."""
@@ -156,12 +158,11 @@ class DirectorScreens:
         return next(foreseen, self._stored.tournament.entrants[entrant].division)
 
     def _droppable(self) -> tuple[Text, list[Button]]:
-        """Offer all except the director and their opponents. If that leaves nobody, refuse with the reason."""
+        """Offer all except the director. If that leaves nobody, refuse with the reason."""
         tournament, own = self._stored.tournament, self._stored.number_of(self._me)
-        spared = {own, *changes.rivals(tournament, own)}
-        offered = [entrant for entrant in tournament.active if entrant not in spared]
+        offered = [entrant for entrant in tournament.active if entrant != own]
         if tournament.active and not offered:
-            changes.drop(tournament, min(tournament.active, key=lambda entrant: entrant == own), own)
+            changes.drop(tournament, tournament.active[0], own)
         buttons = [self._about(entrant, Act(DirectorAction.DROP, entrant=entrant)) for entrant in offered]
         return self._t.text("Drop whom?"), sorted(buttons, key=lambda each: each.label.casefold())
 
@@ -174,7 +175,7 @@ class DirectorScreens:
             each for each in pairings if len(each.present) == 2 and (is_award or each.state is not State.WAITING)
         ]
         if offered and not (offered := [each for each in offered if own not in each.present]):
-            raise Refusal("You cannot decide your own match, or one that leads to it. Ask an admin who is not in it.")
+            raise changes.own_match()
         offered.sort(key=lambda each: (each.state is not State.PLAYING, each.state is State.WAITING, -each.round))
         meetings = Counter(frozenset(each.present) for each in offered)
         buttons = []
@@ -237,19 +238,24 @@ def _question_text(
     title, more = title_of(stored, t), span_text(stored.timing.extension, t)
     pairing = tournament.pairing(act.pairing) if act.kind in (DirectorAction.AWARD, DirectorAction.REPLAY) else None
     match = versus(overview, pairing.present if pairing else (), t)
+    own = [each for each in tournament.playing if stored.number_of(director) in each.present]
+    but_own = t("Your own match gets no more time.") if own else None
     match act.kind:
         case DirectorAction.ADD:
             name = user_text(added.name if added else t("A former player"))
             return t.text("Add {name} to {title}?", name=name, title=title)
         case DirectorAction.DROP:
             question = t.text("Drop {name} from {title}?", name=name_of(overview, act.entrant, t), title=title)
+        case DirectorAction.DECLINE:
+            return t.text("Decline the request of {name}?", name=name_of(overview, act.entrant, t))
         case DirectorAction.MOVE:
             name = name_of(overview, act.entrant, t)
             return t.text("Move {name} to division {number}?", name=name, number=act.pairing)
         case DirectorAction.EXTEND if tournament.is_running and tournament.format is Format.LEAGUE:
-            return t.text("Make the season a week longer, and give every match in progress {time} more?", time=more)
+            question = t.text("Make the season a week longer, and give every match in progress {time} more?", time=more)
+            return joined(question, but_own)
         case DirectorAction.EXTEND if tournament.is_running:
-            return t.text("Give every match in progress {time} more?", time=more)
+            return joined(t.text("Give every match in progress {time} more?", time=more), but_own)
         case DirectorAction.EXTEND:
             return t.text("Put the start off by {time}?", time=more)
         case DirectorAction.AWARD:
@@ -257,7 +263,6 @@ def _question_text(
         case DirectorAction.REPLAY:
             question = t.text("Have {match} played again from the start?", match=match)
         case DirectorAction.CANCEL:
-            own = [each for each in tournament.playing if stored.number_of(director) in each.present]
             return joined(
                 t.text("Cancel {title}? This cannot be undone.", title=title),
                 t("Its matches in progress stop, unrated.") if tournament.playing != own else None,
@@ -265,7 +270,7 @@ def _question_text(
                 t("It will not repeat.") if stored.schedule and stored.schedule.weekly else None,
             )
     stopped = [each for each in tournament.playing if each not in after.playing or {*each.present} - {*after.active}]
-    others = [versus(overview, each.present, t) for each in stopped if each is not pairing]
+    others = [versus(overview, each.present, t) for each in stopped if each is not pairing and each not in own]
     return lines(
         question,
         struck_text(after, t) if act.kind is DirectorAction.DROP and act.entrant in round_robin.struck(after) else None,
@@ -289,6 +294,9 @@ def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text
             said = t.text("{by} added {name}.", by=by, name=name_of(overview, detail["entrant"], t, called=True))
         case DirectorAction.DROP:
             said = t.text("{by} dropped {name}.", by=by, name=name_of(overview, detail["entrant"], t, called=True))
+        case DirectorAction.DECLINE:
+            name = name_of(overview, detail["entrant"], t, called=True)
+            said = t.text("{by} declined the request of {name}.", by=by, name=name)
         case DirectorAction.MOVE:
             name = name_of(overview, detail["entrant"], t, called=True)
             said = t.text("{by} moved {name} to division {number}.", by=by, name=name, number=detail["division"])
@@ -305,4 +313,9 @@ def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text
             said = t.text("{by} ordered {match} to be played again.", by=by, match=match)
         case DirectorAction.CANCEL:
             said = t.text("{by} cancelled the tournament.", by=by)
+    return joined(joined("📋", title_of(overview.stored, t)), said, by=": ")
+
+
+def gave_up_text(overview: Overview, entrant: int, t: Language) -> Text:
+    said = t.text("{name} has given up their own place, by ruling on their rivals.", name=name_of(overview, entrant, t))
     return joined(joined("📋", title_of(overview.stored, t)), said, by=": ")

@@ -120,6 +120,11 @@ def offer_screen(overview: Overview, entrant: int, called: Sequence[int], t: Lan
     return Screen(joined(text, t("If that does not suit you, press Ready when you can play.")), ((answer,),))
 
 
+def offer_taken_back_screen(overview: Overview, entrant: int, t: Language) -> Screen:
+    name, title = name_of(overview, entrant, t), title_of(overview.stored, t)
+    return Screen(t.text("{name} is no longer ready to play in {title}.", name=name, title=title))
+
+
 def last_call_text(overview: Overview, called: Sequence[int], t: Language) -> Text:
     said = t.text("⏳ {title}: you have matches left to play.", title=title_of(overview.stored, t))
     return lines(joined(said, end_text(overview, t)), scoring_text(t), mentions(overview, called, t))

@@ -25,21 +25,30 @@ from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, outcome_tex
 
 HERE = ButtonType("t-here", "n")
 ADMIT = ButtonType("t-admit", "nn")
-"""The tournament and an entrant."""
+DECLINE = ButtonType("t-decline", "nn")
+TAKE_REQUEST_BACK = ButtonType("t-unask", "nn")
+"""Each names the tournament and an entrant."""
 
 
-def asking_screen(overview: Overview, entrant: int, t: Language) -> Screen | None:
-    """Tell the director of someone who asks to be admitted."""
-    stored = overview.stored
-    if entrant not in stored.tournament.asking:
-        return None
+def asking_screen(overview: Overview, entrant: int, t: Language, *, is_open: bool) -> Screen:
+    """Tell the director of someone who asks to be admitted, or say what became of that."""
+    stored, name, title = overview.stored, name_of(overview, entrant, t), title_of(overview.stored, t)
+    if not is_open and entrant in stored.tournament.active:
+        return Screen(t.text("🔓 {name} is admitted to {title}.", name=name, title=title))
+    if not is_open:
+        return Screen(t.text("🔒 The request of {name} to join {title} is closed.", name=name, title=title))
     text = t.text(
         "🔒 {name} asks to join {title}. It is for {director} to admit them.",
-        name=name_of(overview, entrant, t),
-        title=title_of(stored, t),
+        name=name,
+        title=title,
         director=director_of(overview, t, called=True),
     )
-    return Screen(text, ((Button(t("Admit"), ADMIT(stored.id, entrant), Tone.GOOD),),))
+    row = (
+        Button(t("Admit"), ADMIT(stored.id, entrant), Tone.GOOD),
+        Button(t("Decline"), DECLINE(stored.id, entrant)),
+        Button(t("Withdraw"), TAKE_REQUEST_BACK(stored.id, entrant)),
+    )
+    return Screen(text, (row,))
 
 
 def check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:

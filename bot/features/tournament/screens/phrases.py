@@ -11,6 +11,7 @@ from bot.features.tournament.model.tournament import Format, Pairing, Tournament
 from bot.i18n.direction import sent_length
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, joined, plain, user_text
+from bot.messaging.screen import Button, Tone
 
 FORMATS = {
     Format.KNOCKOUT: N_("Knockout"),
@@ -102,3 +103,16 @@ def _units(text: Text) -> int:
     """Return a text's length as sent, with room for the escapes that an adapter may add."""
     marks = sum(not (letter.isalnum() or letter.isspace()) for letter in plain(text))
     return sent_length(text) + marks
+
+
+def give_up_text(stored: StoredTournament, t: Language) -> Text:
+    """Warn a director or admin that their act costs them their own place."""
+    return t.text(
+        "⚠️ You play in {title}, and this affects your rivals. It withdraws you for good, in last place, and concedes "
+        "any match that you are playing there. To keep your place, ask an admin who is no rival of theirs.",
+        title=title_of(stored, t),
+    )
+
+
+def give_up_button(token: str, t: Language) -> Button:
+    return Button(t("Confirm, and give up my place"), token, Tone.GRAVE)
