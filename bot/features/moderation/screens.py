@@ -161,9 +161,9 @@ def _deed_text(line: Line, zone: str, t: Language, *, called: bool = False) -> T
 
 def _confirm_rows(token: str, me: str, t: Language, *, gives_up: bool = False) -> Keyboard:
     cancel = Button(t("Cancel"), DISMISS(me))
-    return (
-        ((give_up_button(token, t),), (cancel,)) if gives_up else ((Button(t("Confirm"), token, Tone.GRAVE), cancel),)
-    )
+    if gives_up:
+        return (give_up_button(token, t),), (cancel,)
+    return ((Button(t("Confirm"), token, Tone.GRAVE), cancel),)
 
 
 def _name(player: Profile | None, t: Language, *, called: bool = False) -> Span:

@@ -150,7 +150,7 @@ async def test_the_bans_and_the_log_are_bounded_and_paged(world, root, monkeypat
 async def test_a_match_in_progress_is_played_out_so_neither_player_escapes_a_loss(world, root, bob):
     await start_match(bob, root)
     await root.say("/ban", other=bob)
-    assert "played to the end: 1" in root.last.text
+    assert ("played to the end: 1" in root.last.text, "/games" in root.last.text) == (True, False)
     await root.press("Confirm")
     assert (await world.stored()).is_live
     await world.set_position("1:1 / 12:15", (2, 1))
@@ -161,7 +161,9 @@ async def test_a_match_in_progress_is_played_out_so_neither_player_escapes_a_los
 async def test_a_money_session_ends_after_its_game(world, root, alice, bob, between_games):
     await start_match(alice, bob, "money")
     if not between_games:
-        await ban(root, bob)
+        await root.say("/ban", other=bob)
+        assert "/games can cancel" in root.last.text
+        await root.press("Confirm")
     await world.set_position("1:1 / 12:15", (2, 1))
     if between_games:
         await ban(root, bob)
@@ -189,29 +191,15 @@ async def test_a_sign_up_loses_a_banned_entrant_who_can_join_again_afterwards(wo
     assert (await tournament(world)).active == [0, 1, 2]
 
 
-async def test_an_admin_wins_no_match_of_a_table_by_a_ban(world, quick_posters):
-    evening = await Evening(world, 4).start("round-robin")
-    ann, ben, _, dan = evening.users
-    assert "out of its table" in (await ban(admin(ann), dan)).said
-    await ann.say("/ban", other=ben)
-    assert "You both forfeit that match" in ann.last.text
-    await ann.press("Confirm")
-    await evening.finish()
-    ended = await tournament(world)
-    assert ended.has_ended
-    assert {each.opponent_of(1): each.winner for each in ended.pairings_of(1)} == {0: None, 2: 1, 3: 3}
-
-
-async def test_a_league_loses_a_banned_players_results_so_an_admin_whom_they_beat_cannot_ban_them(world, root):
+async def test_a_league_loses_a_banned_players_results_until_they_come_back(world, root):
     evening = await Evening(world, 4).start("league 5")
     ann, ben, cat, _ = evening.users
     for winner in ben, cat:
         await winner.say("/report 5-3", other=ann)
         await ann.press("Confirm")
-    assert "out of its table" in (await ban(admin(ann), ben)).said
-    await admin(cat).say("/ban 1 hour", other=ben)
-    assert ("Their results leave the table" in cat.last.text, "forfeit" in cat.last.text) == (True, False)
-    await cat.press("Confirm", cat.last)
+    await root.say("/ban 1 hour", other=ben)
+    assert "Their results leave the table" in root.last.text
+    await root.press("Confirm", root.last)
     assert {each.entrant: each.points for each in standings(await tournament(world))} == {2: 2, 0: 1, 3: 0, 1: 0}
     await ask_to_void(root, 2)
     assert "Its league waits for this match again" in root.last.text
@@ -220,15 +208,6 @@ async def test_a_league_loses_a_banned_players_results_so_an_admin_whom_they_bea
     await ben.press(token=JOIN(1, CALL))
     assert {each.entrant: each.points for each in standings(await tournament(world))} == {1: 2, 0: 1, 2: 0, 3: 0}
     assert len((await tournament(world)).unsettled) == 5
-
-
-async def test_an_admin_cannot_ban_their_next_opponent_in_a_bracket(world, quick_posters):
-    evening = await Evening(world, 8).start()
-    ann, ben, _, dan, eve, _, _, hal = evening.users
-    for player in dan, eve:
-        assert "next opponent" in (await ban(admin(ann), player)).said
-    for player in ben, hal:
-        assert not (await ban(ann, player)).notes
 
 
 @pytest.mark.parametrize(

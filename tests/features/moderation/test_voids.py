@@ -14,6 +14,7 @@ async def test_a_void_corrects_everything_once_and_says_who_did_it(world, root, 
     await root.at(LOUNGE).say("/club")
     await root.at(LOUNGE).press("Results here")
     await win(alice, bob)
+    board = alice.board.id
     await alice.say("/history")
     assert "Void 1" not in alice.last.labels
     await root.say("/history")
@@ -23,6 +24,7 @@ async def test_a_void_corrects_everything_once_and_says_who_did_it(world, root, 
     assert await record(alice) == (1510.0, 1, 0)
     await root.press("Confirm")
     assert await tables(world) == ([], set())
+    assert "no longer counts: voided by Root" in alice.platform.messages[board].text
     assert told(root.at(LOUNGE), "❌ Alice beat Bob").text.endswith("taken back: voided by Root")
     for reader in bob, bob.at(LOUNGE):
         assert "voided by Root\nRatings corrected: Alice 1500" in told(reader, "↩️ Alice beat Bob").text

@@ -36,7 +36,7 @@ class Calendar:
     """A league's time, with its own record of how long each player has kept each other waiting."""
 
     def __init__(self):
-        self.now, self.waiting, self.waited = 0, set(), Counter()
+        self.now, self.waiting, self.waited, self.answers = 0, set(), Counter(), set()
 
     def anything(self, tournament, chance):
         entrant = chance.randrange(len(tournament.entrants))
@@ -52,7 +52,8 @@ class Calendar:
             case "not now":
                 standing = season.left_to(tournament, entrant).items()
                 taken_back = season.not_ready(tournament, entrant, self.now, self.now)
-                self.waiting -= {(entrant, n) for n, each in standing if season.who_is_ready(each, self.now) == entrant}
+                offers = {(entrant, n) for n, each in standing if season.who_is_ready(each, self.now) == entrant}
+                self.waiting = self.waiting - offers | {pair[::-1] for pair in offers & self.answers}
                 return taken_back
         if tournament.season.closed_at is not None:
             return tournament
@@ -63,6 +64,10 @@ class Calendar:
 
     def _ready(self, tournament, entrant, other):
         after = season.ready(tournament, entrant, [other], "live", self.now, self.now)
+        if (other, entrant) in self.waiting:
+            self.answers.add((entrant, other))
+        elif season.who_is_ready(season.left_to(tournament, entrant)[other], self.now) != entrant:
+            self.answers.discard((entrant, other))
         self.waiting = self.waiting - {(other, entrant)} | {(entrant, other)}
         return after
 

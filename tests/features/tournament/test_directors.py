@@ -12,6 +12,7 @@ from bot.engine import Refusal
 from bot.features.tournament.model.options import Schedule
 from bot.features.tournament.screens.director import DO
 from bot.i18n.text import Style
+from tests.features.moderation.helpers import admin
 from tests.messaging.typed import read_tournament
 
 from .evening import Evening, told
@@ -180,7 +181,7 @@ async def test_a_director_cannot_award_their_own_match_but_an_admin_can(world, a
     ann = evening.director
     ann.platform.admins |= {ann.id, alice.id}
     assert "cannot decide your own match" in (await evening.direct("Award")).said
-    assert "whom you are to play" in (await evening.direct("Drop")).said
+    assert "cannot decide your own match" in (await evening.direct("Extend")).said
     forged = DO(ann.id, 1, "award", 0, 0, "", 0)
     assert "cannot decide your own match" in (await ann.press(token=forged)).said
     await evening.direct("Award", "Ann – Ben", "Ben", "Confirm", by=alice)
@@ -217,22 +218,23 @@ async def test_a_replay_takes_back_what_followed(world, alice):
 async def test_adding_and_dropping(world, alice):
     evening = await Evening(world, 3).start("swiss")
     ann, ben, cat = evening.users
+    root = admin(world.user("root"))
     assert "Only the director" in (await ben.say("/tournament", other=alice)).said
     assert "no player called “@zed”" in (await ann.say("/tournament @zed")).said
     await ann.say("/tournament", other=alice)
     await ann.press("Add Alice")
     await ann.press("Confirm")
     assert told(ann, "Ann added Alice.").pinged == [alice.id]
-    await evening.direct("Drop", "Cat")
-    assert ann.last.text == "Drop Cat from Swiss tournament?\nThe chat will be told."
-    await ann.press("Confirm")
-    assert told(ann, "Ann dropped Cat.")
+    await evening.direct("Drop", "Cat", by=root)
+    assert root.last.text == "Drop Cat from Swiss tournament?\nThe chat will be told."
+    await root.press("Confirm")
+    assert told(ann, "Root dropped Cat.")
     await cat.say("/tournament")
     await cat.press("Show 1")
     assert "only a director can add you" in (await cat.press("Join again")).said
-    await ann.say("/tournament @cat")
-    await ann.press("Add Cat")
-    await ann.press("Confirm")
+    await root.say("/tournament @cat")
+    await root.press("Add Cat")
+    await root.press("Confirm")
     await evening.lose(ben)
     assert await evening.pairs() == ["ann cat", "ben alice"]
 
@@ -244,7 +246,7 @@ async def test_extending_puts_off_a_start_or_a_forfeit(world):
     await world.wait(24 * MINUTE)
     assert not await evening.live()
     await evening.wait(MINUTE, 3 * MINUTE)
-    await evening.direct("Extend", "Confirm")
+    await evening.direct("Extend", "Confirm", by=admin(world.user("root")))
     await evening.wait(14 * MINUTE)
     assert await evening.live()
     await evening.wait(MINUTE, 2 * MINUTE)
@@ -310,8 +312,3 @@ async def test_starting_before_the_set_time_asks_first(world):
     assert not await evening.live()
     await ann.press("Start now", question)
     assert await evening.pairs() == ["ann ben"]
-
-
-async def test_a_director_who_can_drop_nobody_is_told_why(world):
-    evening = await Evening(world, 4).start("round-robin")
-    assert "cannot drop someone whom you are to play" in (await evening.direct("Drop a player")).said

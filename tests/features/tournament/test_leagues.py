@@ -85,15 +85,52 @@ async def test_ready_lapses_can_be_taken_back_and_calls_the_opponent_once(world)
     await ready(evening, ann, "Ben")
     await ann.press("Not now")
     await ann.press("Ready for anyone")
-    assert [each.pinged for each in ann.messages if "is ready to play" in each.text] == [[ben.id], [cat.id]]
+    await ann.press("Ben", told(ann, "You are ready until"), READY(ann.id, 1, 1))
+    assert told(ann, "Ann is no longer ready").labels == []
+    assert told(ann, "is ready to play").pinged == [ben.id, cat.id]
     assert "no such match" in (await ben.press("Ready", ben.last, READY(ben.id, 1, 1))).said
     await world.wait(31 * MINUTE)
-    assert "starts when your opponent is too" in (await cat.press("Ready", told(cat, "Cat: Ann"))).said
+    assert "starts when your opponent is too" in (await cat.press("Ready", told(cat, "Ann is ready"))).said
     await ready(evening, cat, "Ben")
     await ready(evening, ann, "Cat")
     await ready(evening, ben, "Cat")
     assert await evening.pairs() == ["ann cat"]
     assert "Finish the league match" in (await ready(evening, cat, "Ben")).said
+
+
+async def test_an_answer_that_is_taken_back_is_none(world):
+    evening = await Evening(world, 3).start("league 1 week")
+    _, ben, cat = evening.users
+    await ready(evening, ben, "Cat")
+    await world.wait(31 * MINUTE)
+    await ready(evening, cat, "Ben")
+    await cat.press("Not now")
+    assert told(cat, "Waiting for your answer: Ben")
+    await world.wait(4 * DAY)
+    await world.wait(3 * DAY)
+    assert (await held(world)).champion == 1
+
+
+async def test_a_request_to_join_is_declined_or_taken_back_and_neither_admits(world):
+    evening = await Evening(world, 3).open("knockout closed")
+    ann, ben, cat = evening.users
+    bens, cats = told(ann, "Ben asks"), told(ann, "Cat asks")
+    assert "Only this" in (await cat.press("Decline", bens)).said
+    assert "Only the player who asked" in (await ann.press("Withdraw", bens)).said
+    await ann.press("Decline", bens)
+    assert told(ben, "Ann declined the request of Ben").pinged == [ben.id]
+    assert "has declined your request" in (await ben.press("Join", evening.poster)).said
+    await cat.press("Withdraw", cats)
+    assert told(ann, "The request of Cat").labels == []
+    assert "taken back" in (await ann.press("Admit", cats)).said
+    await cat.press("Join", evening.poster)
+    await cat.press("Leave", evening.poster)
+    assert "back twice" in (await cat.press("Join", evening.poster)).said
+    assert (await held(world)).active == [0]
+    await ann.say("/tournament", other=cat)
+    await ann.press("Add Cat")
+    await ann.press("Confirm")
+    assert (await held(world)).entrants[2] == Entrant()
 
 
 async def test_relaxed_matches_run_together_and_leaving_concedes_them_all(world):
@@ -140,7 +177,7 @@ async def test_an_outage_forfeits_nothing_and_a_match_in_progress_is_played_out(
     await ben.press("Ready")
     await world.wait(2 * HOUR)
     assert "The season is over" in evening.poster.text
-    await evening.direct("Extend the time", "Confirm")
+    await evening.direct("Extend the time", "Confirm", by=admin(world.user("root")))
     assert "The season ends on" in evening.poster.text
     await evening.lose(ann)
     assert (await held(world)).is_running
@@ -158,7 +195,7 @@ async def test_a_no_show_loses_that_match_alone(world):
     assert (lines_of(tournament)[0][1], tournament.active) == ((2, 0, 0, 0), [0, 1, 2])
 
 
-async def test_a_director_moves_players_until_their_first_match_and_drops_no_rival(world):
+async def test_a_director_moves_players_until_their_first_match_but_not_themselves(world):
     evening = await Evening(world, 6).open("league 2 divisions")
     ann, ben, *_, fay = evening.users
     await evening.direct("Change division", "Fay · 2", "Division 1", "Confirm")
@@ -166,16 +203,15 @@ async def test_a_director_moves_players_until_their_first_match_and_drops_no_riv
     assert told(ann, "Ann moved Fay to division 1").pinged == [fay.id]
     await ann.press("Start", evening.poster)
     assert "between 2 and 16" in (await evening.direct("Change division", "Dan", "Division 1")).said
+    assert "your own place" in (await evening.direct("Change division", "Ann", "Division 2")).said
     await beat(evening, ben, ann)
     await evening.direct("Change division")
     assert ann.last.labels == ["Cat · 1", "Fay · 1", "Dan · 2", "Eve · 2", "Back"]
-    await evening.direct("Change division", "Cat", "Division 2", "Confirm")
+    await evening.direct("Change division", "Cat", "Division 2", "Confirm", by=admin(world.user("root")))
     await ann.say("/tournament", other=world.user("gus"))
     await ann.press("Add Gus")
     await ann.press("Confirm")
     assert [sorted(table) for table in lines_of(await held(world))] == [[0, 1, 5], [2, 3, 4, 6]]
-    await ann.say("/tournament", other=ben)
-    assert "your own division" in ann.last.text
 
 
 async def test_a_closed_event_takes_those_whom_its_director_admits_this_week_and_next(world):
@@ -186,7 +222,7 @@ async def test_a_closed_event_takes_those_whom_its_director_admits_this_week_and
     request = told(ann, "Ben asks to join")
     assert (request.pinged, "Only this" in (await ben.press("Admit", request)).said) == ([ann.id], True)
     await ann.press("Admit", request)
-    await ann.press("Confirm")
+    assert told(ann, "Ben is admitted").labels == []
     await evening.direct("Add a player", "Cat", "Confirm")
     await cat.press("Leave", evening.poster)
     await ann.press("Start", evening.poster)

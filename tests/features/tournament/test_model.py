@@ -186,14 +186,13 @@ def test_an_award_undoes_what_rested_on_the_result_unless_that_has_been_played()
         changes.award(won(tournament, 3), first, 7, by=None)
 
 
-def test_a_director_decides_nothing_in_their_own_favour():
+def test_a_director_decides_no_match_of_their_own():
     tournament = won(begun(KNOCKOUT, 4), 0, 1)
     final, other_semi = tournament.playing[0].number, tournament.pairings_of(1)[0].number
     for act in (
         lambda: changes.award(tournament, final, 0, by=0),
         lambda: changes.replay(tournament, final, by=0),
         lambda: changes.award(tournament, other_semi, 2, by=0),
-        lambda: changes.drop(tournament, 1, by=0),
     ):
         with pytest.raises(Refusal, match="Ask an admin"):
             act()

@@ -93,7 +93,7 @@ async def test_the_end_of_a_knockout_waits_out_an_outage_and_passes_over_a_close
         await evening.finish()
     await evening.wait(30)
     assert (ben.dm.messages, cat.dm.last.text.endswith("Your last round: Semi-finals.")) == ([], True)
-    assert not await world.app.store.db.reader.fetch("SELECT * FROM notices")
+    assert not await world.app.store.db.reader.fetch("SELECT * FROM notices WHERE kind != 'kept-board'")
 
 
 async def test_those_who_signed_up_hear_of_a_cancellation(world):

@@ -13,7 +13,7 @@ from bot.core.store import Store
 from bot.engine import Phase
 from bot.engine.errors import N_
 from bot.features.match.action_list import Placement, SeatState, board_button, offered
-from bot.features.match.actions import chats, pictures
+from bot.features.match.actions import chats, kept_boards, pictures
 from bot.features.match.actions.saving import get_match
 from bot.features.match.actions.turns import seat_at
 from bot.features.match.model.stored import Status
@@ -31,7 +31,7 @@ from bot.messaging.registry import MESSAGE_KINDS, ButtonType, button, command, l
 from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows
 
 from . import cards, open_board, turns
-from .board_sync import Views
+from .board_sync import Views, gather_game
 from .turns import match_here
 
 _WIDEST = 5
@@ -103,6 +103,17 @@ def _keyboard(web: open_board.WebBoard, shown_game: ShownGame, *, shows_privatel
     if match.game.phase is Phase.MOVE and match.game.mover in seats and not (finished or stored.awaits_computer):
         return (*turns.checker_buttons(shown_game, shown_game.most_rows - len(last_rows)), *last_rows)
     return last_rows
+
+
+@notice(kept_boards.KEPT_BOARD)
+async def kept_board(
+    kept: Notice, appearance: Appearance, *, store: Store, platforms: Platforms, web: open_board.WebBoard
+) -> Screen | None:
+    stored = await get_match(store, kept.subject)
+    if not stored.taken_back:
+        return None  # Its group has a new id, under which the message cannot be edited.
+    shown = await gather_game(store, platforms, kept_boards.view_of(kept, stored), stored, short=False)
+    return await match_screen(shown, platforms=platforms, web=web)
 
 
 def _board_messages(*, store: Store, platforms: Platforms, web: open_board.WebBoard) -> Views:

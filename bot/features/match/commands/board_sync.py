@@ -12,7 +12,7 @@ from bot.core.people import Chat
 from bot.core.store import Store
 from bot.engine import Match, Opened, Phase, Refusal
 from bot.engine.referee import current_stage
-from bot.features.match.actions import deadlines, pictures, queries
+from bot.features.match.actions import deadlines, kept_boards, pictures, queries
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.match.actions.turns import WHOLE_PLAYS
 from bot.features.match.actions.views import chat_of, is_behind
@@ -112,7 +112,7 @@ class Views:
         if stored.has_ended and is_card and (stored.players[0] and (stored.players[1] or stored.level)):
             await _record(sending, view, view._replace(stalled=True))  # A rematch takes the message over.
         elif stored.has_ended and await queries.is_settled(self._store, stored):
-            await sending.records.store(lambda session: matches.remove_view(session, view.id))
+            await sending.records.store(lambda session: kept_boards.end_view(session, view, stored))
         return sent
 
     def _has_old_address(self, view: ViewRow, stored: StoredMatch) -> bool:

@@ -9,6 +9,7 @@ from itertools import takewhile
 from bot.core.people import Chat
 from bot.core.store import Transaction
 from bot.features.club.actions import copy_to_results_chat, correct_line, season_period
+from bot.features.match.actions import kept_boards
 from bot.features.match.actions.saving import get_match, save_match
 from bot.features.match.model.stored import EndReason, Overruling, Status, StoredMatch
 from bot.features.rating.model import Tally, tally_of
@@ -50,6 +51,7 @@ async def take_back(tx: Transaction, match_id: int, chat: Chat, overruling: Over
         corrections[result.seat] = (result.seat, rating, earlier - result.change)
     await save_match(tx, stored, replace(stored, taken_back=True, overruling=overruling))
     await correct_line(tx, match_id)
+    await kept_boards.correct(tx, match_id)
     detail = {"corrections": list(corrections.values())}
     await notices.post(tx, TAKEN_BACK, match_id, chat, detail=detail)
     await copy_to_results_chat(tx, TAKEN_BACK, match_id, chat, detail)

@@ -32,6 +32,7 @@ from .start_time import cut_start, unreadable_start
 _QUOTED = re.compile(r"(?<!\S)[\"“«„](.+?)[\"”»“](?!\S)")
 _LONGEST_COUNT = 3
 """In digits. A longer number, such as a year, is part of the name."""
+_WEEKS_IN = {"months": 52 / 12, "years": 52}
 _TERMS = ("game", "length", "pace", "rated", "number")
 TOURNAMENT_KINDS = (*_TERMS, "format", "flag", "seeding", "rounds", "counted", "small")
 _SEEDINGS = {"by-rating": N_("By rating"), "last-season": N_("By last season")}
@@ -173,7 +174,10 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[s
         if kind == "number" and len(meaning.lstrip("-")) > _LONGEST_COUNT:
             name.append(word)
         elif kind == "number" and following == "rounds":
-            _give(given, after[0].meaning, meaning, word)
+            if weeks := _WEEKS_IN.get(after[0].meaning):
+                _give(given, "weeks", str(round(int(meaning) * weeks)), word)
+            else:
+                _give(given, after[0].meaning, meaning, word)
         elif kind == "seeding" and previous != "negation":
             _give(given, "seeding", meaning, word)
         elif (kind, following) == ("number", "counted") or (previous, kind) == ("number", "counted"):
@@ -194,7 +198,7 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[s
             games_in_name.append(word)
         elif kind in _TERMS:
             terms.append(word)
-        elif kind == "rounds" and previous == "number":
+        elif kind == "rounds" and previous == "number" and len(before[0].meaning) <= _LONGEST_COUNT:
             continue
         elif kind != "small" or _is_in_name(before, after):
             name.append(word)

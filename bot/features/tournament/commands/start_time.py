@@ -7,8 +7,9 @@ dateparser gets one short phrase at a time, because in a whole line it takes a m
 import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import takewhile
+from itertools import count, takewhile
 
+from bot.core.clocks import DAY
 from bot.engine import Refusal
 from bot.engine.errors import excerpt
 from bot.engine.typed import plain
@@ -115,9 +116,29 @@ class _Reader:
         self._take_elsewhere(has_clock=clock is not None)
         if clock is not None:
             at = self._moment(clock, at)
+            self._require_no_zone_in_name(clock, at)
         elif self.day or self.daypart:
+            self._require_no_spelled_time()
             raise Refusal("Give a time of day as well, such as {day} 20:00.", day=excerpt(self.written(taken=True)))
         return None if at is None else Schedule(at, self.zone, self.weekly)
+
+    def _require_no_spelled_time(self) -> None:
+        """Refuse a time with a part that is spelled out, to which asking for its hour would be no answer."""
+        spelled = {place for place in self.places if meaning_of(self._word(place).text, "spelled-time")}
+        if spelled:
+            self.taken |= spelled
+            raise unreadable_start(self.written(taken=True))
+
+    def _require_no_zone_in_name(self, clock: int, at: float) -> None:
+        """Ask about a city between the time and a name, as in `20:00 Berlin Cup`, if its clocks differ."""
+        after = next(place for place in count(clock) if place not in self.taken)
+        for run in () if self.has_zone else self._runs(after, 1):
+            zone, moment = self._zone_in(run), datetime.fromtimestamp(at, zone_of(self.zone))
+            if zone and moment.astimezone(zone_of(zone)).utcoffset() != moment.utcoffset():
+                raise Refusal(
+                    "Is “{text}” the time zone, or part of the name? Put the name in quotes.",
+                    text=excerpt(" ".join(self.words[place].text for place in run)),
+                )
 
     def _word(self, place: int) -> Phrase:
         """Return the word at a place, or an empty one of the kind `none` if it is taken or past either end."""
@@ -213,7 +234,7 @@ class _Reader:
         return self.keys[place] if self._word(place).text else ""
 
     def _touches_daypart(self, place: int) -> bool:
-        after = place + 1 + self._is(place + 1, "skipped")
+        after = place + 1 + self._is(place + 1, "skipped", "and-a-half")
         # In `5 tomorrow night 8`, the day comes between the 5 and the night.
         beside = [place - 1] if _NIGHTS.get(self._word(after).meaning) else [place - 1, after]
         if self.keys[place].partition(".")[0] != "12":
@@ -333,7 +354,8 @@ class _Reader:
         # Friday night goes on into Saturday. A date is the calendar's.
         overnight = self.daypart in _NIGHTS and clock.hour < 12 and bool(named) and not re.search("[0-9]", self.day)
         moments = [datetime.combine(day + timedelta(overnight), clock, zone).timestamp() for day in days[-self.next :]]
-        return next((moment for moment in moments if moment > self.now), moments[0])
+        # A weekday whose hour has passed is next week's, but a date is not next year's.
+        return next((moment for moment in moments if self.now < moment < moments[0] + 8 * DAY), moments[0])
 
     def _clock(self, place: int) -> time:
         found = _CLOCK.fullmatch(self.keys[place])
@@ -341,6 +363,8 @@ class _Reader:
             self.daypart = self.words[place].meaning
             return time(12 if self.daypart == "noon" else 0)
         hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
+        if not found[2] and any(each.meaning == "and-a-half" for each in self.words[place + 1 : place + 2]):
+            minute = 30
         if half:
             if not 1 <= hour <= 12:
                 raise ValueError("no such hour")
@@ -350,10 +374,11 @@ class _Reader:
             is_pm = 4 < hour < 12 if self.daypart in _NIGHTS else self.daypart != "morning"
             hour = hour % 12 + 12 * is_pm
         elif 0 < hour < 12 and not found[2] and found[1][0] != "0":
+            self._require_no_spelled_time()
             raise Refusal(
                 "Is “{text}” in the morning or the evening? Write {early} or {late}.",
                 text=excerpt(self.written(taken=True)),
-                early=f"{hour:02}:00",
-                late=f"{hour + 12}:00",
+                early=f"{hour:02}:{minute:02}",
+                late=f"{hour + 12}:{minute:02}",
             )
         return time(hour, minute)
