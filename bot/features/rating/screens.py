@@ -71,7 +71,7 @@ def leaderboard_screen(
     pages = [
         Button(arrow, LADDER(me, variant, level, span, to, "page")) for arrow, to in page_turns(page, found.has_more)
     ]
-    export = [Button(t("Export"), EXPORT_CLUB())] if ladder.community and len(found.lines) > 1 else []
+    export = [Button(t("Export"), EXPORT_CLUB())] if ladder.community and (len(found.lines) > 1 or season > 1) else []
     rows = (*_choices(ladder, season, span, me, t, more=more), (*pages, *export))
     heading = bold(f"🏆 {title} · {named} · {_period_name(span, season, t)}")
     return Screen(lines(heading, *body), tuple(filter(None, rows)))

@@ -161,6 +161,9 @@ async def test_a_new_season_starts_ratings_afresh_and_keeps_the_old_table(world,
     await win(bob, alice)
     await alice.say("/leaderboard")
     assert "Season 2\n🥇 Bob 1510? · 1 won, 0 lost" in alice.last.text
+    await alice.press("Hard")
+    assert "Export" in alice.last.labels  # The table is empty, but a past season is not.
+    await alice.press("People")
     await alice.press("Season 1")
     assert "Season 1\n🥇 Alice 1510? · 1 won, 0 lost" in alice.last.text
     await bob.say("/stats")
