@@ -227,6 +227,7 @@ async def test_a_closed_event_takes_those_whom_its_director_admits_this_week_and
     await cat.press("Leave", evening.poster)
     await ann.press("Start", evening.poster)
     await ann.press("Start now")
+    assert told(dan, "you have not been admitted").pinged == [dan.id]
     assert "already started" in (await dan.press("Join", evening.poster, "1:t-join:1:poster")).said
     await evening.finish()
     await world.wait(30)

@@ -89,6 +89,15 @@ def test_no_act_leaves_its_actor_better_off_than_without_it(format):
     assert min(seen[True], seen[False]) > 20
 
 
+def test_putting_a_no_show_through_a_bracket_costs_the_place_and_excusing_one_does_not():
+    tournament = begun(Format.KNOCKOUT, 4)
+    other = tournament.next_pairing(1)
+    tournament = driven(progress.with_verdict(tournament, other, Verdict(0, absent=(1,))))
+    stored = StoredTournament(1, tournament, "", None, None, None, None, 0, players=tuple("0123"))
+    for kind, out in (DirectorAction.AWARD, Out.GAVE_UP), (DirectorAction.REPLAY, None):
+        assert changes.after_act(stored, "0", Act(kind, other.number, 2)).tournament.entrants[0].out is out
+
+
 async def beaten_by_ben(world, words):
     evening = await Evening(world, 4).start(f"{words} 3 relaxed")
     await report(evening.users[1], admin(evening.director))

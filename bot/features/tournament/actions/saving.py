@@ -42,6 +42,7 @@ OWN_OUTCOME = "tournament-own-outcome"
 
 ASKING = "tournament-asking"
 """The kind of notice that tells a director of someone who asks to be admitted. It is kept until that is settled."""
+NOT_ADMITTED = "tournament-not-admitted"
 OFFER = "league-offer"
 """The kind of notice that says who is ready for whom. It is kept for as long as that can be taken back."""
 
@@ -109,6 +110,8 @@ async def save(tx: Transaction, old: StoredTournament, new: StoredTournament) ->
         await notices.update(tx, main, final=tournament.has_ended)
     if old.tournament.asking:
         await _close_requests(tx, new)
+    if old.tournament.is_signing_up and tournament.is_running and tournament.asking:
+        await call_entrants(tx, new, NOT_ADMITTED, tournament.asking)
     if tournament.has_ended:
         await _conclude(tx, new)
     elif tx.actor:

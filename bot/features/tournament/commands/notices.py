@@ -22,6 +22,7 @@ from bot.features.tournament.screens.notices import (
     edited_screen,
     last_call_screen,
     missed_check_in_screen,
+    not_admitted_screen,
     overruled_text,
     own_outcome_screen,
     ruling_screen,
@@ -87,6 +88,11 @@ async def asking(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
     if notice.final and not notice.message:
         return None
     return asking_screen(await _overview(store, notice), _entrants(notice)[0], appearance.t, is_open=not notice.final)
+
+
+@notice(saving.NOT_ADMITTED)
+async def not_admitted(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
+    return not_admitted_screen(await _overview(store, notice), _entrants(notice), appearance.t)
 
 
 @notice(sign_up.EDITED)

@@ -32,8 +32,10 @@ def _concerns(before: Tournament, after: Tournament, by: int) -> bool:
     if not (before.is_running and after.is_running and before.entrants[by].seed):
         return False
     if before.format is Format.KNOCKOUT:
-        # Whoever comes through a bracket must still be beaten, unless they are taken out of it.
+        # Whoever comes through a bracket must still be beaten, unless they are taken out of it or are not there.
         changed = [each for each in before.seeded if after.entrants[each].out not in (None, before.entrants[each].out)]
+        winners = [each.winner for each in {*after.pairings} - {*before.pairings} if each.winner is not None]
+        changed += [each for each in winners if before.entrants[each].out]
         return bool(changed) and has_more_to_play(before, by)
     rivals = _rivals(before, before, by)
     overruled = {entrant for each in {*before.pairings} - {*after.pairings} for entrant in each.present}

@@ -51,6 +51,11 @@ def asking_screen(overview: Overview, entrant: int, t: Language, *, is_open: boo
     return Screen(text, (row,))
 
 
+def not_admitted_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen:
+    text = t.text("🔒 {title} has started, and you have not been admitted.", title=title_of(overview.stored, t))
+    return Screen(lines(text, mentions(overview, entrants, t)))
+
+
 def check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:
     """Call those of these entrants who have yet to check in."""
     stored, tournament = overview.stored, overview.stored.tournament
