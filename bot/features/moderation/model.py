@@ -59,7 +59,7 @@ def would_be_struck(tournament: Tournament, entrant: int | None) -> bool:
 
 
 def before_ban(stored: StoredTournament, player: str, admin: str) -> StoredTournament:
-    """Return a tournament without the admin, if a ban keeps a rival of theirs from a match in it."""
+    """Return a tournament without the admin, if a ban would settle or erase a match of theirs in it."""
     tournament, theirs, own = stored.tournament, stored.number_of(player), stored.number_of(admin)
     if theirs is None or own is None or not progress.has_more_to_play(tournament, theirs):
         return stored

@@ -1,4 +1,4 @@
-"""No director or admin improves their own place by their own act."""
+"""No director or admin escapes a loss, or wins a match, by their own act."""
 
 from collections import Counter
 from contextlib import suppress
@@ -12,7 +12,8 @@ from bot.features.tournament.actions.bans import is_still_in
 from bot.features.tournament.model import changes, progress, season
 from bot.features.tournament.model.changes import Act, DirectorAction
 from bot.features.tournament.model.progress import Verdict
-from bot.features.tournament.model.standings import division_tables, standings
+from bot.features.tournament.model.round_robin import struck
+from bot.features.tournament.model.standings import standings
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Format, Out, State
 from tests.features.moderation.helpers import admin, ask_to_void, ban
@@ -42,8 +43,12 @@ def ruled(tournament, deed, me, chance):
     players = tuple(map(str, range(len(tournament.entrants))))
     stored = StoredTournament(1, tournament, "", None, None, None, None, 0, players=players)
     pairing = chance.choice(tournament.pairings)
+    if chance.randrange(2):
+        pairing = chance.choice(tournament.pairings_of(me) or [pairing])
     other = chance.choice(pairing.present)
     if deed == "void":
+        if me in pairing.present and pairing.winner != me:
+            raise Refusal("An admin's own loss is refused before its tournament is looked at.")
         return after_void(stored, pairing.number + 1, str(me))[1].tournament
     if deed == "ban":
         if other == me:
@@ -54,22 +59,20 @@ def ruled(tournament, deed, me, chance):
     return changes.after_act(stored, str(me), Act(DirectorAction(deed), number, other, str(other))).tournament
 
 
-def outcome(tournament, me):
-    """The place at the end, if `me` comes back where they may and wins all their matches in a bracket."""
+def own_results(tournament, me):
+    """The losses of `me` that count, and the unplayed wins, if they come back where they may."""
     with suppress(Refusal):
         tournament = driven(changes.join(tournament, me))
-    if tournament.format is Format.KNOCKOUT:
-        ended = played(tournament, lambda each: int(each.present[1] == me))
-        return -sum(each.winner == me and each.state is not State.PLAYED for each in ended.pairings)
-    ended = played(tournament, lambda each: sum(each.present) % 2)
-    (table,) = [order for each in division_tables(ended) if me in (order := [line.entrant for line in each])]
-    return table.index(me) - len(table)
+    gone = struck(tournament) - {me}
+    own = [each for each in tournament.pairings_of(me) if len(each.present) == 2]
+    lost = {each.number for each in own if each.winner not in (None, me, *gone)}
+    return lost, {each.number for each in own if each.winner == me and each.state is not State.PLAYED}
 
 
 @pytest.mark.parametrize("format", Format)
-def test_no_act_leaves_its_actor_better_off_than_without_it(format):
+def test_no_act_spares_its_actor_a_loss_or_wins_them_a_match(format):
     seen = Counter()
-    for seed in range(40):
+    for seed in range(80):
         chance = Random(seed)
         tournament = begun(format, size := chance.randint(5, 8), divisions_asked=2 * (format is Format.LEAGUE))
         tournament, me = played(tournament, lambda _, chance=chance: chance.randrange(2), seed % 5), seed % size
@@ -78,15 +81,17 @@ def test_no_act_leaves_its_actor_better_off_than_without_it(format):
                 tournament = driven(changes.leave(tournament, leaver))
         if not tournament.is_running:
             continue
-        without = outcome(tournament, me)
+        lost, unplayed = own_results(tournament, me)
+        paired = {each.number for each in tournament.pairings}
         for deed in ("drop", "ban", "void", "move", "award", "replay", "add", "extend"):
             with suppress(Refusal):
                 after = driven(ruled(tournament, deed, me, chance))
                 gave_up = after.entrants[me].out is Out.GAVE_UP
-                assert outcome(after, me) >= without, (seed, deed)
+                still_lost, now_unplayed = own_results(after, me)
+                assert gave_up or (lost <= still_lost and now_unplayed & paired <= unplayed), (seed, deed)
                 assert not (gave_up and after.champion == me), (seed, deed)
                 seen[gave_up] += 1
-    assert min(seen[True], seen[False]) > 20
+    assert min(seen[True], seen[False]) > 10
 
 
 def test_putting_a_no_show_through_a_bracket_costs_the_place_and_excusing_one_does_not():
@@ -151,7 +156,7 @@ async def test_voiding_a_banned_rivals_other_win_costs_the_admin_their_place(wor
 
 
 async def test_a_question_from_before_the_start_costs_no_place(world):
-    evening = await Evening(world, 4).open("swiss")
+    evening = await Evening(world, 4).open("round-robin")
     ann, ben, *_ = evening.users
     await evening.direct("Drop a player", "Ben")
     drop = ann.last
@@ -163,17 +168,21 @@ async def test_a_question_from_before_the_start_costs_no_place(world):
     assert (await held(world)).active == [0, 1, 2, 3]
 
 
-async def test_another_division_is_directed_freely_and_a_season_extended_once_ones_own_matches_are_played(world):
-    evening = await Evening(world, 5).start("league 3 2 divisions")
-    ann, ben, cat, *_ = evening.users
-    await evening.direct("Award a match", "Dan – Eve", "Eve")
-    assert "Confirm" in ann.last.labels
-    await evening.direct("Extend the time")
-    assert GIVE_UP in ann.last.labels
-    for winner in ben, cat:
-        await report(winner, ann)
-    await evening.direct("Extend the time")
-    assert "Confirm" in ann.last.labels
+@pytest.mark.parametrize("words", ["swiss", "knockout"])
+async def test_a_director_who_plays_rules_on_others_matches_at_no_cost(world, words):
+    evening = await Evening(world, 6).start(words)
+    tournament = await held(world)
+    other = next(each for each in reversed(tournament.playing) if 0 not in each.present)
+    await evening.direct("Drop a player", ("Ann", "Ben", "Cat", "Dan", "Eve")[min(other.present)], "Confirm")
+    tournament = await held(world)
+    assert (tournament.entrants[0].out, tournament.entrants[min(other.present)].out) == (None, Out.DROPPED)
+
+
+async def test_a_leagues_director_awards_others_matches_and_extends_the_season_at_no_cost(world):
+    evening = await Evening(world, 4).start("league 3")
+    await evening.direct("Award a match", "Ben – Cat", "Cat", "Confirm")
+    await evening.direct("Extend the time", "Confirm")
+    assert 0 in (await held(world)).active
 
 
 async def test_extending_gives_the_directors_own_match_no_more_time(world):

@@ -1,18 +1,18 @@
-"""Nobody rules on their own rivals and keeps their place.
+"""Nobody settles their own match by ruling on its other player, and keeps their place.
 
-A director or admin who does so is withdrawn for good and placed last. That leaves no act to gain by, and none that a
-club's only admin cannot make. Acts are judged by what they change, so a new kind of act needs no check of its own.
+A director or admin who does so is withdrawn for good and placed last. So nobody escapes a loss that way, and a club's
+only admin can still remove anyone. Acts are judged by what they change, so a new kind needs no check of its own.
 """
 
 from bot.engine import Refusal
 
-from . import season
 from .progress import has_more_to_play
+from .round_robin import struck
 from .tournament import Format, Out, Tournament
 
 
 def after_ruling(before: Tournament, after: Tournament, by: int | None) -> Tournament:
-    """Return `after`, without the entrant `by` if their act has changed what their own place rests on."""
+    """Return `after`, without the entrant `by` if their act has settled or erased a match of their own."""
     return after.with_out(by, Out.GAVE_UP) if by is not None and _concerns(before, after, by) else after
 
 
@@ -31,21 +31,27 @@ def _concerns(before: Tournament, after: Tournament, by: int) -> bool:
     # One who has left is judged as if they had not, since they may come back.
     if not (before.is_running and after.is_running and before.entrants[by].seed):
         return False
-    if before.format is Format.KNOCKOUT:
-        # Whoever comes through a bracket must still be beaten, unless they are taken out of it or are not there.
-        changed = [each for each in before.seeded if after.entrants[each].out not in (None, before.entrants[each].out)]
-        winners = [each.winner for each in {*after.pairings} - {*before.pairings} if each.winner is not None]
-        changed += [each for each in winners if before.entrants[each].out]
-        return bool(changed) and has_more_to_play(before, by)
-    rivals = _rivals(before, before, by)
-    overruled = {entrant for each in {*before.pairings} - {*after.pairings} for entrant in each.present}
-    if rivals != _rivals(before, after, by) or not overruled.isdisjoint(rivals):
-        return True
-    has_matches_left = any(by in each.present for each in season.to_play(before.with_out(by, None)))
-    return has_matches_left and before.season.ends_at != after.season.ends_at
+    own = [(each, other) for each in before.pairings_of(by) if (other := each.opponent_of(by)) is not None]
+    return (
+        any(_is_removed(before, after, other) for each, other in own if not each.is_settled)
+        or any(_is_nearer_struck(before, after, other) for each, other in own if each.winner == other)
+        or (_advances_a_no_show(before, after) and has_more_to_play(before, by))
+    )
 
 
-def _rivals(before: Tournament, then: Tournament, by: int) -> dict[int, Out | None]:
-    """Return those in this entrant's table or division, each with why they are out. A latecomer is not counted."""
-    entrants = then.entrants
-    return {each: entrants[each].out for each in before.seeded if entrants[each].division == entrants[by].division}
+def _is_removed(before: Tournament, after: Tournament, entrant: int) -> bool:
+    """Whether the act withdraws an entrant, or moves them to another division."""
+    old, new = before.entrants[entrant], after.entrants[entrant]
+    return new.out not in (None, old.out) or new.division != old.division
+
+
+def _is_nearer_struck(before: Tournament, after: Tournament, entrant: int) -> bool:
+    """Whether the act takes an entrant's results out of the table, or keeps them out, or lets a ban do so."""
+    if entrant in struck(after):
+        return _is_removed(before, after, entrant) or entrant not in struck(before)
+    return entrant in struck(after.with_out(entrant, Out.LEFT)) - struck(before.with_out(entrant, Out.LEFT))
+
+
+def _advances_a_no_show(before: Tournament, after: Tournament) -> bool:
+    winners = (each.winner for each in {*after.pairings} - {*before.pairings} if each.winner is not None)
+    return before.format is Format.KNOCKOUT and any(before.entrants[each].out for each in winners)

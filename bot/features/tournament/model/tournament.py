@@ -50,7 +50,7 @@ class Out(StrEnum):
     """Has taken that request back."""
     DECLINED = "declined"
     GAVE_UP = "gave-up"
-    """Has ruled on their own rivals: see `own_place`."""
+    """Has ruled on their own opponent: see `own_place`."""
 
 
 class Entrant(NamedTuple):

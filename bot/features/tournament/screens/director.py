@@ -317,5 +317,7 @@ def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text
 
 
 def gave_up_text(overview: Overview, entrant: int, t: Language) -> Text:
-    said = t.text("{name} has given up their own place, by ruling on their rivals.", name=name_of(overview, entrant, t))
+    said = t.text(
+        "{name} has given up their own place, by ruling on their own opponent.", name=name_of(overview, entrant, t)
+    )
     return joined(joined("📋", title_of(overview.stored, t)), said, by=": ")

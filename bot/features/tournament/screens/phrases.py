@@ -108,8 +108,8 @@ def _units(text: Text) -> int:
 def give_up_text(stored: StoredTournament, t: Language) -> Text:
     """Warn a director or admin that their act costs them their own place."""
     return t.text(
-        "⚠️ You play in {title}, and this affects your rivals. It withdraws you for good, in last place, and concedes "
-        "any match that you are playing there. To keep your place, ask an admin who is no rival of theirs.",
+        "⚠️ You play in {title}, and this affects a match of your own. It withdraws you for good, in last place, and "
+        "concedes any match that you are playing there. To keep your place, ask another admin.",
         title=title_of(stored, t),
     )
 
