@@ -20,6 +20,7 @@ from bot.engine import (
     Resigned,
     Took,
 )
+from bot.engine.playable import require_playable
 from bot.engine.position import HOME, rearmost
 from bot.engine.referee import with_game
 
@@ -89,9 +90,9 @@ def cube_is_live(match: Match) -> bool:
 
 def _require_playable(match: Match) -> None:
     """Raise Illegal unless there is something to decide."""
-    position = match.game.position
-    if match.game.phase is Phase.OVER or CHECKERS in (position.mover[OFF], position.opponent[OFF]):
+    if match.game.phase is Phase.OVER:
         raise Illegal("This game is over.")
+    require_playable(match.variant, match.game.position)
     if match.game.phase is Phase.OPENING:
         raise Illegal("The game begins with the opening throw.")
 

@@ -24,12 +24,19 @@ def head_rule(start: Position, dice: Dice, after: Position) -> str | None:
 
 def wall_rule(start: Position, dice: Dice, after: Position) -> str | None:
     """Six points in a row may not be held while every enemy checker is behind them."""
-    # Both rows are in the opponent's numbering, where off is 0: with a checker off, nothing is ahead of them.
-    held = bytes(after.mover[13:25] + after.mover[1:13]).translate(_HELD)
-    wall = held.find(_WALL)
-    if wall >= 0 and not any(after.opponent[: wall + 1]):
+    if forbidden_wall(after):
         return N_("Six points in a row would wall in all 15 of the other side's checkers.")
     return None
+
+
+def forbidden_wall(position: Position) -> tuple[int, ...]:
+    """The mover's six points, rearmost first, that have every enemy checker behind them. Usually there are none."""
+    # Both rows are in the opponent's numbering, where off is 0: with a checker off, nothing is ahead of them.
+    held = bytes(position.mover[13:25] + position.mover[1:13]).translate(_HELD)
+    wall = held.find(_WALL)
+    if wall >= 0 and not any(position.opponent[: wall + 1]):
+        return SAME_WAY[wall + len(_WALL) : wall : -1]
+    return ()
 
 
 GOAL_PAGE = RulesPage(

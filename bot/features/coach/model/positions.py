@@ -7,12 +7,10 @@ from itertools import accumulate
 from bot.engine import (
     BAR,
     CHECKERS,
-    OFF,
     ROLLS,
     VARIANTS,
     Cube,
     Game,
-    Illegal,
     Match,
     Phase,
     PlayTree,
@@ -20,6 +18,7 @@ from bot.engine import (
     Refusal,
     Variant,
 )
+from bot.engine.playable import require_playable
 from bot.engine.position import Side, pips
 from bot.formats.ids import set_up
 
@@ -95,10 +94,8 @@ def _shared_points(variant: Variant, mover: Side, opponent: Side) -> list[int]:
 
 
 def require_open(match: Match) -> None:
-    """Refuse a position in which the game has already ended."""
-    position = match.game.position
-    if CHECKERS in (position.mover[OFF], position.opponent[OFF]) or match.variant.special_end_at(position):
-        raise Illegal("This game is over.")
+    """Refuse a position in which the game has already ended, or might never end."""
+    require_playable(match.variant, match.game.position)
 
 
 def are_a_play_apart(first: Match, second: Match) -> bool:

@@ -21,6 +21,8 @@ PAIR_LIMIT = 10
 """Rated results between the same two people in any 24 hours."""
 PAIR_GAIN = 150
 """The most that one player gains from another in any 24 hours, over all tables."""
+_MOST_FORCED_EVENTS = 5000
+"""Rolls and plays in a row with nobody to ask. They are made on the event loop, so they must end."""
 
 
 class Status(StrEnum):
@@ -353,6 +355,8 @@ class StoredMatch:
         """Return it after all that needs no decision: opening throws, rolls with no cube to use, forced plays."""
         stored = self
         while stored.is_live and not (stored.match.is_over or stored.between_games):
+            if len(stored.new_events) - len(self.new_events) >= _MOST_FORCED_EVENTS:
+                raise Refusal("No game reaches that position: neither side can ever move.")
             match, game = stored.match, stored.match.game
             if game.phase in (Phase.OPENING, Phase.OVER):
                 stored = stored.after(Opened(stored.next_roll(source)))
