@@ -20,6 +20,7 @@ from bot.engine import (
     parse_dice,
     parse_position,
 )
+from bot.engine.errors import excerpt
 from bot.engine.match import check_length
 from bot.engine.typed import plain
 from bot.i18n.words import find_variant
@@ -43,6 +44,7 @@ _SETTING = re.compile(
     r"match=(?P<length>[0-9]{1,3})|score=(?P<score>[0-9]{1,3}-[0-9]{1,3})"
     r"|(?P<cube>(?:my|their)-cube=(?:2|4|8|16|32|64))|(?P<crawford>crawford)|(?P<doubled>doubled)"
 )
+_LIKE_A_SETTING = re.compile(r"(?<!\S)(match|score|my-cube|their-cube|cube)=\S*", re.IGNORECASE)
 _LONGEST_NAME = 3
 
 
@@ -89,6 +91,10 @@ def read_position(variant: Variant | None, text: str, dice: Dice | None = None) 
     games = words.games | {variant} if variant else words.games
     if found and games - {BACKGAMMON}:
         raise Unreadable("XGIDs and GNU IDs describe backgammon only. For this game, give the position as text.")
+    if found and words.settings:
+        raise Unreadable("An ID brings its own score and cube. To set others, give the position as text.")
+    if words.rolls and "doubled" in words.settings:
+        raise Unreadable("A double comes before the roll. Leave out the dice, or “doubled”.")
     if len(games) > 1:
         raise Unreadable(
             "That names more than one game: {games}.", games=", ".join(sorted(game.name for game in games))
@@ -135,7 +141,20 @@ def _words_of_position_text(text: str) -> PositionWords:
 def _read_position_text(variant: Variant, words: PositionWords) -> Match:
     if has_ids(variant) and (like := _LIKE_A_GNU_ID.fullmatch(words.rest)):
         return read_gnu_id(like[1], None) if len(like[1]) == len("4HPwATDgc/ABMA") else damaged_gnu_id()
+    if unread := _LIKE_A_SETTING.search(words.rest):
+        raise _unread_setting(unread[0])
     return _match_at(variant, parse_position(variant, words.rest), words.settings)
+
+
+def _unread_setting(word: str) -> Unreadable:
+    """Why a word that names the length, the score or the cube has set nothing."""
+    if _SETTING.fullmatch(word.lower()):
+        return Unreadable("“{text}” contradicts an earlier word. Give each setting once.", text=word)
+    if "cube=" in word.lower():
+        return Unreadable(
+            "I cannot read “{text}”. Write my-cube=2 or their-cube=2, with 2, 4, 8, 16, 32 or 64.", text=excerpt(word)
+        )
+    return Unreadable("I cannot read “{text}”. Write the length and score as match=5 score=3-1.", text=excerpt(word))
 
 
 def _with_dice(match: Match, dice: Dice) -> Match:
@@ -162,8 +181,10 @@ def sort_words(text: str) -> PositionWords:
                 rolls.append(phrase)
                 break
         else:
-            if setting := _SETTING.fullmatch(phrase.lower()):
-                settings |= {name: value for name, value in setting.groupdict().items() if value}
+            setting = _SETTING.fullmatch(phrase.lower())
+            given = {name: value for name, value in setting.groupdict().items() if value} if setting else {}
+            if given and all(settings.get(name, value) == value for name, value in given.items()):
+                settings |= given
             else:
                 rest.append(words[0])
         del words[:width]
@@ -181,7 +202,13 @@ def _match_at(variant: Variant, position: Position, settings: Mapping[str, str])
     cube = Cube(int(value), int(owner == "their")) if value else Cube()
     phase = Phase.DOUBLED if "doubled" in settings else Phase.ROLL
     mine, theirs = map(int, settings.get("score", "0-0").split("-"))
-    return set_up(variant, Game(position, 0, phase, cube=cube, crawford="crawford" in settings), length, (mine, theirs))
+    if (mine or theirs) and not length:
+        raise Illegal("A score needs the length of its match, such as match=5.")
+    game = Game(position, 0, phase, cube=cube, crawford="crawford" in settings)
+    match = set_up(variant, game, length, (mine, theirs))
+    if game.crawford and not match.game.crawford:
+        raise Illegal("The Crawford game needs a player one point from winning, such as match=5 score=4-2.")
+    return match
 
 
 def write_with_words(match: Match) -> str:

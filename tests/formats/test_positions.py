@@ -144,3 +144,22 @@ def test_a_bad_id_is_refused_with_its_cause(text, cause):
 def test_ids_are_for_backgammon_only():
     with pytest.raises(Refusal, match="backgammon only"):
         read_position(LONG_NARDY, "4HPwATDgc/ABMA")
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("6:2 / 6:2 match=5 score=2-1 crawford", "one point from winning"),
+        ("6:2 / 6:2 crawford", "one point from winning"),
+        ("6:2 / 6:2 score=2-1", "needs the length"),
+        ("6:2 / 6:2 my-cube=3", "“my-cube=3”. Write my-cube=2"),
+        ("6:2 / 6:2 match=5 score=2", "“score=2”. Write the length and score"),
+        ("6:2 / 6:2 match=5 match=7", "“match=7” contradicts"),
+        ("6:2 / 6:2 my-cube=2 their-cube=2", "“their-cube=2” contradicts"),
+        ("6:2 / 6:2 doubled 31", "before the roll"),
+        ("4HPwATDgc/ABMA:QYkqASAAIAAA match=5", "brings its own score"),
+    ],
+)
+def test_a_setting_that_cannot_hold_is_refused_rather_than_dropped(text, told):
+    with pytest.raises(Refusal, match=told):
+        read_position(None, text)

@@ -1,8 +1,9 @@
-"""The analysis board's names in an address of the web board."""
+"""The analysis board's names in an address of the web board, and which positions make a question."""
 
 import re
 
-from bot.engine import Match, Refusal
+from bot.computer.advice import cube_is_live
+from bot.engine import Match, Phase, Refusal
 from bot.features.coach.model.positions import position_code, position_of
 
 BOARD = "analyse"
@@ -23,3 +24,10 @@ def read_board_name(name: str) -> Match | None:
     if not (found := _NAME.fullmatch(name)):
         raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
     return position_of(found[1]) if found[1] else None
+
+
+def has_choice(match: Match) -> bool:
+    """Whether the side to act has more than one thing that it could do."""
+    if match.game.phase is Phase.MOVE:
+        return not match.tree.is_forced
+    return match.game.phase is not Phase.ROLL or cube_is_live(match)

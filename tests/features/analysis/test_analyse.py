@@ -4,16 +4,18 @@ from random import Random
 import pytest
 
 from bot.engine import Cube, Refusal
+from bot.features.analysis.actions.play_on import play_on
 from bot.features.analysis.model import read_board_name
 from bot.features.match.actions.queries import record_of
 from bot.features.match.model.fair_dice import Proof
-from bot.formats import read_match, write_position
+from bot.formats import read_match, read_position, write_position
 from bot.messaging.typed import parse_command
 from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
 from tests.world import play_out, start_match
 
 START = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5"
 AFTER_31 = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:2 6:4 5:2"
+DEADLOCK = "XGID=aBBBBBB------------bbbbbbA:0:0:1:00:0:0:0:0:10"
 RACE = "6:2 5:1 4:1 / 6:2 5:2"
 NO_HINTS = "no hints in a live match"
 
@@ -27,12 +29,29 @@ async def test_without_a_web_board_it_shows_a_line_that_works(me):
     await me.say("/analyse long 31")
     assert me.last.text == me.messages[-2].text
     assert "Depth: 2 rolls ahead." in me.last.text
-    assert {"Play on from here", "Copy ID", "Ask a group"} <= set(me.last.labels)
+    assert {"Play on from here", "Copy ID"} <= set(me.last.labels)
+    assert "Ask a group" not in me.last.labels  # The head rule leaves one play.
     assert "Open board" not in me.last.labels
     await me.press("Copy ID")
     assert me.last.text.splitlines()[1:] == [example]
     assert "point 6" in (await me.say("/analyse 6:2 / 19:2 31")).said
     assert "game is over" in (await me.say("/analyse - / 6:2 31")).said
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (DEADLOCK, "neither side can ever move"),
+        ("tavla bar:1 6:2 5:2 4:2 3:2 2:2 1:2 / bar:1 6:2 5:2 4:2 3:2 2:2 1:2 31", "neither side can ever move"),
+        ("long-nardy 24:9 11:1 10:1 9:1 8:1 7:1 6:1 / 24:15 21", "points 11 to 6 wall in"),
+        ("sport-nardy 24:15 / 24:1 23:1 22:1 21:1 20:1 19:1", "points 24 to 19 wall in"),
+        ("nard 24:pinned 1:1 / 24:pinned 1:1 21", "drawn"),
+    ],
+)
+async def test_a_position_that_might_never_end_is_neither_judged_nor_played(world, me, text, told):
+    assert told in (await me.say(f"/analyse {text}")).said
+    with pytest.raises(Refusal, match=told):
+        await play_on(None, None, None, read_position(None, text))
 
 
 async def test_the_board_opens_bare_or_at_a_hints_position(world, me):
@@ -162,4 +181,4 @@ async def test_an_error_in_a_review_leads_to_its_hint_with_the_real_depth(world,
     assert me.messages[-2] == error
     assert me.last.text.endswith(f"Depth: 2 rolls ahead.\n{error.text.splitlines()[-1]}")
     await me.say(f"/analyse {START}")
-    assert "Depth: no rolls ahead." in me.last.text
+    assert "Depth: this position only." in me.last.text

@@ -1,5 +1,9 @@
+import pytest
+
 from bot.core.clocks import DAY
+from bot.engine import Refusal
 from bot.features.analysis.actions import questions
+from bot.formats import read_position
 from tests.world import start_match
 
 RACE = "6:2 5:1 4:1 / 6:2 5:2"
@@ -96,7 +100,9 @@ async def test_questions_are_bounded_and_need_a_choice(world, alice, bob, monkey
     monkeypatch.setattr(questions, "MOST_KEPT", 4)
     for position in "1:1 / 6:2 21", f"tavla {RACE}":
         await alice.say(f"/analyse {position}")
-        assert "nothing to decide" in (await alice.press("Ask a group")).said
+        assert "Ask a group" not in alice.last.labels
+        with pytest.raises(Refusal, match="nothing to decide"):
+            await questions.require_askable(read_position(None, position))
     for dice in 21, 31, 41:
         await ask(alice, f"{RACE} {dice}")
     assert "3 questions a day" in (await ask(alice, f"{RACE} 32")).said

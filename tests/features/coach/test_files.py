@@ -67,6 +67,9 @@ async def test_an_xgp_gets_a_hint_under_the_guards_of_a_hint(me, alice, bob):
     assert "8/5 6/5" in me.last.text
     await me.say("/hint", upload=named("other.xgp", xgp_file(read_position(None, f"{OPENING} 42"))))
     assert "8/4 6/4" in me.last.text
+    await me.say("/analyse", upload=position)
+    assert "8/5 6/5" in me.last.text
+    assert "only from an .xgp" in (await me.say("/analyse", upload=named("match.mat", b"x"))).said
     await me.say("/play easy")
     await me.say("/review", upload=position)
     assert "a win there will be unrated" in me.last.text

@@ -14,7 +14,7 @@ from bot.core.store import StorageError, Store
 from bot.core.tasks import QueueFull, in_thread
 from bot.engine import Match, Refusal
 from bot.features.analysis.actions import rollouts
-from bot.features.analysis.model import read_board_name
+from bot.features.analysis.model import has_choice, read_board_name
 from bot.features.analysis.screens.actions import ASK, PLAY_ON
 from bot.features.coach.actions import guard, hints
 from bot.features.coach.actions.guard import WouldUnrate
@@ -78,9 +78,10 @@ class Analyses:
         async with while_connected(request):
             found = await hints.judge(self._store, self._computer, player, match, consent)
         presser, code = self._home_player or player, position_code(match)
+        asking = ASK(presser, code) if await in_thread(has_choice, match) else None
         return {
             "verdict": await in_thread(views.hint_view, match, found, t),
-            "tokens": {"playOn": PLAY_ON(presser, code, 0, 0), "askGroup": ASK(presser, code)},
+            "tokens": {"playOn": PLAY_ON(presser, code, 0, 0), "askGroup": asking},
         }
 
     async def _roll_out(

@@ -88,6 +88,8 @@ def _words(t: Language) -> Json:
         "thinking": t("Thinking…"),
         "playOn": t("Play from here"),
         "rollOut": t("Roll out"),
+        "rollingOut": t("Rolling out…"),
+        "rolloutCancelled": t("The rollout is cancelled."),
         "copyId": t("Copy ID"),
         "askGroup": t("Ask a group"),
         "locked": t("Cancel the rollout before you change the position."),

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.computer import Computer
-from bot.computer.advice import cube_is_live
 from bot.computer.review import ERROR
 from bot.core import profiles
 from bot.core.clocks import DAY
@@ -14,6 +13,7 @@ from bot.core.people import Actor, Chat
 from bot.core.store import Store, Transaction
 from bot.core.tasks import in_thread
 from bot.engine import Match, Phase, Refusal
+from bot.features.analysis.model import has_choice
 from bot.features.club.actions import require_for_play, require_unbanned
 from bot.features.coach.actions import guard, hints
 from bot.features.coach.model.positions import position_code, position_of, require_open
@@ -70,10 +70,11 @@ def no_group() -> Refusal:
 async def require_askable(match: Match) -> None:
     """Refuse a position that leaves no choice."""
     require_open(match)
-    if match.game.phase is Phase.ROLL and not cube_is_live(match):
+    if await in_thread(has_choice, match):
+        return
+    if match.game.phase is Phase.ROLL:
         raise Refusal("There is nothing to decide here. Give the position with dice.")
-    if match.game.phase is Phase.MOVE and await in_thread(lambda: len(match.tree.plays)) < 2:
-        raise Refusal("There is nothing to decide here.")
+    raise Refusal("There is nothing to decide here.")
 
 
 async def post(store: Store, platforms: Platforms, actor: Actor, match: Match, tag: str, consent: int = 0) -> Group:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from bot.computer import Computer
+from bot.core.child_jobs import ChildJobs
 from bot.core.store import Store
 from bot.engine import Game, Match, Phase, Refusal
 from bot.engine.errors import N_
@@ -43,10 +44,10 @@ _EXAMPLE_DICE = (3, 1)
 
 @command("analyse", N_("Set up and judge any position"), *hint.POSITION_OPTIONS, order=105)
 async def analyse(
-    ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons
+    ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons, jobs: ChildJobs
 ) -> None:
     """Judge the position that is given, or a game's start with the dice that are. With neither, offer the board."""
-    asked = await hint.read_command(ctx, command)
+    asked = await hint.read_command(ctx, command, store, jobs)
     if isinstance(asked, hint.Asked):
         variant = asked.variant or (await last_terms(store, ctx.chat, ctx.t)).variant
         start = Match(variant, 0, Game(variant.start, 0, Phase.MOVE, asked.dice or _EXAMPLE_DICE))

@@ -1,6 +1,7 @@
 """The buttons for what can be done with a position, and the screen that tells how to give one."""
 
 from bot.engine import Match
+from bot.features.analysis.model import has_choice
 from bot.features.coach.model.positions import position_code
 from bot.formats import write_position
 from bot.formats.positions import write_with_words
@@ -22,7 +23,8 @@ def play_on_button(player: str, match: Match, t: Language) -> Button:
 
 def sharing_buttons(player: str, match: Match, t: Language) -> tuple[Button, ...]:
     setting = position_code(match)
-    return Button(t("Copy ID"), COPY_ID(setting)), Button(t("Ask a group"), ASK(player, setting))
+    copy = Button(t("Copy ID"), COPY_ID(setting))
+    return (copy, Button(t("Ask a group"), ASK(player, setting))) if has_choice(match) else (copy,)
 
 
 def id_text(match: Match, t: Language) -> Text:

@@ -66,11 +66,7 @@ class Asked(NamedTuple):
 async def hint(
     ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons, jobs: ChildJobs
 ) -> None:
-    if command.upload and is_position_file(command.upload):
-        await note_unused(ctx, command.text)
-        asked: Match | Asked = await read_attached(ctx, command.upload, store, jobs, read_position_file)
-    else:
-        asked = await read_command(ctx, command)
+    asked = await read_command(ctx, command, store, jobs)
     if isinstance(asked, Asked):
         if asked.dice:
             raise Refusal("Give a position with those dice, or send /hint alone for your own game.")
@@ -142,8 +138,13 @@ async def ask_to_unrate(ctx: Context, question: WouldUnrate, token: str, label: 
     await ctx.post(Screen(unrating_text(question.games, ctx.t), (row,), private=True))
 
 
-async def read_command(ctx: Context, command: Command) -> Match | Asked:
+async def read_command(ctx: Context, command: Command, store: Store, jobs: ChildJobs) -> Match | Asked:
     """The position that a command gives, or else its game and dice. The asker is told of words that set nothing."""
+    if command.upload and is_position_file(command.upload):
+        await note_unused(ctx, command.text)
+        return await read_attached(ctx, command.upload, store, jobs, read_position_file)
+    if command.upload and not (command.text or command.options):
+        raise Refusal("I read a position only from an .xgp file. Send a match file with /review.")
     options = command.options
     variant = game_named(options["game"]) if "game" in options else None
     dice = parse_dice(options["dice"]) if "dice" in options else None

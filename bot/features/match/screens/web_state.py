@@ -106,6 +106,7 @@ def _note(viewer: Viewer, match: Match, t: Language) -> str:
     notes = (
         t("Watching") if not viewer.seats else "",
         t("Crawford game") if match.game.crawford else number,
+        t("from a set position") if viewer.shown_game.stored.start else "",
         series_text(viewer.shown_game.stored, t, viewer.shown_game.viewer),
     )
     return " · ".join(filter(None, notes))

@@ -26,10 +26,10 @@ export class Actions {
     const { words, layout, answer, analysis } = this.page;
     const { id, tokens } = answer ?? {};
     const isFree = tokens && !this.#isPressing && !this.#rollout;
-    const presser = (/** @type {"playOn" | "askGroup"} */ name) => ({
-      label: words[name],
-      press: isFree ? () => this.#press(tokens[name], words[name]) : null,
-    });
+    const presser = (/** @type {"playOn" | "askGroup"} */ name) => {
+      const token = isFree && tokens[name];
+      return { label: words[name], press: token ? () => this.#press(token, words[name]) : null };
+    };
     layout.actions.show([
       { ...presser("playOn"), tone: "main" },
       this.#rollout
@@ -84,7 +84,7 @@ export class Actions {
     this.#rollout = null;
     layout.showProgress(null);
     this.show();
-    if (signal.aborted) return;
+    if (signal.aborted) return page.signal.aborted ? undefined : layout.showToast(words.rolloutCancelled);
     // An answer that ends on a report of progress has been cut off.
     if (!last || last.progress) return layout.showToast(words.unreachable);
     const { question, refusal = [] } = last;

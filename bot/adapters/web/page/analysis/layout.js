@@ -33,7 +33,9 @@ export class AnalysisLayout {
   #toast = element("p", { role: "alert" });
   #toastTimer = 0;
   #advice = element("p", "advice");
-  #progress = element("progress", { hidden: true });
+  #bar = element("progress");
+  #percent = element("span");
+  #progress = element("label", { className: "rolling", hidden: true });
   #header = element("header");
   #panes = element("div", "panes");
 
@@ -56,7 +58,7 @@ export class AnalysisLayout {
     this.undo = iconButton(words.undo, icon(ICONS.undo), listener.undo);
     this.toggle = element("button", { className: "toggle", onclick: () => this.showForm(!this.#showsForm) });
     this.#header.append(element("h1", {}, title), iconButton(words.close, icon(ICONS.close), listener.close));
-    this.#progress.ariaLabel = words.rollOut;
+    this.#progress.append(words.rollingOut, this.#bar, this.#percent);
     const toolbar = element("div", "toolbar", element("div", "tools", ...this.tools), this.undo, this.toggle);
     const footer = element("footer", {}, this.#progress, this.actions.node);
     const parts = [this.#header, ...this.seats, this.view.node, toolbar, this.#advice, this.#panes, footer];
@@ -121,7 +123,11 @@ export class AnalysisLayout {
 
   /** @param {number | null} share of a rollout that is done, or null if none is running */
   showProgress(share) {
-    Object.assign(this.#progress, { hidden: share === null, value: share ?? 0 });
+    this.#progress.hidden = share === null;
+    this.#bar.value = share ?? 0;
+    this.#percent.textContent = this.#bar.value.toLocaleString(document.documentElement.lang || undefined, {
+      style: "percent",
+    });
   }
 
   /** @param {(Node | string)[]} content */

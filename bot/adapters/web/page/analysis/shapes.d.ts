@@ -83,7 +83,7 @@ interface AnalysisAnswer {
   /** A refusal that the same request may not meet in a moment. */
   isPassing?: boolean;
   /** Of the chat's buttons for the position, which are pressed through the home. */
-  tokens?: { playOn: string; askGroup: string };
+  tokens?: { playOn: string; askGroup: string | null };
   /** On words of a paste that set nothing. */
   note?: RichText;
 }
