@@ -127,7 +127,8 @@ async def test_an_impossible_position_is_refused_by_its_point_and_reaches_no_eng
         (setup_of(RACE) | {"phase": "move"}, "out of date"),
         (setup_of(RACE) | {"variant": "chess"}, "out of date"),
         (setup_of("6:1 / -"), "needs a checker"),
-        (setup_of("nard 24:pinned 1:2 / 24:pinned 1:2"), "is over"),
+        (setup_of("nard 24:pinned 1:2 / 24:pinned 1:2"), "is drawn"),
+        (setup_of("bar:1 6:2 5:2 4:2 3:2 2:2 1:2 / bar:1 6:2 5:2 4:2 3:2 2:2 1:2"), "neither side can ever move"),
     ):
         for verb in "judge", "roll-out":
             assert cause in said((await ask(do=verb, setup=setup))["refusal"])
