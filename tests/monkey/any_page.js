@@ -38,6 +38,13 @@
   Response.prototype.json = function () {
     return trackLoading(json.call(this));
   };
+  const { read } = ReadableStreamDefaultReader.prototype;
+  ReadableStreamDefaultReader.prototype.read = function () {
+    return trackLoading(read.call(this));
+  };
+  // An import cannot be spied on, but the analysis board adds its style sheet as it begins one.
+  const count = (selector) => document.querySelectorAll(selector).length;
+  const isImporting = () => count("link[href$='/analysis.css']") > count(":is(main, dialog[open]) .analysis");
 
   // Everything is laid out and can be hit, but drawing it and its sounds would take most of a step's time.
   const { animate } = Element.prototype;
@@ -110,7 +117,7 @@
   const online = () => connection.socket?.readyState === WebSocket.OPEN;
   const busy = () => {
     const { socket, awaiting, unanswered } = connection;
-    return loading || (socket && !socket.over && (!online() || awaiting || unanswered.size));
+    return loading || isImporting() || (socket && !socket.over && (!online() || awaiting || unanswered.size));
   };
 
   const { port1, port2 } = new MessageChannel();
@@ -155,11 +162,16 @@
   const pick = (choices) => choices[Math.floor(random() * choices.length)];
   const anywhere = () => [random() * innerWidth, random() * innerHeight];
   const label = (button) => button.textContent || button.ariaLabel;
+  const centreOf = (node) => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  };
 
   let captured = null;
   function point(type, [clientX, clientY]) {
     const target = captured ?? document.elementFromPoint(clientX, clientY);
-    const init = { bubbles: true, clientX, clientY, pointerId: 1, isPrimary: true, detail: 1 };
+    // Unless a click can be cancelled, as a real one can, a link loads its address whatever the page does.
+    const init = { bubbles: true, cancelable: true, clientX, clientY, pointerId: 1, isPrimary: true, detail: 1 };
     target?.dispatchEvent(new PointerEvent(type, init));
     if (type === "pointerdown") captured = target;
     else if (type !== "pointermove") captured = null;
@@ -171,12 +183,20 @@
     pick,
     anywhere,
     label,
+    centreOf,
     note: (words) => actionLog.push(words),
 
     /** The buttons that a finger or a keyboard can reach, disabled or not. */
     buttons() {
       const all = (document.querySelector(":modal") ?? document).querySelectorAll("button");
       return [...all].filter((button) => button.checkVisibility({ visibilityProperty: true }));
+    },
+
+    /** How many of these checkers each seat has on each point, from the tray to the bar. */
+    countCheckers(checkers) {
+      const counts = [0, 1].map(() => Array(26).fill(0));
+      for (const node of checkers) counts[Number(node.classList.contains("seat1"))][node.dataset.point] += 1;
+      return counts;
     },
 
     press(button) {

@@ -2,7 +2,7 @@
 
 (() => {
   const { monkey } = window;
-  const { pick, random, label } = monkey;
+  const { pick, random, label, centreOf } = monkey;
   const [OFF, BAR] = [0, 25];
   const PROGRESS_LABELS = /^(Roll|Done|Take|Next game|Accept the|Go to the|Rematch|Play it anyway|Play on)/;
 
@@ -18,10 +18,6 @@
 
   const all = (selector) => [...document.querySelectorAll(`.match ${selector}`)];
   const enabledButtons = () => monkey.buttons().filter((button) => button.ariaDisabled !== "true");
-  const centreOf = (node) => {
-    const { x, y, width, height } = node.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
-  };
 
   /** Where each point is, by the numbers on the rails. */
   function pointCoords() {
@@ -81,13 +77,11 @@
   monkey.atRest = () => board()?.ariaBusy === "false";
   monkey.read = () => {
     if (!board()?.ariaBusy) return null;
-    const counts = [0, 1].map(() => Array(BAR + 1).fill(0));
-    for (const node of all(".checker")) counts[Number(node.classList.contains("seat1"))][node.dataset.point] += 1;
     const [cube, card] = [all(".cube")[0], all(".card")[0]];
     const enabled = (selector) => all(`${selector} button[aria-disabled="false"]`).map(label);
     return {
       match: Number(new URLSearchParams(location.search).get("board")),
-      counts,
+      counts: monkey.countCheckers(all(".checker")),
       dice: all(".die .face.up").map((face) => face.children.length),
       cube: cube.hidden ? null : Number(cube.textContent),
       score: all(".score:not([hidden])").map((node) => Number(node.childNodes[1].textContent)),

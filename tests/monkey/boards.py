@@ -4,8 +4,7 @@ import itertools
 from functools import lru_cache, partial
 from typing import ClassVar
 
-from bot.computer.advice import Hint
-from bot.computer.prospects import Chances, Prospects, RankedPlay
+from bot.computer import Chances, CubeAdvice, Hint, Prospects, RankedPlay, Rollout
 from bot.engine import VARIANTS, Phase, Played
 from bot.features.match.actions import queries
 from bot.features.match.screens.phrases import step_label
@@ -23,9 +22,17 @@ class HastyCoach(SimpleComputer):
     """Ranks plays as they come, so that it doubts about half of them and loads no engine."""
 
     async def hint(self, match, count=2, asker=""):
+        if match.game.phase is not Phase.MOVE:
+            cube = CubeAdvice(0.25, -0.1, 1) if match.may_double else None
+            return Hint(None, Prospects(0.25, Chances(0.6), 0.6), cube=cube)
         chances, plays = Chances(0.5), match.tree.plays
         ranked = [RankedPlay(play, Prospects(-0.16 * n / len(plays), chances, 0.5)) for n, play in enumerate(plays)]
         return Hint(Played(match.game.mover, plays[0].steps), ranked[0].prospects, tuple(ranked[:count]))
+
+    async def roll_out(self, match, trials, asker=""):
+        hint = await self.hint(match)
+        errors = (0.01,) * (len(hint.plays) or 2)
+        yield Rollout(trials, trials, True, hint, 0.01, errors, errors)
 
 
 def _counts(position, mover):

@@ -1,4 +1,4 @@
-"""The monkey at the home: two players who may queue, invite, play and read, from the same links as anyone."""
+"""The monkey at the home: two players who may queue, invite, play, read and analyse, from the same links as anyone."""
 
 import itertools
 import re
@@ -9,6 +9,7 @@ from bot.features.match.actions import queries
 from .runner import DEVICES, Scene, Tab
 
 _LOOK_MS = 3200
+_EDITS = "tapAnalysis", "tapAnalysis", "dragAnalysis", "dragAnalysis", "chooseTool", "chooseOption"
 
 
 class HomeTab(Tab):
@@ -26,6 +27,11 @@ class HomeTab(Tab):
         shown = await self.call("settle", news=False)
         assert shown["hasWayOut"], f"{self.name} cannot get home from {self.page.url}"
         assert not shown["overflows"], f"{self.page.url} is wider than {self.name}'s window"
+        if analysis := shown["analysis"]:
+            self.monkey.tally["analyses checked"] += 1
+            kept = [[side["counts"] for side in setup["sides"]] for setup in analysis["kept"]]
+            assert analysis["counts"] in kept, f"a reload would not bring back {self.name}'s checkers: {analysis}"
+            assert analysis["verdict"], f"{self.name} is told nothing of the position"
         if shown["cards"] is not None and not shown["isHidden"]:
             self.monkey.tally["homes checked"] += 1
             found = await queries.open_of(site.app.store.reader, self.user.id)
@@ -47,7 +53,12 @@ class HomeScene(Scene):
             await self.tabs[-1].go(link)
 
     def events(self):
-        return super().events() | {"chat": (4, self._use_the_chat), "reload": (2, self.chance.choice(self.tabs).go)}
+        tab = self.chance.choice(self.tabs)
+        return super().events() | {
+            "chat": (4, self._use_the_chat),
+            "reload": (2, tab.go),
+            "analyse": (10, lambda: tab.act(*self.chance.choices(_EDITS, k=self.chance.choice((1, 2, 4))))),
+        }
 
     async def _use_the_chat(self):
         await self.chance.choice(self.tabs).user.dm.say(self.chance.choice(("/join", "/join nard", "/play easy")))

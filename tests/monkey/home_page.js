@@ -2,7 +2,10 @@
 
 (() => {
   const { monkey } = window;
+  const { pick, random, centreOf } = monkey;
   const all = (selector) => [...document.querySelectorAll(selector)];
+  const WAYS_OUT =
+    ".start, .way-home, .screen-header button, :is(.study, .analysis) > header button, #study[open] button";
 
   let place = location.search;
   function notePlace() {
@@ -28,8 +31,54 @@
   });
   addEventListener("click", (event) => event.target.closest("a[target]") && event.preventDefault(), true);
 
+  // A real list would need a real tap for each opening. Like a real one, this refuses to open out of sight.
+  HTMLSelectElement.prototype.showPicker = function () {
+    if (!this.checkVisibility()) throw new Error(`The list "${this.ariaLabel}" is opened while it is hidden.`);
+  };
+
+  /** What is shown of the analysis board, if that is on top. */
+  function inAnalysis(selector) {
+    const top = all(":modal").at(-1) ?? document;
+    return [...top.querySelectorAll(`.analysis ${selector}`)].filter((node) => node.checkVisibility());
+  }
+
+  /** Makes a gesture on the analysis board, given a way to pick spots there. Elsewhere it follows a link to that. */
+  const onAnalysis = (gesture) => () => {
+    const [board] = inAnalysis(".board");
+    if (!board) return all(":modal").length || monkey.press(pick(all("a[href*='board=analyse']")));
+    const { x, y, width, height } = board.getBoundingClientRect();
+    gesture((selector) => {
+      const node = selector && pick(inAnalysis(selector));
+      return node ? centreOf(node) : [x + random() * width, y + random() * height];
+    });
+  };
+
+  function chooseOption() {
+    const list = pick(inAnalysis("select"));
+    list.selectedIndex = pick([...list.options]).index;
+    monkey.note(`choose ${list.ariaLabel}: ${list.value}`);
+    list.dispatchEvent(new Event("change"));
+  }
+
+  function readAnalysis() {
+    if (!inAnalysis(".board").length) return null;
+    const checkers = inAnalysis(".checkers").flatMap((node) => [...node.children]);
+    return {
+      counts: monkey.countCheckers(checkers),
+      kept: Object.values(history.state.kept ?? {}).flatMap((each) => each?.setup ?? []),
+      verdict: inAnalysis(".panes")[0].querySelector(".verdict").textContent,
+    };
+  }
+
   Object.assign(monkey.gestures, {
-    followLink: () => monkey.press(monkey.pick(all(":modal").length ? [] : all("a:not([target], [hidden])"))),
+    tapAnalysis: onAnalysis((spot) => monkey.tap(spot(pick([null, null, ".checker", ".checker", ":is(.die, .cube)"])))),
+    dragAnalysis: onAnalysis((spot) => {
+      const to = random() < 0.9 ? spot() : monkey.anywhere();
+      monkey.drag(spot(".checker"), to, pick(["pointerup", "pointerup", "pointerup", "pointercancel", null]));
+    }),
+    chooseTool: onAnalysis(() => monkey.press(pick(inAnalysis(".toolbar button")))),
+    chooseOption: onAnalysis(chooseOption),
+    followLink: () => monkey.press(pick(all(":modal").length ? [] : all("a:not([target], [hidden])"))),
     goBack: () => history.state?.hasEarlier && (monkey.note("back"), history.back()),
   });
 
@@ -39,7 +88,8 @@
     all("main > *").length && !(all(".loading").length && !history.state?.token)
       ? {
           cards: all(".start").length ? all(".match-card").map((card) => [card.dataset.key, card.matches(".awaited")]) : null,
-          hasWayOut: all(".start, .way-home, .screen-header button, .study header button, #study[open] button").length > 0,
+          hasWayOut: all(WAYS_OUT).length > 0,
+          analysis: readAnalysis(),
           overflows: all(".home").some((home) => home.scrollWidth > home.clientWidth),
           isHidden: document.hidden,
         }

@@ -10,6 +10,8 @@ from pathlib import Path
 from random import Random
 from typing import ClassVar
 
+from playwright.async_api import Error as BrowserError
+
 from tests.adapters.web.hands import DESKTOP, ON_ITS_SIDE, PHONE, SMALL_PHONE
 
 DEVICES = DESKTOP, PHONE, SMALL_PHONE, ON_ITS_SIDE
@@ -49,7 +51,10 @@ class Tab:
         await self.call("settle", news=False)
 
     async def call(self, method, **arguments):
-        report = await self.page.evaluate(f"(arguments_) => monkey.{method}(arguments_)", arguments)
+        try:
+            report = await self.page.evaluate(f"(arguments_) => monkey.{method}(arguments_)", arguments)
+        except BrowserError as error:
+            raise AssertionError(f"{self.name} at {self.page.url}, in {method} {arguments}: {error}") from error
         self.monkey.story.extend(f"{self.name}: {doing}" for doing in report["doings"])
         self.monkey.faults += [f"{self.name}: {fault}" for fault in report["faults"]]
         for sent in report["sent"]:

@@ -20,7 +20,7 @@ async def test_no_gesture_wedges_a_board_in_any_game(browser, tmp_path):  # noqa
 
 async def test_no_gesture_wedges_the_home_or_leaves_it_out_of_date(browser, tmp_path):  # noqa: F811
     done = await let_loose(browser, tmp_path, seed=1, steps=40, scene_steps=40, scenes=home_scenes)
-    assert all(done[what] for what in ("homes checked", "order hello", "chat", "reload"))
+    assert all(done[what] for what in ("homes checked", "analyses checked", "order hello", "chat", "reload"))
 
 
 async def test_the_monkey_finds_an_order_that_is_never_answered(browser, tmp_path, monkeypatch):  # noqa: F811
