@@ -186,9 +186,12 @@
     centreOf,
     note: (words) => actionLog.push(words),
 
+    /** The innermost open dialog, or else the page. */
+    topmost: () => [...document.querySelectorAll(":modal")].at(-1) ?? document,
+
     /** The buttons that a finger or a keyboard can reach, disabled or not. */
     buttons() {
-      const all = (document.querySelector(":modal") ?? document).querySelectorAll("button");
+      const all = monkey.topmost().querySelectorAll("button");
       return [...all].filter((button) => button.checkVisibility({ visibilityProperty: true }));
     },
 

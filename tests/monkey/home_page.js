@@ -38,14 +38,13 @@
 
   /** What is shown of the analysis board, if that is on top. */
   function inAnalysis(selector) {
-    const top = all(":modal").at(-1) ?? document;
-    return [...top.querySelectorAll(`.analysis ${selector}`)].filter((node) => node.checkVisibility());
+    return [...monkey.topmost().querySelectorAll(`.analysis ${selector}`)].filter((node) => node.checkVisibility());
   }
 
-  /** Makes a gesture on the analysis board, given a way to pick spots there. Elsewhere it follows a link to that. */
+  /** Makes a gesture on the analysis board, given a way to pick spots there. Elsewhere it looks for the way there. */
   const onAnalysis = (gesture) => () => {
     const [board] = inAnalysis(".board");
-    if (!board) return all(":modal").length || monkey.press(pick(all("a[href*='board=analyse']")));
+    if (!board) return monkey.press(monkey.buttons().find((button) => monkey.label(button) === "Analysis board"));
     const { x, y, width, height } = board.getBoundingClientRect();
     gesture((selector) => {
       const node = selector && pick(inAnalysis(selector));

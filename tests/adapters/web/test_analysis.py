@@ -223,3 +223,14 @@ async def test_a_position_is_set_up_on_a_small_phone_and_played_on(tmp_path, unp
         assert write_position((await site.stored()).match) == position
         await page.go_back()
         await expect(page.locator(".analysis .captive")).to_have_count(1)
+
+        # Back from a board that lies over a match takes the board's own dialog with it.
+        await page.go_forward()
+        await hands.settled()
+        await page.evaluate("history.pushState({ ...history.state, study: { name: 'analyse', opener: {} } }, '')")
+        await page.reload()
+        await page.evaluate("void (navigator.clipboard.writeText = Promise.reject.bind(Promise))")
+        await hands.press("Copy ID")
+        await expect(page.locator(":modal")).to_have_count(2)
+        await page.go_back()
+        await expect(page.locator(":modal")).to_have_count(0)

@@ -15,7 +15,11 @@ export class Actions {
   /** @param {AnalysisView} page */
   constructor(page) {
     this.page = page;
-    page.signal.addEventListener("abort", () => this.#rollout?.abort());
+    page.signal.addEventListener("abort", () => {
+      this.#rollout?.abort();
+      // A dialog that stays open out of sight would make the whole page deaf.
+      page.layout.dialog.close();
+    });
   }
 
   get isRollingOut() {
@@ -100,6 +104,7 @@ export class Actions {
       await navigator.clipboard.writeText(id);
       layout.showToast(words.copied, element("bdi", { className: "id", dir: "ltr" }, id));
     } catch {
+      if (this.page.signal.aborted) return;
       // A frame may forbid the clipboard. The player can still copy what is selected.
       const field = element("textarea", { value: id, readOnly: true, dir: "ltr", rows: 3, ariaLabel: words.copyId });
       const close = { label: words.close, press: () => layout.dialog.close() };
