@@ -213,13 +213,16 @@ async def test_a_position_is_set_up_on_a_small_phone_and_played_on(tmp_path, unp
         await page.reload()
         await hands.press("Roll out")
         await expect(verdict).to_contain_text("± 0.012")
+        await expect(page.locator(".rolling")).to_have_text("Rolling out…10%")
         position = write_position(computer.asked[-1])
         assert position == "nard 24:2 9:pinned / 22:1 16:1 14:3 6-5"
         await hands.button("Cancel").press("Enter")  # A tap so soon would count as half of a double tap.
         await site.until(lambda: not computer.rolling, PATIENCE)
+        await expect(page.get_by_text("The rollout is cancelled.")).to_be_visible()
 
         await hands.press("Play from here")
         await hands.settled()
+        await expect(page.get_by_text("from a set position")).to_be_attached()
         assert write_position((await site.stored()).match) == position
         await page.go_back()
         await expect(page.locator(".analysis .captive")).to_have_count(1)

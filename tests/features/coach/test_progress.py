@@ -169,11 +169,12 @@ async def test_an_upload_counts_for_the_player_i_say_i_am_until_it_is_deleted(wo
         assert await lost() == pytest.approx(loss)
     await me.say("/progress")
     await me.press("My uploads")
-    assert "1. Ann – Ben ✓ · Backgammon" in me.last.text
+    assert "1. Ann – Ben ✓ · Backgammon · 4 turns" in me.last.text
     await me.press("1", me.last)
     menu = me.last
     await me.press("Review", menu)
     assert me.last.text == summary.text
+    assert "✓ Counts in my progress" in me.last.labels
     await me.press("Delete it")
     assert await lost() == pytest.approx(ben)
     await me.press("Delete it")

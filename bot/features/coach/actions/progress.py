@@ -10,7 +10,7 @@ from bot.core.jobs import Job, Lease, job_handler
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
 from bot.core.tasks import in_thread
-from bot.engine import Refusal, Variant
+from bot.engine import Played, Refusal, Variant
 from bot.features.coach.model import progress as model
 from bot.features.coach.model.progress import Decision, Progress, UploadedFile
 from bot.features.match.actions.saving import NoSuchMatch
@@ -79,7 +79,8 @@ async def upload_ids(store: Store, player: str) -> list[int]:
 async def uploaded_file(store: Store, player: str, review_id: int) -> UploadedFile:
     row = await _own_file(store.reader, player, review_id)
     record = (await in_thread(uploads.reading_of, row)).record
-    return UploadedFile(row.id, record.start.variant, record.names, row.seat)
+    turns = sum(isinstance(event, Played) for event in record.events)
+    return UploadedFile(row.id, record.start.variant, record.names, row.seat, turns)
 
 
 @action

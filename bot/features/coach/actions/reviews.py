@@ -67,9 +67,8 @@ async def viewed_by(store: Store, player: str, row: ReviewRow, t: Language) -> V
         return ViewedReview(row.id, review, variant, names, plates, seat, bool(stored.level), shares_device=together)
     record, slips = uploads.reading_of(row)
     named = uploads.own_seat(row, record, await profiles.stored_profile(store, player))
-    return ViewedReview(
-        row.id, review, record.start.variant, record.names, record.names, named, slips=slips, is_file=True
-    )
+    variant, names, counted = record.start.variant, record.names, row.seat is not None
+    return ViewedReview(row.id, review, variant, names, names, named, slips=slips, is_file=True, is_counted=counted)
 
 
 async def require_room(db: Session, player: str) -> None:

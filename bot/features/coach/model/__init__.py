@@ -27,6 +27,8 @@ class ViewedReview(NamedTuple):
     shares_device: bool = False
     """Whether both players were at one device, and so read the review together."""
     is_file: bool = False
+    is_counted: bool = False
+    """Whether a file's owner has said which player they are, so that it counts in their progress."""
 
     def filters(self, t: Language) -> dict[int, str]:
         """The seats whose errors can be seen apart from the other's, with their labels."""

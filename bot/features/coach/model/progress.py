@@ -117,3 +117,5 @@ class UploadedFile(NamedTuple):
     names: tuple[str, str]
     seat: int | None
     """The one that its owner says is theirs."""
+    turns: int
+    """It tells apart two matches between the same players."""

@@ -154,4 +154,5 @@ def deletion_screen(file: UploadedFile, owner: str, t: Language) -> Screen:
 
 def _title(file: UploadedFile, t: Language) -> Text:
     names = (joined(user_text(name), "✓" if seat == file.seat else None) for seat, name in enumerate(file.names))
-    return joined(joined(*names, by=" – "), t(file.variant.title), by=" · ")
+    turns = t.plural("{n} turn", "{n} turns", file.turns)
+    return joined(joined(*names, by=" – "), t(file.variant.title), turns, by=" · ")

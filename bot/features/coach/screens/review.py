@@ -232,7 +232,8 @@ class ReviewPages:
         rows: Keyboard = ((self._to(t("Worst errors ▶"), 1, "next", Tone.MAIN),),) if self._mistakes else ()
         rows += self._filters() + self.board_row
         if self.viewed.is_file:
-            rows += ((Button(t("Count in my progress"), UPLOAD(self.owner, self.viewed.id, NEW_MESSAGE)),),)
+            label = t("✓ Counts in my progress") if self.viewed.is_counted else t("Count in my progress")
+            rows += ((Button(label, UPLOAD(self.owner, self.viewed.id, NEW_MESSAGE)),),)
         if self.viewed.slips:
             whole = lines(text, "", *slip_pages(self.viewed.slips, t))
             text = whole if advice.fits(whole) else lines(text, "", slips_heading(self.viewed.slips, t))

@@ -27,7 +27,10 @@ export function drawArrows(arrows, sides, geometry) {
   return arrows.map((arrow) => {
     const start = top(arrow.seat, arrow.source);
     move(arrow, 1);
-    return curve(start, top(arrow.seat, arrow.target), arrow.kind, geometry);
+    // A tall stack's top checker shows its count, so the arrow leaves from the rim.
+    const isCounted =
+      sides[arrow.seat].counts[arrow.source] > stackLayout(sides, arrow.seat, arrow.source, geometry).shown;
+    return curve(start, top(arrow.seat, arrow.target), arrow.kind, geometry, isCounted ? 0.8 : 0);
   });
 }
 
@@ -36,8 +39,9 @@ export function drawArrows(arrows, sides, geometry) {
  * @param {Coords} end
  * @param {string} kind
  * @param {Geometry} geometry
+ * @param {number} gap How far from `start` it begins, in radii.
  */
-function curve(start, end, kind, { radius, height }) {
+function curve(start, end, kind, { radius, height }, gap) {
   const [dx, dy] = [end.x - start.x, end.y - start.y];
   const chord = Math.hypot(dx, dy) || 1;
   // It bows toward the middle of the board, where it covers least. A short hop bows most.
@@ -49,7 +53,9 @@ function curve(start, end, kind, { radius, height }) {
     const [cos, sin] = [radius * Math.cos(heading), radius * Math.sin(heading)];
     return `${end.x - back * cos - aside * sin} ${end.y - back * sin + aside * cos}`;
   };
-  const shaft = `M${start.x} ${start.y} Q${bend.x} ${bend.y} ${fromTip(1, 0)}`;
+  const leaving = Math.atan2(bend.y - start.y, bend.x - start.x);
+  const tail = `${start.x + gap * radius * Math.cos(leaving)} ${start.y + gap * radius * Math.sin(leaving)}`;
+  const shaft = `M${tail} Q${bend.x} ${bend.y} ${fromTip(1, 0)}`;
   return svgElement(
     "g",
     { class: `arrow ${kind}` },
