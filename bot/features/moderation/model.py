@@ -65,5 +65,9 @@ def before_ban(stored: StoredTournament, player: str, admin: str) -> StoredTourn
         return stored
     if theirs not in tournament.active and not changes.may_come_back(tournament, theirs):
         return stored
-    ruled = own_place.after_ruling(tournament, tournament.with_out(theirs, Out.DROPPED), own)
+    foreseen, pairing = tournament, tournament.next_pairing(theirs)
+    if tournament.format is Format.KNOCKOUT and pairing and own not in pairing.present:
+        # A ban lets a match in progress finish, so they may win it and forfeit the next.
+        foreseen = tournament.with_pairings(pairing._replace(state=State.PLAYED, winner=theirs))
+    ruled = own_place.after_ruling(foreseen, foreseen.with_out(theirs, Out.DROPPED), own)
     return stored.with_tournament(tournament.with_entrant(own, ruled.entrants[own]))

@@ -103,6 +103,20 @@ def test_putting_a_no_show_through_a_bracket_costs_the_place_and_excusing_one_do
         assert changes.after_act(stored, "0", Act(kind, other.number, 2)).tournament.entrants[0].out is out
 
 
+def test_emptying_the_other_half_of_a_bracket_costs_the_place_and_one_drop_there_does_not():
+    stored = StoredTournament(1, begun(Format.KNOCKOUT, 4), "", None, None, None, None, 0, players=tuple("0123"))
+    assert before_ban(stored, "1", "0").tournament.entrants[0].out is Out.GAVE_UP
+    for dropped, out in (1, None), (2, Out.GAVE_UP):
+        stored = changes.after_act(stored, "0", Act(DirectorAction.DROP, entrant=dropped))
+        assert stored.tournament.entrants[0].out is out
+        stored = stored.with_tournament(driven(stored.tournament))
+
+
+def test_a_ban_far_off_in_a_bracket_costs_nothing():
+    stored = StoredTournament(1, begun(Format.KNOCKOUT, 8), "", None, None, None, None, 0, players=tuple("01234567"))
+    assert before_ban(stored, "1", "0") == stored
+
+
 async def beaten_by_ben(world, words):
     evening = await Evening(world, 4).start(f"{words} 3 relaxed")
     await report(evening.users[1], admin(evening.director))

@@ -97,6 +97,17 @@ def next_pairings(tournament: Tournament) -> list[NewPairing]:
     return new_pairings
 
 
+def waits_on_the_way(tournament: Tournament, entrant: int, other: int) -> bool:
+    """Whether an entrant is through to a match that `other` would reach by winning."""
+    theirs, others = (
+        max(tournament.pairings_of(each), key=lambda pairing: (pairing.consolation, pairing.round))
+        for each in (entrant, other)
+    )
+    rounds = theirs.round + 1 - others.round
+    is_same_bracket = theirs.consolation == others.consolation
+    return theirs.winner == entrant and is_same_bracket and rounds > 0 and others.slot >> rounds == theirs.slot // 2
+
+
 def dependent_pairings(tournament: Tournament, pairing: Pairing) -> list[Pairing]:
     """Return the pairings that were made from this one's result, directly or not."""
     bracket, affected = Bracket(tournament), {Slot(pairing.consolation, pairing.round, pairing.slot)}

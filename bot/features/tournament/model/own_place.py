@@ -6,6 +6,7 @@ only admin can still remove anyone. Acts are judged by what they change, so a ne
 
 from bot.engine import Refusal
 
+from . import knockout
 from .progress import has_more_to_play
 from .round_robin import struck
 from .tournament import Format, Out, Tournament
@@ -35,7 +36,7 @@ def _concerns(before: Tournament, after: Tournament, by: int) -> bool:
     return (
         any(_is_removed(before, after, other) for each, other in own if not each.is_settled)
         or any(_is_nearer_struck(before, after, other) for each, other in own if each.winner == other)
-        or (_advances_a_no_show(before, after) and has_more_to_play(before, by))
+        or (before.format is Format.KNOCKOUT and has_more_to_play(before, by) and _clears_the_way(before, after, by))
     )
 
 
@@ -52,6 +53,10 @@ def _is_nearer_struck(before: Tournament, after: Tournament, entrant: int) -> bo
     return entrant in struck(after.with_out(entrant, Out.LEFT)) - struck(before.with_out(entrant, Out.LEFT))
 
 
-def _advances_a_no_show(before: Tournament, after: Tournament) -> bool:
+def _clears_the_way(before: Tournament, after: Tournament, by: int) -> bool:
+    """Whether the act puts a no-show through a bracket, or withdraws someone who waits on the way of `by`."""
     winners = (each.winner for each in {*after.pairings} - {*before.pairings} if each.winner is not None)
-    return before.format is Format.KNOCKOUT and any(before.entrants[each].out for each in winners)
+    removed = (each for each in before.seeded if _is_removed(before, after, each))
+    return any(before.entrants[each].out for each in winners) or any(
+        knockout.waits_on_the_way(before, each, by) for each in removed
+    )
