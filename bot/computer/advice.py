@@ -102,7 +102,8 @@ def hint(judge: "Judge", match: Match, count: int = HINTED_PLAYS) -> Hint:
     _require_playable(match)
     game = match.game
     if game.phase is Phase.MOVE:
-        plays, search = judge.search(match)
+        search = judge.search(match)
+        plays = search.ranked(min(count, HINTED_PLAYS))
         best = Played(game.mover, plays[0].play.steps)
         return Hint(best, plays[0].prospects, tuple(plays[:count]), None, search.depth, search.has_rolled_out)
     prospects = judge.prospects(match)

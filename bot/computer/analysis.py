@@ -106,7 +106,8 @@ def _examine_opening(judge: "Judge", after: Match) -> Finding:
 
 def _examine_play(judge: "Judge", match: Match, event: Played, after: Match) -> Finding:
     result = after.game.position.flipped()
-    ranked = judge.rank(match, Play(event.steps, result))
+    search = judge.search(match, Play(event.steps, result))
+    ranked = search.ranked()
     best = ranked[0]
     made = next(candidate for candidate in ranked if candidate.play.result == result)
     chances = _for_first_seat(match, made.prospects)
@@ -114,7 +115,9 @@ def _examine_play(judge: "Judge", match: Match, event: Played, after: Match) -> 
         return Finding(after, chances=chances)
     loss = max(best.prospects.equity - made.prospects.equity, 0.0)
     finding = Finding(after, loss, Played(event.seat, best.play.steps), chances=chances)
-    return finding._replace(candidates=tuple(ranked[:KEPT_CANDIDATES]), played=made) if loss > ERROR else finding
+    if loss <= ERROR:
+        return finding
+    return finding._replace(candidates=tuple(search.ranked(KEPT_CANDIDATES)[:KEPT_CANDIDATES]), played=made)
 
 
 def _examine_cube(judge: "Judge", match: Match, event: Event, after: Match) -> Finding:

@@ -56,19 +56,16 @@ class Judge:
 
         The play with the result of `include`, or without one the best few, are searched at full strength.
         """
-        return self.search(match, include)[0]
+        return self.search(match, include).ranked()
 
-    def search(self, match: Match, include: Play | None = None) -> tuple[list[RankedPlay], Search]:
-        """As `rank`, with the search that ranked them."""
-        search = Search(situation := self._situation(match))
+    def search(self, match: Match, include: Play | None = None) -> Search:
+        """The search behind `rank`. Plays whose chances will be shown come from its `ranked`."""
+        search = Search(self._situation(match))
         if include:
             search.deepen(wanted=[play.result for play in search.plays].index(include.result))
         else:
             search.deepen(_SHOWN_IN_DEPTH)
-        equities = search.equities.tolist()
-        rows = sorted(range(len(equities)), key=lambda row: (row != search.best, -equities[row]))
-        plays = [RankedPlay(search.plays[row], situation.prospects(equities[row], search.chances[row])) for row in rows]
-        return plays, search
+        return search
 
     def prospects(self, match: Match) -> Prospects:
         """The mover's prospects in the game's position before a roll, whatever dice are on the board."""

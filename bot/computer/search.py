@@ -15,7 +15,7 @@ from bot.engine.position import HOME
 from bot.engine.variant import LevelSettings
 
 from .cube import after_play, averaged, efficiency_of
-from .prospects import Chances, Prospects
+from .prospects import Chances, Prospects, RankedPlay
 from .score import Array, MatchTable, Stakes
 
 # The work of looking one and two rolls ahead, for each play that a side has. The first step has the most overhead.
@@ -116,6 +116,10 @@ class Search:
         self.depth = 0
         """How many rolls ahead the best play has been followed."""
         self.has_rolled_out = False
+        self._followed = set(range(len(self.plays)))
+        """The rows that were weighed at `depth`. The others are estimates."""
+        self._drift = np.zeros_like(self.chances)
+        """How far the best play's chances have moved since each row was weighed."""
 
     @property
     def best(self) -> int:
@@ -142,14 +146,43 @@ class Search:
                 break
             near = near[:affordable]
             rows, before = sorted({*near, *extra}), equities[near].max()
+            chances_before = self.chances[max(near, key=equities.__getitem__)].copy()
             deeper, self.chances[rows] = self._weigh(rows, depth)
             # A play that has left the search keeps the distance from the best that it had then.
             equities += max(deeper[rows.index(row)] for row in near) - before
             equities[rows] = deeper
-            self._contenders, self.depth = self._best_first(near), depth
+            self._drift += self.chances[max(near, key=equities.__getitem__)] - chances_before
+            self._drift[rows] = 0
+            self._contenders, self.depth, self._followed = self._best_first(near), depth, set(rows)
         else:
             self._roll_out()
         np.minimum(equities, equities[self.best], out=equities)
+
+    def ranked(self, shown: int = 0) -> list[RankedPlay]:
+        """Every play, best first. The first `shown` are all followed to `depth`."""
+        equities, leading = self.equities, self._order()[:shown]
+        if rows := [row for row in leading if row not in self._followed]:
+            deeper, self.chances[rows] = self._weigh(rows, self.depth)
+            equities[rows] = np.minimum(deeper, equities[self.best])
+            self._followed.update(rows)
+            # The rest stay behind these, or each that rose in their place would need a search too.
+            rest = [row for row in range(len(self.plays)) if row not in self._followed]
+            equities[rest] = np.minimum(equities[rest], equities[leading].min())
+        return [RankedPlay(self.plays[row], self._prospects(row)) for row in self._order()]
+
+    def _prospects(self, row: int) -> Prospects:
+        """Those of a play that left the search have moved with the best play's: the chances as well as the equity."""
+        chances = self.chances[row]
+        if row not in self._followed:
+            chances = np.where(chances > 0, np.maximum(chances + self._drift[row], np.finfo(float).tiny), 0)
+            chances /= chances.sum()
+        return self._situation.prospects(float(self.equities[row]), chances)
+
+    def _order(self) -> list[int]:
+        equities = self.equities.tolist()
+        return sorted(
+            range(len(equities)), key=lambda row: (row != self.best, -equities[row], row not in self._followed)
+        )
 
     def _roll_out(self) -> None:
         """Reorder the closest plays. The best equity stays as it was, so that it still agrees with the chances."""

@@ -7,6 +7,7 @@ from numba.core import event
 
 from benchmarks.duels import duel, level_player, random_player
 from bot.computer import Level
+from bot.computer.advice import hint
 from bot.engine import (
     LONG_NARDY,
     NARD,
@@ -79,6 +80,17 @@ def test_an_included_play_is_judged_over_the_opponents_rolls(judge_of):
     reply = judge.prospects(apply(match, Played(0, worst.play.steps)))
     assert searched.prospects.equity == pytest.approx(-reply.equity, abs=1e-5)
     assert searched.prospects.equity != worst.prospects.equity
+
+
+def test_the_chances_of_each_shown_play_agree_with_its_equity(judge_of):
+    judge, match = judge_of(LONG_NARDY), turn(LONG_NARDY, "6:3 5:2 8:2 / 6:2 5:3 9:2", (2, 1))
+    hinted = hint(judge, match).plays
+    reviewed = judge.search(match, hinted[-1].play).ranked(5)[:5]
+    assert hinted[0].play == reviewed[0].play == judge.choose(match, Level.HARD, Random())
+    for _, (equity, chances, _) in (*hinted, *reviewed):
+        assert 2 * chances.win - 1 == pytest.approx(equity, abs=0.015)
+    for _, (equity, chances, _) in judge.rank(match, hinted[0].play):
+        assert 2 * chances.win - 1 == pytest.approx(equity, abs=0.015)
 
 
 def test_luck_averages_to_nothing(variant, judge_of):
