@@ -23,6 +23,19 @@ async def test_the_delay_is_free_then_the_bank_runs_and_an_empty_one_loses(world
     assert "Bob ran out of time" in bob.last.text
 
 
+async def test_a_board_drawn_within_a_turn_shows_what_is_left_of_the_bank(world, alice, bob):
+    await start_match(alice, bob, "blitz 5")
+    await world.wait(28)
+    await alice.say("/board")
+    assert "⚪ 1:20 · ⚫ 1:40" in alice.last.text
+    await world.wait(15)
+    await alice.press("8→5")
+    assert "⚪ 1:05 · ⚫ 1:40" in alice.last.text
+    await world.restart(down_for=DAY)
+    await alice.say("/board")
+    assert "⚪ 1:05 · ⚫ 1:40" in alice.last.text
+
+
 async def test_starting_the_clock_draws_no_second_board(world, alice, bob):
     await start_match(alice, bob, "clock")
     edits = alice.last.edits

@@ -161,6 +161,7 @@ async def gather_game(
     platform, owner = platforms[chat.platform], stored.players[view.seat or 0] or stored.invited
     appearance = await appearance_in(store, chat, owner, stored.language)
     is_result = stored.has_ended and snapshot is stored.snapshot
+    lost, _ = await deadlines.clock_outage(store, stored) if stored.clock else (0, False)
     return ShownGame(
         stored,
         snapshot,
@@ -178,6 +179,7 @@ async def gather_game(
         notes=await queries.notes_of(store, stored, appearance.t) if is_result else (),
         previous=previous,
         picture_name=pictures.name_of(store, view, stored) if chat.is_visited else None,
+        clock_time=store.uptime.running() - lost,
     )
 
 

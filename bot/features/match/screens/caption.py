@@ -207,7 +207,8 @@ def _turn_lines(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     said = [joined("▶", _turn_text(shown_game, called(game.to_act)))]
     said += [offer_line(match, names, t), deadline_line(stored, called(1 - game.to_act), t)]
     if clock := stored.clock:
-        banks = (f"{disc} {int(bank) // 60}:{int(bank) % 60:02}" for disc, bank in zip(DISCS, clock.banks, strict=True))
+        left = (int(clock.bank(seat, shown_game.clock_time)) for seat in (0, 1))
+        banks = (f"{disc} {bank // 60}:{bank % 60:02}" for disc, bank in zip(DISCS, left, strict=True))
         said.append(
             t.text("⏱ {banks}, after {n} free seconds a turn", banks=" · ".join(banks), n=int(clock.control.delay))
         )

@@ -172,6 +172,8 @@ class ShownGame:
     """On a card, where no message stays as a game's record: how the game before this one ended."""
     picture_name: str | None = None
     """On a card: the name under which the web server has its picture."""
+    clock_time: float = 0
+    """The moment at which its caption reads the game clock."""
 
     @property
     def t(self) -> Language:
