@@ -21,6 +21,7 @@ from tests.messaging.typed import read_tournament
 READ_TOGETHER = (
     (*PLAY_KINDS, *TOURNAMENT_KINDS, "day", "weekly-day", "negation"),
     ("time", "daypart", "day", "weekly-day", "zone", "game", "length", "pace", "rated", "format", "flag"),
+    ("not-offered", "game", "pace", "format", "flag", "day"),
     ("ending", "rounds"),
     ("points", "counted"),
     ("game", "daily"),

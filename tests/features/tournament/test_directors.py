@@ -312,3 +312,9 @@ async def test_starting_before_the_set_time_asks_first(world):
     assert not await evening.live()
     await ann.press("Start now", question)
     assert await evening.pairs() == ["ann ben"]
+
+
+def test_what_is_not_on_offer_can_be_a_quoted_name_but_no_start():
+    assert "double elimination" in repr(options('swiss "double elimination"'))
+    with pytest.raises(Refusal, match="repeats only weekly"):
+        options("swiss", start="monthly friday 20:00")

@@ -27,6 +27,7 @@ from bot.messaging.platform import Command
 from bot.messaging.registry import Option
 
 from .league_word import with_league_in_name
+from .not_offered import require_on_offer
 from .start_time import cut_start, unreadable_start
 
 _QUOTED = re.compile(r"(?<!\S)[\"“«„](.+?)[\"”»“](?!\S)")
@@ -73,6 +74,8 @@ def tournament_options(command: Command, usual: Options, now: float, zone: str) 
     """
     text = " ".join(unmarked(command.text).split())
     quoted = _QUOTED.search(text)
+    for asked in _QUOTED.sub("", text, 1), command.options.get("start", ""):
+        require_on_offer(asked, *TOURNAMENT_KINDS, "day")
     start, text, end = _cut_span(_negations_first(_QUOTED.sub("", text, 1)), now, zone)
     given, term_words, name_words, unused = _sorted_out(text)
     unused += end
