@@ -222,7 +222,7 @@ async def test_a_refused_accept_in_a_visited_chat_tells_nobody_that_a_match_bega
     assert not ann.dm.messages
     await world.wait(5)
     await ben.press("Accept")
-    assert ann.dm.messages[0].text == "You play Ben. Reminders come here."
+    assert ann.dm.messages[0].text == "You play Ben. If the match is timed, reminders come here."
 
 
 @pytest.mark.parametrize(("typed", "reason"), [("@ann", "challenge yourself"), ("FYG6FYG6FYG6", "no longer open")])

@@ -183,6 +183,15 @@ async def test_an_outage_forfeits_nothing_and_a_match_in_progress_is_played_out(
     assert (await held(world)).is_running
 
 
+async def test_the_press_that_starts_a_match_says_so(world):
+    evening = await Evening(world, 3).start("league")
+    ann, ben, _ = evening.users
+    await ready(evening, ann, "Ben")
+    await ready(evening, ben, "Ann")
+    assert any("you and Ann are both ready, so your match starts now" in each.text for each in ben.messages)
+    assert (await held(world)).playing
+
+
 async def test_a_no_show_loses_that_match_alone(world):
     evening = await Evening(world, 3).start("league")
     ann, ben, _ = evening.users

@@ -152,7 +152,7 @@ async def _reach(ctx: Context, store: Store, platforms: Platforms, challenger: s
     async def greet(seat: int, player: str, opponent: str) -> None:
         t = ctx.t if seat else (await own_appearance(store, player)).t
         with suppress(PrivateChatClosed):
-            greeting = t.text("You play {name}. Reminders come here.", name=user_text(opponent))
+            greeting = t.text("You play {name}. If the match is timed, reminders come here.", name=user_text(opponent))
             private[seat] = await ctx.private_chat(player, greeting)
 
     await asyncio.gather(greet(0, challenger, ctx.actor.profile.name), greet(1, ctx.actor.id, name))

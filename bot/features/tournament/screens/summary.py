@@ -133,6 +133,8 @@ def playing_text(
     """Say whom an entrant is playing and where, or is about to play."""
     other = name_of(overview, sum(pairing.present) - entrant, t)
     values = {"round": round_of(overview.stored.tournament, pairing, t), "name": other}
+    if pairing.state is State.WAITING and overview.stored.tournament.format is Format.LEAGUE:
+        return t.text("{round}: you and {name} are both ready, so your match starts now.", **values)
     if pairing.state is State.WAITING:
         return t.text("{round}: you meet {name} as soon as you are both free.", **values)
     return joined(t.text("{round}: you are playing {name}.", **values), _whereabouts(overview, board, t, address_of))
