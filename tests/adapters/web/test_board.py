@@ -254,6 +254,10 @@ async def test_an_earlier_game_s_card_gives_way_to_a_resignation_in_the_next(sit
 async def test_a_clocked_game_s_card_counts_down_and_gives_way_by_itself(site, visit):
     await site.start("5 blitz")
     bob = await visit(site.bob, SMALL_PHONE)
+    await bob.page.set_viewport_size({"width": 320, "height": 640})
+    await expect(bob.page.locator(".far .clock small")).not_to_be_empty()
+    for part in await bob.page.locator(".far .identity, .far .name").all():
+        assert await part.evaluate("node => node.scrollWidth <= node.clientWidth"), "the plate cuts its words"
     await site.ann.say("/move 8/5 6/5")
     await bob.press("Double")
     await expect(bob.status).to_have_text("Ann to take or pass.")

@@ -61,6 +61,15 @@ async def test_a_newcomer_from_the_open_button_plays_under_their_own_name(site, 
     assert site.user("7", "telegram").dm.board
 
 
+async def test_a_card_names_its_clock_and_says_when_mine_runs(site, home):
+    await start_match(site.ann, site.bob, "blitz")
+    await site.eve.dm.say("/invite clock")
+    await site.settle()
+    cards = [(await (await home(user)).look())["matches"][0] for user in (site.ann, site.bob, site.eve)]
+    shown = [(card["terms"].partition(" · ")[2], card["yourTurn"]) for card in cards]
+    assert shown == [("⏱ Blitz", "your clock is running"), ("⏱ Blitz", ""), ("⏱ Clock", "")]
+
+
 async def test_matches_that_wait_for_me_come_first_and_a_board_names_the_next(site, home):
     await start_match(site.bob, site.ann)
     other = Chat("discord", "other", "other")

@@ -98,11 +98,15 @@ def card_view(stored: StoredMatch, player: str, t: Language) -> Json:
     seat = 1 if is_asked else stored.seat_of(player) if player in stored.players else None
     bottom, points = seat or 0, None if stored.lesson or stored.is_waiting else score(match)
     call = t("challenges you") if is_asked else t("your turn") if seat is not None and stored.awaits(seat) else ""
+    if call and stored.clock and stored.clock.running == seat:
+        call = t("your clock is running")
     opponent = names[1 - bottom] if stored.is_live or is_asked else t("waiting for an opponent")
+    terms = Terms.of(stored)
+    clock = [f"⏱ {t(PACE_NAMES[terms.pace])}"] if stored.clock or (stored.is_waiting and terms.has_clock) else []
     return {
         "board": board_name(stored) if seat is None else str(stored.id),
         "names": names if seat is None else [opponent],
-        "terms": match_terms_text(stored, t),
+        "terms": " · ".join((match_terms_text(stored, t), *clock)),
         "score": points and (points[bottom], points[1 - bottom]),
         "yourTurn": call,
         "isWaiting": stored.is_waiting,

@@ -22,6 +22,7 @@ export class Cursor {
     const { surface } = editor.view;
     Object.assign(surface, { role: "application", tabIndex: 0 }).append(this.#node);
     surface.addEventListener("focus", () => this.show());
+    surface.addEventListener("blur", () => (this.description.textContent = ""));
     surface.addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey || !this.#onKey(event)) return;
       event.preventDefault();
