@@ -210,6 +210,10 @@ async def test_a_position_is_set_up_on_a_small_phone_and_played_on(tmp_path, unp
         await hands.board.focus()
         for key in "ArrowRight", "3":
             await page.keyboard.press(key)
+        under_cursor = page.get_by_role("status").filter(has_text=re.compile(r"^\w+: 3 on \d+$"))
+        await expect(under_cursor).to_have_count(1)
+        await hands.board.blur()
+        await expect(under_cursor).to_have_count(0)
         await page.reload()
         await hands.press("Roll out")
         await expect(verdict).to_contain_text("± 0.012")
