@@ -148,3 +148,14 @@ async def test_a_result_leads_to_its_review_and_back_returns_to_the_result(tmp_p
         await hands.page.go_back()
         await expect(text).to_be_hidden()
         await expect(hands.button("Rematch")).to_be_enabled()
+
+        # The browser makes Close's step back in its own time, here after the rematch has begun.
+        await hands.page.evaluate("history.stepBack = history.back; history.back = () => {}; null")
+        await hands.press("Review")
+        await expect(text).to_be_visible()
+        await hands.press("Close")
+        await hands.press("Rematch")
+        await site.until(lambda: "Rematch" not in me.last.labels, 20)
+        await site.settle()
+        await hands.page.evaluate("new Promise((done) => { onpopstate = () => done(); history.stepBack(); })")
+        await expect(hands.page).to_have_url(f"{site.origin}/?board=2")

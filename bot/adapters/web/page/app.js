@@ -78,7 +78,8 @@ export class App {
    * @param {boolean} [how.replace] whether Back skips the place that is left
    * @param {ChatScreen[]} [how.screens] what to show there, if it is known
    */
-  go(place, { replace = false, screens = undefined } = {}) {
+  async go(place, { replace = false, screens = undefined } = {}) {
+    if (this.studies.leaving) await this.studies.leaving;
     const needsReload = this.host.needsReload?.(place);
     enter(place, replace);
     if (screens) history.replaceState({ ...history.state, screens }, "");

@@ -140,6 +140,11 @@ export class StudyDialog {
   #node = element("dialog", { id: "study" });
   /** Ends when the dialog leaves the study that it shows. */
   #stay = new AbortController();
+  /**
+   * The step back after Close, while the browser is making it. It would undo any change of the history meanwhile.
+   * @type {Promise<void> | null}
+   */
+  leaving = null;
 
   /**
    * @param {App} app the page under it
@@ -149,8 +154,15 @@ export class StudyDialog {
     this.app = app;
     this.clientFor = clientFor;
     document.body.append(this.#node);
-    this.#node.addEventListener("close", () => !this.#node.open && history.state?.study && history.back());
+    this.#node.addEventListener("close", () => !this.#node.open && history.state?.study && this.#leaveEntry());
     addEventListener("popstate", () => this.restore());
+  }
+
+  #leaveEntry() {
+    if (this.leaving) return;
+    const arrived = new Promise((resolve) => addEventListener("popstate", resolve, { once: true }));
+    this.leaving = arrived.then(() => void (this.leaving = null));
+    history.back();
   }
 
   /**
@@ -158,7 +170,8 @@ export class StudyDialog {
    * @param {object} opener what tells the server who asks, beyond the page's own sign-in
    * @param {boolean} isOnTop whether Back returns to a study that the dialog shows now
    */
-  open(name, opener = {}, isOnTop = false) {
+  async open(name, opener = {}, isOnTop = false) {
+    if (this.leaving) await this.leaving;
     if (isOnTop || !history.state?.study) history.pushState(history.state, "");
     keep(name, null);
     this.#remember(name, opener);
