@@ -71,6 +71,7 @@ class App:
                 WebAddress(self.settings.lasting_address, is_lasting=not self.settings.uses_tunnel)
             )
             self.outbox = self._new_outbox()
+            self.platforms.greet = self.outbox.greet
             metrics.OUTBOX.set_function(lambda: self.outbox.waiting)
             sync = MessageSync(store, self.platforms, self.outbox)
             web = WebBoard(self.platforms.web)

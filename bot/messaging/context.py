@@ -19,12 +19,11 @@ from bot.i18n.text import Span, Style, Text, joined, user_text
 from bot.i18n.words import stem, without_small_words
 
 from .appearance import Appearance, appearance_in, appearance_of
-from .outbox import Outbox
+from .outbox import PROBE_SECONDS, Outbox
 from .platform import ChatClosed, Command, DeliveryFailed, MessageGone, Platform, Press, Reply, Request, quietly
 from .registry import CommandSpec
 from .screen import Screen
 
-_PROBE_SECONDS = 5
 _CANNOT_POST = N_("I could not post here. An admin needs to let me see this chat, send messages and attach pictures.")
 
 
@@ -102,22 +101,18 @@ class Context:
         """Return a player's private chat, by default the asker's, once a message has got through to it."""
         if self.chat.private and player is None:
             return self.chat
-        try:
-            async with asyncio.timeout(_PROBE_SECONDS):
-                chat = await self.platform.private_chat(player or self.actor.id)
-                screen = Screen(greeting or self.t.text("Your board will appear in this chat."))
-                await self._outbox.send(chat, partial(self.platform.post, chat, screen))[0]
-        except (DeliveryFailed, TimeoutError):
-            link = Span(self.platform.start_link("hello") or "", Style.LINK)
-            raise PrivateChatClosed(
-                "I cannot write to you in private. Open a chat with me, or allow DMs, and try again: {link}", link=link
-            ) from None
-        return chat
+        screen = Screen(greeting or self.t.text("Your board will appear in this chat."))
+        if chat := await self._outbox.greet(player or self.actor.id, screen):
+            return chat
+        link = Span(self.platform.start_link("hello") or "", Style.LINK)
+        raise PrivateChatClosed(
+            "I cannot write to you in private. Open a chat with me, or allow DMs, and try again: {link}", link=link
+        )
 
     async def post_unasked(self, screen: Screen) -> None:
         """Post here as a later notice will. An answer may get through where that cannot, so this refuses if not."""
         try:
-            async with asyncio.timeout(_PROBE_SECONDS):
+            async with asyncio.timeout(PROBE_SECONDS):
                 await self._outbox.send(self.chat, partial(self.platform.post, self.chat, screen))[0]
         except ChatClosed:
             raise Refusal(_CANNOT_POST) from None

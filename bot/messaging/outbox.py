@@ -3,15 +3,18 @@
 import asyncio
 import math
 from collections.abc import Awaitable, Callable, Hashable, Mapping
+from functools import partial
 from typing import TypeVar
 
-from bot.core.people import Chat
+from bot.core.people import Chat, platform_of
 from bot.core.tasks import Tasks
 
 from .chat_queue import FAIR_SHARE, ChatQueue, Outcome, Priority, QueueEntry, Work
 from .platform import DeliveryFailed, Outage, Platform, Throttled, quietly
 from .rate_limits import BotLimit, BotQueue, ChatLimit, ChatLock
+from .screen import Screen
 
+PROBE_SECONDS = 5
 _MESSAGE_TRIES = 5
 _Result = TypeVar("_Result")
 
@@ -75,6 +78,18 @@ class Outbox:
             result.set_exception(DeliveryFailed("too many answers are waiting for one user"))
             return result, None
         return result, self.submit(chat, object(), work, asker)
+
+    async def greet(self, player: str, screen: Screen) -> Chat | None:
+        """Write to a player in private. Returns that chat, or None if the message did not get through in time."""
+        if (platform := self._platforms.get(platform_of(player))) is None:
+            return None
+        try:
+            async with asyncio.timeout(PROBE_SECONDS):
+                chat = await platform.private_chat(player)
+                await self.send(chat, partial(platform.post, chat, screen))[0]
+        except (DeliveryFailed, TimeoutError):
+            return None
+        return chat
 
     def detach(self, sending: Awaitable[object]) -> None:
         """Finish a sending that nobody waits for."""

@@ -155,6 +155,9 @@ class InlineCards(Protocol):
 class Platforms(dict[str, Platform]):
     """The platforms that are connected, by name."""
 
+    greet: Callable[[str, Screen], Awaitable[Chat | None]]
+    """`Outbox.greet`, for what no chat has asked for. The app sets it, since the outbox is made from the platforms."""
+
     def __init__(self, web: WebAddress | None = None) -> None:
         self.web = web or WebAddress()
 

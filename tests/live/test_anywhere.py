@@ -4,6 +4,7 @@ import re
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
+from dataclasses import replace
 from random import Random
 from urllib.parse import parse_qs, urlsplit
 
@@ -12,7 +13,8 @@ import pytest
 from bot.adapters import discord, telegram
 from bot.core.people import WEB_EVENT, Actor
 from bot.core.profiles import stored_profile
-from bot.features.lobby.actions.rematch import rematch
+from bot.features.lobby.commands.play import play_again
+from bot.features.match.action_list import Tap
 from bot.features.match.actions.chats import chat_of_seat
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.fair_dice import commitment
@@ -295,8 +297,46 @@ def test_a_rematch_from_the_web_takes_over_the_card_and_forget_leaves_no_id_of_i
         assert not stage.run(stage.world.app.store.reader.fetch("SELECT 1 FROM views"))
 
 
-async def ask_rematch_on_web(app, player):
+@pytest.mark.parametrize("platform", ["telegram", "discord"])
+def test_a_rematch_gives_the_card_back_unless_it_is_accepted_and_keeps_its_terms_on_the_web(tmp_path, platform):
+    with staged(tmp_path, web=True) as stage:
+        rig = getattr(stage, platform)
+        alice, bob = friends(stage, rig)
+        for player in (alice, bob):
+            player.dm.say("help")
+        card = send_card(alice, "1") if platform == "telegram" else alice.say("play", length="1")
+        bob.press("Accept")
+        bear_off(alice)
+
+        def on_web(name, event):
+            stage.run(ask_rematch_on_web(stage.world.app, f"{platform}:{rig.user(name).id}", event, has_card=False))
+            stage.settle()
+
+        def shows_result():
+            return alice.board.id == card.id and alice.board.button("Rematch") and alice.board.button("More")
+
+        on_web("alice", "declined")
+        bob.press("Decline")
+        assert shows_result()
+        bob.press("Rematch")
+        bob.press("Withdraw")
+        assert shows_result()
+        bob.press("Rematch")
+        stage.wait(8 * DAY)
+        if platform == "discord":  # Only a press lets it be edited by now.
+            alice.press("Accept")
+        assert shows_result()
+
+        on_web("bob", "offered")
+        on_web("alice", "accepted")
+        stored = stage.run(stage.world.stored())
+        assert (stored.is_live, stored.untimed, stored.friendly) == (True, False, False)
+        assert (alice.board.id, alice.board.shows("series 0 : 1"), alice.board.shows(UNTIMED)) == (card.id, True, False)
+
+
+async def ask_rematch_on_web(app, player, event="rematch", has_card=True):
     private_chat = app.platforms.private_chat
     chat = await chat_of_seat(app.store, await get_match(app.store, 1), 1, private_chat)
-    actor = Actor(await stored_profile(app.store, player), chat, f"{WEB_EVENT}rematch")
-    await rematch(app.store, app.computer, private_chat, actor, 1)
+    chat = chat if has_card else replace(chat, card="")  # As a page has it that was opened during an offer.
+    actor = Actor(await stored_profile(app.store, player), chat, WEB_EVENT + event)
+    await play_again(Tap(actor, 1, app.store, app.computer, app.platforms))

@@ -43,6 +43,9 @@ class Card(NamedTuple):
 class WouldBegin(Exception):
     """Rolls back an Accept that was only tried, with no `Reach`, and that nothing has refused."""
 
+    def __init__(self, waiting: StoredMatch) -> None:
+        self.waiting = waiting
+
 
 class Reach(NamedTuple):
     """How a card's match can get to its players."""
@@ -104,7 +107,7 @@ async def accept_sent(
     draft = new_draft(tx, Origin.CHALLENGE, Place.SHARED, card.terms, actor.chat, card.challenger)
     waiting = await add_match(tx, replace(draft, code=card.seal, dice=MatchDice(seed_of(tx.session, card), {})))
     await views.add(tx, waiting, actor.chat, seat=None)
-    return await _begin(tx, actor, waiting, card.terms, reach)
+    return await begin_on_card(tx, actor, waiting, card.terms, reach)
 
 
 @action
@@ -114,7 +117,7 @@ async def accept_shared(tx: Transaction, actor: Actor, match_id: int, terms: Ter
     require_terms(invitation, terms)
     waiting = await save_match(tx, invitation, replace(invitation, chat=actor.chat, place=Place.SHARED))
     await views.add(tx, waiting, actor.chat, seat=None)
-    return await _begin(tx, actor, waiting, terms, reach)
+    return await begin_on_card(tx, actor, waiting, terms, reach)
 
 
 @action
@@ -123,14 +126,16 @@ async def accept_posted(tx: Transaction, actor: Actor, match_id: int, terms: Ter
     waiting = await get_match(tx, match_id)
     if waiting.is_waiting:
         require_settled_terms(waiting, tx.now)
-    return await _begin(tx, actor, waiting, terms, reach)
+    return await begin_on_card(tx, actor, waiting, terms, reach)
 
 
-async def _begin(tx: Transaction, actor: Actor, waiting: StoredMatch, terms: Terms, reach: Reach | None) -> StoredMatch:
+async def begin_on_card(
+    tx: Transaction, actor: Actor, waiting: StoredMatch, terms: Terms, reach: Reach | None
+) -> StoredMatch:
     """Seat the actor. The match is timed if both can be warned, and is played in private if the card shows no board."""
     if reach is None:
         await seat_opponent(tx, actor, waiting, terms)
-        raise WouldBegin
+        raise WouldBegin(waiting)
     waiting = await save_match(tx, waiting, replace(waiting, untimed=len(reach.private) < 2))
     stored = await seat_opponent(tx, actor, waiting, terms)
     if reach.on_card:

@@ -9,20 +9,38 @@ from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_of
-from bot.features.match.actions.saving import NoSuchMatch, announce_match, get_match, save_match
+from bot.features.match.actions.saving import (
+    Change,
+    NoSuchMatch,
+    announce_match,
+    get_match,
+    on_match_change,
+    save_match,
+)
 from bot.features.match.model.lesson import Lesson
+from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Origin, Place, Status, StoredMatch
 from bot.features.match.model.terms import Terms
+from storage import matches
 
+from .cards import Reach, begin_on_card
 from .challenges import Invitee, may_accept, post_challenge, seat_computer, seat_opponent, with_invitee, with_series
 from .invitations import wait_in_private
-from .seating import new_draft
+from .seating import MOST_OPEN, new_draft
 
 
 async def rematch(
-    store: Store, computer: Computer, private_chat: PrivateChats, actor: Actor, match_id: int
+    store: Store,
+    computer: Computer,
+    private_chat: PrivateChats,
+    actor: Actor,
+    match_id: int,
+    reach: Reach | None = None,
 ) -> StoredMatch:
-    """Offer a rematch, or accept the opponent's offer of one. Against the computer it starts at once."""
+    """Offer a rematch, or accept the opponent's offer of one. Against the computer it starts at once.
+
+    Accepting one that is on a card takes a `reach`, and without it raises WouldBegin.
+    """
     old = await get_match(store, match_id)
     seat = 1 - old.seat_of(actor.id)
     if old.status is not Status.FINISHED:
@@ -38,7 +56,7 @@ async def rematch(
         raise Refusal("Your opponent is no longer here. Start a new match with /play.")
     theirs = await private_chat(opponent) if actor.chat.private else None
     invitee = Invitee(opponent, old.names[seat], (old.series[1 - seat], old.series[seat]))
-    return await _against_person(store, actor, old, invitee, theirs)
+    return await _against_person(store, actor, old, invitee, theirs, reach)
 
 
 @action
@@ -52,7 +70,7 @@ async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> 
 
 @action
 async def _against_person(
-    tx: Transaction, actor: Actor, old: StoredMatch, opponent: Invitee, theirs: Chat | None
+    tx: Transaction, actor: Actor, old: StoredMatch, opponent: Invitee, theirs: Chat | None, reach: Reach | None
 ) -> StoredMatch:
     """Accept the opponent's waiting rematch, or else challenge them. `theirs` is their private chat, if needed."""
     terms = Terms.of(old)
@@ -67,10 +85,10 @@ async def _against_person(
             continue
         if _is_rematch(stored, old):
             # It may have been asked for under another copy of the result, and is played where it was posted.
-            return await seat_opponent(tx, replace(actor, chat=stored.chat), stored, terms)
+            return await _accept(tx, replace(actor, chat=stored.chat), stored, reach)
         if may_accept(stored, actor):
-            return await seat_opponent(
-                tx, actor, await save_match(tx, stored, with_series(stored, opponent.series[::-1])), terms
+            return await _accept(
+                tx, actor, await save_match(tx, stored, with_series(stored, opponent.series[::-1])), reach
             )
     for stored in await open_of(tx.session, actor.id):
         is_elsewhere = stored.place is Place.PRIVATE or not stored.chat.is_same(actor.chat)
@@ -78,6 +96,8 @@ async def _against_person(
             if stored.is_live:
                 raise Refusal("The rematch has already begun. Find it with /games.")
             raise Refusal("Your opponent has your challenge already.")
+    if actor.chat.is_visited and not actor.chat.card:
+        actor = replace(actor, chat=await _with_card(tx, actor.chat, old))
     if not actor.chat.private:
         return await post_challenge(tx, actor, terms, opponent)
     if theirs is None and not is_guest(opponent.key):
@@ -90,6 +110,36 @@ async def _against_person(
     if theirs:
         await views.add(tx, stored, theirs, seat=1, alert=1)
     return stored
+
+
+async def _accept(tx: Transaction, actor: Actor, waiting: StoredMatch, reach: Reach | None) -> StoredMatch:
+    if waiting.chat.is_visited:
+        return await begin_on_card(tx, actor, waiting, Terms.of(waiting), reach)
+    return await seat_opponent(tx, actor, waiting, Terms.of(waiting))
+
+
+async def _with_card(tx: Transaction, chat: Chat, old: StoredMatch) -> Chat:
+    """Return the chat with the card that shows this result, or a later one of the same two, if any does."""
+    for view in sorted(await matches.views_in(tx.session, chat.key), key=lambda view: view.match_id):
+        if view.message and view.match_id >= old.id:
+            shown = await get_match(tx, view.match_id)
+            if shown.has_ended and set(shown.players) == set(old.players):
+                return replace(chat, card=view.message)
+    return chat
+
+
+@on_match_change.add(85)
+async def give_card_back(tx: Transaction, change: Change) -> None:
+    """Have the card of a rematch that was declined, withdrawn or left to lapse show the result that it replaced."""
+    offer = change.old
+    if not (change.ends and offer and offer.is_waiting and offer.chat.is_visited and offer.players[0]):
+        return
+    cards = [view.message for view in await views.of_match(tx.session, offer.id) if view.message]
+    for old in readable(await matches.finished_of(tx.session, offer.players[0], None, 0, MOST_OPEN)) if cards else ():
+        if old.chat.is_same(offer.chat) and _is_rematch(offer, old):
+            if all(view.chat != old.chat.key for view in await views.of_match(tx.session, old.id)):
+                await views.add(tx, old, replace(offer.chat, card=cards[0]), seat=None)
+            return
 
 
 async def rematch_of(store: Store, old: StoredMatch) -> StoredMatch | None:

@@ -28,7 +28,7 @@ from bot.i18n.language import Language
 from bot.i18n.text import user_text
 from bot.messaging import registry
 from bot.messaging.appearance import appearance_of, own_appearance
-from bot.messaging.context import Context, PrivateChatClosed
+from bot.messaging.context import Context
 from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import ButtonType, button, card_suggesters, link
 from bot.messaging.screen import Offer, Screen
@@ -136,27 +136,36 @@ async def _accept(
     name: str,
     accept: Callable[[cards.Reach | None], Awaitable[StoredMatch]],
 ) -> None:
-    """Begin a card's match. It is tried first, so that nobody is written to for a press that must be refused."""
-    async with _accepting.turn(challenger):
-        with suppress(cards.WouldBegin):
-            await accept(None)
-        reach = await _reach(ctx, store, platforms, challenger, name)
-        stored = await accept(reach)
-    await (ctx.confirm() if reach.on_card else lead_to_board(ctx, stored.id))
+    stored = await greet_and_begin(ctx.actor, ctx.chat, store, platforms, challenger, name, accept)
+    await (ctx.confirm() if platforms.shows_pictures(ctx.chat) else lead_to_board(ctx, stored.id))
 
 
-async def _reach(ctx: Context, store: Store, platforms: Platforms, challenger: str, name: str) -> cards.Reach:
-    """Tell both players in private that their match begins, and so learn whether they can be warned there."""
+async def greet_and_begin(
+    actor: Actor,
+    chat: Chat,
+    store: Store,
+    platforms: Platforms,
+    challenger: str,
+    name: str,
+    accept: Callable[[cards.Reach | None], Awaitable[StoredMatch]],
+) -> StoredMatch:
+    """Begin the match of a card in `chat`, once both players have been written to, to learn if they can be warned.
+
+    It is tried first, so that nobody is written to for a press that must be refused.
+    """
     private: dict[int, Chat] = {}
 
     async def greet(seat: int, player: str, opponent: str) -> None:
-        t = ctx.t if seat else (await own_appearance(store, player)).t
-        with suppress(PrivateChatClosed):
-            greeting = t.text("You play {name}. If the match is timed, reminders come here.", name=user_text(opponent))
-            private[seat] = await ctx.private_chat(player, greeting)
+        t = (appearance_of(actor.profile) if seat else await own_appearance(store, player)).t
+        greeting = t.text("You play {name}. If the match is timed, reminders come here.", name=user_text(opponent))
+        if reached := await platforms.greet(player, Screen(greeting)):
+            private[seat] = reached
 
-    await asyncio.gather(greet(0, challenger, ctx.actor.profile.name), greet(1, ctx.actor.id, name))
-    return cards.Reach(private, platforms.shows_pictures(ctx.chat))
+    async with _accepting.turn(challenger):
+        with suppress(cards.WouldBegin):
+            return await accept(None)
+        await asyncio.gather(greet(0, challenger, actor.profile.name), greet(1, actor.id, name))
+        return await accept(cards.Reach(private, platforms.shows_pictures(chat)))
 
 
 @link(_MENU_LINK)

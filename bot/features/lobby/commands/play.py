@@ -1,6 +1,7 @@
 """/play, /invite and /join, the menu of a new match, and rematches."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from bot.computer import Computer, Level
 from bot.core.people import tidy_name
@@ -9,6 +10,7 @@ from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.club.actions import last_terms
 from bot.features.lobby.actions import challenges, invitations
+from bot.features.lobby.actions.cards import WouldBegin
 from bot.features.lobby.actions.challenges import Invitee
 from bot.features.lobby.actions.rematch import rematch
 from bot.features.lobby.actions.seating import AlreadyPlaying
@@ -30,6 +32,7 @@ from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import ButtonType, Option, button, command
 from bot.messaging.screen import Button, Screen, Tone
 
+from .cards import greet_and_begin
 from .challenge import join_by_code, point_to_private
 
 ANEW = ButtonType("anew", "nwnww", owned=True)
@@ -249,10 +252,21 @@ def _offer_rematch(at: SeatState) -> Iterator[Choice]:
         yield Choice(at.t("Accept the rematch"), (), Tone.MAIN)
 
 
+async def _rematch(tap: Tap) -> StoredMatch:
+    """Offer or accept a rematch. One that is on a card begins as by the card's Accept, wherever it is accepted."""
+    ask = partial(rematch, tap.store, tap.computer, tap.platforms.private_chat, tap.actor, tap.match_id)
+    try:
+        return await ask()
+    except WouldBegin as tried:
+        offer = tried.waiting
+    challenger = offer.players[0] or ""
+    return await greet_and_begin(tap.actor, offer.chat, tap.store, tap.platforms, challenger, offer.names[0], ask)
+
+
 @match_action(REMATCH, Placement.RESULT, _offer_rematch, order=10, for_both=True)
 async def play_again(tap: Tap) -> Response:
     try:
-        stored = await rematch(tap.store, tap.computer, tap.platforms.private_chat, tap.actor, tap.match_id)
+        stored = await _rematch(tap)
     except AlreadyPlaying as playing:
         if playing.stored.id > tap.match_id and has_just_begun(playing.stored, tap.store):
             raise Refusal("That game has already started. Its board is here.") from None

@@ -56,7 +56,6 @@ async def renew_card(actor: Actor, match_id: int, *, store: Store) -> None:
 
     Of several copies in one chat, the one that a player has pressed goes on.
     """
-    stored = await get_match(store, match_id)
 
     async def renew(view: matches.ViewRow, tx: Transaction) -> None:
         renewed = view._replace(message=actor.chat.card, stalled=False, shown=view.shown if is_same else 0)
@@ -65,8 +64,9 @@ async def renew_card(actor: Actor, match_id: int, *, store: Store) -> None:
 
     here = await matches.views_in(store.db.reader, actor.chat.key)
     is_free = all(view.message != actor.chat.card for view in here)
-    for view in (view for view in here if view.match_id == match_id):
-        is_same = view.message == actor.chat.card
+    # A rematch takes a card and may give it back, so its buttons can name another match than it has now.
+    for view in (view for view in here if view.match_id == match_id or view.message == actor.chat.card):
+        stored, is_same = await get_match(store, view.match_id), view.message == actor.chat.card
         if (view.stalled or views.is_behind(view, stored)) if is_same else (is_free and actor.id in stored.players):
             # An event counts once, and the tap's own transaction is still to come.
             await store.run(replace(actor, event=f"{actor.event}:card"), partial(renew, view), durable=False)
