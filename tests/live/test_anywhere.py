@@ -87,7 +87,8 @@ def play_to_two(stage, alice, bob):
 
 def words(*messages):
     seen = " ".join(text for message in messages for text in (message.text, *(each.label for each in message.buttons)))
-    return len(re.findall(r"[^\W\d_]{2,}", seen))
+    # The dice's commitment is one word, however many runs of letters chance has put in it.
+    return len(re.findall(r"[0-9a-f]{16}|[^\W\d_]{2,}", seen))
 
 
 def status_of(stage, address):
