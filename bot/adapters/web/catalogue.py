@@ -48,7 +48,7 @@ def catalogue(t: Language) -> dict[str, object]:
             "send": t("Send"),
             "sound": t("Sound"),
             "haptics": t("Vibration"),
-            "phrases": t("Show my opponent's phrases"),
+            "phrases": t("Show others' phrases"),
             "present": t("At the board"),
             "score": t("Score"),
             "pips": t("pips {pips}", pips="{pips}"),

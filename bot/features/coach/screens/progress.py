@@ -31,7 +31,9 @@ _SUBJECTS = {PLAY: N_("Checker play"), CUBE: N_("Cube decisions")}
 
 
 def empty_screen(owner: str, has_uploads: bool, t: Language) -> Screen:
-    text = t.text("There is nothing to show yet. Finish a match and /review it, or upload one and say who you are.")
+    text = t.text(
+        "There is nothing to show yet. A match counts once its /review is ready. Or upload one and say who you are."
+    )
     return Screen(text, (uploads_button(owner, t),) if has_uploads else (), private=True)
 
 
