@@ -1,6 +1,6 @@
 """The CPU time of a turn on the web board beside version 2's, and of an order with 200 watchers and with none.
 
-python -m benchmarks.web_cost [--rounds 20]
+python -m benchmarks.web_cost VERSION_2/bin/nardbot [--rounds 20]
 
 Both bots run at once, as processes of their own, and take turns at the same random games, so that both meet the same
 noise. A turn is all that is spent on it: its orders, both players' states, and its share of rematches and of the
@@ -12,12 +12,9 @@ is skipped.
 import argparse
 import asyncio
 import json
-import os
-import subprocess
 import sys
 import tempfile
 from contextlib import AsyncExitStack, ExitStack
-from pathlib import Path
 
 import aiohttp
 
@@ -28,7 +25,6 @@ from tests.ports import free_port
 from .tap_cost import cpu_seconds
 from .web_load import Hall
 
-RELEASE = "c88a4a9"
 TABLES, ACTIONS_A_ROUND = 48, 400
 WATCHERS, WATCHED_ORDERS_A_ROUND = 200, 24
 """Few enough for two players' limit on orders, whose waiting would be counted too."""
@@ -36,15 +32,14 @@ BOARDS_OF_A_WATCHER = 8
 
 
 class Bot:
-    """A running bot with its stand-in for Discord. `source` is a folder with version 2's code."""
+    """A running bot with its stand-in for Discord. `program` is version 2's, in an installation of its own."""
 
-    def __init__(self, stack, source=None):
-        port, self.is_release = free_port(), bool(source)
+    def __init__(self, stack, program=None):
+        port, self.is_release = free_port(), bool(program)
         self.origin, self.rig = f"http://127.0.0.1:{port}", stack.enter_context(DiscordRig(calls_kept=10))
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         self.process = nardbot(folder, self.rig, NARDBOT_WEB_URL=self.origin, NARDBOT_WEB_LISTEN=f"127.0.0.1:{port}")
-        if source:
-            self.process.env["PYTHONPATH"] += os.pathsep + source
+        self.process.argv = [program] if program else self.process.argv
         stack.enter_context(self.process)
 
     async def hall(self, stack, name, tables, **options):
@@ -137,9 +132,9 @@ async def order_costs(bots, rounds):
 
 async def measure(bots, options):
     then, now = await turn_costs(bots, options.rounds)
-    print(f"A turn: {1000 * now:.2f} ms, {now / then:.2f} of {RELEASE}'s {1000 * then:.2f} ms", flush=True)
+    print(f"A turn: {1000 * now:.2f} ms, {now / then:.2f} of version 2's {1000 * then:.2f} ms", flush=True)
     costs = await order_costs(bots, options.rounds)
-    for name, (alone, watched) in zip((RELEASE, "now"), costs, strict=True):
+    for name, (alone, watched) in zip(("version 2", "now"), costs, strict=True):
         print(
             f"An order, {name}: {1000 * alone:.2f} ms, and with {WATCHERS} watchers {1000 * watched:.2f} ms,"
             f" {watched / alone:.1f} times that"
@@ -149,13 +144,11 @@ async def measure(bots, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("program", help="of version 2")
     parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
     with ExitStack() as stack:
-        source = stack.enter_context(tempfile.TemporaryDirectory())
-        archive = ["git", "-C", Path(__file__).parents[1], "archive", RELEASE, "bot", "renderer", "storage"]
-        subprocess.run(["tar", "-x", "-C", source], input=subprocess.check_output(archive), check=True)
-        bots = Bot(stack, source), Bot(stack)
+        bots = Bot(stack, options.program), Bot(stack)
         held = asyncio.run(measure(bots, options))
         for bot in bots:
             assert " ERROR " not in bot.process.log, bot.process.log
