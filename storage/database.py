@@ -157,6 +157,9 @@ class Database(ABC):
     async def listen(self, on_message: Callable[[str | None], None]) -> None:
         """Pass on announcements until this is cancelled. None says that some may have been missed."""
 
+    async def caught_up(self) -> None:  # noqa: B027
+        """Wait until no durable transaction is waiting for its turn. Where they run side by side, none is."""
+
     async def transact(self, work: Callable[[Session], Awaitable[_Result]], *, durable: bool = True) -> _Result:
         """Run `work` in a transaction, and again from the start after a conflict."""
         until, tries, in_doubt = time.monotonic() + _RECONNECT_SECONDS, 0, False

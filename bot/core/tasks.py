@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar, TypeVarTuple
@@ -73,21 +73,26 @@ async def in_thread(call: Callable[[*_Arguments], _Result], *arguments: *_Argume
 
 
 class SpareTime:
-    """Lets work that can wait begin one piece at a time, and only when the event loop has nothing else to do."""
+    """Lets work that can wait begin one piece at a time, and only when the event loop has nothing else to do.
 
-    def __init__(self) -> None:
+    `caught_up` waits for work that is queued out of the loop's sight, such as behind a commit.
+    """
+
+    def __init__(self, caught_up: Callable[[], Awaitable[None]]) -> None:
+        self._caught_up = caught_up
         self._lock = asyncio.Lock()
 
     async def wait(self) -> None:
         """Wait behind earlier callers. However busy the loop is, ten a second get through."""
         async with self._lock:
-            now = time.perf_counter()
-            deadline = now + _LONGEST_YIELD_SECONDS
-            while now < deadline:
-                await asyncio.sleep(0)
-                before, now = now, time.perf_counter()
-                if now - before < _IDLE_PASS_SECONDS:
-                    break
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_YIELD_SECONDS):
+                    while True:
+                        began = time.perf_counter()
+                        await asyncio.sleep(0)
+                        await self._caught_up()
+                        if time.perf_counter() - began < _IDLE_PASS_SECONDS:
+                            return
 
 
 class QueueFull(Refusal):

@@ -102,7 +102,7 @@ class MessageSync:
         self._outbox = outbox
         self._kinds: dict[str, Messages] = {}
         self._unstored: dict[Job, Records] = {}
-        self._spare_time = SpareTime()
+        self._spare_time = SpareTime(store.db.caught_up)
         self._tasks = Tasks("queueing a message")
 
     def serve(self, kinds: Mapping[str, Messages]) -> None:

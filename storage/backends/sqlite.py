@@ -126,6 +126,28 @@ class _Sqlite(Database):
     def __init__(self, reader: _Reader, writer: _Writer) -> None:
         self.reader = reader
         self._writer = writer
+        self._waiting = 0
+        self._none_waiting = asyncio.Event()
+        self._none_waiting.set()
+
+    async def caught_up(self) -> None:
+        await self._none_waiting.wait()
+
+    @asynccontextmanager
+    async def _turn_to_write(self, *, durable: bool) -> AsyncIterator[None]:
+        self._waiting += durable
+        if self._waiting and self._writer.queue.locked():
+            self._none_waiting.clear()
+        try:
+            await self._writer.queue.acquire()
+        finally:
+            self._waiting -= durable
+            if not self._waiting:
+                self._none_waiting.set()
+        try:
+            yield
+        finally:
+            self._writer.queue.release()
 
     async def listen(self, on_message: Callable[[str | None], None]) -> None:
         """Return at once, since no other process shares the file."""
@@ -133,7 +155,7 @@ class _Sqlite(Database):
     @asynccontextmanager
     async def transaction(self, *, durable: bool = True) -> AsyncIterator[Session]:
         session = self._writer
-        async with session.queue:
+        async with self._turn_to_write(durable=durable):
             await session.begin(durable=durable)
             try:
                 yield session
