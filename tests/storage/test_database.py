@@ -1,9 +1,11 @@
 import asyncio
+import math
 import sqlite3
 from contextlib import closing, suppress
 
 import pytest
 
+from bot.core import tasks
 from storage import StorageError, accounts, database, open_database
 from storage.accounts import Profile
 from storage.backends import sqlite
@@ -134,3 +136,18 @@ async def test_a_backup_never_overwrites_and_never_invents_a_database(path, tmp_
         sqlite.back_up(path, path)
     with pytest.raises(StorageError, match="Cannot write"):
         sqlite.back_up(path, tmp_path / "missing" / "copy.db")
+
+
+@pytest.mark.sqlite
+async def test_work_that_can_wait_gives_way_while_a_durable_transaction_waits_for_its_turn(path, monkeypatch):
+    monkeypatch.setattr(tasks, "_LONGEST_YIELD_SECONDS", None)
+    monkeypatch.setattr(tasks, "_IDLE_PASS_SECONDS", math.inf)
+    async with open_database(path) as db:
+        spare_time = tasks.SpareTime(db.caught_up)
+        async with db.transaction():
+            await spare_time.wait()
+            tap = asyncio.create_task(db.transact(lambda session: accounts.put(session, Profile("a", "Ann"))))
+            drawing = asyncio.create_task(spare_time.wait())
+            await asyncio.sleep(0.05)
+            assert not drawing.done()
+        await asyncio.gather(tap, drawing)
