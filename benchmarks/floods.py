@@ -1,6 +1,6 @@
 """Floods against a bot that may open 1,024 files and take 512 MB, while other players go on playing.
 
-python -m benchmarks.floods [--seconds 15] [NAME ...]
+python -m benchmarks.floods [--seconds 15] [--rounds 1] [NAME ...]
 
 It starts its own bot on loopback, through Linux's `prlimit`. During each flood, players tap in Discord, act on open web
 boards, and open boards over new connections. The longest wait for each must be under 2 s.
@@ -182,12 +182,14 @@ async def measure(options, bot, port, monitor):
             def begin(name):
                 return asyncio.wrap_future(sender.submit(send, floods[name], options.seconds))
 
-            before = trial.megabytes
-            for name in filter(floods.__contains__, names):
-                await begin(name)
-            await asyncio.sleep(REPORT_SECONDS)
-            print(f"Memory: {before:.0f} MB before the floods, and {trial.megabytes:.0f} MB after")
-            held = [trial.megabytes <= GROWTH_LIMIT * before]
+            sizes = [trial.megabytes]
+            for _ in range(options.rounds):
+                for name in filter(floods.__contains__, names):
+                    await begin(name)
+                await asyncio.sleep(REPORT_SECONDS)
+                sizes.append(trial.megabytes)
+                print(f"Memory: {sizes[-2]:.0f} MB before the floods, and {sizes[-1]:.0f} MB after", flush=True)
+            held = [max(sizes) <= GROWTH_LIMIT * sizes[0]]
 
             print(f"{'':18} {'sent':>6} {'tap':>6} {'action':>6} {'open':>6}  files peak MB log bytes")
             await trial.during("no flood", asyncio.sleep(options.seconds, 0))
@@ -201,6 +203,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", help="of the floods to run; by default all")
     parser.add_argument("--seconds", type=float, default=15, help="the most that each lasts")
+    parser.add_argument("--rounds", type=int, default=1, help="of floods with nobody playing, to judge memory")
     options, port, monitor = parser.parse_args(), free_port(), free_port()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     settings = {
