@@ -346,3 +346,13 @@ async def test_a_bracket_says_how_a_match_was_cut_short_and_an_empty_consolation
     assert [picture._marks(each, language()) for each in (first, second)] == [("0", "conc. 0"), ("award", "–")]
     await cat.say("/history")
     assert "the director awarded it to Ben" in cat.last.text
+
+
+async def test_nobody_is_promised_a_late_entry_to_a_swiss_of_one_round(world):
+    evening = await Evening(world, 3).open("swiss in 2h")
+    ann, ben, cat = evening.users
+    await world.wait(105 * MINUTE)
+    for user in ann, cat:
+        await user.press("Check in", evening.poster)
+    await world.wait(15 * MINUTE)
+    assert "latecomer" not in told(ben, "has started without you").text

@@ -78,7 +78,9 @@ def missed_check_in_screen(overview: Overview, entrants: Sequence[int], t: Langu
         names=mentions(overview, missed, t),
         title=title_of(overview.stored, t),
     )
-    may_be_added = changes.may_be_added(tournament, missed[0])
+    # A Swiss's first round is paired a moment after this is sent.
+    is_only_round = tournament.format is Format.SWISS and tournament.rounds == 1
+    may_be_added = not is_only_round and changes.may_be_added(tournament, missed[0])
     return Screen(joined(text, t("Its director can still add a latecomer.") if may_be_added else None))
 
 
