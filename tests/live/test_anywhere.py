@@ -13,6 +13,8 @@ import pytest
 from bot.adapters import discord, telegram
 from bot.core.people import WEB_EVENT, Actor
 from bot.core.profiles import stored_profile
+from bot.engine import Refusal
+from bot.features.lobby.actions.rematch import rematch_of
 from bot.features.lobby.commands.play import play_again
 from bot.features.match.action_list import Tap
 from bot.features.match.actions.chats import chat_of_seat
@@ -333,6 +335,21 @@ def test_a_rematch_gives_the_card_back_unless_it_is_accepted_and_keeps_its_terms
         stored = stage.run(stage.world.stored())
         assert (stored.is_live, stored.untimed, stored.friendly) == (True, False, False)
         assert (alice.board.id, alice.board.shows("series 0 : 1"), alice.board.shows(UNTIMED)) == (card.id, True, False)
+
+        # A page that has stayed on the first result follows the series.
+        with pytest.raises(Refusal, match="already begun"):
+            on_web("alice", "too early")
+        more = alice.press("More")
+        if platform == "telegram":
+            follow(alice, more)
+        for label in "Resign", "Concede the match":
+            (alice.dm if platform == "telegram" else alice).press(label)
+        on_web("alice", "from the first result")
+        store = stage.world.app.store
+        offer = stage.run(rematch_of(store, stage.run(get_match(store, 1))))
+        assert [seat.series for seat in offer.seats] == [1, 1]
+        bob.press("Accept")
+        assert (alice.board.id, alice.board.shows("series 1 : 1")) == (card.id, True)
 
 
 async def ask_rematch_on_web(app, player, event="rematch", has_card=True):

@@ -21,7 +21,7 @@ from bot.features.match.model.lesson import Lesson
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Origin, Place, Status, StoredMatch
 from bot.features.match.model.terms import Terms
-from storage import matches
+from storage import Session, matches
 
 from .cards import Reach, begin_on_card
 from .challenges import Invitee, may_accept, post_challenge, seat_computer, seat_opponent, with_invitee, with_series
@@ -42,7 +42,7 @@ async def rematch(
     Accepting one that is on a card takes a `reach`, and without it raises WouldBegin.
     """
     old = await get_match(store, match_id)
-    seat = 1 - old.seat_of(actor.id)
+    old.seat_of(actor.id)  # Refuses anyone else.
     if old.status is not Status.FINISHED:
         raise Refusal("Finish this match first.")
     if actor.chat.is_visited and not old.chat.is_same(actor.chat):
@@ -51,12 +51,14 @@ async def rematch(
         if refusal := await computer.unavailable(old.match.variant):
             raise refusal
         return await _against_computer(store, actor, old)
+    pressed, old = old, await _latest_of_series(store.db.reader, old)
+    seat = 1 - old.seat_of(actor.id)
     opponent = old.players[seat]
     if opponent is None:
         raise Refusal("Your opponent is no longer here. Start a new match with /play.")
     theirs = await private_chat(opponent) if actor.chat.private else None
     invitee = Invitee(opponent, old.names[seat], (old.series[1 - seat], old.series[seat]))
-    return await _against_person(store, actor, old, invitee, theirs, reach)
+    return await _against_person(store, actor, pressed, old, invitee, theirs, reach)
 
 
 @action
@@ -70,11 +72,18 @@ async def _against_computer(tx: Transaction, actor: Actor, old: StoredMatch) -> 
 
 @action
 async def _against_person(
-    tx: Transaction, actor: Actor, old: StoredMatch, opponent: Invitee, theirs: Chat | None, reach: Reach | None
+    tx: Transaction,
+    actor: Actor,
+    pressed: StoredMatch,
+    old: StoredMatch,
+    opponent: Invitee,
+    theirs: Chat | None,
+    reach: Reach | None,
 ) -> StoredMatch:
     """Accept the opponent's waiting rematch, or else challenge them. `theirs` is their private chat, if needed."""
     terms = Terms.of(old)
-    announce_match(tx, old)  # Its web boards show the offer.
+    for result in {pressed.id: pressed, old.id: old}.values():
+        announce_match(tx, result)  # Its web boards show the offer.
     await tx.lock_players(actor.id, opponent.key)
     for stored in await open_of(tx.session, opponent.key):
         if not (stored.is_waiting and stored.invited == actor.id):
@@ -92,7 +101,7 @@ async def _against_person(
             )
     for stored in await open_of(tx.session, actor.id):
         is_elsewhere = stored.place is Place.PRIVATE or not stored.chat.is_same(actor.chat)
-        if is_elsewhere and _is_rematch(stored, old):
+        if (is_elsewhere or (stored.is_live and stored.chat.is_visited)) and _is_rematch(stored, old):
             if stored.is_live:
                 raise Refusal("The rematch has already begun. Find it with /games.")
             raise Refusal("Your opponent has your challenge already.")
@@ -143,12 +152,24 @@ async def give_card_back(tx: Transaction, change: Change) -> None:
 
 
 async def rematch_of(store: Store, old: StoredMatch) -> StoredMatch | None:
-    """The rematch of a finished match, if one is waiting or being played."""
+    """The rematch of a finished match, or of a later one of its series, if one is waiting or being played."""
+    old = await _latest_of_series(store.db.reader, old)
     for player in filter(None, old.players):
         for stored in await open_of(store.db.reader, player):
             if _is_rematch(stored, old):
                 return stored
     return None
+
+
+async def _latest_of_series(db: Session, old: StoredMatch) -> StoredMatch:
+    """Return the last finished match of those that went on from `old`, between the same two and on the same terms."""
+    if old.level or old.players[0] is None:
+        return old
+    rows = await matches.finished_of(db, old.players[0], None, 0, MOST_OPEN)
+    for later in readable(sorted((row for row in rows if row.id > old.id), key=lambda row: row.id)):
+        if _is_rematch(later, old) and Terms.of(later) == Terms.of(old):
+            old = later
+    return old
 
 
 async def was_declined(store: Store, match_id: int) -> bool:
