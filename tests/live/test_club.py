@@ -16,7 +16,7 @@ def win(winner, loser):
 def test_a_result_reaches_its_own_communitys_tables_only(stage, rig, alice, bob):
     win(alice, bob)
     assert re.search(r"(?s)alice \**1510.*1 won, 0 lost · 1 point · ▲1.*bob \**1490", alice.say("leaderboard").text)
-    alice.press("All time")
+    alice.press("This month")
     assert alice.sees("This month", "alice", "+10")
     stats = bob.say("stats", player="alice")
     assert stats.image

@@ -244,18 +244,17 @@ def terms_menu_screen(stored: StoredMatch, me: str, t: Language, *, clocks: bool
 def invitation_text(stored: StoredMatch, platforms: Platforms, t: Language, *, in_full: bool = False) -> Text:
     """An invitation's code and links in one line, for its maker to pass on. Their own platform comes first.
 
-    A platform that needs an install link has too many for a line, so there the others come only `in_full`, by Share.
+    An install link would not fit the line, so it comes only `in_full`, by Share.
     """
     invitation_code, own = stored.code or "", stored.chat.platform
     if own == LOCAL and platforms.has_web_board and not stored.invited:
         return t.text("✉️ Your invitation is ready. Press Guest link, and send that to a friend.")
-    is_short = stored.invited or (not in_full and own in platforms and platforms[own].install_link)
     ways: list[Text | Span] = [code(f"/join {invitation_code}")]
     for platform in sorted(platforms.values(), key=lambda platform: platform.name != own):
         link = platform.start_link(invitation_code)
-        if link and (platform.name == own or not is_short):
+        if link and (platform.name == own or not stored.invited):
             ways.append(joined(f"{platform.name.title()}:", Span(link, Style.LINK)))
-        if platform.name == own and platform.install_link and not is_short:
+        if platform.name == own and platform.install_link and in_full and not stored.invited:
             ways.append(t.text("if they share no server with me: {link}", link=Span(platform.install_link, Style.LINK)))
     if stored.invited:
         call = t.text("✉️ Ask {name} to send me this:", name=user_text(stored.names[1]))
