@@ -356,3 +356,12 @@ async def test_nobody_is_promised_a_late_entry_to_a_swiss_of_one_round(world):
         await user.press("Check in", evening.poster)
     await world.wait(15 * MINUTE)
     assert "latecomer" not in told(ben, "has started without you").text
+
+
+async def test_entrants_are_told_the_real_start_when_an_edit_leaves_no_time_to_check_in(world):
+    evening = await Evening(world, 3).open("swiss in 2h")
+    ann = evening.director
+    await evening.direct("Edit")
+    await ann.say("/tournament in 1m")
+    await ann.press("Save")
+    assert "08:05 UTC · in 5 minutes" in told(ann, "These are its terms now").text

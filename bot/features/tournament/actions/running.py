@@ -21,7 +21,7 @@ from bot.features.match.actions.saving import Change, NoSuchMatch, announce_matc
 from bot.features.match.actions.views import room_work
 from bot.features.match.model.stored import Origin
 from bot.features.tournament.model import changes, progress, round_robin, season, swiss, swiss_pairing
-from bot.features.tournament.model.options import LONGEST_SIGN_UP, SHORTEST_CHECK_IN
+from bot.features.tournament.model.options import LONGEST_SIGN_UP
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Pairing, Stage, State
 from bot.messaging import notices
@@ -114,7 +114,7 @@ async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredT
         return await saving.save(tx, stored, stored.with_tournament(started))
     if tournament.active:
         await saving.call_entrants(tx, stored, CHECK_IN, tournament.active)
-    schedule = schedule._replace(delay=max(schedule.delay, tx.now + SHORTEST_CHECK_IN - schedule.at))
+    schedule = schedule.with_time_to_check_in(tx.now)
     opened = replace(stored, tournament=changes.open_check_in(tournament), schedule=schedule)
     return await _follow_schedule(tx, await saving.save(tx, stored, opened))
 

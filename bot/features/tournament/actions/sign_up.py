@@ -208,6 +208,8 @@ def _edited(old: StoredTournament, options: Options, now: float) -> StoredTourna
     is_same_start = (old.schedule and old.schedule.start) == (new.schedule and new.schedule.start)
     if is_same_start and bool(new.check_in) == bool(old.check_in):
         return new
+    if new.schedule and new.check_in:  # So that the entrants are told the real start.
+        new = replace(new, schedule=new.schedule.with_time_to_check_in(now))
     entrants = tuple(entrant._replace(checked_in=False) for entrant in new.tournament.entrants)
     # A sign-up with no start lapses by its age, which must not end it the moment that its start is taken away.
     return replace(new, tournament=replace(new.tournament, stage=Stage.SIGN_UP, entrants=entrants), created_at=now)

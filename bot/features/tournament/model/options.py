@@ -61,6 +61,10 @@ class Schedule(NamedTuple):
     empty_weeks: int = 0
     """How many in a row have been deserted."""
 
+    def with_time_to_check_in(self, now: float) -> "Schedule":
+        """Return it put off for as long as a check-in that opens now would need."""
+        return self._replace(delay=max(self.delay, now + SHORTEST_CHECK_IN - self.at))
+
     @property
     def start(self) -> float:
         return self.at + self.delay
