@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from bot.computer.analysis import Finding, ReviewBuilder
 from bot.core.clocks import DAY
 from bot.engine import VARIANTS, Doubled, Played, Took, apply, parse_position
 from bot.features.coach.actions import progress
+from bot.features.coach.commands.progress import rates_on_result
 from bot.features.coach.model.kinds import KINDS, kind_of
 from bot.features.coach.model.progress import Tally, monday_of, summed, week_of
 from bot.features.coach.screens.advice import fits
@@ -85,6 +87,7 @@ async def test_a_result_gains_its_rates_after_a_restart_and_with_no_new_message(
     await idle(world)
     assert [alice.board.text.count(words) for words in ("⚪ Alice · PR ", "⚫ Bob · PR ")] == [1, 1]
     assert "luck: +" in alice.board.text
+    assert not await rates_on_result(world.app.store, replace(await world.stored(), taken_back=True), language())
     assert (len(alice.messages), alice.board.labels) == (messages, labels)
     assert not await rows(world, "SELECT 1 FROM views")
 

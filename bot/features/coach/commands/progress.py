@@ -93,5 +93,6 @@ async def delete_upload(ctx: Context, review_id: int, is_sure: int, *, store: St
 
 @result_notes.add()
 async def rates_on_result(store: Store, stored: StoredMatch, t: Language) -> Text:
-    review = await automatic.finished_review(store, stored.id)
+    """Return the players' rates for a result that stands."""
+    review = None if stored.taken_back else await automatic.finished_review(store, stored.id)
     return rates_text(review, stored.match.variant, seat_names(stored, t), t) if review else ()
