@@ -85,7 +85,12 @@ class Stage:
         return self
 
     def __exit__(self, *_):
+        while_running = len(self.telegram.errors)
         self.stop()
+        # The library's last poll, as it stops, can overtake the one that it has just given up.
+        self.telegram.errors[while_running:] = [
+            call for call in self.telegram.errors[while_running:] if (call.name, call.status) != ("getUpdates", 409)
+        ]
         # Only by trying does the bot learn that a message is too old to delete, or that someone has left a server.
         learnt = "can't be deleted", "Unknown Member"
         refused = [call for rig in self.rigs for call in rig.errors if not any(each in call.error for each in learnt)]

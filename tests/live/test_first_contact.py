@@ -43,8 +43,8 @@ def test_a_chain_of_replies_in_an_ordinary_group_is_no_topic(stage):
 def test_a_discord_invitation_says_how_a_friend_who_shares_no_server_gets_in(stage):
     alice = stage.player(stage.discord, "alice").dm
     invitation = alice.say("invite")
-    assert invitation.shows("/join ", "Discord: https://")
-    assert invitation.text.count("https://") == 1
+    assert invitation.shows("/join ", "Discord: https://", "Telegram: https://t.me/")
+    assert invitation.text.count("https://") == 2
     alice.press("Share")
     assert alice.messages[-1].shows("share no server with me", "oauth2/authorize?client_id=", "Telegram: https://t.me/")
     stage.discord.user("bob", shares_server=False)
