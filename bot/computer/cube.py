@@ -63,10 +63,13 @@ def averaged(outlook: Array) -> Array:
 
 def _interpolated(chances: Array, stakes: Stakes, efficiency: float | Array) -> Array:
     """The values between those with a dead cube and a live one, for a row of chances each."""
-    dead, theirs = chances @ stakes.payoff(), stakes.flipped()
+    # At a lopsided score, the rounding in a network's sum would outweigh the whole game.
+    chances = chances / chances.sum(axis=1, keepdims=True, dtype=float)
+    dead: Array = chances @ stakes.payoff()
+    theirs = stakes.flipped()
     if not (stakes.may_double or theirs.may_double):
         return dead
-    wins, losses = np.hsplit(chances[:, 1:].astype(float), 2)
+    wins, losses = np.hsplit(chances[:, 1:], 2)
     win = wins.sum(axis=1)
     wins, losses = _as_shares(wins), _as_shares(losses)
     best, high, at_high = _cash_point(stakes, wins, losses, _REDOUBLES)

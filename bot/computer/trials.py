@@ -126,8 +126,6 @@ class Trials:
             done = np.array(rows[: len(found)])
             rolls = _ROLL_OF_THROW[throws[games.turns[done], done // len(self._starts)]]
             plays, chances = map(np.array, zip(*found, strict=True))
-            # At a lopsided score, the rounding in a network's sum would outweigh the whole game.
-            chances = chances / chances.sum(axis=-1, keepdims=True, dtype=float)
             self._act(games, done, stakes, rolls, plays, chances)
             if time.process_time() >= deadline:
                 return

@@ -11,7 +11,8 @@ from bot.computer import Level
 from bot.computer.advice import decide, hint
 from bot.computer.cube import without_doubling
 from bot.computer.score import MatchTable, Owner, Stakes
-from bot.engine import BACKGAMMON, SPORT_NARDY, Beavered, Doubled, Offered, Passed, Resigned, Took, apply
+from bot.engine import BACKGAMMON, NARDSHIR, SPORT_NARDY, Beavered, Doubled, Offered, Passed, Resigned, Took, apply
+from bot.formats import read_position
 
 from .states import START, state
 from .test_backgammon import CLOSED_OUT, answer, does
@@ -113,3 +114,11 @@ def test_an_engines_nan_is_an_error_and_never_advice(judge, monkeypatch):
     monkeypatch.setattr(judge.evaluator, "outlook", lambda results, *_: np.full((len(results), 7), np.nan))
     with pytest.raises(ValueError, match="NaN"):
         hint(judge, state(START, (3, 1)))
+
+
+@pytest.mark.parametrize("score", [(0, 24), (24, 0), (23, 0)])
+def test_where_every_win_pays_one_a_hopeless_score_changes_no_equity(judge_of, score):
+    level = read_position(NARDSHIR, "6:4 8:5 13:6 / 6:4 8:5 13:6", (6, 5))
+    lopsided = judge_of(NARDSHIR).rank(replace(level, length=25, score=score))
+    expected = [each.prospects.equity for each in judge_of(NARDSHIR).rank(level)]
+    assert [each.prospects.equity for each in lopsided] == approx(expected, abs=1e-4)
