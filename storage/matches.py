@@ -1,4 +1,4 @@
-"""Matches with their histories, the messages that show them, and who is at their web boards."""
+"""Matches with their histories, and the messages that show them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,6 @@ _FINISHED = "(status = 'finished' OR rolls > 0) AND ended_at IS NOT NULL AND rem
 One that gave way to a reported result is listed as that result alone.
 """
 _LATEST_FIRST = "ORDER BY ended_at DESC, id DESC"
-_SEAT = "match_id = ? AND seat = ?"
 
 
 class MatchRow(NamedTuple):
@@ -278,88 +277,3 @@ async def drop_stalled_views(db: Session, ended_before: float) -> None:
         " AND EXISTS (SELECT 1 FROM matches WHERE matches.id = match_id AND ended_at < ?)",
         ended_before,
     )
-
-
-class Presence(NamedTuple):
-    """A player who is at a web board, and the last thing that they said there."""
-
-    match_id: int
-    seat: int
-    process: str
-    uses_buttons: bool = False
-    """The player last acted in the chat, although the board is open."""
-    phrase: str | None = None
-    phrases: int = 0
-    """How many the player has said, so that the same one twice is heard twice."""
-
-
-_PRESENCES = Table("presences", Presence)
-
-
-async def presences_of(db: Session, match_id: int) -> list[Presence]:
-    return await _PRESENCES.keyed(db, "match_id", match_id)
-
-
-async def add_presence(db: Session, match_id: int, seat: int, process: str) -> None:
-    """Note a player's presence, unless the process has been given up for dead."""
-    await db.run(
-        "INSERT INTO presences SELECT CAST(? AS INTEGER), CAST(? AS INTEGER), id, FALSE, NULL, 0 FROM processes"
-        " WHERE id = ? ON CONFLICT DO NOTHING",
-        *(match_id, seat, process),
-    )
-
-
-async def remove_presence(db: Session, match_id: int, seat: int, process: str) -> None:
-    await db.run(f"DELETE FROM presences WHERE {_SEAT} AND process = ?", match_id, seat, process)
-
-
-async def set_uses_buttons(db: Session, match_id: int, seat: int, uses_buttons: bool) -> None:
-    await db.run(f"UPDATE presences SET uses_buttons = ? WHERE {_SEAT}", uses_buttons, match_id, seat)
-
-
-async def set_phrase(db: Session, match_id: int, seat: int, phrase: str) -> None:
-    await db.run(f"UPDATE presences SET phrase = ?, phrases = phrases + 1 WHERE {_SEAT}", phrase, match_id, seat)
-
-
-class SignIn(NamedTuple):
-    """A link or a session that lets a player open a web board."""
-
-    id: str
-    is_link: bool
-    player: str
-    match_id: int
-    """It was given for this match, which it may watch. Its player's own matches are open to it too."""
-    language: str | None
-    expires_at: float
-
-
-_SIGN_INS = Table("sign_ins", SignIn)
-get_sign_in = _SIGN_INS.get
-
-
-async def add_sign_in(db: Session, sign_in: SignIn, now: float, most: int) -> None:
-    """Store a sign-in, and keep only the player's newest few of its kind."""
-    await _SIGN_INS.put(db, sign_in)
-    await drop_expired_sign_ins(db, now)
-    own = "player = ? AND is_link = ?"
-    await db.run(
-        f"DELETE FROM sign_ins WHERE {own} AND id != ?"
-        f" AND id NOT IN (SELECT id FROM sign_ins WHERE {own} ORDER BY expires_at DESC LIMIT ?)",
-        *(sign_in.player, sign_in.is_link, sign_in.id, sign_in.player, sign_in.is_link, most),
-    )
-
-
-async def drop_expired_sign_ins(db: Session, now: float) -> None:
-    await db.run("DELETE FROM sign_ins WHERE expires_at < ?", now)
-
-
-async def remove_sign_in(db: Session, sign_in: str) -> bool:
-    """Delete a sign-in. False if another request has deleted it first."""
-    return await db.run("DELETE FROM sign_ins WHERE id = ?", sign_in) == 1
-
-
-async def matches_of(db: Session, player: str) -> list[int]:
-    """Return the matches that a player has signed in to."""
-    return [
-        match_id for (match_id,) in await db.fetch("SELECT DISTINCT match_id FROM sign_ins WHERE player = ?", player)
-    ]

@@ -123,7 +123,7 @@ async def fingerprint_at(address: Address) -> str | None:
         async with connected(address) as server:
             is_keyed = await server.fetchval("SELECT to_regclass('secret') IS NOT NULL")
             return await server.fetchval("SELECT fingerprint FROM secret") if is_keyed else None
-    from storage.backends.sqlite import existing
+    from storage.backends.sqlite_files import existing
 
     if not address.exists():
         return None

@@ -21,7 +21,7 @@ from bot.features.match.model import fair_dice
 from bot.i18n.text import plain
 from bot.messaging.platform import ChatClosed, Command, MessageGone, Press
 from bot.messaging.screen import Screen
-from storage.backends.sqlite import migrate
+from storage.backends.sqlite_files import migrate
 
 from .postgres import database_for, secret_file
 

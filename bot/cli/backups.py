@@ -10,7 +10,7 @@ import typer
 
 from bot.config import SetupError, load_settings
 from storage import Server, StorageError, secret
-from storage.backends import kept_copies, sqlite
+from storage.backends import kept_copies, sqlite_files
 
 
 def backup(
@@ -32,7 +32,7 @@ def backup(
             raise StorageError(f"{target} already exists. Name a new file.")
         asyncio.run(copying.copy(database, target, live=True))
     else:
-        sqlite.back_up(database, target)
+        sqlite_files.back_up(database, target)
     print(f"Copied the database {database} to {target.absolute()}")
     print(f"Restoring it also needs the secret in {settings.secret_source}, which is not copied.")
 
@@ -46,10 +46,10 @@ def restore(
     database, backup = settings.database, backup.expanduser()
     if isinstance(database, Server):
         raise SetupError(f"On PostgreSQL, make an empty database, and fill it with `nardbot copy {backup} ADDRESS`.")
-    counts = sqlite.count_matches(backup)
+    counts = sqlite_files.count_matches(backup)
     if database.exists() and backup.samefile(database):
         raise SetupError(f"{backup} is the database itself. Name a backup.")
-    with sqlite.held(database):
+    with sqlite_files.held(database):
         print(
             f"The backup is whole, with {counts.get('live', 0)} live and {counts.get('finished', 0)} finished matches."
         )
@@ -60,7 +60,7 @@ def restore(
                 print(f"The bot will not start on it yet. {error}")
         if not (yes or typer.confirm(f"Put it in the place of {database}? Whatever was played since is undone.")):
             raise SetupError("Nothing has changed.")
-        kept = sqlite.restore(database, backup)
+        kept = sqlite_files.restore(database, backup)
     print(f"Restored {database}")
     if kept:
         print(f"What it replaced is kept for {kept_copies.DAYS} days as {kept}")

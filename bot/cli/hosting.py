@@ -15,8 +15,8 @@ from bot.config import EngineSettings, Settings, SetupError, default_secret_file
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
 from storage import Address, Server, StorageError, open_database, parse_address, secret, uptime
-from storage.backends import sqlite
-from storage.backends.sqlite import require_recent_sqlite
+from storage.backends import sqlite_files
+from storage.backends.sqlite_files import require_recent_sqlite
 from storage.opening import require_driver
 
 _ENGINE_SECONDS = 600
@@ -112,7 +112,7 @@ async def _inspect_server(server: Server) -> dict[str, int] | None:
 def _inspect_file(path: Path) -> dict[str, int] | None:
     require_recent_sqlite()
     if path.exists():
-        return sqlite.check(path)
+        return sqlite_files.check(path)
     _require_writable_folder(path)
     return None
 

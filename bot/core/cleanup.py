@@ -3,7 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable
 
-from storage import matches, ratings, sharing, tournaments, uptime
+from storage import matches, ratings, sharing, sign_ins, tournaments, uptime
 
 from .clocks import DAY, HOUR
 from .hooks import Hook
@@ -26,7 +26,7 @@ async def clean_up(lease: Lease, *, store: Store) -> None:
         for listener in on_cleanup:
             await listener(tx)
         await matches.drop_ownerless(tx.session)
-        await matches.drop_expired_sign_ins(tx.session, tx.now)
+        await sign_ins.drop_expired_sign_ins(tx.session, tx.now)
         await tournaments.drop_stale_drafts(tx.session, tx.now - DAY)
         await uptime.drop_outages(tx.session, tx.uptime - 60 * DAY)
         await sharing.drop_unused(tx.session, time.time() - HOUR)

@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 
-from storage.backends import sqlite
-from storage.backends.sqlite import migrate, schema_version
+from storage.backends import sqlite_files
+from storage.backends.sqlite_files import migrate, schema_version
 from storage.database import StorageError, migrations
 
 from .ends import BATCH, HAS_DATA, NOT_EMPTY, Batches, Row, Shape, tables
@@ -40,12 +40,12 @@ async def source(path: Path, live: bool) -> AsyncIterator[_File]:
     """Open a file to copy from. An older schema is migrated in a scratch copy, so the host can still go back."""
     with ExitStack() as stack:
         if path.is_file() and not live:
-            stack.enter_context(sqlite.held(path))
-        with sqlite.existing(path) as original:
+            stack.enter_context(sqlite_files.held(path))
+        with sqlite_files.existing(path) as original:
             is_current = schema_version(original) == len(migrations())
         if not is_current:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
-            sqlite.back_up(path, scratch)
+            sqlite_files.back_up(path, scratch)
             migrate(path := scratch)
         connection = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
         try:
@@ -64,7 +64,7 @@ async def target(path: Path) -> AsyncIterator[_File]:
             if is_new:
                 path.touch(mode=0o600)
             else:
-                stack.enter_context(sqlite.held(path))
+                stack.enter_context(sqlite_files.held(path))
                 _require_empty(path)
             migrate(path)
             connection = stack.enter_context(closing(sqlite3.connect(path, isolation_level=None)))
@@ -84,6 +84,6 @@ async def target(path: Path) -> AsyncIterator[_File]:
 
 def _require_empty(path: Path) -> None:
     if not path.is_file() or path.stat().st_size:
-        with sqlite.existing(path) as connection:
+        with sqlite_files.existing(path) as connection:
             if connection.execute(HAS_DATA).fetchone():
                 raise StorageError(NOT_EMPTY)

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from storage import StorageError, open_database
-from storage.backends import kept_copies, sqlite
+from storage.backends import kept_copies, sqlite_files
 
 RELEASED = Path(__file__).parents[1] / "fixtures/schema-8.db"
 
@@ -54,16 +54,16 @@ def test_it_asks_and_keeps_what_it_replaces_with_the_log_that_a_crash_left(datab
     [kept] = copies(database)
     assert str(kept) in printed
     assert value(kept, "SELECT * FROM latest") == "only in the log"
-    assert sqlite.check(database) == sqlite.check(Path("backup.db")) != {}
+    assert sqlite_files.check(database) == sqlite_files.check(Path("backup.db")) != {}
     assert {path.stat().st_mode & 0o777 for path in (database, kept)} == {0o600}
 
 
 def test_a_damaged_database_is_replaced_and_kept_as_it_is(database):
-    sqlite.back_up(database, Path("backup.db"))
+    sqlite_files.back_up(database, Path("backup.db"))
     database.write_bytes(b"rubbish" * 1000)
     assert "Restored" in restore("backup.db", "--yes")
     assert [path.read_bytes() for path in copies(database)] == [b"rubbish" * 1000]
-    assert sqlite.check(database) == {}
+    assert sqlite_files.check(database) == {}
 
 
 def test_on_a_new_machine_it_says_that_the_secret_is_needed(database, monkeypatch):
@@ -78,12 +78,12 @@ def test_on_a_new_machine_it_says_that_the_secret_is_needed(database, monkeypatc
 def test_a_bad_backup_or_a_running_bot_changes_nothing(database):
     Path("cut.db").write_bytes(RELEASED.read_bytes()[:50_000])
     Path("notes.txt").write_text("hello")
-    sqlite.back_up(database, Path("good.db"))
+    sqlite_files.back_up(database, Path("good.db"))
     before = database.read_bytes()
     reasons = {"cut.db": "malformed", "notes.txt": "not a database", "no.db": "no database", database: "itself"}
     for backup, reason in reasons.items():
         assert reason in restore(backup, "--yes")
-    with sqlite.held(database):
+    with sqlite_files.held(database):
         assert "already running" in restore("good.db", "--yes")
     assert (database.read_bytes(), copies(database)) == (before, [])
 
@@ -100,7 +100,7 @@ async def test_a_database_is_copied_before_it_is_migrated_and_not_migrated_witho
         async with open_database(database):
             [copy] = copies(database)
     assert value(copy, "PRAGMA user_version") == 8 < value(database, "PRAGMA user_version")
-    assert sqlite.check(copy) == sqlite.check(database)
+    assert sqlite_files.check(copy) == sqlite_files.check(database)
 
 
 def test_only_the_bots_own_copies_expire(database):

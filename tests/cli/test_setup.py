@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from bot.cli import app
 from bot.computer import Computer, Engine, EngineStatus, Readiness
 from bot.config import load_settings
-from storage.backends import sqlite
+from storage.backends import sqlite_files
 from tests.chatrig import TelegramRig, redirected
 from tests.patience import PATIENCE
 from tests.ports import free_port
@@ -102,7 +102,7 @@ def test_ctrl_c_in_the_trial_hides_no_failure(monkeypatch, has_failed):
 
 
 def test_the_trial_takes_no_updates_while_the_bot_runs(telegram):
-    with sqlite.held(Path("nardbot.db")):
+    with sqlite_files.held(Path("nardbot.db")):
         assert "there is no trial. Restart it" in run_setup("", "", "", "yes")
     assert not telegram.ready
     assert not telegram.requests("deleteWebhook")

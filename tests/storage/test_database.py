@@ -8,7 +8,7 @@ import pytest
 from bot.core import tasks
 from storage import StorageError, accounts, database, open_database
 from storage.accounts import Profile
-from storage.backends import sqlite
+from storage.backends import sqlite_files
 from tests.postgres import database_for
 
 
@@ -119,23 +119,23 @@ async def test_a_migration_is_applied_whole_or_not_at_all(path, monkeypatch):
     scripts = database.migrations()
     change = "INSERT INTO players (id, name, theme, home_left, quick_play, reminders, listed)"
     change += " VALUES ('new', '', '', 0, 0, 0, 0);"
-    monkeypatch.setattr(sqlite, "migrations", lambda: [*scripts, change + " SELECT nonsense;"])
+    monkeypatch.setattr(sqlite_files, "migrations", lambda: [*scripts, change + " SELECT nonsense;"])
     with pytest.raises(StorageError):
         await opens(path)
-    monkeypatch.setattr(sqlite, "migrations", lambda: [*scripts, change])
+    monkeypatch.setattr(sqlite_files, "migrations", lambda: [*scripts, change])
     assert await opens(path) == await opens(path) == [("new",)]
 
 
 @pytest.mark.sqlite
 async def test_a_backup_never_overwrites_and_never_invents_a_database(path, tmp_path):
     with pytest.raises(StorageError, match="no database"):
-        sqlite.back_up(path, tmp_path / "copy.db")
+        sqlite_files.back_up(path, tmp_path / "copy.db")
     assert list(tmp_path.iterdir()) == []
     await opens(path)
     with pytest.raises(StorageError, match="already exists"):
-        sqlite.back_up(path, path)
+        sqlite_files.back_up(path, path)
     with pytest.raises(StorageError, match="Cannot write"):
-        sqlite.back_up(path, tmp_path / "missing" / "copy.db")
+        sqlite_files.back_up(path, tmp_path / "missing" / "copy.db")
 
 
 @pytest.mark.sqlite

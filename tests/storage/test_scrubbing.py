@@ -9,7 +9,7 @@ import pytest
 
 from storage import accounts, open_database
 from storage.accounts import Profile
-from storage.backends import scrubbing, sqlite
+from storage.backends import scrubbing, sqlite_files
 
 pytestmark = pytest.mark.sqlite
 
@@ -67,7 +67,7 @@ async def test_a_large_file_loses_its_log_at_once_and_its_scraps_in_a_backup_and
         await erase(db, leaving_a_scrap=False)
         await until_gone(path)
         await erase(db, leaving_a_scrap=True)
-    sqlite.back_up(path, backup := path.with_name("backup.db"))
+    sqlite_files.back_up(path, backup := path.with_name("backup.db"))
     assert (is_in_files(path), is_in_files(backup)) == (True, False)
     async with open_database(path):
         assert not is_in_files(path)

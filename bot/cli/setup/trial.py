@@ -24,7 +24,7 @@ from bot.messaging.platform import (
 )
 from bot.messaging.screen import Screen
 from storage import Server, open_database, uptime
-from storage.backends import sqlite
+from storage.backends import sqlite_files
 
 _Result = TypeVar("_Result")
 
@@ -130,9 +130,9 @@ async def is_bot_running(settings: Settings) -> bool:
         async with open_database(settings.database) as db:
             return await uptime.has_live_process(db.reader)
     try:
-        with sqlite.held(settings.database):
+        with sqlite_files.held(settings.database):
             return False
-    except sqlite.InUse:
+    except sqlite_files.InUse:
         return True
 
 

@@ -13,7 +13,8 @@ from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.model.timers import pace_of
 from bot.features.match.screens.buttons import PACE_NAMES, terms_buttons, terms_fields
-from bot.features.match.screens.caption import cancelled_text, named_series_text
+from bot.features.match.screens.caption import named_series_text
+from bot.features.match.screens.outcome import cancelled_text
 from bot.features.match.screens.phrases import (
     LEVELS,
     PACE_LABELS,

@@ -16,7 +16,7 @@ from bot.features.all import COMMANDS
 from bot.features.match.actions import sign_ins
 from bot.messaging.platform import Outage
 from storage import ratings
-from storage.backends import kept_copies, sqlite
+from storage.backends import kept_copies, sqlite_files
 from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
 from tests.postgres import everything, query
 from tests.world import User, World, start_match, win
@@ -151,7 +151,7 @@ async def test_forget_clears_the_files_of_a_running_bot_and_its_backups(world, z
     assert in_files(tmp_path) == list(MARKS)
     await forget(zebedee.dm)
     (tmp_path / "backups").mkdir()
-    sqlite.back_up(world.settings.database, tmp_path / "backups" / "copy.db")
+    sqlite_files.back_up(world.settings.database, tmp_path / "backups" / "copy.db")
     secret = world.app.store.db.secret.text
     assert not in_files(tmp_path / "backups", (*MARKS, unkeyed(ID), secret))
     await world.until(lambda: not in_files(tmp_path))

@@ -10,8 +10,9 @@ from bot.engine.variant import Contact, DiceUse, RulesPage
 from bot.features.match.model.lesson import Advice, Check, Topic
 from bot.features.match.model.terms import all_games
 from bot.features.match.screens.board import board_picture
-from bot.features.match.screens.caption import arrowed, lesson_texts
+from bot.features.match.screens.coach_lines import lesson_texts
 from bot.features.match.screens.phrases import colour
+from bot.features.match.screens.recap import arrowed
 from bot.features.match.screens.scenes import ShownGame, position_scene, with_arrows, with_marks
 from bot.i18n.language import Language
 from bot.i18n.text import Text, bold, joined, lines

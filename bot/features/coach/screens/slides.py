@@ -8,7 +8,7 @@ from bot.engine import Beavered, Doubled, Event, Match, Misplayed, Opened, Passe
 from bot.features.coach.model import ViewedReview
 from bot.features.coach.model.positions import position_code
 from bot.features.match.screens import web_parts
-from bot.features.match.screens.caption import outcome_line
+from bot.features.match.screens.outcome import outcome_line
 from bot.features.match.screens.phrases import dice_text
 from bot.features.match.screens.web_parts import Json, words
 from bot.formats import move_numbers

@@ -15,7 +15,7 @@ from bot.engine import Conceded, Ended
 from bot.features.match.model.stored import Due, EndReason, Place, StoredMatch, Timer
 from bot.features.match.model.timers import UNCLAIMED, first_reminder, pace_of
 from bot.messaging.platform import Platforms
-from storage import accounts, matches, uptime
+from storage import accounts, presences, uptime
 from storage.matches import ViewRow
 
 from . import views
@@ -178,7 +178,7 @@ async def _alert(tx: Transaction, stored: StoredMatch, shown: list[ViewRow]) -> 
     seat = _alerted(stored)
     if stored.timer is Timer.WARN:
         profile = await accounts.get(tx.session, stored.players[seat] or "")
-        present = any(each.seat == seat for each in await matches.presences_of(tx.session, stored.id))
+        present = any(each.seat == seat for each in await presences.presences_of(tx.session, stored.id))
         if present or (profile and not profile.reminders):
             return
     reached = views.serving(shown, seat)

@@ -2,13 +2,13 @@
 
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
-from storage import matches
-from storage.matches import Presence as Presence
+from storage import presences
+from storage.presences import Presence as Presence
 
 from . import views
 from .saving import Change, announce_match, get_match, on_match_change, save_match
 
-of_match = matches.presences_of
+of_match = presences.presences_of
 
 
 async def set_present(store: Store, match_id: int, seat: int, present: bool) -> None:
@@ -19,7 +19,7 @@ async def set_present(store: Store, match_id: int, seat: int, present: bool) -> 
         if present and stored.is_live and seat in stored.absent:
             arrived = stored.with_seat(seat, stored.seats[seat]._replace(touched=tx.now))
             stored = await save_match(tx, stored, arrived, unseen=True)
-        await (matches.add_presence if present else matches.remove_presence)(
+        await (presences.add_presence if present else presences.remove_presence)(
             tx.session, match_id, seat, store.uptime.process
         )
         for view in () if present else await views.of_match(tx.session, match_id):
@@ -33,7 +33,7 @@ async def set_present(store: Store, match_id: int, seat: int, present: bool) -> 
 @action
 async def say(tx: Transaction, actor: Actor, match_id: int, phrase: str) -> None:
     stored = await get_match(tx, match_id)
-    await matches.set_phrase(tx.session, match_id, stored.seat_of(actor.id), phrase)
+    await presences.set_phrase(tx.session, match_id, stored.seat_of(actor.id), phrase)
     announce_match(tx, stored)
 
 
@@ -44,4 +44,4 @@ async def note_use_of_buttons(tx: Transaction, change: Change) -> None:
         seat, uses_buttons = change.new.seat_of(tx.actor.id), not tx.actor.on_web
         found = await of_match(tx.session, change.new.id)
         if any(each.seat == seat and each.uses_buttons != uses_buttons for each in found):
-            await matches.set_uses_buttons(tx.session, change.new.id, seat, uses_buttons)
+            await presences.set_uses_buttons(tx.session, change.new.id, seat, uses_buttons)

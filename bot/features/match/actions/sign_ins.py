@@ -13,8 +13,8 @@ from bot.core.store import Store, Transaction
 from bot.engine import Refusal
 from bot.features.account.actions import on_forget
 from bot.features.match.model.stored import Origin, Place, StoredMatch
-from storage import Session, matches
-from storage.matches import SignIn as SignIn
+from storage import Session, sign_ins
+from storage.sign_ins import SignIn as SignIn
 
 from .saving import NoSuchMatch, announce_match, get_match
 
@@ -36,7 +36,7 @@ class SignedOut(Refusal):
 @on_forget.add(20)
 async def close_boards(tx: Transaction, profile: Profile) -> None:
     """Have the boards that a player may be watching check their sign-ins again."""
-    for match_id in await matches.matches_of(tx.session, profile.id):
+    for match_id in await sign_ins.matches_of(tx.session, profile.id):
         with suppress(Refusal):
             announce_match(tx, await get_match(tx, match_id))
 
@@ -104,7 +104,7 @@ async def trade_link(store: Store, secret: str) -> tuple[str, int]:
         raise used
 
     async def trade(session: Session) -> str:
-        if not await matches.remove_sign_in(session, link.id):
+        if not await sign_ins.remove_sign_in(session, link.id):
             raise used
         return await add(session, link._replace(is_link=False, expires_at=now + _TOKEN_SECONDS), now)
 
@@ -116,7 +116,7 @@ async def renew(store: Store, token: str) -> None:
     now = store.uptime.now()
 
     async def extend(session: Session) -> None:
-        if (sign_in := await find(session, token, now)) and await matches.remove_sign_in(session, sign_in.id):
+        if (sign_in := await find(session, token, now)) and await sign_ins.remove_sign_in(session, sign_in.id):
             await add(session, sign_in._replace(expires_at=now + _TOKEN_SECONDS), now, token)
 
     if (known := await find(store.reader, token, now)) and known.expires_at < now + _TOKEN_SECONDS - DAY:
@@ -141,14 +141,14 @@ def seat_lost() -> SignedOut:
 
 async def find(db: Session, secret: str, now: float) -> SignIn | None:
     """Return the link or the token with this secret, unless it has expired."""
-    sign_in = await matches.get_sign_in(db, _hashed(secret))
+    sign_in = await sign_ins.get_sign_in(db, _hashed(secret))
     return sign_in if sign_in and sign_in.expires_at >= now else None
 
 
 async def add(session: Session, sign_in: SignIn, now: float, secret: str | None = None) -> str:
     """Store a link or a token under a secret, by default a new one, and return that."""
     secret = secret or secrets.token_hex(16)
-    await matches.add_sign_in(session, sign_in._replace(id=_hashed(secret)), now, _MOST_OF_ONE_PLAYER)
+    await sign_ins.add_sign_in(session, sign_in._replace(id=_hashed(secret)), now, _MOST_OF_ONE_PLAYER)
     return secret
 
 

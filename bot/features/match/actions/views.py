@@ -9,7 +9,7 @@ from bot.core.store import Store, Transaction
 from bot.core.web_address import WebAddress
 from bot.engine import Refusal
 from bot.features.match.model.stored import StoredMatch
-from storage import StorageError, matches
+from storage import StorageError, matches, presences
 from storage.matches import ViewRow
 
 from .saving import Change, get_match, on_match_change
@@ -73,7 +73,7 @@ async def _can_wait(tx: Transaction, view: ViewRow, stored: StoredMatch) -> bool
     """Whether nobody is waiting for this message, because those who play by it are on their web boards."""
     if not stored.is_live or view.message is None:
         return False
-    on_web = {each.seat for each in await matches.presences_of(tx.session, stored.id) if not each.uses_buttons}
+    on_web = {each.seat for each in await presences.presences_of(tx.session, stored.id) if not each.uses_buttons}
     return on_web.issuperset((0, 1) if view.seat is None else (view.seat,))
 
 

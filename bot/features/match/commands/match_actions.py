@@ -6,7 +6,7 @@ from bot.engine import Beavered, Doubled, Ending, Passed, Phase, Result, Took
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import endings, turns
 from bot.features.match.model.stored import Timer
-from bot.features.match.screens.caption import win_text
+from bot.features.match.screens.outcome import win_text
 from bot.features.match.screens.phrases import concession_price, rated_text, seat_names, turn_toast
 from bot.i18n.text import Span, joined, user_text
 from bot.messaging.registry import ButtonType

@@ -12,8 +12,9 @@ from bot.messaging.appearance import Appearance
 from bot.messaging.screen import Keyboard, Picture, Screen
 from renderer import THEMES, Scene, draw_board, draw_replay, is_painted, paint_in_advance
 
-from .caption import caption, win_text
+from .caption import caption
 from .feats import feat_of
+from .outcome import win_text
 from .phrases import colour, cut_short_text, lesson_title, seat_names
 from .scenes import ShownGame, describe, position_scene, with_arrows, with_marks
 

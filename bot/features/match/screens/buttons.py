@@ -19,8 +19,8 @@ from bot.messaging import registry
 from bot.messaging.platform import Platforms
 from bot.messaging.screen import Button, Keyboard, Tone, in_rows
 
-from .caption import arrowed
 from .phrases import step_label
+from .recap import arrowed
 
 _WIDEST = 5
 _COMFORTABLE = 4

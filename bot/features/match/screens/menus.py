@@ -7,7 +7,7 @@ from bot.engine.errors import N_
 from bot.features.match.action_list import SeatState, menu_button, offered
 from bot.features.match.actions.queries import Page
 from bot.features.match.model.stored import Origin, StoredMatch
-from bot.features.match.screens.caption import has_counted_games
+from bot.features.match.screens.outcome import has_counted_games
 from bot.features.match.screens.phrases import match_terms_text, rated_text, seat_names
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text

@@ -7,7 +7,7 @@ from bot.engine import Beavered, Dice, Doubled, Event, Match, Opened, Played, Ro
 from bot.features.match.model.snapshot import Happening, Snapshot
 
 from . import web_parts
-from .caption import forced_rule, happening_line
+from .recap import forced_rule, happening_line
 from .web_parts import Json, Viewer, words
 
 

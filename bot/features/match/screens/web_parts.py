@@ -14,8 +14,8 @@ from bot.i18n.direction import directed, runs_right_to_left
 from bot.i18n.language import Language
 from bot.i18n.text import Style, Text, user_text
 
-from .caption import after_result, outcome_line
 from .feats import feat_of
+from .outcome import after_result, outcome_line
 from .phrases import seat_names
 from .scenes import ShownGame
 

@@ -7,12 +7,13 @@ from bot.engine.clock import Clock
 from bot.features.match.model.lesson import Lesson, Topic
 from bot.features.match.model.stored import Origin, Status, StoredMatch, Timer
 from bot.features.match.model.terms import Terms
-from bot.features.match.screens.caption import lesson_lines
+from bot.features.match.screens.coach_lines import lesson_lines
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined
 
 from . import web_parts
-from .caption import cancelled_text, deadline_line, offer_line, outcome_line, series_text, untimed_warning
+from .caption import deadline_line, offer_line, series_text, untimed_warning
+from .outcome import cancelled_text, outcome_line
 from .phrases import lesson_title, match_terms_text
 from .rolls import roll_text
 from .scenes import title_of

@@ -28,13 +28,10 @@ from bot.features.tournament.screens.notices import (
     ruling_screen,
     slow_play_screen,
 )
+from bot.features.tournament.screens.outcome import outcome_text
 from bot.features.tournament.screens.phrases import title_of
 from bot.features.tournament.screens.picture import draw_page
-from bot.features.tournament.screens.summary import (
-    main_screen,
-    outcome_text,
-    show_button,
-)
+from bot.features.tournament.screens.summary import main_screen, show_button
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined
 from bot.messaging.appearance import Appearance

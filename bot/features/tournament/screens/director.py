@@ -17,8 +17,8 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Screen, Tone, in_rows
 
 from .draft import EDIT
+from .outcome import struck_text
 from .phrases import division_name, give_up_button, give_up_text, name_of, span_text, title_of, versus
-from .summary import struck_text
 
 MENU = ButtonType("t-menu", "nw", owned=True)
 """The tournament, and the user whom the menu is narrowed to, if any."""

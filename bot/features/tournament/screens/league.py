@@ -14,7 +14,7 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Screen, Tone, in_rows
 from bot.messaging.zones import moment_text
 
-from .phrases import division_name, fitted, mentions, name_of, title_of
+from .phrases import LONGEST_TEXT, division_name, fitted, mentions, name_of, title_of
 
 # Each names the league first.
 READY = ButtonType("tl-ready", "nn", owned=True)
@@ -24,8 +24,6 @@ NOT_READY = ButtonType("tl-not", "n", owned=True)
 ANSWER = ButtonType("tl-answer", "nn")
 """Under the call of the entrant whom it names."""
 NEXT_SEASON = ButtonType("tl-next", "n")
-
-_LONGEST_TEXT = 1700
 
 
 def scoring_text(t: Language) -> str:
@@ -90,7 +88,7 @@ def matches_screen(overview: Overview, me: str, playing: Sequence[Text], now: fl
         t.text("Not yet asked: {names}", names=names(unasked)) if unasked else None,
     )
     how = lines("", t("Press a name when you are ready. The match starts once you both are."), scoring_text(t))
-    text = fitted(lambda items: lines(*head, *items, how if left else None), [*playing], _LONGEST_TEXT, t)
+    text = fitted(lambda items: lines(*head, *items, how if left else None), [*playing], LONGEST_TEXT, t)
     buttons = [
         Button(
             name_of(overview, other, t).text, READY(me, stored.id, other), Tone.GOOD if other in theirs else Tone.PLAIN

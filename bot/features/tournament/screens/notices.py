@@ -20,8 +20,9 @@ from bot.messaging.screen import Button, Screen, Tone
 from bot.messaging.zones import moment_text
 
 from .draft import options_text
+from .outcome import outcome_text, place_text
 from .phrases import mentions, name_of, round_of, span_text, title_of
-from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, outcome_text, place_text, show_button
+from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, show_button
 
 HERE = ButtonType("t-here", "n")
 ADMIT = ButtonType("t-admit", "nn")

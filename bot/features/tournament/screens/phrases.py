@@ -26,6 +26,7 @@ _UNNAMED = {
     Format.LEAGUE: N_("League"),
 }
 _LAST_ROUNDS = (N_("Final"), N_("Semi-finals"), N_("Quarter-finals"))
+LONGEST_TEXT, LONGEST_CAPTION = 1700, 950
 _LONGEST_NAME, _LONGEST_TAG = 32, 20
 
 
