@@ -1,7 +1,7 @@
 """Contact sheets for judging the pictures by eye: each picture 360 pixels wide, after a second JPEG compression.
 
 python -m benchmarks.contact_sheet FOLDER     writes the sheets of each theme
-python -m benchmarks.contact_sheet --docs     redraws the pictures in docs/images
+python -m benchmarks.contact_sheet --docs     redraws the pictures in docs/images, but for its screenshots
 """
 
 import argparse
@@ -159,7 +159,6 @@ def main():
     folder = arguments.folder or Path(__file__).parents[1] / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
     if arguments.docs:
-        (folder / "board.jpg").write_bytes(draw_board(BACKGAMMON))
         games = map(draw_board, (BACKGAMMON, LONG_NARDY, NARD, NARDSHIR))
         sheet(games, 2, 560).save(folder / "games.jpg", quality=72, optimize=True)
         themed = [draw_board(replace(BACKGAMMON, theme=theme)) for theme in THEMES]
