@@ -118,6 +118,11 @@ async def inviting(db: Session, invited: str) -> list[MatchRow]:
     return await _MATCHES.all(db, "WHERE invited = ?", invited)
 
 
+async def open_or_inviting(db: Session, player: str, username: str | None) -> list[MatchRow]:
+    """A player's waiting and live matches, and those that invite them by id or by username."""
+    return [*await open_of(db, player), *await inviting(db, player), *await inviting(db, f"@{username or ''}")]
+
+
 async def last_finished(db: Session, player: str, community: str | None = None) -> MatchRow | None:
     """A player's latest match that was begun and is over, in one community or in any."""
     clause = "= ? AND ended_at IS NOT NULL AND (rolls > 0 OR start IS NOT NULL) AND community = coalesce(?, community)"

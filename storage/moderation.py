@@ -13,7 +13,6 @@ class Ban(NamedTuple):
     community: str
     player: str
     """A stored player's id. Anyone else's pseudonym."""
-    since: float
     until: float | None
     """None is for good."""
 

@@ -14,7 +14,7 @@ FORMAT = 1
 """A review in this format may lack `engine`, `moments`, `last`, and the plays and equities behind a mistake."""
 ERROR = 0.02
 BLUNDER = 0.08
-_PR_SCALE = 500
+PR_SCALE = 500
 
 
 class Performance(NamedTuple):
@@ -120,7 +120,7 @@ class Review:
 
     def as_pr(self, rate: float) -> float | None:
         """A loss per decision, such as `play_rate`, on the scale of PR. None outside backgammon."""
-        return _PR_SCALE * rate if self.has_pr else None
+        return PR_SCALE * rate if self.has_pr else None
 
     def to_json(self) -> str:
         """The review as it is stored."""

@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 from storage import Database, Session, StorageError, work
 from storage.work import Job as Job
 
-from .tasks import Tasks
+from .tasks import Tasks, is_set_within
 from .uptime import Uptime
 
 log = logging.getLogger(__name__)
@@ -167,7 +167,7 @@ class JobRunner:
         else:
             self._start_sending(messages)
 
-    async def finish(self, lease: Lease, mark: int, write: Write | None = None, *, durable: bool = False) -> None:
+    async def finish(self, lease: Lease, mark: int, write: Write | None = None) -> None:
         """Delete a job that is done as of `mark` and release it, unless it has been made due again since.
 
         `write` goes in the same transaction.
@@ -178,7 +178,7 @@ class JobRunner:
                 await write(session)
             return await work.finish(session, lease.job, mark, self._uptime.running(), lease.holder)
 
-        newer = await self._db.transact(store, durable=durable)
+        newer = await self._db.transact(store, durable=False)
         if newer is None and lease.mark == mark:
             self.release(lease)
         elif newer is not None and newer != lease.mark:
@@ -211,9 +211,7 @@ class JobRunner:
                 await self.sweep()
             except StorageError as error:
                 log.warning("due work must wait: %s", error)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_SWEEP_SECONDS):
-                    await self._wake.wait()
+            await is_set_within(self._wake, _SWEEP_SECONDS)
 
     async def sweep(self) -> None:
         """Lease and start the jobs that are due and nobody's. Messages go in the order of their kinds."""

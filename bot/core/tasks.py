@@ -126,3 +126,11 @@ class PlayerQueues:
             self._lengths[player] -= 1
             if not self._lengths[player]:
                 del self._lengths[player], self._locks[player]
+
+
+async def is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    """Wait for an event, but no longer than this. Return whether it is set."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()

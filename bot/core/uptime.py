@@ -14,6 +14,7 @@ from typing import NamedTuple
 from storage import Database, Session, StorageError, sharing, uptime
 
 from .clocks import Stopwatch
+from .tasks import is_set_within
 
 log = logging.getLogger(__name__)
 
@@ -147,9 +148,7 @@ class Uptime:
 
     async def _keep_beating(self) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._interval):
-                    await self._beat_now.wait()
+            await is_set_within(self._beat_now, self._interval)
             self._beat_now.clear()
             try:
                 await self.beat()

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
+
+from bot.core.tasks import is_set_within
 
 
 class WebAddress:
@@ -22,11 +23,7 @@ class WebAddress:
             self._changed = asyncio.Event()
 
     async def changes_within(self, seconds: float) -> bool:
-        changed = self._changed
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await changed.wait()
-        return changed.is_set()
+        return await is_set_within(self._changed, seconds)
 
     async def follow(self) -> AsyncIterator[str | None]:
         """Yield the address now, and again after each change. A slow reader gets only the newest."""

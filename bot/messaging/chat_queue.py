@@ -4,11 +4,11 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from bot.core import metrics
+from bot.core.tasks import is_set_within
 
 from .platform import Outage, Throttled
 from .rate_limits import BotQueue, ChatLimit, ChatLock, History
@@ -115,9 +115,7 @@ class ChatQueue:
                     continue
             elif (delay := (self._limit.forgotten_at() if self._limit else 0) - self._clock()) <= 0:
                 return
-            with suppress(TimeoutError):
-                async with asyncio.timeout(delay + 0.001):
-                    await self._wake.wait()
+            await is_set_within(self._wake, delay + 0.001)
 
     def _next(self) -> Hashable:
         return min(self.entries, key=lambda key: (self._delay(self.entries[key]), self.entries[key].due))

@@ -48,6 +48,10 @@ class ButtonType:
         return ":".join((_FORMAT, self.code, *(str(int(v) if isinstance(v, bool) else v) for v in values)))
 
 
+def damaged_link() -> Refusal:
+    return Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+
+
 def unknown_button() -> Refusal:
     return Refusal("I do not recognise that button. Send /board or /help for fresh ones.")
 
@@ -85,7 +89,7 @@ def one_of(word: str, choices: Collection[_Choice]) -> _Choice:
 def linked_number(payload: str) -> int:
     """Return the number that a link carries. Anyone can write one, so it grants nothing."""
     if not _FIELDS["n"].fullmatch(payload):
-        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+        raise damaged_link()
     return int(payload)
 
 

@@ -3,7 +3,6 @@ CREATE TABLE bans (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     community TEXT NOT NULL,
     player TEXT NOT NULL,
-    since DOUBLE PRECISION NOT NULL,
     until DOUBLE PRECISION,
     UNIQUE (community, player)
 );

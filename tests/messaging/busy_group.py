@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass, field
-from itertools import islice
 
 from bot.engine import Opened, Rolled
 from tests.features.match.recorded import dice_script, taps
@@ -25,7 +24,7 @@ class Traffic:
         return (len(self.sent) + self.deletions) / self.turns
 
 
-async def play_in_one_group(database, records, tables, pause, most_taps=None):
+async def play_in_one_group(database, records, tables, pause):
     """Each table takes the next record until none is left. A player taps `pause` seconds after seeing the button."""
     world, traffic, scripts, waiting = World(database), Traffic(), {}, iter(records)
     world.dice = lambda seed, words, index: scripts[seed][index] if index < len(scripts[seed]) else (2, 1)
@@ -40,7 +39,7 @@ async def play_in_one_group(database, records, tables, pause, most_taps=None):
                 "SELECT id FROM matches WHERE player0 = ?", users[0].id
             )
             scripts[(await world.stored(match_id)).dice.seed] = dice_script(record)
-            for seat, label in [(1, "Accept"), *islice(taps(record), most_taps)]:
+            for seat, label in [(1, "Accept"), *taps(record)]:
                 await _tap(users[seat], match_id, label, pause, traffic)
             rolls = (await world.stored(match_id)).dice.rolls
             traffic.turns += min(rolls, sum(isinstance(event, Opened | Rolled) for event in record.events))

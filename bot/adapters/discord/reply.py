@@ -8,6 +8,7 @@ from typing import Any
 import discord
 
 from bot.core.people import Chat
+from bot.core.tasks import is_set_within
 from bot.i18n.text import Span, Text
 from bot.messaging.platform import AwaitsPress, Command, DeliveryFailed, MessageGone, Outage, Request
 from bot.messaging.screen import Screen
@@ -104,10 +105,10 @@ class DiscordReply:
 
     async def acknowledge_in_time(self) -> None:
         """Wait for the first answer, and stand in for it if it is slow. Never raises."""
-        if await _is_set_within(self._answered, PATIENCE):
+        if await is_set_within(self._answered, PATIENCE):
             return
         if self._pressed:
-            await _is_set_within(self._settled, LAST_MOMENT - PATIENCE)
+            await is_set_within(self._settled, LAST_MOMENT - PATIENCE)
         with suppress(DeliveryFailed):
             async with self._lock:
                 if response := self._take_response():
@@ -122,7 +123,7 @@ class DiscordReply:
         if self._pressed:
             return
         if not self._edited:
-            await _is_set_within(self._posted, _QUEUED_ANSWER)
+            await is_set_within(self._posted, _QUEUED_ANSWER)
         if not self._posted.is_set():
             with suppress(DeliveryFailed):
                 await self.note(self._receipt or (Span("✓"),))
@@ -192,10 +193,3 @@ class DiscordReply:
 
 def _is_hidden(callback: "discord.InteractionCallbackResponse[Any] | None") -> bool:
     return callback is not None and callback.is_ephemeral()
-
-
-async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
-    return event.is_set()

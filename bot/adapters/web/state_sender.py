@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from bot.core.store import Store
 from bot.engine import Opened, Phase
-from bot.engine.variant import Contact
 from bot.features.lobby.actions import blocks
 from bot.features.lobby.actions.rematch import rematch_of, was_declined
 from bot.features.match.actions import deadlines, endings, presence, queries
@@ -13,14 +12,13 @@ from bot.features.match.model.stored import Status, StoredMatch
 from bot.features.match.screens.scenes import ShownGame
 from bot.features.match.screens.web_actions import ActionButtons
 from bot.features.match.screens.web_events import happenings, recalled
-from bot.features.match.screens.web_parts import Json, Viewer, lookahead, steps, words
+from bot.features.match.screens.web_parts import Json, Viewer, artwork_view, lookahead, steps, words
 from bot.features.match.screens.web_state import state
 from bot.features.talk import actions as talk
 from bot.features.talk.model import LONGEST_TEXT, TalkState, partner_in
 from bot.features.talk.screens import line_text, state_text
 from bot.features.tournament.actions.queries import next_match_of
 from bot.messaging.appearance import Appearance, appearance_of
-from renderer.artwork import artwork
 
 from .catalogue import catalogue
 from .protocol import Hello, Visitor
@@ -72,9 +70,7 @@ class StateSender:
         present = await presences(self._store, stored.id)
         parts: Json = {
             "catalogue": catalogue(appearance.t),
-            "artwork": artwork(
-                appearance.theme, variant.same_way, variant.contact is Contact.HIT, appearance.home_left
-            ),
+            "artwork": artwork_view(variant, appearance),
             "present": [any(each.seat == seat for each in present) for seat in (0, 1)],
         }
         old = self._surroundings

@@ -19,7 +19,6 @@ from bot.core.people import WEB_EVENT, Actor, Chat, Profile
 from bot.core.store import Store
 from bot.core.tasks import PlayerQueues, in_thread
 from bot.engine import VARIANTS, Event, Phase, Record, Refusal, Variant
-from bot.engine.variant import Contact
 from bot.features.analysis.model import is_board_name
 from bot.features.coach import model as coach_model
 from bot.features.coach.actions import reviews
@@ -33,7 +32,7 @@ from bot.features.match.actions.turns import with_steps
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import colour, seat_names
 from bot.features.match.screens.scenes import title_of
-from bot.features.match.screens.web_parts import Json, lookahead, words
+from bot.features.match.screens.web_parts import Json, artwork_view, lookahead, words
 from bot.features.puzzle import model as puzzle_model
 from bot.features.puzzle.actions import deck
 from bot.features.puzzle.actions.deck import PuzzleRow
@@ -42,7 +41,6 @@ from bot.features.puzzle.screens import cube_choices, heading_text, question_tex
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, plain, user_text
 from bot.messaging.appearance import Appearance, appearance_of
-from renderer.artwork import artwork
 
 from .analysis.answers import Analyses
 from .catalogue import catalogue
@@ -204,7 +202,7 @@ def _page(appearance: Appearance, variant: Variant, title: str) -> Json:
     t = appearance.t
     return {
         "catalogue": catalogue(t),
-        "artwork": artwork(appearance.theme, variant.same_way, variant.contact is Contact.HIT, appearance.home_left),
+        "artwork": artwork_view(variant, appearance),
         "title": title,
         "words": {
             "graph": t("Winning chances"),

@@ -3,8 +3,9 @@
 import re
 
 from bot.computer.advice import cube_is_live
-from bot.engine import Match, Phase, Refusal
+from bot.engine import Match, Phase
 from bot.features.coach.model.positions import position_code, position_of
+from bot.messaging.registry import damaged_link
 
 BOARD = "analyse"
 _NAME = re.compile(rf"{BOARD}(?:-([0-9a-z]{{1,32}}))?")
@@ -22,7 +23,7 @@ def is_board_name(name: str | None) -> bool:
 def read_board_name(name: str) -> Match | None:
     """The position in a board's name, if it has one."""
     if not (found := _NAME.fullmatch(name)):
-        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+        raise damaged_link()
     return position_of(found[1]) if found[1] else None
 
 

@@ -1,17 +1,15 @@
 """A guest link as its inviter is given it, and the page that it opens."""
 
-from bot.engine.variant import Contact
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.buttons import terms_fields
 from bot.features.match.screens.phrases import PACE_LABELS, seat_names, terms_text
-from bot.features.match.screens.web_parts import Json, sides, words
+from bot.features.match.screens.web_parts import Json, artwork_view, sides, words
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, lines, user_text
 from bot.messaging.appearance import Appearance
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Screen
-from renderer.artwork import artwork
 
 from .actions import Offer, guest_in
 
@@ -55,7 +53,7 @@ def welcome(offer: Offer, t: Language) -> Json:
     else:
         headline = t.text("{name}, your seat against {opponent} is here", name=names[seat], opponent=names[1 - seat])
     return {
-        "artwork": artwork(appearance.theme, variant.same_way, variant.contact is Contact.HIT, appearance.home_left),
+        "artwork": artwork_view(variant, appearance),
         "welcome": {
             "headline": words(headline),
             "lines": [terms_text(Terms.of(stored)._replace(friendly=False), t), t(PACE_LABELS[stored.pace])],

@@ -23,7 +23,7 @@ from bot.features.match.screens.phrases import result_line, seat_names
 from bot.features.match.screens.scenes import ShownGame
 from bot.features.rating import commands as rating_commands
 from bot.features.rating.actions import queries as rating_queries
-from bot.features.tournament.actions.queries import champions_called, overruling_of, titles_of
+from bot.features.tournament.actions.queries import champions_called, ruling_on, titles_of
 from bot.formats import write_match
 from bot.i18n.text import lines, user_text
 from bot.messaging import registry
@@ -176,7 +176,7 @@ async def _read_history(ctx: Context, store: Store, player: Profile | None, page
     _require_readable(ctx, player)
     found = await queries.finished_page(store, ctx.chat, player.id if player else None, page, HISTORY_PAGE)
     zone = zone_of((await club_of(store, ctx.chat.community_key)).time_zone)
-    matches = [(stored, await overruling_of(store, stored.id)) for stored in found.matches]
+    matches = [(stored, await ruling_on(store, stored.id)) for stored in found.matches]
     is_admin = bool(matches) and await ctx.is_known_admin()
     return history_screen(matches, player, page, zone, ctx.actor, ctx.t, has_more=found.has_more, is_admin=is_admin)
 

@@ -16,7 +16,7 @@ from bot.features.rating.actions import queries
 from bot.features.rating.actions.queries import HeadToHead, Standing
 from bot.features.rating.actions.taking_back import has_standing_result
 from bot.features.rating.screens import provisional_text, rating_text, record_text, table_name
-from bot.features.tournament.actions.queries import Overruling, Title
+from bot.features.tournament.actions.queries import DirectorsRuling, Title
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.messaging.menus import page_turns
@@ -42,7 +42,7 @@ _TITLE = N_("🎲 Backgammon, long nardy, tavla and more")
 
 
 def history_screen(
-    matches: list[tuple[StoredMatch, Overruling | None]],
+    matches: list[tuple[StoredMatch, DirectorsRuling | None]],
     player: Profile | None,
     page: int,
     zone: tzinfo,
@@ -80,7 +80,7 @@ def history_screen(
     return Screen(text, (*rows, tuple(last_row)) if last_row else rows, private=True)
 
 
-def _overruled(found: Overruling | None, t: Language) -> Text | None:
+def _overruled(found: DirectorsRuling | None, t: Language) -> Text | None:
     if found and found.awarded:
         name = user_text(found.winner.name if found.winner else t("A former player"))
         return t.text("the director awarded it to {name}", name=name)

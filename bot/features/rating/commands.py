@@ -7,7 +7,7 @@ from bot.engine import VARIANTS, Variant
 from bot.engine.errors import N_
 from bot.features.club import actions as club_actions
 from bot.features.club.actions import club_of, last_terms, season_period
-from bot.features.match.actions.saving import NoSuchMatch, get_match
+from bot.features.match.actions.saving import find_match
 from bot.features.match.commands.options import game_option
 from bot.features.match.screens.phrases import result_line, seat_names
 from bot.features.rating.actions import queries, taking_back
@@ -65,9 +65,7 @@ async def _read_page(
 @notice(club_actions.RESULT)
 async def result(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     """A match's line in the results chat."""
-    try:
-        stored = await get_match(store, notice.subject)
-    except NoSuchMatch:
+    if (stored := await find_match(store, notice.subject)) is None:
         return None
     return Screen(joined("❌" if stored.taken_back else "🎲", result_line(stored, appearance.t)))
 
@@ -75,9 +73,7 @@ async def result(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
 @notice(taking_back.TAKEN_BACK)
 async def taken_back(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     """The announcement that a result no longer counts, with the corrected ratings."""
-    try:
-        stored = await get_match(store, notice.subject)
-    except NoSuchMatch:
+    if (stored := await find_match(store, notice.subject)) is None:
         return None
     t, names = appearance.t, seat_names(stored, appearance.t)
     changes = [

@@ -1,7 +1,7 @@
 """A report's message in each of its states, and the list of a player's open reports."""
 
 from bot.core.people import Profile
-from bot.features.match.model.stored import PAIR_GAIN, PAIR_LIMIT, EndReason
+from bot.features.match.screens.outcome import rating_lines, unrated_lines
 from bot.features.match.screens.phrases import duration_text, seat_names, terms_text, winner_text
 from bot.features.tournament.screens.phrases import title_of
 from bot.i18n.language import Language
@@ -114,15 +114,6 @@ def _rating(overview: Overview, t: Language) -> Text | None:
     """What a confirmed result has done to the ratings, or why nothing."""
     if (result := overview.result) is None:
         return None
-    match result.end_reason:
-        case EndReason.FRIENDLY:
-            return t.text("Unrated: it was a friendly.")
-        case EndReason.PAIR_GAIN:
-            return t.text("Unrated: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)
-        case EndReason.PAIR_LIMIT:
-            return t.text("Unrated: two players' matches count up to {limit} a day.", limit=PAIR_LIMIT)
-    names = seat_names(result, t)
-    changes = [joined(user_text(names[row.seat]), f"{row.rating:.0f} ({row.change:+.1f})") for row in overview.changes]
-    capped = t.text("That is less than usual: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)
-    said = t.text("Rating: {changes}", changes=joined(*changes, by=t.comma))
-    return lines(said, capped if overview.changes[0].capped else None) if changes else None
+    names = [joined(user_text(name)) for name in seat_names(result, t)]
+    said = unrated_lines(result, t) or rating_lines(overview.changes, names, t)
+    return lines(*said) if said else None

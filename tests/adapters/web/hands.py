@@ -77,17 +77,17 @@ class Hands:
         await expect(self.button("Done")).to_be_enabled()
         await self.tap_on(".die")
 
-    async def drag(self, source, target, release=True):
+    async def drag(self, source, target):
         await self.settled()
         start, end = await self.spot(source), await self.spot(target)
         if not self.touch:
             await self.page.mouse.move(*start)
             await self.page.mouse.down()
             await self.page.mouse.move(*end, steps=2)
-            return await self.page.mouse.up() if release else None
+            return await self.page.mouse.up()
         self._finger = self._finger or await self.page.context.new_cdp_session(self.page)
         middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-        for kind, spots in [("Start", [start]), ("Move", [middle]), ("Move", [end]), ("End", [])][: 3 + release]:
+        for kind, spots in [("Start", [start]), ("Move", [middle]), ("Move", [end]), ("End", [])]:
             touches = [{"x": x, "y": y} for x, y in spots]
             await self._finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
         return None

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from bot.adapters.web.catalogue import catalogue
-from bot.adapters.web.home.views import artwork_view
 from bot.computer import CubeAdvice, Hint, Rollout
 from bot.engine import VARIANTS, Match, Phase, Played, Variant, format_play
 from bot.features.analysis.screens.rollouts import method_text
 from bot.features.coach.screens import advice
 from bot.features.coach.screens.slides import arrows_of, grade_of
 from bot.features.match.screens.phrases import colour, dice_text
-from bot.features.match.screens.web_parts import Json, words
+from bot.features.match.screens.web_parts import Json, artwork_view, words
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, lines
 from bot.messaging.appearance import Appearance

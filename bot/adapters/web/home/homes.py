@@ -31,7 +31,7 @@ from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Place, StoredMatch
 from bot.features.match.screens.scenes import ShownGame
-from bot.features.match.screens.web_parts import Json
+from bot.features.match.screens.web_parts import Json, artwork_view
 from bot.features.rating.screens import LADDER
 from bot.messaging import registry
 from bot.messaging.appearance import appearance_of
@@ -123,7 +123,7 @@ class Homes:
         return {
             "catalogue": catalogue(t),
             "words": views.home_words(t),
-            "artwork": {name: views.artwork_view(VARIANTS[name], appearance) for name in sorted(shown)},
+            "artwork": {name: artwork_view(VARIANTS[name], appearance) for name in sorted(shown)},
             "matches": own,
             "starts": views.starts_view(me, usual, waiting[:_MOST_OFFERS], t),
             "communities": communities,

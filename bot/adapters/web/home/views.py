@@ -4,9 +4,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.engine import Variant
 from bot.engine.errors import N_
-from bot.engine.variant import Contact
 from bot.features.lobby.actions.invitations import Waiting
 from bot.features.lobby.screens import BEGIN, QUEUE
 from bot.features.match.actions.sign_ins import board_name
@@ -19,9 +17,7 @@ from bot.i18n.direction import directed
 from bot.i18n.language import Language
 from bot.i18n.text import Text
 from bot.messaging import registry
-from bot.messaging.appearance import Appearance
 from bot.messaging.screen import Screen
-from renderer.artwork import artwork
 
 
 class Destination(NamedTuple):
@@ -118,10 +114,6 @@ def card_view(stored: StoredMatch, player: str, t: Language) -> Json:
             "cube": cube(match),
         },
     }
-
-
-def artwork_view(variant: Variant, appearance: Appearance) -> Json:
-    return artwork(appearance.theme, variant.same_way, variant.contact is Contact.HIT, appearance.home_left)
 
 
 def text_view(text: Text) -> list[tuple[str, str]]:

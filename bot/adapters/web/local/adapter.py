@@ -15,7 +15,7 @@ from bot.adapters.listener import Listener, connections_allowed, trust_everyone
 from bot.adapters.web.boards import Boards
 from bot.adapters.web.files import Files
 from bot.adapters.web.home.homes import HomeRequest
-from bot.adapters.web.home.views import artwork_view, text_view
+from bot.adapters.web.home.views import text_view
 from bot.adapters.web.serving import WebServer
 from bot.adapters.web.studies import Studies, StudyRequest, refusal_json
 from bot.computer import Computer
@@ -23,6 +23,7 @@ from bot.core import profiles
 from bot.core.child_jobs import ChildJobs
 from bot.core.store import Store
 from bot.engine import BACKGAMMON, Refusal
+from bot.features.match.screens.web_parts import artwork_view
 from bot.messaging.appearance import Appearance
 from bot.messaging.platform import DeliveryFailed, Outage, Platforms, Upload
 from bot.messaging.router import Router

@@ -14,7 +14,7 @@ export function currentPlace() {
  * Returns a place's address. It keeps the parameters that are not about places, such as the local page's key.
  * @param {Place} place
  */
-export function addressOf(place) {
+function addressOf(place) {
   const query = new URLSearchParams(location.search);
   for (const name of PARAMETERS) query.delete(name);
   for (const [name, value] of Object.entries(place)) if (value) query.set(name, value);

@@ -20,7 +20,6 @@ async def play_on(
     computer: Computer,
     actor: Actor,
     match: Match,
-    level: Level = Level.HARD,
     consent: int = 0,
     giving_up: int | None = None,
 ) -> StoredMatch:
@@ -39,7 +38,7 @@ async def play_on(
         await challenges.give_up(tx, actor, giving_up)
         await guard.unrate(tx, helped)
         terms = Terms(start.variant, start.length, friendly=True)
-        return await challenges.seat_computer(tx, actor, terms, level, start=start)
+        return await challenges.seat_computer(tx, actor, terms, Level.HARD, start=start)
 
     return await store.run(actor, act)
 

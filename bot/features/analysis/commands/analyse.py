@@ -6,7 +6,7 @@ from functools import partial
 from bot.computer import Computer
 from bot.core.child_jobs import ChildJobs
 from bot.core.store import Store
-from bot.engine import Game, Match, Phase, Refusal
+from bot.engine import Game, Match, Phase
 from bot.engine.errors import N_
 from bot.features.analysis.actions.play_on import play_on, start_of
 from bot.features.analysis.model import BOARD, board_name, read_board_name
@@ -24,8 +24,7 @@ from bot.features.coach.actions.hints import require_advisable
 from bot.features.coach.commands import hint
 from bot.features.coach.commands.studies import StudyButtons
 from bot.features.coach.model.positions import position_code, position_of
-from bot.features.lobby.actions.seating import AlreadyPlaying
-from bot.features.lobby.commands import play
+from bot.features.lobby.commands.against_computer import start_or_ask
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import sign_ins
 from bot.features.match.actions.saving import get_match
@@ -33,7 +32,7 @@ from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.messaging.context import Context
 from bot.messaging.platform import Command
-from bot.messaging.registry import ButtonType, button, command, link
+from bot.messaging.registry import ButtonType, button, command, damaged_link, link
 from bot.messaging.screen import Button, Screen
 
 OPEN_BOARD = ButtonType("board-at", "w", owned=True)
@@ -91,7 +90,7 @@ async def offer_in_private(ctx: Context, rest: str, *, study_buttons: StudyButto
     """Offer the board in a private chat, the only place where a bot with no main Mini App can open one."""
     buttons = board_buttons(ctx, study_buttons, read_board_name(BOARD + rest))
     if not (buttons and ctx.chat.private):
-        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+        raise damaged_link()
     await ctx.post(Screen(ctx.t.text("Your board:"), (buttons,)))
 
 
@@ -116,16 +115,13 @@ async def begin(ctx: Context, code: str, consent: int, giving_up: int, *, store:
     match, again = position_of(code), partial(PLAY_ON, ctx.actor.id, code)
     await require_computer(ctx, computer, match.variant)
     try:
-        await play_on(store, computer, ctx.actor, match, consent=consent, giving_up=giving_up or None)
+        await start_or_ask(
+            ctx,
+            store,
+            play_on(store, computer, ctx.actor, match, consent=consent, giving_up=giving_up or None),
+            is_same=lambda old: old.start == start_of(match),
+            anew_token=lambda old_id: again(consent, old_id),
+            was_asked=bool(consent or giving_up),
+        )
     except WouldUnrate as question:
-        return await hint.ask_to_unrate(ctx, question, again(question.consent, giving_up), ctx.t("Play on from here"))
-    except AlreadyPlaying as playing:
-        old = playing.stored
-        if not old.level:
-            raise
-        if old.start == start_of(match) and play.has_just_begun(old, store):
-            return await play.point_to_board(ctx, store, old)
-        return await ctx.post(await play.go_on_or_give_up(ctx, old, again(consent, old.id), store))
-    if consent or giving_up:
-        await ctx.update(Screen(ctx.t.text("The new game has started.")))
-    return await ctx.confirm()
+        await hint.ask_to_unrate(ctx, question, again(question.consent, giving_up), ctx.t("Play on from here"))

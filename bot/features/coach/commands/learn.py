@@ -10,8 +10,7 @@ from bot.features.club.actions import last_terms
 from bot.features.coach.actions import hints
 from bot.features.coach.screens.lessons import LEARN, RULES, learn_menu, rules_screen
 from bot.features.lobby.actions import challenges
-from bot.features.lobby.actions.seating import AlreadyPlaying
-from bot.features.lobby.commands import play
+from bot.features.lobby.commands.against_computer import start_or_ask
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import turns
 from bot.features.match.commands.computer import require_computer
@@ -23,7 +22,7 @@ from bot.messaging.context import Context
 from bot.messaging.menus import GAME
 from bot.messaging.platform import Command
 from bot.messaging.registry import ButtonType, button, command
-from bot.messaging.screen import Screen, Tone
+from bot.messaging.screen import Tone
 
 HINT = ButtonType("coach", "nn", on_board=True)
 TAKE_BACK = ButtonType("take-back", "nn", on_board=True)
@@ -59,19 +58,14 @@ async def choose(ctx: Context, game: str, giving_up: int, *, store: Store, compu
 async def _begin(ctx: Context, store: Store, computer: Computer, variant: Variant, giving_up: int = 0) -> None:
     """Start a guided game. If a game against the computer is in the way, ask whether to give it up."""
     await require_computer(ctx, computer, variant)
-    try:
-        await challenges.learn(store, ctx.actor, variant, giving_up or None)
-    except AlreadyPlaying as playing:
-        old = playing.stored
-        if not old.level:
-            raise
-        if old.lesson and old.match.variant is variant and play.has_just_begun(old, store):
-            return await play.point_to_board(ctx, store, old)
-        anew = LEARN(ctx.actor.id, variant.name, old.id)
-        return await ctx.post(await play.go_on_or_give_up(ctx, old, anew, store))
-    if giving_up:
-        await ctx.update(Screen(ctx.t.text("The new game has started.")))
-    return await ctx.confirm()
+    await start_or_ask(
+        ctx,
+        store,
+        challenges.learn(store, ctx.actor, variant, giving_up or None),
+        is_same=lambda old: bool(old.lesson) and old.match.variant is variant,
+        anew_token=lambda old_id: LEARN(ctx.actor.id, variant.name, old_id),
+        was_asked=bool(giving_up),
+    )
 
 
 def _offer_hint(at: SeatState) -> Iterator[Choice]:

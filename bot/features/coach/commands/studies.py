@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 from bot.core.people import platform_of
 from bot.core.store import Store
-from bot.engine import Refusal
 from bot.features.coach import model
 from bot.features.match.actions import sign_ins
 from bot.features.match.commands.open_board import WebBoard, note_link
 from bot.messaging import registry
 from bot.messaging.context import Context
 from bot.messaging.platform import Platforms
-from bot.messaging.registry import ButtonType, button, link
+from bot.messaging.registry import ButtonType, button, damaged_link, link
 from bot.messaging.screen import Button, MiniApp, Screen
 
 STUDY = ButtonType("study", "w", owned=True)
@@ -52,5 +51,5 @@ async def offer_in_private(ctx: Context, name: str, *, study_buttons: StudyButto
     t = ctx.t
     buttons = study_buttons.buttons(t("Open board"), ctx.actor.id, name) if model.read_study_name(name) else ()
     if not (buttons and ctx.chat.private):
-        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+        raise damaged_link()
     await ctx.post(Screen(t.text("Your board:"), (buttons,)))

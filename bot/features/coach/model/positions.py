@@ -15,12 +15,12 @@ from bot.engine import (
     Phase,
     PlayTree,
     Position,
-    Refusal,
     Variant,
 )
 from bot.engine.playable import require_playable
 from bot.engine.position import Side, pips
 from bot.formats.ids import set_up
+from bot.messaging.registry import damaged_link
 
 # Posted buttons hold codes, so none of these may change. A new variant comes last in VARIANTS.
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -76,7 +76,7 @@ def position_of(code: str) -> Match:
     variant = dict(enumerate(VARIANTS.values())).get(take(_MOST_VARIANTS))
     mover, opponent = (tuple(map(len, f"{take(2**_SIDE_BITS):0{_SIDE_BITS}b}".split("0"))) for _ in range(2))
     if variant is None or not sum(mover) == sum(opponent) == CHECKERS:
-        raise Refusal("That link is damaged. Go back to the message that it came from, and press its button again.")
+        raise damaged_link()
     captives = {point: take(3) for point in _shared_points(variant, mover, opponent)}
     own_pins = frozenset(point for point, whose in captives.items() if whose == 1)
     their_pins = frozenset(variant.facing[point] for point, whose in captives.items() if whose == 2)

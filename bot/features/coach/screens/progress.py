@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from bot.computer.review import PR_SCALE
 from bot.core.tasks import in_thread
 from bot.engine import VARIANTS, Variant
 from bot.engine.errors import N_
@@ -17,7 +18,7 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone, in_rows, next_choice
 from renderer import draw_progress_graph
 
-from .review import BOTH, NEW_MESSAGE, PR_SCALE, TELLING_DECISIONS, UPLOAD, bare_figure
+from .review import BOTH, NEW_MESSAGE, TELLING_DECISIONS, UPLOAD, bare_figure
 
 PROGRESS = ButtonType("progress", "w", owned=True)
 DRILL = ButtonType("drill", "ww", owned=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.computer import Engine, Mistake, Performance, Review
-from bot.computer.review import BLUNDER, ERROR
+from bot.computer.review import BLUNDER, ERROR, PR_SCALE
 from bot.core.tasks import in_thread
 from bot.engine import Match, Played, Refusal, Variant
 from bot.engine.errors import N_
@@ -25,7 +25,6 @@ from .advice import action_text
 
 TELLING_DECISIONS = 10
 """The fewest decisions whose rate earns a class."""
-PR_SCALE = 500
 _CLASSES = (
     (5, N_("world class")),
     (7.5, N_("expert")),

@@ -16,28 +16,25 @@ from bot.features.lobby.actions.rematch import rematch
 from bot.features.lobby.actions.seating import AlreadyPlaying
 from bot.features.lobby.screens import BEGIN, INVITE, MENU, QUEUE, invitation_text, menu_screen, queue_screen
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
-from bot.features.match.actions import chats
-from bot.features.match.commands import endings, games
 from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import play_options, terms_named
 from bot.features.match.model.stored import Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.buttons import read_terms, require_prompt, terms_fields, wants_more
-from bot.features.match.screens.phrases import LEVELS, PACE_LABELS, match_terms_text, seat_names
-from bot.i18n.text import joined, lines
+from bot.features.match.screens.phrases import LEVELS, PACE_LABELS
 from bot.messaging import registry
 from bot.messaging.context import Context, text_option
 from bot.messaging.menus import GAME
 from bot.messaging.platform import Command, Platforms
 from bot.messaging.registry import ButtonType, Option, button, command
-from bot.messaging.screen import Button, Screen, Tone
+from bot.messaging.screen import Screen, Tone
 
+from .against_computer import has_just_begun, start_or_ask
 from .cards import greet_and_begin
 from .challenge import join_by_code, point_to_private
 
 ANEW = ButtonType("anew", "nwnww", owned=True)
 """Names the match against the computer that is given up for the new one."""
-_DOUBLE_TAP_SECONDS = 10
 _OPTIONS = (
     Option("opponent", N_("Whom to challenge"), "person"),
     GAME,
@@ -171,50 +168,14 @@ async def _play_computer(
 ) -> None:
     """Start a match against the computer, or ask what to do with the one that is still being played here."""
     await require_computer(ctx, computer, terms.variant)
-    try:
-        await challenges.play_computer(store, ctx.actor, terms, Level(level), giving_up)
-    except AlreadyPlaying as playing:
-        old = playing.stored
-        if not old.level:
-            raise
-        if (Terms.of(old), old.level) == (terms, level) and has_just_begun(old, store):
-            return await point_to_board(ctx, store, old)
-        anew = ANEW(ctx.actor.id, old.id, *terms_fields(terms), level)
-        return await ctx.post(await go_on_or_give_up(ctx, old, anew, store))
-    if giving_up:
-        await ctx.update(Screen(ctx.t.text("The new game has started.")))
-    return await ctx.confirm()
-
-
-async def point_to_board(ctx: Context, store: Store, stored: StoredMatch) -> None:
-    """Answer a second request for a match that has just begun. On a page, that is to show its board."""
-    if not (ctx.platform.has_board_beside or ctx.actor.on_web):
-        raise Refusal("That game has already started. Its board is here.") from None
-    await chats.show_here(store, ctx.actor, stored.id)
-    await ctx.confirm()
-
-
-def has_just_begun(stored: StoredMatch, store: Store) -> bool:
-    """Whether a match is so new that a request for another is probably a double tap."""
-    return store.uptime.now() - stored.created_at < _DOUBLE_TAP_SECONDS and not stored.seats[0].has_moved
-
-
-async def go_on_or_give_up(ctx: Context, old: StoredMatch, anew_token: str, store: Store) -> Screen:
-    """The question whether to go on with a match against the computer, or concede it for a new one."""
-    t, me = ctx.t, ctx.actor.id
-    text = lines(
-        t.text(
-            "You are still playing {opponent} here: {terms}, {score}.",
-            opponent=seat_names(old, t)[1],
-            terms=match_terms_text(old, t),
-            score=" : ".join(map(str, old.match.score)),
-        ),
-        joined(t("Go on with it, or give it up and start the new game?"), await endings.loss_text(store, old, 0, t)),
-        None if old.lesson else endings.price_text(old.match, 0, t),
+    await start_or_ask(
+        ctx,
+        store,
+        challenges.play_computer(store, ctx.actor, terms, Level(level), giving_up),
+        is_same=lambda old: (Terms.of(old), old.level) == (terms, level),
+        anew_token=lambda old_id: ANEW(ctx.actor.id, old_id, *terms_fields(terms), level),
+        was_asked=bool(giving_up),
     )
-    go_on = Button(t("Go on with it"), games.SWITCH(me, old.id), Tone.MAIN)
-    anew = Button(t("Give it up and start anew"), anew_token, Tone.GRAVE)
-    return Screen(text, ((go_on,), (anew,)), private=True)
 
 
 async def _invite(ctx: Context, terms: Terms, store: Store, platforms: Platforms, invitee: Invitee | None) -> None:

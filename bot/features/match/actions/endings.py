@@ -128,10 +128,7 @@ def _require_between_games(stored: StoredMatch, game_number: int) -> None:
 @on_forget.add(10)
 async def end_matches_of(tx: Transaction, profile: Profile) -> None:
     """Concede a player's live matches, and close their challenges."""
-    rows = await matches.open_of(tx.session, profile.id)
-    for key in (profile.id, f"@{profile.username or ''}"):
-        rows += await matches.inviting(tx.session, key)
-    for stored in readable(rows):
+    for stored in readable(await matches.open_or_inviting(tx.session, profile.id, profile.username)):
         if stored.is_live:
             await save_match(tx, stored, stored.conceded(stored.seat_of(profile.id), tx.dice))
         elif stored.is_waiting:

@@ -60,6 +60,14 @@ async def get_match(source: Store | Transaction, match_id: int) -> StoredMatch:
     return from_row(row)
 
 
+async def find_match(store: Store, match_id: int) -> StoredMatch | None:
+    """Return a match, or None where `get_match` would raise NoSuchMatch."""
+    try:
+        return await get_match(store, match_id)
+    except NoSuchMatch:
+        return None
+
+
 async def update_match(
     store: Store, match_id: int, actor: Actor | None, act: Callable[[StoredMatch], StoredMatch]
 ) -> StoredMatch:

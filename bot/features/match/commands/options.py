@@ -66,7 +66,7 @@ def _given(named: Mapping[str, str], text: str) -> dict[str, str]:
         if value == _NO_CLOCK:
             given[_NO_CLOCK] = word  # It goes with either of the paces that have none.
         elif given.setdefault(option, value) != value:
-            raise _contradiction(word)
+            raise contradiction(word)
     return given
 
 
@@ -78,11 +78,11 @@ def _terms(given: Mapping[str, str], last: Terms) -> Terms:
         terms = _with_length(terms, given["length"], game_is_given="game" in given)
     terms = terms._replace(pace=given.get("pace", terms.pace), friendly=given.get("rated") == "friendly")
     if _NO_CLOCK in given and "pace" in given and terms.has_clock:
-        raise _contradiction(given[_NO_CLOCK])
+        raise contradiction(given[_NO_CLOCK])
     return terms.without_clock() if _NO_CLOCK in given else terms
 
 
-def _contradiction(word: str) -> Refusal:
+def contradiction(word: str) -> Refusal:
     return Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
 
 
@@ -128,7 +128,7 @@ def game_and_rest(command: Command) -> tuple[Variant | None, str]:
     typed = list(phrases(command.text, "game"))
     games = [phrase for phrase in typed if phrase.kind]
     if other := next((phrase for phrase in games if phrase.meaning != games[0].meaning), None):
-        raise _contradiction(other.text)
+        raise contradiction(other.text)
     named = game_named(command.options["game"]) if "game" in command.options else None
     rest = " ".join(phrase.text for phrase in typed if not phrase.kind)
     # Small words may be part of a display name, but not of a @username.

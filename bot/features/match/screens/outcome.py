@@ -1,10 +1,13 @@
 """How a game or a match ended, and how it was rated, in words."""
 
+from collections.abc import Sequence
+
 from bot.engine import (
     Ending,
     Match,
     Result,
 )
+from bot.features.match.model.rows import RatedResult
 from bot.features.match.model.stored import PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, Status, StoredMatch
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, user_text
@@ -108,16 +111,23 @@ def _session(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
 
 
 def _ratings(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
-    t = shown_game.t
-    if shown_game.stored.taken_back:
-        return [taken_back_sentence(shown_game.stored, t)]
-    match shown_game.stored.end_reason if shown_game.snapshot.match.number == shown_game.stored.match.number else None:
-        case EndReason.FRIENDLY if shown_game.stored.start:
+    t, stored = shown_game.t, shown_game.stored
+    if stored.taken_back:
+        return [taken_back_sentence(stored, t)]
+    is_latest_game = shown_game.snapshot.match.number == stored.match.number
+    unrated = unrated_lines(stored, t) if is_latest_game else None
+    return rating_lines(shown_game.results, names, t) if unrated is None else unrated
+
+
+def unrated_lines(stored: StoredMatch, t: Language) -> list[Text] | None:
+    """Say why a result was not rated. None if it has no such reason."""
+    match stored.end_reason:
+        case EndReason.FRIENDLY if stored.start:
             return [t.text("Unrated: it began from a set position.")]
         case EndReason.FRIENDLY:
             return [t.text("Unrated: it was a friendly.")]
         case EndReason.UNTIMED:
-            return untimed_lines(shown_game.stored, t)
+            return untimed_lines(stored, t)
         case EndReason.PAIR_GAIN:
             return [t.text("Unrated: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)]
         case EndReason.BARELY_BEGUN:
@@ -126,9 +136,14 @@ def _ratings(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
             return [t.text("Unrated: two players' matches count up to {limit} a day.", limit=PAIR_LIMIT)]
         case EndReason.HINTED:
             return [t.text("Unrated: a win with hints does not count.")]
-    changes = [joined(names[row.seat], f"{row.rating:.0f} ({row.change:+.1f})") for row in shown_game.results]
+    return None
+
+
+def rating_lines(results: Sequence[RatedResult], names: Sequence[Text], t: Language) -> list[Text]:
+    """Give the players' new ratings, and say if the change was capped."""
+    changes = [joined(names[row.seat], f"{row.rating:.0f} ({row.change:+.1f})") for row in results]
     said = [t.text("Rating: {changes}", changes=joined(*changes, by=t.comma))] if changes else []
-    if any(row.capped for row in shown_game.results):
+    if any(row.capped for row in results):
         said.append(
             t.text("That is less than usual: one player gains at most {limit} a day from another.", limit=PAIR_GAIN)
         )

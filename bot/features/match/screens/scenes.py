@@ -48,7 +48,7 @@ def position_scene(
         theme=appearance.theme,
         turn=None if game.phase is Phase.OVER else game.to_act,
         dice=_dice(match, unplayed),
-        cube=_cube(match),
+        cube=cube_of(match),
         title=title_of(match, t),
         note=t("Crawford game") if game.crawford else "",
         pips_label=t("pips"),
@@ -97,7 +97,7 @@ def _dice(match: Match, unplayed: tuple[int, ...]) -> tuple[Die, ...]:
     )
 
 
-def _cube(match: Match) -> renderer.Cube | None:
+def cube_of(match: Match) -> renderer.Cube | None:
     game = match.game
     if not match.cube_in_play:
         return None

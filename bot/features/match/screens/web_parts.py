@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from bot.engine import Dice, Match, Phase, PlayTree, Position, Step, Variant
+from bot.engine import Dice, Match, PlayTree, Position, Step, Variant
 from bot.engine.plays import Stage
 from bot.engine.variant import Contact
 from bot.i18n.direction import directed, runs_right_to_left
 from bot.i18n.language import Language
 from bot.i18n.text import Style, Text, user_text
+from bot.messaging.appearance import Appearance
+from renderer.artwork import artwork
 
 from .feats import feat_of
 from .outcome import after_result, outcome_line
 from .phrases import seat_names
-from .scenes import ShownGame
+from .scenes import ShownGame, cube_of
 
 Json = dict[str, Any]
 
@@ -80,15 +82,8 @@ def dice(variant: Variant, seat: int, roll: Dice | None) -> list[Json]:
 
 
 def cube(match: Match) -> Json | None:
-    game = match.game
-    if not match.cube_in_play:
-        return None
-    offered = game.phase in (Phase.DOUBLED, Phase.BEAVERED)
-    return {
-        "value": game.cube.value << offered,
-        "owner": game.cube.owner,
-        "offeredTo": game.to_act if offered else None,
-    }
+    shown = cube_of(match)
+    return {"value": shown.value, "owner": shown.owner, "offeredTo": shown.offered_to} if shown else None
 
 
 def score(match: Match) -> tuple[int, int] | None:
@@ -164,3 +159,8 @@ def lookahead(tree: PlayTree, made: Sequence[Step]) -> tuple[list[object], bool]
         for branches in found.values()
     )
     return [start, [], *later], not queue
+
+
+def artwork_view(variant: Variant, appearance: Appearance) -> Json:
+    """Return the artwork with which a page draws this variant's board."""
+    return artwork(appearance.theme, variant.same_way, variant.contact is Contact.HIT, appearance.home_left)

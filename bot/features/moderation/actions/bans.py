@@ -88,7 +88,7 @@ async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing:
     # They may have been forgotten since the question.
     profile, until = await accounts.get(db, player), tx.now + hours * HOUR if hours else None
     await moderation.remove_bans(db, community, player)
-    await moderation.add_ban(db, Ban(0, community, player if profile else db.secret.pseudonym(player), tx.now, until))
+    await moderation.add_ban(db, Ban(0, community, player if profile else db.secret.pseudonym(player), until))
     entry = await log.add(tx, actor, Deed.BAN, player=player if profile else None, until=until)
     await log.announce(tx, actor, entry)
     if profile:
@@ -119,10 +119,7 @@ async def _prepare_tournaments(tx: Transaction, actor: Actor, player: str) -> in
 
 async def _close_challenges(tx: Transaction, chat: Chat, profile: Profile) -> None:
     """Close the challenges and invitations, by a player or for them, that are shown in a community."""
-    rows = await matches.open_of(tx.session, profile.id)
-    for key in (profile.id, f"@{profile.username or ''}"):
-        rows += await matches.inviting(tx.session, key)
-    for stored in readable(rows):
+    for stored in readable(await matches.open_or_inviting(tx.session, profile.id, profile.username)):
         if stored.is_waiting and chat.community_key in await _communities_showing(tx.session, stored):
             await save_match(tx, stored, stored.cancelled(EndReason.WITHDRAWN, tx.now))
 

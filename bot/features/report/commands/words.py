@@ -4,9 +4,8 @@ import re
 from typing import NamedTuple
 
 from bot.engine import SINGLE_GAME, VARIANTS, Refusal
-from bot.engine.errors import excerpt
 from bot.engine.typed import plain
-from bot.features.match.commands.options import game_named
+from bot.features.match.commands.options import contradiction, game_named
 from bot.features.report.model import Claim, Score
 from bot.i18n.words import Phrase, phrases, stem
 from bot.messaging.platform import Command
@@ -29,7 +28,7 @@ def read_report(command: Command) -> Words:
     given = {"game": game_named(command.options["game"]).name} if "game" in command.options else {}
     for word, kind, meaning in rest:
         if kind and given.setdefault("length" if kind == "number" else kind, meaning) != meaning:
-            raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
+            raise contradiction(word)
     length = given.get("length")
     if length == "money":
         raise Refusal("A money session cannot be reported. Report a match, or a single game.")

@@ -64,9 +64,7 @@ async def answer_request(
 
 
 async def _directed(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
-    stored = await saving.load_for_update(tx, tournament_id)
-    stored.require_director(actor, is_admin)
-    await require_unbanned(tx, stored.chat, actor.id)
+    stored = await saving.load_as_director(tx, actor, tournament_id, is_admin=is_admin)
     progress.require_open(stored.tournament)
     return stored
 

@@ -22,7 +22,7 @@ from storage.tournaments import Title as Title
 _PAST = 3
 
 
-class Overruling(NamedTuple):
+class DirectorsRuling(NamedTuple):
     """A director's decision that took the place of a match's own result."""
 
     awarded: bool
@@ -99,15 +99,15 @@ async def pairing_of(store: Store, match_id: int) -> tuple[StoredTournament, Pai
     return stored, stored.tournament.pairing(row.pairing)
 
 
-async def overruling_of(store: Store, match_id: int) -> Overruling | None:
+async def ruling_on(store: Store, match_id: int) -> DirectorsRuling | None:
     """Return what has taken the place of a match's own result in its tournament, if anything."""
     if not (found := await pairing_of(store, match_id)):
         return None
     stored, pairing = found
     if pairing is None or pairing.match_id != match_id:
-        return Overruling(awarded=False)
+        return DirectorsRuling(awarded=False)
     if pairing.awarded and pairing.winner is not None:
-        return Overruling(True, await stored_profile(store, stored.players[pairing.winner]))
+        return DirectorsRuling(True, await stored_profile(store, stored.players[pairing.winner]))
     return None
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.core.jobs import Job
-from bot.core.people import Chat, platform_of
+from bot.core.people import Actor, Chat, platform_of
 from bot.core.store import Transaction
 from bot.features.club import actions as club_actions
 from bot.features.match.actions import views
@@ -203,3 +203,11 @@ async def _tell_in_private(
         # Only the platform knows the chat's id, so delivery fills it in.
         chat = Chat(platform_of(player), "", language=stored.chat.language)
         await notices.post(tx, kind, stored.id, chat, player=player, detail=detail, after=after)
+
+
+async def load_as_director(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
+    """Load a tournament for update. Refuses an actor who may not direct it."""
+    stored = await load_for_update(tx, tournament_id)
+    stored.require_director(actor, is_admin)
+    await club_actions.require_unbanned(tx, stored.chat, actor.id)
+    return stored

@@ -216,9 +216,7 @@ def _edited(old: StoredTournament, options: Options, now: float) -> StoredTourna
 
 
 async def _editable(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
-    stored = await saving.load_for_update(tx, tournament_id)
-    stored.require_director(actor, is_admin)
-    await club_actions.require_unbanned(tx, stored.chat, actor.id)
+    stored = await saving.load_as_director(tx, actor, tournament_id, is_admin=is_admin)
     progress.require_sign_up(stored.tournament)
     return stored
 

@@ -6,7 +6,7 @@ from bot.core.store import Store
 from bot.features.club.screens import THREADS_NEED
 from bot.features.match.actions import rooms
 from bot.features.match.actions.queries import result_notes
-from bot.features.match.actions.saving import NoSuchMatch, get_match
+from bot.features.match.actions.saving import find_match, get_match
 from bot.features.match.model.stored import Origin, StoredMatch
 from bot.features.tournament.actions import deadlines, directing, queries, running, saving, sign_up
 from bot.features.tournament.model.stored import Overview
@@ -173,8 +173,5 @@ async def _overview(store: Store, notice: Notice) -> Overview:
 
 
 async def _live(store: Store, notice: Notice) -> StoredMatch | None:
-    try:
-        stored = await get_match(store, notice.subject)
-    except NoSuchMatch:
-        return None
-    return stored if stored.is_live else None
+    stored = await find_match(store, notice.subject)
+    return stored if stored and stored.is_live else None

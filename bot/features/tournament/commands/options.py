@@ -8,7 +8,7 @@ from bot.core.people import tidy_name
 from bot.engine import Refusal
 from bot.engine.errors import N_, excerpt
 from bot.engine.typed import unmarked
-from bot.features.match.commands.options import play_options
+from bot.features.match.commands.options import contradiction, play_options
 from bot.features.match.screens.phrases import PACE_LABELS
 from bot.features.tournament.commands.start_time import cut_end, is_spelled_start
 from bot.features.tournament.model.options import Options, Schedule
@@ -212,7 +212,7 @@ def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[s
 
 def _give(given: dict[str, str], option: str, value: str, word: str) -> None:
     if given.setdefault(option, value) != value:
-        raise Refusal("“{word}” contradicts an earlier word. Give each option once.", word=excerpt(word))
+        raise contradiction(word)
 
 
 def _game_is_in_name(word: str, before: list[Phrase], after: list[Phrase]) -> bool:

@@ -93,7 +93,7 @@ export class MatchLayout {
 }
 
 /** Shows the coach's text in a guided game. Text that does not fit unfolds over the board until the next touch. */
-export class CoachBox {
+class CoachBox {
   #text = element("div", { role: "status" });
   node = element("div", { className: "coach", hidden: true }, this.#text);
   /** @type {string[]} */

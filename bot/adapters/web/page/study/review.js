@@ -118,7 +118,7 @@ export class ReviewView {
 }
 
 /** Plots the winning chances through a match, and marks each error. A tap or a drag goes to that move. */
-export class WinChanceGraph {
+class WinChanceGraph {
   #cursor = svgElement("line", { class: "cursor", y1: 0, y2: 100 });
   #marks = svgElement("g");
   #slider;
