@@ -15,7 +15,8 @@ from bot.features.match.screens.phrases import seat_names
 from bot.features.tournament.actions.queries import overview_of
 from bot.features.tournament.model.stored import StoredTournament
 from bot.i18n.language import Language
-from storage import exports, matches
+from storage import Session, accounts, exports, matches
+from storage.matches import MatchRow
 
 from . import archive, tables
 from .spreadsheet import Row
@@ -59,6 +60,7 @@ class Exporter(NamedTuple):
         rows = await matches.finished_in(db, community, part * MOST_ROWS, MOST_ROWS + 1)
         if not rows:
             raise _nothing_yet()
+        rows = await _with_present_names(db, rows)
         changes = await exports.rating_changes(db, community, rows[-1].ended_at or 0, rows[0].ended_at or 0)
         zone = (await club_of(self.store, community)).time_zone
         return Part(await self._csv(tables.club_results, rows[:MOST_ROWS], changes, zone), len(rows) > MOST_ROWS)
@@ -94,6 +96,15 @@ class Exporter(NamedTuple):
     async def _csv(self, table: Callable[..., Iterator[Row]], *arguments: object) -> bytes:
         async with sharing.job_slot(self.store, self.player):
             return await self.jobs.run(self.player, tables.csv_of, table, self.t, *arguments)
+
+
+async def _with_present_names(db: Session, rows: list[MatchRow]) -> list[MatchRow]:
+    """The matches, with each player called as they are now and not as they were then."""
+    players = {player for row in rows for player in (row.player0, row.player1) if player}
+    names: dict[str | None, str] = {each.id: each.name for each in (await accounts.get_many(db, [*players])).values()}
+    return [
+        row._replace(name0=names.get(row.player0, row.name0), name1=names.get(row.player1, row.name1)) for row in rows
+    ]
 
 
 def _nothing_yet() -> Refusal:

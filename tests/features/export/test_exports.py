@@ -1,6 +1,7 @@
 """What an organiser gets from each Export button."""
 
 import csv
+from dataclasses import replace
 
 import pytest
 
@@ -13,7 +14,7 @@ from tests.features.moderation.helpers import admin, forget, void
 from tests.features.report.test_reports import agreed
 from tests.features.tournament.evening import Evening
 from tests.features.tournament.test_leagues import beat
-from tests.world import win
+from tests.world import User, win
 
 pytestmark = pytest.mark.usefixtures("quick_posters")
 
@@ -130,3 +131,12 @@ async def test_nobody_gets_what_they_could_not_read(world):
     assert entrant.last.labels == ["Standings (CSV)", "Results (CSV)"]
     for token in (TOURNAMENT_FILE(1, "matches"), CLUB_FILE("ratings", 0)):
         assert "in the group or the server" in (await entrant.press(token=token)).said
+
+
+async def test_a_renamed_player_has_one_name_in_the_results(world, alice, bob):
+    await win(alice, bob)
+    renamed = User(world, replace(alice.person, name="Alicia"), alice.chat)
+    await win(renamed, bob)
+    await bob.say("/leaderboard")
+    await bob.press("Export", bob.last)
+    assert await table(bob, "Results", "Player 1", "Winner") == [("Alicia", "Alicia")] * 2
