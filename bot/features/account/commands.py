@@ -21,7 +21,16 @@ from bot.messaging.screen import Button, Screen, Tone, in_rows
 
 from . import actions
 from .actions import ChatSettings
-from .screens import GROUP_SETTINGS, LANGUAGE_MENU, PLAYER_SETTINGS, SETTING, languages_screen, settings_screen
+from .screens import (
+    GROUP_SETTINGS,
+    LANGUAGE_MENU,
+    PLAYER_SETTINGS,
+    SETTING,
+    THEME_MENU,
+    languages_screen,
+    settings_screen,
+    themes_screen,
+)
 
 SET_LANGUAGE = ButtonType("speak", "w", owned=True)
 FORGET = ButtonType("forget", owned=True)
@@ -47,6 +56,11 @@ async def change(ctx: Context, for_group: int, setting: str, choice: str, *, sto
 @button(LANGUAGE_MENU)
 async def list_languages(ctx: Context, for_group: int, *, store: Store) -> None:
     await ctx.update(languages_screen(await _current(ctx, store, for_group), ctx.actor.id, ctx.t))
+
+
+@button(THEME_MENU)
+async def list_themes(ctx: Context, for_group: int, *, store: Store) -> None:
+    await ctx.update(themes_screen(await _current(ctx, store, for_group), ctx.actor.id, ctx.t))
 
 
 async def _current(ctx: Context, store: Store, for_group: int) -> Profile | ChatSettings:

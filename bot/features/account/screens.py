@@ -14,6 +14,7 @@ from renderer import THEMES
 from .actions import ChatSettings
 
 SETTING = ButtonType("set", "nww", owned=True)
+THEME_MENU = ButtonType("themes", "n", owned=True)
 LANGUAGE_MENU = ButtonType("languages", "n", owned=True)
 
 
@@ -56,8 +57,20 @@ def languages_screen(row: Profile | ChatSettings, me: str, t: Language) -> Scree
     return Screen(text, (*in_rows(named, 2), (last,)), private=True)
 
 
+def themes_screen(row: Profile | ChatSettings, me: str, t: Language) -> Screen:
+    """The list of themes, with the player's or the group's present one highlighted."""
+    for_group, current = isinstance(row, ChatSettings), row.theme or next(iter(THEMES))
+    buttons = tuple(
+        Button(
+            t(_THEME_NAMES[name]), SETTING(me, for_group, "theme", name), Tone.MAIN if name == current else Tone.PLAIN
+        )
+        for name in THEMES
+    )
+    return Screen(lines(bold(t("Choose a theme"))), (buttons,), private=True)
+
+
 def settings_screen(row: Profile | ChatSettings, actor: Actor, t: Language) -> Screen:
-    """A player's or a group's settings, as buttons that each move on to the next choice."""
+    """A player's or a group's settings, as buttons. One with two choices switches, and one with more lists them."""
     me, for_group = actor.id, isinstance(row, ChatSettings)
     buttons = []
     for setting, (column, label, choices) in (GROUP_SETTINGS if for_group else PLAYER_SETTINGS).items():
@@ -68,6 +81,8 @@ def settings_screen(row: Profile | ChatSettings, actor: Actor, t: Language) -> S
         if setting == "language":
             # The globe leads back anyone who has chosen a language that they cannot read.
             buttons.append(Button(f"🌐 {named}", LANGUAGE_MENU(me, for_group)))
+        elif setting == "theme":
+            buttons.append(Button(named, THEME_MENU(me, for_group)))
         else:
             buttons.append(Button(named, SETTING(me, for_group, setting, next_choice(choices, current))))
     if for_group:

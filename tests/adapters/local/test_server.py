@@ -182,6 +182,7 @@ async def test_each_button_is_pressed_by_the_player_it_belongs_to(site, page):
 async def test_either_player_may_change_the_rooms_theme(site, page):
     await page.act("pair/say", text="/settings", speaker=1)
     assert await page.press("pair", "This group") == await page.press("pair", "Theme") == []
+    assert await page.press("pair", "dark") == []
     assert "Theme: dark" in json.dumps(await page.messages("pair"))
 
 
@@ -324,7 +325,7 @@ async def test_forgetting_names_whom_it_erases_and_leaves_nothing_of_theirs_on_t
 @pytest.mark.parametrize(("room", "other"), [("solo", "pair"), ("pair", "solo")])
 async def test_a_look_is_chosen_once_for_the_whole_device(site, client, page, room, other):
     await page.act(f"{room}/say", text="/settings")
-    for label in "Theme", "Language: automatic", "Русский":
+    for label in "Theme", "dark", "Language: automatic", "Русский":
         assert await page.press(room, label) == []
     for each in room, other:
         async with client.get(f"/rooms/{each}/words") as response:

@@ -7,6 +7,8 @@ async def test_a_private_board_follows_its_players_settings(alice):
     me = alice.dm
     await me.say("/settings")
     await me.press("Theme")
+    assert me.last.labels == ["wood", "dark", "high contrast"]
+    await me.press("dark")
     await me.press("Home")
     await me.say("/play easy")
     assert (me.last.scene.theme, me.last.scene.home_left) == ("dark", True)
@@ -25,6 +27,7 @@ async def test_the_language_follows_the_client_unless_the_settings_say_otherwise
 async def test_a_groups_board_uses_the_groups_settings_which_an_admin_changes(world, alice, bob):
     await alice.say("/settings")
     await alice.press("Theme")
+    await alice.press("dark")
     assert "Only an admin" in (await alice.press("This group")).said
     alice.platform.admins.add(alice.id)
     for label in ("This group", "Language", "Русский"):
