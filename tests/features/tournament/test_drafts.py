@@ -134,3 +134,21 @@ async def test_join_with_a_game_waits_for_an_opponent_at_it(world, alice):
 def test_an_idle_bot_does_not_load_the_date_library():
     code = "import sys, bot.features.all; sys.exit('dateparser' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+async def test_the_draft_of_an_edit_shows_the_start_that_saving_sets(world):
+    evening = await Evening(world, 2).open('swiss "Cup" in 2h')
+    await world.wait(10)
+    await evening.direct("Edit")
+    assert "in 2 hours" in evening.director.last.text
+    await evening.director.say("/tournament start: in 3m")
+    draft = evening.director.last.text
+    await evening.director.press("Save")
+    for text in draft, told(evening.director, "has been changed").text:
+        assert ("Name: Cup" in text, "08:05 UTC · in 5 minutes" in text) == (True, True)
+
+
+async def test_a_bare_hour_between_a_day_and_a_zone_is_asked_about(alice):
+    assert "Write 08:00 or 20:00" in (await alice.say("/tournament swiss tomorrow 8 Moscow time")).said
+    await alice.say("/tournament swiss tomorrow 20 Moscow time")
+    assert "20:00 Europe/Moscow" in alice.last.text

@@ -14,7 +14,7 @@ from bot.features.match.model.stored import Place
 from bot.features.tournament.model import changes, progress
 from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.progress import verdict_of
-from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model.stored import StoredTournament, load
 from bot.features.tournament.model.tournament import MOST_ENTRANTS, Stage
 from bot.messaging import notices
 from storage import Session, tournaments
@@ -145,6 +145,17 @@ async def begin_edit(tx: Transaction, actor: Actor, tournament_id: int, *, is_ad
 
 async def find_draft(store: Store, actor: Actor, draft_id: int) -> TournamentDraft:
     return await _load_draft(store.db.reader, actor, draft_id)
+
+
+async def with_real_start(store: Store, draft: TournamentDraft) -> TournamentDraft:
+    """Return a draft with the start that saving it now would set, since an edited start waits for its check-in."""
+    if draft.tournament_id is None:
+        return draft
+    try:
+        new = _edited(await load(store.reader, draft.tournament_id), draft.options, store.uptime.now())
+    except Refusal:  # Save will say why.
+        return draft
+    return draft._replace(options=replace(draft.options, schedule=new.schedule))
 
 
 async def latest_draft(store: Store, actor: Actor) -> TournamentDraft | None:

@@ -124,5 +124,5 @@ def _place(ctx: Context) -> Place:
 
 async def _show(ctx: Context, store: Store, draft: TournamentDraft, screen: str = "main", page: int = 0) -> None:
     _, zone = await _club_defaults(ctx, store)
-    screens = DraftScreens(draft, ctx.actor.id, store.uptime.now(), zone, ctx.t)
+    screens = DraftScreens(await sign_up.with_real_start(store, draft), ctx.actor.id, store.uptime.now(), zone, ctx.t)
     await ctx.update(screens.screen(screen, page))

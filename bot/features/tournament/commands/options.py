@@ -31,6 +31,8 @@ from .not_offered import require_on_offer
 from .start_time import cut_start, unreadable_start
 
 _QUOTED = re.compile(r"(?<!\S)[\"“«„](.+?)[\"”»“](?!\S)")
+_LABEL = re.compile(r"(?<!\S)(?:format|game|length|pace|name|start):")
+"""Discord's label of an option whose value is read as well without it."""
 _LONGEST_COUNT = 3
 """In digits. A longer number, such as a year, is part of the name."""
 _WEEKS_IN = {"months": 52 / 12, "years": 52}
@@ -74,9 +76,10 @@ def tournament_options(command: Command, usual: Options, now: float, zone: str) 
     """
     text = " ".join(unmarked(command.text).split())
     quoted = _QUOTED.search(text)
-    for asked in _QUOTED.sub("", text, 1), command.options.get("start", ""):
+    text = _LABEL.sub("", _QUOTED.sub("", text, 1))
+    for asked in text, command.options.get("start", ""):
         require_on_offer(asked, *TOURNAMENT_KINDS, "day")
-    start, text, end = _cut_span(_negations_first(_QUOTED.sub("", text, 1)), now, zone)
+    start, text, end = _cut_span(_negations_first(text), now, zone)
     given, term_words, name_words, unused = _sorted_out(text)
     unused += end
     if is_spelled_start(name_words, now):

@@ -208,6 +208,7 @@ class _Reader:
             *(place for place in free if _PLAIN_CLOCK.fullmatch(self.keys[place])),
             *(place for place in reversed(free) if _LIKELY_CLOCK.fullmatch(self.keys[place])),
             *(place for place in free if self._is_hour(place) and self._is(place - 1, "at")),
+            *(place for place in free if self._is_hour(place) and self._is_between_day_and_zone(place)),
         )
         if found:
             return found[0]
@@ -223,6 +224,12 @@ class _Reader:
             return False
         counts = after.kind in ("rounds", "counted") or meaning_of(after.text, "points")
         return not (counts or self._is_day_of_month(place))
+
+    def _is_between_day_and_zone(self, place: int) -> bool:
+        day = self._word(place - 1)
+        return self._begins_zone(place + 1) and bool(
+            day.text and read_days(day.meaning or self._key(place - 1), self._today())
+        )
 
     def _is_day_of_month(self, place: int) -> bool:
         """Whether this number is beside a month that has no other number."""

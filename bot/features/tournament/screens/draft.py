@@ -1,5 +1,6 @@
 """The screens of a tournament's draft, and what each of their buttons does to its options."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -7,7 +8,7 @@ from functools import partial
 
 from babel.dates import format_date, format_datetime, format_timedelta
 
-from bot.core.clocks import DAY
+from bot.core.clocks import DAY, MINUTE
 from bot.engine.errors import excerpt
 from bot.features.match.screens.buttons import terms_buttons, ticked
 from bot.features.match.screens.phrases import PACE_LABELS, terms_text
@@ -283,5 +284,6 @@ def _start_text(schedule: Schedule, now: float, t: Language) -> Text:
     """Write a start in its own zone, never the reader's, so that a wrong zone shows."""
     local = datetime.fromtimestamp(schedule.start, zone_of(schedule.zone))
     moment = format_datetime(local, t("EEE d MMM, HH:mm"), locale=t.code)
-    wait = format_timedelta(round(schedule.start - now), "minute", threshold=2, add_direction=True, locale=t.code)
+    minutes = math.ceil(round(schedule.start - now) / MINUTE)  # Or a second short of 2 hours would be 120 minutes.
+    wait = format_timedelta(minutes * MINUTE, "minute", threshold=2, add_direction=True, locale=t.code)
     return joined(Span(f"{moment} {schedule.zone}"), wait, by=" · ")
