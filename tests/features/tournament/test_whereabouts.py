@@ -3,6 +3,7 @@
 import pytest
 
 from bot.messaging.platform import Outage
+from tests.features.moderation.helpers import admin, void
 from tests.world import start_match
 
 from .evening import Evening, told
@@ -100,3 +101,29 @@ async def test_those_who_signed_up_hear_of_a_cancellation(world):
     evening = await Evening(world, 2).open()
     await evening.direct("Cancel the tournament", "Confirm")
     assert evening.users[1].dm.last.text == "Knockout tournament was cancelled."
+
+
+async def test_whoever_gets_no_board_in_private_is_told_why(world):
+    evening = await Evening(world, 4, "telegram").open("swiss in 20m")
+    *present, absent = evening.users
+    await evening.wait(6 * 60)
+    for user in present:
+        await user.press("Check in", evening.poster)
+    await evening.wait(14 * 60)
+    assert told(absent.dm, "You did not check in")
+    assert told(present[-1].dm, "this round's bye")
+
+
+@pytest.mark.parametrize("act", ["award", "replay", "void"])
+async def test_a_finalist_hears_why_the_final_is_stopped(world, act):
+    evening = await Evening(world, 4, "telegram").start()
+    ann, ben, cat, dan = evening.users
+    root = admin(world.user("root", "telegram"))
+    (semi,) = [each.id for each in await evening.live() if ben.id in each.players]
+    await evening.lose(dan, cat)
+    if act == "void":
+        await void(root, semi)
+    else:
+        labels = ("Award a match", "Ben – Cat", "Cat") if act == "award" else ("Replay a match", "Ben – Cat")
+        await evening.direct(*labels, "Confirm", by=root)
+    assert told(ann.dm, "an earlier result")

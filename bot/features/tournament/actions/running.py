@@ -19,7 +19,7 @@ from bot.features.lobby.actions.seating import arrange
 from bot.features.match.actions.rooms import home_chats
 from bot.features.match.actions.saving import Change, NoSuchMatch, announce_match, get_match, on_match_change
 from bot.features.match.actions.views import room_work
-from bot.features.match.model.stored import Origin
+from bot.features.match.model.stored import Origin, Place
 from bot.features.tournament.model import changes, progress, round_robin, season, swiss, swiss_pairing
 from bot.features.tournament.model.options import LONGEST_SIGN_UP
 from bot.features.tournament.model.stored import StoredTournament
@@ -36,6 +36,8 @@ from .saving import MAIN_MESSAGE, TOURNAMENT_WORK, wake
 
 CHECK_IN = "tournament-check-in"
 MISSED_CHECK_IN = "tournament-missed"
+NO_BOARD = "tournament-no-board"
+"""The kind of notice that tells an entrant, whose boards come in private, why none is coming."""
 _SEASON_WORK = "season"
 
 _BATCH, _BATCH_SECONDS = 8, 2
@@ -91,11 +93,17 @@ async def _save_round(
     tournament_id: int, field: tuple[swiss_pairing.Contender, ...], pairs: swiss_pairing.Pairs, tx: Transaction
 ) -> None:
     old = await saving.load_for_update(tx, tournament_id)
-    await _start_matches(
-        tx, await saving.save(tx, old, old.with_tournament(swiss.with_round(old.tournament, field, pairs)))
-    )
+    new = await saving.save(tx, old, old.with_tournament(swiss.with_round(old.tournament, field, pairs)))
+    if new is not old and (bye := swiss.bye_holder(new.tournament)) is not None:
+        await _tell_of_no_board(tx, new, [bye])
+    await _start_matches(tx, new)
     if swiss.field_to_pair(old.tournament) not in (field, ()):
         await wake(tx, tournament_id)
+
+
+async def _tell_of_no_board(tx: Transaction, stored: StoredTournament, entrants: list[int]) -> None:
+    if stored.place is Place.PRIVATE:
+        await saving.tell_each(tx, NO_BOARD, stored, entrants)
 
 
 async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredTournament:
@@ -111,6 +119,7 @@ async def _follow_schedule(tx: Transaction, stored: StoredTournament) -> StoredT
         missed = sorted({*tournament.active} - {*started.active}) if started.is_running else []
         if missed:
             await saving.call_entrants(tx, stored, MISSED_CHECK_IN, missed)
+            await _tell_of_no_board(tx, stored, missed)
         return await saving.save(tx, stored, stored.with_tournament(started))
     if tournament.active:
         await saving.call_entrants(tx, stored, CHECK_IN, tournament.active)

@@ -20,7 +20,7 @@ from bot.features.tournament.model.carrying_on import with_admitted
 from bot.features.tournament.model.options import MOST_EMPTY_WEEKS
 from bot.features.tournament.model.progress import Verdict, advanced, verdict_of, with_verdict
 from bot.features.tournament.model.stored import StoredTournament, load, to_row
-from bot.features.tournament.model.tournament import Out, Pairing, Stage, Tournament
+from bot.features.tournament.model.tournament import Format, Out, Pairing, Stage, Tournament
 from bot.messaging import notices
 from storage import Conflict, tournaments
 from storage import notices as stored_notices
@@ -39,6 +39,9 @@ _NEXT_SIGN_UP_DELAY = 30
 
 OWN_OUTCOME = "tournament-own-outcome"
 """The kind of notice that tells one entrant how the tournament ended, and where they came."""
+
+SET_ASIDE = "tournament-set-aside"
+"""The kind of notice that tells a pair that their match has stopped because an earlier result was changed."""
 
 ASKING = "tournament-asking"
 """The kind of notice that tells a director of someone who asks to be admitted. It is kept until that is settled."""
@@ -105,7 +108,9 @@ async def save(tx: Transaction, old: StoredTournament, new: StoredTournament) ->
         await tournaments.add_entrant(tx.session, new.id, number, new.players[number])
     were_playing = _by_match(old.tournament)
     for match_id in were_playing.keys() - _by_match(tournament):
-        await _stop(tx, match_id, were_playing[match_id], tournament)
+        await _stop(tx, match_id, pairing := were_playing[match_id], tournament)
+        if tournament.format is Format.KNOCKOUT and tournament.pairing(pairing.number) is None:
+            await tell_pair(tx, SET_ASIDE, new, pairing, {"entrants": pairing.present})
     for main in await stored_notices.about(tx.session, MAIN_MESSAGE, new.id):
         await notices.update(tx, main, final=tournament.has_ended)
     if old.tournament.asking:

@@ -22,10 +22,12 @@ from bot.features.tournament.screens.notices import (
     edited_screen,
     last_call_screen,
     missed_check_in_screen,
+    no_board_screen,
     not_admitted_screen,
     overruled_text,
     own_outcome_screen,
     ruling_screen,
+    set_aside_screen,
     slow_play_screen,
 )
 from bot.features.tournament.screens.outcome import outcome_text
@@ -100,6 +102,16 @@ async def edited(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
 @notice(running.MISSED_CHECK_IN)
 async def missed_check_in(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     return missed_check_in_screen(await _overview(store, notice), _entrants(notice), appearance.t)
+
+
+@notice(running.NO_BOARD)
+async def no_board(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
+    return no_board_screen(await _overview(store, notice), notice.player or "", appearance.t)
+
+
+@notice(saving.SET_ASIDE)
+async def set_aside(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
+    return set_aside_screen(await _overview(store, notice), _entrants(notice), appearance.t)
 
 
 @notice(rooms.CALL, urgent=True)

@@ -21,8 +21,8 @@ from bot.messaging.zones import moment_text
 
 from .draft import options_text
 from .outcome import outcome_text, place_text
-from .phrases import mentions, name_of, round_of, span_text, title_of
-from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, show_button
+from .phrases import mentions, name_of, round_of, span_text, title_of, versus
+from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, show_button, standing_text
 
 HERE = ButtonType("t-here", "n")
 ADMIT = ButtonType("t-admit", "nn")
@@ -83,6 +83,20 @@ def missed_check_in_screen(overview: Overview, entrants: Sequence[int], t: Langu
     is_only_round = tournament.format is Format.SWISS and tournament.rounds == 1
     may_be_added = not is_only_round and changes.may_be_added(tournament, missed[0])
     return Screen(joined(text, t("Its director can still add a latecomer.") if may_be_added else None))
+
+
+def no_board_screen(overview: Overview, player: str, t: Language) -> Screen:
+    """Tell an entrant why no board is coming to them."""
+    why = standing_text(overview, overview.stored.number_of(player), None, t, lambda _: None)
+    return Screen(joined(joined("🏆", title_of(overview.stored, t)), why, by=": "))
+
+
+def set_aside_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen:
+    why = t.text(
+        "{match} is stopped, because an earlier result that led to it has been changed.",
+        match=versus(overview, entrants, t),
+    )
+    return Screen(joined(joined("📋", title_of(overview.stored, t)), why, by=": "))
 
 
 def edited_screen(overview: Overview, entrants: Sequence[int], now: float, t: Language) -> Screen:
