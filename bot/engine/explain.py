@@ -73,7 +73,11 @@ def why_not(tree: PlayTree, stage: Stage, source: int, target: int) -> Illegal:
     if not unplayed:
         return Illegal("All the dice have been played.")
     if not position.mover[source]:
-        return Illegal(NO_CHECKER, source=point_name(source))
+        return (
+            Illegal("You have no checker on the bar.")
+            if source == BAR
+            else Illegal(NO_CHECKER, source=point_name(source))
+        )
     distance = source - target
     fitting = [
         die

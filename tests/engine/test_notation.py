@@ -77,6 +77,7 @@ def test_what_is_not_a_play(text):
     [
         (BACKGAMMON, START, (5, 1), "24/19 6/5", "That point is closed"),
         (BACKGAMMON, START, (3, 1), "7/4 6/5", "no checker on 7"),
+        (BACKGAMMON, START, (3, 1), "bar/22 6/5", "no checker on the bar"),
         (BACKGAMMON, START, (3, 1), "8/5", "still have a 1"),
         (BACKGAMMON, START, (3, 1), "8/2", "does not fit"),
         (BACKGAMMON, START, (3, 1), "5/8", "backward"),
