@@ -109,7 +109,7 @@ class MemoryPlatform:
         if message not in self.messages:
             raise MessageGone
         old = self.messages[message]
-        assert screen.picture or not old.screen.picture
+        assert screen.picture or not old.screen.picture or chat.is_visited
         self.messages[message] = Message(message, chat, screen, old.pinged, old.edits + 1)
 
     async def retire(self, chat, message):
@@ -402,7 +402,7 @@ async def tap_at_random(users, random):
     for user in users:
         board = user.board
         if board.screen.actor == user.id:
-            live = [button for button in board.buttons if button.enabled]
+            live = [button for button in board.buttons if button.enabled and not button.app]
             wanted = [b for b in live if b.token.startswith("1:finish:")] or [b for b in live if _moves_on(b, random)]
             answer = await user.press(message=board, token=random.choice(wanted).token)
             assert not answer.notes, answer.notes

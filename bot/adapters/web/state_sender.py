@@ -54,7 +54,9 @@ class StateSender:
         self.present: frozenset[Presence] | None = None
         self.rematch_id: int | None = None
         self.wants_rematch = False
-        """Whether the viewer has asked for a rematch, and so is taken to it."""
+        """Whether the viewer has asked for a rematch, a replay or their next match, and so is taken to it."""
+        self._was_open = hello.seen is not None
+        """Whether the page was open before a rematch began, and so follows it unasked. Reconnecting counts."""
         self._last_rematch_id: int | None = None
         self._store = store
         self._hello = hello
@@ -99,6 +101,10 @@ class StateSender:
         store, sent, match, message = self._store, self.sent, stored.match, Json()
         t = sent.appearance.t
         rematch = await rematch_of(store, stored) if seats and stored.status is Status.FINISHED else None
+        if not (rematch and rematch.is_live):
+            self._was_open = True
+        elif self._was_open:
+            self.wants_rematch = True
         for replay_of in queries.replays if seats and stored.has_ended else ():
             rematch = await replay_of(store, stored) or rematch
         notes = await queries.notes_of(store, stored, t)

@@ -131,6 +131,10 @@ class Studies:
         """Act on a puzzle, which had been `answered` so many times when the page was given it."""
         store = self._store
         asked = await deck.own_puzzle(store.db.reader, actor.id, puzzle_id)
+        if wanted.do == "next" and asked.drill:
+            return _question_page(
+                await deck.deal_of_kind(store, actor, VARIANTS[asked.variant], asked.drill), appearance
+            )
         if wanted.do == "next":
             return _question_page(await deck.deal(store, actor, None, VARIANTS[asked.variant]), appearance)
         if wanted.do == "open" and asked.answers != answered:

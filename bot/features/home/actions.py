@@ -50,9 +50,9 @@ async def communities_of(store: Store, platforms: Platforms, player: str) -> lis
 
 
 async def challenges_to(store: Store, player: str) -> list[StoredMatch]:
-    """Return the challenges and rematches that wait for a player's answer. One on a card is answered only there."""
+    """Return the challenges and rematches that wait for a player's answer."""
     found = readable(await matches.inviting(store.reader, player))
-    return [stored for stored in found if stored.is_waiting and not stored.chat.is_visited]
+    return [stored for stored in found if stored.is_waiting]
 
 
 async def to_watch(store: Store, community: Community, player: str) -> list[StoredMatch]:

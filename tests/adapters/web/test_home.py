@@ -10,8 +10,9 @@ from bot.features.lobby.screens import BEGIN, INVITE
 from bot.features.match.model.stored import Timer
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.buttons import terms_fields
+from tests.features.coach.test_progress import Marker, finish, idle
 from tests.features.talk.test_talk import meet
-from tests.world import start_match
+from tests.world import start_match, win
 
 from .site import init_data
 from .sockets import Socket, said
@@ -88,6 +89,7 @@ async def test_the_chats_screens_work_on_the_page_and_post_nothing_in_the_chat(s
         assert answer.get("study") or answer["screens"] or answer["notes"], destination
     await page.ask("open", "settings")
     await page.press("Theme")
+    await page.press("dark")
     assert (await page.look())["artwork"]["backgammon"]["images"]["wood"].startswith("dark")
     assert "out of date" in said((await page.ask("open", "invite"))["refusal"])
     await site.settle()
@@ -244,3 +246,36 @@ async def test_say_in_a_cards_match_points_to_the_boards_speech_button(site):
     await start_match(site.ann.at(chat), site.bob.at(chat))
     assert "speech button" in (await site.ann.at(chat).say("/say hello")).said
     assert "/invite" in (await site.eve.dm.say("/say hello")).said
+
+
+@pytest.mark.parametrize("answer", ["Accept", "Decline"])
+async def test_a_rematch_on_a_card_is_listed_and_answered(site, home, answer):
+    ann, bob = (user.at(Chat("discord", "~theirs", "~theirs")) for user in (site.ann, site.bob))
+    await win(ann, bob)
+    result, page = bob.board, await home(site.bob)
+    await ann.press("Rematch")
+    assert [card["yourTurn"] for card in (await page.look())["matches"]] == ["challenges you"]
+    await page.ask("waiting", match=2)
+    await page.press(answer)
+    await site.settle()
+    if answer == "Decline":
+        assert ((await page.look())["matches"], "Rematch" in ann.platform.messages[result.id].labels) == ([], True)
+    else:
+        assert (page.answer, (await site.stored()).untimed) == ({"board": "2"}, False)
+        assert (await bob.press(token="1:rematch:1", message=result)).said == "The rematch has already begun."
+
+
+async def test_a_drill_opens_on_the_puzzle_board_and_its_next_puzzle_is_of_the_same_kind(
+    site, client, home, monkeypatch
+):
+    monkeypatch.setattr("bot.features.coach.model.progress.FEWEST_FOR_VERDICT", 1)
+    site.computer, site.auto_review = Marker(), True
+    await site.restart()
+    await finish(site.ann, site.bob, 30)
+    await idle(site)
+    page = await home(site.ann)
+    await page.ask("open", "progress")
+    name = (await page.press("Drill"))["study"]
+    await client.post("/study", json={"token": page.token, "name": name, "do": "next"})
+    first, second = await site.app.store.reader.fetch("SELECT drill FROM puzzles")
+    assert first == second != (None,)

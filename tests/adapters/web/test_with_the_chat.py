@@ -290,3 +290,17 @@ async def test_the_board_gives_up_in_the_chats_ways_and_says_whether_that_is_rat
     assert "out of date" in await bob.order("resign", game=1, stake="1:1", value=None)
     assert await bob.press("Concede") == ""
     assert bob.state["result"]
+
+
+async def test_a_page_follows_a_rematch_that_begins_elsewhere_while_it_is_open(site, client, board):
+    await site.start()
+    ann = await board(site.ann)
+    await ann.order("concede")
+    await site.settle()
+    await site.ann.press("Rematch")
+    await site.bob.press("Accept")
+    seen = (await ann.catch_up())["events"]
+    assert ann.parts["nextMatch"] == 2
+    assert (await Socket.open(client, ann.token, 1, seen=seen)).parts["nextMatch"] == 2
+    later = await Socket.open(client, ann.token, 1)
+    assert ("nextMatch" in later.parts, later.labels[0]) == (False, "Go to the rematch")

@@ -23,6 +23,7 @@ from bot.features.club.actions import last_terms
 from bot.features.coach import model as coach_model
 from bot.features.coach.actions import reviews
 from bot.features.coach.commands.review import REVIEW
+from bot.features.coach.screens.progress import DRILL
 from bot.features.home import actions
 from bot.features.home.actions import Community
 from bot.features.lobby.actions import invitations
@@ -165,10 +166,7 @@ class Homes:
             raise Refusal("This page is out of date. Please reload it.")
         chat = await self._chat_for(profile.id, wanted.community, is_leaderboard=wanted.name == "leaderboard")
         reply = await self._handle(profile, Command(new_event(), _person(profile), chat, wanted.name))
-        apps = [each.app for screen in reply.screens for row in screen.rows for each in row if each.app]
-        if apps and views.DESTINATIONS[wanted.name].opens_study:
-            return {"study": apps[0].start}
-        return _reply_view(reply)
+        return _study_of(reply) if views.DESTINATIONS[wanted.name].opens_study else _reply_view(reply)
 
     async def _press(self, profile: Profile, wanted: HomeRequest) -> Json:
         """Press a button. If that begins or picks a match, the answer leads to it."""
@@ -187,6 +185,8 @@ class Homes:
                 chat = stored.chat if stored.id == fields[0] and stored.place is Place.SHARED else chat
         before = {stored.id: stored.version for stored in await queries.open_of(store.reader, me)}
         reply = await self._handle(profile, Press(new_event(), _person(profile), chat, PAGE_MESSAGE, wanted.name))
+        if button_type is DRILL:
+            return _study_of(reply)
         after = await queries.open_of(store.reader, me) if reply.confirmed else ()
         changed = next((stored for stored in after if stored.version != before.get(stored.id)), None)
         if changed and (changed.is_live or changed.id not in before or not reply.screens):
@@ -214,6 +214,12 @@ class Homes:
         platform = self._platforms.get(stored.chat.platform)
         link = platform.start_link(stored.code) if platform and stored.code and stored.is_waiting else None
         return link and (link if str(stored.code) in link else f"/join {stored.code} {link}")
+
+
+def _study_of(reply: PageReply) -> Json:
+    """Lead to the study that a reply has a button for, or else show the reply."""
+    apps = [each.app for screen in reply.screens for row in screen.rows for each in row if each.app]
+    return {"study": apps[0].start} if apps else _reply_view(reply)
 
 
 def _reply_view(reply: PageReply) -> Json:

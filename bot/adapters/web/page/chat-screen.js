@@ -1,6 +1,6 @@
 // Builds the text and the buttons of one of the chat's screens, for the home and for the local page's chat.
 
-import { element, withColourDiscs } from "./dom.js";
+import { element, textNodes } from "./dom.js";
 
 /** @type {Record<string, "strong" | "code" | "bdi">} */
 const TAGS = { bold: "strong", code: "code", name: "bdi" };
@@ -19,7 +19,7 @@ export const spanNodes = (spans, actionOf = () => null) =>
     if (style === "link" && /^https?:\/\//.test(words)) {
       return element("a", { href: words, target: "_blank", rel: "noopener noreferrer" }, words);
     }
-    return element(TAGS[style] ?? "span", {}, ...withColourDiscs(words));
+    return element(TAGS[style] ?? "span", {}, ...textNodes(words));
   });
 
 let lastVerb = "";

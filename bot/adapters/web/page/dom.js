@@ -45,13 +45,16 @@ export function setCssVariables(node, variables) {
 }
 
 /**
- * Replaces ⚪ and ⚫ with drawn discs. Without an emoji font, their colours would look swapped on a dark page.
+ * Turns text into nodes, in which a roll such as 6-5 stays on one line, and ⚪ and ⚫ are drawn discs.
+ * Without an emoji font, their colours would look swapped on a dark page.
  * @param {string} text
  */
-export const withColourDiscs = (text) =>
+export const textNodes = (text) =>
   text
-    .split(/([⚪⚫])/)
-    .map((run, index) => (index % 2 ? element("span", run === "⚪" ? "text-disc" : "text-disc dark", run) : run));
+    .split(/([⚪⚫]|\b[1-6]-[1-6]\b)/)
+    .map((run, index) =>
+      index % 2 ? element("span", { "⚪": "text-disc", "⚫": "text-disc dark" }[run] ?? "unbroken", run) : run,
+    );
 
 /**
  * Turns rich text into nodes, in which names and notation keep their own direction.
@@ -59,7 +62,7 @@ export const withColourDiscs = (text) =>
  */
 export const richTextNodes = (words) =>
   words.flatMap((run) => {
-    if (typeof run === "string") return withColourDiscs(run);
+    if (typeof run === "string") return textNodes(run);
     return element("bdi", run[1] === "notation" ? { className: "notation", dir: "ltr" } : "name", run[0]);
   });
 

@@ -102,6 +102,8 @@ async def _against_person(
     for stored in await open_of(tx.session, actor.id):
         is_elsewhere = stored.place is Place.PRIVATE or not stored.chat.is_same(actor.chat)
         if (is_elsewhere or (stored.is_live and stored.chat.is_visited)) and _is_rematch(stored, old):
+            if stored.is_live and actor.chat.is_visited:  # Not everyone in such a chat has the bot's commands.
+                raise Refusal("The rematch has already begun.")
             if stored.is_live:
                 raise Refusal("The rematch has already begun. Find it with /games.")
             raise Refusal("Your opponent has your challenge already.")
