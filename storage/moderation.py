@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     id: int
     community: str
     at: float
-    deed: str
+    act: str
     admin: str | None
     """None, like `player`, for someone who has been forgotten."""
     player: str | None = None

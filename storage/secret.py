@@ -25,7 +25,7 @@ class SecretSource:
         return "NARDBOT_SECRET" if self.setting else str(self.file)
 
     def read(self) -> Secret | None:
-        """None if there is none yet."""
+        """Return the secret, or None if there is none yet."""
         if self.setting:
             return Secret(self.setting)
         try:

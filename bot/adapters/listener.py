@@ -258,7 +258,7 @@ class _Connection(web.RequestHandler, asyncio.BufferedProtocol):
             self._open.pause_reading()
 
     def log_access(self, *_: object) -> None:
-        """There is no access log."""
+        """Do nothing: there is no access log."""
 
     def log_exception(self, *args: Any, exc_info: BaseException | None = None, **_: Any) -> None:
         """Count what is the peer's doing, and log a fault of ours without the peer's address."""

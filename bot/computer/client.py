@@ -248,6 +248,6 @@ class Computer:
         return [engine for engine in engines_for(variant) if engine in self._workers]
 
     def _usable(self, variant: Variant) -> list[Engine]:
-        """Those of them that have not failed to load, or all if every one has."""
+        """The engines for the variant that have not failed to load, or all if every one has."""
         engines = self._engines(variant)
         return [engine for engine in engines if not self._workers[engine].unloadable.get(variant)] or engines

@@ -204,7 +204,7 @@ class Trials:
         return Hint(Played(self._match.game.mover, plays[0].play.steps), plays[0].prospects, plays), weights, weights[0]
 
     def _cube_action(self, equities: list[float], chances: Array) -> tuple[Hint, Array, Array]:
-        """As `_ranked_plays`, before the roll."""
+        """Return the cube advice, with the same weights as `_ranked_plays` returns."""
         match, phase = self._match, self._match.game.phase
         weights = np.eye(len(equities))
         if phase is Phase.ROLL and len(equities) == 1:

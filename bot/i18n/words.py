@@ -39,13 +39,13 @@ VOCABULARIES = _vocabularies()
 
 
 def bare(text: str) -> str:
-    """Folded, and without the accents and Arabic stretching that people leave out: `İsviçre` is `isvicre`."""
+    """Fold a text, and drop the accents and Arabic stretching that people leave out: `İsviçre` is `isvicre`."""
     letters = unicodedata.normalize("NFD", folded(text))
     return "".join(letter for letter in letters if not unicodedata.combining(letter) and letter != "ـ")
 
 
 def key(text: str) -> str:
-    """The same for every way of typing one word, or one phrase."""
+    """Return a key that is the same for every way of typing one word, or one phrase."""
     return _BETWEEN_WORDS.sub("", " ".join(bare(text).split()).strip(_PUNCTUATION))
 
 
@@ -71,7 +71,7 @@ POINT_NAMES = {word: {"bar": BAR, "off": OFF}[meaning] for word, meaning in spel
 
 
 def meaning_of(word: str, kind: str) -> str:
-    """Empty if it has none of that kind."""
+    """Return a word's meaning of this kind, or an empty string."""
     return _meanings(kind).get(key(stem(word)), "")
 
 
@@ -81,7 +81,7 @@ def find_variant(text: str) -> Variant | None:
 
 
 def parse_variant(text: str) -> Variant:
-    """Like `find_variant`, but an unknown name is refused."""
+    """Return the variant that has this name in any language. Refuses an unknown name."""
     if variant := find_variant(text):
         return variant
     raise Unreadable(
@@ -100,7 +100,7 @@ def without_small_words(text: str) -> str:
 
 
 def stem(word: str) -> str:
-    """Without an ending that follows an apostrophe, as in the Turkish `5'e` and `@ali'yle`."""
+    """Return a word without an ending that follows an apostrophe, as in the Turkish `5'e` and `@ali'yle`."""
     found = _ENDING.fullmatch(plain(word).rstrip(_PUNCTUATION))
     return found[1] if found and key(found[2]) in _meanings("ending") else word
 

@@ -127,7 +127,7 @@ class Context:
             raise AdminsUnknown("I could not find out who this chat's admins are. Try again in a moment.") from None
 
     async def is_known_admin(self) -> bool:
-        """Like `is_admin`, for a screen that everyone gets: if the platform does not say, they get a member's."""
+        """Whether the actor is an admin, for a screen that everyone gets. If the platform does not say, no."""
         try:
             return await self.is_admin()
         except AdminsUnknown:

@@ -79,7 +79,7 @@ class Reply(Sender, Protocol):
 
     @property
     def notes_are_free(self) -> bool:
-        """False if `note` posts a message, which must then wait for the chat's rate limit."""
+        """Whether `note` posts no message. One that does must wait for the chat's rate limit."""
 
     async def note(self, text: Text) -> None:
         """Tell the asker something short, as privately as the platform allows. A refusal is one."""
@@ -138,7 +138,7 @@ class Threads(Protocol):
     """A platform on which a match can have a thread of its own."""
 
     def may_open_thread(self, chat: Chat) -> bool:
-        """False if the bot is known to lack what that takes there."""
+        """Whether the bot may open a thread there, as far as is known."""
 
     async def open_thread(self, chat: Chat, name: str) -> Chat:
         """Open a public thread in this chat, or beside it if it is one itself. Raises DeliveryFailed."""

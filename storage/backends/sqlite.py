@@ -64,7 +64,7 @@ class _Session(Session):
         """A transaction already holds the whole file's write lock."""
 
     def announce(self, message: str) -> None:
-        """There is no other process to tell."""
+        """Do nothing: there is no other process to tell."""
 
 
 class _Writer(_Session):

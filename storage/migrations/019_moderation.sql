@@ -13,7 +13,7 @@ CREATE TABLE moderation_log (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     community TEXT NOT NULL,
     at DOUBLE PRECISION NOT NULL,
-    deed TEXT NOT NULL,
+    act TEXT NOT NULL,
     admin TEXT,
     player TEXT,
     until DOUBLE PRECISION,

@@ -87,7 +87,7 @@ class DiscordAdapter:
         shards: int = 1,
         proxy: URL | None = None,
     ) -> None:
-        """`shards` is a minimum: more are opened if Discord advises that."""
+        """Set up the client. `shards` is a minimum: more are opened if Discord advises that."""
         quiet_library()
         self._sharing = sharing = sharing or Sharing()
         self._handler = handler

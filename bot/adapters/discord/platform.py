@@ -183,7 +183,7 @@ class DiscordPlatform:
             self._message_tokens[message] = token
 
     def rate_limit(self, chat: Chat) -> None:
-        """Discord states its limits in headers, which the library obeys."""
+        """Return no limit. Discord states its own in headers, which the library obeys."""
 
     @property
     def install_link(self) -> str:

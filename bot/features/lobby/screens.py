@@ -288,7 +288,7 @@ def _computer_row(terms: Terms, me: str, t: Language) -> tuple[Button, ...]:
 
 
 def queue_screen(terms: Terms, others: list[Waiting], me: str, t: Language) -> Screen:
-    """For someone who waits on `terms`: who waits on others, and the computer to play meanwhile."""
+    """Show someone who waits on `terms` who waits on others, and offer the computer meanwhile."""
     said: list[Text] = []
     rows: Keyboard = ()
     for waiting in others[:_QUEUE_OFFERS]:

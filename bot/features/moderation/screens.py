@@ -21,7 +21,7 @@ from bot.messaging.zones import zone_of
 
 from .actions import bans, voids
 from .actions.bans import Ban
-from .actions.log import Deed, Line
+from .actions.log import AdminAct, Line
 from .model import Effect
 
 TERM = ButtonType("ban-term", "wn", owned=True)
@@ -52,31 +52,31 @@ _EFFECTS = {
 }
 
 
-def ban_question(player: Profile, hours: int, outlook: bans.Outlook, zone: str, me: str, t: Language) -> Screen:
+def ban_question(player: Profile, hours: int, preview: bans.Preview, zone: str, me: str, t: Language) -> Screen:
     """The question before a ban, with what it will change and the other terms to choose."""
-    present, user = outlook.present, player.id.partition(":")[2]
+    present, user = preview.present, player.id.partition(":")[2]
     text = lines(
         t.text("Ban {name} from this community's games?", name=_told_apart(player)),
         t.text("Term: {term}", term=bold(_term_text(hours, t))),
         present and t.text("This replaces their present ban ({term}).", term=_end_text(present.until, zone, t)),
         joined(
             t("Their matches in progress here are played to the end: {count}.", count=count),
-            t("/games can cancel one that is neither yours nor a tournament's.") if outlook.may_cancel else None,
+            t("/games can cancel one that is neither yours nor a tournament's.") if preview.may_cancel else None,
         )
-        if (count := outlook.live_matches)
+        if (count := preview.live_matches)
         else None,
         t("They are withdrawn from their tournaments here: {count}.", count=count)
-        if (count := outlook.tournaments)
+        if (count := preview.tournaments)
         else None,
         t("Their results leave the table of a league or round robin that they have not finished.")
-        if outlook.leaves_a_table
+        if preview.leaves_a_table
         else None,
-        *(give_up_text(each, t) for each in outlook.own_places),
+        *(give_up_text(each, t) for each in preview.own_places),
         t("Members will see who did this."),
     )
     terms = tuple(Button("✓ " * (each == hours) + _term_text(each, t), TERM(me, user, each)) for each in _TERMS)
-    token = BAN(me, user, hours, present.id if present else 0, len(outlook.own_places))
-    rows: Keyboard = (terms, *_confirm_rows(token, me, t, gives_up=bool(outlook.own_places)))
+    token = BAN(me, user, hours, present.id if present else 0, len(preview.own_places))
+    rows: Keyboard = (terms, *_confirm_rows(token, me, t, gives_up=bool(preview.own_places)))
     if present:
         rows += ((Button(t("Lift the ban"), LIFT_ASK(me, present.id)),),)
     return Screen(text, rows, private=True)
@@ -110,28 +110,28 @@ def lift_question(ban: Ban, player: Profile | None, zone: str, me: str, t: Langu
     return Screen(text, _confirm_rows(LIFT(me, ban.id), me, t), private=True)
 
 
-def void_question(outlook: voids.Outlook, me: str, t: Language) -> Screen:
+def void_question(preview: voids.Preview, me: str, t: Language) -> Screen:
     """The question before a void, with what it will do to ratings and to a tournament."""
-    stored, names = outlook.match, seat_names(outlook.match, t)
-    changes = [joined(user_text(names[seat]), f"{change:+.1f}") for seat, change in outlook.changes.items()]
+    stored, names = preview.match, seat_names(preview.match, t)
+    changes = [joined(user_text(names[seat]), f"{change:+.1f}") for seat, change in preview.changes.items()]
     text = lines(
         t("Void this result? This cannot be undone."),
         result_line(stored, t),
         t.text("Ratings will change: {changes}", changes=joined(*changes, by=t.comma))
         if changes
         else t("No rating will change."),
-        t(_EFFECTS[outlook.effect]) if outlook.effect in _EFFECTS else None,
-        *(t.text("{match} stops, unrated.", match=_versus(each, t)) for each in outlook.stopped),
-        *(give_up_text(each, t) for each in outlook.own_places),
+        t(_EFFECTS[preview.effect]) if preview.effect in _EFFECTS else None,
+        *(t.text("{match} stops, unrated.", match=_versus(each, t)) for each in preview.stopped),
+        *(give_up_text(each, t) for each in preview.own_places),
         t("Members will see who did this."),
     )
-    token = VOID(me, stored.id, outlook.effect, len(outlook.own_places))
-    return Screen(text, _confirm_rows(token, me, t, gives_up=bool(outlook.own_places)), private=True)
+    token = VOID(me, stored.id, preview.effect, len(preview.own_places))
+    return Screen(text, _confirm_rows(token, me, t, gives_up=bool(preview.own_places)), private=True)
 
 
 def announcement(line: Line, zone: str, t: Language, *, called: bool) -> Screen:
     """An entry of the log as a post. It notifies its player if they are `called`."""
-    return Screen(_deed_text(line, zone, t, called=called), ((Button(t("Admins' log"), OPEN_LOG()),),))
+    return Screen(_act_text(line, zone, t, called=called), ((Button(t("Admins' log"), OPEN_LOG()),),))
 
 
 def log_screen(shown: list[Line], page: int, zone: str, me: str, t: Language, *, has_more: bool) -> Screen:
@@ -139,22 +139,22 @@ def log_screen(shown: list[Line], page: int, zone: str, me: str, t: Language, *,
 
     def dated(line: Line) -> Text:
         day = format_date(datetime.fromtimestamp(line.entry.at, zone_of(zone)), t("d MMM y"), t.code)
-        return joined(day, _deed_text(line, zone, t), by=" · ")
+        return joined(day, _act_text(line, zone, t), by=" · ")
 
     listed = [*map(dated, shown)] or [t.text("No admin has banned anyone or voided a result here.")]
     turns = tuple(Button(arrow, LOG_PAGE(me, to)) for arrow, to in page_turns(page, has_more))
     return Screen(lines(bold(t("Admins' log")), *listed), (turns,) if turns else (), private=True)
 
 
-def _deed_text(line: Line, zone: str, t: Language, *, called: bool = False) -> Text:
+def _act_text(line: Line, zone: str, t: Language, *, called: bool = False) -> Text:
     by, name = _name(line.admin, t), _name(line.player, t, called=called)
-    match Deed(line.entry.deed):
-        case Deed.BAN:
+    match AdminAct(line.entry.act):
+        case AdminAct.BAN:
             term = _end_text(line.entry.until, zone, t)
             return t.text("🚫 {by} banned {name} from this community's games ({term}).", by=by, name=name, term=term)
-        case Deed.LIFT:
+        case AdminAct.LIFT:
             return t.text("✅ {by} lifted the ban on {name}.", by=by, name=name)
-        case Deed.VOID:
+        case AdminAct.VOID:
             match = result_line(replace(line.match, taken_back=False), t) if line.match else None
             return joined(t.text("↩️ {by} voided a result", by=by), match, by=": ")
 

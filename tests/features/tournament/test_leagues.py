@@ -273,13 +273,13 @@ def test_divisions_are_of_a_playable_size_and_nobody_starts_below_the_one_that_t
         for number in range(size):
             entrant = Entrant(division=chance.choice([0] * 9 + [1, 4]), earned=chance.randint(0, 3))
             tournament = tournament.with_entrant(number, entrant)
-        foreseen = divisions.foreseen(tournament, dict.fromkeys(range(size), 0))
+        foreseen = divisions.preview(tournament, dict.fromkeys(range(size), 0))
         assert sorted(each for members in foreseen for each in members) == [*range(size)]
         assert all(2 <= len(members) <= 16 for members in foreseen)
     tournament = Tournament(Format.LEAGUE, entrants=tuple(Entrant(earned=1 + number // 10) for number in range(30)))
     for number in (27, 28, 29, 0):
         tournament = changes.leave(tournament, number)
-    assert divisions.foreseen(tournament, dict.fromkeys(range(30), 0)) == [
+    assert divisions.preview(tournament, dict.fromkeys(range(30), 0)) == [
         [*range(1, 10)],
         [*range(10, 20)],
         [*range(20, 27)],

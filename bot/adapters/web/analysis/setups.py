@@ -27,7 +27,7 @@ class _Cube(BaseModel):
 
 
 class Setup(BaseModel):
-    """`page/analysis/shapes.d.ts` gives the same shape."""
+    """A position as the analysis board edits it. `page/analysis/shapes.d.ts` gives the same shape."""
 
     variant: str = Field(max_length=32)
     sides: tuple[_Side, _Side]

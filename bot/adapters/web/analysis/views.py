@@ -114,7 +114,7 @@ def rollout_view(match: Match, rollout: Rollout, t: Language) -> Json:
 
 
 def _verdict(match: Match, found: Hint, errors: Sequence[float], t: Language, depth: str, note: str) -> Json:
-    """`errors` are the standard errors of the first candidates' equities, if they have any."""
+    """Return a hint as the page shows it. `errors` are the standard errors of the first equities, if any."""
     whose = None
     if match.game.phase is Phase.MOVE:
         heading, candidates = t("Best plays for {dice}", dice=dice_text(match.tree.dice)), _plays(match, found, t)

@@ -52,7 +52,7 @@ async def check(store: Store, player: str, asked: Match, consent: int = 0) -> li
 
 
 async def permit(store: Store, player: str, asked: Match, consent: int = 0) -> None:
-    """As `check`, and then unrate a win in the games that `consent` gives up."""
+    """Check that the player may have this advice, and unrate a win in the games that `consent` gives up."""
     if games := await check(store, player, asked, consent):
         await store.run(None, lambda tx: unrate(tx, games))
 
@@ -73,7 +73,7 @@ def no_hints_refusal() -> Refusal:
 
 
 def _near(live: list[StoredMatch], asked: Match) -> list[StoredMatch]:
-    """Those that stand at this position, from either side and before or after their steps, or a play from it."""
+    """The matches at this position, from either side and before or after their steps, or a play from it."""
     either_way = {asked.game.position, asked.game.position.flipped()}
     return [
         stored

@@ -173,7 +173,7 @@ def cube_text(match: Match, cube: CubeAdvice, t: Language, errors: Sequence[floa
 
 
 def why_not_text(match: Match, rival: RankedPlay | Played, best: RankedPlay | Played, t: Language) -> str:
-    """As `reasons_text`, for a rival play that the reader does not have before them."""
+    """Name a rival play that the reader cannot see, and say why the best is better."""
     steps, facts = (rival.play if isinstance(rival, RankedPlay) else rival).steps, reasons_text(match, rival, best, t)
     return facts and t("Why the best, and not {play}? {reasons}", play=t.play(format_play(steps)), reasons=facts)
 

@@ -101,7 +101,7 @@ async def play_computer(
 
 @action
 async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
-    """Like `play_computer`, but start a guided game. A game with a cube is played to 1 point, to leave it out."""
+    """Start a guided game against the computer. A game with a cube is played to 1 point, to leave it out."""
     await give_up(tx, actor, giving_up)
     last = await terms_in(tx.session, actor.chat) or Terms()
     await remember_terms(tx.session, actor.chat, last.with_variant(variant))

@@ -53,7 +53,7 @@ async def open_here(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
 
 
 async def open_in_community(store: Store, player: str, chat: Chat) -> list[StoredMatch]:
-    """As `open_here`, and after them those in the community's other chats."""
+    """The player's open matches in this chat, and after them those in the community's other chats."""
     here = await open_here(store, player, chat)
     others = [] if chat.private else await open_of(store.db.reader, player)
     return here + [

@@ -193,7 +193,7 @@ async def retry_computer(tap: Tap) -> None:
 
 
 def _offer_next_game(at: SeatState) -> Iterator[Choice]:
-    """In a chat it stays for a player who is ready, or End session would move under their finger."""
+    """Offer the next game. In a chat it stays for a ready player, or End session would move under their finger."""
     if at.stored.between_games and (at.stored.awaits(at.seat) or not at.on_web):
         yield Choice(at.t("Next game"), (at.stored.match.number,), Tone.MAIN)
 

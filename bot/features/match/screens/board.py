@@ -73,7 +73,7 @@ def board_scene(shown_game: ShownGame) -> Scene:
 
 
 def with_result(scene: Scene, match: Match, names: tuple[str, str], t: Language) -> Scene:
-    """With a banner, if the game is over."""
+    """Return the scene with a banner, if the game is over."""
     game = match.game
     if game.result is None:
         return scene

@@ -27,13 +27,13 @@ from storage import Session, accounts, matches, moderation, tournaments
 from storage.moderation import Ban as Ban
 
 from . import log
-from .log import Deed
+from .log import AdminAct
 
 MOST_BANS = 200
 """In force in one community."""
 
 
-class Outlook(NamedTuple):
+class Preview(NamedTuple):
     """What banning a member would change."""
 
     present: Ban | None
@@ -49,7 +49,7 @@ class Outlook(NamedTuple):
     """Those in which the admin would give up their own place."""
 
 
-async def outlook(store: Store, actor: Actor, player: str) -> Outlook:
+async def preview(store: Store, actor: Actor, player: str) -> Preview:
     """Return what a ban would change, or refuse one that the actor may not give."""
     db, community = store.reader, actor.chat.community_key
     _require_other(actor, player)
@@ -57,7 +57,7 @@ async def outlook(store: Store, actor: Actor, player: str) -> Outlook:
     own_places = [each for each in held if model.before_ban(each, player, actor.id) != each]
     live = [each for each in await open_of(db, player) if each.is_live and each.chat.community_key == community]
     held = [each for each in held if is_still_in(each.tournament, each.number_of(player))]
-    return Outlook(
+    return Preview(
         await moderation.ban_of(db, community, player, store.uptime.now()),
         len(live),
         any(each.origin is not Origin.ARRANGED and actor.id not in each.players for each in live),
@@ -83,13 +83,13 @@ async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing:
     if not present and len(await moderation.bans_in(db, community, tx.now)) >= MOST_BANS:
         raise Refusal("{most} players are banned here, which is the limit. Lift a ban first.", most=MOST_BANS)
     # Before the ban is stored, since from then on loading a tournament withdraws them.
-    own_place.require_foretold(gives_up=await _prepare_tournaments(tx, actor, player), agreed_to=own_places)
+    own_place.require_agreed(gives_up=await _prepare_tournaments(tx, actor, player), agreed_to=own_places)
 
     # They may have been forgotten since the question.
     profile, until = await accounts.get(db, player), tx.now + hours * HOUR if hours else None
     await moderation.remove_bans(db, community, player)
     await moderation.add_ban(db, Ban(0, community, player if profile else db.secret.pseudonym(player), until))
-    entry = await log.add(tx, actor, Deed.BAN, player=player if profile else None, until=until)
+    entry = await log.add(tx, actor, AdminAct.BAN, player=player if profile else None, until=until)
     await log.announce(tx, actor, entry)
     if profile:
         await _close_challenges(tx, actor.chat, profile)
@@ -168,7 +168,7 @@ async def lift(tx: Transaction, actor: Actor, ban_id: int) -> None:
     found = await liftable(db, actor, ban_id, tx.now)
     await moderation.remove_bans(db, found.community, found.player)
     player = found.player if await accounts.get(db, found.player) else None
-    await log.announce(tx, actor, await log.add(tx, actor, Deed.LIFT, player=player))
+    await log.announce(tx, actor, await log.add(tx, actor, AdminAct.LIFT, player=player))
 
 
 @on_cleanup.add()

@@ -21,7 +21,7 @@ PAGE = 5
 """Entries. With the longest names, one more could overflow a message on Discord."""
 
 
-class Deed(StrEnum):
+class AdminAct(StrEnum):
     """A kind of thing that an admin has done."""
 
     BAN = "ban"
@@ -41,7 +41,7 @@ class Line(NamedTuple):
 async def add(
     tx: Transaction,
     actor: Actor,
-    deed: Deed,
+    act: AdminAct,
     *,
     player: str | None = None,
     until: float | None = None,
@@ -49,7 +49,7 @@ async def add(
 ) -> Entry:
     """Log an admin's act. The admin must be locked."""
     await register(tx, actor.profile)
-    entry = Entry(0, actor.chat.community_key, tx.now, deed, actor.id, player, until, match_id)
+    entry = Entry(0, actor.chat.community_key, tx.now, act, actor.id, player, until, match_id)
     return await moderation.add_entry(tx.session, entry, MOST_ENTRIES)
 
 

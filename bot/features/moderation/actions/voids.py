@@ -17,10 +17,10 @@ from bot.features.tournament.model.stored import StoredTournament
 from storage import ratings, tournaments
 
 from . import log
-from .log import Deed
+from .log import AdminAct
 
 
-class Outlook(NamedTuple):
+class Preview(NamedTuple):
     """What voiding a match would change."""
 
     match: StoredMatch
@@ -33,18 +33,18 @@ class Outlook(NamedTuple):
     """Its tournament, if the admin would give up their own place in it."""
 
 
-async def outlook(store: Store, actor: Actor, match_id: int) -> Outlook:
+async def preview(store: Store, actor: Actor, match_id: int) -> Preview:
     """Return what a void would change, or refuse one that the actor may not make."""
     stored = _voidable(await get_match(store, match_id), actor)
     changes: dict[int, float] = {}
     for result in await ratings.results_of_all_games(store.reader, match_id):
         changes[result.seat] = changes.get(result.seat, 0) - result.change
     if (found := await queries.pairing_of(store, match_id)) is None:
-        return Outlook(stored, changes, Effect.NONE, [], [])
+        return Preview(stored, changes, Effect.NONE, [], [])
     effect, after = after_void(found[0], match_id, actor.id)
     later = [each.match_id for each in overruled(found[0].tournament, after.tournament) if each.match_id != match_id]
     stopped = [await get_match(store, each) for each in later if each]
-    return Outlook(stored, changes, effect, stopped, [after] * _gives_up_place(actor, found[0], after))
+    return Preview(stored, changes, effect, stopped, [after] * _gives_up_place(actor, found[0], after))
 
 
 def _gives_up_place(actor: Actor, old: StoredTournament, new: StoredTournament) -> bool:
@@ -74,9 +74,9 @@ async def void(tx: Transaction, actor: Actor, match_id: int, foretold: Effect, *
     if effect is not foretold:
         raise Refusal("The tournament has moved on since that question. Press Void in /history again.")
     await take_back(tx, match_id, actor.chat, Overruling(Overruled.VOIDED, actor.id, actor.profile.name))
-    await log.add(tx, actor, Deed.VOID, match_id=match_id)
+    await log.add(tx, actor, AdminAct.VOID, match_id=match_id)
     if old and new:
-        own_place.require_foretold(gives_up=_gives_up_place(actor, old, new), agreed_to=gives_up)
+        own_place.require_agreed(gives_up=_gives_up_place(actor, old, new), agreed_to=gives_up)
         await announce_place_given_up(tx, actor, old, new)
         await _reopen(tx, actor, old, new)
 

@@ -100,8 +100,8 @@ async def logged(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
 
 
 async def _question(ctx: Context, store: Store, player: Profile, hours: int) -> Screen:
-    outlook = await bans.outlook(store, ctx.actor, player.id)
-    return screens.ban_question(player, hours, outlook, await _zone(ctx, store), ctx.actor.id, ctx.t)
+    preview = await bans.preview(store, ctx.actor, player.id)
+    return screens.ban_question(player, hours, preview, await _zone(ctx, store), ctx.actor.id, ctx.t)
 
 
 async def _bans_page(ctx: Context, store: Store, page: int) -> Screen:

@@ -13,7 +13,7 @@ from bot.messaging.screen import Screen
 @button(VOID_ASK)
 async def ask_to_void(ctx: Context, match_id: int, *, store: Store) -> None:
     await ctx.require_admin()
-    await ctx.update(void_question(await voids.outlook(store, ctx.actor, match_id), ctx.actor.id, ctx.t))
+    await ctx.update(void_question(await voids.preview(store, ctx.actor, match_id), ctx.actor.id, ctx.t))
 
 
 @button(VOID)

@@ -79,7 +79,7 @@ async def _carry_out(
         await blocks.require_unblocked(tx.session, actor.id, act.player)
     new, own = after_act(old, actor.id, act), old.number_of(actor.id)
     is_given_up = own_place.is_given_up(old.tournament, new.tournament, own)
-    own_place.require_foretold(gives_up=is_given_up, agreed_to=gives_up)
+    own_place.require_agreed(gives_up=is_given_up, agreed_to=gives_up)
     if act.kind is DirectorAction.EXTEND:
         await deadlines.extend(tx, old, own)
     pairing = old.tournament.pairing(act.pairing)

@@ -82,7 +82,7 @@ async def follow_season(tx: Transaction, stored: StoredTournament) -> StoredTour
 
 async def seeded(tx: Transaction, actor: Actor, new: StoredTournament, *, is_admin: bool) -> StoredTournament:
     """Return a sign-up with what it takes from the last season that its rules name, if any."""
-    new = new.with_tournament(carrying_on.afresh(new.tournament))
+    new = new.with_tournament(carrying_on.as_first_season(new.tournament))
     if not new.tournament.last_season:
         return new
     last = await last_season(tx, actor, new.tournament.last_season, is_admin=is_admin, follower=new.id)

@@ -58,7 +58,7 @@ async def overview_of(store: Store, stored: StoredTournament) -> Overview:
         {match: room for match, room in rooms.items() if room.key != stored.chat.key},
         frozenset(name for name, count in names.items() if count > 1),
         await tournaments.reported_matches(db, stored.id),
-        divisions=divisions.foreseen(stored.tournament, await ratings_of(db, stored)) if is_league_sign_up else (),
+        divisions=divisions.preview(stored.tournament, await ratings_of(db, stored)) if is_league_sign_up else (),
         zone=stored.schedule.zone if stored.schedule else (await club_of(store, stored.chat.community_key)).time_zone,
     )
 

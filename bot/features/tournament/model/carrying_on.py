@@ -45,8 +45,8 @@ def after_season(new: StoredTournament, last: StoredTournament, banned: Collecti
     return new.with_tournament(replace(new.tournament, last_season=last.id, season=season))
 
 
-def afresh(tournament: Tournament) -> Tournament:
-    """Return a sign-up that owes nothing to any last season. Its players stay."""
+def as_first_season(tournament: Tournament) -> Tournament:
+    """Return a sign-up without the places earned in any last season. Its players stay."""
     entrants = tuple(each._replace(earned=0, last_place=0) for each in tournament.entrants)
     return replace(tournament, entrants=entrants, season=tournament.season._replace(number=1))
 

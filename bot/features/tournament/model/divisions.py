@@ -56,7 +56,7 @@ def planned(tournament: Tournament, order: Sequence[int]) -> dict[int, int]:
     return plan if all(sizes[each] in _SIZES for each in range(1, total + 1)) else _evened(order, moved, total)
 
 
-def foreseen(tournament: Tournament, ratings: Mapping[int, float]) -> list[list[int]]:
+def preview(tournament: Tournament, ratings: Mapping[int, float]) -> list[list[int]]:
     """Return the members of each division that a sign-up would start with."""
     order = seeding(tournament, ratings)
     plan = planned(tournament, order)

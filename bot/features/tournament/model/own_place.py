@@ -22,7 +22,7 @@ def is_given_up(before: Tournament, after: Tournament, by: int | None) -> bool:
     return by is not None and after.entrants[by].out is Out.GAVE_UP is not before.entrants[by].out
 
 
-def require_foretold(*, gives_up: int, agreed_to: int) -> None:
+def require_agreed(*, gives_up: int, agreed_to: int) -> None:
     """Refuse an act that would cost its actor more places than its question said."""
     if gives_up > agreed_to:
         raise Refusal("Since that question, this has come to affect a tournament that you play in. Please ask again.")

@@ -33,7 +33,7 @@ class Contender(NamedTuple):
 
 
 def pair(field: tuple[Contender, ...], rounds_left: int = 1) -> Pairs:
-    """`field` is in order of points and then of seeds, and so are the pairs. A bye comes last.
+    """Pair a round. `field` is in order of points and then of seeds, and so are the pairs. A bye comes last.
 
     Each aim outweighs all that follow it: no rematch or second bye, in this round and then in as many as possible of
     the `rounds_left`, which include it; no bye for one who has missed a round; equal points, with the bye at the
@@ -131,7 +131,7 @@ def is_always_pairable(size: int, allowed: Collection[Pair], count: int) -> bool
 
 
 def find_rounds(size: int, allowed: Collection[Pair], count: int, most_steps: int) -> list[Round] | None:
-    """`count` rounds for players 0 to `size` - 1, which use each allowed pair at most once, the lower player first.
+    """Find `count` rounds for players 0 to `size` - 1, using each allowed pair at most once, lower player first.
 
     None if there are none, or none were found in time. The same question always gets the same answer.
     """

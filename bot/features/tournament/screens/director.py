@@ -154,8 +154,8 @@ class DirectorScreens:
         return self._t.text("Move whom? Each name has its division beside it."), buttons
 
     def _division_of(self, entrant: int) -> int:
-        foreseen = (number for number, members in enumerate(self._overview.divisions, 1) if entrant in members)
-        return next(foreseen, self._stored.tournament.entrants[entrant].division)
+        planned = (number for number, members in enumerate(self._overview.divisions, 1) if entrant in members)
+        return next(planned, self._stored.tournament.entrants[entrant].division)
 
     def _droppable(self) -> tuple[Text, list[Button]]:
         """Offer all except the director. If that leaves nobody, refuse with the reason."""
