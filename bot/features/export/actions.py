@@ -51,7 +51,7 @@ class Exporter(NamedTuple):
     async def ratings(self, community: str, part: int) -> Part:
         lines = await exports.standings_in(self.store.reader, community, part * MOST_ROWS, MOST_ROWS + 1)
         if not lines:
-            raise _nothing_yet()
+            raise nothing_to_export()
         season = (await club_of(self.store, community)).season
         return Part(await self._csv(tables.club_ratings, lines[:MOST_ROWS], season), len(lines) > MOST_ROWS)
 
@@ -59,7 +59,7 @@ class Exporter(NamedTuple):
         db = self.store.reader
         rows = await matches.finished_in(db, community, part * MOST_ROWS, MOST_ROWS + 1)
         if not rows:
-            raise _nothing_yet()
+            raise nothing_to_export()
         rows = await _with_present_names(db, rows)
         changes = await exports.rating_changes(db, community, rows[-1].ended_at or 0, rows[0].ended_at or 0)
         zone = (await club_of(self.store, community)).time_zone
@@ -107,5 +107,5 @@ async def _with_present_names(db: Session, rows: list[MatchRow]) -> list[MatchRo
     ]
 
 
-def _nothing_yet() -> Refusal:
+def nothing_to_export() -> Refusal:
     return Refusal("There is nothing to export yet.")

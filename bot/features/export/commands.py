@@ -12,19 +12,19 @@ from bot.messaging.context import Context
 from bot.messaging.registry import button
 
 from . import screens
-from .actions import Exporter
+from .actions import Exporter, nothing_to_export
 from .screens import CLUB_FILE, CLUB_FILES, MATCHES, RATINGS, STANDINGS, TOURNAMENT_FILE, TOURNAMENT_FILES
 
 
 @button(EXPORT_TOURNAMENT)
 async def offer_tournament_files(ctx: Context, tournament_id: int, *, store: Store) -> None:
-    stored = await _begun(ctx, store, tournament_id)
+    stored = await _exportable(ctx, store, tournament_id)
     await ctx.post(screens.tournament_menu(stored, ctx.t, with_matches=not ctx.chat.private))
 
 
 @button(TOURNAMENT_FILE)
 async def send_tournament_file(ctx: Context, tournament_id: int, kind: str, *, store: Store, jobs: ChildJobs) -> None:
-    t, stored = ctx.t, await _begun(ctx, store, tournament_id)
+    t, stored = ctx.t, await _exportable(ctx, store, tournament_id)
     exporter = Exporter(store, jobs, ctx.actor.id, t)
     if registry.one_of(kind, TOURNAMENT_FILES) != MATCHES:
         data = await (exporter.standings if kind == STANDINGS else exporter.pairings)(stored)
@@ -52,11 +52,11 @@ async def send_club_file(ctx: Context, kind: str, part: int, *, store: Store, jo
     await ctx.post(screens.club_file(kind, part, data, ctx.t, has_more=has_more))
 
 
-async def _begun(ctx: Context, store: Store, tournament_id: int) -> StoredTournament:
+async def _exportable(ctx: Context, store: Store, tournament_id: int) -> StoredTournament:
     stored = await queries.find(store, tournament_id)
     stored.require_reader(ctx.actor)
     if not stored.tournament.pairings:
-        raise Refusal("There is nothing to export yet.")
+        raise nothing_to_export()
     return stored
 
 

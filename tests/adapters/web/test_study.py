@@ -19,6 +19,7 @@ from tests.formats.samples import INPUTS
 from .browser import browser, pages  # noqa: F401
 from .hands import PHONE
 from .site import Site, init_data
+from .sockets import said
 
 
 @pytest.fixture
@@ -45,10 +46,6 @@ def study(client, sign_in):
         return inquire
 
     return opened
-
-
-def said(words):
-    return "".join(run if isinstance(run, str) else run[0] for run in words)
 
 
 async def test_a_review_has_a_slide_for_each_decision_and_each_games_end(site, study):

@@ -18,6 +18,7 @@ from bot.messaging.platform import Outage
 from storage import ratings
 from storage.backends import kept_copies, sqlite_files
 from tests.features.coach.helpers import MATCH, Coach, reviewed, upload
+from tests.features.moderation.helpers import forget
 from tests.postgres import everything, query
 from tests.world import User, World, start_match, win
 
@@ -58,11 +59,6 @@ def in_files(folder, *marks):
     """Read by another process, since closing a file here would drop SQLite's locks on it."""
     files = [path for path in folder.iterdir() if path.is_file()]
     return traces(subprocess.run(["cat", *files], capture_output=True).stdout.decode("latin-1"), *marks)
-
-
-async def forget(user):
-    await user.say("/forget")
-    await user.press("Delete my data")
 
 
 async def test_nothing_is_stored_of_someone_who_only_looks_around(world, zebedee, ann):

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 from bot.core.clocks import DAY, HOUR
-from bot.features.tournament.model import carrying_on, divisions, season
+from bot.features.tournament.model import divisions, next_event, season
 from bot.features.tournament.model.standings import division_tables
 from bot.features.tournament.model.tournament import State
 
@@ -94,7 +94,7 @@ def check_season(tournament, calendar):
         results.append((first, second, each.winner, each.state is State.PLAYED))
     tables = division_tables(tournament)
     check_tables(lines_of(tournament), results, withdrawn={*tournament.seeded} - {*tournament.active}, struck=left)
-    moves = carrying_on.moves(tournament)
+    moves = next_event.moves(tournament)
     after = Counter(moves.get(each.entrant, each.division) for table in tables for each in table)
     assert [after[number] for number in range(1, len(tables) + 1)] == [*map(len, tables)]
     assert all(each.points for table in tables for each in table if moves.get(each.entrant, 99) < each.division)

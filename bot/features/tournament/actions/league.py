@@ -7,7 +7,7 @@ from bot.core.people import Actor
 from bot.core.store import Transaction, action
 from bot.engine import Refusal
 from bot.features.club.actions import banned_among, require_unbanned
-from bot.features.tournament.model import carrying_on, season
+from bot.features.tournament.model import next_event, season
 from bot.features.tournament.model.stored import StoredTournament, from_row, load
 from bot.features.tournament.model.tournament import LATEST_SEASON, Format, Stage
 from bot.messaging import notices
@@ -82,11 +82,11 @@ async def follow_season(tx: Transaction, stored: StoredTournament) -> StoredTour
 
 async def seeded(tx: Transaction, actor: Actor, new: StoredTournament, *, is_admin: bool) -> StoredTournament:
     """Return a sign-up with what it takes from the last season that its rules name, if any."""
-    new = new.with_tournament(carrying_on.as_first_season(new.tournament))
+    new = new.with_tournament(next_event.as_first_season(new.tournament))
     if not new.tournament.last_season:
         return new
     last = await last_season(tx, actor, new.tournament.last_season, is_admin=is_admin, follower=new.id)
-    return carrying_on.after_season(new, last, await banned_among(tx, last.chat, last.players))
+    return next_event.after_season(new, last, await banned_among(tx, last.chat, last.players))
 
 
 async def last_season(

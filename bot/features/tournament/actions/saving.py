@@ -16,7 +16,7 @@ from bot.features.club import actions as club_actions
 from bot.features.match.actions import views
 from bot.features.match.actions.saving import NoSuchMatch, get_match, save_match
 from bot.features.match.model.stored import EndReason, Place
-from bot.features.tournament.model.carrying_on import with_admitted
+from bot.features.tournament.model.next_event import with_admitted
 from bot.features.tournament.model.options import MOST_EMPTY_WEEKS
 from bot.features.tournament.model.progress import Verdict, advanced, verdict_of, with_verdict
 from bot.features.tournament.model.stored import StoredTournament, load, to_row

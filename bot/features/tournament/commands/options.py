@@ -80,7 +80,7 @@ def tournament_options(command: Command, usual: Options, now: float, zone: str) 
     for asked in text, command.options.get("start", ""):
         require_on_offer(asked, *TOURNAMENT_KINDS, "day")
     start, text, end = _cut_span(_negations_first(text), now, zone)
-    given, term_words, name_words, unused = _sorted_out(text)
+    given, term_words, name_words, unused = _sort_words(text)
     unused += end
     if is_spelled_start(name_words, now):
         name_words, unused = [], name_words + unused
@@ -168,7 +168,7 @@ def _schedule(given: dict[str, str], start: Schedule | None, usual: Options) -> 
     return schedule and schedule._replace(weekly=weekly)
 
 
-def _sorted_out(text: str) -> tuple[dict[str, str], list[str], list[str], list[str]]:
+def _sort_words(text: str) -> tuple[dict[str, str], list[str], list[str], list[str]]:
     """Sort words into a tournament's own options, those of its terms, those of its name, and the unused."""
     given: dict[str, str] = {}
     terms: list[str] = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from bot.core.clocks import DAY
-from bot.features.tournament.model import carrying_on, season
+from bot.features.tournament.model import next_event, season
 from bot.features.tournament.model.standings import division_tables
 from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Format, Stage, Tournament
@@ -139,7 +139,7 @@ def new_season_text(overview: Overview, called: Sequence[int], t: Language) -> T
 def moves_text(overview: Overview, t: Language) -> list[Text]:
     """Say who goes to another division, a line for each division that they go up or down to."""
     tournament = overview.stored.tournament
-    moved = carrying_on.moves(tournament)
+    moved = next_event.moves(tournament)
     told = []
     for (division, is_down), entrants in groupby(
         moved, lambda each: (moved[each], moved[each] > tournament.entrants[each].division)
@@ -158,7 +158,7 @@ def place_text(tournament: Tournament, entrant: int, t: Language) -> str:
     division = tournament.entrants[entrant].division
     order = [each.entrant for each in division_tables(tournament)[division - 1]]
     place = t("Your place: {place} of {count}.", place=order.index(entrant) + 1, count=len(order))
-    earned = carrying_on.moves(tournament).get(entrant, division)
+    earned = next_event.moves(tournament).get(entrant, division)
     return f"{division_name(division, t)} · {place} {t('Next season: division {number}.', number=earned)}"
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.core.tasks import in_thread
 from bot.features.match.screens.phrases import length_text
 from bot.features.match.screens.scenes import plate_name
-from bot.features.tournament.model import carrying_on, knockout, round_robin, swiss
+from bot.features.tournament.model import knockout, next_event, round_robin, swiss
 from bot.features.tournament.model.standings import division_tables, standings
 from bot.features.tournament.model.stored import Overview
 from bot.features.tournament.model.tournament import Format, Pairing, Stage, State
@@ -158,7 +158,7 @@ def _standings_page(overview: Overview, appearance: Appearance, page: int | None
 def _division_page(overview: Overview, appearance: Appearance, page: int | None, around: int | None) -> Page:
     """Draw one division of a league, with an arrow beside those who would go up or down as things stand."""
     t, tournament = appearance.t, overview.stored.tournament
-    divisions, moved = division_tables(tournament), carrying_on.moves(tournament)
+    divisions, moved = division_tables(tournament), next_event.moves(tournament)
     if page is None:
         page = 0 if around is None else max(tournament.entrants[around].division - 1, 0)
     page %= len(divisions)
