@@ -44,6 +44,7 @@ def local(
 def _run(settings: Settings, local_port: int | None) -> None:
     from bot.messaging.platform import CannotRun
 
+    gc.set_threshold(10_000)  # By default nearly every tap starts a collection, and a full one stalls all play.
     start_logging(settings.log_level, settings.secrets)
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
@@ -69,5 +70,4 @@ async def _serve(settings: Settings, local_port: int | None) -> None:
         if local_port is None or not settings.tokens:  # With no token, that is the public server alone, for guests.
             adapters += app.platform_adapters()
         gc.freeze()  # What is loaded by now lasts as long as the process, so collections need not search it.
-        gc.set_threshold(10_000)  # By default nearly every tap starts a collection, and a full one stalls all play.
         await app.serve(adapters)

@@ -20,7 +20,6 @@ from bot.engine import (
     apply,
 )
 from bot.engine.referee import next_single_game, with_game
-from bot.formats import move_numbers
 
 from .advice import cube_decision, cube_is_live
 from .engines import Engine
@@ -134,6 +133,8 @@ class ReviewBuilder:
     """Gathers the findings of a record's events, in order, into its review."""
 
     def __init__(self, record: Record, engine: Engine) -> None:
+        from bot.formats import move_numbers  # A worker needs only `examine`, and starts sooner without the formats.
+
         self.match = record.start
         """The state before the next event."""
         self._record = record

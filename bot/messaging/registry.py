@@ -8,7 +8,7 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal, TypeVar
 
 from bot.core.hooks import Hook
@@ -199,9 +199,13 @@ def command_specs() -> list[CommandSpec]:
 
 def with_services(handler: Callable[..., _Result], services: Mapping[type, object]) -> Callable[..., _Result]:
     """Return the handler with the services that it needs. Raises KeyError, at start-up, for one that is missing."""
+    return partial(handler, **{need.name: services[need.annotation] for need in _needs(handler)})
+
+
+@cache
+def _needs(handler: Callable[..., object]) -> list[inspect.Parameter]:
     parameters = inspect.signature(handler).parameters.values()
-    needs = [p for p in parameters if p.kind is p.KEYWORD_ONLY and p.default is p.empty]
-    return partial(handler, **{need.name: services[need.annotation] for need in needs})
+    return [p for p in parameters if p.kind is p.KEYWORD_ONLY and p.default is p.empty]
 
 
 def _register(handlers: dict[Any, Handler], key: object, handler: _Handler) -> _Handler:

@@ -40,12 +40,13 @@ _COMPARED = (
 
 _USER = discord.AppCommandOptionType.user.value
 _ATTACHMENT = discord.AppCommandOptionType.attachment.value
+_LOCALES = [locale.value for locale in discord.Locale if supported(locale.value)]
 
 
 def _localized(field: str, say: Callable[[Language], str]) -> dict[str, Any]:
     """Return a field in English, and in each of Discord's locales that we speak. It has none for Persian."""
     english = say(language())
-    found = {locale.value: say(language(locale.value)) for locale in discord.Locale if supported(locale.value)}
+    found = {code: say(language(code)) for code in _LOCALES}
     return {field: english, f"{field}_localizations": {code: text for code, text in found.items() if text != english}}
 
 
