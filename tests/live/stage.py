@@ -76,6 +76,8 @@ class Stage:
             )
             # On a busy machine, a press would be given a blank answer in place of its toast.
             stack.enter_context(mock.patch("bot.adapters.telegram.platform.PATIENCE", PATIENCE))
+            # Artwork is painted when it is first wanted. The tests that start a process paint it in advance.
+            stack.enter_context(mock.patch("bot.app.warm_up", mock.AsyncMock()))
             self.thread = stack.enter_context(LoopThread())
             self.thread.loop.time = lambda: (self._stopped_at or time.monotonic()) + self._hurried
             self.run(self.world.__aenter__())
@@ -85,12 +87,7 @@ class Stage:
         return self
 
     def __exit__(self, *_):
-        while_running = len(self.telegram.errors)
         self.stop()
-        # The library's last poll, as it stops, can overtake the one that it has just given up.
-        self.telegram.errors[while_running:] = [
-            call for call in self.telegram.errors[while_running:] if (call.name, call.status) != ("getUpdates", 409)
-        ]
         # Only by trying does the bot learn that a message is too old to delete, or that someone has left a server.
         learnt = "can't be deleted", "Unknown Member"
         refused = [call for rig in self.rigs for call in rig.errors if not any(each in call.error for each in learnt)]

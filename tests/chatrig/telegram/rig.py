@@ -265,7 +265,7 @@ class TelegramRig(Rig):
                 raise Refused(401, "Unauthorized")
             if name == "editMessageMedia" and "inline_message_id" in params:
                 params["media"] = params["media"] | {"media": await asyncio.to_thread(self.inline.fetch, params)}
-            return await self.updates.get(params) if name == "getUpdates" else self._methods.call(name, params)
+            return await self.updates.get(params, request) if name == "getUpdates" else self._methods.call(name, params)
 
         return await self.serve(name, params, handler, logged=name != "getUpdates")
 

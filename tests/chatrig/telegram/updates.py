@@ -2,10 +2,20 @@
 
 import asyncio
 import itertools
+import selectors
 from contextlib import suppress
 
-from ..server import Refused
+from ..server import Refused, Unavoidable
 from .webhook import Webhook
+
+
+def _has_hung_up(request):
+    """The socket is asked, because the server may come to a client's next request before it comes to the hang-up."""
+    if request.transport is None or request.transport.is_closing():
+        return True
+    with selectors.DefaultSelector() as selector:
+        selector.register(request.transport.get_extra_info("socket"), selectors.EVENT_READ)
+        return bool(selector.select(0))  # Nothing else can arrive while a request waits for its answer.
 
 
 class Updates:
@@ -16,7 +26,7 @@ class Updates:
         self.waiting = []
         """Each update that no later poll has confirmed, after the time at which it expires."""
         self.webhook = Webhook(self)
-        self._last = self._poll = None
+        self._last = self._poll = self._poller = None
 
     def push(self, kind, payload, *, even_if_unwanted=False):
         if even_if_unwanted or not self.allowed or kind in self.allowed:
@@ -33,9 +43,9 @@ class Updates:
     def evict_poller(self):
         if self._poll and not self._poll.done():
             why = "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running"
-            self._poll.set_exception(Refused(409, why))
+            self._poll.set_exception((Unavoidable if _has_hung_up(self._poller) else Refused)(409, why))
 
-    async def get(self, params):
+    async def get(self, params, request):
         if self.webhook.url:
             raise Refused(409, "Conflict: can't use getUpdates method while webhook is active")
         self.evict_poller()
@@ -44,7 +54,7 @@ class Updates:
         now, offset = self.rig.now(), params.get("offset", 0)
         self.waiting = [(end, update) for end, update in self.waiting if update["update_id"] >= offset and end > now]
         if not self.waiting and params.get("timeout"):
-            self._poll = asyncio.get_running_loop().create_future()
+            self._poll, self._poller = asyncio.get_running_loop().create_future(), request
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._poll, params["timeout"])
         return [update for _, update in self.waiting[: params.get("limit", 100)]]
