@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -6,7 +7,7 @@ from tests.formats.packing import zip_file
 from tests.formats.samples import INPUTS, MATCH
 from tests.formats.test_writing import TEXT
 
-from .running import error, nardbot, output
+from .running import NARDBOT, error, nardbot, output
 
 
 @pytest.fixture
@@ -29,7 +30,9 @@ def test_it_prints_each_game_and_the_result(saved):
 
 def test_letters_that_a_console_lacks_are_escaped(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
-    last = output("replay", INPUTS / "narrow-console.mat").splitlines()[-1]
+    run = subprocess.run([NARDBOT, "replay", INPUTS / "narrow-console.mat"], capture_output=True, check=True)
+    assert not run.stderr
+    last = run.stdout.decode().splitlines()[-1]
     assert last == r"\u041f\u0451\u0442\u0440 1 - 0 Ann. The match is unfinished."
 
 

@@ -31,15 +31,25 @@ def digits(value, size):
 
 
 def near(pixels, colour, tolerance):
-    return np.abs(pixels - colour).max(axis=-1) < tolerance
+    # A reduction along an axis of three is many times slower.
+    red, green, blue = (np.abs(pixels[..., index] - int(colour[index])) < tolerance for index in range(3))
+    return red & green & blue
+
+
+def brightness_of(pixels):
+    return (pixels[..., 0] + pixels[..., 1] + pixels[..., 2]) / 3
+
+
+def share_of(window, mask):
+    return np.count_nonzero(window & mask) / np.count_nonzero(window)
 
 
 def likeliest(ink, window, candidates):
     """The value whose digits match the ink, or None if none does."""
     ink = ink & window
-    for value, size in candidates if ink.sum() > 100 else ():
+    for value, size in candidates if np.count_nonzero(ink) > 100 else ():
         shape = digits(value, size) & window
-        if (shape & ink).sum() > 0.85 * (shape | ink).sum():
+        if np.count_nonzero(shape & ink) > 0.85 * np.count_nonzero(shape | ink):
             return value
     return None
 
@@ -59,10 +69,10 @@ class Reading:
         return self.pixels[y - PATCH : y + PATCH, x - PATCH : x + PATCH].astype(np.int16)
 
     def shows(self, x, y, window, colour, share=0.6):
-        return near(self.patch(x, y)[window], colour, 70).mean() > share
+        return share_of(window, near(self.patch(x, y), colour, 70)) > share
 
     def number(self, x, y, values=range(1, 25)):
-        brightness = self.patch(x, y).mean(axis=-1)
+        brightness = brightness_of(self.patch(x, y))
         candidates = [(value, 48) for value in values]
         return likeliest(brightness > 170, NUMBER, candidates) or likeliest(brightness < 90, NUMBER, candidates)
 
@@ -74,12 +84,12 @@ class Reading:
         return [(self.bar_x, HEIGHT // 2 + way * (98 + 74 * slot)) for way in RAILS for slot in range(3)]
 
     def seat_at(self, x, y):
-        face = self.patch(x, y)[FACE]
-        shares = [near(face, side.body, 26).mean() for side in self.theme.sides]
+        patch = self.patch(x, y)
+        shares = [share_of(FACE, near(patch, side.body, 26)) for side in self.theme.sides]
         return int(np.argmax(shares)) if max(shares) > 0.4 else None
 
     def count_at(self, x, y, seat):
-        brightness = self.patch(x, y).mean(axis=-1)
+        brightness = brightness_of(self.patch(x, y))
         ink = brightness > 140 if seat else brightness < 140
         return likeliest(ink, FACE, [(value, 54 if value < 10 else 46) for value in range(2, 16)])
 

@@ -1,7 +1,13 @@
 """Our check of Telegram's signature, against aiogram's."""
 
 import json
+import runpy
+import sys
+from importlib.util import find_spec
+from pathlib import Path
 from random import Random
+from types import SimpleNamespace
+from unittest import mock
 from urllib.parse import parse_qsl, urlencode
 
 from bot.adapters.web.sign_in import signed_fields
@@ -39,8 +45,15 @@ def altered(init_data, random):
     )
 
 
+def aiograms_check():
+    """Its file is run alone, because importing the package takes five seconds to build models that it does not use."""
+    file = Path(find_spec("aiogram").origin).parent / "utils/web_app.py"
+    with mock.patch.dict(sys.modules, {"aiogram.types": SimpleNamespace(TelegramObject=object)}):
+        return runpy.run_path(file)["check_webapp_signature"]
+
+
 def test_we_agree_with_aiogram_on_valid_and_altered_data():
-    from aiogram.utils.web_app import check_webapp_signature
+    check_webapp_signature = aiograms_check()
 
     def theirs(data, token=BOT_TOKEN):
         try:

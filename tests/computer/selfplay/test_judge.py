@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from random import Random
 
@@ -50,27 +51,33 @@ def every_turn(variant, judge, length):
         match = apply(match, Played(match.game.mover, judge.choose(match, Level.EASY, rng).steps))
 
 
-@pytest.mark.parametrize("in_a_match", [False, True])
-def test_every_play_is_ranked_best_first_and_hard_makes_the_first(variant, judge_of, in_a_match):
-    judge = judge_of(variant)
-    for match in turns_of_a_game(variant, judge, variant.usual_lengths[0] if in_a_match else SINGLE_GAME):
-        ranked = judge.rank(match)
-        assert sorted(entry.play.steps for entry in ranked) == sorted(play.steps for play in match.tree.plays)
-        assert ranked[0].play == judge.choose(match, Level.HARD, Random())
-        equities = [entry.prospects.equity for entry in ranked]
-        assert equities == sorted(equities, reverse=True)
-        for _, (_, chances, match_win) in ranked:
-            assert 0 <= chances.win_double <= chances.win <= 1
-            assert chances.win + chances.draw + chances.lose_double <= 1 + 1e-5
-            assert 0 <= match_win <= 1
+@cache
+def at_full_strength(judge, match):
+    """The ranking of a turn's plays, and hard's choice. Several tests go through the same games."""
+    return judge.rank(match), judge.choose(match, Level.HARD, Random())
 
 
 def test_nothing_is_compiled_during_a_turn(variant, judge_of):
     judge = judge_of(variant)
     with event.install_recorder("numba:compiler_lock") as compilations:
         for match in turns_of_a_game(variant, judge, variant.usual_lengths[0]):
-            judge.rank(match), judge.prospects(match), judge.luck(match)
+            at_full_strength(judge, match), judge.prospects(match), judge.luck(match)
     assert not compilations.buffer
+
+
+@pytest.mark.parametrize("in_a_match", [False, True])
+def test_every_play_is_ranked_best_first_and_hard_makes_the_first(variant, judge_of, in_a_match):
+    judge = judge_of(variant)
+    for match in turns_of_a_game(variant, judge, variant.usual_lengths[0] if in_a_match else SINGLE_GAME):
+        ranked, chosen = at_full_strength(judge, match)
+        assert sorted(entry.play.steps for entry in ranked) == sorted(play.steps for play in match.tree.plays)
+        assert ranked[0].play == chosen
+        equities = [entry.prospects.equity for entry in ranked]
+        assert equities == sorted(equities, reverse=True)
+        for _, (_, chances, match_win) in ranked:
+            assert 0 <= chances.win_double <= chances.win <= 1
+            assert chances.win + chances.draw + chances.lose_double <= 1 + 1e-5
+            assert 0 <= match_win <= 1
 
 
 def test_an_included_play_is_judged_over_the_opponents_rolls(judge_of):
@@ -181,9 +188,11 @@ def test_easy_gives_away_more_than_medium(variant, judge_of):
     judge, rng = judge_of(variant), Random(1)
     lost = dict.fromkeys(Level, 0)
     for match in turns_of_a_game(variant, judge, SINGLE_GAME):
-        equities = {entry.play: entry.prospects.equity for entry in judge.rank(match)}
+        ranked, chosen = at_full_strength(judge, match)
+        equities = {entry.play: entry.prospects.equity for entry in ranked}
+        lost[Level.HARD] += max(equities.values()) - equities[chosen]
         # One draw of the noise a turn would leave the order of the weaker levels to luck.
-        for level in [Level.HARD, *[Level.MEDIUM, Level.EASY] * 8]:
+        for level in [Level.MEDIUM, Level.EASY] * 8:
             lost[level] += max(equities.values()) - equities[judge.choose(match, level, rng)]
     assert lost[Level.EASY] > lost[Level.MEDIUM] > lost[Level.HARD] == 0
 

@@ -20,8 +20,20 @@ MATCH = b"""1 point match
   2) 65: 24/13                  %d1: 24/23 24/%d
 """
 
-judge_of = cache(load_judge)
 _THINKER = ThreadPoolExecutor(1)
+
+
+@cache
+def judge_of(variant):
+    """The real judge. Its engine remembers each search, since many tests ask about the same few positions."""
+    judge = load_judge(variant)
+    evaluator = judge.evaluator
+    outlook, every_roll, gains = map(cache, (evaluator.outlook, evaluator.every_roll, evaluator.rollout_gains))
+    evaluator.outlook = lambda results, *how: outlook(tuple(results), *how).copy()
+    evaluator.every_roll = lambda *question: every_roll(*question).copy()
+    evaluator.rollout_gains = lambda *question: gains(*question).copy()
+    evaluator.search_cube = cache(evaluator.search_cube)
+    return judge
 
 
 def _aside(think):
