@@ -7,9 +7,12 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 from uuid import uuid4
 
 from storage import Server, copying
+from storage.copying.ends import Shape, tables
+from storage.database import migrations
 from storage.secret import SecretSource
 
 VARIABLE = "NARDBOT_TEST_POSTGRES"
@@ -36,7 +39,33 @@ async def _fetch(url, sql, *values):
         await connection.close()
 
 
-def database_for(path):
+async def copy_unmigrated(path, server):
+    """Copy a file's rows at its own version of the schema, so that it is the server that migrates them."""
+    from storage.backends import postgres
+    from storage.backends.connections import connected
+
+    with closing(sqlite3.connect(path)) as file:
+        [(version,)] = file.execute("PRAGMA user_version")
+        async with connected(server) as connection:
+            with patch.object(postgres, "migrations", return_value=migrations()[:version]):
+                await postgres.migrate(connection)
+            for table, columns in columns_in(file).items():
+                flags = frozenset(place for place, kind in enumerate(columns.values()) if kind == "BOOLEAN")
+                shape = Shape(table, tuple(columns), flags, gives_ids=False)
+                rows = shape.alike(file.execute(shape.select))
+                await connection.execute(f"DELETE FROM {table}")  # A script may have added rows of its own.
+                await connection.copy_records_to_table(table, records=rows, columns=shape.columns)
+            for table, last in file.execute("SELECT name, seq FROM sqlite_sequence WHERE seq > 0"):
+                await connection.execute("SELECT setval(pg_get_serial_sequence($1, 'id'), $2)", table, last)
+
+
+def columns_in(file):
+    """A SQLite connection's tables, oldest first, each with its columns' names and types."""
+    names = file.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'").fetchall()
+    return {name: dict(file.execute("SELECT name, type FROM pragma_table_info(?)", (name,))) for (name,) in names}
+
+
+def database_for(path, copy=copying.copy):
     """The path itself, or with a server the schema that stands for it. A file that is there already is copied in."""
     url = os.environ.get(VARIABLE)
     if url is None or isinstance(path, Server):
@@ -47,7 +76,7 @@ def database_for(path):
         run(_fetch(url, f"CREATE SCHEMA {schema}"))
         _made[path] = Server(f"{url}?search_path={schema}")
         if path.exists():
-            run(copying.copy(path, _made[path]))
+            run(copy(path, _made[path]))
     return _made[path]
 
 
@@ -80,6 +109,5 @@ def query(database, sql, *values):
 
 def everything(database):
     """All that is stored, as text."""
-    from storage.copying.ends import tables
 
     return "\n".join(repr(tuple(row)) for table in tables() for row in query(database, table.select))
