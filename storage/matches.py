@@ -258,6 +258,15 @@ async def posted_views(db: Session) -> list[ViewRow]:
     return await _VIEWS.all(db, "WHERE message IS NOT NULL AND NOT parked AND NOT stalled")
 
 
+async def forget_shown(db: Session) -> list[ViewRow]:
+    """Put every posted view behind its match, and return those that can be drawn.
+
+    A board's version becomes -1, because 0 would say that it has never got through.
+    """
+    await db.run("UPDATE views SET shown = CASE WHEN parked THEN 0 ELSE -1 END WHERE message IS NOT NULL")
+    return await _VIEWS.all(db, "WHERE message IS NOT NULL AND NOT stalled")
+
+
 async def repost_view(db: Session, view_id: int, alert: int | None = None) -> None:
     """Have the view posted again at the bottom of its chat, and its present message retired."""
     await db.run(

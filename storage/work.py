@@ -18,6 +18,10 @@ class Job(NamedTuple):
     subject: int
 
 
+RESTORED = Job("restored", 0)
+"""A backup has been put in place, so posted messages may show what it has undone."""
+
+
 async def put(
     db: Session, job: Job, due_at: float, *, holder: str | None, owner: str | None = None, postpone: bool = True
 ) -> int | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -41,15 +42,18 @@ def restore(
     backup: Annotated[Path, typer.Argument(help="A file that `nardbot backup` or an upgrade wrote.")],
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
-    """Put a backup in the database's place, and keep what it replaces. Stop the bot first."""
+    """Put a backup in the database's place, and keep what it replaces. Stop the bot first.
+
+    A PostgreSQL database must be empty.
+    """
+    from storage import restoring
+
     settings = load_settings()
     database, backup = settings.database, backup.expanduser()
-    if isinstance(database, Server):
-        raise SetupError(f"On PostgreSQL, make an empty database, and fill it with `nardbot copy {backup} ADDRESS`.")
     counts = sqlite_files.count_matches(backup)
-    if database.exists() and backup.samefile(database):
+    if isinstance(database, Path) and database.exists() and backup.samefile(database):
         raise SetupError(f"{backup} is the database itself. Name a backup.")
-    with sqlite_files.held(database):
+    with sqlite_files.held(database) if isinstance(database, Path) else nullcontext():
         print(
             f"The backup is whole, with {counts.get('live', 0)} live and {counts.get('finished', 0)} finished matches."
         )
@@ -60,7 +64,8 @@ def restore(
                 print(f"The bot will not start on it yet. {error}")
         if not (yes or typer.confirm(f"Put it in the place of {database}? Whatever was played since is undone.")):
             raise SetupError("Nothing has changed.")
-        kept = sqlite_files.restore(database, backup)
+        if isinstance(database, Server):
+            asyncio.run(restoring.restore_server(database, backup))
+        elif kept := restoring.restore_file(database, backup):
+            print(f"What it replaced is kept for {kept_copies.DAYS} days as {kept}")
     print(f"Restored {database}")
-    if kept:
-        print(f"What it replaced is kept for {kept_copies.DAYS} days as {kept}")

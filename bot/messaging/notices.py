@@ -61,3 +61,11 @@ async def request_redraw(tx: Transaction, notice: Notice, after: float = 0) -> N
     """Have a notice sent as it is stored, `after` so many seconds. A guest has no chat, so theirs waits for a page."""
     if not is_guest(notice.chat):
         await tx.make_due(Job(f"{NOTICE_WORK}:{platform_of(notice.chat)}", notice.id), tx.uptime + after)
+
+
+async def redraw_posted(tx: Transaction, *kinds: str) -> None:
+    """Have each kept message of these kinds drawn again."""
+    for kind in kinds:
+        for notice in await notices.unfinished(tx.session, kind):
+            if notice.message:
+                await request_redraw(tx, notice)

@@ -1,12 +1,10 @@
-"""A SQLite database as a file: holding, migrating, checking, backing up and restoring it."""
+"""A SQLite database as a file: holding, migrating, checking and backing it up."""
 
 import logging
 import os
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
 from pathlib import Path
 
 import filelock
@@ -64,7 +62,7 @@ def back_up_if_outdated(path: Path) -> None:
     if 0 < version < len(migrations()):
         copy = kept_copies.path_of(path, f"upgrade-from-{version}")
         try:
-            _write_copy(path, copy)
+            write_copy(path, copy)
         except StorageError as error:
             raise StorageError(f"it is not upgraded without a backup. {str(error).removesuffix('.')}") from error
         log.info("upgrading the database, which is kept as it was for %d days in %s", kept_copies.DAYS, copy)
@@ -124,37 +122,11 @@ def back_up(path: Path, target: Path) -> None:
     """Write a consistent copy as one new file, and check it. A failure leaves no file behind."""
     if target.exists():
         raise StorageError(f"{target} already exists. Name a new file.")
-    _write_copy(path, target)
+    write_copy(path, target)
 
 
-def restore(path: Path, backup: Path) -> Path | None:
-    """Put a backup in the place of a file that is `held`. Returns where the old one is kept, if there was one."""
-    staged = path.resolve().with_name(f"{path.name}.restoring")
-    try:
-        _write_copy(backup, staged)
-        kept = _keep(path) if path.exists() else None
-        # A log that was left by a crash would be played into the restored file.
-        for suffix in ("-wal", "-shm"):
-            Path(f"{path.resolve()}{suffix}").unlink(missing_ok=True)
-        staged.replace(path.resolve())
-        return kept
-    finally:
-        staged.unlink(missing_ok=True)
-
-
-def _keep(path: Path) -> Path:
-    """Copy a file that is about to be replaced. One that cannot be read is copied byte for byte, with its log."""
-    kept = kept_copies.path_of(path, f"restore-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")
-    try:
-        _write_copy(path, kept)
-    except StorageError:
-        for suffix in ("", "-wal"):
-            if (part := Path(f"{path.resolve()}{suffix}")).exists():
-                shutil.copy(part, f"{kept}{suffix}")
-    return kept
-
-
-def _write_copy(path: Path, target: Path) -> None:
+def write_copy(path: Path, target: Path) -> None:
+    """Write a consistent, checked copy in the place of any file at `target`."""
     partial = target.with_name(f"{target.name}.partial")
     with existing(path) as source:
         try:

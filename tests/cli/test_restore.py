@@ -6,13 +6,15 @@ import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from storage import StorageError, open_database
+from storage import StorageError, open_database, restoring
 from storage.backends import kept_copies, sqlite_files
+from tests.world import World, start_match
 
 RELEASED = Path(__file__).parents[1] / "fixtures/schema-8.db"
 
@@ -56,6 +58,73 @@ def test_it_asks_and_keeps_what_it_replaces_with_the_log_that_a_crash_left(datab
     assert value(kept, "SELECT * FROM latest") == "only in the log"
     assert sqlite_files.check(database) == sqlite_files.check(Path("backup.db")) != {}
     assert {path.stat().st_mode & 0o777 for path in (database, kept)} == {0o600}
+
+
+@pytest.mark.sqlite
+async def test_what_was_open_at_the_backup_is_drawn_again(database):
+    world = World(database)
+    alice, bob, carol = world.user("alice"), world.user("bob"), world.user("carol")
+
+    def shown():
+        return [(each.text, each.labels) for each in alice.messages if each.id in watched]
+
+    async with world:
+        await alice.say("/tournament knockout")
+        sign_up = alice.last
+        await alice.say("/report", other=bob, options={"score": "3-5"})
+        report = alice.last
+        await start_match(alice, bob)
+        watched = (sign_up.id, report.id, alice.board.id)
+        at_backup = shown()
+        sqlite_files.back_up(database, Path("backup.db"))
+        await carol.press("Join", sign_up)
+        await bob.press("Confirm", report)
+        await bob.say("/resign")
+        await bob.press("Concede")
+        assert [each in at_backup for each in shown()] == [False] * 3
+    restoring.restore_file(database, Path("backup.db"))
+    async with world:
+        await world.settle()
+        assert shown() == at_backup
+
+
+@pytest.mark.sqlite
+@pytest.mark.parametrize("is_lost", [False, True])
+async def test_a_button_from_after_the_backup_acts_on_nothing_new(database, monkeypatch, is_lost):
+    world = World(database)
+    alice, bob = world.user("alice"), world.user("bob")
+
+    async def post_buttons():
+        await alice.say("/tournament knockout")
+        join = alice.last.token("Join")
+        await alice.say("/report", other=bob, options={"score": "3-5"})
+        confirm = alice.last.token("Confirm")
+        await alice.say("/play", other=bob)
+        return join, confirm, alice.last.token("Accept")
+
+    async with world:
+        sqlite_files.back_up(database, Path("backup.db"))
+        old = await post_buttons()
+    if is_lost:
+        database.unlink()
+    now = value("backup.db", "SELECT last_seen FROM uptime") + 60 * is_lost
+    monkeypatch.setattr(restoring, "time", Mock(time=lambda: now))
+    restoring.restore_file(database, Path("backup.db"))
+    async with world:
+        assert not {*await post_buttons()} & {*old}
+        for token in old:
+            assert "no longer" in (await bob.press(token=token)).said
+
+
+@pytest.mark.parametrize("backup", sorted(RELEASED.parent.glob("schema-*.db")), ids=lambda path: path.stem)
+async def test_an_older_backup_keeps_its_schema_and_later_tables_give_no_id_again(database, backup):
+    with closing(sqlite3.connect(database, isolation_level=None)) as connection:
+        connection.execute("INSERT INTO sqlite_sequence VALUES ('reports', 1 << 40)")
+    shutil.copyfile(backup, "backup.db")
+    restoring.restore_file(database, Path("backup.db"))
+    assert value(database, "PRAGMA user_version") == value("backup.db", "PRAGMA user_version")
+    async with open_database(database):
+        assert value(database, "SELECT min(seq) FROM sqlite_sequence WHERE name = 'reports'") == 1 << 40
 
 
 def test_a_damaged_database_is_replaced_and_kept_as_it_is(database):

@@ -32,6 +32,16 @@ async def test_a_backup_of_a_running_bot_is_a_file_that_copy_restores(tmp_path, 
     assert [tuple(row) for row in query(restored, "SELECT status FROM matches")] == [("live",)]
 
 
+async def test_restore_fills_only_an_empty_server_and_has_its_messages_drawn_again(tmp_path, unpainted):
+    async with World(tmp_path / "live.db") as world:
+        await start_match(world.user("ann"), world.user("ben"))
+        assert nardbot(tmp_path, world.settings.database.url, "backup", "saved.db")[0] == 0
+    restored = database_for(tmp_path / "restored.db")
+    assert nardbot(tmp_path, restored.url, "restore", "saved.db", "--yes")[0] == 0
+    assert query(restored, "SELECT 1 FROM work, matches WHERE kind = 'restored' AND status = 'live'")
+    assert "not empty" in nardbot(tmp_path, restored.url, "restore", "saved.db", "--yes")[1]
+
+
 @pytest.mark.parametrize(
     ("password", "path", "cause"),
     [

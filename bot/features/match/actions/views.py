@@ -5,6 +5,7 @@ import logging
 from bot.core.guests import is_guest
 from bot.core.jobs import Job
 from bot.core.people import Chat, platform_of
+from bot.core.restoring import on_restore
 from bot.core.store import Store, Transaction
 from bot.core.web_address import WebAddress
 from bot.engine import Refusal
@@ -104,6 +105,12 @@ async def follow_web_address(store: Store, web: WebAddress) -> None:
             await store.run(None, redraw)
         except StorageError as error:
             log.warning("boards get the new web address only with their next move: %s", error)
+
+
+@on_restore.add()
+async def redraw_restored_boards(tx: Transaction) -> None:
+    for view in await matches.forget_shown(tx.session):
+        await request_redraw(tx, view)
 
 
 async def add(tx: Transaction, stored: StoredMatch, chat: Chat, seat: int | None, alert: int | None = None) -> None:

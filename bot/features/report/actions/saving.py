@@ -6,6 +6,7 @@ from bot.core.cleanup import on_cleanup
 from bot.core.clocks import DAY
 from bot.core.jobs import Job, Lease, job_handler
 from bot.core.people import Profile
+from bot.core.restoring import on_restore
 from bot.core.store import Store, Transaction
 from bot.engine import Refusal
 from bot.features.account.actions import on_forget
@@ -103,3 +104,8 @@ async def close_reports_of(tx: Transaction, profile: Profile) -> None:
 @on_cleanup.add()
 async def drop_old_reports(tx: Transaction) -> None:
     await reports.drop_old(tx.session, tx.now - _KEPT, *CLOSED)
+
+
+@on_restore.add()
+async def redraw_restored_reports(tx: Transaction) -> None:
+    await notices.redraw_posted(tx, MESSAGE)

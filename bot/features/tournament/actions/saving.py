@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from bot.core.jobs import Job
 from bot.core.people import Actor, Chat, platform_of
+from bot.core.restoring import on_restore
 from bot.core.store import Transaction
 from bot.features.club import actions as club_actions
 from bot.features.match.actions import views
@@ -216,3 +217,8 @@ async def load_as_director(tx: Transaction, actor: Actor, tournament_id: int, *,
     stored.require_director(actor, is_admin)
     await club_actions.require_unbanned(tx, stored.chat, actor.id)
     return stored
+
+
+@on_restore.add()
+async def redraw_restored_tournaments(tx: Transaction) -> None:
+    await notices.redraw_posted(tx, MAIN_MESSAGE, ASKING, OFFER)

@@ -1,0 +1,21 @@
+"""What follows `nardbot restore`, once the bot runs again."""
+
+from collections.abc import Awaitable, Callable
+
+from storage.work import RESTORED
+
+from .hooks import Hook
+from .jobs import Lease, job_handler
+from .store import Store, Transaction
+
+on_restore = Hook[Callable[[Transaction], Awaitable[None]]]()
+"""Called for a feature to have its lasting messages drawn again, since they may show what has been undone."""
+
+
+@job_handler(RESTORED.kind)
+async def follow_restore(lease: Lease, *, store: Store) -> None:
+    async def act(tx: Transaction) -> None:
+        for listener in on_restore:
+            await listener(tx)
+
+    await store.run(None, act)
