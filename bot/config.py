@@ -1,4 +1,4 @@
-"""The host's settings, from the environment and a file: `.env` in the working folder, or else the user's own."""
+"""The host's settings, from the environment and the settings files."""
 
 import re
 from collections.abc import Mapping
@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.request import getproxies
 
-from dotenv import dotenv_values
-from platformdirs import user_config_path, user_data_path
+from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -23,17 +22,14 @@ from pydantic import (
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 from yarl import URL
 
+from bot.settings_files import SetupError as SetupError
+from bot.settings_files import read_files, usual_files
 from storage import Address, Server, parse_address
 from storage.secret import SHORTEST, SecretSource
 
-ENV_FILE = Path(".env")
 WEBHOOK_PATH = "telegram"
 _TUNNEL = "tunnel"
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1]")
-
-
-class SetupError(Exception):
-    """Something that the host must put right. The message is one line."""
 
 
 def _check_token(token: SecretStr) -> SecretStr:
@@ -206,34 +202,16 @@ class Settings(EngineSettings):
 
 
 _Model = TypeVar("_Model", bound=EngineSettings)
-
-
-def settings_file() -> Path:
-    """Return `.env` in the working folder if it names a setting of ours, and otherwise the user's own file."""
-    if read_file(ENV_FILE).keys() & {"HTTPS_PROXY", *(field.alias for field in Settings.model_fields.values())}:
-        return ENV_FILE.absolute()
-    return user_config_path("nardbot", appauthor=False) / "nardbot.env"
-
-
-def read_file(env_file: Path) -> dict[str, str]:
-    """Return what a settings file holds, by names in capitals. A missing file holds nothing."""
-    try:
-        # Not through the model's own `env_file`, which would expand a ${…} in a password.
-        saved = dotenv_values(env_file, encoding="utf-8-sig", interpolate=False)
-    except OSError as error:
-        raise SetupError(f"Cannot read {env_file}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise SetupError(f"Cannot read {env_file}: save it with the encoding UTF-8.") from None
-    return {name.upper(): value or "" for name, value in saved.items()}
+NAMES = tuple(field.alias for field in Settings.model_fields.values() if field.alias)
 
 
 def load_settings(env_file: Path | None = None) -> Settings:
-    """Read the settings, or raise `SetupError`. The environment wins over the file, and an empty value is unset."""
-    return settings_of(read_file(env_file or settings_file()) | EnvSettingsSource(Settings)())
+    """Read the settings, or raise `SetupError`. A value in the environment wins over the files, unless it is empty."""
+    return settings_of(read_files([env_file] if env_file else usual_files()) | EnvSettingsSource(Settings)())
 
 
 def load_engine_settings() -> EngineSettings:
-    return _validated(EngineSettings, read_file(settings_file()) | EnvSettingsSource(EngineSettings)())
+    return _validated(EngineSettings, read_files(usual_files()) | EnvSettingsSource(EngineSettings)())
 
 
 def settings_of(values: Mapping[str, str]) -> Settings:

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import Settings, SetupError, load_engine_settings, load_settings
+from bot import settings_files
+from bot.config import NAMES, Settings, SetupError, load_engine_settings, load_settings
 from bot.logs import MOST_REPEATS, LineFormatter, RepeatFilter
-
-NAMES = {field.alias for field in Settings.model_fields.values()}
 
 
 @pytest.fixture(autouse=True)
 def clean(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    Path("nardbot").mkdir()
 
 
 SAVED = "telegram_token = 12:abc \r\n# токен\r\nDISCORD_TOKEN=\r\nANOTHER_PROGRAMS=1\r\n"
@@ -71,7 +72,7 @@ def test_a_bad_setting_is_named_in_one_line_without_its_value(monkeypatch, name,
 
 def test_the_example_lists_every_setting_and_works_as_it_is():
     example = Path(__file__).parents[1] / ".env.example"
-    assert set(re.findall(r"^#? ?([A-Z_]+)=", example.read_text(), re.M)) == NAMES
+    assert set(re.findall(r"^#? ?([A-Z_]+)=", example.read_text(), re.M)) == set(NAMES)
     assert load_settings(example) == Settings()
 
 
@@ -97,14 +98,48 @@ def test_a_flood_of_like_warnings_is_logged_as_a_count():
     assert [passed(1, at=65), passed(1, at=66)] == ["(after 500 more like it) no", "no"]
 
 
-def test_the_users_own_file_is_read_unless_the_folder_has_settings_of_ours(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    Path("nardbot").mkdir()
-    Path("nardbot/nardbot.env").write_text("TELEGRAM_TOKEN=1:own\n")
-    Path(".env").write_text("ANOTHER_PROGRAMS=1\n")
-    assert load_settings().tokens == ["1:own"]
-    Path(".env").write_text("DISCORD_TOKEN=here\n")
-    assert load_settings().tokens == ["here"]
+def test_both_files_are_read_and_the_folders_wins():
+    own, near = settings_files.usual_files()
+    assert settings_files.describe_files() == f"no file at {own} or {near}"
+    own.write_text("TELEGRAM_TOKEN=1:own\nNARDBOT_PORT=1")
+    near.write_text("NARDBOT_WEB_URL=tunnel\nNARDBOT_PORT=2")
+    assert load_settings() == Settings(telegram_token="1:own", web_url="tunnel", port=2)
+    assert settings_files.describe_files() == f"{own}, then {near}"
+
+
+def test_a_checkouts_empty_token_keeps_the_real_bots_out_and_says_so():
+    own, near = settings_files.usual_files()
+    own.write_text("TELEGRAM_TOKEN=1:hush")
+    near.write_text((Path(__file__).parents[1] / ".env.example").read_text())
+    assert (load_settings().tokens, list(settings_files.mistakes(NAMES))) == ([], [])
+    [said] = settings_files.switched_off(NAMES)
+    assert said.startswith(f"{near}, line ")
+    assert f"the empty TELEGRAM_TOKEN switches off the one in {own}, line 1." in said
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("TELEGRAM_BOT_TOKEN=1:hush", "line 4: TELEGRAM_BOT_TOKEN is not a setting. Did you mean TELEGRAM_TOKEN?"),
+        ("NARDBOT_DATABSE=hush.db", "line 4: NARDBOT_DATABSE is not a setting. Did you mean NARDBOT_DATABASE?"),
+        ("BOT_TOKEN=1:hush", "line 4: BOT_TOKEN is not a setting"),
+        ("TELEGRAM_TOKEN=\n1:hush", "line 5: this is not understood"),
+        ("TELEGRAM_TOKEN: 1:hush", "line 4: this is not understood"),
+        ("NARDBOT_SECREThush==", "line 4: this is not understood"),
+        ("DISCORD_TOKEN='hush", "line 4: this is not understood"),
+    ],
+)
+def test_a_line_that_has_no_effect_is_named_without_its_value(written, said):
+    (file := settings_files.folder_file()).write_text(f"PORT=1\nNARDBOT_DOMAIN=a.example\n\n{written}\n")
+    [mistake] = settings_files.mistakes(NAMES)
+    assert mistake.startswith(f"{file}, {said}")
+    assert "hush" not in mistake.removeprefix(str(file))
+
+
+def test_a_misspelt_name_in_the_environment_is_named(monkeypatch):
+    monkeypatch.setenv("NARDBOT_WEBURL", "tunnel")
+    [mistake] = settings_files.mistakes(NAMES)
+    assert mistake.endswith("NARDBOT_WEBURL is not a setting. Did you mean NARDBOT_WEB_URL?")
 
 
 def test_the_proxy_comes_from_either_name_and_its_password_is_a_secret():

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -23,27 +24,20 @@ __all__ = ["main"]
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.callback(invoke_without_command=True)(run)
-for _command in (
-    setup,
-    local,
-    moves,
-    hint,
-    render,
-    replay,
-    review,
-    verify,
-    backup,
-    restore,
-    copy,
-    doctor,
-    train,
-    puzzles,
-):
-    # A position may begin with "-", which is no option.
-    _settings = {"ignore_unknown_options": _command in (moves, hint, render)}
-    app.command(cls=HintCommand if _command is hint else None, context_settings=_settings)(_command)
-app.command("compile")(compile_engines)
-app.command("reset-secret")(reset_secret)
+_GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Hosting": (setup, local, doctor, compile_engines, backup, restore, copy, reset_secret),
+    "Positions and match files": (moves, hint, render, replay, review, verify),
+    "For contributors": (train, puzzles),
+}
+for _group, _commands in _GROUPS.items():
+    for _command in _commands:
+        app.command(
+            "compile" if _command is compile_engines else None,
+            cls=HintCommand if _command is hint else None,
+            # A position may begin with "-", which is no option.
+            context_settings={"ignore_unknown_options": _command in (moves, hint, render)},
+            rich_help_panel=_group,
+        )(_command)
 
 
 def main() -> None:

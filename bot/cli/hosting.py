@@ -10,8 +10,17 @@ from typing import Annotated
 
 import typer
 
-from bot.computer import Computer, Engine, Readiness
-from bot.config import EngineSettings, Settings, SetupError, default_secret_file, load_engine_settings, load_settings
+from bot import settings_files
+from bot.computer import Computer, Engine, EngineStatus, Readiness
+from bot.config import (
+    NAMES,
+    EngineSettings,
+    Settings,
+    SetupError,
+    default_secret_file,
+    load_engine_settings,
+    load_settings,
+)
 from bot.engine import VARIANTS, Refusal, Variant
 from bot.logs import start_logging
 from storage import Address, Server, StorageError, open_database, parse_address, secret, uptime
@@ -29,8 +38,9 @@ def doctor() -> None:
     """Check the settings, the database, the engines and the tokens."""
     settings = load_settings()
     start_logging("ERROR", settings.secrets)
-    print("ok    Settings")
-    _require_all([*asyncio.run(check_services(settings)).values(), *asyncio.run(check_engines(settings))])
+    _require_all(
+        [check_settings(), *asyncio.run(check_services(settings)).values(), *asyncio.run(check_engines(settings))]
+    )
 
 
 def compile_engines() -> None:
@@ -46,6 +56,14 @@ def command_name() -> str:
 def _require_all(verdicts: list[bool]) -> None:
     if not all(verdicts):
         raise SetupError(f"{verdicts.count(False)} of the checks failed.")
+
+
+def check_settings() -> bool:
+    """Print which files the settings come from and what in them has no effect, and return whether all is understood."""
+    mistakes = list(settings_files.mistakes(NAMES))
+    verdict = f"{'FAIL' if mistakes else 'ok':6}Settings: {settings_files.describe_files()}"
+    print(verdict, *mistakes, *settings_files.switched_off(NAMES), sep="\n      ", flush=True)
+    return not mistakes
 
 
 async def check_services(settings: Settings) -> dict[str, bool]:
@@ -77,9 +95,13 @@ async def check_engines(settings: EngineSettings) -> list[bool]:
     """Load each game's engine, which compiles it the first time. Print the verdicts, and return them."""
     computer = Computer(backgammon_engine=settings.backgammon_engine)
     try:
-        return [await _report(f"Computer, {each.title}", _check_engine(computer, each)) for each in VARIANTS.values()]
+        statuses = {each.title: await _load_engine(computer, each) for each in VARIANTS.values()}
     finally:
         await computer.close()
+    games: dict[EngineStatus, list[str]] = {}
+    for title, status in statuses.items():
+        games.setdefault(status, []).append(title)
+    return [await _report(f"Computer ({', '.join(titles)})", _check_engine(status)) for status, titles in games.items()]
 
 
 async def _report(subject: str, check: Awaitable[list[str]]) -> bool:
@@ -140,14 +162,19 @@ async def _check_no_tokens(settings: Settings) -> list[str]:
     return ["None is set, so nardbot will serve the local page."]
 
 
-async def _check_engine(computer: Computer, variant: Variant) -> list[str]:
+async def _load_engine(computer: Computer, variant: Variant) -> EngineStatus:
     status, waited = asyncio.create_task(computer.status(variant, _ENGINE_SECONDS)), False
     while not (await asyncio.wait([status], timeout=_PROGRESS_SECONDS))[0]:
-        print("." if waited else "      Loading. After an install it compiles, for a few minutes.", end="", flush=True)
+        how_long = " That takes a few minutes, once." if computer.is_compiling(variant) else ""
+        print("." if waited else f"      Loading {variant.title}.{how_long}", end="", flush=True)
         waited = True
     if waited:
         print()
-    readiness, engine, reason = status.result()
+    return status.result()
+
+
+async def _check_engine(status: EngineStatus) -> list[str]:
+    readiness, engine, reason = status
     if readiness is Readiness.LOADING:
         raise SetupError(f"Its engine has not loaded in {_ENGINE_SECONDS} s. If the machine is busy, try again later.")
     if readiness is Readiness.UNAVAILABLE:
@@ -189,6 +216,7 @@ def reset_secret(yes: Annotated[bool, typer.Option("--yes", help="Do not ask fir
         raise SetupError("Nothing has changed.")
     asyncio.run(_reset(settings))
     print(f"The secret is now in {settings.secret_source}. Save a copy, apart from your backups.")
+    print("Take a new backup, since the earlier ones need the old secret.")
 
 
 async def _blocks_at_stake(settings: Settings) -> int:

@@ -18,7 +18,7 @@ _LOAD_SECONDS = 600.0
 """Compiling for the first time takes a minute or so, and several times that on a small, busy machine."""
 _RELOAD_SECONDS = 60.0
 _SLOW_SECONDS = 15.0
-_STILL_LOADING = "The %s engine is still loading. A new processor or version of Numba makes ours compile again"
+_STILL_LOADING = "The %s engine is still loading"
 
 
 class ComputerFailed(Refusal):
@@ -88,7 +88,7 @@ class EngineProcess:
             return True
         compiles = self.is_compiling = not self._child and self.must_compile
         if compiles:
-            log.warning("Compiling the computer's kernels. That is done once, and takes up to a few minutes")
+            log.info("Preparing the computer player. That is done once, and takes up to a few minutes")
         reminder = asyncio.get_running_loop().call_later(_SLOW_SECONDS, log.info, _STILL_LOADING, self.engine)
         try:
             reason = await self._ask_to_load(variant)
@@ -107,7 +107,7 @@ class EngineProcess:
         if compiles and self.must_compile:
             log.warning("The compiled kernels cannot be kept. Set NUMBA_CACHE_DIR to a folder that can be written")
         elif compiles:
-            log.info("The computer's kernels are compiled")
+            log.info("The computer player is ready")
             await self.stop()  # Compiling leaves it much larger than a fresh one.
         return True
 

@@ -2,6 +2,8 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 
@@ -68,10 +70,10 @@ async def test_an_old_sqlite_is_refused_at_start_up_and_by_the_doctor(database, 
 @pytest.mark.parametrize(
     ("status", "said"),
     [
-        (EngineStatus(Readiness.LOADING, Engine.OWN), "FAIL  Computer, Nard: Its engine has not loaded"),
+        (EngineStatus(Readiness.LOADING, Engine.OWN), "Its engine has not loaded"),
         (
             EngineStatus(Readiness.UNAVAILABLE, Engine.OWN, "no Numba"),
-            "FAIL  Computer, Nard: No engine can run here (no Numba)",
+            "No engine can run here (no Numba)",
         ),
     ],
 )
@@ -83,7 +85,8 @@ def test_the_doctor_fails_an_engine_that_is_not_ready(status, said, monkeypatch,
     monkeypatch.setattr(hosting, "start_logging", lambda *_: None)
     with pytest.raises(SetupError):
         hosting.doctor()
-    assert said in capsys.readouterr().out
+    [failure] = [line for line in capsys.readouterr().out.splitlines() if line.startswith("FAIL  Computer")]
+    assert said in failure
 
 
 def test_backup_refuses_a_missing_database(database):
@@ -93,14 +96,26 @@ def test_backup_refuses_a_missing_database(database):
 
 async def test_a_second_bot_on_the_same_database_is_refused(database):
     async with World(database):
-        assert "already running" in error("local", "--port", 0)
+        status, printed, complaint = nardbot()
+    assert (status, "Ctrl-C" in printed, "already running" in complaint) == (1, False, True)
+
+
+def test_it_names_its_version():
+    assert output("--version") == f"nardbot {version('nardbot')}\n"
+
+
+def test_the_doctor_and_the_start_name_the_file_and_its_mistakes(capsys):
+    (file := Path(".env").absolute()).write_text("NARDBOT_REQUIRE_TOKEN=true\nTELEGRAM_TOKEN: 1:hush")
+    assert not hosting.check_settings()
+    assert capsys.readouterr().out.startswith(f"FAIL  Settings: {file}\n      {file}, line 2: ")
+    assert nardbot()[1].startswith(f"Settings: {file}\n{file}, line 2: ")
 
 
 def test_an_unusable_database_a_bad_setting_and_a_missing_token_each_get_one_line(database, monkeypatch):
     database.mkdir()
-    assert f"Cannot use the database {database}" in error("local")
+    assert f"Cannot use the database {database}" in nardbot("local")[2]
     monkeypatch.setenv("NARDBOT_REQUIRE_TOKEN", "true")
-    assert "No token is set" in error()
+    assert "No token is set" in nardbot()[2]
     monkeypatch.setenv("NARDBOT_TELEGRAM_WEBHOOK", "true")
     assert "NARDBOT_TELEGRAM_WEBHOOK is not valid: it needs NARDBOT_WEB_URL" in error()
     monkeypatch.setenv("NARDBOT_PORT", "high")
@@ -122,6 +137,7 @@ def test_doctor_reports_each_check_and_the_invite_link_and_fails_on_a_bad_token(
         doctor.stop()
     assert f"ok    Database {database}" in report
     assert "oauth2/authorize?client_id=" in report
-    assert (status, report.count("ok    Computer"), report.count("FAIL  Telegram")) == (1, len(VARIANTS), 1)
+    assert (status, report.count("ok    Computer"), report.count("FAIL  Telegram")) == (1, 1, 1)
+    assert all(variant.title in report for variant in VARIANTS.values())
     assert "wrong-token" not in report
     assert "bgsage" not in report

@@ -14,7 +14,8 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.computer import Computer, Engine, EngineStatus, Readiness
-from bot.config import load_settings
+from bot.config import SetupError, load_settings
+from bot.settings_files import own_file, read_files
 from storage.backends import sqlite_files
 from tests.chatrig import TelegramRig, redirected
 from tests.patience import PATIENCE
@@ -29,6 +30,7 @@ def telegram(tmp_path, monkeypatch):
     monkeypatch.setattr(Computer, "start", AsyncMock())
     monkeypatch.setattr(sys.modules["bot.cli.setup"], "start_logging", lambda *_: None)
     monkeypatch.setenv("NARDBOT_WEB_LISTEN", "127.0.0.1:0")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     Path(".env").write_text(SAVED, "utf-8-sig")
     with TelegramRig(None, None) as rig, redirected(rig):
@@ -58,6 +60,25 @@ def test_run_again_it_changes_only_what_is_asked(telegram):
     assert Path(".env").stat().st_mode & 0o777 == 0o600
     assert run_setup("-").endswith("will serve its local page, and be in no chat.\n")
     assert load_settings().tokens == []
+
+
+def test_an_answer_goes_to_the_file_where_it_takes_effect(telegram):
+    Path(".env").write_text(checkout := "NARDBOT_DATABASE=nardbot.db\n")
+    assert f"Saved in {own_file()}" in run_setup(telegram.token)
+    assert Path(".env").read_text() == checkout
+    Path(".env").write_text(f"{checkout}TELEGRAM_TOKEN=")
+    real, telegram.token = telegram.token, "7000001:for-trying"
+    run_setup(telegram.token)
+    assert load_settings().tokens == [telegram.token]
+    assert read_files([own_file()]) == {"TELEGRAM_TOKEN": real}
+
+
+def test_what_was_put_right_before_the_trial_is_no_failure(monkeypatch):
+    check = AsyncMock(side_effect=[SetupError("Install cloudflared."), []])
+    monkeypatch.setattr("bot.adapters.web.doctor.check_web", check)
+    monkeypatch.setattr(import_module("bot.cli.setup.trial"), "_serve", AsyncMock())
+    printed = run_setup("", "", "yes", "yes")
+    assert printed.index("FAIL  Web board") < printed.index("ok    Web board") < printed.index("All set")
 
 
 def test_a_bad_address_is_asked_for_again_and_a_missing_tunnel_is_explained(monkeypatch, tmp_path):

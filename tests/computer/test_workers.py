@@ -142,7 +142,7 @@ async def test_compiling_begins_with_the_bot_and_is_said(computer, fake_bgsage, 
     await computer.start()
     await asyncio.sleep(0)
     assert (computer.is_compiling(NARD), computer.is_compiling(BACKGAMMON)) == (True, False)
-    assert "Compiling the computer's kernels" in caplog.text
+    assert "Preparing the computer player" in caplog.text
 
 
 async def test_a_worker_that_hangs_is_replaced(computer, monkeypatch):

@@ -231,16 +231,18 @@ async def check_token(token: str, proxy: URL | None = None) -> list[str]:
             await deliver(client.login(token))
             *_, starts = await deliver(client.http.get_bot_gateway())
         except discord.LoginFailure as error:
-            raise BadToken(f"{BAD_TOKEN} It answered: {error.__cause__}.") from None
+            answer = error.__cause__.text if isinstance(error.__cause__, discord.HTTPException) else error
+            raise BadToken(f"{BAD_TOKEN} It answered: {answer}.") from None
         except (DeliveryFailed, discord.GatewayNotFound) as error:
             raise Unreachable(f"Discord cannot be reached, so the token was not checked: {error}.") from None
         if client.application and client.application.interactions_endpoint_url:
             raise CannotRun("Clear the Interactions Endpoint URL in Discord's Developer Portal: it diverts every tap.")
         if client.application and client.application.bot_require_code_grant:
             raise CannotRun("Switch off Requires OAuth2 Code Grant on the Developer Portal's Bot page: invites fail.")
+        few_left = f"It allows only {starts['remaining']} more connections today, of {starts['total']}."
         return [
             f"Discord accepts the token of {client.user}.",
-            f"It allows {starts['remaining']} more connections today, of {starts['total']}.",
+            *([few_left] if starts["remaining"] < starts["total"] / 2 else []),
             f"Add it to your own account, to play in any DM: {user_install_link(client)}"
             if allows_user_install(client)
             else "To let people play in any DM, tick User Install on the Developer Portal's Installation page.",

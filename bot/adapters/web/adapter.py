@@ -115,7 +115,7 @@ class WebAdapter(WebServer):
         return f"The web board cannot listen on {self.host}:{self.port}: {reason}. Change NARDBOT_WEB_LISTEN."
 
     def on_listening(self) -> None:
-        log.info("the web board at %s is served from %s:%d", self._address.current or "a tunnel", self.host, self.port)
+        log.info("the web board listens on %s:%d, for %s", self.host, self.port, self._address.current or "the tunnel")
 
     async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_security_headers(self._address.current))
