@@ -20,6 +20,12 @@ async def matches_of_tournament(db: Session, tournament_id: int) -> list[MatchRo
     return await _MATCHES.all(db, clause, tournament_id)
 
 
+async def pairings_by_match(db: Session, tournament_id: int) -> dict[int, int]:
+    """The number of the pairing that each of a tournament's matches was for."""
+    found = await db.fetch("SELECT id, pairing FROM tournament_matches WHERE tournament_id = ?", tournament_id)
+    return {row[0]: row[1] for row in found}
+
+
 async def standings_in(db: Session, community: str, skip: int, count: int) -> list[RankedStanding]:
     """A page of a community's ratings, table by table: the current season's, and then those of past seasons."""
     table = "period, variant, level"

@@ -46,6 +46,12 @@ async def in_state(db: Session, community: str, *states: str) -> list[ReportRow]
     return await _TABLE.all(db, f"WHERE community = ? AND state IN ({marks}) ORDER BY id", community, *states)
 
 
+async def pairings_in_state(db: Session, community: str, tournament_id: int, state: str) -> tuple[int, ...]:
+    """Return the numbers of a tournament's pairings that have a report in this state."""
+    sql = "SELECT pairing FROM reports WHERE community = ? AND tournament_id = ? AND state = ? ORDER BY pairing"
+    return tuple(number for (number,) in await db.fetch(sql, community, tournament_id, state))
+
+
 async def naming(db: Session, player: str, username: str | None) -> list[ReportRow]:
     """Return the reports by or about a player."""
     return await _TABLE.all(db, "WHERE reporter = ? OR opponent IN (?, ?)", player, player, f"@{username or ''}")

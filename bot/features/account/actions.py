@@ -6,11 +6,14 @@ from bot.core.hooks import Hook
 from bot.core.people import Actor, Chat, Profile
 from bot.core.profiles import stored_profile
 from bot.core.store import Store, Transaction, action
+from bot.i18n.language import Language
 from storage import accounts, identities, matches
 from storage.accounts import ChatSettings as ChatSettings
 
 on_forget = Hook[Callable[[Transaction, Profile], Awaitable[None]]]()
 """Called just before a player is erased."""
+forget_warnings = Hook[Callable[[Store, str, Language], Awaitable[list[str]]]]()
+"""Gives what else erasing a player would do, for the question before it."""
 
 
 async def save_settings(

@@ -11,7 +11,7 @@ from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.i18n.language import LANGUAGES, supported
-from bot.i18n.text import user_text
+from bot.i18n.text import lines, user_text
 from bot.messaging import registry
 from bot.messaging.context import Context
 from bot.messaging.menus import cancel_button
@@ -109,13 +109,15 @@ async def set_language(ctx: Context, code: str, *, store: Store) -> None:
 
 
 @command("forget", N_("Delete my data"), order=160)
-async def ask_to_forget(ctx: Context, command: Command | None = None) -> None:
+async def ask_to_forget(ctx: Context, command: Command | None = None, *, store: Store) -> None:
     text = ctx.t.text(
         "{name}, delete everything that I know about you? Your unfinished matches will be conceded, and your name, "
         "settings, ratings and reviews erased in every chat. Your opponents keep their own results. "
         "This cannot be undone.",
         name=user_text(ctx.actor.profile.name),
     )
+    for warnings in actions.forget_warnings:
+        text = lines(text, *await warnings(store, ctx.actor.id, ctx.t))
     confirm = Button(ctx.t("Delete my data"), FORGET(ctx.actor.id), Tone.GRAVE)
     await ctx.post(Screen(text, ((confirm, cancel_button(ctx)),), private=True))
 

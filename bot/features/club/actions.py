@@ -94,14 +94,23 @@ async def require_director(db: Session, actor: Actor) -> None:
 
 async def require_unbanned(tx: Transaction, chat: Chat, player: str | None) -> None:
     """Refuse if a player is banned from the games of this chat's community. The player must be locked."""
-    ban = await moderation.ban_of(tx.session, chat.community_key, player, tx.now) if player and chat.community else None
+    await _refuse_banned(tx.session, chat, player, tx.now, is_asker=tx.actor is not None and tx.actor.id == player)
+
+
+async def require_asker_unbanned(store: Store, actor: Actor) -> None:
+    """Refuse a banned player before anything is promised to them. The transaction that seats them checks again."""
+    await _refuse_banned(store.reader, actor.chat, actor.id, store.uptime.now(), is_asker=True)
+
+
+async def _refuse_banned(db: Session, chat: Chat, player: str | None, now: float, *, is_asker: bool) -> None:
+    ban = await moderation.ban_of(db, chat.community_key, player, now) if player and chat.community else None
     if ban is None:
         return
-    if tx.actor is None or tx.actor.id != player:
+    if not is_asker:
         raise Refusal("That player is banned from this community's games.")
     if ban.until is None:
         raise Refusal("An admin has banned you from this community's games.")
-    zone = (await clubs.get(tx.session, chat.community_key)).time_zone
+    zone = (await clubs.get(db, chat.community_key)).time_zone
     raise Refusal("An admin has banned you from this community's games until {time}.", time=ban_end(ban.until, zone))
 
 

@@ -46,7 +46,8 @@ class Exporter(NamedTuple):
     async def pairings(self, stored: StoredTournament) -> bytes:
         rows = await exports.matches_of_tournament(self.store.reader, stored.id)
         zone = (await club_of(self.store, stored.chat.community_key)).time_zone
-        return await self._csv(tables.tournament_results, await overview_of(self.store, stored), rows, zone)
+        paired = await exports.pairings_by_match(self.store.reader, stored.id)
+        return await self._csv(tables.tournament_results, await overview_of(self.store, stored), rows, paired, zone)
 
     async def ratings(self, community: str, part: int) -> Part:
         lines = await exports.standings_in(self.store.reader, community, part * MOST_ROWS, MOST_ROWS + 1)
@@ -71,7 +72,7 @@ class Exporter(NamedTuple):
         rows = await exports.matches_of_tournament(self.store.reader, stored.id)
         played = await in_thread(readable, [row for row in rows if row.id in paired and row.ended_at and row.rolls])
         if not played:
-            raise Refusal("No match of this tournament has been played here yet.")
+            raise Refusal("No match that counts in this tournament has been played here yet.")
         return list(archive.in_groups(played, archive.EVENTS_AN_ARCHIVE))
 
     async def zip_of(self, stored: StoredTournament, played: list[StoredMatch]) -> bytes:

@@ -71,17 +71,22 @@ def _points(tournament: Tournament, placing: Placing, t: Language) -> Row:
     return {t("column|Points"): placing.points, **dict(tie_breaks)}
 
 
-def tournament_results(t: Language, overview: Overview, rows: Sequence[MatchRow], zone: str) -> Iterator[Row]:
-    """A row for each pairing, as the standings count it. `rows` are the tournament's matches."""
+def tournament_results(
+    t: Language, overview: Overview, rows: Sequence[MatchRow], paired: Mapping[int, int], zone: str
+) -> Iterator[Row]:
+    """A row for each pairing, as the standings count it, and then for each earlier result that was taken back.
+
+    `rows` are the tournament's matches, and `paired` has the number of each one's pairing.
+    """
     tournament, matches = overview.stored.tournament, {stored.id: stored for stored in readable(rows)}
     struck = round_robin.struck(tournament)
     for pairing in sorted(tournament.pairings, key=lambda each: (each.consolation, each.round, each.slot)):
         if not pairing.present:
             continue
-        stored = matches.get(pairing.match_id or 0)
+        stored = matches.pop(pairing.match_id or 0, None)
         names = {entrant: name_of(overview, entrant, t).text for entrant in pairing.present}
         yield {
-            **(_division(tournament, pairing.present[0], t) or {t("column|Round"): round_of(tournament, pairing, t)}),
+            **_stage(tournament, pairing, t),
             **_sides([*names.values(), ""], pairing.score, t),
             t("Winner"): "" if pairing.winner is None else names[pairing.winner],
             t("column|Outcome"): _pairing_outcome(pairing, t)
@@ -89,6 +94,23 @@ def tournament_results(t: Language, overview: Overview, rows: Sequence[MatchRow]
             else t("not counted"),
             **_match_facts(stored, zone, t),
         }
+    for earlier in (each for each in matches.values() if each.taken_back):
+        was_for = tournament.pairing(paired[earlier.id])
+        present_names = [name_of(overview, each, t).text for each in was_for.present] if was_for else None
+        yield {
+            **_stage(tournament, was_for, t),
+            **_sides(present_names or seat_names(earlier, t), earlier.match.shown_score, t),
+            t("Winner"): "",
+            t("column|Outcome"): t("not counted"),
+            **_match_facts(earlier, zone, t),
+        }
+
+
+def _stage(tournament: Tournament, pairing: Pairing | None, t: Language) -> Row:
+    """A pairing's division or round. One that has been set aside has neither."""
+    if tournament.format is Format.LEAGUE:
+        return {t("column|Division"): tournament.entrants[pairing.present[0]].division if pairing else None}
+    return {t("column|Round"): round_of(tournament, pairing, t) if pairing else None}
 
 
 def _pairing_outcome(pairing: Pairing, t: Language) -> str:

@@ -11,6 +11,7 @@ from bot.features.coach.commands.review import REVIEW
 from bot.features.coach.screens.review import TELLING_DECISIONS, rate_text
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import result_line
+from bot.features.moderation.model import may_void
 from bot.features.moderation.screens import VOID_ASK
 from bot.features.rating.actions import queries
 from bot.features.rating.actions.queries import HeadToHead, Standing
@@ -54,7 +55,7 @@ def history_screen(
 ) -> Screen:
     """A page of finished matches, each with a director's overruling if any, and buttons to review and export them.
 
-    An admin can also void each result that stands.
+    An admin can also void each result that stands, except a loss that may be their own.
     """
     me = reader.id
     listed = []
@@ -65,7 +66,7 @@ def history_screen(
         listed.append(joined(f"{number}.", joined(result_line(stored, t), day, ruled, by=" · ")))
         review = Button(t("Review {number}", number=number), REVIEW(stored.id))
         row = [] if stored.reported else [review, Button(t("Export {number}", number=number), EXPORT(stored.id))]
-        if is_admin and has_standing_result(stored):
+        if is_admin and has_standing_result(stored) and may_void(stored, me):
             row.append(Button(t("Void {number}", number=number), VOID_ASK(me, stored.id)))
         rows += (tuple(row),) if row else ()
 

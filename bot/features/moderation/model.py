@@ -6,7 +6,7 @@ from enum import StrEnum
 from bot.features.match.model.stored import EndReason, StoredMatch, leader
 from bot.features.tournament.model import changes, knockout, own_place, progress, round_robin
 from bot.features.tournament.model.stored import StoredTournament
-from bot.features.tournament.model.tournament import Format, Out, State, Tournament
+from bot.features.tournament.model.tournament import Format, Out, Pairing, State, Tournament
 
 
 class Effect(StrEnum):
@@ -18,20 +18,28 @@ class Effect(StrEnum):
     """The pairing is played again, or forfeited by a player who has withdrawn."""
     TO_ARRANGE = "to-arrange"
     """The pairing is a league's, whose players start it themselves."""
+    UNPLAYED = "unplayed"
+    """The pairing is a league's whose season is over, so it cannot be played again."""
+    FORFEITED = "forfeited"
+    """Its winner has been forgotten, and the pairing goes to the loser."""
     ENDED = "ended"
     """The tournament is over, and its table or bracket stands."""
     BUILT_ON = "built-on"
     """A later match of the bracket has been played on the result, so the bracket stands."""
 
 
-def has_lost(stored: StoredMatch, player: str) -> bool:
-    """Whether the player lost this match, or any game of this money session."""
-    if player not in stored.players:
-        return False
-    other = 1 - stored.seat_of(player)
+def losers(stored: StoredMatch) -> set[str | None]:
+    """Return the people who lost this match, or any game of this money session. None has been forgotten."""
+    seats = (0,) if stored.level else (0, 1)
     if stored.match.money:
-        return stored.match.score[other] > 0
-    return other == (leader(stored) if stored.end_reason is EndReason.OVERTIME else stored.match.winner)
+        return {stored.players[seat] for seat in seats if stored.match.score[1 - seat] > 0}
+    winner = leader(stored) if stored.end_reason is EndReason.OVERTIME else stored.match.winner
+    return {stored.players[seat] for seat in seats if winner == 1 - seat}
+
+
+def may_void(stored: StoredMatch, admin: str) -> bool:
+    """Whether a result is surely not the admin's own loss. A forgotten loser could be anyone."""
+    return losers(stored).isdisjoint((admin, None))
 
 
 def after_void(stored: StoredTournament, match_id: int, admin: str) -> tuple[Effect, StoredTournament]:
@@ -48,14 +56,31 @@ def after_void(stored: StoredTournament, match_id: int, admin: str) -> tuple[Eff
     own = stored.number_of(admin)
     if any(own in each.present for each in later):
         raise changes.own_match()
-    reopened = own_place.after_ruling(tournament, tournament.without(*later).with_pairings(pairing.reopened()), own)
-    effect = Effect.TO_ARRANGE if tournament.format is Format.LEAGUE else Effect.REOPENS
-    return effect, replace(stored, tournament=reopened, acts=stored.acts + 1)
+    effect, voided = _without_result(tournament, pairing)
+    after = own_place.after_ruling(tournament, tournament.without(*later).with_pairings(voided), own)
+    return effect, replace(stored, tournament=after, acts=stored.acts + 1)
 
 
-def would_be_struck(tournament: Tournament, entrant: int | None) -> bool:
-    """Whether withdrawing an entrant now would take their results out of the table."""
-    return entrant is not None and entrant in round_robin.struck(tournament.with_out(entrant, Out.LEFT))
+def _without_result(tournament: Tournament, pairing: Pairing) -> tuple[Effect, Pairing]:
+    winner, is_table = pairing.winner, tournament.format in (Format.LEAGUE, Format.ROUND_ROBIN)
+    is_forgotten = winner is not None and tournament.entrants[winner].out is Out.FORGOTTEN
+    if is_table and is_forgotten and winner is not None and winner not in round_robin.struck(tournament):
+        # With a match left they would be struck, and an admin could be rid of their losses by voiding one win.
+        loser = pairing.opponent_of(winner)
+        return Effect.FORFEITED, pairing.reopened()._replace(state=State.WALKOVER, winner=loser, awarded=True)
+    if tournament.format is not Format.LEAGUE:
+        return Effect.REOPENS, pairing.reopened()
+    return Effect.TO_ARRANGE if tournament.season.closed_at is None else Effect.UNPLAYED, pairing.reopened()
+
+
+def is_ended_by_ban(stored: StoredTournament, player: str, admin: str) -> bool:
+    """Whether a ban would end a tournament at once. It withdraws nobody who is in a match."""
+    tournament, theirs = before_ban(stored, player, admin).tournament, stored.number_of(player)
+    tournament = progress.advanced(tournament)
+    if theirs is None or not tournament.is_running:
+        return tournament.has_ended
+    is_free = theirs in tournament.active and all(theirs not in each.present for each in tournament.playing)
+    return is_free and progress.ends_at_once(tournament.with_out(theirs, Out.LEFT))
 
 
 def before_ban(stored: StoredTournament, player: str, admin: str) -> StoredTournament:

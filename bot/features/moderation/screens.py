@@ -11,7 +11,7 @@ from bot.engine.errors import N_
 from bot.features.club.actions import ban_end
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.screens.phrases import result_line, seat_names
-from bot.features.tournament.screens.phrases import give_up_button, give_up_text
+from bot.features.tournament.screens.phrases import STAYS, ending_text, give_up_button, give_up_text
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
 from bot.messaging.menus import DISMISS, page_turns
@@ -47,7 +47,9 @@ _EFFECTS = {
     Effect.TO_ARRANGE: N_(
         "Its league waits for this match again. If a player has withdrawn or is banned, their results leave the table."
     ),
-    Effect.ENDED: N_("Its tournament is over, so the table or bracket and the title stay as they are."),
+    Effect.UNPLAYED: N_("Its season is over, so the match counts as not played, unless a director extends the season."),
+    Effect.FORFEITED: N_("In its table the match goes to the opponent of the former player."),
+    Effect.ENDED: STAYS,
     Effect.BUILT_ON: N_("A later match has been played on this result, so the bracket stays as it is."),
 }
 
@@ -71,6 +73,7 @@ def ban_question(player: Profile, hours: int, preview: bans.Preview, zone: str, 
         t("Their results leave the table of a league or round robin that they have not finished.")
         if preview.leaves_a_table
         else None,
+        *(ending_text(each, t) for each in preview.ended),
         *(give_up_text(each, t) for each in preview.own_places),
         t("Members will see who did this."),
     )
@@ -122,6 +125,7 @@ def void_question(preview: voids.Preview, me: str, t: Language) -> Screen:
         else t("No rating will change."),
         t(_EFFECTS[preview.effect]) if preview.effect in _EFFECTS else None,
         *(t.text("{match} stops, unrated.", match=_versus(each, t)) for each in preview.stopped),
+        *(ending_text(each, t) for each in preview.ended),
         *(give_up_text(each, t) for each in preview.own_places),
         t("Members will see who did this."),
     )

@@ -35,6 +35,8 @@ class State(StrEnum):
     DISPUTED = "disputed"
     WITHDRAWN = "withdrawn"
     LAPSED = "lapsed"
+    OVERTAKEN = "overtaken"
+    """It lapsed when its tournament no longer waited for the match, so that it could not have been confirmed."""
     TAKEN_BACK = "taken-back"
     """It was ruled, and its result was taken back before the opponent answered."""
 
@@ -71,7 +73,10 @@ class Overview(NamedTuple):
 
     report: Report
     tournament: StoredTournament | None
-    may_count_elsewhere: bool
+    elsewhere: StoredTournament | None
+    """The next tournament that it could count in."""
+    too_late_for: StoredTournament | None
+    """The league that it would have counted in, had the season not been over."""
     director: Profile | None
     result: StoredMatch | None
     changes: list[RatedResult]

@@ -3,6 +3,7 @@
 from bot.core.people import Profile
 from bot.features.match.screens.outcome import rating_lines, unrated_lines
 from bot.features.match.screens.phrases import duration_text, seat_names, terms_text, winner_text
+from bot.features.tournament.model.tournament import Format
 from bot.features.tournament.screens.phrases import title_of
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
@@ -35,16 +36,19 @@ def report_screen(overview: Overview | None, t: Language) -> Screen:
     )
     if report.state == State.RULED:
         return Screen(text, (answers,))
-    elsewhere = [Button(t("Count it elsewhere"), ELSEWHERE(report.id))] * overview.may_count_elsewhere
-    return Screen(text, (answers, (Button(t("Withdraw"), WITHDRAW(report.id)), *elsewhere)))
+    rows: Keyboard = (answers, (Button(t("Withdraw"), WITHDRAW(report.id)),))
+    if overview.elsewhere:
+        rows += ((Button(t("Count it in {title}", title=title_of(overview.elsewhere, t).text), ELSEWHERE(report.id)),),)
+    elif overview.tournament:
+        rows += ((Button(t("Count it as an ordinary match"), ELSEWHERE(report.id)),),)
+    return Screen(text, rows)
 
 
 def unconfirmed_screen(overview: Overview, t: Language) -> Screen:
     """The message that tells a reporter why their report came to nothing."""
     report = overview.report
-    return Screen(
-        lines(joined(user_text(report.name0, report.reporter), _summary(overview, t), by=": "), _status(overview, t))
-    )
+    called = user_text(report.name0, report.reporter)
+    return Screen(lines(t.text("{name}, about your report:", name=called), _summary(overview, t), _status(overview, t)))
 
 
 def list_screen(found: list[Overview], me: Profile, t: Language) -> Screen:
@@ -91,9 +95,7 @@ def _status(overview: Overview, t: Language) -> Text:
             asked = t.text(
                 "{name}, is that right? It counts once you confirm it, within {time}.", name=called, time=time
             )
-            by_director = t("A director who is not in the match can confirm it for the table, unrated.")
-            in_tournament = joined(t("The tournament's time limits run until then."), by_director)
-            return lines(asked, in_tournament if overview.tournament else None)
+            return lines(asked, _tournament_note(overview, t))
         case State.RULED:
             director = user_text(overview.director.name) if overview.director else Span(t("an admin"))
             ruled = t.text("Confirmed for the table by {director}.", director=director)
@@ -104,10 +106,28 @@ def _status(overview: Overview, t: Language) -> Text:
             return joined(t.text("{name} disputes it.", name=name), left)
         case State.LAPSED:
             return joined(t.text("{name} did not confirm it in time.", name=name), left)
+        case State.OVERTAKEN:
+            return joined(t("The tournament no longer waits for this match."), left)
         case State.WITHDRAWN:
             return joined(t("The report was withdrawn."), left)
         case State.TAKEN_BACK:
             return t.text("This result has been taken back.")
+
+
+def _tournament_note(overview: Overview, t: Language) -> Text | None:
+    """What a waiting report means for the two players' tournament, if they have one."""
+    if late := overview.too_late_for:
+        return t.text("The season of {title} is over, so this is an ordinary match.", title=title_of(late, t))
+    if overview.tournament is None:
+        return None
+    tournament = overview.tournament.tournament
+    is_timed = tournament.format is not Format.LEAGUE or overview.report.pairing in (
+        p.number for p in tournament.playing
+    )
+    return joined(
+        t("The tournament's time limits run until then.") if is_timed else None,
+        t("A director who is not in the match can confirm it for the table, unrated."),
+    )
 
 
 def _rating(overview: Overview, t: Language) -> Text | None:

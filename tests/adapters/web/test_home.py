@@ -6,6 +6,8 @@ import pytest
 
 from bot.core.clocks import DAY, MINUTE
 from bot.core.people import Chat
+from bot.features.club.screens import EXPORT_CLUB
+from bot.features.export.screens import CLUB_FILE
 from bot.features.lobby.screens import BEGIN, INVITE
 from bot.features.match.model.stored import Timer
 from bot.features.match.model.terms import Terms
@@ -130,6 +132,8 @@ async def test_only_a_confirmed_member_is_shown_a_communitys_matches_and_leaderb
     page = await home(site.eve)
     await page.ask("open", "leaderboard", community=community)
     assert page.text
+    assert len((await page.ask("press", EXPORT_CLUB(), community=community))["screens"]) == 1
+    assert "nothing to export" in str(await page.ask("press", CLUB_FILE("results", 0), community=community))
     (club,) = (await page.look())["communities"]
     key = club["matches"][0]["board"].partition("-")[2]
     assert (await Socket.open(client, page.token, key=key)).state["seats"] == []

@@ -41,8 +41,12 @@ async def test_a_season_exports_by_division_with_reported_voided_and_forgotten(w
     await ann.say("/tournament")
     for label in ("Show 1", "Export"):
         await ann.press(label)
-    assert await table(ann, "Results", "Winner", "Outcome") == [("", "to be played")] * 2
-    assert "No match of this tournament" in (await ann.press("Matches")).said
+    assert await table(ann, "Results", "Division", "Winner", "Outcome", "Taken back") == [
+        ("1", "", "to be played", ""),
+        ("2", "", "to be played", ""),
+        ("1", "", "not counted", "taken back: voided by Root"),
+    ]
+    assert "No match that counts in this tournament" in (await ann.press("Matches")).said
 
     await beat(evening, ben, ann)
     played = (await world.stored()).id
@@ -56,7 +60,7 @@ async def test_a_season_exports_by_division_with_reported_voided_and_forgotten(w
         ("2", "2", "Cat", "0", "1", "1"),
     ]
     columns = ("Division", "Player 1", "Score 1", "Score 2", "Winner", "Outcome", "Reported")
-    assert await table(root, "Results", *columns) == [
+    assert (await table(root, "Results", *columns))[:-1] == [
         ("1", "A former player", "0", "3", "Ben", "conceded", ""),
         ("2", "Cat", "1", "3", "Dan", "played", "yes"),
     ]

@@ -235,3 +235,11 @@ def test_a_term_is_typed_in_any_language(text, name, hours):
 def test_a_term_is_never_guessed(text):
     with pytest.raises(Refusal, match=r"as a term|from an hour"):
         read_hours(text)
+
+
+async def test_a_banned_member_is_promised_no_board(world):
+    root, sam = admin(world.user("root", "telegram")), world.user("sam", "telegram")
+    await ban(root, sam)
+    for words in "/invite", "/join":
+        assert "banned you" in (await sam.say(words)).said
+    assert not sam.dm.messages

@@ -1,9 +1,12 @@
 """An admin voids a result once, never their own loss, and is told first what it does to a tournament."""
 
+from bot.core.clocks import DAY
 from bot.core.people import Chat
 from bot.features.tournament.actions import queries
 from tests.features.rating.test_results_that_stand import LOUNGE, record, tables
+from tests.features.report.test_reports import agreed
 from tests.features.tournament.evening import Evening, told
+from tests.features.tournament.seasons import lines_of
 from tests.postgres import everything
 from tests.world import start_match, win
 
@@ -46,6 +49,8 @@ async def test_who_may_not_void(world, root, alice, bob):
     await root.press("Concede")
     for lost in 1, 3:
         assert "your own loss" in (await void(root, lost)).said
+    await root.say("/history")
+    assert [label for label in root.last.labels if "Void" in label] == ["Void 2"]
     assert "another chat" in (await void(root.at(Chat("discord", "other", "other")), 2)).said
     assert "Only an admin" in (await void(bob, 1)).said
     await ask_to_void(admin(bob), 1)
@@ -99,6 +104,19 @@ async def test_a_bracket_that_was_built_on_a_result_or_has_ended_stands(world, r
     assert "Its tournament is over" in root.last.text
     await root.press("Confirm")
     assert ((await record(ann))[1:], await queries.find(world.app.store, 1)) == ((1, 0), before)
+
+
+async def test_forget_lets_an_admin_neither_void_a_loss_nor_strike_it(world):
+    evening = await Evening(world, 3).start("league 5")
+    ann, ben, cat = evening.users
+    await agreed(ben, admin(ann), "5-0")
+    await agreed(ann, cat, "5-0")
+    await forget(ann)
+    await world.wait(2 * DAY)
+    assert "former player's loss" in (await void(ann, 1)).said
+    await void(ann, 2)
+    (table,) = lines_of((await queries.find(world.app.store, 1)).tournament)
+    assert [table[each][0] for each in range(3)] == [1, 2, 2]
 
 
 async def test_a_directors_ruling_is_named_on_each_result_that_it_takes_back(world, root):

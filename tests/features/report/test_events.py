@@ -86,35 +86,61 @@ async def test_the_reporter_says_which_event_it_was_for(world):
     await agreed(ann, ben, "3-1 to 3")
     await ann.say("/report 5-3", other=ben)
     asked = ann.last
-    await ann.press("Count it elsewhere")
+    await ann.press("Count it in Knockout")
     assert "just changed" in (await ben.press("Confirm", asked)).said
     await ben.press("Confirm")
     assert [await result(world, ann, ben, number) for number in (1, 2)] == [None, (ann.id, 5)]
     await ann.say("/report 5-2", other=ben)
-    await ann.press("Count it elsewhere")
+    await ann.press("Count it as an ordinary match")
     await ben.press("Confirm")
     assert (await result(world, ann, ben), (await record(ann))[1:]) == (None, (3, 0))
 
 
-async def test_a_league_takes_reports_in_any_order_and_marks_them_until_its_season_ends(world, root):
+async def test_a_league_takes_reports_in_any_order_and_marks_them(world, root):
     evening = await Evening(world, 4).start("league 5")
-    ann, ben, cat, dan = evening.users
+    ann, _, cat, dan = evening.users
     await agreed(dan, ann, "5-1")
     await agreed(cat, ann, "2-5")
     assert "Ann 3* (2/1/1), 2. Dan 2* (1/1/0), 3. Cat 1* (1/0/1), 4. Ben 0 " in evening.poster.screen.picture.alt
     await void(root, 1)
     assert (await result(world, ann, dan), await record(dan)) == (None, None)
     await agreed(ann, dan, "5-1")
-    ends = (await queries.find(world.app.store, 1)).tournament.season.ends_at
-    await world.wait(ends - world.now - 2 * DAY)
-    await world.wait(DAY)
-    await ben.say("/report 5-4", other=cat)
+    assert await result(world, ann, dan) == (ann.id, 5)
+
+
+@pytest.mark.parametrize("answer", ["opponent", "director", "silence"])
+async def test_a_seasons_end_waits_for_a_report_made_before_it(world, answer):
+    evening = await Evening(world, 3).start("league 5 1 week")
+    ann, ben, cat = evening.users
+    await agreed(ann, cat, "5-1")
+    await evening.wait(4 * DAY, 2.5 * DAY)
+    await ben.say("/report 5-0", other=cat)
     asked = ben.last
-    await world.wait(DAY + 60)
-    assert "no longer waits" in (await cat.press("Confirm", asked)).said
-    await ben.press("Count it elsewhere", asked)
-    await cat.press("Confirm")
-    assert (await record(ben))[1:] == (1, 0)
+    assert "time limits" not in asked.text
+    await world.wait(DAY)
+    assert set(told(ann, "waits for its reports").pinged) == {ann.id, ben.id, cat.id}
+    await evening.direct()
+    assert "Replay a match" not in ann.last.labels
+    await ben.say("/report 5-1", other=ann)
+    assert "is over, so this is an ordinary match" in ben.last.text
+    if answer == "silence":
+        await evening.wait(DAY)
+        assert told(ben, "about your report").text.endswith("Cat did not confirm it in time. Nothing has changed.")
+    else:
+        await (cat if answer == "opponent" else ann).press("Confirm", asked)
+        assert await result(world, ben, cat) == (ben.id, 5)
+    assert (await queries.find(world.app.store, 1)).tournament.has_ended
+
+
+async def test_a_report_that_its_tournament_overtook_names_no_replay_and_blames_nobody(world):
+    evening = await Evening(world, 2).start("knockout relaxed 5")
+    ann, ben = evening.users
+    await ann.say("/report 5-3", other=ben)
+    asked = ann.last
+    await evening.lose(ann)
+    assert "Replay" not in (await ben.press("Confirm", asked)).said
+    await world.wait(2 * DAY)
+    assert "no longer waits" in told(ann, "about your report").text
 
 
 async def test_a_block_is_no_way_to_choose_opponents_and_a_banned_director_confirms_nothing(world, root):
@@ -123,7 +149,7 @@ async def test_a_block_is_no_way_to_choose_opponents_and_a_banned_director_confi
     await dan.say("/block", other=ben)
     await ben.say("/report 5-3", other=dan)
     asked = ben.last
-    assert "not taking matches" in (await ben.press("Count it elsewhere")).said
+    assert "not taking matches" in (await ben.press("Count it as an ordinary")).said
     await ban(root, ann)
     assert "banned you" in (await ann.press("Confirm", asked)).said
     await dan.press("Confirm", asked)

@@ -256,6 +256,7 @@ async def test_a_banned_player_starts_no_match_asks_for_no_place_and_is_left_out
     assert ("banned" in (await ready(evening, cat, "Ben")).said, await evening.pairs()) == (True, ["ann cat"])
     await evening.lose(ann)
     await beat(evening, ann, ben)
+    await evening.direct("End the season", "Confirm", by=root)
     await ann.press("Next season")
     for label in ("Closed", "Post"):
         await ann.press(label)

@@ -20,10 +20,12 @@ from bot.core.store import Store
 from bot.core.tasks import Tasks
 from bot.engine import VARIANTS, Refusal
 from bot.features.club.actions import last_terms
+from bot.features.club.screens import EXPORT_CLUB
 from bot.features.coach import model as coach_model
 from bot.features.coach.actions import reviews
 from bot.features.coach.commands.review import REVIEW
 from bot.features.coach.screens.progress import DRILL
+from bot.features.export.screens import CLUB_FILE
 from bot.features.home import actions
 from bot.features.home.actions import Community
 from bot.features.lobby.actions import invitations
@@ -47,6 +49,7 @@ _MEMBERSHIP_SECONDS = 2 * MINUTE
 _MEMBERSHIP_PATIENCE_SECONDS = 0.3
 _MOST_REMEMBERED = 5000
 _MOST_OFFERS = 4
+_LEADERBOARD_BUTTONS = (LADDER, EXPORT_CLUB, CLUB_FILE)
 
 
 class HomeRequest(BaseModel):
@@ -153,7 +156,7 @@ class Homes:
         return chat
 
     async def _chat_for(self, player: str, community: str, *, is_leaderboard: bool) -> Chat:
-        """Return the private chat, or a community whose member asks for its leaderboard and nothing else."""
+        """Return the private chat, or a community whose member asks only for its leaderboard or the files under it."""
         if not community:
             return await self._private_chat(player)
         for each in await asyncio.shield(self._communities_of(player)) if is_leaderboard else ():
@@ -172,7 +175,7 @@ class Homes:
         """Press a button. If that begins or picks a match, the answer leads to it."""
         store, me = self._store, profile.id
         button_type, fields = registry.parse_token(wanted.name, me)
-        chat = await self._chat_for(me, wanted.community, is_leaderboard=button_type is LADDER)
+        chat = await self._chat_for(me, wanted.community, is_leaderboard=button_type in _LEADERBOARD_BUTTONS)
         if button_type is REVIEW:
             # The page shows the review's progress itself, which the chat's handler leaves to a message.
             actor, stored = Actor(profile, chat, new_event()), await get_match(store, int(fields[0]))

@@ -187,7 +187,7 @@ async def open_menu(ctx: Context, match_id: int, *, store: Store) -> None:
 @button(CARD_MENU)
 async def choose(ctx: Context, match_id: int, choice: str, *, store: Store) -> None:
     if registry.one_of(choice, ("resign", "dice", "forget")) == "forget":
-        return await ask_to_forget(ctx)
+        return await ask_to_forget(ctx, store=store)
     stored, t = await get_match(store, match_id), ctx.t
     stored.seat_of(ctx.actor.id)
     if choice == "resign" and stored.is_live:

@@ -3,6 +3,7 @@
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
+from bot.features.club.actions import require_asker_unbanned
 from bot.features.lobby.actions import challenges, invitations
 from bot.features.lobby.screens import (
     ACCEPT,
@@ -71,6 +72,7 @@ async def join_by_code(ctx: Context, text: str, store: Store) -> None:
 
 async def _join(ctx: Context, store: Store, invitation: StoredMatch, shown: Terms | None, word: str = "") -> None:
     """Seat the asker in an invitation, or ask them first if its terms are not those that they were told."""
+    await require_asker_unbanned(store, ctx.actor)
     try:
         invitations.require_terms(invitation, shown)  # Before the private chat is told to expect a board.
         await invitations.join(store, ctx.actor, invitation.id, await ctx.private_chat(), word, shown)

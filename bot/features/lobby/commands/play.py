@@ -8,7 +8,7 @@ from bot.core.people import tidy_name
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
-from bot.features.club.actions import last_terms
+from bot.features.club.actions import last_terms, require_asker_unbanned
 from bot.features.lobby.actions import challenges, invitations
 from bot.features.lobby.actions.cards import WouldBegin
 from bot.features.lobby.actions.challenges import Invitee
@@ -179,6 +179,7 @@ async def _play_computer(
 
 
 async def _invite(ctx: Context, terms: Terms, store: Store, platforms: Platforms, invitee: Invitee | None) -> None:
+    await require_asker_unbanned(store, ctx.actor)
     stored = await invitations.invite(store, ctx.actor, terms, await ctx.private_chat(), invitee)
     if not ctx.chat.private and not invitee:
         await ctx.post(Screen(invitation_text(stored, platforms, ctx.t), private=True))
@@ -188,6 +189,7 @@ async def _invite(ctx: Context, terms: Terms, store: Store, platforms: Platforms
 async def _queue(ctx: Context, terms: Terms, store: Store) -> None:
     """Join the queue. If nobody waits on these terms, offer those that others wait on, and the computer."""
     me = ctx.actor.id
+    await require_asker_unbanned(store, ctx.actor)
     # Those who wait expect time limits, and a page does not show that its player's chat is open to warnings.
     private = await ctx.private_chat(me if ctx.actor.on_web else None)
     stored = await invitations.join_queue(store, ctx.actor, terms, private)

@@ -21,7 +21,7 @@ from bot.features.moderation import model
 from bot.features.tournament.actions import saving
 from bot.features.tournament.actions.bans import is_still_in
 from bot.features.tournament.actions.directing import announce_place_given_up
-from bot.features.tournament.model import own_place
+from bot.features.tournament.model import own_place, round_robin
 from bot.features.tournament.model.stored import StoredTournament, from_row
 from storage import Session, accounts, matches, moderation, tournaments
 from storage.moderation import Ban as Ban
@@ -47,6 +47,8 @@ class Preview(NamedTuple):
     """Whether their results would leave the table of one of those."""
     own_places: list[StoredTournament]
     """Those in which the admin would give up their own place."""
+    ended: list[StoredTournament]
+    """Those that it would end at once."""
 
 
 async def preview(store: Store, actor: Actor, player: str) -> Preview:
@@ -55,6 +57,7 @@ async def preview(store: Store, actor: Actor, player: str) -> Preview:
     _require_other(actor, player)
     held = [await from_row(db, row) for row in await tournaments.open_of(db, player) if row.community == community]
     own_places = [each for each in held if model.before_ban(each, player, actor.id) != each]
+    ended = [each for each in held if model.is_ended_by_ban(each, player, actor.id)]
     live = [each for each in await open_of(db, player) if each.is_live and each.chat.community_key == community]
     held = [each for each in held if is_still_in(each.tournament, each.number_of(player))]
     return Preview(
@@ -62,8 +65,9 @@ async def preview(store: Store, actor: Actor, player: str) -> Preview:
         len(live),
         any(each.origin is not Origin.ARRANGED and actor.id not in each.players for each in live),
         len(held),
-        any(model.would_be_struck(each.tournament, each.number_of(player)) for each in held),
+        any(round_robin.would_be_struck(each.tournament, each.number_of(player)) for each in held),
         own_places,
+        ended,
     )
 
 

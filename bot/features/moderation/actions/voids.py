@@ -7,11 +7,11 @@ from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Overruled, Overruling, StoredMatch
-from bot.features.moderation.model import Effect, after_void, has_lost
+from bot.features.moderation.model import Effect, after_void, losers, may_void
 from bot.features.rating.actions.taking_back import has_standing_result, take_back
 from bot.features.tournament.actions import queries, saving
 from bot.features.tournament.actions.directing import announce_place_given_up, redraw_results
-from bot.features.tournament.model import own_place
+from bot.features.tournament.model import own_place, progress
 from bot.features.tournament.model.changes import overruled
 from bot.features.tournament.model.stored import StoredTournament
 from storage import ratings, tournaments
@@ -31,6 +31,8 @@ class Preview(NamedTuple):
     """The later matches of a bracket that would be stopped or set aside."""
     own_places: list[StoredTournament]
     """Its tournament, if the admin would give up their own place in it."""
+    ended: list[StoredTournament]
+    """Its tournament, if that would end at once."""
 
 
 async def preview(store: Store, actor: Actor, match_id: int) -> Preview:
@@ -40,11 +42,12 @@ async def preview(store: Store, actor: Actor, match_id: int) -> Preview:
     for result in await ratings.results_of_all_games(store.reader, match_id):
         changes[result.seat] = changes.get(result.seat, 0) - result.change
     if (found := await queries.pairing_of(store, match_id)) is None:
-        return Preview(stored, changes, Effect.NONE, [], [])
+        return Preview(stored, changes, Effect.NONE, [], [], [])
     effect, after = after_void(found[0], match_id, actor.id)
     later = [each.match_id for each in overruled(found[0].tournament, after.tournament) if each.match_id != match_id]
     stopped = [await get_match(store, each) for each in later if each]
-    return Preview(stored, changes, effect, stopped, [after] * _gives_up_place(actor, found[0], after))
+    own_places = [after] * _gives_up_place(actor, found[0], after)
+    return Preview(stored, changes, effect, stopped, own_places, [after] * progress.ends_at_once(after.tournament))
 
 
 def _gives_up_place(actor: Actor, old: StoredTournament, new: StoredTournament) -> bool:
@@ -58,8 +61,10 @@ def _voidable(stored: StoredMatch, actor: Actor) -> StoredMatch:
         raise Refusal("That result has already been taken back.")
     if not has_standing_result(stored):
         raise Refusal("That match has no result to void.")
-    if has_lost(stored, actor.id):
+    if actor.id in losers(stored):
         raise Refusal("You cannot void your own loss. Ask another admin.")
+    if not may_void(stored, actor.id):
+        raise Refusal("A former player's loss cannot be voided, since it could be the admin's own.")
     return stored
 
 

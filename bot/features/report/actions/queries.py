@@ -10,7 +10,7 @@ from bot.features.report.model import OPEN, Overview, Report, State, keys_of
 from bot.features.tournament.actions.queries import find
 from storage import ratings, reports
 
-from .pairings import fixtures_for
+from .pairings import league_missed_by, next_fixture
 
 
 async def overview_of(store: Store, report_id: int) -> Overview | None:
@@ -34,10 +34,13 @@ async def _overview(store: Store, report: Report) -> Overview:
     db, result = store.reader, None
     with suppress(NoSuchMatch):
         result = await get_match(store, report.match_id) if report.match_id else None
+    is_pending = report.state == State.PENDING
+    elsewhere = await next_fixture(db, report) if is_pending else None
     return Overview(
         report,
         await find(store, report.tournament_id) if report.tournament_id else None,
-        report.state == State.PENDING and bool(report.tournament_id or await fixtures_for(db, report)),
+        elsewhere.stored if elsewhere else None,
+        await league_missed_by(db, report) if is_pending and not report.tournament_id else None,
         await stored_profile(store, report.director),
         result,
         await ratings.results_of_match(db, result.id) if result else [],

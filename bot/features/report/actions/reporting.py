@@ -22,11 +22,10 @@ from bot.features.report.model import (
     require_open,
     require_winner,
 )
-from bot.messaging.screen import next_choice
 from storage import accounts, matches, reports
 
 from . import saving
-from .pairings import Fixture, fixtures_between, fixtures_for
+from .pairings import Fixture, fixtures_between, locked_fixture, next_fixture
 
 MOST_OF_A_PLAYER = 5
 MOST_IN_A_COMMUNITY = 200
@@ -58,7 +57,7 @@ async def report(tx: Transaction, actor: Actor, opponent: Invitee, claim: Claim,
         *claim.score,
         tx.now,
     )
-    new = _for_fixture(new, fixture)
+    new = await _for_fixture(tx, new, fixture)
     await require_may_meet(tx, new, actor.id, opponent.key)
     return await saving.add(tx, new)
 
@@ -97,9 +96,12 @@ def _can_end(terms: Terms, claim: Claim) -> bool:
     return True
 
 
-def _for_fixture(report: Report, fixture: Fixture | None) -> Report:
-    tournament_id, pairing = (fixture.stored.id, fixture.pairing.number) if fixture else (0, 0)
-    return report._replace(tournament_id=tournament_id, pairing=pairing)
+async def _for_fixture(tx: Transaction, report: Report, fixture: Fixture | None) -> Report:
+    if fixture is None:
+        return report._replace(tournament_id=0, pairing=0)
+    report = report._replace(tournament_id=fixture.stored.id, pairing=fixture.pairing.number)
+    await locked_fixture(tx, report)  # So that a season cannot end at this moment without seeing the report.
+    return report
 
 
 async def _refuse_repeat(tx: Transaction, actor: Actor, opponent: Invitee, claim: Claim) -> None:
@@ -155,9 +157,7 @@ async def _require_room(tx: Transaction, actor: Actor, opponent: Invitee) -> Non
 async def count_elsewhere(tx: Transaction, actor: Actor, report_id: int) -> None:
     """Point a report at the two players' next tournament on the same terms, and after the last at none."""
     old = await _own_pending(tx, actor, report_id)
-    fixtures = {each.stored.id: each for each in await fixtures_for(tx.session, old)}
-    chosen = next_choice(sorted({0, old.tournament_id, *fixtures}), old.tournament_id)
-    new = _for_fixture(old, fixtures.get(chosen))
+    new = await _for_fixture(tx, old, await next_fixture(tx.session, old))
     await require_may_meet(tx, new, actor.id, old.opponent)
     await saving.save(tx, old, new)
 

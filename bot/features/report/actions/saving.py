@@ -12,9 +12,13 @@ from bot.engine import Refusal
 from bot.features.account.actions import on_forget
 from bot.features.match.actions.saving import Change, on_match_change
 from bot.features.report.model import AGREE_WITHIN, CLOSED, CONFIRM_WITHIN, Report, State, chat_of
+from bot.features.tournament.actions.saving import waiting_reports, wake
+from bot.features.tournament.model.stored import StoredTournament
 from bot.messaging import notices
 from storage import notices as stored_notices
 from storage import reports
+
+from .pairings import fixtures_for
 
 MESSAGE = "report"
 """The kind of notice that shows a report, with its buttons."""
@@ -36,6 +40,7 @@ async def add(tx: Transaction, new: Report) -> Report:
     report = await reports.add(tx.session, new)
     await notices.post(tx, MESSAGE, report.id, chat_of(report), final=False)
     await tx.make_due(Job(_LAPSE_WORK, report.id), tx.uptime + CONFIRM_WITHIN)
+    await _wake_tournaments(tx, report)
     return report
 
 
@@ -60,9 +65,20 @@ async def save(tx: Transaction, old: Report, new: Report) -> Report:
         await tx.withdraw(Job(_LAPSE_WORK, new.id))
     elif new.state != old.state:
         await tx.make_due(Job(_LAPSE_WORK, new.id), tx.uptime + AGREE_WITHIN)
-    if new.state in (State.DISPUTED, State.LAPSED):
+    if new.state in (State.DISPUTED, State.LAPSED, State.OVERTAKEN):
         await notices.post(tx, UNCONFIRMED, new.id, chat_of(new))
+    await _wake_tournaments(tx, old, new)
     return new
+
+
+async def _wake_tournaments(tx: Transaction, *changed: Report) -> None:
+    for tournament_id in sorted({each.tournament_id for each in changed} - {0}):
+        await wake(tx, tournament_id)
+
+
+@waiting_reports.add()
+async def pending_in(tx: Transaction, stored: StoredTournament) -> tuple[int, ...]:
+    return await reports.pairings_in_state(tx.session, stored.chat.community_key, stored.id, State.PENDING)
 
 
 async def _redraw(tx: Transaction, report: Report, *, final: bool) -> None:
@@ -76,12 +92,19 @@ async def lapse(lease: Lease, *, store: Store) -> None:
 
     async def act(tx: Transaction) -> None:
         report = await load_for_update(tx, lease.job.subject)
+        if report.state == State.PENDING and await _is_overtaken(tx, report):
+            await save(tx, report, report._replace(state=State.OVERTAKEN))
         # A director may have confirmed it just now, which gives it more time.
-        if report.state == State.PENDING or (report.state == State.RULED and tx.now - report.changed_at > DAY):
+        elif report.state == State.PENDING or (report.state == State.RULED and tx.now - report.changed_at > DAY):
             await save(tx, report, report._replace(state=State.LAPSED))
 
     with suppress(Refusal):  # It has been erased.
         await store.run(None, act)
+
+
+async def _is_overtaken(tx: Transaction, report: Report) -> bool:
+    awaiting = [each.stored.id for each in await fixtures_for(tx.session, report)]
+    return report.tournament_id not in (0, *awaiting)
 
 
 @on_match_change.add(60)

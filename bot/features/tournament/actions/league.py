@@ -18,6 +18,7 @@ from . import saving
 
 REMINDER = "league-reminder"
 LAST_CALL = "league-last-call"
+AWAITS_REPORTS = "league-awaits-reports"
 NEW_SEASON = "league-new-season"
 """Kinds of notice, each about a league."""
 
@@ -77,6 +78,9 @@ async def follow_season(tx: Transaction, stored: StoredTournament) -> StoredTour
             await saving.call_entrants(tx, stored, LAST_CALL, awaited)
     elif tournament.season.ends_at <= tx.now:
         tournament = season.at_the_end(tournament, tx.now, tx.uptime)
+        awaited = sorted({entrant for each in season.reported(tournament) for entrant in each.present})
+        if awaited and tournament.season.closed_at is not None:
+            await saving.call_entrants(tx, stored, AWAITS_REPORTS, awaited)
     return await saving.save(tx, stored, stored.with_tournament(tournament))
 
 

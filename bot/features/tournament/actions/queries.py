@@ -139,6 +139,11 @@ async def next_match_of(store: Store, match: StoredMatch, seat: int) -> StoredMa
     return None
 
 
+async def open_of(store: Store, player: str) -> list[StoredTournament]:
+    """Return the open tournaments that a player has joined, in any community."""
+    return [await from_row(store.reader, row) for row in await tournaments.open_of(store.reader, player)]
+
+
 async def open_here(store: Store, actor: Actor) -> list[StoredTournament]:
     """Return the community's open tournaments, or in private those that the actor has joined."""
     db, chat = store.db.reader, actor.chat

@@ -5,10 +5,11 @@ number of processes can pair anyone twice.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.core.hooks import Hook
 from bot.core.jobs import Job
 from bot.core.people import Actor, Chat, platform_of
 from bot.core.restoring import on_restore
@@ -18,7 +19,6 @@ from bot.features.match.actions import views
 from bot.features.match.actions.saving import NoSuchMatch, get_match, save_match
 from bot.features.match.model.stored import EndReason, Place
 from bot.features.tournament.model.next_event import with_admitted
-from bot.features.tournament.model.options import MOST_EMPTY_WEEKS
 from bot.features.tournament.model.progress import Verdict, advanced, verdict_of, with_verdict
 from bot.features.tournament.model.stored import StoredTournament, load, to_row
 from bot.features.tournament.model.tournament import Format, Out, Pairing, Stage, Tournament
@@ -50,6 +50,9 @@ NOT_ADMITTED = "tournament-not-admitted"
 OFFER = "league-offer"
 """The kind of notice that says who is ready for whom. It is kept for as long as that can be taken back."""
 
+waiting_reports = Hook[Callable[[Transaction, StoredTournament], Awaitable[tuple[int, ...]]]]()
+"""Gives the numbers of a league's pairings that have a report waiting for its confirmation."""
+
 _BATCH, _BATCH_SECONDS = 16, 8
 _CALLED_AT_ONCE = 25
 _BY_CHOICE = (Out.LEFT, Out.GAVE_UP)
@@ -77,13 +80,16 @@ async def add(tx: Transaction, new: StoredTournament, after: float = 0) -> Store
 
 
 async def load_for_update(tx: Transaction, tournament_id: int) -> StoredTournament:
-    """Lock and load a tournament, brought up to date with ended matches, and forgotten and banned players."""
+    """Lock and load a tournament, brought up to date with ended matches, reports, and forgotten and banned players."""
     await lock(tx, tournament_id)
     stored = await load(tx.session, tournament_id)
     tournament = stored.tournament
     for number, player in enumerate(() if tournament.has_ended else stored.players):
         if player is None:
             tournament = tournament.with_out(number, Out.FORGOTTEN)
+    if tournament.format is Format.LEAGUE and tournament.is_running:
+        reported = [number for listener in waiting_reports for number in await listener(tx, stored)]
+        tournament = replace(tournament, season=tournament.season._replace(reported=tuple(reported)))
     playing = _by_match(tournament)
     for match_id in playing.keys() - await tournaments.still_live(tx.session, list(playing)):
         try:
@@ -162,12 +168,11 @@ async def _conclude(tx: Transaction, stored: StoredTournament) -> None:
     await notices.post(tx, OUTCOME, stored.id, stored.chat)
     if tournament.stage is Stage.FINISHED:
         await club_actions.copy_to_results_chat(tx, OUTCOME, stored.id, stored.chat)
-    if schedule and schedule.weekly and stored.director:
+    if schedule and schedule.weekly and stored.director and not stored.is_last_empty_week:
         empty_weeks = schedule.empty_weeks + 1 if tournament.stage is Stage.DESERTED else 0
-        if empty_weeks < MOST_EMPTY_WEEKS:
-            options = replace(stored.options, schedule=schedule.next_week(tx.now)._replace(empty_weeks=empty_weeks))
-            following = StoredTournament.new(options, stored.chat, stored.place, stored.director, tx.now)
-            await add(tx, with_admitted(following, stored), _NEXT_SIGN_UP_DELAY)
+        options = replace(stored.options, schedule=schedule.next_week(tx.now)._replace(empty_weeks=empty_weeks))
+        following = StoredTournament.new(options, stored.chat, stored.place, stored.director, tx.now)
+        await add(tx, with_admitted(following, stored), _NEXT_SIGN_UP_DELAY)
 
 
 async def call_entrants(tx: Transaction, stored: StoredTournament, kind: str, entrants: list[int]) -> None:

@@ -8,6 +8,7 @@ from bot.features.tournament.actions import league, queries, saving
 from bot.features.tournament.model import season
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.screens import league as screens
+from bot.features.tournament.screens.notices import awaits_reports_screen
 from bot.features.tournament.screens.summary import mine_button, playing_text
 from bot.i18n.language import Language
 from bot.messaging.appearance import Appearance
@@ -82,6 +83,13 @@ async def last_call(notice: Notice, appearance: Appearance, *, store: Store) -> 
         return None
     text = screens.last_call_text(overview, json.loads(notice.detail)["entrants"], t)
     return Screen(text, ((mine_button(overview.stored, t),),))
+
+
+@notice(league.AWAITS_REPORTS)
+async def awaits_reports(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
+    return awaits_reports_screen(
+        await queries.find_overview(store, notice.subject), json.loads(notice.detail)["entrants"], appearance.t
+    )
 
 
 @notice(league.NEW_SEASON)

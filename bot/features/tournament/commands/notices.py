@@ -31,7 +31,7 @@ from bot.features.tournament.screens.notices import (
     slow_play_screen,
 )
 from bot.features.tournament.screens.outcome import outcome_text
-from bot.features.tournament.screens.phrases import title_of
+from bot.features.tournament.screens.phrases import STAYS, title_of
 from bot.features.tournament.screens.picture import draw_page
 from bot.features.tournament.screens.summary import main_screen, show_button
 from bot.i18n.language import Language
@@ -171,6 +171,8 @@ async def result_note(store: Store, match: StoredMatch, t: Language) -> Text:
     if found is None:
         return ()
     stored, pairing = found
+    if match.taken_back and pairing and pairing.match_id == match.id and not pairing.awarded:
+        return t.text(STAYS) if stored.tournament.stage is Stage.FINISHED else ()
     if match.names_its_award and pairing and pairing.match_id == match.id:
         return ()
     return overruled_text(await queries.overview_of(store, stored), pairing, match.id, t)

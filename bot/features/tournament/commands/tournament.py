@@ -9,12 +9,12 @@ from bot.features.match.commands import endings
 from bot.features.match.commands.open_board import WebBoard, board_button
 from bot.features.match.model.stored import Place
 from bot.features.tournament.actions import directing, queries, sign_up
-from bot.features.tournament.model import changes
+from bot.features.tournament.model import changes, progress
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Format, Stage
 from bot.features.tournament.screens.lists import MATCHES_A_PAGE, WATCH_PAGE, list_screen, watch_screen
 from bot.features.tournament.screens.notices import TAKE_REQUEST_BACK
-from bot.features.tournament.screens.phrases import title_of
+from bot.features.tournament.screens.phrases import ending_text, title_of
 from bot.features.tournament.screens.summary import (
     CALL,
     CHECK_IN,
@@ -33,7 +33,7 @@ from bot.features.tournament.screens.summary import (
     standing_text,
 )
 from bot.i18n.language import Language
-from bot.i18n.text import Text, joined
+from bot.i18n.text import Text, joined, lines
 from bot.messaging import registry
 from bot.messaging.context import Context, PrivateChatClosed
 from bot.messaging.menus import cancel_button
@@ -72,15 +72,16 @@ async def tournament(ctx: Context, command: Command, *, store: Store) -> None:
 @button(CHECK_IN)
 async def join(ctx: Context, tournament_id: int, under: str, *, store: Store) -> None:
     t, stored = ctx.t, await sign_up.join(store, ctx.actor, tournament_id)
-    if stored.number_of(ctx.actor.id) in stored.tournament.asking:
-        return await ctx.note(t.text("This tournament is closed, so I have asked its director to admit you."))
-    checked_in = stored.tournament.stage is Stage.CHECK_IN
-    said, address = t.text("You are checked in.") if checked_in else t.text("You are in."), None
+    asks, address = stored.number_of(ctx.actor.id) in stored.tournament.asking, None
     if stored.place is Place.PRIVATE:
         try:
-            await ctx.private_chat(greeting=_welcome(stored, t))
+            await ctx.private_chat(greeting=_welcome(stored, ctx.actor.id, t))
         except PrivateChatClosed:
             address = ctx.platform.start_link(f"{_LINK}{stored.id}")
+    if asks:
+        said = t.text("This tournament is closed, so I have asked its director to admit you.")
+        return await (ctx.confirm(said, address) if address else ctx.note(said))
+    said = t.text("You are checked in.") if stored.tournament.stage is Stage.CHECK_IN else t.text("You are in.")
     await (ctx.note(said) if under == CALL and not address else ctx.confirm(said, address))
     return await _refresh(ctx, store, stored, under)
 
@@ -89,9 +90,12 @@ async def join(ctx: Context, tournament_id: int, under: str, *, store: Store) ->
 async def greet(ctx: Context, tournament_id: str, *, store: Store) -> None:
     """Welcome an entrant in private. Join links here, since a bot cannot write first."""
     stored = await queries.find(store, registry.linked_number(tournament_id))
-    if not ctx.chat.private or stored.number_of(ctx.actor.id) not in stored.tournament.active:
+    if (
+        not ctx.chat.private
+        or stored.number_of(ctx.actor.id) not in stored.tournament.active + stored.tournament.asking
+    ):
         raise Refusal("You are not in this tournament.")
-    await ctx.post(Screen(_welcome(stored, ctx.t)))
+    await ctx.post(Screen(_welcome(stored, ctx.actor.id, ctx.t)))
     await chats.fetch_from_group(store, ctx.actor)
 
 
@@ -117,7 +121,8 @@ async def leave(ctx: Context, tournament_id: int, under: str, *, store: Store) -
             "none of your results count in the table.",
             title=title_of(stored, t),
         )
-    text = joined(text, await _concession_price(ctx, store, stored))
+    ends = progress.ends_at_once(changes.leave(stored.tournament, stored.players.index(ctx.actor.id)))
+    text = lines(joined(text, await _concession_price(ctx, store, stored)), ending_text(stored, t) if ends else None)
     sure = Button(t("Leave the tournament"), WITHDRAW(ctx.actor.id, stored.id), Tone.GRAVE)
     return await ctx.post(Screen(text, ((sure, cancel_button(ctx, t("Stay"))),), private=True))
 
@@ -207,8 +212,10 @@ async def _refresh(ctx: Context, store: Store, stored: StoredTournament, under: 
         await ctx.update(await _own_screen(ctx, store, stored))
 
 
-def _welcome(stored: StoredTournament, t: Language) -> Text:
+def _welcome(stored: StoredTournament, player: str, t: Language) -> Text:
     title = title_of(stored, t)
+    if stored.number_of(player) in stored.tournament.asking:
+        return t.text("If you are admitted to {title}, your boards will appear in this chat.", title=title)
     if stored.tournament.stage is Stage.CHECK_IN:
         return t.text("You are checked in for {title}. Your boards will appear in this chat.", title=title)
     return t.text("You are in {title}. Your boards will appear in this chat.", title=title)
@@ -246,4 +253,5 @@ async def _watch_screen(ctx: Context, store: Store, web: WebBoard, tournament_id
 async def _own_screen(ctx: Context, store: Store, stored: StoredTournament, page: int | None = None) -> Screen:
     me, overview = ctx.actor.id, await queries.overview_of(store, stored)
     board = await queries.board_of(store, stored, stored.number_of(me))
-    return await own_screen(overview, me, board, await ctx.appearance(store), ctx.platform, page)
+    may_direct = not ctx.chat.private and (me == stored.director or await ctx.is_known_admin())
+    return await own_screen(overview, me, board, await ctx.appearance(store), ctx.platform, page, may_direct=may_direct)

@@ -169,9 +169,20 @@ def replay(tournament: Tournament, number: int, by: int | None) -> Tournament:
     tournament, pairing = _without_dependents(tournament, number, by)
     if pairing.state is State.WAITING:
         raise Refusal("That match has not begun.")
+    season.require_time_left(tournament)
     for entrant in pairing.present:
         tournament = _excused(tournament, entrant)
     return tournament.with_pairings(pairing.reopened())
+
+
+def end_season(tournament: Tournament, by: int | None) -> Tournament:
+    """Stop waiting for withdrawn players. A director may not, who has lost to one of them or has yet to meet one."""
+    require_open(tournament)
+    if not (away := season.awaited_back(tournament)):
+        raise Refusal("This season still has matches to play.")
+    if any(by in each.present and each.winner != by and away & {*each.present} for each in tournament.pairings):
+        raise _own_place()
+    return season.without_unplayed(tournament)
 
 
 def cancel(tournament: Tournament) -> Tournament:
@@ -232,6 +243,7 @@ class DirectorAction(StrEnum):
     CANCEL = "cancel"
     MOVE = "move"
     DECLINE = "decline"
+    END = "end"
 
 
 class Act(NamedTuple):
@@ -266,6 +278,8 @@ def after_act(stored: StoredTournament, director: str, act: Act) -> StoredTourna
             tournament = replay(tournament, act.pairing, by)
         case DirectorAction.CANCEL:
             tournament = cancel(tournament)
+        case DirectorAction.END:
+            tournament = end_season(tournament, by)
         case DirectorAction.EXTEND:
             stored = _extended(stored, by)
             tournament = stored.tournament

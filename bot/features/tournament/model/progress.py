@@ -139,6 +139,11 @@ def advanced(tournament: Tournament) -> Tournament:
     return tournament
 
 
+def ends_at_once(tournament: Tournament) -> bool:
+    """Whether a tournament, as an act would leave it, has nothing more to wait for."""
+    return tournament.is_running and advanced(tournament).has_ended
+
+
 def has_more_to_play(tournament: Tournament, entrant: int) -> bool:
     """Whether this entrant would have another match, if they had not withdrawn."""
     if not (tournament.is_running and tournament.entrants[entrant].seed):

@@ -52,6 +52,11 @@ def struck(tournament: Tournament) -> set[int]:
     return {entrant for entrant in tournament.seeded if tournament.entrants[entrant].out and is_early(entrant)}
 
 
+def would_be_struck(tournament: Tournament, entrant: int | None) -> bool:
+    """Whether withdrawing an entrant now would take their results out of the table."""
+    return entrant is not None and entrant in struck(tournament.with_out(entrant, Out.LEFT))
+
+
 def awaited(tournament: Tournament) -> set[int]:
     """Return the no-shows who have matches left, and may still come back for them."""
     if tournament.format is not Format.ROUND_ROBIN:

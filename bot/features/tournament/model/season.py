@@ -10,7 +10,7 @@ from bot.core.clocks import DAY
 from bot.engine import Refusal
 from bot.features.match.model.timers import PACES
 
-from .tournament import Format, Offer, Pairing, State, Tournament
+from .tournament import Format, Offer, Out, Pairing, State, Tournament
 
 WEEK = 7 * DAY
 USUAL_WEEKS = 8
@@ -165,10 +165,30 @@ def _lead(pairing: Pairing, seat: int, uptime: float) -> float:
     return lead if offer.seat == seat else -lead
 
 
+def reported(tournament: Tournament) -> list[Pairing]:
+    """Return the pairings that were played over the board, and wait for a confirmation. The season waits for them."""
+    return [each for each in to_play(tournament) if each.number in tournament.season.reported]
+
+
+def awaited_back(tournament: Tournament) -> set[int]:
+    """Return the withdrawn players for whose return alone the season is still open."""
+    is_open = tournament.format is Format.LEAGUE and tournament.is_running and tournament.season.closed_at is None
+    if not is_open or tournament.playing or to_play(tournament):
+        return set()
+    away = {number for number, each in enumerate(tournament.entrants) if each.out is Out.LEFT and not each.has_rejoined}
+    able = away.union(tournament.active)
+    return away & {
+        entrant for each in tournament.unsettled if able.issuperset(each.present) for entrant in each.present
+    }
+
+
 def is_played_out(tournament: Tournament) -> bool:
-    """Whether no match is in progress, and no other can still start."""
-    may_start = to_play if tournament.season.closed_at is None else agreed
-    return tournament.format is Format.LEAGUE and not (tournament.playing or may_start(tournament))
+    """Whether no match is in progress, and no other can still get a result."""
+    if tournament.format is not Format.LEAGUE or tournament.playing:
+        return False
+    if tournament.season.closed_at is None:
+        return not (to_play(tournament) or awaited_back(tournament))
+    return not (agreed(tournament) or reported(tournament))
 
 
 def without_unplayed(tournament: Tournament) -> Tournament:

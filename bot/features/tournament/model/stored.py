@@ -12,7 +12,7 @@ from bot.features.match.model.terms import Terms
 from storage import Session, tournaments
 from storage.tournaments import TournamentRow
 
-from .options import Options, Schedule, Timing, timing_of
+from .options import MOST_EMPTY_WEEKS, Options, Schedule, Timing, timing_of
 from .tournament import CutShort, Entrant, Format, Offer, Out, Pairing, Season, Stage, State, Tournament
 
 FORMAT = 2
@@ -62,6 +62,12 @@ class StoredTournament:
     def check_in(self) -> int:
         """The seconds of check-in before a set start. A league has none, since nobody has to be there for its start."""
         return 0 if self.tournament.format is Format.LEAGUE else self.timing.check_in
+
+    @property
+    def is_last_empty_week(self) -> bool:
+        """Whether a weekly event stops with this one, having had no champion too many times in a row."""
+        schedule, is_empty = self.schedule, self.tournament.stage is Stage.DESERTED
+        return bool(schedule and schedule.weekly and is_empty and schedule.empty_weeks + 1 >= MOST_EMPTY_WEEKS)
 
     def number_of(self, player: str) -> int | None:
         return self.players.index(player) if player in self.players else None
@@ -150,13 +156,14 @@ def _loads(text: str) -> Tournament:
     fields = json.loads(text)
     if fields.pop("v") > FORMAT:
         raise Refusal("That tournament was stored by a newer release. Please tell the host.")
+    season = Season(*fields.get("season", ()))
     typed: dict[str, Any] = {
         "format": Format(fields["format"]),
         "stage": Stage(fields["stage"]),
         "entrants": tuple(
             Entrant(seed, here, out and Out(out), *more) for seed, here, out, *more in fields["entrants"]
         ),
-        "season": Season(*fields.get("season", ())),
+        "season": season._replace(reported=tuple(season.reported)),
         "pairings": tuple(map(_pairing, fields["pairings"])),
     }
     return Tournament(**fields | typed)

@@ -115,6 +115,8 @@ class Season(NamedTuple):
     """The uptime before which it does not end."""
     closed_at: float | None = None
     """The uptime at which it was closed to new matches."""
+    reported: tuple[int, ...] = ()
+    """The pairings that have a report waiting for its confirmation."""
 
 
 class Pairing(NamedTuple):

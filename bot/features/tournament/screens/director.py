@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.core.people import Profile
 from bot.engine import Refusal
-from bot.features.tournament.model import changes, divisions, own_place, round_robin
+from bot.features.tournament.model import changes, divisions, own_place, progress, round_robin, season
 from bot.features.tournament.model.changes import Act, DirectorAction, overruled
 from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Format, State, Tournament
@@ -18,7 +18,7 @@ from bot.messaging.screen import Button, Screen, Tone, in_rows
 
 from .draft import EDIT
 from .outcome import struck_text
-from .phrases import division_name, give_up_button, give_up_text, name_of, span_text, title_of, versus
+from .phrases import division_name, ending_text, give_up_button, give_up_text, name_of, span_text, title_of, versus
 
 MENU = ButtonType("t-menu", "nw", owned=True)
 """The tournament, and the user whom the menu is narrowed to, if any."""
@@ -54,6 +54,8 @@ class DirectorScreens:
             buttons.append(self._chooses(t("Change division"), DirectorAction.MOVE))
         if stored.tournament.is_running or stored.schedule:
             buttons.append(self._asks(t("Extend the time"), Act(DirectorAction.EXTEND)))
+        if season.awaited_back(stored.tournament):
+            buttons.append(self._asks(t("End the season"), Act(DirectorAction.END)))
         buttons.append(self._asks(t("Cancel the tournament"), Act(DirectorAction.CANCEL)))
         text = t.text("You are directing {title}. I ask before each act.", title=title_of(stored, t))
         return Screen(text, in_rows(buttons, 2), private=True)
@@ -126,6 +128,7 @@ class DirectorScreens:
             yes = give_up_button(DO_AND_GIVE_UP(self._me, stored.id, *_fields(act), stored.acts), t)
         text = lines(
             _question_text(self._overview, self._me, act, after, added, t),
+            ending_text(stored, t) if progress.ends_at_once(after) else None,
             give_up_text(stored, t) if gives_up else None,
             t("The chat will be told."),
         )
@@ -194,10 +197,10 @@ class DirectorScreens:
     def _result_buttons(self, player: str) -> list[Button]:
         if not self._stored.tournament.is_running:
             return []
-        return [
-            self._chooses(self._t("Award a match"), DirectorAction.AWARD, player),
-            self._chooses(self._t("Replay a match"), DirectorAction.REPLAY, player),
-        ]
+        buttons = [self._chooses(self._t("Award a match"), DirectorAction.AWARD, player)]
+        if self._stored.tournament.season.closed_at is None:
+            buttons.append(self._chooses(self._t("Replay a match"), DirectorAction.REPLAY, player))
+        return buttons
 
     def _chooses(self, label: str, kind: DirectorAction, player: str = "", page: int = 0) -> Button:
         return Button(label, CHOOSE(self._me, self._stored.id, kind, _user(player), page))
@@ -262,6 +265,12 @@ def _question_text(
             question = t.text("Award {match} to {name}?", match=match, name=name_of(overview, act.entrant, t))
         case DirectorAction.REPLAY:
             question = t.text("Have {match} played again from the start?", match=match)
+        case DirectorAction.END:
+            away = joined(*(name_of(overview, each, t) for each in sorted(season.awaited_back(tournament))), by=t.comma)
+            return t.text(
+                "End the season now? These could still come back, and their results would then count again: {names}.",
+                names=away,
+            )
         case DirectorAction.CANCEL:
             return joined(
                 t.text("Cancel {title}? This cannot be undone.", title=title),
@@ -311,6 +320,8 @@ def log_text(overview: Overview, detail: Mapping[str, Any], t: Language) -> Text
             said = t.text("{by} awarded {match} to {name}.", by=by, match=match, name=name)
         case DirectorAction.REPLAY:
             said = t.text("{by} ordered {match} to be played again.", by=by, match=match)
+        case DirectorAction.END:
+            said = t.text("{by} ended the season.", by=by)
         case DirectorAction.CANCEL:
             said = t.text("{by} cancelled the tournament.", by=by)
     return joined(joined("📋", title_of(overview.stored, t)), said, by=": ")

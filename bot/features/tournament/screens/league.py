@@ -36,6 +36,8 @@ def scoring_text(t: Language) -> str:
 
 def end_text(overview: Overview, t: Language) -> Text:
     times = overview.stored.tournament.season
+    if times.closed_at is not None and season.reported(overview.stored.tournament):
+        return t.text("The season is over. It still waits for reports to be confirmed, and for any match in progress.")
     if times.closed_at is not None:
         return t.text("The season is over. Only the matches in progress are still played out.")
     return t.text("The season ends on {time}.", time=moment_text(times.ends_at, overview.zone, t))
@@ -87,7 +89,8 @@ def matches_screen(overview: Overview, me: str, playing: Sequence[Text], now: fl
         t.text("Yet to answer you: {names}", names=names(awaited)) if awaited else None,
         t.text("Not yet asked: {names}", names=names(unasked)) if unasked else None,
     )
-    how = lines("", t("Press a name when you are ready. The match starts once you both are."), scoring_text(t))
+    stakes = scoring_text(t) if theirs or owed else None
+    how = lines("", t("Press a name when you are ready. The match starts once you both are."), stakes)
     text = fitted(lambda items: lines(*head, *items, how if left else None), [*playing], LONGEST_TEXT, t)
     buttons = [
         Button(
@@ -108,14 +111,14 @@ def offer_screen(overview: Overview, entrant: int, called: Sequence[int], t: Lan
     if not offers:
         return None
     text = t.text(
-        "🎲 {names}: {name} is ready to play you in {title}, until {time}.",
-        names=mentions(overview, [*offers], t),
+        "🎲 {name} is ready to play you in {title}, until {time}.",
         name=name_of(overview, entrant, t),
         title=title_of(stored, t),
         time=moment_text(min(each.until for each in offers.values() if each), overview.zone, t),
     )
     answer = Button(t("Ready"), ANSWER(stored.id, entrant), Tone.GOOD)
-    return Screen(joined(text, t("If that does not suit you, press Ready when you can play.")), ((answer,),))
+    text = joined(text, t("Press Ready when you can play, now or later."))
+    return Screen(lines(text, mentions(overview, [*offers], t)), ((answer,),))
 
 
 def offer_taken_back_screen(overview: Overview, entrant: int, t: Language) -> Screen:

@@ -7,7 +7,7 @@ from bot.core.clocks import MINUTE
 from bot.features.match.model.stored import EndReason, Place, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.phrases import ruling_text, seat_names
-from bot.features.tournament.model import changes, progress, swiss
+from bot.features.tournament.model import changes, progress, season, swiss
 from bot.features.tournament.model.options import timing_of
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.stored import MatchOverview, Overview
@@ -54,6 +54,19 @@ def asking_screen(overview: Overview, entrant: int, t: Language, *, is_open: boo
 
 def not_admitted_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen:
     text = t.text("🔒 {title} has started, and you have not been admitted.", title=title_of(overview.stored, t))
+    return Screen(lines(text, mentions(overview, entrants, t)))
+
+
+def awaits_reports_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:
+    """Call a league's director, and the players whose reports hold up its end."""
+    if not season.reported(overview.stored.tournament):
+        return None
+    text = t.text(
+        "⏳ The season of {title} is over, and waits for its reports. The opponent can confirm each, or {director} "
+        "can for the table. /report shows them.",
+        title=title_of(overview.stored, t),
+        director=director_of(overview, t, called=True),
+    )
     return Screen(lines(text, mentions(overview, entrants, t)))
 
 

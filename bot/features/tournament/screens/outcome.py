@@ -16,6 +16,11 @@ _MOST_TIES = 8
 
 def outcome_text(overview: Overview, t: Language, *, called: bool = False) -> Text:
     """Name the champion and runners-up, or say why there is none. If `called`, it notifies the champion."""
+    said = _result_text(overview, t, called=called)
+    return joined(said, t("It will not repeat.")) if overview.stored.is_last_empty_week else said
+
+
+def _result_text(overview: Overview, t: Language, *, called: bool) -> Text:
     tournament, title = overview.stored.tournament, title_of(overview.stored, t)
     if tournament.stage is Stage.CANCELLED:
         return t.text("{title} was cancelled.", title=title)

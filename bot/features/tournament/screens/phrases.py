@@ -26,6 +26,7 @@ _UNNAMED = {
     Format.LEAGUE: N_("League"),
 }
 _LAST_ROUNDS = (N_("Final"), N_("Semi-finals"), N_("Quarter-finals"))
+STAYS = N_("Its tournament is over, so the table or bracket and the title stay as they are.")
 LONGEST_TEXT, LONGEST_CAPTION = 1700, 950
 _LONGEST_NAME, _LONGEST_TAG = 32, 20
 
@@ -104,6 +105,11 @@ def _units(text: Text) -> int:
     """Return a text's length as sent, with room for the escapes that an adapter may add."""
     marks = sum(not (letter.isalnum() or letter.isspace()) for letter in plain(text))
     return sent_length(text) + marks
+
+
+def ending_text(stored: StoredTournament, t: Language) -> Text:
+    """Warn of an act after which a tournament has nothing left to play."""
+    return t.text("⚠️ This ends {title} at once, and its result is then final.", title=title_of(stored, t))
 
 
 def give_up_text(stored: StoredTournament, t: Language) -> Text:

@@ -107,9 +107,10 @@ def _reported_marks(pairing: Pairing) -> tuple[str, str]:
 
 
 def _points_text(overview: Overview, entrant: int, points: int) -> str:
-    """Return an entrant's points, with a star if any of their results was reported."""
+    """Return an entrant's points, with a star if any of their results that count was reported."""
     theirs = overview.stored.tournament.pairings_of(entrant) if overview.reported else ()
-    return str(points) + "*" * any(_is_reported(overview, each) for each in theirs)
+    struck = round_robin.struck(overview.stored.tournament) if theirs else set()
+    return str(points) + "*" * any(_is_reported(overview, each) and struck.isdisjoint(each.present) for each in theirs)
 
 
 def _standings_page(overview: Overview, appearance: Appearance, page: int | None, around: int | None) -> Page:

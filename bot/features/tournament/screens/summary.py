@@ -71,12 +71,15 @@ def main_text(
     is_league = tournament.format is Format.LEAGUE
     head = (
         *_heading(overview, t),
-        _tie_breaks(overview, t),
+        None if is_league else _tie_breaks(overview, t),
         struck_text(tournament, t),
         mine,
         "",
         bold(present_round(tournament, t)),
         joined(league.end_text(overview, t), t("My matches shows whom you have left.")) if is_league else None,
+        t("Only the matches of withdrawn players are left. The season waits for them, unless a director ends it.")
+        if season.awaited_back(tournament)
+        else None,
         t(UNAVOIDABLE) if tournament.unsettled and swiss.repeats(tournament) else None,
         t("Matches are kept open for no-shows who may join again.") if round_robin.awaited(tournament) else None,
     )
@@ -168,7 +171,10 @@ def _decider(overview: Overview, entrant: int) -> Pairing | None:
 
 def _heading(overview: Overview, t: Language) -> tuple[Text, Text]:
     stored, kind = overview.stored, format_text(overview.stored.tournament, t)
-    return joined("🏆", title_of(stored, t)), joined(bold(kind), terms_text(stored.terms, t), by=" · ")
+    title = title_of(stored, t)
+    return joined("🏆", title), joined(
+        None if kind == title.text else bold(kind), terms_text(stored.terms, t), by=" · "
+    )
 
 
 def _tie_breaks(overview: Overview, t: Language) -> str | None:
@@ -238,21 +244,28 @@ async def main_screen(overview: Overview, appearance: Appearance, platform: Plat
 
 
 async def own_screen(
-    overview: Overview, me: str, board: Chat | None, appearance: Appearance, platform: Platform, page: int | None
+    overview: Overview,
+    me: str,
+    board: Chat | None,
+    appearance: Appearance,
+    platform: Platform,
+    page: int | None,
+    *,
+    may_direct: bool,
 ) -> Screen:
     """Return one reader's copy of the main message: at their own page, and with their next opponent named."""
     t, stored = appearance.t, overview.stored
     tournament, entrant = stored.tournament, stored.number_of(me)
     if not tournament.rounds:
         sign_up = await main_screen(overview, appearance, platform)
-        return Screen(sign_up.text, _sign_up_buttons(stored, t, COPY), private=True)
+        return Screen(sign_up.text, _sign_up_buttons(stored, t, COPY, may_direct=may_direct), private=True)
     drawn = await draw_page(overview, appearance, page, entrant)
     if tournament.is_running:
         mine = standing_text(overview, entrant, board, t, platform.address_of)
     else:
         mine = joined(place_text(tournament, entrant, t))
     is_out = entrant is not None and entrant not in tournament.active and progress.has_more_to_play(tournament, entrant)
-    rows = _running_buttons(stored, t, is_out=is_out) + _export_row(stored, t)
+    rows = _running_buttons(stored, t, is_out=is_out, may_direct=may_direct) + _export_row(stored, t)
     if drawn.of > 1:
         turns = (("◀", -1, "back"), ("▶", 1, "next"))
         rows += (tuple(Button(a, PAGE(me, stored.id, (drawn.number + by) % drawn.of, w)) for a, by, w in turns),)
@@ -268,15 +281,14 @@ def show_button(stored: StoredTournament, t: Language) -> Button:
     return Button(label, SHOW(stored.id))
 
 
-def _sign_up_buttons(stored: StoredTournament, t: Language, under: str) -> Keyboard:
+def _sign_up_buttons(stored: StoredTournament, t: Language, under: str, *, may_direct: bool = True) -> Keyboard:
     if stored.tournament.has_ended:
         return ()
     join, leave = Button(t("Join"), JOIN(stored.id, under), Tone.GOOD), Button(t("Leave"), LEAVE(stored.id, under))
     check_in = Button(t("Check in"), CHECK_IN(stored.id, under), Tone.MAIN)
-    return (
-        (join, check_in, leave) if stored.tournament.stage is Stage.CHECK_IN else (join, leave),
-        (Button(t("Start"), START(stored.id, under)), Button(t("act as director|Direct"), DIRECT(stored.id))),
-    )
+    entering = (join, check_in, leave) if stored.tournament.stage is Stage.CHECK_IN else (join, leave)
+    directing = Button(t("Start"), START(stored.id, under)), Button(t("act as director|Direct"), DIRECT(stored.id))
+    return (entering, directing) if may_direct else (entering,)
 
 
 def join_again_button(stored: StoredTournament, t: Language, under: str) -> Button:
@@ -288,11 +300,13 @@ def mine_button(stored: StoredTournament, t: Language) -> Button:
     return Button(label, MINE(stored.id), Tone.MAIN)
 
 
-def _running_buttons(stored: StoredTournament, t: Language, *, is_out: bool = False) -> Keyboard:
+def _running_buttons(
+    stored: StoredTournament, t: Language, *, is_out: bool = False, may_direct: bool = True
+) -> Keyboard:
     if not stored.tournament.is_running:
         return league.next_season_rows(stored, t)
     join_or_leave = join_again_button(stored, t, COPY) if is_out else Button(t("Leave"), LEAVE(stored.id, MAIN))
     return (
         (mine_button(stored, t), Button(t("Watch"), WATCH(stored.id))),
-        (join_or_leave, Button(t("act as director|Direct"), DIRECT(stored.id))),
+        (join_or_leave, *[Button(t("act as director|Direct"), DIRECT(stored.id))] * may_direct),
     )
