@@ -120,8 +120,8 @@ async def banned_among(tx: Transaction, chat: Chat, players: Iterable[str | None
 
 
 def ban_end(until: float, zone: str) -> Span:
-    """Write when a ban ends, with its year, in a form that every language reads."""
-    return Span(f"{datetime.fromtimestamp(until, zone_of(zone)):%Y-%m-%d %H:%M} {zone}")
+    """Write when a ban ends, with its year, in a form that every language reads, or else in the reader's own zone."""
+    return Span(f"{datetime.fromtimestamp(until, zone_of(zone)):%Y-%m-%d %H:%M} {zone}", moment=int(until))
 
 
 @action

@@ -62,7 +62,8 @@ def history_screen(
     rows: Keyboard = ()
     for number, (stored, overruling) in enumerate(matches, page * HISTORY_PAGE + 1):
         day = format_date(datetime.fromtimestamp(stored.ended_at or 0, zone), t("d MMM y"), t.code)
-        ruled = None if stored.names_its_award else _overruled(overruling, t)
+        is_said = stored.names_its_award or (stored.taken_back and overruling and not overruling.awarded)
+        ruled = None if is_said else _overruled(overruling, t)
         listed.append(joined(f"{number}.", joined(result_line(stored, t), day, ruled, by=" · ")))
         review = Button(t("Review {number}", number=number), REVIEW(stored.id))
         row = [] if stored.reported else [review, Button(t("Export {number}", number=number), EXPORT(stored.id))]

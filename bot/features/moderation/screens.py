@@ -123,6 +123,7 @@ def void_question(preview: voids.Preview, me: str, t: Language) -> Screen:
         t.text("Ratings will change: {changes}", changes=joined(*changes, by=t.comma))
         if changes
         else t("No rating will change."),
+        t("That is in an earlier season's table. This season's ratings stay.") if preview.is_of_past_season else None,
         t(_EFFECTS[preview.effect]) if preview.effect in _EFFECTS else None,
         *(t.text("{match} stops, unrated.", match=_versus(each, t)) for each in preview.stopped),
         *(ending_text(each, t) for each in preview.ended),

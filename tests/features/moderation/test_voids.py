@@ -128,3 +128,14 @@ async def test_a_directors_ruling_is_named_on_each_result_that_it_takes_back(wor
     await evening.direct("Award", "Ann – Hal", "Hal", "Confirm", by=root)
     assert told(rooms[0], "This result no longer counts: Root ordered a replay.")
     assert told(rooms[1], "This result no longer counts: Root awarded the match to Hal.")
+
+
+async def test_the_question_says_when_the_ratings_are_an_earlier_seasons(world, root, alice, bob):
+    await win(alice, bob)
+    await ask_to_void(root, 1)
+    assert "earlier season" not in root.last.text
+    await root.say("/club")
+    await root.press("New season")
+    await root.press(root.last.labels[0], root.last)
+    await ask_to_void(root, 1)
+    assert "earlier season" in root.last.text

@@ -8,7 +8,7 @@ from bot.engine import Refusal
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Overruled, Overruling, StoredMatch
 from bot.features.moderation.model import Effect, after_void, losers, may_void
-from bot.features.rating.actions.taking_back import has_standing_result, take_back
+from bot.features.rating.actions.taking_back import has_standing_result, is_of_past_season, take_back
 from bot.features.tournament.actions import queries, saving
 from bot.features.tournament.actions.directing import announce_place_given_up, redraw_results
 from bot.features.tournament.model import own_place, progress
@@ -26,6 +26,7 @@ class Preview(NamedTuple):
     match: StoredMatch
     changes: dict[int, float]
     """To each seat's rating. Empty if it was not rated."""
+    is_of_past_season: bool
     effect: Effect
     stopped: list[StoredMatch]
     """The later matches of a bracket that would be stopped or set aside."""
@@ -39,15 +40,19 @@ async def preview(store: Store, actor: Actor, match_id: int) -> Preview:
     """Return what a void would change, or refuse one that the actor may not make."""
     stored = _voidable(await get_match(store, match_id), actor)
     changes: dict[int, float] = {}
-    for result in await ratings.results_of_all_games(store.reader, match_id):
+    results = await ratings.results_of_all_games(store.reader, match_id)
+    is_past = bool(results) and await is_of_past_season(store.reader, results[-1])
+    for result in results:
         changes[result.seat] = changes.get(result.seat, 0) - result.change
     if (found := await queries.pairing_of(store, match_id)) is None:
-        return Preview(stored, changes, Effect.NONE, [], [], [])
+        return Preview(stored, changes, is_past, Effect.NONE, [], [], [])
     effect, after = after_void(found[0], match_id, actor.id)
     later = [each.match_id for each in overruled(found[0].tournament, after.tournament) if each.match_id != match_id]
     stopped = [await get_match(store, each) for each in later if each]
     own_places = [after] * _gives_up_place(actor, found[0], after)
-    return Preview(stored, changes, effect, stopped, own_places, [after] * progress.ends_at_once(after.tournament))
+    return Preview(
+        stored, changes, is_past, effect, stopped, own_places, [after] * progress.ends_at_once(after.tournament)
+    )
 
 
 def _gives_up_place(actor: Actor, old: StoredTournament, new: StoredTournament) -> bool:

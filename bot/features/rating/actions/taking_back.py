@@ -58,6 +58,13 @@ async def take_back(tx: Transaction, match_id: int, chat: Chat, overruling: Over
     return True
 
 
+async def is_of_past_season(db: Session, result: RatedResult) -> bool:
+    """Whether a result counts in the table of a season that has ended."""
+    ladder = Ladder(result.community, result.variant, result.level)
+    standing, _ = await _season_of(db, ladder, result, await ratings.results_in_ladder(db, ladder, result.player))
+    return standing is not None and standing.period != ladder.period
+
+
 async def _remove(db: Session, result: RatedResult, tally: Tally) -> float:
     """Take one player's result out of its season and its month. Returns their rating in that season."""
     ladder = Ladder(result.community, result.variant, result.level)
