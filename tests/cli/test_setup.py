@@ -138,9 +138,9 @@ def test_the_trial_times_out():
 def test_the_trial_says_what_worked_and_what_the_platform_answered(telegram):
     def host():
         telegram.command("host", "dm:host", "start")
-        welcome = telegram.see("dm:host", "All commands")
+        welcome = telegram.see("dm:host", "Learn")
         telegram.inject("^(send|edit)", 400, text="Bad Request: SOMETHING_NEW")
-        telegram.press("host", welcome, "All commands", wait=False)
+        telegram.press("host", welcome, "Learn", wait=False)
 
     with ThreadPoolExecutor() as thread:
         thread.submit(host)

@@ -21,7 +21,7 @@ def test_a_client_whose_language_we_lack_gets_its_board_and_then_the_list_once(s
     offer = hans.say("play", level="easy")
     assert [button.label for button in offer.buttons] == [*LANGUAGES.values()]
     assert hans.board.button("Done")
-    assert "All commands" in [button.label for button in hans.say("start").buttons]
+    assert "Play" in [button.label for button in hans.say("start").buttons]
 
 
 @pytest.mark.parametrize(

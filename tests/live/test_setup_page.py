@@ -113,7 +113,7 @@ def go_through(setup, answers, tunnel):
             assert setup.process.poll() is None, setup.log
             tunnel.opened(1)
             rig.command("host", "dm:host", "start")
-            rig.press("host", rig.see("dm:host", "All commands"), "All commands")
+            rig.press("host", rig.see("dm:host", "Learn"), "Learn")
         assert setup.process.wait(PATIENCE) == 0, setup.log
         return setup.log
     finally:

@@ -89,7 +89,7 @@ def test_any_process_takes_the_webhook(tmp_path):
         ]
         telegram.command("alice", "club", "play")
         telegram.press("bob", telegram.see("club", "Accept"), "Accept")
-        telegram.see("club", "0 : 0")
+        telegram.see("club", "Opening throw")
         assert bots[0].stop() == 0
         telegram.command("alice", "club", "resign")
         assert telegram.see("club", "Concede")

@@ -32,7 +32,7 @@ def test_in_session_mode_a_match_is_played_and_backed_up(tmp_path, server):
     ):
         telegram.command("alice", "club", "play")
         telegram.press("bob", telegram.see("club", "Accept"), "Accept")
-        telegram.see("club", "0 : 0")
+        telegram.see("club", "Opening throw")
         assert command(tmp_path, pooled.url, "backup", "saved.db")[0] == 0
         assert (bot.stop(), " ERROR " in bot.log) == (0, False)
 

@@ -113,7 +113,7 @@ async def test_every_tap_in_the_silence_is_refused_with_a_message_and_play_goes_
         discord.wait_for(lambda: "the database answers again" in bot.log)
         for rig in rigs:
             rig.press("bob", challenges[rig], "Accept")
-            rig.see("club", "0 : 0")
+            rig.see("club", "Opening throw")
         assert not (discord.errors or telegram.errors)
 
 

@@ -31,7 +31,7 @@ def _link_advice(stored: StoredMatch, t: Language) -> Text:
     if guest := guest_in(stored):
         name = user_text(seat_names(stored, t)[_seat_of(guest, stored)])
         return t.text("Send this to {name} alone. It moves their seat to the browser that opens it.", name=name)
-    return t.text("Send this to a friend. Whoever takes it up first plays you in a browser, unrated, with no account.")
+    return t.text("Send this to a friend. The first to join plays you in a browser, unrated, with no account.")
 
 
 def link_screen(link: str, stored: StoredMatch, me: str, t: Language) -> Screen:
@@ -62,7 +62,7 @@ def welcome(offer: Offer, t: Language) -> Json:
             "nameLabel": t("Your name") if offer.is_new_seat else None,
             "button": t("guest|Play") if offer.is_new_seat else t("Take my seat"),
             "smallPrint": t(
-                "Unrated. This browser keeps your seat, and you are forgotten a week after your last match."
+                "Unrated. This browser keeps your seat, and your name is deleted a week after your last match."
             ),
         },
     }

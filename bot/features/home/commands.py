@@ -82,7 +82,11 @@ async def answer_stray_text(ctx: Context, command: Command) -> bool:
 
 
 @command(
-    "home", N_("My matches and more, in a browser"), order=55, online=True, help=N_("/home has it all in a browser.")
+    "home",
+    N_("My matches and more, in a browser"),
+    order=55,
+    online=True,
+    help=N_("/home opens your matches in a browser."),
 )
 async def offer_home(ctx: Context, command: Command | None = None, *, store: Store, web: WebBoard) -> None:
     """Lead to the web app's home: by a private link, or where there are Mini Apps by a button."""

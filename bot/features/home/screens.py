@@ -166,7 +166,7 @@ def welcome_screen(t: Language) -> Screen:
         t.text("New to the game? /learn guides you through a first one."),
         t.text("Know it already? /play a friend or the computer."),
     )
-    return Screen(text, (_first_row(t), (Button(t("All commands"), OPEN("commands")),)))
+    return Screen(text, (_first_row(t),))
 
 
 def stray_text_screen(t: Language) -> Screen:

@@ -199,16 +199,16 @@ def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
         call = t.text("Looking for an opponent on these terms. To choose others, send /play.")
     else:
         call = t.text("🎲 {name} challenges anyone here.", name=challenger)
-    words = len(stored.dice.words)
+    words, pace = len(stored.dice.words), pace_of(stored)
     text = lines(
         call,
         joined(what, named_series_text(stored, t), by=" · "),
         joined(
             t(PACE_LABELS[stored.pace]),
-            t("open for {time}", time=duration_text(pace_of(stored).challenge, t)),
+            t("open for {time}", time=duration_text(pace.challenge, t)) if pace.challenge != pace.limit else None,
             by=" · ",
         ),
-        commitment_text(stored.dice.seed),
+        commitment_text(stored.dice.seed, t),
         t.plural("{n} word has been mixed into the dice.", "{n} words have been mixed into the dice.", words)
         if words
         else None,
@@ -219,7 +219,8 @@ def challenge_screen(shown_game: ShownGame, platforms: Platforms) -> Screen:
         answers.append(Button(t("Accept"), ACCEPT(stored.id, *terms_fields(terms)), Tone.GOOD))
         answers += [Button(t("Decline"), DECLINE(stored.id))] if stored.invited else []
     if not shown_game.serves(0):
-        text = lines(text, t.text("To stop a player's challenges, send /block."))
+        if not is_guest(stored.players[0]):
+            text = lines(text, t.text("To stop a player's challenges, send /block."))
         return Screen(text, (tuple(answers),))
     answers += (each for buttons in guest_buttons for each in buttons(shown_game) if platforms.has_web_board)
     if stored.code and shown_game.chat.private:
@@ -278,7 +279,7 @@ def menu_screen(terms: Terms, actor: Actor, t: Language, *, clocks: bool, online
         # The local page reaches other people only as guests, who never join the queue.
         people = [(t("Invite a friend"), INVITE), *[(t("Find an opponent"), QUEUE)] * (actor.chat.platform != LOCAL)]
         rows += (tuple(Button(label, BEGIN(me, *fields, against)) for label, against in people),)
-    return Screen(lines(text, t("Pick the terms, then choose an opponent.")), rows, private=True)
+    return Screen(text, rows, private=True)
 
 
 def _computer_row(terms: Terms, me: str, t: Language) -> tuple[Button, ...]:

@@ -26,6 +26,8 @@ MORE_GAMES = "more"
 
 _LEVELS = ("", *LEVELS)
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_INDENT = "\N{EM SPACE}"
+"""Before a record, which has a line of its own so that a phone does not wrap it. Chats drop plain spaces there."""
 
 
 def table_name(level: str, community: str, t: Language) -> str:
@@ -117,4 +119,5 @@ def _row(line: queries.Line, me: str, t: Language, *, monthly: bool) -> Text:
     named = profile and (is_me or profile.listed or standing.community)
     name = user_text(profile.name) if profile and named else t("Anonymous")
     score = f"{standing.score:+.0f}" if monthly else rating_text(standing)
-    return joined(_MEDALS.get(place, f"{place}."), name, bold(score), "·", record_text(standing, t), "◂" * is_me)
+    heading = joined(_MEDALS.get(place, f"{place}."), name, bold(score), "◂" * is_me)
+    return lines(heading, joined(_INDENT, record_text(standing, t)))

@@ -160,12 +160,12 @@ async def test_a_new_season_starts_ratings_afresh_and_keeps_the_old_table(world,
     world.now += 60
     await win(bob, alice)
     await alice.say("/leaderboard")
-    assert "Season 2\n🥇 Bob 1510? · 1 won, 0 lost" in alice.last.text
+    assert "Season 2\n🥇 Bob 1510?\n\u2003 1 won, 0 lost" in alice.last.text
     await alice.press("Hard")
     assert "Export" in alice.last.labels  # The table is empty, but a past season is not.
     await alice.press("People")
     await alice.press("Season 1")
-    assert "Season 1\n🥇 Alice 1510? · 1 won, 0 lost" in alice.last.text
+    assert "Season 1\n🥇 Alice 1510? ◂\n\u2003 1 won, 0 lost" in alice.last.text
     await bob.say("/stats")
     assert bob.last.screen.picture.alt == "A graph of the rating, from 1500 to 1510."
 

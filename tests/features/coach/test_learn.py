@@ -171,7 +171,7 @@ async def test_a_lesson_ends_with_a_way_to_a_real_game_and_is_listed_as_a_lesson
     await me.say("/learn backgammon")
     await world.set_position("1:1 / 6:14", (2, 1))
     await me.press("Play", me.board)
-    assert "choose an opponent" in me.last.text
+    assert "Invite a friend" in me.last.labels
     await me.say("/history")
     assert "Backgammon · lesson" in me.last.text
 

@@ -16,7 +16,7 @@ async def test_a_named_challenge_pings_its_opponent_and_becomes_the_board(world,
     assert challenge.pinged == [bob.id]
     await bob.press("Accept")
     assert (bob.last.id, len(bob.messages)) == (challenge.id, 1)
-    assert "⚪ Alice 0 : 0 ⚫ Bob" in bob.last.text
+    assert "⚪ Alice – ⚫ Bob" in bob.last.text
     assert "Bob to play 3-1" in bob.last.text
 
 
@@ -222,7 +222,7 @@ async def test_a_refused_accept_in_a_visited_chat_tells_nobody_that_a_match_bega
     assert not ann.dm.messages
     await world.wait(5)
     await ben.press("Accept")
-    assert ann.dm.messages[0].text == "You play Ben. If the match is timed, reminders come here."
+    assert ann.dm.messages[0].text == "Reminders of your match with Ben come here."
 
 
 @pytest.mark.parametrize(("typed", "reason"), [("@ann", "challenge yourself"), ("FYG6FYG6FYG6", "no longer open")])
@@ -256,7 +256,7 @@ async def test_a_half_typed_word_offers_what_it_may_become(world, begun, whole):
     (meant,) = await suggest(ann, whole, None)
     assert meant[:2] in [offer[:2] for offer in await suggest(ann, begun, None, is_typing=True)]
     assert "I do not know the word" in plain(await suggest(ann, begun, None))  # A sent message is never guessed at.
-    assert "I do not know the word" in plain(await suggest(ann, f"{begun}qq!x", None, is_typing=True))
+    assert plain(await suggest(ann, f"{begun}qq!x", None, is_typing=True)).endswith("qq!x”.")
 
 
 async def test_two_accepts_at_once_greet_one_pair(world):
@@ -265,5 +265,5 @@ async def test_two_accepts_at_once_greet_one_pair(world):
     await ann.say("/play")
     card = ann.last
     await asyncio.gather(ben.press("Accept", card), cat.press("Accept", card))
-    greeted = [user for user in (ann, ben, cat) for message in user.dm.messages if "You play" in message.text]
+    greeted = [user for user in (ann, ben, cat) for message in user.dm.messages if "Reminders" in message.text]
     assert [user.id for user in greeted] == list((await world.stored()).players)

@@ -54,15 +54,23 @@ async def test_looking_at_the_choices_holds_up_nobody(world, alice, bob):
 
 
 @pytest.mark.parametrize("platform", ["discord", "telegram"])
-async def test_an_invitation_is_one_line_with_its_readers_platform_first_and_a_bare_commitment(world, platform):
+async def test_an_invitation_is_one_line_with_its_readers_platform_first_and_a_short_commitment(world, platform):
     me = world.user("ann", platform).dm
     await me.say("/invite")
     invitation, _, _, commitment = me.last.text.splitlines()
     links = re.findall(r"https://(\w+)", invitation)
     assert (links[0], len(links), "/join " in invitation) == (platform, 2, True)
-    assert re.fullmatch("🔒 [0-9a-f]{16}", commitment)
+    assert re.fullmatch("Fair dice 🔒 [0-9a-f]{16}", commitment)
     await me.say("/fair")
     assert "stand after 🔒" in me.last.text
+
+
+async def test_a_lesson_shows_no_score_and_leaves_its_commitment_to_fair(alice):
+    me = alice.dm
+    await me.say("/learn backgammon")
+    assert ("🔒" in me.board.text, "0 : 0" in me.board.text) == (False, False)
+    await me.say("/fair")
+    assert "Dice commitment" in me.last.text
 
 
 async def test_stray_text_gets_a_line_and_two_buttons(alice):

@@ -41,7 +41,7 @@ async def test_each_player_has_their_own_view_in_their_own_chat_on_either_platfo
     await ann.press("Rematch")
     assert alice.last.labels == ["Accept", "Decline"]
     await alice.press("Accept")
-    assert all("⚪ Ann 0 : 0 ⚫ Alice" in user.last.text for user in (alice, ann))
+    assert all("⚪ Ann – ⚫ Alice" in user.last.text for user in (alice, ann))
 
 
 async def test_a_code_is_used_once_and_expires(world, alice, bob, carol):
@@ -66,7 +66,7 @@ async def test_an_invitation_that_names_its_opponent_is_theirs_alone(world, ann,
     assert "discord.example" not in ann.dm.last.text
     assert "for someone else" in (await world.user("eve", "telegram").dm.say(f"/join {code}")).said
     await ben.dm.say(f"/join {code}")
-    assert "⚪ Ann 0 : 0 ⚫ Ben" in ben.dm.last.text
+    assert "⚪ Ann – ⚫ Ben" in ben.dm.last.text
 
 
 async def test_an_opponent_who_is_invited_in_a_group_is_called_there_and_plays_in_private(alice, bob, carol):
@@ -96,7 +96,7 @@ async def test_join_alone_pairs_two_waiting_players(alice, ann):
     await alice.dm.say("/join")
     assert "already waiting" in (await alice.dm.say("/join")).said
     assert "private chat" in (await ann.say("/join")).said
-    assert all("⚪ Alice 0 : 0 ⚫ Ann" in user.dm.last.text for user in (alice, ann))
+    assert all("⚪ Alice – ⚫ Ann" in user.dm.last.text for user in (alice, ann))
 
 
 async def test_closed_dms_are_found_before_the_code_is_spent(alice, bob):
@@ -162,7 +162,7 @@ async def test_in_private_a_command_means_the_match_last_touched_and_games_switc
     await me.say("/move 8/5 6/5")
     assert "Bob to roll" in bob.dm.last.text
     await me.say("/games")
-    assert "1. Computer (easy) · Backgammon, single game · 0 : 0 · your turn\n2. Bob" in me.last.text
+    assert "1. Computer (easy) · Backgammon, single game · your turn\n2. Bob" in me.last.text
     world.now += 1
     await me.press("Board 1")
     await me.say("/move 24/20")

@@ -9,7 +9,7 @@ async def test_a_finished_game_stays_as_its_record_and_the_next_posts_itself(wor
     record, board = alice.messages
     assert ("Alice wins 2 points (gammon)" in record.text, record.rows) == (True, [])
     assert record.scene.banner == "Alice wins\n2 points (gammon)"
-    assert "Opening throw: 4 each, so again.\nOpening throw: ⚪ 2, ⚫ 5. ⚫ Bob starts." in board.text
+    assert "\n\nOpening throw: ⚪ 2, ⚫ 5. ⚫ Bob starts." in board.text
     assert "Crawford game, which is played without the cube" in board.text
     assert board.scene.cube is None
 
@@ -77,7 +77,7 @@ async def test_a_game_against_the_computer_that_is_abandoned_for_a_new_one_is_lo
     await me.press("Give it up")
     assert "Computer (hard) wins 3 points" in me.messages[0].text
     await me.say("/leaderboard")
-    assert "Computer (hard) · All time\n🥇 Alice 1478 · 0 won, 1 lost" in me.last.text
+    assert "Computer (hard) · All time\n🥇 Alice 1478 ◂\n\u2003 0 won, 1 lost" in me.last.text
 
 
 async def test_after_the_crawford_game_the_leader_is_told_why_they_have_no_double(world, alice, bob):

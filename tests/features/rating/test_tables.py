@@ -12,7 +12,7 @@ async def test_a_result_reaches_the_final_message_the_leaderboard_and_the_stats(
     await win(alice, bob)
     await bob.say("/leaderboard")
     assert (
-        "🥇 Alice 1520? · 2 won, 0 lost · 2 points · ▲2\n🥈 Bob 1480? · 0 won, 2 lost · 0 points · ▼2 ◂"
+        "🥇 Alice 1520?\n\u2003 2 won, 0 lost · 2 points · ▲2\n🥈 Bob 1480? ◂\n\u2003 0 won, 2 lost · 0 points · ▼2"
         in bob.last.text
     )
     await bob.say("/stats @Alice")
@@ -48,7 +48,7 @@ async def test_games_periods_and_communities_have_their_own_tables(world, alice,
     await alice.say("/leaderboard")
     assert "1 won, 1 lost" in alice.last.text
     await alice.press("This month")
-    assert "🥇 Bob +10 · 1 won, 0 lost" in alice.last.text
+    assert "🥇 Bob +10\n\u2003 1 won, 0 lost" in alice.last.text
     await alice.press("Long nardy")
     assert "Bob" not in alice.last.text
     elsewhere = world.user("alice", group="other")
@@ -65,7 +65,7 @@ async def test_the_table_is_paged_and_my_own_row_is_always_shown(world, bob):
     await bob.say("/leaderboard")
     assert "\n…\n12. Bob" in bob.last.text
     await bob.press("▶")
-    assert [line.split()[0] for line in bob.last.text.splitlines()[1:-2]] == ["11.", "12."]
+    assert [line.split()[0] for line in bob.last.text.splitlines()[1:-2:2]] == ["11.", "12."]
 
 
 async def test_bot_wide_tables_name_only_those_who_opted_in(world, alice, bob):

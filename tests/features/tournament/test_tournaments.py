@@ -55,7 +55,7 @@ async def test_on_telegram_matches_go_to_private_chats_or_for_want_of_one_to_the
     assert await evening.pairs() == ["ann dan", "ben cat"]
     assert all(user.dm.board for user in (ann, ben, cat))
     assert (len(ann.messages), told(dan, "your match starts here").pinged) == (3, [ann.id, dan.id])
-    assert "Ann 0 : 0 ⚫ Dan" in dan.board.text
+    assert "Ann – ⚫ Dan" in dan.board.text
     assert told(dan, "cannot write to one of you in private")
     assert all(user.last is user.board for user in (ann.dm, ben.dm, dan))
 

@@ -112,7 +112,11 @@ async def play_anyway(ctx: Context, match_id: int, turn: int, *, store: Store) -
 
 
 @command(
-    "rules", N_("How to play"), GAME, order=140, help=N_("/rules teaches each game. /settings and /forget are yours.")
+    "rules",
+    N_("How to play"),
+    GAME,
+    order=140,
+    help=N_("/rules teaches each game, /settings has your choices, and /forget deletes your data."),
 )
 async def rules(ctx: Context, command: Command, *, store: Store) -> None:
     await open_rules(ctx, store, game_option(command))

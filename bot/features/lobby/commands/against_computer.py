@@ -8,7 +8,7 @@ from bot.features.lobby.actions.seating import AlreadyPlaying
 from bot.features.match.actions import chats
 from bot.features.match.commands import endings, games
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.phrases import match_terms_text, seat_names
+from bot.features.match.screens.phrases import match_terms_text, score_so_far, seat_names
 from bot.i18n.text import joined, lines
 from bot.messaging.context import Context
 from bot.messaging.screen import Button, Screen, Tone
@@ -62,14 +62,13 @@ async def _go_on_or_give_up(ctx: Context, old: StoredMatch, anew_token: str, sto
     t, me = ctx.t, ctx.actor.id
     text = lines(
         t.text(
-            "You are still playing {opponent} here: {terms}, {score}.",
+            "You are still playing {opponent} here: {terms}.",
             opponent=seat_names(old, t)[1],
-            terms=match_terms_text(old, t),
-            score=" : ".join(map(str, old.match.score)),
+            terms=joined(match_terms_text(old, t), None if old.lesson else score_so_far(old.match), by=t.comma),
         ),
         joined(t("Go on with it, or give it up and start the new game?"), await endings.loss_text(store, old, 0, t)),
         None if old.lesson else endings.price_text(old.match, 0, t),
     )
     go_on = Button(t("Go on with it"), games.SWITCH(me, old.id), Tone.MAIN)
-    anew = Button(t("Give it up and start anew"), anew_token, Tone.GRAVE)
+    anew = Button(t("Give it up"), anew_token, Tone.GRAVE)
     return Screen(text, ((go_on,), (anew,)), private=True)

@@ -157,7 +157,7 @@ async def greet_and_begin(
 
     async def greet(seat: int, player: str, opponent: str) -> None:
         t = (appearance_of(actor.profile) if seat else await own_appearance(store, player)).t
-        greeting = t.text("You play {name}. If the match is timed, reminders come here.", name=user_text(opponent))
+        greeting = t.text("Reminders of your match with {name} come here.", name=user_text(opponent))
         if reached := await platforms.greet(player, Screen(greeting)):
             private[seat] = reached
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.engine import BACKGAMMON, SINGLE_GAME, VARIANTS, Refusal, Variant
-from bot.engine.errors import excerpt
+from bot.engine.errors import N_, excerpt
 from bot.engine.match import check_length, check_money_play
 from bot.engine.typed import plain
 from bot.features.match.model.terms import Terms
@@ -46,7 +46,7 @@ def options_so_far(command: Command, last: Terms) -> list[PlayOptions]:
     command = replace(command, text=command.text.rstrip().removesuffix("@"))
     try:
         return [play_options(command, last)]
-    except Refusal:
+    except Refusal as refusal:
         found: dict[Terms, PlayOptions] = {}
         for text in completions(command.text, *_TERMS_KINDS, "small"):
             with suppress(Refusal):
@@ -54,6 +54,8 @@ def options_so_far(command: Command, last: Terms) -> list[PlayOptions]:
                 found.setdefault(options.terms, options)
             if len(found) == _MOST_GUESSES:
                 break
+        if not found and isinstance(refusal, _UnknownWord):  # One line is all the room that there is.
+            raise Refusal("I do not know the word “{word}”.", word=refusal.values["word"]) from None
         if not found:
             raise
         return list(found.values())
@@ -160,10 +162,16 @@ def _meanings(text: str) -> Iterator[tuple[str, str, str]]:
             raise _unknown(word)
 
 
+class _UnknownWord(Refusal):
+    """A word that is no option of /play."""
+
+
 def _unknown(word: str) -> Refusal:
-    return Refusal(
-        "I do not know the word “{word}”. Try a @name, a game ({games}), a length, "
-        "a level (easy, medium, hard), a pace (live, relaxed, clock, blitz) or friendly.",
+    return _UnknownWord(
+        N_(
+            "I do not know the word “{word}”. Try a @name, a game ({games}), a length, "
+            "a level (easy, medium, hard), a pace (live, relaxed, clock, blitz) or friendly."
+        ),
         games=", ".join(VARIANTS),
         word=excerpt(word),
     )

@@ -55,8 +55,9 @@ def _heading(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
     t, stored, match = shown_game.t, shown_game.stored, shown_game.snapshot.match
     game = t("game {number}", number=match.number) if not (match.is_single_game or stored.lesson) else None
     cube = t("cube {value}", value=match.game.cube.value) if match.game.cube.value > 1 else None
+    has_score = match.is_over or not (match.is_single_game or stored.lesson)
     return [
-        joined(names[0], bold(f"{match.shown_score[0]} : {match.shown_score[1]}"), names[1]),
+        joined(names[0], bold(f"{match.shown_score[0]} : {match.shown_score[1]}") if has_score else "–", names[1]),
         joined(match_terms_text(stored, t), game, cube, series_text(stored, t), by=" · "),
     ]
 
@@ -99,8 +100,8 @@ def _footer(shown_game: ShownGame, names: tuple[Text, Text]) -> list[Text]:
         isinstance(event, Played) and not forced and not stored.is_computer(event.seat)
         for event, _, forced in snapshot.recap
     )
-    if snapshot.match.number == 1 and not chosen:
-        said.append(commitment_text(stored.dice.seed))
+    if snapshot.match.number == 1 and not (chosen or stored.lesson):
+        said.append(commitment_text(stored.dice.seed, t))
     said += untimed_warning(stored, t)
     for line in lesson_lines(shown_game):
         said += [(), line, ()] if said and said[-1] else [line, ()]

@@ -19,7 +19,7 @@ def card_offer(challenger: str, invited: str, terms: Terms, seed: str, accept: s
         call = t.text("🎲 {name} challenges {opponent}.", name=name, opponent=user_text(invited))
     else:
         call = t.text("🎲 {name} challenges you.", name=name)
-    text = lines(call, joined(bold(what), t(PACE_NAMES[terms.pace]), by=" · "), commitment_text(seed))
+    text = lines(call, joined(bold(what), t(PACE_NAMES[terms.pace]), by=" · "), commitment_text(seed, t))
     return Offer(what, t(PACE_LABELS[terms.pace]), Screen(text, ((Button(t("Accept"), accept, Tone.GOOD),),)))
 
 

@@ -8,7 +8,7 @@ from bot.features.match.action_list import SeatState, menu_button, offered
 from bot.features.match.actions.queries import Page
 from bot.features.match.model.stored import Origin, StoredMatch
 from bot.features.match.screens.outcome import has_counted_games
-from bot.features.match.screens.phrases import match_terms_text, rated_text, seat_names
+from bot.features.match.screens.phrases import match_terms_text, rated_text, score_so_far, seat_names
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.messaging.menus import page_turns
@@ -74,7 +74,7 @@ def _own_line(stored: StoredMatch, player: str, t: Language) -> Text:
     if stored.is_waiting:
         return joined(terms, t("waiting for an opponent"), by=" · ")
     seat = stored.seat_of(player)
-    opponent, score = seat_names(stored, t)[1 - seat], f"{stored.match.score[seat]} : {stored.match.score[1 - seat]}"
+    opponent, score = seat_names(stored, t)[1 - seat], score_so_far(stored.match, seat)
     return joined(user_text(opponent), terms, score, bold(t("your turn")) if stored.awaits(seat) else None, by=" · ")
 
 

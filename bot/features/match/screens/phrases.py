@@ -72,13 +72,18 @@ def match_terms_text(stored: StoredMatch, t: Language) -> str:
     return lesson_title(stored.match.variant, t) if stored.lesson else terms_text(Terms.of(stored), t)
 
 
+def score_so_far(match: Match, seat: int = 0) -> str | None:
+    """Return an unfinished match's score, with this seat's points first. A single game has none."""
+    return None if match.is_single_game else f"{match.score[seat]} : {match.score[1 - seat]}"
+
+
 def lesson_title(variant: Variant, t: Language) -> str:
     return t("{game} · lesson", game=t(variant.title))
 
 
-def commitment_text(seed: str) -> Text:
+def commitment_text(seed: str, t: Language) -> Text:
     """Return the start of the dice's commitment. /fair gives the whole, and explains it."""
-    return joined("🔒", code(commitment(seed)[:SHORT_COMMITMENT]))
+    return joined(t("Fair dice"), "🔒", code(commitment(seed)[:SHORT_COMMITMENT]))
 
 
 def duration_text(seconds: int, t: Language) -> str:
@@ -176,7 +181,7 @@ def concession_price(match: Match, seat: int, t: Language) -> str:
 
 
 def rated_text(loss_is_rated: bool, t: Language) -> str:
-    return t("The loss will be rated.") if loss_is_rated else t("It will not be rated.")
+    return t("The loss will be rated.") if loss_is_rated else t("The loss will not be rated.")
 
 
 def turn_toast(stored: StoredMatch, turn: int, t: Language) -> Text:

@@ -26,13 +26,15 @@ from .rolls import roll_text
 
 
 def recap_lines(snapshot: Snapshot, names: tuple[Text, Text], t: Language, leave_out: int = 0) -> list[Text]:
-    """A line for each happening. The first `leave_out` are only counted."""
+    """A line for each happening but a tied opening throw. The first `leave_out` are only counted."""
     skipped = snapshot.skipped + sum(isinstance(happening.event, Played) for happening in snapshot.recap[:leave_out])
     said: list[Text] = []
     if skipped:
         said.append(joined(t.plural("{n} earlier turn is not shown.", "{n} earlier turns are not shown.", skipped)))
     explained: set[str | None] = {None}
     for happening in snapshot.recap[leave_out:]:
+        if isinstance(happening.event, Opened) and len(set(happening.event.dice)) == 1:
+            continue
         line = happening_line(happening, names, t)
         if happening.forced_from and happening.dice:
             rule = forced_rule(snapshot.match.variant, happening.forced_from, happening.dice)
@@ -52,7 +54,7 @@ def happening_line(happening: Happening, names: tuple[Text, Text], t: Language) 
     """Tell what happened. A play is in its player's own numbers, as they would say it."""
     match happening.event:
         case Opened((first, second)) if first == second:
-            return t.text("Opening throw: {die} each, so again.", die=first)
+            return t.text("Both threw {die}, and throw again.", die=first)
         case Opened((first, second)):
             template_values = {"first": first, "second": second, "name": names[second > first]}
             return t.text("Opening throw: ⚪ {first}, ⚫ {second}. {name} starts.", **template_values)
