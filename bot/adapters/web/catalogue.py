@@ -46,6 +46,8 @@ def catalogue(t: Language) -> dict[str, object]:
             "allowTalk": t("Allow messages"),
             "stopTalk": t("Stop messages"),
             "send": t("Send"),
+            "rules": t("Rules"),
+            "nextPage": t("Next page"),
             "sound": t("Sound"),
             "haptics": t("Vibration"),
             "phrases": t("Show others' phrases"),

@@ -1,4 +1,4 @@
-"""Carrying out a page's orders: moving checkers, phrases, talk, and the match's listed actions."""
+"""Carrying out a page's orders: moving checkers, phrases, talk, the rules, and the match's listed actions."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,11 +7,12 @@ from typing import NoReturn
 from bot.computer import Computer
 from bot.core.people import Actor, Profile
 from bot.core.store import Store
-from bot.engine import OFF, Illegal, Match, Phase, Refusal
+from bot.engine import OFF, Illegal, Match, Phase, Refusal, Variant
 from bot.engine.errors import N_
 from bot.engine.explain import why_not
 from bot.engine.position import point_name
 from bot.engine.referee import current_stage, require_turn
+from bot.features.coach.screens.lessons import rules_screen
 from bot.features.match.action_list import (
     MatchAction,
     Response,
@@ -26,9 +27,11 @@ from bot.features.talk import actions as talk
 from bot.features.talk.screens import said_text
 from bot.i18n.text import Style
 from bot.messaging import registry
+from bot.messaging.appearance import appearance_of
 from bot.messaging.platform import Platforms
 
 from .catalogue import PHRASES
+from .home.views import screen_view
 from .protocol import Order
 
 _BEFORE_ROLLING = N_("You can double on your own turn, before you roll.")
@@ -67,6 +70,8 @@ class Orders:
             case "talk":
                 text = await talk.send(store, actor, match_id, str(dict(order).get("text", "")))
                 return {"said": words(said_text(stored.names[seat], text))}
+            case "rules":
+                return {"rules": await _rules_page(actor, stored.match.variant, order.page)}
             case "follow":
                 pass
             case name if action := action_named(name):
@@ -91,6 +96,14 @@ class Orders:
             advice = tuple(span for span in response.note if span not in links)
             return {"link": {"address": links[0].text, "advice": words(advice)}}
         return {"study": response.study} if response.study else {}
+
+
+async def _rules_page(actor: Actor, variant: Variant, number: int) -> Json:
+    """Return a page of /rules, for a board's menu."""
+    screen = await rules_screen(actor.id, variant, number, appearance_of(actor.profile))
+    title, _, *text = screen.text
+    picture = screen_view(screen)["picture"]
+    return {"title": title.text, "text": words(tuple(text)), "picture": picture, "pages": len(variant.pages)}
 
 
 def _fields(action: MatchAction, order: Order, match_id: int, player: str) -> list[int | str]:

@@ -41,6 +41,7 @@ class Order(_Identified, extra="allow"):
     steps: tuple[tuple[Point, Point], ...] = Field((), max_length=4)
     source: Point | None = None
     target: Point | None = None
+    page: Number = 0
     phrase: str = Field("", max_length=16)
     in_sight: bool = Field(True, alias="inSight")
 

@@ -10,7 +10,7 @@ from playwright.async_api import expect
 
 from bot.adapters.web import catalogue
 from bot.core.sharing import note_outage
-from bot.engine import BAR, OFF, Phase, format_position
+from bot.engine import BACKGAMMON, BAR, OFF, Phase, format_position
 from bot.i18n.language import language
 from tests.world import start_match
 
@@ -209,7 +209,7 @@ async def test_the_dice_wait_for_a_tap_and_roll_and_a_forced_turn_moves_checker_
         };
     """
     ann = await visit(site.ann, ON_ITS_SIDE, reduced_motion="no-preference", script=watch)
-    await expect(ann.page.locator(".log p").first).to_have_text("Opening throw: 2 each, so again.")
+    await expect(ann.page.locator(".log p").first).to_have_text("Both threw 2, and throw again.")
     assert await ann.page.evaluate("seen.splice(0)") == [*["die"] * 6, "18", "13"]
     assert (await ann.dice(), await ann.steps(), "3-3" in await ann.page.inner_text("body")) == ([], [], False)
     await ann.roll()
@@ -348,6 +348,9 @@ async def test_inside_telegram_it_signs_in_by_init_data_and_its_first_load_is_sm
     assert sum(loaded) < 1_000_000
     await ann.press("Menu")
     await ann.page.get_by_role("switch", name="Vibration").tap()
+    for label, page in zip(("Rules", "Next page"), BACKGAMMON.pages, strict=False):
+        await ann.press(label)
+        await expect(ann.page.get_by_role("dialog")).to_contain_text(page.title)
     await ann.press("Close")
     await ann.page.evaluate("told.length = 0")
     await ann.tap(6, 5)

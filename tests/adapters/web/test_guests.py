@@ -135,6 +135,35 @@ async def test_a_guest_has_their_seat_and_nothing_else(site, client, invite, sig
     assert "only play their own" in await page.order("review")
 
 
+async def test_a_rematch_is_withdrawn_or_declined_on_the_result(site, invite, board):
+    ann = site.ann.dm
+    gus = await invite(ann)
+    await gus.sit()
+    page, anns = await gus.board(), await board(ann)
+    await page.order("concede")
+    for who, label in (page, "Withdraw"), (anns, "Decline"):
+        assert not await page.press("Rematch")
+        await site.settle()
+        assert "/block" not in ann.last.text
+        assert "for someone else" in await page.order("decline")
+        assert "Only the challenger" in await anns.order("withdraw")
+        assert not await who.press(label)
+        assert "no longer open" in await who.order(label.lower())
+        await page.catch_up()
+        assert page.labels == ["Rematch"]
+        await site.wait(11 * MINUTE)  # Until a challenge may be repeated.
+
+
+async def test_a_guest_reads_the_rules_of_their_game(site, invite):
+    gus = await invite(site.ann.dm, "long-nardy")
+    await gus.sit()
+    page = await gus.board()
+    assert not await page.order("rules", page=2)
+    rules = page.parts["answer"]["rules"]
+    assert (rules["title"], said(rules["text"])[:16]) == ("Long nardy: The head", "Only one checker")
+    assert rules["picture"]["url"].startswith("data:image/jpeg")
+
+
 async def test_a_new_link_moves_the_seat_to_another_browser(site, client, invite, board):
     ann = site.ann.dm
     old = await invite(ann)

@@ -174,7 +174,7 @@ async def test_the_boards_tell_of_a_rematch_on_changed_terms_and_of_its_refusal(
     await change_terms(site.ann, "Long nardy")
     assert "on other terms: Long nardy" in said((await bob.catch_up())["result"]["lines"][-1])
     assert "Waiting for Bob" in said((await ann.catch_up())["result"]["lines"][-1])
-    assert not any("ematch" in label for label in ann.labels + bob.labels)
+    assert (ann.labels, bob.labels) == (["Withdraw"], ["Decline"])
     assert "on other terms" in (await site.bob.press(token="1:rematch:1", message=result)).said
 
     await site.bob.press("Decline")
@@ -285,7 +285,9 @@ async def test_the_board_gives_up_in_the_chats_ways_and_says_whether_that_is_rat
     await bob.order("done", steps=[[24, 18], [18, 13]])
     menu = [action for action in bob.state["actions"] if action["place"] == "menu"]
     await site.bob.say("/resign")
-    assert [*(action["label"] for action in menu), "Cancel"] == site.bob.last.labels
+    # In a single game the largest resignation is the same as conceding.
+    in_chat = [label for label in site.bob.last.labels if terms or not label.startswith("Resign")]
+    assert [*(action["label"] for action in menu), "Cancel"] == in_chat
     assert said(menu[-1]["question"]).endswith(rated)
     assert "out of date" in await bob.order("resign", game=1, stake="1:1", value=None)
     assert await bob.press("Concede") == ""

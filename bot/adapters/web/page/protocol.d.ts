@@ -144,6 +144,7 @@ interface State {
   seats: number[];
   /** The seat that must act. */
   actor: number | null;
+  againstComputer: boolean;
   players: Player[];
   title: string;
   note: string;
@@ -188,6 +189,8 @@ interface Answer {
   study?: string;
   /** A link for the viewer to pass on. */
   link?: { address: string; advice: RichText };
+  /** The page of the rules that was asked for, and how many there are. */
+  rules?: { title: string; text: RichText; picture: { url: string; alt: string }; pages: number };
   /** The part of a large tree that was asked for. */
   tree?: Tree;
 }
@@ -240,6 +243,7 @@ interface Slide {
   board: Diagram;
   players: Player[];
   actor: number | null;
+  againstComputer: boolean;
   /** May contain line breaks. */
   text: RichText;
 }

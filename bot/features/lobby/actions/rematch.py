@@ -24,7 +24,16 @@ from bot.features.match.model.terms import Terms
 from storage import Session, matches
 
 from .cards import Reach, begin_on_card
-from .challenges import Invitee, may_accept, post_challenge, seat_computer, seat_opponent, with_invitee, with_series
+from .challenges import (
+    Invitee,
+    may_accept,
+    post_challenge,
+    seat_computer,
+    seat_opponent,
+    turn_down,
+    with_invitee,
+    with_series,
+)
 from .invitations import wait_in_private
 from .seating import MOST_OPEN, new_draft
 
@@ -161,6 +170,14 @@ async def rematch_of(store: Store, old: StoredMatch) -> StoredMatch | None:
             if _is_rematch(stored, old):
                 return stored
     return None
+
+
+async def turn_rematch_down(store: Store, actor: Actor, match_id: int, why: EndReason) -> None:
+    """Withdraw or decline the offer of a finished match's rematch."""
+    offer = await rematch_of(store, await get_match(store, match_id))
+    if offer is None:
+        raise Refusal("This challenge is no longer open.")
+    await turn_down(store, actor, offer.id, why)
 
 
 async def _latest_of_series(db: Session, old: StoredMatch) -> StoredMatch:

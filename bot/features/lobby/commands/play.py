@@ -12,13 +12,23 @@ from bot.features.club.actions import last_terms, require_asker_unbanned
 from bot.features.lobby.actions import challenges, invitations
 from bot.features.lobby.actions.cards import WouldBegin
 from bot.features.lobby.actions.challenges import Invitee
-from bot.features.lobby.actions.rematch import rematch
+from bot.features.lobby.actions.rematch import rematch, turn_rematch_down
 from bot.features.lobby.actions.seating import AlreadyPlaying
-from bot.features.lobby.screens import BEGIN, INVITE, MENU, QUEUE, invitation_text, menu_screen, queue_screen
+from bot.features.lobby.screens import (
+    BEGIN,
+    DECLINE,
+    INVITE,
+    MENU,
+    QUEUE,
+    WITHDRAW,
+    invitation_text,
+    menu_screen,
+    queue_screen,
+)
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import play_options, terms_named
-from bot.features.match.model.stored import Origin, Status, StoredMatch
+from bot.features.match.model.stored import EndReason, Origin, Status, StoredMatch
 from bot.features.match.model.terms import Terms
 from bot.features.match.screens.buttons import read_terms, require_prompt, terms_fields, wants_more
 from bot.features.match.screens.phrases import LEVELS, PACE_LABELS
@@ -235,3 +245,24 @@ async def play_again(tap: Tap) -> Response:
             raise Refusal("That game has already started. Its board is here.") from None
         raise
     return Response(tap.t.text("The match is on. You play ⚫.") if stored.is_live and not stored.level else ())
+
+
+def _offer_withdrawal(at: SeatState) -> Iterator[Choice]:
+    if at.rematch and at.rematch.is_waiting and at.rematch.players[0] == at.stored.players[at.seat]:
+        yield Choice(at.t("Withdraw"))
+
+
+# In a chat these two stand under the offer's own message.
+@match_action(WITHDRAW, Placement.RESULT, _offer_withdrawal, order=11, own_chat_handler=True)
+async def withdraw_rematch(tap: Tap) -> None:
+    await turn_rematch_down(tap.store, tap.actor, tap.match_id, EndReason.WITHDRAWN)
+
+
+def _offer_refusal(at: SeatState) -> Iterator[Choice]:
+    if at.rematch and at.rematch.is_waiting and at.rematch.invited == at.stored.players[at.seat]:
+        yield Choice(at.t("Decline"))
+
+
+@match_action(DECLINE, Placement.RESULT, _offer_refusal, order=11, own_chat_handler=True)
+async def decline_rematch(tap: Tap) -> None:
+    await turn_rematch_down(tap.store, tap.actor, tap.match_id, EndReason.DECLINED)

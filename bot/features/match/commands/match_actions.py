@@ -111,6 +111,8 @@ def _offer_resignations(at: SeatState) -> Iterator[Choice]:
     t, match, game, names = at.t, at.stored.match, at.stored.match.game, _names(at)
     *smaller, largest = match.resignations(at.seat)
     for value in (largest,) if at.seat in game.offered or game.offer else (*smaller, largest):
+        if value == largest and at.on_web and match.is_single_game:
+            continue  # Concede stands beside it, and costs the same.
         points = value * game.cube.value
         stake = win_text(match, Result(None, value, points, Ending.RESIGNED), t)
         if value == largest:

@@ -36,6 +36,7 @@ def state(viewer: Viewer, rematch: StoredMatch | None, clock_time: float, *, pau
         "turn": match.turn,
         "events": stored.events,
         "seats": viewer.seats,
+        "againstComputer": bool(stored.level),
         "actor": game.to_act if in_play else None,
         "players": [
             {"name": name[0].text, "score": points, "goal": match.length}

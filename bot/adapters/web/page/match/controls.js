@@ -1,7 +1,7 @@
 // Builds a match's buttons and menus.
 
 import { stepLabel } from "../board/position.js";
-import { element, icon } from "../dom.js";
+import { element, icon, richTextNodes } from "../dom.js";
 import { preferences } from "./effects.js";
 
 /** @import {Button, ModalDialog} from "../widgets.js" */
@@ -66,11 +66,12 @@ export function stepButtons(match) {
  * @property {() => Catalogue} catalogue
  * @property {() => string} title the match's, which a short screen has no other room for
  * @property {() => Button[]} actions the server's, for the menu
- * @property {(phrase: string) => void} say
+ * @property {() => State} state
+ * @property {(order: Order) => Promise<Answer>} send
  * @property {TalkBox} talk
  */
 
-/** The two corner buttons: one for talk and phrases, and one for the settings and the ways to resign. */
+/** The two corner buttons: one for talk and phrases, and one for the settings, the rules and the ways to resign. */
 export class Menus {
   #phrases = element("button", { type: "button" }, icon("M4 5h16v11H11l-5 4v-4H4z"));
   #menu = element("button", { type: "button" }, icon("M4 7h16M4 12h16M4 17h16"));
@@ -108,7 +109,7 @@ export class Menus {
     const phrases = Object.entries(this.source.catalogue().phrases).map(([phrase, label]) => {
       const press = () => {
         this.dialog.close();
-        this.source.say(phrase);
+        this.source.send({ do: "say", phrase });
       };
       return { label, press };
     });
@@ -117,7 +118,13 @@ export class Menus {
 
   #menuButtons() {
     const { words } = this.source.catalogue();
-    const names = /** @type {const} */ (["sound", "haptics", "phrases"]);
+    const { seats, againstComputer } = this.source.state();
+    const applies = {
+      sound: true,
+      haptics: matchMedia("(any-pointer: coarse)").matches,
+      phrases: !againstComputer && seats.length < 2,
+    };
+    const names = /** @type {const} */ (["sound", "haptics", "phrases"]).filter((name) => applies[name]);
     const toggles = names.map((name) => {
       const press = () => {
         preferences.toggle(name);
@@ -125,7 +132,22 @@ export class Menus {
       };
       return { label: words[name], checked: preferences.on(name), press };
     });
-    return [...toggles, ...this.source.actions(), this.#closeButton()];
+    const rules = seats.length ? [{ label: words.rules, press: () => this.#showRules(0) }] : [];
+    return [...toggles, ...rules, ...this.source.actions(), this.#closeButton()];
+  }
+
+  /** @param {number} page counted from 0 */
+  async #showRules(page) {
+    const { rules } = await this.source.send({ do: "rules", page });
+    if (!rules || !this.dialog.node.open) return;
+    const { words } = this.source.catalogue();
+    const picture = element("img", { src: rules.picture.url, alt: rules.picture.alt });
+    const buttons = [
+      { label: words.nextPage, tone: "main", press: () => this.#showRules((page + 1) % rules.pages) },
+      this.#closeButton(),
+    ];
+    this.dialog.open([rules.title], () => buttons, "rules", [picture, element("p", {}, ...richTextNodes(rules.text))]);
+    picture.scrollIntoView({ block: "nearest" });
   }
 
   #closeButton() {

@@ -62,7 +62,8 @@ export class MatchView {
       catalogue: () => layout.catalogue,
       title: () => [this.state.title, this.state.note].filter(Boolean).join(" · "),
       actions: () => actionButtons(this, "menu"),
-      say: (phrase) => this.send({ do: "say", phrase }),
+      state: () => this.state,
+      send: (order) => this.send(order),
       talk: this.talk,
     });
     layout.header.append(this.menus.node);
@@ -258,7 +259,7 @@ export class MatchView {
     for (const panel of layout.panels)
       panel.showPresence(!state.seats.includes(panel.seat) && this.#present[panel.seat] ? words.present : "");
     layout.dialog.refresh();
-    if (animations.playing) setRichText(layout.status, []);
+    if (animations.playing || layout.card.result) setRichText(layout.status, []);
   }
 
   /** Draws the latest state, once no animation is playing. */
