@@ -52,6 +52,8 @@ class Hint(NamedTuple):
     """How many rolls ahead the best choice was followed."""
     has_short_rollouts: bool = False
     """Whether the closest plays then went through them."""
+    is_exact: bool = False
+    """Whether the position was solved to the end. `depth` then says nothing."""
 
 
 class CubeDecision(NamedTuple):
@@ -100,6 +102,10 @@ def _require_playable(match: Match) -> None:
 def hint(judge: "Judge", match: Match, count: int = HINTED_PLAYS) -> Hint:
     """The best `count` plays, or before the roll the best cube action."""
     _require_playable(match)
+    return _advise(judge, match, count)._replace(is_exact=judge.is_exact(match))
+
+
+def _advise(judge: "Judge", match: Match, count: int) -> Hint:
     game = match.game
     if game.phase is Phase.MOVE:
         search = judge.search(match)

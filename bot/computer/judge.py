@@ -3,6 +3,7 @@
 A judge's calls block, so they belong in a worker process, on one thread.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from random import Random
 
@@ -70,7 +71,11 @@ class Judge:
     def prospects(self, match: Match) -> Prospects:
         """The mover's prospects in the game's position before a roll, whatever dice are on the board."""
         situation = self._situation(match)
-        outlook, stakes = situation.outlook_before_roll(situation.full_depth), situation.stakes
+        stakes = situation.stakes
+        if endgame := situation.endgame:
+            equity = stakes.equities(endgame.before_roll(stakes))[0]
+            return situation.prospects(float(equity), endgame.chances(stakes)[0])
+        outlook = situation.outlook_before_roll(situation.full_depth)
         equity = stakes.equities(before_roll(outlook, stakes, situation.efficiency))[0]
         return situation.prospects(float(equity), averaged(outlook)[0])
 
@@ -98,6 +103,10 @@ class Judge:
         situation = self._situation(match)
         return 0 if of_cube and _clear_no_double(situation) else situation.full_depth
 
+    def is_exact(self, match: Match) -> bool:
+        """Whether this position is solved to the end, instead of searched to a depth."""
+        return self._situation(match).endgame is not None
+
     def cube_at(self, match: Match, level: Level, rng: Random) -> CubeAdvice:
         """The mover's cube equities as this level sees them."""
         if level is Level.HARD:
@@ -116,6 +125,8 @@ class Judge:
     def _search_cube(self, match: Match) -> CubeAdvice:
         """The cube equities at full depth, by the evaluator's own search if it has one."""
         situation = self._situation(match)
+        if endgame := situation.endgame:
+            return _cube_by(endgame.without_doubling, situation.stakes)
         if found := self.evaluator.search_cube(situation.position, situation.stakes, situation.full_depth):
             held, taken = np.asarray_chkfinite(found).round(5).tolist()
             return CubeAdvice(held, taken, 1.0)
@@ -123,6 +134,8 @@ class Judge:
 
     def _equities_by_roll(self, match: Match) -> Array:
         situation = self._situation(match)
+        if endgame := situation.endgame:
+            return situation.stakes.equities(endgame.by_roll(situation.stakes))
         return situation.equities_after(self.evaluator.every_roll(situation.position, situation.stakes))
 
 
@@ -132,7 +145,7 @@ def _before_rolling(match: Match) -> Match:
 
 def _clear_no_double(situation: Situation) -> CubeAdvice | None:
     """The cube equities without looking ahead, if they leave no doubt that the mover should not double."""
-    if situation.match.game.phase is not Phase.ROLL:
+    if situation.match.game.phase is not Phase.ROLL or situation.endgame:
         return None
     outlook = situation.outlook_before_roll(0)
     quick, win = _cube_from(situation, outlook), situation.prospects(0, outlook[0]).chances.win
@@ -143,8 +156,12 @@ def _clear_no_double(situation: Situation) -> CubeAdvice | None:
 
 def _cube_from(situation: Situation, outlook: Array) -> CubeAdvice:
     """The cube equities that follow from the mover's outlook before the roll."""
-    stakes = situation.stakes
-    values = np.concatenate([without_doubling(outlook, at, situation.efficiency) for at in (stakes, stakes.doubled())])
+    return _cube_by(lambda stakes: without_doubling(outlook, stakes, situation.efficiency), situation.stakes)
+
+
+def _cube_by(rolling_on: Callable[[Stakes], Array], stakes: Stakes) -> CubeAdvice:
+    """The cube equities, given the value of rolling at any stakes."""
+    values = np.concatenate([rolling_on(at) for at in (stakes, stakes.doubled())])
     held, taken = stakes.equities(values).round(5).tolist()
     return CubeAdvice(held, taken, 1.0)
 

@@ -15,6 +15,7 @@ from bot.engine.position import HOME
 from bot.engine.variant import LevelSettings
 
 from .cube import after_play, averaged, efficiency_of
+from .endgame import Endgame, endgame_of, is_short_bear_off
 from .prospects import Chances, Prospects, RankedPlay
 from .score import Array, MatchTable, Stakes
 
@@ -68,6 +69,11 @@ class Situation:
         self.position = match.game.position
         self.stakes = Stakes.of(match, evaluator.table)
         self.efficiency = efficiency_of(match.variant, self.position, settings.cube_efficiency)
+
+    @cached_property
+    def endgame(self) -> Endgame | None:
+        """The exact values, if this is a short bear-off in a game with a cube."""
+        return endgame_of(self.position) if self.match.cube_in_play and is_short_bear_off(self.position) else None
 
     def equities_after(self, outlook: Array) -> Array:
         """The mover's equities after plays with this outlook."""
@@ -135,6 +141,9 @@ class Search:
 
     def deepen(self, shown: int = 0, wanted: int | None = None) -> None:
         """Look ahead. The best `shown` rows and the `wanted` one are followed too, which never changes the choice."""
+        if endgame := self._situation.endgame:
+            self._solve(endgame)
+            return
         equities = self.equities
         for depth, (count, margin) in enumerate(self._situation.settings.filters, 1):
             near = [row for row in self._contenders if equities[row] >= equities[self.best] - margin]
@@ -183,6 +192,14 @@ class Search:
         return sorted(
             range(len(equities)), key=lambda row: (row != self.best, -equities[row], row not in self._followed)
         )
+
+    def _solve(self, endgame: Endgame) -> None:
+        """Give every play its exact figures. Of plays that the cube makes equal, the best wins most often."""
+        stakes, results = self._situation.stakes, [play.result for play in self.plays]
+        self.equities = stakes.equities(endgame.after_plays(results, stakes)).round(9)
+        self.chances = endgame.chances(stakes, results)
+        cubeless = self.chances @ stakes.table.endings
+        self._contenders.sort(key=lambda row: (-self.equities[row], -cubeless[row], self._tie_break(results[row])))
 
     def _roll_out(self) -> None:
         """Reorder the closest plays. The best equity stays as it was, so that it still agrees with the chances."""

@@ -240,6 +240,8 @@ def cube_hint_text(match: Match, found: Hint, t: Language) -> Text:
 
 def depth_text(found: Hint, t: Language) -> str:
     """How far the computer looked for a hint."""
+    if found.is_exact:
+        return t("Depth: to the end of the game.")
     ahead = t.plural("{n} roll ahead", "{n} rolls ahead", found.depth) if found.depth else t("this position only")
     if found.has_short_rollouts:
         return t("Depth: {ahead}, then short rollouts.", ahead=ahead)
