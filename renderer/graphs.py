@@ -87,7 +87,6 @@ def draw_rating_graph(ratings: Sequence[tuple[datetime, float]], title: str, the
 def draw_progress_graph(
     series: Mapping[str, Sequence[tuple[float, float] | None]],
     span: tuple[date, date],
-    if_empty: str,
     theme: ThemeName = "wood",
 ) -> bytes:
     """Draw a titled plot for each series of weeks. A week has a rate and its margin, or None."""
@@ -110,11 +109,9 @@ def draw_progress_graph(
             plot.dot((x, rate / top), colours.accent)
         plot.paste(picture)
         render_line(title, 46, 1088, 34).write(picture, (32, row * height + 48), colours.text, "left")
-        for share in (0, 0.5, 1) if points else ():
+        for share in 0, 0.5, 1:
             place = LEFT - 20, plot.spot(0, share)[1]
             render_line(f"{share * top:g}", 36).write(picture, place, colours.quiet_text, "right")
-        if not points:
-            render_line(if_empty, 42, 900).write(picture, plot.spot(0.5, 0.75), colours.quiet_text)
     render_line(str(span[0]), 42).write(picture, (LEFT, 722), colours.quiet_text, "left")
     render_line(str(span[1]), 42).write(picture, (RIGHT, 722), colours.quiet_text, "right")
     return encode(picture)

@@ -33,8 +33,10 @@ class Shown(NamedTuple):
     player: str
     chat: str
     puzzle_id: int | None
-    """None for a daily puzzle, and once it is answered."""
+    """None for a group's, and once it is answered."""
     shown_at: float
+    link: str | None = None
+    """That of a group's question or daily puzzle, until it is answered."""
 
 
 _PUZZLES = Table("puzzles", PuzzleRow)

@@ -43,10 +43,7 @@ class Fact(StrEnum):
     PINS = N_("It pins a checker on {point}.")
     KEEPS_PIN = N_("It keeps the captive on {point} pinned.")
     SHOTS = N_("It is safer: {best} of the opponent's 36 rolls reach a lone checker, instead of {made}.")
-    SHOTS_UP_FRONT = N_(
-        "It is safer on points 1 to 18: {best} of the opponent's 36 rolls reach a lone checker there, "
-        "instead of {made}."
-    )
+    SHOTS_UP_FRONT = N_("It leaves fewer shots outside the opponent's home: {best} of 36 instead of {made}.")
     BLOTS = N_("It leaves fewer blots: {best} instead of {made}.")
     MAKES_POINT = N_("It makes the {point}-point.")
     KEEPS_POINT = N_("It keeps the {point}-point, which the other play gives up.")

@@ -24,7 +24,7 @@ from bot.features.coach import model as coach_model
 from bot.features.coach.actions import reviews
 from bot.features.coach.actions.reviews import viewed_by
 from bot.features.coach.model import ViewedReview
-from bot.features.coach.screens.review import progress_text
+from bot.features.coach.screens.review import progress_text, rates_text
 from bot.features.coach.screens.slides import slide, slides
 from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
@@ -171,8 +171,15 @@ def _review_page(record: Record, viewed: ViewedReview, appearance: Appearance) -
     t = appearance.t
     if not (shown := slides(record, viewed, t)):
         raise Refusal("This match has no moves to step through.")
-    only = viewed.own_seat if viewed.against_computer else None
-    review = {"slides": shown, "filters": [*viewed.filters(t).items()], "only": only}
+    own_errors = [at for at, each in enumerate(shown) if each["grade"] and each["actor"] == viewed.own_seat]
+    is_filtered = viewed.against_computer and own_errors
+    review = {
+        "slides": shown,
+        "filters": [*viewed.filters(t).items()],
+        "only": viewed.own_seat if is_filtered else None,
+        "first": own_errors[0] if is_filtered else 0,
+        "summary": words(rates_text(viewed.review, viewed.variant, viewed.names, t)),
+    }
     title = t("Review: {game}", game=t(viewed.variant.title))
     return _compressed(_page(appearance, viewed.variant, title) | {"review": review})
 

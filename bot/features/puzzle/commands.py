@@ -28,9 +28,9 @@ from bot.messaging.screen import Button, Screen
 from bot.messaging.zones import moment_text
 
 from . import model
-from .actions import daily, deck
+from .actions import daily, deck, typed
 from .actions.daily import DailyRow
-from .actions.deck import PuzzleRow, typed_answer
+from .actions.deck import PuzzleRow
 from .model import match_of, require_whole
 from .screens import (
     NEXT,
@@ -70,9 +70,9 @@ _DAILY_LINK = "daily-"
 async def puzzle(
     ctx: Context, command: Command, *, store: Store, computer: Computer, study_buttons: StudyButtons
 ) -> None:
-    typed = list(phrases(command.text, "daily"))
-    switches = {command.options.get("daily"), *(phrase.meaning for phrase in typed)}
-    game = command.options.get("game") or " ".join(phrase.text for phrase in typed if not phrase.kind)
+    words = list(phrases(command.text, "daily"))
+    switches = {command.options.get("daily"), *(phrase.meaning for phrase in words)}
+    game = command.options.get("game") or " ".join(phrase.text for phrase in words if not phrase.kind)
     variant = game_named(game) if game else None
     if "off" in switches:
         await _stop_daily(ctx, store)
@@ -134,12 +134,21 @@ async def solve(
     await _judge(ctx, store, computer, asked, word)
 
 
-@typed_play_takers.add()
+@typed_play_takers.add(20)
 async def answer_typed(ctx: Context, store: Store, computer: Computer, play: str) -> bool:
     """Judge the play of a /move if it is meant for a puzzle, and return whether it was."""
-    if found := await typed_answer(store, ctx.actor, play):
-        await _judge(ctx, store, computer, *found)
-    return found is not None
+    if not play:
+        return False
+    if asked := await typed.own_puzzle_shown(store, ctx.actor):
+        await _judge(ctx, store, computer, asked, await typed.answer_word(store, ctx.actor, match_of(asked), play))
+    elif today := await typed.groups_puzzle_shown(store, ctx.actor, _DAILY_LINK, daily.open_daily):
+        await solve_daily(
+            ctx, today.code, await typed.answer_word(store, ctx.actor, match_of(today), play), store=store
+        )
+    else:
+        await typed.require_match_is_newest(store, ctx.actor)
+        return False
+    return True
 
 
 @notice(deck.QUESTION)
@@ -256,7 +265,7 @@ async def daily_result(notice: Notice, appearance: Appearance, *, store: Store) 
 async def open_daily(ctx: Context, code: str, *, store: Store) -> None:
     today = await daily.open_daily(store.db.reader, code)
     if not await led_to_private(ctx, _DAILY_LINK + code):
-        await deck.mark_shown(store, ctx.actor, None)
+        await deck.mark_shown(store, ctx.actor, link=_DAILY_LINK + code)
         await ctx.post(await _daily_question(ctx, today).screen(await ctx.appearance(store), ctx.platform.most_rows))
 
 
@@ -274,7 +283,7 @@ async def try_daily_steps(ctx: Context, code: str, steps: str, picked: int, *, s
     if ctx.actor.profile.quick_play and model.is_whole_play(question.match, steps):
         await solve_daily(ctx, code, steps, store=store)
     else:
-        await deck.mark_shown(store, ctx.actor, None)
+        await deck.mark_shown(store, ctx.actor, link=_DAILY_LINK + code)
         await ctx.update(await question.screen(await ctx.appearance(store), ctx.platform.most_rows, steps, picked))
 
 
@@ -283,7 +292,7 @@ async def solve_daily(ctx: Context, code: str, word: str, *, store: Store) -> No
     today = await daily.open_daily(store.db.reader, code)
     require_whole(match := match_of(today), word)
     await daily.answer(store, ctx.actor, code, word)
-    await deck.mark_shown(store, ctx.actor, None)
+    await deck.mark_shown(store, ctx.actor)
     closing, change = await _closing_time(store, today, ctx.t), DAILY_TRY(ctx.actor.id, code, "", 0)
     await ctx.update(await daily_answer_screen(match, word, closing, change, await ctx.appearance(store)))
 

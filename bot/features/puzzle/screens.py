@@ -91,7 +91,7 @@ def verdict_text(answered: Answered, t: Language, match: Match | None = None, ta
     elif verdict.is_right:
         heading = [t("✅ Close enough."), mine]
     else:
-        heading = [t("❌ Not the best: it loses {loss}.", loss=f"{verdict.loss:.3f}"), mine]
+        heading = [t("❌ Not the best: it loses {loss} in equity.", loss=f"{verdict.loss:.3f}"), mine]
     blunder = None if puzzle.blunder is None else model.action_in(match, puzzle.blunder)
     chosen = N_("In the match you chose: {action}") if puzzle.is_own else N_("Played in the match: {action}")
     why = ""
@@ -133,7 +133,7 @@ def result_text(result: DailyResult, t: Language) -> Text:
         stopped = t.text("Nobody has answered for a week, so I have stopped. An admin can send /puzzle daily.")
 
     def with_names(count: int) -> Text:
-        right = t("Right: {right} of {all}.", right=len(solvers), all=len(result.answers))
+        right = t("{right} of {all} got it right.", right=len(solvers), all=len(result.answers))
         names = joined(*solvers[:count], "…" if len(solvers) > count else None, by=t.comma)
         return lines(
             bold(t("The daily puzzle's answer")),

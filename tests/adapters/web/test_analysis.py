@@ -21,6 +21,7 @@ from .site import Site
 from .test_study import said
 
 RACE = "6:5 5:5 4:5 / 6:5 5:5 4:5"
+CUT_OFF = 'data:{"progress":{"share":0.1}}\n\n'
 COUNT_VERDICTS = """{
     const pane = document.querySelector(".verdict");
     window.shown = 0;
@@ -141,7 +142,7 @@ async def test_a_live_match_is_guarded(site, ask):
     await site.start()
     live = setup_of(write_position((await site.stored()).match))
     for verb in "judge", "roll-out":
-        assert "no hints in a live match" in said((await ask(do=verb, setup=live))["refusal"])
+        assert "in your match with" in said((await ask(do=verb, setup=live))["refusal"])
     assert not site.computer.asked
 
 
@@ -186,6 +187,12 @@ async def test_a_position_is_set_up_on_a_small_phone_and_played_on(tmp_path, unp
 
         await hands.press("Analysis board")
         await expect(page.locator(".board .arrow")).to_have_count(2)
+        rows = page.locator(".candidate")
+        await rows.nth(1).dispatch_event("pointerenter", {"pointerType": "mouse"})
+        await expect(rows.first).to_have_class(re.compile("drawn"))
+        for event, lit in ("pointermove", 1), ("pointerleave", 0):
+            await rows.nth(1).dispatch_event(event, {"pointerType": "mouse"})
+            await expect(page.locator(".drawn")).to_have_text([await rows.nth(lit).text_content()])
         await tap(8, 19)
         await expect(verdict).to_contain_text("Both colours stand on point 19")
         await hands.press("Undo")
@@ -200,7 +207,7 @@ async def test_a_position_is_set_up_on_a_small_phone_and_played_on(tmp_path, unp
         await tap(24, 24, 9)
         await hands.press("Add black checkers")
         await tap(9, 3)
-        await hands.press("Verdict")
+        await hands.press("Best plays")
         await page.evaluate(COUNT_VERDICTS)
         computer.thinking.set()
         await expect(verdict).to_contain_text("Best plays for 6-5")
@@ -224,7 +231,14 @@ async def test_a_position_is_set_up_on_a_small_phone_and_played_on(tmp_path, unp
         await site.until(lambda: not computer.rolling, PATIENCE)
         await expect(page.get_by_text("The rollout is cancelled.")).to_be_visible()
 
-        await hands.press("Play from here")
+        await page.route(
+            "**/study", lambda route: route.fulfill(body=CUT_OFF, content_type="text/event-stream"), times=1
+        )
+        await hands.button("Roll out").press("Enter")
+        await expect(page.locator(":modal").last).to_contain_text("The rollout has stopped. The bot cannot be reached")
+        await page.keyboard.press("Escape")
+
+        await hands.press("Play on from here")
         await hands.settled()
         await expect(page.get_by_text("from a set position")).to_be_attached()
         assert write_position((await site.stored()).match) == position

@@ -61,6 +61,17 @@ async def test_a_review_has_a_slide_for_each_decision_and_each_games_end(site, s
     assert slides[0]["chance"] > 0.5 > slides[3]["chance"]
 
 
+async def test_a_review_against_the_computer_opens_at_the_readers_first_error(site, study):
+    me, site.dice.script = site.ann.dm, [(3, 1), (6, 5), (4, 2), (6, 5)]
+    for line in "/play easy 1", "/move 8/5 6/5", "/move 6/2 5/3", "/resign":
+        await me.say(line)
+    await me.press("Concede")
+    await me.say("/review")
+    await reviewed(me)
+    review = (await (await study(me, "Step through"))())["review"]
+    assert (review["only"], review["first"], review["slides"][2]["grade"]) == (0, 2, "blunder")
+
+
 async def test_a_review_of_the_first_release_has_its_graph_and_its_errors(tmp_path, unpainted):
     shutil.copyfile(Path(__file__).parents[2] / "fixtures" / "schema-1.db", tmp_path / "old.db")
     async with Site(tmp_path / "old.db") as site, aiohttp.ClientSession(site.origin) as client:
@@ -136,6 +147,7 @@ async def test_a_result_leads_to_its_review_and_back_returns_to_the_result(tmp_p
         await hands.press("Review")
         text = hands.page.locator("#study .text")
         await expect(text).to_contain_text("Best: 8/5 6/5")
+        await expect(text).to_contain_text("error rate: PR")
         await hands.page.reload()
         await expect(text).to_contain_text("Best: 8/5 6/5")
         await hands.press("Analyse")

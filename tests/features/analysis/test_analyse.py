@@ -6,7 +6,10 @@ import pytest
 from bot.engine import Cube, Refusal
 from bot.features.analysis.actions.play_on import play_on
 from bot.features.analysis.model import read_board_name
-from bot.features.match.actions.queries import record_of
+from bot.features.analysis.screens.actions import PLAY_ON
+from bot.features.coach.model.positions import position_code
+from bot.features.match.actions.queries import open_of, record_of
+from bot.features.match.commands.games import SWITCH
 from bot.features.match.model.fair_dice import Proof
 from bot.formats import read_match, read_position, write_position
 from bot.messaging.typed import parse_command
@@ -17,7 +20,7 @@ START = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:3 6:5"
 AFTER_31 = "24:2 13:5 8:3 6:5 / 24:2 13:5 8:2 6:4 5:2"
 DEADLOCK = "XGID=aBBBBBB------------bbbbbbA:0:0:1:00:0:0:0:0:10"
 RACE = "6:2 5:1 4:1 / 6:2 5:2"
-NO_HINTS = "no hints in a live match"
+NO_HINTS = "or a play from it. Try another."
 
 
 async def test_without_a_web_board_it_shows_a_line_that_works(me):
@@ -108,12 +111,63 @@ async def test_playing_on_unrates_only_the_games_that_were_named_and_only_once_i
     await me.press("Play on from here", question)
     assert "Computer (easy)" in me.last.text
     await me.press("Play on from here")
-    assert "still playing" in me.last.text
-    assert not (await world.stored(2)).hinted
-    await me.press("Give it up")
     assert (await world.stored(2)).hinted
-    assert (await world.stored(1)).has_ended
     assert (await world.stored(3)).start
+
+
+@pytest.mark.parametrize("in_group", [False, True])
+async def test_playing_on_starts_beside_a_rated_game_and_replaces_only_its_own_kind(world, alice, in_group):
+    me = alice if in_group else alice.dm
+
+    async def live():
+        return [stored.id for stored in await open_of(world.app.store.reader, me.id)]
+
+    await me.say("/play easy")
+    for dice in 21, 31:
+        await me.say(f"/analyse {RACE} {dice}")
+        hint = me.last
+        await me.press("Play on from here")
+    assert ("from a set position" in me.last.text, await live()) == (True, [2, 1])
+    question = me.last
+    code = position_code(read_position(None, f"{RACE} 31"))
+    await me.press(message=hint, token=PLAY_ON(me.id, code, 0, 1))
+    assert await live() == [2, 1]
+    await me.press(question.labels[-1], question)
+    assert await live() == [3, 1]
+    await me.say("/move 6/3 6/5")
+    assert (await world.stored(3)).seats[0].has_moved
+    await world.wait(1)
+    await me.say("/games")
+    await me.press(token=next(each.token for each in me.last.buttons if each.token == SWITCH(me.id, 1)))
+    await me.say("/move 8/5 6/5")
+    first = await world.stored(1)
+    assert (first.seats[0].has_moved, first.is_live, first.hinted) == (True, True, False)
+
+
+async def test_a_new_game_starts_beside_one_that_is_played_on(world, me):
+    await me.say(f"/analyse {RACE} 21")
+    await me.press("Play on from here")
+    await me.say("/play easy")
+    assert [(await world.stored(number)).is_live for number in (1, 2)] == [True, True]
+
+
+async def test_the_guard_names_the_opponent_only_in_private(world, alice, bob):
+    await start_match(alice, bob)
+    assert "in your match with Bob" in (await alice.dm.say("/analyse 65")).said
+    assert "in a match that you are playing" in (await alice.say("/analyse 65")).said
+
+
+async def test_no_file_has_a_live_position_judged_and_its_refusal_is_true(world, alice, bob):
+    world.computer.review = Coach().review
+    await start_match(alice, bob)
+    head = b"3 point match\n\n Game 1\n X : 0                          Y : 0\n"
+    ended = head + b"  1) 31: 24/20                  42: 8/4 6/4\n  2)  Doubles => 2               Drops\n"
+    for file in ended, MATCH % (2, 22):
+        assert "reaches the position" in (await bob.dm.say("/review", upload=upload(file))).said
+    await alice.say("/move 8/5 6/5")
+    stopped = head + b"  1) 31: 8/5 6/5\n"
+    assert "reaches the position" in (await bob.dm.say("/review", upload=upload(stopped))).said
+    assert not (await bob.dm.say("/review", upload=upload(ended))).notes
 
 
 async def test_playing_on_keeps_the_dice_the_cube_and_the_score_from_either_seat(world, me):

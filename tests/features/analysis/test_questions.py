@@ -34,10 +34,12 @@ async def test_each_member_sees_the_answer_only_after_their_first_try(world, ali
     await bob.press("Double", asked)
     await bob.press("Answer", question)
     assert bob.last.screen.private
-    assert "it loses 0.200.\nYour answer: no double\nBest: double, take\nRight: 0 of 1." in bob.last.text
+    assert (
+        "it loses 0.200 in equity.\nYour answer: no double\nBest: double, take\n0 of 1 got it right." in bob.last.text
+    )
     await carol.press("Answer", question)
     await carol.press("Double", carol.last)
-    assert "Right: 1 of 2." in carol.last.text
+    assert "1 of 2 got it right." in carol.last.text
     assert posted(alice) == [question]
 
     for user in alice, bob:
@@ -54,7 +56,7 @@ async def test_on_telegram_a_play_is_answered_in_private_from_either_seat(world)
     await ben.dm.say(f"/start {(await ben.press('Answer')).link.rpartition('/')[2]}")
     await ben.dm.press("6→5 5→off")
     await ben.dm.press("Done")
-    assert "of 1." in ben.dm.last.text
+    assert "of 1 got" in ben.dm.last.text
     await ben.dm.press("Analyse")
     assert "Best plays for 6-1" in ben.dm.last.text
 
@@ -64,14 +66,14 @@ async def test_a_member_who_is_playing_that_position_gets_no_verdict(world, alic
     await start_match(alice, bob)
     await world.set_position(RACE)
     await alice.press("Answer")
-    assert "no hints in a live match" in (await alice.press("Double", alice.last)).said
+    assert "Try another" in (await alice.press("Double", alice.last)).said
     await carol.dm.say("/play hard")
     await world.set_position(RACE)
     await carol.press("Answer")
     await carol.press("Double", carol.last)
     assert not (await world.stored()).hinted
     await carol.press("Show the answer")
-    assert "Right: 1 of 1." in carol.last.text
+    assert "1 of 1 got it right." in carol.last.text
     assert (await world.stored()).hinted
 
 
@@ -83,7 +85,7 @@ async def test_from_private_it_goes_only_to_a_group_that_the_asker_is_still_in(w
 
     alice.platform.name_for_member = name_for_member
     await me.say(f"/analyse {RACE} 21")
-    assert "I know no group" in (await me.press("Ask a group")).said
+    assert "in the group, then press" in (await me.press("Ask a group")).said
     await start_match(alice, bob)
     await me.press("Ask a group")
     menu = me.last
@@ -112,3 +114,20 @@ async def test_questions_are_bounded_and_need_a_choice(world, alice, bob, monkey
     await ask(alice, f"{RACE} 42")
     assert len(posted(alice)) == 5
     assert "too old" in (await bob.press("Answer", posted(alice)[0])).said
+
+
+@pytest.mark.parametrize("has_match", [False, True])
+async def test_a_typed_play_answers_a_question_and_never_reaches_a_match(world, alice, bob, has_match):
+    if has_match:
+        await bob.say("/play easy")
+    for position in RACE, f"{RACE} 21":
+        await ask(alice, position)
+    cube, play = posted(alice)
+    await world.wait(1)
+    await bob.press("Answer", cube)
+    assert "answer with its buttons" in (await bob.say("/move 8/5 6/5")).said
+    await bob.press("Answer", play)
+    assert ("In the puzzle" in (await bob.say("/move 8/5 6/5")).said) == has_match
+    await bob.say("/move 6/4 6/5")
+    assert ("of 1 got it right" in bob.last.text, bob.last.screen.private) == (True, True)
+    assert ("no typed play now" if has_match else "no match") in (await bob.say("/move 8/5 6/5")).said

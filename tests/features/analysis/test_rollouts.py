@@ -97,15 +97,19 @@ async def test_a_player_has_three_places_and_a_failure_is_told(world, alice):
     await world.until(lambda: world.computer.running == 1)
     world.computer.failure = ComputerFailed("The computer could not think just now.")
     first = await after_a_round(alice.dm, first, "could not think")
-    assert first.labels == []
+    assert first.labels == ["Roll out"]
 
 
 async def test_a_live_match_against_a_person_hides_a_rollout_of_its_position(world, alice, bob):
     hint, message = await begin(alice.dm, f"{START} 31")
     await start_match(alice, bob)
-    message = await after_a_round(alice.dm, message, "live match")
+    message = await after_a_round(alice.dm, message, "The rollout has stopped. That position is in a match")
     assert "±" not in message.text
-    assert "live match" in (await alice.dm.press("Roll out", hint)).said
+    for each in hint, message:
+        assert "Try another" in (await alice.dm.press("Roll out", each)).said
+    await world.set_position(RACE)
+    await alice.dm.press("Roll out", message)
+    assert "Rolling out" in alice.dm.last.text
 
 
 async def test_against_the_computer_it_asks_first_and_unrates_a_win(world, alice):

@@ -75,7 +75,7 @@ async def test_an_xgp_gets_a_hint_under_the_guards_of_a_hint(me, alice, bob):
     assert "a win there will be unrated" in me.last.text
     alice.world.dice.script = [(3, 1), (3, 1)]
     await start_match(alice, bob)
-    assert "no hints in a live match" in (await bob.dm.say("/review", upload=position)).said
+    assert "in your match with Alice" in (await bob.dm.say("/review", upload=position)).said
 
 
 async def test_each_match_of_an_archive_becomes_an_upload_and_each_other_file_is_named(me):

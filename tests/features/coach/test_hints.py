@@ -19,7 +19,7 @@ async def test_a_hint_asks_before_it_unrates_a_win_and_then_only_a_loss_counts(w
     await me.say("/hint")
     await me.press("Show the hint")
     assert "1. 8/5 6/5 +0." in me.last.text
-    assert "wins (gammon, backgammon)" in me.last.text
+    assert "Wins (gammon, backgammon)" in me.last.text
     assert [(arrow.source, arrow.target) for arrow in me.last.scene.arrows] == [(8, 5), (6, 5)]
     await me.say("/hint")
     assert "Best plays" in me.last.text
@@ -61,9 +61,9 @@ async def test_a_position_is_analysed_unless_it_is_that_of_a_live_match_against_
     await start_match(alice, bob)
     assert "no hints in a live match" in (await alice.say("/hint")).said
     for position in (f"{START} 31", "4-2 XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10", "4HPwATDgc/ABMA"):
-        assert "no hints in a live match" in (await bob.dm.say(f"/hint {position}")).said
+        assert "in your match with Alice" in (await bob.dm.say(f"/hint {position}")).said
         await carol.dm.say(f"/hint {position}")
-        assert "wins" in carol.dm.last.text
+        assert "Wins" in carol.dm.last.text
     await carol.dm.say("/hint long 24:14 20:1 / 24:15 65")
     assert "Best plays for 6-5" in carol.dm.last.text
     assert "not a roll" in (await carol.dm.say(f"/hint {START} 71")).said

@@ -16,6 +16,7 @@ from bot.features.coach.screens.advice import fits
 from bot.features.coach.screens.progress import progress_text
 from bot.formats import read_match
 from bot.i18n.language import language
+from bot.i18n.text import plain
 from storage.progress import LossRow
 from tests.world import SimpleComputer, World, start_match, tap_at_random
 
@@ -85,7 +86,10 @@ async def test_a_result_gains_its_rates_after_a_restart_and_with_no_new_message(
     await world.restart()
     world.computer.free.set()
     await idle(world)
-    assert [alice.board.text.count(words) for words in ("⚪ Alice · PR ", "⚫ Bob · PR ")] == [1, 1]
+    assert [alice.board.text.count(words) for words in ("⚪ Alice · error rate: PR ", "⚫ Bob · error rate: PR ")] == [
+        1,
+        1,
+    ]
     assert "luck: +" in alice.board.text
     assert not await rates_on_result(world.app.store, replace(await world.stored(), taken_back=True), language())
     assert (len(alice.messages), alice.board.labels) == (messages, labels)
@@ -117,7 +121,7 @@ async def test_a_match_that_is_not_reviewed_leaves_nothing_waiting(world, alice,
     await idle(world)
     assert not await rows(world, "SELECT 1 FROM reviews UNION ALL SELECT 1 FROM views")
     await alice.say("/progress")
-    assert "nothing to show yet" in alice.last.text
+    assert "nothing to show yet. Send /review" in alice.last.text
 
 
 async def test_the_figures_equal_a_recount_from_the_reviews_and_are_forgotten(world, alice, bob, monkeypatch):
@@ -137,8 +141,9 @@ async def test_the_figures_equal_a_recount_from_the_reviews_and_are_forgotten(wo
     total = [sum(column) for column in zip(*found.by_kind.values(), strict=True)]
     assert total == pytest.approx([len(losses), sum(losses), sum(loss**2 for loss in losses)])
 
+    monkeypatch.setattr("bot.features.coach.screens.progress.TELLING_DECISIONS", 1)
     await alice.say("/progress")
-    assert ("No verdict yet" in alice.last.text, alice.last.screen.picture.data[:2]) == (True, b"\xff\xd8")
+    assert ("a few more games" in alice.last.text, alice.last.screen.picture.data[:2]) == (True, b"\xff\xd8")
     monkeypatch.setattr("bot.features.coach.model.progress.FEWEST_FOR_VERDICT", 1)
     await alice.say("/progress")
     kind = next(iter(found.by_kind))
@@ -234,3 +239,23 @@ async def test_an_unasked_review_waits_for_one_that_was_asked_for(monkeypatch):
     behind = asyncio.create_task(computer.review_when_idle(unasked), name="unasked")
     await asyncio.gather(behind, asyncio.create_task(computer.review(asked), name="asked"))
     assert order == ["asked"] * len(asked.events) + ["unasked"] * len(unasked.events)
+
+
+async def test_a_first_match_is_said_to_be_under_review_and_then_shows_nothing_empty(world, alice, bob):
+    await alice.say("/progress")
+    assert "Finish a match" in alice.last.text
+    world.computer.free.clear()
+    await finish(alice, bob)
+    await alice.say("/progress")
+    assert "is being reviewed" in alice.last.text
+    world.computer.free.set()
+    await idle(world)
+    await alice.say("/progress")
+    assert "Where your errors are" in alice.last.text
+    assert not any(words in alice.last.text for words in ("too few", "since", "review"))
+    assert alice.last.screen.picture is None
+
+
+def test_rates_are_since_the_first_week_that_has_any():
+    row = LossRow("ann", "backgammon", 2974, 0, "race", "play", 40, 1.0, 0.1)
+    assert "PR since 28 Dec 2026." in plain(progress_text(summed(BACKGAMMON, range(2963, 2975), [row]), language()))

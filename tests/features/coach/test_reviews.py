@@ -42,7 +42,7 @@ async def test_an_uploaded_match_is_reviewed_across_a_restart_and_then_kept(worl
     assert "Ann 0 : 0 Ben · match to 1 point" in summary.text
     assert ("(too few to judge)" in summary.text, "checker play" in summary.text) == (True, False)
     assert "PR, the performance rating" in summary.text
-    assert "Judged by bgsage" in summary.text
+    assert "Judged by" not in summary.text
 
     await me.press("Worst errors")
     assert "Played: 6/2\nBest: 8/5 6/5\nEquity lost: 0." in me.last.text
@@ -222,15 +222,15 @@ async def test_at_the_quota_the_oldest_file_goes_only_with_leave(world, me, monk
     assert "no longer exists" in (await me.press("Worst errors", oldest)).said
 
 
-@pytest.mark.parametrize("taps", [4, 30])
-async def test_a_file_of_ones_live_match_is_refused_whatever_its_names(world, alice, bob, carol, taps):
+@pytest.mark.parametrize(("taps", "told"), [(4, "reaches the position"), (30, "still playing")])
+async def test_a_file_of_ones_live_match_is_refused_whatever_its_names(world, alice, bob, carol, taps, told):
     await start_match(alice, bob, "1")
     random = Random(1)
     for _ in range(taps):
         await tap_at_random([alice, bob], random)
     _, text = write_match(await queries.record_of(world.app.store, await world.stored(), ("X", "Y")))
     never_done(world)
-    assert "still playing" in (await bob.dm.say("/review", upload=upload(text.encode()))).said
+    assert told in (await bob.dm.say("/review", upload=upload(text.encode()))).said
     assert not (await carol.dm.say("/review", upload=upload(text.encode()))).notes
     assert not (await bob.dm.say("/review", upload=upload(MATCH % (2, 22)))).notes
 
@@ -295,3 +295,9 @@ async def test_a_match_with_no_play_offers_no_review_and_gets_no_rate(me):
     assert me.board.labels == ["Rematch"]
     await me.say("/review")
     assert (await reviewed(me)).text.endswith("so there is nothing to judge.")
+
+
+async def test_a_file_of_no_length_is_a_money_session_even_with_one_game(me):
+    sheet = b"0 point match\n\n Game 1\n Ann : 0            Ben : 0\n  1) 31: 8/5 6/5     Doubles => 2\n  2)  Drops\n"
+    await me.say("/review", upload=upload(sheet))
+    assert "Ann 0 : 1 Ben · money session" in (await reviewed(me)).text

@@ -45,7 +45,7 @@ async def test_answers_stay_hidden_until_it_closes_and_the_next_follows(world, a
     closed, result, following = admin.messages
     assert (closed.labels, "has closed" in closed.text, "Sat 16 Jan, 08:00 UTC" in posted.text) == ([], True, True)
     assert f"Best: {format_play(ranked_for(today)[0].play.steps)}" in result.text
-    assert "Right: 1 of 2.\n✅ Ann\n" in result.text
+    assert "1 of 2 got it right.\n✅ Ann\n" in result.text
     assert "Why the best, and not " in result.text
     assert following.scene.sides != posted.scene.sides
     assert "has closed" in (await ben.dm.press("Change my answer")).said
@@ -91,3 +91,13 @@ async def test_it_waits_out_a_failing_computer_and_follows_a_group_to_its_new_id
     await world.wait(10)
     moved = admin.at(Chat("telegram", "super", "super")).messages
     assert [message.labels for message in moved] == [[], [], ["Answer"]]
+
+
+async def test_a_typed_play_answers_it_while_it_is_open(world, admin, today):
+    ann, best = world.user("ann", "telegram"), format_play(ranked_for(today)[0].play.steps)
+    await ann.dm.say(f"/start {(await ann.press('Answer')).link.rpartition('/')[2]}")
+    await ann.dm.say(f"/move {best}")
+    assert f"Your answer: {best}" in ann.dm.last.text
+    await ann.dm.press("Change my answer")
+    await world.wait(DAY + 10)
+    assert "no match in progress" in (await ann.dm.say(f"/move {best}")).said

@@ -220,7 +220,7 @@ async def test_a_typed_play_never_reaches_a_match_under_a_newer_puzzle(world, al
     await alice.say("/board")
     await world.wait(1)
     await alice.press("Answer")
-    assert "takes no typed play now" in await refusal()
+    assert (await refusal()).startswith("In the puzzle: ")
     assert (await world.stored()).match.turn == 1
     await alice.say("/board")
     assert (await refusal(), (await world.stored()).match.turn) == ("", 2)

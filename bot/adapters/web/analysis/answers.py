@@ -17,7 +17,7 @@ from bot.features.analysis.actions import rollouts
 from bot.features.analysis.model import has_choice, read_board_name
 from bot.features.analysis.screens.actions import ASK, PLAY_ON
 from bot.features.coach.actions import guard, hints
-from bot.features.coach.actions.guard import WouldUnrate
+from bot.features.coach.actions.guard import InLiveMatch, WouldUnrate
 from bot.features.coach.commands.hint import unused_words
 from bot.features.coach.model.positions import position_code, require_open
 from bot.features.coach.screens.advice import unrating_text
@@ -118,7 +118,7 @@ def _refusal_view(refusal: Refusal, t: Language) -> Json:
         question = {"text": words(unrating_text(refusal.games, t)), "label": t("Show the hint")}
         return {"question": question | {"consent": refusal.consent}}
     return {
-        "refusal": words(t.refusal(refusal)),
+        "refusal": words(t.refusal(refusal.in_private() if isinstance(refusal, InLiveMatch) else refusal)),
         "point": refusal.values.get("point"),
         "isPassing": isinstance(refusal, QueueFull),
     }

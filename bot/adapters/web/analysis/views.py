@@ -69,7 +69,7 @@ def _words(t: Language) -> Json:
         "keys": t("Arrow keys choose a point. Enter uses the tool, a digit sets the count, and Delete removes one."),
         "tooMany": t("{count} of 15", count="{count}"),
         "showForm": t("Set-up"),
-        "showPlays": t("Verdict"),
+        "showPlays": t("Best plays"),
         "start": t("Starting position"),
         "clear": t("Clear"),
         "flip": t("Flip"),
@@ -85,10 +85,11 @@ def _words(t: Language) -> Json:
         "paste": t("Paste an ID"),
         "load": t("Load"),
         "thinking": t("Thinking…"),
-        "playOn": t("Play from here"),
+        "playOn": t("Play on from here"),
         "rollOut": t("Roll out"),
         "rollingOut": t("Rolling out…"),
         "rolloutCancelled": t("The rollout is cancelled."),
+        "rolloutStopped": t("The rollout has stopped."),
         "copyId": t("Copy ID"),
         "askGroup": t("Ask a group"),
         "locked": t("Cancel the rollout before you change the position."),
@@ -127,7 +128,9 @@ def _verdict(match: Match, found: Hint, errors: Sequence[float], t: Language, de
         candidates = [_candidate(colour(match.game.mover, t), found.prospects.equity) | {"chances": _rich(chances)}]
     for candidate, error in zip(candidates, errors, strict=False):
         candidate["error"] = f"{error:.3f}"
-    notes = lines(whose, note or None, advice.chances_key(match, t), advice.stakes_text(match, t))
+    # The board itself shows the game, the cube and the score.
+    stakes = advice.stakes_text(match, t) if match.game.crawford or match.jacoby or match.beavers else None
+    notes = lines(whose, note or None, advice.chances_key(match, t), stakes)
     return {"heading": _rich(heading), "depth": _rich(depth), "candidates": candidates, "notes": words(notes)}
 
 

@@ -266,6 +266,9 @@ interface Review {
   filters: [seat: number, label: string][];
   /** The seat whose errors are marked at first, or null for both. */
   only: number | null;
+  /** The slide on which it opens, under the `summary`. */
+  first: number;
+  summary: RichText;
 }
 
 interface Puzzle {

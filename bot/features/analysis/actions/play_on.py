@@ -11,6 +11,7 @@ from bot.engine.referee import with_seats_swapped
 from bot.features.coach.actions import guard
 from bot.features.coach.model.positions import position_code, position_of, require_open
 from bot.features.lobby.actions import challenges
+from bot.features.match.actions.queries import open_of
 from bot.features.match.model.stored import COMPUTER_SEAT, StoredMatch
 from bot.features.match.model.terms import Terms
 
@@ -25,7 +26,8 @@ async def play_on(
 ) -> StoredMatch:
     """Start an unrated match from a position, with the actor on the side that is to act.
 
-    Raises WouldUnrate, or AlreadyPlaying unless that match is the one they are `giving_up`. Then nothing has changed.
+    It starts beside their other matches. Raises WouldUnrate, or AlreadyPlaying if they are playing on from another
+    position here, and are not `giving_up` that match. Then nothing has changed.
     """
     require_open(start := start_of(match))
     if start.length:
@@ -35,7 +37,8 @@ async def play_on(
         raise refusal
 
     async def act(tx: Transaction) -> StoredMatch:
-        await challenges.give_up(tx, actor, giving_up)
+        if any(old.start and old.id == giving_up for old in await open_of(tx.session, actor.id)):
+            await challenges.give_up(tx, actor, giving_up)
         await guard.unrate(tx, helped)
         terms = Terms(start.variant, start.length, friendly=True)
         return await challenges.seat_computer(tx, actor, terms, Level.HARD, start=start)

@@ -64,7 +64,7 @@ async def groups_of(store: Store, platforms: Platforms, actor: Actor) -> list[Gr
 
 
 def no_group() -> Refusal:
-    return Refusal("I know no group in which you play. Send /analyse with the position there, and ask from its answer.")
+    return Refusal("Send /analyse with this position in the group, then press Ask a group.")
 
 
 async def require_askable(match: Match) -> None:

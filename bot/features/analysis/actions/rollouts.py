@@ -25,6 +25,7 @@ from storage import Session, notices
 ROLLOUT = "rollout"
 """The kind of its job, whose subject is its notice, and of that notice."""
 MOST_QUEUED = 30
+CANCELLED = N_("The rollout is cancelled.")
 
 _AT_ONCE = MOST_PLAYERS // 2
 """The other places are left for the web board."""
@@ -65,7 +66,7 @@ async def cancel(tx: Transaction, actor: Actor, notice_id: int) -> None:
     notice = await _under_way(tx.session, notice_id)
     if not (notice and notice.player == actor.id):
         raise Refusal("That rollout has already ended.")
-    await _change(notice, {"failure": N_("The rollout is cancelled.")}, tx)
+    await _change(notice, {"failure": CANCELLED}, tx)
 
 
 def shown_in(notice: Notice) -> tuple[Match, Rollout, Refusal | None]:

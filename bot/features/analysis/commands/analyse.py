@@ -111,7 +111,7 @@ async def copy_id(ctx: Context, code: str) -> None:
 
 @button(PLAY_ON)
 async def begin(ctx: Context, code: str, consent: int, giving_up: int, *, store: Store, computer: Computer) -> None:
-    """Play on from a position. If that would unrate a win, or a game is in the way, ask first."""
+    """Play on from a position. If that would unrate a win, or replace an earlier such game, ask first."""
     match, again = position_of(code), partial(PLAY_ON, ctx.actor.id, code)
     await require_computer(ctx, computer, match.variant)
     try:

@@ -19,7 +19,8 @@ from bot.features.coach.actions.guard import WouldUnrate
 from bot.features.coach.commands.hint import ask_to_unrate
 from bot.features.coach.model.positions import position_of
 from bot.features.match.commands.computer import require_computer
-from bot.features.puzzle.actions import deck
+from bot.features.match.commands.turns import typed_play_takers
+from bot.features.puzzle.actions import deck, typed
 from bot.features.puzzle.commands import led_to_private
 from bot.features.puzzle.model import is_whole_play, require_whole
 from bot.features.puzzle.screens import Question
@@ -95,9 +96,19 @@ async def solve(ctx: Context, code: str, word: str, consent: int, *, store: Stor
         await ctx.update(screen)
 
 
+@typed_play_takers.add(10)
+async def answer_typed(ctx: Context, store: Store, computer: Computer, play: str) -> bool:
+    """Judge the play of a /move if it is meant for a question, and return whether it was."""
+    asked = await typed.groups_puzzle_shown(store, ctx.actor, _LINK, questions.with_code) if play else None
+    if asked:
+        word = await typed.answer_word(store, ctx.actor, position_of(asked.setting), play)
+        await solve(ctx, asked.code, word, 0, store=store, computer=computer)
+    return asked is not None
+
+
 async def _question(ctx: Context, store: Store, asked: QuestionRow, steps: str = "", picked: int = 0) -> Screen:
-    """The question with these steps made. While it is before its reader, no typed play goes to their match."""
-    await deck.mark_shown(store, ctx.actor, None)
+    """The question with these steps made. While it is before its reader, a typed play answers it."""
+    await deck.mark_shown(store, ctx.actor, link=_LINK + asked.code)
     named = (ctx.actor.id, asked.code)
     question = Question(
         position_of(asked.setting), heading_text(ctx.t), partial(TRY, *named), lambda word: SOLVE(*named, word, 0)
@@ -117,4 +128,5 @@ async def _verdict(
         again = SOLVE(ctx.actor.id, asked.code, word, question.consent)
         await ask_to_unrate(ctx, question, again, ctx.t("Show the answer"))
         return None
+    await deck.mark_shown(store, ctx.actor)
     return await tried_screen(ctx.actor.id, asked, match, tried, await ctx.appearance(store))

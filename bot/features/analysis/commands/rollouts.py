@@ -13,6 +13,7 @@ from bot.features.coach.actions import guard
 from bot.features.coach.commands.hint import hint_buttons, permitted
 from bot.features.coach.model.positions import position_code, position_of, require_open
 from bot.features.match.commands.computer import require_computer
+from bot.i18n.text import joined
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context
 from bot.messaging.notices import Notice
@@ -64,10 +65,14 @@ async def rollout_screen(notice: Notice, appearance: Appearance, *, store: Store
         await guard.check(store, player, match)  # A live match may have reached the position since.
     except Refusal as refusal:
         rollout, failure = Rollout(rollout.wanted), refusal
+    has_failed = failure is not None and failure.template != rollouts.CANCELLED
     buttons: tuple[Button, ...] = ()
     if not notice.final:
         buttons = (Button(t("Cancel"), CANCEL_ROLLOUT(player, notice.id)),)
+    elif has_failed:
+        again = ROLL_OUT if rollout.wanted == USUAL_TRIALS else ROLL_LONGER
+        buttons = (Button(t("Roll out"), again(player, position_code(match), 0)),)
     elif rollout.trials == USUAL_TRIALS == rollout.wanted and any(rollout.errors):
         buttons = (Button(t("More trials"), ROLL_LONGER(player, position_code(match), 0)),)
-    text = rollout_text(match, rollout, t, t.refusal(failure) if failure else None)
-    return Screen(text, (buttons,) if buttons else (), private=True)
+    ending = joined(t("The rollout has stopped.") if has_failed else None, t.refusal(failure)) if failure else None
+    return Screen(rollout_text(match, rollout, t, ending), (buttons,) if buttons else (), private=True)

@@ -54,7 +54,7 @@ async def announcement(asked: QuestionRow, asker: str | None, appearance: Appear
 async def tried_screen(player: str, asked: QuestionRow, match: Match, tried: Tried, appearance: Appearance) -> Screen:
     t = appearance.t
     puzzle = PuzzleRow(0, player, match.variant.name, write_position(match), last_answer=tried.word)
-    tally = t("Right: {right} of {all}.", right=tried.right, all=tried.given)
+    tally = t("{right} of {all} got it right.", right=tried.right, all=tried.given)
     text = await in_thread(verdict_text, Answered(puzzle, tried.verdict, None), t, match, tally)
     picture = await board_picture(decision_scene(match, appearance, tried.verdict.hint.best), match.variant, t)
     return Screen(text, ((Button(t("Analyse"), HINT_AT(player, asked.setting, 0)),),), picture, private=True)

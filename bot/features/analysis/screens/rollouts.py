@@ -24,11 +24,7 @@ _STANDARD_ERRORS_APART = 2
 
 def method_text(rollout: Rollout, t: Language) -> str:
     """How the figures were made."""
-    return t(
-        "Trials: {trials} each, played to the end by nardbot's own network without looking ahead, on common dice and"
-        " with variance reduction. ± is one standard error.",
-        trials=rollout.trials,
-    )
+    return t("Trials: {trials} each, by nardbot's own network. ± is one standard error.", trials=rollout.trials)
 
 
 def rollout_text(match: Match, rollout: Rollout, t: Language, ending: Text | None = None) -> Text:

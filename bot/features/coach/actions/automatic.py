@@ -6,8 +6,10 @@ from contextlib import suppress
 from bot.computer import Computer, Review
 from bot.core.guests import is_guest
 from bot.core.jobs import Job, Lease, job_handler
+from bot.core.people import Actor
 from bot.core.store import Store, Transaction
 from bot.engine import Refusal
+from bot.features.coach.model.progress import LastMatch
 from bot.features.match.actions import queries
 from bot.features.match.actions.queries import AUTO_REVIEW
 from bot.features.match.actions.saving import Change, NoSuchMatch, get_match, on_match_change, save_match
@@ -62,6 +64,18 @@ async def review_unasked(lease: Lease, *, store: Store, computer: Computer) -> N
 
     with suppress(NoSuchMatch):
         await store.run(None, conclude)
+
+
+async def why_uncounted(store: Store, actor: Actor, game: str | None) -> LastMatch | None:
+    """What the actor's last match waits for, if it is of this game and is yet to count in their progress."""
+    stored = await queries.last_finished(store, actor)
+    if not (stored and _is_wanted(stored)) or stored.start or game not in (None, stored.match.variant.name):
+        return None
+    row = await coach.review_of_match(store.reader, stored.id)
+    if row and row.result:
+        return LastMatch.UNDER_REVIEW if await work.exists(store.reader, Job(reviews.TALLY, row.id)) else None
+    is_due = await work.exists(store.reader, Job(AUTO_REVIEW, stored.id))
+    return LastMatch.UNDER_REVIEW if is_due else LastMatch.NOT_REVIEWED
 
 
 async def finished_review(store: Store, match_id: int) -> Review | None:

@@ -29,6 +29,20 @@ class WouldUnrate(Refusal):
         self.games, self.consent = games, consent_to(games)
 
 
+class InLiveMatch(Refusal):
+    """The position is that of the player's live match against a person, or a play from it."""
+
+    def __init__(self, opponent: str) -> None:
+        super().__init__(N_("That position is in a match that you are playing, or a play from it. Try another."))
+        self._opponent = opponent
+
+    def in_private(self) -> Refusal:
+        """The same, naming the opponent. A group is not told whom its members play elsewhere."""
+        return Refusal(
+            "That position is in your match with {name}, or a play from it. Try another.", name=self._opponent
+        )
+
+
 def consent_to(games: Sequence[StoredMatch]) -> int:
     """A short number that stands for just these games, so that agreeing never unrates one that was not named."""
     return 1 + crc32(str(sorted(stored.id for stored in games)).encode()) % _CONSENTS
@@ -44,8 +58,9 @@ async def check(store: Store, player: str, asked: Match, consent: int = 0) -> li
         and (not stored.level or (win_counts(stored) and not _is_another_roll(stored.match, asked)))
     ]
     games = await in_thread(_near, live, asked) if live else []
-    if any(not stored.level for stored in games):
-        raise no_hints_refusal()
+    for stored in games:
+        if not stored.level:
+            raise InLiveMatch(stored.names[1 - stored.seat_of(player)])
     if games and consent != consent_to(games):
         raise WouldUnrate(games)
     return games
@@ -66,10 +81,6 @@ async def unrate(tx: Transaction, games: Sequence[StoredMatch]) -> None:
 def win_counts(stored: StoredMatch) -> bool:
     """Whether a win against the computer would still be rated."""
     return not (stored.hinted or stored.friendly)
-
-
-def no_hints_refusal() -> Refusal:
-    return Refusal("There are no hints in a live match against a person. Use /review when it is over.")
 
 
 def _near(live: list[StoredMatch], asked: Match) -> list[StoredMatch]:

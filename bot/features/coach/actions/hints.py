@@ -40,7 +40,7 @@ def require_advisable(stored: StoredMatch, actor: Actor, turn: int | None = None
     """Return the match, if it is the actor's against the computer and at their decision in this turn."""
     seat_at(stored, actor, turn)
     if not stored.level:
-        raise guard.no_hints_refusal()
+        raise Refusal("There are no hints in a live match against a person. Use /review when it is over.")
     if stored.between_games:
         raise Refusal("This game is over.")
     if stored.awaits_computer:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from bot.core.people import Actor, Profile, tidy_name
 from bot.core.store import Store
+from bot.core.tasks import in_thread
 from bot.engine import Dice, Event, Match, Opened, Played, Record, Refusal, Rolled, Variant
 from bot.engine.codec import dump_event, dump_match, dump_refusal, load_event, load_match, load_refusal
 from bot.engine.typed import folded
@@ -81,20 +82,47 @@ def own_seat(review: ReviewRow, record: Record, profile: Profile | None) -> int 
 
 
 async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None:
-    """Refuse a file of a match that the actor is playing. It is known by its dice, which no edit hides."""
+    """Refuse a file of a match that the actor is playing, and any other whose review would judge its position."""
     if record.is_from_position:
         await guard.check(store, actor.id, record.start)
     variant = record.start.variant
-    brought = _rolls_by_game(variant, record.events)
-    for stored in await queries.open_of(store.db.reader, actor.id):
-        if stored.is_live and stored.match.variant is variant and (not stored.level or guard.win_counts(stored)):
-            live = _rolls_by_game(variant, (await queries.record_of(store, stored, ("", ""))).events)
-            if _share_a_game(brought, live):
-                raise Refusal("That file is of a match that you are still playing. Review it when it is over.")
+    live = [
+        stored
+        for stored in await queries.open_of(store.db.reader, actor.id)
+        if stored.is_live
+        and stored.match.variant.contact is variant.contact
+        and (not stored.level or guard.win_counts(stored))
+    ]
+    brought = _openings(variant, record.events)
+    for stored in live:
+        if brought & _openings(stored.match.variant, (await queries.record_of(store, stored, ("", ""))).events):
+            raise Refusal("That file is of a match that you are still playing. Review it when it is over.")
+    if live and await in_thread(_reaches_any, record, [stored.match for stored in live]):
+        raise Refusal(
+            "That file reaches the position of a match that you are playing. Send it again after a turn or two there."
+        )
 
 
-def _rolls_by_game(variant: Variant, events: Iterable[Event]) -> list[tuple[Dice, ...]]:
-    """Each game's rolls in order, with the higher die first."""
+def _reaches_any(record: Record, live: list[Match]) -> bool:
+    """Whether a record comes to where a live match stands, and has its roll there or stops. This is slow.
+
+    That its game ends later proves nothing, since anyone can add an ending to a file.
+    """
+    games = [record.start.game, *(after.game for _, _, after in record.walk())]
+    rolled = {(game.position, frozenset(game.dice or ())) for game in games}
+    reached = {game.position for game in games}
+    for match in live:
+        position, dice = match.game.position, match.game.dice
+        if dice and (position, frozenset(dice)) in rolled:
+            return True
+        # Every file has the starting position.
+        if position != match.variant.start and (position == games[-1].position if dice else position in reached):
+            return True
+    return False
+
+
+def _openings(variant: Variant, events: Iterable[Event]) -> set[tuple[Dice, ...]]:
+    """The first rolls of each game that has enough to be known by them, with the higher die first."""
     games: list[list[Dice]] = [[]]  # A game from a set position has no opening throw.
     for event in events:
         if isinstance(event, Opened):
@@ -103,12 +131,4 @@ def _rolls_by_game(variant: Variant, events: Iterable[Event]) -> list[tuple[Dice
             isinstance(event, Opened) and variant.plays_opening_dice and len(set(event.dice)) > 1
         ):
             games[-1].append((max(event.dice), min(event.dice)))
-    return [tuple(game) for game in games if game]
-
-
-def _share_a_game(brought: list[tuple[Dice, ...]], live: list[tuple[Dice, ...]]) -> bool:
-    """Whether a game begins with the same rolls in both, or the file stops where the live game stands."""
-    openings = {game[:_IDENTIFYING_ROLLS] for game in live if len(game) >= _IDENTIFYING_ROLLS}
-    if any(game[:_IDENTIFYING_ROLLS] in openings for game in brought):
-        return True
-    return bool(brought and live) and (brought[-1] in (live[-1], live[-1][:-1]) or brought[-1][:-1] == live[-1])
+    return {tuple(game[:_IDENTIFYING_ROLLS]) for game in games if len(game) >= _IDENTIFYING_ROLLS}

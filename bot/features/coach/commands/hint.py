@@ -13,7 +13,7 @@ from bot.engine import Dice, Match, Phase, Refusal, Variant, parse_dice
 from bot.engine.errors import N_
 from bot.engine.referee import with_game
 from bot.features.coach.actions import guard, hints
-from bot.features.coach.actions.guard import WouldUnrate
+from bot.features.coach.actions.guard import InLiveMatch, WouldUnrate
 from bot.features.coach.commands.downloads import is_position_file, read_attached
 from bot.features.coach.commands.studies import StudyButtons
 from bot.features.coach.model.positions import position_code, position_of
@@ -100,6 +100,8 @@ async def show_hint(
         found = await hints.judge(store, computer, ctx.actor.id, match, consent)
     except WouldUnrate as question:
         return await ask_to_unrate(ctx, question, _agreeing_token(ctx.actor.id, question, match), t("Show the hint"))
+    except InLiveMatch as refusal:
+        raise (refusal.in_private() if ctx.chat.private else refusal) from None
     text = (
         await in_thread(play_hint_text, match, found, t)
         if match.game.phase is Phase.MOVE

@@ -46,12 +46,15 @@ async def _read_progress(ctx: Context, store: Store, game: str | None) -> Screen
     """The actor's progress in a game, by default the one that they played last."""
     player = ctx.actor.id
     weeks, has_uploads = await progress.last_weeks(store.reader, player), bool(await progress.upload_ids(store, player))
+    last = await automatic.why_uncounted(store, ctx.actor, game)
     game = game or next(iter(weeks), "")
     if game not in weeks:
-        return screens.empty_screen(player, has_uploads, ctx.t)
+        return screens.empty_screen(player, has_uploads, last, ctx.t)
     figures = await progress.progress_of(store, player, VARIANTS[game], weeks[game])
     drilled = await progress.drilled_kinds(store.reader, player, game)
-    return await screens.progress_screen(figures, [*weeks], drilled, has_uploads, player, await ctx.appearance(store))
+    return await screens.progress_screen(
+        figures, [*weeks], drilled, has_uploads, last, player, await ctx.appearance(store)
+    )
 
 
 @button(UPLOADS)

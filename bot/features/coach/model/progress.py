@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
+from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.computer import Review
@@ -66,6 +67,13 @@ class Progress(NamedTuple):
         """The kind that has lost most, of those with enough decisions to judge."""
         judged = (kind for kind, tally in self.by_kind.items() if tally.decisions >= FEWEST_FOR_VERDICT and tally.loss)
         return next(judged, None)
+
+
+class LastMatch(Enum):
+    """Why a player's last match does not count yet."""
+
+    UNDER_REVIEW = auto()
+    NOT_REVIEWED = auto()
 
 
 def week_of(moment: float) -> int:

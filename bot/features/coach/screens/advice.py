@@ -71,10 +71,10 @@ def played_scene(match: Match, appearance: Appearance, play: Played, names: tupl
 def stakes_text(match: Match, t: Language) -> Text:
     """The score and the rules that bear on a decision, from the side of the player who must make it."""
     game, seat = match.game, match.game.to_act
-    terms = t("money game") if match.jacoby or match.beavers else length_text(match.length, t)
+    terms = [length_text(match.length, t)] if match.length else [t("money game")] * (match.jacoby or match.beavers)
     score = t("score {own} : {other}", own=match.score[seat], other=match.score[1 - seat])
     return joined(
-        t.comma.join((t(match.variant.title), terms)),
+        t.comma.join((t(match.variant.title), *terms)),
         score if match.length != SINGLE_GAME else None,
         t("cube {value}", value=game.cube.value) if game.cube.value > 1 else None,
         t("Crawford game") if game.crawford else None,
@@ -131,7 +131,7 @@ def chances_text(match: Match, chances: Chances, t: Language) -> str:
 def chances_key(match: Match, t: Language) -> str | None:
     """How to read `chances_text`, where gammons count."""
     larger = t.comma.join(map(t, match.variant.scoring.names.values()))
-    key = t("Chances are given as wins ({larger}) – losses ({larger}).", larger=larger)
+    key = t("Wins ({larger}) – losses", larger=larger)
     return key if _counts_gammons(match) else None
 
 

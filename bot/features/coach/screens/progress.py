@@ -2,12 +2,23 @@
 
 from collections.abc import Collection, Sequence
 
+from babel.dates import format_date
+
 from bot.computer.review import PR_SCALE
 from bot.core.tasks import in_thread
 from bot.engine import VARIANTS, Variant
 from bot.engine.errors import N_
 from bot.features.coach.model.kinds import KINDS
-from bot.features.coach.model.progress import CUBE, FEWEST_FOR_VERDICT, PLAY, Progress, Tally, UploadedFile, monday_of
+from bot.features.coach.model.progress import (
+    CUBE,
+    FEWEST_FOR_VERDICT,
+    PLAY,
+    LastMatch,
+    Progress,
+    Tally,
+    UploadedFile,
+    monday_of,
+)
 from bot.features.match.screens.phrases import DISCS
 from bot.formats import has_ids
 from bot.i18n.language import Language
@@ -18,6 +29,7 @@ from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Button, Keyboard, Picture, Screen, Tone, in_rows, next_choice
 from renderer import draw_progress_graph
 
+from .advice import first_that_fits
 from .review import BOTH, NEW_MESSAGE, TELLING_DECISIONS, UPLOAD, bare_figure
 
 PROGRESS = ButtonType("progress", "w", owned=True)
@@ -31,11 +43,16 @@ FILES_A_PAGE = 8
 _SUBJECTS = {PLAY: N_("Checker play"), CUBE: N_("Cube decisions")}
 
 
-def empty_screen(owner: str, has_uploads: bool, t: Language) -> Screen:
-    text = t.text(
-        "There is nothing to show yet. A match counts once its /review is ready. Or upload one and say who you are."
-    )
+def empty_screen(owner: str, has_uploads: bool, last: LastMatch | None, t: Language) -> Screen:
+    advice = _last_match_text(last, t) or t.text("Finish a match, or send /review with a match file.")
+    text = joined(t("There is nothing to show yet."), advice)
     return Screen(text, (uploads_button(owner, t),) if has_uploads else (), private=True)
+
+
+def _last_match_text(last: LastMatch | None, t: Language) -> Text | None:
+    if last is LastMatch.UNDER_REVIEW:
+        return t.text("Your last match is being reviewed, and will then count here.")
+    return t.text("Send /review to count your last match.") if last else None
 
 
 async def progress_screen(
@@ -43,6 +60,7 @@ async def progress_screen(
     games: Sequence[str],
     drilled: Collection[str],
     has_uploads: bool,
+    last: LastMatch | None,
     owner: str,
     appearance: Appearance,
 ) -> Screen:
@@ -61,30 +79,33 @@ async def progress_screen(
     if (following := next_choice(sorted(games), variant.name)) != variant.name:
         last_row += (Button(f"{t(VARIANTS[following].title)} ▶", PROGRESS(owner, following)),)
     rows = in_rows(drills, 2) + in_rows(last_row, 2)
-    return Screen(progress_text(progress, t), rows, await _graph(progress, appearance), private=True)
+    text = progress_text(progress, t)
+    text = first_that_fits((lines(text, _last_match_text(last, t)), text))
+    return Screen(text, rows, await _graph(progress, appearance), private=True)
 
 
 def progress_text(progress: Progress, t: Language) -> Text:
     variant, costliest = progress.variant, progress.costliest
-    total = sum(tally.loss for tally in progress.by_kind.values()) or 1
+    total = sum(tally.loss for tally in progress.by_kind.values())
+    since = format_date(monday_of(min((week for _, week in progress.by_week), default=0)), t("d MMM y"), t.code)
+    has_rates = any(_rate(variant, tally) for tally in progress.by_subject.values())
+    kinds = (
+        joined(f"{t(KINDS[kind])}: {t.percent(tally.loss / total)}", _rate(variant, tally), by=" · ")
+        for kind, tally in progress.by_kind.items()
+    )
     return lines(
         bold(t("Your progress: {game}", game=t(variant.title))),
-        t("{rate} since {date}. Lower is better.", rate=_unit(variant, t), date=str(monday_of(progress.weeks.start))),
+        t("{rate} since {date}. Lower is better.", rate=_unit(variant, t), date=since) if has_rates else None,
         *(
-            joined(f"{t(label)}: {_rate(variant, tally, t)}", _count(tally, t), by=" · ")
+            joined(f"{t(label)}:", joined(_rate(variant, tally), _count(tally, t), by=" · "))
             for subject, label in _SUBJECTS.items()
             if (tally := progress.by_subject.get(subject))
         ),
-        "",
-        t("Share of your losses, and rate:"),
-        *(
-            f"{t(KINDS[kind])}: {t.percent(tally.loss / total)} · {_rate(variant, tally, t)}"
-            for kind, tally in progress.by_kind.items()
-        ),
+        lines("", t("Where your errors are:"), *kinds) if total else None,
         "",
         bold(t("Your costliest kind: {kind}", kind=t(KINDS[costliest])))
         if costliest
-        else t("No verdict yet: it takes {fewest} decisions of one kind, and a loss.", fewest=FEWEST_FOR_VERDICT),
+        else t("Play a few more games to see your weak spot."),
     )
 
 
@@ -92,9 +113,9 @@ def _unit(variant: Variant, t: Language) -> str:
     return "PR" if has_ids(variant) else t("Loss per decision")
 
 
-def _rate(variant: Variant, tally: Tally, t: Language) -> str:
+def _rate(variant: Variant, tally: Tally) -> str | None:
     if tally.decisions < FEWEST_FOR_VERDICT:
-        return t("too few to judge")
+        return None
     return f"{bare_figure(variant, tally.rate)}±{bare_figure(variant, tally.margin)}"
 
 
@@ -102,7 +123,8 @@ def _count(tally: Tally, t: Language) -> str:
     return t.plural("{n} decision", "{n} decisions", tally.decisions)
 
 
-async def _graph(progress: Progress, appearance: Appearance) -> Picture:
+async def _graph(progress: Progress, appearance: Appearance) -> Picture | None:
+    """A plot for each subject that has a week to show."""
     t, scale = appearance.t, PR_SCALE if has_ids(progress.variant) else 1
 
     def point(subject: str, week: int) -> tuple[float, float] | None:
@@ -110,12 +132,14 @@ async def _graph(progress: Progress, appearance: Appearance) -> Picture:
         return (scale * tally.rate, scale * tally.margin) if tally.decisions >= TELLING_DECISIONS else None
 
     series = {
-        f"{t(label)} · {_unit(progress.variant, t)}": [point(subject, week) for week in progress.weeks]
+        f"{t(label)} · {_unit(progress.variant, t)}": points
         for subject, label in _SUBJECTS.items()
-        if subject == PLAY or subject in progress.by_subject
+        if any(points := [point(subject, week) for week in progress.weeks])
     }
+    if not series:
+        return None
     span = monday_of(progress.weeks[0]), monday_of(progress.weeks[-1])
-    graph = await in_thread(draw_progress_graph, series, span, t("too few to judge"), appearance.theme)
+    graph = await in_thread(draw_progress_graph, series, span, appearance.theme)
     return Picture(graph, t("A graph of your error rate in each week, with its uncertainty."))
 
 

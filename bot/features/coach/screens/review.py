@@ -79,7 +79,6 @@ def progress_text(share: float, t: Language) -> Text:
 
 
 def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: Language) -> Text:
-    engine = "bgsage" if review.engine is Engine.SAGE else t("nardbot's own network")
     players = (_performance(variant, seat, names[seat], review.players[seat], t) for seat in (0, 1))
     heading = lines(
         bold(t("Review: {game}", game=t(variant.title))),
@@ -96,7 +95,8 @@ def summary_text(review: Review, variant: Variant, names: tuple[str, str], t: La
         t("PR, the performance rating, measures errors: 0 is perfect play.")
         if review.has_pr
         else t("The lower the loss, the better the play."),
-        t("Luck is what the dice gave or took, in points. Judged by {engine}.", engine=engine),
+        t("Luck is what the dice gave or took, in points."),
+        t("Judged by nardbot's own network.") if review.has_pr and review.engine is not Engine.SAGE else None,
     )
 
 
@@ -106,7 +106,7 @@ def rates_text(review: Review, variant: Variant, names: tuple[str, str], t: Lang
         *(
             joined(
                 joined(disc, user_text(name)),
-                rate_text(variant, [played.loss_per_decision], t, few=played.decisions < TELLING_DECISIONS),
+                _named_rate(variant, played, t),
                 t("luck: {luck}", luck=f"{played.luck:+z.2f}"),
                 by=" · ",
             )
@@ -116,9 +116,15 @@ def rates_text(review: Review, variant: Variant, names: tuple[str, str], t: Lang
     )
 
 
+def _named_rate(variant: Variant, played: Performance, t: Language) -> str:
+    rate = rate_text(variant, [played.loss_per_decision], t, few=played.decisions < TELLING_DECISIONS)
+    return t("error rate: {rate}", rate=rate) if has_ids(variant) else rate
+
+
 def _outcome(last: Match, names: tuple[str, str], t: Language) -> Text:
     """The result or last score, by which a reader can tell that a file was read rightly."""
-    is_session = last.money or (not last.length and last.number > 1)
+    # Only other programs' formats have an unlimited cube, and in them a match of no length is a session.
+    is_session = not last.length and (last.money or last.number > 1 or last.jacoby or last.unlimited_cube)
     length = length_text(last.length, t, money=is_session)
     if last.is_over and (last.money or not is_session):
         return joined(winner_text(last, names, t), length, by=" · ")

@@ -127,7 +127,7 @@ async def seat_computer(
     start: Match | None = None,
 ) -> StoredMatch:
     """Store and start a match between the actor and the computer, from the opening or from a set `start`."""
-    await reserve_seat(tx, actor, actor.chat)
+    await reserve_seat(tx, actor, actor.chat, plays_on=start is not None)
     if lesson is None and start is None:
         await remember_terms(tx.session, actor.chat, terms)
     draft = new_draft(tx, Origin.DIRECT, Place.PRIVATE, terms, actor.chat, actor.profile)

@@ -29,10 +29,11 @@ class AlreadyPlaying(Refusal):
         self.stored = stored
 
 
-async def reserve_seat(tx: Transaction, actor: Actor, chat: Chat | None = None) -> None:
+async def reserve_seat(tx: Transaction, actor: Actor, chat: Chat | None = None, *, plays_on: bool = False) -> None:
     """Check that the actor may have another match, and withdraw their waiting challenge in `chat`.
 
     A player has one match in a group chat, and one against the computer in a private chat. Tournaments do not count.
+    A match that `plays_on` from a set position has a place of its own beside that one.
     """
     # A web board's rematch stays where its match was, and cannot tell a thread from a channel.
     if chat and not actor.on_web:
@@ -44,7 +45,8 @@ async def reserve_seat(tx: Transaction, actor: Actor, chat: Chat | None = None) 
     for stored in await open_of(tx.session, actor.id):
         if stored.origin is Origin.ARRANGED:
             continue
-        if chat is None or not stored.chat.is_same(chat) or (chat.private and not stored.level):
+        is_beside = bool(stored.start) != plays_on
+        if chat is None or is_beside or not stored.chat.is_same(chat) or (chat.private and not stored.level):
             kept += 1
         elif stored.is_waiting:
             await save_match(tx, stored, stored.cancelled(EndReason.WITHDRAWN, tx.now))

@@ -1,4 +1,4 @@
-"""A player's own puzzles: which comes next, when each comes back, and whether a typed play answers one."""
+"""A player's own puzzles: which comes next, and when each comes back."""
 
 import math
 from collections.abc import Sequence
@@ -12,16 +12,12 @@ from bot.core.clocks import DAY
 from bot.core.people import Actor
 from bot.core.profiles import register
 from bot.core.store import Store, Transaction, action
-from bot.engine import Phase, Refusal, Variant, parse_play
+from bot.engine import Phase, Refusal, Variant
 from bot.features.coach.actions import uploads
-from bot.features.match.actions.queries import open_here
 from bot.features.match.actions.saving import get_match
-from bot.features.match.model.snapshot import steps_word
-from bot.features.match.model.stored import StoredMatch
 from bot.features.puzzle import model
 from bot.features.puzzle.model import Answered, Verdict, match_of, puzzle_name, stock_of
 from bot.formats import read_position, write_position
-from bot.i18n.words import POINT_NAMES, without_small_words
 from bot.messaging import notices as messaging_notices
 from storage import Session, accounts, coach, notices, progress, puzzles
 from storage.puzzles import PuzzleRow as PuzzleRow
@@ -133,13 +129,14 @@ async def open_puzzle(db: Session, player: str, puzzle_id: int, answers_so_far: 
     return puzzle
 
 
-async def mark_shown(store: Store, actor: Actor, puzzle: PuzzleRow | None) -> None:
-    """Note that the actor has a puzzle before them here: this one, or with None a daily one."""
+async def mark_shown(store: Store, actor: Actor, puzzle: PuzzleRow | None = None, *, link: str | None = None) -> None:
+    """Note what the actor has before them here: their own puzzle, a group's with this link, or else an answer."""
 
     async def act(tx: Transaction) -> None:
         await tx.lock_players(actor.id)
         await register(tx, actor.profile)
-        await puzzles.put_shown(tx.session, Shown(actor.id, actor.chat.key, puzzle.id if puzzle else None, tx.now))
+        shown = Shown(actor.id, actor.chat.key, puzzle.id if puzzle else None, tx.now, link)
+        await puzzles.put_shown(tx.session, shown)
 
     await store.run(None, act, durable=False)
 
@@ -271,45 +268,3 @@ async def open_puzzle_name(store: Store, player: str) -> str | None:
     """The name of the unanswered puzzle that a player was last shown."""
     puzzle = await puzzles.last_unanswered(store.db.reader, player)
     return puzzle_name(puzzle) if puzzle else None
-
-
-async def typed_answer(store: Store, actor: Actor, text: str) -> tuple[PuzzleRow, str] | None:
-    """The puzzle that a typed play answers and the answer's word, or None if it is meant for a match.
-
-    A move cannot be taken back, so a play that could be meant for either is refused.
-    """
-    db = store.db.reader
-    live = next((stored for stored in await open_here(store, actor.id, actor.chat) if stored.is_live), None)
-    shown = await puzzles.last_shown(db, actor.id, actor.chat.key)
-    if shown and shown.puzzle_id and not (live and _last_touched(live, actor.id) >= shown.shown_at):
-        asked = await puzzles.get(db, shown.puzzle_id)
-        if asked and text and (match := match_of(asked)).game.dice:
-            try:
-                return asked, steps_word(parse_play(match.tree, without_small_words(text), POINT_NAMES).steps)
-            except Refusal as reason:
-                if live is None:
-                    raise
-                raise Refusal(
-                    "In the puzzle: {reason} To play in your match, send /board first.", reason=reason
-                ) from None
-        if live and text:
-            raise _puzzle_is_newer()
-    if live and text and max(shown.shown_at if shown else 0, await _daily_set_at(store, actor)) > _last_touched(live):
-        raise _puzzle_is_newer()
-    return None
-
-
-def _last_touched(stored: StoredMatch, player: str | None = None) -> float:
-    """When this player, or else either, last acted in a match."""
-    return max(stored.created_at, *(seat.touched for seat in stored.seats if player in (None, seat.player)))
-
-
-async def _daily_set_at(store: Store, actor: Actor) -> float:
-    """When the open daily puzzle of this chat and topic was posted, or 0."""
-    daily = None if actor.chat.private else await puzzles.latest_daily_in(store.db.reader, actor.chat.key)
-    is_here = daily and daily.solution is None and daily.topic == actor.chat.topic
-    return min(daily.closes_at - DAY, store.uptime.now()) if daily and is_here else 0
-
-
-def _puzzle_is_newer() -> Refusal:
-    return Refusal("The puzzle here takes no typed play now. To play in your match, send /board first.")

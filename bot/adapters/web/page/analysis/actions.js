@@ -78,7 +78,9 @@ export class Actions {
     const { page } = this;
     const { setup, layout, words } = page;
     const { signal } = (this.#rollout = new AbortController());
+    let hasBegun = false;
     const onPart = (/** @type {AnalysisAnswer} */ { progress, verdict }) => {
+      hasBegun ||= Boolean(progress);
       if (progress) layout.showProgress(progress.share);
       if (verdict) page.keepVerdict(verdict);
     };
@@ -89,12 +91,13 @@ export class Actions {
     layout.showProgress(null);
     this.show();
     if (signal.aborted) return page.signal.aborted ? undefined : layout.showToast(words.rolloutCancelled);
+    const offerAgain = (/** @type {RichText} */ text, agreed = 0) =>
+      layout.dialog.ask(text, { yes: words.rollOut, no: words.cancel }, () => this.#rollOut(agreed));
+    if (last?.question) return offerAgain(last.question.text, last.question.consent);
     // An answer that ends on a report of progress has been cut off.
-    if (!last || last.progress) return layout.showToast(words.unreachable);
-    const { question, refusal = [] } = last;
-    layout.showToast(...richTextNodes(refusal));
-    if (!question) return;
-    layout.dialog.ask(question.text, { yes: words.rollOut, no: words.cancel }, () => this.#rollOut(question.consent));
+    const reason = !last || last.progress ? [words.unreachable] : last.refusal;
+    if (reason && hasBegun) return offerAgain([`${words.rolloutStopped} `, ...reason]);
+    layout.showToast(...richTextNodes(reason ?? []));
   }
 
   /** @param {string} id */

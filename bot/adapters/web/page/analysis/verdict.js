@@ -1,4 +1,4 @@
-// Lists the ranked plays or cube actions. The one that is chosen, or pointed at, is drawn on the board.
+// Lists the ranked plays or cube actions. The one that is chosen, or pointed at, is lit, and drawn on the board.
 
 import { element, plainText, richTextNodes } from "../dom.js";
 
@@ -6,8 +6,7 @@ export class VerdictView {
   node = element("div", { className: "verdict", tabIndex: 0 });
   /** Says the outcome in one line, for a screen reader. */
   summary = element("p", { className: "visually-hidden", role: "status" });
-  /** @type {Arrow[]} */
-  #chosen = [];
+  #drawChosen = () => {};
 
   /** @param {(arrows: Arrow[]) => void} draw */
   constructor(draw) {
@@ -54,7 +53,7 @@ export class VerdictView {
     this.node.ariaBusy = "false";
     if (this.summary.textContent !== summary) this.summary.textContent = summary;
     if (hadFocus) this.node.focus({ preventScroll: true });
-    this.draw((this.#chosen = []));
+    this.draw([]);
   }
 
   /** @param {Candidate} candidate */
@@ -70,12 +69,19 @@ export class VerdictView {
       figure("loss", loss),
     );
     if (!arrows.length) return row;
+    const draw = () => {
+      if (row.classList.contains("drawn") || !this.node.contains(row)) return;
+      for (const other of this.node.querySelectorAll(".candidate")) other.classList.toggle("drawn", other === row);
+      this.draw(arrows);
+    };
     row.onclick = () => {
       for (const other of this.node.querySelectorAll(".candidate")) other.ariaPressed = String(other === row);
-      this.draw((this.#chosen = arrows));
+      this.#drawChosen = draw;
+      draw();
     };
-    row.onpointerenter = ({ pointerType }) => pointerType === "mouse" && this.draw(arrows);
-    row.onpointerleave = () => this.draw(this.#chosen);
+    // A row that appears under a resting mouse is entered too, but nobody has pointed at it.
+    row.onpointermove = ({ pointerType }) => pointerType === "mouse" && draw();
+    row.onpointerleave = () => this.#drawChosen();
     return row;
   }
 }

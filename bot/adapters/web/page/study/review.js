@@ -24,7 +24,7 @@ export class ReviewView {
    * @param {(name: string) => void} open shows another study
    */
   constructor(layout, { title }, review, open) {
-    this.#index = Math.min(kept(KEPT_STEP) ?? 0, review.slides.length - 1);
+    this.#index = Math.min(kept(KEPT_STEP) ?? review.first, review.slides.length - 1);
     this.#analyse.textContent = layout.words.analyse;
     this.#analyse.onclick = ({ detail }) => {
       const { position } = review.slides[this.#index];
@@ -66,7 +66,9 @@ export class ReviewView {
       (at) => slides[at].grade && [null, slides[at].actor].includes(this.#errorsOf),
     );
     layout.title.replaceChildren(this.title, element("small", {}, slide.heading));
-    layout.show(slide);
+    const { first, summary } = this.review;
+    const isOpening = this.#index === first && summary.length;
+    layout.show(isOpening ? { ...slide, text: [...summary, "\n", ...slide.text] } : slide);
     this.#analyse.ariaDisabled = String(!slide.position);
     layout.text.dataset.grade = slide.grade;
     layout.node.classList.toggle("as-played", !this.#showsBest);
