@@ -97,7 +97,8 @@ async def _refuse_live_match(store: Store, actor: Actor, record: Record) -> None
     for stored in live:
         if brought & _openings(stored.match.variant, (await queries.record_of(store, stored, ("", ""))).events):
             raise Refusal("That file is of a match that you are still playing. Review it when it is over.")
-    if live and await in_thread(_reaches_any, record, [stored.match for stored in live]):
+    is_reached = await in_thread(_reaches_any, record, [stored.match for stored in live]) if live else False
+    if is_reached:
         raise Refusal(
             "That file reaches the position of a match that you are playing. Send it again after a turn or two there."
         )
