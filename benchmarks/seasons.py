@@ -191,9 +191,11 @@ class Club:
         names = self._names(event)
         divisions = [[names[each] for each in table] for table in lines_of(held())]
         assert expected in (None, [*map(set, divisions)]), "somebody was not promoted or relegated"
-        leaver = divisions[-1][-1] if number == 1 and len(divisions[-1]) > 2 else None
+        leaver = divisions[-1][-1] if number == 1 and len(divisions) > 1 and len(divisions[-1]) > 2 else None
         results = []
         yield from together(self._division(event, held, members, leaver, results) for members in divisions)
+        if leaver:
+            yield from self._end_season(event, held)
 
         yield from self.trial.until(lambda: held().has_ended)
         self.tables = [{names[each]: line for each, line in table.items()} for table in lines_of(held())]
@@ -203,6 +205,14 @@ class Club:
         sql = "SELECT count(*), count(DISTINCT pairing) FROM tournament_matches WHERE tournament_id = ?"
         assert self.trial.rows(sql, event) == [(sum(each[3] for each in results),) * 2], "a pair met twice"
         self.trial.found["seasons that a recount confirms"] += 1
+
+    def _end_season(self, event, held):
+        """Stop waiting for the leaver. The director may, being in another division."""
+        director, sure = self.players[0], ("End the season now?", "Confirm")
+        offered = ("You are directing League", "End the season")
+        yield from self._press(director, (f"1:t-direct:{event}",), lambda: self._find(director, offered))
+        yield from self._press(director, offered, lambda: self._find(director, sure))
+        yield from self._press(director, sure, lambda: held().has_ended)
 
     def _division(self, event, held, members, leaver, results):
         """Play its matches in a random order. The leaver withdraws after their first."""
