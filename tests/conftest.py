@@ -53,7 +53,7 @@ def pytest_collection_modifyitems(config, items):
 def pytest_collection_finish():
     # What has been imported lasts, and searching it for garbage would stall whatever test is on.
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(50_000)
 
 
 def program(*names):
@@ -82,6 +82,12 @@ def shared():
     if not (folder / "matches").is_dir():
         pytest.skip("the reference material in ../shared is absent")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def unflushed(monkeypatch):
+    """SQLite does not wait for the disk, which only a power cut would show. Real processes and tests/storage do."""
+    monkeypatch.setattr("storage.backends.sqlite._DURABLE", ("synchronous = OFF", "wal_autocheckpoint = 1000"))
 
 
 @pytest.fixture

@@ -28,6 +28,13 @@ FIRST = (
     "live/",
     "adapters/local/",
     "adapters/web/",
+    "features/rating/",
+    "test_releases.py",
+    "features/account/",
+    "messaging/",
+    "i18n/",
+    "core/",
+    "test_wheel.py",
 )
 
 

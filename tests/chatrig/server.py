@@ -114,11 +114,11 @@ class Rig(LoopThread):
 
     def wait_for(self, condition, timeout=PATIENCE):
         """The condition's first true value."""
-        end = time.monotonic() + timeout
+        start = time.monotonic()
         while not (value := condition()):
-            if time.monotonic() > end:
+            if (waited := time.monotonic() - start) > timeout:
                 raise TimeoutError(f"not met in {timeout} s; the last requests were {list(self.calls)[-5:]}")
-            time.sleep(0.004)
+            time.sleep(min(0.004 + waited / 20, 0.05))
         return value
 
     def answered(self, result, wait=True):

@@ -3,10 +3,12 @@
 import asyncio
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from types import SimpleNamespace
 from unittest import mock
 
 from bot.config import Settings
+from renderer import draw_board
 from tests.chatrig import DiscordRig, LoopThread, TelegramRig, redirected
 from tests.patience import PATIENCE
 from tests.world import World
@@ -15,6 +17,10 @@ from .reading import seat_to_act
 
 _STEPS_TO_A_REQUEST = 20
 """More turns of the event loop than lie between an allowance coming free and its request beginning."""
+
+
+_drawn_once = lru_cache(maxsize=256)(draw_board)
+"""Most tests show the same few boards."""
 
 
 class _Served(World):
@@ -78,6 +84,7 @@ class Stage:
             stack.enter_context(mock.patch("bot.adapters.telegram.platform.PATIENCE", PATIENCE))
             # Artwork is painted when it is first wanted. The tests that start a process paint it in advance.
             stack.enter_context(mock.patch("bot.app.warm_up", mock.AsyncMock()))
+            stack.enter_context(mock.patch("bot.features.match.screens.board.draw_board", _drawn_once))
             self.thread = stack.enter_context(LoopThread())
             self.thread.loop.time = lambda: (self._stopped_at or time.monotonic()) + self._hurried
             self.run(self.world.__aenter__())

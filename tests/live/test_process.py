@@ -19,7 +19,8 @@ def rigs():
 
 
 def test_a_challenge_and_a_dm_game_are_played_to_the_end_on_each_platform(tmp_path, rigs):
-    with nardbot(tmp_path, *rigs, **UNRATIONED, NARDBOT_LOG_LEVEL="DEBUG") as bot:
+    # Nobody would read the reviews, which the end of the test would cut off.
+    with nardbot(tmp_path, *rigs, **UNRATIONED, NARDBOT_LOG_LEVEL="DEBUG", NARDBOT_AUTO_REVIEW="false") as bot:
         for rig in rigs:
             crowd = Crowd(rig, passing=0)  # A double passed before both have moved would leave the game unrated.
             rig.run(crowd.seat(1))

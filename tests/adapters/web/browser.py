@@ -11,6 +11,15 @@ from .hands import DESKTOP, QUIET_BROWSER, Hands
 
 expect.set_options(timeout=1000 * PATIENCE)
 
+# Pages are laid out and animated, but with no memory for tiles they are not painted. None lasts for its scripts to be
+# worth optimising.
+_UNWATCHED = [
+    "--force-gpu-mem-available-mb=1",
+    "--in-process-gpu",
+    "--disable-audio-output",
+    "--js-flags=--no-maglev,--no-turbofan,--no-script-streaming",
+]
+
 # On a busy machine a toast would fade before the test looks, and a slow answer would pass for a dead line.
 _PATIENT_TIMERS = f"""{{
     const {{ setTimeout }} = window;
@@ -24,7 +33,7 @@ _PATIENT_TIMERS = f"""{{
 async def browser(chromium):
     async with async_playwright() as playwright:
         started = await playwright.chromium.launch(
-            executable_path=chromium, args=QUIET_BROWSER, timeout=1000 * PATIENCE
+            executable_path=chromium, args=[*QUIET_BROWSER, *_UNWATCHED], timeout=1000 * PATIENCE
         )
         yield started
         await started.close()

@@ -14,7 +14,9 @@ from bot.engine import (
     NARD,
     NARDSHIR,
     OFF,
+    SPORT_NARDY,
     TAVLA,
+    VARIANTS,
     Variant,
     format_position,
     parse_position,
@@ -33,6 +35,13 @@ def assert_same_plays(variant, position, dice):
     return expected
 
 
+def test_sport_nardy_has_the_plays_of_long_nardy_in_both():
+    differing = {key for key, value in vars(SPORT_NARDY).items() if value != vars(LONG_NARDY)[key]}
+    assert differing == {"name", "title", "summary", "aliases", "pages", "plays_opening_dice", "has_cube"}
+    assert rules_of(SPORT_NARDY) == rules_of(LONG_NARDY)
+
+
+@pytest.mark.parametrize("variant", [name for name in VARIANTS if name != SPORT_NARDY.name], indirect=True)
 def test_kernels_list_the_same_plays_as_the_engine_on_20000_turns(variant):
     rng, position = Random(1), variant.start
     for _ in range(20_000):

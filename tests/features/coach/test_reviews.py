@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.computer import CubeAdvice, Mistake
+from bot.computer.judge import Judge
 from bot.engine import BACKGAMMON, Beavered, Doubled, Match, Opened, Passed, Played, Refusal, Took
 from bot.features.coach.commands.review import REVIEW_PAGE
 from bot.features.coach.screens.advice import fits
@@ -20,7 +21,7 @@ from tests.engine.helpers import replay
 from tests.formats.samples import INPUTS
 from tests.world import World, start_match, tap_at_random
 
-from .helpers import MATCH, reviewed, upload
+from .helpers import MATCH, judge_of, reviewed, upload
 
 
 def never_done(world):
@@ -121,7 +122,10 @@ def test_a_word_stands_beside_each_pr():
         ("sgf.sgf", None),
     ],
 )
-async def test_what_people_bring_is_reviewed_with_each_slip_named(me, name, slip):
+async def test_what_people_bring_is_reviewed_with_each_slip_named(me, name, slip, monkeypatch):
+    judge = judge_of(BACKGAMMON)
+    hasty = Judge(judge.evaluator, judge.settings._replace(filters=()))  # No figure is read, so it need not look ahead.
+    monkeypatch.setattr("tests.features.coach.helpers.judge_of", lambda variant: hasty)
     await me.say("/review", upload=upload((INPUTS / name).read_bytes()))
     text = (await reviewed(me)).text
     assert ("Ilse" in text, "Tomas" in text, "The file has 1 slip." in text) == (True, True, bool(slip))
