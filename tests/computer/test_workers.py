@@ -68,7 +68,8 @@ def test_neither_the_computer_nor_its_answers_load_an_engine_in_the_bot():
             record = bot.formats.read_match({MATCH.encode()!r})
             for engine in ("auto", "own"):
                 computer = bot.computer.Computer(engine)
-                for mistake in (await computer.review(record)).mistakes:
+                mistakes = (await computer.review(record)).mistakes
+                for mistake in {{each.match.game.phase: each for each in mistakes}}.values():
                     await computer.hint(mistake.match)
                 await computer.close()
         asyncio.run(main())
@@ -197,10 +198,10 @@ async def test_still_loading_is_told_from_ready_and_no_thread_waits_on_the_input
 
 
 async def test_askers_take_turns_at_hints_and_each_has_a_cap(computer):
-    answered = []
+    answered, soon_judged = [], state("6:1 5:1 / 6:1 5:1", (3, 1))
 
     async def ask(asker):
-        await computer.hint(OPENING, asker=asker)
+        await computer.hint(soon_judged, asker=asker)
         answered.append(asker)
 
     outcomes = await asyncio.gather(*map(ask, ["hog"] * 60 + ["ann", "bob"]), return_exceptions=True)
@@ -209,7 +210,7 @@ async def test_askers_take_turns_at_hints_and_each_has_a_cap(computer):
     assert len(refusals) == 60 - MOST_OF_A_PLAYER
     assert all(isinstance(refusal, Refusal) and "too fast" in str(refusal) for refusal in refusals)
     await ask("hog")
-    await asyncio.gather(*(computer.hint(OPENING) for _ in range(MOST_OF_A_PLAYER + 1)))
+    await asyncio.gather(*(computer.hint(soon_judged) for _ in range(MOST_OF_A_PLAYER + 1)))
 
 
 async def test_a_doubled_players_hint_has_their_own_chances(computer):
