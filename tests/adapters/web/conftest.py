@@ -1,6 +1,8 @@
 import aiohttp
 import pytest
 
+from tests.patience import PATIENCE
+
 from .site import Site
 from .sockets import Socket
 
@@ -27,8 +29,10 @@ def sign_in(client):
 
 
 @pytest.fixture
-def board(site, client, sign_in):
+def board(site, client, sign_in, monkeypatch):
     """Presses Open board as a user, and follows the link."""
+    # A socket answers pings only while the test reads it, and a busy machine may leave it unread for a minute.
+    monkeypatch.setattr("bot.adapters.web.boards.HEARTBEAT_SECONDS", 10 * PATIENCE)
 
     async def opened(user, **hello):
         given = await sign_in(link=(await site.link(user)).partition("#link=")[2])
