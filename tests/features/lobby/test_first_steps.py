@@ -60,7 +60,7 @@ async def test_an_invitation_is_one_line_with_its_readers_platform_first_and_a_s
     invitation, _, _, commitment = me.last.text.splitlines()
     links = re.findall(r"https://(\w+)", invitation)
     assert (links[0], len(links), "/join " in invitation) == (platform, 2, True)
-    assert re.fullmatch("Fair dice 🔒 [0-9a-f]{16}", commitment)
+    assert re.fullmatch("Dice 🔒 [0-9a-f]{16}", commitment)
     await me.say("/fair")
     assert "stand after 🔒" in me.last.text
 

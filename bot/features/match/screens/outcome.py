@@ -60,7 +60,7 @@ def untimed_lines(stored: StoredMatch, t: Language) -> list[Text]:
     if stored.level:
         return [t.text("Unrated, with no clock: I cannot remind you here.")]
     if stored.chat.is_visited:  # A newcomer reads this before their first move, so it is short.
-        return [t.text("Unrated, with no clock. Next time, both message me first.")]
+        return [t.text("Unrated, with no clock. Next time, message me first.")]
     return [t.text("Unrated, with no clock: one of you gets no private messages from me.")]
 
 

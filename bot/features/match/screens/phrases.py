@@ -83,7 +83,7 @@ def lesson_title(variant: Variant, t: Language) -> str:
 
 def commitment_text(seed: str, t: Language) -> Text:
     """Return the start of the dice's commitment. /fair gives the whole, and explains it."""
-    return joined(t("Fair dice"), "🔒", code(commitment(seed)[:SHORT_COMMITMENT]))
+    return joined(t("Dice"), "🔒", code(commitment(seed)[:SHORT_COMMITMENT]))
 
 
 def duration_text(seconds: int, t: Language) -> str:
