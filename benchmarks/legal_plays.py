@@ -1,7 +1,4 @@
-"""The time to list a turn's legal plays, against Pillow encoding one 1200×960 JPEG at quality 85.
-
-It then checks that the kernels list the same plays as the engine, on 20,000 turns of each game.
-"""
+"""The time to list a turn's legal plays, against Pillow encoding one 1200×960 JPEG at quality 85."""
 
 import argparse
 import io
@@ -16,7 +13,6 @@ from bot.features.match.screens.scenes import position_scene
 from bot.i18n.language import language
 from bot.messaging.appearance import Appearance
 from renderer import draw_board
-from tests.computer.selfplay.test_moves import compare_random_turns
 from tests.engine.helpers import legal_plays, random_history
 
 _WORST_CANDIDATES = 20
@@ -54,8 +50,6 @@ def main(games):
             f"  (encoding: {encoding * 1000:.1f} ms)",
             flush=True,
         )
-    for variant in VARIANTS.values():
-        print(f"{variant.name}: the kernels agree through {compare_random_turns(variant, 20_000)} games", flush=True)
 
 
 if __name__ == "__main__":

@@ -41,20 +41,13 @@ def test_sport_nardy_has_the_plays_of_long_nardy_in_both():
     assert rules_of(SPORT_NARDY) == rules_of(LONG_NARDY)
 
 
-def compare_random_turns(variant, count):
-    """Returns how many games they made."""
-    rng, position, games = Random(1), variant.start, 0
-    for _ in range(count):
+@pytest.mark.parametrize("variant", [name for name in VARIANTS if name != SPORT_NARDY.name], indirect=True)
+def test_kernels_list_the_same_plays_as_the_engine_on_20000_turns(variant):
+    rng, position = Random(1), variant.start
+    for _ in range(20_000):
         result = rng.choice(assert_same_plays(variant, position, (rng.randint(1, 6), rng.randint(1, 6))))
         over = result.mover[OFF] == CHECKERS or variant.special_end_at(result)
-        position, games = variant.start if over else result.flipped(), games + bool(over)
-    return games
-
-
-@pytest.mark.parametrize("variant", [name for name in VARIANTS if name != SPORT_NARDY.name], indirect=True)
-def test_kernels_list_the_same_plays_as_the_engine_in_random_games(variant):
-    """5,000 turns meet each rule hundreds of times, but for long nardy's. benchmarks/legal_plays.py tries more."""
-    assert compare_random_turns(variant, 20_000 if variant is LONG_NARDY else 5000) > 40
+        position = variant.start if over else result.flipped()
 
 
 @pytest.mark.parametrize(
