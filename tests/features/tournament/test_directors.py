@@ -64,10 +64,14 @@ def test_a_start_is_read_as_people_write_it(start, utc):
         ("Jan 20 noon Tehran not weekly not blitz", "Asia/Tehran", ""),
         ("20:00 Berlin best of 5", "Europe/Berlin", ""),
         ("20:00 Moscow без weekly", "Europe/Moscow", ""),
+        ("friday 20:00 Europe/Moscow Winter Cup", "Europe/Moscow", "Winter Cup"),
+        ("20:00 asia/tehran club cup", "Asia/Tehran", "club cup"),
+        ("20:00 Europe/Moscow Кубок", "Europe/Moscow", "Кубок"),
+        ("20:00 utc winter cup", "UTC", "winter cup"),
         ("20:00 London No Limit Open", "UTC", "London No Limit Open"),
     ],
 )
-def test_a_city_before_a_negated_option_is_the_zone(words, zone, name):
+def test_a_city_before_a_negated_option_and_a_whole_zone_before_a_name_are_the_zone(words, zone, name):
     read = options(f"swiss {words}")
     assert (read.schedule.zone, read.schedule.weekly, read.name or "") == (zone, False, name)
 

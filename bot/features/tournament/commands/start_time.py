@@ -160,6 +160,8 @@ class _Reader:
             return not after.kind
         if any(letter.isdigit() for place in run for letter in self.keys[place]) or last.text.isupper():
             return False
+        if len(run) == 1 and _LIKE_A_ZONE.fullmatch(self.keys[run[0]]) and self._zone_in(run):
+            return False
         if self._begins_zone(run[-1] + 1):
             return False
         return not after.kind and after.text.islower() if last.text.islower() else not (before.kind and after.kind)
@@ -306,6 +308,8 @@ class _Reader:
             elif _LIKE_A_START.fullmatch(self.keys[place]):
                 raise unreadable_start(word.text)
             elif has_clock and _LIKE_A_ZONE.fullmatch(self.keys[place]):
+                if self._zone_in(run):  # It is a second zone.
+                    raise unreadable_start(f"{self.written(taken=True)} {word.text}")
                 raise unknown_zone(word.text)
 
     def _take_zone(self, run: range) -> bool:
