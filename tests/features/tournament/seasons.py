@@ -28,7 +28,8 @@ def check_tables(tables, results, withdrawn, struck):
             assert line == (2 * (won + walkovers) + lost, won + lost, won, lost), player
             level = [other for other in table if table[other][0] == line[0]]
             among = sum(winner == player and {*pair} <= {*level} for *pair, winner, _ in counted)
-            merits.append((player not in struck, player not in withdrawn, line[0], -theirs[False, False], among))
+            merit = (line[0], won + walkovers, -theirs[False, False], among)
+            merits.append((player not in struck, player not in withdrawn, *merit))
         assert merits == sorted(merits, reverse=True)
 
 

@@ -17,7 +17,7 @@ class Placing(NamedTuple):
     tie_breaks: tuple[int, int, int]
     """Buchholz in a Swiss and head-to-head in a round robin; Sonneborn-Berger; match points won less those lost."""
     forfeits: int = 0
-    """Matches lost with no score of their own, and rounds of a Swiss that were missed. Fewer is the first tie-break."""
+    """Matches lost with no score of their own, and rounds of a Swiss that were missed. Fewer breaks a tie."""
     won: int = 0
     lost: int = 0
     """Both of the matches that were played."""
@@ -95,7 +95,10 @@ def settled_by_seed(tournament: Tournament) -> list[range]:
 
 
 def _merit(tournament: Tournament, placing: Placing) -> tuple[int, ...]:
-    return tournament.entrants[placing.entrant].out is None, placing.points, -placing.forfeits, *placing.tie_breaks
+    # A league pays for a loss, so two losses would otherwise outrank a win and an unplayed match.
+    wins = placing.won + placing.walkovers if tournament.format is Format.LEAGUE else 0
+    is_in = tournament.entrants[placing.entrant].out is None
+    return is_in, placing.points, wins, -placing.forfeits, *placing.tie_breaks
 
 
 def _missed_rounds(tournament: Tournament) -> Counter[int]:
