@@ -80,9 +80,11 @@ def tournament_results(
     """
     tournament, matches = overview.stored.tournament, {stored.id: stored for stored in readable(rows)}
     struck = round_robin.struck(tournament)
-    for pairing in sorted(tournament.pairings, key=lambda each: (each.consolation, each.round, each.slot)):
-        if not pairing.present:
-            continue
+
+    def place(pairing: Pairing) -> tuple[int, ...]:
+        return tournament.entrants[pairing.present[0]].division, pairing.consolation, pairing.round, pairing.slot
+
+    for pairing in sorted((each for each in tournament.pairings if each.present), key=place):
         stored = matches.pop(pairing.match_id or 0, None)
         names = {entrant: name_of(overview, entrant, t).text for entrant in pairing.present}
         yield {
@@ -116,6 +118,8 @@ def _stage(tournament: Tournament, pairing: Pairing | None, t: Language) -> Row:
 def _pairing_outcome(pairing: Pairing, t: Language) -> str:
     if pairing.awarded:
         return t("outcome|awarded")
+    if pairing.state is State.WALKOVER and pairing.winner is None:
+        return t("outcome|not played")
     if pairing.cut_short:
         return t("outcome|on time") if pairing.cut_short.timed_out else t("outcome|conceded")
     return {
