@@ -3,8 +3,10 @@
 from bot.core.people import Profile
 from bot.features.match.screens.outcome import rating_lines, unrated_lines
 from bot.features.match.screens.phrases import duration_text, seat_names, terms_text, winner_text
+from bot.features.tournament.model.stored import Overview as TournamentOverview
 from bot.features.tournament.model.tournament import Format
 from bot.features.tournament.screens.phrases import title_of
+from bot.features.tournament.screens.summary import director_of, mine_button
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Text, bold, joined, lines, user_text
 from bot.messaging.registry import ButtonType
@@ -44,11 +46,23 @@ def report_screen(overview: Overview | None, t: Language) -> Screen:
     return Screen(text, rows)
 
 
-def unconfirmed_screen(overview: Overview, t: Language) -> Screen:
-    """The message that tells a reporter why their report came to nothing."""
+def unconfirmed_screen(overview: Overview, league: TournamentOverview | None, t: Language) -> Screen:
+    """The message that tells a reporter why their report came to nothing, and a `league`'s director too."""
     report = overview.report
     called = user_text(report.name0, report.reporter)
-    return Screen(lines(t.text("{name}, about your report:", name=called), _summary(overview, t), _status(overview, t)))
+    text = lines(t.text("{name}, about your report:", name=called), _summary(overview, t), _status(overview, t))
+    if league is None:
+        return Screen(text)
+    advice = t.text(
+        "The league has this match as unplayed, and a report does not count as waiting. To start waiting, press My "
+        "matches and then {name}, which says that you are ready.",
+        name=user_text(report.name1),
+    )
+    call = t.text(
+        "{director}: a director or admin who is not in the match can award it.",
+        director=director_of(league, t, called=True),
+    )
+    return Screen(lines(text, advice, call), ((mine_button(league.stored, t),),))
 
 
 def list_screen(found: list[Overview], me: Profile, t: Language) -> Screen:

@@ -8,6 +8,9 @@ from bot.core.store import Store
 from bot.features.match.actions.saving import NoSuchMatch, get_match
 from bot.features.report.model import OPEN, Overview, Report, State, keys_of
 from bot.features.tournament.actions.queries import find
+from bot.features.tournament.actions.queries import overview_of as tournament_overview_of
+from bot.features.tournament.model import season
+from bot.features.tournament.model.stored import Overview as TournamentOverview
 from storage import ratings, reports
 
 from .pairings import league_missed_by, next_fixture
@@ -17,6 +20,15 @@ async def overview_of(store: Store, report_id: int) -> Overview | None:
     """Return a report with all that its message names, or None if it has been erased."""
     report = await reports.get(store.reader, report_id)
     return await _overview(store, report) if report else None
+
+
+async def league_still_waiting(store: Store, overview: Overview) -> TournamentOverview | None:
+    """Return the league whose season is open, and in which the reported match has yet to be agreed on."""
+    stored, report = overview.tournament, overview.report
+    if stored is None or season.next_moment(stored.tournament) is None:
+        return None
+    left = season.left_to(stored.tournament, stored.number_of(report.reporter))
+    return await tournament_overview_of(store, stored) if stored.number_of(report.opponent) in left else None
 
 
 async def open_for(store: Store, actor: Actor, count: int) -> list[Overview]:

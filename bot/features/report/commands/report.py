@@ -119,4 +119,6 @@ async def message(notice: Notice, appearance: Appearance, *, store: Store) -> Sc
 @notice(saving.UNCONFIRMED)
 async def unconfirmed(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
     overview = await queries.overview_of(store, notice.subject)
-    return unconfirmed_screen(overview, appearance.t) if overview else None
+    if overview is None:
+        return None
+    return unconfirmed_screen(overview, await queries.league_still_waiting(store, overview), appearance.t)
