@@ -61,8 +61,10 @@ async def remove_bans(db: Session, community: str, player: str) -> None:
     await db.run(sql, community, player, db.secret.pseudonym(player))
 
 
-async def drop_expired_bans(db: Session, now: float) -> None:
-    await db.run("DELETE FROM bans WHERE until <= ?", now)
+async def drop_expired_bans(db: Session, now: float) -> list[tuple[str, str]]:
+    """Delete the bans that have run out, and return the community and the player of each."""
+    rows = await db.fetch("DELETE FROM bans WHERE until <= ? RETURNING community, player", now)
+    return [(community, player) for community, player in rows]
 
 
 async def add_entry(db: Session, entry: Entry, most: int) -> Entry:

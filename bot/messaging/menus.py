@@ -1,9 +1,12 @@
 """What the menus of several features share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from bot.core.consequences import ConsequencesChanged
 from bot.engine import VARIANTS
 from bot.engine.errors import N_
+from bot.i18n.text import lines
 
 from .context import Context
 from .registry import ButtonType, Option, button
@@ -16,6 +19,11 @@ DISMISS = ButtonType("dismiss", owned=True)
 
 def cancel_button(ctx: Context, label: str | None = None) -> Button:
     return Button(label or ctx.t("Cancel"), DISMISS(ctx.actor.id))
+
+
+async def ask_again(ctx: Context, reason: ConsequencesChanged, question: Screen) -> None:
+    """Put a question as it now stands in place of the one that was answered, and say why."""
+    await ctx.update(replace(question, text=lines(ctx.t.refusal(reason), "", question.text)))
 
 
 def page_turns(page: int, has_more: bool) -> list[tuple[str, int]]:

@@ -2,17 +2,18 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
+from bot.core.consequences import digest, require_as_shown
 from bot.core.hooks import Hook
 from bot.core.people import Actor, Chat, Profile
 from bot.core.profiles import stored_profile
 from bot.core.store import Store, Transaction, action
-from bot.i18n.language import Language
+from bot.i18n.language import Language, language
 from storage import accounts, identities, matches
 from storage.accounts import ChatSettings as ChatSettings
 
 on_forget = Hook[Callable[[Transaction, Profile], Awaitable[None]]]()
 """Called just before a player is erased."""
-forget_warnings = Hook[Callable[[Store, str, Language], Awaitable[list[str]]]]()
+forget_warnings = Hook[Callable[[Store | Transaction, str, Language], Awaitable[list[str]]]]()
 """Gives what else erasing a player would do, for the question before it."""
 
 
@@ -46,9 +47,20 @@ async def mark_languages_offered(store: Store, player: str) -> bool:
     return await store.run(None, mark)
 
 
+async def warnings_for(source: Store | Transaction, player: str, t: Language) -> list[str]:
+    return [warning for listener in forget_warnings for warning in await listener(source, player, t)]
+
+
+async def digest_of_warnings(source: Store | Transaction, player: str) -> str:
+    """Return the digest of the warnings in English, so that a change of language is no change."""
+    return digest(*await warnings_for(source, player, language("en")))
+
+
 @action
-async def forget(tx: Transaction, actor: Actor, private: Chat) -> list[str]:
-    """Erase the actor, as `erase` does."""
+async def forget(tx: Transaction, actor: Actor, private: Chat, shown: str) -> list[str]:
+    """Erase the actor, as `erase` does, unless the warnings are no longer those that were `shown`."""
+    await tx.lock_players(actor.id)
+    require_as_shown(shown, await digest_of_warnings(tx, actor.id))
     return await erase(tx, actor.profile, private)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cachetools import LRUCache
 
 from bot.core import profiles
+from bot.core.consequences import ConsequencesChanged
 from bot.core.people import Chat, Profile
 from bot.core.store import Store
 from bot.engine import Refusal
@@ -14,7 +15,7 @@ from bot.i18n.language import LANGUAGES, supported
 from bot.i18n.text import lines, user_text
 from bot.messaging import registry
 from bot.messaging.context import Context
-from bot.messaging.menus import cancel_button
+from bot.messaging.menus import ask_again, cancel_button
 from bot.messaging.platform import ChatClosed, Command, DeliveryFailed
 from bot.messaging.registry import ButtonType, button, command
 from bot.messaging.screen import Button, Screen, Tone, in_rows
@@ -34,6 +35,8 @@ from .screens import (
 
 SET_LANGUAGE = ButtonType("speak", "w", owned=True)
 FORGET = ButtonType("forget", owned=True)
+FORGET_AS_WARNED = ButtonType("forget-warned", "w", owned=True)
+"""For a question with warnings. It names their digest."""
 
 
 @command("settings", N_("Language, theme and more"), order=150)
@@ -110,27 +113,37 @@ async def set_language(ctx: Context, code: str, *, store: Store) -> None:
 
 @command("forget", N_("Delete my data"), order=160)
 async def ask_to_forget(ctx: Context, command: Command | None = None, *, store: Store) -> None:
+    await ctx.post(await _forget_question(ctx, store))
+
+
+async def _forget_question(ctx: Context, store: Store) -> Screen:
+    me = ctx.actor.id
     text = ctx.t.text(
         "{name}, delete everything that I know about you? Your unfinished matches will be conceded, and your name, "
         "settings, ratings and reviews erased in every chat. Your opponents keep their own results. "
         "This cannot be undone.",
         name=user_text(ctx.actor.profile.name),
     )
-    for warnings in actions.forget_warnings:
-        text = lines(text, *await warnings(store, ctx.actor.id, ctx.t))
-    confirm = Button(ctx.t("Delete my data"), FORGET(ctx.actor.id), Tone.GRAVE)
-    await ctx.post(Screen(text, ((confirm, cancel_button(ctx)),), private=True))
+    shown = await actions.digest_of_warnings(store, me)
+    text = lines(text, *await actions.warnings_for(store, me, ctx.t))
+    confirm = Button(ctx.t("Delete my data"), FORGET_AS_WARNED(me, shown) if shown else FORGET(me), Tone.GRAVE)
+    return Screen(text, ((confirm, cancel_button(ctx)),), private=True)
 
 
 @button(FORGET)
-async def forget(ctx: Context, *, store: Store) -> None:
+@button(FORGET_AS_WARNED)
+async def forget(ctx: Context, shown: str = "", *, store: Store) -> None:
     try:
         private = ctx.chat if ctx.chat.private else await ctx.platform.private_chat(ctx.actor.id)
     except ChatClosed:
         private = Chat(ctx.chat.platform, ctx.actor.id)  # They can have none, so no row names this one.
     except DeliveryFailed:
         raise Refusal("I could not look up our private chat, so nothing was deleted. Please try again there.") from None
-    boards = await actions.forget(store, ctx.actor, private)
+    try:
+        boards = await actions.forget(store, ctx.actor, private, shown)
+    except ConsequencesChanged as reason:
+        await ask_again(ctx, reason, await _forget_question(ctx, store))
+        return
     await ctx.update(Screen(ctx.t.text("Your data is deleted.")))
     for board in boards:
         with suppress(DeliveryFailed):

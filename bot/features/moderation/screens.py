@@ -26,14 +26,14 @@ from .model import Effect
 
 TERM = ButtonType("ban-term", "wn", owned=True)
 """Names the user and the term in hours, of which 0 is for good."""
-BAN = ButtonType("ban", "wnnn", owned=True)
-"""Like `TERM`, then the ban that it replaces or 0, and how many places of their own the admin gives up."""
+BAN = ButtonType("ban", "wnnw", owned=True)
+"""Like `TERM`, then the ban that it replaces or 0, and the digest of its consequences."""
 BANS_PAGE = ButtonType("bans", "n", owned=True)
 LIFT_ASK = ButtonType("lift-ask", "n", owned=True)
 LIFT = ButtonType("lift", "n", owned=True)
 VOID_ASK = ButtonType("void-ask", "n", owned=True)
-VOID = ButtonType("void", "nwn", owned=True)
-"""Names the match, the foretold effect on its tournament, and whether the admin gives up their place in that."""
+VOID = ButtonType("void", "nw", owned=True)
+"""Names the match, and the digest of the consequences."""
 OPEN_LOG = ButtonType("mod-log")
 LOG_PAGE = ButtonType("mod-log-page", "n", owned=True)
 
@@ -78,7 +78,7 @@ def ban_question(player: Profile, hours: int, preview: bans.Preview, zone: str, 
         t("Members will see who did this."),
     )
     terms = tuple(Button("✓ " * (each == hours) + _term_text(each, t), TERM(me, user, each)) for each in _TERMS)
-    token = BAN(me, user, hours, present.id if present else 0, len(preview.own_places))
+    token = BAN(me, user, hours, present.id if present else 0, preview.digest)
     rows: Keyboard = (terms, *_confirm_rows(token, me, t, gives_up=bool(preview.own_places)))
     if present:
         rows += ((Button(t("Lift the ban"), LIFT_ASK(me, present.id)),),)
@@ -130,7 +130,7 @@ def void_question(preview: voids.Preview, me: str, t: Language) -> Screen:
         *(give_up_text(each, t) for each in preview.own_places),
         t("Members will see who did this."),
     )
-    token = VOID(me, stored.id, preview.effect, len(preview.own_places))
+    token = VOID(me, stored.id, preview.digest)
     return Screen(text, _confirm_rows(token, me, t, gives_up=bool(preview.own_places)), private=True)
 
 

@@ -91,11 +91,11 @@ async def test_a_bracket_that_was_built_on_a_result_or_has_ended_stands(world, r
     await ask_to_void(root, 1)
     question = root.last
     await evening.lose(dan)
-    assert "has moved on" in (await root.press("Confirm", question)).said
     before = await queries.find(world.app.store, 1)
-    await ask_to_void(root, 1)
-    assert "the bracket stays as it is" in root.last.text
-    await root.press("Confirm")
+    await root.press("Confirm", question)
+    again = root.platform.messages[question.id]
+    assert ("since I asked" in again.text, "the bracket stays as it is" in again.text) == (True, True)
+    await root.press("Confirm", again)
     assert (await record(eve), await queries.find(world.app.store, 1)) == (None, before)
 
     await evening.finish()

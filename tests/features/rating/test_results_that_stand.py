@@ -22,7 +22,7 @@ from storage import ratings
 from storage.ratings import Ladder
 from tests.features.moderation.helpers import ban, void
 from tests.features.report.at_random import RandomReports
-from tests.features.tournament.evening import Evening, told
+from tests.features.tournament.evening import Evening, insist, told
 from tests.features.tournament.seasons import check_tables, lines_of
 from tests.world import start_match, win
 
@@ -207,8 +207,7 @@ async def test_ratings_equal_the_results_that_stand_under_any_directors_acts(wor
         entrant = chance.choice([each for each in pairing.present if each != pairing.winner])
         if deed != "lose":
             by, user = chance.choice([root, root, evening.director]), evening.users[entrant].person.username
-            await by.say("/help")
-            answer = await by.press(token=DO(by.id, 1, deed, pairing.number, entrant, user, held.acts))
+            answer = await insist(by, DO(by.id, 1, deed, pairing.number, entrant, user, held.acts))
             done[deed] += not answer.notes
         elif len(live := await evening.live()) > 1:  # The last would end it.
             await evening.lose(chance.choice([each for each in evening.users if each.id in live[0].players]))
@@ -265,7 +264,7 @@ async def test_ratings_equal_the_results_that_stand_under_reports(world, root, w
         elif step % 6 == 5 and (settled := [each for each in held.tournament.pairings if each.match_id in reported]):
             pairing, deed = chance.choice(settled), chance.choice(["replay", "award"])
             loser = next(each for each in pairing.present if each != pairing.winner)
-            await root.press(token=DO(root.id, 1, deed, pairing.number, loser, "", held.acts))
+            await insist(root, DO(root.id, 1, deed, pairing.number, loser, "", held.acts))
         elif step % 9 == 0 and len(live := await evening.live()) > 1:
             await evening.lose(chance.choice([each for each in evening.users if each.id in live[0].players]))
         else:
@@ -303,11 +302,11 @@ async def test_whatever_happens_in_a_season_its_table_and_the_ratings_equal_a_re
         elif deed == "ban":
             await ban(root, user)
         elif deed == "leave":
-            await user.press(token=WITHDRAW(user.id, 1))
+            await insist(user, WITHDRAW(user.id, 1))
         else:
             out = [evening.users[each] for each in held.tournament.seeded if each not in held.tournament.active]
             number = 3 - held.tournament.entrants[first].division if deed == "move" else pairing.number
-            await root.press(token=DO(root.id, 1, deed, number, first, (*out, user)[0].person.username, held.acts))
+            await insist(root, DO(root.id, 1, deed, number, first, (*out, user)[0].person.username, held.acts))
         done[deed] += (await queries.find(store, 1)).version > held.version
         await check_ratings(world, agreed=reports.agreed)
     await world.wait(4 * DAY)

@@ -77,3 +77,12 @@ def told(user, words):
     """The one message in this chat that has these words."""
     (message,) = [message for message in user.messages if words in message.text]
     return message
+
+
+async def insist(user, token):
+    """Press a confirmation that has no digest, and confirm once more if it asks again."""
+    await user.say("/help")
+    menu = user.last
+    answer = await user.press(message=menu, token=token)
+    menu = user.platform.messages[menu.id]
+    return await user.press(message=menu, token=menu.buttons[0].token) if "since I asked" in menu.text else answer

@@ -3,6 +3,10 @@
 import pytest
 
 from bot.core.clocks import DAY, HOUR
+from bot.features.export.tables import tournament_results
+from bot.features.tournament.actions import queries
+from bot.features.tournament.model.standings import standings
+from bot.i18n.language import language
 from tests.features.moderation.helpers import admin, ban
 from tests.features.report.test_reports import agreed
 
@@ -27,9 +31,8 @@ async def test_a_season_waits_out_a_ban(world):
     await ban(root, cat, "1 hour")
     assert "The season waits for them" in evening.poster.text
     assert "Cat 0 " in evening.poster.screen.picture.alt
-    await world.wait(2 * HOUR)
-    await cat.press("My matches", evening.poster)
-    await cat.press("Join again")
+    await world.wait(HOUR + 2)
+    await cat.press("Join again", told(cat, "Cat, your ban is over"))
     await agreed(cat, ben, "5-0")
     assert (await held(world)).champion == 2
 
@@ -98,3 +101,27 @@ async def test_only_one_who_may_direct_has_the_buttons_for_it_in_their_own_copy(
         await user.say("/tournament")
         await user.press("Show 1")
         assert user.last.labels == labels
+
+
+async def test_a_lifted_ban_calls_its_player_back(world):
+    evening, root = await with_one_match_left(world)
+    await ban(root, evening.users[2], "forever")
+    await root.say("/ban")
+    await root.press("Lift 1")
+    await root.press("Confirm")
+    assert told(root, "Cat, your ban is over").labels == ["Join again"]
+
+
+async def test_a_win_outranks_two_losses_and_a_lapsed_report_says_what_to_do(world):
+    evening = await Evening(world, 3).start("league 5 1 week")
+    ann, ben, cat = evening.users
+    await agreed(ann, cat, "5-1")
+    await agreed(ben, cat, "5-2")
+    await ben.say("/report 5-0", other=ann)
+    await evening.wait(2 * DAY)
+    advice = told(ben, "press My matches and then Ann")
+    assert ("Ann: a director or admin" in advice.text, advice.labels) == (True, ["My matches"])
+    await evening.wait(2 * DAY, 3 * DAY)
+    assert [(each.entrant, each.points) for each in standings(await held(world))] == [(0, 2), (1, 2), (2, 2)]
+    rows = tournament_results(language("en"), await queries.find_overview(world.app.store, 1), [], {}, "UTC")
+    assert [row["Outcome"] for row in rows if not row["Winner"]] == ["not played"]

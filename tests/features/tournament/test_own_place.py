@@ -178,7 +178,8 @@ async def test_a_question_from_before_the_start_costs_no_place(world):
     questions = drop, ann.last
     await ann.press("Start", evening.poster)
     for question in questions:
-        assert "Please ask again" in (await ann.press("Confirm", question)).said
+        await ann.press("Confirm", question)
+        assert "It withdraws you for good" in ann.platform.messages[question.id].text
     assert (await held(world)).active == [0, 1, 2, 3]
 
 

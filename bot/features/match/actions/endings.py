@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from bot.core.consequences import digest, require_as_shown
 from bot.core.hooks import Hook
 from bot.core.people import Actor, Profile
 from bot.core.store import Store, Transaction
@@ -10,7 +11,7 @@ from bot.engine import Conceded, Declined, Ended, Offered, Refusal, Resigned
 from bot.features.account.actions import on_forget
 from bot.features.match.actions.saving import save_match, update_match
 from bot.features.match.model.rows import readable
-from bot.features.match.model.stored import EndReason, Origin, StoredMatch, Timer
+from bot.features.match.model.stored import EndReason, Origin, StoredMatch, Timer, has_counted_games
 from storage import matches
 
 from .turns import at_turn
@@ -74,11 +75,13 @@ async def claim(store: Store, actor: Actor, match_id: int, turn: int) -> StoredM
     return await at_turn(store, actor, match_id, turn, act)
 
 
-async def cancel_as_admin(store: Store, actor: Actor, match_id: int) -> StoredMatch:
+async def cancel_as_admin(store: Store, actor: Actor, match_id: int, shown: str | None) -> StoredMatch:
     """End a match of the actor's community, unrated. The caller has learned that the actor is an admin there."""
 
     def act(stored: StoredMatch) -> StoredMatch:
         require_cancellable(stored, actor)
+        if shown is not None:
+            require_as_shown(shown, digest(has_counted_games(stored)))
         return stored.cancelled(EndReason.BY_ADMIN, store.uptime.now())
 
     return await update_match(store, match_id, actor, act)

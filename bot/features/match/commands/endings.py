@@ -1,5 +1,6 @@
 """/resign, and an admin's cancelling of a match."""
 
+from bot.core.consequences import ConsequencesChanged
 from bot.core.store import Store
 from bot.engine import Match, Refusal
 from bot.engine.errors import N_
@@ -9,11 +10,11 @@ from bot.features.match.action_list import (
 from bot.features.match.actions import endings
 from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.menus import CANCEL, CANCEL_ASK, cancel_screen, resign_screen
+from bot.features.match.screens.menus import CANCEL, CANCEL_AS_SHOWN, CANCEL_ASK, cancel_screen, resign_screen
 from bot.features.match.screens.phrases import concession_price, rated_text
 from bot.i18n.language import Language
 from bot.messaging.context import Context
-from bot.messaging.menus import cancel_button
+from bot.messaging.menus import ask_again, cancel_button
 from bot.messaging.platform import Command
 from bot.messaging.registry import button, command
 from bot.messaging.screen import Screen
@@ -49,13 +50,21 @@ async def loss_text(store: Store, stored: StoredMatch, seat: int, t: Language) -
 @button(CANCEL_ASK)
 async def ask_to_cancel(ctx: Context, match_id: int, *, store: Store) -> None:
     await ctx.require_admin()
-    stored = await get_match(store, match_id)
-    endings.require_cancellable(stored, ctx.actor)
-    await ctx.update(cancel_screen(stored, ctx.actor.id, cancel_button(ctx, ctx.t("Keep it")), ctx.t))
+    await ctx.update(await _cancel_question(ctx, store, match_id))
 
 
 @button(CANCEL)
-async def cancel(ctx: Context, match_id: int, *, store: Store) -> None:
+@button(CANCEL_AS_SHOWN)
+async def cancel(ctx: Context, match_id: int, shown: str | None = None, *, store: Store) -> None:
     await ctx.require_admin()
-    await endings.cancel_as_admin(store, ctx.actor, match_id)
-    await ctx.update(Screen(ctx.t.text("The match is cancelled.")))
+    try:
+        await endings.cancel_as_admin(store, ctx.actor, match_id, shown)
+    except ConsequencesChanged as reason:
+        return await ask_again(ctx, reason, await _cancel_question(ctx, store, match_id))
+    return await ctx.update(Screen(ctx.t.text("The match is cancelled.")))
+
+
+async def _cancel_question(ctx: Context, store: Store, match_id: int) -> Screen:
+    stored = await get_match(store, match_id)
+    endings.require_cancellable(stored, ctx.actor)
+    return cancel_screen(stored, ctx.actor.id, cancel_button(ctx, ctx.t("Keep it")), ctx.t)

@@ -391,3 +391,8 @@ def leader(stored: StoredMatch) -> int:
     """The seat that is ahead in the score, or else in the race, or else on roll."""
     match, game = stored.match, stored.match.game
     return max((0, 1), key=lambda seat: (match.score[seat], -pips(game.seen_by(seat).mover), seat == game.mover))
+
+
+def has_counted_games(stored: StoredMatch) -> bool:
+    """Whether a money session has finished games. They are rated one by one, so cancelling does not take them back."""
+    return stored.match.money and any(stored.match.score)

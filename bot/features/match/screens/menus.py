@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from bot.core.consequences import digest
 from bot.core.people import Actor, Chat
 from bot.engine.errors import N_
 from bot.features.match.action_list import SeatState, menu_button, offered
 from bot.features.match.actions.queries import Page
-from bot.features.match.model.stored import Origin, StoredMatch
-from bot.features.match.screens.outcome import has_counted_games
+from bot.features.match.model.stored import Origin, StoredMatch, has_counted_games
 from bot.features.match.screens.phrases import match_terms_text, rated_text, score_so_far, seat_names
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
@@ -19,6 +19,8 @@ SWITCH = ButtonType("switch", "n", owned=True)
 GAMES_PAGE = ButtonType("games", "n", owned=True)
 CANCEL_ASK = ButtonType("cancel-ask", "n", owned=True)
 CANCEL = ButtonType("cancel", "n", owned=True)
+CANCEL_AS_SHOWN = ButtonType("cancel-shown", "nw", owned=True)
+"""Then the digest of whether finished games still count."""
 
 PAGE_SIZE = 6
 _LISTED = 10
@@ -98,5 +100,7 @@ def cancel_screen(stored: StoredMatch, admin: str, keep: Button, t: Language) ->
     question = N_("Cancel the match of {first} and {second}? It will not be rated.")
     if has_counted_games(stored):
         question = N_("Cancel the session of {first} and {second}? The games that are finished will still count.")
-    confirm = Button(t("Cancel the match"), CANCEL(admin, stored.id), Tone.GRAVE)
+    confirm = Button(
+        t("Cancel the match"), CANCEL_AS_SHOWN(admin, stored.id, digest(has_counted_games(stored))), Tone.GRAVE
+    )
     return Screen(t.text(question, first=first, second=second), ((confirm, keep),))

@@ -8,7 +8,15 @@ from bot.engine import (
     Result,
 )
 from bot.features.match.model.rows import RatedResult
-from bot.features.match.model.stored import PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, Status, StoredMatch
+from bot.features.match.model.stored import (
+    PAIR_GAIN,
+    PAIR_LIMIT,
+    EndReason,
+    Origin,
+    Status,
+    StoredMatch,
+    has_counted_games,
+)
 from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, user_text
 
@@ -25,11 +33,6 @@ def win_text(match: Match, result: Result, t: Language) -> str:
     """What a win paid, and its name if it has one: `4 points (gammon)`."""
     named = result.ending in (Ending.BORNE_OFF, Ending.RESIGNED) and match.scoring.names.get(result.value)
     return points_text(result.points, t) + (f" ({t(named)})" if named else "")
-
-
-def has_counted_games(stored: StoredMatch) -> bool:
-    """Whether a money session has finished games. They are rated one by one, so cancelling does not take them back."""
-    return stored.match.money and any(stored.match.score)
 
 
 def cancelled_text(stored: StoredMatch, t: Language) -> Text:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from bot.core.cleanup import on_cleanup
 from bot.core.clocks import HOUR
+from bot.core.consequences import digest, require_as_shown
+from bot.core.jobs import Job, Lease, job_handler
 from bot.core.people import Actor, Chat, Profile
 from bot.core.profiles import stored_profile
 from bot.core.store import Store, Transaction, action
@@ -18,10 +20,10 @@ from bot.features.match.actions.saving import Change, get_match, on_match_change
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Origin, StoredMatch
 from bot.features.moderation import model
-from bot.features.tournament.actions import saving
+from bot.features.tournament.actions import queries, saving
 from bot.features.tournament.actions.bans import is_still_in
 from bot.features.tournament.actions.directing import announce_place_given_up
-from bot.features.tournament.model import own_place, round_robin
+from bot.features.tournament.model import changes, round_robin
 from bot.features.tournament.model.stored import StoredTournament, from_row
 from storage import Session, accounts, matches, moderation, tournaments
 from storage.moderation import Ban as Ban
@@ -31,6 +33,8 @@ from .log import AdminAct
 
 MOST_BANS = 200
 """In force in one community."""
+
+_END_WORK = "ban-end"
 
 
 class Preview(NamedTuple):
@@ -50,10 +54,15 @@ class Preview(NamedTuple):
     ended: list[StoredTournament]
     """Those that it would end at once."""
 
+    @property
+    def digest(self) -> str:
+        events = ([each.id for each in held] for held in (self.own_places, self.ended))
+        return digest(self.live_matches, self.tournaments, self.leaves_a_table, *events)
 
-async def preview(store: Store, actor: Actor, player: str) -> Preview:
+
+async def preview(source: Store | Transaction, actor: Actor, player: str, now: float) -> Preview:
     """Return what a ban would change, or refuse one that the actor may not give."""
-    db, community = store.reader, actor.chat.community_key
+    db, community = source.reader, actor.chat.community_key
     _require_other(actor, player)
     held = [await from_row(db, row) for row in await tournaments.open_of(db, player) if row.community == community]
     own_places = [each for each in held if model.before_ban(each, player, actor.id) != each]
@@ -61,7 +70,7 @@ async def preview(store: Store, actor: Actor, player: str) -> Preview:
     live = [each for each in await open_of(db, player) if each.is_live and each.chat.community_key == community]
     held = [each for each in held if is_still_in(each.tournament, each.number_of(player))]
     return Preview(
-        await moderation.ban_of(db, community, player, store.uptime.now()),
+        await moderation.ban_of(db, community, player, now),
         len(live),
         any(each.origin is not Origin.ARRANGED and actor.id not in each.players for each in live),
         len(held),
@@ -72,10 +81,10 @@ async def preview(store: Store, actor: Actor, player: str) -> Preview:
 
 
 @action
-async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing: int, own_places: int) -> None:
+async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing: int, shown: str) -> None:
     """Ban a member for so many hours, or with 0 for good.
 
-    `replacing` is the ban that the admin was shown, or 0. `own_places` is how many they have agreed to give up.
+    `replacing` is the ban that the admin was shown, or 0. `shown` is the digest of their `Preview`.
     """
     db, community = tx.session, actor.chat.community_key
     _require_other(actor, player)
@@ -87,12 +96,20 @@ async def ban(tx: Transaction, actor: Actor, player: str, hours: int, replacing:
     if not present and len(await moderation.bans_in(db, community, tx.now)) >= MOST_BANS:
         raise Refusal("{most} players are banned here, which is the limit. Lift a ban first.", most=MOST_BANS)
     # Before the ban is stored, since from then on loading a tournament withdraws them.
-    own_place.require_agreed(gives_up=await _prepare_tournaments(tx, actor, player), agreed_to=own_places)
+    rows = [row for row in await tournaments.open_of(db, player) if row.community == community]
+    held = [await saving.load_for_update(tx, row.id) for row in rows]
+    require_as_shown(shown, (await preview(tx, actor, player, tx.now)).digest)
+    for old in held:
+        await _prepare_tournament(tx, actor, old, player)
 
     # They may have been forgotten since the question.
     profile, until = await accounts.get(db, player), tx.now + hours * HOUR if hours else None
     await moderation.remove_bans(db, community, player)
-    await moderation.add_ban(db, Ban(0, community, player if profile else db.secret.pseudonym(player), until))
+    added = await moderation.add_ban(db, Ban(0, community, player if profile else db.secret.pseudonym(player), until))
+    if present:
+        await tx.withdraw(Job(_END_WORK, present.id))
+    if hours:
+        await tx.make_due(Job(_END_WORK, added.id), tx.uptime + hours * HOUR + 1)
     entry = await log.add(tx, actor, AdminAct.BAN, player=player if profile else None, until=until)
     await log.announce(tx, actor, entry)
     if profile:
@@ -107,18 +124,12 @@ def _require_other(actor: Actor, player: str) -> None:
         raise Refusal("You cannot ban yourself, or change your own ban.")
 
 
-async def _prepare_tournaments(tx: Transaction, actor: Actor, player: str) -> int:
-    """Wake the tournaments that are to withdraw a player. Returns in how many the admin has given up their place."""
-    given_up = 0
-    for row in await tournaments.open_of(tx.session, player):
-        if row.community == actor.chat.community_key:
-            old = await saving.load_for_update(tx, row.id)
-            new = model.before_ban(old, player, actor.id)
-            given_up += new != old
-            await announce_place_given_up(tx, actor, old, new)
-            await saving.save(tx, old, new)
-            await saving.wake(tx, row.id)
-    return given_up
+async def _prepare_tournament(tx: Transaction, actor: Actor, old: StoredTournament, player: str) -> None:
+    """Wake a tournament that is to withdraw a player, and take the admin out of it if that costs them their place."""
+    new = model.before_ban(old, player, actor.id)
+    await announce_place_given_up(tx, actor, old, new)
+    await saving.save(tx, old, new)
+    await saving.wake(tx, old.id)
 
 
 async def _close_challenges(tx: Transaction, chat: Chat, profile: Profile) -> None:
@@ -173,8 +184,25 @@ async def lift(tx: Transaction, actor: Actor, ban_id: int) -> None:
     await moderation.remove_bans(db, found.community, found.player)
     player = found.player if await accounts.get(db, found.player) else None
     await log.announce(tx, actor, await log.add(tx, actor, AdminAct.LIFT, player=player))
+    await tx.withdraw(Job(_END_WORK, found.id))
+    await _call_back(tx, found.community, found.player)
+
+
+@job_handler(_END_WORK)
+async def end_on_time(lease: Lease, *, store: Store) -> None:
+    await store.run(None, end_expired_bans)
 
 
 @on_cleanup.add()
-async def drop_expired_bans(tx: Transaction) -> None:
-    await moderation.drop_expired_bans(tx.session, tx.now)
+async def end_expired_bans(tx: Transaction) -> None:
+    """Drop the bans that have run out. A ban's own job is due by uptime, so after an outage the cleanup comes first."""
+    for community, player in await moderation.drop_expired_bans(tx.session, tx.now):
+        await _call_back(tx, community, player)
+
+
+async def _call_back(tx: Transaction, community: str, player: str) -> None:
+    """Tell a player whose ban is over of each tournament to which they can come back."""
+    for stored in await queries.open_of(tx, player):
+        entrant = stored.players.index(player)
+        if stored.chat.community_key == community and changes.may_come_back(stored.tournament, entrant):
+            await saving.call_entrants(tx, stored, saving.BAN_OVER, [entrant])

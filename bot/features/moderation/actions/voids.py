@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.core.consequences import digest, require_as_shown
 from bot.core.people import Actor
 from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
@@ -9,11 +10,11 @@ from bot.features.match.actions.saving import get_match
 from bot.features.match.model.stored import Overruled, Overruling, StoredMatch
 from bot.features.moderation.model import Effect, after_void, losers, may_void
 from bot.features.rating.actions.taking_back import has_standing_result, is_of_past_season, take_back
-from bot.features.tournament.actions import queries, saving
+from bot.features.tournament.actions import saving
 from bot.features.tournament.actions.directing import announce_place_given_up, redraw_results
-from bot.features.tournament.model import own_place, progress
 from bot.features.tournament.model.changes import overruled
-from bot.features.tournament.model.stored import StoredTournament
+from bot.features.tournament.model.consequences import Consequences, consequences_of
+from bot.features.tournament.model.stored import StoredTournament, load
 from storage import ratings, tournaments
 
 from . import log
@@ -34,29 +35,30 @@ class Preview(NamedTuple):
     """Its tournament, if the admin would give up their own place in it."""
     ended: list[StoredTournament]
     """Its tournament, if that would end at once."""
+    in_tournament: Consequences | None = None
+
+    @property
+    def digest(self) -> str:
+        return digest(sorted(self.changes.items()), self.is_of_past_season, self.effect, self.in_tournament)
 
 
-async def preview(store: Store, actor: Actor, match_id: int) -> Preview:
+async def preview(source: Store | Transaction, actor: Actor, match_id: int) -> Preview:
     """Return what a void would change, or refuse one that the actor may not make."""
-    stored = _voidable(await get_match(store, match_id), actor)
+    db, stored = source.reader, _voidable(await get_match(source, match_id), actor)
     changes: dict[int, float] = {}
-    results = await ratings.results_of_all_games(store.reader, match_id)
-    is_past = bool(results) and await is_of_past_season(store.reader, results[-1])
+    results = await ratings.results_of_all_games(db, match_id)
+    is_past = bool(results) and await is_of_past_season(db, results[-1])
     for result in results:
         changes[result.seat] = changes.get(result.seat, 0) - result.change
-    if (found := await queries.pairing_of(store, match_id)) is None:
+    if (row := await tournaments.get_match(db, match_id)) is None:
         return Preview(stored, changes, is_past, Effect.NONE, [], [], [])
-    effect, after = after_void(found[0], match_id, actor.id)
-    later = [each.match_id for each in overruled(found[0].tournament, after.tournament) if each.match_id != match_id]
-    stopped = [await get_match(store, each) for each in later if each]
-    own_places = [after] * _gives_up_place(actor, found[0], after)
-    return Preview(
-        stored, changes, is_past, effect, stopped, own_places, [after] * progress.ends_at_once(after.tournament)
-    )
-
-
-def _gives_up_place(actor: Actor, old: StoredTournament, new: StoredTournament) -> bool:
-    return own_place.is_given_up(old.tournament, new.tournament, old.number_of(actor.id))
+    before = await load(db, row.tournament_id)
+    effect, after = after_void(before, match_id, actor.id)
+    later = [each.match_id for each in overruled(before.tournament, after.tournament) if each.match_id != match_id]
+    stopped = [await get_match(source, each) for each in later if each]
+    foreseen = consequences_of(before.tournament, after.tournament, before.number_of(actor.id))
+    own_places, ended = [after] * foreseen.gives_up, [after] * foreseen.ends
+    return Preview(stored, changes, is_past, effect, stopped, own_places, ended, foreseen)
 
 
 def _voidable(stored: StoredMatch, actor: Actor) -> StoredMatch:
@@ -74,19 +76,17 @@ def _voidable(stored: StoredMatch, actor: Actor) -> StoredMatch:
 
 
 @action
-async def void(tx: Transaction, actor: Actor, match_id: int, foretold: Effect, *, gives_up: bool) -> None:
-    """Void a result, unless its effect on a tournament is no longer what the admin was told."""
+async def void(tx: Transaction, actor: Actor, match_id: int, shown: str) -> None:
+    """Void a result, unless it would not do what was `shown`, which is the digest of the admin's `Preview`."""
     await tx.lock_players(actor.id, *(await get_match(tx, match_id)).players)
     _voidable(await get_match(tx, match_id), actor)
     row = await tournaments.get_match(tx.session, match_id)
     old = await saving.load_for_update(tx, row.tournament_id) if row else None
-    effect, new = after_void(old, match_id, actor.id) if old else (Effect.NONE, None)
-    if effect is not foretold:
-        raise Refusal("The tournament has moved on since that question. Press Void in /history again.")
+    require_as_shown(shown, (await preview(tx, actor, match_id)).digest)
     await take_back(tx, match_id, actor.chat, Overruling(Overruled.VOIDED, actor.id, actor.profile.name))
     await log.add(tx, actor, AdminAct.VOID, match_id=match_id)
-    if old and new:
-        own_place.require_agreed(gives_up=_gives_up_place(actor, old, new), agreed_to=gives_up)
+    if old:
+        new = after_void(old, match_id, actor.id)[1]
         await announce_place_given_up(tx, actor, old, new)
         await _reopen(tx, actor, old, new)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.core import profiles
+from bot.core.consequences import ConsequencesChanged
 from bot.core.people import Profile
 from bot.core.store import Store
 from bot.engine import Refusal
@@ -13,6 +14,7 @@ from bot.features.moderation.actions import bans, log
 from bot.features.moderation.screens import BAN, BANS_ON_A_PAGE, BANS_PAGE, LIFT, LIFT_ASK, LOG_PAGE, OPEN_LOG, TERM
 from bot.messaging.appearance import Appearance
 from bot.messaging.context import Context, named_player, require_one_player
+from bot.messaging.menus import ask_again
 from bot.messaging.notices import Notice
 from bot.messaging.platform import Command
 from bot.messaging.registry import Option, button, command, notice
@@ -49,16 +51,18 @@ async def ban(ctx: Context, command: Command, *, store: Store) -> None:
 @button(TERM)
 async def choose_term(ctx: Context, user: str, hours: int, *, store: Store) -> None:
     await ctx.require_admin()
-    player = f"{ctx.chat.platform}:{user}"
-    profile = await profiles.stored_profile(store, player) or Profile(player, ctx.t("A former player"))
-    await ctx.update(await _question(ctx, store, profile, hours and checked(hours)))
+    await ctx.update(await _question(ctx, store, await _profile(ctx, store, user), hours and checked(hours)))
 
 
 @button(BAN)
-async def confirm_ban(ctx: Context, user: str, hours: int, replacing: int, own_places: int, *, store: Store) -> None:
+async def confirm_ban(ctx: Context, user: str, hours: int, replacing: int, shown: str, *, store: Store) -> None:
     await ctx.require_admin()
-    await bans.ban(store, ctx.actor, f"{ctx.chat.platform}:{user}", hours and checked(hours), replacing, own_places)
-    await ctx.update(Screen(ctx.t.text("Done.")))
+    player = await _profile(ctx, store, user)
+    try:
+        await bans.ban(store, ctx.actor, player.id, hours and checked(hours), replacing, shown)
+    except ConsequencesChanged as reason:
+        return await ask_again(ctx, reason, await _question(ctx, store, player, hours))
+    return await ctx.update(Screen(ctx.t.text("Done.")))
 
 
 @button(BANS_PAGE)
@@ -99,8 +103,13 @@ async def logged(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
     return screens.announcement(line, zone, appearance.t, called=notice.detail == "{}") if line else None
 
 
+async def _profile(ctx: Context, store: Store, user: str) -> Profile:
+    player = f"{ctx.chat.platform}:{user}"
+    return await profiles.stored_profile(store, player) or Profile(player, ctx.t("A former player"))
+
+
 async def _question(ctx: Context, store: Store, player: Profile, hours: int) -> Screen:
-    preview = await bans.preview(store, ctx.actor, player.id)
+    preview = await bans.preview(store, ctx.actor, player.id, store.uptime.now())
     return screens.ban_question(player, hours, preview, await _zone(ctx, store), ctx.actor.id, ctx.t)
 
 

@@ -12,6 +12,7 @@ from bot.features.match.model.stored import Overruled, Overruling
 from bot.features.rating.actions.taking_back import take_back
 from bot.features.tournament.model import own_place, progress
 from bot.features.tournament.model.changes import Act, DirectorAction, after_act, overruled, require_asking
+from bot.features.tournament.model.consequences import consequences_of_act
 from bot.features.tournament.model.stored import StoredTournament, load
 from bot.features.tournament.model.tournament import Pairing
 from bot.messaging import notices
@@ -39,17 +40,15 @@ async def start(
 
 @action
 async def direct(
-    tx: Transaction, actor: Actor, tournament_id: int, acts_seen: int, act: Act, *, is_admin: bool, gives_up: bool
+    tx: Transaction, actor: Actor, tournament_id: int, acts_seen: int, act: Act, *, is_admin: bool, shown: str | None
 ) -> StoredTournament:
-    """Carry out a confirmed act, unless a director has acted since it was asked about.
-
-    `gives_up` is whether its question said that it costs the actor their own place.
-    """
+    """Carry out a confirmed act, unless a director has acted since its question, or it is no longer as `shown`."""
     await tx.lock_players(act.player)
     old = await _directed(tx, actor, tournament_id, is_admin=is_admin)
     if old.acts != acts_seen:
         raise Refusal("That is done already, or a director has changed something since. Look again with Direct.")
-    return await _carry_out(tx, actor, old, act, gives_up=gives_up)
+    consequences_of_act(old, actor.id, act).require_agreed(shown)
+    return await _carry_out(tx, actor, old, act)
 
 
 @action
@@ -60,7 +59,7 @@ async def answer_request(
     await tx.lock_players(*(await load(tx.session, tournament_id)).players[entrant : entrant + 1])
     old = await _directed(tx, actor, tournament_id, is_admin=is_admin)
     require_asking(old.tournament, entrant)
-    await _carry_out(tx, actor, old, Act(kind, entrant=entrant, player=old.players[entrant] or ""), gives_up=False)
+    await _carry_out(tx, actor, old, Act(kind, entrant=entrant, player=old.players[entrant] or ""))
 
 
 async def _directed(tx: Transaction, actor: Actor, tournament_id: int, *, is_admin: bool) -> StoredTournament:
@@ -69,17 +68,13 @@ async def _directed(tx: Transaction, actor: Actor, tournament_id: int, *, is_adm
     return stored
 
 
-async def _carry_out(
-    tx: Transaction, actor: Actor, old: StoredTournament, act: Act, *, gives_up: bool
-) -> StoredTournament:
+async def _carry_out(tx: Transaction, actor: Actor, old: StoredTournament, act: Act) -> StoredTournament:
     """Do an act, and announce it."""
     if act.kind is DirectorAction.ADD and not await accounts.get(tx.session, act.player):
         raise Refusal("I no longer know that player.")
     if act.kind is DirectorAction.ADD:
         await blocks.require_unblocked(tx.session, actor.id, act.player)
     new, own = after_act(old, actor.id, act), old.number_of(actor.id)
-    is_given_up = own_place.is_given_up(old.tournament, new.tournament, own)
-    own_place.require_agreed(gives_up=is_given_up, agreed_to=gives_up)
     if act.kind is DirectorAction.EXTEND:
         await deadlines.extend(tx, old, own)
     pairing = old.tournament.pairing(act.pairing)

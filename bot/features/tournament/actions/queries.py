@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core.clocks import MINUTE
 from bot.core.people import Actor, Chat, Profile
 from bot.core.profiles import find_by_username, stored_profile
-from bot.core.store import Store
+from bot.core.store import Store, Transaction
 from bot.features.club.actions import club_of
 from bot.features.match.actions import views
 from bot.features.match.actions.queries import open_results, replays
@@ -139,9 +139,9 @@ async def next_match_of(store: Store, match: StoredMatch, seat: int) -> StoredMa
     return None
 
 
-async def open_of(store: Store, player: str) -> list[StoredTournament]:
+async def open_of(source: Store | Transaction, player: str) -> list[StoredTournament]:
     """Return the open tournaments that a player has joined, in any community."""
-    return [await from_row(store.reader, row) for row in await tournaments.open_of(store.reader, player)]
+    return [await from_row(source.reader, row) for row in await tournaments.open_of(source.reader, player)]
 
 
 async def open_here(store: Store, actor: Actor) -> list[StoredTournament]:

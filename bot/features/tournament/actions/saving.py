@@ -47,6 +47,8 @@ SET_ASIDE = "tournament-set-aside"
 ASKING = "tournament-asking"
 """The kind of notice that tells a director of someone who asks to be admitted. It is kept until that is settled."""
 NOT_ADMITTED = "tournament-not-admitted"
+BAN_OVER = "tournament-ban-over"
+"""The kind of notice that tells an entrant whom a ban had withdrawn that they can come back."""
 OFFER = "league-offer"
 """The kind of notice that says who is ready for whom. It is kept for as long as that can be taken back."""
 

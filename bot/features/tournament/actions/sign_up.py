@@ -9,9 +9,10 @@ from bot.core.profiles import register
 from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.club import actions as club_actions
-from bot.features.match.actions.saving import change_match
-from bot.features.match.model.stored import Place
+from bot.features.match.actions.saving import change_match, get_match
+from bot.features.match.model.stored import Place, StoredMatch
 from bot.features.tournament.model import changes, progress
+from bot.features.tournament.model.consequences import consequences_of
 from bot.features.tournament.model.options import Options, TournamentDraft
 from bot.features.tournament.model.progress import verdict_of
 from bot.features.tournament.model.stored import StoredTournament, load
@@ -86,7 +87,9 @@ async def join(tx: Transaction, actor: Actor, tournament_id: int) -> StoredTourn
 
 
 @action
-async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: bool) -> StoredTournament:
+async def leave(
+    tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: bool, shown: str | None = None
+) -> StoredTournament:
     """Withdraw the actor. Once it has started this concedes, so nothing changes unless the actor `is_sure`."""
     old = await saving.load_for_update(tx, tournament_id)
     old.require_reader(actor)
@@ -94,12 +97,26 @@ async def leave(tx: Transaction, actor: Actor, tournament_id: int, *, is_sure: b
     left = changes.leave(old.tournament, number)
     if left.entrants[number].seed and not is_sure:
         return old
+    playing = await match_to_concede(tx, old, number)
+    consequences_of(old.tournament, left, number).require_agreed(shown, stake_of(playing, actor.id))
     pairing = left.next_pairing(number)
     if pairing and pairing.match_id:
         seat = pairing.entrants.index(number)
         conceded = await change_match(tx, pairing.match_id, lambda match: match.conceded(seat, tx.dice))
         left = progress.with_concession(left, pairing, verdict_of(conceded))
     return await saving.save(tx, old, old.with_tournament(left))
+
+
+async def match_to_concede(source: Store | Transaction, stored: StoredTournament, entrant: int) -> StoredMatch | None:
+    pairing = stored.tournament.next_pairing(entrant)
+    return await get_match(source, pairing.match_id) if pairing and pairing.match_id else None
+
+
+def stake_of(playing: StoredMatch | None, player: str) -> int:
+    """Return what conceding would cost where a game is paid for, and otherwise 0."""
+    if playing is None or playing.match.length or playing.match.game.result:
+        return 0
+    return playing.match.resignations(playing.seat_of(player))[-1] * playing.match.game.cube.value
 
 
 @action

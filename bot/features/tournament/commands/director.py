@@ -1,6 +1,7 @@
 """`Direct`: a director's menu. Each act is chosen, then asked about, and only then done."""
 
 from bot.core import profiles
+from bot.core.consequences import ConsequencesChanged
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.tournament.actions import directing, queries
@@ -12,7 +13,7 @@ from bot.features.tournament.screens.director import (
     CHOOSE,
     DIVISION,
     DO,
-    DO_AND_GIVE_UP,
+    DO_AS_SHOWN,
     MENU,
     WINNER,
     DirectorScreens,
@@ -22,7 +23,7 @@ from bot.features.tournament.screens.notices import ADMIT, DECLINE
 from bot.features.tournament.screens.summary import DIRECT
 from bot.messaging import registry
 from bot.messaging.context import Context, named_player
-from bot.messaging.menus import cancel_button
+from bot.messaging.menus import ask_again, cancel_button
 from bot.messaging.platform import Command
 from bot.messaging.registry import button
 from bot.messaging.screen import Screen
@@ -96,29 +97,35 @@ async def _answer_request(ctx: Context, store: Store, tournament_id: int, entran
 async def ask(
     ctx: Context, tournament_id: int, kind: str, pairing: int, entrant: int, user: str, *, store: Store
 ) -> None:
-    screens, act = await _screens(ctx, store, tournament_id), _read_act(ctx, kind, pairing, entrant, user)
-    added = await profiles.stored_profile(store, act.player)
-    await ctx.update(screens.question(act, added, cancel_button(ctx, ctx.t("No"))))
+    await ctx.update(await _question(ctx, store, tournament_id, _read_act(ctx, kind, pairing, entrant, user)))
 
 
 @button(DO)
+@button(DO_AS_SHOWN)
 async def do(
-    ctx: Context, tournament_id: int, kind: str, pairing: int, entrant: int, user: str, acts: int, *, store: Store
+    ctx: Context,
+    tournament_id: int,
+    kind: str,
+    pairing: int,
+    entrant: int,
+    user: str,
+    acts: int,
+    shown: str | None = None,
+    *,
+    store: Store,
 ) -> None:
-    await _do(ctx, store, tournament_id, _read_act(ctx, kind, pairing, entrant, user), acts, gives_up=False)
-
-
-@button(DO_AND_GIVE_UP)
-async def do_and_give_up(
-    ctx: Context, tournament_id: int, kind: str, pairing: int, entrant: int, user: str, acts: int, *, store: Store
-) -> None:
-    await _do(ctx, store, tournament_id, _read_act(ctx, kind, pairing, entrant, user), acts, gives_up=True)
-
-
-async def _do(ctx: Context, store: Store, tournament_id: int, act: Act, acts: int, *, gives_up: bool) -> None:
+    act = _read_act(ctx, kind, pairing, entrant, user)
     is_admin = await acts_as_admin(ctx, await queries.find(store, tournament_id))
-    await directing.direct(store, ctx.actor, tournament_id, acts, act, is_admin=is_admin, gives_up=gives_up)
-    await ctx.update(Screen(ctx.t.text("Done.")))
+    try:
+        await directing.direct(store, ctx.actor, tournament_id, acts, act, is_admin=is_admin, shown=shown)
+    except ConsequencesChanged as reason:
+        return await ask_again(ctx, reason, await _question(ctx, store, tournament_id, act))
+    return await ctx.update(Screen(ctx.t.text("Done.")))
+
+
+async def _question(ctx: Context, store: Store, tournament_id: int, act: Act) -> Screen:
+    screens = await _screens(ctx, store, tournament_id)
+    return screens.question(act, await profiles.stored_profile(store, act.player), cancel_button(ctx, ctx.t("No")))
 
 
 async def _screens(ctx: Context, store: Store, tournament_id: int) -> DirectorScreens:

@@ -1,6 +1,6 @@
 """What /forget's question says of the asker's tournaments."""
 
-from bot.core.store import Store
+from bot.core.store import Store, Transaction
 from bot.features.account.actions import forget_warnings
 from bot.features.tournament.actions import queries
 from bot.features.tournament.model import progress, round_robin
@@ -9,9 +9,9 @@ from bot.i18n.language import Language
 
 
 @forget_warnings.add()
-async def warnings(store: Store, player: str, t: Language) -> list[str]:
+async def warnings(source: Store | Transaction, player: str, t: Language) -> list[str]:
     """Name no tournament, since the question may be asked in another community."""
-    held = [(each.tournament, each.number_of(player)) for each in await queries.open_of(store, player)]
+    held = [(each.tournament, each.number_of(player)) for each in await queries.open_of(source, player)]
     running = [(each, own) for each, own in held if each.is_running and own is not None and own in each.seeded]
     said = []
     if running:

@@ -17,6 +17,7 @@ from bot.features.tournament.screens.notices import (
     HERE,
     absence_screen,
     asking_screen,
+    ban_over_screen,
     call_screen,
     check_in_screen,
     edited_screen,
@@ -92,6 +93,11 @@ async def asking(notice: Notice, appearance: Appearance, *, store: Store) -> Scr
 @notice(saving.NOT_ADMITTED)
 async def not_admitted(notice: Notice, appearance: Appearance, *, store: Store) -> Screen:
     return not_admitted_screen(await _overview(store, notice), _entrants(notice), appearance.t)
+
+
+@notice(saving.BAN_OVER)
+async def ban_over(notice: Notice, appearance: Appearance, *, store: Store) -> Screen | None:
+    return ban_over_screen(await _overview(store, notice), _entrants(notice)[0], appearance.t)
 
 
 @notice(sign_up.EDITED)

@@ -1,5 +1,6 @@
 """/tournament: opening one, listing them, and what a player or a watcher does with one."""
 
+from bot.core.consequences import ConsequencesChanged, digest
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.engine.errors import N_
@@ -9,12 +10,13 @@ from bot.features.match.commands import endings
 from bot.features.match.commands.open_board import WebBoard, board_button
 from bot.features.match.model.stored import Place
 from bot.features.tournament.actions import directing, queries, sign_up
-from bot.features.tournament.model import changes, progress
+from bot.features.tournament.model import changes
+from bot.features.tournament.model.consequences import consequences_of
 from bot.features.tournament.model.stored import StoredTournament
 from bot.features.tournament.model.tournament import Format, Stage
 from bot.features.tournament.screens.lists import MATCHES_A_PAGE, WATCH_PAGE, list_screen, watch_screen
 from bot.features.tournament.screens.notices import TAKE_REQUEST_BACK
-from bot.features.tournament.screens.phrases import ending_text, title_of
+from bot.features.tournament.screens.phrases import ending_text, title_of, versus
 from bot.features.tournament.screens.summary import (
     CALL,
     CHECK_IN,
@@ -28,6 +30,7 @@ from bot.features.tournament.screens.summary import (
     START_EARLY,
     WATCH,
     WITHDRAW,
+    WITHDRAW_AS_SHOWN,
     join_again_button,
     own_screen,
     standing_text,
@@ -36,7 +39,7 @@ from bot.i18n.language import Language
 from bot.i18n.text import Text, joined, lines
 from bot.messaging import registry
 from bot.messaging.context import Context, PrivateChatClosed
-from bot.messaging.menus import cancel_button
+from bot.messaging.menus import ask_again, cancel_button
 from bot.messaging.platform import Command
 from bot.messaging.registry import Option, button, command, link
 from bot.messaging.screen import Button, Screen, Tone, in_rows
@@ -111,6 +114,11 @@ async def leave(ctx: Context, tournament_id: int, under: str, *, store: Store) -
     if not stored.tournament.is_running:
         await ctx.confirm(t.text("You have left."))
         return await _refresh(ctx, store, stored, under)
+    return await ctx.post(await _leave_question(ctx, store, stored))
+
+
+async def _leave_question(ctx: Context, store: Store, stored: StoredTournament) -> Screen:
+    t, me, entrant = ctx.t, ctx.actor.id, stored.players.index(ctx.actor.id)
     text = t.text(
         "Leave {title}? A match of yours that is in progress is conceded, and you forfeit those that come up.",
         title=title_of(stored, t),
@@ -121,10 +129,17 @@ async def leave(ctx: Context, tournament_id: int, under: str, *, store: Store) -
             "none of your results count in the table.",
             title=title_of(stored, t),
         )
-    ends = progress.ends_at_once(changes.leave(stored.tournament, stored.players.index(ctx.actor.id)))
-    text = lines(joined(text, await _concession_price(ctx, store, stored)), ending_text(stored, t) if ends else None)
-    sure = Button(t("Leave the tournament"), WITHDRAW(ctx.actor.id, stored.id), Tone.GRAVE)
-    return await ctx.post(Screen(text, ((sure, cancel_button(ctx, t("Stay"))),), private=True))
+    foreseen = consequences_of(stored.tournament, changes.leave(stored.tournament, entrant), entrant)
+    playing, overview = await sign_up.match_to_concede(store, stored, entrant), await queries.overview_of(store, stored)
+    conceded = [versus(overview, each.present, t) for each in stored.tournament.playing if entrant in each.present]
+    text = lines(
+        joined(text, endings.price_text(playing.match, playing.seat_of(me), t) if playing else None),
+        t.text("In progress: {matches}.", matches=joined(*conceded, by=t.comma)) if conceded else None,
+        ending_text(stored, t) if foreseen.ends else None,
+    )
+    token = WITHDRAW_AS_SHOWN(me, stored.id, digest(foreseen, sign_up.stake_of(playing, me)))
+    sure = Button(t("Leave the tournament"), token, Tone.GRAVE)
+    return Screen(text, ((sure, cancel_button(ctx, t("Stay"))),), private=True)
 
 
 @button(TAKE_REQUEST_BACK)
@@ -134,9 +149,13 @@ async def take_request_back(ctx: Context, tournament_id: int, entrant: int, *, s
 
 
 @button(WITHDRAW)
-async def withdraw(ctx: Context, tournament_id: int, *, store: Store) -> None:
-    stored = await sign_up.leave(store, ctx.actor, tournament_id, is_sure=True)
-    await ctx.update(Screen(ctx.t.text("You have left {title}.", title=title_of(stored, ctx.t))))
+@button(WITHDRAW_AS_SHOWN)
+async def withdraw(ctx: Context, tournament_id: int, shown: str | None = None, *, store: Store) -> None:
+    try:
+        stored = await sign_up.leave(store, ctx.actor, tournament_id, is_sure=True, shown=shown)
+    except ConsequencesChanged as reason:
+        return await ask_again(ctx, reason, await _leave_question(ctx, store, await queries.find(store, tournament_id)))
+    return await ctx.update(Screen(ctx.t.text("You have left {title}.", title=title_of(stored, ctx.t))))
 
 
 @button(START)
@@ -195,16 +214,6 @@ async def _readable(ctx: Context, store: Store, tournament_id: int) -> StoredTou
     stored = await queries.find(store, tournament_id)
     stored.require_reader(ctx.actor)
     return stored
-
-
-async def _concession_price(ctx: Context, store: Store, stored: StoredTournament) -> str | None:
-    """Say what conceding the asker's match in progress would cost."""
-    entrant = stored.number_of(ctx.actor.id)
-    pairing = None if entrant is None else stored.tournament.next_pairing(entrant)
-    if not (pairing and pairing.match_id):
-        return None
-    playing = await get_match(store, pairing.match_id)
-    return endings.price_text(playing.match, playing.seat_of(ctx.actor.id), ctx.t)
 
 
 async def _refresh(ctx: Context, store: Store, stored: StoredTournament, under: str) -> None:

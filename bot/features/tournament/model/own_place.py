@@ -4,8 +4,6 @@ A director or admin who does so is withdrawn for good and placed last. So nobody
 only admin can still remove anyone. Acts are judged by what they change, so a new kind needs no check of its own.
 """
 
-from bot.engine import Refusal
-
 from . import knockout
 from .progress import has_more_to_play
 from .round_robin import struck
@@ -20,12 +18,6 @@ def after_ruling(before: Tournament, after: Tournament, by: int | None) -> Tourn
 def is_given_up(before: Tournament, after: Tournament, by: int | None) -> bool:
     """Whether this step is the one in which `by` gives up their place."""
     return by is not None and after.entrants[by].out is Out.GAVE_UP is not before.entrants[by].out
-
-
-def require_agreed(*, gives_up: int, agreed_to: int) -> None:
-    """Refuse an act that would cost its actor more places than its question said."""
-    if gives_up > agreed_to:
-        raise Refusal("Since that question, this has come to affect a tournament that you play in. Please ask again.")
 
 
 def _concerns(before: Tournament, after: Tournament, by: int) -> bool:

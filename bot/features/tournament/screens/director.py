@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from bot.core.consequences import digest
 from bot.core.people import Profile
 from bot.engine import Refusal
-from bot.features.tournament.model import changes, divisions, own_place, progress, round_robin, season
+from bot.features.tournament.model import changes, divisions, round_robin, season
 from bot.features.tournament.model.changes import Act, DirectorAction, overruled
+from bot.features.tournament.model.consequences import consequences_of_act
 from bot.features.tournament.model.stored import Overview, StoredTournament
 from bot.features.tournament.model.tournament import Format, State, Tournament
 from bot.i18n.language import Language
@@ -31,8 +33,8 @@ ASK = ButtonType("t-ask", "nwnnw", owned=True)
 """The tournament and an `Act`."""
 DO = ButtonType("t-do", "nwnnwn", owned=True)
 """The same, and how many acts there had been."""
-DO_AND_GIVE_UP = ButtonType("t-quit", "nwnnwn", owned=True)
-"""Like `DO`, for an act that costs the director their own place."""
+DO_AS_SHOWN = ButtonType("t-act", "nwnnwnw", owned=True)
+"""Like `DO`, and then the digest of its consequences."""
 
 _PAGE = 8
 
@@ -122,13 +124,13 @@ class DirectorScreens:
         t, stored = self._t, self._stored
         after = changes.after_act(stored, self._me, act).tournament
         tone = Tone.GOOD if act.kind in (DirectorAction.ADD, DirectorAction.EXTEND, DirectorAction.MOVE) else Tone.GRAVE
-        yes = Button(t("Confirm"), DO(self._me, stored.id, *_fields(act), stored.acts), tone)
-        gives_up = own_place.is_given_up(stored.tournament, after, stored.number_of(self._me))
-        if gives_up:
-            yes = give_up_button(DO_AND_GIVE_UP(self._me, stored.id, *_fields(act), stored.acts), t)
+        foreseen = consequences_of_act(stored, self._me, act)
+        token = DO_AS_SHOWN(self._me, stored.id, *_fields(act), stored.acts, digest(foreseen))
+        gives_up = foreseen.gives_up
+        yes = give_up_button(token, t) if gives_up else Button(t("Confirm"), token, tone)
         text = lines(
             _question_text(self._overview, self._me, act, after, added, t),
-            ending_text(stored, t) if progress.ends_at_once(after) else None,
+            ending_text(stored, t) if foreseen.ends else None,
             give_up_text(stored, t) if gives_up else None,
             t("The chat will be told."),
         )

@@ -22,7 +22,7 @@ from bot.messaging.zones import moment_text
 from .draft import options_text
 from .outcome import outcome_text, place_text
 from .phrases import mentions, name_of, round_of, span_text, title_of, versus
-from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, show_button, standing_text
+from .summary import CALL, CHECK_IN, JOIN, UNAVOIDABLE, director_of, join_again_button, show_button, standing_text
 
 HERE = ButtonType("t-here", "n")
 ADMIT = ButtonType("t-admit", "nn")
@@ -68,6 +68,18 @@ def awaits_reports_screen(overview: Overview, entrants: Sequence[int], t: Langua
         director=director_of(overview, t, called=True),
     )
     return Screen(lines(text, mentions(overview, entrants, t)))
+
+
+def ban_over_screen(overview: Overview, entrant: int, t: Language) -> Screen | None:
+    """Call an entrant whose ban has ended, if they can still come back."""
+    if not changes.may_come_back(overview.stored.tournament, entrant):
+        return None
+    text = t.text(
+        "{name}, your ban is over. You stay withdrawn from {title} until you press Join again.",
+        name=name_of(overview, entrant, t, called=True),
+        title=title_of(overview.stored, t),
+    )
+    return Screen(text, ((join_again_button(overview.stored, t, CALL),),))
 
 
 def check_in_screen(overview: Overview, entrants: Sequence[int], t: Language) -> Screen | None:

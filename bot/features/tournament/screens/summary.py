@@ -47,6 +47,8 @@ CHECK_IN = ButtonType("t-check-in", "nw")
 LEAVE = ButtonType("t-leave", "nw")
 START = ButtonType("t-start", "nw")
 WITHDRAW = ButtonType("t-withdraw", "n", owned=True)
+WITHDRAW_AS_SHOWN = ButtonType("t-quit", "nw", owned=True)
+"""Its word is the digest of the consequences."""
 START_EARLY = ButtonType("t-start-early", "n", owned=True)
 MINE = ButtonType("t-mine", "n")
 WATCH = ButtonType("t-watch", "n")
