@@ -1,7 +1,7 @@
 """The host's settings, from the environment and the settings files."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.request import getproxies
@@ -23,7 +23,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from yarl import URL
 
 from bot.settings_files import SetupError as SetupError
-from bot.settings_files import read_files, usual_files
+from bot.settings_files import place_of, read_files, usual_files
 from storage import Address, Server, parse_address
 from storage.secret import SHORTEST, SecretSource
 
@@ -207,20 +207,22 @@ NAMES = tuple(field.alias for field in Settings.model_fields.values() if field.a
 
 def load_settings(env_file: Path | None = None) -> Settings:
     """Read the settings, or raise `SetupError`. A value in the environment wins over the files, unless it is empty."""
-    return settings_of(read_files([env_file] if env_file else usual_files()) | EnvSettingsSource(Settings)())
+    files = [env_file] if env_file else usual_files()
+    return settings_of(read_files(files) | EnvSettingsSource(Settings)(), files)
 
 
 def load_engine_settings() -> EngineSettings:
-    return _validated(EngineSettings, read_files(usual_files()) | EnvSettingsSource(EngineSettings)())
+    files = usual_files()
+    return _validated(EngineSettings, read_files(files) | EnvSettingsSource(EngineSettings)(), files)
 
 
-def settings_of(values: Mapping[str, str]) -> Settings:
-    """Return the settings with these values, or raise `SetupError`."""
+def settings_of(values: Mapping[str, str], files: Sequence[Path] = ()) -> Settings:
+    """Return the settings with these values, or raise `SetupError`, which names the bad one's line in `files`."""
     proxy = values.get("NARDBOT_PROXY") or getproxies().get("https") or values.get("HTTPS_PROXY", "")
-    return _validated(Settings, {**values, "NARDBOT_PROXY": proxy})
+    return _validated(Settings, {**values, "NARDBOT_PROXY": proxy}, files)
 
 
-def _validated(model: type[_Model], values: Mapping[str, str]) -> _Model:
+def _validated(model: type[_Model], values: Mapping[str, str], files: Sequence[Path]) -> _Model:
     fields = {field.alias: field for field in model.model_fields.values()}
     try:
         return model.model_validate({name: value for name, value in values.items() if name in fields})
@@ -229,4 +231,5 @@ def _validated(model: type[_Model], values: Mapping[str, str]) -> _Model:
         name, reason = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
         advice = fields[name].description or ""
         message = f"The setting {name} is not valid: {reason[0].lower()}{reason[1:]}. {advice}"
-        raise SetupError(message.strip()) from None
+        place = place_of(name, files)
+        raise SetupError(message.strip() + (f" It is set in {place}." if place else "")) from None

@@ -72,6 +72,12 @@ def read_files(files: Sequence[Path]) -> dict[str, str]:
     return {line.name.upper(): line.value for line in _lines(files) if line.name}
 
 
+def place_of(name: str, files: Sequence[Path]) -> str | None:
+    """Return the file and line from which a setting has its value. None if it has not come from these files."""
+    places = {line.name.upper(): line.place for line in _lines(files) if line.name}
+    return None if os.environ.get(name) else places.get(name)
+
+
 def switched_off(known: Collection[str]) -> Iterator[str]:
     """Yield a sentence for each setting that one line gives and a later one empties."""
     lines = list(_lines(usual_files()))

@@ -152,3 +152,13 @@ def test_the_proxy_comes_from_either_name_and_its_password_is_a_secret():
         with pytest.raises(SetupError, match=r"NARDBOT_PROXY .* socks5://") as error:
             load_settings()
         assert "hush" not in str(error.value)
+
+
+def test_a_bad_value_is_named_with_its_file_and_line_unless_the_environment_gave_it(tmp_path, monkeypatch):
+    (file := tmp_path / "bad.env").write_text("NARDBOT_PORT=1\nNARDBOT_PORT=high\n")
+    with pytest.raises(SetupError, match=r"NARDBOT_PORT.*bad\.env, line 2"):
+        load_settings(file)
+    monkeypatch.setenv("NARDBOT_PORT", "higher")
+    with pytest.raises(SetupError) as raised:
+        load_settings(file)
+    assert "bad.env" not in str(raised.value)
