@@ -114,6 +114,10 @@ async def open_in(db: Session, chat: str, topic: str, limit: int) -> list[MatchR
     return await _MATCHES.all(db, "WHERE chat = ? AND ended_at IS NULL AND topic = ? LIMIT ?", chat, topic, limit)
 
 
+async def waiting(db: Session) -> list[MatchRow]:
+    return await _MATCHES.all(db, "WHERE ended_at IS NULL AND status = 'waiting'")
+
+
 async def inviting(db: Session, invited: str) -> list[MatchRow]:
     return await _MATCHES.all(db, "WHERE invited = ?", invited)
 

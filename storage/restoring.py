@@ -57,12 +57,21 @@ def _stage(backup: Path, staged: Path, given_ids: dict[str, int]) -> None:
             for name in {table.name for table in tables() if table.gives_ids} | own_ids.keys():
                 last = max(own_ids.get(name, 0) + age, given_ids.get(name, 0))
                 db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (name, last))
+            _skip_counts(db, age)
             if has_jobs:
                 db.execute("INSERT OR REPLACE INTO work (kind, subject, due_at, mark) VALUES (?, ?, 0, 0)", RESTORED)
             else:
                 db.execute("UPDATE views SET shown = 0")  # The migration makes a job of each.
     except sqlite3.Error as error:
         raise StorageError(f"Cannot write {staged}: {error}.") from error
+
+
+def _skip_counts(db: sqlite3.Connection, age: int) -> None:
+    """Outdate the questions put to directors. Each names a count, which must not be reached a second time."""
+    present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    for table, count in (("tournaments", "acts"), ("tournament_drafts", "version")):
+        if table in present:
+            db.execute(f"UPDATE {table} SET {count} = {count} + ?", (1 + age,))
 
 
 def _last_ids(db: sqlite3.Connection) -> dict[str, int]:

@@ -9,7 +9,7 @@ from .jobs import Lease, job_handler
 from .store import Store, Transaction
 
 on_restore = Hook[Callable[[Transaction], Awaitable[None]]]()
-"""Called for a feature to have its lasting messages drawn again, since they may show what has been undone."""
+"""Called for a feature to redraw its lasting messages, which may show what is undone, or to close what is unsafe."""
 
 
 @job_handler(RESTORED.kind)

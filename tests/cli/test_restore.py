@@ -116,6 +116,44 @@ async def test_a_button_from_after_the_backup_acts_on_nothing_new(database, monk
             assert "no longer" in (await bob.press(token=token)).said
 
 
+@pytest.mark.sqlite
+async def test_what_waited_at_the_backup_is_withdrawn_and_never_becomes_a_second_match(database):
+    world = World(database)
+    alice, bob, carol = world.user("alice"), world.user("bob"), world.user("carol")
+    async with world:
+        await carol.say("/invite")
+        await alice.say("/play", other=bob)
+        accept = alice.last.token("Accept")
+        sqlite_files.back_up(database, Path("backup.db"))
+        await bob.press("Accept")
+        await alice.say("/resign")
+        concede = alice.last.token("Concede")
+    restoring.restore_file(database, Path("backup.db"))
+    async with world:
+        await world.settle()
+        assert "restored from a backup" in alice.last.text
+        assert not (alice.last.labels or alice.last.screen.picture)
+        assert "no longer open" in (await bob.press(token=accept)).said
+        await start_match(alice, bob)
+        await alice.press(token=concede)
+    assert value(database, "SELECT group_concat(status) FROM matches") == "cancelled,cancelled,live"
+
+
+@pytest.mark.sqlite
+async def test_a_directors_question_from_before_the_restore_is_refused(database):
+    world = World(database)
+    alice = world.user("alice")
+    async with world:
+        await alice.say("/tournament knockout")
+        sqlite_files.back_up(database, Path("backup.db"))
+        await alice.press("Direct")
+        await alice.press("Cancel the tournament")
+        confirm = alice.last.token("Confirm")
+    restoring.restore_file(database, Path("backup.db"))
+    async with world:
+        assert "Look again" in (await alice.press(token=confirm)).said
+
+
 @pytest.mark.parametrize("backup", sorted(RELEASED.parent.glob("schema-*.db")), ids=lambda path: path.stem)
 async def test_an_older_backup_keeps_its_schema_and_later_tables_give_no_id_again(database, backup):
     with closing(sqlite3.connect(database, isolation_level=None)) as connection:

@@ -147,7 +147,7 @@ def joinable(stored: StoredMatch, actor: Actor) -> StoredMatch:
     """Return an invitation that the actor may accept, or refuse with the reason."""
     if stored.end_reason is EndReason.EXPIRED:
         raise Refusal("That invitation has expired. Ask for a new one.")
-    if stored.end_reason is EndReason.WITHDRAWN:
+    if stored.end_reason in (EndReason.WITHDRAWN, EndReason.RESTORED):
         raise Refusal("That invitation was withdrawn.")
     if stored.end_reason is EndReason.DECLINED:
         raise Refusal("That invitation was declined.")

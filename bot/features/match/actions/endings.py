@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.core.consequences import digest, require_as_shown
 from bot.core.hooks import Hook
 from bot.core.people import Actor, Profile
+from bot.core.restoring import on_restore
 from bot.core.store import Store, Transaction
 from bot.engine import Conceded, Declined, Ended, Offered, Refusal, Resigned
 from bot.features.account.actions import on_forget
@@ -14,6 +15,7 @@ from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import EndReason, Origin, StoredMatch, Timer, has_counted_games
 from storage import matches
 
+from . import views
 from .turns import at_turn
 
 rating_checks = Hook[Callable[[Store, StoredMatch, int], Awaitable[bool]]]()
@@ -137,3 +139,12 @@ async def end_matches_of(tx: Transaction, profile: Profile) -> None:
         elif stored.is_waiting:
             why = EndReason.WITHDRAWN if profile.id in stored.players else EndReason.DECLINED
             await save_match(tx, stored, stored.cancelled(why, tx.now))
+
+
+@on_restore.add()
+async def withdraw_restored_challenges(tx: Transaction) -> None:
+    """Close all that waits. Each may have become a match since, whose buttons and dice must not serve another."""
+    for stored in readable(await matches.waiting(tx.session)):
+        await save_match(tx, stored, stored.cancelled(EndReason.RESTORED, tx.now))
+        for view in await views.of_match(tx.session, stored.id):
+            await views.repost(tx, view)  # An edit would leave that match's picture.

@@ -9,7 +9,7 @@ from bot.core.restoring import on_restore
 from bot.core.store import Store, Transaction
 from bot.core.web_address import WebAddress
 from bot.engine import Refusal
-from bot.features.match.model.stored import StoredMatch
+from bot.features.match.model.stored import EndReason, StoredMatch
 from storage import StorageError, matches, presences
 from storage.matches import ViewRow
 
@@ -38,8 +38,8 @@ def chat_of(view: ViewRow) -> Chat:
 def is_behind(view: ViewRow, stored: StoredMatch) -> bool:
     """Whether its board has to be posted or edited."""
     if view.message is None:
-        # A challenge that was closed before it could be posted need never appear.
-        return stored.has_begun or stored.is_waiting
+        # A challenge that was closed before it could be posted need never appear, unless a restore has to be explained.
+        return stored.has_begun or stored.is_waiting or stored.end_reason is EndReason.RESTORED
     if view.parked:
         return view.shown == 0
     sees_steps = view.seat in (None, stored.match.game.mover)

@@ -59,6 +59,8 @@ class EndReason(StrEnum):
     WITHDRAWN = "withdrawn"
     DECLINED = "declined"
     EXPIRED = "expired"
+    RESTORED = "restored"
+    """It was waiting in a backup that has been restored."""
     BY_ADMIN = "by-admin"
     BARELY_BEGUN = "barely-begun"
     PAIR_LIMIT = "pair-limit"

@@ -53,6 +53,7 @@ def cancelled_text(stored: StoredMatch, t: Language) -> Text:
     return {
         EndReason.OVERTIME.value: t.text("This match was stopped at its deadline. It is not rated."),
         EndReason.OVER_THE_BOARD.value: t.text("This match was played over the board instead, and its score reported."),
+        EndReason.RESTORED.value: t.text("This challenge is withdrawn: the bot was restored from a backup."),
         EndReason.BY_DIRECTOR.value: t.text("The tournament's director stopped this match. It is not rated."),
     }.get(stored.end_reason or "", t.text("An admin cancelled this match. It is not rated."))
 
