@@ -93,3 +93,15 @@ async def test_a_result_leads_to_the_players_next_match_once_it_begins(site, boa
     assert "next match" not in str(await loser.catch_up())
     assert await winner.press("Go to your next match") == ""
     assert winner.parts["nextMatch"] == (await evening.live())[0].id
+
+
+async def test_a_board_gives_the_result_that_was_reported_in_its_place(site, board):
+    evening = await Evening(site, 4).start()
+    _, ben, cat, _ = evening.users
+    page = await board(await evening.room(ben))
+    await cat.say("/report 1-0", other=ben)
+    await ben.press("Confirm")
+    assert said((await page.catch_up())["result"]["lines"][-1]) == "In the tournament: Cat beat Ben 1 : 0"
+
+    await evening.direct("Award", "Ben – Cat", "Ben", "Confirm")
+    assert said((await page.catch_up())["result"]["lines"][-1]) == "It is awarded to Ben."

@@ -27,6 +27,7 @@ from bot.features.tournament.screens.notices import (
     not_admitted_screen,
     overruled_text,
     own_outcome_screen,
+    reported_instead_text,
     ruling_screen,
     set_aside_screen,
     slow_play_screen,
@@ -181,6 +182,10 @@ async def result_note(store: Store, match: StoredMatch, t: Language) -> Text:
         return t.text(STAYS) if stored.tournament.stage is Stage.FINISHED else ()
     if match.names_its_award and pairing and pairing.match_id == match.id:
         return ()
+    if pairing and pairing.match_id and pairing.match_id != match.id and not pairing.awarded:
+        instead = await find_match(store, pairing.match_id)
+        if instead and instead.reported:
+            return reported_instead_text(instead, t)
     return overruled_text(await queries.overview_of(store, stored), pairing, match.id, t)
 
 

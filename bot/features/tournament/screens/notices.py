@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.core.clocks import MINUTE
 from bot.features.match.model.stored import EndReason, Place, StoredMatch
 from bot.features.match.model.terms import Terms
-from bot.features.match.screens.phrases import ruling_text, seat_names
+from bot.features.match.screens.phrases import ruling_text, seat_names, winner_text
 from bot.features.tournament.model import changes, progress, season, swiss
 from bot.features.tournament.model.options import timing_of
 from bot.features.tournament.model.progress import verdict_of
@@ -233,6 +233,11 @@ def overruled_text(overview: Overview, pairing: Pairing | None, match_id: int, t
     if pairing.is_settled:
         return t.text("This match no longer counts in the tournament.")
     return t.text("It is to be played again, from the start.")
+
+
+def reported_instead_text(reported: StoredMatch, t: Language) -> Text:
+    """Give the reported result that has taken the place of a match."""
+    return t.text("In the tournament: {result}", result=winner_text(reported.match, seat_names(reported, t), t))
 
 
 def _after_ruling(found: MatchOverview, match: StoredMatch) -> Tournament:
