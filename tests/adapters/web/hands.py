@@ -1,5 +1,8 @@
 """A player at a board, who finds the points by the numbers on its rails."""
 
+import asyncio
+import time
+
 from playwright.async_api import expect
 
 from bot.engine import BAR, OFF
@@ -16,6 +19,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
+DOUBLE_TAP_SECONDS = 0.45
 
 SPOTS = """async (board) => {
     // A board that has just appeared is laid out in the next frame.
@@ -42,12 +46,21 @@ class Hands:
         self.toast = page.locator(".match .toast")
         self.card = page.locator(".card")
         self._finger = None
+        self._tapped = None, 0.0
 
     def button(self, name, exact=True):
         return self.page.get_by_role("button", name=name, exact=exact)
 
     async def press(self, name, exact=True):
-        await (self.button(name, exact).tap() if self.touch else self.button(name, exact).click())
+        if not self.touch:
+            await self.button(name, exact).click()
+            return
+        # Two taps at one spot may count as a double tap, whose second half the page drops if it is on a new button.
+        last, at = self._tapped
+        if last != name:
+            await asyncio.sleep(at + DOUBLE_TAP_SECONDS - time.monotonic())
+        await self.button(name, exact).tap()
+        self._tapped = name, time.monotonic()
 
     async def settled(self):
         await expect(self.page.locator(".match .board")).to_have_attribute("aria-busy", "false")
