@@ -17,6 +17,10 @@ def digest(*facts: object) -> str:
 def require_as_shown(shown: str, now: str) -> None:
     """Refuse an act whose digest is not its question's. Call it in the act's own transaction."""
     if shown != now:
-        raise ConsequencesChanged(
-            "⚠️ Nothing was done, because things have changed since I asked. This is what it would do now."
-        )
+        raise changed()
+
+
+def changed() -> ConsequencesChanged:
+    return ConsequencesChanged(
+        "⚠️ Nothing was done, because things have changed since I asked. This is what it would do now."
+    )

@@ -30,7 +30,7 @@ _LEFT_ALONE = {
     "upload-delete",
     "forget",
     "forget-warned",
-    "concede",
+    "concede-at",
     "cancel-shown",
     "t-act",
     "t-quit",
@@ -155,7 +155,7 @@ async def _match(tour):
     await tour.explore(ann, "/resign")
     await tour.wait(DAY + HOUR, DAY)
     await tour.say(ben, "/resign")
-    await tour.press(ben, "concede")
+    await tour.press(ben, "concede-at")
     await tour.say(ann, "/play money clock", other=ben)
     await tour.press(ben, "accept")
     await tour.play(users, taps=30)

@@ -89,7 +89,7 @@ async def test_boards_that_an_outage_left_behind_catch_up_after_a_restart(world,
     await start_match(alice, bob, "3")
     world.patient, alice.platform.faults = False, [Outage()] * 100
     await bob.say("/resign", event="lost")
-    await bob.press(token=action_named("resign").button(bob.id, 1, 1, 1, 1), message=bob.board)
+    await bob.press(token=action_named("resign").button(bob.id, 1, 1, 1, 1, ""), message=bob.board)
     await alice.press(token=action_named("answer").button(1, 1, 1, True), message=bob.board)
     alice.platform.faults.clear()
     await world.restart()

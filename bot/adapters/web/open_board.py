@@ -13,6 +13,7 @@ from aiohttp import WSMsgType, web
 from pydantic_core import to_json
 
 from bot.core import metrics
+from bot.core.consequences import ConsequencesChanged
 from bot.core.people import WEB_EVENT, Actor, Chat
 from bot.core.store import Repeated, StorageError, Store
 from bot.engine import Refusal
@@ -231,7 +232,11 @@ class OpenBoard:
         event = hashlib.blake2s(f"{self._hello.token}:{order.id}".encode(), digest_size=16).hexdigest()
         actor = Actor(profile, self._chat, WEB_EVENT + event)
         self._sender.wants_rematch |= order.do in ("rematch", "follow")
-        return await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
+        try:
+            return await self._orders.carry_out(order, actor, stored, next(iter(beside), None))
+        except ConsequencesChanged:
+            self._sender.forget_costs()
+            raise Refusal("Nothing was done: the cost has changed since I asked. Choose it again to see.") from None
 
     async def _send(self, message: Json) -> None:
         text = to_json(message)

@@ -6,7 +6,7 @@ from bot.core.store import Store
 from bot.engine import Opened, Phase
 from bot.features.lobby.actions import blocks
 from bot.features.lobby.actions.rematch import rematch_of, was_declined
-from bot.features.match.actions import deadlines, endings, presence, queries
+from bot.features.match.actions import deadlines, giving_up, presence, queries
 from bot.features.match.actions.presence import Presence
 from bot.features.match.model.stored import Status, StoredMatch
 from bot.features.match.screens.scenes import ShownGame
@@ -82,8 +82,12 @@ class StateSender:
             if each.phrase and not await blocks.has_blocked(self._store.db.reader, visitor.profiles[0].id, speaker):
                 message.setdefault("phrases", []).append({"seat": each.seat, "phrase": each.phrase})
         self.sent, self.present, self._surroundings = self.sent._replace(appearance=appearance), present, parts
-        self._rated_key = None  # The players' other matches may have changed what this one is worth.
+        self.forget_costs()
         return message
+
+    def forget_costs(self) -> None:
+        """Have the cost of giving up worked out again. The players' other matches may have changed it."""
+        self._rated_key = None
 
     async def talk(self, stored: StoredMatch, seat: int, *, in_sight: bool) -> Json:
         """Return whether a seat can write to its opponent, if that has changed, and the lines that wait for it."""
@@ -144,10 +148,11 @@ class StateSender:
 
     async def _find_rated_seats(self, stored: StoredMatch, seats: tuple[int, ...]) -> tuple[int, ...]:
         """Return the seats that would lose rating by giving up. It takes queries, so not every turn asks."""
-        key = seats, stored.seats[0].has_moved, stored.seats[1].has_moved, stored.hinted, stored.match.number
+        match, moved = stored.match, [seat.has_moved for seat in stored.seats]
+        key = seats, moved, stored.hinted, stored.untimed, match.number, match.game.cube
         if key != self._rated_key and stored.is_live:
             self._rated_seats = tuple(
-                [seat for seat in seats if await endings.loss_is_rated(self._store, stored, seat)]
+                [seat for seat in seats if await giving_up.loss_is_rated(self._store, stored, seat)]
             )
             self._rated_key = None if stored.between_games else key
         return self._rated_seats

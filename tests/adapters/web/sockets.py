@@ -46,11 +46,16 @@ class Socket:
 
     async def order(self, do, **details):
         """The refusal, if there is one. By its answer the page has also heard all that came before."""
-        order = {"id": f"t.{next(self._ids)}", "do": do, "turn": self.state["turn"], **details}
+        order = {"id": f"t.{next(self._ids)}", "do": do, "turn": self.state["turn"], **self._offered(do), **details}
         await self.socket.send_json(order)
         while "answer" not in (message := await self.hear()) and "closeReason" not in message:
             pass
         return said(message.get("answer", {}).get("refusal", ())) or self.close_reason
+
+    def _offered(self, do):
+        """The digest of the cost, which a page sends back with an order to give up."""
+        orders = (action["order"] for action in self.state["actions"])
+        return next(({"shown": each["shown"]} for each in orders if each["do"] == do and "shown" in each), {})
 
     async def catch_up(self):
         await self.order("why", source=0)

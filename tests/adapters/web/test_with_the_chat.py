@@ -253,7 +253,7 @@ async def test_a_player_whose_dice_roll_themselves_can_stop_them_in_secret(site,
     await ann.catch_up()
     heard = len(ann.heard)
     await bob.press("Stop before my roll")
-    assert bob.labels[0] == "Will stop before my roll"
+    assert "Will stop before my roll" in bob.labels
     await ann.catch_up()
     assert not any('"state"' in text for text in ann.heard[heard:])
     await ann.order("done", steps=OPENING)
@@ -306,3 +306,29 @@ async def test_a_page_follows_a_rematch_that_begins_elsewhere_while_it_is_open(s
     assert (await Socket.open(client, ann.token, 1, seen=seen)).parts["nextMatch"] == 2
     later = await Socket.open(client, ann.token, 1)
     assert ("nextMatch" in later.parts, later.labels[0]) == (False, "Go to the rematch")
+
+
+async def test_a_concession_that_another_match_has_made_rated_is_refused_until_it_is_asked_again(site, board):
+    await site.start()
+    ann = await board(site.ann)
+    assert said(ann.state["actions"][-1]["question"]).endswith("will not be rated.")
+    await site.ann.dm.say("/play easy")
+    await site.ann.dm.say("/resign")
+    await site.ann.dm.press("Concede")
+    assert "the cost has changed" in await ann.order("concede")
+    assert said(ann.state["actions"][-1]["question"]).endswith("will be rated.")
+    assert await ann.order("concede") == ""
+
+
+async def test_the_menus_questions_follow_the_cube(site, board):
+    await site.start("5")
+    ann, bob = await board(site.ann), await board(site.bob)
+    await ann.order("done", steps=OPENING)
+    await bob.press("Double")
+    await ann.press("Take")
+    questions = [said(action["question"]) for action in ann.state["actions"] if action["order"]["do"] == "resign"]
+    assert [each.endswith("loses the whole match. The loss will be rated.") for each in questions] == [
+        False,
+        False,
+        True,
+    ]

@@ -11,6 +11,7 @@ from bot.engine.referee import with_seats_swapped
 from bot.features.coach.actions import guard
 from bot.features.coach.model.positions import position_code, position_of, require_open
 from bot.features.lobby.actions import challenges
+from bot.features.match.actions.giving_up import Cost
 from bot.features.match.actions.queries import open_of
 from bot.features.match.model.stored import COMPUTER_SEAT, StoredMatch
 from bot.features.match.model.terms import Terms
@@ -37,8 +38,8 @@ async def play_on(
         raise refusal
 
     async def act(tx: Transaction) -> StoredMatch:
-        if any(old.start and old.id == giving_up for old in await open_of(tx.session, actor.id)):
-            await challenges.give_up(tx, actor, giving_up)
+        if giving_up and any(old.start and old.id == giving_up for old in await open_of(tx.session, actor.id)):
+            await challenges.give_up(tx, actor, Cost(giving_up).digest)
         await guard.unrate(tx, helped)
         terms = Terms(start.variant, start.length, friendly=True)
         return await challenges.seat_computer(tx, actor, terms, Level.HARD, start=start)

@@ -120,7 +120,7 @@ async def begin(ctx: Context, code: str, consent: int, giving_up: int, *, store:
             store,
             play_on(store, computer, ctx.actor, match, consent=consent, giving_up=giving_up or None),
             is_same=lambda old: old.start == start_of(match),
-            anew_token=lambda old_id: again(consent, old_id),
+            anew_token=lambda cost: again(consent, cost.match_id),
             was_asked=bool(consent or giving_up),
         )
     except WouldUnrate as question:

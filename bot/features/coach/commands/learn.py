@@ -13,6 +13,7 @@ from bot.features.lobby.actions import challenges
 from bot.features.lobby.commands.against_computer import start_or_ask
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import turns
+from bot.features.match.actions.giving_up import Cost
 from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import game_option
 from bot.features.match.model.lesson import Check
@@ -24,6 +25,8 @@ from bot.messaging.platform import Command
 from bot.messaging.registry import ButtonType, button, command
 from bot.messaging.screen import Tone
 
+LEARN_ANEW = ButtonType("learn-anew", "ww", owned=True)
+"""The game, and the digest of what it costs to give up the match against the computer that is in the way."""
 HINT = ButtonType("coach", "nn", on_board=True)
 TAKE_BACK = ButtonType("take-back", "nn", on_board=True)
 INSIST = ButtonType("insist", "nnw", on_board=True)
@@ -52,19 +55,26 @@ async def open_menu(ctx: Context) -> None:
 
 @button(LEARN)
 async def choose(ctx: Context, game: str, giving_up: int, *, store: Store, computer: Computer) -> None:
-    await _begin(ctx, store, computer, VARIANTS[registry.one_of(game, VARIANTS)], giving_up)
+    await _begin(
+        ctx, store, computer, VARIANTS[registry.one_of(game, VARIANTS)], Cost(giving_up).digest if giving_up else ""
+    )
 
 
-async def _begin(ctx: Context, store: Store, computer: Computer, variant: Variant, giving_up: int = 0) -> None:
+@button(LEARN_ANEW)
+async def give_up_and_learn(ctx: Context, game: str, shown: str, *, store: Store, computer: Computer) -> None:
+    await _begin(ctx, store, computer, VARIANTS[registry.one_of(game, VARIANTS)], shown)
+
+
+async def _begin(ctx: Context, store: Store, computer: Computer, variant: Variant, giving_up: str = "") -> None:
     """Start a guided game. If a game against the computer is in the way, ask whether to give it up."""
     await require_computer(ctx, computer, variant)
     await start_or_ask(
         ctx,
         store,
-        challenges.learn(store, ctx.actor, variant, giving_up or None),
+        challenges.learn(store, ctx.actor, variant, giving_up),
         is_same=lambda old: bool(old.lesson) and old.match.variant is variant,
-        anew_token=lambda old_id: LEARN(ctx.actor.id, variant.name, old_id),
-        was_asked=bool(giving_up),
+        anew_token=lambda cost: LEARN_ANEW(ctx.actor.id, variant.name, cost.digest),
+        gives_up=bool(giving_up),
     )
 
 

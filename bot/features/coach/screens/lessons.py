@@ -67,7 +67,7 @@ _PART_OF_A_ROLL = {
 }
 
 LEARN = ButtonType("learn", "wn", owned=True)
-"""The game, and the match against the computer that is given up for it, or 0."""
+"""The game, and 0. On a message that is already posted, that can be a match which is given up for it."""
 
 RULES = ButtonType("rules", "wnw", owned=True)
 

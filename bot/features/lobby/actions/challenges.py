@@ -11,6 +11,7 @@ from bot.engine import SINGLE_GAME, Conceded, Match, Refusal, Variant
 from bot.engine.errors import N_
 from bot.features.club.actions import remember_terms, terms_in
 from bot.features.match.actions import views
+from bot.features.match.actions.giving_up import cost_of
 from bot.features.match.actions.queries import open_of
 from bot.features.match.actions.saving import add_match, get_match, save_match, update_match
 from bot.features.match.model.lesson import Lesson
@@ -91,16 +92,14 @@ async def _refuse_repeat(tx: Transaction, actor: Actor, terms: Terms, invitee: I
 
 
 @action
-async def play_computer(
-    tx: Transaction, actor: Actor, terms: Terms, level: Level, giving_up: int | None = None
-) -> StoredMatch:
+async def play_computer(tx: Transaction, actor: Actor, terms: Terms, level: Level, giving_up: str = "") -> StoredMatch:
     """Start a match against the computer. Raises AlreadyPlaying, unless that match is the one they are `giving_up`."""
     await give_up(tx, actor, giving_up)
     return await seat_computer(tx, actor, terms, level)
 
 
 @action
-async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int | None = None) -> StoredMatch:
+async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: str = "") -> StoredMatch:
     """Start a guided game against the computer. A game with a cube is played to 1 point, to leave it out."""
     await give_up(tx, actor, giving_up)
     last = await terms_in(tx.session, actor.chat) or Terms()
@@ -109,11 +108,11 @@ async def learn(tx: Transaction, actor: Actor, variant: Variant, giving_up: int 
     return await seat_computer(tx, actor, terms, Level.EASY, lesson=Lesson())
 
 
-async def give_up(tx: Transaction, actor: Actor, match_id: int | None) -> None:
-    """Concede the actor's match against the computer, if `match_id` names one."""
+async def give_up(tx: Transaction, actor: Actor, shown: str) -> None:
+    """Concede the actor's match against the computer whose `Cost` has this digest, if there is one."""
     await tx.lock_players(actor.id)
-    for old in await open_of(tx.session, actor.id) if match_id else ():
-        if old.id == match_id and old.level:
+    for old in await open_of(tx.session, actor.id) if shown else ():
+        if old.level and (await cost_of(tx.session, old, 0, tx.now)).digest == shown:
             await save_match(tx, old, old.after(Conceded(0)))
 
 

@@ -2,15 +2,19 @@
 
 from collections.abc import Awaitable, Callable
 
+from bot.core.consequences import changed
 from bot.core.store import Store
 from bot.engine import Refusal
 from bot.features.lobby.actions.seating import AlreadyPlaying
 from bot.features.match.actions import chats
-from bot.features.match.commands import endings, games
+from bot.features.match.actions.giving_up import Cost, cost_of
+from bot.features.match.commands import games
+from bot.features.match.commands.giving_up import price_text
 from bot.features.match.model.stored import StoredMatch
-from bot.features.match.screens.phrases import match_terms_text, score_so_far, seat_names
+from bot.features.match.screens.phrases import match_terms_text, rated_text, score_so_far, seat_names
 from bot.i18n.text import joined, lines
 from bot.messaging.context import Context
+from bot.messaging.menus import ask_again
 from bot.messaging.screen import Button, Screen, Tone
 
 _DOUBLE_TAP_SECONDS = 10
@@ -22,13 +26,15 @@ async def start_or_ask(
     start: Awaitable[object],
     *,
     is_same: Callable[[StoredMatch], bool],
-    anew_token: Callable[[int], str],
-    was_asked: bool,
+    anew_token: Callable[[Cost], str],
+    gives_up: bool = False,
+    was_asked: bool = False,
 ) -> None:
     """Await `start`. If a match against the computer is in the way, ask whether to give that up.
 
     `is_same` says whether that match is the one being requested, as after a double tap. `anew_token` makes the button
-    that gives it up, from its id. With `was_asked`, the pressed message is a question, and is replaced.
+    that gives it up at that cost, and `gives_up` says that this was pressed. With that or `was_asked`, the pressed
+    message is a question, and is replaced.
     """
     try:
         await start
@@ -38,8 +44,10 @@ async def start_or_ask(
             raise
         if is_same(old) and has_just_begun(old, store):
             return await _point_to_board(ctx, store, old)
-        return await ctx.post(await _go_on_or_give_up(ctx, old, anew_token(old.id), store))
-    if was_asked:
+        cost = await cost_of(store.db.reader, old, 0, store.uptime.now())
+        question = _go_on_or_give_up(ctx, old, cost, anew_token(cost))
+        return await (ask_again(ctx, changed(), question) if gives_up else ctx.post(question))
+    if gives_up or was_asked:
         await ctx.update(Screen(ctx.t.text("The new game has started.")))
     return await ctx.confirm()
 
@@ -57,7 +65,7 @@ def has_just_begun(stored: StoredMatch, store: Store) -> bool:
     return store.uptime.now() - stored.created_at < _DOUBLE_TAP_SECONDS and not stored.seats[0].has_moved
 
 
-async def _go_on_or_give_up(ctx: Context, old: StoredMatch, anew_token: str, store: Store) -> Screen:
+def _go_on_or_give_up(ctx: Context, old: StoredMatch, cost: Cost, anew_token: str) -> Screen:
     """The question whether to go on with a match against the computer, or concede it for a new one."""
     t, me = ctx.t, ctx.actor.id
     text = lines(
@@ -66,8 +74,8 @@ async def _go_on_or_give_up(ctx: Context, old: StoredMatch, anew_token: str, sto
             opponent=seat_names(old, t)[1],
             terms=joined(match_terms_text(old, t), None if old.lesson else score_so_far(old.match), by=t.comma),
         ),
-        joined(t("Go on with it, or give it up and start the new game?"), await endings.loss_text(store, old, 0, t)),
-        None if old.lesson else endings.price_text(old.match, 0, t),
+        joined(t("Go on with it, or give it up and start the new game?"), rated_text(cost.is_rated, t)),
+        None if old.lesson else price_text(old.match, 0, t),
     )
     go_on = Button(t("Go on with it"), games.SWITCH(me, old.id), Tone.MAIN)
     anew = Button(t("Give it up"), anew_token, Tone.GRAVE)

@@ -17,7 +17,7 @@ from bot.features.match.actions import queries
 from bot.features.match.actions.saving import get_match
 from bot.features.match.commands.board import lead_to_board
 from bot.features.match.commands.cards import MORE
-from bot.features.match.commands.endings import ask_to_resign
+from bot.features.match.commands.giving_up import ask_to_resign
 from bot.features.match.commands.options import options_so_far, play_options
 from bot.features.match.model.stored import StoredMatch
 from bot.features.match.model.terms import Terms

@@ -26,6 +26,7 @@ from bot.features.lobby.screens import (
     queue_screen,
 )
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
+from bot.features.match.actions.giving_up import Cost
 from bot.features.match.commands.computer import require_computer
 from bot.features.match.commands.options import play_options, terms_named
 from bot.features.match.model.stored import EndReason, Origin, Status, StoredMatch
@@ -43,8 +44,10 @@ from .against_computer import has_just_begun, start_or_ask
 from .cards import greet_and_begin
 from .challenge import join_by_code, point_to_private
 
-ANEW = ButtonType("anew", "nwnww", owned=True)
-"""Names the match against the computer that is given up for the new one."""
+ANEW = ButtonType("renew", "wwnww", owned=True)
+"""The digest of what it costs to give up a match against the computer, and the terms and level of the new one."""
+POSTED_ANEW = ButtonType("anew", "nwnww", owned=True)
+"""The same with that match's id. It is only on messages that are already posted."""
 _OPTIONS = (
     Option("opponent", N_("Whom to challenge"), "person"),
     GAME,
@@ -158,9 +161,10 @@ async def begin(
 
 
 @button(ANEW)
+@button(POSTED_ANEW)
 async def begin_anew(
     ctx: Context,
-    match_id: int,
+    old: str | int,
     variant: str,
     length: int,
     pace: str,
@@ -170,11 +174,13 @@ async def begin_anew(
     computer: Computer,
 ) -> None:
     terms, level = read_terms(variant, length, pace), registry.one_of(level, LEVELS)
-    await _play_computer(ctx, terms, level, store, computer, giving_up=match_id)
+    await _play_computer(
+        ctx, terms, level, store, computer, giving_up=old if isinstance(old, str) else Cost(old).digest
+    )
 
 
 async def _play_computer(
-    ctx: Context, terms: Terms, level: str, store: Store, computer: Computer, giving_up: int | None = None
+    ctx: Context, terms: Terms, level: str, store: Store, computer: Computer, giving_up: str = ""
 ) -> None:
     """Start a match against the computer, or ask what to do with the one that is still being played here."""
     await require_computer(ctx, computer, terms.variant)
@@ -183,8 +189,8 @@ async def _play_computer(
         store,
         challenges.play_computer(store, ctx.actor, terms, Level(level), giving_up),
         is_same=lambda old: (Terms.of(old), old.level) == (terms, level),
-        anew_token=lambda old_id: ANEW(ctx.actor.id, old_id, *terms_fields(terms), level),
-        was_asked=bool(giving_up),
+        anew_token=lambda cost: ANEW(ctx.actor.id, cost.digest, *terms_fields(terms), level),
+        gives_up=bool(giving_up),
     )
 
 

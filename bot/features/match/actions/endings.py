@@ -1,14 +1,12 @@
-"""The ways to end a game or a match before its last checker is off."""
+"""The ways to end a game or a match early, besides giving it up."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.core.consequences import digest, require_as_shown
-from bot.core.hooks import Hook
 from bot.core.people import Actor, Profile
 from bot.core.restoring import on_restore
 from bot.core.store import Store, Transaction
-from bot.engine import Conceded, Declined, Ended, Offered, Refusal, Resigned
+from bot.engine import Conceded, Declined, Ended, Refusal, Resigned
 from bot.features.account.actions import on_forget
 from bot.features.match.actions.saving import save_match, update_match
 from bot.features.match.model.rows import readable
@@ -17,31 +15,6 @@ from storage import matches
 
 from . import views
 from .turns import at_turn
-
-rating_checks = Hook[Callable[[Store, StoredMatch, int], Awaitable[bool]]]()
-"""Each returns whether giving up now would cost a seat rating."""
-
-
-async def loss_is_rated(store: Store, stored: StoredMatch, seat: int) -> bool:
-    """Whether giving up now would cost this seat rating."""
-    return any([await check(store, stored, seat) for check in rating_checks])
-
-
-async def resign(store: Store, actor: Actor, match_id: int, game_number: int, stake: int, value: int) -> StoredMatch:
-    """Give up a game: at once at the largest value still possible, else as an offer.
-
-    `stake` is the cube as the button showed it, so that nobody resigns for more than they read.
-    """
-
-    def act(stored: StoredMatch, seat: int) -> StoredMatch:
-        match = stored.match
-        if stored.between_games:
-            raise Refusal("This game is over.")
-        if (match.number, match.game.cube.value) != (game_number, stake) or value not in match.resignations(seat):
-            raise Refusal("The game has moved on since that menu. Send /resign again.")
-        return stored.after((Resigned if value == match.resignations(seat)[-1] else Offered)(seat, value))
-
-    return await at_turn(store, actor, match_id, None, act)
 
 
 async def answer_offer(
@@ -58,10 +31,6 @@ async def answer_offer(
         return stored.after(Resigned(offerer, offer.value) if accept else Declined(seat))
 
     return await at_turn(store, actor, match_id, turn, act)
-
-
-async def concede(store: Store, actor: Actor, match_id: int) -> StoredMatch:
-    return await at_turn(store, actor, match_id, None, lambda stored, seat: stored.conceded(seat, store.dice))
 
 
 async def claim(store: Store, actor: Actor, match_id: int, turn: int) -> StoredMatch:

@@ -67,15 +67,21 @@ async def at_turn(
 
     async def change(tx: Transaction) -> StoredMatch:
         stored = await get_match(tx, match_id)
-        seat = seat_at(stored, actor, turn)
-        if stored.clock and stored.clock.out_of_time(await clock_time(tx, stored)) is not None:
-            raise Refusal("The clock has run out, so the match is over.")
-        if stored.clock and seat == stored.match.game.to_act:
-            # Whoever acts has the turn before them, by whatever way it came.
-            return await save_match(tx, stored, act(replace(stored, clock=stored.clock.started(tx.uptime)), seat))
-        return await save_match(tx, stored, act(stored, seat))
+        return await change_at_turn(tx, stored, seat_at(stored, actor, turn), act)
 
     return await store.run(actor, change)
+
+
+async def change_at_turn(
+    tx: Transaction, stored: StoredMatch, seat: int, act: Callable[[StoredMatch, int], StoredMatch]
+) -> StoredMatch:
+    """Apply a seat's act to a live match, unless a clock has run out."""
+    if stored.clock and stored.clock.out_of_time(await clock_time(tx, stored)) is not None:
+        raise Refusal("The clock has run out, so the match is over.")
+    if stored.clock and seat == stored.match.game.to_act:
+        # Whoever acts has the turn before them, by whatever way it came.
+        return await save_match(tx, stored, act(replace(stored, clock=stored.clock.started(tx.uptime)), seat))
+    return await save_match(tx, stored, act(stored, seat))
 
 
 @action

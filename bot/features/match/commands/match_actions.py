@@ -1,14 +1,12 @@
-"""The match's own entries in the list of actions: the dice, the cube, giving up, and going on to the next game."""
+"""The match's own entries in the list of actions: the dice, the cube, answers, and going on to the next game."""
 
 from collections.abc import Iterator
 
-from bot.engine import Beavered, Doubled, Ending, Passed, Phase, Result, Took
+from bot.engine import Beavered, Doubled, Passed, Phase, Took
 from bot.features.match.action_list import Choice, Placement, Response, SeatState, Tap, match_action
 from bot.features.match.actions import endings, turns
 from bot.features.match.model.stored import Timer
-from bot.features.match.screens.outcome import win_text
-from bot.features.match.screens.phrases import concession_price, rated_text, seat_names, turn_toast
-from bot.i18n.text import Span, joined, user_text
+from bot.features.match.screens.phrases import turn_toast
 from bot.messaging.registry import ButtonType
 from bot.messaging.screen import Tone
 
@@ -91,75 +89,6 @@ def _offer_hold(at: SeatState) -> Iterator[Choice]:
 async def hold_roll(tap: Tap) -> Response:
     await turns.hold_roll(tap.store, tap.actor, tap.match_id)
     return Response(note=tap.t.text("I will stop before your next roll, so that you can double."))
-
-
-def _names(at: SeatState) -> dict[str, Span]:
-    names = seat_names(at.stored, at.t)
-    return {"name": user_text(names[at.seat]), "opponent": user_text(names[1 - at.seat])}
-
-
-def _stakes(at: SeatState) -> object:
-    """Return all that the offers to resign are made from. It changes only a few times in a game."""
-    stored, match, game = at.stored, at.stored.match, at.stored.match.game
-    terms = stored.names, match.number, match.score, game.cube, game.offer, game.offered, at.loss_is_rated
-    return terms, at.in_play and match.resignations(at.seat)
-
-
-def _offer_resignations(at: SeatState) -> Iterator[Choice]:
-    if not at.in_play:
-        return
-    t, match, game, names = at.t, at.stored.match, at.stored.match.game, _names(at)
-    *smaller, largest = match.resignations(at.seat)
-    for value in (largest,) if at.seat in game.offered or game.offer else (*smaller, largest):
-        if value == largest and at.on_web and match.is_single_game:
-            continue  # Concede stands beside it, and costs the same.
-        points = value * game.cube.value
-        stake = win_text(match, Result(None, value, points, Ending.RESIGNED), t)
-        if value == largest:
-            label = t("Resign: {stake}", stake=stake)
-            question = t.text("{name}, resign this game? {opponent} wins {stake}.", stake=stake, **names)
-        else:
-            label = t("Offer to resign: {stake}", stake=stake)
-            question = t.text("{name}, offer {opponent} this game for {stake}?", stake=stake, **names)
-        if match.score[1 - at.seat] + points >= match.length:
-            question = joined(question, rated_text(at.loss_is_rated, t))
-        yield Choice(label, (match.number, game.cube.value, value), question=question)
-
-
-@match_action(ButtonType("resign", "nnnn", owned=True), Placement.MENU, _offer_resignations, depends_on=_stakes)
-async def resign(tap: Tap, game: int, stake: int, value: int) -> Response:
-    stored = await endings.resign(tap.store, tap.actor, tap.match_id, game, stake, value)
-    return Response(tap.t.text("You offered to resign.") if stored.match.game.offer else tap.t.text("You resigned."))
-
-
-def _concession_stakes(at: SeatState) -> object:
-    return _stakes(at), at.stored.counts_down
-
-
-def _offer_concession(at: SeatState) -> Iterator[Choice]:
-    if not (at.in_play or at.stored.counts_down):
-        return
-    t, match, names = at.t, at.stored.match, _names(at)
-    if match.length:
-        label = t("Concede the match")
-        question = t.text("{name}, give up the whole match? {opponent} wins it.", **names)
-    elif match.money:
-        stake = concession_price(match, at.seat, t)
-        label = t("Concede and end the session (lose {stake})", stake=stake)
-        question = t.text(
-            "{name}, give up this game and end the session? {opponent} wins {stake}.", stake=stake, **names
-        )
-    else:
-        stake = concession_price(match, at.seat, t)
-        label = t("Concede (lose {stake})", stake=stake)
-        question = t.text("{name}, resign this game? {opponent} wins {stake}.", stake=stake, **names)
-    yield Choice(label, (), Tone.GRAVE, joined(question, rated_text(at.loss_is_rated, t)))
-
-
-@match_action(ButtonType("concede", "n", owned=True), Placement.MENU, _offer_concession, depends_on=_concession_stakes)
-async def concede(tap: Tap) -> Response:
-    await endings.concede(tap.store, tap.actor, tap.match_id)
-    return Response(tap.t.text("You conceded."))
 
 
 def _offer_answers(at: SeatState) -> Iterator[Choice]:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 from bot.core.consequences import digest
 from bot.core.people import Actor, Chat
+from bot.engine import Match
 from bot.engine.errors import N_
 from bot.features.match.action_list import SeatState, menu_button, offered
 from bot.features.match.actions.queries import Page
 from bot.features.match.model.stored import Origin, StoredMatch, has_counted_games
-from bot.features.match.screens.phrases import match_terms_text, rated_text, score_so_far, seat_names
+from bot.features.match.screens.phrases import match_terms_text, points_text, rated_text, score_so_far, seat_names
 from bot.i18n.language import Language
 from bot.i18n.text import Span, Style, Text, bold, joined, lines, user_text
 from bot.messaging.menus import page_turns
@@ -88,11 +89,19 @@ def resign_screen(at: SeatState, player: str, cancel: Button) -> Screen:
     resignations = sum(action.name == "resign" for action, _ in choices)
     text = joined(
         t.text("Give up against {name}?", name=user_text(seat_names(stored, t)[1 - at.seat])),
-        t("Resigning gives up this game only.") if resignations and (match.length > 1 or match.money) else None,
+        _reach_text(match, at.seat, t) if resignations and (match.length > 1 or match.money) else None,
         t("An offer costs less, but counts only if it is accepted.") if resignations > 1 else None,
         rated_text(at.loss_is_rated, t),
     )
     return Screen(text, (*in_rows(buttons, 1), (last, cancel)), private=True)
+
+
+def _reach_text(match: Match, seat: int, t: Language) -> str:
+    """Say whether a resignation gives up only its game."""
+    needed = match.length - match.score[1 - seat]
+    if match.money or match.resignations(seat)[-1] * match.game.cube.value < needed:
+        return t("Resigning gives up this game only.")
+    return t("Resigning for {stake} or more loses the whole match.", stake=points_text(needed, t))
 
 
 def cancel_screen(stored: StoredMatch, admin: str, keep: Button, t: Language) -> Screen:

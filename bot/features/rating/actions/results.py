@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from bot.core.clocks import DAY
-from bot.core.store import Store, Transaction
+from bot.core.store import Transaction
 from bot.engine import SINGLE_GAME
-from bot.features.match.actions.endings import rating_checks
+from bot.features.match.actions.giving_up import rating_checks
 from bot.features.match.actions.saving import Change, on_match_change, save_match
 from bot.features.match.model.rows import readable
 from bot.features.match.model.stored import COMPUTER_SEAT, PAIR_GAIN, PAIR_LIMIT, EndReason, Origin, StoredMatch
@@ -56,11 +56,11 @@ async def rate_agreed(tx: Transaction, stored: StoredMatch) -> StoredMatch:
 
 
 @rating_checks.add()
-async def loss_would_count(store: Store, stored: StoredMatch, seat: int) -> bool:
+async def loss_would_count(db: Session, stored: StoredMatch, seat: int, now: float) -> bool:
     """Whether giving up now would cost this seat rating."""
     if stored.between_games and stored.match.money:
         return False
-    return not await _why_unrated(store.db.reader, stored, 1 - seat, store.uptime.now())
+    return not await _why_unrated(db, stored, 1 - seat, now)
 
 
 def _winner(stored: StoredMatch) -> int | None:

@@ -9,6 +9,7 @@ from bot.core.profiles import register
 from bot.core.store import Store, Transaction, action
 from bot.engine import Refusal
 from bot.features.club import actions as club_actions
+from bot.features.match.actions.giving_up import points_at_stake
 from bot.features.match.actions.saving import change_match, get_match
 from bot.features.match.model.stored import Place, StoredMatch
 from bot.features.tournament.model import changes, progress
@@ -114,9 +115,7 @@ async def match_to_concede(source: Store | Transaction, stored: StoredTournament
 
 def stake_of(playing: StoredMatch | None, player: str) -> int:
     """Return what conceding would cost where a game is paid for, and otherwise 0."""
-    if playing is None or playing.match.length or playing.match.game.result:
-        return 0
-    return playing.match.resignations(playing.seat_of(player))[-1] * playing.match.game.cube.value
+    return points_at_stake(playing, playing.seat_of(player)) if playing else 0
 
 
 @action

@@ -6,7 +6,7 @@ from bot.engine import Refusal
 from bot.engine.errors import N_
 from bot.features.match.actions import chats
 from bot.features.match.actions.saving import get_match
-from bot.features.match.commands import endings
+from bot.features.match.commands.giving_up import price_text
 from bot.features.match.commands.open_board import WebBoard, board_button
 from bot.features.match.model.stored import Place
 from bot.features.tournament.actions import directing, queries, sign_up
@@ -133,7 +133,7 @@ async def _leave_question(ctx: Context, store: Store, stored: StoredTournament) 
     playing, overview = await sign_up.match_to_concede(store, stored, entrant), await queries.overview_of(store, stored)
     conceded = [versus(overview, each.present, t) for each in stored.tournament.playing if entrant in each.present]
     text = lines(
-        joined(text, endings.price_text(playing.match, playing.seat_of(me), t) if playing else None),
+        joined(text, price_text(playing.match, playing.seat_of(me), t) if playing else None),
         t.text("In progress: {matches}.", matches=joined(*conceded, by=t.comma)) if conceded else None,
         ending_text(stored, t) if foreseen.ends else None,
     )
