@@ -1,6 +1,6 @@
 """What hard loses a play in long nardy, judged by long rollouts with its own network.
 
-    python -m benchmarks.long_nardy_loss [--games 40] [--turns 30] [--trials 4608] [--log FILE]
+    python -m benchmarks.long_nardy_loss [--games 50] [--turns 30] [--trials 4608] [--log FILE]
 
 A tenth of the unforced plays of hard's games against itself are judged. The best few plays of each meet the same dice,
 and every turn of a trial is the best play at a glance. The play that comes out ahead is partly the luckiest, so its
@@ -114,7 +114,7 @@ def summary(games):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--turns", type=int, default=30, help="of a trial; 200 reaches the end of the game")
     parser.add_argument("--trials", type=int, default=4608, help="at most, for a play")
     parser.add_argument("--log", type=Path, help="a file that keeps each game, so that the same command resumes")
