@@ -89,9 +89,9 @@ async def test_a_result_elsewhere_is_no_change(world, labels):
     assert root.platform.messages[question.id].text == "Done."
 
 
-async def test_a_button_with_no_digest_acts_unless_it_takes_back_a_result_or_ends_the_event(world):
+async def test_a_button_with_no_digest_asks_again_unless_it_touches_no_match(world):
     evening, root = await Evening(world, 4).start(), admin(world.user("root"))
-    ann, ben, _, dan = evening.users
+    _, ben, _, dan = evening.users
     await evening.lose(dan)
 
     async def pressed(user, token):
@@ -101,10 +101,17 @@ async def test_a_button_with_no_digest_acts_unless_it_takes_back_a_result_or_end
         return user.platform.messages[menu.id].text
 
     assert "is taken back" in await pressed(root, DO(root.id, 1, "replay", 0, 0, "", 0))
-    assert await pressed(root, DO(root.id, 1, "replay", 1, 0, "", 0)) == "Done."
-    assert "You have left" in await pressed(ben, WITHDRAW(ben.id, 1))
-    assert "at once" in await pressed(ann, WITHDRAW(ann.id, 1))
+    assert "stops, unrated" in await pressed(root, DO(root.id, 1, "replay", 1, 0, "", 0))
+    assert "is conceded" in await pressed(ben, WITHDRAW(ben.id, 1))
+    assert await pressed(root, DO(root.id, 1, "extend", 0, 0, "", 0)) == "Done."
     assert await pressed(root, FORGET(root.id)) == "Your data is deleted."
+
+
+async def test_a_cancellation_with_no_digest_does_not_concede_the_directors_match(world):
+    ann = (await Evening(world, 2).start()).director
+    await ann.say("/help")
+    await ann.press(message=ann.last, token=DO(ann.id, 1, "cancel", 0, 0, "", 0))
+    assert ("since I asked" in ann.last.text, (await world.stored()).is_live) == (True, True)
 
 
 async def test_cancelling_a_session_whose_first_game_has_since_finished(world, alice, bob):

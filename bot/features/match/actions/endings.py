@@ -46,13 +46,12 @@ async def claim(store: Store, actor: Actor, match_id: int, turn: int) -> StoredM
     return await at_turn(store, actor, match_id, turn, act)
 
 
-async def cancel_as_admin(store: Store, actor: Actor, match_id: int, shown: str | None) -> StoredMatch:
+async def cancel_as_admin(store: Store, actor: Actor, match_id: int, shown: str) -> StoredMatch:
     """End a match of the actor's community, unrated. The caller has learned that the actor is an admin there."""
 
     def act(stored: StoredMatch) -> StoredMatch:
         require_cancellable(stored, actor)
-        if shown is not None:
-            require_as_shown(shown, digest(has_counted_games(stored)))
+        require_as_shown(shown, digest(has_counted_games(stored)))
         return stored.cancelled(EndReason.BY_ADMIN, store.uptime.now())
 
     return await update_match(store, match_id, actor, act)

@@ -19,7 +19,7 @@ async def ask_to_cancel(ctx: Context, match_id: int, *, store: Store) -> None:
 
 @button(CANCEL)
 @button(CANCEL_AS_SHOWN)
-async def cancel(ctx: Context, match_id: int, shown: str | None = None, *, store: Store) -> None:
+async def cancel(ctx: Context, match_id: int, shown: str = "", *, store: Store) -> None:
     await ctx.require_admin()
     try:
         await endings.cancel_as_admin(store, ctx.actor, match_id, shown)

@@ -29,9 +29,9 @@ class Consequences(NamedTuple):
     def require_agreed(self, shown: str | None, *more: object) -> None:
         """Refuse unless these, and any `more` facts, are what was shown.
 
-        A button with no digest serves for whatever takes back no result, ends nothing and costs no place.
+        A button with no digest serves only for what touches no match or result, ends nothing and costs no place.
         """
-        is_grave = self.ends or self.gives_up or any(state is State.PLAYED for _, state, _ in self.undone)
+        is_grave = self.ends or self.gives_up or self.undone or self.stops_others or self.struck
         if shown is not None or is_grave:
             require_as_shown(shown or "", digest(self, *more))
 
