@@ -50,14 +50,8 @@ class Thrifty(Coach):
 
 
 def since(first):
-    """Run a test on the fixtures from this schema on. With none, it is left out, since a skip fails in CI."""
-
-    def mark(test):
-        schemas = [each for each in SCHEMAS if each >= first]
-        test.__test__ = bool(schemas)
-        return pytest.mark.parametrize("schema", schemas)(test)
-
-    return mark
+    """Run a test on the fixtures from this schema on."""
+    return pytest.mark.parametrize("schema", [each for each in SCHEMAS if each >= first])
 
 
 @pytest.fixture
@@ -309,8 +303,8 @@ async def test_progress_uploads_questions_and_puzzles_go_on(world):
     assert "1. Ann ✓ – Ben" in sam.dm.last.text
     await press_posted(val, "Answer")
     await answer_anyhow(val)
-    assert " of 2." in val.last.text
+    assert " of 2 got it right." in val.last.text
 
     for seconds in (DAY, MINUTE):
         await world.wait(seconds)
-    assert " of 1." in told(world.user("ben"), "Best: ").text
+    assert " of 1 got it right." in told(world.user("ben"), "Best: ").text
