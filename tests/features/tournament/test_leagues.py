@@ -59,7 +59,7 @@ async def test_a_season_is_played_in_any_order_and_the_next_promotes_and_relegat
     await ann.press("Post")
     assert len(told(ann, "You are entered in the next season").pinged) == 4
     await world.user("eve", platform).press("Join")
-    assert told(ann, "Division 1: Ben, Dan, Ann\nDivision 2: Cat, Eve")
+    assert told(ann, "Division 1: Ben, Dan\nDivision 2: Ann, Cat, Eve")
     assert "already has its next season" in (await ann.press("Next season", evening.poster)).said
     await ann.press("Start")
     assert told(ann, "Season 2")
@@ -285,3 +285,10 @@ def test_divisions_are_of_a_playable_size_and_nobody_starts_below_the_one_that_t
         [*range(10, 20)],
         [*range(20, 27)],
     ]
+
+
+@pytest.mark.parametrize("sizes", [(3, 4), (4, 3), (3, 3, 4), (4, 3, 4)])
+def test_the_same_players_start_in_the_divisions_that_they_earned(sizes):
+    earned = [division for division, size in enumerate(sizes, 1) for _ in range(size)]
+    tournament = Tournament(Format.LEAGUE, entrants=tuple(Entrant(earned=each) for each in earned))
+    assert [*divisions.planned(tournament, range(len(earned))).values()] == earned

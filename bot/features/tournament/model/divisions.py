@@ -46,7 +46,9 @@ def planned(tournament: Tournament, order: Sequence[int]) -> dict[int, int]:
     total, entrants = count(tournament), tournament.entrants
     plan, left = dict.fromkeys(order, total), list(order)
     for division in range(1, total):
-        even = -(-len(left) // (total - division + 1))
+        even, odd_places = divmod(len(left), total - division + 1)
+        # After the first season an odd place goes below, or it would undo a relegation.
+        even += odd_places > 0 and not any(each.earned for each in entrants)
         size = max(even, sum(0 < entrants[each].earned <= division for each in left))
         plan |= dict.fromkeys(left[:size], division)
         left = left[size:]
