@@ -176,7 +176,8 @@ async def through_faults(club, proxy):
 async def play(wanted, rig, bot, database, proxy, port):
     server = await asyncio.start_server(proxy.relay, "127.0.0.1", port)
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_BROWSER)
+        chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
         for index, name in enumerate(wanted):
             async with pages(browser, f"http://127.0.0.1:{port}") as opened:
                 club = Club(rig, bot, database, opened)
