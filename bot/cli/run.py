@@ -12,6 +12,7 @@ import typer
 
 from bot import settings_files
 from bot.config import NAMES, Settings, SetupError, load_settings
+from bot.core.memory import share_one_heap
 from bot.logs import start_logging
 
 from .hosting import command_name
@@ -63,6 +64,7 @@ def _run(settings: Settings, local_port: int | None) -> None:
     from bot.messaging.platform import CannotRun
 
     gc.set_threshold(10_000)  # By default nearly every tap starts a collection, and a full one stalls all play.
+    share_one_heap()
     start_logging(settings.log_level, settings.secrets)
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _GROUPS = Path("/sys/fs/cgroup")
+_M_ARENA_MAX = -8
 
 
 def memory_limit() -> float:
@@ -23,6 +24,12 @@ def memory_limit() -> float:
         with suppress(OSError, ValueError):  # With no limit, it holds a word.
             limits.append(int(file.read_text()))
     return min(limits)
+
+
+def share_one_heap() -> None:
+    """Have all threads allocate from one heap. With one each, glibc keeps what one has freed from the others."""
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_ARENA_MAX, 1)
 
 
 def release_memory() -> None:

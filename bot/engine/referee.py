@@ -26,7 +26,7 @@ from .events import (
 )
 from .explain import why_incomplete, why_not
 from .match import SINGLE_GAME, Ending, Game, Match, Phase, Result
-from .plays import Stage, Step
+from .plays import Stage, Step, drop_tree
 from .position import CHECKERS, OFF, Position
 from .variant import check_position
 
@@ -225,6 +225,8 @@ class Record:
             match = next_single_game(match) if isinstance(event, Opened) else match
             after = apply(match, event)
             yield match, event, after
+            if isinstance(event, Played) and match.game.dice:
+                drop_tree(match.variant, match.game.position, match.game.dice)
             match = after
 
 

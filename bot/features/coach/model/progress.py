@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from bot.computer import Review
 from bot.core.clocks import DAY
-from bot.engine import Opened, Played, Record, Variant, apply
-from bot.engine.referee import next_single_game
+from bot.engine import Played, Record, Variant
 from storage.progress import LossRow
 
 from .kinds import kind_of
@@ -88,12 +87,11 @@ def monday_of(week: int) -> date:
 def decisions_in(record: Record, review: Review) -> list[Decision]:
     """Each decision that a review judged, with the kind of position in which it was taken."""
     judged = {moment.event: moment for moment in review.moments}
-    match, found = record.start, []
-    for index, event in enumerate(record.events):
+    found = []
+    for index, (match, event, _) in enumerate(record.walk()):
         if (moment := judged.get(index)) and moment.loss is not None:
             kind = kind_of(match.variant, match.game.seen_by(moment.seat))
             found.append(Decision(index, moment.seat, kind, PLAY if isinstance(event, Played) else CUBE, moment.loss))
-        match = apply(next_single_game(match) if isinstance(event, Opened) else match, event)
     return found
 
 
