@@ -47,8 +47,9 @@ ACTIONS = {
 
 async def play_originals(path):
     """Match 1 is played out and match 2 begun. Then come a tournament of four, and a puzzle."""
-    async with World(path) as world:
-        world.now = time.time()
+    world = World(path)
+    world.now = time.time()
+    async with world:
         evening = Evening(world, 4, "telegram")
         ann, ben, *_ = evening.users
         await start_match(ann, ben)
