@@ -27,7 +27,7 @@ from bot.features.home.screens import HISTORY
 from tests.chatrig import BotProcess, TelegramRig
 from tests.features.tournament.evening import Evening
 from tests.live.installed import NARDBOT
-from tests.postgres import VARIABLE, database_for, query, setting
+from tests.postgres import VARIABLE, database_for, query, secret_file, setting
 from tests.postgres_server import PostgresServer
 from tests.world import World, play_out, start_match
 
@@ -158,7 +158,8 @@ async def requests(paths, rounds, elsewhere):
 
 def start_up(path, elsewhere):
     """CPU seconds of the real process until it has answered its first command."""
-    settings, start = {"NARDBOT_DATABASE": setting(database_for(path))}, elsewhere()
+    settings = {"NARDBOT_DATABASE": setting(database_for(path)), "NARDBOT_SECRET_FILE": secret_file(path)}
+    start = elsewhere()
     with TelegramRig() as rig, BotProcess([NARDBOT], rig, env=settings) as bot:
         rig.command("newcomer", "dm:newcomer", "/help", timeout=30)
         return sum(psutil.Process(bot.process.pid).cpu_times()[:2]) + elsewhere() - start
