@@ -53,8 +53,9 @@ async def test_restore_fills_only_an_empty_server_and_has_its_messages_drawn_aga
 def test_a_bad_address_is_one_line_without_its_password(tmp_path, password, path, cause):
     port = urlsplit(database_for(tmp_path / "any.db").url).port
     status, said = nardbot(tmp_path, f"postgresql://nardbot:{password}@127.0.0.1:{port}/{path}", "local", "--port", "0")
-    assert (status, "hush" in said, len(said.splitlines())) == (1, False, 1), said
-    assert said.startswith("nardbot: Cannot use the database postgresql://nardbot:***@") and cause in said
+    settings, error = said.splitlines()
+    assert (status, "hush" in said, settings.startswith("Settings: ")) == (1, False, True), said
+    assert error.startswith("nardbot: Cannot use the database postgresql://nardbot:***@") and cause in error
 
 
 @pytest.mark.parametrize(

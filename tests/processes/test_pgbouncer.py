@@ -51,6 +51,7 @@ def test_in_transaction_mode_the_bot_and_its_doctor_refuse_alike(tmp_path, serve
     with pgbouncer(server, "transaction") as pooled:
         status, said = command(tmp_path, pooled.url, "local", "--port", "0")
         assert not run(_report("Database", _check_database(pooled)))
-    assert (status, len(said.splitlines())) == (1, 1)
-    assert "set pool_mode = session" in said
+    settings, error = said.splitlines()
+    assert (status, settings.startswith("Settings: ")) == (1, True)
+    assert "set pool_mode = session" in error
     assert "set pool_mode = session" in capsys.readouterr().out
