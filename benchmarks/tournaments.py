@@ -58,7 +58,8 @@ def pairing(options, bot, database):
         return in_time >= 0.99
 
     def boards_out(number):
-        return count(database, "views JOIN tournament_matches t ON t.id = match_id WHERE message IS NOT NULL") == number
+        live = "SELECT id FROM tournament_matches JOIN matches USING (id) WHERE status = 'live'"
+        return count(database, f"views WHERE message IS NOT NULL AND match_id IN ({live})") == number
 
     def concede(thread):
         player = thread.title.split(" – ")[options.chance.randrange(2)]
